@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+// Runs on Node 20 with nothing installed: it sets up what is missing, then hands over to the build.
+import { pathToFileURL } from 'node:url';
+import { ensureBuild, ensurePackages } from './setup/checkout.js';
+import { findElectron } from './setup/electron.js';
+import { installFfmpeg } from './setup/ffmpeg.js';
+import { onCurrentNode } from './setup/node.js';
+import { inRoot } from './setup/shell.js';
+
+await onCurrentNode(async () => {
+  ensurePackages();
+  ensureBuild();
+  const { main } = await import(pathToFileURL(inRoot('out/main/cli.js')).href);
+  return main(process.argv.slice(2), { installFfmpeg, findElectron });
+});

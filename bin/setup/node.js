@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import { delimiter, dirname } from 'node:path';
+import { installedTool, installFromConda, installTool, npm, SetupError, say, windows } from './shell.js';
+
+const BINARIES = ['bin/node', 'node.exe', 'node_modules/node/bin/node', 'node_modules/node/bin/node.exe'];
+
+/** better-sqlite3 13 crashes the process on anything older than 22.12, so this comes before any native import. */
+function nodeIsRecent() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  return major > 22 || (major === 22 && minor >= 12);
+}
+
+function ownNode() {
+  if (!installedTool('node', BINARIES)) {
+    say(`Node ${process.versions.node} is too old; Node 24 goes into .tools/ and nothing else on this system changes`);
+    installFromConda('node', 'nodejs=24') ||
+      installTool('node', (prefix) => npm(['install', '--no-save', '--prefix', prefix, 'node@24']));
+  }
+  const binary = installedTool('node', BINARIES);
+  if (!binary)
+    throw new SetupError(
+      'Node 24 could not be fetched. Install Node 22.12 or later from https://nodejs.org and try again.',
+    );
+  return binary;
+}
+
+function relaunch(binary) {
+  const env = { ...process.env, FRAMEJUDGE_RELAUNCHED: '1' };
+  const pathName = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH';
+  env[pathName] = dirname(binary) + delimiter + (env[pathName] ?? '');
+  const child = spawn(binary, process.argv.slice(1), { env, stdio: ['inherit', 'inherit', 'inherit', 'ipc'] });
+  // A Windows console sends Ctrl+C to the child itself, and kill() there would end it without warning.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => windows || child.kill(signal));
+  return new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal]));
+  });
+}
+
+/** `kill -9` on the launcher must not leave a run spending money behind it. */
+function dieWithLauncher() {
+  if (!process.env.FRAMEJUDGE_RELAUNCHED) return;
+  delete process.env.FRAMEJUDGE_RELAUNCHED;
+  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+  process.channel?.unref();
+}
+
+/** Calls `main` on a recent Node, starting this script again on one if need be. `main` returns the exit status. */
+export async function onCurrentNode(main) {
+  try {
+    dieWithLauncher();
+    process.exitCode = nodeIsRecent() ? await main() : await relaunch(ownNode());
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    say(error.message);
+    process.exitCode = 2;
+  }
+}

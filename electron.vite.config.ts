@@ -1,0 +1,19 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      rollupOptions: {
+        input: {
+          desktop: 'src/main/hosts/desktop/main.ts',
+          core: 'src/main/hosts/desktop/core-entry.ts',
+          cli: 'src/main/hosts/cli/main.ts',
+        },
+      },
+    },
+  },
+  // A sandboxed preload must be one CommonJS file.
+  preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
+  renderer: { plugins: [react()], build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 } },
+});
