@@ -1,0 +1,189 @@
+// The one API that the desktop app, the web host and the command line share.
+import { z } from 'zod';
+import type {
+  DatasetSummary,
+  ImportReport,
+  ItemDetail,
+  ItemRow,
+  Page,
+  SetDetail,
+  SetRow,
+  VideoFacts,
+} from './datasets';
+import type { Finding } from './items';
+import { type ModelList, modelFormSchema } from './models';
+import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
+import {
+  type ResultDetail,
+  type ResultRow,
+  type RunDetail,
+  type RunPlan,
+  type RunSummary,
+  runRequestSchema,
+} from './runs';
+import type { PairedTask, SettingDifference } from './stats/compare';
+import type { TaskScores } from './stats/scores';
+
+const none = z.object({});
+const text = z.string().min(1);
+const page = { offset: z.number().int().nonnegative(), limit: z.number().int().min(1).max(1000) };
+const dataset = z.object({ dataset: text });
+/** A run's number or its name. */
+const runRef = z.union([z.number().int(), text]);
+const run = z.object({ run: runRef });
+const readRun = run.extend({ reader: z.enum(READERS).optional() });
+const model = z.object({ name: text });
+const filters = { task: text.optional(), group: text.optional(), search: z.string().optional() };
+
+export const inputs = {
+  'workspace.info': none,
+  'workspace.check': none,
+  'demo.build': none,
+  import: z.object({
+    path: text,
+    name: text.optional(),
+    videos: text.optional(),
+    questionsOnly: z.boolean().optional(),
+  }),
+
+  'datasets.list': none,
+  'datasets.items': dataset.extend({ ...page, ...filters, available: z.boolean().optional() }),
+  'datasets.item': dataset.extend({ item: text }),
+  'datasets.missing': dataset.extend(page),
+  'datasets.findings': dataset.extend(page),
+  'datasets.relink': dataset.extend({ path: text, media: text.optional() }),
+  'datasets.sets': dataset.extend({
+    ...page,
+    oneAnswer: z.boolean().optional(),
+    run: z.number().int().optional(),
+    available: z.boolean().optional(),
+  }),
+  'datasets.set': dataset.extend({ set: text }),
+  'datasets.remove': dataset,
+  'datasets.restore': z.object({ id: z.number().int() }),
+
+  'media.video': z.object({ id: z.number().int() }),
+
+  'models.list': none,
+  'models.save': z.object({ form: modelFormSchema, isNew: z.boolean() }),
+  'models.remove': model,
+  'models.restore': model,
+  'models.defaults': z.object({ activeModel: text.nullable().optional(), judgeModel: text.nullable().optional() }),
+  'models.setKey': model.extend({ key: z.string().trim().min(1).nullable(), keep: z.boolean() }),
+  'models.test': model,
+
+  'runs.plan': runRequestSchema,
+  'runs.start': runRequestSchema,
+  'runs.pause': run,
+  'runs.cancel': run,
+  'runs.resume': run.extend({ judge: text.nullable().optional() }),
+  'runs.retry': run,
+  'runs.wait': run,
+  'runs.remove': run,
+  'runs.restore': z.object({ id: z.number().int() }),
+  'runs.list': z.object({ dataset: text.optional() }),
+  'runs.get': run,
+  'runs.marks': readRun,
+  'runs.report': readRun,
+  'runs.results': readRun.extend({
+    ...page,
+    ...filters,
+    subgroup: text.optional(),
+    outcome: z.enum(OUTCOMES).optional(),
+  }),
+  'runs.result': readRun.extend({ item: text }),
+  'runs.compare': z.object({ a: runRef, b: runRef, reader: z.enum(READERS).optional() }),
+  'runs.export': readRun.extend({ format: text.optional(), out: text }),
+
+  score: z.object({ path: text, dataset: text.optional(), reader: z.enum(READERS).optional(), model: text.optional() }),
+};
+
+export interface ItemLine {
+  id: string;
+  task: string;
+  read: string | null;
+  outcome: Outcome;
+}
+
+export interface ScoreReport {
+  benchmark: string;
+  model: string;
+  reader: ReaderName;
+  tasks: TaskScores[];
+  /** The same replies under the benchmark's own rule, for the tasks it can grade. Empty if that is the reader. */
+  official: TaskScores[];
+  items: ItemLine[];
+  warnings: string[];
+}
+
+export interface Check {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+export interface Comparison {
+  a: string;
+  b: string;
+  tasks: Record<string, PairedTask>;
+  settings: SettingDifference[];
+}
+
+export interface Outputs {
+  'workspace.info': { path: string; version: string };
+  'workspace.check': Check[];
+  'demo.build': { dataset: string; runs: number[] };
+  import: ImportReport;
+
+  'datasets.list': DatasetSummary[];
+  'datasets.items': Page<ItemRow>;
+  'datasets.item': ItemDetail;
+  'datasets.missing': Page<{ name: string; path: string; items: number }>;
+  'datasets.findings': Page<Finding>;
+  'datasets.relink': { found: number; missing: number; ambiguous: string[] };
+  'datasets.sets': Page<SetRow>;
+  'datasets.set': SetDetail;
+  'datasets.remove': { id: number };
+  'datasets.restore': null;
+
+  'media.video': VideoFacts;
+
+  'models.list': ModelList;
+  'models.save': null;
+  'models.remove': null;
+  'models.restore': null;
+  'models.defaults': null;
+  'models.setKey': null;
+  'models.test': { seconds: number; reply: string; pictureError: string | null };
+
+  'runs.plan': RunPlan;
+  'runs.start': { id: number };
+  'runs.pause': null;
+  'runs.cancel': null;
+  'runs.resume': null;
+  'runs.retry': null;
+  'runs.wait': RunDetail;
+  'runs.remove': { id: number };
+  'runs.restore': null;
+  'runs.list': RunSummary[];
+  'runs.get': RunDetail;
+  'runs.marks': Mark[];
+  'runs.report': ScoreReport;
+  'runs.results': Page<ResultRow>;
+  'runs.result': ResultDetail;
+  'runs.compare': Comparison;
+  'runs.export': { files: string[]; warnings: string[] };
+
+  score: ScoreReport;
+}
+
+export type Method = keyof typeof inputs;
+export type Input<M extends Method> = z.input<(typeof inputs)[M]>;
+export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Outputs[M]>;
+
+export type Topic = 'datasets' | 'runs' | 'models';
+
+export type ApiEvent =
+  | { type: 'changed'; topics: Topic[] }
+  /** Work outside a run: `demo`, or `convert:<media id>`. `share` runs from 0 to 1. */
+  | { type: 'progress'; work: string; share: number };

@@ -1,0 +1,50 @@
+// What is kept of one exchange with a model.
+
+export interface Usage {
+  input: number;
+  output: number;
+}
+
+export interface Reply {
+  /** Null where the model sent no content at all. */
+  text: string | null;
+  reasoning?: string;
+  refusal?: string;
+  finishReason?: string;
+  usage?: Usage;
+}
+
+/** The pictures that went with a request: enough to draw them again, exactly, from the same file. */
+export interface SentMedia {
+  /** Identifies the file's content at the time. */
+  fingerprint: string;
+  maxSide: number;
+  width: number;
+  height: number;
+  /** Empty for a still picture. */
+  frames: { index: number; time: number }[];
+}
+
+export interface CallRecord {
+  id: number;
+  model: string;
+  prompt: string;
+  media: SentMedia[];
+  /** Exactly one of `reply` and `error` is set. */
+  reply: Reply | null;
+  error: string | null;
+  warnings: string[];
+  attempts: number;
+  seconds: number;
+  /** Copied from an equal, earlier call, at no cost. */
+  cached: boolean;
+}
+
+/** A verdict that came with a results file. A null `correct` means that nothing ruled on the reply. */
+export interface RecordedVerdict {
+  correct: boolean | null;
+  matched: boolean;
+  /** What the file's judge said, if one was asked. */
+  judge?: string;
+  reasoning?: string;
+}

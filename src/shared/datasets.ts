@@ -1,0 +1,88 @@
+import type { Finding, Item } from './items';
+import type { Outcome } from './outcomes';
+
+export interface Page<T> {
+  total: number;
+  rows: T[];
+}
+
+export interface DatasetSummary {
+  name: string;
+  benchmark: string;
+  benchmarkTitle: string;
+  source: string;
+  revision: number;
+  items: number;
+  tasks: { task: string; items: number }[];
+  groups: string[];
+  media: number;
+  missing: number;
+  sets: number;
+  findings: number;
+  /** Where this benchmark's media can be had. */
+  mediaSource: string | null;
+}
+
+export interface ItemRow {
+  id: string;
+  task: string;
+  question: string;
+  media: string;
+  groups: string[];
+  missing: boolean;
+}
+
+/** One run's answer to one item. */
+export interface Answer {
+  run: number;
+  runName: string;
+  model: string;
+  outcome: Outcome;
+  /** The option chosen, or the start of the reply. */
+  text: string;
+  /** This run gave the same answer to a sibling whose key differs. */
+  oneAnswer: boolean;
+}
+
+export interface ItemDetail {
+  item: Item;
+  mediaId: number;
+  answers: Answer[];
+}
+
+export interface SetRow {
+  id: string;
+  clips: number;
+  groups: string[];
+  missing: number;
+  /** Models that gave one answer to opposite members. */
+  oneAnswer: string[];
+}
+
+export interface SetDetail {
+  id: string;
+  clips: { name: string; mediaId: number; kind: 'video' | 'image'; start?: number; end?: number }[];
+  /** Matching questions, with a slot for each clip in the order of `clips`. */
+  questions: { task: string; group: string; counts: boolean; members: (ItemDetail | null)[] }[];
+}
+
+export interface ImportReport {
+  dataset: DatasetSummary;
+  runs: { id: number; name: string }[];
+  findings: Finding[];
+}
+
+export interface VideoFacts {
+  /** Each frame's start, in seconds from the first presented frame. */
+  times: number[];
+  duration: number;
+  /** As displayed: after rotation, with square pixels. */
+  width: number;
+  height: number;
+  codec: string;
+  /** Plays through a cached H.264 copy. */
+  converted: boolean;
+  /** Changes when the file does, so that a browser never shows an old copy. */
+  fingerprint: string;
+  warnings: string[];
+}

@@ -1,0 +1,40 @@
+export type ErrorKind = 'input' | 'not-found' | 'config' | 'media' | 'model' | 'busy' | 'internal';
+
+/** An error as it crosses a process boundary. */
+export interface ErrorData {
+  kind: ErrorKind;
+  message: string;
+}
+
+/** A failure whose message names the file or setting at fault, and the fix. */
+export class AppError extends Error {
+  constructor(
+    readonly kind: ErrorKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  return { kind: error instanceof AppError ? error.kind : 'internal', message: messageOf(error) };
+}
+
+export type Result<T> = { ok: true; value: T } | { ok: false; error: ErrorData };
+
+export async function toResult<T>(work: () => T | Promise<T>): Promise<Result<T>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, error: toErrorData(error) };
+  }
+}
+
+export function fromResult<T>(result: Result<T>): T {
+  if (result.ok) return result.value;
+  throw new AppError(result.error.kind, result.error.message);
+}

@@ -1,0 +1,89 @@
+export interface Option {
+  /** `A`, `B`, ... or `1`, `2`, ... */
+  label: string;
+  text: string;
+}
+
+/** What the reader needs to know about a question. */
+export interface Question {
+  kind: 'choice' | 'yes-no' | 'open';
+  /** Without its option lines. */
+  question: string;
+  options: Option[];
+  /** An option's label, `yes`, `no`, or free text. Null where the source has none that fits. */
+  key: string | null;
+}
+
+export interface ItemMedia {
+  /** As the source names it. The dataset maps it to a file, which relinking can change. */
+  name: string;
+  kind: 'video' | 'image';
+  /** Seconds from the first presented frame. */
+  start?: number;
+  end?: number;
+}
+
+export interface Item extends Question {
+  id: string;
+  task: string;
+  media: ItemMedia;
+  /** The source's own wording of the question (option lines included) and of the answer, for prompts and exports. */
+  source: { question: string; answer: string };
+  /** For an open reply that is graded by answering this other question from it, as in TempCompass captioning. Null if it is missing. */
+  check?: Question | null;
+  /** The breakdowns this item counts in: an aspect, or the user's tags. */
+  groups: string[];
+  subgroup?: string;
+  /** The conflicting set, and a name that matching questions share across its members. */
+  conflict?: { set: string; match: string };
+  /** The source's unknown fields, which survive export. */
+  extra: Record<string, unknown>;
+}
+
+/** A fault found in a source. The item, where there is one, is still imported. */
+export interface Finding {
+  item: string | null;
+  rule: string;
+  severity: 'error' | 'warning';
+  message: string;
+}
+
+export function optionText(question: Question, label: string | null): string | null {
+  return question.options.find((option) => option.label === label)?.text ?? null;
+}
+
+export function optionLines(question: Question): string {
+  return question.options.map((option) => `${option.label}. ${option.text}`).join('\n');
+}
+
+/** The key as a person would say it: `B. moving left`, `yes`. */
+export function keyText(question: Question): string {
+  const text = optionText(question, question.key);
+  return text === null ? (question.key ?? '') : `${question.key}. ${text}`;
+}
+
+/** Tells apart the members of a set, which may be windows of one file. */
+export function clipName({ name, start, end }: ItemMedia): string {
+  return start === undefined && end === undefined ? name : `${name} [${start ?? 0}-${end ?? 'end'}]`;
+}
+
+const OPTION_LINE = /^\s*(?:(?:Caption|Sentence|Option|Information) ([A-Z]|\d+):|\(?([A-Z])[.)])\s*(.*?)\s*$/;
+
+/** Splits a question from its option lines: two or more in a row, labelled in order from `A` or `1`. */
+export function splitOptions(text: string): { question: string; options: Option[] } {
+  const lines = text.split('\n');
+  const parsed = lines
+    .map((line) => OPTION_LINE.exec(line))
+    .map((match) => match && { label: match[1] ?? match[2] ?? '', text: match[3] ?? '' });
+  const first = parsed.findLastIndex((option) => option?.label === 'A' || option?.label === '1');
+  const options: Option[] = [];
+  for (const option of first < 0 ? [] : parsed.slice(first)) {
+    if (!option || ![letter(options.length), String(options.length + 1)].includes(option.label)) break;
+    options.push(option);
+  }
+  return options.length < 2
+    ? { question: text.trim(), options: [] }
+    : { question: lines.slice(0, first).join('\n').trim(), options };
+}
+
+export const letter = (index: number): string => String.fromCharCode(65 + index);

@@ -1,0 +1,39 @@
+export const OUTCOMES = ['correct', 'wrong', 'unread', 'failed'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const READERS = ['robust', 'official', 'recorded'] as const;
+export type ReaderName = (typeof READERS)[number];
+
+export interface Grade {
+  outcome: Outcome;
+  /** The label read from the reply, or its text for an open question. */
+  read: string | null;
+  /** The label that the reply amounts to, by rule or by a judge. */
+  chosen: string | null;
+  /** Read by rule, without a judge. */
+  matched: boolean;
+  why: string;
+}
+
+/** One graded item, holding just what the statistics need. */
+export interface Mark {
+  id: string;
+  task: string;
+  /** Items that share a cluster (a video) are not independent. */
+  cluster: string;
+  groups: string[];
+  subgroup?: string;
+  outcome: Outcome;
+  matched: boolean;
+  conflict?: ConflictMark;
+}
+
+export interface ConflictMark {
+  set: string;
+  match: string;
+  clip: string;
+  keyLabel: string;
+  /** The key and the given answer, each reduced to its meaning so that siblings compare by option text. */
+  key: string;
+  answer: string | null;
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import type { CallRecord, RecordedVerdict } from './calls';
+import type { Item } from './items';
+import type { Grade, Outcome, ReaderName } from './outcomes';
+import type { Tally } from './stats/scores';
+
+export const DEFAULT_FRAMES = 8;
+export const DEFAULT_FRAME_SIDE = 768;
+export const DEFAULT_PICTURE_SIDE = 2048;
+
+const whole = z.number().int().nonnegative();
+
+export const selectionSchema = z.object({
+  tasks: z.array(z.string()).optional(),
+  available: z.boolean().optional(),
+  start: whole.optional(),
+  limit: whole.optional(),
+  indices: z.array(whole).optional(),
+});
+export type Selection = z.infer<typeof selectionSchema>;
+
+export const runRequestSchema = selectionSchema.extend({
+  dataset: z.string(),
+  /** Left out, these two come from the config's defaults. A null judge means none. */
+  model: z.string().optional(),
+  judge: z.string().nullable().optional(),
+  reader: z.enum(['robust', 'official']).optional(),
+  frames: whole.min(1).max(2048).optional(),
+  maxSide: whole.min(16).max(16384).optional(),
+  concurrency: whole.min(1).max(512).optional(),
+  fresh: z.boolean().optional(),
+});
+export type RunRequest = z.infer<typeof runRequestSchema>;
+
+/** Everything about a model that can change its replies. Never its key. */
+export interface ModelIdentity {
+  type: string;
+  model: string;
+  server?: string;
+  parameters?: Record<string, unknown>;
+}
+
+export interface PromptFile {
+  text: string;
+  hash: string;
+  source: 'bundled' | 'workspace';
+}
+
+/** What a run was asked to do. Two requests with equal settings are one run. */
+export interface RunSettings {
+  model: ModelIdentity;
+  selection: Selection;
+  /** Absent for imported results, which do not say. */
+  sampling?: { frames: number; frameSide: number; pictureSide: number };
+  prompts: Record<string, PromptFile>;
+}
+
+/** Can change over a run's life without asking the tested model again. */
+export interface JudgeSettings {
+  name: string;
+  model: ModelIdentity;
+  prompts: Record<string, PromptFile>;
+}
+
+/** `stopped` is by a fatal error; `interrupted` is a run whose process went away. Any of these can be resumed. */
+export type RunStatus = 'running' | 'pausing' | 'paused' | 'cancelled' | 'stopped' | 'interrupted' | 'done';
+
+export const isActive = (status: RunStatus): boolean => status === 'running' || status === 'pausing';
+
+export interface RunSummary {
+  id: number;
+  name: string;
+  dataset: string;
+  benchmark: string;
+  model: string;
+  judge: string | null;
+  reader: ReaderName;
+  imported: boolean;
+  status: RunStatus;
+  error: string | null;
+  createdAt: number;
+  tasks: string[];
+  total: number;
+  done: number;
+  /** Failed items, and replies or verdicts that came back empty or cut off. */
+  retryable: number;
+  overall: Tally;
+  secondsLeft: number | null;
+  /** Calls made, not copied. `cost` is null where a model has no price. */
+  spent: { calls: number; input: number; output: number; cost: number | null };
+}
+
+export interface RunDetail extends RunSummary {
+  /** Every setting that can move a score. */
+  settings: Record<string, unknown>;
+  readers: ReaderName[];
+  warnings: { message: string; calls: number }[];
+  formats: string[];
+}
+
+export interface RunPlan {
+  items: number;
+  /** Items that no call will be made for, because their media are missing. */
+  missing: number;
+  missingNames: string[];
+  /** Items that only a judge can grade. */
+  needJudge: number;
+  /** The run that these settings continue. */
+  resumes: { id: number; name: string; done: number } | null;
+}
+
+export interface ResultRow {
+  id: string;
+  task: string;
+  question: string;
+  media: string;
+  outcome: Outcome;
+  read: string | null;
+  key: string | null;
+}
+
+export interface ResultDetail {
+  item: Item;
+  mediaId: number;
+  grade: Grade;
+  answer: CallRecord;
+  verdict: CallRecord | null;
+  recorded: RecordedVerdict | null;
+}

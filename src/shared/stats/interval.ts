@@ -1,0 +1,73 @@
+const Z = 1.959964;
+const SMALL_T = [12.706, 4.303, 3.182, 2.776, 2.571];
+
+/** The 97.5th percentile of Student's t: exact for few degrees of freedom, then its expansion around the normal. */
+export function tQuantile(freedom: number): number {
+  const exact = SMALL_T[freedom - 1];
+  if (exact !== undefined) return exact;
+  return (
+    Z +
+    (Z ** 3 + Z) / (4 * freedom) +
+    (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / (96 * freedom ** 2) +
+    (3 * Z ** 7 + 19 * Z ** 5 + 17 * Z ** 3 - 15 * Z) / (384 * freedom ** 3)
+  );
+}
+
+export interface Cluster {
+  sum: number;
+  size: number;
+}
+
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export function toClusters<T>(rows: Iterable<T>, clusterOf: (row: T) => string, score: (row: T) => number): Cluster[] {
+  const clusters = new Map<string, Cluster>();
+  for (const row of rows) {
+    const name = clusterOf(row);
+    const cluster = clusters.get(name) ?? { sum: 0, size: 0 };
+    cluster.sum += score(row);
+    cluster.size += 1;
+    clusters.set(name, cluster);
+  }
+  return [...clusters.values()];
+}
+
+function moments(clusters: Cluster[]) {
+  const size = clusters.reduce((total, cluster) => total + cluster.size, 0);
+  const mean = size ? clusters.reduce((total, cluster) => total + cluster.sum, 0) / size : 0;
+  const squares = clusters.reduce((total, cluster) => total + (cluster.sum - mean * cluster.size) ** 2, 0);
+  const variance = clusters.length > 1 ? ((squares / size ** 2) * clusters.length) / (clusters.length - 1) : 0;
+  return { size, mean, variance };
+}
+
+/**
+ * A share from 0 to 1 with its 95% interval: Wilson's, on the number of independent items that the clusters are worth.
+ * Where all are right or all wrong the variance says nothing, so each cluster counts as one item.
+ */
+export function clusteredShare(clusters: Cluster[]): Estimate {
+  const { size, mean, variance } = moments(clusters);
+  if (clusters.length < 2) return { value: mean, low: 0, high: 1 };
+  const spread = mean * (1 - mean);
+  const worth =
+    spread === 0 ? clusters.length : Math.min(size, spread / variance) * (Z / tQuantile(clusters.length - 1)) ** 2;
+  const pull = Z ** 2 / worth;
+  const centre = (mean + pull / 2) / (1 + pull);
+  const half = (Z * Math.sqrt(spread / worth + pull / (4 * worth))) / (1 + pull);
+  return {
+    value: mean,
+    low: Math.min(mean, Math.max(0, centre - half)),
+    high: Math.max(mean, Math.min(1, centre + half)),
+  };
+}
+
+/** The mean of paired differences (each -1, 0 or 1) with a cluster-robust 95% interval. */
+export function clusteredDifference(clusters: Cluster[]): Estimate {
+  const { mean, variance } = moments(clusters);
+  if (clusters.length < 2) return { value: mean, low: -1, high: 1 };
+  const half = tQuantile(clusters.length - 1) * Math.sqrt(variance);
+  return { value: mean, low: Math.max(-1, mean - half), high: Math.min(1, mean + half) };
+}

@@ -1,0 +1,87 @@
+import type { Mark, Outcome } from '../outcomes';
+import { type Cluster, clusteredShare, toClusters } from './interval';
+import { matchedGroups } from './sets';
+
+/** Percentages run from 0 to 100, unrounded. `low` and `high` bound a 95% interval. */
+export interface Share {
+  total: number;
+  correct: number;
+  accuracy: number;
+  low: number;
+  high: number;
+}
+
+export interface Tally extends Share {
+  matched: number;
+  unread: number;
+  failed: number;
+}
+
+export interface TaskScores extends Tally {
+  task: string;
+  groups: (Tally & { name: string })[];
+  subgroups: (Tally & { name: string; group: string | undefined })[];
+  /** Null where no group of matching questions counts. `oneAnswer` counts groups that got one answer for opposite keys. */
+  sets: (Share & { oneAnswer: number }) | null;
+}
+
+function share(clusters: Cluster[]): Share {
+  const { value, low, high } = clusteredShare(clusters);
+  return {
+    total: clusters.reduce((sum, cluster) => sum + cluster.size, 0),
+    correct: clusters.reduce((sum, cluster) => sum + cluster.sum, 0),
+    accuracy: 100 * value,
+    low: 100 * low,
+    high: 100 * high,
+  };
+}
+
+export function tally(marks: readonly Mark[]): Tally {
+  const having = (outcome: Outcome) => marks.filter((mark) => mark.outcome === outcome).length;
+  return {
+    ...share(
+      toClusters(
+        marks,
+        (mark) => mark.cluster,
+        (mark) => Number(mark.outcome === 'correct'),
+      ),
+    ),
+    matched: marks.filter((mark) => mark.matched).length,
+    unread: having('unread'),
+    failed: having('failed'),
+  };
+}
+
+/** Accuracy among the items that got a reply. */
+export function answeredAccuracy({ total, correct, failed }: Tally): number {
+  return total === failed ? 0 : (100 * correct) / (total - failed);
+}
+
+function setScores(marks: readonly Mark[]): TaskScores['sets'] {
+  const groups = matchedGroups(marks);
+  const counted = groups.filter((group) => group.counts);
+  if (counted.length === 0) return null;
+  const clusters = toClusters(
+    counted,
+    (group) => group.set,
+    (group) => Number(group.allCorrect),
+  );
+  return { ...share(clusters), oneAnswer: groups.filter((group) => group.oneAnswer).length };
+}
+
+/** Scores per task, in the order in which the tasks first appear. */
+export function scoreTasks(marks: readonly Mark[]): TaskScores[] {
+  return [...Map.groupBy(marks, (mark) => mark.task)].map(([task, own]) => {
+    const groups = [...new Set(own.flatMap((mark) => mark.groups))].sort();
+    const subgroups = [...Map.groupBy(own, (mark) => mark.subgroup)].flatMap(([name, members]) =>
+      name === undefined ? [] : { name, group: members[0]?.groups[0], ...tally(members) },
+    );
+    return {
+      task,
+      ...tally(own),
+      groups: groups.map((name) => ({ name, ...tally(own.filter((mark) => mark.groups.includes(name))) })),
+      subgroups: subgroups.sort((a, b) => `${a.group} ${a.name}`.localeCompare(`${b.group} ${b.name}`)),
+      sets: setScores(own),
+    };
+  });
+}

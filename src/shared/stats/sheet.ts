@@ -1,0 +1,52 @@
+// The score sheet: the JSON that outside scripts read. Fields may be added, never renamed.
+import type { ReaderName } from '../outcomes';
+import { answeredAccuracy, type Share, type Tally, type TaskScores } from './scores';
+
+type Bounded = { accuracy: number; low: number; high: number };
+type Counts = { total: number; correct: number };
+
+export interface SheetTask extends Tally {
+  accuracy_answered: number;
+  groups: Record<string, Counts>;
+  subgroups: Record<string, Counts>;
+  intervals: { groups: Record<string, Bounded>; subgroups: Record<string, Bounded> };
+  sets: (Share & { one_answer: number }) | null;
+}
+
+export interface ScoreSheet {
+  benchmark: string;
+  reader: ReaderName;
+  tasks: Record<string, SheetTask>;
+}
+
+export const round = (value: number): number => Math.round(value * 100) / 100;
+const counts = ({ total, correct }: Share): Counts => ({ total, correct });
+const bounded = ({ accuracy, low, high }: Share): Bounded => ({
+  accuracy: round(accuracy),
+  low: round(low),
+  high: round(high),
+});
+
+function byName<T>(rows: (Share & { name: string })[], pick: (row: Share) => T): Record<string, T> {
+  return Object.fromEntries(rows.map((row) => [row.name, pick(row)]));
+}
+
+function sheetTask(scores: TaskScores): SheetTask {
+  const { matched, unread, failed, groups, subgroups, sets } = scores;
+  return {
+    ...counts(scores),
+    matched,
+    unread,
+    failed,
+    ...bounded(scores),
+    accuracy_answered: round(answeredAccuracy(scores)),
+    groups: byName(groups, counts),
+    subgroups: byName(subgroups, counts),
+    intervals: { groups: byName(groups, bounded), subgroups: byName(subgroups, bounded) },
+    sets: sets && { ...counts(sets), ...bounded(sets), one_answer: sets.oneAnswer },
+  };
+}
+
+export function toSheet(benchmark: string, reader: ReaderName, tasks: TaskScores[]): ScoreSheet {
+  return { benchmark, reader, tasks: Object.fromEntries(tasks.map((scores) => [scores.task, sheetTask(scores)])) };
+}
