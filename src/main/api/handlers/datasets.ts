@@ -1,0 +1,48 @@
+import { AppError } from '../../../shared/errors';
+import { isActive } from '../../../shared/runs';
+import { pageOf } from '../../benchmarks/datasets/lists';
+import { missingMedia, relinkFile, relinkFolder } from '../../benchmarks/datasets/relink';
+import { datasetSummary } from '../../benchmarks/datasets/summary';
+import { itemDetail, listItems, listSets, setDetail } from '../../benchmarks/datasets/views';
+import type { Handlers } from './types';
+
+export const datasetHandlers: Handlers<'datasets.'> = {
+  'datasets.list': (_, open) => {
+    const { store } = open();
+    return store.datasets.list().map((dataset) => datasetSummary(store, dataset));
+  },
+  'datasets.items': (input, open) => listItems(open(), input),
+  'datasets.item': (input, open) => itemDetail(open(), input),
+  'datasets.sets': (input, open) => listSets(open(), input),
+  'datasets.set': (input, open) => setDetail(open(), input),
+  'datasets.missing': (input, open) => {
+    const { store } = open();
+    const { id } = store.datasets.named(input.dataset);
+    const users = Map.groupBy(store.datasets.items(id).list, (item) => item.media.name);
+    return pageOf(missingMedia(store, id), input, ({ name, path }) => ({
+      name,
+      path,
+      items: users.get(name)?.length ?? 0,
+    }));
+  },
+  'datasets.findings': (input, open) => {
+    const { datasets } = open().store;
+    return pageOf(datasets.findings(datasets.named(input.dataset).id), input, (finding) => finding);
+  },
+  'datasets.relink': ({ dataset, path, media }, open) => {
+    const { store } = open();
+    const { id } = store.datasets.named(dataset);
+    return media === undefined
+      ? relinkFolder(store, id, path, missingMedia(store, id))
+      : relinkFile(store, id, media, path);
+  },
+  'datasets.remove': ({ dataset }, open) => {
+    const { store, engine } = open();
+    const { id } = store.datasets.named(dataset);
+    const going = store.runs.list(id).find((run) => isActive(engine.status(run)));
+    if (going) throw new AppError('busy', `The run "${going.name}" is using this dataset. Pause or cancel it first.`);
+    store.datasets.remove(id);
+    return { id };
+  },
+  'datasets.restore': ({ id }, open) => open().store.datasets.restore(id),
+};

@@ -1,0 +1,12 @@
+import { testConnection } from '../../models/connection-test';
+import type { Handlers } from './types';
+
+export const modelHandlers: Handlers<'models.'> = {
+  'models.list': (_, open) => open().models.list(),
+  'models.save': ({ form, isNew }, open) => open().models.save(form, isNew),
+  'models.remove': ({ name }, open) => open().models.config.remove(name),
+  'models.restore': ({ name }, open) => open().models.config.restore(name),
+  'models.defaults': (defaults, open) => open().models.config.setDefaults(defaults),
+  'models.setKey': ({ name, key, keep }, open) => open().models.setKey(name, key, keep),
+  'models.test': async ({ name }, open) => testConnection(await open().models.open(name)),
+};

@@ -1,0 +1,14 @@
+import type { z } from 'zod';
+import type { inputs, Method, Outputs } from '../../../shared/api';
+import type { Services } from '../../benchmarks/services';
+
+/** `open` gives the workspace, making it on first use; a handler that never calls it needs none. */
+export type Handler<M extends Method> = (
+  input: z.output<(typeof inputs)[M]>,
+  open: () => Services,
+) => Answer<Outputs[M]> | Promise<Answer<Outputs[M]>>;
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler with nothing to say may simply return what it called.
+type Answer<T> = T extends null ? void : T;
+
+export type Handlers<Prefix extends string = ''> = { [M in Extract<Method, `${Prefix}${string}`>]: Handler<M> };

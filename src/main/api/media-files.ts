@@ -1,0 +1,50 @@
+// What the page's media addresses stand for. They hold ids only, never paths.
+import type { VideoFacts } from '../../shared/datasets';
+import { AppError } from '../../shared/errors';
+import type { Services } from '../benchmarks/services';
+import { directType } from '../media/playback';
+import { probeWarnings } from '../media/probe';
+
+export type MediaBody = { type: string } & ({ path: string } | { bytes: Uint8Array });
+
+const VIEWER_SIDE = 4096;
+
+async function playable({ store, media, emit }: Services, id: number) {
+  const file = store.datasets.mediaById(id);
+  const video = await media.video(file.path);
+  return {
+    file,
+    video,
+    body: await media.playable(video, (share) => emit({ type: 'progress', work: `convert:${id}`, share })),
+  };
+}
+
+/** Resolves once the video can be played, which for some codecs is after its conversion. */
+export async function videoFacts(services: Services, id: number): Promise<VideoFacts> {
+  const { file, video } = await playable(services, id);
+  const { times, duration, width, height, codec } = video.probe;
+  return {
+    times,
+    duration,
+    width,
+    height,
+    codec,
+    converted: !directType(video.probe),
+    fingerprint: video.fingerprint,
+    warnings: probeWarnings(video.probe, file.name),
+  };
+}
+
+/** `/media/video/<id>`, `/media/picture/<id>`, or `/media/sent/<id>/<call>/<position>` for a picture that a model was sent. */
+export async function resolveMedia(services: Services, pathname: string): Promise<MediaBody> {
+  const { store, media } = services;
+  const [, kind, id, call, position] = /^\/media\/(video|picture|sent)\/(\d+)(?:\/(\d+)\/(\d+))?$/.exec(pathname) ?? [];
+  if (kind === 'video') return (await playable(services, Number(id))).body;
+  const sent = kind === 'sent' ? store.calls.byId(Number(call))?.media[0] : undefined;
+  if (!sent && kind !== 'picture') throw new AppError('not-found', `There is nothing at ${pathname}.`);
+  const { path } = store.datasets.mediaById(Number(id));
+  return {
+    type: 'image/jpeg',
+    bytes: sent ? await media.resend(path, sent, Number(position)) : (await media.picture(path, VIEWER_SIDE)).jpeg,
+  };
+}

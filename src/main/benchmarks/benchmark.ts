@@ -1,0 +1,66 @@
+// What a benchmark supplies. Running, judging, scoring and the screens are common to all.
+import type { RecordedVerdict } from '../../shared/calls';
+import type { Finding, Item } from '../../shared/items';
+import type { Grade } from '../../shared/outcomes';
+import type { Source } from '../formats/source';
+
+export interface DatasetDraft {
+  /** A name to use if the user gives none. */
+  name: string;
+  items: Item[];
+  /** Where each of the items' media is expected, by name. */
+  media: Map<string, string>;
+  findings: Finding[];
+}
+
+/** One model's replies, as read from result files. */
+export interface ResultSet {
+  model: string;
+  path: string;
+  /** An item's question is empty where the file leaves it out. */
+  entries: { item: Item; reply: string | null; recorded: RecordedVerdict | null }[];
+  /** Where the media are, if the files say. */
+  media?: Map<string, string>;
+  findings: Finding[];
+}
+
+export interface Contents {
+  dataset: DatasetDraft | null;
+  results: ResultSet[];
+}
+
+export interface GradedItem {
+  item: Item;
+  /** Null where the item failed. */
+  reply: string | null;
+  grade: Grade;
+  /** What a judge said, if one ruled. */
+  judge: string | null;
+}
+
+export interface OutputFile {
+  /** Relative, with `/` between folders. */
+  name: string;
+  content: string;
+}
+
+export interface Benchmark {
+  id: string;
+  title: string;
+  /** What to give the importer, for the message about an unknown layout. */
+  layout: string;
+  /** Where the media can be had. */
+  mediaSource: string | null;
+  /** Recognises its files by content. Null if the source holds none. `wanted` lets it skip what will not be used. */
+  read(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null>;
+  /** The prompt file that puts an item to a model. */
+  promptName(item: Item): string;
+  /** The authors' rule, quirks and all; null where it reads nothing. Left out, the robust reader is the rule. */
+  readOfficially?(item: Item, reply: string): { read: string | null; correct: boolean } | null;
+  /** The benchmark's own result files, by format name. */
+  exports: Record<string, (model: string, graded: GradedItem[]) => OutputFile[]>;
+}
+
+export function unreadable(message: string): Finding {
+  return { item: null, rule: 'unreadable', severity: 'error', message };
+}

@@ -1,0 +1,166 @@
+// One row of the user's own questions, as an item.
+import { extname } from 'node:path';
+import {
+  type Finding,
+  type Item,
+  letter,
+  type Option,
+  optionLines,
+  type Question,
+  splitOptions,
+} from '../../../shared/items';
+import { exactOption } from '../../../shared/reading/option-text';
+import { fieldName, isBlank, type Row } from '../../formats/records';
+import { parseList, parseTime } from '../../formats/values';
+
+const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
+const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
+const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
+const KNOWN_FIELDS = ['id', 'question', 'options', 'answer', 'start', 'end', 'tags', 'group', ...MEDIA_FIELDS];
+const YES_NO: Record<string, string> = { yes: 'yes', no: 'no', true: 'yes', false: 'no' };
+const LETTERS = Array.from({ length: 26 }, (_, index) => letter(index));
+
+/** A row that cannot become an item without guessing. */
+export class RowFault extends Error {}
+
+export class Fields {
+  private readonly values: Map<string, unknown>;
+
+  constructor(readonly row: Row) {
+    this.values = new Map(row.fields.map(([name, value]) => [fieldName(name), value]));
+  }
+
+  has(name: string): boolean {
+    return this.values.has(name);
+  }
+
+  raw(name: string): unknown {
+    return this.values.get(name);
+  }
+
+  text(name: string): string | undefined {
+    const value = this.raw(name);
+    if (isBlank(value)) return undefined;
+    if (typeof value === 'object')
+      throw new RowFault(`${name} must be text, not ${value instanceof Date ? 'a date' : 'a list or an object'}`);
+    return String(value).trim();
+  }
+
+  time(name: string): number | undefined {
+    const value = this.raw(name);
+    if (isBlank(value)) return undefined;
+    // A spreadsheet takes 01:30 for half past one, so what the user meant is lost.
+    if (value instanceof Date)
+      throw new RowFault(`${name} is stored as a time of day. Format the column as text, and write seconds or MM:SS`);
+    const seconds = parseTime(value);
+    if (seconds === undefined)
+      throw new RowFault(`${name} is "${String(value)}", which is not clearly a time. Write seconds (12.5) or MM:SS`);
+    return seconds;
+  }
+
+  /** The columns A, B, ... (or Option A, ...) that the row has, up to the first that it lacks. */
+  optionColumns(): string[] {
+    const names = LETTERS.map((label) => [label, `option${label}`].map(fieldName).find((name) => this.has(name)));
+    const end = names.indexOf(undefined);
+    return names.slice(0, end < 0 ? undefined : end) as string[];
+  }
+}
+
+function optionsOf(fields: Fields): Option[] {
+  const given = fields.raw('options');
+  const listed = typeof given === 'object' && given !== null && !Array.isArray(given) ? Object.values(given) : given;
+  const texts = isBlank(listed)
+    ? fields.optionColumns().map((name) => fields.text(name) ?? '')
+    : parseList(listed, ['\n', '|', ';']);
+  const labelled = texts.every(
+    (text, index) => text === '' || new RegExp(`^\\(?${letter(index)}[.):] ?\\S`).test(text),
+  );
+  const options = texts
+    .map((text, index) => ({ label: letter(index), text: labelled ? text.replace(/^\(?[A-Z][.):] ?/, '') : text }))
+    .filter(({ text }) => text !== '');
+  if (options.length === 1)
+    throw new RowFault(
+      'there is only one option. Give options as a list, as columns A, B, ..., or with | between them',
+    );
+  if (options.length > LETTERS.length)
+    throw new RowFault(`there are ${options.length} options, and at most ${LETTERS.length} can be lettered`);
+  return options;
+}
+
+function keyAmong(options: Option[], answer: string): string | null {
+  const [, label, rest] = /^\(?([A-Za-z])(?:[.):]\s*(.*))?$/s.exec(answer) ?? [];
+  const byLabel = options.find((option) => option.label === label?.toUpperCase());
+  const byText = options.find((option) => option.text === answer) ?? exactOption(answer, options);
+  if (byLabel && !rest) return byLabel.label;
+  if (byLabel && rest && exactOption(rest, [byLabel])) return byLabel.label;
+  return byText?.label ?? null;
+}
+
+function questionOf(fields: Fields): Question & { source: Item['source'] } {
+  const text = fields.text('question');
+  if (text === undefined) throw new RowFault('the question is empty');
+  const answer = fields.text('answer') ?? '';
+  const own = optionsOf(fields);
+  const { question, options } = own.length ? { question: text, options: own } : splitOptions(text);
+  const yesNo = Object.hasOwn(YES_NO, answer.toLowerCase().replace(/\.$/, ''))
+    ? YES_NO[answer.toLowerCase().replace(/\.$/, '')]
+    : undefined;
+  if (options.length === 0)
+    return {
+      kind: yesNo ? 'yes-no' : 'open',
+      question,
+      options,
+      key: yesNo ?? (answer || null),
+      source: { question, answer },
+    };
+  const choice: Question = { kind: 'choice', question, options, key: answer ? keyAmong(options, answer) : null };
+  return { ...choice, source: { question: `${question}\n${optionLines(choice)}`, answer } };
+}
+
+export function toItem(fields: Fields, hasResults: boolean): Item {
+  const name = MEDIA_FIELDS.map((field) => fields.text(field)).find(Boolean);
+  if (name === undefined) throw new RowFault('media is empty. Name a video or a picture, relative to this file');
+  if (/^https?:\/\//i.test(name))
+    throw new RowFault('media is a web address, and nothing is fetched. Download it and name the file');
+  const [start, end] = [fields.time('start'), fields.time('end')];
+  if (start !== undefined && end !== undefined && end < start)
+    throw new RowFault(`end (${end} s) comes before start (${start} s)`);
+  const known = new Set([...KNOWN_FIELDS, ...fields.optionColumns(), ...(hasResults ? RESULT_FIELDS : [])]);
+  const set = fields.text('group');
+  return {
+    id: fields.text('id') ?? String(fields.row.index),
+    task: 'custom',
+    ...questionOf(fields),
+    media: {
+      name: name.replaceAll('\\', '/'),
+      kind: PICTURES.includes(extname(name).toLowerCase()) ? 'image' : 'video',
+      start,
+      end,
+    },
+    groups: isBlank(fields.raw('tags')) ? [] : [...new Set(parseList(fields.raw('tags'), [';', '|', ',']))],
+    conflict: set === undefined ? undefined : { set, match: '' },
+    extra: Object.fromEntries(fields.row.fields.filter(([field]) => !known.has(fieldName(field)))),
+  };
+}
+
+export function keyFindings({ id, kind, key, source: { answer } }: Item, place: string): Finding[] {
+  if (key !== null) return [];
+  if (kind === 'choice' && answer !== '') {
+    return [
+      {
+        item: id,
+        rule: 'answer-not-in-options',
+        severity: 'error',
+        message: `${place}: the answer "${answer}" is neither an option's letter nor its text. Correct it there.`,
+      },
+    ];
+  }
+  return [
+    {
+      item: id,
+      rule: 'missing-answer',
+      severity: 'warning',
+      message: `${place}: there is no answer, so replies are collected but stay unread. Add one to score them.`,
+    },
+  ];
+}

@@ -1,0 +1,133 @@
+// Brings questions and results into the workspace. Importing the same path again updates what it made before.
+import { join } from 'node:path';
+import type { Input } from '../../../shared/api';
+import type { ImportReport } from '../../../shared/datasets';
+import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import { hashOf } from '../../formats/hash';
+import { isFile } from '../../formats/source';
+import type { Dataset } from '../../store/datasets';
+import type { Run } from '../../store/runs';
+import type { Store } from '../../store/store';
+import type { Benchmark, DatasetDraft, ResultSet } from '../benchmark';
+import { NULL_REPLY } from '../evaluation/score-files';
+import { answerBasis, STEPS } from '../evaluation/steps';
+import { recognise } from '../registry';
+import { alignEntries } from './align';
+import { relinkFolder } from './relink';
+import { datasetSummary } from './summary';
+
+function saveDataset(
+  store: Store,
+  benchmark: Benchmark,
+  source: string,
+  draft: DatasetDraft,
+  name: string | undefined,
+): Dataset {
+  const { datasets } = store;
+  const earlier =
+    name === undefined ? datasets.list().findLast((other) => other.source === source) : datasets.find(name);
+  if (earlier && (earlier.source !== source || earlier.benchmark !== benchmark.id)) {
+    throw new AppError(
+      'input',
+      `The dataset "${earlier.name}" already holds ${earlier.source}. Choose another name with --name.`,
+    );
+  }
+  const { id } = earlier ?? datasets.create(name ?? draft.name, benchmark.id, source);
+  // A file that has been damaged since must not take the questions that it held out of the workspace.
+  const fresh = new Set(draft.items.map((item) => item.id));
+  const damaged = draft.findings.some((finding) => finding.rule === 'unreadable' && finding.severity === 'error');
+  const kept = damaged ? datasets.items(id).list.filter((item) => !fresh.has(item.id)) : [];
+  datasets.setItems(id, [...draft.items, ...kept]);
+  datasets.setFindings(id, draft.findings);
+  // A link that the user made stands for as long as its file does.
+  const linked = datasets.media(id);
+  const needsLink = (media: string, path: string) =>
+    !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && isFile(path));
+  datasets.linkMedia(id, new Map([...draft.media].filter(([media, path]) => needsLink(media, path))));
+  return datasets.byId(id);
+}
+
+/** The dataset that holds all of these results' questions; else a new one, made from the results themselves. */
+function homeFor(
+  store: Store,
+  benchmark: Benchmark,
+  results: ResultSet,
+  preferred: Dataset | undefined,
+  name: string | undefined,
+): { dataset: Dataset; items: Item[] } {
+  const own = results.entries.map((entry) => entry.item);
+  const others = store.datasets
+    .list()
+    .filter((dataset) => dataset.benchmark === benchmark.id && (name === undefined || dataset.name === name));
+  for (const dataset of preferred ? [preferred, ...others] : others) {
+    const items = alignEntries(own, store.datasets.items(dataset.id).list);
+    if (items.every((item) => item !== undefined)) return { dataset, items };
+  }
+  const media =
+    results.media ?? new Map(own.map((item) => [item.media.name, join(results.path, 'videos', item.media.name)]));
+  const draft = { name: `${benchmark.id}-from-results`, items: own, media, findings: [] };
+  // Its source is told apart from a dataset in the same folder, which importing again must not replace with this one.
+  return {
+    dataset: saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name),
+    items: own,
+  };
+}
+
+function saveResults(store: Store, dataset: Dataset, items: Item[], { model, entries }: ResultSet): Run {
+  const identity = hashOf([dataset.id, model, entries.map(({ item, reply, recorded }) => [item.id, reply, recorded])]);
+  const earlier = store.runs.withIdentity(identity);
+  if (earlier) return earlier;
+  const run = store.runs.create({
+    name: `${dataset.name}-${model}`,
+    datasetId: dataset.id,
+    datasetRevision: dataset.revision,
+    identity,
+    model,
+    settings: { model: { type: 'imported', model }, selection: {}, prompts: {} },
+    judge: null,
+    reader: entries.some((entry) => entry.recorded) ? 'recorded' : 'robust',
+    concurrency: null,
+    fresh: false,
+    imported: true,
+  });
+  store.runs.addItems(
+    run.id,
+    items.map((item) => item.id),
+  );
+  entries.forEach(({ reply, recorded }, index) => {
+    const item = items[index] as Item;
+    store.calls.save({
+      ...{ runId: run.id, job: item.id, step: STEPS.answer, basis: answerBasis(item), model, recorded },
+      ...{ requestKey: null, prompt: '', media: [], warnings: [], attempts: 0, seconds: 0, cost: null, cached: false },
+      reply: reply === null ? null : { text: reply },
+      error: reply === null ? NULL_REPLY : null,
+      usable: reply !== null,
+    });
+  });
+  return run;
+}
+
+export async function importPath(store: Store, input: Input<'import'>): Promise<ImportReport> {
+  const {
+    benchmark,
+    path,
+    dataset: draft,
+    results,
+  } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both');
+  return store.db.write(() => {
+    const imported = draft ? saveDataset(store, benchmark, path, draft, input.name) : undefined;
+    // The fullest first, so that a dataset made from results has room for the others.
+    const runs = results
+      .toSorted((a, b) => b.entries.length - a.entries.length)
+      .map((set) => {
+        const { dataset, items } = homeFor(store, benchmark, set, imported, input.name);
+        return saveResults(store, dataset, items, set);
+      });
+    const dataset = imported ?? store.datasets.byId((runs[0] as Run).datasetId);
+    if (input.videos !== undefined)
+      relinkFolder(store, dataset.id, input.videos, [...store.datasets.media(dataset.id).values()]);
+    const findings = [...(draft?.findings ?? []), ...results.flatMap((set) => set.findings)];
+    return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
+  });
+}

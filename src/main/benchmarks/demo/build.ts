@@ -1,0 +1,69 @@
+// Draws the demo into the workspace, imports it like any dataset, and runs the baselines on it.
+import { join } from 'node:path';
+import PQueue from 'p-queue';
+import type { Outputs } from '../../../shared/api';
+import { AppError } from '../../../shared/errors';
+import { orderedJson } from '../../formats/json';
+import { isFile } from '../../formats/source';
+import { writeWhole } from '../../formats/write';
+import { encodeVideo } from '../../media/encode';
+import { importPath } from '../datasets/import';
+import { startRun } from '../evaluation/runner';
+import type { Services } from '../services';
+import { TASKS } from '../tempcompass/layout';
+import { paint, SIZE } from './draw';
+import { questionsFor } from './questions';
+import { CLIPS, type Clip } from './scenes';
+
+const FRAME_RATE = 24;
+const FRAMES = 48;
+const BASELINES = ['baseline-motion', 'baseline-single-frame', 'baseline-blind'];
+/** The share of the progress bar that drawing takes. */
+const DRAWING = 0.6;
+
+function* framesOf(clip: Clip): Generator<Uint8Array> {
+  for (let frame = 0; frame < FRAMES; frame++) yield paint(clip.shot(frame / (FRAMES - 1)));
+}
+
+function writeQuestions(folder: string): void {
+  const perClip = (value: (clip: Clip) => object) => orderedJson(new Map(CLIPS.map((clip) => [clip.id, value(clip)])));
+  for (const task of TASKS) {
+    const questions = (clip: Clip) =>
+      questionsFor(clip, CLIPS.filter((other) => other.topic === clip.topic).length)[task];
+    writeWhole(
+      join(folder, 'questions', `${task}.json`),
+      perClip((clip) => ({ [clip.topic.aspect]: questions(clip) })),
+    );
+  }
+  const record = ({ topic: { aspect, subject, values, type }, truth }: Clip) => ({
+    eval_dim: { [aspect]: { subject, [aspect]: values[truth], type } },
+  });
+  writeWhole(join(folder, 'meta_info.json'), perClip(record));
+}
+
+export async function buildDemo(services: Services): Promise<Outputs['demo.build']> {
+  const { store, engine, emit } = services;
+  const folder = join(store.folder, 'demo');
+  const report = (share: number) => emit({ type: 'progress', work: 'demo', share });
+  let drawn = 0;
+  await new PQueue({ concurrency: 3 }).addAll(
+    CLIPS.map((clip) => async () => {
+      const file = join(folder, 'videos', `${clip.id}.mp4`);
+      if (!isFile(file)) await encodeVideo(framesOf(clip), SIZE, FRAME_RATE, file);
+      drawn += 1;
+      report((DRAWING * drawn) / CLIPS.length);
+    }),
+  );
+  writeQuestions(folder);
+  const { dataset } = await importPath(store, { path: folder, questionsOnly: true });
+  const runs: number[] = [];
+  for (const model of BASELINES) {
+    const id = await startRun(services, { dataset: dataset.name, model, judge: 'baseline-judge' });
+    await engine.wait(id);
+    const { error } = store.runs.get(id);
+    if (error) throw new AppError('model', error);
+    runs.push(id);
+    report(DRAWING + ((1 - DRAWING) * runs.length) / BASELINES.length);
+  }
+  return { dataset: dataset.name, runs };
+}

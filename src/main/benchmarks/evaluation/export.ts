@@ -1,0 +1,59 @@
+import { join, resolve } from 'node:path';
+import type { Input, Outputs } from '../../../shared/api';
+import { AppError } from '../../../shared/errors';
+import { scoreTasks } from '../../../shared/stats/scores';
+import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS } from '../../../shared/tables';
+import { count } from '../../../shared/text';
+import { fieldName } from '../../formats/records';
+import { statOf } from '../../formats/source';
+import { safeName, writeWhole } from '../../formats/write';
+import type { GradedItem } from '../benchmark';
+import type { Services } from '../services';
+
+/** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
+export function exportRun({ store, gradebook }: Services, input: Input<'runs.export'>): Outputs['runs.export'] {
+  const run = store.runs.get(input.run);
+  const reader = input.reader ?? run.reader;
+  const benchmark = gradebook.benchmark(run);
+  const { items, rows } = gradebook.of(run, reader);
+  const out = resolve(input.out);
+  const warnings =
+    rows.length < items.length
+      ? [`The run is unfinished: ${count(items.length - rows.length, 'item')} not yet asked are left out.`]
+      : [];
+  const wanted = fieldName(input.format?.replace(/\.json$/, '') ?? 'all');
+
+  const table = TABLE_FORMATS.find((format) => format === wanted || TABLE_EXTENSIONS[format] === wanted);
+  if (table) {
+    const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
+    writeWhole(file, formatTable(scoreTable(scoreTasks(rows.map((row) => row.mark))), table));
+    return { files: [file], warnings };
+  }
+
+  const writers = Object.entries(benchmark.exports).filter(([name]) =>
+    [fieldName(name), benchmark.id, 'all'].includes(wanted),
+  );
+  if (writers.length === 0) {
+    throw new AppError(
+      'input',
+      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), ...TABLE_FORMATS].join(', ')}.`,
+    );
+  }
+  const graded = rows.map(({ item, grade }): GradedItem => {
+    const { answer, verdict } = gradebook.examine(run, item, reader, benchmark) ?? {};
+    const recorded = reader === 'recorded' ? answer?.recorded : undefined;
+    return {
+      item,
+      grade,
+      reply: answer?.reply ? (answer.reply.text ?? '') : null,
+      judge: verdict?.reply?.text ?? recorded?.reasoning ?? recorded?.judge ?? null,
+    };
+  });
+  const outputs = writers.flatMap(([, write]) => write(run.model, graded));
+  const files = outputs.map(({ name, content }) => {
+    const file = outputs.length === 1 && /\.jsonl?$/i.test(out) ? out : join(out, name);
+    writeWhole(file, content);
+    return file;
+  });
+  return { files, warnings };
+}

@@ -1,0 +1,163 @@
+// From a reply, and a verdict where there is one, to an outcome. Nothing here calls a model or is stored.
+import type { RecordedVerdict, Reply } from '../../../shared/calls';
+import { clipName, type Item, keyText, optionText } from '../../../shared/items';
+import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
+import { cutToCaption } from '../../../shared/reading/caption';
+import { withoutReasoning } from '../../../shared/reading/clean';
+import { readReply } from '../../../shared/reading/robust';
+import { readPicks, readVerdict } from '../../../shared/reading/verdict';
+import { meaning, normalised } from '../../../shared/reading/words';
+import type { Benchmark } from '../benchmark';
+
+export interface Evidence {
+  reply: Reply | null;
+  error: string | null;
+  recorded: RecordedVerdict | null;
+}
+
+/** A grade by rule alone. `forJudge` is the text to put before a judge, where one could settle it. */
+export interface RuleGrade extends Grade {
+  forJudge?: string;
+}
+
+const unread = (why: string, read: string | null = null): Grade => ({
+  outcome: 'unread',
+  read,
+  chosen: null,
+  matched: false,
+  why,
+});
+const outcomeOf = (correct: boolean) => (correct ? 'correct' : 'wrong');
+
+/** Whether there is anything outside the reasoning to read. */
+export const hasAnswer = (reply: Reply): boolean => withoutReasoning(reply.text ?? '') !== '';
+
+function whyNoAnswer({ text, reasoning, refusal, finishReason }: Reply): string {
+  if (refusal) return `The model refused: ${refusal}`;
+  if (finishReason === 'content_filter') return "The provider's content filter withheld the reply.";
+  if (finishReason === 'length')
+    return 'The model reached its token limit before it gave an answer. Raise its max_tokens.';
+  return reasoning || text?.trim() ? 'The reply holds reasoning but no answer.' : 'The reply is empty.';
+}
+
+function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderName): RuleGrade {
+  if (item.check !== undefined) {
+    const caption = cutToCaption(text);
+    if (item.check?.key) return { ...unread('A caption can only be graded by a judge.', caption), forJudge: caption };
+    return unread('A caption is graded on its multi-choice question, which this source lacks.', caption);
+  }
+  const spoken = withoutReasoning(text);
+  if (reader === 'official' && benchmark.readOfficially) {
+    const match = benchmark.readOfficially(item, text);
+    if (!match) return { ...unread(`None of ${benchmark.title}'s own rules reads the reply.`), forJudge: spoken };
+    const why = `${benchmark.title}'s own rule reads ${match.read}. The key is ${keyText(item)}.`;
+    return { outcome: outcomeOf(match.correct), read: match.read, chosen: match.read, matched: true, why };
+  }
+  const { read, why } = readReply(text, item);
+  if (item.key === null) return unread('The item has no valid key to grade against.', read);
+  if (read === null) return { ...unread(why), forJudge: spoken };
+  const correct = item.kind === 'open' ? normalised(read) === normalised(item.key) : read === item.key;
+  if (item.kind === 'open' && !correct)
+    return {
+      ...unread(`The reply differs from the key, "${item.key}". Only a judge can say whether it means the same.`, read),
+      forJudge: spoken,
+    };
+  return {
+    outcome: outcomeOf(correct),
+    read,
+    chosen: read,
+    matched: true,
+    why: `${why} The key is ${keyText(item).replace(/\.$/, '')}.`,
+  };
+}
+
+function asRecorded(
+  benchmark: Benchmark,
+  item: Item,
+  text: string,
+  { correct, matched, judge }: RecordedVerdict,
+): RuleGrade {
+  const official = byRule(benchmark, item, text, 'official');
+  const { read } = official.read === null ? byRule(benchmark, item, text, 'robust') : official;
+  if (correct === null)
+    return {
+      ...unread('The file records no verdict on this reply.', item.kind === 'open' ? read : null),
+      forJudge: official.forJudge,
+    };
+  const picks = item.check && judge ? readPicks(judge, item.check) : null;
+  const chosen = item.check ? (picks?.length === 1 ? (picks[0] as string) : null) : read;
+  return {
+    outcome: outcomeOf(correct),
+    read,
+    chosen,
+    matched,
+    why: `The file records it as ${outcomeOf(correct)}, ${matched ? 'by rule' : 'by a judge'}.`,
+  };
+}
+
+export function gradeByRule(
+  benchmark: Benchmark,
+  item: Item,
+  { reply, error, recorded }: Evidence,
+  reader: ReaderName,
+): RuleGrade {
+  if (!reply)
+    return { outcome: 'failed', read: null, chosen: null, matched: false, why: error ?? 'There is no reply.' };
+  if (reader === 'recorded' && recorded) return asRecorded(benchmark, item, reply.text ?? '', recorded);
+  return hasAnswer(reply) ? byRule(benchmark, item, reply.text ?? '', reader) : unread(whyNoAnswer(reply));
+}
+
+/** The grade that a judge's reply gives, or null if it holds no verdict. */
+export function gradeByJudge(item: Item, rule: Grade, verdict: Reply): Grade | null {
+  const judged = (correct: boolean, chosen: string | null, why: string): Grade => ({
+    outcome: outcomeOf(correct),
+    read: rule.read,
+    chosen,
+    matched: false,
+    why,
+  });
+  if (!item.check) {
+    const correct = readVerdict(verdict.text ?? '');
+    return correct === null
+      ? null
+      : judged(
+          correct,
+          correct ? item.key : null,
+          `No rule settled it, and the judge ruled it ${correct ? 'correct' : 'incorrect'}.`,
+        );
+  }
+  const picks = readPicks(verdict.text ?? '', item.check);
+  if (picks === null) return null;
+  const chosen = picks.length === 1 ? (picks[0] as string) : null;
+  return judged(
+    chosen === item.check.key,
+    chosen,
+    `From the caption alone, the judge picked ${picks.join(' and ') || 'no option'}. The key is ${keyText(item.check).replace(/\.$/, '')}.`,
+  );
+}
+
+export function toMark(item: Item, { outcome, matched, chosen, read }: Grade): Mark {
+  const question = item.check ?? item;
+  const sense = (label: string) => meaning(optionText(question, label) ?? label);
+  const given = chosen ?? (item.kind === 'open' && !item.check ? read : null);
+  const conflict =
+    item.conflict && question.key !== null
+      ? {
+          ...item.conflict,
+          clip: clipName(item.media),
+          keyLabel: question.key,
+          key: sense(question.key),
+          answer: given === null ? null : sense(given),
+        }
+      : undefined;
+  return {
+    id: item.id,
+    task: item.task,
+    cluster: item.media.name,
+    groups: item.groups,
+    subgroup: item.subgroup,
+    outcome,
+    matched,
+    conflict,
+  };
+}

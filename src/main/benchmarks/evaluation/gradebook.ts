@@ -1,0 +1,115 @@
+// A run's grades, derived from its saved calls and kept up to date as calls arrive.
+import type { Item } from '../../../shared/items';
+import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
+import { clip } from '../../../shared/text';
+import { hashOf } from '../../formats/hash';
+import type { SavedCall } from '../../store/calls';
+import { Memo } from '../../store/memo';
+import type { Run } from '../../store/runs';
+import type { Store } from '../../store/store';
+import type { Benchmark } from '../benchmark';
+import { benchmarkOf } from '../registry';
+import { gradeByJudge, gradeByRule, toMark } from './grade';
+import { answerBasis, STEPS, verdictRequest } from './steps';
+
+export interface Examined {
+  grade: Grade;
+  answer: SavedCall;
+  verdict: SavedCall | null;
+  /** The run has a judge, which has yet to see this reply. */
+  awaitsJudge: boolean;
+}
+
+export interface Graded {
+  item: Item;
+  grade: Grade;
+  mark: Mark;
+  /** The start of the reply, or of the error. */
+  excerpt: string;
+  awaitsJudge: boolean;
+  retryable: boolean;
+}
+
+export interface RunGrades {
+  /** The run's items, in the source's order. */
+  items: Item[];
+  /** Those that have a current reply or failure, in the same order. */
+  rows: Graded[];
+  byId: Map<string, Graded>;
+}
+
+interface Page extends RunGrades {
+  stamp: string;
+  lastCall: number;
+}
+
+export class Gradebook {
+  private readonly pages = new Memo<string, Page>(200);
+
+  constructor(private readonly store: Store) {}
+
+  benchmark(run: Run): Benchmark {
+    return benchmarkOf(this.store.datasets.byId(run.datasetId));
+  }
+
+  /** Undefined where the item has not been asked, or has changed since. */
+  examine(run: Run, item: Item, reader: ReaderName, benchmark = this.benchmark(run)): Examined | undefined {
+    const answer = this.store.calls.current(run.id, item.id, STEPS.answer, answerBasis(item));
+    if (!answer) return undefined;
+    const { forJudge, ...grade } = gradeByRule(benchmark, item, answer, reader);
+    if (forJudge === undefined) return { grade, answer, verdict: null, awaitsJudge: false };
+    const unsettled = (more: string) => ({ ...grade, why: `${grade.why} ${more}` });
+    if (!run.judge) return { grade: unsettled('This run has no judge.'), answer, verdict: null, awaitsJudge: false };
+    const verdict = this.store.calls.current(
+      run.id,
+      item.id,
+      STEPS.verdict,
+      verdictRequest(item, forJudge, run.judge).basis,
+    );
+    if (!verdict)
+      return {
+        grade: unsettled('The judge has not seen it.'),
+        answer,
+        verdict: null,
+        awaitsJudge: reader === run.reader,
+      };
+    const judged = verdict.reply && gradeByJudge(item, grade, verdict.reply);
+    return {
+      grade: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),
+      answer,
+      verdict,
+      awaitsJudge: false,
+    };
+  }
+
+  of(run: Run, reader: ReaderName = run.reader): RunGrades {
+    const dataset = this.store.datasets.items(run.datasetId);
+    const stamp = hashOf([dataset.revision, run.judge, run.reader, this.store.runs.itemCount(run.id)]);
+    const blank = (): Page => {
+      const ids = this.store.runs.itemIds(run.id);
+      return { stamp, lastCall: 0, items: dataset.list.filter((item) => ids.has(item.id)), rows: [], byId: new Map() };
+    };
+    const page = this.pages.get(`${run.id} ${reader}`, blank, (known) => known.stamp === stamp);
+    const changed = this.store.calls.jobsSince(run.id, page.lastCall);
+    if (changed.length === 0) return page;
+    const benchmark = this.benchmark(run);
+    for (const { job, id } of changed) {
+      page.lastCall = Math.max(page.lastCall, id);
+      const item = dataset.byId.get(job);
+      const examined = item && this.examine(run, item, reader, benchmark);
+      if (!item || !examined) continue;
+      const { grade, answer, verdict, awaitsJudge } = examined;
+      const retryable = (!run.imported && !answer.usable) || verdict?.usable === false;
+      page.byId.set(job, {
+        item,
+        grade,
+        mark: toMark(item, grade),
+        excerpt: clip(answer.reply?.text?.trim() || grade.why, 160),
+        awaitsJudge,
+        retryable,
+      });
+    }
+    page.rows = page.items.flatMap((item) => page.byId.get(item.id) ?? []);
+    return page;
+  }
+}

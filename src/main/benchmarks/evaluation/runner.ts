@@ -1,0 +1,189 @@
+// Plans, starts and resumes evaluations.
+import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import {
+  DEFAULT_FRAME_SIDE,
+  DEFAULT_FRAMES,
+  DEFAULT_PICTURE_SIDE,
+  type JudgeSettings,
+  type RunPlan,
+  type RunRequest,
+  type RunSettings,
+} from '../../../shared/runs';
+import { hashOf } from '../../formats/hash';
+import { ffmpegPath } from '../../media/ffmpeg';
+import type { Run, RunChoices } from '../../store/runs';
+import { presenceIn } from '../datasets/relink';
+import { benchmarkOf } from '../registry';
+import type { Services } from '../services';
+import { type Cast, evaluationJobs } from './jobs';
+import { JUDGE_PROMPTS, loadPrompts } from './prompts';
+import { selectItems, settleSelection } from './selection';
+
+function identityOf(datasetId: number, model: string, settings: RunSettings): string {
+  const prompts = Object.entries(settings.prompts).map(([name, { hash }]) => [name, hash]);
+  return hashOf([datasetId, model, settings.model, settings.selection, settings.sampling, prompts]);
+}
+
+function judgeSettings({ store, models }: Services, name: string | null): JudgeSettings | null {
+  return name === null
+    ? null
+    : { name, model: models.identity(name), prompts: loadPrompts(store.folder, Object.values(JUDGE_PROMPTS)) };
+}
+
+function draft(services: Services, request: RunRequest) {
+  const { store, models } = services;
+  const dataset = store.datasets.named(request.dataset);
+  const config = models.config.read();
+  const model = request.model ?? config.activeModel;
+  if (model === null)
+    throw new AppError(
+      'config',
+      `No model was named. Give --model, or set defaults.active_model in ${models.config.path}.`,
+    );
+  const all = store.datasets.items(dataset.id).list;
+  const selection = settleSelection(all, request, dataset.name);
+  const isPresent = presenceIn(store, dataset.id);
+  const items = selectItems(all, selection, isPresent);
+  const settings: RunSettings = {
+    model: models.identity(model),
+    selection,
+    sampling: {
+      frames: request.frames ?? DEFAULT_FRAMES,
+      frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
+      pictureSide: request.maxSide ?? DEFAULT_PICTURE_SIDE,
+    },
+    prompts: loadPrompts(
+      store.folder,
+      selectItems(all, { tasks: selection.tasks }, isPresent).map(benchmarkOf(dataset).promptName),
+    ),
+  };
+  const identity = identityOf(dataset.id, model, settings);
+  const choices: RunChoices = {
+    judge: judgeSettings(services, request.judge === undefined ? config.judgeModel : request.judge),
+    reader: request.reader ?? 'robust',
+    concurrency: request.concurrency ?? null,
+    datasetRevision: dataset.revision,
+  };
+  const existing = request.fresh ? undefined : store.runs.withIdentity(identity);
+  return {
+    dataset,
+    model,
+    items,
+    missing: items.filter((item) => !isPresent(item)),
+    settings,
+    identity,
+    choices,
+    existing,
+  };
+}
+
+export function planRun(services: Services, request: RunRequest): RunPlan {
+  const { items, missing, existing } = draft(services, request);
+  return {
+    items: items.length,
+    missing: missing.length,
+    missingNames: [...new Set(missing.map((item) => item.media.name))],
+    needJudge: items.filter((item) => item.check).length,
+    resumes: existing
+      ? {
+          id: existing.id,
+          name: existing.name,
+          done: services.gradebook.of(existing).rows.filter((row) => !row.retryable).length,
+        }
+      : null,
+  };
+}
+
+/** Opens the models first, so that a missing key or ffmpeg is an error before a run exists. */
+async function openCast(
+  { models }: Services,
+  model: string | null,
+  judge: JudgeSettings | null,
+  items: Item[],
+): Promise<Cast> {
+  if (model !== null && items.some((item) => item.media.kind === 'video')) ffmpegPath();
+  return { model: model === null ? null : await models.open(model), judge: judge && (await models.open(judge.name)) };
+}
+
+type Scope = 'everything' | 'unfinished' | 'failures';
+
+function launch(services: Services, run: Run, choices: RunChoices, cast: Cast, scope: Scope, record: () => void): void {
+  const { store, engine, gradebook } = services;
+  engine.start(run, () => {
+    store.db.write(() => {
+      record();
+      store.runs.setChoices(run.id, choices);
+    });
+    const current = store.runs.get(run.id);
+    const grades = gradebook.of(current);
+    const items =
+      scope === 'failures' ? grades.rows.filter((row) => row.retryable).map((row) => row.item) : grades.items;
+    const concurrency = choices.concurrency ?? (cast.model ?? cast.judge)?.concurrency ?? 1;
+    return { jobs: evaluationJobs(store, current, items, cast), concurrency, retry: scope !== 'unfinished' };
+  });
+}
+
+/** Starts a run, or continues the one with the same settings and tries its failures again. */
+export async function startRun(services: Services, request: RunRequest): Promise<number> {
+  const { store } = services;
+  const { dataset, model, items, settings, identity, choices } = draft(services, request);
+  if (items.length === 0) {
+    const fix = request.available
+      ? 'None of its media were found: relink them, or import again with --videos DIR.'
+      : 'Check the tasks, the start and the limit.';
+    throw new AppError('input', `No item of "${dataset.name}" is selected. ${fix}`);
+  }
+  const cast = await openCast(services, model, choices.judge, items);
+  const fresh = request.fresh ?? false;
+  const run = store.db.write(
+    () =>
+      (fresh ? undefined : store.runs.withIdentity(identity)) ??
+      store.runs.create({
+        ...choices,
+        name: `${dataset.name}-${model}`,
+        datasetId: dataset.id,
+        identity,
+        model,
+        settings,
+        fresh,
+        imported: false,
+      }),
+  );
+  launch(services, run, choices, cast, 'everything', () =>
+    store.runs.addItems(
+      run.id,
+      items.map((item) => item.id),
+    ),
+  );
+  return run.id;
+}
+
+/** `judge` changes the run's judge; left out, the run keeps the one that it has. */
+export async function resumeRun(
+  services: Services,
+  ref: number | string,
+  scope: Exclude<Scope, 'everything'>,
+  judge?: string | null,
+): Promise<void> {
+  const { store, models, gradebook } = services;
+  const run = store.runs.get(ref);
+  const settings = run.imported ? run.settings : { ...run.settings, model: models.identity(run.model) };
+  // A run that never got a reply, say from a wrong address, may take the corrected settings.
+  if (hashOf(settings.model) !== hashOf(run.settings.model) && store.calls.hasReplies(run.id)) {
+    throw new AppError(
+      'config',
+      `The settings of "${run.model}" have changed since this run began, and one run never mixes two. Change them back on the Models screen, or start a new run.`,
+    );
+  }
+  const kept = run.judge && judge === undefined ? { ...run.judge, model: models.identity(run.judge.name) } : null;
+  const choices: RunChoices = {
+    ...run,
+    judge: kept ?? judgeSettings(services, judge ?? null),
+    datasetRevision: store.datasets.byId(run.datasetId).revision,
+  };
+  const cast = await openCast(services, run.imported ? null : run.model, choices.judge, gradebook.of(run).items);
+  launch(services, run, choices, cast, scope, () => {
+    if (!run.imported) store.runs.setSettings(run.id, settings, identityOf(run.datasetId, run.model, settings));
+  });
+}

@@ -1,0 +1,131 @@
+// A run, as the screens and the command line see it.
+import type { Comparison, Input, ScoreReport } from '../../../shared/api';
+import type { Page } from '../../../shared/datasets';
+import { AppError } from '../../../shared/errors';
+import type { ReaderName } from '../../../shared/outcomes';
+import type { PromptFile, ResultDetail, ResultRow, RunDetail, RunSummary } from '../../../shared/runs';
+import { pairedTasks, settingDifferences } from '../../../shared/stats/compare';
+import { tally } from '../../../shared/stats/scores';
+import { clip, count } from '../../../shared/text';
+import type { Run } from '../../store/runs';
+import { itemFilter, pageOf } from '../datasets/lists';
+import type { Services } from '../services';
+import { scoreReport } from './report';
+
+export function runSummary({ store, engine, gradebook }: Services, run: Run): RunSummary {
+  const dataset = store.datasets.byId(run.datasetId);
+  const status = engine.status(run);
+  const { items, rows } = gradebook.of(run);
+  const done = rows.filter((row) => !row.awaitsJudge).length;
+  const { id, name, model, reader, imported, error, createdAt } = run;
+  return {
+    ...{ id, name, model, reader, imported, error, createdAt, status },
+    dataset: dataset.name,
+    benchmark: dataset.benchmark,
+    judge: run.judge?.name ?? null,
+    tasks: [...new Set(items.map((item) => item.task))],
+    total: items.length,
+    done,
+    retryable: rows.filter((row) => row.retryable).length,
+    overall: tally(rows.map((row) => row.mark)),
+    secondsLeft: done < items.length ? engine.secondsLeft(run.id, items.length - done) : null,
+    spent: store.calls.spent(run.id),
+  };
+}
+
+function recordedSettings(
+  { store }: Services,
+  { settings, judge, model, reader, datasetId, datasetRevision }: Run,
+): Record<string, unknown> {
+  const named = (prompts: Record<string, PromptFile>) =>
+    Object.fromEntries(Object.entries(prompts).map(([name, { source, hash }]) => [name, `${source} ${hash}`]));
+  return {
+    dataset: { name: store.datasets.byId(datasetId).name, revision: datasetRevision },
+    model: { name: model, ...settings.model },
+    ...settings.sampling,
+    ...settings.selection,
+    reader,
+    prompts: named(settings.prompts),
+    judge: judge ? { name: judge.name, ...judge.model, prompts: named(judge.prompts) } : undefined,
+  };
+}
+
+export function runDetail(services: Services, run: Run): RunDetail {
+  const { calls } = services.store;
+  const benchmark = services.gradebook.benchmark(run);
+  const readers: (ReaderName | false)[] = [
+    'robust',
+    benchmark.readOfficially !== undefined && 'official',
+    run.imported && calls.hasRecorded(run.id) && 'recorded',
+  ];
+  return {
+    ...runSummary(services, run),
+    settings: recordedSettings(services, run),
+    readers: readers.filter((reader) => reader !== false),
+    warnings: calls.warnings(run.id),
+    formats: Object.keys(benchmark.exports),
+  };
+}
+
+export function runReport({ store, gradebook }: Services, run: Run, reader = run.reader): ScoreReport {
+  const warnings = store.calls.warnings(run.id).map(({ message, calls }) => `${message} (${count(calls, 'call')})`);
+  const failures = Map.groupBy(
+    gradebook.of(run).rows.filter((row) => row.retryable),
+    (row) => row.grade.why,
+  );
+  for (const [why, rows] of [...failures].slice(0, 5))
+    warnings.push(`${count(rows.length, 'item')} ${rows[0]?.grade.outcome}: ${why}`);
+  if (failures.size > 5)
+    warnings.push(
+      `Items failed for ${count(failures.size - 5, 'other reason')} too. Open the run in the app to see each.`,
+    );
+  return scoreReport(gradebook.benchmark(run), run.model, reader, (by) => gradebook.of(run, by).rows, warnings);
+}
+
+export function runResults({ store, gradebook }: Services, input: Input<'runs.results'>): Page<ResultRow> {
+  const passes = itemFilter(input);
+  const { rows } = gradebook.of(store.runs.get(input.run), input.reader);
+  const kept = rows.filter(({ item, grade }) => (!input.outcome || grade.outcome === input.outcome) && passes(item));
+  return pageOf(kept, input, ({ item, grade }) => ({
+    id: item.id,
+    task: item.task,
+    question: clip(item.check?.question ?? item.question, 200),
+    media: item.media.name,
+    outcome: grade.outcome,
+    read: item.check ? grade.chosen : grade.read && clip(grade.read, 60),
+    key: (item.check ?? item).key,
+  }));
+}
+
+export function runResult({ store, gradebook }: Services, input: Input<'runs.result'>): ResultDetail {
+  const run = store.runs.get(input.run);
+  const item = store.datasets.items(run.datasetId).byId.get(input.item);
+  const examined = item && gradebook.examine(run, item, input.reader ?? run.reader);
+  if (!item || !examined) throw new AppError('not-found', `The run "${run.name}" has no result for ${input.item}.`);
+  const { grade, answer, verdict } = examined;
+  return {
+    item,
+    mediaId: store.datasets.media(run.datasetId).get(item.media.name)?.id ?? 0,
+    grade,
+    answer,
+    verdict,
+    recorded: answer.recorded,
+  };
+}
+
+export function compareRuns(services: Services, input: Input<'runs.compare'>): Comparison {
+  const [a, b] = [services.store.runs.get(input.a), services.store.runs.get(input.b)];
+  if (a.datasetId !== b.datasetId)
+    throw new AppError(
+      'input',
+      `"${a.name}" and "${b.name}" are on different datasets, so their items cannot be paired.`,
+    );
+  const marks = (run: Run) => services.gradebook.of(run, input.reader).rows.map((row) => row.mark);
+  const settings = (run: Run) => recordedSettings(services, { ...run, reader: input.reader ?? run.reader });
+  return {
+    a: a.name,
+    b: b.name,
+    tasks: pairedTasks(marks(a), marks(b)),
+    settings: settingDifferences(settings(a), settings(b)),
+  };
+}

@@ -1,0 +1,31 @@
+import { AppError } from '../../shared/errors';
+import { openSource } from '../formats/source';
+import type { Benchmark, Contents } from './benchmark';
+import { custom } from './custom/index';
+import { tempCompass } from './tempcompass/index';
+
+/** Tried in this order, so the loosest format comes last. */
+const BENCHMARKS: Benchmark[] = [tempCompass, custom];
+
+export function benchmarkOf({ benchmark }: { benchmark: string }): Benchmark {
+  const found = BENCHMARKS.find(({ id }) => id === benchmark);
+  if (!found)
+    throw new AppError('input', `This version of FrameJudge does not know the benchmark "${benchmark}". Update it.`);
+  return found;
+}
+
+export async function recognise(
+  path: string,
+  wanted: 'dataset' | 'both',
+): Promise<Contents & { benchmark: Benchmark; path: string }> {
+  const source = openSource(path);
+  for (const benchmark of BENCHMARKS) {
+    const contents = await benchmark.read(source, wanted);
+    if (contents) return { ...contents, benchmark, path: source.path };
+  }
+  const layouts = BENCHMARKS.map(({ title, layout }) => `\n- ${title}: ${layout}`).join('');
+  throw new AppError(
+    'input',
+    `${source.path} holds no ${wanted === 'both' ? 'questions or results' : 'questions'} in a layout that FrameJudge knows. Give it one of these:${layouts}`,
+  );
+}

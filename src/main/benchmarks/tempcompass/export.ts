@@ -1,0 +1,66 @@
+import { keyText, optionText } from '../../../shared/items';
+import { orderedJson } from '../../formats/json';
+import { safeName } from '../../formats/write';
+import type { Benchmark, GradedItem, OutputFile } from '../benchmark';
+import { trimmed } from './official';
+
+type Nested = Map<string, Map<string, object[]>>;
+
+/** Task, then video, then aspect, in the items' order. */
+function nest(graded: GradedItem[], toRecord: (row: GradedItem) => object): Map<string, Nested> {
+  const within = <T, V>(rows: T[], key: (row: T) => string, then: (own: T[]) => V) =>
+    new Map([...Map.groupBy(rows, key)].map(([name, own]) => [name, then(own)]));
+  const byAspect = (rows: GradedItem[]) =>
+    within(
+      rows,
+      ({ item }) => item.groups[0] ?? '',
+      (own) => own.map(toRecord),
+    );
+  const byVideo = (rows: GradedItem[]) => within(rows, ({ item }) => item.media.name.replace(/\.mp4$/, ''), byAspect);
+  return within(graded, ({ item }) => item.task, byVideo);
+}
+
+function prediction({ item, reply }: GradedItem): object {
+  return { ...item.source, ...item.extra, prediction: reply };
+}
+
+function verdict({ item, reply, grade, judge }: GradedItem): object {
+  const rating = Number(grade.outcome === 'correct');
+  if (item.task !== 'captioning' || reply === null) {
+    const answer = item.check ? keyText(item.check) : item.source.answer;
+    // A judge that gave no verdict leaves no trace, or the reply would be read back as wrong rather than unread.
+    const response = grade.outcome === 'unread' ? undefined : (judge ?? undefined);
+    return {
+      question: item.source.question,
+      'gt-answer': answer,
+      'video-llm-prediction': reply && trimmed(reply),
+      match_success: grade.matched,
+      'chatgpt-response': response,
+      rating,
+    };
+  }
+  const chosen = item.check && optionText(item.check, grade.chosen);
+  return {
+    'chatgpt-reasoning': judge,
+    'chatgpt-answer': chosen ? `${grade.chosen}. ${chosen}` : null,
+    'video-llm-prediction': grade.read ?? trimmed(reply),
+    'gt-answer': item.check ? keyText(item.check) : item.source.answer,
+    rating: grade.outcome === 'unread' ? -1 : rating,
+  };
+}
+
+function perTask(folder: string, toRecord: (row: GradedItem) => object) {
+  return (model: string, graded: GradedItem[]): OutputFile[] =>
+    [...nest(graded, toRecord)].map(([task, content]) => ({
+      name: `${folder}/${safeName(model)}/${task}.json`,
+      content: `${orderedJson(content)}\n`,
+    }));
+}
+
+export const resultFiles: Benchmark['exports'] = {
+  predictions: perTask('predictions', prediction),
+  auto_eval_results: perTask('auto_eval_results', verdict),
+  merged_result: (_model, graded) => [
+    { name: 'merged_result.json', content: `${orderedJson(nest(graded, verdict))}\n` },
+  ],
+};

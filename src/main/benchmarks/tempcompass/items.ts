@@ -1,0 +1,107 @@
+import { type Finding, type Item, type Question, splitOptions } from '../../../shared/items';
+import { normalised } from '../../../shared/reading/words';
+import { isObject } from '../../formats/json';
+import { type Entry, REPLY_FIELDS, type Task, type TaskFile } from './layout';
+
+const KNOWN_FIELDS = new Set([
+  ...['question', 'answer', 'gt-answer', 'rating', 'match_success', 'token_count'],
+  ...['chatgpt-response', 'chatgpt-reasoning', 'chatgpt-answer', ...REPLY_FIELDS],
+]);
+
+/** The name shared by a conflicting set: `X` for `X_reverse`, `X_concat` for `X_concat_1`, `X_Y` for `X_Y_2`. */
+export function setOf(video: string, videos: ReadonlySet<string>): string | undefined {
+  if (videos.has(`${video}_reverse`)) return video;
+  return /^(.+)_reverse$/.exec(video)?.[1] ?? /^(.+_.+)_[012]$/.exec(video)?.[1];
+}
+
+function toQuestion(task: Task, text: string, answer: string): Question {
+  if (task === 'captioning')
+    return {
+      kind: 'open',
+      question: text.replace(/\s*Generated Caption:\s*$/, ''),
+      options: [],
+      key: answer.replace(/^[A-Z]\.\s*/, '') || null,
+    };
+  if (task === 'yes_no')
+    return {
+      kind: 'yes-no',
+      question: text.trim(),
+      options: [],
+      key: /^(?:yes|no)$/.exec(answer.trim().toLowerCase())?.[0] ?? null,
+    };
+  const { question, options } = splitOptions(text);
+  const label = /^\s*(?:[A-Z][a-z]+ )?([A-Z]|\d+)(?:[.:)]|\s*$)/.exec(answer)?.[1];
+  return { kind: 'choice', question, options, key: options.find((option) => option.label === label)?.label ?? null };
+}
+
+function fineType(meta: unknown, { video, aspect }: Entry): string | undefined {
+  if (!isObject(meta)) return undefined;
+  if (aspect === 'order') return 'order';
+  const type = [video, 'eval_dim', aspect, 'type'].reduce<unknown>(
+    (value, key) => (isObject(value) ? value[key] : undefined),
+    meta,
+  );
+  return typeof type === 'string' ? type : undefined;
+}
+
+const wording = ({ record }: Entry): Item['source'] => ({
+  question: String(record.question ?? ''),
+  answer: String(record.answer ?? record['gt-answer'] ?? ''),
+});
+
+/** The items of one dataset, or of one model's results, each beside the entry that it came from. */
+export function toItems(files: TaskFile[], meta: unknown): { item: Item; entry: Entry; file: TaskFile }[] {
+  const videos = new Set(files.flatMap((file) => file.entries.map((entry) => entry.video)));
+  const firstChoices =
+    files.find((file) => file.task === 'multi-choice')?.entries.filter((entry) => entry.index === 0) ?? [];
+  const checks = new Map(
+    firstChoices.map((entry) => [
+      `${entry.video}/${entry.aspect}`,
+      toQuestion('multi-choice', wording(entry).question, wording(entry).answer),
+    ]),
+  );
+  return files.flatMap((file) =>
+    file.entries.map((entry) => {
+      const { task } = file;
+      const { video, aspect, index, record } = entry;
+      const source = wording(entry);
+      const set = setOf(video, videos);
+      const item: Item = {
+        id: `${task}/${video}/${aspect}/${index}`,
+        task,
+        ...toQuestion(task, source.question, source.answer),
+        media: { name: `${video}.mp4`, kind: 'video' },
+        source,
+        check: task === 'captioning' ? (checks.get(`${video}/${aspect}`) ?? null) : undefined,
+        groups: [aspect],
+        subgroup: fineType(meta, entry),
+        // By position, yes/no siblings mostly swap the question and keep the key, so those are matched by text.
+        conflict:
+          set === undefined
+            ? undefined
+            : { set, match: `${aspect}/${task === 'yes_no' ? normalised(source.question) : index}` },
+        extra: Object.fromEntries(Object.entries(record).filter(([field]) => !KNOWN_FIELDS.has(field))),
+      };
+      return { item, entry, file };
+    }),
+  );
+}
+
+export function itemFindings(item: Item, place: string): Finding[] {
+  const finding = (rule: string, message: string): Finding[] => [
+    { item: item.id, rule, severity: 'error', message: `${place}: ${message}` },
+  ];
+  if (item.task === 'captioning') {
+    return item.check
+      ? []
+      : finding(
+          'missing-check',
+          'a caption is graded on the first multi-choice question of its video and aspect, and there is none. Import multi-choice.json with it.',
+        );
+  }
+  if (item.key !== null) return [];
+  return finding(
+    'answer-not-in-options',
+    `the answer "${item.source.answer}" is not ${item.kind === 'choice' ? 'one of the option lines' : 'yes or no'}. Correct it there.`,
+  );
+}

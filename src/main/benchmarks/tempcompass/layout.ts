@@ -1,0 +1,110 @@
+// Finds TempCompass files in a source. Questions, predictions and verdicts all nest as video, aspect, list.
+import { basename, dirname, join } from 'node:path';
+import { AppError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/items';
+import { entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
+import { diskFile, folderOf, isFile, type Source, type SourceFile } from '../../formats/source';
+import { unreadable } from '../benchmark';
+
+export const TASKS = ['multi-choice', 'yes_no', 'caption_matching', 'captioning'] as const;
+export type Task = (typeof TASKS)[number];
+
+export const REPLY_FIELDS = ['prediction', 'response', 'video-llm-prediction'];
+
+export interface Entry {
+  video: string;
+  aspect: string;
+  index: number;
+  record: JsonObject;
+}
+
+export interface TaskFile {
+  file: SourceFile;
+  task: Task;
+  kind: 'questions' | 'predictions' | 'verdicts';
+  entries: Entry[];
+  findings: Finding[];
+}
+
+const META_FILE = 'meta_info.json';
+const RESULT_FOLDERS = /(?:^|\/)(?:predictions|auto_eval_results)\/|merged_result\.json$/;
+
+/** The task that a name ends in, however it is spelt: `gemini_multi_choice` is `multi-choice`. */
+export function taskNamed(name: string): Task | undefined {
+  const plain = (text: string) => text.toLowerCase().replace(/[^a-z]/g, '');
+  return TASKS.find((task) => plain(name.replace(/\.json$/i, '')).endsWith(plain(task)));
+}
+
+function taskByContent({ record }: Entry): Task {
+  const question = String(record.question ?? '');
+  const answer = String(record.answer ?? record['gt-answer'] ?? '');
+  if ('chatgpt-answer' in record || /Generated Caption:\s*$/.test(question)) return 'captioning';
+  if (/^(?:yes|no)$/i.test(answer.trim())) return 'yes_no';
+  return /^(?:Caption|Sentence|Option) \w:/.test(answer) ? 'caption_matching' : 'multi-choice';
+}
+
+function readNested(file: SourceFile, content: unknown, named: Task | undefined): TaskFile | undefined {
+  const entries: Entry[] = [];
+  const findings: Finding[] = [];
+  const fault = (near: unknown, place: string, expected: string) =>
+    findings.push(
+      unreadable(
+        `${file.path}, near line ${lineOf(near)}: ${place} is not ${expected}, so it was left out. Correct it there.`,
+      ),
+    );
+  for (const [id, aspects] of isObject(content) ? entriesInOrder(content) : []) {
+    if (!isObject(aspects)) fault(content, `video ${id}`, 'an object of aspects');
+    for (const [aspect, list] of isObject(aspects) ? entriesInOrder(aspects) : []) {
+      if (!Array.isArray(list)) fault(aspects, `${id} / ${aspect}`, 'a list of questions');
+      for (const [index, record] of Array.isArray(list) ? list.entries() : []) {
+        const whole = isObject(record) && (typeof record.question === 'string' || 'video-llm-prediction' in record);
+        if (whole) entries.push({ video: id.replace(/\.(?:mp4|jpg)$/i, ''), aspect, index, record });
+        else fault(isObject(record) ? record : aspects, `${id} / ${aspect} / ${index}`, 'an object with a "question"');
+      }
+    }
+  }
+  const has = (fields: string[]) => entries.some(({ record }) => fields.some((field) => field in record));
+  const kind = has(['rating']) ? 'verdicts' : has(REPLY_FIELDS) ? 'predictions' : 'questions';
+  return entries[0] && { file, task: named ?? taskByContent(entries[0]), kind, entries, findings };
+}
+
+function readFile(file: SourceFile): TaskFile[] {
+  const content = file.json();
+  const parts = isObject(content) ? entriesInOrder(content) : [];
+  const merged = parts.some(([name]) => TASKS.includes(name as Task));
+  if (merged) return parts.flatMap(([name, part]) => readNested(file, part, taskNamed(name)) ?? []);
+  return [readNested(file, content, taskNamed(basename(file.name)))].filter((found) => found !== undefined);
+}
+
+/** A broken file under a TempCompass name is reported while the others load; if there are no others, it is the error. */
+export function findTaskFiles(
+  source: Source,
+  wanted: 'dataset' | 'both',
+): { files: TaskFile[]; broken: { file: SourceFile; error: AppError }[] } {
+  const candidates = source.files.filter(
+    ({ name, extension }) =>
+      extension === 'json' && basename(name) !== META_FILE && (wanted === 'both' || !RESULT_FOLDERS.test(name)),
+  );
+  const broken: { file: SourceFile; error: AppError }[] = [];
+  const files = candidates.flatMap((file) => {
+    try {
+      return readFile(file);
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      if (taskNamed(file.name) || RESULT_FOLDERS.test(file.name)) broken.push({ file, error });
+      return [];
+    }
+  });
+  if (files.length === 0 && broken[0]) throw broken[0].error;
+  return { files, broken };
+}
+
+/** `meta_info.json`, from the source itself or from up to three folders above a file, which is where the repository has it. */
+export function findMeta(source: Source, near: SourceFile): SourceFile | undefined {
+  const inside = source.files.find((file) => basename(file.name) === META_FILE);
+  const folder = folderOf(source, near);
+  const above = [folder, dirname(folder), dirname(dirname(folder))]
+    .map((parent) => join(parent, META_FILE))
+    .find(isFile);
+  return inside ?? (above ? diskFile(above) : undefined);
+}

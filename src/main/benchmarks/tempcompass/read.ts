@@ -1,0 +1,144 @@
+import { basename, dirname, join } from 'node:path';
+import type { RecordedVerdict } from '../../../shared/calls';
+import { AppError, messageOf } from '../../../shared/errors';
+import type { Finding } from '../../../shared/items';
+import { some } from '../../../shared/text';
+import { type JsonObject, lineOf } from '../../formats/json';
+import { folderOf, isFile, type Source } from '../../formats/source';
+import { type Contents, type DatasetDraft, type ResultSet, unreadable } from '../benchmark';
+import { itemFindings, toItems } from './items';
+import { findMeta, findTaskFiles, REPLY_FIELDS, TASKS, type TaskFile, taskNamed } from './layout';
+
+function readMeta(source: Source, files: TaskFile[], findings: Finding[]): unknown {
+  try {
+    return files[0] && findMeta(source, files[0].file)?.json();
+  } catch (error) {
+    findings.push({ ...unreadable(`${messageOf(error)} Until then there are no fine types.`), severity: 'warning' });
+    return undefined;
+  }
+}
+
+/** One file for each task, in the benchmark's order: verdicts before predictions, and the repository's own names first. */
+function onePerTask(files: TaskFile[], findings: Finding[]): TaskFile[] {
+  const rank = ({ kind, task, file }: TaskFile) =>
+    Number(kind !== 'verdicts') * 2 + Number(basename(file.name) !== `${task}.json`);
+  return TASKS.flatMap((task) => {
+    const [best, ...others] = files.filter((file) => file.task === task).sort((a, b) => rank(a) - rank(b));
+    const passedOver = others.filter(
+      (other) => other.kind === best?.kind && basename(other.file.name) !== 'merged_result.json',
+    );
+    if (best && passedOver.length) {
+      const message = `${best.file.path} was read for ${task}, and not ${some(passedOver.map(({ file }) => file.name))}. To use another, give that file alone.`;
+      findings.push({ item: null, rule: 'several-files', severity: 'warning', message });
+    }
+    findings.push(...(best?.findings ?? []));
+    return best ?? [];
+  });
+}
+
+function readDataset(source: Source, all: TaskFile[], findings: Finding[]): DatasetDraft | null {
+  const files = onePerTask(all, findings);
+  if (!files[0]) return null;
+  const seen = new Set<string>();
+  const items = toItems(files, readMeta(source, files, findings)).flatMap(({ item, entry, file }) => {
+    const place = `${file.file.path}, line ${lineOf(entry.record)}`;
+    if (seen.has(item.id)) {
+      findings.push(
+        unreadable(`${place}: video ${entry.video} is listed twice, so this entry was left out. Merge the two.`),
+      );
+      return [];
+    }
+    seen.add(item.id);
+    findings.push(...itemFindings(item, place));
+    return item;
+  });
+  const folder = folderOf(source, files[0].file);
+  const root = basename(folder) === 'questions' ? dirname(folder) : folder;
+  const places = (name: string) => [join(root, 'videos', name), join(root, name), join(root, 'videos', 'videos', name)];
+  const names = [...new Set(items.map((item) => item.media.name))];
+  const media = new Map(names.map((name) => [name, places(name).find(isFile) ?? join(root, 'videos', name)]));
+  const own = source.kind === 'zip' ? basename(source.path).replace(/\.zip$/i, '') : basename(root);
+  return { name: source.kind === 'file' ? `${own}-${files[0].task}` : own, items, media, findings };
+}
+
+function recordedVerdict({ task, kind }: TaskFile, record: JsonObject): RecordedVerdict | null {
+  if (kind !== 'verdicts') return null;
+  const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
+  const matched = record.match_success === true;
+  const judge = text(record['chatgpt-response'] ?? record.chatgpt_response ?? record['chatgpt-answer']);
+  const rating = Number(record.rating ?? Number.NaN);
+  // With the judge switched off, the authors' scripts write 0 for a reply that no rule read. Nothing ruled on that one.
+  const ruled =
+    rating === 1 || (rating === 0 && (record.match_success !== false || judge !== undefined || task === 'captioning'));
+  return { correct: ruled ? rating === 1 : null, matched, judge, reasoning: text(record['chatgpt-reasoning']) };
+}
+
+/** The folder's name, as in `predictions/<model>/<task>.json`; else what the file's name says besides its task. */
+function modelOf({ file }: TaskFile): string {
+  const stem = basename(file.name).replace(/\.json$/i, '');
+  const prefix =
+    stem === 'merged_result'
+      ? ''
+      : taskNamed(stem)
+        ? stem.replace(/[-_. ]*(?:multi.?choice|yes.?no|caption.?matching|captioning)$/i, '')
+        : stem;
+  const folders = dirname(file.path).split(/[\\/]/);
+  return (
+    prefix ||
+    (folders.findLast((folder) => !/^(?:predictions|auto_eval_results)$/.test(folder)) ?? 'model').replace(
+      /\.zip$/i,
+      '',
+    )
+  );
+}
+
+function readResults(source: Source, all: TaskFile[], broken: Map<string, Finding[]>): ResultSet[] {
+  // An export holds merged_result.json beside the files that it was merged from.
+  const separate = all.filter(({ file }) => basename(file.name) !== 'merged_result.json');
+  const repeats = (merged: TaskFile) =>
+    separate.some((other) => other.task === merged.task && other.file.path.startsWith(dirname(merged.file.path)));
+  const meta = readMeta(source, all, []);
+  return [
+    ...Map.groupBy(
+      all.filter((file) => separate.includes(file) || !repeats(file)),
+      modelOf,
+    ),
+  ].map(([model, own]) => {
+    const findings = [...new Set(own.map(({ file }) => dirname(file.path)))].flatMap(
+      (folder) => broken.get(folder) ?? [],
+    );
+    const entries = toItems(onePerTask(own, findings), meta).map(({ item, entry: { record }, file }) => {
+      const reply = REPLY_FIELDS.map((field) => record[field]).find((value) => value !== undefined && value !== null);
+      return {
+        item,
+        reply: reply === undefined ? null : typeof reply === 'string' ? reply : JSON.stringify(reply),
+        recorded: recordedVerdict(file, record),
+      };
+    });
+    return { model, path: dirname(own[0]?.file.path ?? source.path), entries, findings };
+  });
+}
+
+export function readTempCompass(source: Source, wanted: 'dataset' | 'both'): Contents | null {
+  const { files, broken } = findTaskFiles(source, wanted);
+  const byFolder = new Map(
+    [...Map.groupBy(broken, ({ file }) => dirname(file.path))].map(([folder, own]) => [
+      folder,
+      own.map(({ error }) => unreadable(error.message)),
+    ]),
+  );
+  const questions = files.filter((file) => file.kind === 'questions');
+  const replies = files.filter((file) => file.kind !== 'questions');
+  const resultFolders = new Set(replies.map(({ file }) => dirname(file.path)));
+  const elsewhere = [...byFolder].flatMap(([folder, findings]) => (resultFolders.has(folder) ? [] : findings));
+  const dataset = readDataset(source, questions, elsewhere);
+  if (wanted === 'dataset' && !dataset && replies[0]) {
+    throw new AppError(
+      'input',
+      `${replies[0].file.path} holds a model's results, not a dataset. Score it with "framejudge score", or give the folder with the questions.`,
+    );
+  }
+  const results = wanted === 'both' ? readResults(source, replies, byFolder) : [];
+  if (!dataset) results[0]?.findings.push(...elsewhere);
+  return dataset || results.length ? { dataset, results } : null;
+}

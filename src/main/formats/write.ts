@@ -1,0 +1,32 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { AppError, messageOf } from '../../shared/errors';
+
+/** Writes beside the file and then renames, so that a reader or a crash never meets half of it. */
+export function writeWhole(
+  path: string,
+  content: string | Uint8Array,
+  options: { mode?: number; flush?: boolean } = { flush: true },
+): void {
+  const partial = `${path}.${randomUUID()}.partial`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writeFileSync(partial, content, options);
+      renameSync(partial, path);
+    } finally {
+      rmSync(partial, { force: true });
+    }
+  } catch (error) {
+    throw new AppError(
+      'input',
+      `${path} cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
+    );
+  }
+}
+
+/** A name that stays one file name on every system. */
+export function safeName(name: string): string {
+  return name.replace(/[^\p{L}\p{N}._+@ -]+/gu, '_').replace(/^[. ]+|[. ]+$/g, '') || 'unnamed';
+}

@@ -1,0 +1,98 @@
+// Commands that fill and check the workspace: import, datasets, relink, demo and doctor.
+import type { Command } from 'commander';
+import type { DatasetSummary } from '../../../shared/datasets';
+import type { Finding } from '../../../shared/items';
+import { toSheet } from '../../../shared/stats/sheet';
+import { count, some } from '../../../shared/text';
+import type { Session } from './session';
+import { columns, shareCells } from './text';
+
+const FINDINGS_SHOWN = 20;
+
+export function noteFindings(session: Session, findings: Finding[]): void {
+  for (const { severity, message } of findings.slice(0, FINDINGS_SHOWN))
+    session.note(`${severity === 'error' ? 'Error' : 'Warning'}: ${message}`);
+  if (findings.length > FINDINGS_SHOWN)
+    session.note(`${findings.length - FINDINGS_SHOWN} more are listed on the dataset's page, and by "import --json".`);
+}
+
+function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSummary): string {
+  return `${name} (${benchmarkTitle}): ${count(items, 'item')} on ${count(media, 'file')}${missing ? `, ${missing} of them missing` : ''}`;
+}
+
+async function demo(session: Session): Promise<void> {
+  session.fetchFfmpegIfMissing();
+  session.note('Drawing the demo and running the baselines...');
+  const { dataset, runs } = await session.call('demo.build', {});
+  const reports = await Promise.all(runs.map((run) => session.call('runs.report', { run })));
+  const rows = reports.flatMap(({ model, tasks }) =>
+    tasks.map((scores, index) => [
+      index ? '' : model,
+      scores.task,
+      ...shareCells(scores).slice(0, 2),
+      ...(scores.sets ? shareCells(scores.sets) : []),
+    ]),
+  );
+  const sheets = reports.map(({ benchmark, reader, tasks, model }, index) => ({
+    ...toSheet(benchmark, reader, tasks),
+    model,
+    run_id: runs[index],
+  }));
+  session.print({ dataset, runs: sheets }, () =>
+    columns([['model', 'task', 'accuracy', '95%', 'set accuracy', '95%', 'groups'], ...rows], [2, 4, 6]),
+  );
+}
+
+export function addDataCommands(program: Command, session: Session): void {
+  program
+    .command('demo')
+    .description('build the demo, run the baselines and print their scores')
+    .action(() => demo(session));
+
+  program
+    .command('import')
+    .description('bring in a dataset or results, recognised by content')
+    .argument('<path>')
+    .option('--name <name>', "the dataset's name")
+    .option('--videos <dir>', 'look for the media in this folder')
+    .action(async (path: string, flags: { name?: string; videos?: string }) => {
+      const report = await session.call('import', { path, ...flags });
+      noteFindings(session, report.findings);
+      session.print(report, () =>
+        [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
+      );
+    });
+
+  program
+    .command('datasets')
+    .description('list the datasets in the workspace')
+    .action(async () => {
+      const datasets = await session.call('datasets.list', {});
+      session.print(datasets, () => datasets.map(datasetLine).join('\n') || 'This workspace has no dataset yet.');
+    });
+
+  program
+    .command('relink')
+    .description("look for a dataset's missing media in a folder")
+    .argument('<dataset>')
+    .argument('<dir>')
+    .action(async (dataset: string, path: string) => {
+      const result = await session.call('datasets.relink', { dataset, path });
+      if (result.ambiguous.length)
+        session.note(`Warning: several files fit ${some(result.ambiguous)}. Give a folder further in.`);
+      session.print(result, () => `${count(result.found, 'file')} found, ${result.missing} still missing.`);
+    });
+
+  program
+    .command('doctor')
+    .description('check Node, ffmpeg, the config and the workspace')
+    .action(async () => {
+      session.fetchFfmpegIfMissing();
+      const checks = await session.call('workspace.check', {});
+      const ok = checks.every((check) => check.ok);
+      session.print({ ok, checks }, () =>
+        checks.map((check) => `${check.ok ? 'ok    ' : 'FAULT '} ${check.name.padEnd(10)} ${check.detail}`).join('\n'),
+      );
+      if (!ok) session.status = 1;
+    });
+}

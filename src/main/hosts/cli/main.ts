@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import { AppError, type ErrorData, toErrorData } from '../../../shared/errors';
+import { appVersion } from '../../formats/bundled';
+import { addAppCommands } from './app';
+import { addDataCommands } from './data';
+import { addRunCommands } from './run';
+import { addScoreCommands } from './score';
+import { type Launcher, Session } from './session';
+
+const BAD_INPUT = 2;
+
+/** `--judge_model` is `--judge-model`. Values, and all that follows `--`, are left alone. */
+function withHyphens(args: string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return args.map((arg, index) => (index < end ? arg.replace(/^--[\w-]+/, (flag) => flag.replaceAll('_', '-')) : arg));
+}
+
+/** Returns the exit status. */
+export async function main(args: string[], launcher: Launcher): Promise<number> {
+  const program = new Command('framejudge')
+    .description('Evaluate video and image language models, and see what they saw.')
+    .version(appVersion())
+    .option('--workspace <dir>', 'the workspace, made if absent (default: ~/FrameJudge)')
+    .option('--config <file>', 'the model config (default: models.yaml in the workspace)')
+    .option('--json', 'print one JSON value and nothing else')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  const session = new Session(program, launcher);
+  for (const add of [addAppCommands, addDataCommands, addRunCommands, addScoreCommands]) add(program, session);
+  // As in `framejudge score ... | head`.
+  process.stdout.on('error', () => undefined);
+
+  const fail = (error: ErrorData) => {
+    if (args.includes('--json')) process.stdout.write(`${JSON.stringify({ error }, null, 2)}\n`);
+    return BAD_INPUT;
+  };
+  try {
+    await program.parseAsync(withHyphens(args), { from: 'user' });
+    return session.status;
+  } catch (error) {
+    if (error instanceof CommanderError)
+      return error.exitCode === 0 ? 0 : fail({ kind: 'input', message: error.message.replace(/^error: /, '') });
+    session.note(
+      `Error: ${error instanceof AppError || !(error instanceof Error) ? toErrorData(error).message : error.stack}`,
+    );
+    return fail(toErrorData(error));
+  } finally {
+    await session.close();
+  }
+}

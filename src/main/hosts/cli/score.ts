@@ -1,0 +1,111 @@
+// Commands that read results: score, runs, compare and export.
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { ScoreReport } from '../../../shared/api';
+import { READERS, type ReaderName } from '../../../shared/outcomes';
+import { toSheet } from '../../../shared/stats/sheet';
+import { count, percent } from '../../../shared/text';
+import { writeWhole } from '../../formats/write';
+import type { Session } from './session';
+import { columns, reportText } from './text';
+
+export const itemsOption = (): Option => new Option('--items <file>', 'also write one JSON line for each item');
+const readerOption = (): Option => new Option('--reader <name>', 'how replies are read').choices(READERS);
+
+/** Prints a score sheet, and sets the exit status if items failed. */
+export function printReport(
+  session: Session,
+  report: ScoreReport,
+  itemsFile: string | undefined,
+  more: object = {},
+): void {
+  if (itemsFile) writeWhole(resolve(itemsFile), report.items.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  for (const warning of report.warnings) session.note(`Warning: ${warning}`);
+  session.print(
+    {
+      ...toSheet(report.benchmark, report.reader, report.tasks),
+      model: report.model,
+      ...more,
+      warnings: report.warnings,
+    },
+    () => reportText(report),
+  );
+  if (report.tasks.some((scores) => scores.failed > 0)) session.status = 1;
+}
+
+export function addScoreCommands(program: Command, session: Session): void {
+  program
+    .command('score')
+    .description('score a results file, folder or zip offline')
+    .argument('<path>')
+    .option('--dataset <dir>', 'take fine types and keys from this dataset')
+    .option('--model <name>', 'which model, where the path holds several')
+    .addOption(readerOption())
+    .addOption(itemsOption())
+    .action(
+      async (
+        path: string,
+        { items, ...flags }: { dataset?: string; model?: string; reader?: ReaderName; items?: string },
+      ) => {
+        printReport(session, await session.call('score', { path, ...flags }), items);
+      },
+    );
+
+  program
+    .command('runs')
+    .description('list the runs in the workspace')
+    .action(async () => {
+      const runs = await session.call('runs.list', {});
+      const rows = runs.map(({ id, name, status, done, total, overall }) =>
+        [id, name, status, `${done}/${total}`, `${percent(overall.accuracy)}%`, overall.unread, overall.failed].map(
+          String,
+        ),
+      );
+      session.print(runs, () =>
+        columns([['id', 'name', 'status', 'done', 'accuracy', 'unread', 'failed'], ...rows], [0, 3, 4, 5, 6]),
+      );
+    });
+
+  program
+    .command('compare')
+    .description('the paired difference between two runs, and the settings that differ')
+    .argument('<first>', "a run's name or number")
+    .argument('<second>')
+    .addOption(readerOption())
+    .action(async (a: string, b: string, { reader }: { reader?: ReaderName }) => {
+      const comparison = await session.call('runs.compare', { a, b, reader });
+      const tasks = Object.entries(comparison.tasks).map(([task, row]) => [
+        task,
+        String(row.items),
+        ...[row.a, row.b, row.difference].map(percent),
+        `[${percent(row.low)}, ${percent(row.high)}]`,
+      ]);
+      const settings = comparison.settings.map((row) => [row.setting, JSON.stringify(row.a), JSON.stringify(row.b)]);
+      session.print(comparison, () =>
+        [
+          `a: ${comparison.a}\nb: ${comparison.b}`,
+          tasks.length
+            ? columns([['task', 'items', 'a', 'b', 'b - a', '95% interval'], ...tasks], [1, 2, 3, 4])
+            : 'The runs share no finished item.',
+          settings.length ? columns([['setting', 'a', 'b'], ...settings]) : 'No setting differs.',
+        ].join('\n\n'),
+      );
+    });
+
+  program
+    .command('export')
+    .description("write a run in its benchmark's own formats, or as a score table")
+    .argument('<run>', "a run's name or number")
+    .option(
+      '--format <format>',
+      'all, predictions, auto_eval_results, merged_result, results, csv, markdown or latex',
+      'all',
+    )
+    .requiredOption('--out <path>', 'a folder, or a file for a format that is one file')
+    .addOption(readerOption())
+    .action(async (run: string, flags: { format: string; out: string; reader?: ReaderName }) => {
+      const written = await session.call('runs.export', { run, ...flags });
+      for (const warning of written.warnings) session.note(`Warning: ${warning}`);
+      session.print(written, () => [`Wrote ${count(written.files.length, 'file')}:`, ...written.files].join('\n'));
+    });
+}

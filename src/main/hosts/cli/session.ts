@@ -1,0 +1,67 @@
+// What every command has at hand.
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Call } from '../../../shared/api';
+import { Core } from '../../api/core';
+import { ffmpegCandidates } from '../../media/ffmpeg';
+
+/** The set-up steps that only some commands need, supplied by the launcher. */
+export interface Launcher {
+  installFfmpeg(): boolean;
+  findElectron(): string | undefined;
+}
+
+export interface GlobalFlags {
+  workspace?: string;
+  config?: string;
+  json?: boolean;
+}
+
+/** Text from files and models is shown, never obeyed as terminal control codes. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+
+export class Session {
+  status = 0;
+  private opened: Core | undefined;
+
+  constructor(
+    private readonly program: Command,
+    readonly launcher: Launcher,
+  ) {}
+
+  get flags(): GlobalFlags {
+    return this.program.opts();
+  }
+
+  get core(): Core {
+    this.opened ??= new Core(this.flags);
+    return this.opened;
+  }
+
+  readonly call: Call = (method, input) => this.core.call(method, input);
+
+  /** If this fails, the first use of ffmpeg names the command that installs it. */
+  fetchFfmpegIfMissing(): void {
+    if (!process.env.FRAMEJUDGE_FFMPEG && ffmpegCandidates().length === 0) this.launcher.installFfmpeg();
+  }
+
+  /** A command's one result. */
+  print(json: unknown, text: () => string): void {
+    process.stdout.write(`${this.flags.json ? JSON.stringify(json, null, 2) : printable(text())}\n`);
+  }
+
+  note(text: string): void {
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  async close(): Promise<void> {
+    await this.opened?.close();
+  }
+}
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (!/^\d+$/.test(value.trim()) || Number(value) < least)
+      throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+    return Number(value);
+  };
+}

@@ -1,0 +1,47 @@
+import type { ScoreReport } from '../../../shared/api';
+import { answeredAccuracy, type Share, type TaskScores } from '../../../shared/stats/scores';
+import { percent } from '../../../shared/text';
+
+/** Rows padded into columns; those in `right` are aligned right. */
+export function columns(rows: string[][], right: number[] = []): string {
+  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = Array.from({ length: Math.max(0, ...rows.map((row) => row.length)) }, (_, column) => width(column));
+  const pad = (cell: string, column: number) =>
+    right.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+export function shareCells({ accuracy, low, high, correct, total }: Share): string[] {
+  return [`${percent(accuracy)}%`, `[${percent(low)}, ${percent(high)}]`, `${correct}/${total}`];
+}
+
+function taskRows(scores: TaskScores, official: TaskScores | undefined): string[][] {
+  const { groups, subgroups, sets, failed } = scores;
+  const notes = [
+    `${scores.unread} unread`,
+    `${failed} failed${failed && failed < scores.total ? ` (${percent(answeredAccuracy(scores))}% of those answered)` : ''}`,
+    `${percent((100 * scores.matched) / scores.total)}% read by rule`,
+    ...(official && official.correct !== scores.correct ? [`official reader ${percent(official.accuracy)}%`] : []),
+  ];
+  return [
+    [scores.task, ...shareCells(scores), notes.join(', ')],
+    ...groups.flatMap((group) => [
+      [`  ${group.name}`, ...shareCells(group)],
+      ...subgroups
+        .filter((sub) => sub.group === group.name && sub.name !== group.name)
+        .map((sub) => [`    ${sub.name}`, ...shareCells(sub)]),
+    ]),
+    ...(sets ? [['  set accuracy', ...shareCells(sets), `${sets.oneAnswer} given one answer for opposite keys`]] : []),
+  ];
+}
+
+export function reportText({ benchmark, model, reader, tasks, official }: ScoreReport): string {
+  const rows = tasks.flatMap((scores) => [
+    [],
+    ...taskRows(
+      scores,
+      official.find((other) => other.task === scores.task),
+    ),
+  ]);
+  return `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by video)\n${columns(rows, [1, 3])}`;
+}

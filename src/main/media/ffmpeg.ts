@@ -1,0 +1,106 @@
+// Finds ffmpeg and runs it. Versions 5.1 to 9 are supported, and ffprobe is never needed.
+import { spawn } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { delimiter, join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { AppError } from '../../shared/errors';
+import { bundledPath } from '../formats/bundled';
+import { isFile } from '../formats/source';
+
+const NAME = process.platform === 'win32' ? 'ffmpeg.exe' : 'ffmpeg';
+const INSTALL: Record<string, string> = { darwin: 'brew install ffmpeg', win32: 'winget install Gyan.FFmpeg' };
+const LOG_LINES = 200;
+
+function fromPackage(): string[] {
+  try {
+    return [createRequire(import.meta.url)('ffmpeg-static') ?? ''];
+  } catch {
+    return [];
+  }
+}
+
+/** Every ffmpeg at hand, in order of preference. */
+export function ffmpegCandidates(): string[] {
+  const onPath = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const own = isFile(bundledPath('.tools/ffmpeg/.complete'))
+    ? ['bin', 'Library/bin'].map((folder) => bundledPath('.tools/ffmpeg', folder))
+    : [];
+  return [...fromPackage(), ...[...onPath, ...own].map((folder) => join(folder, NAME))].filter(isFile);
+}
+
+export function ffmpegPath(): string {
+  const setting = process.env.FRAMEJUDGE_FFMPEG;
+  if (setting && !isFile(setting))
+    throw new AppError('config', `FRAMEJUDGE_FFMPEG names ${setting}, which does not exist. Correct it or unset it.`);
+  const found = setting || ffmpegCandidates()[0];
+  if (found) return found;
+  throw new AppError(
+    'config',
+    `ffmpeg was not found. Install it with "${INSTALL[process.platform] ?? 'sudo apt-get install ffmpeg'}", or set FRAMEJUDGE_FFMPEG to its path.`,
+  );
+}
+
+/** A file and nothing else: no name is taken for an option or a protocol, and a playlist cannot reach the network. */
+export const INPUT_GUARD = ['-protocol_whitelist', 'file'];
+export const inputArgs = (path: string): string[] => [...INPUT_GUARD, '-i', `file:${path}`];
+
+export interface Ffmpeg {
+  stdin: Writable;
+  stdout: Readable;
+  /** The start and the end of the log. Rejects only if ffmpeg cannot start. */
+  done: Promise<{ ok: boolean; log: string }>;
+}
+
+export function startFfmpeg(
+  args: string[],
+  options: { signal?: AbortSignal; onLogLine?: (line: string) => void } = {},
+): Ffmpeg {
+  const path = ffmpegPath();
+  const child = spawn(path, ['-hide_banner', '-nostdin', '-nostats', ...args], {
+    signal: options.signal,
+    killSignal: 'SIGKILL',
+    windowsHide: true,
+  });
+  const lines: string[] = [];
+  let rest = '';
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    const complete = (rest + chunk).split(/\r\n?|\n/);
+    rest = complete.pop() ?? '';
+    for (const line of complete) {
+      options.onLogLine?.(line);
+      if (lines.push(line) > 2 * LOG_LINES) lines.splice(LOG_LINES, 1);
+    }
+  });
+  // A broken pipe means that ffmpeg has ended, and its log says why.
+  child.stdin.on('error', () => undefined);
+  const done: Ffmpeg['done'] = new Promise((resolve, reject) => {
+    child.on('error', (error) => {
+      if (error.name !== 'AbortError')
+        reject(
+          new AppError(
+            'config',
+            `${path} could not be started (${error.message}). Set FRAMEJUDGE_FFMPEG to a working ffmpeg.`,
+          ),
+        );
+    });
+    child.on('close', (code) => resolve({ ok: code === 0, log: [...lines, rest].join('\n') }));
+  });
+  done.catch(() => undefined);
+  return { stdin: child.stdin, stdout: child.stdout, done };
+}
+
+export async function runFfmpeg(args: string[]): Promise<{ ok: boolean; log: string; output: string }> {
+  const ffmpeg = startFfmpeg(args);
+  const output = Buffer.concat(await ffmpeg.stdout.toArray()).toString();
+  return { ...(await ffmpeg.done), output };
+}
+
+/** The line of a log that best says what went wrong. */
+export function failureIn(log: string): string {
+  const lines = log.split('\n').filter((line) => line.trim() !== '');
+  const line =
+    lines.find((candidate) => /not found|invalid|error|unknown|denied|matches no/i.test(candidate)) ??
+    lines.at(-1) ??
+    'no output';
+  return line.replace(/^(?:\[[^\]]*\] )+/, '').trim();
+}

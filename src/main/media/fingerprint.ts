@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { open } from 'node:fs/promises';
+import { AppError, messageOf } from '../../shared/errors';
+import { statOf } from '../formats/source';
+import { Memo } from '../store/memo';
+
+const CHUNK = 2 ** 18;
+const MAX_CHUNKS = 128;
+const known = new Memo<string, Promise<string>>(20_000);
+
+/** Up to 32 MB, all of the file; beyond that, its size and 32 MB taken evenly from start to end. */
+async function digest(path: string, size: number): Promise<string> {
+  const hash = createHash('sha256').update(String(size));
+  const chunks = Math.min(MAX_CHUNKS, Math.ceil(size / CHUNK));
+  const stride = size > CHUNK * MAX_CHUNKS ? (size - CHUNK) / (chunks - 1) : CHUNK;
+  const buffer = Buffer.allocUnsafe(CHUNK);
+  const file = await open(path);
+  try {
+    for (let i = 0; i < chunks; i++) {
+      const { bytesRead } = await file.read(buffer, 0, CHUNK, Math.round(i * stride));
+      hash.update(buffer.subarray(0, bytesRead));
+    }
+  } finally {
+    await file.close();
+  }
+  return hash.digest('hex').slice(0, 32);
+}
+
+/** Identifies a file by content: moving it keeps its frames and paid replies, and replacing it does not. */
+export async function fingerprintOf(path: string): Promise<string> {
+  const stats = statOf(path);
+  if (!stats?.isFile())
+    throw new AppError(
+      'media',
+      `${path} is missing. Relink it from the dataset's page, or import again with --videos DIR.`,
+    );
+  const stamp = [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join('\0');
+  return known
+    .get(stamp, () => digest(path, stats.size))
+    .catch((error) => {
+      throw new AppError('media', `${path} cannot be read (${messageOf(error)}). Check its permissions.`);
+    });
+}

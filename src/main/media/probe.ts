@@ -1,0 +1,113 @@
+import { AppError } from '../../shared/errors';
+import { failureIn, inputArgs, runFfmpeg } from './ffmpeg';
+
+export interface Probe {
+  /** Each frame's start, in seconds from the first presented frame. */
+  times: number[];
+  duration: number;
+  /** The first presented frame's time on the file's own clock. */
+  origin: number;
+  /** The packets carry no usable times, as in an AVI with B-frames, so frames are found by counting them. */
+  counted: boolean;
+  /** As displayed: after rotation, with square pixels. */
+  width: number;
+  height: number;
+  codec: string;
+  pixelFormat: string;
+  container: string;
+  audioCodec: string | null;
+  /** The container's claim, where the frames end well short of it. */
+  cutShortOf: number | null;
+}
+
+const KEYFRAME = 1;
+const DISCARDED = 4;
+
+/** Reads ffmpeg's `framecrc` listing: a header, then `stream, dts, pts, duration, size, checksum[, F=flags]` for each packet. */
+function readListing(listing: string) {
+  const pair = (name: string) => {
+    const match = new RegExp(`^#${name} 0: (\\d+)[/x](\\d+)`, 'm').exec(listing);
+    return [Number(match?.[1] ?? 0), Number(match?.[2] ?? 0)] as const;
+  };
+  const [ticks, perSecond] = pair('tb');
+  const packets = [...listing.matchAll(/^0, *-?\d+, *(-?\d+), *(-?\d+),[^,]*,[^,\n]*(?:, F=0x([\dA-Fa-f]+))?/gm)].map(
+    ([, pts, length, flags]) => ({
+      time: Math.abs(Number(pts)) > 2 ** 62 ? Number.NaN : (Number(pts) * ticks) / perSecond,
+      length: (Number(length) * ticks) / perSecond,
+      flags: flags === undefined ? KEYFRAME : Number.parseInt(flags, 16),
+    }),
+  );
+  const opening = packets[0];
+  // Frames that an edit list hides are never shown, nor those of an open group whose start was cut off.
+  const shown = packets.filter((packet) => !(packet.flags & DISCARDED));
+  const timed =
+    packets.every((packet) => Number.isFinite(packet.time) && packet.time >= (opening?.time ?? 0)) &&
+    new Set(shown.map((packet) => packet.time)).size === shown.length;
+  return { frames: shown.sort((a, b) => a.time - b.time), timed, size: pair('dimensions'), pixelShape: pair('sar') };
+}
+
+function displaySize(
+  [width, height]: readonly [number, number],
+  [wide, high]: readonly [number, number],
+  rotation: number,
+): [number, number] {
+  const shape = wide && high ? wide / high : 1;
+  const size: [number, number] = shape >= 1 ? [Math.round(width * shape), height] : [width, Math.round(height / shape)];
+  return Math.abs(Math.round(rotation / 90)) % 2 === 1 ? [size[1], size[0]] : size;
+}
+
+/** Lists a video's frames from its packets, without decoding unless their times cannot be trusted. */
+export async function probeVideo(path: string): Promise<Probe> {
+  const list = (output: string[]) =>
+    runFfmpeg(['-copyts', ...inputArgs(path), '-map', '0:V:0', ...output, '-f', 'framecrc', '-']);
+  const { output, log } = await list(['-c', 'copy']);
+  const packets = readListing(output);
+  const decoded = packets.timed
+    ? undefined
+    : await list(['-vf', 'scale=16:16', '-fps_mode', 'passthrough', '-enc_time_base', '1:90000']);
+  const { frames } = decoded ? readListing(decoded.output) : packets;
+  const first = frames[0];
+  const last = frames.at(-1);
+  if (!first || !last || !packets.size[0]) {
+    throw new AppError(
+      'media',
+      `${path} is not a readable video (${failureIn(decoded?.log ?? log)}). Replace it with a good copy.`,
+    );
+  }
+
+  const header = log.split(/^(?:Output #|Stream mapping)/m)[0] ?? '';
+  const [, codec = 'unknown', pixelFormat = 'unknown'] =
+    /Stream #.*: Video: (\w+)[^,\n]*(?:, (\w+))?(?!.*attached pic)/.exec(header) ?? [];
+  const [width, height] = displaySize(
+    packets.size,
+    packets.pixelShape,
+    Number(/rotation of (-?[\d.]+) degrees/.exec(header)?.[1] ?? 0),
+  );
+  const micro = (seconds: number) => Math.round(seconds * 1e6) / 1e6;
+  const lastLength = (packets.timed && last.length) || last.time - (frames.at(-2)?.time ?? last.time - 0.04);
+  const duration = micro(last.time + lastLength - first.time);
+  const claimed = (/Duration: (\d+:\d+:[\d.]+)/.exec(header)?.[1] ?? '0')
+    .split(':')
+    .reduce((sum, part) => sum * 60 + Number(part), 0);
+  const damaged = /partial file|ended prematurely|corrupt|truncat|invalid data/i.test(log.replaceAll(path, ''));
+  return {
+    times: frames.map((frame) => micro(frame.time - first.time)),
+    duration,
+    origin: first.time,
+    counted: !packets.timed,
+    width,
+    height,
+    codec,
+    pixelFormat,
+    container: /^Input #0, (\w+)/m.exec(header)?.[1] ?? 'unknown',
+    audioCodec: /Stream #.*: Audio: (\w+)/.exec(header)?.[1] ?? null,
+    cutShortOf: damaged && claimed > duration + lastLength ? claimed : null,
+  };
+}
+
+export function probeWarnings(probe: Probe, name: string): string[] {
+  if (probe.cutShortOf === null) return [];
+  return [
+    `${name} is cut short: ${probe.duration.toFixed(1)} s of ${probe.cutShortOf.toFixed(1)} s could be read. Replace it with a whole copy.`,
+  ];
+}

@@ -1,0 +1,172 @@
+// The model config file. Edits keep its comments and the fields that FrameJudge does not know.
+import { realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Document, isMap, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { AppError, messageOf } from '../../shared/errors';
+import type { ModelForm } from '../../shared/models';
+import { bundledPath } from '../formats/bundled';
+import { diskFile, statOf } from '../formats/source';
+import { writeWhole } from '../formats/write';
+
+const word = z.union([z.string(), z.number().transform(String)], 'expected text').nullish();
+const positive = z.number().int().positive().nullish();
+
+const entrySchema = z.looseObject({
+  model_type: z.string().default('oai'),
+  model: word,
+  model_server: word,
+  api_key: word,
+  api_key_env: word,
+  temperature: z.number().nullable().default(0),
+  max_tokens: positive,
+  max_completion_tokens: positive,
+  extra_body: z.record(z.string(), z.unknown()).nullish(),
+  timeout: z.number().positive().max(300).default(300),
+  max_retries: z.number().int().min(0).max(20).default(3),
+  concurrency: positive,
+  price: z.object({ input: z.number().nonnegative(), output: z.number().nonnegative() }).nullish(),
+});
+export type ModelEntry = z.infer<typeof entrySchema>;
+
+const fileSchema = z.looseObject({
+  defaults: z.looseObject({ active_model: word, judge_model: word }).nullish(),
+  models: z.record(z.string(), z.unknown()).nullish(),
+});
+
+export interface Config {
+  activeModel: string | null;
+  judgeModel: string | null;
+  /** A faulty entry is held as its error, so that the others still work. */
+  models: Map<string, ModelEntry | AppError>;
+}
+
+export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
+
+/** The variable that holds an entry's key, in either spelling. */
+export function keyVariable(entry: ModelEntry): string | null {
+  return entry.api_key_env ?? /^\$\{(\w+)\}$/.exec(entry.api_key ?? '')?.[1] ?? null;
+}
+
+export class ConfigFile {
+  readonly path: string;
+  private readonly named: boolean;
+  private readonly removed = new Map<string, { node: unknown; roles: string[] }>();
+
+  constructor(workspace: string, given?: string) {
+    const named = given || process.env.FRAMEJUDGE_CONFIG || process.env.VISUALNEEDLE_MODEL_CONFIG;
+    this.named = Boolean(named);
+    this.path = resolve(named || join(workspace, 'models.yaml'));
+  }
+
+  private document(): Document {
+    const exists = statOf(this.path) !== undefined;
+    if (!exists && this.named)
+      throw new AppError(
+        'config',
+        `The model config ${this.path} does not exist. Check --config, FRAMEJUDGE_CONFIG and VISUALNEEDLE_MODEL_CONFIG.`,
+      );
+    // `prettyErrors` would quote the faulty line, which may hold a key.
+    const text = diskFile(exists ? this.path : bundledPath('configs/models.yaml')).text();
+    const document = parseDocument(text, { merge: true, prettyErrors: false });
+    const [error] = document.errors;
+    if (!error) return document;
+    const line = text.slice(0, error.pos[0]).split('\n').length;
+    throw new AppError('config', `${this.path}, line ${line}: not valid YAML (${error.message}). Correct it there.`);
+  }
+
+  private fault(error: z.ZodError, within: string[]): AppError {
+    const issue = error.issues[0];
+    return new AppError(
+      'config',
+      `${this.path}: ${[...within, ...(issue?.path ?? [])].join('.') || 'the file'} is wrong (${issue?.message}). Correct it there.`,
+    );
+  }
+
+  read(): Config {
+    const document = this.document();
+    let content: unknown;
+    try {
+      content = document.toJS() ?? {};
+    } catch (error) {
+      throw new AppError('config', `${this.path}: not valid YAML (${messageOf(error)}). Correct it there.`);
+    }
+    const file = fileSchema.safeParse(content);
+    if (!file.success) throw this.fault(file.error, []);
+    const models = Object.entries(file.data.models ?? {}).map(([name, value]) => {
+      const entry = entrySchema.safeParse(value);
+      return [name, entry.success ? entry.data : this.fault(entry.error, ['models', name])] as const;
+    });
+    return {
+      activeModel: file.data.defaults?.active_model ?? null,
+      judgeModel: file.data.defaults?.judge_model ?? null,
+      models: new Map(models),
+    };
+  }
+
+  private edit(change: (set: (path: string[], value: unknown) => void, document: Document) => void): void {
+    const document = this.document();
+    const set = (path: string[], value: unknown) => {
+      if (value === undefined) return void (document.hasIn(path) && document.deleteIn(path));
+      for (let depth = 1; depth < path.length; depth++) {
+        const parent = document.getIn(path.slice(0, depth));
+        if (!isMap(parent)) document.setIn(path.slice(0, depth), document.createNode({}));
+        else if (parent.items.length === 0) parent.flow = false;
+      }
+      document.setIn(path, value);
+    };
+    change(set, document);
+    const stats = statOf(this.path);
+    writeWhole(stats ? realpathSync(this.path) : this.path, document.toString(), { flush: true, mode: stats?.mode });
+  }
+
+  save(form: ModelForm): void {
+    const found = this.read().models.get(form.name);
+    const before = found instanceof AppError ? undefined : found;
+    const { inputPrice: input, outputPrice: output } = form;
+    if ((input === null) !== (output === null)) throw new AppError('input', 'Give both prices, or neither.');
+    this.edit((set) => {
+      const field = (name: string, value: unknown) => set(['models', form.name, name], value);
+      field('model_type', before?.model_type ?? 'oai');
+      field('model', form.model);
+      field('model_server', form.server);
+      if (form.keyVariable !== (before ? keyVariable(before) : null)) {
+        field('api_key_env', form.keyVariable ?? undefined);
+        if (before?.api_key?.startsWith('${')) field('api_key', undefined);
+      }
+      field('temperature', form.temperature);
+      field(before?.max_completion_tokens ? 'max_completion_tokens' : 'max_tokens', form.maxTokens ?? undefined);
+      field('concurrency', form.concurrency ?? undefined);
+      field('price', input === null ? undefined : { input, output });
+    });
+  }
+
+  setDefaults(defaults: { activeModel?: string | null; judgeModel?: string | null }): void {
+    this.edit((set) => {
+      if (defaults.activeModel !== undefined) set(['defaults', 'active_model'], defaults.activeModel ?? undefined);
+      if (defaults.judgeModel !== undefined) set(['defaults', 'judge_model'], defaults.judgeModel ?? undefined);
+    });
+  }
+
+  remove(name: string): void {
+    this.edit((set, document) => {
+      const roles = ['active_model', 'judge_model'].filter((role) => document.getIn(['defaults', role]) === name);
+      this.removed.set(name, { node: document.getIn(['models', name], true), roles });
+      for (const path of [['models', name], ...roles.map((role) => ['defaults', role])]) set(path, undefined);
+    });
+  }
+
+  /** Undoes `remove`, for as long as this process lives. */
+  restore(name: string): void {
+    const removed = this.removed.get(name);
+    if (!removed || this.read().models.has(name))
+      throw new AppError(
+        'input',
+        `"${name}" cannot be restored: it was not just removed, or its name is in use again.`,
+      );
+    this.edit((set) => {
+      set(['models', name], removed.node);
+      for (const role of removed.roles) set(['defaults', role], name);
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import type { Reply } from '../../shared/calls';
+import { AppError } from '../../shared/errors';
+import type { ModelIdentity } from '../../shared/runs';
+import type { MediaRequest } from '../media/service';
+
+export type Part = { type: 'text'; text: string } | { type: 'media'; media: MediaRequest };
+
+export interface ModelRequest {
+  parts: Part[];
+}
+
+export interface CallContext {
+  signal: AbortSignal;
+  /** The JPEG pictures that stand for a media part. */
+  pictures(media: MediaRequest): Promise<Buffer[]>;
+}
+
+export interface Model {
+  name: string;
+  identity: ModelIdentity;
+  maxRetries: number;
+  concurrency: number;
+  /** Per million tokens; null where unknown. */
+  price: { input: number; output: number } | null;
+  /** One attempt. Fails with a CallError. */
+  generate(request: ModelRequest, context: CallContext): Promise<Reply>;
+}
+
+/**
+ * `passing` is worth another try, `item` fails this item alone, and `fatal` would fail every item, so it stops the run.
+ * `unreachable` is tried again and then is fatal.
+ */
+export type Failure = 'passing' | 'item' | 'unreachable' | 'fatal';
+
+export class CallError extends AppError {
+  constructor(
+    readonly failure: Failure,
+    message: string,
+    /** The wait that the server asked for. */
+    readonly waitMs?: number,
+  ) {
+    super('model', message);
+  }
+}
+
+export function textOf(request: ModelRequest): string {
+  return request.parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+}
+
+export function mediaOf(request: ModelRequest): MediaRequest[] {
+  return request.parts.flatMap((part) => (part.type === 'media' ? part.media : []));
+}
+
+export function costOf({ price }: Model, { usage }: Reply): number | null {
+  if (price?.input === 0 && price.output === 0) return 0;
+  return price && usage ? (usage.input * price.input + usage.output * price.output) / 1e6 : null;
+}

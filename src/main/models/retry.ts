@@ -1,0 +1,37 @@
+// The one policy for waiting. Providers only say what kind of failure they met.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CallError } from './model';
+
+const FIRST_WAIT_MS = 500;
+const LONGEST_BACKOFF_MS = 30_000;
+const LONGEST_ASKED_MS = 300_000;
+
+export function waitBefore(retry: number, askedMs: number | undefined): number {
+  if (askedMs !== undefined) return Math.min(askedMs, LONGEST_ASKED_MS);
+  // Jitter keeps calls that failed together from coming back together.
+  return Math.min(LONGEST_BACKOFF_MS, FIRST_WAIT_MS * 2 ** retry) * (0.75 + Math.random() / 2);
+}
+
+/** `retry-after-ms`, else `retry-after` as seconds or as a date. */
+export function askedWait(headers: Headers | undefined): number | undefined {
+  const after = headers?.get('retry-after') ?? '';
+  const waits = [
+    Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
+    /^[\d.]+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now(),
+  ];
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+/** Tries at most `maxRetries` more times. `halt` ends a wait, but not an attempt that is under way. */
+export async function withRetries<T>(attempt: () => Promise<T>, maxRetries: number, halt: AbortSignal): Promise<T> {
+  for (let retry = 0; ; retry++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const worthRetry = error instanceof CallError && (error.failure === 'passing' || error.failure === 'unreachable');
+      if (!worthRetry || retry >= maxRetries) throw error;
+      await sleep(waitBefore(retry, error.waitMs), undefined, { signal: halt });
+    }
+  }
+}

@@ -1,0 +1,111 @@
+// One step of a job: from the run's own record, from the cache, or from the model. Saved before it is returned.
+import type { Reply } from '../../shared/calls';
+import { AppError } from '../../shared/errors';
+import { hashOf } from '../formats/hash';
+import { fingerprintOf } from '../media/fingerprint';
+import type { LoadedMedia, MediaLoader, MediaRequest } from '../media/service';
+import { CallError, costOf, mediaOf, textOf } from '../models/model';
+import { withRetries } from '../models/retry';
+import type { CallStore, SavedCall } from '../store/calls';
+import type { Step } from './job';
+import { replyWarnings } from './warnings';
+
+export interface AskContext {
+  calls: CallStore;
+  runId: number;
+  /** Take nothing from other runs. */
+  fresh: boolean;
+  /** Ask again where the saved call failed or is not usable. */
+  retry: boolean;
+  loadMedia: MediaLoader;
+  /** No new attempt starts after `halt`; `abort` also drops those under way. */
+  halt: AbortSignal;
+  abort: AbortSignal;
+}
+
+type Result = Pick<SavedCall, 'reply' | 'error' | 'media' | 'warnings' | 'attempts' | 'seconds' | 'cost'>;
+
+const NOTHING: Result = { reply: null, error: null, media: [], warnings: [], attempts: 0, seconds: 0, cost: null };
+
+const failsItemOnly = (error: unknown): error is AppError =>
+  error instanceof CallError
+    ? error.failure === 'passing' || error.failure === 'item'
+    : error instanceof AppError && error.kind === 'media';
+
+/** Covers everything that can change the reply, with each file's content in place of its path. */
+async function requestKey({ model, request }: Step): Promise<string> {
+  const parts = request.parts.map(async (part) => {
+    if (part.type === 'text') return part.text;
+    const { path, kind, start, end, frames, maxSide } = part.media;
+    return [await fingerprintOf(path), maxSide, ...(kind === 'video' ? [frames, start ?? null, end ?? null] : [])];
+  });
+  return hashOf([model.name, model.identity, await Promise.all(parts)]);
+}
+
+async function callModel({ model, request }: Step, { loadMedia, halt, abort }: AskContext): Promise<Result> {
+  const loaded = new Map<MediaRequest, LoadedMedia>();
+  const result = { ...NOTHING };
+  const pictures = async (media: MediaRequest) => loaded.get(media)?.pictures ?? [];
+  const attempt = async (): Promise<Reply> => {
+    halt.throwIfAborted();
+    const started = performance.now();
+    result.attempts += 1;
+    try {
+      return await model.generate(request, { signal: abort, pictures });
+    } finally {
+      result.seconds = (performance.now() - started) / 1000;
+    }
+  };
+  try {
+    for (const media of mediaOf(request)) loaded.set(media, await loadMedia(media));
+    result.reply = await withRetries(attempt, model.maxRetries, halt);
+    result.cost = costOf(model, result.reply);
+  } catch (error) {
+    if (!failsItemOnly(error)) throw error;
+    result.error = error.message;
+  }
+  const sent = [...loaded.values()];
+  const fromReply = result.reply ? replyWarnings(result.reply, sent.flatMap((media) => media.pictures).length) : [];
+  return {
+    ...result,
+    media: sent.map((media) => media.sent),
+    warnings: [...sent.flatMap((media) => media.warnings), ...fromReply],
+  };
+}
+
+export async function ask(context: AskContext, job: string, step: Step): Promise<{ call: SavedCall; isNew: boolean }> {
+  const { calls, runId } = context;
+  const saved = calls.current(runId, job, step.name, step.basis);
+  const save = (key: string | null, result: Result, cached: boolean) => ({
+    isNew: true,
+    call: calls.save({
+      ...result,
+      runId,
+      job,
+      step: step.name,
+      basis: step.basis,
+      requestKey: key,
+      model: step.model.name,
+      prompt: textOf(step.request),
+      usable: result.reply !== null && step.isUsable(result.reply),
+      cached,
+      recorded: null,
+    }),
+  });
+
+  let key: string;
+  try {
+    key = await requestKey(step);
+  } catch (error) {
+    if (!failsItemOnly(error)) throw error;
+    // An unplugged drive must not bury a reply that has been paid for.
+    return saved && (saved.reply || saved.error === error.message)
+      ? { call: saved, isNew: false }
+      : save(null, { ...NOTHING, error: error.message }, false);
+  }
+  if (saved?.requestKey === key && (saved.usable || !context.retry)) return { call: saved, isNew: false };
+  const earlier = calls.cached(key, runId, job, context.fresh);
+  if (earlier)
+    return save(key, { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings }, true);
+  return save(key, await callModel(step, context), false);
+}

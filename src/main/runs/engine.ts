@@ -1,0 +1,169 @@
+// The one engine for all model work. It knows jobs and calls, and nothing of benchmarks.
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { AppError, messageOf } from '../../shared/errors';
+import type { RunStatus } from '../../shared/runs';
+import type { MediaService } from '../media/service';
+import { isLocked, takeLock } from '../store/lock';
+import type { Control, Run } from '../store/runs';
+import type { Store } from '../store/store';
+import { type AskContext, ask } from './ask';
+import type { Job } from './job';
+
+export interface Work {
+  jobs: Job[];
+  concurrency: number;
+  /** Ask again where a saved call failed or is not usable. */
+  retry: boolean;
+}
+
+interface Driven {
+  halt: AbortController;
+  abort: AbortController;
+  /** What the run's status will be, once that is settled. */
+  ending?: { status: RunStatus; error?: string };
+  /** Jobs that called a model, and when the first of them began. */
+  pace: { jobs: number; since: number };
+  finished: Promise<void>;
+}
+
+const CONTROL_POLL_MS = 200;
+const CLOSING_GRACE_MS = 3000;
+
+export class Engine {
+  private readonly driven = new Map<number, Driven>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly media: MediaService,
+    private readonly onChange: () => void,
+  ) {}
+
+  private lockFile(runId: number): string {
+    return join(this.store.folder, 'locks', `run-${runId}`);
+  }
+
+  /** The stored status, corrected for a process that died and for a pause that is under way. */
+  status(run: Run): RunStatus {
+    if (run.status !== 'running') return run.status;
+    if (this.driven.has(run.id) || isLocked(this.lockFile(run.id))) return run.control ? 'pausing' : 'running';
+    // Its process may have finished it since it was read.
+    const { status } = this.store.runs.get(run.id);
+    return status === 'running' ? 'interrupted' : status;
+  }
+
+  secondsLeft(runId: number, jobsLeft: number): number | null {
+    const pace = this.driven.get(runId)?.pace;
+    return pace && pace.jobs >= 3 ? ((performance.now() - pace.since) / 1000 / pace.jobs) * jobsLeft : null;
+  }
+
+  /** Takes the run, lets `prepare` say what there is to do, and returns while the work goes on. */
+  start(run: Run, prepare: () => Work): void {
+    const release = this.driven.has(run.id) ? undefined : takeLock(this.lockFile(run.id));
+    if (!release)
+      throw new AppError(
+        'busy',
+        `The run "${run.name}" is already going, here or in another FrameJudge. Wait for it, or pause it.`,
+      );
+    try {
+      const work = prepare();
+      this.store.runs.setStatus(run.id, 'running');
+      const state: Driven = {
+        halt: new AbortController(),
+        abort: new AbortController(),
+        pace: { jobs: 0, since: performance.now() },
+        finished: Promise.resolve(),
+      };
+      setMaxListeners(0, state.halt.signal, state.abort.signal);
+      this.driven.set(run.id, state);
+      state.finished = this.drive(run, work, state).finally(() => {
+        release();
+        this.driven.delete(run.id);
+        this.onChange();
+      });
+      // If even the last status cannot be written, the run shows as interrupted, and `wait` gives the reason.
+      state.finished.catch(() => undefined);
+      this.onChange();
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  private async drive(run: Run, { jobs, concurrency, retry }: Work, state: Driven): Promise<void> {
+    const context: AskContext = {
+      calls: this.store.calls,
+      runId: run.id,
+      fresh: run.fresh,
+      retry,
+      loadMedia: this.media.loaderFor(
+        jobs.flatMap((job) => job.media),
+        state.abort.signal,
+      ),
+      halt: state.halt.signal,
+      abort: state.abort.signal,
+    };
+    // One video's jobs go together, so that its frames are still at hand and a server can reuse their prefix.
+    const queue = [...Map.groupBy(jobs, (job) => job.media[0]?.path).values()].flat().values();
+    const worker = async () => {
+      for (let next = queue.next(); !next.done && !state.ending; next = queue.next())
+        await this.runJob(next.value, context, state);
+    };
+    const watch = setInterval(() => this.obey(state, this.store.runs.control(run.id)), CONTROL_POLL_MS);
+    await Promise.all(Array.from({ length: concurrency }, worker));
+    clearInterval(watch);
+    state.abort.abort();
+    this.store.runs.setStatus(run.id, state.ending?.status ?? 'done', state.ending?.error);
+  }
+
+  private async runJob(job: Job, context: AskContext, state: Driven): Promise<void> {
+    const began = performance.now();
+    let called = false;
+    try {
+      await job.work(async (step) => {
+        const { call, isNew } = await ask(context, job.id, step);
+        called ||= isNew && call.attempts > 0;
+        if (isNew) this.onChange();
+        return call;
+      });
+    } catch (error) {
+      // Calls under way are paid for, so they are left to finish and be saved.
+      state.ending ??= { status: 'stopped', error: messageOf(error) };
+      state.halt.abort();
+    }
+    if (called && state.pace.jobs++ === 0) state.pace.since = began;
+    // Saved steps return without waiting on anything, and thousands in a row would starve the API.
+    await nextTurn();
+  }
+
+  private obey(state: Driven, control: Control | null): void {
+    if (!control) return;
+    if (state.ending?.status !== 'stopped') state.ending = { status: control === 'pause' ? 'paused' : 'cancelled' };
+    state.halt.abort();
+    if (control === 'cancel') state.abort.abort();
+  }
+
+  /** A pause lets calls under way finish; a cancel drops them. Either reaches a run that another process drives. */
+  control(runId: number, control: Control): void {
+    this.store.runs.setControl(runId, control);
+    const state = this.driven.get(runId);
+    if (state) this.obey(state, this.store.runs.control(runId));
+    this.onChange();
+  }
+
+  /** Until this process has stopped driving the run. */
+  async wait(runId: number): Promise<void> {
+    await this.driven.get(runId)?.finished;
+  }
+
+  /** Pauses every run, giving calls under way a moment to be saved. */
+  async close(): Promise<void> {
+    const states = [...this.driven.values()];
+    for (const state of states) this.obey(state, 'pause');
+    const finished = Promise.allSettled(states.map((state) => state.finished));
+    await Promise.race([finished, sleep(CLOSING_GRACE_MS, undefined, { ref: false })]);
+    for (const state of states) state.abort.abort();
+    await finished;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Reply } from '../../shared/calls';
+import type { MediaRequest } from '../media/service';
+import type { Model, ModelRequest } from '../models/model';
+import type { SavedCall } from '../store/calls';
+
+export interface Step {
+  /** Names this call within its job. */
+  name: string;
+  /** A digest of what the call is about. A saved call on another basis is stale. */
+  basis: string;
+  model: Model;
+  request: ModelRequest;
+  /** Whether a reply is whole. One that is not is saved, but never cached, and is asked for again on a retry. */
+  isUsable(reply: Reply): boolean;
+}
+
+/** Gives the saved call for a step, making the call first if there is none. */
+export type Ask = (step: Step) => Promise<SavedCall>;
+
+/**
+ * One item's work, which may be several calls. A resume runs `work` again from the top, and `ask` hands back what is
+ * saved, so a job needs no state of its own to continue in the middle.
+ */
+export interface Job {
+  id: string;
+  /** What the job will ask for, so that each video is decoded once for the whole run. */
+  media: MediaRequest[];
+  work(ask: Ask): Promise<void>;
+}

@@ -1,0 +1,128 @@
+import type { CallRecord, RecordedVerdict } from '../../shared/calls';
+import type { RunDetail, RunSummary } from '../../shared/runs';
+import type { Database } from './database';
+
+export interface SavedCall extends CallRecord {
+  runId: number;
+  job: string;
+  step: string;
+  /** A digest of what the call was about. Once that changes, the call is stale. */
+  basis: string;
+  /** A digest of all that was sent, the media's content included. Null where nothing could be sent. */
+  requestKey: string | null;
+  /** A whole reply that need not be asked for again. */
+  usable: boolean;
+  cost: number | null;
+  recorded: RecordedVerdict | null;
+}
+
+type JsonColumn = 'media' | 'warnings' | 'reply' | 'recorded';
+type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
+  Record<JsonColumn, string | null> & { usable: number; cached: number };
+
+const SELECT = `SELECT id, run_id AS runId, job, step, basis, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
+  warnings, error, recorded, media, prompt, reply FROM calls`;
+
+function toCall(row: Row): SavedCall {
+  const parse = (column: JsonColumn) => JSON.parse(row[column] ?? 'null');
+  return {
+    ...row,
+    usable: row.usable === 1,
+    cached: row.cached === 1,
+    media: parse('media'),
+    warnings: parse('warnings'),
+    reply: parse('reply'),
+    recorded: parse('recorded'),
+  };
+}
+
+export class CallStore {
+  constructor(private readonly db: Database) {}
+
+  save(call: Omit<SavedCall, 'id'>): SavedCall {
+    const usage = call.cached ? undefined : call.reply?.usage;
+    const id = this.db.run(
+      `INSERT INTO calls (run_id, job, step, basis, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
+         created_at, model, warnings, error, recorded, media, prompt, reply)
+       VALUES (@runId, @job, @step, @basis, @requestKey, @usable, @cached, @attempts, @seconds, @input, @output, @cost,
+         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply)`,
+      {
+        ...call,
+        usable: Number(call.usable),
+        cached: Number(call.cached),
+        input: usage ? Math.round(usage.input) : null,
+        output: usage ? Math.round(usage.output) : null,
+        now: Date.now(),
+        warnings: JSON.stringify(call.warnings),
+        recorded: call.recorded && JSON.stringify(call.recorded),
+        media: JSON.stringify(call.media),
+        reply: call.reply && JSON.stringify(call.reply),
+      },
+    );
+    return { ...call, id };
+  }
+
+  byId(id: number): SavedCall | undefined {
+    const row = this.db.get<Row>(`${SELECT} WHERE id = ?`, id);
+    return row && toCall(row);
+  }
+
+  /** The call that stands for one step of a job: the newest on this basis. */
+  current(runId: number, job: string, step: string, basis: string): SavedCall | undefined {
+    const row = this.db.get<Row>(
+      `${SELECT} WHERE run_id = ? AND job = ? AND step = ? AND basis = ? ORDER BY id DESC`,
+      runId,
+      job,
+      step,
+      basis,
+    );
+    return row && toCall(row);
+  }
+
+  /**
+   * A usable reply to the same request. Two items of one run never share one, as each is a sample of its own;
+   * with `ownOnly`, other runs are not consulted either.
+   */
+  cached(requestKey: string, runId: number, job: string, ownOnly: boolean): SavedCall | undefined {
+    const row = this.db.get<Row>(
+      `${SELECT} WHERE request_key = @requestKey AND usable = 1 AND iif(run_id = @runId, job = @job, NOT @ownOnly)
+       ORDER BY job = @job DESC, id DESC LIMIT 1`,
+      { requestKey, runId, job, ownOnly: Number(ownOnly) },
+    );
+    return row && toCall(row);
+  }
+
+  /** The jobs that have gained a call since call `after`, each with its newest. */
+  jobsSince(runId: number, after: number): { job: string; id: number }[] {
+    return this.db.all(
+      'SELECT job, max(id) AS id FROM calls INDEXED BY calls_run WHERE run_id = ? AND id > ? GROUP BY job',
+      runId,
+      after,
+    );
+  }
+
+  hasReplies(runId: number): boolean {
+    return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND usable = 1 LIMIT 1', runId) !== undefined;
+  }
+
+  hasRecorded(runId: number): boolean {
+    return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND recorded IS NOT NULL LIMIT 1', runId) !== undefined;
+  }
+
+  spent(runId: number): RunSummary['spent'] {
+    return this.db.get(
+      `SELECT count(*) AS calls, total(input_tokens) AS input, total(output_tokens) AS output,
+         iif(count(cost) = count(*), total(cost), NULL) AS cost
+       FROM calls WHERE run_id = ? AND attempts > 0 AND reply IS NOT NULL`,
+      runId,
+    ) as RunSummary['spent'];
+  }
+
+  warnings(runId: number): RunDetail['warnings'] {
+    return this.db.all(
+      `SELECT warning.value AS message, count(*) AS calls FROM calls c, json_each(c.warnings) warning
+       WHERE c.id IN (SELECT max(id) FROM calls WHERE run_id = ? GROUP BY job, step) GROUP BY 1 ORDER BY 2 DESC LIMIT 20`,
+      runId,
+    );
+  }
+}

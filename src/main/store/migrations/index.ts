@@ -1,0 +1,4 @@
+import { initial } from './001-initial';
+
+/** A workspace's format version is the number of these that it has had. A released one is never edited: add another. */
+export const MIGRATIONS: readonly string[] = [initial];

@@ -1,0 +1,157 @@
+import { AppError } from '../../shared/errors';
+import type { ReaderName } from '../../shared/outcomes';
+import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
+import { some } from '../../shared/text';
+import { type Database, freeName } from './database';
+
+export type Control = 'pause' | 'cancel';
+
+/** The part of a run that a later request may change. */
+export interface RunChoices {
+  judge: JudgeSettings | null;
+  reader: ReaderName;
+  concurrency: number | null;
+  datasetRevision: number;
+}
+
+export interface NewRun extends RunChoices {
+  name: string;
+  datasetId: number;
+  /** Equal for two requests that are one run. */
+  identity: string;
+  model: string;
+  settings: RunSettings;
+  fresh: boolean;
+  imported: boolean;
+}
+
+export interface Run extends NewRun {
+  id: number;
+  /** As last written. Whether a process still drives the run is the engine's to say. */
+  status: RunStatus;
+  control: Control | null;
+  error: string | null;
+  createdAt: number;
+}
+
+type Row = Omit<Run, 'settings' | 'judge' | 'fresh' | 'imported'> & {
+  settings: string;
+  judge: string | null;
+  fresh: number;
+  imported: number;
+};
+
+const SELECT = `SELECT r.id, r.name, dataset_id AS datasetId, dataset_revision AS datasetRevision, identity, model, settings, judge, reader,
+  concurrency, fresh, imported, status, control, error, r.created_at AS createdAt
+  FROM runs r JOIN datasets d ON d.id = dataset_id WHERE r.removed_at IS NULL AND d.removed_at IS NULL`;
+
+function toRun(row: Row): Run {
+  return {
+    ...row,
+    settings: JSON.parse(row.settings),
+    judge: row.judge && JSON.parse(row.judge),
+    fresh: row.fresh === 1,
+    imported: row.imported === 1,
+  };
+}
+
+export class RunStore {
+  constructor(private readonly db: Database) {}
+
+  /** Newest first. */
+  list(datasetId?: number): Run[] {
+    const runs = this.db.all<Row>(`${SELECT} ORDER BY r.id DESC`).map(toRun);
+    return runs.filter((run) => datasetId === undefined || run.datasetId === datasetId);
+  }
+
+  running(): Run[] {
+    return this.db.all<Row>(`${SELECT} AND status = 'running'`).map(toRun);
+  }
+
+  /** By number or by name. */
+  get(ref: number | string): Run {
+    const row =
+      (typeof ref === 'string' && this.db.get<Row>(`${SELECT} AND r.name = ?`, ref)) ||
+      this.db.get<Row>(`${SELECT} AND r.id = ?`, Number(ref));
+    if (row) return toRun(row);
+    const names = this.list().map((run) => run.name);
+    throw new AppError(
+      'not-found',
+      `There is no run "${ref}". ${names.length ? `This workspace has: ${some(names)}.` : 'This workspace has none yet.'}`,
+    );
+  }
+
+  withIdentity(identity: string): Run | undefined {
+    const row = this.db.get<Row>(`${SELECT} AND identity = ? ORDER BY r.id DESC`, identity);
+    return row && toRun(row);
+  }
+
+  create(run: NewRun): Run {
+    const name = freeName(
+      run.name,
+      (candidate) => this.db.get('SELECT 1 FROM runs WHERE name = ?', candidate) !== undefined,
+    );
+    const id = this.db.run(
+      `INSERT INTO runs (name, dataset_id, dataset_revision, identity, model, settings, judge, reader, concurrency, fresh, imported, status, created_at)
+       VALUES (@name, @datasetId, @datasetRevision, @identity, @model, @settings, @judge, @reader, @concurrency, @fresh, @imported, @status, @now)`,
+      {
+        ...run,
+        name,
+        settings: JSON.stringify(run.settings),
+        judge: run.judge && JSON.stringify(run.judge),
+        fresh: Number(run.fresh),
+        imported: Number(run.imported),
+        status: run.imported ? 'done' : 'paused',
+        now: Date.now(),
+      },
+    );
+    return this.get(id);
+  }
+
+  setChoices(id: number, { judge, reader, concurrency, datasetRevision }: RunChoices): void {
+    const sql = 'UPDATE runs SET judge = ?, reader = ?, concurrency = ?, dataset_revision = ? WHERE id = ?';
+    this.db.run(sql, judge && JSON.stringify(judge), reader, concurrency, datasetRevision, id);
+  }
+
+  setSettings(id: number, settings: RunSettings, identity: string): void {
+    this.db.run('UPDATE runs SET settings = ?, identity = ? WHERE id = ?', JSON.stringify(settings), identity, id);
+  }
+
+  /** Items are only ever added: a video that goes missing later must not take its replies out of the run. */
+  addItems(id: number, itemIds: string[]): void {
+    this.db.write(() => {
+      for (const item of itemIds) this.db.run('INSERT OR IGNORE INTO run_items VALUES (?, ?)', id, item);
+    });
+  }
+
+  itemIds(id: number): Set<string> {
+    return new Set(
+      this.db.all<{ item_id: string }>('SELECT item_id FROM run_items WHERE run_id = ?', id).map((row) => row.item_id),
+    );
+  }
+
+  itemCount(id: number): number {
+    return this.db.get<{ n: number }>('SELECT count(*) AS n FROM run_items WHERE run_id = ?', id)?.n ?? 0;
+  }
+
+  setStatus(id: number, status: RunStatus, error: string | null = null): void {
+    this.db.run('UPDATE runs SET status = ?, error = ?, control = NULL WHERE id = ?', status, error, id);
+  }
+
+  control(id: number): Control | null {
+    return this.db.get<{ control: Control | null }>('SELECT control FROM runs WHERE id = ?', id)?.control ?? null;
+  }
+
+  setControl(id: number, control: Control): void {
+    this.db.run(
+      "UPDATE runs SET control = ? WHERE id = ? AND status = 'running' AND control IS NOT 'cancel'",
+      control,
+      id,
+    );
+  }
+
+  /** Hides the run. Nothing is erased, so it can be undone and the replies still serve as cache. */
+  setRemoved(id: number, removed: boolean): void {
+    this.db.run('UPDATE runs SET removed_at = ? WHERE id = ?', removed ? Date.now() : null, id);
+  }
+}

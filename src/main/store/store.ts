@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { CallStore } from './calls';
+import { Database } from './database';
+import { DatasetStore } from './datasets';
+import { FileCache } from './file-cache';
+import { RunStore } from './runs';
+
+const DEFAULT_CACHE_MB = 4096;
+
+/** A workspace on disk: one SQLite file, and a cache that may be deleted. */
+export class Store {
+  readonly db: Database;
+  readonly datasets: DatasetStore;
+  readonly runs: RunStore;
+  readonly calls: CallStore;
+  readonly cache: FileCache;
+
+  constructor(readonly folder: string) {
+    this.db = new Database(join(folder, 'framejudge.db'));
+    this.datasets = new DatasetStore(this.db);
+    this.runs = new RunStore(this.db);
+    this.calls = new CallStore(this.db);
+    const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
+    this.cache = new FileCache(join(folder, 'cache'), (megabytes > 0 ? megabytes : DEFAULT_CACHE_MB) * 2 ** 20);
+  }
+}
