@@ -1,0 +1,10 @@
+// Statistics run here, off the page's thread.
+import { toResult } from '../../shared/errors';
+import { scoreTasks } from '../../shared/stats/scores';
+
+const computations = { scoreTasks };
+export type Computations = typeof computations;
+
+addEventListener('message', async ({ data, ports }: MessageEvent<{ name: keyof Computations; input: never }>) => {
+  ports[0]?.postMessage(await toResult(() => computations[data.name](data.input)));
+});

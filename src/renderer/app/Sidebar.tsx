@@ -1,0 +1,52 @@
+import { Boxes, Keyboard, Library, Monitor, Moon, PlayCircle, Sun } from 'lucide-react';
+import { isActive } from '../../shared/runs';
+import { useApi } from '../api/queries';
+import { IconButton } from '../ui/Button';
+import logo from './logo.svg';
+import { href, useRoute } from './route';
+import { setTheme, THEMES, useTheme } from './theme';
+
+const PLACES = [
+  { screen: 'datasets', label: 'Datasets', Icon: Library },
+  { screen: 'runs', label: 'Runs', Icon: PlayCircle },
+  { screen: 'models', label: 'Models', Icon: Boxes },
+];
+const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
+
+export function Sidebar({ onHelp }: { onHelp(): void }) {
+  const current = useRoute((route) => route.screen);
+  const { theme } = useTheme();
+  const workspace = useApi('workspace.info', {}).data;
+  const going = useApi('runs.list', {}).data?.filter((run) => isActive(run.status)).length;
+  const nextTheme = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] ?? 'system';
+  return (
+    <nav className="sidebar" aria-label="Main">
+      <div className="brand">
+        <img src={logo} alt="" width={22} height={22} />
+        FrameJudge
+      </div>
+      {PLACES.map(({ screen, label, Icon }) => (
+        <a key={screen} href={href(screen)} aria-current={screen === current ? 'page' : undefined}>
+          <Icon size={16} />
+          {label}
+          {screen === 'runs' && going ? (
+            <span className="count live" title="Runs under way">
+              {going}
+            </span>
+          ) : null}
+        </a>
+      ))}
+      <footer>
+        <span className="truncate muted" title={`Workspace: ${workspace?.path ?? ''}`}>
+          {workspace?.path.split(/[\\/]/).at(-1)}
+        </span>
+        <IconButton
+          icon={THEME_ICONS[theme]}
+          label={`Theme: ${theme}. Switch to ${nextTheme}`}
+          onClick={() => setTheme(nextTheme)}
+        />
+        <IconButton icon={Keyboard} label="Keyboard shortcuts (?)" onClick={onHelp} />
+      </footer>
+    </nav>
+  );
+}

@@ -1,0 +1,129 @@
+// The one player: a video or a picture, or several side by side on one clock.
+import { useQueries } from '@tanstack/react-query';
+import { LoaderCircle, VideoOff } from 'lucide-react';
+import { type ReactNode, type Ref, useCallback, useEffect, useImperativeHandle, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import type { VideoFacts } from '../../shared/datasets';
+import { apiQuery, useProgress } from '../api/queries';
+import { Lockstep, type Track } from './lockstep';
+import { Transport, usePlayback } from './Transport';
+import './player.css';
+
+export interface Clip {
+  name: string;
+  mediaId: number;
+  kind: 'video' | 'image';
+  start?: number;
+  end?: number;
+}
+
+export interface PlayerHandle {
+  /** Pauses on the frame at this time of the leading video. */
+  showTime(seconds: number): void;
+}
+
+function Placeholder({ icon, children }: { icon: ReactNode; children: ReactNode }) {
+  return (
+    <div className="placeholder">
+      {icon}
+      <p>{children}</p>
+    </div>
+  );
+}
+
+const broken = (message: string) => <Placeholder icon={<VideoOff size={24} />}>{message}</Placeholder>;
+
+function Preparing({ mediaId }: { mediaId: number }) {
+  const share = useProgress((progress) => progress[`convert:${mediaId}`]);
+  return (
+    <Placeholder icon={<LoaderCircle size={22} className="spin" />}>
+      {share !== undefined && `Making a playable copy: ${Math.round(100 * share)}%`}
+    </Placeholder>
+  );
+}
+
+function Picture({ clip }: { clip: Clip }) {
+  const [error, setError] = useState<string>();
+  const source = `/media/picture/${clip.mediaId}`;
+  return error ? (
+    broken(error)
+  ) : (
+    <img src={source} alt={clip.name} onError={async () => setError(await (await fetch(source)).text())} />
+  );
+}
+
+function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; clock: Lockstep; lane: number }) {
+  const frame = useStore(clock.state, ({ time }) => clock.lanes[lane]?.frameAt(time) ?? 0);
+  const muted = usePlayback((playback) => playback.muted) || clock.lanes[lane] !== clock.leader;
+  const [error, setError] = useState<string>();
+  const attach = useCallback((element: HTMLVideoElement | null) => clock.attach(lane, element), [clock, lane]);
+  if (error) return broken(`${clip.name} cannot be played (${error}). Convert it to H.264 and relink it.`);
+  return (
+    <>
+      <video
+        ref={attach}
+        src={`/media/video/${clip.mediaId}?${facts.fingerprint}`}
+        aria-label={clip.name}
+        muted={muted}
+        playsInline
+        preload="auto"
+        onClick={() => clock.toggle()}
+        onError={({ currentTarget }) => setError(currentTarget.error?.message || 'no reason given')}
+      />
+      <span
+        className="pane-tag frame-count mono"
+        title={facts.converted ? `Playing an H.264 copy of this ${facts.codec} file` : facts.codec}
+      >
+        {frame + 1} / {facts.times.length}
+      </span>
+      {facts.warnings[0] && <span className="pane-tag pane-warning">{facts.warnings[0]}</span>}
+    </>
+  );
+}
+
+export function Player({ clips, markers, ref }: { clips: Clip[]; markers?: number[]; ref?: Ref<PlayerHandle> }) {
+  const queries = useQueries({
+    queries: clips.map((clip) => ({
+      ...apiQuery('media.video', { id: clip.mediaId }),
+      enabled: clip.kind === 'video',
+    })),
+  });
+  const facts = queries.map((query) => (query.error ? undefined : query.data));
+  const settled = queries.every((query) => !query.isLoading);
+  const tracks = clips.flatMap(({ start, end }, index): Track[] =>
+    facts[index] && settled ? [{ ...facts[index], start, end }] : [],
+  );
+  const identity = JSON.stringify([
+    settled,
+    clips.map(({ start, end }, index) => [facts[index]?.fingerprint, start, end]),
+  ]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `identity` stands for the tracks, which are new objects on every render.
+  const clock = useMemo(() => (tracks.length ? new Lockstep(tracks, usePlayback.getState()) : undefined), [identity]);
+  useEffect(() => () => clock?.stop(), [clock]);
+  useImperativeHandle(ref, () => ({ showTime: (seconds) => clock?.pauseAt(seconds - clock.leader.origin) }), [clock]);
+
+  const content = (clip: Clip, index: number) => {
+    const own = facts[index];
+    const error = queries[index]?.error;
+    if (clip.kind === 'image') return <Picture clip={clip} />;
+    if (error) return broken(error.message);
+    return own && clock ? (
+      <Video clip={clip} facts={own} clock={clock} lane={facts.slice(0, index).filter(Boolean).length} />
+    ) : (
+      <Preparing mediaId={clip.mediaId} />
+    );
+  };
+  return (
+    <section className="player" aria-label="Player">
+      <div className="stage">
+        {clips.map((clip, index) => (
+          <div className="pane" key={`${clip.mediaId} ${clip.name}`}>
+            {content(clip, index)}
+            <span className="pane-tag truncate">{clip.name}</span>
+          </div>
+        ))}
+      </div>
+      {clock && <Transport clock={clock} markers={markers} />}
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import { Pause, Play, Repeat, StepBack, StepForward, Volume2, VolumeX } from 'lucide-react';
+import { useEffect } from 'react';
+import { create, useStore } from 'zustand';
+import { IconButton } from '../ui/Button';
+import { Select } from '../ui/fields';
+import { useShortcuts } from '../ui/keys';
+import type { Lockstep } from './lockstep';
+
+const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4];
+
+/** These carry over from one video to the next. */
+export const usePlayback = create(() => ({ speed: 1, loop: true, muted: true }));
+
+export function timecode(seconds: number): string {
+  const millis = Math.round(seconds * 1000);
+  return `${Math.floor(millis / 60_000)}:${((millis % 60_000) / 1000).toFixed(3).padStart(6, '0')}`;
+}
+
+/** `markers` are times in the leading video. */
+export function Transport({ clock, markers = [] }: { clock: Lockstep; markers?: number[] }) {
+  const { time, playing } = useStore(clock.state);
+  const { speed, loop, muted } = usePlayback();
+  const { leader } = clock;
+  const span = leader.startOf(leader.last) - leader.origin || 1;
+  useEffect(() => clock.state.setState({ speed, loop }), [clock, speed, loop]);
+  const changeSpeed = (by: number) => usePlayback.setState({ speed: SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed });
+  const toggleLoop = () => usePlayback.setState({ loop: !loop });
+  const toggleSound = () => usePlayback.setState({ muted: !muted });
+  useShortcuts('Player', [
+    { keys: [' '], does: 'Play or pause', run: () => clock.toggle() },
+    {
+      keys: ['ArrowLeft', 'ArrowRight'],
+      does: 'Step one frame',
+      run: ({ key }) => clock.step(key === 'ArrowLeft' ? -1 : 1),
+    },
+    {
+      keys: ['Shift+ArrowLeft', 'Shift+ArrowRight'],
+      does: 'Jump one second',
+      run: ({ key }) => clock.seek(time + (key === 'ArrowLeft' ? -1 : 1)),
+    },
+    {
+      keys: ['Home', 'End'],
+      does: 'First or last frame',
+      run: ({ key }) => clock.pauseAt(key === 'Home' ? 0 : leader.length),
+    },
+    { keys: ['[', ']'], does: 'Slower or faster', run: ({ key }) => changeSpeed(key === '[' ? -1 : 1) },
+    { keys: ['l'], does: 'Loop', run: toggleLoop },
+    { keys: ['m'], does: 'Sound', run: toggleSound },
+  ]);
+  return (
+    <div className="transport">
+      <IconButton icon={StepBack} label="Previous frame" onClick={() => clock.step(-1)} />
+      <IconButton
+        icon={playing ? Pause : Play}
+        label={playing ? 'Pause video' : 'Play video'}
+        onClick={() => clock.toggle()}
+      />
+      <IconButton icon={StepForward} label="Next frame" onClick={() => clock.step(1)} />
+      <span className="mono">{timecode(leader.origin + time)}</span>
+      <div className="timeline">
+        <div className="markers">
+          {markers.map((marker) => (
+            <i key={marker} style={{ left: `${(100 * (marker - leader.origin)) / span}%` }} />
+          ))}
+        </div>
+        <input
+          type="range"
+          aria-label="Position"
+          aria-valuetext={timecode(leader.origin + time)}
+          min={0}
+          max={span}
+          step="any"
+          value={Math.min(time, span)}
+          onChange={({ target }) => clock.seek(target.valueAsNumber)}
+        />
+      </div>
+      <span className="mono muted">{timecode(leader.origin + leader.length)}</span>
+      <Select
+        aria-label="Speed"
+        value={String(speed)}
+        choices={SPEEDS.map((value) => ({ value: String(value), label: `${value}×` }))}
+        onChange={(value) => usePlayback.setState({ speed: Number(value) })}
+      />
+      <IconButton icon={Repeat} label="Loop" aria-pressed={loop} onClick={toggleLoop} />
+      <IconButton icon={muted ? VolumeX : Volume2} label="Sound" aria-pressed={!muted} onClick={toggleSound} />
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import { Library, Play } from 'lucide-react';
+import { useState } from 'react';
+import type { DatasetSummary } from '../../../shared/datasets';
+import { useApi } from '../../api/queries';
+import { href, useRoute } from '../../app/route';
+import { Button } from '../../ui/Button';
+import { PageHeader, type Tab, Tabs } from '../../ui/Page';
+import { Empty, Loaded, Loading } from '../../ui/states';
+import { NewRunDialog } from '../runs/NewRunDialog';
+import { MissingTab, ProblemsTab } from './FaultTabs';
+import { QuestionsTab } from './QuestionsTab';
+import { SetsTab } from './SetsTab';
+
+const VIEWS = { questions: QuestionsTab, sets: SetsTab, missing: MissingTab, problems: ProblemsTab };
+
+function Dataset({ dataset }: { dataset: DatasetSummary }) {
+  const wanted = useRoute((route) => route.params.tab);
+  const [starting, setStarting] = useState(false);
+  const tab = (id: keyof typeof VIEWS, label: string, count: number, warns = false): Tab => ({
+    id,
+    label,
+    count,
+    warns,
+    href: href('datasets', dataset.name, { tab: id }),
+  });
+  const tabs = [
+    tab('questions', 'Questions', dataset.items),
+    tab('sets', 'Conflicting sets', dataset.sets),
+    tab('missing', 'Missing media', dataset.missing, true),
+    tab('problems', 'Problems', dataset.findings, true),
+  ].filter(({ count }) => count);
+  const current = (tabs.find(({ id }) => id === wanted)?.id ?? 'questions') as keyof typeof VIEWS;
+  const View = VIEWS[current];
+  return (
+    <>
+      <PageHeader
+        title={dataset.name}
+        parent={{ label: 'Datasets', href: href('datasets') }}
+        about={<span title={dataset.source}>{dataset.benchmarkTitle}</span>}
+      >
+        <Button look="primary" icon={Play} onClick={() => setStarting(true)}>
+          New run
+        </Button>
+      </PageHeader>
+      <Tabs tabs={tabs} current={current} />
+      <View dataset={dataset} />
+      {starting && <NewRunDialog dataset={dataset.name} onClose={() => setStarting(false)} />}
+    </>
+  );
+}
+
+export function DatasetPage({ name }: { name: string }) {
+  const query = useApi('datasets.list', {});
+  return (
+    <Loaded query={query}>
+      {(datasets) => {
+        const dataset = datasets.find((candidate) => candidate.name === name);
+        if (dataset) return <Dataset dataset={dataset} />;
+        return query.isFetching ? (
+          <Loading />
+        ) : (
+          <Empty icon={Library} title={`There is no dataset "${name}"`}>
+            Choose one on the Datasets screen.
+          </Empty>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,129 @@
+import { FileSpreadsheet, Film, Sparkles, Trash2 } from 'lucide-react';
+import type { DatasetSummary } from '../../../shared/datasets';
+import { count } from '../../../shared/text';
+import { useApi, useProgress } from '../../api/queries';
+import { desktop } from '../../api/transport';
+import { href } from '../../app/route';
+import { Button, IconButton } from '../../ui/Button';
+import { PageHeader } from '../../ui/Page';
+import { Loaded } from '../../ui/states';
+import { chooseAndImport, openDemo, removeDataset } from './actions';
+import { ImportMenu } from './ImportMenu';
+import './datasets.css';
+
+function Starts() {
+  const share = useProgress((progress) => progress.demo) ?? 1;
+  return (
+    <div className="starts">
+      <section className="card">
+        <Sparkles size={20} />
+        <h2>Try the demo</h2>
+        <p>
+          Short clips with known truth, drawn on this computer and answered by three built-in baselines. It needs no key
+          and no network.
+        </p>
+        <div className="row">
+          <Button look="primary" busy={share < 1} onClick={openDemo}>
+            Open the demo
+          </Button>
+          {share < 1 && <progress aria-label="Building the demo" value={share} />}
+        </div>
+      </section>
+      <section className="card">
+        <Film size={20} />
+        <h2>TempCompass</h2>
+        <p>
+          Get the questions from <code>github.com/llyx97/TempCompass</code> and the videos from the Hugging Face dataset{' '}
+          <code>lmms-lab/TempCompass</code>. Result files are scored offline.
+        </p>
+        <Button onClick={() => chooseAndImport('folder')}>Choose a folder</Button>
+      </section>
+      <section className="card">
+        <FileSpreadsheet size={20} />
+        <h2>Your own questions</h2>
+        <p>
+          A table or JSONL file with the columns <code>media</code>, <code>question</code> and <code>answer</code>, and
+          options as <code>A</code>, <code>B</code>, and so on. Videos and pictures both work.
+        </p>
+        <Button onClick={() => chooseAndImport('file')}>Choose a file</Button>
+      </section>
+    </div>
+  );
+}
+
+function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
+  return (
+    <div className="card">
+      <table>
+        <thead>
+          <tr>
+            <th>Dataset</th>
+            <th>Format</th>
+            <th className="number">Questions</th>
+            <th className="number">Conflicting sets</th>
+            <th className="number">Media</th>
+            <td />
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {datasets.map(({ name, source, benchmarkTitle, items, sets, media, missing, findings }) => (
+            <tr key={name}>
+              <th scope="row" title={source}>
+                <a href={href('datasets', name)}>{name}</a>
+              </th>
+              <td>{benchmarkTitle}</td>
+              <td className="number">{items.toLocaleString('en-US')}</td>
+              <td className="number">{sets ? <a href={href('datasets', name, { tab: 'sets' })}>{sets}</a> : 0}</td>
+              <td className="number">{media.toLocaleString('en-US')}</td>
+              <td>
+                <div className="row">
+                  {missing > 0 && (
+                    <a className="tag warns" href={href('datasets', name, { tab: 'missing' })}>
+                      {missing} missing
+                    </a>
+                  )}
+                  {findings > 0 && (
+                    <a className="tag warns" href={href('datasets', name, { tab: 'problems' })}>
+                      {count(findings, 'problem')}
+                    </a>
+                  )}
+                </div>
+              </td>
+              <td className="number">
+                <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeDataset(name)} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function DatasetsScreen() {
+  return (
+    <>
+      <PageHeader title="Datasets" about={desktop && 'Drop a folder or a file anywhere to import it'}>
+        <ImportMenu />
+      </PageHeader>
+      <Loaded query={useApi('datasets.list', {})}>
+        {(datasets) => (
+          <div className={`page ${datasets.length ? '' : 'welcome'}`}>
+            {datasets.length ? (
+              <DatasetTable datasets={datasets} />
+            ) : (
+              <hgroup>
+                <h2>See what your model saw</h2>
+                <p>
+                  Evaluate video and image models, then open any result down to the frames, the prompt and the reply.
+                </p>
+              </hgroup>
+            )}
+            <Starts />
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}

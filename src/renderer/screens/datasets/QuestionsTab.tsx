@@ -1,0 +1,112 @@
+import { VideoOff } from 'lucide-react';
+import type { DatasetSummary } from '../../../shared/datasets';
+import { useApi } from '../../api/queries';
+import { href, type Params, setParams, useRoute } from '../../app/route';
+import { Player } from '../../player/Player';
+import { Checkbox, SearchBox, Select } from '../../ui/fields';
+import { PagedList } from '../../ui/PagedList';
+import { QuestionView } from '../../ui/QuestionView';
+import { Empty, Loaded } from '../../ui/states';
+import { Answers } from './Answers';
+
+function ItemView({ dataset, id }: { dataset: string; id: string }) {
+  return (
+    <Loaded query={useApi('datasets.item', { dataset, item: id }, { keep: true })}>
+      {(detail) => {
+        const { item, mediaId } = detail;
+        return (
+          <>
+            <Player clips={[{ ...item.media, mediaId }]} />
+            <div className="inspector">
+              <section>
+                <div className="row">
+                  <h3 className="grow truncate" title={item.id}>
+                    {[...new Set([item.task, ...item.groups, item.subgroup])].filter(Boolean).join(' · ')}
+                  </h3>
+                  {item.conflict && (
+                    <a className="tag live" href={href('datasets', dataset, { tab: 'sets', set: item.conflict.set })}>
+                      Play its set
+                    </a>
+                  )}
+                </div>
+                <QuestionView question={item} />
+                {item.check && (
+                  <>
+                    <h3>A judge answers this from the caption</h3>
+                    <QuestionView question={item.check} />
+                  </>
+                )}
+              </section>
+              <section>
+                <h3>Answers</h3>
+                <Answers detail={detail} />
+              </section>
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
+  const { task, group, search, show, item } = useRoute((route) => route.params);
+  // Where some media are missing, those that can be played are what one came to see.
+  const available = dataset.missing > 0 && dataset.missing < dataset.media && show !== 'all';
+  const filter = (changes: Params) => setParams({ ...changes, item: undefined });
+  return (
+    <div className="split">
+      <aside>
+        <div className="filters">
+          <SearchBox value={search} onChange={(value) => filter({ search: value })} />
+          {(dataset.tasks.length > 1 || dataset.groups.length > 0) && (
+            <div className="fields">
+              {dataset.tasks.length > 1 && (
+                <Select
+                  aria-label="Task"
+                  none="All tasks"
+                  value={task}
+                  choices={dataset.tasks.map((own) => own.task)}
+                  onChange={(value) => filter({ task: value })}
+                />
+              )}
+              {dataset.groups.length > 0 && (
+                <Select
+                  aria-label="Aspect"
+                  none="All aspects"
+                  value={group}
+                  choices={dataset.groups}
+                  onChange={(value) => filter({ group: value })}
+                />
+              )}
+            </div>
+          )}
+          {dataset.missing > 0 && dataset.missing < dataset.media && (
+            <Checkbox checked={available} onChange={(checked) => filter({ show: checked ? undefined : 'all' })}>
+              Only with their media
+            </Checkbox>
+          )}
+        </div>
+        <PagedList
+          label="Questions"
+          method="datasets.items"
+          input={{ dataset: dataset.name, task, group, search, available }}
+          rowHeight={54}
+          selection={{ id: item, idOf: (row) => row.id, onSelect: (id) => setParams({ item: id }) }}
+          empty={<Empty title="No question matches">Clear the search or the filters.</Empty>}
+        >
+          {(row) => (
+            <>
+              <span className="grow">
+                <span className="truncate">{row.question}</span>
+                <small className="truncate">{[row.media, row.task, ...row.groups].join(' · ')}</small>
+              </span>
+              {row.missing && <VideoOff size={14} className="muted" role="img" aria-label="Media missing" />}
+            </>
+          )}
+        </PagedList>
+      </aside>
+      <article>{item && <ItemView dataset={dataset.name} id={item} />}</article>
+    </div>
+  );
+}

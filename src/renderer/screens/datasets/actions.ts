@@ -1,0 +1,69 @@
+import { create } from 'zustand';
+import type { PathRequest } from '../../../shared/bridge';
+import { count, some } from '../../../shared/text';
+import { useProgress } from '../../api/queries';
+import { call } from '../../api/transport';
+import { go } from '../../app/route';
+import { choosePath } from '../../ui/PathChooser';
+import { attempt, toast } from '../../ui/toasts';
+
+const FINDINGS_TOASTED = 2;
+
+/** The path being imported, if any. */
+export const useImporting = create<{ path?: string }>(() => ({}));
+
+export async function importPath(path: string): Promise<void> {
+  useImporting.setState({ path });
+  const report = await attempt(() => call('import', { path }));
+  useImporting.setState({ path: undefined });
+  if (!report) return;
+  const { dataset, runs, findings } = report;
+  const onlyResults = dataset.source !== path && runs.length > 0;
+  toast(
+    onlyResults
+      ? `Scored the results of ${count(runs.length, 'model')}.`
+      : `Imported ${count(dataset.items, 'question')}${runs.length ? ` and the results of ${count(runs.length, 'model')}` : ''}.`,
+  );
+  // The dataset's own faults have their tab; those of result files have no other place.
+  for (const { message } of findings.slice(onlyResults ? 0 : dataset.findings).slice(0, FINDINGS_TOASTED))
+    toast(message, { error: true });
+  if (onlyResults) go('runs', runs.length === 1 ? runs[0]?.id : undefined);
+  else go('datasets', dataset.name, { tab: dataset.findings ? 'problems' : undefined });
+}
+
+export async function chooseAndImport(kind: PathRequest['kind']): Promise<void> {
+  const path = await choosePath({ title: `Choose a ${kind} to import`, kind });
+  if (path) await importPath(path);
+}
+
+export async function openDemo(): Promise<void> {
+  useProgress.setState({ demo: 0 });
+  try {
+    const { dataset } = await call('demo.build', {});
+    go('datasets', dataset, { tab: 'sets' });
+  } finally {
+    useProgress.setState({ demo: 1 });
+  }
+}
+
+/** With `media`, for that one file; else for all the missing ones in a folder. */
+export async function relink(dataset: string, media?: string): Promise<void> {
+  const path = await choosePath(
+    media
+      ? { title: `Choose the file for ${media}`, kind: 'file' }
+      : { title: 'Choose the folder that holds the media', kind: 'folder' },
+  );
+  if (!path) return;
+  const { found, missing, ambiguous } = await call('datasets.relink', { dataset, path, media });
+  toast(
+    `${count(found, 'file')} found, ${missing} still missing.${ambiguous.length ? ` Several files fit ${some(ambiguous, 3)}: locate each by itself.` : ''}`,
+  );
+}
+
+export async function removeDataset(dataset: string): Promise<void> {
+  const { id } = await call('datasets.remove', { dataset });
+  go('datasets');
+  toast(`Removed "${dataset}" and its runs from the workspace. Its files are untouched.`, {
+    undo: () => call('datasets.restore', { id }),
+  });
+}

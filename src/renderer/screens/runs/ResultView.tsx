@@ -1,0 +1,89 @@
+import { useRef } from 'react';
+import type { CallRecord } from '../../../shared/calls';
+import type { ResultDetail } from '../../../shared/runs';
+import { count } from '../../../shared/text';
+import { Player, type PlayerHandle } from '../../player/Player';
+import { OutcomeMark } from '../../ui/Outcome';
+import { QuestionView } from '../../ui/QuestionView';
+import { Notice } from '../../ui/states';
+import { SentFrames } from './SentFrames';
+
+function facts({ cached, attempts, seconds, reply }: CallRecord): string {
+  const usage = reply?.usage;
+  return [
+    cached ? 'from the reply cache' : attempts > 0 && `${seconds.toFixed(2)} s`,
+    attempts > 1 && count(attempts, 'attempt'),
+    usage && `${usage.input} tokens in, ${usage.output} out`,
+    reply?.finishReason && reply.finishReason !== 'stop' && `ended by ${reply.finishReason}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function Text({ title, about, children }: { title: string; about?: string; children: string | null | undefined }) {
+  if (children === null || children === undefined) return null;
+  return (
+    <section className="stack text-block" aria-label={title}>
+      <div className="row">
+        <h3>{title}</h3>
+        <small className="grow truncate number">{about}</small>
+      </div>
+      <pre>{children || ' '}</pre>
+    </section>
+  );
+}
+
+export function ResultView({ result: { item, mediaId, grade, answer, verdict, recorded } }: { result: ResultDetail }) {
+  const player = useRef<PlayerHandle>(null);
+  return (
+    <div className="result">
+      <div className="result-media">
+        <Player
+          ref={player}
+          clips={[{ ...item.media, mediaId }]}
+          markers={answer.media[0]?.frames.map((frame) => frame.time)}
+        />
+        <SentFrames
+          key={answer.id}
+          call={answer}
+          mediaId={mediaId}
+          onChoose={(time) => player.current?.showTime(time)}
+        />
+      </div>
+      <div className="result-text" key={item.id}>
+        <section className="stack" aria-label="Outcome and why">
+          <div className="row">
+            <OutcomeMark outcome={grade.outcome} named />
+            <small className="grow truncate number" title={item.id}>
+              {[...new Set([item.task, ...item.groups])].join(' · ')}
+            </small>
+          </div>
+          <p>{grade.why}</p>
+        </section>
+        {answer.warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+        <QuestionView question={item.check ?? item} chosen={grade.chosen} />
+        <Text title="Raw reply" about={facts(answer)}>
+          {answer.reply && (answer.reply.text ?? '')}
+        </Text>
+        <Text title="Reasoning">{answer.reply?.reasoning}</Text>
+        <Text title="Prompt sent">{answer.prompt || undefined}</Text>
+        {answer.prompt === '' && <small>Imported results do not say which prompt and frames were sent.</small>}
+        <Text title="Recorded verdict">
+          {[recorded?.reasoning, recorded?.judge].filter(Boolean).join('\n') || undefined}
+        </Text>
+        {verdict && (
+          <>
+            <Text title={`Verdict of ${verdict.model}`} about={facts(verdict)}>
+              {verdict.reply?.text ?? verdict.error}
+            </Text>
+            <Text title="Prompt to the judge">{verdict.prompt}</Text>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

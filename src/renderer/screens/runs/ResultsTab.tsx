@@ -1,0 +1,87 @@
+import { X } from 'lucide-react';
+import { OUTCOMES, type ReaderName } from '../../../shared/outcomes';
+import { isActive, type RunDetail } from '../../../shared/runs';
+import { useApi } from '../../api/queries';
+import { type Params, setParams, useRoute } from '../../app/route';
+import { Button } from '../../ui/Button';
+import { SearchBox, Select } from '../../ui/fields';
+import { OutcomeMark } from '../../ui/Outcome';
+import { PagedList } from '../../ui/PagedList';
+import { Empty, Loaded } from '../../ui/states';
+import { ResultView } from './ResultView';
+
+export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName }) {
+  const { task, group, subgroup, search, item, outcome: asked } = useRoute((route) => route.params);
+  const outcome = OUTCOMES.find((name) => name === asked);
+  const detail = useApi(
+    'runs.result',
+    { run: run.id, reader, item: item ?? '' },
+    { keep: true, enabled: item !== undefined },
+  );
+  const filter = (changes: Params) => setParams({ ...changes, item: undefined });
+  const narrowed = subgroup ?? group;
+  return (
+    <div className="split results">
+      <aside>
+        <div className="filters">
+          <SearchBox value={search} onChange={(value) => filter({ search: value })} />
+          <div className="fields">
+            <Select
+              aria-label="Outcome"
+              none="All outcomes"
+              value={outcome}
+              choices={OUTCOMES}
+              onChange={(value) => filter({ outcome: value })}
+            />
+            {run.tasks.length > 1 && (
+              <Select
+                aria-label="Task"
+                none="All tasks"
+                value={task}
+                choices={run.tasks}
+                onChange={(value) => filter({ task: value })}
+              />
+            )}
+          </div>
+          {narrowed && (
+            <Button
+              icon={X}
+              aria-pressed
+              title="Remove this filter"
+              onClick={() => filter({ group: undefined, subgroup: undefined })}
+            >
+              {narrowed}
+            </Button>
+          )}
+        </div>
+        <PagedList
+          label="Results"
+          method="runs.results"
+          input={{ run: run.id, reader, task, group, subgroup, outcome, search }}
+          rowHeight={54}
+          selection={{ id: item, idOf: (row) => row.id, onSelect: (id) => setParams({ item: id }) }}
+          empty={
+            <Empty title="No result matches">
+              {isActive(run.status) ? 'Results appear here as they arrive.' : 'Clear the search or the filters.'}
+            </Empty>
+          }
+        >
+          {(row) => (
+            <>
+              <OutcomeMark outcome={row.outcome} />
+              <span className="grow">
+                <span className="truncate">{row.question}</span>
+                <small className="truncate">
+                  {[row.read !== null && `read ${row.read}`, row.key !== null && `key ${row.key}`, row.media]
+                    .filter(Boolean)
+                    .join(' · ')}
+                </small>
+              </span>
+            </>
+          )}
+        </PagedList>
+      </aside>
+      <article>{item && <Loaded query={detail}>{(result) => <ResultView result={result} />}</Loaded>}</article>
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+import type { ReaderName } from '../../../shared/outcomes';
+import type { RunDetail } from '../../../shared/runs';
+import { flatSettings } from '../../../shared/stats/compare';
+import { count } from '../../../shared/text';
+import { useApi } from '../../api/queries';
+import { href, setParams, useRoute } from '../../app/route';
+import { Select } from '../../ui/fields';
+import { PageHeader, Tabs } from '../../ui/Page';
+import { Loaded, Notice } from '../../ui/states';
+import { ResultsTab } from './ResultsTab';
+import { RunControls } from './RunControls';
+import { ScoresTab } from './ScoresTab';
+import { progressText, StatusTag, spendText } from './status';
+
+const READER_LABELS: Record<ReaderName, string> = {
+  robust: 'Robust reader',
+  official: 'Official reader',
+  recorded: 'Recorded verdicts',
+};
+
+function SettingsTab({ run }: { run: RunDetail }) {
+  return (
+    <div className="page">
+      <div className="card">
+        <table className="settings">
+          <tbody>
+            {flatSettings({ run: run.name, ...run.settings })
+              .filter(([, value]) => value !== undefined)
+              .map(([name, value]) => (
+                <tr key={name}>
+                  <th scope="row">{name}</th>
+                  <td className="mono">{typeof value === 'string' ? value : JSON.stringify(value)}</td>
+                </tr>
+              ))}
+          </tbody>
+        </table>
+      </div>
+      {run.warnings.map(({ message, calls }) => (
+        <Notice key={message} tone="warning">
+          {message} ({count(calls, 'call')})
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+function Run({ run }: { run: RunDetail }) {
+  const { tab = 'scores', reader: asked } = useRoute((route) => route.params);
+  const reader = run.readers.find((name) => name === asked) ?? run.reader;
+  const link = (id: string) => ({ id, href: href('runs', run.id, { tab: id, reader: asked }) });
+  const tabs = [
+    { ...link('scores'), label: 'Scores' },
+    { ...link('results'), label: 'Results', count: run.overall.total },
+    { ...link('settings'), label: 'Settings' },
+  ];
+  const about = (
+    <>
+      on <a href={href('datasets', run.dataset)}>{run.dataset}</a>
+      {run.judge && `, judged by ${run.judge}`} <StatusTag run={run} />
+    </>
+  );
+  return (
+    <>
+      <PageHeader title={run.model} parent={{ label: 'Runs', href: href('runs') }} about={about}>
+        <RunControls run={run} reader={reader} />
+      </PageHeader>
+      <Tabs tabs={tabs} current={tab}>
+        {run.done < run.total && (
+          <progress className="run-bar" aria-label="Progress" value={run.done} max={run.total} />
+        )}
+        <small className="truncate">
+          {[progressText(run), run.spent.calls > 0 && spendText(run)].filter(Boolean).join(' · ')}
+        </small>
+        {run.readers.length > 1 && (
+          <Select
+            aria-label="Reader"
+            value={reader}
+            choices={run.readers.map((value) => ({ value, label: READER_LABELS[value] }))}
+            onChange={(value) => setParams({ reader: value })}
+          />
+        )}
+      </Tabs>
+      {run.error && (
+        <div className="run-error">
+          <Notice tone="error">The run stopped, and what it had is saved. {run.error}</Notice>
+        </div>
+      )}
+      {tab === 'results' ? (
+        <ResultsTab run={run} reader={reader} />
+      ) : tab === 'settings' ? (
+        <SettingsTab run={run} />
+      ) : (
+        <ScoresTab run={run} reader={reader} />
+      )}
+    </>
+  );
+}
+
+export function RunPage({ id }: { id: number }) {
+  return <Loaded query={useApi('runs.get', { run: id })}>{(run) => <Run run={run} />}</Loaded>;
+}

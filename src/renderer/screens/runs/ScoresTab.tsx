@@ -1,0 +1,190 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Download, Hourglass } from 'lucide-react';
+import { useCallback, useMemo } from 'react';
+import type { ReaderName } from '../../../shared/outcomes';
+import { isActive, type RunDetail } from '../../../shared/runs';
+import { answeredAccuracy, type TaskScores } from '../../../shared/stats/scores';
+import { formatTable, scoreTable, TABLE_EXTENSIONS, type TableFormat } from '../../../shared/tables';
+import { count, percent } from '../../../shared/text';
+import { compute } from '../../api/compute';
+import { call } from '../../api/transport';
+import { href, type Params, setParams, useRoute } from '../../app/route';
+import { download, downloadPlot } from '../../ui/download';
+import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
+import { Menu } from '../../ui/Menu';
+import { Empty, Loaded, Notice } from '../../ui/states';
+import { breakdown, HEAD_HEIGHT, intervalPlot, ROW_HEIGHT } from './breakdown';
+
+interface Props {
+  run: RunDetail;
+  reader: ReaderName;
+}
+
+function TaskCard({ scores, current }: { scores: TaskScores; current: boolean }) {
+  return (
+    <button
+      type="button"
+      className="card task-card"
+      aria-pressed={current}
+      onClick={() => setParams({ task: scores.task })}
+    >
+      <span className="truncate">{scores.task}</span>
+      <span>
+        <strong>{percent(scores.accuracy)}%</strong>
+        <small>
+          {percent(scores.low)} to {percent(scores.high)}
+        </small>
+      </span>
+      <small className="truncate">
+        {count(scores.total, 'item')} · {scores.unread.toLocaleString('en-US')} unread ·{' '}
+        {scores.failed.toLocaleString('en-US')} failed
+      </small>
+    </button>
+  );
+}
+
+function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; all: TaskScores[] }) {
+  const rows = useMemo(() => breakdown(scores), [scores]);
+  const draw = useCallback((width: number, palette: Palette) => intervalPlot(rows, width, palette), [rows]);
+  const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores.task, ...filter });
+  const plot = (format: 'svg' | 'png') => () =>
+    downloadPlot(
+      `${run.name}-${scores.task}`,
+      intervalPlot(rows, 680, ON_PAPER, `${run.model}: ${scores.task} accuracy with 95% intervals`),
+      format,
+    );
+  const table = (format: TableFormat) => () =>
+    download(`${run.name}.${TABLE_EXTENSIONS[format]}`, formatTable(scoreTable(all), format));
+  const saves = [
+    { label: 'Plot as SVG', run: plot('svg') },
+    { label: 'Plot as PNG', run: plot('png') },
+    { label: 'Table as CSV', run: table('csv') },
+    { label: 'Table as Markdown', run: table('markdown') },
+    { label: 'Table as LaTeX', run: table('latex') },
+  ];
+  return (
+    <section className="card">
+      <header>
+        <h2>{scores.task}</h2>
+        <small className="grow truncate">
+          95% intervals clustered by video · {percent((100 * scores.matched) / scores.total)}% read by rule
+          {scores.failed > 0 &&
+            scores.failed < scores.total &&
+            ` · ${percent(answeredAccuracy(scores))}% correct of those answered`}
+        </small>
+        <Menu label="Save" icon={Download} look="quiet" choices={saves} />
+      </header>
+      <div className="breakdown">
+        <table aria-label={`Accuracy on ${scores.task}`}>
+          <thead>
+            <tr style={{ height: HEAD_HEIGHT }}>
+              <th>{scores.subgroups.length ? 'Aspect and fine type' : 'Aspect'}</th>
+              {['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval'].map((heading) => (
+                <th key={heading} className="number">
+                  {heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row.id} className={row.level} style={{ height: ROW_HEIGHT }}>
+                <th scope="row" className="truncate">
+                  <a href={results(row.filter)}>{row.name}</a>
+                </th>
+                <td className="number">
+                  <a href={results({ ...row.filter, outcome: 'correct' })}>
+                    {row.correct} / {row.total}
+                  </a>
+                </td>
+                {(['unread', 'failed'] as const).map((outcome) => (
+                  <td key={outcome} className="number">
+                    {row[outcome] ? (
+                      <a href={results({ ...row.filter, outcome })}>{row[outcome]}</a>
+                    ) : (
+                      <span className="muted">0</span>
+                    )}
+                  </td>
+                ))}
+                <td className="number">
+                  <a href={results(row.filter)}>
+                    <b>{percent(row.accuracy)}</b>
+                  </a>
+                </td>
+                <td className="number muted">
+                  {percent(row.low)}–{percent(row.high)}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <Figure draw={draw} />
+      </div>
+    </section>
+  );
+}
+
+function SetAccuracy({ run, scores: { sets, task } }: { run: RunDetail; scores: TaskScores }) {
+  if (!sets) return null;
+  const link = (filter: Params) => href('datasets', run.dataset, { tab: 'sets', task, ...filter });
+  return (
+    <section className="card set-accuracy" aria-label="Set accuracy">
+      <a href={link({})}>
+        <span>Set accuracy</span> <strong>{percent(sets.accuracy)}%</strong>
+        <small>
+          {percent(sets.low)} to {percent(sets.high)}
+        </small>
+      </a>
+      <p className="grow muted">
+        Right on every video of a conflicting set in {sets.correct} of {count(sets.total, 'question group')}.{' '}
+        {sets.oneAnswer > 0 && (
+          <a href={link({ same: '1', run: String(run.id) })}>
+            {count(sets.oneAnswer, 'group')} got one answer for opposite videos.
+          </a>
+        )}
+      </p>
+    </section>
+  );
+}
+
+export function ScoresTab({ run, reader }: Props) {
+  const task = useRoute((route) => route.params.task);
+  const query = useQuery({
+    queryKey: ['runs.marks', run.id, reader],
+    queryFn: async () => compute('scoreTasks', await call('runs.marks', { run: run.id, reader })),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Loaded query={query}>
+      {(all) => {
+        const scores = all.find((own) => own.task === task) ?? all[0];
+        if (!scores)
+          return (
+            <Empty icon={Hourglass} title="No results yet">
+              {isActive(run.status) ? 'Scores appear here as replies arrive.' : 'Resume the run to get some.'}
+            </Empty>
+          );
+        const [warning, ...others] = run.warnings;
+        return (
+          <div className="page scores">
+            {warning && (
+              <Notice tone="warning">
+                {warning.message} ({count(warning.calls, 'call')}){' '}
+                {others.length > 0 && (
+                  <a href={href('runs', run.id, { tab: 'settings' })}>{count(others.length, 'more warning')}</a>
+                )}
+              </Notice>
+            )}
+            <div className="task-cards">
+              {all.map((own) => (
+                <TaskCard key={own.task} scores={own} current={own === scores} />
+              ))}
+            </div>
+            <SetAccuracy run={run} scores={scores} />
+            <Breakdown run={run} reader={reader} scores={scores} all={all} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,34 @@
+import type { RunStatus, RunSummary } from '../../../shared/runs';
+import { count, duration } from '../../../shared/text';
+
+const TONES: Record<RunStatus, string> = {
+  running: 'live',
+  pausing: 'live',
+  paused: 'warns',
+  cancelled: '',
+  stopped: 'bad',
+  interrupted: 'warns',
+  done: 'good',
+};
+
+export function StatusTag({ run }: { run: RunSummary }) {
+  if (run.status !== 'done') return <span className={`tag ${TONES[run.status]}`}>{run.status}</span>;
+  if (run.done < run.total)
+    return (
+      <span className="tag warns" title="Some questions have changed since they were asked">
+        outdated
+      </span>
+    );
+  return <span className={`tag ${run.imported ? '' : TONES.done}`}>{run.imported ? 'imported' : 'done'}</span>;
+}
+
+export function progressText({ done, total, secondsLeft }: RunSummary): string {
+  return `${done.toLocaleString('en-US')} of ${total.toLocaleString('en-US')}${secondsLeft === null ? '' : ` · ${duration(secondsLeft)} left`}`;
+}
+
+export function spendText({ spent: { calls, input, output, cost } }: RunSummary): string {
+  const money = cost === null ? 'cost unknown' : cost > 0 && `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+  return [count(calls, 'call'), input + output > 0 && count(input + output, 'token'), money]
+    .filter(Boolean)
+    .join(' · ');
+}

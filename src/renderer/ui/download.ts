@@ -1,0 +1,16 @@
+export function download(name: string, content: Blob | string): void {
+  const url = URL.createObjectURL(typeof content === 'string' ? new Blob([content]) : content);
+  Object.assign(document.createElement('a'), { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+export async function downloadPlot(name: string, svg: Element, format: 'svg' | 'png'): Promise<void> {
+  const vector = new Blob([new XMLSerializer().serializeToString(svg)], { type: 'image/svg+xml' });
+  if (format === 'svg') return download(`${name}.svg`, vector);
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(vector) });
+  await image.decode();
+  const canvas = new OffscreenCanvas(3 * image.width, 3 * image.height);
+  canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  download(`${name}.png`, await canvas.convertToBlob());
+}

@@ -1,0 +1,69 @@
+// What a screen shows when it has no data to show: loading, empty, or failed.
+import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+const ICONS = { info: Info, good: CircleCheck, warning: TriangleAlert, error: CircleAlert };
+
+export function Notice({
+  tone,
+  action,
+  children,
+}: {
+  tone: keyof typeof ICONS;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
+      <Icon size={15} />
+      <div className="grow">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+export function Empty({
+  icon: Icon,
+  title,
+  action,
+  children,
+}: {
+  icon?: LucideIcon;
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <div className="empty">
+      {Icon && <Icon size={28} strokeWidth={1.5} />}
+      <h2>{title}</h2>
+      {children && <p>{children}</p>}
+      {action && <div className="row">{action}</div>}
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <div className="empty loading" role="status" aria-label="Loading">
+      <LoaderCircle size={22} className="spin" />
+    </div>
+  );
+}
+
+export function Loaded<T>({
+  query,
+  children,
+}: {
+  query: { data: T | undefined; error: Error | null };
+  children(data: T): ReactNode;
+}) {
+  if (query.error)
+    return (
+      <div className="padded">
+        <Notice tone="error">{query.error.message}</Notice>
+      </div>
+    );
+  return query.data === undefined ? <Loading /> : children(query.data);
+}

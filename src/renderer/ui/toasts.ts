@@ -1,0 +1,50 @@
+import { create } from 'zustand';
+import { messageOf } from '../../shared/errors';
+
+export interface Toast {
+  id: number;
+  text: string;
+  error?: boolean;
+  undo?: () => Promise<unknown>;
+}
+
+const SHOWN_MS = 7000;
+const MOST = 4;
+let nextId = 0;
+let undoable: Toast | undefined;
+
+export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+
+export function dismiss(id: number): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
+}
+
+/** An error stays until it is dismissed. */
+export function toast(text: string, options: Pick<Toast, 'error' | 'undo'> = {}): void {
+  const added = { id: nextId++, text, ...options };
+  if (added.undo) undoable = added;
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((shown) => shown.text !== text), added].slice(-MOST),
+  }));
+  if (!added.error) setTimeout(() => dismiss(added.id), SHOWN_MS);
+}
+
+/** Runs something that the user asked for, and shows its failure. */
+export async function attempt<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    toast(messageOf(error), { error: true });
+    return undefined;
+  }
+}
+
+export function undo(done: Toast): void {
+  if (undoable === done) undoable = undefined;
+  dismiss(done.id);
+  void attempt(() => done.undo?.());
+}
+
+export function undoLast(): void {
+  if (undoable) undo(undoable);
+}

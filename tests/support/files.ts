@@ -1,0 +1,55 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+
+/** The benchmarks' real files, which are not part of the project. Tests that need them skip without. */
+export const REFERENCE = process.env.FRAMEJUDGE_REFERENCE_DATA ? resolve(process.env.FRAMEJUDGE_REFERENCE_DATA) : '';
+
+const made: string[] = [];
+
+export function scratch(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'framejudge-test-')));
+  made.push(folder);
+  return folder;
+}
+
+export function removeScratch(): void {
+  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Anything but text or bytes is written as JSON. Returns the path. */
+export function write(path: string, content: unknown): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(
+    path,
+    typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content, null, 1),
+  );
+  return path;
+}
+
+export const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+export const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
+export const readLines = (path: string) =>
+  readFileSync(path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** The files under `folder` whose bytes hold `text`. */
+export function filesHolding(folder: string, text: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => {
+    const path = join(folder, name);
+    return statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes(text);
+  });
+}
