@@ -11,16 +11,10 @@ import type {
   VideoFacts,
 } from './datasets';
 import type { Finding } from './items';
-import { type ModelList, modelFormSchema } from './models';
+import type { ModelList } from './models';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
-import {
-  type ResultDetail,
-  type ResultRow,
-  type RunDetail,
-  type RunPlan,
-  type RunSummary,
-  runRequestSchema,
-} from './runs';
+import { modelFormSchema, runRequestSchema } from './requests';
+import type { ResultDetail, ResultRow, RunDetail, RunPlan, RunSummary } from './runs';
 import type { PairedTask, SettingDifference } from './stats/compare';
 import type { TaskScores } from './stats/scores';
 

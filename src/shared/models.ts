@@ -1,25 +1,4 @@
-import { z } from 'zod';
-
-/** The fields that the Models screen edits. Null removes a field; the file's other fields are left alone. */
-export const modelFormSchema = z.object({
-  name: z.string().trim().min(1, 'Give the model a name.').max(120),
-  model: z.string().trim().min(1, 'Give the model id that the server expects.'),
-  server: z.string().trim().min(1, 'Give the address of the server.'),
-  keyVariable: z
-    .string()
-    .regex(
-      /^[A-Za-z_]\w{0,63}$/,
-      'Give the name of an environment variable, such as OPENAI_API_KEY, not the key itself.',
-    )
-    .nullable(),
-  /** Null leaves the temperature to the server. */
-  temperature: z.number().min(0).max(2).nullable(),
-  maxTokens: z.number().int().positive().nullable(),
-  concurrency: z.number().int().min(1).max(512).nullable(),
-  inputPrice: z.number().nonnegative().nullable(),
-  outputPrice: z.number().nonnegative().nullable(),
-});
-export type ModelForm = z.infer<typeof modelFormSchema>;
+import type { ModelForm } from './requests';
 
 /** Where a model's key comes from. `unset` names a variable that has no value. The key itself never leaves the core. */
 export type KeySource = 'none' | 'typed' | 'kept' | 'variable' | 'file' | 'unset';

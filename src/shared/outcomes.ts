@@ -32,7 +32,8 @@ export interface ConflictMark {
   set: string;
   match: string;
   clip: string;
-  keyLabel: string;
+  /** The key's place among the options, so that `A` and `1` are alike; else the key itself. */
+  keyPlace: string;
   /** The key and the given answer, each reduced to its meaning so that siblings compare by option text. */
   key: string;
   answer: string | null;

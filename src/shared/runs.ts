@@ -1,36 +1,12 @@
-import { z } from 'zod';
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
+import type { Selection } from './requests';
 import type { Tally } from './stats/scores';
 
 export const DEFAULT_FRAMES = 8;
 export const DEFAULT_FRAME_SIDE = 768;
 export const DEFAULT_PICTURE_SIDE = 2048;
-
-const whole = z.number().int().nonnegative();
-
-export const selectionSchema = z.object({
-  tasks: z.array(z.string()).optional(),
-  available: z.boolean().optional(),
-  start: whole.optional(),
-  limit: whole.optional(),
-  indices: z.array(whole).optional(),
-});
-export type Selection = z.infer<typeof selectionSchema>;
-
-export const runRequestSchema = selectionSchema.extend({
-  dataset: z.string(),
-  /** Left out, these two come from the config's defaults. A null judge means none. */
-  model: z.string().optional(),
-  judge: z.string().nullable().optional(),
-  reader: z.enum(['robust', 'official']).optional(),
-  frames: whole.min(1).max(2048).optional(),
-  maxSide: whole.min(16).max(16384).optional(),
-  concurrency: whole.min(1).max(512).optional(),
-  fresh: z.boolean().optional(),
-});
-export type RunRequest = z.infer<typeof runRequestSchema>;
 
 /** Everything about a model that can change its replies. Never its key. */
 export interface ModelIdentity {

@@ -56,12 +56,12 @@ async function inBrowser(workspace: string): Promise<App> {
   };
 }
 
-async function inElectron(workspace: string, switches: string[]): Promise<App> {
+async function inElectron(workspace: string, switches: string[], more: object): Promise<App> {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env as Record<string, string>;
   const electron = await _electron.launch({
     executablePath: process.env.FRAMEJUDGE_TEST_ELECTRON,
     args: [ROOT, `--workspace=${workspace}`, ...switches, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
-    env: { ...env, FRAMEJUDGE_CONFIG: '', VISUALNEEDLE_MODEL_CONFIG: '' },
+    env: { ...env, FRAMEJUDGE_CONFIG: '', VISUALNEEDLE_MODEL_CONFIG: '', ...more },
   });
   let log = '';
   electron.process().stderr?.on('data', (chunk) => {
@@ -117,7 +117,7 @@ interface Fixtures {
   workspace: string;
   server: ModelServer;
   /** Starts the app on the workspace. It is closed after the test, which fails if the page threw or broke its CSP. */
-  launch(electronSwitches?: string[]): Promise<App>;
+  launch(electronSwitches?: string[], electronEnv?: Record<string, string>): Promise<App>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -137,8 +137,8 @@ export const test = base.extend<Fixtures>({
     info.skip(desktop && !process.env.FRAMEJUDGE_TEST_ELECTRON, 'There is no Electron binary');
     const apps: App[] = [];
     const faults: string[] = [];
-    await use(async (switches = []) => {
-      const app = await (desktop ? inElectron(workspace, switches) : inBrowser(workspace));
+    await use(async (switches = [], env = {}) => {
+      const app = await (desktop ? inElectron(workspace, switches, env) : inBrowser(workspace));
       app.page.setDefaultTimeout(20_000);
       app.page.on('pageerror', (error) => faults.push(error.message));
       app.page.on(

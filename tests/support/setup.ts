@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll } from 'vitest';
 import { removeScratch } from './files';
 

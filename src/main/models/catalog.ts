@@ -1,6 +1,7 @@
 // Turns a name into a model that can be called, or into the reason why it cannot.
 import { AppError, messageOf } from '../../shared/errors';
-import type { KeySource, ModelForm, ModelInfo, ModelList } from '../../shared/models';
+import type { KeySource, ModelInfo, ModelList } from '../../shared/models';
+import type { ModelForm } from '../../shared/requests';
 import type { ModelIdentity } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { BASELINES } from './builtin/baselines';

@@ -102,6 +102,12 @@ function toReply(completion: Partial<OpenAI.ChatCompletion> | undefined, { serve
   };
 }
 
+/** The SDK adds the headers listed in this variable, unless each is set to null. */
+function withoutEnvironmentHeaders(): Record<string, null> {
+  const names = [...(process.env.OPENAI_CUSTOM_HEADERS ?? '').matchAll(/^\s*([\w-]+)\s*:/gm)].map(([, name]) => name);
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
 export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
   const { server, key, place, timeoutSeconds } = options;
   let client: OpenAI | undefined;
@@ -114,7 +120,7 @@ export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
       adminAPIKey: null,
       organization: null,
       project: null,
-      defaultHeaders: key ? undefined : { Authorization: null },
+      defaultHeaders: { ...withoutEnvironmentHeaders(), Authorization: key ? `Bearer ${key}` : null },
       maxRetries: 0,
       logLevel: 'off',
     });

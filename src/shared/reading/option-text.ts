@@ -81,7 +81,7 @@ export function restatedOption(sentence: string, options: Option[], question: st
     const against = rival.own.filter((term) => !one.own.includes(term));
     const lead = shareSaid(one, telling) - shareSaid(rival, against);
     if (lead >= 0.5) return true;
-    return lead > -0.5 && one.inOrder >= 0.75 && one.inOrder - rival.inOrder >= 0.15;
+    return lead > -0.5 && one.inOrder >= 0.6 && one.inOrder - rival.inOrder >= 0.15;
   };
   const winners = all.filter((one) => {
     const fresh = one.own.filter((term) => !asked.has(term));

@@ -14,7 +14,7 @@ export interface MatchedGroup {
 const differ = (values: string[]): boolean => new Set(values).size > 1;
 
 /**
- * A group counts only if its keys differ both in meaning and in label. Otherwise a model that always says the same
+ * A group counts only if its keys differ both in meaning and in place. Otherwise a model that always says the same
  * thing, or always the same letter, would be right on every member without looking.
  */
 export function matchedGroups(marks: readonly Mark[]): MatchedGroup[] {
@@ -26,7 +26,7 @@ export function matchedGroups(marks: readonly Mark[]): MatchedGroup[] {
     return {
       set: sides[0].set,
       members,
-      counts: differ(sides.map((side) => side.key)) && differ(sides.map((side) => side.keyLabel)),
+      counts: differ(sides.map((side) => side.key)) && differ(sides.map((side) => side.keyPlace)),
       allCorrect: members.every((member) => member.outcome === 'correct'),
       oneAnswer: sides.some((a) =>
         sides.some((b) => a.answer !== null && a.answer === b.answer && a.key !== b.key && a.clip !== b.clip),

@@ -17,6 +17,15 @@ import { alignEntries } from './align';
 import { relinkFolder } from './relink';
 import { datasetSummary } from './summary';
 
+/** A task's file that has been damaged since the last import must not take its questions, or links to them, out of the workspace. */
+function withDamagedTasks({ items, findings }: DatasetDraft, before: Item[]): Item[] {
+  if (!findings.some(({ rule, severity }) => rule === 'unreadable' && severity === 'error')) return items;
+  const checks = new Map(before.map((item) => [item.id, item.check]));
+  const linked = items.map((item) => (item.check === null ? { ...item, check: checks.get(item.id) ?? null } : item));
+  const byTask = (list: Item[]) => Map.groupBy(list, (item) => item.task);
+  return [...new Map([...byTask(before), ...byTask(linked)]).values()].flat();
+}
+
 function saveDataset(
   store: Store,
   benchmark: Benchmark,
@@ -34,11 +43,7 @@ function saveDataset(
     );
   }
   const { id } = earlier ?? datasets.create(name ?? draft.name, benchmark.id, source);
-  // A file that has been damaged since must not take the questions that it held out of the workspace.
-  const fresh = new Set(draft.items.map((item) => item.id));
-  const damaged = draft.findings.some((finding) => finding.rule === 'unreadable' && finding.severity === 'error');
-  const kept = damaged ? datasets.items(id).list.filter((item) => !fresh.has(item.id)) : [];
-  datasets.setItems(id, [...draft.items, ...kept]);
+  datasets.setItems(id, withDamagedTasks(draft, datasets.items(id).list));
   datasets.setFindings(id, draft.findings);
   // A link that the user made stands for as long as its file does.
   const linked = datasets.media(id);

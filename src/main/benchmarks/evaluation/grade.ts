@@ -145,7 +145,10 @@ export function toMark(item: Item, { outcome, matched, chosen, read }: Grade): M
       ? {
           ...item.conflict,
           clip: clipName(item.media),
-          keyLabel: question.key,
+          keyPlace:
+            question.kind === 'choice'
+              ? String(question.options.findIndex(({ label }) => label === question.key))
+              : question.key,
           key: sense(question.key),
           answer: given === null ? null : sense(given),
         }

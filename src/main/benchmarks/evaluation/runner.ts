@@ -1,13 +1,13 @@
 // Plans, starts and resumes evaluations.
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import type { RunRequest } from '../../../shared/requests';
 import {
   DEFAULT_FRAME_SIDE,
   DEFAULT_FRAMES,
   DEFAULT_PICTURE_SIDE,
   type JudgeSettings,
   type RunPlan,
-  type RunRequest,
   type RunSettings,
 } from '../../../shared/runs';
 import { hashOf } from '../../formats/hash';

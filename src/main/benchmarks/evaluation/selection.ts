@@ -1,6 +1,6 @@
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
-import type { Selection } from '../../../shared/runs';
+import type { Selection } from '../../../shared/requests';
 import { fieldName } from '../../formats/records';
 
 /** The same choice always in the same words, so that equal requests are one run. */

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AppError } from '../../../shared/errors';
-import type { RunDetail, RunPlan, RunRequest } from '../../../shared/runs';
+import type { RunRequest } from '../../../shared/requests';
+import type { RunDetail, RunPlan } from '../../../shared/runs';
 import { count, duration, some } from '../../../shared/text';
 import { statOf } from '../../formats/source';
 import { noteFindings } from './data';

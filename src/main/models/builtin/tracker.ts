@@ -1,5 +1,7 @@
 // Follows vividly coloured regions through a list of frames.
+import { hash } from 'node:crypto';
 import { decodePicture } from '../../media/pictures';
+import { Memo } from '../../store/memo';
 
 export const COLOURS = ['red', 'yellow', 'green', 'blue', 'purple'] as const;
 export type Colour = (typeof COLOURS)[number];
@@ -36,57 +38,59 @@ function colourOf(r: number, g: number, b: number): Colour | undefined {
   return COLOURS[HUE_ENDS.findIndex((end) => (sixth * 60) % 360 < end)] ?? 'red';
 }
 
-function addSpot(track: Spot[], frame: number, pixels: { x: number; y: number }[], size: number): void {
-  const area = pixels.length / size;
-  const mean = (axis: 'x' | 'y') => pixels.reduce((sum, pixel) => sum + pixel[axis], 0) / pixels.length;
-  if (area >= AREA.least && area <= AREA.most) track.push({ frame, x: mean('x'), y: mean('y'), area });
+type Region = Omit<Spot, 'frame'> | undefined;
+
+interface Look {
+  brightness: number;
+  colours: Region[];
+  whole: Region;
+  top: Region;
+  bottom: Region;
 }
 
-export async function observe(jpegs: Buffer[]): Promise<Scene> {
-  const scene: Scene = {
-    frames: jpegs.length,
-    brightness: [],
-    colours: new Map(COLOURS.map((colour) => [colour, []])),
-    whole: [],
-    top: [],
-    bottom: [],
-  };
-  for (const [frame, jpeg] of jpegs.entries()) {
-    const { rgb, width, height } = await decodePicture(jpeg, SIDE);
-    const size = width * height;
-    const vivid: { x: number; y: number; colour: Colour }[] = [];
-    let light = 0;
-    for (let i = 0; i < size; i++) {
-      const r = rgb[3 * i] as number;
-      const g = rgb[3 * i + 1] as number;
-      const b = rgb[3 * i + 2] as number;
-      light += r + g + b;
-      const colour = colourOf(r, g, b);
-      if (colour) vivid.push({ x: (i % width) / width, y: Math.floor(i / width) / height, colour });
-    }
-    scene.brightness.push(light / (765 * size));
-    for (const [colour, track] of scene.colours)
-      addSpot(
-        track,
-        frame,
-        vivid.filter((pixel) => pixel.colour === colour),
-        size,
-      );
-    addSpot(scene.whole, frame, vivid, size);
-    addSpot(
-      scene.top,
-      frame,
-      vivid.filter((pixel) => pixel.y < 0.5),
-      size,
-    );
-    addSpot(
-      scene.bottom,
-      frame,
-      vivid.filter((pixel) => pixel.y >= 0.5),
-      size,
-    );
+async function look(jpeg: Buffer): Promise<Look> {
+  const { rgb, width, height } = await decodePicture(jpeg, SIDE);
+  const size = width * height;
+  const vivid: { x: number; y: number; colour: Colour }[] = [];
+  let light = 0;
+  for (let i = 0; i < size; i++) {
+    const r = rgb[3 * i] as number;
+    const g = rgb[3 * i + 1] as number;
+    const b = rgb[3 * i + 2] as number;
+    light += r + g + b;
+    const colour = colourOf(r, g, b);
+    if (colour) vivid.push({ x: (i % width) / width, y: Math.floor(i / width) / height, colour });
   }
-  return scene;
+  const region = (holds: (pixel: (typeof vivid)[number]) => boolean): Region => {
+    const pixels = vivid.filter(holds);
+    const area = pixels.length / size;
+    const mean = (axis: 'x' | 'y') => pixels.reduce((sum, pixel) => sum + pixel[axis], 0) / pixels.length;
+    return area >= AREA.least && area <= AREA.most ? { x: mean('x'), y: mean('y'), area } : undefined;
+  };
+  return {
+    brightness: light / (765 * size),
+    colours: COLOURS.map((colour) => region((pixel) => pixel.colour === colour)),
+    whole: region(() => true),
+    top: region((pixel) => pixel.y < 0.5),
+    bottom: region((pixel) => pixel.y >= 0.5),
+  };
+}
+
+/** Every question on a video brings the same pictures. */
+const looks = new Memo<string, Promise<Look>>(512);
+
+export async function observe(jpegs: Buffer[]): Promise<Scene> {
+  const seen = await Promise.all(jpegs.map((jpeg) => looks.get(hash('sha1', jpeg), () => look(jpeg))));
+  const track = (pick: (frame: Look) => Region): Spot[] =>
+    seen.map(pick).flatMap((region, frame) => (region ? { ...region, frame } : []));
+  return {
+    frames: seen.length,
+    brightness: seen.map((frame) => frame.brightness),
+    colours: new Map(COLOURS.map((colour, index) => [colour, track((frame) => frame.colours[index])])),
+    whole: track((frame) => frame.whole),
+    top: track((frame) => frame.top),
+    bottom: track((frame) => frame.bottom),
+  };
 }
 
 /** The change from a track's first spot to its last. */

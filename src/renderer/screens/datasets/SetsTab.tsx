@@ -44,7 +44,7 @@ function SetView({ set, prefer }: { set: SetDetail; prefer(question: Matching): 
         />
         <span
           className={`tag ${current?.counts ? 'live' : ''}`}
-          title="A question counts where its keys differ between the videos, in meaning and in label"
+          title="A question counts where its keys differ between the videos, in meaning and in place"
         >
           {current?.counts ? 'Counts in set accuracy' : 'Not in set accuracy'}
         </span>

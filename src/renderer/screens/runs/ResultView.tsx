@@ -26,7 +26,7 @@ function Text({ title, about, children }: { title: string; about?: string; child
     <section className="stack text-block" aria-label={title}>
       <div className="row">
         <h3>{title}</h3>
-        <small className="grow truncate number">{about}</small>
+        <small className="grow truncate end">{about}</small>
       </div>
       <pre>{children || ' '}</pre>
     </section>
@@ -54,7 +54,7 @@ export function ResultView({ result: { item, mediaId, grade, answer, verdict, re
         <section className="stack" aria-label="Outcome and why">
           <div className="row">
             <OutcomeMark outcome={grade.outcome} named />
-            <small className="grow truncate number" title={item.id}>
+            <small className="grow truncate end" title={item.id}>
               {[...new Set([item.task, ...item.groups])].join(' · ')}
             </small>
           </div>

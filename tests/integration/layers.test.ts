@@ -1,0 +1,35 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT, scratch, write } from '../support/files';
+
+const IMPORTS: [file: string, from: string, allowed: boolean][] = [
+  ['src/main/store/a.ts', '../runs/engine', false],
+  ['src/main/models/builtin/a.ts', '../../benchmarks/registry', false],
+  ['src/main/runs/a.ts', '../benchmarks/registry', false],
+  ['src/main/benchmarks/a.ts', '../api/core', false],
+  ['src/main/api/a.ts', '../hosts/web/server', false],
+  ['src/main/hosts/cli/a.ts', 'electron', false],
+  ['src/shared/a.ts', '../main/store/store', false],
+  ['src/shared/b.ts', 'node:fs', false],
+  ['src/renderer/a.ts', '../main/api/core', false],
+  ['src/renderer/b.ts', '../shared/api', true],
+  ['src/main/hosts/desktop/a.ts', 'electron', true],
+  ['src/main/api/b.ts', '../runs/engine', true],
+];
+
+test('the linter refuses an import that points the wrong way, and no other', () => {
+  const folder = scratch();
+  for (const name of ['biome.json', '.gitignore']) cpSync(join(ROOT, name), join(folder, name));
+  for (const [file, from] of IMPORTS) write(join(folder, file), `import { x } from '${from}';\nexport const y = x;\n`);
+  const { stdout } = spawnSync(
+    process.execPath,
+    [join(ROOT, 'node_modules/@biomejs/biome/bin/biome'), 'lint', '--reporter=github', 'src'],
+    { cwd: folder, encoding: 'utf8' },
+  );
+  const refused = [...stdout.matchAll(/noRestrictedImports,file=.*?(src[^,]+)/g)].map(([, file]) =>
+    file?.replaceAll('\\', '/'),
+  );
+  expect(refused.sort()).toEqual(IMPORTS.flatMap(([file, , allowed]) => (allowed ? [] : file)).sort());
+});

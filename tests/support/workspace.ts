@@ -1,0 +1,26 @@
+// A real core on a scratch workspace, with a loopback model server.
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Core } from '../../src/main/api/core';
+import type { RunRequest } from '../../src/shared/requests';
+import { scratch, write } from './files';
+import { ModelServer } from './model-server';
+
+export async function openWorkspace(
+  answer?: ModelServer['answer'],
+  models: Record<string, object> = { m: {}, judge: {}, judge2: {} },
+) {
+  const folder = scratch();
+  const workspace = join(folder, 'workspace');
+  const server = await new ModelServer(answer).start();
+  const config = write(join(workspace, 'models.yaml'), server.config(models, { active_model: 'm' }));
+  const core = new Core({ workspace });
+  onTestFinished(async () => {
+    await server.stop();
+    await core.close();
+  });
+  const { call } = core;
+  const bring = async (path: string) => (await call('import', { path })).dataset.name;
+  const run = async (request: RunRequest) => call('runs.wait', { run: (await call('runs.start', request)).id });
+  return { folder, workspace, config, server, core, call, bring, run };
+}
