@@ -5,7 +5,7 @@ import type { Services } from '../benchmarks/services';
 import { directType } from '../media/playback';
 import { probeWarnings } from '../media/probe';
 
-export type MediaBody = { type: string } & ({ path: string } | { bytes: Uint8Array });
+export type MediaBody = { type: string } & ({ path: string } | { bytes: Uint8Array<ArrayBuffer> });
 
 const VIEWER_SIDE = 4096;
 
@@ -43,8 +43,7 @@ export async function resolveMedia(services: Services, pathname: string): Promis
   const sent = kind === 'sent' ? store.calls.byId(Number(call))?.media[0] : undefined;
   if (!sent && kind !== 'picture') throw new AppError('not-found', `There is nothing at ${pathname}.`);
   const { path } = store.datasets.mediaById(Number(id));
-  return {
-    type: 'image/jpeg',
-    bytes: sent ? await media.resend(path, sent, Number(position)) : (await media.picture(path, VIEWER_SIDE)).jpeg,
-  };
+  const jpeg = sent ? await media.resend(path, sent, Number(position)) : (await media.picture(path, VIEWER_SIDE)).jpeg;
+  // Copied, because sharp's WebAssembly build returns views of shared memory, which cannot cross to another process.
+  return { type: 'image/jpeg', bytes: new Uint8Array(jpeg) };
 }

@@ -65,7 +65,7 @@ export async function answerPage(
   try {
     const body = await resolveMedia(pathname);
     if ('path' in body) return fileResponse(request, body.path, body.type);
-    return new Response(new Uint8Array(body.bytes), { headers: { ...HEADERS, 'content-type': body.type } });
+    return new Response(body.bytes, { headers: { ...HEADERS, 'content-type': body.type } });
   } catch (error) {
     const { kind, message } = toErrorData(error);
     return new Response(message, {

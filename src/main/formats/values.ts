@@ -6,7 +6,7 @@ const UNITS: Record<string, number> = { h: 3600, m: 60, min: 60, s: 1, sec: 1, s
 export function parseTime(value: unknown): number | undefined {
   if (typeof value === 'number') return value >= 0 ? value : undefined;
   if (typeof value !== 'string' || /^\s*[1-9]\d{0,2},\d{3}\s*$/.test(value)) return undefined;
-  const text = value.trim().toLowerCase().replace(',', '.');
+  const text = value.normalize('NFKC').trim().toLowerCase().replace(',', '.');
   if (/^(?:\d+:(?:[0-5]?\d:)?[0-5]?\d(?:\.\d+)?|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/.test(text)) {
     return text.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0);
   }

@@ -3,13 +3,15 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
 
+const partialFor = (path: string): string => `${path}.${randomUUID()}.partial`;
+
 /** Writes beside the file and then renames, so that a reader or a crash never meets half of it. */
 export function writeWhole(
   path: string,
   content: string | Uint8Array,
   options: { mode?: number; flush?: boolean } = { flush: true },
 ): void {
-  const partial = `${path}.${randomUUID()}.partial`;
+  const partial = partialFor(path);
   try {
     mkdirSync(dirname(path), { recursive: true });
     try {
@@ -23,6 +25,18 @@ export function writeWhole(
       'input',
       `${path} cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
     );
+  }
+}
+
+/** The same for a file that another program writes: `write` is given the path to write to. */
+export async function writeThrough(path: string, write: (partial: string) => Promise<void>): Promise<void> {
+  const partial = partialFor(path);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    await write(partial);
+    renameSync(partial, path);
+  } finally {
+    rmSync(partial, { force: true });
   }
 }
 

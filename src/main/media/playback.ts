@@ -1,9 +1,8 @@
 // Decides whether Chromium can show a video as it is, and makes the copy where it cannot. The only user of fluent-ffmpeg.
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+
 import fluent from 'fluent-ffmpeg';
 import { AppError } from '../../shared/errors';
+import { writeThrough } from '../formats/write';
 import { failureIn, ffmpegPath, INPUT_GUARD } from './ffmpeg';
 import { fitInside } from './pictures';
 import type { Probe } from './probe';
@@ -38,62 +37,60 @@ export function writePlaybackCopy(
 ): Promise<void> {
   const { width, height } = fitInside(probe, COPY_MAX_SIDE);
   const even = (side: number) => side + (side % 2);
-  const partial = `${target}.${randomUUID()}.partial`;
   const shift = `PTS-(${probe.origin})/TB`;
-  mkdirSync(dirname(target), { recursive: true });
-  return new Promise<void>((resolve, reject) => {
-    const command = fluent(`file:${path}`)
-      .setFfmpegPath(ffmpegPath())
-      .inputOptions('-nostdin', '-copyts', ...INPUT_GUARD)
-      .outputOptions(
-        '-map',
-        '0:V:0',
-        '-map',
-        '0:a:0?',
-        '-map_metadata',
-        '-1',
-        '-fps_mode',
-        'passthrough',
-        '-enc_time_base:v',
-        '1:90000',
-      )
-      .outputOptions(
-        '-vf',
-        `settb=1/90000,setpts=PTS-STARTPTS,scale=${even(width)}:${even(height)},setsar=1,format=yuv420p`,
-      )
-      .outputOptions('-af', `asetpts=${shift},atrim=start=0`, '-c:a', 'aac', '-ac', '2')
-      .outputOptions(
-        '-c:v',
-        'libx264',
-        '-preset',
-        'veryfast',
-        '-crf',
-        '18',
-        '-g',
-        '30',
-        '-bf',
-        '0',
-        '-movflags',
-        '+faststart',
-        '-f',
-        'mp4',
-      )
-      .on('progress', ({ timemark }) => {
-        const seconds = timemark.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
-        if (seconds >= 0) onProgress(Math.min(1, seconds / probe.duration));
-      })
-      .on('error', (error, _stdout, stderr) => {
-        reject(
-          new AppError(
-            'media',
-            `${path} could not be converted for playing (${failureIn(stderr || error.message)}). Convert it to H.264 and relink it.`,
-          ),
-        );
-      })
-      .on('end', () => resolve())
-      .save(partial);
-    signal.addEventListener('abort', () => command.kill('SIGKILL'), { once: true });
-  })
-    .then(() => renameSync(partial, target))
-    .finally(() => rmSync(partial, { force: true }));
+  const convert = (partial: string) =>
+    new Promise<void>((resolve, reject) => {
+      const command = fluent(`file:${path}`)
+        .setFfmpegPath(ffmpegPath())
+        .inputOptions('-nostdin', '-copyts', ...INPUT_GUARD)
+        .outputOptions(
+          '-map',
+          '0:V:0',
+          '-map',
+          '0:a:0?',
+          '-map_metadata',
+          '-1',
+          '-fps_mode',
+          'passthrough',
+          '-enc_time_base:v',
+          '1:90000',
+        )
+        .outputOptions(
+          '-vf',
+          `settb=1/90000,setpts=PTS-STARTPTS,scale=${even(width)}:${even(height)},setsar=1,format=yuv420p`,
+        )
+        .outputOptions('-af', `asetpts=${shift},atrim=start=0`, '-c:a', 'aac', '-ac', '2')
+        .outputOptions(
+          '-c:v',
+          'libx264',
+          '-preset',
+          'veryfast',
+          '-crf',
+          '18',
+          '-g',
+          '30',
+          '-bf',
+          '0',
+          '-movflags',
+          '+faststart',
+          '-f',
+          'mp4',
+        )
+        .on('progress', ({ timemark }) => {
+          const seconds = timemark.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+          if (seconds >= 0) onProgress(Math.min(1, seconds / probe.duration));
+        })
+        .on('error', (error, _stdout, stderr) => {
+          reject(
+            new AppError(
+              'media',
+              `${path} could not be converted for playing (${failureIn(stderr || error.message)}). Convert it to H.264 and relink it.`,
+            ),
+          );
+        })
+        .on('end', () => resolve())
+        .save(partial);
+      signal.addEventListener('abort', () => command.kill('SIGKILL'), { once: true });
+    });
+  return writeThrough(target, convert);
 }

@@ -10,7 +10,10 @@ import { diskFile, statOf } from '../formats/source';
 import { writeWhole } from '../formats/write';
 
 const word = z.union([z.string(), z.number().transform(String)], 'expected text').nullish();
-const positive = z.number().int().positive().nullish();
+/** A number in quotes is a number still. */
+const number = (schema: z.ZodNumber) =>
+  z.preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
+const positive = number(z.number().int().positive()).nullish();
 
 const entrySchema = z.looseObject({
   model_type: z.string().default('oai'),
@@ -18,14 +21,14 @@ const entrySchema = z.looseObject({
   model_server: word,
   api_key: word,
   api_key_env: word,
-  temperature: z.number().nullable().default(0),
+  temperature: number(z.number()).nullable().default(0),
   max_tokens: positive,
   max_completion_tokens: positive,
   extra_body: z.record(z.string(), z.unknown()).nullish(),
-  timeout: z.number().positive().max(300).default(300),
-  max_retries: z.number().int().min(0).max(20).default(3),
+  timeout: number(z.number().positive().max(300)).default(300),
+  max_retries: number(z.number().int().min(0).max(20)).default(3),
   concurrency: positive,
-  price: z.object({ input: z.number().nonnegative(), output: z.number().nonnegative() }).nullish(),
+  price: z.object({ input: number(z.number().nonnegative()), output: number(z.number().nonnegative()) }).nullish(),
 });
 export type ModelEntry = z.infer<typeof entrySchema>;
 

@@ -25,6 +25,7 @@ export interface Shot {
   stacked?: boolean;
 }
 
+const length = (x: number, y: number): number => Math.sqrt(x * x + y * y);
 const clamp = (value: number): number => Math.min(1, Math.max(0, value));
 export const mix = (a: Rgb, b: Rgb, share: number): Rgb =>
   a.map((value, i) => value + ((b[i] as number) - value) * share) as Rgb;
@@ -58,8 +59,8 @@ function paintScenery(): Uint8Array {
 
 /** Distance from the shape's edge in radii, negative inside. */
 const OUTLINES: Record<Actor['shape'], (x: number, y: number) => number> = {
-  ball: (x, y) => Math.hypot(x, y) - 1,
-  box: (x, y) => Math.hypot(Math.max(Math.abs(x) - 0.7, 0), Math.max(Math.abs(y) - 0.7, 0)) - 0.2,
+  ball: (x, y) => length(x, y) - 1,
+  box: (x, y) => length(Math.max(Math.abs(x) - 0.7, 0), Math.max(Math.abs(y) - 0.7, 0)) - 0.2,
   kite: (x, y) => (Math.abs(x) * 1.3 + Math.abs(y) - 1.15) * 0.6,
 };
 
@@ -70,7 +71,7 @@ function paintActor(frame: Uint8Array, { shape, colour, ...place }: Actor): void
     for (let x = Math.max(0, Math.floor(cx - reach)); x < Math.min(width, cx + reach); x++) {
       const [u, v] = [(x - cx) / radius, (y - cy) / radius];
       const cover = clamp(0.5 - OUTLINES[shape](u, v) * radius);
-      const shade = 1.05 - 0.22 * Math.hypot(u + 0.4, v + 0.45);
+      const shade = 1.05 - 0.22 * length(u + 0.4, v + 0.45);
       for (let channel = 0, at = 3 * (y * width + x); cover > 0 && channel < 3; channel++, at++) {
         frame[at] = (frame[at] as number) * (1 - cover) + Math.min(255, (colour[channel] as number) * shade) * cover;
       }
@@ -89,5 +90,6 @@ export function paint({ actors, pan = 0, light = 1, stacked = false }: Shot): Ui
     frame.set(scenery.subarray(from, from + 3 * width), 3 * y * width);
   }
   for (const actor of actors) paintActor(frame, { ...actor, x: actor.x - pan });
-  return light === 1 ? frame : frame.map((value) => value * light);
+  for (let at = 0; light !== 1 && at < frame.length; at++) frame[at] = (frame[at] as number) * light;
+  return frame;
 }
