@@ -1,4 +1,5 @@
 // The npm scripts. Each works alone in a fresh clone.
+import { join } from 'node:path';
 import { findBrowser } from './setup/browser.js';
 import { ensureBuild, ensurePackages, runPackage } from './setup/checkout.js';
 import { findElectron } from './setup/electron.js';
@@ -34,6 +35,14 @@ function endToEndTests() {
   return run(command[0], command.slice(1), { env, stdio: 'inherit' });
 }
 
+/** Bundled first, because Node cannot follow the sources' imports as they are written. */
+async function bench() {
+  const { build } = await import('vite');
+  const outDir = inRoot('out/bench');
+  await build({ root: inRoot(), configFile: false, logLevel: 'warn', build: { ssr: 'bench/queue.ts', outDir } });
+  return run(process.execPath, [join(outDir, 'queue.js'), ...rest], { stdio: 'inherit' });
+}
+
 const tasks = {
   build: () => ensureBuild() ?? true,
   ffmpeg: () => ensureFfmpeg({ own: true }) ?? true,
@@ -43,13 +52,14 @@ const tasks = {
     ['tsconfig.main.json', 'tsconfig.renderer.json']
       .map((file) => runPackage('typescript', ['-p', file]))
       .every(Boolean),
+  bench,
   unit: unitTests,
   e2e: endToEndTests,
   test: () => [unitTests(), endToEndTests()].every(Boolean),
 };
 
-await onCurrentNode(() => {
+await onCurrentNode(async () => {
   if (!Object.hasOwn(tasks, name)) throw new SetupError(`Name a task: ${Object.keys(tasks).join(', ')}.`);
   ensurePackages();
-  return tasks[name]() ? 0 : 1;
+  return (await tasks[name]()) ? 0 : 1;
 });

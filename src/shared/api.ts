@@ -1,5 +1,7 @@
 // The one API that the desktop app, the web host and the command line share.
+
 import { z } from 'zod';
+import { type ArenaImport, type ArenaOutputs, arenaInputs } from './arena/api';
 import type {
   DatasetSummary,
   ImportReport,
@@ -33,7 +35,10 @@ export const inputs = {
   'workspace.info': none,
   'workspace.check': none,
   'demo.build': none,
-  import: z.object({
+  import: arenaInputs['arena.import'],
+  ...arenaInputs,
+
+  'datasets.import': z.object({
     path: text,
     name: text.optional(),
     videos: text.optional(),
@@ -104,6 +109,8 @@ export interface ScoreReport {
   model: string;
   reader: ReaderName;
   tasks: TaskScores[];
+  /** The benchmark's one figure, where it defines one and all of its tasks are here. */
+  headline: number | null;
   /** The same replies under the benchmark's own rule, for the tasks it can grade. Empty if that is the reader. */
   official: TaskScores[];
   items: ItemLine[];
@@ -123,12 +130,13 @@ export interface Comparison {
   settings: SettingDifference[];
 }
 
-export interface Outputs {
+export interface Outputs extends ArenaOutputs {
   'workspace.info': { path: string; version: string };
   'workspace.check': Check[];
-  'demo.build': { dataset: string; runs: number[] };
-  import: ImportReport;
+  'demo.build': { dataset: string; runs: number[]; arena: string };
+  import: ImportReport | ArenaImport;
 
+  'datasets.import': ImportReport;
   'datasets.list': DatasetSummary[];
   'datasets.items': Page<ItemRow>;
   'datasets.item': ItemDetail;
@@ -175,7 +183,7 @@ export type Method = keyof typeof inputs;
 export type Input<M extends Method> = z.input<(typeof inputs)[M]>;
 export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Outputs[M]>;
 
-export type Topic = 'datasets' | 'runs' | 'models';
+export type Topic = 'datasets' | 'runs' | 'models' | 'arena';
 
 export type ApiEvent =
   | { type: 'changed'; topics: Topic[] }

@@ -23,6 +23,8 @@ export interface SentMedia {
   height: number;
   /** Empty for a still picture. */
   frames: { index: number; time: number }[];
+  /** The lines that went among the frames. */
+  subtitles?: string[];
 }
 
 export interface CallRecord {

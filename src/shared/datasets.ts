@@ -86,3 +86,11 @@ export interface VideoFacts {
   fingerprint: string;
   warnings: string[];
 }
+
+export function pageOf<T, R>(
+  all: readonly T[],
+  { offset, limit }: { offset: number; limit: number },
+  toRow: (value: T) => R,
+): Page<R> {
+  return { total: all.length, rows: all.slice(offset, offset + limit).map(toRow) };
+}

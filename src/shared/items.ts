@@ -31,6 +31,10 @@ export interface Item extends Question {
   source: { question: string; answer: string };
   /** For an open reply that is graded by answering this other question from it, as in TempCompass captioning. Null if it is missing. */
   check?: Question | null;
+  /** Who is asking. A judge is told; the tested model never is. */
+  persona?: string;
+  /** Items with the same value are one question graded in several ways, and share one reply. */
+  sharedReply?: string;
   /** The breakdowns this item counts in: an aspect, or the user's tags. */
   groups: string[];
   subgroup?: string;
@@ -87,3 +91,7 @@ export function splitOptions(text: string): { question: string; options: Option[
 }
 
 export const letter = (index: number): string => String.fromCharCode(65 + index);
+
+export function unreadable(message: string): Finding {
+  return { item: null, rule: 'unreadable', severity: 'error', message };
+}

@@ -6,7 +6,7 @@ export type KeySource = 'none' | 'typed' | 'kept' | 'variable' | 'file' | 'unset
 export interface ModelInfo extends ModelForm {
   type: string;
   /** Set for a built-in baseline. */
-  baseline: { about: string; role: 'answers' | 'judges' } | null;
+  baseline: { about: string; role: 'answers' | 'judges' | 'examines' } | null;
   key: KeySource;
   /** Why the model cannot be used as it stands. */
   problem: string | null;

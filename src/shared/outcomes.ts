@@ -13,6 +13,8 @@ export interface Grade {
   /** Read by rule, without a judge. */
   matched: boolean;
   why: string;
+  /** Set for a tie with a reference answer, which is `wrong` but may earn part of a point. */
+  tieCredit?: number;
 }
 
 /** One graded item, holding just what the statistics need. */
@@ -25,8 +27,11 @@ export interface Mark {
   subgroup?: string;
   outcome: Outcome;
   matched: boolean;
+  tieCredit?: number;
   conflict?: ConflictMark;
 }
+
+export const creditOf = ({ outcome, tieCredit = 0 }: Mark): number => (outcome === 'correct' ? 1 : tieCredit);
 
 export interface ConflictMark {
   set: string;

@@ -1,3 +1,4 @@
+import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
@@ -27,8 +28,10 @@ export interface RunSettings {
   model: ModelIdentity;
   selection: Selection;
   /** Absent for imported results, which do not say. */
-  sampling?: { frames: number; frameSide: number; pictureSide: number };
+  sampling?: { frames: number; frameSide: number; pictureSide: number; perSecond?: boolean; subtitles?: boolean };
   prompts: Record<string, PromptFile>;
+  /** For work done for an arena: what was asked for. */
+  arena?: StepRequest;
 }
 
 /** Can change over a run's life without asking the tested model again. */
@@ -72,6 +75,8 @@ export interface RunDetail extends RunSummary {
   readers: ReaderName[];
   warnings: { message: string; calls: number }[];
   formats: string[];
+  /** The tasks whose mean is the benchmark's headline figure, if it has one. */
+  headlineTasks: string[];
 }
 
 export interface RunPlan {
@@ -79,6 +84,8 @@ export interface RunPlan {
   /** Items that no call will be made for, because their media are missing. */
   missing: number;
   missingNames: string[];
+  /** Frames for each video, at most. */
+  frames: number;
   /** Items that only a judge can grade. */
   needJudge: number;
   /** The run that these settings continue. */

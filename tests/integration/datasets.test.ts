@@ -17,7 +17,7 @@ async function tempCompass(...options: Parameters<typeof openWorkspace>) {
 describe('TempCompass', () => {
   test("items keep the source's order, and importing again changes nothing", async () => {
     const { path, call } = await tempCompass();
-    const first = await call('import', { path });
+    const first = await call('datasets.import', { path });
     expect(first).toMatchObject({
       findings: [],
       dataset: { name: 'tc', items: 15, media: 3, missing: 1, sets: 1, revision: 1 },
@@ -28,7 +28,7 @@ describe('TempCompass', () => {
       ['multi-choice/900_reverse/direction/0', false],
       ['multi-choice/17/direction/0', true],
     ]);
-    expect(await call('import', { path })).toEqual(first);
+    expect(await call('datasets.import', { path })).toEqual(first);
   });
 
   test('a missing video is listed and relinked, and the link outlasts another import', async () => {
@@ -43,20 +43,20 @@ describe('TempCompass', () => {
       missing: 0,
       ambiguous: [],
     });
-    expect((await call('import', { path })).dataset.missing).toBe(0);
+    expect((await call('datasets.import', { path })).dataset.missing).toBe(0);
   });
 
   test('a broken file is named with its line; the others load, and what it held before stays', async () => {
     const { path, call } = await tempCompass();
-    await call('import', { path });
+    await call('datasets.import', { path });
     const file = join(path, 'questions/yes_no.json');
     write(file, readFileSync(file, 'utf8').slice(0, 200));
-    expect(await call('import', { path })).toMatchObject({
+    expect(await call('datasets.import', { path })).toMatchObject({
       dataset: { items: 15, revision: 1 },
       findings: [{ message: expect.stringMatching(/yes_no\.json, line 3, column \d+: not valid JSON/) }],
     });
-    expect((await call('import', { path, name: 'fresh' })).dataset.items).toBe(9);
-    await expect(call('import', { path: file })).rejects.toThrow(/yes_no\.json, line 3/);
+    expect((await call('datasets.import', { path, name: 'fresh' })).dataset.items).toBe(9);
+    await expect(call('datasets.import', { path: file })).rejects.toThrow(/yes_no\.json, line 3/);
   });
 
   test('a faulty entry is flagged, and never renumbers the rest', async () => {
@@ -66,7 +66,7 @@ describe('TempCompass', () => {
       'junk',
       { question: 'R?\nA. x\nB. y', answer: 'B. y' },
     ];
-    const { dataset, findings } = await call('import', {
+    const { dataset, findings } = await call('datasets.import', {
       path: write(join(folder, 'odd name.json'), { 'v.mp4': { action: entries } }),
     });
     expect(findings.map((finding) => finding.rule)).toEqual(['unreadable', 'answer-not-in-options']);
@@ -79,7 +79,7 @@ describe('TempCompass', () => {
   test('an unknown layout is told what is known', async () => {
     const { folder, call } = await openWorkspace();
     write(join(folder, 'other/data.json'), { hello: [1] });
-    await expect(call('import', { path: join(folder, 'other') })).rejects.toThrow(
+    await expect(call('datasets.import', { path: join(folder, 'other') })).rejects.toThrow(
       /other holds no questions or results.*TempCompass: a folder with.*columns media and question/s,
     );
   });
@@ -164,7 +164,7 @@ describe('TempCompass', () => {
         readFileSync(join(path, `questions/${task}.json`), 'utf8').replaceAll('"answer"', '"response": "B", "answer"'),
       );
     }
-    const { runs } = await call('import', { path: join(folder, 'theirs') });
+    const { runs } = await call('datasets.import', { path: join(folder, 'theirs') });
     const run = runs[0]?.id ?? 0;
     expect(await call('runs.get', { run })).toMatchObject({
       model: 'theirs',
@@ -173,7 +173,7 @@ describe('TempCompass', () => {
     await call('runs.resume', { run, judge: 'judge' });
     expect((await call('runs.wait', { run })).overall).toMatchObject({ correct: 2, unread: 0 });
     expect(server.seen.map((seen) => seen.model)).toEqual(['judge', 'judge', 'judge']);
-    expect((await call('import', { path: join(folder, 'theirs') })).runs).toEqual(runs);
+    expect((await call('datasets.import', { path: join(folder, 'theirs') })).runs).toEqual(runs);
   });
 
   test('removing can be undone', async () => {
@@ -247,7 +247,7 @@ describe('own questions', () => {
       { ...row, id: 0 },
       { ...row, answer: null },
     ];
-    const { dataset, findings } = await call('import', {
+    const { dataset, findings } = await call('datasets.import', {
       path: write(join(folder, 'q.jsonl'), `${jsonLines(rows)}{broken\n`),
     });
     expect(dataset.items).toBe(4);

@@ -60,7 +60,7 @@ describe.skipIf(!REFERENCE)('TempCompass', () => {
 
   test('the whole folder imports without a fault: questions, sets and three models', async () => {
     const { call } = await openWorkspace();
-    const { dataset, runs, findings } = await call('import', { path: DATA });
+    const { dataset, runs, findings } = await call('datasets.import', { path: DATA });
     expect([dataset, runs.length, findings]).toMatchObject([
       { items: 7540, media: 410, missing: 408, sets: 132 },
       3,

@@ -273,7 +273,7 @@ test('a 40,000-character reply with its answer at the end survives export and im
   ]) {
     const out = join(folder, `out-${request.dataset}`);
     await call('runs.export', { run: (await run(request)).id, out });
-    const { runs, dataset: home } = await call('import', { path: out });
+    const { runs, dataset: home } = await call('datasets.import', { path: out });
     const { items } = await call('runs.report', { run: runs[0]?.id ?? 0, reader: 'robust' });
     expect([home.name, items]).toMatchObject([request.dataset, [{ read: 'A', outcome: 'correct' }]]);
     expect((await call('runs.result', { run: runs[0]?.id ?? 0, item: items[0]?.id ?? '' })).answer.reply?.text).toBe(

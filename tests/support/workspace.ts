@@ -20,7 +20,7 @@ export async function openWorkspace(
     await core.close();
   });
   const { call } = core;
-  const bring = async (path: string) => (await call('import', { path })).dataset.name;
+  const bring = async (path: string) => (await call('datasets.import', { path })).dataset.name;
   const run = async (request: RunRequest) => call('runs.wait', { run: (await call('runs.start', request)).id });
   return { folder, workspace, config, server, core, call, bring, run };
 }

@@ -57,10 +57,19 @@ export interface Benchmark {
   promptName(item: Item): string;
   /** The authors' rule, quirks and all; null where it reads nothing. Left out, the robust reader is the rule. */
   readOfficially?(item: Item, reply: string): { read: string | null; correct: boolean } | null;
+  /** For long videos: up to this many frames, at most one a second, with subtitles among them. */
+  longVideoFrames?: number;
+  /** Where every reply is graded by a judge who watches the video. */
+  judging?: {
+    prompt: string;
+    frames: number;
+    maxSide: number;
+    values(item: Item, reply: string): Record<string, string>;
+    /** Null where the judge's reply holds no verdict. */
+    grade(item: Item, verdict: string): Pick<Grade, 'outcome' | 'why' | 'tieCredit'> | null;
+  };
+  /** The tasks whose plain mean is the headline figure. */
+  headlineTasks?: string[];
   /** The benchmark's own result files, by format name. */
   exports: Record<string, (model: string, graded: GradedItem[]) => OutputFile[]>;
-}
-
-export function unreadable(message: string): Finding {
-  return { item: null, rule: 'unreadable', severity: 'error', message };
 }

@@ -3,9 +3,12 @@ import { openSource } from '../formats/source';
 import type { Benchmark, Contents } from './benchmark';
 import { custom } from './custom/index';
 import { tempCompass } from './tempcompass/index';
+import { videoAutoBench } from './videoautobench/index';
 
 /** Tried in this order, so the loosest format comes last. */
-const BENCHMARKS: Benchmark[] = [tempCompass, custom];
+const BENCHMARKS: Benchmark[] = [tempCompass, videoAutoBench, custom];
+
+export class UnknownLayout extends AppError {}
 
 export function benchmarkOf({ benchmark }: { benchmark: string }): Benchmark {
   const found = BENCHMARKS.find(({ id }) => id === benchmark);
@@ -24,7 +27,7 @@ export async function recognise(
     if (contents) return { ...contents, benchmark, path: source.path };
   }
   const layouts = BENCHMARKS.map(({ title, layout }) => `\n- ${title}: ${layout}`).join('');
-  throw new AppError(
+  throw new UnknownLayout(
     'input',
     `${source.path} holds no ${wanted === 'both' ? 'questions or results' : 'questions'} in a layout that FrameJudge knows. Give it one of these:${layouts}`,
   );

@@ -4,7 +4,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { unzipSync } from 'fflate';
 import { AppError, messageOf } from '../../shared/errors';
 import { parseJson } from './json';
-import { checkSize, decodeText } from './text';
+import { checkSize, decodeText, MAX_TEXT_BYTES } from './text';
 
 export interface SourceFile {
   /** Within the source, with `/` between folders. */
@@ -23,6 +23,7 @@ export interface Source {
   files: SourceFile[];
 }
 
+const SMALL_BYTES = 2 ** 16;
 const MAX_DEPTH = 5;
 const MAX_FILES = 500_000;
 const isDebris = (part: string): boolean =>
@@ -97,7 +98,7 @@ export function diskFile(path: string, name = basename(path)): SourceFile {
   });
 }
 
-/** Entries are unpacked in memory, one at a time and only when read, so no name in a zip can place a file. */
+/** Entries are unpacked in memory and only when read, so no name in a zip can place a file. */
 function zipFiles(path: string): SourceFile[] {
   const archive = diskFile(path).bytes();
   const unzip = (filter: (entry: { name: string; originalSize: number }) => boolean) => {
@@ -108,12 +109,20 @@ function zipFiles(path: string): SourceFile[] {
     }
   };
   const files: SourceFile[] = [];
+  // Each unpacking walks the whole index, so the thousands of one-record files of a judge's folder come out together.
+  let small: Record<string, Uint8Array> | undefined;
+  let room = MAX_TEXT_BYTES;
+  const fitsWithSmall = ({ originalSize }: { originalSize: number }) => {
+    room -= originalSize <= SMALL_BYTES ? originalSize : 0;
+    return originalSize <= SMALL_BYTES && room >= 0;
+  };
   unzip((entry) => {
     const name = entry.name.replaceAll('\\', '/');
     if (name.endsWith('/') || name.split('/').some(isDebris)) return false;
     const read = () => {
       checkSize(join(path, name), entry.originalSize);
-      return unzip((other) => other.name === entry.name)[entry.name] ?? new Uint8Array();
+      small ??= unzip(fitsWithSmall);
+      return small[entry.name] ?? unzip((other) => other.name === entry.name)[entry.name] ?? new Uint8Array();
     };
     files.push(sourceFile(name, join(path, name), read));
     return false;

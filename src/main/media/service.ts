@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import PQueue from 'p-queue';
+import type { Cue } from '../../shared/arena/types';
 import type { SentMedia } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { sampleFrames } from '../../shared/timeline';
@@ -7,6 +8,7 @@ import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
 import { fingerprintOf } from './fingerprint';
 import { FrameSource, frameName, type Video } from './frame-source';
+import { interleave } from './interleave';
 import { fitInside, loadPicture, type Picture, sizeOf } from './pictures';
 import { directType, writePlaybackCopy } from './playback';
 import { type Probe, probeVideo, probeWarnings } from './probe';
@@ -18,12 +20,17 @@ export interface MediaRequest {
   start?: number;
   end?: number;
   frames: number;
+  /** Takes no more frames than the video has whole seconds. */
+  perSecond?: boolean;
+  subtitles?: Cue[];
   maxSide: number;
 }
 
 export interface LoadedMedia {
   sent: SentMedia;
   pictures: Buffer[];
+  /** The same pictures, with any subtitle lines among them. */
+  content: (Buffer | string)[];
   warnings: string[];
 }
 
@@ -31,6 +38,10 @@ export type MediaLoader = (request: MediaRequest) => Promise<LoadedMedia>;
 
 const PROBE_FILE = 'probe-1.json';
 const PROBES_AT_ONCE = 4;
+
+function framesWanted({ frames, perSecond }: MediaRequest, { duration }: Probe): number {
+  return perSecond ? Math.max(1, Math.min(frames, Math.floor(duration))) : frames;
+}
 
 export class MediaService {
   private readonly frames: FrameSource;
@@ -63,13 +74,20 @@ export class MediaService {
     return async (request) => {
       if (request.kind === 'image') {
         const { jpeg, fingerprint, ...size } = await this.picture(request.path, request.maxSide);
-        return { sent: { fingerprint, maxSide: request.maxSide, ...size, frames: [] }, pictures: [jpeg], warnings: [] };
+        return {
+          sent: { fingerprint, maxSide: request.maxSide, ...size, frames: [] },
+          pictures: [jpeg],
+          content: [jpeg],
+          warnings: [],
+        };
       }
       const video = await this.video(request.path);
       const later = () => {
         const others = plans.get(pass(request)) ?? [];
         plans.delete(pass(request));
-        return others.flatMap((other) => sampleFrames(video.probe.times, other.frames, other.start, other.end));
+        return others.flatMap((other) =>
+          sampleFrames(video.probe.times, framesWanted(other, video.probe), other.start, other.end),
+        );
       };
       return this.sample(video, request, later, signal);
     };
@@ -82,7 +100,8 @@ export class MediaService {
     signal: AbortSignal,
   ): Promise<LoadedMedia> {
     const { path, fingerprint, probe } = video;
-    const { start, end, frames: wanted, maxSide } = request;
+    const { start, end, maxSide, subtitles = [] } = request;
+    const wanted = framesWanted(request, probe);
     const name = basename(path);
     const length = `${probe.duration.toFixed(2)} s`;
     if (start !== undefined && start >= probe.duration) {
@@ -102,9 +121,17 @@ export class MediaService {
     if (end !== undefined && end > probe.duration + 0.05)
       warnings.push(`${name} ends at ${length}, before the end of an item's window.`);
     if (frames.length < wanted) warnings.push(`${name} gave ${frames.length} of the ${wanted} frames wanted.`);
+    const pictures = decoded.filter((jpeg) => jpeg !== null);
+    const content = interleave(
+      frames.map(({ time }, position) => ({ time, picture: pictures[position] as Buffer })),
+      subtitles,
+      probe.duration,
+    );
+    const lines = content.filter((part) => typeof part === 'string');
     return {
-      sent: { fingerprint, maxSide, ...fitInside(probe, maxSide), frames },
-      pictures: decoded.filter((jpeg) => jpeg !== null),
+      sent: { fingerprint, maxSide, ...fitInside(probe, maxSide), frames, subtitles: lines.length ? lines : undefined },
+      pictures,
+      content,
       warnings,
     };
   }

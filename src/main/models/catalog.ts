@@ -32,6 +32,10 @@ export class ModelCatalog {
     return entries;
   }
 
+  has(name: string): boolean {
+    return this.entries().has(name);
+  }
+
   private entry(name: string): ModelEntry {
     const entries = this.entries();
     const entry = entries.get(name);
@@ -148,7 +152,7 @@ export class ModelCatalog {
   }
 
   save(form: ModelForm, isNew: boolean): void {
-    if (isNew && this.entries().has(form.name))
+    if (isNew && this.has(form.name))
       throw new AppError('input', `There is already a model named "${form.name}". Choose another name.`);
     this.server(form.name, form.server);
     this.config.save(form);

@@ -15,7 +15,7 @@ export async function testConnection(model: Model): Promise<Outputs['models.test
   const send = async (parts: Part[], pictureError: string | null) => {
     const started = performance.now();
     const signal = AbortSignal.timeout(LIMIT_MS);
-    const reply = await model.generate({ parts }, { signal, pictures: async () => [orange] }).catch((error) => {
+    const reply = await model.generate({ parts }, { signal, content: () => [orange] }).catch((error) => {
       throw signal.aborted
         ? new CallError(
             'fatal',

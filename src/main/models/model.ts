@@ -11,8 +11,8 @@ export interface ModelRequest {
 
 export interface CallContext {
   signal: AbortSignal;
-  /** The JPEG pictures that stand for a media part. */
-  pictures(media: MediaRequest): Promise<Buffer[]>;
+  /** What stands for a media part: JPEG pictures, with any subtitle lines among them. */
+  content(media: MediaRequest): (Buffer | string)[];
 }
 
 export interface Model {

@@ -56,17 +56,15 @@ function refusal(
   return new CallError(passing ? 'passing' : 'item', `${server} answered ${said}`, askedWait(error.headers));
 }
 
-async function contentOf(
-  request: ModelRequest,
-  context: CallContext,
-): Promise<string | OpenAI.ChatCompletionContentPart[]> {
-  const content: OpenAI.ChatCompletionContentPart[] = [];
-  for (const part of request.parts) {
-    if (part.type === 'text') content.push({ type: 'text', text: part.text });
-    else
-      for (const jpeg of await context.pictures(part.media))
-        content.push({ type: 'image_url', image_url: { url: `data:image/jpeg;base64,${jpeg.toString('base64')}` } });
-  }
+function contentOf(request: ModelRequest, context: CallContext): string | OpenAI.ChatCompletionContentPart[] {
+  const content = request.parts
+    .flatMap((part) => (part.type === 'text' ? part.text : context.content(part.media)))
+    .map(
+      (piece): OpenAI.ChatCompletionContentPart =>
+        typeof piece === 'string'
+          ? { type: 'text', text: piece }
+          : { type: 'image_url', image_url: { url: `data:image/jpeg;base64,${piece.toString('base64')}` } },
+    );
   // Servers for text-only models often take nothing but a string.
   return content.length === 1 && content[0]?.type === 'text' ? content[0].text : content;
 }
@@ -124,7 +122,7 @@ export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
       maxRetries: 0,
       logLevel: 'off',
     });
-    const content = await contentOf(request, context);
+    const content = contentOf(request, context);
     // The SDK's own time limit ends with the headers; this one also covers a body that stalls.
     const limit = AbortSignal.timeout(timeoutSeconds * 1000);
     const body = {

@@ -4,7 +4,7 @@ import { AppError } from '../../shared/errors';
 import { hashOf } from '../formats/hash';
 import { fingerprintOf } from '../media/fingerprint';
 import type { LoadedMedia, MediaLoader, MediaRequest } from '../media/service';
-import { CallError, costOf, mediaOf, textOf } from '../models/model';
+import { CallError, costOf, type Model, type ModelRequest, mediaOf, textOf } from '../models/model';
 import { withRetries } from '../models/retry';
 import type { CallStore, SavedCall } from '../store/calls';
 import type { Step } from './job';
@@ -30,28 +30,32 @@ const NOTHING: Result = { reply: null, error: null, media: [], warnings: [], att
 const failsItemOnly = (error: unknown): error is AppError =>
   error instanceof CallError
     ? error.failure === 'passing' || error.failure === 'item'
-    : error instanceof AppError && error.kind === 'media';
+    : error instanceof AppError && (error.kind === 'media' || error.kind === 'input');
 
 /** Covers everything that can change the reply, with each file's content in place of its path. */
-async function requestKey({ model, request }: Step): Promise<string> {
+async function requestKey(model: Model, request: ModelRequest): Promise<string> {
   const parts = request.parts.map(async (part) => {
     if (part.type === 'text') return part.text;
-    const { path, kind, start, end, frames, maxSide } = part.media;
-    return [await fingerprintOf(path), maxSide, ...(kind === 'video' ? [frames, start ?? null, end ?? null] : [])];
+    const { path, kind, start, end, frames, maxSide, perSecond = false, subtitles = [] } = part.media;
+    return [
+      await fingerprintOf(path),
+      maxSide,
+      ...(kind === 'video' ? [frames, start ?? null, end ?? null, perSecond, subtitles] : []),
+    ];
   });
   return hashOf([model.name, model.identity, await Promise.all(parts)]);
 }
 
-async function callModel({ model, request }: Step, { loadMedia, halt, abort }: AskContext): Promise<Result> {
+async function callModel(model: Model, request: ModelRequest, { loadMedia, halt, abort }: AskContext): Promise<Result> {
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
-  const pictures = async (media: MediaRequest) => loaded.get(media)?.pictures ?? [];
+  const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
   const attempt = async (): Promise<Reply> => {
     halt.throwIfAborted();
     const started = performance.now();
     result.attempts += 1;
     try {
-      return await model.generate(request, { signal: abort, pictures });
+      return await model.generate(request, { signal: abort, content });
     } finally {
       result.seconds = (performance.now() - started) / 1000;
     }
@@ -76,6 +80,7 @@ async function callModel({ model, request }: Step, { loadMedia, halt, abort }: A
 export async function ask(context: AskContext, job: string, step: Step): Promise<{ call: SavedCall; isNew: boolean }> {
   const { calls, runId } = context;
   const saved = calls.current(runId, job, step.name, step.basis);
+  let request: ModelRequest = { parts: [] };
   const save = (key: string | null, result: Result, cached: boolean) => ({
     isNew: true,
     call: calls.save({
@@ -86,7 +91,7 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
       basis: step.basis,
       requestKey: key,
       model: step.model.name,
-      prompt: textOf(step.request),
+      prompt: textOf(request),
       usable: result.reply !== null && step.isUsable(result.reply),
       cached,
       recorded: null,
@@ -95,7 +100,8 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
 
   let key: string;
   try {
-    key = await requestKey(step);
+    request = typeof step.request === 'function' ? step.request() : step.request;
+    key = await requestKey(step.model, request);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
     // An unplugged drive must not bury a reply that has been paid for.
@@ -107,5 +113,5 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   const earlier = calls.cached(key, runId, job, context.fresh);
   if (earlier)
     return save(key, { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings }, true);
-  return save(key, await callModel(step, context), false);
+  return save(key, await callModel(step.model, request, context), false);
 }

@@ -9,7 +9,8 @@ export interface Step {
   /** A digest of what the call is about. A saved call on another basis is stale. */
   basis: string;
   model: Model;
-  request: ModelRequest;
+  /** A function is called when the step is reached. If it fails on bad input, that fails this step alone. */
+  request: ModelRequest | (() => ModelRequest);
   /** Whether a reply is whole. One that is not is saved, but never cached, and is asked for again on a retry. */
   isUsable(reply: Reply): boolean;
 }

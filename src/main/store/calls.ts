@@ -101,6 +101,13 @@ export class CallStore {
     );
   }
 
+  /** For each job whose newest call brought no usable reply, its error or else null. */
+  unusable(runId: number): Map<string, string | null> {
+    const sql =
+      'SELECT job, error FROM calls WHERE id IN (SELECT max(id) FROM calls WHERE run_id = ? GROUP BY job, step) AND usable = 0';
+    return new Map(this.db.all<{ job: string; error: string | null }>(sql, runId).map((row) => [row.job, row.error]));
+  }
+
   hasReplies(runId: number): boolean {
     return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND usable = 1 LIMIT 1', runId) !== undefined;
   }

@@ -13,10 +13,20 @@ export interface Dataset {
   revision: number;
 }
 
+export interface MediaInfo {
+  /** A subtitle file, and the seconds to take off its times. */
+  subtitles?: string;
+  subtitleOffset?: number;
+  /** The video's length group, in seconds. */
+  length?: number;
+  topic?: string;
+}
+
 export interface MediaFile {
   id: number;
   name: string;
   path: string;
+  info: MediaInfo;
 }
 
 export interface DatasetItems {
@@ -24,6 +34,12 @@ export interface DatasetItems {
   list: Item[];
   byId: Map<string, Item>;
 }
+
+/** An arena is stored as a dataset of this kind, and so shares media, relinking, runs and removal. */
+export const ARENA = 'videoautoarena';
+
+type MediaRow = Omit<MediaFile, 'info'> & { info: string };
+const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: JSON.parse(row.info) });
 
 const SELECT = 'SELECT id, name, benchmark, source, revision FROM datasets';
 const CURRENT_ITEMS = `FROM items i JOIN item_revisions r ON r.dataset_id = i.dataset_id AND r.item_id = i.id AND r.revision = i.revision
@@ -34,8 +50,9 @@ export class DatasetStore {
 
   constructor(private readonly db: Database) {}
 
-  list(): Dataset[] {
-    return this.db.all(`${SELECT} WHERE removed_at IS NULL ORDER BY id DESC`);
+  list(kind: 'questions' | 'arenas' = 'questions'): Dataset[] {
+    const all = this.db.all<Dataset>(`${SELECT} WHERE removed_at IS NULL ORDER BY id DESC`);
+    return all.filter((dataset) => (dataset.benchmark === ARENA) === (kind === 'arenas'));
   }
 
   find(name: string): Dataset | undefined {
@@ -127,14 +144,14 @@ export class DatasetStore {
 
   /** By the name that items use. */
   media(id: number): Map<string, MediaFile> {
-    const rows = this.db.all<MediaFile>('SELECT id, name, path FROM media WHERE dataset_id = ? ORDER BY id', id);
-    return new Map(rows.map((row) => [row.name, row]));
+    const rows = this.db.all<MediaRow>('SELECT id, name, path, info FROM media WHERE dataset_id = ? ORDER BY id', id);
+    return new Map(rows.map((row) => [row.name, toMedia(row)]));
   }
 
   mediaById(id: number): MediaFile {
-    const file = this.db.get<MediaFile>('SELECT id, name, path FROM media WHERE id = ?', id);
+    const file = this.db.get<MediaRow>('SELECT id, name, path, info FROM media WHERE id = ?', id);
     if (!file) throw new AppError('not-found', `This workspace has no media with id ${id}.`);
-    return file;
+    return toMedia(file);
   }
 
   linkMedia(id: number, paths: Map<string, string>): void {
@@ -148,6 +165,16 @@ export class DatasetStore {
         );
       }
     });
+  }
+
+  /** Adds to what is known of a medium. */
+  describeMedia(id: number, name: string, info: MediaInfo): void {
+    this.db.run(
+      'UPDATE media SET info = json_patch(info, ?) WHERE dataset_id = ? AND name = ?',
+      JSON.stringify(info),
+      id,
+      name,
+    );
   }
 
   /** Hides the dataset and its runs. Nothing is erased, so it can be undone and the replies still serve as cache. */

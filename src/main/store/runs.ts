@@ -3,6 +3,7 @@ import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { type Database, freeName } from './database';
+import { ARENA } from './datasets';
 
 export type Control = 'pause' | 'cancel';
 
@@ -58,10 +59,10 @@ function toRun(row: Row): Run {
 export class RunStore {
   constructor(private readonly db: Database) {}
 
-  /** Newest first. */
+  /** Newest first. The work done for an arena is listed only under that arena. */
   list(datasetId?: number): Run[] {
-    const runs = this.db.all<Row>(`${SELECT} ORDER BY r.id DESC`).map(toRun);
-    return runs.filter((run) => datasetId === undefined || run.datasetId === datasetId);
+    const sql = `${SELECT} AND iif(@id IS NULL, d.benchmark != @arena, d.id = @id) ORDER BY r.id DESC`;
+    return this.db.all<Row>(sql, { id: datasetId ?? null, arena: ARENA }).map(toRun);
   }
 
   running(): Run[] {

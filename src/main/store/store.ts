@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { FileCache } from './file-cache';
 import { RunStore } from './runs';
+import { VoteStore } from './votes';
 
 const DEFAULT_CACHE_MB = 4096;
 
@@ -13,6 +15,8 @@ export class Store {
   readonly datasets: DatasetStore;
   readonly runs: RunStore;
   readonly calls: CallStore;
+  readonly battles: BattleStore;
+  readonly votes: VoteStore;
   readonly cache: FileCache;
 
   constructor(readonly folder: string) {
@@ -20,6 +24,8 @@ export class Store {
     this.datasets = new DatasetStore(this.db);
     this.runs = new RunStore(this.db);
     this.calls = new CallStore(this.db);
+    this.battles = new BattleStore(this.db);
+    this.votes = new VoteStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
     this.cache = new FileCache(join(folder, 'cache'), (megabytes > 0 ? megabytes : DEFAULT_CACHE_MB) * 2 ** 20);
   }

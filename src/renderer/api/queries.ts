@@ -22,8 +22,9 @@ export const useProgress = create<Record<string, number>>(() => ({}));
 
 /** The methods whose answers each topic can change. */
 const READERS: Record<Topic, RegExp> = {
-  datasets: /^(?:datasets|runs)\./,
-  runs: /^runs\.|^datasets\.(?:item|set|sets)$/,
+  datasets: /^(?:datasets|runs|arena)\./,
+  arena: /^arena\./,
+  runs: /^(?:runs|arena)\.|^datasets\.(?:item|set|sets)$/,
   models: /^models\.|^runs\.plan$/,
 };
 const REFRESH_GAP_MS = 250;

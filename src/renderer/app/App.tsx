@@ -1,6 +1,9 @@
 import { Component, type ReactNode, useState } from 'react';
+import { ArenaPage } from '../screens/arena/ArenaPage';
+import { ArenasScreen } from '../screens/arena/ArenasScreen';
 import { DatasetPage } from '../screens/datasets/DatasetPage';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
+import { LeaderboardScreen } from '../screens/leaderboard/LeaderboardScreen';
 import { ModelsScreen } from '../screens/models/ModelsScreen';
 import { RunPage } from '../screens/runs/RunPage';
 import { RunsScreen } from '../screens/runs/RunsScreen';
@@ -31,6 +34,8 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
 
 function Screen({ screen, id }: { screen: string; id?: string }) {
   if (screen === 'models') return <ModelsScreen />;
+  if (screen === 'arena') return id ? <ArenaPage name={id} /> : <ArenasScreen />;
+  if (screen === 'leaderboard') return <LeaderboardScreen name={id} />;
   if (screen === 'runs') return id ? <RunPage id={Number(id)} /> : <RunsScreen />;
   return id ? <DatasetPage name={id} /> : <DatasetsScreen />;
 }

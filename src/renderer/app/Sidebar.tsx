@@ -1,4 +1,4 @@
-import { Boxes, Keyboard, Library, Monitor, Moon, PlayCircle, Sun } from 'lucide-react';
+import { Boxes, Keyboard, Library, Monitor, Moon, PlayCircle, Sun, Swords, Trophy } from 'lucide-react';
 import { isActive } from '../../shared/runs';
 import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
@@ -9,6 +9,8 @@ import { setTheme, THEMES, useTheme } from './theme';
 const PLACES = [
   { screen: 'datasets', label: 'Datasets', Icon: Library },
   { screen: 'runs', label: 'Runs', Icon: PlayCircle },
+  { screen: 'arena', label: 'Arena', Icon: Swords },
+  { screen: 'leaderboard', label: 'Leaderboard', Icon: Trophy },
   { screen: 'models', label: 'Models', Icon: Boxes },
 ];
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };

@@ -1,8 +1,10 @@
 // The one player: a video or a picture, or several side by side on one clock.
+
 import { useQueries } from '@tanstack/react-query';
 import { LoaderCircle, VideoOff } from 'lucide-react';
 import { type ReactNode, type Ref, useCallback, useEffect, useImperativeHandle, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
+import type { Cue } from '../../shared/arena/types';
 import type { VideoFacts } from '../../shared/datasets';
 import { apiQuery, useProgress } from '../api/queries';
 import { Lockstep, type Track } from './lockstep';
@@ -15,7 +17,11 @@ export interface Clip {
   kind: 'video' | 'image';
   start?: number;
   end?: number;
+  subtitles?: Cue[];
 }
+
+export const videoAddress = (mediaId: number, { fingerprint }: VideoFacts): string =>
+  `/media/video/${mediaId}?${fingerprint}`;
 
 export interface PlayerHandle {
   /** Pauses on the frame at this time of the leading video. */
@@ -57,12 +63,14 @@ function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; cl
   const muted = usePlayback((playback) => playback.muted) || clock.lanes[lane] !== clock.leader;
   const [error, setError] = useState<string>();
   const attach = useCallback((element: HTMLVideoElement | null) => clock.attach(lane, element), [clock, lane]);
+  const now = facts.times[frame] ?? 0;
+  const lines = clip.subtitles?.filter(({ start, end }) => start <= now && now < (end ?? facts.duration)) ?? [];
   if (error) return broken(`${clip.name} cannot be played (${error}). Convert it to H.264 and relink it.`);
   return (
     <>
       <video
         ref={attach}
-        src={`/media/video/${clip.mediaId}?${facts.fingerprint}`}
+        src={videoAddress(clip.mediaId, facts)}
         aria-label={clip.name}
         muted={muted}
         playsInline
@@ -76,6 +84,7 @@ function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; cl
       >
         {frame + 1} / {facts.times.length}
       </span>
+      {lines.length > 0 && <p className="subtitle">{lines.map(({ text }) => text).join('\n')}</p>}
       {facts.warnings[0] && <span className="pane-tag pane-warning">{facts.warnings[0]}</span>}
     </>
   );

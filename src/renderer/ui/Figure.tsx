@@ -5,6 +5,7 @@ export interface Palette {
   muted: string;
   accent: string;
   background: string;
+  font: string;
 }
 
 const ON_SCREEN: Palette = {
@@ -12,9 +13,16 @@ const ON_SCREEN: Palette = {
   muted: 'var(--muted)',
   accent: 'var(--accent)',
   background: 'transparent',
+  font: 'inherit',
 };
 /** An exported picture cannot follow the theme. */
-export const ON_PAPER: Palette = { text: '#1b1f27', muted: '#5d6675', accent: '#3563e9', background: '#ffffff' };
+export const ON_PAPER: Palette = {
+  text: '#1b1f27',
+  muted: '#5d6675',
+  accent: '#3563e9',
+  background: '#ffffff',
+  font: 'sans-serif',
+};
 
 /** A plot, drawn again whenever its width or `draw` changes. */
 export function Figure({ draw }: { draw(width: number, palette: Palette): Element }) {

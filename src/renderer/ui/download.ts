@@ -1,10 +1,14 @@
-export function download(name: string, content: Blob | string): void {
+import { formatTable, TABLE_EXTENSIONS, TABLE_FORMATS, type Table } from '../../shared/tables';
+
+const TABLE_NAMES = { csv: 'CSV', markdown: 'Markdown', latex: 'LaTeX' };
+
+function download(name: string, content: Blob | string): void {
   const url = URL.createObjectURL(typeof content === 'string' ? new Blob([content]) : content);
   Object.assign(document.createElement('a'), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-export async function downloadPlot(name: string, svg: Element, format: 'svg' | 'png'): Promise<void> {
+async function downloadPlot(name: string, svg: Element, format: 'svg' | 'png'): Promise<void> {
   const vector = new Blob([new XMLSerializer().serializeToString(svg)], { type: 'image/svg+xml' });
   if (format === 'svg') return download(`${name}.svg`, vector);
   const image = Object.assign(new Image(), { src: URL.createObjectURL(vector) });
@@ -13,4 +17,19 @@ export async function downloadPlot(name: string, svg: Element, format: 'svg' | '
   canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   download(`${name}.png`, await canvas.convertToBlob());
+}
+
+/** Menu choices that save a plot. */
+export function plotSaves(name: string, draw: () => Element) {
+  return (['svg', 'png'] as const).map((format) => ({
+    label: `Plot as ${format.toUpperCase()}`,
+    run: () => downloadPlot(name, draw(), format),
+  }));
+}
+
+export function tableSaves(name: string, table: () => Table) {
+  return TABLE_FORMATS.map((format) => ({
+    label: `Table as ${TABLE_NAMES[format]}`,
+    run: () => download(`${name}.${TABLE_EXTENSIONS[format]}`, formatTable(table(), format)),
+  }));
 }

@@ -1,4 +1,4 @@
-import type { Mark } from '../outcomes';
+import { creditOf, type Mark } from '../outcomes';
 import { clusteredDifference, toClusters } from './interval';
 import { round } from './sheet';
 
@@ -19,10 +19,10 @@ export interface SettingDifference {
 }
 
 export function pairedTasks(first: readonly Mark[], second: readonly Mark[]): Record<string, PairedTask> {
-  const others = new Map(second.map((mark) => [mark.id, Number(mark.outcome === 'correct')]));
+  const others = new Map(second.map((mark) => [mark.id, creditOf(mark)]));
   const pairs = first.flatMap((mark) => {
     const b = others.get(mark.id);
-    return b === undefined ? [] : { mark, a: Number(mark.outcome === 'correct'), b };
+    return b === undefined ? [] : { mark, a: creditOf(mark), b };
   });
   const tasks = [...Map.groupBy(pairs, (pair) => pair.mark.task)].map(([task, own]) => {
     const mean = (side: 'a' | 'b') => round((100 * own.reduce((sum, pair) => sum + pair[side], 0)) / own.length);

@@ -1,4 +1,4 @@
-import type { Mark, Outcome } from '../outcomes';
+import { creditOf, type Mark, type Outcome } from '../outcomes';
 import { type Cluster, clusteredShare, toClusters } from './interval';
 import { matchedGroups } from './sets';
 
@@ -12,6 +12,7 @@ export interface Share {
 }
 
 export interface Tally extends Share {
+  ties: number;
   matched: number;
   unread: number;
   failed: number;
@@ -39,13 +40,9 @@ function share(clusters: Cluster[]): Share {
 export function tally(marks: readonly Mark[]): Tally {
   const having = (outcome: Outcome) => marks.filter((mark) => mark.outcome === outcome).length;
   return {
-    ...share(
-      toClusters(
-        marks,
-        (mark) => mark.cluster,
-        (mark) => Number(mark.outcome === 'correct'),
-      ),
-    ),
+    ...share(toClusters(marks, (mark) => mark.cluster, creditOf)),
+    correct: having('correct'),
+    ties: marks.filter((mark) => mark.tieCredit !== undefined).length,
     matched: marks.filter((mark) => mark.matched).length,
     unread: having('unread'),
     failed: having('failed'),
@@ -53,8 +50,8 @@ export function tally(marks: readonly Mark[]): Tally {
 }
 
 /** Accuracy among the items that got a reply. */
-export function answeredAccuracy({ total, correct, failed }: Tally): number {
-  return total === failed ? 0 : (100 * correct) / (total - failed);
+export function answeredAccuracy({ total, accuracy, failed }: Tally): number {
+  return total === failed ? 0 : (accuracy * total) / (total - failed);
 }
 
 function setScores(marks: readonly Mark[]): TaskScores['sets'] {
@@ -84,4 +81,12 @@ export function scoreTasks(marks: readonly Mark[]): TaskScores[] {
       sets: setScores(own),
     };
   });
+}
+
+/** The plain mean of the named tasks' accuracies. Null unless there are some, and all of them have been scored. */
+export function headline(tasks: TaskScores[], names: string[]): number | null {
+  const own = tasks.filter(({ task }) => names.includes(task));
+  return names.length && own.length === names.length
+    ? own.reduce((sum, { accuracy }) => sum + accuracy, 0) / own.length
+    : null;
 }

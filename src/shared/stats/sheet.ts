@@ -32,10 +32,11 @@ function byName<T>(rows: (Share & { name: string })[], pick: (row: Share) => T):
 }
 
 function sheetTask(scores: TaskScores): SheetTask {
-  const { matched, unread, failed, groups, subgroups, sets } = scores;
+  const { matched, ties, unread, failed, groups, subgroups, sets } = scores;
   return {
     ...counts(scores),
     matched,
+    ties,
     unread,
     failed,
     ...bounded(scores),

@@ -1,12 +1,14 @@
+import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
-import { pageOf } from '../../benchmarks/datasets/lists';
+import { importPath } from '../../benchmarks/datasets/import';
 import { missingMedia, relinkFile, relinkFolder } from '../../benchmarks/datasets/relink';
 import { datasetSummary } from '../../benchmarks/datasets/summary';
 import { itemDetail, listItems, listSets, setDetail } from '../../benchmarks/datasets/views';
 import type { Handlers } from './types';
 
 export const datasetHandlers: Handlers<'datasets.'> = {
+  'datasets.import': (input, open) => importPath(open().store, input),
   'datasets.list': (_, open) => {
     const { store } = open();
     return store.datasets.list().map((dataset) => datasetSummary(store, dataset));
@@ -40,7 +42,7 @@ export const datasetHandlers: Handlers<'datasets.'> = {
     const { store, engine } = open();
     const { id } = store.datasets.named(dataset);
     const going = store.runs.list(id).find((run) => isActive(engine.status(run)));
-    if (going) throw new AppError('busy', `The run "${going.name}" is using this dataset. Pause or cancel it first.`);
+    if (going) throw new AppError('busy', `The run "${going.name}" is using it. Pause or cancel it first.`);
     store.datasets.remove(id);
     return { id };
   },

@@ -1,9 +1,9 @@
 import type { Method, Topic } from '../../../shared/api';
-import { importPath } from '../../benchmarks/datasets/import';
-import { buildDemo } from '../../benchmarks/demo/build';
-import { scoreFiles } from '../../benchmarks/evaluation/score-files';
+import { buildDemo } from '../../demo/build';
 import { appVersion } from '../../formats/bundled';
 import { videoFacts } from '../media-files';
+import { arenaHandlers } from './arena';
+import { importAnything, scoreAnything } from './by-content';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
 import { modelHandlers } from './models';
@@ -14,9 +14,10 @@ export const handlers: Handlers = {
   'workspace.info': (_, open) => ({ path: open().store.folder, version: appVersion() }),
   'workspace.check': (_, open) => runChecks(open),
   'demo.build': (_, open) => buildDemo(open()),
-  import: (input, open) => importPath(open().store, input),
-  score: (input) => scoreFiles(input),
+  import: (input, open) => importAnything(open().store, input),
+  score: (input) => scoreAnything(input),
   'media.video': ({ id }, open) => videoFacts(open(), id),
+  ...arenaHandlers,
   ...datasetHandlers,
   ...modelHandlers,
   ...runHandlers,
@@ -26,6 +27,19 @@ export const handlers: Handlers = {
 export const CHANGES: Partial<Record<Method, Topic[]>> = {
   'demo.build': ['datasets', 'runs'],
   import: ['datasets', 'runs'],
+  'datasets.import': ['datasets', 'runs'],
+  'arena.import': ['datasets'],
+  'arena.link': ['datasets'],
+  'arena.ask': ['arena'],
+  'arena.unask': ['arena'],
+  'arena.start': ['arena'],
+  'arena.sample': ['arena'],
+  'arena.vote': ['arena'],
+  'arena.undo': ['arena'],
+  'arena.reveal': ['arena'],
+  'arena.decide': ['arena'],
+  'arena.gather': ['arena'],
+
   'datasets.relink': ['datasets'],
   'datasets.remove': ['datasets', 'runs'],
   'datasets.restore': ['datasets', 'runs'],

@@ -1,14 +1,15 @@
 import { basename, dirname, resolve } from 'node:path';
 import type { RecordedVerdict } from '../../../shared/calls';
 import { AppError } from '../../../shared/errors';
-import { clipName, type Finding, type Item } from '../../../shared/items';
+import { clipName, type Finding, type Item, unreadable } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { some } from '../../../shared/text';
+import { Fields, RowFault } from '../../formats/fields';
 import { RECORD_EXTENSIONS, type Records, readRecords } from '../../formats/records';
 import { folderOf, type Source, type SourceFile } from '../../formats/source';
 import { freeName } from '../../store/database';
-import { type Contents, type ResultSet, unreadable } from '../benchmark';
-import { Fields, keyFindings, RowFault, toItem } from './row';
+import type { Contents, ResultSet } from '../benchmark';
+import { keyFindings, toItem } from './row';
 
 async function findTable(source: Source): Promise<{ file: SourceFile; records: Records } | undefined> {
   const [only] = source.files;

@@ -1,4 +1,5 @@
 // One row of the user's own questions, as an item.
+
 import { extname } from 'node:path';
 import {
   type Finding,
@@ -10,8 +11,9 @@ import {
   splitOptions,
 } from '../../../shared/items';
 import { exactOption } from '../../../shared/reading/option-text';
-import { fieldName, isBlank, type Row } from '../../formats/records';
-import { parseList, parseTime } from '../../formats/values';
+import { type Fields, RowFault } from '../../formats/fields';
+import { fieldName, isBlank } from '../../formats/records';
+import { parseList } from '../../formats/values';
 
 const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
 const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
@@ -20,57 +22,18 @@ const KNOWN_FIELDS = ['id', 'question', 'options', 'answer', 'start', 'end', 'ta
 const YES_NO: Record<string, string> = { yes: 'yes', no: 'no', true: 'yes', false: 'no' };
 const LETTERS = Array.from({ length: 26 }, (_, index) => letter(index));
 
-/** A row that cannot become an item without guessing. */
-export class RowFault extends Error {}
-
-export class Fields {
-  private readonly values: Map<string, unknown>;
-
-  constructor(readonly row: Row) {
-    this.values = new Map(row.fields.map(([name, value]) => [fieldName(name), value]));
-  }
-
-  has(name: string): boolean {
-    return this.values.has(name);
-  }
-
-  raw(name: string): unknown {
-    return this.values.get(name);
-  }
-
-  text(name: string): string | undefined {
-    const value = this.raw(name);
-    if (isBlank(value)) return undefined;
-    if (typeof value === 'object')
-      throw new RowFault(`${name} must be text, not ${value instanceof Date ? 'a date' : 'a list or an object'}`);
-    return String(value).trim();
-  }
-
-  time(name: string): number | undefined {
-    const value = this.raw(name);
-    if (isBlank(value)) return undefined;
-    // A spreadsheet takes 01:30 for half past one, so what the user meant is lost.
-    if (value instanceof Date)
-      throw new RowFault(`${name} is stored as a time of day. Format the column as text, and write seconds or MM:SS`);
-    const seconds = parseTime(value);
-    if (seconds === undefined)
-      throw new RowFault(`${name} is "${String(value)}", which is not clearly a time. Write seconds (12.5) or MM:SS`);
-    return seconds;
-  }
-
-  /** The columns A, B, ... (or Option A, ...) that the row has, up to the first that it lacks. */
-  optionColumns(): string[] {
-    const names = LETTERS.map((label) => [label, `option${label}`].map(fieldName).find((name) => this.has(name)));
-    const end = names.indexOf(undefined);
-    return names.slice(0, end < 0 ? undefined : end) as string[];
-  }
+/** The columns A, B, ... (or Option A, ...) that the row has, up to the first that it lacks. */
+function optionColumns(fields: Fields): string[] {
+  const names = LETTERS.map((label) => [label, `option${label}`].map(fieldName).find((name) => fields.has(name)));
+  const end = names.indexOf(undefined);
+  return names.slice(0, end < 0 ? undefined : end) as string[];
 }
 
 function optionsOf(fields: Fields): Option[] {
   const given = fields.raw('options');
   const listed = typeof given === 'object' && given !== null && !Array.isArray(given) ? Object.values(given) : given;
   const texts = isBlank(listed)
-    ? fields.optionColumns().map((name) => fields.text(name) ?? '')
+    ? optionColumns(fields).map((name) => fields.text(name) ?? '')
     : parseList(listed, ['\n', '|', ';']);
   const labelled = texts.every(
     (text, index) => text === '' || new RegExp(`^\\(?${letter(index)}[.):] ?\\S`).test(text),
@@ -125,7 +88,7 @@ export function toItem(fields: Fields, hasResults: boolean): Item {
   const [start, end] = [fields.time('start'), fields.time('end')];
   if (start !== undefined && end !== undefined && end < start)
     throw new RowFault(`end (${end} s) comes before start (${start} s)`);
-  const known = new Set([...KNOWN_FIELDS, ...fields.optionColumns(), ...(hasResults ? RESULT_FIELDS : [])]);
+  const known = new Set([...KNOWN_FIELDS, ...optionColumns(fields), ...(hasResults ? RESULT_FIELDS : [])]);
   const set = fields.text('group');
   return {
     id: fields.text('id') ?? String(fields.row.index),

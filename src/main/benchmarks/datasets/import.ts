@@ -113,7 +113,7 @@ function saveResults(store: Store, dataset: Dataset, items: Item[], { model, ent
   return run;
 }
 
-export async function importPath(store: Store, input: Input<'import'>): Promise<ImportReport> {
+export async function importPath(store: Store, input: Input<'datasets.import'>): Promise<ImportReport> {
   const {
     benchmark,
     path,
@@ -130,8 +130,8 @@ export async function importPath(store: Store, input: Input<'import'>): Promise<
         return saveResults(store, dataset, items, set);
       });
     const dataset = imported ?? store.datasets.byId((runs[0] as Run).datasetId);
-    if (input.videos !== undefined)
-      relinkFolder(store, dataset.id, input.videos, [...store.datasets.media(dataset.id).values()]);
+    const videos = input.videos ?? (benchmark.longVideoFrames ? process.env.LVB_PATH : undefined);
+    if (videos) relinkFolder(store, dataset.id, videos, [...store.datasets.media(dataset.id).values()]);
     const findings = [...(draft?.findings ?? []), ...results.flatMap((set) => set.findings)];
     return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
   });

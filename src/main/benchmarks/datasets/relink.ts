@@ -3,10 +3,9 @@ import type { Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { isFile, statOf, walk } from '../../formats/source';
+import { scanVideos, VIDEO_EXTENSION } from '../../media/library';
 import type { MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
-
-const VIDEO_EXTENSION = /\.(?:mp4|m4v|mov|mkv|webm|avi)$/;
 
 export function missingMedia(store: Store, datasetId: number): MediaFile[] {
   const used = new Set(store.datasets.items(datasetId).list.map((item) => item.media.name));
@@ -48,7 +47,15 @@ export function relinkFolder(
   const links = new Map<string, string>();
   const ambiguous: string[] = [];
   const claims = Map.groupBy(wanted, ({ name }) => stem(name));
+  // Some benchmarks name a video by an id, and take its subtitles from the same folder.
+  const library = wanted.some(({ name }) => !VIDEO_EXTENSION.test(name)) ? scanVideos(folder) : undefined;
   for (const { name } of wanted) {
+    const listed = library?.get(name);
+    if (listed && isFile(listed.path)) {
+      links.set(name, listed.path);
+      store.datasets.describeMedia(datasetId, name, listed.info);
+      continue;
+    }
     const [found, rival] = closest(name, byStem.get(stem(name)) ?? []);
     if (!found) continue;
     // `a/clip.mp4` and `b/clip.mp4` must not both be linked to a lone `clip.mp4`.

@@ -1,6 +1,8 @@
 // A dataset's items and conflicting sets, each with every run's answer.
+
 import type { Input } from '../../../shared/api';
 import type { Answer, ItemDetail, ItemRow, Page, SetDetail, SetRow } from '../../../shared/datasets';
+import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { clipName, type Item, optionText } from '../../../shared/items';
 import { matchedGroups } from '../../../shared/stats/sets';
@@ -8,7 +10,7 @@ import { clip } from '../../../shared/text';
 import { toMark } from '../evaluation/grade';
 import type { Graded } from '../evaluation/gradebook';
 import type { Services } from '../services';
-import { itemFilter, pageOf } from './lists';
+import { itemFilter } from './filter';
 import { presenceIn } from './relink';
 import { setsOf } from './summary';
 

@@ -41,7 +41,7 @@ export function exportRun({ store, gradebook }: Services, input: Input<'runs.exp
   }
   const graded = rows.map(({ item, grade }): GradedItem => {
     const { answer, verdict } = gradebook.examine(run, item, reader, benchmark) ?? {};
-    const recorded = reader === 'recorded' ? answer?.recorded : undefined;
+    const recorded = reader === 'recorded' || benchmark.judging ? answer?.recorded : undefined;
     return {
       item,
       grade,

@@ -41,6 +41,12 @@ function whyNoAnswer({ text, reasoning, refusal, finishReason }: Reply): string 
 }
 
 function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderName): RuleGrade {
+  if (benchmark.judging) {
+    const said = withoutReasoning(text);
+    if (item.key === null)
+      return unread("The reference answer is not in this source. Import the benchmark's questions first.", said);
+    return { ...unread('Only a judge can weigh it against the reference answer.', said), forJudge: said };
+  }
   if (item.check !== undefined) {
     const caption = cutToCaption(text);
     if (item.check?.key) return { ...unread('A caption can only be graded by a judge.', caption), forJudge: caption };
@@ -78,6 +84,13 @@ function asRecorded(
   { correct, matched, judge }: RecordedVerdict,
 ): RuleGrade {
   const official = byRule(benchmark, item, text, 'official');
+  if (benchmark.judging)
+    return (
+      gradeByJudge(benchmark, item, official, { text: judge ?? '' }) ?? {
+        ...official,
+        why: 'No verdict could be read from what the file records.',
+      }
+    );
   const { read } = official.read === null ? byRule(benchmark, item, text, 'robust') : official;
   if (correct === null)
     return {
@@ -103,12 +116,18 @@ export function gradeByRule(
 ): RuleGrade {
   if (!reply)
     return { outcome: 'failed', read: null, chosen: null, matched: false, why: error ?? 'There is no reply.' };
-  if (reader === 'recorded' && recorded) return asRecorded(benchmark, item, reply.text ?? '', recorded);
+  // Such a benchmark has no rule but its judge, so its recorded verdicts serve every reader.
+  if (recorded && (reader === 'recorded' || benchmark.judging))
+    return asRecorded(benchmark, item, reply.text ?? '', recorded);
   return hasAnswer(reply) ? byRule(benchmark, item, reply.text ?? '', reader) : unread(whyNoAnswer(reply));
 }
 
 /** The grade that a judge's reply gives, or null if it holds no verdict. */
-export function gradeByJudge(item: Item, rule: Grade, verdict: Reply): Grade | null {
+export function gradeByJudge({ judging }: Benchmark, item: Item, rule: Grade, verdict: Reply): Grade | null {
+  if (judging) {
+    const ruling = judging.grade(item, verdict.text ?? '');
+    return ruling && { ...ruling, read: rule.read, chosen: null, matched: false };
+  }
   const judged = (correct: boolean, chosen: string | null, why: string): Grade => ({
     outcome: outcomeOf(correct),
     read: rule.read,
@@ -136,7 +155,7 @@ export function gradeByJudge(item: Item, rule: Grade, verdict: Reply): Grade | n
   );
 }
 
-export function toMark(item: Item, { outcome, matched, chosen, read }: Grade): Mark {
+export function toMark(item: Item, { outcome, matched, chosen, read, tieCredit }: Grade): Mark {
   const question = item.check ?? item;
   const sense = (label: string) => meaning(optionText(question, label) ?? label);
   const given = chosen ?? (item.kind === 'open' && !item.check ? read : null);
@@ -161,6 +180,7 @@ export function toMark(item: Item, { outcome, matched, chosen, read }: Grade): M
     subgroup: item.subgroup,
     outcome,
     matched,
+    tieCredit,
     conflict,
   };
 }

@@ -10,7 +10,7 @@ import type { Store } from '../../store/store';
 import type { Benchmark } from '../benchmark';
 import { benchmarkOf } from '../registry';
 import { gradeByJudge, gradeByRule, toMark } from './grade';
-import { answerBasis, STEPS, verdictRequest } from './steps';
+import { answerBasis, jobOf, STEPS, verdictRequest } from './steps';
 
 export interface Examined {
   grade: Grade;
@@ -41,6 +41,7 @@ export interface RunGrades {
 interface Page extends RunGrades {
   stamp: string;
   lastCall: number;
+  byJob: Map<string, Item[]>;
 }
 
 export class Gradebook {
@@ -54,7 +55,7 @@ export class Gradebook {
 
   /** Undefined where the item has not been asked, or has changed since. */
   examine(run: Run, item: Item, reader: ReaderName, benchmark = this.benchmark(run)): Examined | undefined {
-    const answer = this.store.calls.current(run.id, item.id, STEPS.answer, answerBasis(item));
+    const answer = this.store.calls.current(run.id, jobOf(item, run), STEPS.answer, answerBasis(item));
     if (!answer) return undefined;
     const { forJudge, ...grade } = gradeByRule(benchmark, item, answer, reader);
     if (forJudge === undefined) return { grade, answer, verdict: null, awaitsJudge: false };
@@ -64,7 +65,7 @@ export class Gradebook {
       run.id,
       item.id,
       STEPS.verdict,
-      verdictRequest(item, forJudge, run.judge).basis,
+      verdictRequest(benchmark, item, forJudge, run.judge).basis,
     );
     if (!verdict)
       return {
@@ -73,7 +74,7 @@ export class Gradebook {
         verdict: null,
         awaitsJudge: reader === run.reader,
       };
-    const judged = verdict.reply && gradeByJudge(item, grade, verdict.reply);
+    const judged = verdict.reply && gradeByJudge(benchmark, item, grade, verdict.reply);
     return {
       grade: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),
       answer,
@@ -87,20 +88,27 @@ export class Gradebook {
     const stamp = hashOf([dataset.revision, run.judge, run.reader, this.store.runs.itemCount(run.id)]);
     const blank = (): Page => {
       const ids = this.store.runs.itemIds(run.id);
-      return { stamp, lastCall: 0, items: dataset.list.filter((item) => ids.has(item.id)), rows: [], byId: new Map() };
+      const items = dataset.list.filter((item) => ids.has(item.id));
+      return {
+        stamp,
+        lastCall: 0,
+        items,
+        rows: [],
+        byId: new Map(),
+        byJob: Map.groupBy(items, (item) => jobOf(item, run)),
+      };
     };
     const page = this.pages.get(`${run.id} ${reader}`, blank, (known) => known.stamp === stamp);
     const changed = this.store.calls.jobsSince(run.id, page.lastCall);
     if (changed.length === 0) return page;
     const benchmark = this.benchmark(run);
-    for (const { job, id } of changed) {
-      page.lastCall = Math.max(page.lastCall, id);
-      const item = dataset.byId.get(job);
-      const examined = item && this.examine(run, item, reader, benchmark);
-      if (!item || !examined) continue;
+    page.lastCall = changed.reduce((last, { id }) => Math.max(last, id), page.lastCall);
+    for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) {
+      const examined = this.examine(run, item, reader, benchmark);
+      if (!examined) continue;
       const { grade, answer, verdict, awaitsJudge } = examined;
       const retryable = (!run.imported && !answer.usable) || verdict?.usable === false;
-      page.byId.set(job, {
+      page.byId.set(item.id, {
         item,
         grade,
         mark: toMark(item, grade),

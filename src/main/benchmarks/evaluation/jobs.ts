@@ -1,12 +1,15 @@
 import type { Item } from '../../../shared/items';
-import type { Model } from '../../models/model';
-import type { Job } from '../../runs/job';
+import type { PromptFile } from '../../../shared/runs';
+import { subtitlesOf } from '../../media/library';
+import type { MediaRequest } from '../../media/service';
+import type { Model, Part } from '../../models/model';
+import type { Ask, Job } from '../../runs/job';
+import { fillPrompt, loadPrompts } from '../../runs/prompts';
 import type { Run } from '../../store/runs';
 import type { Store } from '../../store/store';
 import { benchmarkOf } from '../registry';
 import { gradeByJudge, gradeByRule, hasAnswer } from './grade';
-import { fillPrompt, loadPrompts } from './prompts';
-import { answerBasis, mediaRequest, STEPS, verdictRequest } from './steps';
+import { answerBasis, jobOf, STEPS, verdictRequest } from './steps';
 
 export interface Cast {
   /** Null for imported results, which can only be judged. */
@@ -23,38 +26,54 @@ export function evaluationJobs(store: Store, run: Run, items: Item[], { model, j
   const added = items.map(benchmark.promptName).filter((name) => model && !run.settings.prompts[name]);
   const prompts = { ...loadPrompts(store.folder, added), ...run.settings.prompts };
 
-  return items.map((item) => {
-    const media = sampling && mediaRequest(item, files.get(item.media.name)?.path ?? item.media.name, sampling);
-    const prompt = prompts[benchmark.promptName(item)];
-    const work: Job['work'] = async (ask) => {
-      const basis = answerBasis(item);
-      const answer =
-        model && media && prompt
-          ? await ask({
-              name: STEPS.answer,
-              basis,
-              model,
-              request: {
-                parts: [
-                  { type: 'media', media },
-                  { type: 'text', text: fillPrompt(prompt, { question: item.source.question }) },
-                ],
-              },
-              isUsable: hasAnswer,
-            })
-          : store.calls.current(run.id, item.id, STEPS.answer, basis);
+  const mediaFor = ({ media: { name, kind, start, end } }: Item, frames: number, maxSide: number): MediaRequest => ({
+    ...{ path: files.get(name)?.path ?? name, kind, start, end, frames, maxSide },
+    perSecond: benchmark.longVideoFrames !== undefined,
+  });
+  const shownToModel = (item: Item) =>
+    sampling &&
+    mediaFor(item, sampling.frames, item.media.kind === 'video' ? sampling.frameSide : sampling.pictureSide);
+  const shownToJudge = (item: Item) =>
+    benchmark.judging && mediaFor(item, benchmark.judging.frames, benchmark.judging.maxSide);
+  const request = (item: Item, media: MediaRequest | undefined, text: string) => () => {
+    const file = files.get(item.media.name);
+    const seen: Part[] = media
+      ? [{ type: 'media', media: { ...media, subtitles: file && media.perSecond ? subtitlesOf(file) : undefined } }]
+      : [];
+    return { parts: [...seen, { type: 'text' as const, text }] };
+  };
+
+  const answerTo = (item: Item, ask: Ask) => {
+    const basis = answerBasis(item);
+    if (!model) return store.calls.current(run.id, item.id, STEPS.answer, basis);
+    const text = fillPrompt(prompts[benchmark.promptName(item)] as PromptFile, { question: item.source.question });
+    return ask({
+      name: STEPS.answer,
+      basis,
+      model,
+      request: request(item, shownToModel(item), text),
+      isUsable: hasAnswer,
+    });
+  };
+
+  return [...Map.groupBy(items, (item) => jobOf(item, run))].map(([id, sharing]) => {
+    const first = sharing[0] as Item;
+    const work = async (ask: Ask) => {
+      const answer = await answerTo(first, ask);
       if (!answer || !judge || !run.judge) return;
-      const rule = gradeByRule(benchmark, item, answer, run.reader);
-      if (rule.forJudge === undefined) return;
-      const verdict = verdictRequest(item, rule.forJudge, run.judge);
-      await ask({
-        name: STEPS.verdict,
-        basis: verdict.basis,
-        model: judge,
-        request: { parts: [{ type: 'text', text: verdict.text }] },
-        isUsable: (reply) => gradeByJudge(item, rule, reply) !== null,
-      });
+      for (const item of sharing) {
+        const rule = gradeByRule(benchmark, item, answer, run.reader);
+        if (rule.forJudge === undefined) continue;
+        const { text, basis } = verdictRequest(benchmark, item, rule.forJudge, run.judge);
+        await ask({
+          name: STEPS.verdict,
+          basis,
+          model: judge,
+          request: request(item, shownToJudge(item), text),
+          isUsable: (reply) => gradeByJudge(benchmark, item, rule, reply) !== null,
+        });
+      }
     };
-    return { id: item.id, media: media ? [media] : [], work };
+    return { id, media: [shownToModel(first), judge && shownToJudge(first)].filter((media) => !!media), work };
   });
 }

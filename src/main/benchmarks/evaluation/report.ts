@@ -1,7 +1,7 @@
 import type { ScoreReport } from '../../../shared/api';
 import type { Item } from '../../../shared/items';
 import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
-import { scoreTasks } from '../../../shared/stats/scores';
+import { headline, scoreTasks } from '../../../shared/stats/scores';
 import type { Benchmark } from '../benchmark';
 
 type Rows = { item: Item; grade: Grade; mark: Mark }[];
@@ -19,11 +19,13 @@ export function scoreReport(
     reader !== 'official' && benchmark.readOfficially
       ? rowsBy('official').filter(({ item }) => item.kind !== 'open')
       : [];
+  const tasks = scoreTasks(rows.map(({ mark }) => mark));
   return {
     benchmark: benchmark.id,
     model,
     reader,
-    tasks: scoreTasks(rows.map(({ mark }) => mark)),
+    tasks,
+    headline: headline(tasks, benchmark.headlineTasks ?? []),
     official: scoreTasks(official.map(({ mark }) => mark)),
     items: rows.map(({ item, grade }) => ({ id: item.id, task: item.task, read: grade.read, outcome: grade.outcome })),
     warnings,

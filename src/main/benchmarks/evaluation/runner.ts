@@ -1,4 +1,5 @@
 // Plans, starts and resumes evaluations.
+
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
@@ -12,28 +13,31 @@ import {
 } from '../../../shared/runs';
 import { hashOf } from '../../formats/hash';
 import { ffmpegPath } from '../../media/ffmpeg';
+import { loadPrompts } from '../../runs/prompts';
 import type { Run, RunChoices } from '../../store/runs';
+import type { Benchmark } from '../benchmark';
 import { presenceIn } from '../datasets/relink';
 import { benchmarkOf } from '../registry';
 import type { Services } from '../services';
 import { type Cast, evaluationJobs } from './jobs';
-import { JUDGE_PROMPTS, loadPrompts } from './prompts';
 import { selectItems, settleSelection } from './selection';
+import { judgePromptsOf } from './steps';
 
 function identityOf(datasetId: number, model: string, settings: RunSettings): string {
   const prompts = Object.entries(settings.prompts).map(([name, { hash }]) => [name, hash]);
   return hashOf([datasetId, model, settings.model, settings.selection, settings.sampling, prompts]);
 }
 
-function judgeSettings({ store, models }: Services, name: string | null): JudgeSettings | null {
+function judgeSettings({ store, models }: Services, benchmark: Benchmark, name: string | null): JudgeSettings | null {
   return name === null
     ? null
-    : { name, model: models.identity(name), prompts: loadPrompts(store.folder, Object.values(JUDGE_PROMPTS)) };
+    : { name, model: models.identity(name), prompts: loadPrompts(store.folder, judgePromptsOf(benchmark)) };
 }
 
 function draft(services: Services, request: RunRequest) {
   const { store, models } = services;
   const dataset = store.datasets.named(request.dataset);
+  const benchmark = benchmarkOf(dataset);
   const config = models.config.read();
   const model = request.model ?? config.activeModel;
   if (model === null)
@@ -49,18 +53,19 @@ function draft(services: Services, request: RunRequest) {
     model: models.identity(model),
     selection,
     sampling: {
-      frames: request.frames ?? DEFAULT_FRAMES,
+      frames: request.frames ?? benchmark.longVideoFrames ?? DEFAULT_FRAMES,
+      ...(benchmark.longVideoFrames && { perSecond: true, subtitles: true }),
       frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
       pictureSide: request.maxSide ?? DEFAULT_PICTURE_SIDE,
     },
     prompts: loadPrompts(
       store.folder,
-      selectItems(all, { tasks: selection.tasks }, isPresent).map(benchmarkOf(dataset).promptName),
+      selectItems(all, { tasks: selection.tasks }, isPresent).map(benchmark.promptName),
     ),
   };
   const identity = identityOf(dataset.id, model, settings);
   const choices: RunChoices = {
-    judge: judgeSettings(services, request.judge === undefined ? config.judgeModel : request.judge),
+    judge: judgeSettings(services, benchmark, request.judge === undefined ? config.judgeModel : request.judge),
     reader: request.reader ?? 'robust',
     concurrency: request.concurrency ?? null,
     datasetRevision: dataset.revision,
@@ -79,12 +84,13 @@ function draft(services: Services, request: RunRequest) {
 }
 
 export function planRun(services: Services, request: RunRequest): RunPlan {
-  const { items, missing, existing } = draft(services, request);
+  const { dataset, items, missing, existing, settings } = draft(services, request);
   return {
     items: items.length,
     missing: missing.length,
     missingNames: [...new Set(missing.map((item) => item.media.name))],
-    needJudge: items.filter((item) => item.check).length,
+    frames: settings.sampling?.frames ?? 0,
+    needJudge: items.filter((item) => item.check || benchmarkOf(dataset).judging).length,
     resumes: existing
       ? {
           id: existing.id,
@@ -179,7 +185,7 @@ export async function resumeRun(
   const kept = run.judge && judge === undefined ? { ...run.judge, model: models.identity(run.judge.name) } : null;
   const choices: RunChoices = {
     ...run,
-    judge: kept ?? judgeSettings(services, judge ?? null),
+    judge: kept ?? judgeSettings(services, gradebook.benchmark(run), judge ?? null),
     datasetRevision: store.datasets.byId(run.datasetId).revision,
   };
   const cast = await openCast(services, run.imported ? null : run.model, choices.judge, gradebook.of(run).items);

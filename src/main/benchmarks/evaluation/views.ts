@@ -1,6 +1,8 @@
 // A run, as the screens and the command line see it.
+
 import type { Comparison, Input, ScoreReport } from '../../../shared/api';
 import type { Page } from '../../../shared/datasets';
+import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { PromptFile, ResultDetail, ResultRow, RunDetail, RunSummary } from '../../../shared/runs';
@@ -8,7 +10,7 @@ import { pairedTasks, settingDifferences } from '../../../shared/stats/compare';
 import { tally } from '../../../shared/stats/scores';
 import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
-import { itemFilter, pageOf } from '../datasets/lists';
+import { itemFilter } from '../datasets/filter';
 import type { Services } from '../services';
 import { scoreReport } from './report';
 
@@ -64,6 +66,7 @@ export function runDetail(services: Services, run: Run): RunDetail {
     readers: readers.filter((reader) => reader !== false),
     warnings: calls.warnings(run.id),
     formats: Object.keys(benchmark.exports),
+    headlineTasks: benchmark.headlineTasks ?? [],
   };
 }
 
@@ -93,7 +96,7 @@ export function runResults({ store, gradebook }: Services, input: Input<'runs.re
     media: item.media.name,
     outcome: grade.outcome,
     read: item.check ? grade.chosen : grade.read && clip(grade.read, 60),
-    key: (item.check ?? item).key,
+    key: (item.check ?? item).key?.slice(0, 60) ?? null,
   }));
 }
 

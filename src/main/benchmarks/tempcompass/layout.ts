@@ -1,10 +1,11 @@
 // Finds TempCompass files in a source. Questions, predictions and verdicts all nest as video, aspect, list.
+
 import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
+import { unreadable } from '../../../shared/items';
 import { entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { diskFile, folderOf, isFile, type Source, type SourceFile } from '../../formats/source';
-import { unreadable } from '../benchmark';
 
 export const TASKS = ['multi-choice', 'yes_no', 'caption_matching', 'captioning'] as const;
 export type Task = (typeof TASKS)[number];

@@ -2,10 +2,11 @@ import { basename, dirname, join } from 'node:path';
 import type { RecordedVerdict } from '../../../shared/calls';
 import { AppError, messageOf } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
+import { unreadable } from '../../../shared/items';
 import { some } from '../../../shared/text';
 import { type JsonObject, lineOf } from '../../formats/json';
 import { folderOf, isFile, type Source } from '../../formats/source';
-import { type Contents, type DatasetDraft, type ResultSet, unreadable } from '../benchmark';
+import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 import { itemFindings, toItems } from './items';
 import { findMeta, findTaskFiles, REPLY_FIELDS, TASKS, type TaskFile, taskNamed } from './layout';
 

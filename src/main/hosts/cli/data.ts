@@ -23,7 +23,7 @@ function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSum
 async function demo(session: Session): Promise<void> {
   session.fetchFfmpegIfMissing();
   session.note('Drawing the demo and running the baselines...');
-  const { dataset, runs } = await session.call('demo.build', {});
+  const { dataset, runs, arena } = await session.call('demo.build', {});
   const reports = await Promise.all(runs.map((run) => session.call('runs.report', { run })));
   const rows = reports.flatMap(({ model, tasks }) =>
     tasks.map((scores, index) => [
@@ -38,7 +38,8 @@ async function demo(session: Session): Promise<void> {
     model,
     run_id: runs[index],
   }));
-  session.print({ dataset, runs: sheets }, () =>
+  session.note(`Battles to judge and evolve are in the arena "${arena}".`);
+  session.print({ dataset, runs: sheets, arena }, () =>
     columns([['model', 'task', 'accuracy', '95%', 'set accuracy', '95%', 'groups'], ...rows], [2, 4, 6]),
   );
 }
@@ -51,13 +52,25 @@ export function addDataCommands(program: Command, session: Session): void {
 
   program
     .command('import')
-    .description('bring in a dataset or results, recognised by content')
+    .description('bring in a dataset, results, videos or battles, recognised by content')
     .argument('<path>')
-    .option('--name <name>', "the dataset's name")
+    .option('--name <name>', "the dataset's name, or the arena to add to")
     .option('--videos <dir>', 'look for the media in this folder')
-    .action(async (path: string, flags: { name?: string; videos?: string }) => {
+    .option('--model-judge <name>', 'the votes in this table are those of a model judge')
+    .action(async (path: string, flags: { name?: string; videos?: string; modelJudge?: string }) => {
       const report = await session.call('import', { path, ...flags });
       noteFindings(session, report.findings);
+      if ('arena' in report) {
+        const { arena, added, battles, findings } = report;
+        const news = [count(added.videos, 'video'), count(added.battles, 'battle'), count(added.votes, 'vote')].join(
+          ', ',
+        );
+        return session.print(
+          { arena, added, battles: battles.length, findings },
+          () =>
+            `${arena.name} (arena): added ${news}${arena.missing ? `; ${count(arena.missing, 'video')} missing` : ''}`,
+        );
+      }
       session.print(report, () =>
         [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
       );

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { AppError, type ErrorData, toErrorData } from '../../../shared/errors';
 import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
+import { addArenaCommands } from './arena';
 import { addDataCommands } from './data';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
@@ -26,7 +27,8 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const session = new Session(program, launcher);
-  for (const add of [addAppCommands, addDataCommands, addRunCommands, addScoreCommands]) add(program, session);
+  for (const add of [addAppCommands, addDataCommands, addRunCommands, addScoreCommands, addArenaCommands])
+    add(program, session);
   // As in `framejudge score ... | head`.
   process.stdout.on('error', () => undefined);
 

@@ -5,6 +5,7 @@ import type { RunDetail, RunPlan } from '../../../shared/runs';
 import { count, duration, some } from '../../../shared/text';
 import { statOf } from '../../formats/source';
 import { noteFindings } from './data';
+import { follow, INTERRUPTED } from './follow';
 import { itemsOption, printReport } from './score';
 import { type Session, wholeNumber } from './session';
 
@@ -17,10 +18,6 @@ interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'> {
   out?: string;
   items?: string;
 }
-
-const INTERRUPTED = 130;
-/** npm and the launcher both pass Ctrl+C on, so one press can arrive several times. */
-const SAME_PRESS_MS = 500;
 
 function indexList(value: string, earlier: number[] = []): number[] {
   const parts = value.split(/[\s,]+/).filter(Boolean);
@@ -40,7 +37,7 @@ async function datasetFor(session: Session, given: string, videos: string | unde
     if (videos !== undefined) await session.call('datasets.relink', { dataset: given, path: videos });
     return given;
   }
-  const report = await session.call('import', { path: given, videos, questionsOnly: true });
+  const report = await session.call('datasets.import', { path: given, videos, questionsOnly: true });
   noteFindings(session, report.findings);
   return report.dataset.name;
 }
@@ -68,34 +65,12 @@ function progressLine({ done, total, overall, secondsLeft, spent }: RunDetail): 
     .join(', ');
 }
 
-/** Shows progress until the run ends. Ctrl+C pauses it; a second one drops the calls under way. */
-async function follow(session: Session, run: number): Promise<RunDetail> {
-  const live = process.stderr.isTTY;
-  const timer = setInterval(
-    async () => {
-      const line = progressLine(await session.call('runs.get', { run }));
-      process.stderr.write(live ? `\r\x1b[K${line}` : `${line}\n`);
-    },
-    live ? 500 : 10_000,
-  );
-  let firstPress: number | undefined;
-  const interrupt = () => {
-    if (firstPress === undefined)
-      session.note('\nPausing: the calls under way will finish and be saved. Press Ctrl+C again to drop them.');
-    firstPress ??= Date.now();
-    void session.call(Date.now() - firstPress > SAME_PRESS_MS ? 'runs.cancel' : 'runs.pause', { run });
-  };
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  try {
-    return await session.call('runs.wait', { run });
-  } finally {
-    clearInterval(timer);
-    if (live) process.stderr.write('\r\x1b[K');
-  }
-}
-
 async function finish(session: Session, id: number, { out, items }: RunFlags): Promise<void> {
-  const run = await follow(session, id);
+  const run = await follow(session, {
+    progress: async () => progressLine(await session.call('runs.get', { run: id })),
+    control: (action) => session.call(`runs.${action}`, { run: id }),
+    wait: () => session.call('runs.wait', { run: id }),
+  });
   const saved = `${run.done} of ${run.total} results are saved, and the same command continues from there.`;
   if (run.status === 'stopped') throw new AppError('model', `The run stopped: ${run.error}\n${saved}`);
   if (run.status !== 'done') {
@@ -155,7 +130,7 @@ export function addRunCommands(program: Command, session: Session): void {
     .option('--start <n>', 'skip this many items', wholeNumber(0))
     .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
     .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList)
-    .option('--frames <n>', 'frames sent for each video (default: 8)', wholeNumber(1))
+    .option('--frames <n>', 'frames sent for each video (default: 8; up to 64 for VideoAutoBench)', wholeNumber(1))
     .option(
       '--max-side <pixels>',
       'shrink to this long side (default: 768 for frames, 2048 for pictures)',

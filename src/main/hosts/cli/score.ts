@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { ScoreReport } from '../../../shared/api';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
-import { toSheet } from '../../../shared/stats/sheet';
+import { round, toSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { writeWhole } from '../../formats/write';
 import type { Session } from './session';
@@ -24,6 +24,7 @@ export function printReport(
   session.print(
     {
       ...toSheet(report.benchmark, report.reader, report.tasks),
+      ...(report.headline !== null && { headline: round(report.headline) }),
       model: report.model,
       ...more,
       warnings: report.warnings,
@@ -94,18 +95,24 @@ export function addScoreCommands(program: Command, session: Session): void {
 
   program
     .command('export')
-    .description("write a run in its benchmark's own formats, or as a score table")
-    .argument('<run>', "a run's name or number")
+    .description("write a run or an arena in its benchmark's own formats")
+    .argument('<name>', "a run's name or number, or an arena's name")
     .option(
       '--format <format>',
-      'all, predictions, auto_eval_results, merged_result, results, csv, markdown or latex',
+      "for a run: all, one of its benchmark's formats, csv, markdown or latex; for an arena: battles, history, votes, judge, leaderboard or evolve",
       'all',
     )
     .requiredOption('--out <path>', 'a folder, or a file for a format that is one file')
     .addOption(readerOption())
-    .action(async (run: string, flags: { format: string; out: string; reader?: ReaderName }) => {
-      const written = await session.call('runs.export', { run, ...flags });
+    .option('--judge <name>', "for an arena: only this judge's votes")
+    .action(async (name: string, flags: { format: string; out: string; reader?: ReaderName; judge?: string }) => {
+      const isArena = (await session.call('arena.list', {})).some((arena) => arena.name === name);
+      const written = await (isArena
+        ? session.call('arena.export', { arena: name, ...flags })
+        : session.call('runs.export', { run: name, ...flags }));
       for (const warning of written.warnings) session.note(`Warning: ${warning}`);
-      session.print(written, () => [`Wrote ${count(written.files.length, 'file')}:`, ...written.files].join('\n'));
+      session.print(written, () =>
+        [`Wrote ${count(written.files.length, 'file')}:`, ...written.files.slice(0, 20)].join('\n'),
+      );
     });
 }

@@ -18,6 +18,7 @@ export function shareCells({ accuracy, low, high, correct, total }: Share): stri
 function taskRows(scores: TaskScores, official: TaskScores | undefined): string[][] {
   const { groups, subgroups, sets, failed } = scores;
   const notes = [
+    ...(scores.ties ? [`${scores.ties} tied`] : []),
     `${scores.unread} unread`,
     `${failed} failed${failed && failed < scores.total ? ` (${percent(answeredAccuracy(scores))}% of those answered)` : ''}`,
     `${percent((100 * scores.matched) / scores.total)}% read by rule`,
@@ -35,7 +36,7 @@ function taskRows(scores: TaskScores, official: TaskScores | undefined): string[
   ];
 }
 
-export function reportText({ benchmark, model, reader, tasks, official }: ScoreReport): string {
+export function reportText({ benchmark, model, reader, tasks, official, headline }: ScoreReport): string {
   const rows = tasks.flatMap((scores) => [
     [],
     ...taskRows(
@@ -43,5 +44,5 @@ export function reportText({ benchmark, model, reader, tasks, official }: ScoreR
       official.find((other) => other.task === scores.task),
     ),
   ]);
-  return `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by video)\n${columns(rows, [1, 3])}`;
+  return `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by video)\n${columns(rows, [1, 3])}${headline === null ? '' : `\n\nMean of the tasks: ${headline.toFixed(2)}%`}`;
 }

@@ -1,14 +1,16 @@
 // Models that need no server. Like any model, they get the prompt and the pictures and nothing else.
+
 import { type Option, splitOptions } from '../../../shared/items';
 import { readReply } from '../../../shared/reading/robust';
 import { terms } from '../../../shared/reading/words';
 import { type CallContext, type Model, type ModelRequest, mediaOf, textOf } from '../model';
+import { describeEvents, examine, judgeBattle, stillImpression } from './arena';
 import { describe, weighMotion, weighStill } from './claims';
 import { observe } from './tracker';
 
 interface Baseline {
   about: string;
-  role: 'answers' | 'judges';
+  role: 'answers' | 'judges' | 'examines';
   generate: Model['generate'];
 }
 
@@ -17,19 +19,21 @@ const factText = (option: Option): string =>
   [...option.text.matchAll(/: ['"](.*?)['"](?=[,}])/g)].map((match) => match[1]).join(', ') || option.text;
 
 /** Answers in the form that the prompt asks for. Of equally weighted options, the first is taken. */
-function answer(prompt: string, weigh: (claim: string) => number): string {
+function answer(prompt: string, weigh: (claim: string) => number, inOwnWords: () => string): string {
   const { question, options } = splitOptions(prompt);
   const best = options
     .map((option) => ({ option, weight: weigh(factText(option)) }))
     .sort((a, b) => b.weight - a.weight)[0]?.option;
   if (!best)
-    return /yes or no/i.test(prompt) ? (weigh(question.split('\n')[0] ?? '') >= 0 ? 'Yes.' : 'No.') : 'I cannot tell.';
+    return /yes or no/i.test(prompt) ? (weigh(question.split('\n')[0] ?? '') >= 0 ? 'Yes.' : 'No.') : inOwnWords();
   if (/caption:\s*$/i.test(prompt)) return `Caption: ${factText(best)}.`;
   return prompt.split('\n').find((line) => line.endsWith(best.text) && line.includes(best.label)) ?? best.label;
 }
 
-async function picturesOf(request: ModelRequest, context: CallContext): Promise<Buffer[]> {
-  return (await Promise.all(mediaOf(request).map(context.pictures))).flat();
+function picturesOf(request: ModelRequest, context: CallContext): Buffer[] {
+  return mediaOf(request)
+    .flatMap(context.content)
+    .filter((piece) => typeof piece !== 'string');
 }
 
 function judge(prompt: string): string {
@@ -58,19 +62,30 @@ const baselines: Record<string, Baseline> = {
       'Tracks vivid colours through all the frames and checks each option against how they moved. Made for the demo’s plain scenes.',
     role: 'answers',
     async generate(request, context) {
-      const scene = await observe(await picturesOf(request, context));
-      return { text: answer(textOf(request), (claim) => weighMotion(claim, scene)), reasoning: describe(scene) };
+      const scene = await observe(picturesOf(request, context));
+      return {
+        text: answer(
+          textOf(request),
+          (claim) => weighMotion(claim, scene),
+          () => describeEvents(scene),
+        ),
+        reasoning: describe(scene),
+      };
     },
   },
   'single-frame': {
     about: 'Looks at the middle frame only, and guesses from where things are in it.',
     role: 'answers',
     async generate(request, context) {
-      const pictures = await picturesOf(request, context);
+      const pictures = picturesOf(request, context);
       const middle = pictures.length >> 1;
       const scene = await observe(pictures.slice(middle, middle + 1));
       return {
-        text: answer(textOf(request), (claim) => weighStill(claim, scene)),
+        text: answer(
+          textOf(request),
+          (claim) => weighStill(claim, scene),
+          () => stillImpression(scene, middle),
+        ),
         reasoning: `Looked at frame ${middle + 1} of ${pictures.length} only.`,
       };
     },
@@ -78,12 +93,34 @@ const baselines: Record<string, Baseline> = {
   blind: {
     about: 'Looks at nothing. Always takes the first option, and always says yes.',
     role: 'answers',
-    generate: async (request) => ({ text: answer(textOf(request), () => 0) }),
+    generate: async (request) => ({
+      text: answer(
+        textOf(request),
+        () => 0,
+        () => 'I am baseline-blind, so I have not seen the video. In most such clips, something simply moves right.',
+      ),
+    }),
   },
   judge: {
-    about: 'Rules by shared words alone. Good enough for the demo; use a language model to judge real captions.',
+    about:
+      'Rules on replies by shared words, and on battles by the events that the tracker saw. Good enough for the demo only.',
     role: 'judges',
-    generate: async (request) => ({ text: judge(textOf(request)) }),
+    async generate(request, context) {
+      const prompt = textOf(request);
+      return {
+        text: prompt.includes('<answer_a>')
+          ? judgeBattle(prompt, await observe(picturesOf(request, context)))
+          : judge(prompt),
+      };
+    },
+  },
+  examiner: {
+    about:
+      'Writes personas and questions from what the tracker saw, and evolves a question toward the events that the answers missed.',
+    role: 'examines',
+    generate: async (request, context) => ({
+      text: examine(textOf(request), await observe(picturesOf(request, context))),
+    }),
   },
 };
 

@@ -1,34 +1,21 @@
-import { FileSpreadsheet, Film, Sparkles, Trash2 } from 'lucide-react';
+import { FileSpreadsheet, Film, Trash2 } from 'lucide-react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { count } from '../../../shared/text';
-import { useApi, useProgress } from '../../api/queries';
+import { useApi } from '../../api/queries';
 import { desktop } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { PageHeader } from '../../ui/Page';
 import { Loaded } from '../../ui/states';
-import { chooseAndImport, openDemo, removeDataset } from './actions';
+import { chooseAndImport, removeDataset } from './actions';
+import { DemoCard } from './DemoCard';
 import { ImportMenu } from './ImportMenu';
 import './datasets.css';
 
 function Starts() {
-  const share = useProgress((progress) => progress.demo) ?? 1;
   return (
     <div className="starts">
-      <section className="card">
-        <Sparkles size={20} />
-        <h2>Try the demo</h2>
-        <p>
-          Short clips with known truth, drawn on this computer and answered by three built-in baselines. It needs no key
-          and no network.
-        </p>
-        <div className="row">
-          <Button look="primary" busy={share < 1} onClick={openDemo}>
-            Open the demo
-          </Button>
-          {share < 1 && <progress aria-label="Building the demo" value={share} />}
-        </div>
-      </section>
+      <DemoCard opens="datasets" />
       <section className="card">
         <Film size={20} />
         <h2>TempCompass</h2>

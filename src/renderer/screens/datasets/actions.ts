@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import type { PathRequest } from '../../../shared/bridge';
 import { count, some } from '../../../shared/text';
-import { useProgress } from '../../api/queries';
 import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { choosePath } from '../../ui/PathChooser';
 import { attempt, toast } from '../../ui/toasts';
+import { announceImport } from '../arena/actions';
 
 const FINDINGS_TOASTED = 2;
 
@@ -17,6 +17,7 @@ export async function importPath(path: string): Promise<void> {
   const report = await attempt(() => call('import', { path }));
   useImporting.setState({ path: undefined });
   if (!report) return;
+  if ('arena' in report) return announceImport(report);
   const { dataset, runs, findings } = report;
   const onlyResults = dataset.source !== path && runs.length > 0;
   toast(
@@ -36,16 +37,6 @@ export async function chooseAndImport(kind: PathRequest['kind']): Promise<void> 
   if (path) await importPath(path);
 }
 
-export async function openDemo(): Promise<void> {
-  useProgress.setState({ demo: 0 });
-  try {
-    const { dataset } = await call('demo.build', {});
-    go('datasets', dataset, { tab: 'sets' });
-  } finally {
-    useProgress.setState({ demo: 1 });
-  }
-}
-
 /** With `media`, for that one file; else for all the missing ones in a folder. */
 export async function relink(dataset: string, media?: string): Promise<void> {
   const path = await choosePath(
@@ -62,8 +53,7 @@ export async function relink(dataset: string, media?: string): Promise<void> {
 
 export async function removeDataset(dataset: string): Promise<void> {
   const { id } = await call('datasets.remove', { dataset });
-  go('datasets');
-  toast(`Removed "${dataset}" and its runs from the workspace. Its files are untouched.`, {
+  toast(`Removed "${dataset}" from the workspace, with all that was done on it. Its files are untouched.`, {
     undo: () => call('datasets.restore', { id }),
   });
 }

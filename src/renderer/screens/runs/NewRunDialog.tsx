@@ -4,7 +4,7 @@ import type { DatasetSummary } from '../../../shared/datasets';
 import { messageOf } from '../../../shared/errors';
 import type { ModelList } from '../../../shared/models';
 import type { RunRequest } from '../../../shared/requests';
-import { DEFAULT_FRAME_SIDE, DEFAULT_FRAMES, type RunPlan } from '../../../shared/runs';
+import { DEFAULT_FRAME_SIDE, type RunPlan } from '../../../shared/runs';
 import { count, some } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
@@ -13,7 +13,7 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
-import { modelChoices } from '../models/choices';
+import { modelChoices, suggestedModel } from '../models/choices';
 
 const READER_CHOICES = [
   { value: 'robust', label: 'Robust' },
@@ -30,8 +30,8 @@ function PlanNotes({ plan, judged }: { plan: RunPlan; judged: boolean }) {
       )}
       {plan.needJudge > 0 && !judged && (
         <Notice tone="warning">
-          Without a judge, {count(plan.needJudge, 'caption')} will stay unread. You can add one later without asking the
-          model again.
+          Without a judge, {count(plan.needJudge, 'reply', 'replies')} will stay unread. You can add one later without
+          asking the model again.
         </Notice>
       )}
       {plan.resumes && (
@@ -63,7 +63,7 @@ function Form({
   const answering = modelChoices(models, 'answers');
   const [request, setRequest] = useState<RunRequest>({
     ...forDataset(first),
-    model: models.activeModel ?? answering[0]?.value,
+    model: suggestedModel(models, 'answers'),
     judge: models.judgeModel,
   });
   const [failure, setFailure] = useState<string>();
@@ -146,7 +146,7 @@ function Form({
         />
       </div>
       <div className="fields">
-        <NumberField label="Frames" placeholder={String(DEFAULT_FRAMES)} {...number('frames')} />
+        <NumberField label="Frames" placeholder={String(plan.data?.frames ?? '')} {...number('frames')} />
         <NumberField label="Long side (px)" placeholder={String(DEFAULT_FRAME_SIDE)} {...number('maxSide')} />
         <NumberField label="Item limit" placeholder="All" {...number('limit')} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />

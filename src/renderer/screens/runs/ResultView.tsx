@@ -69,6 +69,7 @@ export function ResultView({ result: { item, mediaId, grade, answer, verdict, re
         <Text title="Raw reply" about={facts(answer)}>
           {answer.reply && (answer.reply.text ?? '')}
         </Text>
+        <Text title="Subtitles sent among the frames">{answer.media[0]?.subtitles?.join('\n')}</Text>
         <Text title="Reasoning">{answer.reply?.reasoning}</Text>
         <Text title="Prompt sent">{answer.prompt || undefined}</Text>
         {answer.prompt === '' && <small>Imported results do not say which prompt and frames were sent.</small>}

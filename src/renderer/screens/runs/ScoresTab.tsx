@@ -3,17 +3,18 @@ import { Download, Hourglass } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
-import { answeredAccuracy, type TaskScores } from '../../../shared/stats/scores';
-import { formatTable, scoreTable, TABLE_EXTENSIONS, type TableFormat } from '../../../shared/tables';
+import { answeredAccuracy, headline, type TaskScores } from '../../../shared/stats/scores';
+import { scoreTable } from '../../../shared/tables';
 import { count, percent } from '../../../shared/text';
 import { compute } from '../../api/compute';
 import { call } from '../../api/transport';
 import { href, type Params, setParams, useRoute } from '../../app/route';
-import { download, downloadPlot } from '../../ui/download';
+import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
+import { HEAD_HEIGHT, ROW_HEIGHT } from '../../ui/plot-style';
 import { Empty, Loaded, Notice } from '../../ui/states';
-import { breakdown, HEAD_HEIGHT, intervalPlot, ROW_HEIGHT } from './breakdown';
+import { breakdown, intervalPlot } from './breakdown';
 
 interface Props {
   run: RunDetail;
@@ -47,20 +48,10 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
   const rows = useMemo(() => breakdown(scores), [scores]);
   const draw = useCallback((width: number, palette: Palette) => intervalPlot(rows, width, palette), [rows]);
   const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores.task, ...filter });
-  const plot = (format: 'svg' | 'png') => () =>
-    downloadPlot(
-      `${run.name}-${scores.task}`,
-      intervalPlot(rows, 680, ON_PAPER, `${run.model}: ${scores.task} accuracy with 95% intervals`),
-      format,
-    );
-  const table = (format: TableFormat) => () =>
-    download(`${run.name}.${TABLE_EXTENSIONS[format]}`, formatTable(scoreTable(all), format));
+  const title = `${run.model}: ${scores.task} accuracy with 95% intervals`;
   const saves = [
-    { label: 'Plot as SVG', run: plot('svg') },
-    { label: 'Plot as PNG', run: plot('png') },
-    { label: 'Table as CSV', run: table('csv') },
-    { label: 'Table as Markdown', run: table('markdown') },
-    { label: 'Table as LaTeX', run: table('latex') },
+    ...plotSaves(`${run.name}-${scores.task}`, () => intervalPlot(rows, 680, ON_PAPER, title)),
+    ...tableSaves(run.name, () => scoreTable(all)),
   ];
   return (
     <section className="card">
@@ -68,6 +59,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         <h2>{scores.task}</h2>
         <small className="grow truncate">
           95% intervals clustered by video · {percent((100 * scores.matched) / scores.total)}% read by rule
+          {scores.ties > 0 && ` · ${count(scores.ties, 'tie')}`}
           {scores.failed > 0 &&
             scores.failed < scores.total &&
             ` · ${percent(answeredAccuracy(scores))}% correct of those answered`}
@@ -165,6 +157,7 @@ export function ScoresTab({ run, reader }: Props) {
             </Empty>
           );
         const [warning, ...others] = run.warnings;
+        const mean = headline(all, run.headlineTasks);
         return (
           <div className="page scores">
             {warning && (
@@ -179,6 +172,13 @@ export function ScoresTab({ run, reader }: Props) {
               {all.map((own) => (
                 <TaskCard key={own.task} scores={own} current={own === scores} />
               ))}
+              {mean !== null && (
+                <div className="card task-card">
+                  <span>Mean of the tasks</span>
+                  <strong>{mean.toFixed(2)}%</strong>
+                  <small>The benchmark’s headline figure</small>
+                </div>
+              )}
             </div>
             <SetAccuracy run={run} scores={scores} />
             <Breakdown run={run} reader={reader} scores={scores} all={all} />

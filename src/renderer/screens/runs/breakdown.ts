@@ -1,8 +1,10 @@
 // A task's scores as the rows that its table and its plot share.
+
 import * as Plot from '@observablehq/plot';
 import type { Tally, TaskScores } from '../../../shared/stats/scores';
 import { percent } from '../../../shared/text';
 import type { Palette } from '../../ui/Figure';
+import { HEAD_HEIGHT, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 
 export interface BreakdownRow extends Tally {
   id: string;
@@ -10,9 +12,6 @@ export interface BreakdownRow extends Tally {
   level: 'overall' | 'group' | 'subgroup';
   filter: { group?: string; subgroup?: string };
 }
-
-export const ROW_HEIGHT = 27;
-export const HEAD_HEIGHT = 30;
 
 export function breakdown(scores: TaskScores): BreakdownRow[] {
   return [
@@ -50,19 +49,13 @@ export function intervalPlot(rows: BreakdownRow[], width: number, palette: Palet
     Plot.text(rows, { y: 'id', text: (row) => percent(row.accuracy), frameAnchor: 'right', dx: 40 }),
   ];
   return Plot.plot({
+    ...plotStyle(palette, 'Accuracy with 95% intervals'),
     width,
     height: marginTop + rows.length * ROW_HEIGHT,
     marginTop,
     marginBottom: 0,
     marginLeft: title ? 180 : 16,
     marginRight: title ? 56 : 26,
-    ariaLabel: 'Accuracy with 95% intervals',
-    style: {
-      fontFamily: title ? 'sans-serif' : 'inherit',
-      fontSize: '11px',
-      color: palette.text,
-      background: palette.background,
-    },
     x: { domain: [0, 100], axis: null },
     y: { type: 'band', domain: rows.map((row) => row.id), axis: null, padding: 0, round: false },
     marks: [

@@ -1,7 +1,7 @@
 import type { RunStatus, RunSummary } from '../../../shared/runs';
 import { count, duration } from '../../../shared/text';
 
-const TONES: Record<RunStatus, string> = {
+export const TONES: Record<RunStatus, string> = {
   running: 'live',
   pausing: 'live',
   paused: 'warns',
@@ -22,11 +22,11 @@ export function StatusTag({ run }: { run: RunSummary }) {
   return <span className={`tag ${run.imported ? '' : TONES.done}`}>{run.imported ? 'imported' : 'done'}</span>;
 }
 
-export function progressText({ done, total, secondsLeft }: RunSummary): string {
+export function progressText({ done, total, secondsLeft }: Pick<RunSummary, 'done' | 'total' | 'secondsLeft'>): string {
   return `${done.toLocaleString('en-US')} of ${total.toLocaleString('en-US')}${secondsLeft === null ? '' : ` · ${duration(secondsLeft)} left`}`;
 }
 
-export function spendText({ spent: { calls, input, output, cost } }: RunSummary): string {
+export function spendText({ spent: { calls, input, output, cost } }: Pick<RunSummary, 'spent'>): string {
   const money = cost === null ? 'cost unknown' : cost > 0 && `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
   return [count(calls, 'call'), input + output > 0 && count(input + output, 'token'), money]
     .filter(Boolean)

@@ -19,11 +19,11 @@ export interface Clip {
   truth: number;
 }
 
-const RED: Rgb = [235, 60, 52];
-const BLUE: Rgb = [36, 104, 240];
-const YELLOW: Rgb = [250, 196, 24];
-const GREEN: Rgb = [40, 186, 70];
-const PURPLE: Rgb = [160, 50, 230];
+export const RED: Rgb = [235, 60, 52];
+export const BLUE: Rgb = [36, 104, 240];
+export const YELLOW: Rgb = [250, 196, 24];
+export const GREEN: Rgb = [40, 186, 70];
+export const PURPLE: Rgb = [160, 50, 230];
 
 const actor = (shape: Actor['shape'], colour: Rgb, x: number, y: number, radius = 0.11): Actor => ({
   shape,

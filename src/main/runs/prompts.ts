@@ -1,21 +1,22 @@
 import { join } from 'node:path';
-import { AppError } from '../../../shared/errors';
-import type { PromptFile } from '../../../shared/runs';
-import { bundledPath } from '../../formats/bundled';
-import { hashOf } from '../../formats/hash';
-import { diskFile, isFile } from '../../formats/source';
-
-export const JUDGE_PROMPTS = { verdict: 'judge-verdict', caption: 'judge-caption' } as const;
+import { AppError } from '../../shared/errors';
+import type { PromptFile } from '../../shared/runs';
+import { bundledPath } from '../formats/bundled';
+import { hashOf } from '../formats/hash';
+import { diskFile, isFile } from '../formats/source';
 
 /** From the workspace's `prompts/` folder if it has the file, else the one that ships with the app. */
 function loadPrompt(workspace: string, name: string): PromptFile {
   const own = join(workspace, 'prompts', `${name}.txt`);
   const source = isFile(own) ? 'workspace' : 'bundled';
-  const file = diskFile(source === 'workspace' ? own : bundledPath('configs/prompts', `${name}.txt`));
+  const bundled = diskFile(bundledPath('configs/prompts', `${name}.txt`));
+  const file = source === 'workspace' ? diskFile(own) : bundled;
   const text = file.text().replace(/\n$/, '');
-  const needed = name.startsWith('judge-') ? '{reply}' : '{question}';
-  if (!text.includes(needed))
-    throw new AppError('config', `${file.path} must hold ${needed}, to mark where that text goes.`);
+  const needed = bundled
+    .text()
+    .match(/\{(?:question|reply|answer_[ab]|new_question)\}/g)
+    ?.find((placeholder) => !text.includes(placeholder));
+  if (needed) throw new AppError('config', `${file.path} must hold ${needed}, to mark where that text goes.`);
   return { text, hash: hashOf(text).slice(0, 12), source };
 }
 

@@ -1,19 +1,22 @@
 // Draws the demo into the workspace, imports it like any dataset, and runs the baselines on it.
+
 import { join } from 'node:path';
 import PQueue from 'p-queue';
-import type { Outputs } from '../../../shared/api';
-import { AppError } from '../../../shared/errors';
-import { orderedJson } from '../../formats/json';
-import { isFile } from '../../formats/source';
-import { writeWhole } from '../../formats/write';
-import { encodeVideo } from '../../media/encode';
-import { importPath } from '../datasets/import';
-import { startRun } from '../evaluation/runner';
-import type { Services } from '../services';
-import { TASKS } from '../tempcompass/layout';
+import type { Outputs } from '../../shared/api';
+import { AppError } from '../../shared/errors';
+import { importPath } from '../benchmarks/datasets/import';
+import { startRun } from '../benchmarks/evaluation/runner';
+import type { Services } from '../benchmarks/services';
+import { TASKS } from '../benchmarks/tempcompass/layout';
+import { orderedJson } from '../formats/json';
+import { isFile } from '../formats/source';
+import { writeWhole } from '../formats/write';
+import { encodeVideo } from '../media/encode';
+import { fillArena } from './arena';
 import { paint, SIZE } from './draw';
 import { questionsFor } from './questions';
 import { CLIPS, type Clip } from './scenes';
+import { STORIES, STORY_RATE, storyPath } from './stories';
 
 const FRAME_RATE = 24;
 const FRAMES = 48;
@@ -21,8 +24,8 @@ const BASELINES = ['baseline-motion', 'baseline-single-frame', 'baseline-blind']
 /** The share of the progress bar that drawing takes. */
 const DRAWING = 0.6;
 
-function* framesOf(clip: Clip): Generator<Uint8Array> {
-  for (let frame = 0; frame < FRAMES; frame++) yield paint(clip.shot(frame / (FRAMES - 1)));
+function* framesOf(shot: Clip['shot'], frames: number): Generator<Uint8Array> {
+  for (let frame = 0; frame < frames; frame++) yield paint(shot(frame / (frames - 1)));
 }
 
 function writeQuestions(folder: string): void {
@@ -44,14 +47,28 @@ function writeQuestions(folder: string): void {
 export async function buildDemo(services: Services): Promise<Outputs['demo.build']> {
   const { store, engine, emit } = services;
   const folder = join(store.folder, 'demo');
+  const arenaFolder = join(store.folder, 'demo-arena');
   const report = (share: number) => emit({ type: 'progress', work: 'demo', share });
+  const videos = [
+    ...CLIPS.map(({ id, shot }) => ({
+      file: join(folder, 'videos', `${id}.mp4`),
+      shot,
+      frames: FRAMES,
+      rate: FRAME_RATE,
+    })),
+    ...STORIES.map((story) => ({
+      file: `${storyPath(arenaFolder, story)}.mp4`,
+      shot: story.shot,
+      frames: story.seconds * STORY_RATE + 1,
+      rate: STORY_RATE,
+    })),
+  ];
   let drawn = 0;
   await new PQueue({ concurrency: 3 }).addAll(
-    CLIPS.map((clip) => async () => {
-      const file = join(folder, 'videos', `${clip.id}.mp4`);
-      if (!isFile(file)) await encodeVideo(framesOf(clip), SIZE, FRAME_RATE, file);
+    videos.map(({ file, shot, frames, rate }) => async () => {
+      if (!isFile(file)) await encodeVideo(framesOf(shot, frames), SIZE, rate, file);
       drawn += 1;
-      report((DRAWING * drawn) / CLIPS.length);
+      report((DRAWING * drawn) / videos.length);
     }),
   );
   writeQuestions(folder);
@@ -63,7 +80,7 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
     const { error } = store.runs.get(id);
     if (error) throw new AppError('model', error);
     runs.push(id);
-    report(DRAWING + ((1 - DRAWING) * runs.length) / BASELINES.length);
+    report(DRAWING + ((1 - DRAWING) * runs.length) / (BASELINES.length + 1));
   }
-  return { dataset: dataset.name, runs };
+  return { dataset: dataset.name, runs, arena: await fillArena(services, arenaFolder, BASELINES) };
 }

@@ -1,13 +1,4 @@
-import type { Page } from '../../../shared/datasets';
 import type { Item } from '../../../shared/items';
-
-export function pageOf<T, R>(
-  all: readonly T[],
-  { offset, limit }: { offset: number; limit: number },
-  toRow: (value: T) => R,
-): Page<R> {
-  return { total: all.length, rows: all.slice(offset, offset + limit).map(toRow) };
-}
 
 /** Every word of `search` must occur in the item's id, media, question or options. */
 export function itemFilter({

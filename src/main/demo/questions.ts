@@ -1,6 +1,6 @@
 // The demo's questions, in TempCompass's files and four formats.
-import { letter } from '../../../shared/items';
-import type { Task } from '../tempcompass/layout';
+import { letter } from '../../shared/items';
+import type { Task } from '../benchmarks/tempcompass/layout';
 import type { Clip, Topic } from './scenes';
 
 type Entry = { question: string; answer: string };

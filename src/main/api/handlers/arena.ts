@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import { reliability } from '../../../shared/arena/reliability';
+import { toVerdicts } from '../../../shared/arena/verdicts';
+import { AppError } from '../../../shared/errors';
+import { arenaNamed, arenaRecords, arenaSummary, judgedHeads } from '../../arena/arenas';
+import { decide, gather, gatherFile } from '../../arena/evolution';
+import { exportArena } from '../../arena/export';
+import { importArena, linkVideos, saveRecords } from '../../arena/import';
+import { queue, undo, vote } from '../../arena/judging';
+import { rate } from '../../arena/rate';
+import { sampleBattles, sampleFile } from '../../arena/sample';
+import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
+import { listWork, resumeWork, startStep, workSummary } from '../../arena/work';
+import type { Services } from '../../benchmarks/services';
+import { scanVideos } from '../../media/library';
+import type { Handlers } from './types';
+
+const idOf = ({ store }: Services, arena: string): number => arenaNamed(store, arena).id;
+
+export const arenaHandlers: Handlers<'arena.'> = {
+  'arena.list': (_, open) => {
+    const { store } = open();
+    return store.datasets.list('arenas').map((arena) => arenaSummary(store, arena));
+  },
+  'arena.import': (input, open) => importArena(open().store, input),
+  'arena.link': async ({ arena, path }, open) => {
+    const { store } = open();
+    const library = scanVideos(path);
+    if (library.size === 0)
+      throw new AppError(
+        'not-found',
+        `${resolve(path)} holds no videos. Choose LongVideoBench's folder, or one with video files.`,
+      );
+    const found = await linkVideos(store, idOf(open(), arena), library);
+    return { found, missing: arenaSummary(store, arenaNamed(store, arena)).missing };
+  },
+  'arena.videos': (input, open) => listVideos(open().store, input),
+  'arena.video': (input, open) => videoDetail(open().store, input),
+  'arena.ask': (input, open) => ({ id: addQuestion(open().store, input) }),
+  'arena.unask': ({ arena, question }, open) => open().store.battles.removeQuestion(idOf(open(), arena), question),
+
+  'arena.start': (request, open) => startStep(open(), request),
+  'arena.work': ({ arena }, open) => listWork(open(), arena),
+  'arena.control': ({ run, action }, open) =>
+    action === 'resume' ? resumeWork(open(), run) : open().engine.control(run, action),
+  'arena.wait': async ({ run }, open) => {
+    await open().engine.wait(run);
+    return workSummary(open(), open().store.runs.get(run));
+  },
+  'arena.sample': (input, open) => {
+    const { store } = open();
+    const id = idOf(open(), input.arena);
+    return { battles: saveRecords(store, id, sampleBattles(arenaRecords(store, id), input)).battles };
+  },
+
+  'arena.queue': (input, open) => queue(open().store, input),
+  'arena.vote': (input, open) => vote(open().store, input),
+  'arena.undo': (input, open) => undo(open().store, input),
+  'arena.battles': (input, open) => listBattles(open().store, input),
+  'arena.battle': (input, open) => battleDetail(open().store, input),
+  'arena.reveal': ({ arena, battle, judge }, open) => {
+    const { store } = open();
+    store.votes.reveal(store.battles.get(idOf(open(), arena), battle).id, judge);
+  },
+  'arena.decide': (input, open) => decide(open().store, input),
+  'arena.gather': (input, open) => ({ battles: gather(open().store, input) }),
+
+  'arena.verdicts': ({ arena }, open) => toVerdicts(judgedHeads(open().store, idOf(open(), arena))),
+  'arena.reliability': ({ arena, person }, open) => reliability(judgedHeads(open().store, idOf(open(), arena)), person),
+  'arena.rate': (input, open) => rate(input, () => open().store),
+  'arena.export': (input, open) => exportArena(open().store, input),
+  'arena.sampleFile': (input) => sampleFile(input),
+  'arena.gatherFile': (input) => gatherFile(input),
+};

@@ -1,0 +1,35 @@
+// Sends a path to the feature that its content belongs to.
+import { resolve } from 'node:path';
+import type { Input, Outputs } from '../../../shared/api';
+import { AppError } from '../../../shared/errors';
+import { holdsBattles } from '../../arena/files/read';
+import { importArena } from '../../arena/import';
+import { importPath } from '../../benchmarks/datasets/import';
+import { scoreFiles } from '../../benchmarks/evaluation/score-files';
+import { UnknownLayout } from '../../benchmarks/registry';
+import { openSource } from '../../formats/source';
+import { longVideoBenchAt, scanVideos } from '../../media/library';
+import type { Store } from '../../store/store';
+
+const ARENA_LAYOUTS =
+  "\n- Arena: a folder of videos, LongVideoBench's folder, a battle file, a history, a judge's folder or zip, or a vote table";
+
+/** Battles come first, since their records hold a question and would pass for a question set. Bare videos come last. */
+export async function importAnything(store: Store, input: Input<'import'>): Promise<Outputs['import']> {
+  if (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path))))
+    return importArena(store, input);
+  try {
+    return await importPath(store, input);
+  } catch (error) {
+    if (!(error instanceof UnknownLayout)) throw error;
+    if (scanVideos(input.path).size > 0) return importArena(store, input);
+    throw new AppError('input', error.message + ARENA_LAYOUTS);
+  }
+}
+
+export async function scoreAnything(input: Input<'score'>): Promise<Outputs['score']> {
+  const source = openSource(input.path);
+  if (await holdsBattles(source))
+    throw new AppError('input', `${source.path} holds battles. Rate them with "framejudge rate".`);
+  return scoreFiles(input);
+}

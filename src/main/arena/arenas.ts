@@ -1,0 +1,92 @@
+// An arena's stored parts, put together.
+import type { ArenaSummary, ArenaVideo } from '../../shared/arena/api';
+import type { BattleRecord } from '../../shared/arena/types';
+import { type BareVote, type JudgedBattle, verdictsOf } from '../../shared/arena/verdicts';
+import { AppError, messageOf } from '../../shared/errors';
+import { some } from '../../shared/text';
+import { isFile } from '../formats/source';
+import { subtitlesOf } from '../media/library';
+import { type BattleHead, isAnswered } from '../store/battles';
+import { ARENA, type Dataset } from '../store/datasets';
+import type { Store } from '../store/store';
+
+export function arenaNamed(store: Store, name: string): Dataset {
+  const arena = store.datasets.find(name);
+  if (arena?.benchmark === ARENA) return arena;
+  const names = store.datasets.list('arenas').map((other) => other.name);
+  throw new AppError(
+    'not-found',
+    `There is no arena named "${name}". ${names.length ? `This workspace has: ${some(names)}.` : 'Import a folder of videos or a battle file first.'}`,
+  );
+}
+
+export type JudgedHead = BattleHead & JudgedBattle & { votes: BareVote[] };
+
+export function judgedHeads(store: Store, arenaId: number): JudgedHead[] {
+  const votes = store.votes.byBattle(arenaId);
+  const media = store.datasets.media(arenaId);
+  return store.battles.heads(arenaId).map((head) => {
+    const { length, topic } = media.get(head.videoId)?.info ?? {};
+    return { ...head, length, topic, votes: votes.get(head.id) ?? [] };
+  });
+}
+
+/** With `only`, just those battles. */
+export function arenaRecords(store: Store, arenaId: number, only?: number[]): BattleRecord[] {
+  const media = store.datasets.media(arenaId);
+  const wanted = only && new Set(only);
+  return store.battles
+    .all(arenaId)
+    .filter(({ id }) => wanted?.has(id) ?? true)
+    .map(({ id, uid, parent, videoId, qid, persona, question, round, models, answers, evolution, extra }) => {
+      const { length, topic } = media.get(videoId)?.info ?? {};
+      return {
+        uid,
+        parent: parent ?? undefined,
+        videoId,
+        qid,
+        persona,
+        question,
+        round,
+        models,
+        answers,
+        length,
+        topic,
+        votes: store.votes.of(id),
+        evolution: evolution ?? undefined,
+        extra,
+      };
+    });
+}
+
+export function arenaSummary(store: Store, { id, name, source }: Dataset): ArenaSummary {
+  const heads = judgedHeads(store, id);
+  const verdicts = heads.flatMap((head) => verdictsOf(head.votes));
+  const media = [...store.datasets.media(id).values()];
+  const read = (kind: string) => verdicts.filter((verdict) => verdict.kind === kind && verdict.winner !== null).length;
+  return {
+    name,
+    source,
+    videos: media.length,
+    missing: media.filter((file) => !isFile(file.path)).length,
+    questions: store.battles.questions(id).filter(({ question }) => question !== '').length,
+    battles: heads.length,
+    waiting: heads.filter(isWaiting).length,
+    votes: read('person'),
+    modelVerdicts: read('model'),
+    unread: verdicts.filter((verdict) => verdict.winner === null).length,
+    proposed: heads.filter((head) => head.evolutionStatus === 'proposed').length,
+  };
+}
+
+/** Lacks an answer that a model could give. A row of a vote table has no video, and never gets one. */
+export const isWaiting = (head: BattleHead): boolean => head.videoId !== '' && !isAnswered(head);
+
+export function arenaVideo(store: Store, arenaId: number, name: string): ArenaVideo {
+  const file = store.datasets.media(arenaId).get(name);
+  try {
+    return { name, mediaId: file?.id ?? 0, subtitles: file ? subtitlesOf(file) : [] };
+  } catch (error) {
+    return { name, mediaId: file?.id ?? 0, subtitles: [], warning: messageOf(error) };
+  }
+}

@@ -1,0 +1,87 @@
+import { resolve } from 'node:path';
+import type { Input, Outputs } from '../../shared/api';
+import type { BattleRecord } from '../../shared/arena/types';
+import { verdictsOf } from '../../shared/arena/verdicts';
+import { AppError } from '../../shared/errors';
+import { count } from '../../shared/text';
+import { statOf } from '../formats/source';
+import { safeName } from '../formats/write';
+import type { Store } from '../store/store';
+import { arenaNamed, arenaRecords } from './arenas';
+import { battleFields, evolvedFields, judgedFields, voteFields, writeFolder, writeList } from './files/write';
+
+interface Format {
+  /** The ending of its default name. A folder has none. */
+  ending: string;
+  rows(record: BattleRecord): object[];
+  /** A file for each row. */
+  apart?: boolean;
+}
+
+/** People's names and notes stay out of what goes to a leaderboard. */
+function modelJudged(record: BattleRecord, readable: boolean): object[] {
+  const own = { ...record, votes: record.votes.filter((vote) => vote.kind === 'model') };
+  return verdictsOf(own.votes).some((verdict) => !readable || verdict.winner !== null)
+    ? [{ ...battleFields(own), ...judgedFields(own) }]
+    : [];
+}
+
+const FORMATS: Record<string, Format> = {
+  battles: {
+    ending: '.json',
+    rows: (record) => [{ ...battleFields(record), ...judgedFields(record), ...evolvedFields(record) }],
+  },
+  history: {
+    ending: '.json',
+    rows: (record) => (verdictsOf(record.votes).length ? [{ ...battleFields(record), ...judgedFields(record) }] : []),
+  },
+  votes: {
+    ending: '.jsonl',
+    rows: (record) => record.votes.filter((vote) => vote.kind === 'person').map((vote) => voteFields(record, vote)),
+  },
+  judge: { ending: '', apart: true, rows: (record) => modelJudged(record, false) },
+  leaderboard: { ending: '.zip', apart: true, rows: (record) => modelJudged(record, true) },
+  evolve: {
+    ending: '',
+    apart: true,
+    rows: (record) =>
+      ['proposed', 'accepted'].includes(record.evolution?.status ?? '')
+        ? [{ ...battleFields(record), ...evolvedFields(record) }]
+        : [],
+  },
+};
+
+export function exportArena(store: Store, input: Input<'arena.export'>): Outputs['arena.export'] {
+  const arena = arenaNamed(store, input.arena);
+  const name = { all: 'battles', zip: 'leaderboard' }[input.format] ?? input.format;
+  const format = Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;
+  if (!format)
+    throw new AppError(
+      'input',
+      `An arena has no format "${input.format}". Choose one of: ${Object.keys(FORMATS).join(', ')}.`,
+    );
+  const given = resolve(input.out);
+  const intoFolder = format.ending !== '' && (statOf(given)?.isDirectory() || !/\.(?:jsonl?|zip)$/i.test(given));
+  const out = intoFolder
+    ? resolve(given, `${safeName(arena.name)}-${input.judge ? `${safeName(input.judge)}-` : ''}${name}${format.ending}`)
+    : given;
+  if (out === arena.source && name !== 'battles')
+    throw new AppError('input', `${out} is the source of this arena, and would lose battles. Export to another place.`);
+
+  const records = arenaRecords(store, arena.id, input.battles).map((record) => ({
+    ...record,
+    votes: record.votes.filter((vote) => (input.judge ?? vote.judge) === vote.judge),
+  }));
+  const rows = records.flatMap((record) =>
+    format.rows(record).map((fields) => ({ qid: record.qid || record.videoId, fields })),
+  );
+  const leftOut = name === 'leaderboard' ? records.length - rows.length : 0;
+  const warnings = leftOut ? [`${count(leftOut, 'battle')} with no readable verdict from a model judge left out.`] : [];
+  const files = format.apart
+    ? writeFolder(out, rows)
+    : writeList(
+        out,
+        rows.map((row) => row.fields),
+      );
+  return { files, records: rows.length, warnings };
+}

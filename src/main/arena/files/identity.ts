@@ -1,0 +1,62 @@
+// Tells a battle that is already known from a new one. A qid repeats across battles, so it cannot.
+import type { BattleRecord } from '../../../shared/arena/types';
+import { hashOf } from '../../formats/hash';
+import { freeName } from '../../store/database';
+
+type Known = Pick<BattleRecord, 'videoId' | 'qid' | 'persona' | 'question' | 'models' | 'answers'> & { uid: string };
+
+const subject = ({ videoId, qid, persona, question, models }: Omit<Known, 'uid'>): string =>
+  hashOf([videoId, qid, persona, question, models.a, models.b]).slice(0, 20);
+
+const compatible = (x: Omit<Known, 'uid'>, y: Omit<Known, 'uid'>): boolean =>
+  subject(x) === subject(y) &&
+  (['a', 'b'] as const).every(
+    (side) => x.answers[side] === null || y.answers[side] === null || x.answers[side] === y.answers[side],
+  );
+
+/**
+ * A uid for each record of one source. It is a known battle's where the question and the models are the same and no
+ * answer differs, so a file that comes back with answers or verdicts added joins its battles. Equal records within one
+ * source stay separate battles, unless they carry the same `battle_id`.
+ */
+export function assignUids(records: readonly BattleRecord[], known: Iterable<Known>): string[] {
+  const byUid = new Map([...known].map((battle) => [battle.uid, battle]));
+  const bySubject = Map.groupBy(byUid.values(), subject);
+  const claimed = new Set(records.flatMap(({ uid }) => uid ?? []));
+  return records.map((record) => {
+    const fits = (uid: string) => !byUid.has(uid) || compatible(record, byUid.get(uid) as Known);
+    const twin = record.uid
+      ? undefined
+      : bySubject.get(subject(record))?.find((battle) => !claimed.has(battle.uid) && compatible(record, battle));
+    const uid =
+      twin?.uid ??
+      (record.uid
+        ? freeName(record.uid, (name) => !fits(name))
+        : freeName(subject(record), (name) => byUid.has(name) || claimed.has(name)));
+    claimed.add(uid);
+    if (!byUid.has(uid)) byUid.set(uid, { ...record, uid });
+    return uid;
+  });
+}
+
+/** Several sources as one list, with each battle and each vote once. */
+export function mergeRecords(sources: readonly BattleRecord[][]): BattleRecord[] {
+  const merged = new Map<string, BattleRecord & { uid: string }>();
+  for (const records of sources) {
+    assignUids(records, merged.values()).forEach((uid, index) => {
+      const record = records[index] as BattleRecord;
+      const earlier = merged.get(uid) ?? { ...record, uid, votes: [] };
+      const votes = new Map(earlier.votes.map((vote) => [vote.uid, vote]));
+      for (const vote of record.votes) if (vote.undone || !votes.has(vote.uid)) votes.set(vote.uid, vote);
+      const answers = { a: earlier.answers.a ?? record.answers.a, b: earlier.answers.b ?? record.answers.b };
+      merged.set(uid, {
+        ...earlier,
+        answers,
+        votes: [...votes.values()],
+        length: earlier.length ?? record.length,
+        topic: earlier.topic ?? record.topic,
+      });
+    });
+  }
+  return [...merged.values()];
+}

@@ -1,0 +1,213 @@
+// One record of a battle file, a history, a judge's or an examiner's folder, or a vote table.
+import { z } from 'zod';
+import { type BattleRecord, CRITERIA, type Evolution, type Vote, type Winner } from '../../../shared/arena/types';
+import { readSections, readWinner, withoutFences } from '../../../shared/reading/sections';
+import { type Fields, RowFault } from '../../formats/fields';
+import { hashOf } from '../../formats/hash';
+import { fieldName } from '../../formats/records';
+
+export const JUDGE_RESPONSE = 'GPT4o Judge response';
+export const OVERALL = 'Overall Judge';
+export const EVOLVE_RESPONSE = 'Evol Response';
+export const EVOLVE_SECTIONS = [
+  'Fault List A',
+  'Fault List B',
+  'Weakness List A',
+  'Weakness List B',
+  'New Question',
+] as const;
+
+/** The judge that the authors' field names stand for. */
+const REFERENCE_JUDGE = 'GPT4o';
+const RATERS = ['worker', 'judge', 'rater'];
+const KNOWN = new Set(
+  [
+    ...[
+      'video_id',
+      'qid',
+      'persona',
+      'question',
+      'model a',
+      'model b',
+      'model a answer',
+      'model b answer',
+      'evol',
+      'duration_group',
+      'topic_category',
+    ],
+    ...[
+      'left',
+      'right',
+      'winner',
+      'judge_kind',
+      'battle_id',
+      'evolved_from',
+      'evol_round',
+      'votes',
+      'vote',
+      'evolution',
+      ...RATERS,
+    ],
+    ...[JUDGE_RESPONSE, OVERALL, ...CRITERIA, EVOLVE_RESPONSE, ...EVOLVE_SECTIONS],
+  ].map(fieldName),
+);
+
+const WINNERS = new Map<string, Winner>([
+  ...['modela', 'left', 'a'].map((word) => [word, 'a'] as const),
+  ...['modelb', 'right', 'b'].map((word) => [word, 'b'] as const),
+  ...['tie', 'draw', 'tiebothgood', 'bothgood'].map((word) => [word, 'tie'] as const),
+  ...['tiebothbad', 'bothbad'].map((word) => [word, 'bad'] as const),
+]);
+
+const winner = z.enum(['a', 'b', 'tie', 'bad']);
+const sides = z.object({ a: z.string(), b: z.string() });
+const difficulty = z.partialRecord(z.enum([...CRITERIA, 'Overall']), z.number());
+
+const voteSchema: z.ZodType<Vote> = z.object({
+  uid: z.string(),
+  judge: z.string(),
+  kind: z.enum(['person', 'model']),
+  winner: winner.nullable(),
+  swapped: z.boolean(),
+  blind: z.boolean(),
+  undone: z.boolean(),
+  time: z.number().int().nonnegative(),
+  detail: z.object({
+    seconds: z.number().optional(),
+    criteria: z.partialRecord(z.enum(CRITERIA), winner).optional(),
+    note: z.string().optional(),
+    faults: z.array(z.object({ side: z.enum(['a', 'b']), text: z.string() })).optional(),
+    response: z.string().optional(),
+    sections: z.record(z.string(), z.string()).optional(),
+  }),
+});
+
+const evolutionSchema: z.ZodType<Evolution> = z.object({
+  status: z.enum(['proposed', 'not-harder', 'unread', 'accepted', 'rejected']),
+  examiner: z.string().nullable(),
+  faults: sides,
+  weaknesses: sides,
+  question: z.string(),
+  proposed: z.string().optional(),
+  difficulty: z.object({ old: difficulty, new: difficulty }).optional(),
+  response: z.string().optional(),
+});
+
+function checked<T>(schema: z.ZodType<T>, field: string, value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new RowFault(
+    `${[field, ...(parsed.error.issues[0]?.path ?? [])].join('.')} is not as FrameJudge writes it (${parsed.error.issues[0]?.message})`,
+  );
+}
+
+/** Text exactly as the file has it, for what must survive export unchanged. */
+function verbatim(fields: Fields, name: string): string | null {
+  const value = fields.raw(fieldName(name));
+  if (typeof value === 'object' && value !== null) throw new RowFault(`"${name}" must be text`);
+  return value === undefined || value === null ? null : String(value);
+}
+
+function sectionsOf(fields: Fields, response: string | null, names: readonly string[]): Record<string, string> {
+  const own = names.flatMap((name) =>
+    verbatim(fields, name) ? [[name, withoutFences(verbatim(fields, name) ?? '')]] : [],
+  );
+  return { ...readSections(response ?? '', names), ...Object.fromEntries(own) };
+}
+
+export interface Origin {
+  /** Stands for a rater that the file does not name. */
+  name: string;
+  /** Names the judge of a table that holds a model's votes. */
+  modelJudge?: string;
+}
+
+function votesOf(fields: Fields, models: BattleRecord['models'], origin: Origin): Vote[] {
+  if (fields.has('votes')) return checked(z.array(voteSchema), 'votes', fields.raw('votes'));
+  if (fields.has('vote')) return [checked(voteSchema, 'vote', fields.raw('vote'))];
+  const common = { swapped: false, blind: true, undone: false, time: 0 };
+  if (fields.has(fieldName(OVERALL)) || fields.has(fieldName(JUDGE_RESPONSE))) {
+    const response = verbatim(fields, JUDGE_RESPONSE);
+    const sections = sectionsOf(fields, response, [...CRITERIA, OVERALL]);
+    const judge = origin.modelJudge ?? REFERENCE_JUDGE;
+    return [
+      {
+        ...common,
+        uid: hashOf([judge, response, sections]),
+        judge,
+        kind: 'model',
+        winner: readWinner(sections[OVERALL] ?? ''),
+        detail: { response: response ?? undefined, sections },
+      },
+    ];
+  }
+  if (!fields.has('winner')) return [];
+  const said = fields.text('winner') ?? '';
+  const named = said === models.a ? 'a' : said === models.b ? 'b' : undefined;
+  const read =
+    WINNERS.get(
+      said
+        .normalize('NFKC')
+        .toLowerCase()
+        .replace(/[^a-z\d]/g, ''),
+    ) ??
+    named ??
+    null;
+  const judge = RATERS.map((name) => fields.text(name)).find(Boolean) ?? origin.modelJudge ?? origin.name;
+  const kind = origin.modelJudge || fields.text('judgekind') === 'model' ? 'model' : 'person';
+  return [{ ...common, uid: hashOf([judge, said]), judge, kind, winner: read, detail: read ? {} : { response: said } }];
+}
+
+function evolutionOf(fields: Fields): Evolution | undefined {
+  if (fields.has('evolution')) return checked(evolutionSchema, 'evolution', fields.raw('evolution'));
+  if (!fields.has('newquestion') && !fields.has(fieldName(EVOLVE_RESPONSE))) return undefined;
+  const response = verbatim(fields, EVOLVE_RESPONSE);
+  return toEvolution(sectionsOf(fields, response, EVOLVE_SECTIONS), 'imported', response ?? undefined);
+}
+
+export function toEvolution(
+  sections: Record<string, string>,
+  examiner: string,
+  response: string | undefined,
+): Evolution {
+  const [faultsA = '', faultsB = '', weakA = '', weakB = '', question = ''] = EVOLVE_SECTIONS.map(
+    (name) => sections[name],
+  );
+  return {
+    status: question ? 'proposed' : 'unread',
+    examiner,
+    faults: { a: faultsA, b: faultsB },
+    weaknesses: { a: weakA, b: weakB },
+    question,
+    response,
+  };
+}
+
+export function toRecord(fields: Fields, origin: Origin): BattleRecord {
+  const [a, b] = [fields.text('modela') ?? fields.text('left'), fields.text('modelb') ?? fields.text('right')];
+  if (a === undefined || b === undefined)
+    throw new RowFault('a battle needs two models, as "model a" and "model b" (or left and right)');
+  const votes = votesOf(fields, { a, b }, origin);
+  const question = verbatim(fields, 'question') ?? '';
+  const videoId = fields.text('videoid') ?? '';
+  if (votes.length === 0 && (question.trim() === '' || videoId === ''))
+    throw new RowFault('a battle with no verdict needs a video_id and a question');
+  const round = Number(fields.raw('evolround'));
+  return {
+    uid: fields.text('battleid'),
+    parent: fields.text('evolvedfrom'),
+    videoId,
+    qid: fields.text('qid') ?? '',
+    persona: verbatim(fields, 'persona') ?? '',
+    question,
+    round:
+      Number.isSafeInteger(round) && round > 0 ? round : Number(String(fields.raw('evol')).toLowerCase() === 'true'),
+    models: { a, b },
+    answers: { a: verbatim(fields, 'model a answer'), b: verbatim(fields, 'model b answer') },
+    length: Number(fields.raw('durationgroup')) || undefined,
+    topic: fields.text('topiccategory'),
+    votes,
+    evolution: evolutionOf(fields),
+    extra: Object.fromEntries(fields.row.fields.filter(([name]) => !KNOWN.has(fieldName(name)))),
+  };
+}

@@ -1,0 +1,42 @@
+// What the arena's four kinds of model work have in common.
+import type { StepRequest } from '../../../shared/arena/api';
+import type { SavedCall } from '../../store/calls';
+import type { Store } from '../../store/store';
+
+export interface Scope {
+  store: Store;
+  arenaId: number;
+  /** The name of the model that does the work. */
+  model: string;
+  request: StepRequest;
+}
+
+export interface Task {
+  id: string;
+  videoId: string;
+}
+
+/** Sends the task's video with a prompt file, filled in with `values`. */
+export type AskAboutVideo = (
+  name: string,
+  prompt: string,
+  values: Record<string, string>,
+  isUsable: (text: string) => boolean,
+) => Promise<SavedCall>;
+
+export interface StepKind {
+  prompts: string[];
+  frames: number;
+  maxSide: number;
+  /** Said of a job whose reply could not be used. */
+  unusable: string;
+  /** What is left to do. A task leaves this list only once its result is stored, so a crash in between loses nothing. */
+  pending(scope: Scope): Task[];
+  work(scope: Scope, task: Task, ask: AskAboutVideo): Promise<void>;
+}
+
+/** The battles that a request is about. */
+export function chosen<T extends { id: number }>(battles: T[], { battles: only }: StepRequest): T[] {
+  const wanted = only && new Set(only);
+  return battles.filter(({ id }) => wanted?.has(id) ?? true);
+}

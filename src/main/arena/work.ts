@@ -1,0 +1,217 @@
+// Runs the arena's steps on the engine, and reports on them.
+import type { Outputs } from '../../shared/api';
+import type { ArenaStep, StepRequest, WorkSummary } from '../../shared/arena/api';
+import { AppError, messageOf } from '../../shared/errors';
+import { isActive, type PromptFile, type RunSettings } from '../../shared/runs';
+import { count, some } from '../../shared/text';
+import type { Services } from '../benchmarks/services';
+import { hashOf } from '../formats/hash';
+import { ffmpegPath } from '../media/ffmpeg';
+import { subtitlesOf } from '../media/library';
+import type { MediaRequest } from '../media/service';
+import type { Model, ModelRequest } from '../models/model';
+import type { Job } from '../runs/job';
+import { fillPrompt, loadPrompts } from '../runs/prompts';
+import type { Run } from '../store/runs';
+import type { Store } from '../store/store';
+import { arenaNamed } from './arenas';
+import { answer, pairModels } from './steps/answer';
+import { evolve } from './steps/evolve';
+import { judge } from './steps/judge';
+import { simulate } from './steps/simulate';
+import type { Scope, StepKind, Task } from './steps/step';
+
+const KINDS: Record<ArenaStep, StepKind> = { simulate, answer, judge, evolve };
+const FINISHED_SHOWN = 4;
+
+function scopeOf(store: Store, run: Run): Scope {
+  if (!run.settings.arena)
+    throw new AppError('input', `The run "${run.name}" is an evaluation, not work for an arena.`);
+  return { store, arenaId: run.datasetId, model: run.model, request: run.settings.arena };
+}
+
+function tasksLeft(scope: Scope, run: Run): Task[] {
+  const own = scope.store.runs.itemIds(run.id);
+  return KINDS[scope.request.step].pending(scope).filter((task) => own.has(task.id));
+}
+
+function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
+  const kind = KINDS[scope.request.step];
+  const files = scope.store.datasets.media(scope.arenaId);
+  return tasksLeft(scope, run).map((task) => {
+    const file = files.get(task.videoId);
+    const media: MediaRequest = {
+      path: file?.path ?? task.videoId,
+      kind: 'video',
+      frames: scope.request.frames ?? kind.frames,
+      perSecond: true,
+      maxSide: kind.maxSide,
+    };
+    const work: Job['work'] = (ask) =>
+      kind.work(scope, task, (name, prompt, values, isUsable) => {
+        const text = fillPrompt(run.settings.prompts[prompt] as PromptFile, values);
+        const request = (): ModelRequest => ({
+          parts: [
+            { type: 'media', media: { ...media, subtitles: file && subtitlesOf(file) } },
+            { type: 'text', text },
+          ],
+        });
+        return ask({ name, basis: hashOf(text), model, request, isUsable: (reply) => isUsable(reply.text ?? '') });
+      });
+    return { id: task.id, media: [media], work };
+  });
+}
+
+function launch({ store, engine }: Services, run: Run, model: Model, tasks: Task[], concurrency: number | null): void {
+  engine.start(run, () => {
+    store.runs.addItems(
+      run.id,
+      tasks.map((task) => task.id),
+    );
+    store.runs.setChoices(run.id, { ...run, concurrency });
+    return {
+      jobs: jobsFor(scopeOf(store, run), run, model),
+      concurrency: concurrency ?? model.concurrency,
+      retry: true,
+    };
+  });
+}
+
+/** For `answer` with no models named: all that owe answers and are set up here. The others are noted. */
+function workers({ store, models }: Services, arenaId: number, request: StepRequest, notes: string[]): string[] {
+  if (request.models?.length) return [...new Set(request.models)];
+  if (request.step !== 'answer') {
+    const { judgeModel } = models.config.read();
+    if (judgeModel) return [judgeModel];
+    throw new AppError(
+      'config',
+      `No ${request.step === 'judge' ? 'judge' : 'examiner'} was named. Give --model, or set defaults.judge_model in ${models.config.path}.`,
+    );
+  }
+  const owing = store.battles
+    .models(arenaId)
+    .filter((model) => answer.pending({ store, arenaId, model, request }).length > 0);
+  const unknown = owing.filter((model) => !models.has(model));
+  if (unknown.length)
+    notes.push(
+      `${count(unknown.length, 'model')} with answers to give ${request.battles?.length === 1 ? '' : `(${some(unknown)}) `}cannot be called here. Add them on the Models screen under the same names, or answer an exported battle file elsewhere and import it.`,
+    );
+  return owing.filter((model) => models.has(model));
+}
+
+/** Starts a run for each model that has something to do. The same request again continues it. */
+export async function startStep(
+  services: Services,
+  { concurrency, ...request }: StepRequest,
+): Promise<Outputs['arena.start']> {
+  const { store, models } = services;
+  const arena = arenaNamed(store, request.arena);
+  const kind = KINDS[request.step];
+  const notes: string[] = [];
+  ffmpegPath();
+  const opened = await Promise.all(workers(services, arena.id, request, notes).map((name) => models.open(name)));
+  if (request.pair) {
+    if (opened.length < 2) throw new AppError('input', 'A battle needs two models. Choose at least two.');
+    if (store.battles.questions(arena.id).length === 0)
+      throw new AppError('input', `"${arena.name}" has no questions yet. Simulate users, or write some.`);
+    pairModels(
+      store,
+      arena.id,
+      opened.map((model) => model.name),
+      request.limit,
+    );
+  }
+  const runs = opened.flatMap((model) => {
+    const own: StepRequest = { ...request, models: [model.name], pair: undefined, limit: undefined };
+    const tasks = kind.pending({ store, arenaId: arena.id, model: model.name, request: own }).slice(0, request.limit);
+    if (tasks.length === 0) return [];
+    const settings: RunSettings = {
+      model: model.identity,
+      selection: {},
+      prompts: loadPrompts(store.folder, kind.prompts),
+      arena: own,
+    };
+    const identity = hashOf([
+      arena.id,
+      model.name,
+      model.identity,
+      settings.prompts,
+      own.step,
+      own.frames,
+      own.singleOrder ?? false,
+      own.battles,
+    ]);
+    const fields = {
+      name: `${arena.name}-${own.step}-${model.name}`,
+      datasetId: arena.id,
+      datasetRevision: 0,
+      identity,
+      model: model.name,
+      settings,
+    };
+    const run = store.db.write(
+      () =>
+        store.runs.withIdentity(identity) ??
+        store.runs.create({
+          ...fields,
+          judge: null,
+          reader: 'robust',
+          concurrency: null,
+          fresh: false,
+          imported: false,
+        }),
+    );
+    try {
+      launch(services, run, model, tasks, concurrency ?? null);
+    } catch (error) {
+      if (opened.length === 1 || !(error instanceof AppError && error.kind === 'busy')) throw error;
+      notes.push(messageOf(error));
+    }
+    return run.id;
+  });
+  return { runs, notes };
+}
+
+export async function resumeWork(services: Services, runId: number): Promise<void> {
+  const run = services.store.runs.get(runId);
+  launch(services, run, await services.models.open(scopeOf(services.store, run).model), [], run.concurrency);
+}
+
+export function workSummary({ store, engine }: Services, run: Run): WorkSummary {
+  const scope = scopeOf(store, run);
+  const { step } = scope.request;
+  const status = engine.status(run);
+  const left = tasksLeft(scope, run);
+  const total = store.runs.itemCount(run.id);
+  const unusable = store.calls.unusable(run.id);
+  const reasons = Map.groupBy(
+    left.filter((task) => unusable.has(task.id)),
+    (task) => unusable.get(task.id) ?? KINDS[step].unusable,
+  );
+  const failures = [...reasons].map(([message, tasks]) => ({ message, jobs: tasks.length }));
+  return {
+    id: run.id,
+    step,
+    // The two who answer one evolved question are that battle's secret.
+    model: step === 'answer' && scope.request.battles?.length === 1 ? 'a contestant' : run.model,
+    status,
+    error: run.error,
+    total,
+    done: total - left.length,
+    failures,
+    secondsLeft: engine.secondsLeft(run.id, left.length),
+    spent: store.calls.spent(run.id),
+  };
+}
+
+/** All work that is under way or unfinished, and the latest that is done. */
+export function listWork(services: Services, arena: string): WorkSummary[] {
+  const runs = services.store.runs.list(arenaNamed(services.store, arena).id);
+  const mayBeOpen = (run: Run, index: number) =>
+    index < FINISHED_SHOWN || run.status !== 'done' || services.store.calls.unusable(run.id).size > 0;
+  const recent = new Set(runs.slice(0, FINISHED_SHOWN).map((run) => run.id));
+  return runs
+    .filter(mayBeOpen)
+    .map((run) => workSummary(services, run))
+    .filter((work) => recent.has(work.id) || isActive(work.status) || work.done < work.total);
+}

@@ -1,0 +1,80 @@
+// VideoAutoBench: each reply is judged against the answer that people selected, and against the one that they rejected.
+import type { Winner } from '../../../shared/arena/types';
+import type { Item } from '../../../shared/items';
+import { withoutReasoning } from '../../../shared/reading/clean';
+import { readSections, readWinner } from '../../../shared/reading/sections';
+import { orderedJson } from '../../formats/json';
+import { safeName } from '../../formats/write';
+import type { Benchmark, GradedItem } from '../benchmark';
+import { JUDGE_RESPONSE, readVideoAutoBench, TASKS } from './read';
+
+const OVERALL = 'Overall Judge';
+
+/** The authors' rule: after the last heading, `B>A` is a win, else `=` a tie, else a loss. A verdict in other words is read too. */
+function winnerOf(verdict: string): Winner | null {
+  const text = withoutReasoning(verdict);
+  const closing = text.split(`[${OVERALL}]`).at(-1) ?? '';
+  if (closing.includes('B>A')) return 'b';
+  if (/A ?= ?B|B ?= ?A/.test(closing)) return 'tie';
+  return closing.includes('A>B') ? 'a' : readWinner(readSections(text, [OVERALL])[OVERALL] ?? '');
+}
+
+const fields = ({ media, sharedReply, persona, question, extra }: Item) => ({
+  video_id: media.name,
+  qid: sharedReply,
+  persona,
+  question,
+  ...extra,
+});
+
+function judgeFile(model: string, { item, reply, judge }: GradedItem) {
+  const record = { ...fields(item), response: reply, reference: item.key, [JUDGE_RESPONSE]: judge ?? '' };
+  return {
+    name: `videoautobench.${safeName(model)}.${item.task}.judge/${safeName(item.sharedReply ?? item.id)}.jsonl`,
+    content: `${JSON.stringify(record)}\n`,
+  };
+}
+
+export const videoAutoBench: Benchmark = {
+  id: 'videoautobench',
+  title: 'VideoAutoBench',
+  layout:
+    "its question file (from github.com/VideoAutoArena/VideoAutoBench), a model's replies, or a judge's folder or zip",
+  mediaSource: 'the Hugging Face dataset longvideobench/LongVideoBench',
+  read: async (source, wanted) => readVideoAutoBench(source, wanted),
+  promptName: () => 'arena-answer',
+  longVideoFrames: 64,
+  headlineTasks: [...TASKS],
+  judging: {
+    prompt: 'videoautobench-judge',
+    frames: 128,
+    maxSide: 512,
+    // The reference is always A, as the benchmark has it.
+    values: (item, reply) => ({
+      persona: item.persona ?? '',
+      question: item.question,
+      answer_a: item.key ?? '',
+      answer_b: reply,
+    }),
+    grade({ task }, verdict) {
+      const winner = winnerOf(verdict);
+      if (winner === null) return null;
+      if (winner === 'b') return { outcome: 'correct', why: `The judge preferred the reply to the ${task} answer.` };
+      if (winner === 'a') return { outcome: 'wrong', why: `The judge preferred the ${task} answer.` };
+      return {
+        outcome: 'wrong',
+        tieCredit: task === 'selected' ? 0.5 : 0,
+        why: `The judge called a tie with the ${task} answer, which earns ${task === 'selected' ? 'half a point' : 'nothing'}.`,
+      };
+    },
+  },
+  exports: {
+    replies: (model, graded) => [
+      {
+        name: `videoautobench.${safeName(model)}.json`,
+        content: `${orderedJson(new Map(graded.map(({ item, reply }) => [item.sharedReply, { ...fields(item), response: reply }])))}\n`,
+      },
+    ],
+    judge: (model, graded) => graded.map((row) => judgeFile(model, row)),
+  },
+};

@@ -1,0 +1,42 @@
+// A row's values by field name, each checked as it is taken.
+import { fieldName, isBlank, type Row } from './records';
+import { parseTime } from './values';
+
+/** A row that cannot be used without guessing. */
+export class RowFault extends Error {}
+
+export class Fields {
+  private readonly values: Map<string, unknown>;
+
+  constructor(readonly row: Row) {
+    this.values = new Map(row.fields.map(([name, value]) => [fieldName(name), value]));
+  }
+
+  has(name: string): boolean {
+    return this.values.has(name);
+  }
+
+  raw(name: string): unknown {
+    return this.values.get(name);
+  }
+
+  text(name: string): string | undefined {
+    const value = this.raw(name);
+    if (isBlank(value)) return undefined;
+    if (typeof value === 'object')
+      throw new RowFault(`${name} must be text, not ${value instanceof Date ? 'a date' : 'a list or an object'}`);
+    return String(value).trim();
+  }
+
+  time(name: string): number | undefined {
+    const value = this.raw(name);
+    if (isBlank(value)) return undefined;
+    // A spreadsheet takes 01:30 for half past one, so what the user meant is lost.
+    if (value instanceof Date)
+      throw new RowFault(`${name} is stored as a time of day. Format the column as text, and write seconds or MM:SS`);
+    const seconds = parseTime(value);
+    if (seconds === undefined)
+      throw new RowFault(`${name} is "${String(value)}", which is not clearly a time. Write seconds (12.5) or MM:SS`);
+    return seconds;
+  }
+}

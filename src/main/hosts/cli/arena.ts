@@ -1,0 +1,221 @@
+// The arena's steps. Each works on an arena by name, or on files under the flags of the authors' scripts.
+import { type Command, Option } from 'commander';
+import type { ArenaStep, StepRequest, WorkSummary } from '../../../shared/arena/api';
+import { AppError } from '../../../shared/errors';
+import { count, duration } from '../../../shared/text';
+import { statOf } from '../../formats/source';
+import { noteFindings } from './data';
+import { follow, INTERRUPTED } from './follow';
+import { addRateCommand } from './rate';
+import { type Session, wholeNumber } from './session';
+
+interface StepFlags extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder'> {
+  battlePath?: string;
+  videos?: string;
+  name?: string;
+  model?: string[];
+  judgeModel?: string;
+  examiner?: string;
+  workerNum?: number;
+  outputDir?: string;
+  outputFile?: string;
+  accept?: boolean;
+}
+
+const OUTPUT_FORMATS: Record<ArenaStep, string> = {
+  simulate: 'battles',
+  answer: 'battles',
+  judge: 'judge',
+  evolve: 'evolve',
+};
+
+const isArena = async (session: Session, name: string): Promise<boolean> =>
+  (await session.call('arena.list', {})).some((arena) => arena.name === name);
+
+/** An arena by name; else the path is imported, and the step keeps to the battles in it. */
+async function target(
+  session: Session,
+  given: string | undefined,
+  { videos, name }: StepFlags,
+): Promise<Pick<StepRequest, 'arena' | 'battles'>> {
+  if (given === undefined)
+    throw new AppError('input', 'Name an arena, a folder of videos or a battle file (--battle-path).');
+  if (!statOf(given) && (await isArena(session, given))) {
+    if (videos !== undefined) await session.call('arena.link', { arena: given, path: videos });
+    return { arena: given };
+  }
+  const report = await session.call('arena.import', { path: given, videos, name });
+  noteFindings(session, report.findings);
+  return { arena: report.arena.name, battles: report.battles.length ? report.battles : undefined };
+}
+
+function workLine({ model, done, total, secondsLeft, failures }: WorkSummary): string {
+  const failed = failures.reduce((sum, { jobs }) => sum + jobs, 0);
+  return `${model}: ${done}/${total}${failed ? `, ${failed} failed` : ''}${secondsLeft ? `, ${duration(secondsLeft)} left` : ''}`;
+}
+
+async function runStep(session: Session, request: StepRequest): Promise<WorkSummary[]> {
+  session.fetchFfmpegIfMissing();
+  const { runs, notes } = await session.call('arena.start', request);
+  for (const note of notes) session.note(`Warning: ${note}`);
+  const work = await follow(session, {
+    progress: async () =>
+      (await session.call('arena.work', { arena: request.arena }))
+        .filter(({ id }) => runs.includes(id))
+        .map(workLine)
+        .join('; '),
+    control: (action) => Promise.all(runs.map((run) => session.call('arena.control', { run, action }))),
+    wait: () => Promise.all(runs.map((run) => session.call('arena.wait', { run }))),
+  });
+  const stopped = work.find(({ status }) => status === 'stopped');
+  if (stopped)
+    throw new AppError(
+      'model',
+      `The step stopped: ${stopped.error}\nWhat it had is saved, and the same command continues from there.`,
+    );
+  for (const { message, jobs } of work.flatMap((own) => own.failures).slice(0, 10))
+    session.note(`Warning: ${count(jobs, 'job')} failed: ${message}`);
+  if (work.some(({ status }) => status !== 'done')) session.status = INTERRUPTED;
+  else if (notes.length || work.some(({ failures }) => failures.length)) session.status = 1;
+  return work;
+}
+
+async function stepCommand(
+  session: Session,
+  step: ArenaStep,
+  given: string | undefined,
+  flags: StepFlags,
+): Promise<void> {
+  const place = await target(session, given ?? flags.battlePath, flags);
+  const { limit, frames, singleOrder, concurrency = flags.workerNum } = flags;
+  const models = [...(flags.model ?? []), flags.judgeModel, flags.examiner].filter((name) => name !== undefined);
+  const pair = step === 'answer' && models.length > 1 && !place.battles;
+  const work = await runStep(session, { ...place, step, models, pair, limit, frames, singleOrder, concurrency });
+  const out = flags.outputDir ?? flags.outputFile;
+  const written =
+    out === undefined ? undefined : await session.call('arena.export', { ...place, format: OUTPUT_FORMATS[step], out });
+  if (flags.accept && session.status !== INTERRUPTED) {
+    const { battles } = await session.call('arena.gather', place);
+    if (battles.length)
+      work.push(...(await runStep(session, { arena: place.arena, step: 'answer', battles, concurrency })));
+  }
+  const arena = (await session.call('arena.list', {})).find(({ name }) => name === place.arena);
+  const lines = [
+    ...(work.length ? work.map((own) => `${own.step} ${workLine(own)}`) : ['Nothing was left to do.']),
+    ...(written ? [`Wrote ${count(written.records, 'record')} to ${out}`] : []),
+  ];
+  session.print({ arena, work, files: written?.files }, () => lines.join('\n'));
+}
+
+function addSteps(arena: Command, session: Session): void {
+  const step = (name: ArenaStep, about: string, worker: string) =>
+    arena
+      .command(name)
+      .description(about)
+      .argument('[arena]', 'a name, or a path that is imported first')
+      .option('--battle-path <path>', 'the same, as a flag')
+      .option('--name <name>', 'the arena to import that path into')
+      .option('--videos <dir>', "LongVideoBench's folder or your own (default: LVB_PATH)")
+      .option('--model <name>', worker, (model, earlier: string[] = []) => [...earlier, model])
+      .option('--limit <n>', 'at most this many more', wholeNumber(1))
+      .option('--frames <n>', `at most this many frames (default: ${name === 'answer' ? 64 : 128})`, wholeNumber(1))
+      .option('--concurrency <n>', 'calls at once', wholeNumber(1))
+      .option('--worker-num <n>', 'the same', wholeNumber(1))
+      .action((given: string | undefined, flags: StepFlags) => stepCommand(session, name, given, flags));
+  const examiner = "the examiner (default: the config's judge_model)";
+  step('simulate', 'write three personas and questions for each video', examiner).option(
+    '--examiner <name>',
+    'the same as --model',
+  );
+  step(
+    'answer',
+    'collect the missing answers; on an arena, two or more models are first paired',
+    'a contestant; repeatable (default: all that owe answers)',
+  ).option('--output-file <file>', 'also write the battles');
+  step('judge', 'have a model judge the battles, in both orders', "the judge (default: the config's judge_model)")
+    .option('--judge-model <name>', 'the same as --model')
+    .option('--single-order', 'judge in one order only, as the authors do')
+    .option('--output-dir <dir>', 'also write a file for each battle; a name ending in .zip gives a zip');
+  step('evolve', "write harder questions from the answers' faults", examiner)
+    .option('--examiner <name>', 'the same as --model')
+    .option('--accept', 'accept those rated harder, and have both models answer them')
+    .option('--output-dir <dir>', 'also write a file for each harder question');
+}
+
+function printWritten(session: Session, written: { file: string; battles: number; warnings: string[] }): void {
+  for (const warning of written.warnings) session.note(`Warning: ${warning}`);
+  session.print(written, () => `Wrote ${count(written.battles, 'battle')} to ${written.file}`);
+}
+
+function printAdded(session: Session, arena: string, { battles }: { battles: number[] }): void {
+  session.print(
+    { arena, battles: battles.length },
+    () => `${count(battles.length, 'battle')} in "${arena}" await answers: framejudge arena answer ${arena}`,
+  );
+}
+
+export function addArenaCommands(program: Command, session: Session): void {
+  addRateCommand(program, 'rate', session);
+  const arena = program.command('arena').description('battles: sample, simulate, answer, judge, evolve, gather');
+  addSteps(arena, session);
+  addRateCommand(arena, 'score', session);
+
+  arena
+    .command('list')
+    .description('list the arenas in the workspace')
+    .action(async () => {
+      const arenas = await session.call('arena.list', {});
+      const line = ({ name, battles, waiting, votes, modelVerdicts }: (typeof arenas)[number]) =>
+        `${name}: ${count(battles, 'battle')} (${waiting} awaiting answers), ${count(votes, 'vote')}, ${count(modelVerdicts, 'model verdict')}`;
+      session.print(arenas, () => arenas.map(line).join('\n') || 'This workspace has no arena yet.');
+    });
+
+  type SampleFlags = {
+    battleFile?: string;
+    outputPath?: string;
+    model?: string;
+    LMMName?: string;
+    nSample: number;
+    seed: number;
+  };
+  arena
+    .command('sample')
+    .description('draw battles from a history, with a new model on a random side')
+    .argument('[history]', "an arena's name, or a path")
+    .option('--battle-file <path>', 'the same, as a flag')
+    .option('--model <name>', 'the new model')
+    .addOption(new Option('--LMM-name <name>', 'the same'))
+    .option('--n-sample <n>', 'how many battles', wholeNumber(1), 1500)
+    .option('--seed <n>', 'the same seed draws the same battles', wholeNumber(0), 0)
+    .option('--output-path <file>', 'write a battle file instead of adding to an arena')
+    .action(async (given: string | undefined, flags: SampleFlags) => {
+      const [path, model] = [given ?? flags.battleFile, flags.model ?? flags.LMMName];
+      if (path === undefined || model === undefined)
+        throw new AppError('input', 'Give the history (--battle-file) and the new model (--model).');
+      const draw = { model, count: flags.nSample, seed: flags.seed };
+      if (flags.outputPath !== undefined && statOf(path))
+        return printWritten(session, await session.call('arena.sampleFile', { ...draw, path, out: flags.outputPath }));
+      const { arena: name } = await target(session, path, {});
+      const drawn = await session.call('arena.sample', { ...draw, arena: name });
+      if (flags.outputPath !== undefined)
+        await session.call('arena.export', { ...drawn, arena: name, format: 'battles', out: flags.outputPath });
+      printAdded(session, name, drawn);
+    });
+
+  arena
+    .command('gather')
+    .description('turn the harder questions into new battles')
+    .argument('[arena]', 'a name, or the folder that "evolve" wrote')
+    .option('--input-dir <dir>', 'the same, as a flag')
+    .option('--output-file <file>', 'write a battle file instead of adding to an arena')
+    .action(async (given: string | undefined, { inputDir, outputFile }: { inputDir?: string; outputFile?: string }) => {
+      const path = given ?? inputDir;
+      if (path !== undefined && outputFile !== undefined && statOf(path))
+        return printWritten(session, await session.call('arena.gatherFile', { path, out: outputFile }));
+      const place = await target(session, path, {});
+      const gathered = await session.call('arena.gather', place);
+      if (outputFile !== undefined)
+        await session.call('arena.export', { ...gathered, arena: place.arena, format: 'battles', out: outputFile });
+      printAdded(session, place.arena, gathered);
+    });
+}

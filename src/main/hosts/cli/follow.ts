@@ -1,0 +1,34 @@
+import type { Session } from './session';
+
+export const INTERRUPTED = 130;
+/** npm and the launcher both pass Ctrl+C on, so one press can arrive several times. */
+const SAME_PRESS_MS = 500;
+
+interface Followed<T> {
+  progress(): Promise<string>;
+  control(action: 'pause' | 'cancel'): Promise<unknown>;
+  wait(): Promise<T>;
+}
+
+/** Shows progress until the work ends. Ctrl+C pauses it; a second one drops the calls under way. */
+export async function follow<T>(session: Session, work: Followed<T>): Promise<T> {
+  const live = process.stderr.isTTY;
+  const show = async () =>
+    process.stderr.write(live ? `\r\x1b[K${await work.progress()}` : `${await work.progress()}\n`);
+  const timer = setInterval(show, live ? 500 : 10_000);
+  let firstPress: number | undefined;
+  const interrupt = () => {
+    if (firstPress === undefined)
+      session.note('\nPausing: the calls under way will finish and be saved. Press Ctrl+C again to drop them.');
+    firstPress ??= Date.now();
+    void work.control(Date.now() - firstPress > SAME_PRESS_MS ? 'cancel' : 'pause');
+  };
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    return await work.wait();
+  } finally {
+    clearInterval(timer);
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    if (live) process.stderr.write('\r\x1b[K');
+  }
+}

@@ -1,0 +1,17 @@
+import type { Cue } from '../../shared/arena/types';
+
+const SHORTEST_SPAN = 1;
+
+/**
+ * Frames in order, with each subtitle line placed at its midpoint. A line is left out unless a frame falls inside its
+ * span, widened to a second if it is shorter: the model is told only of moments that it is shown.
+ */
+export function interleave<F>(frames: { time: number; picture: F }[], cues: Cue[], duration: number): (F | string)[] {
+  const lines = cues.flatMap(({ start, end, text }) => {
+    const middle = (start + (end ?? duration)) / 2;
+    const reach = Math.max(SHORTEST_SPAN, (end ?? duration) - start) / 2;
+    return frames.some(({ time }) => Math.abs(time - middle) <= reach) ? { time: middle, value: text } : [];
+  });
+  const all = [...frames.map(({ time, picture }) => ({ time, value: picture })), ...lines];
+  return all.sort((x, y) => x.time - y.time).map(({ value }) => value);
+}

@@ -1,0 +1,160 @@
+import type { ArenaQuestion, Evolution, EvolutionStatus, Side } from '../../shared/arena/types';
+import { styleOf } from '../../shared/arena/verdicts';
+import { AppError } from '../../shared/errors';
+import { hashOf } from '../formats/hash';
+import type { Database } from './database';
+
+export interface StoredQuestion extends ArenaQuestion {
+  id: number;
+  /** The examiner that wrote it, if one did. */
+  author: string | null;
+}
+
+/** A battle without its text, which is all that the queue and the ratings need. */
+export interface BattleHead {
+  id: number;
+  uid: string;
+  parent: string | null;
+  questionId: number;
+  videoId: string;
+  round: number;
+  models: Record<Side, string>;
+  styles: Record<Side, number[] | null>;
+  evolutionStatus: EvolutionStatus | null;
+}
+
+export interface Battle extends BattleHead, ArenaQuestion {
+  answers: Record<Side, string | null>;
+  evolution: Evolution | null;
+  extra: Record<string, unknown>;
+}
+
+export type NewBattle = Pick<Battle, 'uid' | 'parent' | 'questionId' | 'models' | 'answers' | 'extra'>;
+
+export const isAnswered = ({ styles }: BattleHead): boolean => styles.a !== null && styles.b !== null;
+
+const QUESTIONS = 'SELECT id, video_id AS videoId, qid, round, author, persona, question FROM questions';
+const HEAD = `'id', b.id, 'uid', uid, 'parent', parent, 'questionId', question_id, 'videoId', video_id, 'round', round,
+  'models', json_object('a', model_a, 'b', model_b), 'styles', json_object('a', json(style_a), 'b', json(style_b)), 'evolutionStatus', evolution_status`;
+const TEXT = `'qid', qid, 'persona', persona, 'question', question, 'answers', json_object('a', answer_a, 'b', answer_b),
+  'evolution', json(evolution), 'extra', json(extra)`;
+
+export class BattleStore {
+  constructor(private readonly db: Database) {}
+
+  questions(arenaId: number): StoredQuestion[] {
+    return this.db.all(`${QUESTIONS} WHERE arena_id = ? ORDER BY id`, arenaId);
+  }
+
+  /** Returns the id of the question, which may have been there already. */
+  addQuestion(
+    arenaId: number,
+    { videoId, qid, persona, question, round }: ArenaQuestion,
+    author: string | null = null,
+  ): number {
+    const digest = hashOf([videoId, qid, persona, question, round]);
+    const known = this.db.get<{ id: number }>(
+      'SELECT id FROM questions WHERE arena_id = ? AND digest = ?',
+      arenaId,
+      digest,
+    );
+    return (
+      known?.id ??
+      this.db.run(
+        'INSERT INTO questions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)',
+        arenaId,
+        digest,
+        videoId,
+        qid,
+        round,
+        author,
+        persona,
+        question,
+      )
+    );
+  }
+
+  removeQuestion(arenaId: number, id: number): void {
+    if (this.db.get('SELECT 1 FROM battles WHERE question_id = ?', id))
+      throw new AppError('input', 'This question already has battles, so it stays.');
+    this.db.run('DELETE FROM questions WHERE arena_id = ? AND id = ?', arenaId, id);
+  }
+
+  private select<T>(fields: string, where: string, ...values: unknown[]): T[] {
+    const sql = `SELECT json_object(${fields}) AS value FROM battles b JOIN questions q ON q.id = question_id WHERE ${where} ORDER BY b.id`;
+    return this.db.all<{ value: string }>(sql, ...values).map((row) => JSON.parse(row.value));
+  }
+
+  heads(arenaId: number): BattleHead[] {
+    return this.select(HEAD, 'b.arena_id = ?', arenaId);
+  }
+
+  all(arenaId: number): Battle[] {
+    return this.select(`${HEAD}, ${TEXT}`, 'b.arena_id = ?', arenaId);
+  }
+
+  onQuestion(questionId: number): Battle[] {
+    return this.select(`${HEAD}, ${TEXT}`, 'question_id = ?', questionId);
+  }
+
+  get(arenaId: number, id: number): Battle {
+    const [battle] = this.select<Battle>(`${HEAD}, ${TEXT}`, 'b.arena_id = ? AND b.id = ?', arenaId, id);
+    if (!battle) throw new AppError('not-found', `This arena has no battle ${id}.`);
+    return battle;
+  }
+
+  /** The battle with that uid, or the one evolved from it. */
+  find(arenaId: number, by: 'uid' | 'parent', uid: string): Battle | undefined {
+    return this.select<Battle>(`${HEAD}, ${TEXT}`, `b.arena_id = ? AND ${by} = ?`, arenaId, uid)[0];
+  }
+
+  models(arenaId: number): string[] {
+    const sql =
+      'SELECT model_a AS name FROM battles WHERE arena_id = @arenaId UNION SELECT model_b FROM battles WHERE arena_id = @arenaId';
+    return this.db.all<{ name: string }>(sql, { arenaId }).map((row) => row.name);
+  }
+
+  add(arenaId: number, { uid, parent, questionId, models, answers, extra }: NewBattle): number {
+    const sql =
+      'INSERT INTO battles (arena_id, uid, parent, question_id, model_a, model_b, extra) VALUES (?, ?, ?, ?, ?, ?, ?)';
+    const id = this.db.run(sql, arenaId, uid, parent, questionId, models.a, models.b, JSON.stringify(extra));
+    this.fillAnswers(id, answers);
+    return id;
+  }
+
+  /** An answer is never replaced: votes were cast on it. */
+  fillAnswers(id: number, answers: Partial<Record<Side, string | null>>): void {
+    for (const side of ['a', 'b'] as const) {
+      const answer = answers[side];
+      if (typeof answer !== 'string') continue;
+      this.db.run(
+        `UPDATE battles SET answer_${side} = ?, style_${side} = ? WHERE id = ? AND answer_${side} IS NULL`,
+        answer,
+        JSON.stringify(styleOf(answer)),
+        id,
+      );
+    }
+  }
+
+  setEvolution(id: number, evolution: Evolution | null): void {
+    this.db.run(
+      'UPDATE battles SET evolution = ?, evolution_status = ? WHERE id = ?',
+      evolution && JSON.stringify(evolution),
+      evolution?.status ?? null,
+      id,
+    );
+  }
+
+  /** For a battle that nobody has voted on. Its question goes too, unless another battle uses it. */
+  remove(id: number): void {
+    const { questionId } =
+      this.db.get<{ questionId: number }>('SELECT question_id AS questionId FROM battles WHERE id = ?', id) ?? {};
+    this.db.run('DELETE FROM reveals WHERE battle_id = ?', id);
+    this.db.run('DELETE FROM votes WHERE battle_id = ? AND skipped = 1', id);
+    this.db.run('DELETE FROM battles WHERE id = ?', id);
+    this.db.run(
+      'DELETE FROM questions WHERE id = @questionId AND NOT EXISTS (SELECT 1 FROM battles WHERE question_id = @questionId)',
+      { questionId },
+    );
+  }
+}

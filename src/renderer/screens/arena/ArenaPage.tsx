@@ -1,0 +1,92 @@
+import { Download, FolderInput, Swords, Trophy } from 'lucide-react';
+import { useState } from 'react';
+import type { ArenaSummary } from '../../../shared/arena/api';
+import { useApi } from '../../api/queries';
+import { href, useRoute } from '../../app/route';
+import { Menu } from '../../ui/Menu';
+import { PageHeader, Tabs } from '../../ui/Page';
+import { Empty, Loaded, Loading } from '../../ui/states';
+import { chooseForArena, exportArena } from './actions';
+import { BattlesTab } from './BattlesTab';
+import { EvolveTab } from './EvolveTab';
+import { AsJudge, JudgeBadge } from './JudgeName';
+import { JudgeTab } from './JudgeTab';
+import { ReliabilityTab } from './ReliabilityTab';
+import { StepsTab } from './StepsTab';
+import { VideosTab } from './VideosTab';
+
+const OPEN_VIEWS = { steps: StepsTab, videos: VideosTab, reliability: ReliabilityTab };
+const PERSONAL_VIEWS = { judge: JudgeTab, evolve: EvolveTab, battles: BattlesTab };
+
+const EXPORTS = [
+  ['battles', 'Everything', 'battles, votes, evolution'],
+  ['votes', 'People’s votes', 'to merge elsewhere'],
+  ['history', 'History', 'judged battles'],
+  ['leaderboard', 'Leaderboard zip', 'model verdicts'],
+  ['judge', 'Judge folder', 'a file a battle'],
+  ['evolve', 'Evolve folder', 'a file a question'],
+] as const;
+
+function View({ tab, arena }: { tab: string; arena: ArenaSummary }) {
+  if (Object.hasOwn(PERSONAL_VIEWS, tab)) {
+    const Personal = PERSONAL_VIEWS[tab as keyof typeof PERSONAL_VIEWS];
+    return <AsJudge>{(judge) => <Personal key={judge} arena={arena} judge={judge} />}</AsJudge>;
+  }
+  const Open = Object.hasOwn(OPEN_VIEWS, tab) ? OPEN_VIEWS[tab as keyof typeof OPEN_VIEWS] : StepsTab;
+  return <Open arena={arena} />;
+}
+
+function Arena({ arena }: { arena: ArenaSummary }) {
+  const { name, battles, waiting, videos, missing, proposed } = arena;
+  // Settled on arrival, so that the screen does not change under the user when the first answers come in.
+  const [opening] = useState(battles > waiting && videos > missing ? 'judge' : 'steps');
+  const tab = useRoute((route) => route.params.tab) ?? opening;
+  const tabs = [
+    { id: 'steps', label: 'Steps' },
+    { id: 'videos', label: 'Videos', count: videos, warns: missing > 0 },
+    { id: 'judge', label: 'Judge' },
+    { id: 'evolve', label: 'Evolve', count: proposed || undefined },
+    { id: 'battles', label: 'Battles', count: battles },
+    { id: 'reliability', label: 'Agreement' },
+  ];
+  const imports = [
+    { label: 'A file…', hint: 'battles, votes, zip', run: () => chooseForArena('file', name) },
+    { label: 'A folder…', hint: 'videos, verdicts', run: () => chooseForArena('folder', name) },
+  ];
+  return (
+    <>
+      <PageHeader title={name} parent={{ label: 'Arena', href: href('arena') }}>
+        <JudgeBadge />
+        <Menu label="Merge in" icon={FolderInput} choices={imports} />
+        <Menu
+          label="Export"
+          icon={Download}
+          choices={EXPORTS.map(([format, label, hint]) => ({
+            label: `${label}…`,
+            hint,
+            run: () => exportArena(name, format),
+          }))}
+        />
+        <a className="button" href={href('leaderboard', name)}>
+          <Trophy size={15} />
+          Leaderboard
+        </a>
+      </PageHeader>
+      <Tabs tabs={tabs.map((own) => ({ ...own, href: href('arena', name, { tab: own.id }) }))} current={tab} />
+      <View key={tab} tab={tab} arena={arena} />
+    </>
+  );
+}
+
+export function ArenaPage({ name }: { name: string }) {
+  const query = useApi('arena.list', {});
+  const arena = query.data?.find((candidate) => candidate.name === name);
+  const absent = query.isFetching ? (
+    <Loading />
+  ) : (
+    <Empty icon={Swords} title={`There is no arena "${name}"`}>
+      Choose one on the Arena screen.
+    </Empty>
+  );
+  return <Loaded query={query}>{() => (arena ? <Arena arena={arena} /> : absent)}</Loaded>;
+}

@@ -1,0 +1,87 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Input } from '../../../shared/api';
+import type { BattleDetail, BattleRow } from '../../../shared/arena/api';
+import { useApi } from '../../api/queries';
+import { type Params, setParams, useRoute } from '../../app/route';
+import { Button } from '../../ui/Button';
+import { SearchBox, Select } from '../../ui/fields';
+import { PagedList } from '../../ui/PagedList';
+import { Empty, Loaded } from '../../ui/states';
+
+type Show = NonNullable<Input<'arena.battles'>['show']>;
+
+interface Props {
+  arena: string;
+  judge: string;
+  /** The first is the default; an undefined value shows all. */
+  shows: { value: Show | undefined; label: string }[];
+  tag(row: BattleRow): ReactNode;
+  children(battle: BattleDetail): ReactNode;
+}
+
+/** A filterable list of battles beside the one that is selected. */
+export function BattleList({ arena, judge, shows, tag, children }: Props) {
+  const { battle, search, model, show: asked } = useRoute((route) => route.params);
+  const show = (shows.find(({ value }) => value === asked) ?? shows[0])?.value;
+  const detail = useApi(
+    'arena.battle',
+    { arena, judge, battle: Number(battle) },
+    { keep: true, enabled: battle !== undefined },
+  );
+  const filter = (changes: Params) => setParams({ ...changes, battle: undefined });
+  return (
+    <div className="split battles">
+      <aside>
+        <div className="filters">
+          <SearchBox value={search} onChange={(value) => filter({ search: value })} />
+          <Select
+            aria-label="Show"
+            value={show}
+            choices={shows.map(({ value = '', label }) => ({ value, label }))}
+            onChange={(value) => filter({ show: value })}
+          />
+          {model && (
+            <Button
+              icon={X}
+              aria-pressed
+              title="Only battles whose names you have seen. Click to remove this filter"
+              onClick={() => filter({ model: undefined })}
+            >
+              <span className="truncate">{model}</span>
+            </Button>
+          )}
+        </div>
+        <PagedList
+          label="Battles"
+          method="arena.battles"
+          input={{ arena, judge, show, search, model }}
+          rowHeight={54}
+          selection={{ id: battle, idOf: (row) => String(row.id), onSelect: (id) => setParams({ battle: id }) }}
+          empty={
+            <Empty title="No battle matches">
+              {model
+                ? 'To keep the queue blind, this lists only battles whose names you have seen.'
+                : 'Clear the search or the filter.'}
+            </Empty>
+          }
+        >
+          {(row) => (
+            <>
+              <span className="grow">
+                <span className="truncate">{row.question || 'A vote with no text'}</span>
+                <small className="truncate">
+                  {[row.video, row.round > 0 && `round ${row.round}`, row.models && `${row.models.a} v ${row.models.b}`]
+                    .filter(Boolean)
+                    .join(' · ')}
+                </small>
+              </span>
+              {tag(row)}
+            </>
+          )}
+        </PagedList>
+      </aside>
+      <article>{battle && <Loaded query={detail}>{children}</Loaded>}</article>
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import { Eye } from 'lucide-react';
+import type { ArenaSummary, BattleDetail } from '../../../shared/arena/api';
+import type { Side, Vote, Winner } from '../../../shared/arena/types';
+import { call } from '../../api/transport';
+import { Button } from '../../ui/Button';
+import { BattleList } from './BattleList';
+import { type Corner, Duel } from './Duel';
+
+const WORDS: Record<Winner, string> = { a: 'A', b: 'B', tie: 'both good', bad: 'both bad' };
+
+const SHOWS = [
+  { value: undefined, label: 'All battles' },
+  { value: 'voted', label: 'Judged by me' },
+  { value: 'inconsistent', label: 'Model judge inconsistent' },
+  { value: 'unread', label: 'Unread verdicts' },
+  { value: 'waiting', label: 'Awaiting answers' },
+] as const;
+
+function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail } }: { vote: Vote }) {
+  const notes = [
+    kind === 'model' && (swapped ? 'B shown first, as its A' : 'A shown first'),
+    !blind && 'not blind',
+    undone && 'undone',
+    kind === 'person' && detail.seconds !== undefined && `${detail.seconds} s`,
+  ];
+  const criteria = Object.entries(detail.criteria ?? {}).map(([name, own]) => `${name}: ${WORDS[own]}`);
+  const more = [...criteria, detail.note, detail.response].filter(Boolean).join('\n');
+  const line = (
+    <>
+      <b>{judge}</b>{' '}
+      <span className={`tag ${winner === null ? 'warns' : undone ? '' : 'live'}`}>
+        {winner === null ? 'unread' : WORDS[winner]}
+      </span>{' '}
+      <small>{notes.filter(Boolean).join(' · ')}</small>
+    </>
+  );
+  if (!more) return <li>{line}</li>;
+  return (
+    <li>
+      <details>
+        <summary>{line}</summary>
+        <pre>{more}</pre>
+      </details>
+    </li>
+  );
+}
+
+function BattleView({ battle, onReveal }: { battle: BattleDetail; onReveal(): unknown }) {
+  const { revealed, answers, markedFaults } = battle;
+  const corner = (side: Side): Corner => {
+    const faults = markedFaults.filter((fault) => fault.side === side);
+    return {
+      answer: answers[side],
+      tag: revealed?.models[side],
+      below: faults.length > 0 && faults.map(({ text }) => <small key={text}>Marked as a fault: “{text}”</small>),
+    };
+  };
+  return (
+    <Duel {...battle} corners={[corner('a'), corner('b')]}>
+      {revealed ? (
+        <section aria-label="Votes">
+          <h3>Votes</h3>
+          <ul className="stack">
+            {revealed.votes.map((vote) => (
+              <VoteLine key={vote.uid} vote={vote} />
+            ))}
+          </ul>
+          {revealed.votes.length === 0 && <small>Nobody has voted yet.</small>}
+        </section>
+      ) : (
+        <div className="row">
+          <Button icon={Eye} onClick={onReveal}>
+            Show names and votes
+          </Button>
+          <small>Your later vote on it will be marked as not blind.</small>
+        </div>
+      )}
+    </Duel>
+  );
+}
+
+export function BattlesTab({ arena: { name: arena }, judge }: { arena: ArenaSummary; judge: string }) {
+  return (
+    <BattleList
+      arena={arena}
+      judge={judge}
+      shows={[...SHOWS]}
+      tag={(row) => row.waiting && <span className="tag">waiting</span>}
+    >
+      {(battle) => (
+        <BattleView battle={battle} onReveal={() => call('arena.reveal', { arena, judge, battle: battle.id })} />
+      )}
+    </BattleList>
+  );
+}

@@ -1,0 +1,65 @@
+// One battle on screen: the video and the question beside the two answers. Judging, browsing and evolving share it.
+import { type ReactNode, useRef } from 'react';
+import type { ArenaVideo } from '../../../shared/arena/api';
+import { Player, type PlayerHandle } from '../../player/Player';
+import { Markdown, SeekContext } from '../../ui/Markdown';
+import { Notice } from '../../ui/states';
+
+export interface Corner {
+  answer: string | null;
+  /** Beside the heading, such as the model's name. */
+  tag?: ReactNode;
+  below?: ReactNode;
+}
+
+interface Props {
+  /** Tells one battle from the next, so that the answers start scrolled to their top. */
+  id: number;
+  video: ArenaVideo;
+  persona: string;
+  question: string;
+  round: number;
+  corners: [Corner, Corner];
+  children?: ReactNode;
+}
+
+export const LETTERS = ['A', 'B'] as const;
+
+export function Duel({ id, video, persona, question, round, corners, children }: Props) {
+  const player = useRef<PlayerHandle>(null);
+  return (
+    <div className="duel">
+      <div className="duel-brief">
+        {video.name && <Player ref={player} clips={[{ ...video, kind: 'video' }]} />}
+        <div className="duel-question" key={id}>
+          {video.warning && <Notice tone="warning">{video.warning}</Notice>}
+          <section aria-label="Question">
+            <h3>{round ? `Question, evolved ${round === 1 ? 'once' : `${round} times`}` : 'Question'}</h3>
+            <p className="asked">{question || 'The source holds only the vote.'}</p>
+          </section>
+          {persona && (
+            <section aria-label="Persona">
+              <h3>Asked by</h3>
+              <p className="muted">{persona}</p>
+            </section>
+          )}
+          {children}
+        </div>
+      </div>
+      <SeekContext value={(seconds) => player.current?.showTime(seconds)}>
+        {corners.map(({ answer, tag, below }, index) => (
+          <section key={`${id} ${LETTERS[index]}`} className="corner" aria-label={`Answer ${LETTERS[index]}`}>
+            <header className="row">
+              <b className="letter">{LETTERS[index]}</b>
+              <span className="grow truncate">{tag}</span>
+            </header>
+            <div className="corner-answer" data-corner={index}>
+              {answer === null ? <small>Not answered yet.</small> : <Markdown>{answer}</Markdown>}
+            </div>
+            {below && <footer>{below}</footer>}
+          </section>
+        ))}
+      </SeekContext>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { useState } from 'react';
+import type { ArenaSummary, BattleRow } from '../../../shared/arena/api';
+import type { EvolutionStatus } from '../../../shared/arena/types';
+import { isActive } from '../../../shared/runs';
+import { useApi } from '../../api/queries';
+import { Select } from '../../ui/fields';
+import { Notice } from '../../ui/states';
+import { modelChoices, suggestedModel } from '../models/choices';
+import { BattleList } from './BattleList';
+import { EvolutionView } from './EvolutionView';
+
+const TONES: Record<EvolutionStatus, string> = {
+  proposed: 'live',
+  'not-harder': '',
+  unread: 'warns',
+  accepted: 'good',
+  rejected: '',
+};
+
+const SHOWS = [
+  { value: 'evolvable', label: 'All answered battles' },
+  { value: 'voted', label: 'Judged by me' },
+  { value: 'proposed', label: 'Awaiting a decision' },
+] as const;
+
+const statusTag = ({ evolution }: BattleRow) =>
+  evolution && <span className={`tag ${TONES[evolution]}`}>{evolution.replace('-', ' ')}</span>;
+
+export function EvolveTab({ arena: { name: arena }, judge }: { arena: ArenaSummary; judge: string }) {
+  const models = useApi('models.list', {}).data;
+  const work = useApi('arena.work', { arena }).data ?? [];
+  const [picked, setPicked] = useState<string>();
+  const examiner = picked ?? (models && suggestedModel(models, 'examines'));
+  const picker = (
+    <Select
+      aria-label="Examiner"
+      value={examiner}
+      choices={models ? modelChoices(models, 'examines') : []}
+      onChange={setPicked}
+    />
+  );
+  const [latest] = work;
+  const trouble = latest && !isActive(latest.status) && (latest.error ?? latest.failures[0]?.message);
+  return (
+    <>
+      {trouble && (
+        <Notice tone="error">
+          The last step ({latest.step}) did not finish: {trouble} Resume it under Steps.
+        </Notice>
+      )}
+      <BattleList arena={arena} judge={judge} shows={[...SHOWS]} tag={statusTag}>
+        {(battle) => (
+          <EvolutionView
+            arena={arena}
+            battle={battle}
+            examiner={examiner}
+            picker={picker}
+            examining={work.some(({ step, status }) => step === 'evolve' && isActive(status))}
+          />
+        )}
+      </BattleList>
+    </>
+  );
+}

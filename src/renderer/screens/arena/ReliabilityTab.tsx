@@ -1,0 +1,167 @@
+import { Scale } from 'lucide-react';
+import type { ArenaSummary } from '../../../shared/arena/api';
+import type { Habits, Reliability } from '../../../shared/arena/reliability';
+import type { Share } from '../../../shared/stats/scores';
+import { count, percent } from '../../../shared/text';
+import { useApi } from '../../api/queries';
+import { href, setParams, useRoute } from '../../app/route';
+import { Select } from '../../ui/fields';
+import { Empty, Loaded } from '../../ui/states';
+
+const LABELS = ['A', 'Tie', 'B'];
+
+function Figure({
+  label,
+  value,
+  about,
+  link,
+}: {
+  label: string;
+  value: string | undefined;
+  about: string;
+  link?: string;
+}) {
+  return (
+    <div>
+      <dt>{link ? <a href={link}>{label}</a> : label}</dt>
+      <dd>
+        <strong>{value ?? '–'}</strong>
+        <small className="under">{about}</small>
+      </dd>
+    </div>
+  );
+}
+
+function ShareFigure({ share, ...rest }: { label: string; share: Share | null; link?: string }) {
+  const about = share
+    ? `${percent(share.low)} to ${percent(share.high)}, of ${share.total.toLocaleString('en-US')}`
+    : 'Nothing to go on yet';
+  return <Figure {...rest} value={share ? `${percent(share.accuracy)}%` : undefined} about={about} />;
+}
+
+function Biases({ first, longer }: Habits) {
+  return (
+    <>
+      <ShareFigure label="First answer wins" share={first} />
+      <ShareFigure label="Longer answer wins" share={longer} />
+    </>
+  );
+}
+
+function ModelJudge({ arena, model, person }: { arena: string; model: Reliability['models'][number]; person: string }) {
+  const { battles, percent: agreed, kappa, confusion } = model.agreement;
+  return (
+    <section className="card" aria-label={model.judge}>
+      <header>
+        <h2>{model.judge}</h2>
+        <small>
+          {count(model.verdicts, 'verdict')}
+          {model.unread > 0 && (
+            <a href={href('arena', arena, { tab: 'battles', show: 'unread' })}> · {model.unread} unread</a>
+          )}
+        </small>
+      </header>
+      <div className="row">
+        <dl className="figures grow">
+          <Figure
+            label={`Agrees with ${person}`}
+            value={agreed === null ? undefined : `${percent(agreed)}%`}
+            about={battles ? `On ${count(battles, 'vote')}` : 'Judge some battles by hand'}
+          />
+          <Figure label="Cohen’s kappa" value={kappa?.toFixed(2)} about="0 is chance, 1 is perfect" />
+          <Biases {...model} />
+          <ShareFigure
+            label="Orders disagree"
+            share={model.inconsistent}
+            link={href('arena', arena, { tab: 'battles', show: 'inconsistent' })}
+          />
+        </dl>
+        {battles > 0 && (
+          <table className="confusion" aria-label="Confusion table">
+            <thead>
+              <tr>
+                <td />
+                {LABELS.map((label) => (
+                  <th key={label} className="number">
+                    Judge: {label}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {LABELS.map((label, row) => (
+                <tr key={label}>
+                  <th scope="row">Voted {label}</th>
+                  {LABELS.map((other, column) => (
+                    <td key={other} className={`number ${row === column ? 'agreed' : ''}`}>
+                      {confusion[row]?.[column]}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+      </div>
+    </section>
+  );
+}
+
+export function ReliabilityTab({ arena: { name: arena } }: { arena: ArenaSummary }) {
+  const person = useRoute((route) => route.params.person);
+  return (
+    <Loaded query={useApi('arena.reliability', { arena, person }, { keep: true })}>
+      {({ people, models }) =>
+        people.names.length + models.length === 0 ? (
+          <Empty icon={Scale} title="Nobody has judged yet">
+            Once people and a model judge have voted, this shows how far they agree and what sways them.
+          </Empty>
+        ) : (
+          <div className="page">
+            <section className="card" aria-label="People">
+              <header>
+                <h2>People</h2>
+                <small className="grow">
+                  {count(people.verdicts, 'vote')} by {count(people.names.length, 'person', 'people')}
+                </small>
+                {people.names.length > 1 && models.length > 0 && (
+                  <Select
+                    aria-label="Hold model judges against"
+                    none="Compare model judges with everyone"
+                    value={person}
+                    choices={people.names}
+                    onChange={(value) => setParams({ person: value })}
+                  />
+                )}
+              </header>
+              <dl className="figures">
+                <Figure
+                  label="Krippendorff’s alpha"
+                  value={people.alpha?.toFixed(4)}
+                  about={
+                    people.sharedBattles
+                      ? `On ${count(people.sharedBattles, 'shared battle')}`
+                      : 'Needs two people on one battle'
+                  }
+                />
+                <Biases {...people} />
+              </dl>
+            </section>
+            {models.map((model) => (
+              <ModelJudge
+                key={model.judge}
+                arena={arena}
+                model={model}
+                person={person ?? (people.names.length === 1 ? (people.names[0] as string) : 'people')}
+              />
+            ))}
+            <small>
+              Agreement counts both kinds of tie as one. Win shares leave ties out, and carry 95% intervals. A longer
+              answer may also be the better one, so compare a judge’s share with the people’s.
+            </small>
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}

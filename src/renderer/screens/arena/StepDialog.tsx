@@ -1,0 +1,157 @@
+import { Play } from 'lucide-react';
+import { useState } from 'react';
+import type { ArenaStep } from '../../../shared/arena/api';
+import { messageOf } from '../../../shared/errors';
+import type { ModelList } from '../../../shared/models';
+import { count } from '../../../shared/text';
+import { call } from '../../api/transport';
+import { Button } from '../../ui/Button';
+import { Dialog } from '../../ui/Dialog';
+import { Checkbox, NumberField, SelectField } from '../../ui/fields';
+import { Notice } from '../../ui/states';
+import { toast } from '../../ui/toasts';
+import { modelChoices, suggestedModel } from '../models/choices';
+import { startStep } from './actions';
+
+export type Action = ArenaStep | 'sample';
+
+const FORMS = {
+  simulate: {
+    title: 'Simulate users',
+    role: 'examines',
+    who: 'Examiner',
+    limit: 'Videos',
+    calls: 'One call for each video that has no simulated questions yet.',
+  },
+  answer: {
+    title: 'Collect answers',
+    role: 'answers',
+    who: 'Contestants',
+    limit: 'Questions',
+    calls:
+      'Every pair meets on every first-round question. Each model answers a question once, and never sees the persona.',
+  },
+  sample: {
+    title: 'Sample a new model in',
+    role: 'answers',
+    who: 'New model',
+    limit: 'Battles',
+    calls:
+      'Battles are drawn from those here. The new model takes a random side and answers; its rival’s answer is kept.',
+  },
+  judge: {
+    title: 'Judge with a model',
+    role: 'judges',
+    who: 'Judge',
+    limit: 'Battles',
+    calls: 'One call for each order of each battle that this judge has not ruled on.',
+  },
+  evolve: {
+    title: 'Evolve in batch',
+    role: 'examines',
+    who: 'Examiner',
+    limit: 'Battles',
+    calls: 'Two calls for each battle. Questions rated harder wait for your decision under Evolve.',
+  },
+} as const;
+const DEFAULT_SAMPLE = 1500;
+
+export function StepDialog({
+  arena,
+  action,
+  models,
+  onClose,
+}: {
+  arena: string;
+  action: Action;
+  models: ModelList;
+  onClose(): void;
+}) {
+  const form = FORMS[action];
+  const choices = modelChoices(models, form.role);
+  const [chosen, setChosen] = useState<string[]>(action === 'answer' ? [] : [suggestedModel(models, form.role) ?? '']);
+  const [limit, setLimit] = useState<number | null>(null);
+  const [frames, setFrames] = useState<number | null>(null);
+  const [seed, setSeed] = useState<number | null>(0);
+  const [bothOrders, setBothOrders] = useState(true);
+  const [failure, setFailure] = useState<string>();
+
+  const start = async () => {
+    const common = { arena, models: chosen, frames: frames ?? undefined };
+    try {
+      if (action === 'sample') {
+        const { battles } = await call('arena.sample', {
+          arena,
+          model: chosen[0] ?? '',
+          count: limit ?? DEFAULT_SAMPLE,
+          seed: seed ?? 0,
+        });
+        toast(`Drew ${count(battles.length, 'battle')}.`);
+        await startStep({ ...common, step: 'answer', battles });
+      } else
+        await startStep({
+          ...common,
+          step: action,
+          limit: limit ?? undefined,
+          pair: action === 'answer',
+          singleOrder: !bothOrders,
+        });
+      onClose();
+    } catch (error) {
+      setFailure(messageOf(error));
+    }
+  };
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button look="primary" icon={Play} disabled={action === 'answer' && chosen.length < 2} onClick={start}>
+        Start
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={form.title} onClose={onClose} footer={footer}>
+      <p className="muted">{form.calls}</p>
+      {action === 'answer' ? (
+        <fieldset className="task-picks">
+          <legend>{form.who}: two or more</legend>
+          {choices.map(({ value, label }) => (
+            <Checkbox
+              key={value}
+              checked={chosen.includes(value)}
+              onChange={(on) => setChosen(on ? [...chosen, value] : chosen.filter((other) => other !== value))}
+            >
+              {label}
+            </Checkbox>
+          ))}
+        </fieldset>
+      ) : (
+        <SelectField label={form.who} value={chosen[0]} choices={choices} onChange={(name = '') => setChosen([name])} />
+      )}
+      <div className="fields">
+        <NumberField
+          label={`${form.limit}, at most`}
+          placeholder={action === 'sample' ? String(DEFAULT_SAMPLE) : 'All'}
+          min={1}
+          value={limit}
+          onChange={setLimit}
+        />
+        <NumberField
+          label="Frames, at most"
+          hint="And at most one a second."
+          placeholder={form.role === 'answers' ? '64' : '128'}
+          min={1}
+          value={frames}
+          onChange={setFrames}
+        />
+        {action === 'sample' && <NumberField label="Seed" min={0} value={seed} onChange={setSeed} />}
+      </div>
+      {action === 'judge' && (
+        <Checkbox checked={bothOrders} onChange={setBothOrders}>
+          Judge in both orders, which cancels and measures position bias
+        </Checkbox>
+      )}
+      {failure && <Notice tone="error">{failure}</Notice>}
+    </Dialog>
+  );
+}

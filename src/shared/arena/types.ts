@@ -1,0 +1,97 @@
+export const CRITERIA = ['Instruction Following', 'Accuracy', 'Relevance', 'Helpfulness'] as const;
+export type Criterion = (typeof CRITERIA)[number];
+
+/** `tie` is both good, or a tie of no stated kind. */
+export type Winner = 'a' | 'b' | 'tie' | 'bad';
+export type Side = 'a' | 'b';
+export type JudgeKind = 'person' | 'model';
+
+/** A span of an answer that a person marked as wrong. */
+export interface Fault {
+  side: Side;
+  text: string;
+}
+
+/** Sides are always the battle's own, whichever way round it was shown. */
+export interface Vote {
+  /** The same in every file that the vote is copied to. */
+  uid: string;
+  judge: string;
+  kind: JudgeKind;
+  /** Null where a judge's reply could not be read. */
+  winner: Winner | null;
+  /** B was shown first. */
+  swapped: boolean;
+  blind: boolean;
+  undone: boolean;
+  /** Milliseconds since 1970; 0 where a file does not say. */
+  time: number;
+  detail: VoteDetail;
+}
+
+export interface VoteDetail {
+  seconds?: number;
+  criteria?: Partial<Record<Criterion, Winner>>;
+  note?: string;
+  faults?: Fault[];
+  /** A model judge's whole reply, and its sections as written. */
+  response?: string;
+  sections?: Record<string, string>;
+}
+
+/** From 1 to 5 on each criterion, and `Overall`. */
+export type Difficulty = Partial<Record<Criterion | 'Overall', number>>;
+
+/** `not-harder` was rated no higher than the old question. `unread` is an examiner's reply that held no question or no rating. */
+export type EvolutionStatus = 'proposed' | 'not-harder' | 'unread' | 'accepted' | 'rejected';
+
+export interface Evolution {
+  status: EvolutionStatus;
+  /** The examiner model; null for work done by hand. */
+  examiner: string | null;
+  faults: Record<Side, string>;
+  weaknesses: Record<Side, string>;
+  question: string;
+  /** The examiner's wording, where a person has changed it. */
+  proposed?: string;
+  difficulty?: { old: Difficulty; new: Difficulty };
+  response?: string;
+}
+
+export interface ArenaQuestion {
+  videoId: string;
+  qid: string;
+  persona: string;
+  question: string;
+  /** How many times it has been evolved. */
+  round: number;
+}
+
+/** A battle with all that belongs to it, as files hold it. */
+export interface BattleRecord extends ArenaQuestion {
+  uid?: string;
+  /** The battle that this one was evolved from. */
+  parent?: string;
+  models: Record<Side, string>;
+  answers: Record<Side, string | null>;
+  length?: number;
+  topic?: string;
+  votes: Vote[];
+  evolution?: Evolution;
+  /** The source's unknown fields, which survive export. */
+  extra: Record<string, unknown>;
+}
+
+export interface Cue {
+  start: number;
+  /** Null runs to the end of the video. */
+  end: number | null;
+  text: string;
+}
+
+export const otherSide = (side: Side): Side => (side === 'a' ? 'b' : 'a');
+
+/** Between the sides as shown and the battle's own, in either direction. */
+export function turned<W extends Winner | null>(winner: W, swapped: boolean): W {
+  return swapped && (winner === 'a' || winner === 'b') ? (otherSide(winner) as W) : winner;
+}

@@ -1,0 +1,97 @@
+// From a battle's votes to its verdicts: one for each judge.
+import type { VerdictRow, Verdicts } from '../ratings/board';
+import type { JudgeKind, Side, Vote, Winner } from './types';
+
+export type BareVote = Omit<Vote, 'detail' | 'uid'>;
+
+export interface Verdict {
+  judge: string;
+  kind: JudgeKind;
+  winner: Winner | null;
+  blind: boolean;
+  time: number;
+  /** A model judge that saw both orders, and whether it ruled differently in them. */
+  bothOrders: boolean;
+  inconsistent: boolean;
+}
+
+export const scoreOf = (winner: Winner): number => (winner === 'a' ? 1 : winner === 'b' ? 0 : 0.5);
+
+/** The latest vote of each person, and of each model judge in each order. */
+export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
+  const inOrder = votes.filter((vote) => !vote.undone).sort((x, y) => x.time - y.time);
+  return [
+    ...new Map(
+      inOrder.map((vote) => [`${vote.kind} ${vote.kind === 'model' && vote.swapped} ${vote.judge}`, vote]),
+    ).values(),
+  ];
+}
+
+/** A model judge's two orders are one verdict: a tie if they disagree, and unread if either is. */
+export function verdictsOf(votes: readonly BareVote[]): Verdict[] {
+  return [...Map.groupBy(standingVotes(votes), (vote) => `${vote.kind} ${vote.judge}`).values()].map((own) => {
+    const [first, second = first] = own as [BareVote, BareVote?];
+    const { judge, kind, blind } = first;
+    const common = { judge, kind, blind, time: Math.max(first.time, second.time) };
+    if (first.winner === null || second.winner === null)
+      return { ...common, winner: null, bothOrders: false, inconsistent: false };
+    const inconsistent = scoreOf(first.winner) !== scoreOf(second.winner);
+    return {
+      ...common,
+      winner: first.winner === second.winner ? first.winner : 'tie',
+      bothOrders: own.length > 1,
+      inconsistent,
+    };
+  });
+}
+
+/** An answer's characters, headings, list items and bold spans. */
+export function styleOf(answer: string): number[] {
+  const count = (pattern: RegExp) => answer.match(pattern)?.length ?? 0;
+  return [
+    answer.length,
+    count(/^ {0,3}#{1,6} /gm),
+    count(/^[ \t]*(?:[-*+]|\d+[.)]) /gm),
+    count(/\*\*[^*\n]+\*\*|__[^_\n]+__/g),
+  ];
+}
+
+/** What the statistics need of a battle. */
+export interface JudgedBattle {
+  models: Record<Side, string>;
+  styles: Record<Side, number[] | null>;
+  length?: number | null;
+  topic?: string | null;
+  round: number;
+  votes: readonly BareVote[];
+}
+
+/** Each measure's difference over its sum, from -1 to 1. */
+function styleGap({ a, b }: JudgedBattle['styles']): number[] | undefined {
+  return a && b
+    ? a.map((own, k) => Math.round((100 * (own - (b[k] ?? 0))) / (own + (b[k] ?? 0) || 1)) / 100)
+    : undefined;
+}
+
+export function toVerdicts(battles: readonly JudgedBattle[]): Verdicts {
+  const models = [
+    ...new Set(battles.flatMap((battle) => (battle.votes.length ? [battle.models.a, battle.models.b] : []))),
+  ].sort();
+  const place = new Map(models.map((model, index) => [model, index]));
+  const timed = battles.flatMap((battle) => {
+    const verdicts = verdictsOf(battle.votes);
+    const people = verdicts.some((verdict) => verdict.kind === 'person' && verdict.winner !== null);
+    return verdicts.map(({ winner, kind, judge, blind, time }) => {
+      const row: VerdictRow = {
+        a: place.get(battle.models.a) as number,
+        b: place.get(battle.models.b) as number,
+        score: winner && scoreOf(winner),
+        style: styleGap(battle.styles),
+        ...{ kind, judge, blind, replaced: people && kind === 'model' },
+        ...{ length: battle.length ?? null, topic: battle.topic ?? null, round: battle.round },
+      };
+      return { row, time };
+    });
+  });
+  return { models, rows: timed.sort((x, y) => x.time - y.time).map(({ row }) => row) };
+}
