@@ -81,6 +81,7 @@ export const inputs = {
   'runs.remove': run,
   'runs.restore': z.object({ id: z.number().int() }),
   'runs.list': z.object({ dataset: text.optional() }),
+  'runs.going': none,
   'runs.get': run,
   'runs.marks': readRun,
   'runs.report': readRun,
@@ -168,6 +169,8 @@ export interface Outputs extends ArenaOutputs {
   'runs.remove': { id: number };
   'runs.restore': null;
   'runs.list': RunSummary[];
+  /** How many evaluations, and how many arena steps, are under way. */
+  'runs.going': { runs: number; arena: number };
   'runs.get': RunDetail;
   'runs.marks': Mark[];
   'runs.report': ScoreReport;

@@ -181,5 +181,5 @@ export function numbersShown(media: Locator): Promise<(number | null)[]> {
 }
 
 export async function expectFrames(page: Page, numbers: number[]): Promise<void> {
-  await expect.poll(() => numbersShown(page.locator('video')), { intervals: [20, 50, 100] }).toEqual(numbers);
+  await expect.poll(() => numbersShown(page.locator('.pane video')), { intervals: [20, 50, 100] }).toEqual(numbers);
 }

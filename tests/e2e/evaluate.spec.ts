@@ -195,6 +195,17 @@ test('the demo is one click away', async ({ launch }) => {
   await expect(page.getByRole('list', { name: 'Answers' }).first().getByRole('link')).toHaveCount(3);
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Step one frame');
+  await page.keyboard.press('Escape');
+
+  await goTo(page, 'Arena');
+  await page.getByRole('link', { name: 'demo-arena' }).click();
+  await page.getByLabel('Your name').fill('Kim');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('0 battles judged · 45 left')).toBeVisible();
+  await openTab(page, 'Evolve');
+  await button(page, 'Propose W').click();
+  await button(page, 'Accept A').click();
+  await expect(page.getByRole('navigation', { name: 'Lineage' })).toContainText('Round 1 · difficulty 2');
   expect(await app.close()).not.toMatch(/GLib-GObject|SharpElectronLinux/);
 });
 

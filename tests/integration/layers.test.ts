@@ -8,6 +8,8 @@ const IMPORTS: [file: string, from: string, allowed: boolean][] = [
   ['src/main/store/a.ts', '../runs/engine', false],
   ['src/main/models/builtin/a.ts', '../../benchmarks/registry', false],
   ['src/main/runs/a.ts', '../benchmarks/registry', false],
+  ['src/main/store/b.ts', '../arena/import', false],
+  ['src/main/store/c.ts', '../../shared/arena/types', true],
   ['src/main/benchmarks/a.ts', '../api/core', false],
   ['src/main/api/a.ts', '../hosts/web/server', false],
   ['src/main/hosts/cli/a.ts', 'electron', false],

@@ -1,5 +1,6 @@
 import { AppError } from '../../shared/errors';
 import { openSource } from '../formats/source';
+import { ARENA } from '../store/datasets';
 import type { Benchmark, Contents } from './benchmark';
 import { custom } from './custom/index';
 import { tempCompass } from './tempcompass/index';
@@ -12,6 +13,8 @@ export class UnknownLayout extends AppError {}
 
 export function benchmarkOf({ benchmark }: { benchmark: string }): Benchmark {
   const found = BENCHMARKS.find(({ id }) => id === benchmark);
+  if (benchmark === ARENA)
+    throw new AppError('input', 'That is an arena, not a question set. See "framejudge arena --help".');
   if (!found)
     throw new AppError('input', `This version of FrameJudge does not know the benchmark "${benchmark}". Update it.`);
   return found;

@@ -55,7 +55,7 @@ function fromJson(text: string, path: string, heading: string): Records {
   if (isObject(whole) && !(whole instanceof AppError)) {
     const isRow = (value: unknown) => isObject(value) && Object.keys(value).some((key) => fieldName(key) === heading);
     const wrapped = Object.values(whole).find((value): value is unknown[] => Array.isArray(value) && value.some(isRow));
-    return fromValues(isRow(whole) || !wrapped ? [whole] : wrapped, path);
+    return fromValues(isRow(whole) || 'question' in whole || !wrapped ? [whole] : wrapped, path);
   }
   if (!/^\s*\{.*\}\s*$/m.test(text) || text.trimStart().startsWith('[')) throw whole;
   const lines = text

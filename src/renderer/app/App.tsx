@@ -7,7 +7,7 @@ import { LeaderboardScreen } from '../screens/leaderboard/LeaderboardScreen';
 import { ModelsScreen } from '../screens/models/ModelsScreen';
 import { RunPage } from '../screens/runs/RunPage';
 import { RunsScreen } from '../screens/runs/RunsScreen';
-import { useShortcuts } from '../ui/keys';
+import { EVERYWHERE, useShortcuts } from '../ui/keys';
 import { PathChooser } from '../ui/PathChooser';
 import { Notice } from '../ui/states';
 import { Toaster } from '../ui/Toaster';
@@ -43,7 +43,7 @@ function Screen({ screen, id }: { screen: string; id?: string }) {
 export function App() {
   const { screen, id } = useRoute();
   const [help, setHelp] = useState(false);
-  useShortcuts('Everywhere', [
+  useShortcuts(EVERYWHERE, [
     { keys: ['?'], does: 'Show these shortcuts', run: () => setHelp(true) },
     { keys: ['Mod+z'], does: 'Undo the last removal', run: undoLast },
   ]);

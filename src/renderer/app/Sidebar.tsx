@@ -1,5 +1,4 @@
 import { Boxes, Keyboard, Library, Monitor, Moon, PlayCircle, Sun, Swords, Trophy } from 'lucide-react';
-import { isActive } from '../../shared/runs';
 import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
 import logo from './logo.svg';
@@ -19,7 +18,7 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
   const current = useRoute((route) => route.screen);
   const { theme } = useTheme();
   const workspace = useApi('workspace.info', {}).data;
-  const going = useApi('runs.list', {}).data?.filter((run) => isActive(run.status)).length;
+  const going: Record<string, number> = useApi('runs.going', {}).data ?? {};
   const nextTheme = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] ?? 'system';
   return (
     <nav className="sidebar" aria-label="Main">
@@ -31,9 +30,9 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
         <a key={screen} href={href(screen)} aria-current={screen === current ? 'page' : undefined}>
           <Icon size={16} />
           {label}
-          {screen === 'runs' && going ? (
-            <span className="count live" title="Runs under way">
-              {going}
+          {going[screen] ? (
+            <span className="count live" title="Under way">
+              {going[screen]}
             </span>
           ) : null}
         </a>

@@ -8,12 +8,14 @@ export interface Shortcut {
   run(event: KeyboardEvent): void;
 }
 
+export const EVERYWHERE = 'Everywhere';
+
 const declared = new Set<{ section: string; shortcuts: { current: Shortcut[] } }>();
 
 export function activeShortcuts(): (Shortcut & { section: string })[] {
-  return [...declared].flatMap(({ section, shortcuts }) =>
-    shortcuts.current.map((shortcut) => ({ ...shortcut, section })),
-  );
+  // A screen's own keys come before those that hold everywhere.
+  const inOrder = [...declared].sort((x, y) => Number(x.section === EVERYWHERE) - Number(y.section === EVERYWHERE));
+  return inOrder.flatMap(({ section, shortcuts }) => shortcuts.current.map((shortcut) => ({ ...shortcut, section })));
 }
 
 export function useShortcuts(section: string, list: Shortcut[]): void {

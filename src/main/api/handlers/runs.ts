@@ -39,6 +39,13 @@ export const runHandlers: Handlers<'runs.'> = {
       .list(dataset === undefined ? undefined : datasets.named(dataset).id)
       .map((run) => runSummary(open(), run));
   },
+  'runs.going': (_, open) => {
+    const going = open()
+      .store.runs.running()
+      .filter((run) => isActive(open().engine.status(run)));
+    const arena = going.filter((run) => run.settings.arena).length;
+    return { runs: going.length - arena, arena };
+  },
   'runs.get': ({ run }, open) => runDetail(open(), open().store.runs.get(run)),
   'runs.marks': ({ run, reader }, open) => {
     const { store, gradebook } = open();

@@ -41,6 +41,7 @@ const KNOWN = new Set(
       'winner',
       'judge_kind',
       'battle_id',
+      'battle_digest',
       'evolved_from',
       'evol_round',
       'votes',
@@ -122,9 +123,25 @@ export interface Origin {
   modelJudge?: string;
 }
 
-function votesOf(fields: Fields, models: BattleRecord['models'], origin: Origin): Vote[] {
-  if (fields.has('votes')) return checked(z.array(voteSchema), 'votes', fields.raw('votes'));
+/** Written beside FrameJudge's own fields. Another script may copy those onto a battle with a new model or question, where they do not belong. */
+export const battleDigest = (question: string, { a, b }: BattleRecord['models']): string =>
+  hashOf([question, a, b]).slice(0, 12);
+
+function ownVotes(fields: Fields): Vote[] | undefined {
   if (fields.has('vote')) return [checked(voteSchema, 'vote', fields.raw('vote'))];
+  return fields.has('votes') ? checked(z.array(voteSchema), 'votes', fields.raw('votes')) : undefined;
+}
+
+/** FrameJudge's own votes, and any verdict that another judge has added to the record since. */
+function votesOf(fields: Fields, models: BattleRecord['models'], origin: Origin, intact: boolean): Vote[] {
+  const own = ownVotes(fields);
+  if (!own) return foreignVotes(fields, models, origin);
+  const response = verbatim(fields, JUDGE_RESPONSE);
+  const added = response && !own.some((vote) => vote.detail.response === response);
+  return [...(intact ? own : []), ...(added ? foreignVotes(fields, models, origin) : [])];
+}
+
+function foreignVotes(fields: Fields, models: BattleRecord['models'], origin: Origin): Vote[] {
   const common = { swapped: false, blind: true, undone: false, time: 0 };
   if (fields.has(fieldName(OVERALL)) || fields.has(fieldName(JUDGE_RESPONSE))) {
     const response = verbatim(fields, JUDGE_RESPONSE);
@@ -158,8 +175,9 @@ function votesOf(fields: Fields, models: BattleRecord['models'], origin: Origin)
   return [{ ...common, uid: hashOf([judge, said]), judge, kind, winner: read, detail: read ? {} : { response: said } }];
 }
 
-function evolutionOf(fields: Fields): Evolution | undefined {
-  if (fields.has('evolution')) return checked(evolutionSchema, 'evolution', fields.raw('evolution'));
+function evolutionOf(fields: Fields, intact: boolean): Evolution | undefined {
+  const own = fields.has('evolution') ? checked(evolutionSchema, 'evolution', fields.raw('evolution')) : undefined;
+  if (own && (own.response ?? '') === (verbatim(fields, EVOLVE_RESPONSE) ?? '')) return intact ? own : undefined;
   if (!fields.has('newquestion') && !fields.has(fieldName(EVOLVE_RESPONSE))) return undefined;
   const response = verbatim(fields, EVOLVE_RESPONSE);
   return toEvolution(sectionsOf(fields, response, EVOLVE_SECTIONS), 'imported', response ?? undefined);
@@ -187,15 +205,16 @@ export function toRecord(fields: Fields, origin: Origin): BattleRecord {
   const [a, b] = [fields.text('modela') ?? fields.text('left'), fields.text('modelb') ?? fields.text('right')];
   if (a === undefined || b === undefined)
     throw new RowFault('a battle needs two models, as "model a" and "model b" (or left and right)');
-  const votes = votesOf(fields, { a, b }, origin);
   const question = verbatim(fields, 'question') ?? '';
+  const intact = [undefined, battleDigest(question, { a, b })].includes(fields.text('battledigest'));
+  const votes = votesOf(fields, { a, b }, origin, intact);
   const videoId = fields.text('videoid') ?? '';
   if (votes.length === 0 && (question.trim() === '' || videoId === ''))
     throw new RowFault('a battle with no verdict needs a video_id and a question');
   const round = Number(fields.raw('evolround'));
   return {
-    uid: fields.text('battleid'),
-    parent: fields.text('evolvedfrom'),
+    uid: intact ? fields.text('battleid') : undefined,
+    parent: intact ? fields.text('evolvedfrom') : undefined,
     videoId,
     qid: fields.text('qid') ?? '',
     persona: verbatim(fields, 'persona') ?? '',
@@ -207,7 +226,7 @@ export function toRecord(fields: Fields, origin: Origin): BattleRecord {
     length: Number(fields.raw('durationgroup')) || undefined,
     topic: fields.text('topiccategory'),
     votes,
-    evolution: evolutionOf(fields),
+    evolution: evolutionOf(fields, intact),
     extra: Object.fromEntries(fields.row.fields.filter(([name]) => !KNOWN.has(fieldName(name)))),
   };
 }

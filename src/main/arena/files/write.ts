@@ -5,7 +5,7 @@ import { type BattleRecord, CRITERIA, type Vote, type Winner } from '../../../sh
 import { scoreOf, standingVotes, verdictsOf } from '../../../shared/arena/verdicts';
 import { safeName, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
-import { EVOLVE_RESPONSE, EVOLVE_SECTIONS, JUDGE_RESPONSE, OVERALL } from './record';
+import { battleDigest, EVOLVE_RESPONSE, EVOLVE_SECTIONS, JUDGE_RESPONSE, OVERALL } from './record';
 
 /** The authors' reader takes the last of a capital A, a capital B and "tie", so a verdict holds just one of them. */
 const VERDICTS: Record<Winner, string> = { a: 'A', b: 'B', tie: 'tie (both good)', bad: 'tie (both bad)' };
@@ -26,6 +26,7 @@ export function battleFields(record: BattleRecord): object {
     duration_group: record.length,
     topic_category: record.topic,
     battle_id: record.uid,
+    battle_digest: battleDigest(record.question, record.models),
     evolved_from: record.parent,
   };
 }

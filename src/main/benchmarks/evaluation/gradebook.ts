@@ -63,7 +63,7 @@ export class Gradebook {
     if (!run.judge) return { grade: unsettled('This run has no judge.'), answer, verdict: null, awaitsJudge: false };
     const verdict = this.store.calls.current(
       run.id,
-      item.id,
+      jobOf(item, run),
       STEPS.verdict,
       verdictRequest(benchmark, item, forJudge, run.judge).basis,
     );

@@ -96,7 +96,7 @@ export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string 
       does: label,
       run: ({ repeat }: KeyboardEvent) => repeat || vote(choice),
     })),
-    { keys: ['u'], does: 'Undo the last vote', run: ({ repeat }) => repeat || undo() },
+    { keys: ['u', 'Mod+z'], does: 'Undo the last vote', run: ({ repeat }) => repeat || undo() },
   ]);
 
   const idle = deck.counts?.voted ? (

@@ -1,0 +1,201 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, type Page } from '@playwright/test';
+import { CONTESTANTS, MODELS, meritOf, scripted, videoFolder } from '../support/arena';
+import { readJson, scratch, write } from '../support/files';
+import { type App, button, expectFrames, goTo, openTab, test } from './app';
+
+const NAMES = /kestrel|osprey|heron/;
+const answer = (page: Page, letter: string) => page.getByRole('region', { name: `Answer ${letter}` });
+
+/** Records all that the core sends to the page from now on. In Electron that is tapped where it leaves the main process. */
+async function tap({ page, electron }: App): Promise<() => Promise<string>> {
+  if (!electron) {
+    const bodies: Promise<string>[] = [];
+    page.on('response', (response) => response.url().includes('/api/') && bodies.push(response.text().catch(() => '')));
+    return async () => (await Promise.all(bodies)).join('\n');
+  }
+  await electron.evaluate(({ ipcMain }) => {
+    const handlers = (ipcMain as unknown as { _invokeHandlers: Map<string, (...args: unknown[]) => unknown> })
+      ._invokeHandlers;
+    const original = handlers.get('framejudge:call') as (...args: unknown[]) => unknown;
+    const sent: string[] = [];
+    Object.assign(globalThis, { sent });
+    handlers.set('framejudge:call', async (...args) => {
+      const result = await original(...args);
+      sent.push(JSON.stringify(result));
+      return result;
+    });
+  });
+  return () => electron.evaluate(() => (globalThis as unknown as { sent: string[] }).sent.join('\n'));
+}
+
+async function startStep(page: Page, opener: string, fill: () => Promise<unknown>): Promise<void> {
+  await openTab(page, 'Steps');
+  await button(page, opener).click();
+  await fill();
+  await button(page, 'Start').click();
+}
+
+/** Presses a key as a person would: not within the instant that a battle appears. */
+async function press(page: Page, key: string, judged: number): Promise<void> {
+  await page.waitForTimeout(450);
+  await page.keyboard.press(key);
+  await expect(page.getByText(new RegExp(`^${judged} battles? judged`))).toBeVisible();
+}
+
+async function voteForBetter(page: Page, judged: number): Promise<void> {
+  const [a = 0, b = 0] = await Promise.all(
+    ['A', 'B'].map(async (letter) => meritOf(await answer(page, letter).innerText())),
+  );
+  await press(page, a > b ? 'a' : 'b', judged);
+}
+
+async function ratings(page: Page, board: string, verdicts: number): Promise<string> {
+  await page.getByLabel('Judged by').selectOption(board);
+  await expect(page.getByText(`from ${verdicts} verdicts`)).toBeVisible();
+  return page.getByRole('table', { name: 'Ratings' }).innerText();
+}
+
+test('videos, questions, answers, votes, evolution, ratings, export and import', async ({
+  launch,
+  server,
+  workspace,
+}) => {
+  write(join(workspace, 'models.yaml'), server.config(MODELS));
+  server.answer = scripted;
+  const app = await launch();
+  const { page } = app;
+  const fetched: string[] = [];
+  page.on('request', (request) => fetched.push(request.url()));
+
+  await app.bringIn(videoFolder(join(scratch(), 'yard')), 'folder');
+  await startStep(page, 'Simulate users', async () => {
+    await page.getByLabel('Examiner').selectOption('examiner');
+    await page.getByLabel('Videos, at most').fill('1');
+  });
+  await expect(page.getByText('3 questions')).toBeVisible();
+  await openTab(page, 'Videos');
+  await page.getByRole('button', { name: /^-boat/ }).click();
+  await expect(page.getByText('Cast off!')).toBeVisible();
+  await page.getByLabel('Persona').fill('a lighthouse painter');
+  await page.getByLabel('New question').fill('What floats?');
+  await button(page, 'Add the question').click();
+  await startStep(page, 'Collect answers', async () => {
+    for (const model of CONTESTANTS) await page.getByLabel(model).check();
+  });
+  await expect(page.getByRole('table', { name: 'Work' }).getByText('4 of 4')).toHaveCount(3);
+  await startStep(page, 'Judge with a model', () => page.getByLabel('Judge', { exact: true }).selectOption('judge'));
+  await expect(page.getByText('with 12 verdicts by model judges')).toBeVisible();
+
+  // From a fresh page on the judging screen, no name arrives until a vote has been cast.
+  await openTab(page, 'Judge');
+  await page.getByLabel('Your name').waitFor();
+  const sent = await tap(app);
+  await page.reload();
+  await page.getByLabel('Your name').fill('Kim');
+  await page.keyboard.press('Enter');
+  await expect(answer(page, 'A')).toContainText('As [model], I see it');
+  await expect(answer(page, 'A')).toContainText('<script>alert(1)</script>');
+  await expect(page.locator('.corner img, .corner a, .corner script')).toHaveCount(0);
+  await expect(page.locator('video[hidden]')).toHaveCount(1);
+  const first = (await page.locator('.pane-tag').first().innerText()) === '-boat' ? 0 : 100;
+  await answer(page, 'B').getByRole('button', { name: '0:03' }).click();
+  await expectFrames(page, [first + 30]);
+  await answer(page, 'A').getByText('As [model]').selectText();
+  for (const key of ['f', 'w', 'n']) await page.keyboard.press(key);
+  await page.keyboard.type('a bad sign\n');
+  expect(await sent()).toContain('As [model]');
+  expect(await sent()).not.toMatch(NAMES);
+  const question = await page.locator('.asked').innerText();
+  await voteForBetter(page, 1);
+  await expect(page.getByText(/^Last: /)).toContainText(NAMES);
+  expect(await sent()).toMatch(NAMES);
+
+  // A held key is one vote. An undo brings that battle back, no longer blind.
+  await page.waitForTimeout(450);
+  for (const _repeat of [1, 2, 3]) await page.keyboard.down('g');
+  await page.keyboard.up('g');
+  await expect(page.getByText(/^2 battles judged/)).toBeVisible();
+  await press(page, 'u', 1);
+  await expect(answer(page, 'A')).toContainText('not blind');
+  await voteForBetter(page, 2);
+  await press(page, 's', 2);
+  await expect(page.getByText(/^Skipped/)).toBeVisible();
+  await press(page, 'x', 3);
+
+  await openTab(page, 'Evolve');
+  await page.getByLabel('Examiner').selectOption('examiner');
+  await page.getByLabel('Show').selectOption('voted');
+  for (const row of await page
+    .getByRole('list', { name: 'Battles' })
+    .getByRole('button')
+    .filter({ hasText: question })
+    .all()) {
+    await row.click();
+    await page.waitForTimeout(300);
+    if (
+      (
+        await page
+          .locator('.corner textarea')
+          .evaluateAll((areas: HTMLTextAreaElement[]) => areas.map((area) => area.value).join())
+      ).includes('I see it')
+    )
+      break;
+  }
+  await button(page, 'Propose W').click();
+  await expect(page.getByLabel('Harder question', { exact: true })).toHaveValue(`Harder: ${question}`);
+  await expect(answer(page, 'A').getByLabel('Faults')).toHaveValue(/Vague\. In answer [AB]: "As \[model\], I see it/);
+  await expect(page.getByRole('row', { name: /Overall difficulty/ })).toContainText('2 →');
+  await page.getByLabel('Harder question', { exact: true }).fill('Harder still: why?');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('a');
+  await page
+    .getByRole('navigation', { name: 'Lineage' })
+    .getByRole('button', { name: /Round 1/ })
+    .click();
+  for (const letter of ['A', 'B']) await expect(answer(page, letter)).toContainText('again');
+  await openTab(page, 'Judge');
+  await expect(page.getByText('3 battles judged · 10 left')).toBeVisible();
+  await openTab(page, 'Agreement');
+  await expect(page.getByRole('region', { name: 'judge' })).toContainText('Agrees with Kim66.7%');
+
+  const out = scratch();
+  for (const choice of [/^Everything/, /^Judge folder/]) {
+    await button(page, 'Export').click();
+    await app.choose(out, () => page.getByRole('button', { name: choice }).click());
+  }
+  await expect(page.getByText('Wrote 12 records')).toBeVisible();
+  const exported: { qid: string; votes?: { detail: { note?: string; criteria?: object } }[] }[] = readJson(
+    join(out, 'yard-battles.json'),
+  );
+  expect([
+    exported.length,
+    new Set(exported.map(({ qid }) => qid)).size,
+    readdirSync(join(out, 'judge')).length,
+  ]).toEqual([13, 4, 12]);
+  expect(exported.flatMap(({ votes = [] }) => votes).find(({ detail }) => detail.note)?.detail).toMatchObject({
+    note: 'a bad sign',
+    criteria: { Accuracy: expect.any(String) },
+  });
+
+  await goTo(page, 'Leaderboard');
+  const before = [await ratings(page, 'people', 3), await ratings(page, 'model', 12)];
+  expect(before[1]).toMatch(/kestrel.*undefeated.*osprey.*heron.*winless/s);
+  await expect(page.getByRole('region', { name: 'Head to head' }).locator('rect')).toHaveCount(6);
+  await page.getByLabel('Control for length and Markdown').check();
+  await page.getByLabel('Topic').selectOption('sea');
+  await expect(page.getByText('from 3 verdicts')).toBeVisible();
+
+  await goTo(page, 'Arena');
+  await button(page, 'Remove yard').click();
+  await expect(page.getByText('Two answers, no names')).toBeVisible();
+  await app.bringIn(join(out, 'yard-battles.json'), 'file');
+  await page.locator('.page-header').getByRole('link', { name: 'Leaderboard' }).click();
+  expect([await ratings(page, 'people', 3), await ratings(page, 'model', 12)]).toEqual(before);
+
+  const contestants = CONTESTANTS.flatMap((model) => server.callsTo(model));
+  expect(contestants).toHaveLength(3 * 4 + 2);
+  expect(contestants.filter(({ body }) => JSON.stringify(body).includes('lighthouse'))).toEqual([]);
+  expect(fetched.filter((url) => url.includes('x.png'))).toEqual([]);
+});
