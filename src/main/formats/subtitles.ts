@@ -20,7 +20,8 @@ function timedBlocks(text: string): unknown[] {
 /** From SRT, WebVTT or LongVideoBench's two JSON forms, with `offset` seconds taken off every time. */
 export function readSubtitles(file: SourceFile, offset = 0): Cue[] {
   const entries = file.extension === 'json' ? file.json() : timedBlocks(file.text());
-  if (!Array.isArray(entries))
+  const garbled = file.extension === 'srt' && (entries as unknown[]).length === 0 && file.text().trim() !== '';
+  if (!Array.isArray(entries) || garbled)
     throw new AppError('input', `${file.path} is not a list of subtitles. Replace it, or remove it.`);
   return entries.flatMap((entry, index): Cue[] => {
     const own = isObject(entry) ? entry : {};
