@@ -37,10 +37,12 @@ function endToEndTests() {
 
 /** Bundled first, because Node cannot follow the sources' imports as they are written. */
 async function bench() {
+  const [which = 'queue', ...args] = rest;
+  ensureFfmpeg();
   const { build } = await import('vite');
   const outDir = inRoot('out/bench');
-  await build({ root: inRoot(), configFile: false, logLevel: 'warn', build: { ssr: 'bench/queue.ts', outDir } });
-  return run(process.execPath, [join(outDir, 'queue.js'), ...rest], { stdio: 'inherit' });
+  await build({ root: inRoot(), configFile: false, logLevel: 'warn', build: { ssr: `bench/${which}.ts`, outDir } });
+  return run(process.execPath, [join(outDir, `${which}.js`), ...args], { stdio: 'inherit' });
 }
 
 const tasks = {

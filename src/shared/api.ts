@@ -12,6 +12,7 @@ import type {
   SetRow,
   VideoFacts,
 } from './datasets';
+import { type GazeOutputs, gazeInputs } from './gaze-api';
 import type { Finding } from './items';
 import type { ModelList } from './models';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
@@ -37,6 +38,7 @@ export const inputs = {
   'demo.build': none,
   import: arenaInputs['arena.import'],
   ...arenaInputs,
+  ...gazeInputs,
 
   'datasets.import': z.object({
     path: text,
@@ -70,6 +72,7 @@ export const inputs = {
   'models.defaults': z.object({ activeModel: text.nullable().optional(), judgeModel: text.nullable().optional() }),
   'models.setKey': model.extend({ key: z.string().trim().min(1).nullable(), keep: z.boolean() }),
   'models.test': model,
+  'models.log': model,
 
   'runs.plan': runRequestSchema,
   'runs.start': runRequestSchema,
@@ -95,7 +98,13 @@ export const inputs = {
   'runs.compare': z.object({ a: runRef, b: runRef, reader: z.enum(READERS).optional() }),
   'runs.export': readRun.extend({ format: text.optional(), out: text }),
 
-  score: z.object({ path: text, dataset: text.optional(), reader: z.enum(READERS).optional(), model: text.optional() }),
+  score: z.object({
+    path: text,
+    dataset: text.optional(),
+    reader: z.enum(READERS).optional(),
+    model: text.optional(),
+    gaze: z.boolean().optional(),
+  }),
 };
 
 export interface ItemLine {
@@ -115,6 +124,8 @@ export interface ScoreReport {
   /** The same replies under the benchmark's own rule, for the tasks it can grade. Empty if that is the reader. */
   official: TaskScores[];
   items: ItemLine[];
+  /** Items that the reader leaves out of the totals. */
+  leftOut: number;
   warnings: string[];
 }
 
@@ -131,10 +142,10 @@ export interface Comparison {
   settings: SettingDifference[];
 }
 
-export interface Outputs extends ArenaOutputs {
+export interface Outputs extends ArenaOutputs, GazeOutputs {
   'workspace.info': { path: string; version: string };
   'workspace.check': Check[];
-  'demo.build': { dataset: string; runs: number[]; arena: string };
+  'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[] };
   import: ImportReport | ArenaImport;
 
   'datasets.import': ImportReport;
@@ -157,6 +168,7 @@ export interface Outputs extends ArenaOutputs {
   'models.restore': null;
   'models.defaults': null;
   'models.setKey': null;
+  'models.log': string;
   'models.test': { seconds: number; reply: string; pictureError: string | null };
 
   'runs.plan': RunPlan;
@@ -190,5 +202,5 @@ export type Topic = 'datasets' | 'runs' | 'models' | 'arena';
 
 export type ApiEvent =
   | { type: 'changed'; topics: Topic[] }
-  /** Work outside a run: `demo`, or `convert:<media id>`. `share` runs from 0 to 1. */
+  /** Work outside a run: `demo`, `render` or `convert:<media id>`. `share` runs from 0 to 1; a render ends with -1. */
   | { type: 'progress'; work: string; share: number };

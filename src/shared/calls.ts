@@ -1,5 +1,12 @@
 // What is kept of one exchange with a model.
 
+import type { GazeSource, Ring } from './requests';
+
+export interface Overlay {
+  source: GazeSource;
+  ring: Ring;
+}
+
 export interface Usage {
   input: number;
   output: number;
@@ -12,12 +19,18 @@ export interface Reply {
   refusal?: string;
   finishReason?: string;
   usage?: Usage;
+  /** The model's own measure of the time that it took. */
+  seconds?: number;
+  warning?: string;
 }
 
 /** The pictures that went with a request: enough to draw them again, exactly, from the same file. */
 export interface SentMedia {
   /** Identifies the file's content at the time. */
   fingerprint: string;
+  path: string;
+  /** The gaze that was drawn on the frames. */
+  overlay?: Overlay & { key: string };
   maxSide: number;
   width: number;
   height: number;

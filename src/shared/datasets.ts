@@ -18,6 +18,8 @@ export interface DatasetSummary {
   media: number;
   missing: number;
   sets: number;
+  /** Videos with raw gaze or an overlay video. */
+  gaze: number;
   findings: number;
   /** Where this benchmark's media can be had. */
   mediaSource: string | null;

@@ -1,4 +1,4 @@
-export type ErrorKind = 'input' | 'not-found' | 'config' | 'media' | 'model' | 'busy' | 'internal';
+export type ErrorKind = 'input' | 'not-found' | 'config' | 'media' | 'model' | 'busy' | 'cancelled' | 'internal';
 
 /** An error as it crosses a process boundary. */
 export interface ErrorData {

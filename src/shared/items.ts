@@ -31,6 +31,10 @@ export interface Item extends Question {
   source: { question: string; answer: string };
   /** For an open reply that is graded by answering this other question from it, as in TempCompass captioning. Null if it is missing. */
   check?: Question | null;
+  /** One more picture for the model, by its media name. */
+  picture?: string;
+  /** One moment at which an alert is or is not due. These are also scored by precision and recall. */
+  testPoint?: boolean;
   /** Who is asking. A judge is told; the tested model never is. */
   persona?: string;
   /** Items with the same value are one question graded in several ways, and share one reply. */

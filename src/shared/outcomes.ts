@@ -13,6 +13,8 @@ export interface Grade {
   /** Read by rule, without a judge. */
   matched: boolean;
   why: string;
+  /** Failed because its video was missing, so that the model was never asked. */
+  absent?: boolean;
   /** Set for a tie with a reference answer, which is `wrong` but may earn part of a point. */
   tieCredit?: number;
 }
@@ -28,6 +30,8 @@ export interface Mark {
   outcome: Outcome;
   matched: boolean;
   tieCredit?: number;
+  /** For a test point: whether an alert was due, and whether one was given. */
+  alert?: { due: boolean; given: boolean };
   conflict?: ConflictMark;
 }
 

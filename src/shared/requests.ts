@@ -3,6 +3,47 @@ import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
 
+const positive = z.number().positive();
+
+/** The red ring's radius: in pixels of the video, or in degrees of a camera's horizontal field of view. */
+export const ringSchema = z
+  .object({
+    pixels: positive.max(4000).optional(),
+    degrees: positive.max(60).optional(),
+    fieldOfView: positive.min(20).max(179).optional(),
+  })
+  .refine(
+    ({ degrees, fieldOfView }) => (degrees === undefined) === (fieldOfView === undefined),
+    "A ring in degrees needs the camera's field of view too.",
+  );
+export type Ring = z.infer<typeof ringSchema>;
+
+const gazeMappingSchema = z.object({
+  time: z.string(),
+  x: z.string(),
+  y: z.string(),
+  /** A column of true and false, or of confidences. */
+  valid: z.string().optional(),
+  timeUnit: z.enum(['s', 'ms', 'us', 'ns']),
+  fromFirst: z.boolean().optional(),
+  space: z.enum(['unit', 'percent', 'pixels']),
+  /** What pixels refer to, if not the video's own size. */
+  width: positive.optional(),
+  height: positive.optional(),
+  origin: z.enum(['top-left', 'bottom-left']),
+});
+export type GazeMapping = z.infer<typeof gazeMappingSchema>;
+
+/** A raw gaze file, and how to read it. Without a mapping its format is recognised. */
+export const gazeSourceSchema = z.object({
+  path: z.string().min(1),
+  offset: z.number().optional(),
+  flipY: z.boolean().optional(),
+  minConfidence: z.number().min(0).max(1).optional(),
+  mapping: gazeMappingSchema.optional(),
+});
+export type GazeSource = z.infer<typeof gazeSourceSchema>;
+
 export const selectionSchema = z.object({
   tasks: z.array(z.string()).optional(),
   available: z.boolean().optional(),
@@ -22,6 +63,14 @@ export const runRequestSchema = selectionSchema.extend({
   maxSide: whole.min(16).max(16384).optional(),
   concurrency: whole.min(1).max(512).optional(),
   fresh: z.boolean().optional(),
+  spacing: z.enum(['even', 'recent']).optional(),
+  /** Frames carry the gaze overlay, and the prompt explains it. */
+  gaze: z.boolean().optional(),
+  ring: ringSchema.optional(),
+  /** A folder of overlay videos, in place of the dataset's own. */
+  overlayVideos: z.string().optional(),
+  /** Whether an alert is due once its event has been `seen`, or only while it is happening `now`. */
+  alert: z.enum(['seen', 'now']).optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
 

@@ -2,7 +2,7 @@ import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
-import type { Selection } from './requests';
+import type { Ring, Selection } from './requests';
 import type { Tally } from './stats/scores';
 
 export const DEFAULT_FRAMES = 8;
@@ -28,7 +28,17 @@ export interface RunSettings {
   model: ModelIdentity;
   selection: Selection;
   /** Absent for imported results, which do not say. */
-  sampling?: { frames: number; frameSide: number; pictureSide: number; perSecond?: boolean; subtitles?: boolean };
+  sampling?: {
+    frames: number;
+    frameSide: number;
+    pictureSide: number;
+    perSecond?: boolean;
+    subtitles?: boolean;
+    spacing?: 'recent';
+  };
+  /** Present where frames carry the gaze overlay. */
+  gaze?: { ring: Ring; overlayVideos?: string };
+  alert?: 'now';
   prompts: Record<string, PromptFile>;
   /** For work done for an arena: what was asked for. */
   arena?: StepRequest;
@@ -55,6 +65,9 @@ export interface RunSummary {
   judge: string | null;
   reader: ReaderName;
   imported: boolean;
+  /** A person's own answers. */
+  person: boolean;
+  gaze: boolean;
   status: RunStatus;
   error: string | null;
   createdAt: number;
@@ -77,6 +90,8 @@ export interface RunDetail extends RunSummary {
   formats: string[];
   /** The tasks whose mean is the benchmark's headline figure, if it has one. */
   headlineTasks: string[];
+  /** The same model's latest run on this dataset in the other gaze condition. */
+  twin: number | null;
 }
 
 export interface RunPlan {

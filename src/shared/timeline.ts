@@ -23,16 +23,23 @@ export function frameRange(times: readonly number[], start = 0, end = Number.POS
 
 /**
  * `wanted` distinct frames, evenly spaced in time from the window's first frame to its last; one frame is the middle.
- * Fewer only where the window holds fewer.
+ * Fewer only where the window holds fewer. With `recent`, half of them fall in its last quarter.
  */
-export function sampleFrames(times: readonly number[], wanted: number, start?: number, end?: number): number[] {
+export function sampleFrames(
+  times: readonly number[],
+  wanted: number,
+  start?: number,
+  end?: number,
+  spacing?: 'recent',
+): number[] {
   const [first, last] = frameRange(times, start, end);
   const total = Math.min(wanted, last - first + 1);
   const from = times[first] as number;
   const span = (times[last] as number) - from;
   const picked: number[] = [];
   for (let i = 0; i < total; i++) {
-    const ideal = frameAt(times, from + span * (total === 1 ? 0.5 : i / (total - 1)));
+    const share = total === 1 ? (spacing ? 1 : 0.5) : i / (total - 1);
+    const ideal = frameAt(times, from + span * (spacing ? 1 - (1 - share) ** 2 : share));
     // Where frames are sparse, two targets can land on one frame: move on, leaving room for those to come.
     const afterPrevious = Math.max(ideal, (picked.at(-1) ?? first - 1) + 1);
     picked.push(Math.min(afterPrevious, last - (total - 1 - i)));

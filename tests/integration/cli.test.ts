@@ -157,6 +157,8 @@ test('in the demo, the baseline that follows motion beats one frame on set accur
   const [motion, single, blind] = json.runs.map(sets);
   expect([status, blind]).toEqual([0, [0, 0, 0, 0]]);
   expect(Math.min(...motion)).toBeGreaterThan(Math.max(...single) + 50);
+  const [plain, withGaze] = json.gaze_runs;
+  expect([Object.keys(withGaze.tasks).length, withGaze.headline > plain.headline + 30]).toEqual([10, true]);
   // Shown one frame, the same tracker has nothing to go on.
   const starved = await cliJson([
     'run',

@@ -1,4 +1,5 @@
 // The one core behind the desktop app, the web host and the command line.
+import { join } from 'node:path';
 import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import { Gradebook } from '../benchmarks/evaluation/gradebook';
@@ -38,6 +39,7 @@ export class Core {
     const models = new ModelCatalog(
       new ConfigFile(store.folder, this.options.config),
       new Keys(this.options.vault ?? NO_VAULT),
+      join(store.folder, 'logs'),
     );
     const engine = new Engine(store, media, () => this.announce(['runs']));
     this.services = {
@@ -113,6 +115,7 @@ export class Core {
     clearInterval(this.watch);
     await this.services?.engine.close();
     this.services?.media.close();
+    this.services?.models.close();
     this.services?.store.db.close();
   }
 }

@@ -40,10 +40,14 @@ export async function resolveMedia(services: Services, pathname: string): Promis
   const { store, media } = services;
   const [, kind, id, call, position] = /^\/media\/(video|picture|sent)\/(\d+)(?:\/(\d+)\/(\d+))?$/.exec(pathname) ?? [];
   if (kind === 'video') return (await playable(services, Number(id))).body;
-  const sent = kind === 'sent' ? store.calls.byId(Number(call))?.media[0] : undefined;
+  // Positions run through all of a call's pictures.
+  const pictures = (kind === 'sent' ? (store.calls.byId(Number(call))?.media ?? []) : []).flatMap((own) =>
+    Array.from({ length: own.frames.length || 1 }, (_, place) => ({ own, place })),
+  );
+  const sent = pictures[Number(position)];
   if (!sent && kind !== 'picture') throw new AppError('not-found', `There is nothing at ${pathname}.`);
   const { path } = store.datasets.mediaById(Number(id));
-  const jpeg = sent ? await media.resend(path, sent, Number(position)) : (await media.picture(path, VIEWER_SIDE)).jpeg;
+  const jpeg = sent ? await media.resend(path, sent.own, sent.place) : (await media.picture(path, VIEWER_SIDE)).jpeg;
   // Copied, because sharp's WebAssembly build returns views of shared memory, which cannot cross to another process.
   return { type: 'image/jpeg', bytes: new Uint8Array(jpeg) };
 }

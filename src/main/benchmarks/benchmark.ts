@@ -1,8 +1,11 @@
 // What a benchmark supplies. Running, judging, scoring and the screens are common to all.
+
 import type { RecordedVerdict } from '../../shared/calls';
 import type { Finding, Item } from '../../shared/items';
 import type { Grade } from '../../shared/outcomes';
+import type { RunSettings } from '../../shared/runs';
 import type { Source } from '../formats/source';
+import type { MediaInfo } from '../store/datasets';
 
 export interface DatasetDraft {
   /** A name to use if the user gives none. */
@@ -10,6 +13,7 @@ export interface DatasetDraft {
   items: Item[];
   /** Where each of the items' media is expected, by name. */
   media: Map<string, string>;
+  mediaInfo?: Map<string, MediaInfo>;
   findings: Finding[];
 }
 
@@ -18,7 +22,9 @@ export interface ResultSet {
   model: string;
   path: string;
   /** An item's question is empty where the file leaves it out. */
-  entries: { item: Item; reply: string | null; recorded: RecordedVerdict | null }[];
+  entries: { item: Item; reply: string | null; recorded: RecordedVerdict | null; absent?: boolean }[];
+  /** The model saw the gaze overlay. */
+  gaze?: boolean;
   /** Where the media are, if the files say. */
   media?: Map<string, string>;
   findings: Finding[];
@@ -36,6 +42,14 @@ export interface GradedItem {
   grade: Grade;
   /** What a judge said, if one ruled. */
   judge: string | null;
+  /** The call's wall time, and the model's own measure of it where it gives one. */
+  seconds: number;
+  modelSeconds: number;
+}
+
+export interface ExportedRun {
+  gaze: boolean;
+  sheet: object;
 }
 
 export interface OutputFile {
@@ -54,7 +68,13 @@ export interface Benchmark {
   /** Recognises its files by content. Null if the source holds none. `wanted` lets it skip what will not be used. */
   read(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null>;
   /** The prompt file that puts an item to a model. */
-  promptName(item: Item): string;
+  promptName(item: Item, settings: Pick<RunSettings, 'alert'>): string;
+  /** Frames for each video, where the benchmark's reference run does not send 8. */
+  frames?: number;
+  /** What a Python model is told, where that is not the window's end. */
+  questionTime?(item: Item): number;
+  /** The authors' scripts leave an item whose video was missing out of the total. */
+  officialOmitsAbsent?: boolean;
   /** The authors' rule, quirks and all; null where it reads nothing. Left out, the robust reader is the rule. */
   readOfficially?(item: Item, reply: string): { read: string | null; correct: boolean } | null;
   /** For long videos: up to this many frames, at most one a second, with subtitles among them. */
@@ -71,5 +91,5 @@ export interface Benchmark {
   /** The tasks whose plain mean is the headline figure. */
   headlineTasks?: string[];
   /** The benchmark's own result files, by format name. */
-  exports: Record<string, (model: string, graded: GradedItem[]) => OutputFile[]>;
+  exports: Record<string, (model: string, graded: GradedItem[], run: ExportedRun) => OutputFile[]>;
 }

@@ -3,11 +3,12 @@ import { openSource } from '../formats/source';
 import { ARENA } from '../store/datasets';
 import type { Benchmark, Contents } from './benchmark';
 import { custom } from './custom/index';
+import { streamGaze } from './streamgaze/index';
 import { tempCompass } from './tempcompass/index';
 import { videoAutoBench } from './videoautobench/index';
 
 /** Tried in this order, so the loosest format comes last. */
-const BENCHMARKS: Benchmark[] = [tempCompass, videoAutoBench, custom];
+const BENCHMARKS: Benchmark[] = [streamGaze, tempCompass, videoAutoBench, custom];
 
 export class UnknownLayout extends AppError {}
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import PQueue from 'p-queue';
 import type { Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
+import type { RunRequest } from '../../shared/requests';
 import { importPath } from '../benchmarks/datasets/import';
 import { startRun } from '../benchmarks/evaluation/runner';
 import type { Services } from '../benchmarks/services';
@@ -14,6 +15,7 @@ import { writeWhole } from '../formats/write';
 import { encodeVideo } from '../media/encode';
 import { fillArena } from './arena';
 import { paint, SIZE } from './draw';
+import { GAZE_CLIPS, GAZE_RATE, GAZE_SECONDS, writeGazeFiles } from './gaze';
 import { questionsFor } from './questions';
 import { CLIPS, type Clip } from './scenes';
 import { STORIES, STORY_RATE, storyPath } from './stories';
@@ -48,6 +50,7 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   const { store, engine, emit } = services;
   const folder = join(store.folder, 'demo');
   const arenaFolder = join(store.folder, 'demo-arena');
+  const gazeFolder = join(store.folder, 'demo-gaze');
   const report = (share: number) => emit({ type: 'progress', work: 'demo', share });
   const videos = [
     ...CLIPS.map(({ id, shot }) => ({
@@ -55,6 +58,12 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
       shot,
       frames: FRAMES,
       rate: FRAME_RATE,
+    })),
+    ...GAZE_CLIPS.map(({ file, shot }) => ({
+      file: file(gazeFolder),
+      shot,
+      frames: GAZE_SECONDS * GAZE_RATE,
+      rate: GAZE_RATE,
     })),
     ...STORIES.map((story) => ({
       file: `${storyPath(arenaFolder, story)}.mp4`,
@@ -72,15 +81,26 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
     }),
   );
   writeQuestions(folder);
-  const { dataset } = await importPath(store, { path: folder, questionsOnly: true });
+  writeGazeFiles(gazeFolder);
+  const bring = async (path: string) => (await importPath(store, { path, questionsOnly: true })).dataset.name;
+  const [gazeDataset, dataset] = [await bring(gazeFolder), await bring(folder)];
+  const requests: RunRequest[] = [
+    ...[false, true].map((gaze) => ({ dataset: gazeDataset, model: 'baseline-gaze', judge: null, gaze })),
+    ...BASELINES.map((model) => ({ dataset, model, judge: 'baseline-judge' })),
+  ];
   const runs: number[] = [];
-  for (const model of BASELINES) {
-    const id = await startRun(services, { dataset: dataset.name, model, judge: 'baseline-judge' });
+  for (const request of requests) {
+    const id = await startRun(services, request);
     await engine.wait(id);
     const { error } = store.runs.get(id);
     if (error) throw new AppError('model', error);
     runs.push(id);
-    report(DRAWING + ((1 - DRAWING) * runs.length) / (BASELINES.length + 1));
+    report(DRAWING + ((1 - DRAWING) * runs.length) / (requests.length + 1));
   }
-  return { dataset: dataset.name, runs, arena: await fillArena(services, arenaFolder, BASELINES) };
+  return {
+    dataset,
+    runs: runs.slice(2),
+    gazeRuns: runs.slice(0, 2),
+    arena: await fillArena(services, arenaFolder, BASELINES),
+  };
 }

@@ -4,6 +4,8 @@ import { AppError, messageOf } from '../../shared/errors';
 import { statOf } from '../formats/source';
 import { Memo } from '../store/memo';
 
+export const IS_MISSING = " is missing. Relink it from the dataset's page, or import again with --videos DIR.";
+
 const CHUNK = 2 ** 18;
 const MAX_CHUNKS = 128;
 const known = new Memo<string, Promise<string>>(20_000);
@@ -29,11 +31,7 @@ async function digest(path: string, size: number): Promise<string> {
 /** Identifies a file by content: moving it keeps its frames and paid replies, and replacing it does not. */
 export async function fingerprintOf(path: string): Promise<string> {
   const stats = statOf(path);
-  if (!stats?.isFile())
-    throw new AppError(
-      'media',
-      `${path} is missing. Relink it from the dataset's page, or import again with --videos DIR.`,
-    );
+  if (!stats?.isFile()) throw new AppError('media', `${path}${IS_MISSING}`);
   const stamp = [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join('\0');
   return known
     .get(stamp, () => digest(path, stats.size))

@@ -1,17 +1,22 @@
 import { basename } from 'node:path';
 import PQueue from 'p-queue';
 import type { Cue } from '../../shared/arena/types';
-import type { SentMedia } from '../../shared/calls';
+import type { Overlay, SentMedia } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
-import { sampleFrames } from '../../shared/timeline';
+import { ringRadius } from '../../shared/gaze';
+import { frameRange, sampleFrames } from '../../shared/timeline';
+import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
 import { fingerprintOf } from './fingerprint';
-import { FrameSource, frameName, type Video } from './frame-source';
+import { FrameSource, frameName, type Look, type Video } from './frame-source';
+import { gazeKey, gazeTrack } from './gaze-track';
 import { interleave } from './interleave';
+import { paintOverlay } from './overlay';
 import { fitInside, loadPicture, type Picture, sizeOf } from './pictures';
-import { directType, writePlaybackCopy } from './playback';
+import { COPY_MAX_SIDE, directType } from './playback';
 import { type Probe, probeVideo, probeWarnings } from './probe';
+import { type Render, renderVideo } from './render';
 
 /** How a request refers to media. The service turns it into pictures. */
 export interface MediaRequest {
@@ -23,6 +28,10 @@ export interface MediaRequest {
   /** Takes no more frames than the video has whole seconds. */
   perSecond?: boolean;
   subtitles?: Cue[];
+  spacing?: 'recent';
+  overlay?: Overlay;
+  /** For a model that takes a file: when the question is put, if that is not the window's end. */
+  questionTime?: number;
   maxSide: number;
 }
 
@@ -33,6 +42,19 @@ export interface LoadedMedia {
   content: (Buffer | string)[];
   warnings: string[];
 }
+
+/** A request as a file, for a model that reads video itself. Times are the file's own, which start `shift` later than the original's. */
+export interface MediaAsFile {
+  path: string;
+  start: number;
+  end: number;
+  shift: number;
+  /** The file holds frames outside the window. */
+  showsMore: boolean;
+}
+
+export const overlayKey = async ({ source, ring }: Overlay): Promise<string> =>
+  hashOf([await gazeKey(source), ring]).slice(0, 16);
 
 export type MediaLoader = (request: MediaRequest) => Promise<LoadedMedia>;
 
@@ -49,6 +71,7 @@ export class MediaService {
   private readonly probing = new PQueue({ concurrency: PROBES_AT_ONCE });
   private readonly copies = new Map<string, Promise<void>>();
   private readonly closing = new AbortController();
+  private renders = new AbortController();
 
   constructor(private readonly cache: FileCache) {
     this.frames = new FrameSource(cache);
@@ -69,13 +92,13 @@ export class MediaService {
 
   /** A loader that knows a whole run's requests: the first to need a video decodes it once for all of them. */
   loaderFor(planned: MediaRequest[], signal: AbortSignal): MediaLoader {
-    const pass = (request: MediaRequest) => `${request.maxSide} ${request.path}`;
+    const pass = (request: MediaRequest) => `${request.maxSide} ${request.overlay?.source.path} ${request.path}`;
     const plans = Map.groupBy(planned, pass);
     return async (request) => {
       if (request.kind === 'image') {
         const { jpeg, fingerprint, ...size } = await this.picture(request.path, request.maxSide);
         return {
-          sent: { fingerprint, maxSide: request.maxSide, ...size, frames: [] },
+          sent: { fingerprint, path: request.path, maxSide: request.maxSide, ...size, frames: [] },
           pictures: [jpeg],
           content: [jpeg],
           warnings: [],
@@ -86,11 +109,32 @@ export class MediaService {
         const others = plans.get(pass(request)) ?? [];
         plans.delete(pass(request));
         return others.flatMap((other) =>
-          sampleFrames(video.probe.times, framesWanted(other, video.probe), other.start, other.end),
+          sampleFrames(video.probe.times, framesWanted(other, video.probe), other.start, other.end, other.spacing),
         );
       };
       return this.sample(video, request, later, signal);
     };
+  }
+
+  private async lookOf(
+    video: Video,
+    { maxSide, overlay }: Pick<MediaRequest, 'maxSide' | 'overlay'>,
+  ): Promise<{ look: Look; warnings: string[] }> {
+    if (!overlay) return { look: { maxSide }, warnings: [] };
+    const { points, warnings } = await gazeTrack(video, overlay.source);
+    const { width } = video.probe;
+    const paint: NonNullable<Look['overlay']>['paint'] = (pixels, size, index) => {
+      const point = points[index];
+      if (point)
+        paintOverlay(
+          pixels,
+          size,
+          [point[0] * size.width, point[1] * size.height],
+          ringRadius(overlay.ring, width),
+          size.width / width,
+        );
+    };
+    return { look: { maxSide, overlay: { key: await overlayKey(overlay), paint } }, warnings: [...warnings] };
   }
 
   private async sample(
@@ -110,14 +154,15 @@ export class MediaService {
         `${path} ends at ${length}, before this item's start at ${start} s. Correct the item's time.`,
       );
     }
-    const indices = sampleFrames(probe.times, wanted, start, end);
-    const decoded = await this.frames.get(video, maxSide, indices, later, signal);
+    const indices = sampleFrames(probe.times, wanted, start, end, request.spacing);
+    const { look, warnings } = await this.lookOf(video, request);
+    const decoded = await this.frames.get(video, look, indices, later, signal);
     const frames = indices
       .filter((_, position) => decoded[position])
       .map((index) => ({ index, time: probe.times[index] as number }));
     if (frames.length === 0)
       throw new AppError('media', `No frame of ${path} could be decoded. Replace it with a good copy.`);
-    const warnings = probeWarnings(probe, name);
+    warnings.push(...probeWarnings(probe, name));
     if (end !== undefined && end > probe.duration + 0.05)
       warnings.push(`${name} ends at ${length}, before the end of an item's window.`);
     if (frames.length < wanted) warnings.push(`${name} gave ${frames.length} of the ${wanted} frames wanted.`);
@@ -129,7 +174,15 @@ export class MediaService {
     );
     const lines = content.filter((part) => typeof part === 'string');
     return {
-      sent: { fingerprint, maxSide, ...fitInside(probe, maxSide), frames, subtitles: lines.length ? lines : undefined },
+      sent: {
+        fingerprint,
+        path,
+        overlay: request.overlay && { ...request.overlay, key: look.overlay?.key ?? '' },
+        maxSide,
+        ...fitInside(probe, maxSide),
+        frames,
+        subtitles: lines.length ? lines : undefined,
+      },
       pictures,
       content,
       warnings,
@@ -138,7 +191,7 @@ export class MediaService {
 
   async picture(path: string, maxSide: number): Promise<Picture & { fingerprint: string }> {
     const fingerprint = await fingerprintOf(path);
-    const name = frameName(fingerprint, maxSide, -1);
+    const name = frameName(fingerprint, { maxSide }, -1);
     const kept = this.cache.read(name);
     if (kept) return { jpeg: kept, fingerprint, ...(await sizeOf(kept)) };
     const picture = await loadPicture(path, maxSide);
@@ -147,18 +200,26 @@ export class MediaService {
   }
 
   /** One picture of an earlier request: from the cache, or drawn again if the file is still the one that was sent. */
-  async resend(path: string, sent: SentMedia, position: number): Promise<Buffer> {
+  async resend(linked: string, sent: SentMedia, position: number): Promise<Buffer> {
     const indices = sent.frames.map((frame) => frame.index);
     const index = indices.length ? indices[position] : -1;
     if (index === undefined) throw new AppError('not-found', `The request held only ${indices.length} frames.`);
-    const kept = this.cache.read(frameName(sent.fingerprint, sent.maxSide, index));
+    const kept = this.cache.read(frameName(sent.fingerprint, sent, index));
     if (kept) return kept;
-    if ((await fingerprintOf(path)) !== sent.fingerprint)
-      throw new AppError('media', `${path} has changed since it was sent, and its old frames are no longer cached.`);
+    const path = (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
+    if (
+      (await fingerprintOf(path)) !== sent.fingerprint ||
+      (sent.overlay && (await overlayKey(sent.overlay)) !== sent.overlay.key)
+    )
+      throw new AppError(
+        'media',
+        `${path} or its gaze has changed since it was sent, and its old frames are no longer cached.`,
+      );
     if (index < 0) return (await this.picture(path, sent.maxSide)).jpeg;
+    const video = await this.video(path);
     const [jpeg] = await this.frames.get(
-      await this.video(path),
-      sent.maxSide,
+      video,
+      (await this.lookOf(video, sent)).look,
       [index],
       () => indices,
       this.closing.signal,
@@ -167,24 +228,74 @@ export class MediaService {
     return jpeg;
   }
 
-  /** A file that Chromium can play with the probe's timing: the original, or a cached copy. */
-  async playable(
-    { path, fingerprint, probe }: Video,
-    onProgress: (share: number) => void,
-  ): Promise<{ path: string; type: string }> {
-    const type = directType(probe);
-    if (type) return { path, type };
-    const name = `${fingerprint}/playback.mp4`;
-    if (!this.cache.touch(name)) {
+  private async rendered(video: Video, name: string, render: Render): Promise<string> {
+    const cached = `${video.fingerprint}/${name}.mp4`;
+    if (!this.cache.touch(cached)) {
       const copy =
-        this.copies.get(name) ??
-        writePlaybackCopy(path, probe, this.cache.path(name), onProgress, this.closing.signal)
-          .then(() => this.cache.added(name))
-          .finally(() => this.copies.delete(name));
-      this.copies.set(name, copy);
+        this.copies.get(cached) ??
+        renderVideo(video, this.cache.path(cached), render)
+          .then(() => this.cache.added(cached))
+          .finally(() => this.copies.delete(cached));
+      this.copies.set(cached, copy);
       await copy;
     }
-    return { path: this.cache.path(name), type: 'video/mp4' };
+    return this.cache.path(cached);
+  }
+
+  /** A file that Chromium can play with the probe's timing: the original, or a cached copy. */
+  async playable(video: Video, onProgress: (share: number) => void): Promise<{ path: string; type: string }> {
+    const type = directType(video.probe);
+    if (type) return { path: video.path, type };
+    return {
+      path: await this.rendered(video, 'playback', { maxSide: COPY_MAX_SIDE, onProgress, signal: this.closing.signal }),
+      type: 'video/mp4',
+    };
+  }
+
+  /** The original where that will do; else a cached render with the overlay, and with only the window if `cut`. */
+  async asFile(
+    { path, kind, start, end, overlay }: MediaRequest,
+    cut: boolean,
+    signal: AbortSignal,
+  ): Promise<MediaAsFile> {
+    if (kind === 'image') return { path, start: 0, end: 0, shift: 0, showsMore: false };
+    const video = await this.video(path);
+    const { times, duration, width } = video.probe;
+    const [first, last] = frameRange(times, start, end);
+    const partial = first > 0 || last < times.length - 1;
+    const cutting = cut && partial;
+    const shift = cutting ? (times[first] as number) : 0;
+    const window = {
+      start: Math.max(0, (start ?? 0) - shift),
+      end: (end ?? duration) - shift,
+      shift,
+      showsMore: partial && !cut,
+    };
+    if (!cutting && !overlay) return { path, ...window };
+    const gaze = overlay && {
+      points: (await gazeTrack(video, overlay.source)).points,
+      radius: ringRadius(overlay.ring, width),
+    };
+    const name = `clip-${cutting ? `${first}-${last}` : 'whole'}-${overlay ? await overlayKey(overlay) : 'plain'}`;
+    return {
+      path: await this.rendered(video, name, {
+        ...(cutting && { start, end }),
+        gaze,
+        onProgress: () => undefined,
+        signal,
+      }),
+      ...window,
+    };
+  }
+
+  /** For renders that the user asks for: `cancelRenders` aborts it, and so does closing. */
+  renderSignal(): AbortSignal {
+    return AbortSignal.any([this.closing.signal, this.renders.signal]);
+  }
+
+  cancelRenders(): void {
+    this.renders.abort();
+    this.renders = new AbortController();
   }
 
   close(): void {

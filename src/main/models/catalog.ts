@@ -1,14 +1,19 @@
 // Turns a name into a model that can be called, or into the reason why it cannot.
+import { basename, dirname, join, resolve } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
 import type { KeySource, ModelInfo, ModelList } from '../../shared/models';
 import type { ModelForm } from '../../shared/requests';
 import type { ModelIdentity } from '../../shared/runs';
 import { some } from '../../shared/text';
+import { hashOf } from '../formats/hash';
+import { diskFile, isFile } from '../formats/source';
+import { safeName } from '../formats/write';
 import { BASELINES } from './builtin/baselines';
 import { type ConfigFile, keyVariable, type ModelEntry, VARIABLE } from './config';
 import type { Keys } from './keys';
 import type { Model } from './model';
 import { openAiGenerate } from './openai';
+import { PythonModel, type PythonOptions } from './python/model';
 
 const OPENAI_TYPES = ['oai', 'qwenvl_oai'];
 const OPENAI_SERVER = 'https://api.openai.com/v1';
@@ -17,10 +22,16 @@ const BASELINE_PREFIX = 'baseline-';
 
 const BLANK: ModelEntry = { model_type: 'oai', temperature: 0, timeout: 300, max_retries: 0 };
 
+const LOAD_SECONDS = 1800;
+const LOG_SHOWN = 40_000;
+
 export class ModelCatalog {
+  private readonly loaded = new Map<string, { key: string; model: PythonModel }>();
+
   constructor(
     readonly config: ConfigFile,
     private readonly keys: Keys,
+    private readonly logFolder: string,
   ) {}
 
   private entries(): Map<string, ModelEntry | AppError> {
@@ -92,6 +103,61 @@ export class ModelCatalog {
     return written ? { key: written, source: 'file' } : { source: 'none' };
   }
 
+  /** Only the config names code to run. */
+  private pythonOptions(name: string, entry: ModelEntry): PythonOptions {
+    const besideConfig = (path: string) => resolve(dirname(this.config.path), path);
+    const module = besideConfig(this.expand(name, 'module', entry.module ?? ''));
+    if (!isFile(module))
+      throw new AppError(
+        'config',
+        `module of ${this.place(name)} must name a Python file, relative to the config. There is none at ${module}.`,
+      );
+    const python = this.expand(name, 'python', entry.python ?? (process.platform === 'win32' ? 'python' : 'python3'));
+    return {
+      ...{
+        module,
+        className: entry.class ?? basename(module, '.py'),
+        python: /[\\/]/.test(python) ? besideConfig(python) : python,
+      },
+      ...{
+        place: this.place(name),
+        logFile: this.logFile(name),
+        timeoutSeconds: entry.timeout,
+        loadSeconds: entry.load_timeout ?? LOAD_SECONDS,
+        cutClips: entry.cut_clips ?? false,
+      },
+    };
+  }
+
+  private logFile(name: string): string {
+    return join(this.logFolder, `${safeName(name)}.log`);
+  }
+
+  /** The end of what a Python model has printed. */
+  log(name: string): string {
+    return isFile(this.logFile(name))
+      ? Buffer.from(diskFile(this.logFile(name)).bytes().subarray(-LOG_SHOWN)).toString()
+      : '';
+  }
+
+  /** The process outlives a run, since loading can take minutes. It is replaced when its settings or its file change. */
+  private pythonModel(name: string, entry: ModelEntry, identity: ModelIdentity): Model['generate'] {
+    const options = this.pythonOptions(name, entry);
+    const key = hashOf([options, identity]);
+    return (request, context) => {
+      const known = this.loaded.get(name);
+      if (known?.key !== key) known?.model.stop();
+      const current = known?.key === key ? known : { key, model: new PythonModel(options) };
+      this.loaded.set(name, current);
+      return current.model.generate(request, context);
+    };
+  }
+
+  /** Frees what the Python models hold. */
+  close(): void {
+    for (const { model } of this.loaded.values()) model.stop();
+  }
+
   /** Needs no key, so a run can be planned without one. */
   identity(name: string): ModelIdentity {
     const entry = this.entry(name);
@@ -100,6 +166,14 @@ export class ModelCatalog {
       const baseline = model.replace(BASELINE_PREFIX, '');
       if (BASELINES.has(baseline)) return { type: 'builtin', model: baseline };
       throw new AppError('config', `model of ${this.place(name)} must be one of: ${[...BASELINES.keys()].join(', ')}.`);
+    }
+    if (entry.model_type === 'python') {
+      const { module, className, cutClips } = this.pythonOptions(name, entry);
+      return {
+        type: 'python',
+        model: className,
+        parameters: { source: hashOf(diskFile(module).text()).slice(0, 12), cut_clips: cutClips },
+      };
     }
     if (!OPENAI_TYPES.includes(entry.model_type)) {
       throw new AppError(
@@ -133,6 +207,14 @@ export class ModelCatalog {
     };
     const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
     if (baseline) return { ...common, price: { input: 0, output: 0 }, generate: baseline.generate };
+    if (identity.type === 'python')
+      return {
+        ...common,
+        readsFiles: true,
+        concurrency: 1,
+        price: { input: 0, output: 0 },
+        generate: this.pythonModel(name, entry, identity),
+      };
     const { key, source } = await this.key(name, entry);
     const place = this.place(name);
     if (source === 'unset') {
@@ -169,7 +251,7 @@ export class ModelCatalog {
     return {
       name,
       type: entry.model_type,
-      model: entry.model ?? name,
+      model: entry.model ?? entry.module ?? name,
       server: entry.model_server ?? OPENAI_SERVER,
       keyVariable: keyVariable(entry),
       temperature: entry.temperature,

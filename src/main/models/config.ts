@@ -25,9 +25,14 @@ const entrySchema = z.looseObject({
   max_tokens: positive,
   max_completion_tokens: positive,
   extra_body: z.record(z.string(), z.unknown()).nullish(),
-  timeout: number(z.number().positive().max(300)).default(300),
+  timeout: number(z.number().positive().max(86_400)).default(300),
   max_retries: number(z.number().int().min(0).max(20)).default(3),
   concurrency: positive,
+  module: word,
+  class: word,
+  python: word,
+  load_timeout: positive,
+  cut_clips: z.boolean().nullish(),
   price: z.object({ input: number(z.number().nonnegative()), output: number(z.number().nonnegative()) }).nullish(),
 });
 export type ModelEntry = z.infer<typeof entrySchema>;

@@ -1,7 +1,7 @@
 import type { Reply } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
-import type { MediaRequest } from '../media/service';
+import type { MediaAsFile, MediaRequest } from '../media/service';
 
 export type Part = { type: 'text'; text: string } | { type: 'media'; media: MediaRequest };
 
@@ -13,11 +13,15 @@ export interface CallContext {
   signal: AbortSignal;
   /** What stands for a media part: JPEG pictures, with any subtitle lines among them. */
   content(media: MediaRequest): (Buffer | string)[];
+  /** The same as a file, for a model that reads video itself. With `cut`, it holds only the window. */
+  file(media: MediaRequest, cut: boolean): Promise<MediaAsFile>;
 }
 
 export interface Model {
   name: string;
   identity: ModelIdentity;
+  /** It asks for files, so no frames are sampled for it. */
+  readsFiles?: boolean;
   maxRetries: number;
   concurrency: number;
   /** Per million tokens; null where unknown. */

@@ -107,7 +107,9 @@ function withoutEnvironmentHeaders(): Record<string, null> {
 }
 
 export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
-  const { server, key, place, timeoutSeconds } = options;
+  const { server, key, place } = options;
+  // Node's fetch gives up on its own after five minutes.
+  const timeoutSeconds = Math.min(300, options.timeoutSeconds);
   let client: OpenAI | undefined;
   return async (request, context) => {
     const { default: Sdk } = await import('openai');

@@ -3,7 +3,7 @@ import type { Reply } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { hashOf } from '../formats/hash';
 import { fingerprintOf } from '../media/fingerprint';
-import type { LoadedMedia, MediaLoader, MediaRequest } from '../media/service';
+import { type LoadedMedia, type MediaLoader, type MediaRequest, type MediaService, overlayKey } from '../media/service';
 import { CallError, costOf, type Model, type ModelRequest, mediaOf, textOf } from '../models/model';
 import { withRetries } from '../models/retry';
 import type { CallStore, SavedCall } from '../store/calls';
@@ -18,6 +18,7 @@ export interface AskContext {
   /** Ask again where the saved call failed or is not usable. */
   retry: boolean;
   loadMedia: MediaLoader;
+  asFile: MediaService['asFile'];
   /** No new attempt starts after `halt`; `abort` also drops those under way. */
   halt: AbortSignal;
   abort: AbortSignal;
@@ -36,17 +37,31 @@ const failsItemOnly = (error: unknown): error is AppError =>
 async function requestKey(model: Model, request: ModelRequest): Promise<string> {
   const parts = request.parts.map(async (part) => {
     if (part.type === 'text') return part.text;
-    const { path, kind, start, end, frames, maxSide, perSecond = false, subtitles = [] } = part.media;
+    const { path, kind, start, end, frames, maxSide, perSecond = false, subtitles = [], spacing, overlay } = part.media;
     return [
       await fingerprintOf(path),
       maxSide,
-      ...(kind === 'video' ? [frames, start ?? null, end ?? null, perSecond, subtitles] : []),
+      ...(kind === 'video'
+        ? [
+            frames,
+            start ?? null,
+            end ?? null,
+            perSecond,
+            subtitles,
+            spacing ?? null,
+            overlay ? await overlayKey(overlay) : null,
+          ]
+        : []),
     ];
   });
   return hashOf([model.name, model.identity, await Promise.all(parts)]);
 }
 
-async function callModel(model: Model, request: ModelRequest, { loadMedia, halt, abort }: AskContext): Promise<Result> {
+async function callModel(
+  model: Model,
+  request: ModelRequest,
+  { loadMedia, asFile, halt, abort }: AskContext,
+): Promise<Result> {
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
   const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
@@ -55,13 +70,13 @@ async function callModel(model: Model, request: ModelRequest, { loadMedia, halt,
     const started = performance.now();
     result.attempts += 1;
     try {
-      return await model.generate(request, { signal: abort, content });
+      return await model.generate(request, { signal: abort, content, file: (media, cut) => asFile(media, cut, abort) });
     } finally {
       result.seconds = (performance.now() - started) / 1000;
     }
   };
   try {
-    for (const media of mediaOf(request)) loaded.set(media, await loadMedia(media));
+    for (const media of model.readsFiles ? [] : mediaOf(request)) loaded.set(media, await loadMedia(media));
     result.reply = await withRetries(attempt, model.maxRetries, halt);
     result.cost = costOf(model, result.reply);
   } catch (error) {

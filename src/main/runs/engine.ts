@@ -101,6 +101,7 @@ export class Engine {
         jobs.flatMap((job) => job.media),
         state.abort.signal,
       ),
+      asFile: (...request) => this.media.asFile(...request),
       halt: state.halt.signal,
       abort: state.abort.signal,
     };

@@ -6,7 +6,7 @@ const SMALLEST_CONTEXT = 2048;
 export function replyWarnings(reply: Reply, pictures: number): string[] {
   const tokens = reply.usage?.input ?? 0;
   const onLimit = tokens >= SMALLEST_CONTEXT && pictures > 0 && Number.isInteger(Math.log2(tokens));
-  const warnings: string[] = [];
+  const warnings = reply.warning ? [reply.warning] : [];
   if (onLimit) {
     warnings.push(
       `The server counted exactly ${tokens.toLocaleString('en-US')} prompt tokens, so the input was probably cut to fit its context. Raise the server's context length, or send fewer or smaller frames.`,

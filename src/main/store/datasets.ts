@@ -1,5 +1,6 @@
 import { AppError } from '../../shared/errors';
 import type { Finding, Item } from '../../shared/items';
+import type { GazeSource } from '../../shared/requests';
 import { some } from '../../shared/text';
 import { type Database, freeName } from './database';
 import { Memo } from './memo';
@@ -20,6 +21,9 @@ export interface MediaInfo {
   /** The video's length group, in seconds. */
   length?: number;
   topic?: string;
+  gaze?: GazeSource;
+  /** Where the dataset keeps this video with the overlay drawn on it, if it has one. */
+  overlayVideo?: string;
 }
 
 export interface MediaFile {
@@ -175,6 +179,11 @@ export class DatasetStore {
       id,
       name,
     );
+  }
+
+  setGaze(id: number, name: string, gaze: GazeSource | undefined): void {
+    const sql = "UPDATE media SET info = json_patch(json_remove(info, '$.gaze'), ?) WHERE dataset_id = ? AND name = ?";
+    this.db.run(sql, JSON.stringify({ gaze }), id, name);
   }
 
   /** Hides the dataset and its runs. Nothing is erased, so it can be undone and the replies still serve as cache. */

@@ -6,7 +6,11 @@ import { type ReactNode, type Ref, useCallback, useEffect, useImperativeHandle, 
 import { useStore } from 'zustand';
 import type { Cue } from '../../shared/arena/types';
 import type { VideoFacts } from '../../shared/datasets';
+import type { GazeTrack } from '../../shared/gaze';
+import type { Ring } from '../../shared/requests';
 import { apiQuery, useProgress } from '../api/queries';
+import { GazeLayer } from './GazeLayer';
+import { type Lane, Lanes } from './Lanes';
 import { Lockstep, type Track } from './lockstep';
 import { Transport, usePlayback } from './Transport';
 import './player.css';
@@ -18,6 +22,9 @@ export interface Clip {
   start?: number;
   end?: number;
   subtitles?: Cue[];
+  /** In place of the gaze that is saved for the video; null for none. */
+  gaze?: GazeTrack | null;
+  ring?: Ring;
 }
 
 export const videoAddress = (mediaId: number, { fingerprint }: VideoFacts): string =>
@@ -62,6 +69,7 @@ function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; cl
   const frame = useStore(clock.state, ({ time }) => clock.lanes[lane]?.frameAt(time) ?? 0);
   const muted = usePlayback((playback) => playback.muted) || clock.lanes[lane] !== clock.leader;
   const [error, setError] = useState<string>();
+  const { gaze, trail } = usePlayback();
   const attach = useCallback((element: HTMLVideoElement | null) => clock.attach(lane, element), [clock, lane]);
   const now = facts.times[frame] ?? 0;
   const lines = clip.subtitles?.filter(({ start, end }) => start <= now && now < (end ?? facts.duration)) ?? [];
@@ -84,19 +92,39 @@ function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; cl
       >
         {frame + 1} / {facts.times.length}
       </span>
+      {gaze && clip.gaze && (
+        <GazeLayer track={clip.gaze} size={facts} clock={clock} lane={lane} ring={clip.ring ?? {}} trail={trail} />
+      )}
       {lines.length > 0 && <p className="subtitle">{lines.map(({ text }) => text).join('\n')}</p>}
       {facts.warnings[0] && <span className="pane-tag pane-warning">{facts.warnings[0]}</span>}
     </>
   );
 }
 
-export function Player({ clips, markers, ref }: { clips: Clip[]; markers?: number[]; ref?: Ref<PlayerHandle> }) {
+export function Player({
+  clips,
+  markers,
+  lanes,
+  ref,
+}: {
+  clips: Clip[];
+  markers?: number[];
+  lanes?: Lane[];
+  ref?: Ref<PlayerHandle>;
+}) {
   const queries = useQueries({
     queries: clips.map((clip) => ({
       ...apiQuery('media.video', { id: clip.mediaId }),
       enabled: clip.kind === 'video',
     })),
   });
+  const saved = useQueries({
+    queries: clips.map((clip) => ({
+      ...apiQuery('gaze.track', { media: clip.mediaId }),
+      enabled: clip.kind === 'video' && clip.gaze === undefined,
+    })),
+  });
+  const gazes = clips.map((clip, index) => (clip.gaze === undefined ? saved[index]?.data : clip.gaze));
   const facts = queries.map((query) => (query.error ? undefined : query.data));
   const settled = queries.every((query) => !query.isLoading);
   const tracks = clips.flatMap(({ start, end }, index): Track[] =>
@@ -117,7 +145,12 @@ export function Player({ clips, markers, ref }: { clips: Clip[]; markers?: numbe
     if (clip.kind === 'image') return <Picture clip={clip} />;
     if (error) return broken(error.message);
     return own && clock ? (
-      <Video clip={clip} facts={own} clock={clock} lane={facts.slice(0, index).filter(Boolean).length} />
+      <Video
+        clip={{ ...clip, gaze: gazes[index] }}
+        facts={own}
+        clock={clock}
+        lane={facts.slice(0, index).filter(Boolean).length}
+      />
     ) : (
       <Preparing mediaId={clip.mediaId} />
     );
@@ -132,7 +165,8 @@ export function Player({ clips, markers, ref }: { clips: Clip[]; markers?: numbe
           </div>
         ))}
       </div>
-      {clock && <Transport clock={clock} markers={markers} />}
+      {clock && <Transport clock={clock} markers={markers} hasGaze={gazes.some(Boolean)} />}
+      {clock && lanes && <Lanes clock={clock} lanes={lanes} />}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { Pause, Play, Repeat, StepBack, StepForward, Volume2, VolumeX } from 'lucide-react';
+import { Eye, Pause, Play, Repeat, Spline, StepBack, StepForward, Volume2, VolumeX } from 'lucide-react';
 import { useEffect } from 'react';
 import { create, useStore } from 'zustand';
 import { IconButton } from '../ui/Button';
@@ -9,7 +9,7 @@ import type { Lockstep } from './lockstep';
 const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4];
 
 /** These carry over from one video to the next. */
-export const usePlayback = create(() => ({ speed: 1, loop: true, muted: true }));
+export const usePlayback = create(() => ({ speed: 1, loop: true, muted: true, gaze: true, trail: false }));
 
 export function timecode(seconds: number): string {
   const millis = Math.round(seconds * 1000);
@@ -17,15 +17,22 @@ export function timecode(seconds: number): string {
 }
 
 /** `markers` are times in the leading video. */
-export function Transport({ clock, markers = [] }: { clock: Lockstep; markers?: number[] }) {
+export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; markers?: number[]; hasGaze: boolean }) {
   const { time, playing } = useStore(clock.state);
-  const { speed, loop, muted } = usePlayback();
+  const { speed, loop, muted, gaze, trail } = usePlayback();
   const { leader } = clock;
   const span = leader.startOf(leader.last) - leader.origin || 1;
   useEffect(() => clock.state.setState({ speed, loop }), [clock, speed, loop]);
   const changeSpeed = (by: number) => usePlayback.setState({ speed: SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed });
   const toggleLoop = () => usePlayback.setState({ loop: !loop });
   const toggleSound = () => usePlayback.setState({ muted: !muted });
+  const toggleGaze = () => usePlayback.setState({ gaze: !gaze });
+  const toggleTrail = () => usePlayback.setState({ trail: !trail });
+  const gazeKeys = [
+    { keys: ['g'], does: 'Show the gaze', run: toggleGaze },
+    { keys: ['t'], does: 'Show its trail', run: toggleTrail },
+  ];
+  useShortcuts('Gaze', hasGaze ? gazeKeys : []);
   useShortcuts('Player', [
     { keys: [' '], does: 'Play or pause', run: () => clock.toggle() },
     {
@@ -81,6 +88,8 @@ export function Transport({ clock, markers = [] }: { clock: Lockstep; markers?: 
         choices={SPEEDS.map((value) => ({ value: String(value), label: `${value}×` }))}
         onChange={(value) => usePlayback.setState({ speed: Number(value) })}
       />
+      {hasGaze && <IconButton icon={Eye} label="Show the gaze" aria-pressed={gaze} onClick={toggleGaze} />}
+      {hasGaze && <IconButton icon={Spline} label="Show its trail" aria-pressed={trail} onClick={toggleTrail} />}
       <IconButton icon={Repeat} label="Loop" aria-pressed={loop} onClick={toggleLoop} />
       <IconButton icon={muted ? VolumeX : Volume2} label="Sound" aria-pressed={!muted} onClick={toggleSound} />
     </div>

@@ -28,11 +28,15 @@ class Lane {
   readonly last: number;
   readonly origin: number;
   readonly length: number;
+  /** Where more of the video follows the window, playing stops as its last frame begins: no later one may slip onto the screen. */
+  readonly playsUntil: number;
 
   constructor(private readonly track: Track) {
     [this.first, this.last] = frameRange(track.times, track.start, track.end);
     this.origin = this.startOf(this.first);
     this.length = this.startOf(this.last + 1) - this.origin;
+    this.playsUntil =
+      (this.last < track.times.length - 1 ? this.startOf(this.last) - this.origin : this.length) - IN_STEP;
   }
 
   startOf(frame: number): number {
@@ -122,7 +126,7 @@ export class Lockstep {
     // Nobody starts until all are ready, so that a slow seek never gives one video a head start.
     if (clock.paused && !clock.ended && !this.lanes.every((lane) => lane.ready)) return;
     const time = Math.max(0, clock.currentTime - leader.origin);
-    if (!clock.ended && time < leader.length - IN_STEP) {
+    if (!clock.ended && time < leader.playsUntil) {
       this.state.setState({ time });
       for (const lane of this.lanes) this.follow(lane, time);
     } else if (this.state.getState().loop) this.seek(0);

@@ -66,8 +66,9 @@ export function clusteredShare(clusters: Cluster[]): Estimate {
 
 /** The mean of paired differences (each -1, 0 or 1) with a cluster-robust 95% interval. */
 export function clusteredDifference(clusters: Cluster[]): Estimate {
-  const { mean, variance } = moments(clusters);
+  const { size, mean, variance } = moments(clusters);
   if (clusters.length < 2) return { value: mean, low: -1, high: 1 };
-  const half = tQuantile(clusters.length - 1) * Math.sqrt(variance);
+  // Clusters that happen to agree show no variance, which is not certainty: the error is at least one item's worth.
+  const half = tQuantile(clusters.length - 1) * Math.max(Math.sqrt(variance), 1 / size);
   return { value: mean, low: Math.max(-1, mean - half), high: Math.min(1, mean + half) };
 }

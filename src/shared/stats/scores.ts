@@ -20,6 +20,8 @@ export interface Tally extends Share {
 
 export interface TaskScores extends Tally {
   task: string;
+  /** For alerts, with yes as the positive. */
+  detection?: { precision: number; recall: number; f1: number };
   groups: (Tally & { name: string })[];
   subgroups: (Tally & { name: string; group: string | undefined })[];
   /** Null where no group of matching questions counts. `oneAnswer` counts groups that got one answer for opposite keys. */
@@ -66,6 +68,15 @@ function setScores(marks: readonly Mark[]): TaskScores['sets'] {
   return { ...share(clusters), oneAnswer: groups.filter((group) => group.oneAnswer).length };
 }
 
+function detection(marks: readonly Mark[]): TaskScores['detection'] {
+  const alerts = marks.flatMap((mark) => mark.alert ?? []);
+  const [due, given] = [alerts.filter((alert) => alert.due), alerts.filter((alert) => alert.given)];
+  const ratio = (whole: number) => (whole ? (100 * due.filter((alert) => alert.given).length) / whole : 0);
+  return alerts.length
+    ? { precision: ratio(given.length), recall: ratio(due.length), f1: ratio((given.length + due.length) / 2) }
+    : undefined;
+}
+
 /** Scores per task, in the order in which the tasks first appear. */
 export function scoreTasks(marks: readonly Mark[]): TaskScores[] {
   return [...Map.groupBy(marks, (mark) => mark.task)].map(([task, own]) => {
@@ -79,6 +90,7 @@ export function scoreTasks(marks: readonly Mark[]): TaskScores[] {
       groups: groups.map((name) => ({ name, ...tally(own.filter((mark) => mark.groups.includes(name))) })),
       subgroups: subgroups.sort((a, b) => `${a.group} ${a.name}`.localeCompare(`${b.group} ${b.name}`)),
       sets: setScores(own),
+      detection: detection(own),
     };
   });
 }

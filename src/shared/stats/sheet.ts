@@ -1,4 +1,5 @@
 // The score sheet: the JSON that outside scripts read. Fields may be added, never renamed.
+import type { ScoreReport } from '../api';
 import type { ReaderName } from '../outcomes';
 import { answeredAccuracy, type Share, type Tally, type TaskScores } from './scores';
 
@@ -7,6 +8,9 @@ type Counts = { total: number; correct: number };
 
 export interface SheetTask extends Tally {
   accuracy_answered: number;
+  precision?: number;
+  recall?: number;
+  f1?: number;
   groups: Record<string, Counts>;
   subgroups: Record<string, Counts>;
   intervals: { groups: Record<string, Bounded>; subgroups: Record<string, Bounded> };
@@ -40,6 +44,7 @@ function sheetTask(scores: TaskScores): SheetTask {
     unread,
     failed,
     ...bounded(scores),
+    ...Object.fromEntries(Object.entries(scores.detection ?? {}).map(([name, value]) => [name, round(value)])),
     accuracy_answered: round(answeredAccuracy(scores)),
     groups: byName(groups, counts),
     subgroups: byName(subgroups, counts),
@@ -50,4 +55,13 @@ function sheetTask(scores: TaskScores): SheetTask {
 
 export function toSheet(benchmark: string, reader: ReaderName, tasks: TaskScores[]): ScoreSheet {
   return { benchmark, reader, tasks: Object.fromEntries(tasks.map((scores) => [scores.task, sheetTask(scores)])) };
+}
+
+export function reportSheet({ benchmark, reader, tasks, headline, model, leftOut }: ScoreReport): object {
+  return {
+    ...toSheet(benchmark, reader, tasks),
+    ...(headline !== null && { headline: round(headline) }),
+    model,
+    left_out: leftOut,
+  };
 }

@@ -6,6 +6,7 @@ import { arenaHandlers } from './arena';
 import { importAnything, scoreAnything } from './by-content';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
+import { gazeHandlers } from './gaze';
 import { modelHandlers } from './models';
 import { runHandlers } from './runs';
 import type { Handlers } from './types';
@@ -19,6 +20,7 @@ export const handlers: Handlers = {
   'media.video': ({ id }, open) => videoFacts(open(), id),
   ...arenaHandlers,
   ...datasetHandlers,
+  ...gazeHandlers,
   ...modelHandlers,
   ...runHandlers,
 };
@@ -43,6 +45,9 @@ export const CHANGES: Partial<Record<Method, Topic[]>> = {
   'datasets.relink': ['datasets'],
   'datasets.remove': ['datasets', 'runs'],
   'datasets.restore': ['datasets', 'runs'],
+  'gaze.attach': ['datasets'],
+  'gaze.renderDataset': ['datasets'],
+  'quiz.answer': ['runs'],
   'models.save': ['models'],
   'models.remove': ['models'],
   'models.restore': ['models'],

@@ -8,5 +8,6 @@ export const modelHandlers: Handlers<'models.'> = {
   'models.restore': ({ name }, open) => open().models.config.restore(name),
   'models.defaults': (defaults, open) => open().models.config.setDefaults(defaults),
   'models.setKey': ({ name, key, keep }, open) => open().models.setKey(name, key, keep),
+  'models.log': ({ name }, open) => open().models.log(name),
   'models.test': async ({ name }, open) => testConnection(await open().models.open(name)),
 };

@@ -1,6 +1,7 @@
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
 import { exportRun } from '../../benchmarks/evaluation/export';
+import { counted } from '../../benchmarks/evaluation/report';
 import { planRun, resumeRun, startRun } from '../../benchmarks/evaluation/runner';
 import {
   compareRuns,
@@ -49,7 +50,10 @@ export const runHandlers: Handlers<'runs.'> = {
   'runs.get': ({ run }, open) => runDetail(open(), open().store.runs.get(run)),
   'runs.marks': ({ run, reader }, open) => {
     const { store, gradebook } = open();
-    return gradebook.of(store.runs.get(run), reader).rows.map((row) => row.mark);
+    const own = store.runs.get(run);
+    return counted(gradebook.benchmark(own), reader ?? own.reader, gradebook.of(own, reader).rows).map(
+      (row) => row.mark,
+    );
   },
   'runs.report': ({ run, reader }, open) => runReport(open(), open().store.runs.get(run), reader),
   'runs.results': (input, open) => runResults(open(), input),

@@ -9,6 +9,6 @@ export type Handler<M extends Method> = (
 ) => Answer<Outputs[M]> | Promise<Answer<Outputs[M]>>;
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler with nothing to say may simply return what it called.
-type Answer<T> = T extends null ? void : T;
+type Answer<T> = [T] extends [null] ? void : T;
 
 export type Handlers<Prefix extends string = ''> = { [M in Extract<Method, `${Prefix}${string}`>]: Handler<M> };

@@ -1,7 +1,7 @@
-import type { Item } from '../../../shared/items';
+import { clipName, type Item } from '../../../shared/items';
 
 const wording = (item: Item): string => item.source.question.replace(/\s+/g, ' ').trim();
-const place = (item: Item): string => JSON.stringify([item.task, item.media.name, item.groups[0], wording(item)]);
+const place = (item: Item): string => JSON.stringify([item.task, clipName(item.media), item.groups[0], wording(item)]);
 
 /**
  * For each item of a results file, the dataset's own item, or undefined. A file that holds only some of a video's
@@ -14,7 +14,9 @@ export function alignEntries(fromFile: Item[], dataset: Item[]): (Item | undefin
   return fromFile.map((item) => {
     const same = byId.get(item.id);
     const agrees =
-      same && same.media.name === item.media.name && (wording(item) === '' || wording(item) === wording(same));
+      same &&
+      clipName(same.media) === clipName(item.media) &&
+      (wording(item) === '' || wording(item) === wording(same));
     const found = [...(agrees ? [same] : []), ...(byPlace.get(place(item)) ?? [])].find(
       (candidate) => !taken.has(candidate),
     );

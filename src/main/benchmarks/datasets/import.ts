@@ -6,11 +6,12 @@ import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 import { isFile } from '../../formats/source';
+import type { SavedCall } from '../../store/calls';
 import type { Dataset } from '../../store/datasets';
 import type { Run } from '../../store/runs';
 import type { Store } from '../../store/store';
 import type { Benchmark, DatasetDraft, ResultSet } from '../benchmark';
-import { NULL_REPLY } from '../evaluation/score-files';
+import { NOT_ASKED, NULL_REPLY } from '../evaluation/grade';
 import { answerBasis, STEPS } from '../evaluation/steps';
 import { recognise } from '../registry';
 import { alignEntries } from './align';
@@ -50,6 +51,8 @@ function saveDataset(
   const needsLink = (media: string, path: string) =>
     !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && isFile(path));
   datasets.linkMedia(id, new Map([...draft.media].filter(([media, path]) => needsLink(media, path))));
+  for (const [media, info] of draft.mediaInfo ?? [])
+    datasets.describeMedia(id, media, { ...info, gaze: linked.get(media)?.info.gaze ?? info.gaze });
   return datasets.byId(id);
 }
 
@@ -79,35 +82,67 @@ function homeFor(
   };
 }
 
-function saveResults(store: Store, dataset: Dataset, items: Item[], { model, entries }: ResultSet): Run {
-  const identity = hashOf([dataset.id, model, entries.map(({ item, reply, recorded }) => [item.id, reply, recorded])]);
-  const earlier = store.runs.withIdentity(identity);
-  if (earlier) return earlier;
-  const run = store.runs.create({
-    name: `${dataset.name}-${model}`,
-    datasetId: dataset.id,
-    datasetRevision: dataset.revision,
+/** A run whose replies come from outside: from files, or from a person. */
+export function givenRun(
+  store: Store,
+  dataset: Dataset,
+  {
     identity,
     model,
-    settings: { model: { type: 'imported', model }, selection: {}, prompts: {} },
-    judge: null,
+    type,
+    reader,
+    gaze,
+  }: Pick<Run, 'identity' | 'model' | 'reader'> & { type: string; gaze?: boolean },
+): Run {
+  return store.runs.create({
+    ...{
+      name: `${dataset.name}-${model}${gaze ? '-gaze' : ''}`,
+      datasetId: dataset.id,
+      datasetRevision: dataset.revision,
+      identity,
+      model,
+      reader,
+    },
+    settings: { model: { type, model }, selection: {}, prompts: {}, gaze: gaze ? { ring: {} } : undefined },
+    ...{ judge: null, concurrency: null, fresh: false, imported: true },
+  });
+}
+
+export function givenReply(run: Run, item: Item, reply: string | null): Omit<SavedCall, 'id'> {
+  return {
+    ...{ runId: run.id, job: item.id, step: STEPS.answer, basis: answerBasis(item), model: run.model, recorded: null },
+    ...{ requestKey: null, prompt: '', media: [], warnings: [], attempts: 0, seconds: 0, cost: null, cached: false },
+    reply: reply === null ? null : { text: reply },
+    error: reply === null ? NULL_REPLY : null,
+    usable: reply !== null,
+  };
+}
+
+function saveResults(store: Store, dataset: Dataset, items: Item[], { model, entries, gaze }: ResultSet): Run {
+  const identity = hashOf([
+    dataset.id,
+    model,
+    gaze ?? false,
+    entries.map(({ item, reply, recorded }) => [item.id, reply, recorded]),
+  ]);
+  const earlier = store.runs.withIdentity(identity);
+  if (earlier) return earlier;
+  const run = givenRun(store, dataset, {
+    identity,
+    model,
+    gaze,
+    type: 'imported',
     reader: entries.some((entry) => entry.recorded) ? 'recorded' : 'robust',
-    concurrency: null,
-    fresh: false,
-    imported: true,
   });
   store.runs.addItems(
     run.id,
     items.map((item) => item.id),
   );
-  entries.forEach(({ reply, recorded }, index) => {
-    const item = items[index] as Item;
+  entries.forEach(({ reply, recorded, absent }, index) => {
     store.calls.save({
-      ...{ runId: run.id, job: item.id, step: STEPS.answer, basis: answerBasis(item), model, recorded },
-      ...{ requestKey: null, prompt: '', media: [], warnings: [], attempts: 0, seconds: 0, cost: null, cached: false },
-      reply: reply === null ? null : { text: reply },
-      error: reply === null ? NULL_REPLY : null,
-      usable: reply !== null,
+      ...givenReply(run, items[index] as Item, reply),
+      recorded,
+      ...(absent && { error: NOT_ASKED }),
     });
   });
   return run;

@@ -43,7 +43,11 @@ export function relinkFolder(
   const folder = resolve(path);
   if (!statOf(folder)?.isDirectory())
     throw new AppError('not-found', `${folder} is not a folder. Choose the one that holds the videos.`);
-  const byStem = Map.groupBy(walk(folder), stem);
+  // An overlay video has the name of its original, and must never stand in for it.
+  const byStem = Map.groupBy(
+    walk(folder).filter((name) => !name.includes('gaze_viz_video/')),
+    stem,
+  );
   const links = new Map<string, string>();
   const ambiguous: string[] = [];
   const claims = Map.groupBy(wanted, ({ name }) => stem(name));

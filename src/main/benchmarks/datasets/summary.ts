@@ -1,5 +1,6 @@
 import type { DatasetSummary } from '../../../shared/datasets';
 import { clipName, type Item } from '../../../shared/items';
+import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import { benchmarkOf } from '../registry';
@@ -28,6 +29,9 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
     groups: [...new Set(list.flatMap((item) => item.groups))].sort(),
     media: new Set(list.map((item) => item.media.name)).size,
     missing: missingMedia(store, dataset.id).length,
+    gaze: [...store.datasets.media(dataset.id).values()].filter(
+      ({ info }) => info.gaze || isFile(info.overlayVideo ?? ''),
+    ).length,
     sets: setsOf(list).size,
     findings: store.datasets.findings(dataset.id).length,
     mediaSource,

@@ -46,12 +46,14 @@ function withAnswers({ store, gradebook }: Services, datasetId: number, items: I
       const row = rows.find((candidate) => candidate.item.id === item.id);
       if (!row) return [];
       const oneAnswer = rows.some((other) => matchedGroups([row.mark, other.mark])[0]?.oneAnswer);
-      const shared = runs.some((other) => other !== run && other.model === run.model);
+      const shared = runs.some(
+        (other) => other !== run && other.model === run.model && !other.settings.gaze === !run.settings.gaze,
+      );
       return [
         {
           run: run.id,
           runName: run.name,
-          model: shared ? `${run.model} #${run.id}` : run.model,
+          model: `${run.model}${run.settings.gaze ? ' + gaze' : ''}${shared ? ` #${run.id}` : ''}`,
           outcome: row.grade.outcome,
           text: answerText(row),
           oneAnswer,

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
-import { scoreTasks } from '../../../shared/stats/scores';
+import { reportSheet } from '../../../shared/stats/sheet';
 import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS } from '../../../shared/tables';
 import { count } from '../../../shared/text';
 import { fieldName } from '../../formats/records';
@@ -9,9 +9,12 @@ import { statOf } from '../../formats/source';
 import { safeName, writeWhole } from '../../formats/write';
 import type { GradedItem } from '../benchmark';
 import type { Services } from '../services';
+import { runReport } from './views';
 
 /** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
-export function exportRun({ store, gradebook }: Services, input: Input<'runs.export'>): Outputs['runs.export'] {
+export function exportRun(services: Services, input: Input<'runs.export'>): Outputs['runs.export'] {
+  const { store, gradebook } = services;
+  const report = runReport(services, store.runs.get(input.run), input.reader);
   const run = store.runs.get(input.run);
   const reader = input.reader ?? run.reader;
   const benchmark = gradebook.benchmark(run);
@@ -26,7 +29,7 @@ export function exportRun({ store, gradebook }: Services, input: Input<'runs.exp
   const table = TABLE_FORMATS.find((format) => format === wanted || TABLE_EXTENSIONS[format] === wanted);
   if (table) {
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
-    writeWhole(file, formatTable(scoreTable(scoreTasks(rows.map((row) => row.mark))), table));
+    writeWhole(file, formatTable(scoreTable(report.tasks), table));
     return { files: [file], warnings };
   }
 
@@ -45,11 +48,15 @@ export function exportRun({ store, gradebook }: Services, input: Input<'runs.exp
     return {
       item,
       grade,
+      seconds: answer?.seconds ?? 0,
+      modelSeconds: answer?.reply?.seconds ?? answer?.seconds ?? 0,
       reply: answer?.reply ? (answer.reply.text ?? '') : null,
       judge: verdict?.reply?.text ?? recorded?.reasoning ?? recorded?.judge ?? null,
     };
   });
-  const outputs = writers.flatMap(([, write]) => write(run.model, graded));
+  const outputs = writers.flatMap(([, write]) =>
+    write(run.model, graded, { gaze: run.settings.gaze !== undefined, sheet: reportSheet(report) }),
+  );
   const files = outputs.map(({ name, content }) => {
     const file = outputs.length === 1 && /\.jsonl?$/i.test(out) ? out : join(out, name);
     writeWhole(file, content);

@@ -1,4 +1,5 @@
 // From a reply, and a verdict where there is one, to an outcome. Nothing here calls a model or is stored.
+
 import type { RecordedVerdict, Reply } from '../../../shared/calls';
 import { clipName, type Item, keyText, optionText } from '../../../shared/items';
 import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
@@ -7,6 +8,7 @@ import { withoutReasoning } from '../../../shared/reading/clean';
 import { readReply } from '../../../shared/reading/robust';
 import { readPicks, readVerdict } from '../../../shared/reading/verdict';
 import { meaning, normalised } from '../../../shared/reading/words';
+import { IS_MISSING } from '../../media/fingerprint';
 import type { Benchmark } from '../benchmark';
 
 export interface Evidence {
@@ -19,6 +21,9 @@ export interface Evidence {
 export interface RuleGrade extends Grade {
   forJudge?: string;
 }
+
+export const NULL_REPLY = 'The results file holds no reply for this item.';
+export const NOT_ASKED = 'The results file has no entry for this item: its video was missing.';
 
 const unread = (why: string, read: string | null = null): Grade => ({
   outcome: 'unread',
@@ -115,7 +120,14 @@ export function gradeByRule(
   reader: ReaderName,
 ): RuleGrade {
   if (!reply)
-    return { outcome: 'failed', read: null, chosen: null, matched: false, why: error ?? 'There is no reply.' };
+    return {
+      outcome: 'failed',
+      read: null,
+      chosen: null,
+      matched: false,
+      why: error ?? 'There is no reply.',
+      absent: error === NOT_ASKED || error?.endsWith(IS_MISSING),
+    };
   // Such a benchmark has no rule but its judge, so its recorded verdicts serve every reader.
   if (recorded && (reader === 'recorded' || benchmark.judging))
     return asRecorded(benchmark, item, reply.text ?? '', recorded);
@@ -182,5 +194,6 @@ export function toMark(item: Item, { outcome, matched, chosen, read, tieCredit }
     matched,
     tieCredit,
     conflict,
+    alert: item.testPoint ? { due: item.key === 'yes', given: chosen === 'yes' } : undefined,
   };
 }

@@ -1,4 +1,5 @@
 // Plans, starts and resumes evaluations.
+import { resolve } from 'node:path';
 
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
@@ -19,13 +20,13 @@ import type { Benchmark } from '../benchmark';
 import { presenceIn } from '../datasets/relink';
 import { benchmarkOf } from '../registry';
 import type { Services } from '../services';
-import { type Cast, evaluationJobs } from './jobs';
+import { type Cast, evaluationJobs, GAZE_PROMPT, shownFile } from './jobs';
 import { selectItems, settleSelection } from './selection';
 import { judgePromptsOf } from './steps';
 
 function identityOf(datasetId: number, model: string, settings: RunSettings): string {
   const prompts = Object.entries(settings.prompts).map(([name, { hash }]) => [name, hash]);
-  return hashOf([datasetId, model, settings.model, settings.selection, settings.sampling, prompts]);
+  return hashOf([datasetId, model, settings.model, settings.selection, settings.sampling, settings.gaze, prompts]);
 }
 
 function judgeSettings({ store, models }: Services, benchmark: Benchmark, name: string | null): JudgeSettings | null {
@@ -47,21 +48,36 @@ function draft(services: Services, request: RunRequest) {
     );
   const all = store.datasets.items(dataset.id).list;
   const selection = settleSelection(all, request, dataset.name);
-  const isPresent = presenceIn(store, dataset.id);
+  const files = store.datasets.media(dataset.id);
+  const hasFile = presenceIn(store, dataset.id);
+  const overlayVideos = request.overlayVideos && resolve(request.overlayVideos);
+  const shown = new Map(
+    [...files].map(([name, file]) => [name, request.gaze ? shownFile(file, { ring: {}, overlayVideos }) : undefined]),
+  );
+  // With gaze, an overlay video is enough by itself, and the plain one needs raw gaze.
+  const isPresent = (item: Item) => {
+    const own = shown.get(item.media.name);
+    return request.gaze ? own !== undefined && (!own.overlay || hasFile(item)) : hasFile(item);
+  };
   const items = selectItems(all, selection, isPresent);
+  const alert = request.alert === 'now' ? 'now' : undefined;
+  const gaze = request.gaze ? { ring: request.ring ?? {}, overlayVideos } : undefined;
+  const promptNames = selectItems(all, { tasks: selection.tasks }, isPresent).map((item) =>
+    benchmark.promptName(item, { alert }),
+  );
   const settings: RunSettings = {
+    gaze,
+    alert,
     model: models.identity(model),
     selection,
     sampling: {
-      frames: request.frames ?? benchmark.longVideoFrames ?? DEFAULT_FRAMES,
+      frames: request.frames ?? benchmark.frames ?? benchmark.longVideoFrames ?? DEFAULT_FRAMES,
       ...(benchmark.longVideoFrames && { perSecond: true, subtitles: true }),
+      spacing: request.spacing === 'recent' ? 'recent' : undefined,
       frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
       pictureSide: request.maxSide ?? DEFAULT_PICTURE_SIDE,
     },
-    prompts: loadPrompts(
-      store.folder,
-      selectItems(all, { tasks: selection.tasks }, isPresent).map(benchmark.promptName),
-    ),
+    prompts: loadPrompts(store.folder, gaze ? [...promptNames, GAZE_PROMPT] : promptNames),
   };
   const identity = identityOf(dataset.id, model, settings);
   const choices: RunChoices = {
@@ -147,7 +163,7 @@ export async function startRun(services: Services, request: RunRequest): Promise
       (fresh ? undefined : store.runs.withIdentity(identity)) ??
       store.runs.create({
         ...choices,
-        name: `${dataset.name}-${model}`,
+        name: `${dataset.name}-${model}${settings.gaze ? '-gaze' : ''}`,
         datasetId: dataset.id,
         identity,
         model,

@@ -7,13 +7,15 @@ import { count, some } from '../../../shared/text';
 import type { ResultSet } from '../benchmark';
 import { alignEntries } from '../datasets/align';
 import { recognise } from '../registry';
-import { gradeByRule, toMark } from './grade';
+import { gradeByRule, NOT_ASKED, NULL_REPLY, toMark } from './grade';
 import { scoreReport } from './report';
 
-export const NULL_REPLY = 'The results file holds no reply for this item.';
-
-function chooseResults(path: string, results: ResultSet[], model: string | undefined): ResultSet {
-  const [chosen, other] = results.filter((set) => model === undefined || set.model === model);
+function chooseResults(path: string, results: ResultSet[], { model, gaze = false }: Input<'score'>): ResultSet {
+  const own = results.filter((set) => model === undefined || set.model === model);
+  const inCondition = own.filter((set) => Boolean(set.gaze) === gaze);
+  if (gaze && inCondition.length === 0)
+    throw new AppError('input', `${path} holds no results_viz folder. Leave out --gaze.`);
+  const [chosen, other] = inCondition.length ? inCondition : own;
   if (chosen && !other) return chosen;
   if (results.length === 0)
     throw new AppError(
@@ -35,8 +37,10 @@ async function datasetItems(path: string): Promise<Item[]> {
 
 export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
   const { benchmark, results, path } = await recognise(input.path, 'both');
-  const { model, entries, findings } = chooseResults(path, results, input.model);
+  const { model, entries, findings } = chooseResults(path, results, input);
   const warnings = findings.map((finding) => finding.message);
+  if (!input.gaze && results.length > 1 && results.some((set) => set.gaze && set.model === model))
+    warnings.push('These are the results without gaze. Score results_viz with --gaze.');
   const hasVerdicts = entries.some((entry) => entry.recorded);
   if (input.reader === 'recorded' && !hasVerdicts)
     throw new AppError('input', `${path} records no verdicts. Use --reader robust or --reader official.`);
@@ -62,7 +66,11 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
       const grade = gradeByRule(
         benchmark,
         item,
-        { reply: entry.reply === null ? null : { text: entry.reply }, error: NULL_REPLY, recorded: entry.recorded },
+        {
+          reply: entry.reply === null ? null : { text: entry.reply },
+          error: entry.absent ? NOT_ASKED : NULL_REPLY,
+          recorded: entry.recorded,
+        },
         reader,
       );
       return { item, grade, mark: toMark(item, grade) };

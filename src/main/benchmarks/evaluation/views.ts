@@ -25,6 +25,8 @@ export function runSummary({ store, engine, gradebook }: Services, run: Run): Ru
     dataset: dataset.name,
     benchmark: dataset.benchmark,
     judge: run.judge?.name ?? null,
+    person: run.settings.model.type === 'person',
+    gaze: run.settings.gaze !== undefined,
     tasks: [...new Set(items.map((item) => item.task))],
     total: items.length,
     done,
@@ -46,6 +48,8 @@ function recordedSettings(
     model: { name: model, ...settings.model },
     ...settings.sampling,
     ...settings.selection,
+    gaze: settings.gaze && { overlay: true, ...settings.gaze },
+    alert: settings.alert,
     reader,
     prompts: named(settings.prompts),
     judge: judge ? { name: judge.name, ...judge.model, prompts: named(judge.prompts) } : undefined,
@@ -67,6 +71,10 @@ export function runDetail(services: Services, run: Run): RunDetail {
     warnings: calls.warnings(run.id),
     formats: Object.keys(benchmark.exports),
     headlineTasks: benchmark.headlineTasks ?? [],
+    twin:
+      services.store.runs
+        .list(run.datasetId)
+        .find((other) => other.model === run.model && !other.settings.gaze !== !run.settings.gaze)?.id ?? null,
   };
 }
 

@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import type { DatasetSummary } from '../../../shared/datasets';
 import type { Finding } from '../../../shared/items';
-import { toSheet } from '../../../shared/stats/sheet';
-import { count, some } from '../../../shared/text';
+import { reportSheet, toSheet } from '../../../shared/stats/sheet';
+import { count, percent, some } from '../../../shared/text';
 import type { Session } from './session';
 import { columns, shareCells } from './text';
 
@@ -23,8 +23,10 @@ function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSum
 async function demo(session: Session): Promise<void> {
   session.fetchFfmpegIfMissing();
   session.note('Drawing the demo and running the baselines...');
-  const { dataset, runs, arena } = await session.call('demo.build', {});
+  const { dataset, runs, arena, gazeRuns } = await session.call('demo.build', {});
   const reports = await Promise.all(runs.map((run) => session.call('runs.report', { run })));
+  const gaze = await Promise.all(gazeRuns.map((run) => session.call('runs.report', { run })));
+  const [plain, withGaze] = gaze.map(({ headline }) => percent(headline ?? 0));
   const rows = reports.flatMap(({ model, tasks }) =>
     tasks.map((scores, index) => [
       index ? '' : model,
@@ -39,8 +41,10 @@ async function demo(session: Session): Promise<void> {
     run_id: runs[index],
   }));
   session.note(`Battles to judge and evolve are in the arena "${arena}".`);
-  session.print({ dataset, runs: sheets, arena }, () =>
-    columns([['model', 'task', 'accuracy', '95%', 'set accuracy', '95%', 'groups'], ...rows], [2, 4, 6]),
+  session.print(
+    { dataset, runs: sheets, arena, gaze_runs: gaze.map(reportSheet) },
+    () =>
+      `${columns([['model', 'task', 'accuracy', '95%', 'set accuracy', '95%', 'groups'], ...rows], [2, 4, 6])}\n\nbaseline-gaze on the ten StreamGaze tasks: ${plain}% without the overlay, ${withGaze}% with it`,
   );
 }
 

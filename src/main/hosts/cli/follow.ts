@@ -8,6 +8,8 @@ interface Followed<T> {
   progress(): Promise<string>;
   control(action: 'pause' | 'cancel'): Promise<unknown>;
   wait(): Promise<T>;
+  /** Said at the first Ctrl+C, by work that does not pause. */
+  onInterrupt?: string;
 }
 
 /** Shows progress until the work ends. Ctrl+C pauses it; a second one drops the calls under way. */
@@ -19,7 +21,9 @@ export async function follow<T>(session: Session, work: Followed<T>): Promise<T>
   let firstPress: number | undefined;
   const interrupt = () => {
     if (firstPress === undefined)
-      session.note('\nPausing: the calls under way will finish and be saved. Press Ctrl+C again to drop them.');
+      session.note(
+        work.onInterrupt ?? '\nPausing: the calls under way will finish and be saved. Press Ctrl+C again to drop them.',
+      );
     firstPress ??= Date.now();
     void work.control(Date.now() - firstPress > SAME_PRESS_MS ? 'cancel' : 'pause');
   };

@@ -4,6 +4,8 @@ import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
 import { addArenaCommands } from './arena';
 import { addDataCommands } from './data';
+import { INTERRUPTED } from './follow';
+import { addGazeCommands } from './gaze';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
 import { type Launcher, Session } from './session';
@@ -27,14 +29,21 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const session = new Session(program, launcher);
-  for (const add of [addAppCommands, addDataCommands, addRunCommands, addScoreCommands, addArenaCommands])
+  for (const add of [
+    addAppCommands,
+    addDataCommands,
+    addRunCommands,
+    addScoreCommands,
+    addArenaCommands,
+    addGazeCommands,
+  ])
     add(program, session);
   // As in `framejudge score ... | head`.
   process.stdout.on('error', () => undefined);
 
   const fail = (error: ErrorData) => {
     if (args.includes('--json')) process.stdout.write(`${JSON.stringify({ error }, null, 2)}\n`);
-    return BAD_INPUT;
+    return error.kind === 'cancelled' ? INTERRUPTED : BAD_INPUT;
   };
   try {
     await program.parseAsync(withHyphens(args), { from: 'user' });

@@ -2,14 +2,21 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AppError } from '../../../shared/errors';
 import type { RunRequest } from '../../../shared/requests';
 import type { RunDetail, RunPlan } from '../../../shared/runs';
+import { reportSheet } from '../../../shared/stats/sheet';
 import { count, duration, some } from '../../../shared/text';
 import { statOf } from '../../formats/source';
 import { noteFindings } from './data';
 import { follow, INTERRUPTED } from './follow';
+import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { itemsOption, printReport } from './score';
 import { type Session, wholeNumber } from './session';
+import { comparisonText } from './text';
 
-interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'> {
+interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
+  useGazeInstruction?: boolean;
+  bothConditions?: boolean;
+  videoRoot?: string;
+  gazeVizVideoRoot?: string;
   task?: string[];
   judge?: boolean;
   judgeModel?: string;
@@ -65,7 +72,8 @@ function progressLine({ done, total, overall, secondsLeft, spent }: RunDetail): 
     .join(', ');
 }
 
-async function finish(session: Session, id: number, { out, items }: RunFlags): Promise<void> {
+/** Follows a run to its end and writes its files. Undefined if it was paused. */
+async function complete(session: Session, id: number, { out }: RunFlags): Promise<RunDetail | undefined> {
   const run = await follow(session, {
     progress: async () => progressLine(await session.call('runs.get', { run: id })),
     control: (action) => session.call(`runs.${action}`, { run: id }),
@@ -79,21 +87,39 @@ async function finish(session: Session, id: number, { out, items }: RunFlags): P
       () => `The run is ${run.status}. ${saved}`,
     );
     session.status = INTERRUPTED;
-    return;
+    return undefined;
   }
   if (out !== undefined) await session.call('runs.export', { run: id, out });
-  printReport(session, await session.call('runs.report', { run: id }), items, {
-    run: run.name,
-    run_id: id,
-    spent: run.spent,
-  });
+  return run;
+}
+
+async function finish(session: Session, id: number, flags: RunFlags): Promise<void> {
+  const run = await complete(session, id, flags);
+  if (run)
+    printReport(session, await session.call('runs.report', { run: id }), flags.items, {
+      run: run.name,
+      run_id: id,
+      spent: run.spent,
+    });
 }
 
 async function runCommand(session: Session, given: string, flags: RunFlags): Promise<void> {
-  const { task: tasks, judge, judgeModel, videos, dryRun, out: _out, items: _items, ...settings } = flags;
+  const {
+    task: tasks,
+    judge,
+    judgeModel,
+    videos = flags.videoRoot,
+    dryRun,
+    out: _out,
+    items: _items,
+    ...settings
+  } = flags;
   const request: RunRequest = {
     ...settings,
     tasks,
+    gaze: flags.gaze || flags.useGazeInstruction,
+    ring: ringOf(flags),
+    overlayVideos: flags.gazeVizVideoRoot,
     dataset: await datasetFor(session, given, videos),
     judge: judge === false ? null : judgeModel,
   };
@@ -106,7 +132,21 @@ async function runCommand(session: Session, given: string, flags: RunFlags): Pro
     );
   }
   session.fetchFfmpegIfMissing();
-  await finish(session, (await session.call('runs.start', request)).id, flags);
+  if (!flags.bothConditions) return finish(session, (await session.call('runs.start', request)).id, flags);
+
+  const ids: number[] = [];
+  for (const gaze of [false, true]) {
+    const { id } = await session.call('runs.start', { ...request, gaze });
+    if (!(await complete(session, id, flags))) return;
+    ids.push(id);
+  }
+  const [a = 0, b = 0] = ids;
+  const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run })));
+  for (const warning of new Set(reports.flatMap((report) => report.warnings))) session.note(`Warning: ${warning}`);
+  if (reports.some(({ tasks: own }) => own.some(({ failed }) => failed))) session.status = 1;
+  const comparison = await session.call('runs.compare', { a, b });
+  const [plain, withGaze] = reports.map(reportSheet);
+  session.print({ ...plain, with_gaze: withGaze, comparison }, () => comparisonText(comparison));
 }
 
 export function addRunCommands(program: Command, session: Session): void {
@@ -117,7 +157,7 @@ export function addRunCommands(program: Command, session: Session): void {
       .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
       .option('--no-judge', 'leave them unread');
 
-  outputs(judging(program.command('run')))
+  withRingFlags(outputs(judging(program.command('run'))))
     .description('evaluate a model; the same command again resumes')
     .argument('<dataset>', 'a name, or a path that is imported first')
     .option('--model <name>', "a model in the config (default: the config's active_model)")
@@ -130,7 +170,11 @@ export function addRunCommands(program: Command, session: Session): void {
     .option('--start <n>', 'skip this many items', wholeNumber(0))
     .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
     .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList)
-    .option('--frames <n>', 'frames sent for each video (default: 8; up to 64 for VideoAutoBench)', wholeNumber(1))
+    .option(
+      '--frames <n>',
+      'frames sent for each video (default: 8; 16 for StreamGaze; up to 64 for VideoAutoBench)',
+      wholeNumber(1),
+    )
     .option(
       '--max-side <pixels>',
       'shrink to this long side (default: 768 for frames, 2048 for pictures)',
@@ -138,6 +182,29 @@ export function addRunCommands(program: Command, session: Session): void {
     )
     .option('--concurrency <n>', "calls at once (default: the model's, or 4)", wholeNumber(1))
     .addOption(new Option('--reader <name>', 'how replies are read (default: robust)').choices(['robust', 'official']))
+    .addOption(
+      new Option('--spacing <how>', 'of the frames: even (the default), or more of them recent').choices([
+        'even',
+        'recent',
+      ]),
+    )
+    .option('--gaze', 'frames carry the gaze overlay, and the prompt explains it')
+    .option('--use-gaze-instruction', 'the same')
+    .addOption(
+      new Option('--both-conditions', 'run without and with gaze, and compare them').conflicts([
+        'gaze',
+        'useGazeInstruction',
+        'items',
+      ]),
+    )
+    .option('--video-root <dir>', 'the same as --videos')
+    .option('--gaze-viz-video-root <dir>', "overlay videos, in place of the dataset's own")
+    .addOption(
+      new Option(
+        '--alert <wording>',
+        'an alert is due once its event has been seen (the default), or only now',
+      ).choices(['seen', 'now']),
+    )
     .option('--dry-run', 'say what would be run, and send nothing')
     .option('--fresh', 'start a new run that takes nothing from the reply cache')
     .action((dataset: string, flags: RunFlags) => runCommand(session, dataset, flags));

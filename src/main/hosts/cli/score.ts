@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { ScoreReport } from '../../../shared/api';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
-import { round, toSheet } from '../../../shared/stats/sheet';
+import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { writeWhole } from '../../formats/write';
 import type { Session } from './session';
-import { columns, reportText } from './text';
+import { columns, comparisonText, reportText } from './text';
 
 export const itemsOption = (): Option => new Option('--items <file>', 'also write one JSON line for each item');
 const readerOption = (): Option => new Option('--reader <name>', 'how replies are read').choices(READERS);
@@ -23,9 +23,7 @@ export function printReport(
   for (const warning of report.warnings) session.note(`Warning: ${warning}`);
   session.print(
     {
-      ...toSheet(report.benchmark, report.reader, report.tasks),
-      ...(report.headline !== null && { headline: round(report.headline) }),
-      model: report.model,
+      ...reportSheet(report),
       ...more,
       warnings: report.warnings,
     },
@@ -41,6 +39,7 @@ export function addScoreCommands(program: Command, session: Session): void {
     .argument('<path>')
     .option('--dataset <dir>', 'take fine types and keys from this dataset')
     .option('--model <name>', 'which model, where the path holds several')
+    .option('--gaze', 'results_viz, where the path holds both conditions')
     .addOption(readerOption())
     .addOption(itemsOption())
     .action(
@@ -75,22 +74,7 @@ export function addScoreCommands(program: Command, session: Session): void {
     .addOption(readerOption())
     .action(async (a: string, b: string, { reader }: { reader?: ReaderName }) => {
       const comparison = await session.call('runs.compare', { a, b, reader });
-      const tasks = Object.entries(comparison.tasks).map(([task, row]) => [
-        task,
-        String(row.items),
-        ...[row.a, row.b, row.difference].map(percent),
-        `[${percent(row.low)}, ${percent(row.high)}]`,
-      ]);
-      const settings = comparison.settings.map((row) => [row.setting, JSON.stringify(row.a), JSON.stringify(row.b)]);
-      session.print(comparison, () =>
-        [
-          `a: ${comparison.a}\nb: ${comparison.b}`,
-          tasks.length
-            ? columns([['task', 'items', 'a', 'b', 'b - a', '95% interval'], ...tasks], [1, 2, 3, 4])
-            : 'The runs share no finished item.',
-          settings.length ? columns([['setting', 'a', 'b'], ...settings]) : 'No setting differs.',
-        ].join('\n\n'),
-      );
+      session.print(comparison, () => comparisonText(comparison));
     });
 
   program

@@ -1,4 +1,4 @@
-import type { ScoreReport } from '../../../shared/api';
+import type { Comparison, ScoreReport } from '../../../shared/api';
 import { answeredAccuracy, type Share, type TaskScores } from '../../../shared/stats/scores';
 import { percent } from '../../../shared/text';
 
@@ -19,6 +19,7 @@ function taskRows(scores: TaskScores, official: TaskScores | undefined): string[
   const { groups, subgroups, sets, failed } = scores;
   const notes = [
     ...(scores.ties ? [`${scores.ties} tied`] : []),
+    ...Object.entries(scores.detection ?? {}).map(([name, value]) => `${name} ${percent(value)}`),
     `${scores.unread} unread`,
     `${failed} failed${failed && failed < scores.total ? ` (${percent(answeredAccuracy(scores))}% of those answered)` : ''}`,
     `${percent((100 * scores.matched) / scores.total)}% read by rule`,
@@ -45,4 +46,21 @@ export function reportText({ benchmark, model, reader, tasks, official, headline
     ),
   ]);
   return `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by video)\n${columns(rows, [1, 3])}${headline === null ? '' : `\n\nMean of the tasks: ${headline.toFixed(2)}%`}`;
+}
+
+export function comparisonText(comparison: Comparison): string {
+  const tasks = Object.entries(comparison.tasks).map(([task, row]) => [
+    task,
+    String(row.items),
+    ...[row.a, row.b, row.difference].map(percent),
+    `[${percent(row.low)}, ${percent(row.high)}]`,
+  ]);
+  const settings = comparison.settings.map((row) => [row.setting, JSON.stringify(row.a), JSON.stringify(row.b)]);
+  return [
+    `a: ${comparison.a}\nb: ${comparison.b}`,
+    tasks.length
+      ? columns([['task', 'items', 'a', 'b', 'b - a', '95% interval'], ...tasks], [1, 2, 3, 4])
+      : 'The runs share no finished item.',
+    settings.length ? columns([['setting', 'a', 'b'], ...settings]) : 'No setting differs.',
+  ].join('\n\n');
 }

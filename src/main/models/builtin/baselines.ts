@@ -6,6 +6,7 @@ import { terms } from '../../../shared/reading/words';
 import { type CallContext, type Model, type ModelRequest, mediaOf, textOf } from '../model';
 import { describeEvents, examine, judgeBattle, stillImpression } from './arena';
 import { describe, weighMotion, weighStill } from './claims';
+import { glance, weighGaze } from './gaze';
 import { observe } from './tracker';
 
 interface Baseline {
@@ -87,6 +88,25 @@ const baselines: Record<string, Baseline> = {
           () => stillImpression(scene, middle),
         ),
         reasoning: `Looked at frame ${middle + 1} of ${pictures.length} only.`,
+      };
+    },
+  },
+  gaze: {
+    about:
+      'Finds the green gaze dot in each frame and the coloured object under it. With no dot it takes the object nearest the middle.',
+    role: 'answers',
+    async generate(request, context) {
+      const glances = await Promise.all(picturesOf(request, context).map(glance));
+      const prompt = textOf(request);
+      const alert = /^Alert me.*/m.exec(prompt)?.[0];
+      const text = answer(
+        prompt,
+        (claim) => weighGaze(prompt, alert ?? claim, glances),
+        () => 'I cannot tell.',
+      );
+      return {
+        text,
+        reasoning: `Looked at, frame by frame: ${glances.map(({ lookedAt }) => lookedAt ?? 'nothing').join(', ')}.`,
       };
     },
   },

@@ -12,7 +12,15 @@ function setJudge(judge: string): void {
 }
 
 /** Votes, and what has been seen of the names, belong to a person. This asks who it is, once. */
-export function AsJudge({ children }: { children(judge: string): ReactNode }) {
+export function AsJudge({
+  children,
+  title = 'Who is judging?',
+  about = 'Your name is saved with each vote, so that several people’s votes can be merged and compared.',
+}: {
+  children(judge: string): ReactNode;
+  title?: string;
+  about?: string;
+}) {
   const { judge } = useJudge();
   const [typed, setTyped] = useState('');
   if (judge) return children(judge);
@@ -38,8 +46,8 @@ export function AsJudge({ children }: { children(judge: string): ReactNode }) {
     </form>
   );
   return (
-    <Empty icon={UserRound} title="Who is judging?" action={form}>
-      Your name is saved with each vote, so that several people’s votes can be merged and compared.
+    <Empty icon={UserRound} title={title} action={form}>
+      {about}
     </Empty>
   );
 }
@@ -48,7 +56,7 @@ export function JudgeBadge() {
   const { judge } = useJudge();
   if (!judge) return null;
   return (
-    <Button look="quiet" icon={UserRound} title="Judge as someone else" onClick={() => setJudge('')}>
+    <Button look="quiet" icon={UserRound} title="Change who this is" onClick={() => setJudge('')}>
       {judge}
     </Button>
   );

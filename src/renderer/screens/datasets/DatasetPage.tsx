@@ -7,16 +7,25 @@ import { Button } from '../../ui/Button';
 import { PageHeader, type Tab, Tabs } from '../../ui/Page';
 import { Empty, Loaded, Loading } from '../../ui/states';
 import { NewRunDialog } from '../runs/NewRunDialog';
+import { AnswerTab } from './AnswerTab';
 import { MissingTab, ProblemsTab } from './FaultTabs';
+import { GazeTab } from './GazeTab';
 import { QuestionsTab } from './QuestionsTab';
 import { SetsTab } from './SetsTab';
 
-const VIEWS = { questions: QuestionsTab, sets: SetsTab, missing: MissingTab, problems: ProblemsTab };
+const VIEWS = {
+  questions: QuestionsTab,
+  sets: SetsTab,
+  gaze: GazeTab,
+  answer: AnswerTab,
+  missing: MissingTab,
+  problems: ProblemsTab,
+};
 
 function Dataset({ dataset }: { dataset: DatasetSummary }) {
   const wanted = useRoute((route) => route.params.tab);
   const [starting, setStarting] = useState(false);
-  const tab = (id: keyof typeof VIEWS, label: string, count: number, warns = false): Tab => ({
+  const tab = (id: keyof typeof VIEWS, label: string, count: number | undefined, warns = false): Tab => ({
     id,
     label,
     count,
@@ -26,9 +35,13 @@ function Dataset({ dataset }: { dataset: DatasetSummary }) {
   const tabs = [
     tab('questions', 'Questions', dataset.items),
     tab('sets', 'Conflicting sets', dataset.sets),
+    ...(['streamgaze', 'custom'].includes(dataset.benchmark)
+      ? [tab('gaze', 'Gaze and timeline', dataset.gaze || undefined)]
+      : []),
+    tab('answer', 'Answer them yourself', undefined),
     tab('missing', 'Missing media', dataset.missing, true),
     tab('problems', 'Problems', dataset.findings, true),
-  ].filter(({ count }) => count);
+  ].filter(({ count }) => count !== 0);
   const current = (tabs.find(({ id }) => id === wanted)?.id ?? 'questions') as keyof typeof VIEWS;
   const View = VIEWS[current];
   return (

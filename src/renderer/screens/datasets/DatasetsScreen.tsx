@@ -18,10 +18,10 @@ function Starts() {
       <DemoCard opens="datasets" />
       <section className="card">
         <Film size={20} />
-        <h2>TempCompass</h2>
+        <h2>A benchmark</h2>
         <p>
-          Get the questions from <code>github.com/llyx97/TempCompass</code> and the videos from the Hugging Face dataset{' '}
-          <code>lmms-lab/TempCompass</code>. Result files are scored offline.
+          TempCompass: <code>github.com/llyx97/TempCompass</code>, with videos from <code>lmms-lab/TempCompass</code> on
+          Hugging Face. StreamGaze: <code>danaleee/StreamGaze</code> there. Result files are scored offline.
         </p>
         <Button onClick={() => chooseAndImport('folder')}>Choose a folder</Button>
       </section>

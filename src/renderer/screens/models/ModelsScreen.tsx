@@ -11,6 +11,7 @@ import { Empty, Loaded } from '../../ui/states';
 import { attempt } from '../../ui/toasts';
 import { modelChoices } from './choices';
 import { ModelEditor } from './ModelEditor';
+import { PythonPanel } from './PythonPanel';
 import './models.css';
 
 function Models({ list }: { list: ModelList }) {
@@ -76,7 +77,9 @@ function Models({ list }: { list: ModelList }) {
           </div>
         </aside>
         <article className="model-pane">
-          {current?.baseline ? (
+          {current?.type === 'python' ? (
+            <PythonPanel model={current} file={list.file} />
+          ) : current?.baseline ? (
             <Empty icon={Cpu} title={current.name}>
               {current.baseline.about} It gets the same prompt as any model.
             </Empty>

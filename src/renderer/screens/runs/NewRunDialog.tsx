@@ -14,6 +14,7 @@ import { Dialog } from '../../ui/Dialog';
 import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
+import { type Condition, GazeOptions } from './GazeOptions';
 
 const READER_CHOICES = [
   { value: 'robust', label: 'Robust' },
@@ -25,7 +26,7 @@ function PlanNotes({ plan, judged }: { plan: RunPlan; judged: boolean }) {
     <>
       {plan.missing > 0 && (
         <Notice tone="warning">
-          {count(plan.missing, 'item')} will fail for want of media: {some(plan.missingNames, 3)}.
+          {count(plan.missing, 'item')} will fail for want of media or gaze: {some(plan.missingNames, 3)}.
         </Notice>
       )}
       {plan.needJudge > 0 && !judged && (
@@ -66,6 +67,7 @@ function Form({
     model: suggestedModel(models, 'answers'),
     judge: models.judgeModel,
   });
+  const [condition, setCondition] = useState<Condition>('plain');
   const [failure, setFailure] = useState<string>();
   const change = (changes: Partial<RunRequest>) => {
     setFailure(undefined);
@@ -73,17 +75,21 @@ function Form({
   };
   const dataset = datasets.find(({ name }) => name === request.dataset) ?? first;
   const tasks = request.tasks ?? dataset.tasks.map(({ task }) => task);
-  const plan = useApi('runs.plan', request, { keep: true });
+  const plan = useApi('runs.plan', { ...request, gaze: condition !== 'plain' }, { keep: true });
   const items = tasks.length ? plan.data?.items : 0;
   const problem =
     failure ??
     plan.error?.message ??
     models.models.find(({ name, problem }) => problem && [request.model, request.judge].includes(name))?.problem;
-  const start = () =>
-    call('runs.start', request).then(
-      ({ id }) => go('runs', id),
-      (error) => setFailure(messageOf(error)),
-    );
+  const start = async () => {
+    try {
+      if (condition === 'both') await call('runs.start', request);
+      const { id } = await call('runs.start', { ...request, gaze: condition !== 'plain' });
+      go('runs', id, { tab: condition === 'both' ? 'gaze' : undefined });
+    } catch (error) {
+      setFailure(messageOf(error));
+    }
+  };
   const number = (field: 'frames' | 'maxSide' | 'limit' | 'concurrency') => ({
     min: 1,
     value: request[field] ?? null,
@@ -105,7 +111,10 @@ function Form({
           label="Dataset"
           value={dataset.name}
           choices={datasets.map(({ name }) => name)}
-          onChange={(name) => change(forDataset(datasets.find((other) => other.name === name) ?? first))}
+          onChange={(name) => {
+            setCondition('plain');
+            change(forDataset(datasets.find((other) => other.name === name) ?? first));
+          }}
         />
         <SelectField label="Model" value={request.model} choices={answering} onChange={(model) => change({ model })} />
       </div>
@@ -151,6 +160,13 @@ function Form({
         <NumberField label="Item limit" placeholder="All" {...number('limit')} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
       </div>
+      <GazeOptions
+        dataset={dataset}
+        request={request}
+        condition={condition}
+        onCondition={setCondition}
+        onChange={change}
+      />
       <div className="stack">
         {dataset.missing > 0 && (
           <Checkbox checked={Boolean(request.available)} onChange={(available) => change({ available })}>

@@ -35,12 +35,14 @@ function Text({ title, about, children }: { title: string; about?: string; child
 
 export function ResultView({ result: { item, mediaId, grade, answer, verdict, recorded } }: { result: ResultDetail }) {
   const player = useRef<PlayerHandle>(null);
+  // The player shows gaze only where it was drawn for the model.
+  const overlay = answer.media[0]?.overlay;
   return (
     <div className="result">
       <div className="result-media">
         <Player
           ref={player}
-          clips={[{ ...item.media, mediaId }]}
+          clips={[{ ...item.media, mediaId, ring: overlay?.ring, gaze: overlay ? undefined : null }]}
           markers={answer.media[0]?.frames.map((frame) => frame.time)}
         />
         <SentFrames
@@ -72,7 +74,7 @@ export function ResultView({ result: { item, mediaId, grade, answer, verdict, re
         <Text title="Subtitles sent among the frames">{answer.media[0]?.subtitles?.join('\n')}</Text>
         <Text title="Reasoning">{answer.reply?.reasoning}</Text>
         <Text title="Prompt sent">{answer.prompt || undefined}</Text>
-        {answer.prompt === '' && <small>Imported results do not say which prompt and frames were sent.</small>}
+        {answer.prompt === '' && <small>No prompt or frames are on record for this reply.</small>}
         <Text title="Recorded verdict">
           {[recorded?.reasoning, recorded?.judge].filter(Boolean).join('\n') || undefined}
         </Text>

@@ -7,10 +7,11 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { Loaded, Notice } from '../../ui/states';
+import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
 import { RunControls } from './RunControls';
 import { ScoresTab } from './ScoresTab';
-import { progressText, StatusTag, spendText } from './status';
+import { progressText, runLabel, StatusTag, spendText } from './status';
 
 const READER_LABELS: Record<ReaderName, string> = {
   robust: 'Robust reader',
@@ -51,6 +52,7 @@ function Run({ run }: { run: RunDetail }) {
   const tabs = [
     { ...link('scores'), label: 'Scores' },
     { ...link('results'), label: 'Results', count: run.overall.total },
+    ...(run.twin === null ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
     { ...link('settings'), label: 'Settings' },
   ];
   const about = (
@@ -61,7 +63,7 @@ function Run({ run }: { run: RunDetail }) {
   );
   return (
     <>
-      <PageHeader title={run.model} parent={{ label: 'Runs', href: href('runs') }} about={about}>
+      <PageHeader title={runLabel(run)} parent={{ label: 'Runs', href: href('runs') }} about={about}>
         <RunControls run={run} reader={reader} />
       </PageHeader>
       <Tabs tabs={tabs} current={tab}>
@@ -85,7 +87,9 @@ function Run({ run }: { run: RunDetail }) {
           <Notice tone="error">The run stopped, and what it had is saved. {run.error}</Notice>
         </div>
       )}
-      {tab === 'results' ? (
+      {tab === 'gaze' && run.twin !== null ? (
+        <ConditionsTab run={run} twin={run.twin} reader={reader} />
+      ) : tab === 'results' ? (
         <ResultsTab run={run} reader={reader} />
       ) : tab === 'settings' ? (
         <SettingsTab run={run} />

@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { ImportMenu } from '../datasets/ImportMenu';
 import { NewRunDialog } from './NewRunDialog';
-import { progressText, StatusTag } from './status';
+import { progressText, runLabel, StatusTag } from './status';
 import './runs.css';
 
 async function remove({ id, name }: RunSummary): Promise<void> {
@@ -30,7 +30,7 @@ function Row({ run }: { run: RunSummary }) {
   return (
     <tr>
       <th scope="row">
-        <a href={href('runs', id)}>{run.model}</a>
+        <a href={href('runs', id)}>{runLabel(run)}</a>
         <small className="under">
           Run {id} · {new Date(run.createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
         </small>

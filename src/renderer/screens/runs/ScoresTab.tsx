@@ -29,7 +29,9 @@ function TaskCard({ scores, current }: { scores: TaskScores; current: boolean })
       aria-pressed={current}
       onClick={() => setParams({ task: scores.task })}
     >
-      <span className="truncate">{scores.task}</span>
+      <span className="truncate" title={scores.task}>
+        {scores.task}
+      </span>
       <span>
         <strong>{percent(scores.accuracy)}%</strong>
         <small>
@@ -59,6 +61,9 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         <h2>{scores.task}</h2>
         <small className="grow truncate">
           95% intervals clustered by video · {percent((100 * scores.matched) / scores.total)}% read by rule
+          {Object.entries(scores.detection ?? {}).map(
+            ([name, value]) => ` · ${name === 'f1' ? 'F1' : name} ${percent(value)}`,
+          )}
           {scores.ties > 0 && ` · ${count(scores.ties, 'tie')}`}
           {scores.failed > 0 &&
             scores.failed < scores.total &&

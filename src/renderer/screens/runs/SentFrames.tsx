@@ -21,7 +21,9 @@ export function SentFrames({
   const [error, setError] = useState<string>();
   const [sent] = call.media;
   if (!sent) return null;
-  const times = sent.frames.length ? sent.frames.map((frame) => frame.time) : [undefined];
+  const times = call.media.flatMap(({ frames }): (number | undefined)[] =>
+    frames.length ? frames.map((frame) => frame.time) : [undefined],
+  );
   const source = (position: number) => `/media/sent/${mediaId}/${call.id}/${position}`;
   const label = (position: number) =>
     times[position] === undefined ? 'The picture sent' : `Frame sent at ${times[position].toFixed(2)} s`;
@@ -49,7 +51,7 @@ export function SentFrames({
     <section className="sent" aria-label="What the model saw">
       <div className="row">
         <h3 className="grow">
-          What the model saw: {count(times.length, sent.frames.length ? 'frame' : 'picture')} at {sent.width} ×{' '}
+          What the model saw: {count(times.length, times.includes(undefined) ? 'picture' : 'frame')} at {sent.width} ×{' '}
           {sent.height}
         </h3>
         <Button look="quiet" icon={Expand} onClick={() => setEnlarged(true)}>
@@ -62,7 +64,7 @@ export function SentFrames({
         <div className="filmstrip">
           {times.map((time, position) => (
             <button
-              key={time ?? 0}
+              key={time ?? 'picture'}
               type="button"
               onClick={() => choose(position)}
               onDoubleClick={() => setEnlarged(true)}

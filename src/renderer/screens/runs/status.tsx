@@ -19,7 +19,11 @@ export function StatusTag({ run }: { run: RunSummary }) {
         outdated
       </span>
     );
-  return <span className={`tag ${run.imported ? '' : TONES.done}`}>{run.imported ? 'imported' : 'done'}</span>;
+  return (
+    <span className={`tag ${run.imported ? '' : TONES.done}`}>
+      {run.person ? 'person' : run.imported ? 'imported' : 'done'}
+    </span>
+  );
 }
 
 export function progressText({ done, total, secondsLeft }: Pick<RunSummary, 'done' | 'total' | 'secondsLeft'>): string {
@@ -32,3 +36,5 @@ export function spendText({ spent: { calls, input, output, cost } }: Pick<RunSum
     .filter(Boolean)
     .join(' · ');
 }
+
+export const runLabel = ({ model, gaze }: RunSummary): string => (gaze ? `${model} + gaze` : model);

@@ -1,0 +1,52 @@
+import type { JsonObject } from '../../formats/json';
+import { safeName } from '../../formats/write';
+import type { ExportedRun, GradedItem, OutputFile } from '../benchmark';
+
+/** Grouped by the first `depth` parts of their ids: task, entry, question. */
+const grouped = (rows: GradedItem[], depth: number): GradedItem[][] => [
+  ...Map.groupBy(rows, ({ item }) => item.id.split('/', depth).join()).values(),
+];
+const part = (rows: GradedItem[], name: string): JsonObject => rows[0]?.item.extra[name] as JsonObject;
+const clock = (seconds: number): string =>
+  [Math.floor(seconds / 60), Math.floor(seconds % 60)].map((own) => String(own).padStart(2, '0')).join(':');
+
+/** As with the authors' scripts, an entry whose video was missing carries no results. */
+function toEntry(rows: GradedItem[]): JsonObject {
+  const absent = rows.every(({ grade }) => grade.absent);
+  if (rows[0]?.item.testPoint) {
+    const point = (row: GradedItem) => ({
+      ...part([row], 'point'),
+      ...(!absent && { response: row.reply, response_time_sec: row.modelSeconds, cost: row.seconds }),
+    });
+    return {
+      ...part(rows, 'entry'),
+      questions: grouped(rows, 3).map((points) => ({ ...part(points, 'question'), test_info: points.map(point) })),
+    };
+  }
+  const predictions = rows.map((row) => {
+    const { question, time_stamp } = part([row], 'question');
+    return {
+      question,
+      time_stamp,
+      model_prediction: row.reply,
+      model_response_time_sec: row.modelSeconds,
+      model_response_time_formatted: clock(row.modelSeconds),
+    };
+  });
+  return {
+    ...part(rows, 'entry'),
+    questions: rows.map((row) => part([row], 'question')),
+    model_predictions: absent ? undefined : predictions,
+  };
+}
+
+export function resultFiles(model: string, graded: GradedItem[], { gaze, sheet }: ExportedRun): OutputFile[] {
+  const file = (name: string, content: unknown) => ({
+    name: `${safeName(model)}/${gaze ? 'results_viz' : 'results'}/${name}`,
+    content: `${JSON.stringify(content, null, 2)}\n`,
+  });
+  return [
+    ...grouped(graded, 1).map((rows) => file(`${rows[0]?.item.task}_output.json`, grouped(rows, 2).map(toEntry))),
+    file('evaluation_summary.json', sheet),
+  ];
+}

@@ -1,0 +1,129 @@
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { AppError } from '../../../shared/errors';
+import { type Finding, unreadable } from '../../../shared/items';
+import { count } from '../../../shared/text';
+import { GAZE_EXTENSIONS } from '../../formats/gaze/read';
+import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
+import type { MediaInfo } from '../../store/datasets';
+import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
+import { baseName, type Entry, readEntries } from './items';
+import { TASKS } from './tasks';
+
+export const OVERLAY_FOLDER = 'gaze_viz_video';
+
+interface TaskFile {
+  file: SourceFile;
+  task: string;
+  entries: Entry[];
+  findings: Finding[];
+}
+
+/** A task decides a question's window, and only a file's name tells its task. */
+function taskFiles(source: Source, wanted: 'dataset' | 'both'): TaskFile[] {
+  return TASKS.flatMap((task) =>
+    source.files
+      .filter(
+        ({ name, extension }) =>
+          extension === 'json' &&
+          basename(name).toLowerCase().includes(task) &&
+          (wanted === 'both' || !/_output\.json$/i.test(name)),
+      )
+      .map((file) => {
+        const findings: Finding[] = [];
+        try {
+          return { file, task, findings, entries: readEntries(file, task, findings) };
+        } catch (error) {
+          if (!(error instanceof AppError)) throw error;
+          return { file, task, findings: [unreadable(error.message)], entries: [] };
+        }
+      }),
+  );
+}
+
+const holdsResults = ({ file, entries }: TaskFile): boolean =>
+  /_output\.json$/i.test(file.name) || entries.some(({ reply }) => reply !== undefined);
+const onePerTask = (files: TaskFile[]): TaskFile[] =>
+  files.filter((own) => files.find(({ task }) => task === own.task) === own);
+
+function readDataset(source: Source, files: TaskFile[]): DatasetDraft {
+  const folder = folderOf(source, (files[0] as TaskFile).file);
+  const root = basename(folder) === 'qa' ? dirname(folder) : folder;
+  const findings = files.flatMap((own) => own.findings);
+  const entries = files.flatMap((own) => own.entries);
+  const media = new Map<string, string>();
+  const mediaInfo = new Map<string, MediaInfo>();
+  for (const name of new Set(entries.map(({ item }) => item.media.name))) {
+    const places = ['videos/original_video', 'videos', '.'].map((own) => join(root, own, name));
+    const stems = [name.slice(0, name.length - extname(name).length), name];
+    const gaze = stems
+      .flatMap((stem) => [...GAZE_EXTENSIONS.map((ending) => `${stem}.${ending}`), `${stem}_gaze_2d.csv`])
+      .map((own) => join(root, 'gaze', own))
+      .find(isFile);
+    media.set(name, places.find(isFile) ?? (places[0] as string));
+    mediaInfo.set(name, {
+      gaze: gaze ? { path: gaze } : undefined,
+      overlayVideo: join(root, 'videos', OVERLAY_FOLDER, name),
+    });
+  }
+
+  const wanting = entries.filter(({ salience }) => salience !== undefined);
+  const pictures = Map.groupBy(wanting.length && statOf(root) ? walk(root) : [], baseName);
+  const lacking = wanting.filter(({ item, salience = '' }) => {
+    const namesakes = pictures.get(baseName(salience)) ?? [];
+    const path = [
+      resolve(root, salience),
+      ...(namesakes.length === 1 ? [join(root, namesakes[0] as string)] : []),
+    ].find(isFile);
+    if (path) media.set(salience, path);
+    item.picture = path && salience;
+    return !path;
+  });
+  if (lacking[0])
+    findings.push({
+      item: lacking[0].item.id,
+      rule: 'missing-media',
+      severity: 'warning',
+      message: `The salience maps of ${count(lacking.length, 'test point')} are not under ${root} (the first is ${lacking[0].salience}), so they are asked without them.`,
+    });
+  const name =
+    source.kind === 'zip'
+      ? basename(source.path, '.zip')
+      : basename(basename(root) === 'dataset' ? dirname(root) : root);
+  return {
+    name: source.kind === 'file' ? `${name}-${files[0]?.task}` : name,
+    items: entries.map(({ item }) => item),
+    media,
+    mediaInfo,
+    findings,
+  };
+}
+
+function readResults(folder: string, files: TaskFile[]): ResultSet {
+  const inResults = /^results(?:_viz)?$/.test(basename(folder));
+  return {
+    model: basename(inResults ? dirname(folder) : folder).replace(/\.zip$/i, ''),
+    gaze: basename(folder) === 'results_viz',
+    path: folder,
+    entries: files
+      .flatMap((own) => own.entries)
+      .map(({ item, reply }) => ({ item, reply: reply ?? null, recorded: null, absent: reply === undefined })),
+    findings: files.flatMap((own) => own.findings),
+  };
+}
+
+export function readStreamGaze(source: Source, wanted: 'dataset' | 'both'): Contents | null {
+  const files = taskFiles(source, wanted);
+  if (!files.some(({ entries }) => entries.length)) {
+    const fault = files.flatMap((own) => own.findings)[0];
+    if (fault) throw new AppError('input', fault.message);
+    return null;
+  }
+  const questions = onePerTask(files.filter((own) => !holdsResults(own)));
+  const results = [...Map.groupBy(files.filter(holdsResults), ({ file }) => dirname(file.path))].map(([folder, own]) =>
+    readResults(folder, onePerTask(own)),
+  );
+  return {
+    dataset: questions.length ? readDataset(source, questions) : null,
+    results: results.filter(({ entries }) => entries.length),
+  };
+}

@@ -1,0 +1,235 @@
+// Raw gaze from any known tracker, or from a table whose columns the user has mapped.
+import { AppError } from '../../../shared/errors';
+import { type GazeSample, onPicture } from '../../../shared/gaze';
+import type { GazeMapping, GazeSource } from '../../../shared/requests';
+import { count } from '../../../shared/text';
+import { fieldName, isBlank, type Row, readRecords } from '../records';
+import { diskFile, type SourceFile } from '../source';
+import { parseTime } from '../values';
+import { readBeGaze } from './begaze';
+import { atFrame } from './clock';
+import { readNpy } from './npy';
+
+export const GAZE_EXTENSIONS = ['csv', 'tsv', 'txt', 'npy', 'xlsx', 'jsonl', 'json'];
+const MIN_CONFIDENCE = 0.6;
+const NPY_RATE = 30;
+const HEADINGS = ['normposx', 'timestampsec', 'x'];
+const PER_SECOND = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
+
+export interface Gaze {
+  format: string;
+  samples: GazeSample[];
+  warnings: string[];
+}
+
+type Size = { width: number; height: number };
+
+/** `frame` and `valid` name more columns; `fromFirst` is for a clock that does not start at 0. */
+type Layout = Omit<GazeMapping, 'valid'> & { format: string; frame?: string; valid: string[] };
+
+/** Told apart by their columns. Pupil's and mobileGazeMapping's differ only in the frame column, and in which way is up. */
+function knownLayout(has: (name: string) => boolean): Layout | undefined {
+  const first = (...names: string[]) => names.find(has);
+  const norm = {
+    x: 'norm_pos_x',
+    y: 'norm_pos_y',
+    space: 'unit' as const,
+    timeUnit: 's' as const,
+    valid: ['confidence'],
+  };
+  const pupilTime = first('gaze_timestamp', 'timestamp');
+  if (has('norm_pos_x') && has('canonical_timestamp_s'))
+    return { ...norm, format: 'Ego4D', time: 'canonical_timestamp_s', origin: 'bottom-left' };
+  if (has('norm_pos_x') && has('frame_idx') && has('timestamp'))
+    return {
+      ...norm,
+      format: 'mobileGazeMapping',
+      time: 'timestamp',
+      timeUnit: 'ms',
+      fromFirst: true,
+      frame: 'frame_idx',
+      origin: 'top-left',
+    };
+  if (has('norm_pos_x') && pupilTime)
+    return {
+      ...norm,
+      format: 'Pupil Labs',
+      time: pupilTime,
+      fromFirst: true,
+      frame: first('world_index', 'index'),
+      origin: 'bottom-left',
+    };
+  if (has('timestamp_sec') && has('u') && has('v'))
+    return {
+      format: 'HoloAssist',
+      time: 'timestamp_sec',
+      timeUnit: 's',
+      x: 'u',
+      y: 'v',
+      space: 'pixels',
+      origin: 'top-left',
+      valid: ['valid', 'in_frame'],
+    };
+  if (has('time') && has('x') && has('y'))
+    return {
+      ...norm,
+      format: 'table',
+      time: 'time',
+      x: 'x',
+      y: 'y',
+      origin: 'top-left',
+      valid: ['valid', 'confidence'],
+    };
+  return undefined;
+}
+
+function toNumber(value: unknown): number {
+  if (isBlank(value)) return Number.NaN;
+  const word = String(value).trim().toLowerCase();
+  return /^(?:true|yes|valid)$/.test(word)
+    ? 1
+    : /^(?:false|no|invalid)$/.test(word)
+      ? 0
+      : Number(word.replace(',', '.'));
+}
+
+function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size | undefined): Gaze {
+  const { path, minConfidence = MIN_CONFIDENCE } = source;
+  const names = new Map(rows[0]?.fields.map(([name]) => [fieldName(name), name]));
+  const absent = [layout.time, layout.x, layout.y].find((name) => !names.has(fieldName(name)));
+  if (absent !== undefined)
+    throw new AppError(
+      'input',
+      `${path} has no column "${absent}". Its columns are: ${[...names.values()].join(', ')}.`,
+    );
+  const [width, height] =
+    layout.space === 'pixels'
+      ? [layout.width ?? video?.width, layout.height ?? video?.height]
+      : layout.space === 'percent'
+        ? [100, 100]
+        : [1, 1];
+  if (!width || !height)
+    throw new AppError(
+      'input',
+      `${path} is in pixels, so the picture's size is needed. Give the video too (--video), or --size.`,
+    );
+  const column = (name: string) => {
+    const own = names.get(fieldName(name));
+    return (row: Row) => row.fields.find(([field]) => field === own)?.[1];
+  };
+  const [time, x, y, frame] = [
+    column(layout.time),
+    column(layout.x),
+    column(layout.y),
+    layout.frame && column(layout.frame),
+  ];
+  const checks = layout.valid.filter((name) => names.has(fieldName(name))).map(column);
+  const untimed: string[] = [];
+  const samples = rows.flatMap((row): GazeSample[] => {
+    const stamp = String(time(row)).includes(':') ? (parseTime(time(row)) ?? Number.NaN) : toNumber(time(row));
+    if (!Number.isFinite(stamp)) {
+      untimed.push(row.place);
+      return [];
+    }
+    const point = { x: toNumber(x(row)) / width, y: toNumber(y(row)) / height };
+    const valid =
+      Number.isFinite(point.x + point.y) &&
+      checks.every((check) => toNumber(check(row)) >= Math.max(minConfidence, 1e-9));
+    const numbered = frame ? toNumber(frame(row)) : Number.NaN;
+    return [
+      {
+        time: stamp / PER_SECOND[layout.timeUnit],
+        frame: numbered >= 0 ? numbered : undefined,
+        x: point.x,
+        y: layout.origin === 'bottom-left' ? 1 - point.y : point.y,
+        valid,
+      },
+    ];
+  });
+  const zero = layout.fromFirst
+    ? samples.reduce((least, sample) => Math.min(least, sample.time), Number.POSITIVE_INFINITY)
+    : 0;
+  for (const sample of samples) sample.time -= zero;
+  return {
+    format: layout.format,
+    samples,
+    warnings: untimed.length
+      ? [`${path}: ${count(untimed.length, 'row')} with no readable time left out, the first at ${untimed[0]}.`]
+      : [],
+  };
+}
+
+/** The columns of a table, for the user to map. */
+export async function gazeColumns(path: string): Promise<string[]> {
+  const file = diskFile(path);
+  if (file.extension === 'npy') return [];
+  const heading =
+    file.extension === 'xlsx'
+      ? undefined
+      : file
+          .text()
+          .split('\n', 20)
+          .map((line) => line.replaceAll('"', '').split(/[,;\t|]/))
+          .find((cells) => cells.length > 2)
+          ?.find((cell) => cell.trim());
+  for (const name of [...HEADINGS, ...(heading ? [fieldName(heading)] : [])]) {
+    const [row] = (await readRecords(file, name)).rows;
+    if (row) return row.fields.map(([field]) => field);
+  }
+  return [];
+}
+
+async function readAny(file: SourceFile, source: GazeSource, video: Size | undefined): Promise<Gaze> {
+  if (file.extension === 'npy') {
+    const samples = readNpy(file.bytes(), file.path, 3).map(([x = 0, y = 0, valid], row) => ({
+      time: atFrame(row, NPY_RATE),
+      x,
+      y,
+      valid: Boolean(valid) && Number.isFinite(x + y),
+    }));
+    return { format: 'EgoExoLearn', samples, warnings: [] };
+  }
+  const { mapping } = source;
+  if (!mapping && file.extension !== 'xlsx' && /^\s*##/.test(file.text()))
+    return { format: 'BeGaze', samples: readBeGaze(file.text()), warnings: [] };
+  for (const heading of mapping ? [fieldName(mapping.x)] : HEADINGS) {
+    const { rows, faults } = await readRecords(file, heading);
+    const names = new Set(rows[0]?.fields.map(([name]) => fieldName(name)));
+    const layout = mapping
+      ? { ...mapping, format: 'mapped table', valid: mapping.valid ? [mapping.valid] : [] }
+      : knownLayout((name) => names.has(fieldName(name)));
+    if (!layout || rows.length === 0) continue;
+    const gaze = fromRows(rows, layout, source, video);
+    return { ...gaze, warnings: [...gaze.warnings, ...faults.slice(0, 3)] };
+  }
+  const columns = await gazeColumns(file.path);
+  throw new AppError(
+    'input',
+    `${file.path} is in no gaze format that FrameJudge knows${columns.length ? ` (its columns are ${columns.join(', ')})` : ''}. Map its columns on the Gaze tab, or with --columns TIME,X,Y.`,
+  );
+}
+
+export async function readGaze(source: GazeSource, video?: Size): Promise<Gaze> {
+  const { path } = source;
+  const gaze = await readAny(diskFile(path), source, video);
+  for (const sample of source.flipY ? gaze.samples : []) sample.y = 1 - sample.y;
+  const valid = gaze.samples.filter((sample) => sample.valid);
+  if (valid.length === 0)
+    throw new AppError(
+      'input',
+      `${path}: none of its ${count(gaze.samples.length, 'sample')} is valid. Check the columns, or lower the least confidence.`,
+    );
+  const outside = valid.filter((sample) => !onPicture(sample));
+  if (outside.length > valid.length / 2) {
+    const { x = 0, y = 0 } = outside[0] ?? {};
+    throw new AppError(
+      'input',
+      `${path}: most of its gaze is off the picture, such as (${x.toFixed(2)}, ${y.toFixed(2)}) where 0 to 1 is expected. If it is in pixels or percent, say so in the column mapping (--space).`,
+    );
+  }
+  if (valid.length < gaze.samples.length / 2)
+    gaze.warnings.push(
+      `${path}: only ${valid.length} of ${gaze.samples.length} samples are valid or confident enough, so most frames have no gaze.`,
+    );
+  return gaze;
+}

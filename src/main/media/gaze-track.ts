@@ -1,0 +1,53 @@
+// A gaze file lined up with a video's frames.
+import { basename } from 'node:path';
+import { AppError } from '../../shared/errors';
+import { findFixations, type GazeTrack, onVideoClock, perFrame } from '../../shared/gaze';
+import type { GazeSource } from '../../shared/requests';
+import { readGaze } from '../formats/gaze/read';
+import { hashOf } from '../formats/hash';
+import { isFile } from '../formats/source';
+import { Memo } from '../store/memo';
+import { fingerprintOf } from './fingerprint';
+import type { Video } from './frame-source';
+
+/** Gaze that lasts this many times as long as its video is in another unit of time. */
+const WRONG_UNIT = 200;
+const SHORT_BY = 1;
+const tracks = new Memo<string, Promise<GazeTrack>>(4);
+
+/** Changes with the file's content and with how it is read, but not with where it is. */
+export async function gazeKey({ path, ...settings }: GazeSource): Promise<string> {
+  if (!isFile(path))
+    throw new AppError('media', `The gaze file ${path} is missing. Choose it again on the dataset's Gaze tab.`);
+  return hashOf([await fingerprintOf(path), settings]);
+}
+
+async function align({ path, probe }: Video, source: GazeSource): Promise<GazeTrack> {
+  const { times, duration } = probe;
+  const gaze = await readGaze(source, probe);
+  const samples = onVideoClock(gaze.samples, times, duration, source.offset ?? 0);
+  const [first, last] = [samples[0]?.time ?? 0, samples.at(-1)?.time ?? 0];
+  const spans = `${source.path} runs from ${first.toFixed(1)} to ${last.toFixed(1)} s, and ${basename(path)} lasts ${duration.toFixed(1)} s.`;
+  if (last - first > WRONG_UNIT * duration)
+    throw new AppError(
+      'input',
+      `${spans} Its times are probably not seconds: set their unit in the column mapping (--time-unit).`,
+    );
+  if (first >= duration || last < 0)
+    throw new AppError('input', `${spans} They do not overlap: set a time offset (--offset).`);
+  const short =
+    first > SHORT_BY || last < duration - SHORT_BY
+      ? [`${spans} Frames outside that span have no gaze; if that is wrong, check the time offset.`]
+      : [];
+  const fixations = findFixations(samples.filter(({ time }) => time >= 0 && time < duration));
+  return {
+    format: gaze.format,
+    points: perFrame(samples, times, duration),
+    fixations,
+    warnings: [...gaze.warnings, ...short],
+  };
+}
+
+export async function gazeTrack(video: Video, source: GazeSource): Promise<GazeTrack> {
+  return tracks.get(`${video.fingerprint} ${await gazeKey(source)}`, () => align(video, source));
+}

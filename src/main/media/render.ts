@@ -1,0 +1,136 @@
+// File-to-file renders in one ffmpeg pass: playback copies, clips and gaze overlays. The only user of fluent-ffmpeg.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import fluent from 'fluent-ffmpeg';
+import { AppError } from '../../shared/errors';
+import { OVERLAY, type Point } from '../../shared/gaze';
+import { frameRange } from '../../shared/timeline';
+import { writeThrough } from '../formats/write';
+import { failureIn, ffmpegPath, INPUT_GUARD } from './ffmpeg';
+import type { Video } from './frame-source';
+import { paintOverlay } from './overlay';
+import { fitInside, type Size } from './pictures';
+import { loadSharp } from './sharp';
+
+export interface Render {
+  maxSide?: number;
+  /** With either, only the frames inside the window are written. */
+  start?: number;
+  end?: number;
+  /** A point for each frame of the whole video, and the ring's radius in its pixels. */
+  gaze?: { points: (Point | null)[]; radius: number };
+  onProgress(share: number): void;
+  signal: AbortSignal;
+}
+
+const ENCODER = ['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '18', '-g', '30', '-bf', '0'];
+/** Well under any frame's length, and over the rounding of its time. */
+const EARLY = 0.0002;
+const even = (value: number): number => 2 * Math.round(value / 2);
+
+/** The overlay as one picture, and a script that moves it before each frame. Chroma is subsampled, so it moves in steps of two pixels. */
+async function writeOverlay(
+  folder: string,
+  times: number[],
+  points: (Point | null)[],
+  radius: number,
+  { width, height }: Size,
+): Promise<void> {
+  const half = even(Math.max(radius, OVERLAY.rim.radius) + 4);
+  const raw = { width: 2 * half, height: 2 * half, channels: 4 as const };
+  const pixels = Buffer.alloc(raw.width * raw.height * 4);
+  paintOverlay(pixels, raw, [half, half], radius);
+  writeFileSync(join(folder, 'mark.png'), await loadSharp()(pixels, { raw }).png().toBuffer());
+  let last = '';
+  const moves = points.flatMap((point, frame) => {
+    const [x, y] = point ? [even(point[0] * width) - half, even(point[1] * height) - half] : [-2 * half, -2 * half];
+    const move = `overlay x ${x}, overlay y ${y};`;
+    if (move === last) return [];
+    last = move;
+    return `${Math.max(0, (times[frame] as number) - EARLY).toFixed(5)} ${move}\n`;
+  });
+  writeFileSync(join(folder, 'moves.txt'), moves.join(''));
+}
+
+/** Writes H.264 in which each frame keeps the time that the probe gives it, less the window's start. No half-written file is left. */
+export async function renderVideo(
+  { path, probe }: Video,
+  target: string,
+  { maxSide, start, end, gaze, onProgress, signal }: Render,
+): Promise<void> {
+  const fitted = fitInside(probe, maxSide ?? Number.POSITIVE_INFINITY);
+  const size = { width: even(fitted.width), height: even(fitted.height) };
+  const [first, last] = frameRange(probe.times, start, end);
+  const [from, to] = [probe.times[first] as number, probe.times[last + 1] ?? probe.duration];
+  // By frame number, so that no rounding of a time can let a later frame in.
+  const picture = `[0:V:0]trim=start_frame=${first}:end_frame=${last + 1},settb=1/90000,setpts=PTS-STARTPTS,scale=${size.width}:${size.height},setsar=1,format=yuv420p`;
+  const graph = gaze
+    ? `${picture},sendcmd=f=moves.txt[moved];[moved][1:v]overlay=x=-99999:y=-99999[out]`
+    : `${picture}[out]`;
+  // The script is named relative to this folder, since a path inside a filter graph needs two layers of escaping.
+  const folder = mkdtempSync(join(tmpdir(), 'framejudge-'));
+  const render = (partial: string) =>
+    new Promise<void>((done, fail) => {
+      const command = fluent(`file:${resolve(path)}`, { cwd: folder })
+        .setFfmpegPath(ffmpegPath())
+        .inputOptions('-nostdin', '-copyts', ...INPUT_GUARD);
+      const stop = () => command.kill('SIGKILL');
+      if (gaze) command.input('mark.png');
+      command
+        .outputOptions(
+          '-filter_complex',
+          graph,
+          '-map',
+          '[out]',
+          '-map',
+          '0:a:0?',
+          '-map_metadata',
+          '-1',
+          '-fps_mode',
+          'passthrough',
+          '-enc_time_base:v',
+          '1:90000',
+        )
+        .outputOptions(
+          '-af',
+          `asetpts=PTS-(${probe.origin + from})/TB,atrim=start=0:end=${Math.max(0.001, Math.min(to, end ?? to) - from)}`,
+          '-c:a',
+          'aac',
+          '-ac',
+          '2',
+        )
+        .outputOptions(...ENCODER, '-movflags', '+faststart', '-f', 'mp4')
+        .on('start', () => (signal.aborted ? stop() : signal.addEventListener('abort', stop, { once: true })))
+        .on('progress', ({ frames }) => onProgress(Math.min(1, frames / (last - first + 1) || 0)))
+        .on('error', (error, _stdout, stderr) =>
+          fail(
+            signal.aborted
+              ? signal.reason
+              : new AppError(
+                  'media',
+                  `${path} could not be rendered (${failureIn(stderr || error.message)}). Check the free space, and that the video plays.`,
+                ),
+          ),
+        )
+        .on('end', () => {
+          signal.removeEventListener('abort', stop);
+          done();
+        })
+        .save(partial);
+    });
+  try {
+    signal.throwIfAborted();
+    if (gaze)
+      await writeOverlay(
+        folder,
+        probe.times.slice(first, last + 1).map((time) => time - from),
+        gaze.points.slice(first, last + 1),
+        (gaze.radius * size.width) / probe.width,
+        size,
+      );
+    await writeThrough(resolve(target), render);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,72 @@
+// A user's own Python class, as a model. It takes a file and a window instead of frames.
+import PQueue from 'p-queue';
+import type { Reply } from '../../../shared/calls';
+import { type CallContext, CallError, type ModelRequest, mediaOf, textOf } from '../model';
+import { type HostOptions, PythonProcess } from './process';
+
+export interface PythonOptions extends HostOptions {
+  place: string;
+  timeoutSeconds: number;
+  loadSeconds: number;
+  /** Always hand over a clip cut to the window, instead of trusting the model to keep to it. */
+  cutClips: boolean;
+}
+
+/** `Run(file, inp, start_time, end_time, ...)`: with fewer, it cannot be told the window. */
+const WITH_WINDOW = 4;
+const TRUSTED =
+  'This Python model is given the whole video and a window, and is trusted to keep to it. Set cut_clips: true to give it only the window.';
+
+export class PythonModel {
+  private readonly turns = new PQueue({ concurrency: 1 });
+  private running: { process: PythonProcess; parameters: number } | undefined;
+  private starting: PythonProcess | undefined;
+
+  constructor(readonly options: PythonOptions) {}
+
+  private async started(signal: AbortSignal) {
+    if (this.running?.process.alive) return this.running;
+    const process = new PythonProcess(this.options);
+    this.starting = process;
+    const { error, parameters = 0 } = await process.exchange(undefined, this.options.loadSeconds, signal);
+    if (error) {
+      process.stop();
+      throw new CallError(
+        'fatal',
+        `${this.options.className} could not be loaded. Check python, module and class of ${this.options.place}.\n${error}`,
+      );
+    }
+    this.running = { process, parameters };
+    return this.running;
+  }
+
+  private async call(request: ModelRequest, context: CallContext): Promise<Reply> {
+    context.signal.throwIfAborted();
+    const { process, parameters } = await this.started(context.signal);
+    const [media, extra] = mediaOf(request);
+    const file = media && (await context.file(media, this.options.cutClips || parameters < WITH_WINDOW));
+    const subtitles = media?.subtitles?.length
+      ? `Subtitles:\n${media.subtitles.map(({ start, text }) => `[${start.toFixed(1)} s] ${text}`).join('\n')}\n\n`
+      : '';
+    const { path = null, start = 0, end = 0, shift = 0 } = file ?? {};
+    const askedAt = media?.questionTime === 0 ? 0 : (media?.questionTime ?? end + shift) - shift;
+    const {
+      error,
+      text = null,
+      seconds,
+    } = await process.exchange(
+      [path, subtitles + textOf(request), start, end, askedAt, false, false, extra?.path ?? null],
+      this.options.timeoutSeconds,
+      context.signal,
+    );
+    if (error) throw new CallError('item', error);
+    return { text, seconds: seconds ?? undefined, warning: file?.showsMore ? TRUSTED : undefined };
+  }
+
+  readonly generate = (request: ModelRequest, context: CallContext): Promise<Reply> =>
+    this.turns.add(() => this.call(request, context));
+
+  stop(): void {
+    this.starting?.stop();
+  }
+}

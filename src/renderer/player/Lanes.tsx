@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { Lockstep } from './lockstep';
+
+/** A stretch of the leading video, or a moment if it has a `mark`. Choosing it shows its `at`. */
+export interface Span {
+  id: string;
+  start: number;
+  end: number;
+  at: number;
+  title: string;
+  tone?: string;
+  mark?: ReactNode;
+  current?: boolean;
+  onChoose?(): void;
+}
+
+export interface Lane {
+  name: string;
+  spans: Span[];
+}
+
+function Playhead({ clock }: { clock: Lockstep }) {
+  const time = useStore(clock.state, (state) => state.time);
+  return <i className="playhead" style={{ left: `${(100 * time) / clock.leader.length}%` }} />;
+}
+
+/** Rows of spans under the player, on the same time axis. */
+export function Lanes({ clock, lanes }: { clock: Lockstep; lanes: Lane[] }) {
+  const { origin, length } = clock.leader;
+  const place = (time: number) => 100 * Math.min(1, Math.max(0, (time - origin) / length));
+  const choose = (span: Span) => {
+    clock.pauseAt(span.at - origin);
+    span.onChoose?.();
+  };
+  return (
+    <div className="lanes">
+      {lanes.map(({ name, spans }) => (
+        <section key={name} aria-label={name}>
+          <small className="truncate" title={name}>
+            {name}
+          </small>
+          <div className="lane">
+            {spans.map((span) => (
+              <button
+                key={span.id}
+                type="button"
+                className={span.mark ? 'point' : `span ${span.tone ?? ''}`}
+                title={span.title}
+                aria-label={span.title}
+                aria-current={span.current}
+                style={{
+                  left: `${place(span.start)}%`,
+                  width: span.mark ? undefined : `${place(span.end) - place(span.start)}%`,
+                }}
+                onClick={() => choose(span)}
+              >
+                {span.mark}
+              </button>
+            ))}
+            <Playhead clock={clock} />
+          </div>
+        </section>
+      ))}
+    </div>
+  );
+}

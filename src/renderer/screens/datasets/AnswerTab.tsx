@@ -1,0 +1,145 @@
+// The user answers the questions, seeing no more of each video than a model does.
+import { CircleCheck } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import type { Outputs } from '../../../shared/api';
+import type { DatasetSummary } from '../../../shared/datasets';
+import { useApi } from '../../api/queries';
+import { call } from '../../api/transport';
+import { href, setParams, useRoute } from '../../app/route';
+import { Player } from '../../player/Player';
+import { Button } from '../../ui/Button';
+import { Select } from '../../ui/fields';
+import { useShortcuts } from '../../ui/keys';
+import { Empty, Loaded } from '../../ui/states';
+import { attempt } from '../../ui/toasts';
+import { AsJudge, JudgeBadge } from '../arena/JudgeName';
+
+type Next = NonNullable<Outputs['quiz.next']['next']>;
+
+/** A key this soon after a question appears was meant for the one before. */
+const TOO_SOON_MS = 350;
+const YES_NO = [
+  { key: 'y', reply: 'Yes', text: 'Yes' },
+  { key: 'n', reply: 'No', text: 'No' },
+];
+
+function Question({
+  next: { item, mediaId },
+  onAnswer,
+}: {
+  next: Next;
+  onAnswer(reply: string, seconds: number): Promise<unknown>;
+}) {
+  const [typed, setTyped] = useState('');
+  const shownAt = useRef(0);
+  useEffect(() => {
+    shownAt.current = performance.now();
+  }, []);
+  const answer = (reply: string) => {
+    const elapsed = performance.now() - shownAt.current;
+    if (elapsed >= TOO_SOON_MS) void attempt(() => onAnswer(reply, elapsed / 1000));
+  };
+  const choices =
+    item.kind === 'yes-no'
+      ? YES_NO
+      : item.options.map(({ label, text }, index) => ({
+          key: String(index + 1),
+          reply: label,
+          text: `${label}. ${text}`,
+        }));
+  useShortcuts(
+    'Answer',
+    choices.map(({ key, reply, text }) => ({ keys: [key], does: text, run: ({ repeat }) => repeat || answer(reply) })),
+  );
+  return (
+    <div className="result">
+      <div className="result-media">
+        <Player clips={[{ ...item.media, mediaId }]} />
+      </div>
+      <div className="result-text">
+        <h3>
+          {[item.task, item.media.end !== undefined && `asked at ${item.media.end} s`].filter(Boolean).join(' · ')}
+        </h3>
+        <div className="question">
+          <p>{item.question}</p>
+        </div>
+        <div className="stack choices">
+          {choices.map(({ key, reply, text }) => (
+            <Button key={key} onClick={() => answer(reply)}>
+              <span className="grow">{text}</span> <kbd>{key.toUpperCase()}</kbd>
+            </Button>
+          ))}
+          {choices.length === 0 && (
+            <textarea
+              aria-label="Your answer"
+              rows={3}
+              value={typed}
+              onChange={({ target }) => setTyped(target.value)}
+            />
+          )}
+          {choices.length === 0 && (
+            <Button look="primary" disabled={typed.trim() === ''} onClick={() => answer(typed)}>
+              Answer
+            </Button>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetSummary; person: string }) {
+  const task = useRoute((route) => route.params.task);
+  return (
+    <Loaded query={useApi('quiz.next', { dataset, person, task }, { keep: true })}>
+      {({ next, answered, left, run }) => (
+        <>
+          {next ? (
+            <Question
+              key={next.item.id}
+              next={next}
+              onAnswer={(reply, seconds) =>
+                call('quiz.answer', { dataset, person, item: next.item.id, reply, seconds })
+              }
+            />
+          ) : (
+            <Empty icon={CircleCheck} title="No question is left">
+              Those whose media are missing are not asked.
+            </Empty>
+          )}
+          <footer className="action-bar">
+            {tasks.length > 1 && (
+              <Select
+                aria-label="Task"
+                none="All tasks"
+                value={task}
+                choices={tasks.map((own) => own.task)}
+                onChange={(value) => setParams({ task: value })}
+              />
+            )}
+            <small className="grow">
+              {answered} answered · {left.toLocaleString('en-US')} left
+            </small>
+            <JudgeBadge />
+            {run !== null && (
+              <a className="button" href={href('runs', run)}>
+                See my score
+              </a>
+            )}
+          </footer>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function AnswerTab({ dataset }: { dataset: DatasetSummary }) {
+  return (
+    <AsJudge
+      title="Who is answering?"
+      about="Your answers become a run under your name, beside the models’. You see each video only up to its question."
+    >
+      {(person) => <Quiz dataset={dataset} person={person} />}
+    </AsJudge>
+  );
+}

@@ -1,0 +1,71 @@
+// The API's part for gaze, and for a person who answers questions.
+import { z } from 'zod';
+import type { Page } from './datasets';
+import type { Fixation, GazeTrack } from './gaze';
+import type { Item } from './items';
+import type { Outcome } from './outcomes';
+import { type GazeSource, gazeSourceSchema, ringSchema } from './requests';
+
+const text = z.string().min(1);
+const id = z.number().int();
+const positive = z.number().positive();
+const ring = ringSchema.optional();
+const person = z.object({ dataset: text, person: z.string().trim().min(1).max(80) });
+
+export const gazeInputs = {
+  'gaze.videos': z.object({ dataset: text, offset: id.min(0), limit: id.min(1).max(1000) }),
+  'gaze.video': z.object({ dataset: text, media: id, run: id.optional() }),
+  /** With `source`, a preview of settings that are not saved. */
+  'gaze.track': z.object({ media: id, source: gazeSourceSchema.optional() }),
+  'gaze.columns': z.object({ path: text }),
+  'gaze.attach': z.object({ dataset: text, media: id, source: gazeSourceSchema.nullable() }),
+  'gaze.render': z.object({
+    video: text,
+    source: gazeSourceSchema,
+    out: text,
+    ring,
+    start: z.number().min(0).optional(),
+    end: positive.optional(),
+  }),
+  'gaze.renderDataset': z.object({ dataset: text, media: id.optional(), out: text.optional(), ring }),
+  'gaze.cancel': z.object({}),
+  'gaze.fixations': z.object({
+    source: gazeSourceSchema,
+    video: text.optional(),
+    radius: positive.optional(),
+    minSeconds: positive.optional(),
+    blinkSeconds: positive.optional(),
+  }),
+  'quiz.next': person.extend({ task: text.optional() }),
+  'quiz.answer': person.extend({ item: text, reply: text, seconds: z.number().min(0) }),
+};
+
+export interface TimedItem {
+  id: string;
+  task: string;
+  question: string;
+  start: number;
+  end: number | null;
+  testPoint: boolean;
+  outcome: Outcome | null;
+}
+
+export interface GazeOutputs {
+  'gaze.videos': Page<{ id: number; name: string; missing: boolean; gaze: boolean; overlayVideo: boolean }>;
+  'gaze.video': { name: string; source: GazeSource | null; items: TimedItem[] };
+  'gaze.track': GazeTrack | null;
+  'gaze.columns': string[];
+  'gaze.attach': null;
+  'gaze.render': { file: string; warnings: string[] };
+  'gaze.renderDataset': { files: string[]; skipped: number; warnings: string[]; failures: string[] };
+  'gaze.cancel': null;
+  'gaze.fixations': { format: string; samples: number; valid: number; fixations: Fixation[]; warnings: string[] };
+  /** The item comes without its key. */
+  'quiz.next': {
+    next: { item: Pick<Item, 'id' | 'task' | 'kind' | 'question' | 'options' | 'media'>; mediaId: number } | null;
+    answered: number;
+    left: number;
+    run: number | null;
+  };
+  'quiz.answer': null;
+}
