@@ -27,9 +27,11 @@ export interface Render {
 const ENCODER = ['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '18', '-g', '30', '-bf', '0'];
 /** Well under any frame's length, and over the rounding of its time. */
 const EARLY = 0.0002;
+/** sendcmd looks through its whole script on every frame, so each command holds an expression for many frames. */
+const FRAMES_PER_COMMAND = 30;
 const even = (value: number): number => 2 * Math.round(value / 2);
 
-/** The overlay as one picture, and a script that moves it before each frame. Chroma is subsampled, so it moves in steps of two pixels. */
+/** The overlay as one picture, and a script that moves it on each frame. Chroma is subsampled, so it moves in steps of two pixels. */
 async function writeOverlay(
   folder: string,
   times: number[],
@@ -42,14 +44,20 @@ async function writeOverlay(
   const pixels = Buffer.alloc(raw.width * raw.height * 4);
   paintOverlay(pixels, raw, [half, half], radius);
   writeFileSync(join(folder, 'mark.png'), await loadSharp()(pixels, { raw }).png().toBuffer());
-  let last = '';
-  const moves = points.flatMap((point, frame) => {
-    const [x, y] = point ? [even(point[0] * width) - half, even(point[1] * height) - half] : [-2 * half, -2 * half];
-    const move = `overlay x ${x}, overlay y ${y};`;
-    if (move === last) return [];
-    last = move;
-    return `${Math.max(0, (times[frame] as number) - EARLY).toFixed(5)} ${move}\n`;
-  });
+  const place = (point: Point | null, axis: 0 | 1) =>
+    point ? even(point[axis] * (axis ? height : width)) - half : -2 * half;
+  const due = (frame: number) => Math.max(0, (times[frame] as number) - EARLY).toFixed(5);
+  const moves: string[] = [];
+  for (let first = 0; first < points.length; first += FRAMES_PER_COMMAND) {
+    const [x, y] = ([0, 1] as const).map((axis) =>
+      points
+        .slice(first, first + FRAMES_PER_COMMAND)
+        .map((point) => place(point, axis))
+        .map((at, step, all) => (step ? `gte(t,${due(first + step)})*(${at - (all[step - 1] as number)})` : at))
+        .join('+'),
+    );
+    moves.push(`${due(first)} overlay x '${x}', overlay y '${y}';\n`);
+  }
   writeFileSync(join(folder, 'moves.txt'), moves.join(''));
 }
 

@@ -203,6 +203,8 @@ async function readAny(file: SourceFile, source: GazeSource, video: Size | undef
     return { ...gaze, warnings: [...gaze.warnings, ...faults.slice(0, 3)] };
   }
   const columns = await gazeColumns(file.path);
+  if (file.extension !== 'xlsx' && !file.text().trim().includes('\n') && columns.length === 0)
+    throw new AppError('input', `${file.path} has no rows of gaze. Export it from the tracker again.`);
   throw new AppError(
     'input',
     `${file.path} is in no gaze format that FrameJudge knows${columns.length ? ` (its columns are ${columns.join(', ')})` : ''}. Map its columns on the Gaze tab, or with --columns TIME,X,Y.`,
