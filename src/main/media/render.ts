@@ -28,7 +28,7 @@ const ENCODER = ['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '18', '-g', '
 /** Well under any frame's length, and over the rounding of its time. */
 const EARLY = 0.0002;
 /** sendcmd looks through its whole script on every frame, so each command holds an expression for many frames. */
-const FRAMES_PER_COMMAND = 30;
+const FRAMES_PER_COMMAND = 16;
 const even = (value: number): number => 2 * Math.round(value / 2);
 
 /** The overlay as one picture, and a script that moves it on each frame. Chroma is subsampled, so it moves in steps of two pixels. */
