@@ -28,7 +28,7 @@ const ENCODER = ['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '18', '-g', '
 /** Well under any frame's length, and over the rounding of its time. */
 const EARLY = 0.0002;
 /** sendcmd looks through its whole script on every frame, so each command holds an expression for many frames. */
-const FRAMES_PER_COMMAND = 16;
+const MOST_COMMANDS = 100;
 const even = (value: number): number => 2 * Math.round(value / 2);
 
 /** The overlay as one picture, and a script that moves it on each frame. Chroma is subsampled, so it moves in steps of two pixels. */
@@ -47,16 +47,18 @@ async function writeOverlay(
   const place = (point: Point | null, axis: 0 | 1) =>
     point ? even(point[axis] * (axis ? height : width)) - half : -2 * half;
   const due = (frame: number) => Math.max(0, (times[frame] as number) - EARLY).toFixed(5);
+  /** An expression that finds the place for the frames from `first` up to `end` by halving. */
+  const search = (axis: 0 | 1, first: number, end: number): string => {
+    const middle = (first + end) >> 1;
+    return middle === first
+      ? String(place(points[first] ?? null, axis))
+      : `if(lt(t,${due(middle)}),${search(axis, first, middle)},${search(axis, middle, end)})`;
+  };
+  const step = Math.max(8, Math.ceil(points.length / MOST_COMMANDS));
   const moves: string[] = [];
-  for (let first = 0; first < points.length; first += FRAMES_PER_COMMAND) {
-    const [x, y] = ([0, 1] as const).map((axis) =>
-      points
-        .slice(first, first + FRAMES_PER_COMMAND)
-        .map((point) => place(point, axis))
-        .map((at, step, all) => (step ? `gte(t,${due(first + step)})*(${at - (all[step - 1] as number)})` : at))
-        .join('+'),
-    );
-    moves.push(`${due(first)} overlay x '${x}', overlay y '${y}';\n`);
+  for (let first = 0; first < points.length; first += step) {
+    const end = Math.min(points.length, first + step);
+    moves.push(`${due(first)} overlay x '${search(0, first, end)}', overlay y '${search(1, first, end)}';\n`);
   }
   writeFileSync(join(folder, 'moves.txt'), moves.join(''));
 }
@@ -84,7 +86,8 @@ export async function renderVideo(
         .setFfmpegPath(ffmpegPath())
         .inputOptions('-nostdin', '-copyts', ...INPUT_GUARD);
       const stop = () => command.kill('SIGKILL');
-      if (gaze) command.input('mark.png');
+      // Blending so small a picture costs less than sharing it among threads.
+      if (gaze) command.input('mark.png').outputOptions('-filter_complex_threads', '1');
       command
         .outputOptions(
           '-filter_complex',
