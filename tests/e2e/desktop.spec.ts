@@ -45,14 +45,22 @@ test('the core runs in its own process; when that dies the run shows as interrup
   await button(page, 'Start run').click();
   await expect(page.getByText('2 of 4')).toBeVisible();
   await expect.poll(() => server.seen.length).toBe(3);
-  await app.electron?.evaluate(({ app: own }) =>
-    process.kill(own.getAppMetrics().find((metric) => metric.name === 'FrameJudge core')?.pid as number, 'SIGKILL'),
-  );
+  const killCore = () =>
+    app.electron?.evaluate(({ app: own }) =>
+      process.kill(own.getAppMetrics().find((metric) => metric.name === 'FrameJudge core')?.pid as number, 'SIGKILL'),
+    );
+  await killCore();
+  await expect(page.getByText('interrupted')).toBeVisible();
+  // Again, while the new core has only just started.
+  await button(page, 'Resume').click();
+  await expect.poll(() => server.seen.length).toBe(4);
+  await button(page, 'Pause').waitFor();
+  await killCore();
   await expect(page.getByText('interrupted')).toBeVisible();
   server.answer = () => 'A';
   await button(page, 'Resume').click();
   await expect(page.getByText('4 of 4')).toBeVisible();
-  expect(server.seen.map(numberOf)).toEqual([0, 1, 2, 2, 3]);
+  expect(server.seen.map(numberOf)).toEqual([0, 1, 2, 2, 2, 3]);
 });
 
 test.describe('keys on Linux', () => {

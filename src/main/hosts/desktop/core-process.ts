@@ -3,10 +3,14 @@ import { AppError } from '../../../shared/errors';
 import { bundledPath } from '../../formats/bundled';
 import { type CoreSide, Link, type MainSide } from './link';
 
+const MOST_RESTARTS = 3;
+const RESTART_WINDOW_MS = 30_000;
+
 /** The core, started on first use and again after it has died. */
 export class CoreProcess {
   private current: Link<MainSide, CoreSide> | undefined;
   private closing = false;
+  private deaths: number[] = [];
 
   constructor(
     private readonly options: { workspace: string; config?: string },
@@ -19,7 +23,7 @@ export class CoreProcess {
       serviceName: 'FrameJudge core',
     });
     const link = new Link<MainSide, CoreSide>(this.main, (message) => child.postMessage(message));
-    const started = Date.now();
+
     child.on('message', (message) => void link.receive(message));
     child.on('exit', (code) => {
       this.current = undefined;
@@ -29,8 +33,9 @@ export class CoreProcess {
           `FrameJudge's core stopped (code ${code}). Saved work is safe: try again, and resume any run.`,
         ),
       );
-      // The window reloads its data, which starts a new core. One that dies at once is not restarted in a loop.
-      if (!this.closing && Date.now() - started > 2000)
+      this.deaths = [...this.deaths.filter((at) => Date.now() - at < RESTART_WINDOW_MS), Date.now()];
+      // The window reloads its data, which starts a new core. One that keeps dying is not restarted in a loop.
+      if (!this.closing && this.deaths.length <= MOST_RESTARTS)
         void this.main.event({ type: 'changed', topics: ['datasets', 'runs', 'models'] });
     });
     this.current = link;
