@@ -1,3 +1,4 @@
+import * as Plot from '@observablehq/plot';
 import type { Palette } from './Figure';
 
 /** A plot beside a table has these too, so that their rows line up. */
@@ -6,4 +7,25 @@ export const HEAD_HEIGHT = 30;
 
 export function plotStyle({ text, background, font }: Palette, ariaLabel: string) {
   return { ariaLabel, style: { fontFamily: font, fontSize: '11px', color: text, background } };
+}
+
+/** For each row, a bar from its `low` to its `high` and a dot at its field `x`. */
+export function intervalMarks<Row>(
+  rows: Row[],
+  y: keyof Row & string,
+  x: keyof Row & string,
+  colour: (row: Row) => string,
+): Plot.Markish[] {
+  return [
+    Plot.ruleY(rows, {
+      y,
+      x1: 'low',
+      x2: 'high',
+      stroke: colour,
+      strokeWidth: 5,
+      strokeOpacity: 0.3,
+      strokeLinecap: 'round',
+    }),
+    Plot.dot(rows, { y, x, fill: colour, r: 4 }),
+  ];
 }

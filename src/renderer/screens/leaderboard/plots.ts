@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import type { Board } from '../../../shared/ratings/board';
 import { clip } from '../../../shared/text';
 import type { Palette } from '../../ui/Figure';
-import { HEAD_HEIGHT, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
+import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 
 /** Beyond this many models a cell or a line is too small to read, so the best are shown. */
 export const MOST_IN_GRID = 30;
@@ -30,18 +30,7 @@ export function ratingPlot({ models }: Board, width: number, palette: Palette, a
       padding: 0,
       round: false,
     },
-    marks: [
-      Plot.ruleY(models, {
-        y: 'model',
-        x1: 'low',
-        x2: 'high',
-        stroke: () => palette.accent,
-        strokeWidth: 5,
-        strokeOpacity: 0.3,
-        strokeLinecap: 'round',
-      }),
-      Plot.dot(models, { y: 'model', x: 'rating', fill: () => palette.accent, r: 4 }),
-    ],
+    marks: intervalMarks(models, 'model', 'rating', () => palette.accent),
   });
 }
 

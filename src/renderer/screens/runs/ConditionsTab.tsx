@@ -11,7 +11,7 @@ import { href } from '../../app/route';
 import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
-import { HEAD_HEIGHT, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
+import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 import { Loaded, Notice } from '../../ui/states';
 
 const HEADINGS = ['Items', 'Without', 'With gaze', 'Gain', 'Interval'];
@@ -40,19 +40,7 @@ function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain
           padding: 0,
           round: false,
         },
-        marks: [
-          Plot.ruleX([0]),
-          Plot.ruleY(rows, {
-            y: 'task',
-            x1: 'low',
-            x2: 'high',
-            stroke: () => palette.accent,
-            strokeWidth: 5,
-            strokeOpacity: 0.3,
-            strokeLinecap: 'round',
-          }),
-          Plot.dot(rows, { y: 'task', x: 'difference', fill: () => palette.accent, r: 4 }),
-        ],
+        marks: [Plot.ruleX([0]), ...intervalMarks(rows, 'task', 'difference', () => palette.accent)],
       }),
     [rows],
   );

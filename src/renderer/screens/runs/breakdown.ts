@@ -4,7 +4,7 @@ import * as Plot from '@observablehq/plot';
 import type { Tally, TaskScores } from '../../../shared/stats/scores';
 import { percent } from '../../../shared/text';
 import type { Palette } from '../../ui/Figure';
-import { HEAD_HEIGHT, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
+import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 
 export interface BreakdownRow extends Tally {
   id: string;
@@ -68,16 +68,7 @@ export function intervalPlot(rows: BreakdownRow[], width: number, palette: Palet
         label: null,
         fill: palette.muted,
       }),
-      Plot.ruleY(rows, {
-        y: 'id',
-        x1: 'low',
-        x2: 'high',
-        stroke: colour,
-        strokeWidth: 5,
-        strokeOpacity: 0.3,
-        strokeLinecap: 'round',
-      }),
-      Plot.dot(rows, { y: 'id', x: 'accuracy', fill: colour, r: 4 }),
+      ...intervalMarks(rows, 'id', 'accuracy', colour),
       title ? labels : [],
     ],
   });
