@@ -2,6 +2,10 @@
 
 import { z } from 'zod';
 import { type ArenaImport, type ArenaOutputs, arenaInputs } from './arena/api';
+import { type CompareOutputs, compareInputs } from './compare-api';
+import { type CurationOutputs, curationInputs } from './curation/api';
+import { type MakeOutputs, makeInputs } from './curation/make-api';
+import { type ReleaseOutputs, releaseInputs } from './curation/release-api';
 import type {
   DatasetSummary,
   ImportReport,
@@ -14,22 +18,18 @@ import type {
 } from './datasets';
 import { type GazeOutputs, gazeInputs } from './gaze-api';
 import type { Finding } from './items';
-import type { ModelList } from './models';
+import { type ModelOutputs, modelInputs } from './models-api';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
-import { modelFormSchema, runRequestSchema } from './requests';
+import { runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunPlan, RunSummary } from './runs';
-import type { PairedTask, SettingDifference } from './stats/compare';
 import type { TaskScores } from './stats/scores';
 
 const none = z.object({});
 const text = z.string().min(1);
 const page = { offset: z.number().int().nonnegative(), limit: z.number().int().min(1).max(1000) };
 const dataset = z.object({ dataset: text });
-/** A run's number or its name. */
-const runRef = z.union([z.number().int(), text]);
 const run = z.object({ run: runRef });
 const readRun = run.extend({ reader: z.enum(READERS).optional() });
-const model = z.object({ name: text });
 const filters = { task: text.optional(), group: text.optional(), search: z.string().optional() };
 
 export const inputs = {
@@ -39,6 +39,11 @@ export const inputs = {
   import: arenaInputs['arena.import'],
   ...arenaInputs,
   ...gazeInputs,
+  ...modelInputs,
+  ...compareInputs,
+  ...curationInputs,
+  ...makeInputs,
+  ...releaseInputs,
 
   'datasets.import': z.object({
     path: text,
@@ -65,15 +70,6 @@ export const inputs = {
 
   'media.video': z.object({ id: z.number().int() }),
 
-  'models.list': none,
-  'models.save': z.object({ form: modelFormSchema, isNew: z.boolean() }),
-  'models.remove': model,
-  'models.restore': model,
-  'models.defaults': z.object({ activeModel: text.nullable().optional(), judgeModel: text.nullable().optional() }),
-  'models.setKey': model.extend({ key: z.string().trim().min(1).nullable(), keep: z.boolean() }),
-  'models.test': model,
-  'models.log': model,
-
   'runs.plan': runRequestSchema,
   'runs.start': runRequestSchema,
   'runs.pause': run,
@@ -95,7 +91,6 @@ export const inputs = {
     outcome: z.enum(OUTCOMES).optional(),
   }),
   'runs.result': readRun.extend({ item: text }),
-  'runs.compare': z.object({ a: runRef, b: runRef, reader: z.enum(READERS).optional() }),
   'runs.export': readRun.extend({ format: text.optional(), out: text }),
 
   score: z.object({
@@ -135,14 +130,14 @@ export interface Check {
   detail: string;
 }
 
-export interface Comparison {
-  a: string;
-  b: string;
-  tasks: Record<string, PairedTask>;
-  settings: SettingDifference[];
-}
-
-export interface Outputs extends ArenaOutputs, GazeOutputs {
+export interface Outputs
+  extends ArenaOutputs,
+    GazeOutputs,
+    ModelOutputs,
+    CompareOutputs,
+    CurationOutputs,
+    MakeOutputs,
+    ReleaseOutputs {
   'workspace.info': { path: string; version: string };
   'workspace.check': Check[];
   'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[] };
@@ -162,15 +157,6 @@ export interface Outputs extends ArenaOutputs, GazeOutputs {
 
   'media.video': VideoFacts;
 
-  'models.list': ModelList;
-  'models.save': null;
-  'models.remove': null;
-  'models.restore': null;
-  'models.defaults': null;
-  'models.setKey': null;
-  'models.log': string;
-  'models.test': { seconds: number; reply: string; pictureError: string | null };
-
   'runs.plan': RunPlan;
   'runs.start': { id: number };
   'runs.pause': null;
@@ -188,7 +174,6 @@ export interface Outputs extends ArenaOutputs, GazeOutputs {
   'runs.report': ScoreReport;
   'runs.results': Page<ResultRow>;
   'runs.result': ResultDetail;
-  'runs.compare': Comparison;
   'runs.export': { files: string[]; warnings: string[] };
 
   score: ScoreReport;
@@ -198,7 +183,7 @@ export type Method = keyof typeof inputs;
 export type Input<M extends Method> = z.input<(typeof inputs)[M]>;
 export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Outputs[M]>;
 
-export type Topic = 'datasets' | 'runs' | 'models' | 'arena';
+export type Topic = 'datasets' | 'runs' | 'models' | 'arena' | 'curation';
 
 export type ApiEvent =
   | { type: 'changed'; topics: Topic[] }

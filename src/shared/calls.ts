@@ -1,5 +1,6 @@
 // What is kept of one exchange with a model.
 
+import type { View } from './geometry';
 import type { GazeSource, Ring } from './requests';
 
 export interface Overlay {
@@ -12,11 +13,21 @@ export interface Usage {
   output: number;
 }
 
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON, as the model wrote it, so possibly broken. */
+  arguments: string;
+}
+
 export interface Reply {
   /** Null where the model sent no content at all. */
   text: string | null;
   reasoning?: string;
   refusal?: string;
+  toolCalls?: ToolCall[];
+  /** The provider's own form of a turn that called tools. It goes back whole, as it may carry signatures. */
+  native?: unknown;
   finishReason?: string;
   usage?: Usage;
   /** The model's own measure of the time that it took. */
@@ -31,6 +42,10 @@ export interface SentMedia {
   path: string;
   /** The gaze that was drawn on the frames. */
   overlay?: Overlay & { key: string };
+  /** For a picture that a tool made. */
+  view?: View;
+  /** The address that was passed on in place of the picture. */
+  url?: string;
   maxSide: number;
   width: number;
   height: number;

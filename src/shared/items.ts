@@ -1,3 +1,5 @@
+import type { Box } from './geometry';
+
 export interface Option {
   /** `A`, `B`, ... or `1`, `2`, ... */
   label: string;
@@ -35,6 +37,11 @@ export interface Item extends Question {
   picture?: string;
   /** One moment at which an alert is or is not due. These are also scored by precision and recall. */
   testPoint?: boolean;
+  /** Where the answer is to be found, in pixels of the upright picture. */
+  target?: Box;
+  /** For an open question: other answers that are right, and answers that are always wrong. */
+  alsoRight?: string[];
+  alwaysWrong?: string[];
   /** Who is asking. A judge is told; the tested model never is. */
   persona?: string;
   /** Items with the same value are one question graded in several ways, and share one reply. */

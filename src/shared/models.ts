@@ -1,4 +1,4 @@
-import type { ModelForm } from './requests';
+import type { ModelForm } from './models-api';
 
 /** Where a model's key comes from. `unset` names a variable that has no value. The key itself never leaves the core. */
 export type KeySource = 'none' | 'typed' | 'kept' | 'variable' | 'file' | 'unset';

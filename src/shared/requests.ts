@@ -3,6 +3,9 @@ import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
 
+/** A run's number or its name. */
+export const runRef = z.union([z.number().int(), z.string().min(1)]);
+
 const positive = z.number().positive();
 
 /** The red ring's radius: in pixels of the video, or in degrees of a camera's horizontal field of view. */
@@ -64,6 +67,10 @@ export const runRequestSchema = selectionSchema.extend({
   concurrency: whole.min(1).max(512).optional(),
   fresh: z.boolean().optional(),
   spacing: z.enum(['even', 'recent']).optional(),
+  /** `text-only` sends no picture or frame. `crop-black` blacks out each picture that a tool returns. */
+  mode: z.enum(['standard', 'crop-black', 'text-only']).optional(),
+  /** Frames go out of order. */
+  shuffle: z.boolean().optional(),
   /** Frames carry the gaze overlay, and the prompt explains it. */
   gaze: z.boolean().optional(),
   ring: ringSchema.optional(),
@@ -73,24 +80,3 @@ export const runRequestSchema = selectionSchema.extend({
   alert: z.enum(['seen', 'now']).optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
-
-/** The fields that the Models screen edits. Null removes a field; the file's other fields are left alone. */
-export const modelFormSchema = z.object({
-  name: z.string().trim().min(1, 'Give the model a name.').max(120),
-  model: z.string().trim().min(1, 'Give the model id that the server expects.'),
-  server: z.string().trim().min(1, 'Give the address of the server.'),
-  keyVariable: z
-    .string()
-    .regex(
-      /^[A-Za-z_]\w{0,63}$/,
-      'Give the name of an environment variable, such as OPENAI_API_KEY, not the key itself.',
-    )
-    .nullable(),
-  /** Null leaves the temperature to the server. */
-  temperature: z.number().min(0).max(2).nullable(),
-  maxTokens: z.number().int().positive().nullable(),
-  concurrency: z.number().int().min(1).max(512).nullable(),
-  inputPrice: z.number().nonnegative().nullable(),
-  outputPrice: z.number().nonnegative().nullable(),
-});
-export type ModelForm = z.infer<typeof modelFormSchema>;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { ModelForm } from '../../src/shared/requests';
+import type { ModelForm } from '../../src/shared/models-api';
 import { write } from '../support/files';
 import { openWorkspace } from '../support/workspace';
 

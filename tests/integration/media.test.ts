@@ -203,7 +203,7 @@ describe('pictures', () => {
     const stored = await marked(400, 200, { left: 0, top: 0, width: 200, height: 200 });
     const path = write(file('p.jpg'), await stored.withMetadata({ orientation: 6 }).jpeg().toBuffer());
     expect((await load(path, { kind: 'image' })).sent).toMatchObject({ width: 200, height: 400 });
-    expect(await open().media.picture(path, 4096)).toMatchObject({ width: 200, height: 400 });
+    expect(await open().media.pictures.get({ path, maxSide: 4096 })).toMatchObject({ width: 200, height: 400 });
     expect(await lightness((await loadPicture(path, 4096, [0, 0, 200, 190])).jpeg)).toBeGreaterThan(250);
     expect(await lightness((await loadPicture(path, 4096, [0, 210, 200, 400])).jpeg)).toBeLessThan(5);
   });

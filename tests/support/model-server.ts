@@ -8,14 +8,39 @@ const part = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('text'), text: z.string().min(1) }),
   z.strictObject({
     type: z.literal('image_url'),
-    image_url: z.strictObject({ url: z.string().startsWith('data:image/jpeg;base64,/9j/') }),
+    image_url: z.strictObject({ url: z.string().regex(/^(?:data:image\/jpeg;base64,\/9j\/|https?:)/) }),
   }),
 ]);
+const message = z.discriminatedUnion('role', [
+  z.strictObject({ role: z.literal('user'), content: z.union([z.string().min(1), z.array(part).min(1)]) }),
+  z.strictObject({
+    role: z.literal('assistant'),
+    content: z.string().min(1).nullable(),
+    tool_calls: z
+      .array(z.looseObject({ id: z.string() }))
+      .min(1)
+      .optional(),
+  }),
+  // Text only: a picture here is refused.
+  z.strictObject({ role: z.literal('tool'), tool_call_id: z.string(), content: z.string().min(1) }),
+]);
+
+function answersEveryCall(messages: z.infer<typeof message>[]): boolean {
+  const open: string[] = [];
+  for (const own of messages) {
+    if (own.role === 'tool' ? open.shift() !== own.tool_call_id : open.length > 0) return false;
+    if (own.role === 'assistant') open.push(...(own.tool_calls ?? []).map(({ id }) => id));
+  }
+  return open.length === 0;
+}
+
 const requestSchema = z.strictObject({
   model: z.string().min(1),
-  messages: z.tuple([
-    z.strictObject({ role: z.literal('user'), content: z.union([z.string().min(1), z.array(part).min(1)]) }),
-  ]),
+  messages: z.array(message).min(1).refine(answersEveryCall, 'Each tool call must be followed by its tool message.'),
+  tools: z
+    .array(z.strictObject({ type: z.literal('function'), function: z.looseObject({ name: z.string() }) }))
+    .min(1)
+    .optional(),
   temperature: z.number().min(0).max(2).optional(),
   max_tokens: z.number().int().positive().optional(),
   max_completion_tokens: z.number().int().positive().optional(),
@@ -60,8 +85,9 @@ export class ModelServer {
     const parsed = requestSchema.safeParse(JSON.parse(text));
     if (!parsed.success) return send(400, { error: { message: parsed.error.message } });
 
-    const { content } = parsed.data.messages[0];
-    const parts = typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content;
+    const parts = parsed.data.messages.flatMap(({ content }) =>
+      typeof content === 'string' ? [{ type: 'text' as const, text: content }] : (content ?? []),
+    );
     const seen: Seen = {
       model: parsed.data.model,
       text: parts.flatMap((own) => (own.type === 'text' ? own.text : [])).join('\n'),

@@ -47,7 +47,9 @@ export async function resolveMedia(services: Services, pathname: string): Promis
   const sent = pictures[Number(position)];
   if (!sent && kind !== 'picture') throw new AppError('not-found', `There is nothing at ${pathname}.`);
   const { path } = store.datasets.mediaById(Number(id));
-  const jpeg = sent ? await media.resend(path, sent.own, sent.place) : (await media.picture(path, VIEWER_SIDE)).jpeg;
+  const jpeg = sent
+    ? await media.resend(path, sent.own, sent.place)
+    : (await media.pictures.get({ path, maxSide: VIEWER_SIDE })).jpeg;
   // Copied, because sharp's WebAssembly build returns views of shared memory, which cannot cross to another process.
   return { type: 'image/jpeg', bytes: new Uint8Array(jpeg) };
 }

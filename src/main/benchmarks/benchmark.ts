@@ -90,6 +90,8 @@ export interface Benchmark {
   };
   /** The tasks whose plain mean is the headline figure. */
   headlineTasks?: string[];
+  /** The questions in the benchmark's own layout, and where in it each medium belongs, by its name. */
+  write?(items: Item[]): { files: OutputFile[]; media: Map<string, string> };
   /** The benchmark's own result files, by format name. */
   exports: Record<string, (model: string, graded: GradedItem[], run: ExportedRun) => OutputFile[]>;
 }

@@ -1,8 +1,8 @@
 // Streams chosen frames out of one ffmpeg pass.
 import type { Readable } from 'node:stream';
+import type { Size } from '../../shared/geometry';
 import { frameAt } from '../../shared/timeline';
 import { inputArgs, startFfmpeg } from './ffmpeg';
-import type { Size } from './pictures';
 import type { Probe } from './probe';
 
 /** Keeps the selection within the shortest command line, which is Windows's. Longer lists go stretch by stretch. */

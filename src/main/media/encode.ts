@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { AppError } from '../../shared/errors';
+import type { Size } from '../../shared/geometry';
 import { writeThrough } from '../formats/write';
 import { failureIn, startFfmpeg } from './ffmpeg';
-import type { Size } from './pictures';
 
 /** Writes 8-bit RGB frames as an H.264 file. */
 export function encodeVideo(

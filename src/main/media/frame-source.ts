@@ -1,7 +1,8 @@
 import PQueue from 'p-queue';
+import type { Size } from '../../shared/geometry';
 import type { FileCache } from '../store/file-cache';
 import { decodeFrames } from './decode';
-import { encodeJpeg, fitInside, type Size } from './pictures';
+import { encodeJpeg, fitInside } from './pictures';
 import type { Probe } from './probe';
 
 export interface Video {

@@ -1,6 +1,6 @@
 // The gaze overlay as pixels. Sampled frames and rendered videos both get it from here.
 import { OVERLAY, type Point } from '../../shared/gaze';
-import type { Size } from './pictures';
+import type { Size } from '../../shared/geometry';
 
 /** Paints into 8-bit RGB or RGBA around `centre`, in pixels. `scale` shrinks the marks along with a shrunk frame. */
 export function paintOverlay(

@@ -1,19 +1,13 @@
 // Still pictures. Sizes and boxes are always those of the upright picture, after its EXIF orientation.
+
 import { readFile } from 'node:fs/promises';
 import { AppError, messageOf } from '../../shared/errors';
+import type { Box, Size } from '../../shared/geometry';
 import { loadSharp } from './sharp';
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export interface Picture extends Size {
   jpeg: Buffer;
 }
-
-/** x1, y1, x2, y2. */
-export type Box = [number, number, number, number];
 
 const JPEG = { quality: 90 };
 

@@ -4,6 +4,8 @@ import type { Cue } from '../../shared/arena/types';
 import type { Overlay, SentMedia } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { ringRadius } from '../../shared/gaze';
+import type { View } from '../../shared/geometry';
+import { shuffled } from '../../shared/stats/random';
 import { frameRange, sampleFrames } from '../../shared/timeline';
 import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
@@ -13,7 +15,8 @@ import { FrameSource, frameName, type Look, type Video } from './frame-source';
 import { gazeKey, gazeTrack } from './gaze-track';
 import { interleave } from './interleave';
 import { paintOverlay } from './overlay';
-import { fitInside, loadPicture, type Picture, sizeOf } from './pictures';
+import { PictureSource } from './picture-source';
+import { fitInside } from './pictures';
 import { COPY_MAX_SIDE, directType } from './playback';
 import { type Probe, probeVideo, probeWarnings } from './probe';
 import { type Render, renderVideo } from './render';
@@ -30,6 +33,12 @@ export interface MediaRequest {
   subtitles?: Cue[];
   spacing?: 'recent';
   overlay?: Overlay;
+  /** The frames go in a seeded order that is never the true one. */
+  shuffle?: boolean;
+  /** For a picture: what a tool made of it. */
+  view?: View;
+  /** For a picture: an address to pass on in its place. */
+  url?: string;
   /** For a model that takes a file: when the question is put, if that is not the window's end. */
   questionTime?: number;
   maxSide: number;
@@ -39,7 +48,7 @@ export interface LoadedMedia {
   sent: SentMedia;
   pictures: Buffer[];
   /** The same pictures, with any subtitle lines among them. */
-  content: (Buffer | string)[];
+  content: (Buffer | string | URL)[];
   warnings: string[];
 }
 
@@ -66,6 +75,7 @@ function framesWanted({ frames, perSecond }: MediaRequest, { duration }: Probe):
 }
 
 export class MediaService {
+  readonly pictures: PictureSource;
   private readonly frames: FrameSource;
   private readonly probes = new Memo<string, Promise<Probe>>(256);
   private readonly probing = new PQueue({ concurrency: PROBES_AT_ONCE });
@@ -75,6 +85,7 @@ export class MediaService {
 
   constructor(private readonly cache: FileCache) {
     this.frames = new FrameSource(cache);
+    this.pictures = new PictureSource(cache);
   }
 
   async video(path: string): Promise<Video> {
@@ -95,15 +106,7 @@ export class MediaService {
     const pass = (request: MediaRequest) => `${request.maxSide} ${request.overlay?.source.path} ${request.path}`;
     const plans = Map.groupBy(planned, pass);
     return async (request) => {
-      if (request.kind === 'image') {
-        const { jpeg, fingerprint, ...size } = await this.picture(request.path, request.maxSide);
-        return {
-          sent: { fingerprint, path: request.path, maxSide: request.maxSide, ...size, frames: [] },
-          pictures: [jpeg],
-          content: [jpeg],
-          warnings: [],
-        };
-      }
+      if (request.kind === 'image') return this.pictures.load(request);
       const video = await this.video(request.path);
       const later = () => {
         const others = plans.get(pass(request)) ?? [];
@@ -154,7 +157,8 @@ export class MediaService {
         `${path} ends at ${length}, before this item's start at ${start} s. Correct the item's time.`,
       );
     }
-    const indices = sampleFrames(probe.times, wanted, start, end, request.spacing);
+    const inOrder = sampleFrames(probe.times, wanted, start, end, request.spacing);
+    const indices = request.shuffle ? shuffled(inOrder) : inOrder;
     const { look, warnings } = await this.lookOf(video, request);
     const decoded = await this.frames.get(video, look, indices, later, signal);
     const frames = indices
@@ -189,20 +193,11 @@ export class MediaService {
     };
   }
 
-  async picture(path: string, maxSide: number): Promise<Picture & { fingerprint: string }> {
-    const fingerprint = await fingerprintOf(path);
-    const name = frameName(fingerprint, { maxSide }, -1);
-    const kept = this.cache.read(name);
-    if (kept) return { jpeg: kept, fingerprint, ...(await sizeOf(kept)) };
-    const picture = await loadPicture(path, maxSide);
-    this.cache.write(name, picture.jpeg);
-    return { ...picture, fingerprint };
-  }
-
   /** One picture of an earlier request: from the cache, or drawn again if the file is still the one that was sent. */
   async resend(linked: string, sent: SentMedia, position: number): Promise<Buffer> {
     const indices = sent.frames.map((frame) => frame.index);
-    const index = indices.length ? indices[position] : -1;
+    if (indices.length === 0) return this.pictures.resend(linked, sent);
+    const index = indices[position];
     if (index === undefined) throw new AppError('not-found', `The request held only ${indices.length} frames.`);
     const kept = this.cache.read(frameName(sent.fingerprint, sent, index));
     if (kept) return kept;
@@ -215,7 +210,6 @@ export class MediaService {
         'media',
         `${path} or its gaze has changed since it was sent, and its old frames are no longer cached.`,
       );
-    if (index < 0) return (await this.picture(path, sent.maxSide)).jpeg;
     const video = await this.video(path);
     const [jpeg] = await this.frames.get(
       video,
@@ -254,11 +248,12 @@ export class MediaService {
 
   /** The original where that will do; else a cached render with the overlay, and with only the window if `cut`. */
   async asFile(
-    { path, kind, start, end, overlay }: MediaRequest,
+    { path, kind, start, end, overlay, view, maxSide }: MediaRequest,
     cut: boolean,
     signal: AbortSignal,
   ): Promise<MediaAsFile> {
-    if (kind === 'image') return { path, start: 0, end: 0, shift: 0, showsMore: false };
+    if (kind === 'image')
+      return { path: await this.pictures.file({ path, view, maxSide }), start: 0, end: 0, shift: 0, showsMore: false };
     const video = await this.video(path);
     const { times, duration, width } = video.probe;
     const [first, last] = frameRange(times, start, end);

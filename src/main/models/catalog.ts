@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
 import type { KeySource, ModelInfo, ModelList } from '../../shared/models';
-import type { ModelForm } from '../../shared/requests';
+import type { ModelForm } from '../../shared/models-api';
 import type { ModelIdentity } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { hashOf } from '../formats/hash';

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { type Document, isMap, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { AppError, messageOf } from '../../shared/errors';
-import type { ModelForm } from '../../shared/requests';
+import type { ModelForm } from '../../shared/models-api';
 import { bundledPath } from '../formats/bundled';
 import { diskFile, statOf } from '../formats/source';
 import { writeWhole } from '../formats/write';

@@ -1,18 +1,42 @@
-import type { Reply } from '../../shared/calls';
+import type { Reply, ToolCall } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
 import type { MediaAsFile, MediaRequest } from '../media/service';
 
 export type Part = { type: 'text'; text: string } | { type: 'media'; media: MediaRequest };
 
-export interface ModelRequest {
+export interface Tool {
+  name: string;
+  description: string;
+  /** A JSON Schema of the arguments. */
+  parameters: Record<string, unknown>;
+}
+
+/** An earlier reply in this conversation, and what answered it. */
+export interface Turn {
+  reply: Reply;
+  /** One for each of `reply.toolCalls`, in order. */
+  results: { call: ToolCall; parts: Part[] }[];
+  /** What the user says after them. May be empty. */
   parts: Part[];
 }
+
+export interface ModelRequest {
+  /** The first user message. */
+  parts: Part[];
+  tools?: Tool[];
+  turns?: Turn[];
+  /** `url`: pictures go as addresses. `file`: each is uploaded once to the provider, and goes by its id. */
+  delivery?: 'url' | 'file';
+}
+
+/** A JPEG, a line of text, or a picture's address. */
+export type Piece = Buffer | string | URL;
 
 export interface CallContext {
   signal: AbortSignal;
   /** What stands for a media part: JPEG pictures, with any subtitle lines among them. */
-  content(media: MediaRequest): (Buffer | string)[];
+  content(media: MediaRequest): Piece[];
   /** The same as a file, for a model that reads video itself. With `cut`, it holds only the window. */
   file(media: MediaRequest, cut: boolean): Promise<MediaAsFile>;
 }
@@ -20,8 +44,8 @@ export interface CallContext {
 export interface Model {
   name: string;
   identity: ModelIdentity;
-  /** It asks for files, so no frames are sampled for it. */
-  readsFiles?: boolean;
+  /** It asks for files, so no frames are sampled for it. With `video`, still pictures come as content all the same. */
+  readsFiles?: true | 'video';
   maxRetries: number;
   concurrency: number;
   /** Per million tokens; null where unknown. */
@@ -47,12 +71,19 @@ export class CallError extends AppError {
   }
 }
 
+/** Every part of the conversation, in order. */
+export function partsOf({ parts, turns = [] }: ModelRequest): Part[] {
+  return [...parts, ...turns.flatMap((turn) => [...turn.results.flatMap((result) => result.parts), ...turn.parts])];
+}
+
 export function textOf(request: ModelRequest): string {
-  return request.parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+  return partsOf(request)
+    .flatMap((part) => (part.type === 'text' ? part.text : []))
+    .join('\n');
 }
 
 export function mediaOf(request: ModelRequest): MediaRequest[] {
-  return request.parts.flatMap((part) => (part.type === 'media' ? part.media : []));
+  return partsOf(request).flatMap((part) => (part.type === 'media' ? part.media : []));
 }
 
 export function costOf({ price }: Model, { usage }: Reply): number | null {

@@ -3,7 +3,8 @@ import type OpenAI from 'openai';
 import type { Reply } from '../../shared/calls';
 import { messageOf } from '../../shared/errors';
 import { clip } from '../../shared/text';
-import { type CallContext, CallError, type Model, type ModelRequest } from './model';
+import { CallError, type Model } from './model';
+import { messagesOf } from './openai-messages';
 import { askedWait } from './retry';
 
 export interface OpenAiOptions {
@@ -56,19 +57,6 @@ function refusal(
   return new CallError(passing ? 'passing' : 'item', `${server} answered ${said}`, askedWait(error.headers));
 }
 
-function contentOf(request: ModelRequest, context: CallContext): string | OpenAI.ChatCompletionContentPart[] {
-  const content = request.parts
-    .flatMap((part) => (part.type === 'text' ? part.text : context.content(part.media)))
-    .map(
-      (piece): OpenAI.ChatCompletionContentPart =>
-        typeof piece === 'string'
-          ? { type: 'text', text: piece }
-          : { type: 'image_url', image_url: { url: `data:image/jpeg;base64,${piece.toString('base64')}` } },
-    );
-  // Servers for text-only models often take nothing but a string.
-  return content.length === 1 && content[0]?.type === 'text' ? content[0].text : content;
-}
-
 function toReply(completion: Partial<OpenAI.ChatCompletion> | undefined, { server, place }: OpenAiOptions): Reply {
   const choice = completion?.choices?.[0];
   if (!choice?.message) {
@@ -89,7 +77,11 @@ function toReply(completion: Partial<OpenAI.ChatCompletion> | undefined, { serve
     ? message.content.map((part) => text(part?.text) ?? '').join('')
     : text(message.content);
   const usage = completion?.usage;
+  const toolCalls = choice.message.tool_calls?.flatMap((call) =>
+    call.type === 'custom' ? [] : { id: call.id, ...call.function },
+  );
   return {
+    ...(toolCalls?.length && { toolCalls }),
     text: content ?? null,
     reasoning: text(message.reasoning ?? message.reasoning_content) || undefined,
     refusal: text(message.refusal) || undefined,
@@ -124,13 +116,14 @@ export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
       maxRetries: 0,
       logLevel: 'off',
     });
-    const content = contentOf(request, context);
+
     // The SDK's own time limit ends with the headers; this one also covers a body that stalls.
     const limit = AbortSignal.timeout(timeoutSeconds * 1000);
     const body = {
       ...options.parameters,
       model: options.model,
-      messages: [{ role: 'user' as const, content }],
+      messages: messagesOf(request, context),
+      tools: request.tools?.map((tool) => ({ type: 'function' as const, function: tool })),
       stream: false as const,
     };
     const completion = await client.chat.completions

@@ -76,7 +76,8 @@ async function callModel(
     }
   };
   try {
-    for (const media of model.readsFiles ? [] : mediaOf(request)) loaded.set(media, await loadMedia(media));
+    for (const media of mediaOf(request))
+      if (model.readsFiles !== true && model.readsFiles !== media.kind) loaded.set(media, await loadMedia(media));
     result.reply = await withRetries(attempt, model.maxRetries, halt);
     result.cost = costOf(model, result.reply);
   } catch (error) {

@@ -22,9 +22,10 @@ export const useProgress = create<Record<string, number>>(() => ({}));
 
 /** The methods whose answers each topic can change. */
 const READERS: Record<Topic, RegExp> = {
-  datasets: /^(?:datasets|runs|arena|gaze|quiz)\./,
+  datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|release)\./,
+  curation: /^(?:curation|make|release)\./,
   arena: /^arena\./,
-  runs: /^(?:runs|arena|quiz)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$/,
+  runs: /^(?:runs|arena|quiz|compare|make)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$/,
   models: /^models\.|^runs\.plan$/,
 };
 const REFRESH_GAP_MS = 250;

@@ -1,6 +1,8 @@
 import { Component, type ReactNode, useState } from 'react';
 import { ArenaPage } from '../screens/arena/ArenaPage';
 import { ArenasScreen } from '../screens/arena/ArenasScreen';
+import { CompareScreen } from '../screens/compare/CompareScreen';
+import { CurateScreen } from '../screens/curate/CurateScreen';
 import { DatasetPage } from '../screens/datasets/DatasetPage';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
 import { LeaderboardScreen } from '../screens/leaderboard/LeaderboardScreen';
@@ -34,6 +36,8 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
 
 function Screen({ screen, id }: { screen: string; id?: string }) {
   if (screen === 'models') return <ModelsScreen />;
+  if (screen === 'curate') return <CurateScreen name={id} />;
+  if (screen === 'compare') return <CompareScreen name={id} />;
   if (screen === 'arena') return id ? <ArenaPage name={id} /> : <ArenasScreen />;
   if (screen === 'leaderboard') return <LeaderboardScreen name={id} />;
   if (screen === 'runs') return id ? <RunPage id={Number(id)} /> : <RunsScreen />;

@@ -1,4 +1,16 @@
-import { Boxes, Keyboard, Library, Monitor, Moon, PlayCircle, Sun, Swords, Trophy } from 'lucide-react';
+import {
+  Boxes,
+  ClipboardCheck,
+  GitCompareArrows,
+  Keyboard,
+  Library,
+  Monitor,
+  Moon,
+  PlayCircle,
+  Sun,
+  Swords,
+  Trophy,
+} from 'lucide-react';
 import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
 import logo from './logo.svg';
@@ -8,8 +20,10 @@ import { setTheme, THEMES, useTheme } from './theme';
 const PLACES = [
   { screen: 'datasets', label: 'Datasets', Icon: Library },
   { screen: 'runs', label: 'Runs', Icon: PlayCircle },
+  { screen: 'compare', label: 'Compare', Icon: GitCompareArrows },
   { screen: 'arena', label: 'Arena', Icon: Swords },
   { screen: 'leaderboard', label: 'Leaderboard', Icon: Trophy },
+  { screen: 'curate', label: 'Curate', Icon: ClipboardCheck },
   { screen: 'models', label: 'Models', Icon: Boxes },
 ];
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };

@@ -8,3 +8,14 @@ export function seededRandom(seed: number): () => number {
     return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
   };
 }
+
+/** The same values in a seeded order, in which none keeps its place. */
+export function shuffled<T>(values: readonly T[], seed = 1): T[] {
+  const random = seededRandom(seed);
+  const mixed = [...values];
+  for (let last = mixed.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * last);
+    [mixed[last], mixed[other]] = [mixed[other] as T, mixed[last] as T];
+  }
+  return mixed;
+}

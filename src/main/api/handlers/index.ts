@@ -1,15 +1,18 @@
-import type { Method, Topic } from '../../../shared/api';
 import { buildDemo } from '../../demo/build';
 import { appVersion } from '../../formats/bundled';
 import { videoFacts } from '../media-files';
 import { arenaHandlers } from './arena';
 import { importAnything, scoreAnything } from './by-content';
+import { compareHandlers } from './compare';
+import { curationChanges, curationHandlers } from './curation';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
 import { gazeHandlers } from './gaze';
-import { modelHandlers } from './models';
+import { makeChanges, makeHandlers } from './make';
+import { modelChanges, modelHandlers } from './models';
+import { releaseChanges, releaseHandlers } from './release';
 import { runHandlers } from './runs';
-import type { Handlers } from './types';
+import type { Changes, Handlers } from './types';
 
 export const handlers: Handlers = {
   'workspace.info': (_, open) => ({ path: open().store.folder, version: appVersion() }),
@@ -23,10 +26,18 @@ export const handlers: Handlers = {
   ...gazeHandlers,
   ...modelHandlers,
   ...runHandlers,
+  ...compareHandlers,
+  ...curationHandlers,
+  ...makeHandlers,
+  ...releaseHandlers,
 };
 
-/** What each write changes, so that every window hears of it. A run under way announces itself. */
-export const CHANGES: Partial<Record<Method, Topic[]>> = {
+/** A run under way announces itself. */
+export const CHANGES: Changes = {
+  ...curationChanges,
+  ...makeChanges,
+  ...releaseChanges,
+  ...modelChanges,
   'demo.build': ['datasets', 'runs'],
   import: ['datasets', 'runs'],
   'datasets.import': ['datasets', 'runs'],
@@ -48,11 +59,6 @@ export const CHANGES: Partial<Record<Method, Topic[]>> = {
   'gaze.attach': ['datasets'],
   'gaze.renderDataset': ['datasets'],
   'quiz.answer': ['runs'],
-  'models.save': ['models'],
-  'models.remove': ['models'],
-  'models.restore': ['models'],
-  'models.defaults': ['models'],
-  'models.setKey': ['models'],
   'runs.remove': ['runs'],
   'runs.restore': ['runs'],
 };

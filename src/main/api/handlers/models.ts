@@ -1,5 +1,5 @@
 import { testConnection } from '../../models/connection-test';
-import type { Handlers } from './types';
+import type { Changes, Handlers } from './types';
 
 export const modelHandlers: Handlers<'models.'> = {
   'models.list': (_, open) => open().models.list(),
@@ -10,4 +10,12 @@ export const modelHandlers: Handlers<'models.'> = {
   'models.setKey': ({ name, key, keep }, open) => open().models.setKey(name, key, keep),
   'models.log': ({ name }, open) => open().models.log(name),
   'models.test': async ({ name }, open) => testConnection(await open().models.open(name)),
+};
+
+export const modelChanges: Changes = {
+  'models.save': ['models'],
+  'models.remove': ['models'],
+  'models.restore': ['models'],
+  'models.defaults': ['models'],
+  'models.setKey': ['models'],
 };

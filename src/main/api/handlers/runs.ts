@@ -3,17 +3,10 @@ import { isActive } from '../../../shared/runs';
 import { exportRun } from '../../benchmarks/evaluation/export';
 import { counted } from '../../benchmarks/evaluation/report';
 import { planRun, resumeRun, startRun } from '../../benchmarks/evaluation/runner';
-import {
-  compareRuns,
-  runDetail,
-  runReport,
-  runResult,
-  runResults,
-  runSummary,
-} from '../../benchmarks/evaluation/views';
+import { runDetail, runReport, runResult, runResults, runSummary } from '../../benchmarks/evaluation/views';
 import type { Handlers } from './types';
 
-export const runHandlers: Handlers<'runs.'> = {
+export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare'> = {
   'runs.plan': (request, open) => planRun(open(), request),
   'runs.start': async (request, open) => ({ id: await startRun(open(), request) }),
   'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
@@ -58,6 +51,5 @@ export const runHandlers: Handlers<'runs.'> = {
   'runs.report': ({ run, reader }, open) => runReport(open(), open().store.runs.get(run), reader),
   'runs.results': (input, open) => runResults(open(), input),
   'runs.result': (input, open) => runResult(open(), input),
-  'runs.compare': (input, open) => compareRuns(open(), input),
   'runs.export': (input, open) => exportRun(open(), input),
 };

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { inputs, Method, Outputs } from '../../../shared/api';
+import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
 import type { Services } from '../../benchmarks/services';
 
 /** `open` gives the workspace, making it on first use; a handler that never calls it needs none. */
@@ -12,3 +12,6 @@ export type Handler<M extends Method> = (
 type Answer<T> = [T] extends [null] ? void : T;
 
 export type Handlers<Prefix extends string = ''> = { [M in Extract<Method, `${Prefix}${string}`>]: Handler<M> };
+
+/** What each write changes, so that every window hears of it. */
+export type Changes = Partial<Record<Method, Topic[]>>;

@@ -1,12 +1,11 @@
 // A run, as the screens and the command line see it.
 
-import type { Comparison, Input, ScoreReport } from '../../../shared/api';
+import type { Input, ScoreReport } from '../../../shared/api';
 import type { Page } from '../../../shared/datasets';
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { PromptFile, ResultDetail, ResultRow, RunDetail, RunSummary } from '../../../shared/runs';
-import { pairedTasks, settingDifferences } from '../../../shared/stats/compare';
 import { tally } from '../../../shared/stats/scores';
 import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
@@ -37,7 +36,7 @@ export function runSummary({ store, engine, gradebook }: Services, run: Run): Ru
   };
 }
 
-function recordedSettings(
+export function recordedSettings(
   { store }: Services,
   { settings, judge, model, reader, datasetId, datasetRevision }: Run,
 ): Record<string, unknown> {
@@ -121,22 +120,5 @@ export function runResult({ store, gradebook }: Services, input: Input<'runs.res
     answer,
     verdict,
     recorded: answer.recorded,
-  };
-}
-
-export function compareRuns(services: Services, input: Input<'runs.compare'>): Comparison {
-  const [a, b] = [services.store.runs.get(input.a), services.store.runs.get(input.b)];
-  if (a.datasetId !== b.datasetId)
-    throw new AppError(
-      'input',
-      `"${a.name}" and "${b.name}" are on different datasets, so their items cannot be paired.`,
-    );
-  const marks = (run: Run) => services.gradebook.of(run, input.reader).rows.map((row) => row.mark);
-  const settings = (run: Run) => recordedSettings(services, { ...run, reader: input.reader ?? run.reader });
-  return {
-    a: a.name,
-    b: b.name,
-    tasks: pairedTasks(marks(a), marks(b)),
-    settings: settingDifferences(settings(a), settings(b)),
   };
 }

@@ -3,9 +3,13 @@ import { AppError, type ErrorData, toErrorData } from '../../../shared/errors';
 import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
 import { addArenaCommands } from './arena';
+import { addCurationCommands } from './curation';
 import { addDataCommands } from './data';
 import { INTERRUPTED } from './follow';
 import { addGazeCommands } from './gaze';
+import { addMakeCommands } from './make';
+import { addModelCommands } from './models';
+import { addReleaseCommands } from './release';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
 import { type Launcher, Session } from './session';
@@ -36,6 +40,10 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addScoreCommands,
     addArenaCommands,
     addGazeCommands,
+    addCurationCommands,
+    addMakeCommands,
+    addReleaseCommands,
+    addModelCommands,
   ])
     add(program, session);
   // As in `framejudge score ... | head`.

@@ -1,4 +1,5 @@
-import type { Comparison, ScoreReport } from '../../../shared/api';
+import type { ScoreReport } from '../../../shared/api';
+import type { Comparison } from '../../../shared/compare-api';
 import { answeredAccuracy, type Share, type TaskScores } from '../../../shared/stats/scores';
 import { percent } from '../../../shared/text';
 

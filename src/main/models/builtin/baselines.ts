@@ -34,7 +34,7 @@ function answer(prompt: string, weigh: (claim: string) => number, inOwnWords: ()
 function picturesOf(request: ModelRequest, context: CallContext): Buffer[] {
   return mediaOf(request)
     .flatMap(context.content)
-    .filter((piece) => typeof piece !== 'string');
+    .filter((piece) => Buffer.isBuffer(piece));
 }
 
 function judge(prompt: string): string {

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { Outputs } from '../../../shared/api';
 import { messageOf } from '../../../shared/errors';
 import type { KeySource, ModelInfo } from '../../../shared/models';
-import type { ModelForm } from '../../../shared/requests';
+import type { ModelForm } from '../../../shared/models-api';
 import { call } from '../../api/transport';
 import { setParams } from '../../app/route';
 import { Button } from '../../ui/Button';

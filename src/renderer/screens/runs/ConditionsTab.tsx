@@ -2,7 +2,7 @@
 import * as Plot from '@observablehq/plot';
 import { Download } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
-import type { Comparison } from '../../../shared/api';
+import type { Comparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { RunDetail } from '../../../shared/runs';
 import { percent } from '../../../shared/text';

@@ -1,0 +1,5 @@
+import type { Changes, Handlers } from './types';
+
+export const curationHandlers: Handlers<'curation.'> = {};
+
+export const curationChanges: Changes = {};

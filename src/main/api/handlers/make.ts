@@ -1,0 +1,5 @@
+import type { Changes, Handlers } from './types';
+
+export const makeHandlers: Handlers<'make.'> = {};
+
+export const makeChanges: Changes = {};

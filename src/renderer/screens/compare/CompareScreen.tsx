@@ -1,0 +1,3 @@
+export function CompareScreen(_: { name?: string }) {
+  return null;
+}

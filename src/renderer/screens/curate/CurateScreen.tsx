@@ -1,0 +1,3 @@
+export function CurateScreen(_: { name?: string }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function MakeTab(_: { dataset: string }) {
+  return null;
+}

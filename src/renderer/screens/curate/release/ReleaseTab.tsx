@@ -1,0 +1,3 @@
+export function ReleaseTab(_: { dataset: string }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export const curationInputs = {};
+
+export type CurationOutputs = object;

@@ -1,0 +1,3 @@
+export const makeInputs = {};
+
+export type MakeOutputs = object;

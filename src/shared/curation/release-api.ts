@@ -1,0 +1,3 @@
+export const releaseInputs = {};
+
+export type ReleaseOutputs = object;
