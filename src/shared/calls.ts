@@ -9,8 +9,14 @@ export interface Overlay {
 }
 
 export interface Usage {
+  /** All of the prompt, its cached tokens included. */
   input: number;
+  /** All of the reply, its reasoning included. */
   output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  /** Dollars, where the provider itself says what the call cost. */
+  billed?: number;
 }
 
 export interface ToolCall {

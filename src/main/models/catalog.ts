@@ -10,10 +10,12 @@ import { diskFile, isFile } from '../formats/source';
 import { safeName } from '../formats/write';
 import { BASELINES } from './builtin/baselines';
 import { type ConfigFile, keyVariable, type ModelEntry, VARIABLE } from './config';
+import { writtenServers } from './entry';
 import type { Keys } from './keys';
 import type { Model } from './model';
 import { openAiGenerate } from './openai';
 import { PythonModel, type PythonOptions } from './python/model';
+import { priceOf, type Terms, termsOf } from './terms';
 
 const OPENAI_TYPES = ['oai', 'qwenvl_oai'];
 const OPENAI_SERVER = 'https://api.openai.com/v1';
@@ -88,7 +90,7 @@ export class ModelCatalog {
 
   /** A typed key belongs to one model on one server, so that editing the address never sends it elsewhere. */
   private keyId(name: string, entry: ModelEntry): string {
-    return `${name} ${new URL(this.server(name, entry.model_server)).origin}`;
+    return `${name} ${new URL(this.server(name, writtenServers(entry)[0])).origin}`;
   }
 
   private async key(name: string, entry: ModelEntry): Promise<{ key?: string; source: KeySource }> {
@@ -181,7 +183,7 @@ export class ModelCatalog {
         `model_type of ${this.place(name)} is "${entry.model_type}", which this version cannot call. Use "oai" with an OpenAI-compatible address.`,
       );
     }
-    const server = this.server(name, entry.model_server);
+    const server = this.server(name, writtenServers(entry)[0]);
     // OpenAI's reasoning models refuse max_tokens, while Ollama and LM Studio know no other name.
     const capField = entry.max_completion_tokens || server === OPENAI_SERVER ? 'max_completion_tokens' : 'max_tokens';
     const own = Object.entries({
@@ -196,13 +198,18 @@ export class ModelCatalog {
     };
   }
 
+  /** Needs no key either. */
+  terms(name: string): Terms {
+    return termsOf(this.entry(name), this.identity(name).model, this.place(name));
+  }
+
   async open(name: string): Promise<Model> {
     const entry = this.entry(name);
     const identity = this.identity(name);
     const common = {
       name,
       identity,
-      maxRetries: entry.max_retries,
+      maxRetries: entry.max_retries ?? 3,
       concurrency: entry.concurrency ?? DEFAULT_CONCURRENCY,
     };
     const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
@@ -228,7 +235,7 @@ export class ModelCatalog {
     const { model, server = OPENAI_SERVER, parameters = {} } = identity;
     return {
       ...common,
-      price: entry.price ?? null,
+      price: priceOf(entry),
       generate: openAiGenerate({ place, server, model, key, parameters, timeoutSeconds: entry.timeout }),
     };
   }
@@ -252,7 +259,7 @@ export class ModelCatalog {
       name,
       type: entry.model_type,
       model: entry.model ?? entry.module ?? name,
-      server: entry.model_server ?? OPENAI_SERVER,
+      server: writtenServers(entry)[0] ?? OPENAI_SERVER,
       keyVariable: keyVariable(entry),
       temperature: entry.temperature,
       maxTokens: entry.max_completion_tokens ?? entry.max_tokens ?? null,

@@ -8,37 +8,12 @@ import type { ModelForm } from '../../shared/models-api';
 import { bundledPath } from '../formats/bundled';
 import { diskFile, statOf } from '../formats/source';
 import { writeWhole } from '../formats/write';
+import { commandSchema, entrySchema, keyVariable, type ModelEntry, word } from './entry';
 
-const word = z.union([z.string(), z.number().transform(String)], 'expected text').nullish();
-/** A number in quotes is a number still. */
-const number = (schema: z.ZodNumber) =>
-  z.preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
-const positive = number(z.number().int().positive()).nullish();
-
-const entrySchema = z.looseObject({
-  model_type: z.string().default('oai'),
-  model: word,
-  model_server: word,
-  api_key: word,
-  api_key_env: word,
-  temperature: number(z.number()).nullable().default(0),
-  max_tokens: positive,
-  max_completion_tokens: positive,
-  extra_body: z.record(z.string(), z.unknown()).nullish(),
-  timeout: number(z.number().positive().max(86_400)).default(300),
-  max_retries: number(z.number().int().min(0).max(20)).default(3),
-  concurrency: positive,
-  module: word,
-  class: word,
-  python: word,
-  load_timeout: positive,
-  cut_clips: z.boolean().nullish(),
-  price: z.object({ input: number(z.number().nonnegative()), output: number(z.number().nonnegative()) }).nullish(),
-});
-export type ModelEntry = z.infer<typeof entrySchema>;
+export { keyVariable, type ModelEntry };
 
 const fileSchema = z.looseObject({
-  defaults: z.looseObject({ active_model: word, judge_model: word }).nullish(),
+  defaults: z.looseObject({ active_model: word, judge_model: word, upload_command: commandSchema }).nullish(),
   models: z.record(z.string(), z.unknown()).nullish(),
 });
 
@@ -50,11 +25,6 @@ export interface Config {
 }
 
 export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
-
-/** The variable that holds an entry's key, in either spelling. */
-export function keyVariable(entry: ModelEntry): string | null {
-  return entry.api_key_env ?? /^\$\{(\w+)\}$/.exec(entry.api_key ?? '')?.[1] ?? null;
-}
 
 export class ConfigFile {
   readonly path: string;
@@ -101,9 +71,11 @@ export class ConfigFile {
     }
     const file = fileSchema.safeParse(content);
     if (!file.success) throw this.fault(file.error, []);
-    const models = Object.entries(file.data.models ?? {}).map(([name, value]) => {
+    const models = Object.entries(file.data.models ?? {}).map(([name, value]): [string, ModelEntry | AppError] => {
       const entry = entrySchema.safeParse(value);
-      return [name, entry.success ? entry.data : this.fault(entry.error, ['models', name])] as const;
+      if (!entry.success) return [name, this.fault(entry.error, ['models', name])];
+      entry.data.upload_command ??= file.data.defaults?.upload_command;
+      return [name, entry.data];
     });
     return {
       activeModel: file.data.defaults?.active_model ?? null,

@@ -1,4 +1,4 @@
-import type { Reply, ToolCall } from '../../shared/calls';
+import type { Reply, ToolCall, Usage } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
 import type { MediaAsFile, MediaRequest } from '../media/service';
@@ -41,6 +41,23 @@ export interface CallContext {
   file(media: MediaRequest, cut: boolean): Promise<MediaAsFile>;
 }
 
+/** Dollars per million tokens. Without the cache's prices, cached tokens cost as much as any other input. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
+/** How the calls to one model give way to each other. */
+export interface Pace {
+  firstWaitMs: number;
+  /** Makes the attempt when its turn comes. `failures` counts this call's earlier attempts. */
+  admit<T>(request: ModelRequest, failures: number, attempt: () => Promise<T>, halt: AbortSignal): Promise<T>;
+  /** How many further attempts a call may have in all, given its latest failure. */
+  retries(failure: CallError): number;
+}
+
 export interface Model {
   name: string;
   identity: ModelIdentity;
@@ -48,8 +65,10 @@ export interface Model {
   readsFiles?: true | 'video';
   maxRetries: number;
   concurrency: number;
-  /** Per million tokens; null where unknown. */
-  price: { input: number; output: number } | null;
+  /** Null where unknown. */
+  price: Price | null;
+  /** What the calls to one server share. `underPolicy` goes by it. */
+  pace?: Pace;
   /** One attempt. Fails with a CallError. */
   generate(request: ModelRequest, context: CallContext): Promise<Reply>;
 }
@@ -86,7 +105,13 @@ export function mediaOf(request: ModelRequest): MediaRequest[] {
   return partsOf(request).flatMap((part) => (part.type === 'media' ? part.media : []));
 }
 
+export function costAt(price: Price, { input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {
+  const plain = Math.max(0, input - cacheRead - cacheWrite) * price.input;
+  const cached = cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);
+  return (plain + cached + output * price.output) / 1e6;
+}
+
 export function costOf({ price }: Model, { usage }: Reply): number | null {
   if (price?.input === 0 && price.output === 0) return 0;
-  return price && usage ? (usage.input * price.input + usage.output * price.output) / 1e6 : null;
+  return price && usage ? costAt(price, usage) : (usage?.billed ?? null);
 }

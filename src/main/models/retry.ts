@@ -1,15 +1,15 @@
 // The one policy for waiting. Providers only say what kind of failure they met.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CallError } from './model';
+import { CallError, type Model, type ModelRequest, type Pace } from './model';
 
-const FIRST_WAIT_MS = 500;
+export const FIRST_WAIT_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_ASKED_MS = 300_000;
 
-export function waitBefore(retry: number, askedMs: number | undefined): number {
+export function waitBefore(retry: number, askedMs: number | undefined, firstMs = FIRST_WAIT_MS): number {
   if (askedMs !== undefined) return Math.min(askedMs, LONGEST_ASKED_MS);
   // Jitter keeps calls that failed together from coming back together.
-  return Math.min(LONGEST_BACKOFF_MS, FIRST_WAIT_MS * 2 ** retry) * (0.75 + Math.random() / 2);
+  return Math.min(LONGEST_BACKOFF_MS, firstMs * 2 ** retry) * (0.75 + Math.random() / 2);
 }
 
 /** `retry-after-ms`, else `retry-after` as seconds or as a date. */
@@ -24,14 +24,30 @@ export function askedWait(headers: Headers | undefined): number | undefined {
 }
 
 /** Tries at most `maxRetries` more times. `halt` ends a wait, but not an attempt that is under way. */
-export async function withRetries<T>(attempt: () => Promise<T>, maxRetries: number, halt: AbortSignal): Promise<T> {
+export async function withRetries<T>(
+  attempt: (failures: number) => Promise<T>,
+  maxRetries: number,
+  halt: AbortSignal,
+  pace?: Pace,
+): Promise<T> {
   for (let retry = 0; ; retry++) {
     try {
-      return await attempt();
+      return await attempt(retry);
     } catch (error) {
       const worthRetry = error instanceof CallError && (error.failure === 'passing' || error.failure === 'unreachable');
-      if (!worthRetry || retry >= maxRetries) throw error;
-      await sleep(waitBefore(retry, error.waitMs), undefined, { signal: halt });
+      if (!worthRetry || retry >= (pace?.retries(error) ?? maxRetries)) throw error;
+      await sleep(waitBefore(retry, error.waitMs, pace?.firstWaitMs), undefined, { signal: halt });
     }
   }
+}
+
+/** One call to a model: each attempt waits for its turn, and a passing failure is tried again. */
+export function underPolicy<T>(
+  { maxRetries, pace }: Model,
+  request: ModelRequest,
+  attempt: () => Promise<T>,
+  halt: AbortSignal,
+): Promise<T> {
+  const inTurn = (failures: number) => (pace ? pace.admit(request, failures, attempt, halt) : attempt());
+  return withRetries(inTurn, maxRetries, halt, pace);
 }
