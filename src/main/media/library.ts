@@ -90,12 +90,16 @@ export function scanVideos(given: string): Library {
 }
 
 /** From the file's header alone. Undefined where that does not say. */
-export async function lengthGroupOf(path: string): Promise<number | undefined> {
+export async function headerSeconds(path: string): Promise<number | undefined> {
   const { log } = await runFfmpeg(inputArgs(path)).catch(() => ({ log: '' }));
-  const seconds = /Duration: (\d+:\d+:[\d.]+)/
+  return /Duration: (\d+:\d+:[\d.]+)/
     .exec(log)?.[1]
     ?.split(':')
     .reduce((sum, part) => sum * 60 + Number(part), 0);
+}
+
+export async function lengthGroupOf(path: string): Promise<number | undefined> {
+  const seconds = await headerSeconds(path);
   return seconds === undefined
     ? undefined
     : (LENGTH_GROUPS.find((longest) => seconds <= longest) ?? LENGTH_GROUPS.at(-1));

@@ -3,7 +3,9 @@ import type { Finding, Item } from '../../shared/items';
 import type { GazeSource } from '../../shared/requests';
 import { some } from '../../shared/text';
 import { type Database, freeName } from './database';
+import { ItemStore, inOrder, itemOf } from './items';
 import { Memo } from './memo';
+import { type KeptEdits, takeFromSource } from './reimport';
 
 export interface Dataset {
   id: number;
@@ -24,6 +26,8 @@ export interface MediaInfo {
   gaze?: GazeSource;
   /** Where the dataset keeps this video with the overlay drawn on it, if it has one. */
   overlayVideo?: string;
+  /** The source's own record of it, such as its entry in meta_info.json. JSON as text, as a patch would drop its nulls. */
+  record?: string;
 }
 
 export interface MediaFile {
@@ -39,6 +43,10 @@ export interface DatasetItems {
   byId: Map<string, Item>;
 }
 
+interface LoadedItems extends DatasetItems {
+  placed: Map<string, { position: number | null; item: Item }>;
+}
+
 /** An arena is stored as a dataset of this kind, and so shares media, relinking, runs and removal. */
 export const ARENA = 'videoautoarena';
 
@@ -46,13 +54,14 @@ type MediaRow = Omit<MediaFile, 'info'> & { info: string };
 const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: JSON.parse(row.info) });
 
 const SELECT = 'SELECT id, name, benchmark, source, revision FROM datasets';
-const CURRENT_ITEMS = `FROM items i JOIN item_revisions r ON r.dataset_id = i.dataset_id AND r.item_id = i.id AND r.revision = i.revision
-  WHERE i.dataset_id = ?`;
 
 export class DatasetStore {
-  private readonly loaded = new Memo<number, DatasetItems>(8);
+  private readonly loaded = new Memo<number, LoadedItems>(8);
+  private readonly rows: ItemStore;
 
-  constructor(private readonly db: Database) {}
+  constructor(private readonly db: Database) {
+    this.rows = new ItemStore(db);
+  }
 
   list(kind: 'questions' | 'arenas' = 'questions'): Dataset[] {
     const all = this.db.all<Dataset>(`${SELECT} WHERE removed_at IS NULL ORDER BY id DESC`);
@@ -87,53 +96,26 @@ export class DatasetStore {
     return freeName(name, (candidate) => this.find(candidate) !== undefined);
   }
 
-  /** Makes `items` the dataset's content. A changed item gains a revision; one that is gone keeps its history. */
-  setItems(id: number, items: Item[]): void {
-    type Stored = { id: string; position: number | null; revision: number; data: string };
-    this.db.write(() => {
-      const stored = new Map(
-        this.db
-          .all<Stored>(`SELECT i.id, i.position, i.revision, r.data ${CURRENT_ITEMS}`, id)
-          .map((row) => [row.id, row]),
-      );
-      let changed = false;
-      items.forEach((item, position) => {
-        const before = stored.get(item.id);
-        stored.delete(item.id);
-        const data = JSON.stringify(item);
-        if (before?.data === data && before.position === position) return;
-        changed = true;
-        const revision = (before?.revision ?? 0) + Number(before?.data !== data);
-        this.db.run(
-          'INSERT INTO items VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET position = excluded.position, revision = excluded.revision',
-          id,
-          item.id,
-          position,
-          revision,
-        );
-        if (before?.data !== data)
-          this.db.run('INSERT INTO item_revisions VALUES (?, ?, ?, ?, ?)', id, item.id, revision, data, Date.now());
-      });
-      for (const gone of stored.values()) {
-        changed ||= gone.position !== null;
-        this.db.run('UPDATE items SET position = NULL WHERE dataset_id = ? AND id = ?', id, gone.id);
-      }
-      if (changed) this.db.run('UPDATE datasets SET revision = revision + 1 WHERE id = ?', id);
-    });
+  /** Takes `items` from the source. A changed item gains a revision, one that is gone keeps its history, and edits stay. */
+  setItems(id: number, items: Item[]): KeptEdits {
+    return this.db.write(() => takeFromSource(this.rows, id, items));
   }
 
-  /** In the source's order. */
+  /** In the source's order. After an edit, only what it changed is read again. */
   items(id: number): DatasetItems {
     const { revision } = this.byId(id);
-    const load = (): DatasetItems => {
-      const rows = this.db.all<{ data: string }>(
-        `SELECT r.data ${CURRENT_ITEMS} AND i.position IS NOT NULL ORDER BY i.position`,
-        id,
-      );
-      const list = rows.map((row): Item => JSON.parse(row.data));
-      return { revision, list, byId: new Map(list.map((item) => [item.id, item])) };
+    let earlier: LoadedItems | undefined;
+    const load = (): LoadedItems => {
+      const placed = earlier?.placed ?? new Map<string, { position: number | null; item: Item }>();
+      for (const row of this.rows.all(id, earlier?.revision))
+        placed.set(row.id, { position: row.position, item: itemOf(row) });
+      const list = inOrder(placed.values()).map(({ item }) => item);
+      return { revision, list, byId: new Map(list.map((item) => [item.id, item])), placed };
     };
-    return this.loaded.get(id, load, (known) => known.revision === revision);
+    return this.loaded.get(id, load, (known) => {
+      if (known.revision < revision) earlier = known;
+      return known.revision === revision;
+    });
   }
 
   findings(id: number): Finding[] {
@@ -150,6 +132,15 @@ export class DatasetStore {
   media(id: number): Map<string, MediaFile> {
     const rows = this.db.all<MediaRow>('SELECT id, name, path, info FROM media WHERE dataset_id = ? ORDER BY id', id);
     return new Map(rows.map((row) => [row.name, toMedia(row)]));
+  }
+
+  mediaNamed(id: number, name: string): MediaFile | undefined {
+    const file = this.db.get<MediaRow>(
+      'SELECT id, name, path, info FROM media WHERE dataset_id = ? AND name = ?',
+      id,
+      name,
+    );
+    return file && toMedia(file);
   }
 
   mediaById(id: number): MediaFile {

@@ -4,6 +4,8 @@ import { CallStore } from './calls';
 import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { FileCache } from './file-cache';
+import { ItemStore } from './items';
+import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
 import { VoteStore } from './votes';
 
@@ -13,6 +15,8 @@ const DEFAULT_CACHE_MB = 4096;
 export class Store {
   readonly db: Database;
   readonly datasets: DatasetStore;
+  readonly items: ItemStore;
+  readonly reviews: ReviewStore;
   readonly runs: RunStore;
   readonly calls: CallStore;
   readonly battles: BattleStore;
@@ -22,6 +26,8 @@ export class Store {
   constructor(readonly folder: string) {
     this.db = new Database(join(folder, 'framejudge.db'));
     this.datasets = new DatasetStore(this.db);
+    this.items = new ItemStore(this.db);
+    this.reviews = new ReviewStore(this.db);
     this.runs = new RunStore(this.db);
     this.calls = new CallStore(this.db);
     this.battles = new BattleStore(this.db);

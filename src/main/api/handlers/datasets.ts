@@ -41,7 +41,7 @@ export const datasetHandlers: Handlers<'datasets.'> = {
   'datasets.remove': ({ dataset }, open) => {
     const { store, engine } = open();
     const { id } = store.datasets.named(dataset);
-    const going = store.runs.list(id).find((run) => isActive(engine.status(run)));
+    const going = store.runs.running().find((run) => run.datasetId === id && isActive(engine.status(run)));
     if (going) throw new AppError('busy', `The run "${going.name}" is using it. Pause or cancel it first.`);
     store.datasets.remove(id);
     return { id };

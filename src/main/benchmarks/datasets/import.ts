@@ -1,13 +1,15 @@
 // Brings questions and results into the workspace. Importing the same path again updates what it made before.
+
 import { join } from 'node:path';
 import type { Input } from '../../../shared/api';
 import type { ImportReport } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
-import type { Item } from '../../../shared/items';
+import type { Finding, Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 import { isFile } from '../../formats/source';
 import type { SavedCall } from '../../store/calls';
 import type { Dataset } from '../../store/datasets';
+import { type KeptEdits, sourceItems } from '../../store/reimport';
 import type { Run } from '../../store/runs';
 import type { Store } from '../../store/store';
 import type { Benchmark, DatasetDraft, ResultSet } from '../benchmark';
@@ -19,12 +21,30 @@ import { relinkFolder } from './relink';
 import { datasetSummary } from './summary';
 
 /** A task's file that has been damaged since the last import must not take its questions, or links to them, out of the workspace. */
-function withDamagedTasks({ items, findings }: DatasetDraft, before: Item[]): Item[] {
+function withDamagedTasks({ items, findings }: DatasetDraft, earlier: () => Item[]): Item[] {
   if (!findings.some(({ rule, severity }) => rule === 'unreadable' && severity === 'error')) return items;
+  const before = earlier();
   const checks = new Map(before.map((item) => [item.id, item.check]));
   const linked = items.map((item) => (item.check === null ? { ...item, check: checks.get(item.id) ?? null } : item));
   const byTask = (list: Item[]) => Map.groupBy(list, (item) => item.task);
   return [...new Map([...byTask(before), ...byTask(linked)]).values()].flat();
+}
+
+function keptFindings({ changed, dropped }: KeptEdits): Finding[] {
+  const warning =
+    (message: string) =>
+    (item: string): Finding => ({
+      item,
+      rule: 'source-changed',
+      severity: 'warning',
+      message: `${item} was edited here, and ${message}`,
+    });
+  return [
+    ...changed.map(
+      warning("the source has since changed it too. The edit stands; the source's version is in its history."),
+    ),
+    ...dropped.map(warning('the source no longer holds it. It is kept: reject it to leave it out.')),
+  ];
 }
 
 function saveDataset(
@@ -44,8 +64,11 @@ function saveDataset(
     );
   }
   const { id } = earlier ?? datasets.create(name ?? draft.name, benchmark.id, source);
-  datasets.setItems(id, withDamagedTasks(draft, datasets.items(id).list));
-  datasets.setFindings(id, draft.findings);
+  const kept = datasets.setItems(
+    id,
+    withDamagedTasks(draft, () => sourceItems(store.items, id)),
+  );
+  datasets.setFindings(id, [...draft.findings, ...keptFindings(kept)]);
   // A link that the user made stands for as long as its file does.
   const linked = datasets.media(id);
   const needsLink = (media: string, path: string) =>
@@ -167,7 +190,10 @@ export async function importPath(store: Store, input: Input<'datasets.import'>):
     const dataset = imported ?? store.datasets.byId((runs[0] as Run).datasetId);
     const videos = input.videos ?? (benchmark.longVideoFrames ? process.env.LVB_PATH : undefined);
     if (videos) relinkFolder(store, dataset.id, videos, [...store.datasets.media(dataset.id).values()]);
-    const findings = [...(draft?.findings ?? []), ...results.flatMap((set) => set.findings)];
+    const findings = [
+      ...(imported ? store.datasets.findings(imported.id) : []),
+      ...results.flatMap((set) => set.findings),
+    ];
     return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
   });
 }

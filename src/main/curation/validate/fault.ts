@@ -1,0 +1,17 @@
+import type { Fault } from '../../../shared/curation/findings';
+import { type Item, optionText, type Question } from '../../../shared/items';
+
+type Report = (item: Item | null, rule: string, message: string, more?: Pick<Fault, 'fix' | 'other'>) => Fault;
+
+const reporter =
+  (severity: Fault['severity']): Report =>
+  (item, rule, message, more) => ({ item: item?.id ?? null, rule, severity, message, ...more });
+
+export const error = reporter('error');
+export const warning = reporter('warning');
+
+/** Texts are compared without regard to case or spacing. Punctuation counts, or `-1` would repeat `1`. */
+export const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
+
+/** The right answer in words, whichever label it has. */
+export const rightAnswer = (question: Question): string | null => optionText(question, question.key) ?? question.key;

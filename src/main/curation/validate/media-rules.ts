@@ -1,0 +1,110 @@
+// Faults that only an item's files can show. Each file is looked at once, and several at a time.
+import { readFile } from 'node:fs/promises';
+import PQueue from 'p-queue';
+import type { Fault } from '../../../shared/curation/findings';
+import { AppError, messageOf } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import type { Services } from '../../benchmarks/services';
+import { hashOf } from '../../formats/hash';
+import { isFile, statOf } from '../../formats/source';
+import { ffmpegPath } from '../../media/ffmpeg';
+import { headerSeconds } from '../../media/library';
+import { sizeOf } from '../../media/pictures';
+import type { MediaFile } from '../../store/datasets';
+import { error, warning } from './fault';
+
+const FILES_AT_ONCE = 8;
+/** Times are often rounded to whole seconds. */
+const SLACK_SECONDS = 0.5;
+
+const isTimed = ({ media }: Item): boolean => media.start !== undefined || media.end !== undefined;
+
+const overruns = ({ media: { start = 0, end = 0 } }: Item, seconds: number): boolean =>
+  (start > 0 && start >= seconds) || end > seconds + SLACK_SECONDS;
+
+/** Kept by the file's size and time, as even a fingerprint would read up to 32 MB of it. */
+async function statedSeconds({ store }: Services, path: string): Promise<number | undefined> {
+  const stats = statOf(path);
+  const name = `lengths/${hashOf([path, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
+  const kept = Number(store.cache.read(name)?.toString());
+  if (kept > 0) return kept;
+  const seconds = await headerSeconds(path);
+  if (seconds) store.cache.write(name, String(seconds));
+  return seconds;
+}
+
+async function videoFaults(services: Services, path: string, items: Item[], quick: boolean): Promise<Fault[]> {
+  if (quick) {
+    if (!items.some(isTimed)) return [];
+    const stated = await statedSeconds(services, path);
+    if (stated && !items.some((item) => overruns(item, stated))) return [];
+  }
+  const { duration } = (await services.media.video(path)).probe;
+  return items
+    .filter((item) => overruns(item, duration))
+    .map((item) => {
+      const { name, start = 0, end = start } = item.media;
+      const message = `It asks about ${start >= duration ? start : end} s, but ${name} ends at ${duration.toFixed(2)} s. Correct the time.`;
+      return error(item, 'time-outside-video', message);
+    });
+}
+
+async function pictureFaults(path: string, items: Item[], quick: boolean): Promise<Fault[]> {
+  // A target is never shown to the model, so a run need not wait for it.
+  if (quick) return [];
+  const { width, height } = await sizeOf(await readFile(path)).catch((cause) => {
+    throw new AppError(
+      'media',
+      `${path} is not a readable picture (${messageOf(cause).trim()}). Save it again as JPEG, PNG or WebP.`,
+    );
+  });
+  return items.flatMap((item) => {
+    if (!item.target) return [];
+    const [x1, y1, x2, y2] = item.target;
+    if (x1 >= 0 && y1 >= 0 && x2 > x1 && y2 > y1 && x2 <= width && y2 <= height) return [];
+    const message = `The target ${item.target.join(', ')} is not a box inside the ${width} x ${height} picture. Draw it again.`;
+    return error(item, 'target-outside-picture', message);
+  });
+}
+
+async function fileFaults(
+  services: Services,
+  file: MediaFile | undefined,
+  items: Item[],
+  quick: boolean,
+): Promise<Fault[]> {
+  const { name, kind } = (items[0] as Item).media;
+  // An overlay video has the timing of its original, and is enough for a run with gaze.
+  const path = [file?.path, file?.info.overlayVideo].find((own) => own && isFile(own));
+  if (!path) return items.map((item) => error(item, 'missing-media', `${file?.path ?? name} is missing. Relink it.`));
+  const onlyOverlay =
+    path === file?.path
+      ? []
+      : items.map((item) =>
+          warning(item, 'missing-media', `${file?.path} is missing, so it can only be run with gaze.`),
+        );
+  // A lack of ffmpeg is not the file's fault.
+  if (kind === 'video' && (!quick || items.some(isTimed))) ffmpegPath();
+  try {
+    const faults = kind === 'video' ? videoFaults(services, path, items, quick) : pictureFaults(path, items, quick);
+    return [...onlyOverlay, ...(await faults)];
+  } catch (cause) {
+    if (!(cause instanceof AppError)) throw cause;
+    return items.map((item) => error(item, 'unreadable-media', cause.message));
+  }
+}
+
+/** `quick` opens only the videos that an item gives a time in, and of those only the header if all is well. */
+export async function mediaFaults(
+  services: Services,
+  datasetId: number,
+  items: Item[],
+  quick: boolean,
+): Promise<Fault[]> {
+  const checks = [...Map.groupBy(items, (item) => item.media.name)].map(
+    ([name, own]) =>
+      () =>
+        fileFaults(services, services.store.datasets.mediaNamed(datasetId, name), own, quick),
+  );
+  return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat();
+}

@@ -1,0 +1,81 @@
+// Faults between items. Each rule looks things up by a signature, so the work grows linearly even on one long video.
+import type { Fault } from '../../../shared/curation/findings';
+import { clipName, type Item } from '../../../shared/items';
+import { meaning, terms } from '../../../shared/reading/words';
+import { error, plain, rightAnswer, warning } from './fault';
+
+/** Shorter questions are changed too much by one word, and longer ones would cost too many look-ups. */
+const NEAR_WORDS = { fewest: 4, most: 60 };
+const NEGATIONS = new Set(['not', 'no', 'never', 'without']);
+
+const optionSet = ({ options }: Item, reduce: (text: string) => string): string =>
+  options
+    .map(({ text }) => reduce(text))
+    .sort()
+    .join('\n');
+
+function repeat(item: Item, first: Item): Fault {
+  const [own, other] = [rightAnswer(item), rightAnswer(first)];
+  if (own !== null && other !== null && plain(own) !== plain(other)) {
+    const message = `${first.id} asks the same of the same media, but its key is "${other}" and this one's is "${own}". Correct one.`;
+    return error(item, 'conflicting-answers', message, { other: first.id });
+  }
+  const message = `It repeats ${first.id}: the same question of the same media. Reject or reword one.`;
+  // Rejecting the one that has the key would lose it.
+  return error(item, 'duplicate-item', message, {
+    other: first.id,
+    fix: own && !other ? undefined : 'reject-duplicates',
+  });
+}
+
+/** The same options and key, and a question that differs only in word forms, filler, or one added word. */
+function nearDuplicates(items: Item[]): Fault[] {
+  const alike = Map.groupBy(items, (item) => `${optionSet(item, meaning)}\0${meaning(rightAnswer(item) ?? '')}`);
+  return [...alike.values()].flatMap((group) => {
+    if (group.length < 2) return [];
+    const worded = group.map((item) => ({ item, words: terms(item.question) }));
+    const firstWith = new Map(worded.toReversed().map(({ item, words }) => [words.join(' '), item]));
+    return worded.flatMap(({ item, words }) => {
+      const comparable = words.length > NEAR_WORDS.fewest && words.length <= NEAR_WORDS.most;
+      const shorter = comparable
+        ? words.flatMap((word, at) => (NEGATIONS.has(word) ? [] : words.toSpliced(at, 1).join(' ')))
+        : [];
+      const other = [words.join(' '), ...shorter]
+        .map((text) => firstWith.get(text))
+        .find((found) => found && found !== item);
+      if (!other) return [];
+      const message = `It is nearly the same as ${other.id}, "${other.question}". Keep both only if they test different things.`;
+      return warning(item, 'near-duplicate', message, { other: other.id });
+    });
+  });
+}
+
+function repeats(items: Item[]): Fault[] {
+  const scene = ({ task, media, picture, persona }: Item) => [task, clipName(media), picture, persona].join('\0');
+  return [...Map.groupBy(items, scene).values()].flatMap((peers) => {
+    if (peers.length < 2) return [];
+    const same = [...Map.groupBy(peers, (item) => `${plain(item.question)}\0${optionSet(item, plain)}`).values()];
+    const exact = same.flatMap(([first, ...rest]) => rest.map((item) => repeat(item, first as Item)));
+    return [...exact, ...nearDuplicates(same.map(([first]) => first as Item))];
+  });
+}
+
+/** Matching questions whose keys are all the same, so that the set's videos do not conflict on them. */
+function sharedKeys(items: Item[]): Fault[] {
+  const inSets = items.filter((item) => item.conflict && item.check === undefined && item.key !== null);
+  // A table's `group` column names a set, and leaves it to the wording to say which questions match.
+  const matching = ({ task, conflict, question }: Item) =>
+    [task, conflict?.set, conflict?.match || plain(question)].join('\0');
+  return [...Map.groupBy(inSets, matching).values()].flatMap(([first, ...rest]) => {
+    const siblings = rest.filter((item) => first && clipName(item.media) !== clipName(first.media));
+    if (!first || siblings.length === 0) return [];
+    const key = rightAnswer(first) as string;
+    if (rest.some((item) => meaning(rightAnswer(item) as string) !== meaning(key))) return [];
+    const message = `${first.id}, on a conflicting video, has the same key, "${key}". A model can get both right without telling them apart.`;
+    return siblings.map((item) => warning(item, 'shared-key', message, { other: first.id }));
+  });
+}
+
+export function pairFaults(items: Item[]): Fault[] {
+  return [...repeats(items), ...sharedKeys(items)];
+}
