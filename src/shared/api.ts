@@ -17,6 +17,7 @@ import type {
   VideoFacts,
 } from './datasets';
 import { type GazeOutputs, gazeInputs } from './gaze-api';
+import type { Size } from './geometry';
 import type { Finding } from './items';
 import { type ModelOutputs, modelInputs } from './models-api';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
@@ -50,6 +51,7 @@ export const inputs = {
     name: text.optional(),
     videos: text.optional(),
     questionsOnly: z.boolean().optional(),
+    benchmark: text.optional(),
   }),
 
   'datasets.list': none,
@@ -69,6 +71,7 @@ export const inputs = {
   'datasets.restore': z.object({ id: z.number().int() }),
 
   'media.video': z.object({ id: z.number().int() }),
+  'media.picture': z.object({ id: z.number().int() }),
 
   'runs.plan': runRequestSchema,
   'runs.start': runRequestSchema,
@@ -156,6 +159,7 @@ export interface Outputs
   'datasets.restore': null;
 
   'media.video': VideoFacts;
+  'media.picture': Size & { fingerprint: string };
 
   'runs.plan': RunPlan;
   'runs.start': { id: number };

@@ -20,6 +20,8 @@ export interface ItemMedia {
   /** As the source names it. The dataset maps it to a file, which relinking can change. */
   name: string;
   kind: 'video' | 'image';
+  /** The picture's address on the web. It is fetched only when the user allows it. */
+  url?: string;
   /** Seconds from the first presented frame. */
   start?: number;
   end?: number;
@@ -42,6 +44,8 @@ export interface Item extends Question {
   /** For an open question: other answers that are right, and answers that are always wrong. */
   alsoRight?: string[];
   alwaysWrong?: string[];
+  /** For an open question that lists options: the letter of the right one. */
+  keyLetter?: string;
   /** Who is asking. A judge is told; the tested model never is. */
   persona?: string;
   /** Items with the same value are one question graded in several ways, and share one reply. */

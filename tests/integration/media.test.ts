@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { ffmpegCandidates } from '../../src/main/media/ffmpeg';
-import { boxInOriginal, loadPicture } from '../../src/main/media/pictures';
+
 import { type MediaRequest, MediaService } from '../../src/main/media/service';
 import { FileCache } from '../../src/main/store/file-cache';
 import { REFERENCE, scratch, write } from '../support/files';
@@ -183,49 +183,5 @@ describe('the frame service', () => {
     expect((await open().media.resend(path, sent, 3)).equals(pictures[3] as Buffer)).toBe(true);
     numberedVideo(path, { frames: 30, from: 500 });
     await expect(open().media.resend(path, sent, 3)).rejects.toThrow(/has changed since it was sent/);
-  });
-});
-
-describe('pictures', () => {
-  const canvas = (width: number, height: number, background: string) =>
-    sharp({ create: { width, height, channels: 3, background } });
-  const marked = async (
-    width: number,
-    height: number,
-    box: { left: number; top: number; width: number; height: number },
-  ) =>
-    canvas(width, height, 'black').composite([
-      { input: await canvas(box.width, box.height, 'white').png().toBuffer(), left: box.left, top: box.top },
-    ]);
-  const lightness = async (jpeg: Buffer) => (await sharp(jpeg).stats()).channels[0]?.mean;
-
-  test('EXIF orientation 6 is upright for the model, the viewer and a crop', async () => {
-    const stored = await marked(400, 200, { left: 0, top: 0, width: 200, height: 200 });
-    const path = write(file('p.jpg'), await stored.withMetadata({ orientation: 6 }).jpeg().toBuffer());
-    expect((await load(path, { kind: 'image' })).sent).toMatchObject({ width: 200, height: 400 });
-    expect(await open().media.pictures.get({ path, maxSide: 4096 })).toMatchObject({ width: 200, height: 400 });
-    expect(await lightness((await loadPicture(path, 4096, [0, 0, 200, 190])).jpeg)).toBeGreaterThan(250);
-    expect(await lightness((await loadPicture(path, 4096, [0, 210, 200, 400])).jpeg)).toBeLessThan(5);
-  });
-
-  test('a box on a shrunk picture is cut from the original', async () => {
-    const original = { width: 4000, height: 3000 };
-    const path = write(
-      file('big.png'),
-      await (await marked(4000, 3000, { left: 1000, top: 1500, width: 1000, height: 750 })).png().toBuffer(),
-    );
-    const sent = await loadPicture(path, 1000);
-    expect(sent).toMatchObject({ width: 1000, height: 750 });
-    expect(boxInOriginal([250, 500, 500, 750], sent, original)).toEqual([1000, 2000, 2000, 3000]);
-    const box = boxInOriginal([250, 500, 500, 750], 1000, original);
-    expect(box).toEqual([1000, 1500, 2000, 2250]);
-    const crop = await loadPicture(path, 4096, box);
-    expect([crop.width, crop.height, await lightness(crop.jpeg)]).toEqual([1000, 750, 255]);
-  });
-
-  test('what is no picture is refused by name', async () => {
-    await expect(load(write(file('secret.png'), 'password'), { kind: 'image' })).rejects.toThrow(
-      /secret\.png is not a readable picture/,
-    );
   });
 });

@@ -1,13 +1,15 @@
 // What the page's media addresses stand for. They hold ids only, never paths.
+import type { Outputs } from '../../shared/api';
 import type { VideoFacts } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
+import { areaOf, type Box, overlapOf, viewOf, wholeOf } from '../../shared/geometry';
 import type { Services } from '../benchmarks/services';
 import { directType } from '../media/playback';
 import { probeWarnings } from '../media/probe';
 
 export type MediaBody = { type: string } & ({ path: string } | { bytes: Uint8Array<ArrayBuffer> });
 
-const VIEWER_SIDE = 4096;
+const VIEWER_SIDE = 2048;
 
 async function playable({ store, media, emit }: Services, id: number) {
   const file = store.datasets.mediaById(id);
@@ -35,21 +37,36 @@ export async function videoFacts(services: Services, id: number): Promise<VideoF
   };
 }
 
-/** `/media/video/<id>`, `/media/picture/<id>`, or `/media/sent/<id>/<call>/<position>` for a picture that a model was sent. */
-export async function resolveMedia(services: Services, pathname: string): Promise<MediaBody> {
-  const { store, media } = services;
-  const [, kind, id, call, position] = /^\/media\/(video|picture|sent)\/(\d+)(?:\/(\d+)\/(\d+))?$/.exec(pathname) ?? [];
-  if (kind === 'video') return (await playable(services, Number(id))).body;
+export async function pictureFacts({ store, media }: Services, id: number): Promise<Outputs['media.picture']> {
+  const { width, height, fingerprint } = await media.pictures.open(store.datasets.mediaById(id).path);
+  return { width, height, fingerprint };
+}
+
+async function viewerPicture({ store, media }: Services, id: number, part: number[]): Promise<Buffer | undefined> {
+  const file = await media.pictures.open(store.datasets.mediaById(id).path);
+  const box = part.length === 4 ? overlapOf(part as Box, wholeOf(file)) : wholeOf(file);
+  if (areaOf(box) === 0) return undefined;
+  return (await media.pictures.get({ path: file.path, maxSide: VIEWER_SIDE, view: viewOf(box, VIEWER_SIDE) })).jpeg;
+}
+
+function sentPicture({ store, media }: Services, id: number, [call = 0, position = 0]: number[]) {
   // Positions run through all of a call's pictures.
-  const pictures = (kind === 'sent' ? (store.calls.byId(Number(call))?.media ?? []) : []).flatMap((own) =>
-    Array.from({ length: own.frames.length || 1 }, (_, place) => ({ own, place })),
-  );
-  const sent = pictures[Number(position)];
-  if (!sent && kind !== 'picture') throw new AppError('not-found', `There is nothing at ${pathname}.`);
-  const { path } = store.datasets.mediaById(Number(id));
-  const jpeg = sent
-    ? await media.resend(path, sent.own, sent.place)
-    : (await media.pictures.get({ path, maxSide: VIEWER_SIDE })).jpeg;
+  const sent = store.calls
+    .byId(call)
+    ?.media.flatMap((own) => Array.from({ length: own.frames.length || 1 }, (_, place) => ({ own, place })))[position];
+  return sent && media.resend(store.datasets.mediaById(id).path, sent.own, sent.place);
+}
+
+/**
+ * `/media/video/<id>`; `/media/picture/<id>`, with `/<x1>/<y1>/<x2>/<y2>` for a part in full detail; or
+ * `/media/sent/<id>/<call>/<position>` for a picture that a model was sent.
+ */
+export async function resolveMedia(services: Services, pathname: string): Promise<MediaBody> {
+  const [, kind, numbers] = /^\/media\/(video|picture|sent)\/(\d+(?:\/\d+)*)$/.exec(pathname) ?? [];
+  const [id = 0, ...rest] = numbers?.split('/').map(Number) ?? [];
+  if (kind === 'video') return (await playable(services, id)).body;
+  const jpeg = kind && (await (kind === 'sent' ? sentPicture : viewerPicture)(services, id, rest));
+  if (!jpeg) throw new AppError('not-found', `There is nothing at ${pathname}.`);
   // Copied, because sharp's WebAssembly build returns views of shared memory, which cannot cross to another process.
   return { type: 'image/jpeg', bytes: new Uint8Array(jpeg) };
 }

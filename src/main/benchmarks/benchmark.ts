@@ -14,6 +14,8 @@ export interface DatasetDraft {
   /** Where each of the items' media is expected, by name. */
   media: Map<string, string>;
   mediaInfo?: Map<string, MediaInfo>;
+  /** The content of media that the source holds in itself. Their paths, and those of pictures on the web, are relative to the workspace. */
+  embedded?: Map<string, () => Uint8Array>;
   findings: Finding[];
 }
 
@@ -91,7 +93,9 @@ export interface Benchmark {
   /** The tasks whose plain mean is the headline figure. */
   headlineTasks?: string[];
   /** The questions in the benchmark's own layout, and where in it each medium belongs, by its name. */
-  write?(items: Item[]): { files: OutputFile[]; media: Map<string, string> };
+  write?(items: Item[], info?: Map<string, MediaInfo>): { files: OutputFile[]; media: Map<string, string> };
+  /** An item's unknown fields as one flat record, where `extra` is not that already. */
+  unknownFields?(item: Item): Record<string, unknown>;
   /** The benchmark's own result files, by format name. */
   exports: Record<string, (model: string, graded: GradedItem[], run: ExportedRun) => OutputFile[]>;
 }

@@ -24,9 +24,11 @@ export function benchmarkOf({ benchmark }: { benchmark: string }): Benchmark {
 export async function recognise(
   path: string,
   wanted: 'dataset' | 'both',
+  /** The benchmark to try first, for a file that fits two. */
+  first?: string,
 ): Promise<Contents & { benchmark: Benchmark; path: string }> {
   const source = openSource(path);
-  for (const benchmark of BENCHMARKS) {
+  for (const benchmark of new Set([...(first ? [benchmarkOf({ benchmark: first })] : []), ...BENCHMARKS])) {
     const contents = await benchmark.read(source, wanted);
     if (contents) return { ...contents, benchmark, path: source.path };
   }

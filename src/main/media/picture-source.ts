@@ -1,35 +1,73 @@
+import PQueue from 'p-queue';
 import type { SentMedia } from '../../shared/calls';
+import { AppError } from '../../shared/errors';
+import { viewOf, wholeOf } from '../../shared/geometry';
+import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
+import { Memo } from '../store/memo';
 import { fingerprintOf } from './fingerprint';
-import { loadPicture, sizeOf } from './pictures';
+import { drawView, openPicture, type PictureFile } from './picture-file';
+import type { Picture } from './pictures';
 import type { LoadedMedia, MediaRequest } from './service';
+
+/** A progressive JPEG or an interlaced PNG is decoded whole, at some 400 MB for 8,000 x 8,000, so few are open at once. */
+const DRAWN_AT_ONCE = 2;
 
 type Wanted = Pick<MediaRequest, 'path' | 'maxSide' | 'view'>;
 
+const cacheName = (fingerprint: string, { maxSide, view }: Wanted): string =>
+  `${fingerprint}/${view ? `view-${hashOf(view).slice(0, 16)}` : `${maxSide}--1`}.jpg`;
+
+/** Still pictures and views of them, as JPEG, from the cache or from the file. */
 export class PictureSource {
+  private readonly drawing = new PQueue({ concurrency: DRAWN_AT_ONCE });
+  private readonly headers = new Memo<string, Promise<PictureFile>>(1024);
+
   constructor(private readonly cache: FileCache) {}
 
-  async get({ path, maxSide }: Wanted) {
+  async open(path: string): Promise<PictureFile & { fingerprint: string }> {
     const fingerprint = await fingerprintOf(path);
-    const name = `${fingerprint}/${maxSide}--1.jpg`;
-    const kept = this.cache.read(name);
-    if (kept) return { jpeg: kept, fingerprint, ...(await sizeOf(kept)) };
-    const picture = await loadPicture(path, maxSide);
-    this.cache.write(name, picture.jpeg);
-    return { ...picture, fingerprint };
+    return { ...(await this.headers.get(fingerprint, () => openPicture(path))), path, fingerprint };
+  }
+
+  /** The view, or without one the whole picture, shrunk to fit `maxSide`. */
+  async get(wanted: Wanted): Promise<Picture & { fingerprint: string }> {
+    const file = await this.open(wanted.path);
+    const view = wanted.view ?? viewOf(wholeOf(file), wanted.maxSide);
+    const name = cacheName(file.fingerprint, wanted);
+    const draw = async () => {
+      const drawn = await drawView(file, view);
+      this.cache.write(name, drawn);
+      return drawn;
+    };
+    // The cache is read again in the queue, as another item may have wanted the same picture.
+    const jpeg = this.cache.read(name) ?? (await this.drawing.add(() => this.cache.read(name) ?? draw()));
+    return { jpeg, fingerprint: file.fingerprint, width: view.width, height: view.height };
   }
 
   async load(request: MediaRequest): Promise<LoadedMedia> {
+    const { path, maxSide, view, url } = request;
+    const sent = { path, maxSide, view, url, frames: [] };
+    if (url) {
+      const facts = { fingerprint: '', width: view?.width ?? 0, height: view?.height ?? 0 };
+      return { sent: { ...sent, ...facts }, pictures: [], content: [new URL(url)], warnings: [] };
+    }
     const { jpeg, ...facts } = await this.get(request);
-    const sent = { ...facts, path: request.path, maxSide: request.maxSide, frames: [] };
-    return { sent, pictures: [jpeg], content: [jpeg], warnings: [] };
+    return { sent: { ...sent, ...facts }, pictures: [jpeg], content: [jpeg], warnings: [] };
   }
 
+  /** A picture of an earlier request: from the cache, or drawn again if the file is still the one that was sent. */
   async resend(linked: string, sent: SentMedia): Promise<Buffer> {
-    return (await this.get({ ...sent, path: linked })).jpeg;
+    const kept = sent.fingerprint && this.cache.read(cacheName(sent.fingerprint, sent));
+    if (kept) return kept;
+    const path = (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
+    if (!sent.url && (await fingerprintOf(path)) !== sent.fingerprint)
+      throw new AppError('media', `${path} has changed since it was sent, and the old picture is no longer cached.`);
+    return (await this.get({ ...sent, path })).jpeg;
   }
 
+  /** For a model that reads files: the file itself, once it is known to be a picture. */
   async file({ path }: Wanted): Promise<string> {
-    return path;
+    return (await this.open(path)).path;
   }
 }

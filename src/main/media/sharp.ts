@@ -20,6 +20,10 @@ function hideNativeBuild(): void {
 /** Loaded on first use: scoring files needs no pictures. */
 export function loadSharp(): typeof Sharp {
   if (!loaded && process.versions.electron && process.platform === 'linux') hideNativeBuild();
-  loaded ??= load('sharp') as typeof Sharp;
+  if (!loaded) {
+    loaded = load('sharp') as typeof Sharp;
+    // Its cache goes by file name, so it would hold on to large pictures and serve a replaced file's old pixels.
+    loaded.cache(false);
+  }
   return loaded;
 }

@@ -5,7 +5,7 @@ import { hashOf } from '../formats/hash';
 import { fingerprintOf } from '../media/fingerprint';
 import { type LoadedMedia, type MediaLoader, type MediaRequest, type MediaService, overlayKey } from '../media/service';
 import { CallError, costOf, type Model, type ModelRequest, mediaOf, textOf } from '../models/model';
-import { withRetries } from '../models/retry';
+import { underPolicy } from '../models/retry';
 import type { CallStore, SavedCall } from '../store/calls';
 import type { Step } from './job';
 import { replyWarnings } from './warnings';
@@ -78,7 +78,7 @@ async function callModel(
   try {
     for (const media of mediaOf(request))
       if (model.readsFiles !== true && model.readsFiles !== media.kind) loaded.set(media, await loadMedia(media));
-    result.reply = await withRetries(attempt, model.maxRetries, halt);
+    result.reply = await underPolicy(model, request, attempt, halt);
     result.cost = costOf(model, result.reply);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;

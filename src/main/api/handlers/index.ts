@@ -1,6 +1,6 @@
 import { buildDemo } from '../../demo/build';
 import { appVersion } from '../../formats/bundled';
-import { videoFacts } from '../media-files';
+import { pictureFacts, videoFacts } from '../media-files';
 import { arenaHandlers } from './arena';
 import { importAnything, scoreAnything } from './by-content';
 import { compareHandlers } from './compare';
@@ -21,6 +21,7 @@ export const handlers: Handlers = {
   import: (input, open) => importAnything(open().store, input),
   score: (input) => scoreAnything(input),
   'media.video': ({ id }, open) => videoFacts(open(), id),
+  'media.picture': ({ id }, open) => pictureFacts(open(), id),
   ...arenaHandlers,
   ...datasetHandlers,
   ...gazeHandlers,
