@@ -1,15 +1,8 @@
 import { UserRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { create } from 'zustand';
 import { Button } from '../../ui/Button';
+import { setPerson, usePerson } from '../../ui/person';
 import { Empty } from '../../ui/states';
-
-const useJudge = create(() => ({ judge: localStorage.getItem('judge') ?? '' }));
-
-function setJudge(judge: string): void {
-  localStorage.setItem('judge', judge);
-  useJudge.setState({ judge });
-}
 
 /** Votes, and what has been seen of the names, belong to a person. This asks who it is, once. */
 export function AsJudge({
@@ -21,7 +14,7 @@ export function AsJudge({
   title?: string;
   about?: string;
 }) {
-  const { judge } = useJudge();
+  const { name: judge } = usePerson();
   const [typed, setTyped] = useState('');
   if (judge) return children(judge);
   const form = (
@@ -29,7 +22,7 @@ export function AsJudge({
       className="row"
       onSubmit={(event) => {
         event.preventDefault();
-        setJudge(typed.trim());
+        setPerson(typed.trim());
       }}
     >
       <input
@@ -53,10 +46,10 @@ export function AsJudge({
 }
 
 export function JudgeBadge() {
-  const { judge } = useJudge();
+  const { name: judge } = usePerson();
   if (!judge) return null;
   return (
-    <Button look="quiet" icon={UserRound} title="Change who this is" onClick={() => setJudge('')}>
+    <Button look="quiet" icon={UserRound} title="Change who this is" onClick={() => setPerson('')}>
       {judge}
     </Button>
   );
