@@ -61,8 +61,15 @@ export class RunStore {
 
   /** Newest first. The work done for an arena is listed only under that arena. */
   list(datasetId?: number): Run[] {
-    const sql = `${SELECT} AND iif(@id IS NULL, d.benchmark != @arena, d.id = @id) ORDER BY r.id DESC`;
+    const sql = `${SELECT} AND iif(@id IS NULL, d.benchmark != @arena, d.id = @id)
+      AND json_extract(settings, '$.making') IS NULL ORDER BY r.id DESC`;
     return this.db.all<Row>(sql, { id: datasetId ?? null, arena: ARENA }).map(toRun);
+  }
+
+  /** Newest first: the model work that makes a dataset's questions, which `list` leaves out. */
+  making(datasetId: number): Run[] {
+    const sql = `${SELECT} AND d.id = ? AND json_extract(settings, '$.making') IS NOT NULL ORDER BY r.id DESC`;
+    return this.db.all<Row>(sql, datasetId).map(toRun);
   }
 
   running(): Run[] {
