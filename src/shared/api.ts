@@ -24,6 +24,7 @@ import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './o
 import { runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunPlan, RunSummary } from './runs';
 import type { TaskScores } from './stats/scores';
+import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
 
 const none = z.object({});
 const text = z.string().min(1);
@@ -77,7 +78,7 @@ export const inputs = {
   'runs.start': runRequestSchema,
   'runs.pause': run,
   'runs.cancel': run,
-  'runs.resume': run.extend({ judge: text.nullable().optional() }),
+  'runs.resume': run.extend({ judge: text.nullable().optional(), budget: z.number().positive().nullable().optional() }),
   'runs.retry': run,
   'runs.wait': run,
   'runs.remove': run,
@@ -92,6 +93,7 @@ export const inputs = {
     ...filters,
     subgroup: text.optional(),
     outcome: z.enum(OUTCOMES).optional(),
+    searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
   }),
   'runs.result': readRun.extend({ item: text }),
   'runs.export': readRun.extend({ format: text.optional(), out: text }),

@@ -33,6 +33,8 @@ export interface Item extends Question {
   media: ItemMedia;
   /** The source's own wording of the question (option lines included) and of the answer, for prompts and exports. */
   source: { question: string; answer: string };
+  /** The key that the source gave, while an edit has changed it. A verdict recorded in a results file was ruled on that one. */
+  sourceKey?: string | null;
   /** For an open reply that is graded by answering this other question from it, as in TempCompass captioning. Null if it is missing. */
   check?: Question | null;
   /** One more picture for the model, by its media name. */

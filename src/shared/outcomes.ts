@@ -1,3 +1,5 @@
+import type { SearchMark } from './search';
+
 export const OUTCOMES = ['correct', 'wrong', 'unread', 'failed'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -33,6 +35,7 @@ export interface Mark {
   /** For a test point: whether an alert was due, and whether one was given. */
   alert?: { due: boolean; given: boolean };
   conflict?: ConflictMark;
+  search?: SearchMark;
 }
 
 export const creditOf = ({ outcome, tieCredit = 0 }: Mark): number => (outcome === 'correct' ? 1 : tieCredit);

@@ -69,6 +69,15 @@ export const runRequestSchema = selectionSchema.extend({
   spacing: z.enum(['even', 'recent']).optional(),
   /** `text-only` sends no picture or frame. `crop-black` blacks out each picture that a tool returns. */
   mode: z.enum(['standard', 'crop-black', 'text-only']).optional(),
+  /** For a visual search. Tools are on unless this is false. */
+  tools: z.boolean().optional(),
+  multipleChoice: z.boolean().optional(),
+  maxNullRetries: whole.max(20).optional(),
+  dataFormat: z.enum(['local', 'url', 'file']).optional(),
+  /** Pictures that a dataset gives by address may be fetched. */
+  allowRemoteImages: z.boolean().optional(),
+  /** The most that the run may spend in all, in dollars. */
+  budget: positive.optional(),
   /** Frames go out of order. */
   shuffle: z.boolean().optional(),
   /** Frames carry the gaze overlay, and the prompt explains it. */

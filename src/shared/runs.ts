@@ -1,8 +1,9 @@
 import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
-import type { Item } from './items';
+import type { Finding, Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
 import type { Ring, Selection } from './requests';
+import type { Condition, SearchSettings, Trace } from './search';
 import type { Tally } from './stats/scores';
 
 export const DEFAULT_FRAMES = 8;
@@ -35,13 +36,31 @@ export interface RunSettings {
     perSecond?: boolean;
     subtitles?: boolean;
     spacing?: 'recent';
+    shuffle?: true;
   };
   /** Present where frames carry the gaze overlay. */
   gaze?: { ring: Ring; overlayVideos?: string };
   alert?: 'now';
+  /** No picture or frame goes to the model or the judge. */
+  textOnly?: true;
+  search?: SearchSettings;
+  /** Absent where pictures are embedded in the request. */
+  delivery?: 'url' | 'file';
+  /** What the user allows. It moves no score, so a later request may change it. */
+  allowed?: { remoteImages?: boolean; budget?: number };
   prompts: Record<string, PromptFile>;
   /** For work done for an arena: what was asked for. */
   arena?: StepRequest;
+  /** For work that makes a dataset's questions: what was asked for. */
+  making?: object;
+}
+
+/** What a run withholds from its model, if anything. */
+export function conditionOf({ textOnly, search, sampling }: RunSettings): Condition | 'shuffled' {
+  if (textOnly) return 'text-only';
+  if (sampling?.shuffle) return 'shuffled';
+  if (search && !search.tools) return 'no-tools';
+  return search?.tools?.black ? 'crop-black' : 'standard';
 }
 
 /** Can change over a run's life without asking the tested model again. */
@@ -68,6 +87,9 @@ export interface RunSummary {
   /** A person's own answers. */
   person: boolean;
   gaze: boolean;
+  condition: Condition | 'shuffled';
+  /** In dollars. */
+  budget: number | null;
   status: RunStatus;
   error: string | null;
   createdAt: number;
@@ -92,9 +114,34 @@ export interface RunDetail extends RunSummary {
   headlineTasks: string[];
   /** The same model's latest run on this dataset in the other gaze condition. */
   twin: number | null;
+  /** It is a visual search, made here, so it has traces and ablations. */
+  searches: boolean;
+}
+
+/** What is left to do in a run. A reply cached by another run costs nothing, and is not taken off. */
+export interface Estimate {
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** In dollars; null where a price is unknown. */
+  cost: number | null;
+  /** What the figures rest on. */
+  basis: string;
 }
 
 export interface RunPlan {
+  estimate: Estimate;
+  /** Limits of the provider that the run would pass, and the like. */
+  warnings: string[];
+  /** What validation says of the chosen items, errors first, and how many there are in all. */
+  findings: Finding[];
+  findingCount: number;
+  /** Items left out because a review rejected them. */
+  rejected: number;
+  /** The hosts of pictures that are only on the web. */
+  remoteHosts: string[];
+  /** The long side of what is sent, at most. */
+  side: number;
   items: number;
   /** Items that no call will be made for, because their media are missing. */
   missing: number;
@@ -124,4 +171,5 @@ export interface ResultDetail {
   answer: CallRecord;
   verdict: CallRecord | null;
   recorded: RecordedVerdict | null;
+  trace: Trace | null;
 }

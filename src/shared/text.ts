@@ -20,3 +20,12 @@ export function duration(seconds: number): string {
 export function some(names: string[], most = 5): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
+
+/** To the cent, or to two figures where that would show a sum as nothing. */
+export function dollars(sum: number): string {
+  const cents =
+    sum === 0 || sum >= 0.1
+      ? { minimumFractionDigits: 2, maximumFractionDigits: 2 }
+      : { minimumFractionDigits: 2, maximumFractionDigits: Math.min(8, 1 - Math.floor(Math.log10(sum))) };
+  return `$${sum.toLocaleString('en-US', cents)}`;
+}

@@ -1,10 +1,14 @@
 // What a benchmark supplies. Running, judging, scoring and the screens are common to all.
 
-import type { RecordedVerdict } from '../../shared/calls';
+import type { CallRecord, RecordedVerdict, Reply } from '../../shared/calls';
+import type { Size } from '../../shared/geometry';
 import type { Finding, Item } from '../../shared/items';
 import type { Grade } from '../../shared/outcomes';
 import type { RunSettings } from '../../shared/runs';
+import type { Trace } from '../../shared/search';
 import type { Source } from '../formats/source';
+import type { MediaRequest } from '../media/service';
+import type { ModelRequest } from '../models/model';
 import type { MediaInfo } from '../store/datasets';
 
 export interface DatasetDraft {
@@ -60,6 +64,27 @@ export interface OutputFile {
   content: string;
 }
 
+/** For a benchmark whose answer may take several calls. Each part depends only on the replies so far, so a resume needs no state. */
+export interface Dialogue {
+  /** The prompt files that it needs besides the item's own. */
+  prompts: string[];
+  judgePrompt: string;
+  /** Whether another call follows these replies. */
+  continues(replies: Reply[], settings: RunSettings): boolean;
+  /** `original` is the picture's size, unless only its address is known. */
+  request(
+    item: Item,
+    picture: (MediaRequest & { original?: Size }) | undefined,
+    replies: Reply[],
+    settings: RunSettings,
+  ): ModelRequest;
+  /** The part of a reply that may be graded. */
+  spoken(reply: Reply): string;
+  /** Whether a reply moves the work on, with an answer or a tool call. */
+  isUsable(reply: Reply, earlier: Reply[], settings: RunSettings): boolean;
+  trace(item: Item, calls: CallRecord[], settings: RunSettings): Trace;
+}
+
 export interface Benchmark {
   id: string;
   title: string;
@@ -70,7 +95,7 @@ export interface Benchmark {
   /** Recognises its files by content. Null if the source holds none. `wanted` lets it skip what will not be used. */
   read(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null>;
   /** The prompt file that puts an item to a model. */
-  promptName(item: Item, settings: Pick<RunSettings, 'alert'>): string;
+  promptName(item: Item, settings: Pick<RunSettings, 'alert' | 'textOnly' | 'search'>): string;
   /** Frames for each video, where the benchmark's reference run does not send 8. */
   frames?: number;
   /** What a Python model is told, where that is not the window's end. */
@@ -90,6 +115,7 @@ export interface Benchmark {
     /** Null where the judge's reply holds no verdict. */
     grade(item: Item, verdict: string): Pick<Grade, 'outcome' | 'why' | 'tieCredit'> | null;
   };
+  dialogue?: Dialogue;
   /** The tasks whose plain mean is the headline figure. */
   headlineTasks?: string[];
   /** The questions in the benchmark's own layout, and where in it each medium belongs, by its name. */

@@ -6,9 +6,10 @@ import { custom } from './custom/index';
 import { streamGaze } from './streamgaze/index';
 import { tempCompass } from './tempcompass/index';
 import { videoAutoBench } from './videoautobench/index';
+import { visualNeedle } from './visualneedle/index';
 
 /** Tried in this order, so the loosest format comes last. */
-const BENCHMARKS: Benchmark[] = [streamGaze, tempCompass, videoAutoBench, custom];
+const BENCHMARKS: Benchmark[] = [streamGaze, tempCompass, videoAutoBench, visualNeedle, custom];
 
 export class UnknownLayout extends AppError {}
 

@@ -4,7 +4,7 @@ import { AppError } from '../../shared/errors';
 import { hashOf } from '../formats/hash';
 import { fingerprintOf } from '../media/fingerprint';
 import { type LoadedMedia, type MediaLoader, type MediaRequest, type MediaService, overlayKey } from '../media/service';
-import { CallError, costOf, type Model, type ModelRequest, mediaOf, textOf } from '../models/model';
+import { CallError, costOf, type Model, type ModelRequest, mediaOf, type Part, partsOf, textOf } from '../models/model';
 import { underPolicy } from '../models/retry';
 import type { CallStore, SavedCall } from '../store/calls';
 import type { Step } from './job';
@@ -33,32 +33,47 @@ const failsItemOnly = (error: unknown): error is AppError =>
     ? error.failure === 'passing' || error.failure === 'item'
     : error instanceof AppError && (error.kind === 'media' || error.kind === 'input');
 
-/** Covers everything that can change the reply, with each file's content in place of its path. */
+/** A part with its file's content in place of its path. */
+async function partKey(part: Part): Promise<unknown> {
+  if (part.type === 'text') return part.text;
+  const {
+    path,
+    kind,
+    start,
+    end,
+    frames,
+    maxSide,
+    perSecond = false,
+    subtitles = [],
+    spacing,
+    overlay,
+    shuffle,
+    view,
+    url,
+  } = part.media;
+  const content = [url ?? (await fingerprintOf(path)), maxSide];
+  if (kind === 'image') return view ? [...content, view] : content;
+  const sampling = [
+    frames,
+    start ?? null,
+    end ?? null,
+    perSecond,
+    subtitles,
+    spacing ?? null,
+    overlay ? await overlayKey(overlay) : null,
+  ];
+  return [...content, ...sampling, ...(shuffle ? ['shuffled'] : [])];
+}
+
+/** Covers everything that can change the reply. What a request does not use adds nothing, so that stored keys still match. */
 async function requestKey(model: Model, request: ModelRequest): Promise<string> {
-  const parts = request.parts.map(async (part) => {
-    if (part.type === 'text') return part.text;
-    const { path, kind, start, end, frames, maxSide, perSecond = false, subtitles = [], spacing, overlay } = part.media;
-    return [
-      await fingerprintOf(path),
-      maxSide,
-      ...(kind === 'video'
-        ? [
-            frames,
-            start ?? null,
-            end ?? null,
-            perSecond,
-            subtitles,
-            spacing ?? null,
-            overlay ? await overlayKey(overlay) : null,
-          ]
-        : []),
-    ];
-  });
-  return hashOf([model.name, model.identity, await Promise.all(parts)]);
+  const { tools, turns = [] } = request;
+  const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
+  return hashOf([model.name, model.identity, await Promise.all(partsOf(request).map(partKey)), ...conversation]);
 }
 
 async function callModel(
-  model: Model,
+  { model, upload }: Step,
   request: ModelRequest,
   { loadMedia, asFile, halt, abort }: AskContext,
 ): Promise<Result> {
@@ -78,6 +93,10 @@ async function callModel(
   try {
     for (const media of mediaOf(request))
       if (model.readsFiles !== true && model.readsFiles !== media.kind) loaded.set(media, await loadMedia(media));
+    for (const media of upload ? loaded.values() : [])
+      media.content = await Promise.all(
+        media.content.map((piece) => (upload && Buffer.isBuffer(piece) ? upload(piece) : piece)),
+      );
     result.reply = await underPolicy(model, request, attempt, halt);
     result.cost = costOf(model, result.reply);
   } catch (error) {
@@ -116,7 +135,7 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
 
   let key: string;
   try {
-    request = typeof step.request === 'function' ? step.request() : step.request;
+    request = typeof step.request === 'function' ? await step.request() : step.request;
     key = await requestKey(step.model, request);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
@@ -125,9 +144,10 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
       ? { call: saved, isNew: false }
       : save(null, { ...NOTHING, error: error.message }, false);
   }
-  if (saved?.requestKey === key && (saved.usable || !context.retry)) return { call: saved, isNew: false };
+  if (saved?.requestKey === key && (saved.usable || step.keep || !context.retry)) return { call: saved, isNew: false };
   const earlier = calls.cached(key, runId, job, context.fresh);
   if (earlier)
     return save(key, { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings }, true);
-  return save(key, await callModel(step.model, request, context), false);
+  const call = () => callModel(step, request, context);
+  return save(key, await (step.budget ? step.budget.spend(call) : call()), false);
 }

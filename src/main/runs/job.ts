@@ -2,6 +2,7 @@ import type { Reply } from '../../shared/calls';
 import type { MediaRequest } from '../media/service';
 import type { Model, ModelRequest } from '../models/model';
 import type { SavedCall } from '../store/calls';
+import type { Budget } from './budget';
 
 export interface Step {
   /** Names this call within its job. */
@@ -10,9 +11,14 @@ export interface Step {
   basis: string;
   model: Model;
   /** A function is called when the step is reached. If it fails on bad input, that fails this step alone. */
-  request: ModelRequest | (() => ModelRequest);
+  request: ModelRequest | (() => ModelRequest | Promise<ModelRequest>);
   /** Whether a reply is whole. One that is not is saved, but never cached, and is asked for again on a retry. */
   isUsable(reply: Reply): boolean;
+  /** Later calls rest on the saved one, so it is not asked for again even if it is not usable. */
+  keep?: boolean;
+  budget?: Budget;
+  /** Gives a picture an address, for a request whose pictures go by address. */
+  upload?(jpeg: Buffer): Promise<URL>;
 }
 
 /** Gives the saved call for a step, making the call first if there is none. */

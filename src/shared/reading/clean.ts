@@ -33,7 +33,7 @@ export function plainText(text: string): string {
 }
 
 const MARKED = [
-  /<(?:final_)?answer>([^<]{1,2000})(?:<\/(?:final_)?answer>|$)/gi,
+  /<(?:final_)?answer>((?:(?!<\/?(?:final_)?answer>).){1,2000})(?:<\/(?:final_)?answer>|$)/gis,
   /\\boxed\s*\{((?:[^{}]|\{[^{}]*\}){1,500})\}/g,
   /["'](?:final_|best_)?(?:answer|option|choice|verdict)["']\s*:\s*["']?([^"'\n}]{1,500})/gi,
 ];

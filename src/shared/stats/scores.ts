@@ -1,5 +1,6 @@
 import { creditOf, type Mark, type Outcome } from '../outcomes';
 import { type Cluster, clusteredShare, toClusters } from './interval';
+import { type SearchScores, searchScores } from './search';
 import { matchedGroups } from './sets';
 
 /** Percentages run from 0 to 100, unrounded. `low` and `high` bound a 95% interval. */
@@ -22,6 +23,7 @@ export interface TaskScores extends Tally {
   task: string;
   /** For alerts, with yes as the positive. */
   detection?: { precision: number; recall: number; f1: number };
+  search?: SearchScores;
   groups: (Tally & { name: string })[];
   subgroups: (Tally & { name: string; group: string | undefined })[];
   /** Null where no group of matching questions counts. `oneAnswer` counts groups that got one answer for opposite keys. */
@@ -91,6 +93,7 @@ export function scoreTasks(marks: readonly Mark[]): TaskScores[] {
       subgroups: subgroups.sort((a, b) => `${a.group} ${a.name}`.localeCompare(`${b.group} ${b.name}`)),
       sets: setScores(own),
       detection: detection(own),
+      search: searchScores(own),
     };
   });
 }

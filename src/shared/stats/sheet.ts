@@ -1,12 +1,14 @@
 // The score sheet: the JSON that outside scripts read. Fields may be added, never renamed.
+
 import type { ScoreReport } from '../api';
 import type { ReaderName } from '../outcomes';
 import { answeredAccuracy, type Share, type Tally, type TaskScores } from './scores';
+import type { SearchScores } from './search';
 
 type Bounded = { accuracy: number; low: number; high: number };
 type Counts = { total: number; correct: number };
 
-export interface SheetTask extends Tally {
+export interface SheetTask extends Tally, Partial<SearchScores> {
   accuracy_answered: number;
   precision?: number;
   recall?: number;
@@ -45,6 +47,7 @@ function sheetTask(scores: TaskScores): SheetTask {
     failed,
     ...bounded(scores),
     ...Object.fromEntries(Object.entries(scores.detection ?? {}).map(([name, value]) => [name, round(value)])),
+    ...scores.search,
     accuracy_answered: round(answeredAccuracy(scores)),
     groups: byName(groups, counts),
     subgroups: byName(subgroups, counts),

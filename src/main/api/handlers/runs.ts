@@ -1,17 +1,33 @@
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
+import { draftRun } from '../../benchmarks/evaluation/draft';
 import { exportRun } from '../../benchmarks/evaluation/export';
+import { planRun } from '../../benchmarks/evaluation/plan';
 import { counted } from '../../benchmarks/evaluation/report';
-import { planRun, resumeRun, startRun } from '../../benchmarks/evaluation/runner';
+import { resumeRun, startRun } from '../../benchmarks/evaluation/runner';
 import { runDetail, runReport, runResult, runResults, runSummary } from '../../benchmarks/evaluation/views';
+import { validate } from '../../curation/validate/index';
 import type { Handlers } from './types';
 
+const FINDINGS_IN_A_PLAN = 200;
+
 export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare'> = {
-  'runs.plan': (request, open) => planRun(open(), request),
+  'runs.plan': async (request, open) => {
+    const draft = draftRun(open(), request);
+    const { items } = draft;
+    const [plan, checked] = await Promise.all([
+      planRun(open(), draft),
+      validate(open(), draft.dataset, { items, quick: true }),
+    ]);
+    // The plan speaks of missing media itself, as only it knows which files this run needs.
+    const findings = checked.findings.filter(({ rule }) => rule !== 'missing-media');
+    const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
+  },
   'runs.start': async (request, open) => ({ id: await startRun(open(), request) }),
   'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
   'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'cancel'),
-  'runs.resume': ({ run, judge }, open) => resumeRun(open(), run, 'unfinished', judge),
+  'runs.resume': ({ run, judge, budget }, open) => resumeRun(open(), run, 'unfinished', judge, budget),
   'runs.retry': ({ run }, open) => resumeRun(open(), run, 'failures'),
   'runs.wait': async ({ run }, open) => {
     const { store, engine } = open();
@@ -36,7 +52,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare'> = {
   'runs.going': (_, open) => {
     const going = open()
       .store.runs.running()
-      .filter((run) => isActive(open().engine.status(run)));
+      .filter((run) => !run.settings.making && isActive(open().engine.status(run)));
     const arena = going.filter((run) => run.settings.arena).length;
     return { runs: going.length - arena, arena };
   },

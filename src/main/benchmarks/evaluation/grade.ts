@@ -6,8 +6,9 @@ import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
 import { cutToCaption } from '../../../shared/reading/caption';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readReply } from '../../../shared/reading/robust';
+import { matchAnswer } from '../../../shared/reading/short-answer';
 import { readPicks, readVerdict } from '../../../shared/reading/verdict';
-import { meaning, normalised } from '../../../shared/reading/words';
+import { meaning } from '../../../shared/reading/words';
 import { IS_MISSING } from '../../media/fingerprint';
 import type { Benchmark } from '../benchmark';
 
@@ -37,15 +38,17 @@ const outcomeOf = (correct: boolean) => (correct ? 'correct' : 'wrong');
 /** Whether there is anything outside the reasoning to read. */
 export const hasAnswer = (reply: Reply): boolean => withoutReasoning(reply.text ?? '') !== '';
 
-function whyNoAnswer({ text, reasoning, refusal, finishReason }: Reply): string {
+function whyNoAnswer({ text, reasoning, refusal, finishReason, toolCalls }: Reply): string {
   if (refusal) return `The model refused: ${refusal}`;
   if (finishReason === 'content_filter') return "The provider's content filter withheld the reply.";
   if (finishReason === 'length')
     return 'The model reached its token limit before it gave an answer. Raise its max_tokens.';
+  if (toolCalls?.length || text?.includes('<tool_call>'))
+    return 'The model was still calling tools when its turns ran out.';
   return reasoning || text?.trim() ? 'The reply holds reasoning but no answer.' : 'The reply is empty.';
 }
 
-function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderName): RuleGrade {
+function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderName, letters = false): RuleGrade {
   if (benchmark.judging) {
     const said = withoutReasoning(text);
     if (item.key === null)
@@ -67,18 +70,19 @@ function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderNa
   const { read, why } = readReply(text, item);
   if (item.key === null) return unread('The item has no valid key to grade against.', read);
   if (read === null) return { ...unread(why), forJudge: spoken };
-  const correct = item.kind === 'open' ? normalised(read) === normalised(item.key) : read === item.key;
-  if (item.kind === 'open' && !correct)
+  const match = item.kind === 'open' ? matchAnswer(read, item, letters) : { correct: read === item.key, why };
+  if (!match)
     return {
       ...unread(`The reply differs from the key, "${item.key}". Only a judge can say whether it means the same.`, read),
-      forJudge: spoken,
+      // A search's last turn may weigh several readings before its tag commits to one.
+      forJudge: benchmark.dialogue ? read : spoken,
     };
   return {
-    outcome: outcomeOf(correct),
+    outcome: outcomeOf(match.correct),
     read,
     chosen: read,
     matched: true,
-    why: `${why} The key is ${keyText(item).replace(/\.$/, '')}.`,
+    why: `${match.why} The key is ${keyText(item).replace(/\.$/, '')}.`,
   };
 }
 
@@ -118,6 +122,8 @@ export function gradeByRule(
   item: Item,
   { reply, error, recorded }: Evidence,
   reader: ReaderName,
+  /** An open question's option letter counts as an answer. */
+  letters = false,
 ): RuleGrade {
   if (!reply)
     return {
@@ -129,9 +135,15 @@ export function gradeByRule(
       absent: error === NOT_ASKED || error?.endsWith(IS_MISSING),
     };
   // Such a benchmark has no rule but its judge, so its recorded verdicts serve every reader.
-  if (recorded && (reader === 'recorded' || benchmark.judging))
-    return asRecorded(benchmark, item, reply.text ?? '', recorded);
-  return hasAnswer(reply) ? byRule(benchmark, item, reply.text ?? '', reader) : unread(whyNoAnswer(reply));
+  if (recorded && (reader === 'recorded' || benchmark.judging)) {
+    if (item.sourceKey === undefined) return asRecorded(benchmark, item, reply.text ?? '', recorded);
+    // The verdict was ruled on a key that has since been corrected. Only a caption's judge never saw the key.
+    const rule = byRule(benchmark, item, reply.text ?? '', 'robust');
+    return (item.check && gradeByJudge(benchmark, item, rule, { text: recorded.judge ?? '' })) || rule;
+  }
+  const text = benchmark.dialogue?.spoken(reply) ?? reply.text;
+  if (hasAnswer({ text })) return byRule(benchmark, item, text ?? '', reader, letters);
+  return unread(whyNoAnswer(reply));
 }
 
 /** The grade that a judge's reply gives, or null if it holds no verdict. */

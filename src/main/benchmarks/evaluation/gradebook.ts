@@ -1,6 +1,8 @@
 // A run's grades, derived from its saved calls and kept up to date as calls arrive.
+
 import type { Item } from '../../../shared/items';
 import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
+import type { Trace } from '../../../shared/search';
 import { clip } from '../../../shared/text';
 import { hashOf } from '../../formats/hash';
 import type { SavedCall } from '../../store/calls';
@@ -10,11 +12,15 @@ import type { Store } from '../../store/store';
 import type { Benchmark } from '../benchmark';
 import { benchmarkOf } from '../registry';
 import { gradeByJudge, gradeByRule, toMark } from './grade';
-import { answerBasis, jobOf, STEPS, verdictRequest } from './steps';
+import { jobOf, STEPS, verdictRequest } from './steps';
+import { isOver, savedTurns, searchMark } from './turns';
 
 export interface Examined {
   grade: Grade;
+  /** The last of `turns`. */
   answer: SavedCall;
+  turns: SavedCall[];
+  trace: Trace | null;
   verdict: SavedCall | null;
   /** The run has a judge, which has yet to see this reply. */
   awaitsJudge: boolean;
@@ -53,14 +59,17 @@ export class Gradebook {
     return benchmarkOf(this.store.datasets.byId(run.datasetId));
   }
 
-  /** Undefined where the item has not been asked, or has changed since. */
+  /** Undefined where the item has not been asked to the end, or has changed since. */
   examine(run: Run, item: Item, reader: ReaderName, benchmark = this.benchmark(run)): Examined | undefined {
-    const answer = this.store.calls.current(run.id, jobOf(item, run), STEPS.answer, answerBasis(item));
-    if (!answer) return undefined;
-    const { forJudge, ...grade } = gradeByRule(benchmark, item, answer, reader);
-    if (forJudge === undefined) return { grade, answer, verdict: null, awaitsJudge: false };
+    const turns = savedTurns(this.store.calls, benchmark, run, item);
+    const answer = turns.at(-1);
+    if (!answer || !isOver(benchmark, run, turns)) return undefined;
+    const { forJudge, ...grade } = gradeByRule(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
+    const trace = (run.settings.search && benchmark.dialogue?.trace(item, turns, run.settings)) ?? null;
+    const ruled = { grade, answer, turns, trace, verdict: null, awaitsJudge: false };
+    if (forJudge === undefined) return ruled;
     const unsettled = (more: string) => ({ ...grade, why: `${grade.why} ${more}` });
-    if (!run.judge) return { grade: unsettled('This run has no judge.'), answer, verdict: null, awaitsJudge: false };
+    if (!run.judge) return { ...ruled, grade: unsettled('This run has no judge.') };
     const verdict = this.store.calls.current(
       run.id,
       jobOf(item, run),
@@ -68,18 +77,12 @@ export class Gradebook {
       verdictRequest(benchmark, item, forJudge, run.judge).basis,
     );
     if (!verdict)
-      return {
-        grade: unsettled('The judge has not seen it.'),
-        answer,
-        verdict: null,
-        awaitsJudge: reader === run.reader,
-      };
+      return { ...ruled, grade: unsettled('The judge has not seen it.'), awaitsJudge: reader === run.reader };
     const judged = verdict.reply && gradeByJudge(benchmark, item, grade, verdict.reply);
     return {
+      ...ruled,
       grade: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),
-      answer,
       verdict,
-      awaitsJudge: false,
     };
   }
 
@@ -105,13 +108,16 @@ export class Gradebook {
     page.lastCall = changed.reduce((last, { id }) => Math.max(last, id), page.lastCall);
     for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) {
       const examined = this.examine(run, item, reader, benchmark);
-      if (!examined) continue;
-      const { grade, answer, verdict, awaitsJudge } = examined;
+      if (!examined) {
+        page.byId.delete(item.id);
+        continue;
+      }
+      const { grade, answer, turns, trace, verdict, awaitsJudge } = examined;
       const retryable = (!run.imported && !answer.usable) || verdict?.usable === false;
       page.byId.set(item.id, {
         item,
         grade,
-        mark: toMark(item, grade),
+        mark: { ...toMark(item, grade), ...(trace && { search: searchMark(item, run, turns, trace) }) },
         excerpt: clip(answer.reply?.text?.trim() || grade.why, 160),
         awaitsJudge,
         retryable,

@@ -1,19 +1,18 @@
-import { basename, join } from 'node:path';
-import { AppError } from '../../../shared/errors';
+import { dirname } from 'node:path';
 import type { Item } from '../../../shared/items';
-import type { PromptFile, RunSettings } from '../../../shared/runs';
-import { isFile } from '../../formats/source';
-import { subtitlesOf } from '../../media/library';
-import type { MediaRequest } from '../../media/service';
-import type { Model, Part } from '../../models/model';
+import type { Model } from '../../models/model';
+import { Budget } from '../../runs/budget';
 import type { Ask, Job } from '../../runs/job';
-import { fillPrompt, loadPrompts } from '../../runs/prompts';
-import type { MediaFile } from '../../store/datasets';
+import { loadPrompts } from '../../runs/prompts';
+import { uploader } from '../../runs/upload';
+import type { SavedCall } from '../../store/calls';
 import type { Run } from '../../store/runs';
-import type { Store } from '../../store/store';
 import { benchmarkOf } from '../registry';
+import type { Services } from '../services';
 import { gradeByJudge, gradeByRule, hasAnswer } from './grade';
-import { answerBasis, jobOf, STEPS, verdictRequest } from './steps';
+import { promptNames, Requests } from './requests';
+import { jobOf, STEPS, turnStep, verdictRequest } from './steps';
+import { isOver, repliesOf, savedTurns } from './turns';
 
 export interface Cast {
   /** Null for imported results, which can only be judged. */
@@ -21,71 +20,56 @@ export interface Cast {
   judge: Model | null;
 }
 
-export const GAZE_PROMPT = 'gaze-overlay';
-
-/** Under gaze: the user's overlay video if there is one, else the plain video with raw gaze to draw. Undefined with neither. */
-export function shownFile(
-  { name, path, info }: MediaFile,
-  { ring, overlayVideos }: NonNullable<RunSettings['gaze']>,
-): Pick<MediaRequest, 'path' | 'overlay'> | undefined {
-  const ready = overlayVideos ? join(overlayVideos, basename(name)) : info.overlayVideo;
-  return ready && isFile(ready) ? { path: ready } : info.gaze && { path, overlay: { source: info.gaze, ring } };
+function budgetOf({ store }: Services, run: Run): Budget | undefined {
+  const limit = run.settings.allowed?.budget;
+  if (limit === undefined) return undefined;
+  const { cost, calls } = store.calls.spent(run.id);
+  return new Budget(limit, cost ?? 0, cost ? cost / calls : undefined);
 }
 
-/** For each item: ask the model, then the judge if no rule settles the reply. */
-export function evaluationJobs(store: Store, run: Run, items: Item[], { model, judge }: Cast): Job[] {
-  const benchmark = benchmarkOf(store.datasets.byId(run.datasetId));
-  const files = store.datasets.media(run.datasetId);
-  const { sampling, gaze } = run.settings;
-  const promptName = (item: Item) => benchmark.promptName(item, run.settings);
-  const withGaze = new Map([...files].map(([name, file]) => [name, gaze && shownFile(file, gaze)]));
-  // The run's own prompts stand, whatever the files say now. An item of a kind that is new to the run brings its file.
-  const added = items.map(promptName).filter((name) => model && !run.settings.prompts[name]);
-  const prompts = { ...loadPrompts(store.folder, added), ...run.settings.prompts };
+function uploadOf({ models }: Services, run: Run) {
+  const command = run.settings.delivery === 'url' && models.terms(run.model).uploadCommand;
+  return command ? uploader(command, dirname(models.config.path)) : undefined;
+}
 
-  const mediaFor = ({ media: { name, kind, start, end } }: Item, frames: number, maxSide: number): MediaRequest => ({
-    ...{ path: files.get(name)?.path ?? name, kind, start, end, frames, maxSide },
-    perSecond: benchmark.longVideoFrames !== undefined,
-  });
-  const shownToModel = (item: Item): MediaRequest | undefined =>
-    sampling && {
-      ...mediaFor(item, sampling.frames, item.media.kind === 'video' ? sampling.frameSide : sampling.pictureSide),
-      ...withGaze.get(item.media.name),
-      spacing: sampling.spacing,
-      questionTime: benchmark.questionTime?.(item),
-    };
-  const shownToJudge = (item: Item) =>
-    benchmark.judging && mediaFor(item, benchmark.judging.frames, benchmark.judging.maxSide);
-  const request = (item: Item, media: MediaRequest | undefined, text: string) => () => {
-    const file = files.get(item.media.name);
-    if (gaze && media && isFile(media.path) && !withGaze.get(item.media.name)) {
-      throw new AppError(
-        'media',
-        `${item.media.name} has no gaze. Put its overlay video in gaze_viz_video/, or choose its raw gaze on the dataset's Gaze tab.`,
-      );
-    }
-    const picture = media && item.picture && files.get(item.picture);
-    const more: Part[] = picture
-      ? [{ type: 'media', media: { path: picture.path, kind: 'image', frames: 1, maxSide: media.maxSide } }]
-      : [];
-    const seen: Part[] = media
-      ? [{ type: 'media', media: { ...media, subtitles: file && media.perSecond ? subtitlesOf(file) : undefined } }]
-      : [];
-    return { parts: [...seen, ...more, { type: 'text' as const, text }] };
+/** For each item: ask the model, for as many turns as it takes, then the judge if no rule settles the reply. */
+export function evaluationJobs(services: Services, run: Run, items: Item[], { model, judge }: Cast): Job[] {
+  const { store } = services;
+  const benchmark = benchmarkOf(store.datasets.byId(run.datasetId));
+  const { dialogue } = benchmark;
+  // The run's own prompts stand, whatever the files say now. An item of a kind that is new to the run brings its file.
+  const added = model ? promptNames(benchmark, items, run.settings).filter((name) => !run.settings.prompts[name]) : [];
+  const settings = { ...run.settings, prompts: { ...loadPrompts(store.folder, added), ...run.settings.prompts } };
+  const requests = new Requests(benchmark, store.datasets.media(run.datasetId), settings);
+  const budget = budgetOf(services, run);
+  const upload = uploadOf(services, run);
+
+  /** How many saved turns stand even if they were empty: all but a failed one, unless they ended with no answer. */
+  const turnsKept = (item: Item): number => {
+    const saved = dialogue ? savedTurns(store.calls, benchmark, run, item) : [];
+    const last = saved.at(-1);
+    if (!last?.reply) return saved.length - 1;
+    return isOver(benchmark, run, saved) && !last.usable ? 0 : saved.length;
   };
 
-  const answerTo = (item: Item, ask: Ask) => {
-    const basis = answerBasis(item);
-    if (!model) return store.calls.current(run.id, item.id, STEPS.answer, basis);
-    const asked = fillPrompt(prompts[promptName(item)] as PromptFile, { question: item.source.question });
-    const text = gaze ? `${prompts[GAZE_PROMPT]?.text}\n\n${asked}` : asked;
-    return ask({
-      name: STEPS.answer,
-      basis,
-      model,
-      request: request(item, shownToModel(item), text),
-      isUsable: hasAnswer,
-    });
+  const answerTo = async (item: Item, ask: Ask): Promise<SavedCall | undefined> => {
+    if (!model) return savedTurns(store.calls, benchmark, run, item).at(-1);
+    const kept = turnsKept(item);
+    const turns: SavedCall[] = [];
+    while (!isOver(benchmark, run, turns)) {
+      const replies = repliesOf(turns);
+      const call = await ask({
+        ...turnStep(item, turns),
+        model,
+        budget,
+        upload,
+        keep: turns.length < kept,
+        request: () => requests.toModel(item, replies, services.media),
+        isUsable: (reply) => dialogue?.isUsable(reply, replies, settings) ?? hasAnswer(reply),
+      });
+      turns.push(call);
+    }
+    return turns.at(-1);
   };
 
   return [...Map.groupBy(items, (item) => jobOf(item, run))].map(([id, sharing]) => {
@@ -94,18 +78,21 @@ export function evaluationJobs(store: Store, run: Run, items: Item[], { model, j
       const answer = await answerTo(first, ask);
       if (!answer || !judge || !run.judge) return;
       for (const item of sharing) {
-        const rule = gradeByRule(benchmark, item, answer, run.reader);
+        const rule = gradeByRule(benchmark, item, answer, run.reader, settings.search?.multipleChoice);
         if (rule.forJudge === undefined) continue;
         const { text, basis } = verdictRequest(benchmark, item, rule.forJudge, run.judge);
         await ask({
           name: STEPS.verdict,
           basis,
           model: judge,
-          request: request(item, shownToJudge(item), text),
+          budget,
+          upload,
+          request: () => requests.toJudge(item, text),
           isUsable: (reply) => gradeByJudge(benchmark, item, rule, reply) !== null,
         });
       }
     };
-    return { id, media: [shownToModel(first), judge && shownToJudge(first)].filter((media) => !!media), work };
+    const media = [requests.shownToModel(first), judge && requests.shownToJudge(first)];
+    return { id, media: media.filter((own) => !!own), work };
   });
 }

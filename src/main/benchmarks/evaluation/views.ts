@@ -5,8 +5,16 @@ import type { Page } from '../../../shared/datasets';
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
-import type { PromptFile, ResultDetail, ResultRow, RunDetail, RunSummary } from '../../../shared/runs';
+import {
+  conditionOf,
+  type PromptFile,
+  type ResultDetail,
+  type ResultRow,
+  type RunDetail,
+  type RunSummary,
+} from '../../../shared/runs';
 import { tally } from '../../../shared/stats/scores';
+import { SEARCH_FILTERS } from '../../../shared/stats/search';
 import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
 import { itemFilter } from '../datasets/filter';
@@ -26,6 +34,8 @@ export function runSummary({ store, engine, gradebook }: Services, run: Run): Ru
     judge: run.judge?.name ?? null,
     person: run.settings.model.type === 'person',
     gaze: run.settings.gaze !== undefined,
+    condition: conditionOf(run.settings),
+    budget: run.settings.allowed?.budget ?? null,
     tasks: [...new Set(items.map((item) => item.task))],
     total: items.length,
     done,
@@ -49,6 +59,9 @@ export function recordedSettings(
     ...settings.selection,
     gaze: settings.gaze && { overlay: true, ...settings.gaze },
     alert: settings.alert,
+    mode: settings.search || settings.textOnly ? conditionOf(settings) : undefined,
+    search: settings.search,
+    dataFormat: settings.delivery,
     reader,
     prompts: named(settings.prompts),
     judge: judge ? { name: judge.name, ...judge.model, prompts: named(judge.prompts) } : undefined,
@@ -70,10 +83,16 @@ export function runDetail(services: Services, run: Run): RunDetail {
     warnings: calls.warnings(run.id),
     formats: Object.keys(benchmark.exports),
     headlineTasks: benchmark.headlineTasks ?? [],
+    searches: run.settings.search !== undefined,
     twin:
       services.store.runs
         .list(run.datasetId)
-        .find((other) => other.model === run.model && !other.settings.gaze !== !run.settings.gaze)?.id ?? null,
+        .find(
+          (other) =>
+            other.model === run.model &&
+            conditionOf(other.settings) === conditionOf(run.settings) &&
+            !other.settings.gaze !== !run.settings.gaze,
+        )?.id ?? null,
   };
 }
 
@@ -95,7 +114,12 @@ export function runReport({ store, gradebook }: Services, run: Run, reader = run
 export function runResults({ store, gradebook }: Services, input: Input<'runs.results'>): Page<ResultRow> {
   const passes = itemFilter(input);
   const { rows } = gradebook.of(store.runs.get(input.run), input.reader);
-  const kept = rows.filter(({ item, grade }) => (!input.outcome || grade.outcome === input.outcome) && passes(item));
+  const kept = rows.filter(
+    ({ item, mark }) =>
+      (!input.outcome || mark.outcome === input.outcome) &&
+      (!input.searched || SEARCH_FILTERS[input.searched](mark)) &&
+      passes(item),
+  );
   return pageOf(kept, input, ({ item, grade }) => ({
     id: item.id,
     task: item.task,
@@ -112,7 +136,7 @@ export function runResult({ store, gradebook }: Services, input: Input<'runs.res
   const item = store.datasets.items(run.datasetId).byId.get(input.item);
   const examined = item && gradebook.examine(run, item, input.reader ?? run.reader);
   if (!item || !examined) throw new AppError('not-found', `The run "${run.name}" has no result for ${input.item}.`);
-  const { grade, answer, verdict } = examined;
+  const { grade, answer, verdict, trace } = examined;
   return {
     item,
     mediaId: store.datasets.media(run.datasetId).get(item.media.name)?.id ?? 0,
@@ -120,5 +144,6 @@ export function runResult({ store, gradebook }: Services, input: Input<'runs.res
     answer,
     verdict,
     recorded: answer.recorded,
+    trace,
   };
 }

@@ -1,0 +1,34 @@
+// What a run would do, said before any call is made.
+import type { RunPlan } from '../../../shared/runs';
+import { presenceIn } from '../datasets/relink';
+import type { Services } from '../services';
+import type { Draft } from './draft';
+import { estimateRun } from './estimate';
+import { needsFile } from './requests';
+
+export async function planRun(services: Services, draft: Draft): Promise<Omit<RunPlan, 'findings' | 'findingCount'>> {
+  const { dataset, benchmark, items, missing, existing, rejected, settings } = draft;
+  const answered = existing ? services.gradebook.of(existing).rows.filter((row) => !row.retryable) : [];
+  const settled = new Set([...missing, ...answered.map((row) => row.item)].map((item) => item.id));
+  const hasFile = items.some((item) => item.media.url) ? presenceIn(services.store, dataset.id) : () => true;
+  const remote = items.flatMap((item) =>
+    item.media.url && !hasFile(item) && needsFile(item, settings) ? item.media.url : [],
+  );
+  const { frames = 0, frameSide = 0, pictureSide = 0 } = settings.sampling ?? {};
+  return {
+    items: items.length,
+    missing: missing.length,
+    missingNames: [...new Set(missing.map((item) => item.media.name))],
+    rejected,
+    remoteHosts: [...new Set(remote.map((url) => new URL(url).host))],
+    frames,
+    side: items.some((item) => item.media.kind === 'video') ? frameSide : pictureSide,
+    needJudge: items.filter((item) => item.check || benchmark.judging).length,
+    resumes: existing ? { id: existing.id, name: existing.name, done: answered.length } : null,
+    ...(await estimateRun(
+      services,
+      draft,
+      items.filter((item) => !settled.has(item.id)),
+    )),
+  };
+}

@@ -1,0 +1,63 @@
+import type { Mark } from '../outcomes';
+
+/** How a set of searches went. These names are those of the score sheet. */
+export interface SearchScores {
+  /** Right by exact or normalised match, with no judge. */
+  match_only: { correct: number; accuracy: number };
+  judge: { ruled: number; correct: number };
+  tools: { calls: number; refused: number; items: number; by_name: Record<string, number> };
+  model_calls: number;
+  tokens: { input: number; output: number };
+  /** Among items with a known target that had tools and got a reply. An error is any reply that is not correct. */
+  target: {
+    items: number;
+    found: number;
+    never_found: number;
+    found_but_misread: number;
+    right_without_finding: number;
+  } | null;
+}
+
+/** The groups that a search can be listed by. */
+export const SEARCH_FILTERS = {
+  'never-found': ({ search, outcome }: Mark) =>
+    search?.found === false && (outcome === 'wrong' || outcome === 'unread'),
+  misread: ({ search, outcome }: Mark) => search?.found === true && (outcome === 'wrong' || outcome === 'unread'),
+  'right-unseen': ({ search, outcome }: Mark) => search?.found === false && outcome === 'correct',
+  found: ({ search, outcome }: Mark) => search?.found === true && outcome !== 'failed',
+};
+export type SearchFilter = keyof typeof SEARCH_FILTERS;
+
+export function searchScores(marks: readonly Mark[]): SearchScores | undefined {
+  const searches = marks.flatMap((mark) => mark.search ?? []);
+  if (searches.length === 0) return undefined;
+  const having = (test: (mark: Mark) => boolean) => marks.filter(test).length;
+  const total = (field: 'calls' | 'refused' | 'input' | 'output') => searches.reduce((sum, own) => sum + own[field], 0);
+  const byMatch = having(({ matched, outcome }) => matched && outcome === 'correct');
+  const tools = searches.flatMap((own) => own.tools);
+  const aimed = having(({ search, outcome }) => typeof search?.found === 'boolean' && outcome !== 'failed');
+  return {
+    match_only: { correct: byMatch, accuracy: Math.round((10_000 * byMatch) / marks.length) / 100 },
+    judge: {
+      ruled: having(({ matched, outcome }) => !matched && (outcome === 'correct' || outcome === 'wrong')),
+      correct: having(({ matched, outcome }) => !matched && outcome === 'correct'),
+    },
+    tools: {
+      calls: tools.length,
+      refused: total('refused'),
+      items: searches.filter((own) => own.tools.length > 0).length,
+      by_name: Object.fromEntries([...Map.groupBy(tools, (name) => name)].map(([name, own]) => [name, own.length])),
+    },
+    model_calls: total('calls'),
+    tokens: { input: total('input'), output: total('output') },
+    target: aimed
+      ? {
+          items: aimed,
+          found: having(SEARCH_FILTERS.found),
+          never_found: having(SEARCH_FILTERS['never-found']),
+          found_but_misread: having(SEARCH_FILTERS.misread),
+          right_without_finding: having(SEARCH_FILTERS['right-unseen']),
+        }
+      : null,
+  };
+}
