@@ -1,12 +1,13 @@
 // Brings questions and results into the workspace. Importing the same path again updates what it made before.
 
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Input } from '../../../shared/api';
 import type { ImportReport } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { Finding, Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 import { isFile } from '../../formats/source';
+import { writeWhole } from '../../formats/write';
 import type { SavedCall } from '../../store/calls';
 import type { Dataset } from '../../store/datasets';
 import { type KeptEdits, sourceItems } from '../../store/reimport';
@@ -73,7 +74,12 @@ function saveDataset(
   const linked = datasets.media(id);
   const needsLink = (media: string, path: string) =>
     !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && isFile(path));
-  datasets.linkMedia(id, new Map([...draft.media].filter(([media, path]) => needsLink(media, path))));
+  const paths = new Map([...draft.media].map(([media, path]) => [media, resolve(store.folder, path)]));
+  for (const [media, bytes] of draft.embedded ?? []) {
+    const path = paths.get(media) as string;
+    if (!isFile(path)) writeWhole(path, bytes());
+  }
+  datasets.linkMedia(id, new Map([...paths].filter(([media, path]) => needsLink(media, path))));
   for (const [media, info] of draft.mediaInfo ?? [])
     datasets.describeMedia(id, media, { ...info, gaze: linked.get(media)?.info.gaze ?? info.gaze });
   return datasets.byId(id);
@@ -172,12 +178,14 @@ function saveResults(store: Store, dataset: Dataset, items: Item[], { model, ent
 }
 
 export async function importPath(store: Store, input: Input<'datasets.import'>): Promise<ImportReport> {
+  // A file that fits two benchmarks stays the one that it was first imported as.
+  const earlier = store.datasets.list().findLast(({ source }) => source === resolve(input.path));
   const {
     benchmark,
     path,
     dataset: draft,
     results,
-  } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both');
+  } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both', input.benchmark ?? earlier?.benchmark);
   return store.db.write(() => {
     const imported = draft ? saveDataset(store, benchmark, path, draft, input.name) : undefined;
     // The fullest first, so that a dataset made from results has room for the others.

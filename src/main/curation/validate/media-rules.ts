@@ -1,15 +1,15 @@
 // Faults that only an item's files can show. Each file is looked at once, and several at a time.
-import { readFile } from 'node:fs/promises';
+
 import PQueue from 'p-queue';
 import type { Fault } from '../../../shared/curation/findings';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { Services } from '../../benchmarks/services';
 import { hashOf } from '../../formats/hash';
 import { isFile, statOf } from '../../formats/source';
 import { ffmpegPath } from '../../media/ffmpeg';
 import { headerSeconds } from '../../media/library';
-import { sizeOf } from '../../media/pictures';
+
 import type { MediaFile } from '../../store/datasets';
 import { error, warning } from './fault';
 
@@ -22,24 +22,29 @@ const isTimed = ({ media }: Item): boolean => media.start !== undefined || media
 const overruns = ({ media: { start = 0, end = 0 } }: Item, seconds: number): boolean =>
   (start > 0 && start >= seconds) || end > seconds + SLACK_SECONDS;
 
-/** Kept by the file's size and time, as even a fingerprint would read up to 32 MB of it. */
-async function statedSeconds({ store }: Services, path: string): Promise<number | undefined> {
+/** Kept by the file's size and times, as even a fingerprint would read up to 32 MB of it. */
+async function measured<T>({ store }: Services, path: string, what: string, measure: () => Promise<T>): Promise<T> {
   const stats = statOf(path);
-  const name = `lengths/${hashOf([path, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
-  const kept = Number(store.cache.read(name)?.toString());
-  if (kept > 0) return kept;
-  const seconds = await headerSeconds(path);
-  if (seconds) store.cache.write(name, String(seconds));
-  return seconds;
+  const name = `measures/${hashOf([what, path, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
+  const kept = store.cache.read(name);
+  if (kept?.length) return JSON.parse(kept.toString());
+  const value = await measure();
+  store.cache.write(name, JSON.stringify(value) ?? '');
+  return value;
 }
 
 async function videoFaults(services: Services, path: string, items: Item[], quick: boolean): Promise<Fault[]> {
   if (quick) {
     if (!items.some(isTimed)) return [];
-    const stated = await statedSeconds(services, path);
+    const stated = await measured(services, path, 'header', () => headerSeconds(path));
     if (stated && !items.some((item) => overruns(item, stated))) return [];
   }
-  const { duration } = (await services.media.video(path)).probe;
+  const duration = await measured(
+    services,
+    path,
+    'duration',
+    async () => (await services.media.video(path)).probe.duration,
+  );
   return items
     .filter((item) => overruns(item, duration))
     .map((item) => {
@@ -49,15 +54,10 @@ async function videoFaults(services: Services, path: string, items: Item[], quic
     });
 }
 
-async function pictureFaults(path: string, items: Item[], quick: boolean): Promise<Fault[]> {
+async function pictureFaults(services: Services, path: string, items: Item[], quick: boolean): Promise<Fault[]> {
   // A target is never shown to the model, so a run need not wait for it.
   if (quick) return [];
-  const { width, height } = await sizeOf(await readFile(path)).catch((cause) => {
-    throw new AppError(
-      'media',
-      `${path} is not a readable picture (${messageOf(cause).trim()}). Save it again as JPEG, PNG or WebP.`,
-    );
-  });
+  const { width, height } = await measured(services, path, 'size', () => services.media.pictures.open(path));
   return items.flatMap((item) => {
     if (!item.target) return [];
     const [x1, y1, x2, y2] = item.target;
@@ -73,9 +73,11 @@ async function fileFaults(
   items: Item[],
   quick: boolean,
 ): Promise<Fault[]> {
-  const { name, kind } = (items[0] as Item).media;
+  const { name, kind, url } = (items[0] as Item).media;
   // An overlay video has the timing of its original, and is enough for a run with gaze.
   const path = [file?.path, file?.info.overlayVideo].find((own) => own && isFile(own));
+  // A picture on the web is fetched only when a run is allowed to.
+  if (!path && url) return [];
   if (!path) return items.map((item) => error(item, 'missing-media', `${file?.path ?? name} is missing. Relink it.`));
   const onlyOverlay =
     path === file?.path
@@ -86,7 +88,8 @@ async function fileFaults(
   // A lack of ffmpeg is not the file's fault.
   if (kind === 'video' && (!quick || items.some(isTimed))) ffmpegPath();
   try {
-    const faults = kind === 'video' ? videoFaults(services, path, items, quick) : pictureFaults(path, items, quick);
+    const faults =
+      kind === 'video' ? videoFaults(services, path, items, quick) : pictureFaults(services, path, items, quick);
     return [...onlyOverlay, ...(await faults)];
   } catch (cause) {
     if (!(cause instanceof AppError)) throw cause;
