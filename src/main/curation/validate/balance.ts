@@ -26,7 +26,7 @@ function beatsChance(items: Item[], isRight: (item: Item) => boolean | null): st
   return `in ${right.toLocaleString('en-US')} of ${count(tried, 'item')} (${percent((100 * right) / tried)}%, where chance is ${percent((100 * expected) / tried)}%)`;
 }
 
-function longestIsKey(item: Item): boolean | null {
+export function longestIsKey(item: Item): boolean | null {
   const lengths = item.options.map(({ text }) => text.length);
   const longest = lengths.indexOf(Math.max(...lengths));
   return longest === lengths.lastIndexOf(lengths[longest] as number) ? longest === keyPlace(item) : null;
