@@ -39,7 +39,7 @@ function csvCell(cell: Cell): string {
 }
 
 const oneLine = (cell: Cell): string => String(cell).replace(/\s+/g, ' ');
-const markdownCell = (cell: Cell): string => oneLine(cell).replace(/[\\`*_[\]<>|&]/g, '\\$&');
+export const markdownText = (cell: Cell): string => oneLine(cell).replace(/[\\`*_[\]<>|&]/g, '\\$&');
 
 const LATEX_WORDS: Record<string, string> = {
   '\\': 'textbackslash',
@@ -55,7 +55,7 @@ function tableLines([head = [], ...body]: Table, format: TableFormat): string[] 
   const numeric = head.map((_, column) => typeof body[0]?.[column] === 'number');
   if (format === 'csv') return [head, ...body].map((row) => row.map(csvCell).join(','));
   if (format === 'markdown') {
-    const line = (row: Cell[]) => `| ${row.map(markdownCell).join(' | ')} |`;
+    const line = (row: Cell[]) => `| ${row.map(markdownText).join(' | ')} |`;
     return [line(head), line(numeric.map((right) => (right ? '---:' : '---'))), ...body.map(line)];
   }
   const line = (row: Cell[]) => `${row.map(latexCell).join(' & ')} \\\\`;

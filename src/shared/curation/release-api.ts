@@ -1,3 +1,108 @@
-export const releaseInputs = {};
+import { z } from 'zod';
+import type { Page } from '../datasets';
+import type { ReviewState } from './review';
 
-export type ReleaseOutputs = object;
+const text = z.string().min(1);
+const dataset = z.object({ dataset: text });
+/** Without a version, the dataset as it is now. */
+const versioned = dataset.extend({ version: text.optional() });
+
+const waiverSchema = z.object({
+  rule: text,
+  reason: z.string().trim().min(1, 'A waiver needs a reason, which the data card will show.'),
+});
+
+export const releaseInputs = {
+  'release.list': dataset,
+  'release.card': versioned,
+  'release.changes': versioned.extend({
+    /** Left out, the version before. */
+    since: text.optional(),
+    offset: z.number().int().nonnegative(),
+    limit: z.number().int().min(1),
+  }),
+  'release.freeze': dataset.extend({
+    version: z
+      .string()
+      .trim()
+      .regex(
+        /^[\p{L}\p{N}](?:[\p{L}\p{N}._+-]{0,62}[\p{L}\p{N}])?$/u,
+        'Name the version with up to 64 letters, digits, dots and hyphens, such as v1.0.',
+      ),
+    /** Left out, that of the version before. */
+    licence: z.string().trim().optional(),
+    notes: z.string().trim().optional(),
+    waivers: z.array(waiverSchema).default([]),
+  }),
+  'release.export': versioned.extend({
+    /** `all`, `custom`, or `own` for the benchmark's own layout, which its id names too. */
+    format: text.default('all'),
+    out: text,
+    /** `out` is the folder to make the export's folder in. */
+    within: z.boolean().default(false),
+    media: z.boolean().default(true),
+  }),
+  'release.verify': z.object({ path: text }),
+};
+
+/** The findings of one rule. */
+export interface RuleCount {
+  rule: string;
+  count: number;
+  example: string;
+}
+
+export interface TaskFacts {
+  task: string;
+  items: number;
+  media: number;
+  /** How often each place (A, B, ...), or yes and no, is the key. */
+  keys: Record<string, number>;
+  /** Of the choice items with one longest option: how many, how often it is right, and how often chance would have it. */
+  longest: { items: number; right: number; chance: number };
+}
+
+export interface DataCard {
+  dataset: string;
+  benchmark: string;
+  benchmarkTitle: string;
+  /** These two are null for the dataset as it is now. */
+  version: string | null;
+  frozenAt: number | null;
+  previous: string | null;
+  licence: string | null;
+  notes: string | null;
+  items: number;
+  media: number;
+  missingMedia: number;
+  sets: number;
+  tasks: TaskFacts[];
+  groups: Record<string, number>;
+  /** Rejected items are left out of everything else. */
+  review: Record<ReviewState | 'reviewers', number>;
+  /** Who wrote the items' questions and keys, and how many of each a person has accepted. */
+  origins: { origin: string; byModel: boolean; items: number; accepted: number }[];
+  /** In a frozen version, each has the reason for which it was waived. */
+  errors: (RuleCount & { waived?: string })[];
+  warnings: RuleCount[];
+  changes: Record<Change['change'], number> | null;
+}
+
+export interface Change {
+  /** An item's id, or a medium's name. */
+  id: string;
+  change: 'added' | 'removed' | 'changed' | 'replaced';
+  question: string;
+  fields: { field: string; before: string; after: string }[];
+}
+
+export interface ReleaseOutputs {
+  /** Newest first. */
+  'release.list': DataCard[];
+  'release.card': { card: DataCard; markdown: string };
+  'release.changes': Page<Change> & { since: string | null };
+  'release.freeze': DataCard;
+  /** `files` are relative to `path`, unless that is itself the one file. */
+  'release.export': { path: string; files: string[]; warnings: string[] };
+  'release.verify': { files: number; changed: string[]; missing: string[]; unlisted: string[] };
+}

@@ -9,6 +9,7 @@ import { RECORD_EXTENSIONS, type Records, readRecords } from '../../formats/reco
 import { folderOf, type Source, type SourceFile } from '../../formats/source';
 import { freeName } from '../../store/database';
 import type { Contents, ResultSet } from '../benchmark';
+import { mediaNames } from '../writing';
 import { keyFindings, toItem } from './row';
 
 async function findTable(source: Source): Promise<{ file: SourceFile; records: Records } | undefined> {
@@ -37,8 +38,8 @@ async function findTable(source: Source): Promise<{ file: SourceFile; records: R
 }
 
 /** Within a set, questions match by their text; those worded differently for each clip match by their order. */
-function matchSiblings(items: Item[]): void {
-  const inSets = items.filter((item) => item.conflict);
+export function matchSiblings(items: Item[]): void {
+  const inSets = items.filter((item) => item.conflict?.match === '');
   for (const members of Map.groupBy(inSets, (item) => item.conflict?.set).values()) {
     const byText = Map.groupBy(members, (item) => normalised(item.question));
     const counts = new Map<string, number>();
@@ -103,7 +104,7 @@ export async function readCustom(source: Source, wanted: 'dataset' | 'both'): Pr
 
   const items = entries.map(({ item }) => item);
   matchSiblings(items);
-  const media = new Map(items.map(({ media: { name } }) => [name, resolve(folderOf(source, file), name)]));
+  const media = new Map(mediaNames(items).map((name) => [name, resolve(folderOf(source, file), name)]));
   const stem = basename(file.name).replace(/\.\w+$/, '');
   const name = /^(?:questions|results|data|items)$/i.test(stem)
     ? basename(dirname(file.path)).replace(/\.zip$/i, '')

@@ -14,13 +14,30 @@ import { exactOption } from '../../../shared/reading/option-text';
 import { type Fields, RowFault } from '../../formats/fields';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
+import { DETAILS_FIELD, type Details, detailsOf } from './details';
 
 const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
 const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
 const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
-const KNOWN_FIELDS = ['id', 'question', 'options', 'answer', 'start', 'end', 'tags', 'group', ...MEDIA_FIELDS];
+const KNOWN_FIELDS = [
+  'id',
+  'question',
+  'options',
+  'answer',
+  'start',
+  'end',
+  'tags',
+  'group',
+  DETAILS_FIELD,
+  ...MEDIA_FIELDS,
+];
 const YES_NO: Record<string, string> = { yes: 'yes', no: 'no', true: 'yes', false: 'no' };
 const LETTERS = Array.from({ length: 26 }, (_, index) => letter(index));
+
+/** Whether a field of this name would be read as part of the item, or would make its file a model's results. */
+export function isReserved(name: string): boolean {
+  return [...KNOWN_FIELDS, 'prediction'].includes(fieldName(name));
+}
 
 /** The columns A, B, ... (or Option A, ...) that the row has, up to the first that it lacks. */
 function optionColumns(fields: Fields): string[] {
@@ -59,10 +76,11 @@ function keyAmong(options: Option[], answer: string): string | null {
   return byText?.label ?? null;
 }
 
-function questionOf(fields: Fields): Question & { source: Item['source'] } {
+export function questionOf(fields: Fields, kind?: Details['kind']): Question & { source: Item['source'] } {
   const text = fields.text('question');
   if (text === undefined) throw new RowFault('the question is empty');
   const answer = fields.text('answer') ?? '';
+  if (kind) return { kind, question: text, options: [], key: answer || null, source: { question: text, answer } };
   const own = optionsOf(fields);
   const { question, options } = own.length ? { question: text, options: own } : splitOptions(text);
   const yesNo = Object.hasOwn(YES_NO, answer.toLowerCase().replace(/\.$/, ''))
@@ -90,10 +108,12 @@ export function toItem(fields: Fields, hasResults: boolean): Item {
     throw new RowFault(`end (${end} s) comes before start (${start} s)`);
   const known = new Set([...KNOWN_FIELDS, ...optionColumns(fields), ...(hasResults ? RESULT_FIELDS : [])]);
   const set = fields.text('group');
+  const { kind, match = '', ...details } = detailsOf(fields);
   return {
     id: fields.text('id') ?? String(fields.row.index),
     task: 'custom',
-    ...questionOf(fields),
+    ...questionOf(fields, kind),
+    ...details,
     media: {
       name: name.replaceAll('\\', '/'),
       kind: PICTURES.includes(extname(name).toLowerCase()) ? 'image' : 'video',
@@ -101,7 +121,7 @@ export function toItem(fields: Fields, hasResults: boolean): Item {
       end,
     },
     groups: isBlank(fields.raw('tags')) ? [] : [...new Set(parseList(fields.raw('tags'), [';', '|', ',']))],
-    conflict: set === undefined ? undefined : { set, match: '' },
+    conflict: set === undefined ? undefined : { set, match },
     extra: Object.fromEntries(fields.row.fields.filter(([field]) => !known.has(fieldName(field)))),
   };
 }

@@ -1,14 +1,13 @@
 import type { JsonObject } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import type { ExportedRun, GradedItem, OutputFile } from '../benchmark';
+import { clock } from './write';
 
 /** Grouped by the first `depth` parts of their ids: task, entry, question. */
 const grouped = (rows: GradedItem[], depth: number): GradedItem[][] => [
   ...Map.groupBy(rows, ({ item }) => item.id.split('/', depth).join()).values(),
 ];
 const part = (rows: GradedItem[], name: string): JsonObject => rows[0]?.item.extra[name] as JsonObject;
-const clock = (seconds: number): string =>
-  [Math.floor(seconds / 60), Math.floor(seconds % 60)].map((own) => String(own).padStart(2, '0')).join(':');
 
 /** As with the authors' scripts, an entry whose video was missing carries no results. */
 function toEntry(rows: GradedItem[]): JsonObject {

@@ -2,6 +2,7 @@ import type { Benchmark } from '../benchmark';
 import { resultFiles } from './export';
 import { readStreamGaze } from './read';
 import { TASKS } from './tasks';
+import { unknownFields, writeQuestions } from './write';
 
 /** The authors' rule, quirks included: "a" in a sentence reads as A, and "I don't know" passes for no. */
 const readOfficially: Benchmark['readOfficially'] = ({ kind, key }, reply) => {
@@ -28,5 +29,7 @@ export const streamGaze: Benchmark = {
   readOfficially,
   officialOmitsAbsent: true,
   headlineTasks: [...TASKS],
+  write: writeQuestions,
+  unknownFields,
   exports: { results: resultFiles },
 };

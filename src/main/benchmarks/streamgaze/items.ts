@@ -1,9 +1,11 @@
 // One file of StreamGaze, with or without results in it, as items.
+
 import { type Finding, type Item, letter, optionLines, type Question, unreadable } from '../../../shared/items';
 import { RowFault } from '../../formats/fields';
 import { isObject, type JsonObject, lineOf } from '../../formats/json';
 import type { SourceFile } from '../../formats/source';
 import { parseTime } from '../../formats/values';
+import { baseName, without } from '../writing';
 import { windowAt } from './tasks';
 
 export interface Entry {
@@ -15,9 +17,6 @@ export interface Entry {
 
 const POINT_RESULTS = ['response', 'response_time_sec', 'cost'];
 
-export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
-const without = (record: JsonObject, fields: string[]): JsonObject =>
-  Object.fromEntries(Object.entries(record).filter(([field]) => !fields.includes(field)));
 const replyIn = (value: unknown): Entry['reply'] => (value === undefined || value === null ? value : String(value));
 
 function timeIn(record: JsonObject, field: string): number {
@@ -29,7 +28,7 @@ function timeIn(record: JsonObject, field: string): number {
   return seconds;
 }
 
-function choiceIn(record: JsonObject, question: string): Question & Pick<Item, 'source'> {
+export function choiceIn(record: JsonObject, question: string): Question & Pick<Item, 'source'> {
   const texts = Array.isArray(record.options) ? record.options.map((option) => String(option).trim()) : [];
   const options = texts.map((text, index) => ({
     label: letter(index),
@@ -38,14 +37,16 @@ function choiceIn(record: JsonObject, question: string): Question & Pick<Item, '
   const answer = String(record.answer ?? '').trim();
   if (options.length === 0)
     return { kind: 'open', question, options, key: answer || null, source: { question, answer } };
-  const key =
-    options.find(({ label, text }) => new RegExp(`^${label}(?:$|[.)])`, 'i').test(answer) || text === answer)?.label ??
-    null;
+  // A bare letter is a label even where it is also another option's text.
+  const right =
+    options.find(({ label }) => label === answer) ??
+    options.find(({ label, text }) => new RegExp(`^${label}(?:$|[.)])`, 'i').test(answer) || text === answer);
+  const key = right?.label ?? null;
   const choice: Question = { kind: 'choice', question, options, key };
   return { ...choice, source: { question: `${question}\n${optionLines(choice)}`, answer } };
 }
 
-function entriesOf(task: string, id: string, entry: JsonObject, record: unknown, prediction: unknown): Entry[] {
+export function entriesOf(task: string, id: string, entry: JsonObject, record: unknown, prediction: unknown): Entry[] {
   const video = entry.video_path ?? entry.video;
   if (typeof video !== 'string') throw new RowFault('its entry has no video_path');
   if (!isObject(record) || typeof record.question !== 'string') throw new RowFault('it has no "question"');

@@ -6,7 +6,8 @@ import { GAZE_EXTENSIONS } from '../../formats/gaze/read';
 import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
-import { baseName, type Entry, readEntries } from './items';
+import { baseName } from '../writing';
+import { type Entry, readEntries } from './items';
 import { TASKS } from './tasks';
 
 export const OVERLAY_FOLDER = 'gaze_viz_video';

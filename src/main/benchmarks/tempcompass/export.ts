@@ -3,22 +3,9 @@ import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import type { Benchmark, GradedItem, OutputFile } from '../benchmark';
 import { trimmed } from './official';
+import { nest } from './write';
 
-type Nested = Map<string, Map<string, object[]>>;
-
-/** Task, then video, then aspect, in the items' order. */
-function nest(graded: GradedItem[], toRecord: (row: GradedItem) => object): Map<string, Nested> {
-  const within = <T, V>(rows: T[], key: (row: T) => string, then: (own: T[]) => V) =>
-    new Map([...Map.groupBy(rows, key)].map(([name, own]) => [name, then(own)]));
-  const byAspect = (rows: GradedItem[]) =>
-    within(
-      rows,
-      ({ item }) => item.groups[0] ?? '',
-      (own) => own.map(toRecord),
-    );
-  const byVideo = (rows: GradedItem[]) => within(rows, ({ item }) => item.media.name.replace(/\.mp4$/, ''), byAspect);
-  return within(graded, ({ item }) => item.task, byVideo);
-}
+const itemOf = ({ item }: GradedItem) => item;
 
 function prediction({ item, reply }: GradedItem): object {
   return { ...item.source, ...item.extra, prediction: reply };
@@ -51,7 +38,7 @@ function verdict({ item, reply, grade, judge }: GradedItem): object {
 
 function perTask(folder: string, toRecord: (row: GradedItem) => object) {
   return (model: string, graded: GradedItem[]): OutputFile[] =>
-    [...nest(graded, toRecord)].map(([task, content]) => ({
+    [...nest(graded, itemOf, toRecord)].map(([task, content]) => ({
       name: `${folder}/${safeName(model)}/${task}.json`,
       content: `${orderedJson(content)}\n`,
     }));
@@ -61,6 +48,6 @@ export const resultFiles: Benchmark['exports'] = {
   predictions: perTask('predictions', prediction),
   auto_eval_results: perTask('auto_eval_results', verdict),
   merged_result: (_model, graded) => [
-    { name: 'merged_result.json', content: `${orderedJson(nest(graded, verdict))}\n` },
+    { name: 'merged_result.json', content: `${orderedJson(nest(graded, itemOf, verdict))}\n` },
   ],
 };

@@ -2,6 +2,7 @@ import type { Benchmark } from '../benchmark';
 import { resultFiles } from './export';
 import { readOfficially } from './official';
 import { readTempCompass } from './read';
+import { writeQuestions } from './write';
 
 export const tempCompass: Benchmark = {
   id: 'tempcompass',
@@ -12,5 +13,6 @@ export const tempCompass: Benchmark = {
   read: async (source, wanted) => readTempCompass(source, wanted),
   promptName: (item) => `tempcompass-${item.task}`,
   readOfficially,
+  write: writeQuestions,
   exports: resultFiles,
 };

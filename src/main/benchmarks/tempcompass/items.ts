@@ -3,7 +3,7 @@ import { normalised } from '../../../shared/reading/words';
 import { isObject } from '../../formats/json';
 import { type Entry, REPLY_FIELDS, type Task, type TaskFile } from './layout';
 
-const KNOWN_FIELDS = new Set([
+export const KNOWN_FIELDS = new Set([
   ...['question', 'answer', 'gt-answer', 'rating', 'match_success', 'token_count'],
   ...['chatgpt-response', 'chatgpt-reasoning', 'chatgpt-answer', ...REPLY_FIELDS],
 ]);
@@ -14,7 +14,7 @@ export function setOf(video: string, videos: ReadonlySet<string>): string | unde
   return /^(.+)_reverse$/.exec(video)?.[1] ?? /^(.+_.+)_[012]$/.exec(video)?.[1];
 }
 
-function toQuestion(task: Task, text: string, answer: string): Question {
+export function toQuestion(task: Task, text: string, answer: string): Question {
   if (task === 'captioning')
     return {
       kind: 'open',
@@ -49,6 +49,33 @@ const wording = ({ record }: Entry): Item['source'] => ({
   answer: String(record.answer ?? record['gt-answer'] ?? ''),
 });
 
+/** `videos` are the ids of the whole dataset, and `check` is the question that a caption would be graded on. */
+export function buildItem(
+  task: Task,
+  entry: Entry,
+  { videos, meta, check = null }: { videos: ReadonlySet<string>; meta: unknown; check?: Question | null },
+): Item {
+  const { video, aspect, index, record } = entry;
+  const source = wording(entry);
+  const set = setOf(video, videos);
+  return {
+    id: `${task}/${video}/${aspect}/${index}`,
+    task,
+    ...toQuestion(task, source.question, source.answer),
+    media: { name: `${video}.mp4`, kind: 'video' },
+    source,
+    check: task === 'captioning' ? check : undefined,
+    groups: [aspect],
+    subgroup: fineType(meta, entry),
+    // By position, yes/no siblings mostly swap the question and keep the key, so those are matched by text.
+    conflict:
+      set === undefined
+        ? undefined
+        : { set, match: `${aspect}/${task === 'yes_no' ? normalised(source.question) : index}` },
+    extra: Object.fromEntries(Object.entries(record).filter(([field]) => !KNOWN_FIELDS.has(field))),
+  };
+}
+
 /** The items of one dataset, or of one model's results, each beside the entry that it came from. */
 export function toItems(files: TaskFile[], meta: unknown): { item: Item; entry: Entry; file: TaskFile }[] {
   const videos = new Set(files.flatMap((file) => file.entries.map((entry) => entry.video)));
@@ -62,27 +89,8 @@ export function toItems(files: TaskFile[], meta: unknown): { item: Item; entry: 
   );
   return files.flatMap((file) =>
     file.entries.map((entry) => {
-      const { task } = file;
-      const { video, aspect, index, record } = entry;
-      const source = wording(entry);
-      const set = setOf(video, videos);
-      const item: Item = {
-        id: `${task}/${video}/${aspect}/${index}`,
-        task,
-        ...toQuestion(task, source.question, source.answer),
-        media: { name: `${video}.mp4`, kind: 'video' },
-        source,
-        check: task === 'captioning' ? (checks.get(`${video}/${aspect}`) ?? null) : undefined,
-        groups: [aspect],
-        subgroup: fineType(meta, entry),
-        // By position, yes/no siblings mostly swap the question and keep the key, so those are matched by text.
-        conflict:
-          set === undefined
-            ? undefined
-            : { set, match: `${aspect}/${task === 'yes_no' ? normalised(source.question) : index}` },
-        extra: Object.fromEntries(Object.entries(record).filter(([field]) => !KNOWN_FIELDS.has(field))),
-      };
-      return { item, entry, file };
+      const check = checks.get(`${entry.video}/${entry.aspect}`);
+      return { item: buildItem(file.task, entry, { videos, meta, check }), entry, file };
     }),
   );
 }

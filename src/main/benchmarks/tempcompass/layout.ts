@@ -27,7 +27,7 @@ export interface TaskFile {
   findings: Finding[];
 }
 
-const META_FILE = 'meta_info.json';
+export const META_FILE = 'meta_info.json';
 const RESULT_FOLDERS = /(?:^|\/)(?:predictions|auto_eval_results)\/|merged_result\.json$/;
 
 /** The task that a name ends in, however it is spelt: `gemini_multi_choice` is `multi-choice`. */

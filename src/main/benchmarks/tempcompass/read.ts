@@ -4,7 +4,7 @@ import { AppError, messageOf } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
 import { some } from '../../../shared/text';
-import { type JsonObject, lineOf } from '../../formats/json';
+import { isObject, type JsonObject, lineOf } from '../../formats/json';
 import { folderOf, isFile, type Source } from '../../formats/source';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 import { itemFindings, toItems } from './items';
@@ -41,7 +41,8 @@ function readDataset(source: Source, all: TaskFile[], findings: Finding[]): Data
   const files = onePerTask(all, findings);
   if (!files[0]) return null;
   const seen = new Set<string>();
-  const items = toItems(files, readMeta(source, files, findings)).flatMap(({ item, entry, file }) => {
+  const meta = readMeta(source, files, findings);
+  const items = toItems(files, meta).flatMap(({ item, entry, file }) => {
     const place = `${file.file.path}, line ${lineOf(entry.record)}`;
     if (seen.has(item.id)) {
       findings.push(
@@ -58,8 +59,10 @@ function readDataset(source: Source, all: TaskFile[], findings: Finding[]): Data
   const places = (name: string) => [join(root, 'videos', name), join(root, name), join(root, 'videos', 'videos', name)];
   const names = [...new Set(items.map((item) => item.media.name))];
   const media = new Map(names.map((name) => [name, places(name).find(isFile) ?? join(root, 'videos', name)]));
+  const records = (isObject(meta) ? Object.entries(meta) : []).filter(([id]) => media.has(`${id}.mp4`));
+  const mediaInfo = new Map(records.map(([id, record]) => [`${id}.mp4`, { record: JSON.stringify(record) }]));
   const own = source.kind === 'zip' ? basename(source.path).replace(/\.zip$/i, '') : basename(root);
-  return { name: source.kind === 'file' ? `${own}-${files[0].task}` : own, items, media, findings };
+  return { name: source.kind === 'file' ? `${own}-${files[0].task}` : own, items, media, mediaInfo, findings };
 }
 
 function recordedVerdict({ task, kind }: TaskFile, record: JsonObject): RecordedVerdict | null {

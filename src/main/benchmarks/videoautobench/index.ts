@@ -1,11 +1,14 @@
 // VideoAutoBench: each reply is judged against the answer that people selected, and against the one that they rejected.
+import { basename } from 'node:path';
 import type { Winner } from '../../../shared/arena/types';
 import type { Item } from '../../../shared/items';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readSections, readWinner } from '../../../shared/reading/sections';
 import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
+import { VIDEO_EXTENSION } from '../../media/library';
 import type { Benchmark, GradedItem } from '../benchmark';
+import { baseName, placeMedia } from '../writing';
 import { JUDGE_RESPONSE, readVideoAutoBench, TASKS } from './read';
 
 const OVERALL = 'Overall Judge';
@@ -34,6 +37,21 @@ function judgeFile(model: string, { item, reply, judge }: GradedItem) {
     content: `${JSON.stringify(record)}\n`,
   };
 }
+
+/** A question's two items, one for each reference answer, are one record. */
+const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
+  const media = placeMedia(
+    items.map((item) => item.media.name),
+    (name) => `videos/${baseName(name).replace(VIDEO_EXTENSION, '')}.mp4`,
+  );
+  const records = [...Map.groupBy(items, (item) => item.sharedReply ?? item.id)].map(([qid, own]) => {
+    const { media: video, persona = '', question, extra } = own[0] as Item;
+    const answers = TASKS.map((task) => [`${task} answer`, own.find((item) => item.task === task)?.key ?? null]);
+    const id = basename(media.get(video.name) as string, '.mp4');
+    return [qid, { video_id: id, persona, question, ...Object.fromEntries(answers), ...extra }] as const;
+  });
+  return { files: [{ name: 'videoautobench.json', content: `${orderedJson(new Map(records))}\n` }], media };
+};
 
 export const videoAutoBench: Benchmark = {
   id: 'videoautobench',
@@ -68,6 +86,7 @@ export const videoAutoBench: Benchmark = {
       };
     },
   },
+  write: writeQuestions,
   exports: {
     replies: (model, graded) => [
       {

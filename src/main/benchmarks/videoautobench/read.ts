@@ -25,7 +25,7 @@ const text = (value: unknown): string | null => (typeof value === 'string' ? val
 const isQuestion = (value: unknown): value is JsonObject =>
   isObject(value) && typeof value.question === 'string' && 'video_id' in value && 'persona' in value;
 
-function toItem(task: Task, qid: string, record: JsonObject): Item {
+export function toItem(task: Task, qid: string, record: JsonObject): Item {
   const question = String(record.question);
   const reference = text(record[`${task} answer`] ?? record.reference);
   return {

@@ -1,11 +1,14 @@
 // Commands that read results: score, runs, compare and export.
+
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { ScoreReport } from '../../../shared/api';
+import { toResult } from '../../../shared/errors';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { writeWhole } from '../../formats/write';
+import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
 import { columns, comparisonText, reportText } from './text';
 
@@ -30,6 +33,20 @@ export function printReport(
     () => reportText(report),
   );
   if (report.tasks.some((scores) => scores.failed > 0)) session.status = 1;
+}
+
+interface ExportFlags {
+  format: string;
+  out: string;
+  media: boolean;
+  reader?: ReaderName;
+  judge?: string;
+}
+
+/** A name that is both a run's and a dataset's means the run. */
+async function namesDataset(session: Session, name: string): Promise<boolean> {
+  if ((await toResult(() => session.call('runs.get', { run: name }))).ok) return false;
+  return (await session.call('datasets.list', {})).some((dataset) => dataset.name === name);
 }
 
 export function addScoreCommands(program: Command, session: Session): void {
@@ -79,18 +96,20 @@ export function addScoreCommands(program: Command, session: Session): void {
 
   program
     .command('export')
-    .description("write a run or an arena in its benchmark's own formats")
-    .argument('<name>', "a run's name or number, or an arena's name")
+    .description("write a run, a dataset or an arena in its benchmark's own formats")
+    .argument('<name>', "a run's name or number, or a dataset's or an arena's name")
     .option(
       '--format <format>',
-      "for a run: all, one of its benchmark's formats, csv, markdown or latex; for an arena: battles, history, votes, judge, leaderboard or evolve",
+      "for a run: all, one of its benchmark's formats, csv, markdown or latex; for a dataset: all, its benchmark's name or custom; for an arena: battles, history, votes, judge, leaderboard or evolve",
       'all',
     )
     .requiredOption('--out <path>', 'a folder, or a file for a format that is one file')
     .addOption(readerOption())
     .option('--judge <name>', "for an arena: only this judge's votes")
-    .action(async (name: string, flags: { format: string; out: string; reader?: ReaderName; judge?: string }) => {
+    .addOption(noMediaOption())
+    .action(async (name: string, flags: ExportFlags) => {
       const isArena = (await session.call('arena.list', {})).some((arena) => arena.name === name);
+      if (!isArena && (await namesDataset(session, name))) return exportDataset(session, { dataset: name, ...flags });
       const written = await (isArena
         ? session.call('arena.export', { arena: name, ...flags })
         : session.call('runs.export', { run: name, ...flags }));

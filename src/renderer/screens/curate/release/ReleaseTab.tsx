@@ -1,3 +1,106 @@
-export function ReleaseTab(_: { dataset: string }) {
-  return null;
+// The next version and the frozen ones, each with its data card and its differences.
+import { FolderCheck, Lock, PencilLine } from 'lucide-react';
+import type { DataCard } from '../../../../shared/curation/release-api';
+import { changesText } from '../../../../shared/curation/release-card';
+import { count } from '../../../../shared/text';
+import { useApi } from '../../../api/queries';
+import { setParams, useRoute } from '../../../app/route';
+import { Button } from '../../../ui/Button';
+import { Markdown } from '../../../ui/Markdown';
+import { Loaded } from '../../../ui/states';
+import { ChangeList } from './ChangeList';
+import { ExportPanel, verifyFolder } from './ExportPanel';
+import { FreezePanel } from './FreezePanel';
+import './release.css';
+
+function Version({ dataset, version, cards }: { dataset: string; version?: string; cards: DataCard[] }) {
+  const view = useRoute((route) => route.params.view);
+  return (
+    <Loaded query={useApi('release.card', { dataset, version })}>
+      {({ card, markdown }) => {
+        const differences = view === 'changes' && card.previous !== null;
+        return (
+          <div className="release">
+            <section className="release-paper">
+              <header className="row">
+                <Button look="quiet" aria-pressed={!differences} onClick={() => setParams({ view: undefined })}>
+                  Data card
+                </Button>
+                {card.changes && (
+                  <Button look="quiet" aria-pressed={differences} onClick={() => setParams({ view: 'changes' })}>
+                    Changes since {card.previous}
+                    <span className="count">{Object.values(card.changes).reduce((sum, own) => sum + own)}</span>
+                  </Button>
+                )}
+              </header>
+              {differences ? (
+                <ChangeList dataset={dataset} version={version} />
+              ) : (
+                <section className="data-card" aria-label="Data card">
+                  <Markdown>{markdown}</Markdown>
+                </section>
+              )}
+            </section>
+            <div className="release-actions">
+              {version === undefined && <FreezePanel card={card} cards={cards} />}
+              <ExportPanel card={card} />
+            </div>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function ReleaseTab({ dataset }: { dataset: string }) {
+  const version = useRoute((route) => route.params.version);
+  const row = (own: string | undefined, Icon: typeof Lock, about: string, title?: string) => (
+    <li key={own ?? ''}>
+      <button
+        type="button"
+        className="list-row"
+        title={title}
+        aria-current={own === version}
+        onClick={() => setParams({ version: own })}
+      >
+        <Icon size={14} className="muted" />
+        <span className="grow">
+          <b className="truncate">{own ?? 'Next version'}</b>
+          <small className="truncate">{about}</small>
+        </span>
+      </button>
+    </li>
+  );
+  return (
+    <Loaded query={useApi('release.list', { dataset })}>
+      {(cards) => (
+        <div className="split releases">
+          <aside>
+            <ul aria-label="Versions">
+              {row(undefined, PencilLine, 'The dataset as it is now')}
+              {cards.map((card) =>
+                row(
+                  String(card.version),
+                  Lock,
+                  `${new Date(card.frozenAt ?? 0).toLocaleDateString()} · ${count(card.items, 'item')}`,
+                  card.changes ? changesText(card.changes) : undefined,
+                ),
+              )}
+            </ul>
+            <Button
+              look="quiet"
+              icon={FolderCheck}
+              title="Checks an export against its checksums"
+              onClick={verifyFolder}
+            >
+              Verify a folder…
+            </Button>
+          </aside>
+          <article>
+            <Version key={`${dataset}/${version}`} dataset={dataset} version={version} cards={cards} />
+          </article>
+        </div>
+      )}
+    </Loaded>
+  );
 }

@@ -1,0 +1,86 @@
+// Items as questions/<task>.json and meta_info.json.
+import { type Item, keyText, type Option, optionLines } from '../../../shared/items';
+import { entriesInOrder, isObject, type JsonObject, orderedJson, parseJson } from '../../formats/json';
+import type { MediaInfo } from '../../store/datasets';
+import type { Benchmark, OutputFile } from '../benchmark';
+import { baseName, placeMedia, sameQuestion, staysInside, without } from '../writing';
+import { KNOWN_FIELDS, toQuestion } from './items';
+import { META_FILE, TASKS, type Task } from './layout';
+
+const NO_ASPECT = 'other';
+const aspectOf = (item: Item): string => item.groups[0] ?? NO_ASPECT;
+
+/** Task, then video, then aspect, in the rows' order. */
+export function nest<Row>(
+  rows: Row[],
+  itemOf: (row: Row) => Item,
+  toRecord: (row: Row) => object,
+  videoOf = ({ media }: Item) => media.name.replace(/\.mp4$/, ''),
+): Map<string, Map<string, Map<string, object[]>>> {
+  const within = <V>(own: Row[], key: (item: Item) => string, then: (members: Row[]) => V) =>
+    new Map([...Map.groupBy(own, (row) => key(itemOf(row)))].map(([name, members]) => [name, then(members)]));
+  const byAspect = (own: Row[]) => within(own, aspectOf, (members) => members.map(toRecord));
+  return within(rows, taskOf, (own) => within(own, videoOf, byAspect));
+}
+
+const TASK_OF_KIND = { choice: 'multi-choice', 'yes-no': 'yes_no', open: 'captioning' } as const;
+const taskOf = ({ task, kind }: Item): Task => TASKS.find((own) => own === task) ?? TASK_OF_KIND[kind];
+
+function matchingWording(item: Item): Item['source'] {
+  const style = /^(Caption|Sentence) [A-Z]:/m.exec(item.source.question)?.[1] ?? 'Caption';
+  const line = ({ label, text }: Option) => `${/\d/.test(label) ? 'Option' : style} ${label}: ${text}`;
+  const right = item.options.find(({ label }) => label === item.key);
+  return { question: [item.question, ...item.options.map(line)].join('\n'), answer: right ? line(right) : '' };
+}
+
+/** The answer is the true fact, after the letter of the line that states it. */
+function captionWording({ question, key }: Item): Item['source'] {
+  const facts = [...question.matchAll(/^Information ([A-Z]):(.*)$/gm)];
+  const stating = (text: string) => facts.find(([, , fact]) => fact?.includes(text));
+  const label = key && (stating(`'${key}'`) ?? stating(key))?.[1];
+  return { question: `${question}\nGenerated Caption:`, answer: label ? `${label}. ${key}` : (key ?? '') };
+}
+
+function wording(item: Item): Item['source'] {
+  const task = taskOf(item);
+  if (sameQuestion(toQuestion(task, item.source.question, item.source.answer), item)) return item.source;
+  if (task === 'captioning') return captionWording(item);
+  if (task === 'caption_matching') return matchingWording(item);
+  return { question: [item.question, optionLines(item)].join('\n').trim(), answer: keyText(item) };
+}
+
+/** The source's record of a video, with the fine types that its items have now. */
+function metaRecord(items: Item[], info: MediaInfo | undefined): Map<string, unknown> | undefined {
+  const kept = info?.record === undefined ? undefined : parseJson(info.record, META_FILE);
+  const typed = items.filter((item) => item.subgroup !== undefined);
+  if (!isObject(kept) && typed.length === 0) return undefined;
+  const fieldsOf = (value: unknown) => new Map(isObject(value) ? entriesInOrder(value) : []);
+  const record = fieldsOf(kept);
+  const aspects = fieldsOf(record.get('eval_dim'));
+  // The fine type of order is always order, and is not written down.
+  for (const item of typed.filter((own) => aspectOf(own) !== 'order'))
+    aspects.set(aspectOf(item), { ...(aspects.get(aspectOf(item)) as JsonObject), type: item.subgroup });
+  return record.set('eval_dim', aspects);
+}
+
+export const writeQuestions: NonNullable<Benchmark['write']> = (items, info) => {
+  const media = placeMedia(
+    items.map((item) => item.media.name),
+    (name) =>
+      `videos/${staysInside(name) && name.endsWith('.mp4') ? name : `${baseName(name).replace(/\.\w+$/, '')}.mp4`}`,
+  );
+  const videoId = (name: string) => (media.get(name) as string).slice('videos/'.length, -'.mp4'.length);
+  const file = (name: string, content: unknown): OutputFile => ({ name, content: `${orderedJson(content)}\n` });
+  const tasks = nest(
+    items,
+    (item) => item,
+    (item) => ({ ...wording(item), ...without(item.extra, [...KNOWN_FIELDS]) }),
+    (item) => videoId(item.media.name),
+  );
+  const meta = [...Map.groupBy(items, (item) => item.media.name)].flatMap(([name, own]) => {
+    const record = metaRecord(own, info?.get(name));
+    return record ? [[videoId(name), record] as const] : [];
+  });
+  const files = [...tasks].map(([task, content]) => file(`questions/${task}.json`, content));
+  return { files: meta.length ? [...files, file(META_FILE, new Map(meta))] : files, media };
+};

@@ -1,0 +1,40 @@
+// What the benchmarks share when they write their questions out.
+
+import { posix } from 'node:path';
+import type { Item, Question } from '../../shared/items';
+import type { JsonObject } from '../formats/json';
+import { freeName } from '../store/database';
+
+export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+/** Whether a medium's name, taken as a path, stays within the folder that it starts from. */
+export const staysInside = (name: string): boolean =>
+  !/^[A-Za-z]:|\\/.test(name) && name.split('/').every((part) => !['', '.', '..'].includes(part));
+
+/** Each medium that the items name, once. */
+export const mediaNames = (items: Item[]): string[] => [
+  ...new Set(items.flatMap(({ media, picture }) => (picture ? [media.name, picture] : media.name))),
+];
+
+/** A path for each name. Two that want the same one are numbered apart, also on a disk that ignores case. */
+export function placeMedia(names: Iterable<string>, wanted: (name: string) => string): Map<string, string> {
+  const taken = new Set<string>();
+  const places = [...new Set(names)].map((name) => {
+    const path = wanted(name);
+    const ending = posix.extname(path);
+    const stem = freeName(path.slice(0, path.length - ending.length), (own) => taken.has((own + ending).toLowerCase()));
+    taken.add((stem + ending).toLowerCase());
+    return [name, stem + ending] as const;
+  });
+  return new Map(places);
+}
+
+/** Tells whether a source's own wording still says what the item does, and so can be written as it was. */
+export function sameQuestion(a: Question, b: Question): boolean {
+  const said = ({ kind, question, options, key }: Question) =>
+    JSON.stringify([kind, question, options.map(({ label, text }) => [label, text]), key]);
+  return said(a) === said(b);
+}
+
+export const without = (record: JsonObject, fields: string[]): JsonObject =>
+  Object.fromEntries(Object.entries(record).filter(([field]) => !fields.includes(field)));

@@ -1,0 +1,106 @@
+// A release's videos, pictures and gaze: their checksums when it is frozen, and their copies when it is exported.
+import { extname, join, posix } from 'node:path';
+import { AppError } from '../../../shared/errors';
+import { onVideoClock } from '../../../shared/gaze';
+import type { GazeSource } from '../../../shared/requests';
+import { formatTable } from '../../../shared/tables';
+import type { Services } from '../../benchmarks/services';
+import { OVERLAY_FOLDER } from '../../benchmarks/streamgaze/read';
+import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
+import { GAZE_EXTENSIONS, readGaze } from '../../formats/gaze/read';
+import { isFile } from '../../formats/source';
+import { writeWhole } from '../../formats/write';
+import { sha256Of } from './checksums';
+import type { ReleasedMedium } from './store';
+
+async function eachMedium(
+  { emit }: Services,
+  media: ReleasedMedium[],
+  work: (medium: ReleasedMedium) => Promise<void>,
+): Promise<void> {
+  let shown = -1;
+  for (const [index, medium] of media.entries()) {
+    const share = Math.floor((100 * index) / media.length) / 100;
+    if (share !== shown) emit({ type: 'progress', work: 'release', share });
+    shown = share;
+    await work(medium);
+  }
+}
+
+export async function withChecksums(services: Services, media: ReleasedMedium[]): Promise<ReleasedMedium[]> {
+  const sumOf = (path = '') => (isFile(path) ? sha256Of(path) : null);
+  const frozen: ReleasedMedium[] = [];
+  await eachMedium(services, media, async (medium) => {
+    frozen.push({ ...medium, sha256: await sumOf(medium.path), gazeSha256: await sumOf(medium.info.gaze?.path) });
+  });
+  return frozen;
+}
+
+/** A frozen file must still be there, and the same. One that was missing then stays out. */
+function isDue(path: string, frozenSum: string | null | undefined): boolean {
+  if (frozenSum && !isFile(path))
+    throw new AppError(
+      'media',
+      `${path} was there when this version was frozen, and is missing now. Put it back or relink it, or export without media.`,
+    );
+  return frozenSum !== null && isFile(path);
+}
+
+function checkUnchanged(path: string, sum: string, frozenSum: string | null | undefined): void {
+  if (frozenSum && sum !== frozenSum)
+    throw new AppError(
+      'media',
+      `${path} has changed since this version was frozen. Put the earlier file back, or freeze a new version.`,
+    );
+}
+
+/** Gaze that needs an offset or a column mapping goes out as a plain table, which needs neither. */
+async function plainGaze({ media }: Services, video: string, source: GazeSource): Promise<string> {
+  const { probe } = await media.video(video);
+  const { samples } = await readGaze(source, probe);
+  const rows = onVideoClock(samples, probe.times, probe.duration, source.offset ?? 0)
+    .filter(({ time }) => time >= 0)
+    .map(({ time, x, y, valid }) => (valid ? [time, x, y] : [time, '', '']));
+  return formatTable([['time', 'x', 'y'], ...rows], 'csv');
+}
+
+/** Copies each medium to its place in `folder`. Returns the checksums of what was written, and the names left out. */
+export async function copyMedia(
+  services: Services,
+  media: ReleasedMedium[],
+  places: Map<string, string>,
+  folder: string,
+): Promise<{ sums: Map<string, string>; missing: string[] }> {
+  const sums = new Map<string, string>();
+  const missing: string[] = [];
+  const copy = async (path: string, place: string, frozenSum?: string | null) => {
+    const sum = await sha256Of(path, join(folder, place));
+    checkUnchanged(path, sum, frozenSum);
+    sums.set(place, sum);
+  };
+  const copyGaze = async ({ path: video, info: { gaze }, gazeSha256 }: ReleasedMedium, stem: string) => {
+    if (!gaze || !isDue(gaze.path, gazeSha256)) return;
+    const { path, ...settings } = gaze;
+    const ending = extname(path).slice(1).toLowerCase();
+    if (GAZE_EXTENSIONS.includes(ending) && !Object.values(settings).some((value) => value !== undefined))
+      return copy(path, `gaze/${stem}.${ending}`, gazeSha256);
+    checkUnchanged(path, await sha256Of(path), gazeSha256);
+    const place = `gaze/${stem}.csv`;
+    writeWhole(join(folder, place), await plainGaze(services, video, gaze));
+    sums.set(place, await sha256Of(join(folder, place)));
+  };
+
+  await eachMedium(services, media, async (medium) => {
+    const place = places.get(medium.name);
+    if (place === undefined) return;
+    if (!isDue(medium.path, medium.sha256)) return void missing.push(medium.name);
+    await copy(medium.path, place, medium.sha256);
+    const { dir, base, name } = posix.parse(place);
+    // Only StreamGaze's layout has a place for gaze.
+    if (dir !== VIDEO_FOLDER) return;
+    await copyGaze(medium, name);
+    const { overlayVideo = '' } = medium.info;
+    if (isFile(overlayVideo)) await copy(overlayVideo, `videos/${OVERLAY_FOLDER}/${base}`);
+  });
+  return { sums, missing };
+}

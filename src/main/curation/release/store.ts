@@ -1,0 +1,83 @@
+import type { DataCard } from '../../../shared/curation/release-api';
+import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import { some } from '../../../shared/text';
+import type { Database } from '../../store/database';
+import type { Dataset, MediaInfo } from '../../store/datasets';
+
+export interface ReleasedMedium {
+  name: string;
+  path: string;
+  info: MediaInfo;
+  /** Of the file and of its gaze when they were frozen. Null for one that was missing. */
+  sha256?: string | null;
+  gazeSha256?: string | null;
+}
+
+export interface Content {
+  items: Item[];
+  media: ReleasedMedium[];
+}
+
+export interface Release extends Content {
+  card: DataCard;
+}
+
+export class ReleaseStore {
+  constructor(
+    private readonly db: Database,
+    private readonly dataset: Dataset,
+  ) {}
+
+  /** Newest first. */
+  cards(): DataCard[] {
+    const sql = 'SELECT card FROM releases WHERE dataset_id = ? ORDER BY id DESC';
+    return this.db.all<{ card: string }>(sql, this.dataset.id).map((row) => JSON.parse(row.card));
+  }
+
+  private row(version: string) {
+    const sql = 'SELECT id, card, media FROM releases WHERE dataset_id = ? AND version = ?';
+    return this.db.get<{ id: number; card: string; media: string }>(sql, this.dataset.id, version);
+  }
+
+  private required(version: string) {
+    const row = this.row(version);
+    if (row) return row;
+    const names = this.cards().map((card) => String(card.version));
+    throw new AppError(
+      'not-found',
+      `"${this.dataset.name}" has no version "${version}". ${names.length ? `It has: ${some(names)}.` : 'Freeze one first.'}`,
+    );
+  }
+
+  card(version: string): DataCard {
+    return JSON.parse(this.required(version).card);
+  }
+
+  get(version: string): Release {
+    const { id, card, media } = this.required(version);
+    const rows = this.db.all<{ data: string }>(
+      'SELECT data FROM release_items WHERE release_id = ? ORDER BY position',
+      id,
+    );
+    return { card: JSON.parse(card), media: JSON.parse(media), items: rows.map((row) => JSON.parse(row.data)) };
+  }
+
+  checkFree(version: string): void {
+    if (this.row(version))
+      throw new AppError(
+        'input',
+        `"${this.dataset.name}" already has a version "${version}", and a frozen version never changes. Choose another name.`,
+      );
+  }
+
+  add(version: string, { card, media, items }: Release): void {
+    this.db.write(() => {
+      this.checkFree(version);
+      const sql = 'INSERT INTO releases (dataset_id, version, card, media) VALUES (?, ?, ?, ?)';
+      const id = this.db.run(sql, this.dataset.id, version, JSON.stringify(card), JSON.stringify(media));
+      for (const [position, item] of items.entries())
+        this.db.run('INSERT INTO release_items VALUES (?, ?, ?)', id, position, JSON.stringify(item));
+    });
+  }
+}

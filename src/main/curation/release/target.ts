@@ -1,0 +1,50 @@
+// Where an export may go, and how a folder comes to be there whole or not at all.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { AppError, messageOf } from '../../../shared/errors';
+import { statOf } from '../../formats/source';
+import type { Store } from '../../store/store';
+
+/** With links followed as far as the path exists. */
+export function realPath(path: string): string {
+  if (statOf(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** Files added within a source would also be read by its next import. */
+export function checkOutsideSources({ datasets }: Store, out: string): void {
+  const target = realPath(out);
+  const holder = datasets
+    .list()
+    .find(({ source }) => statOf(source) && `${target}${sep}`.startsWith(`${realPath(source)}${sep}`));
+  if (holder)
+    throw new AppError(
+      'input',
+      `${out} ${target === realPath(holder.source) ? 'is' : 'lies within'} the source of the dataset "${holder.name}", which an export never touches. Choose another place.`,
+    );
+}
+
+/** Fills a folder beside `out`, and gives it that name only once it is complete. */
+export async function writeFolder<T>(out: string, fill: (folder: string) => Promise<T>): Promise<T> {
+  const target = realPath(out);
+  const existing = statOf(target);
+  if (existing && (!existing.isDirectory() || readdirSync(target).length > 0))
+    throw new AppError('input', `${out} already exists, and nothing is overwritten. Name a new or an empty folder.`);
+  const partial = `${target}.${randomUUID().slice(0, 8)}.partial`;
+  try {
+    mkdirSync(partial, { recursive: true });
+    const result = await fill(partial);
+    // Windows does not rename onto a folder, even an empty one.
+    if (existing) rmdirSync(target);
+    renameSync(partial, target);
+    return result;
+  } catch (error) {
+    if (statOf(partial)) rmSync(partial, { recursive: true, force: true });
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new AppError(
+      'input',
+      `${out} cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
+    );
+  }
+}

@@ -1,0 +1,140 @@
+// A dataset as it is now, as it was frozen, and the freezing itself.
+import type { z } from 'zod';
+import type { inputs } from '../../../shared/api';
+import type { Change, DataCard } from '../../../shared/curation/release-api';
+import { AppError } from '../../../shared/errors';
+import { count } from '../../../shared/text';
+import { setsOf } from '../../benchmarks/datasets/summary';
+import { benchmarkOf } from '../../benchmarks/registry';
+import type { Services } from '../../benchmarks/services';
+import { mediaNames } from '../../benchmarks/writing';
+import { isFile } from '../../formats/source';
+import type { Dataset } from '../../store/datasets';
+import type { Store } from '../../store/store';
+import { itemStatuses } from '../items';
+import { keptItems, validate } from '../validate/index';
+import { changesBetween, countChanges } from './changes';
+import { originFacts, reviewFacts, ruleCounts, tallied, taskFacts } from './facts';
+import { withChecksums } from './media';
+import { type Content, type Release, ReleaseStore } from './store';
+
+/** Without a version, the dataset as it is now. */
+interface Versioned {
+  dataset: string;
+  version?: string;
+}
+
+export function releasesOf({ store }: Services, dataset: string): ReleaseStore {
+  return new ReleaseStore(store.db, store.datasets.named(dataset));
+}
+
+function currentContent(store: Store, dataset: Dataset): Content {
+  const items = keptItems(store, dataset);
+  const files = store.datasets.media(dataset.id);
+  const media = mediaNames(items).map((name) => ({
+    name,
+    path: files.get(name)?.path ?? name,
+    info: files.get(name)?.info ?? {},
+  }));
+  return { items, media };
+}
+
+async function current(services: Services, name: string): Promise<Release> {
+  const { store } = services;
+  const dataset = store.datasets.named(name);
+  const benchmark = benchmarkOf(dataset);
+  // All is read before the first wait, so that an edit made meanwhile cannot set the card and the items apart.
+  const { items, media } = currentContent(store, dataset);
+  const statuses = [...itemStatuses(store, dataset).values()];
+  const releases = releasesOf(services, name);
+  const [last] = releases.cards();
+  const { findings } = await validate(services, dataset, { items });
+  const card: DataCard = {
+    dataset: dataset.name,
+    benchmark: benchmark.id,
+    benchmarkTitle: benchmark.title,
+    version: null,
+    frozenAt: null,
+    previous: last?.version ?? null,
+    licence: last?.licence ?? null,
+    notes: null,
+    items: items.length,
+    media: media.length,
+    missingMedia: media.filter(({ path }) => !isFile(path)).length,
+    sets: setsOf(items).size,
+    tasks: taskFacts(items),
+    groups: tallied(items.flatMap((item) => item.groups)),
+    review: reviewFacts(statuses),
+    origins: originFacts(statuses.filter(({ state }) => state !== 'rejected')),
+    errors: ruleCounts(findings, 'error'),
+    warnings: ruleCounts(findings, 'warning'),
+    changes: last?.version ? countChanges(changesBetween(releases.get(last.version), { items, media })) : null,
+  };
+  return { card, items, media };
+}
+
+export async function cardOf(services: Services, { dataset, version }: Versioned): Promise<DataCard> {
+  return version === undefined ? (await current(services, dataset)).card : releasesOf(services, dataset).card(version);
+}
+
+/** A frozen file that has left its place is looked for where the dataset has it now. Its checksum still decides. */
+export async function releaseOf(services: Services, { dataset, version }: Versioned): Promise<Release> {
+  if (version === undefined) return current(services, dataset);
+  const release = releasesOf(services, dataset).get(version);
+  const { datasets } = services.store;
+  const files = datasets.media(datasets.named(dataset).id);
+  const media = release.media.map(({ path, info, ...medium }) => {
+    const now = files.get(medium.name);
+    const found = (frozen: string, linked = frozen) => (isFile(frozen) ? frozen : linked);
+    const gaze = info.gaze && { ...info.gaze, path: found(info.gaze.path, now?.info.gaze?.path) };
+    return { ...medium, path: found(path, now?.path), info: { ...info, gaze } };
+  });
+  return { ...release, media };
+}
+
+export function changesOf(
+  services: Services,
+  { dataset, version, since: asked }: Versioned & { since?: string },
+): { since: string | null; changes: Change[] } {
+  const { store } = services;
+  const releases = releasesOf(services, dataset);
+  const since = asked ?? (version === undefined ? releases.cards()[0]?.version : releases.card(version).previous);
+  if (!since) return { since: null, changes: [] };
+  const later = version === undefined ? currentContent(store, store.datasets.named(dataset)) : releases.get(version);
+  return { since, changes: changesBetween(releases.get(since), later) };
+}
+
+export async function freeze(
+  services: Services,
+  input: z.output<(typeof inputs)['release.freeze']>,
+): Promise<DataCard> {
+  const { dataset, version } = input;
+  const releases = releasesOf(services, dataset);
+  releases.checkFree(version);
+  const { card: draft, items, media: files } = await current(services, dataset);
+  if (items.length === 0) throw new AppError('input', `"${dataset}" has no item to release.`);
+  const errors = draft.errors.map((error) => ({
+    ...error,
+    waived: input.waivers.findLast(({ rule }) => rule === error.rule)?.reason,
+  }));
+  const standing = errors.filter(({ waived }) => waived === undefined);
+  if (standing.length) {
+    const lines = standing.map((own) => `\n- ${own.rule}: ${count(own.count, 'error')}. The first: ${own.example}`);
+    throw new AppError(
+      'input',
+      `"${dataset}" was not frozen, as errors remain. Correct them, reject their items, or waive a rule with a reason (--waive RULE=REASON).${lines.join('')}`,
+    );
+  }
+  const media = await withChecksums(services, files);
+  const card: DataCard = {
+    ...draft,
+    version,
+    frozenAt: Date.now(),
+    licence: (input.licence ?? draft.licence) || null,
+    notes: input.notes || null,
+    errors,
+    changes: draft.previous ? countChanges(changesBetween(releases.get(draft.previous), { items, media })) : null,
+  };
+  releases.add(version, { card, items, media });
+  return card;
+}

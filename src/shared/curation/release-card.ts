@@ -1,0 +1,103 @@
+// The data card, as the README of a release.
+import { formatTable, markdownText, type Table } from '../tables';
+import { count, percent } from '../text';
+import type { DataCard, RuleCount } from './release-api';
+
+const table = (rows: Table): string => formatTable(rows, 'markdown').trimEnd();
+const share = (part: number, whole: number): string => `${percent(whole ? (100 * part) / whole : 0)}%`;
+
+export function changesText({ added, removed, changed, replaced }: NonNullable<DataCard['changes']>): string {
+  const parts = [
+    added && `${count(added, 'item')} added`,
+    changed && `${count(changed, 'item')} changed`,
+    removed && `${count(removed, 'item')} removed`,
+    replaced && `${count(replaced, 'file')} replaced`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'no change';
+}
+
+function summary(card: DataCard): string[] {
+  const frozen =
+    card.frozenAt === null ? 'not a frozen version' : `frozen on ${new Date(card.frozenAt).toISOString().slice(0, 10)}`;
+  const sets = card.sets ? `, with ${count(card.sets, 'conflicting set')}` : '';
+  return [
+    `# ${markdownText(`${card.dataset} ${card.version ?? ''}`.trim())}`,
+    `${count(card.items, 'item')} on ${count(card.media, 'file')}${sets}. Format: ${card.benchmarkTitle}; ${frozen}.`,
+    ...(card.notes ?? '').split(/\n\s*\n/).map(markdownText),
+    card.changes ? `Since ${markdownText(card.previous ?? '')}: ${changesText(card.changes)}.` : '',
+    '## Licence',
+    card.licence ? markdownText(card.licence) : 'No licence is stated.',
+  ];
+}
+
+function counts({ tasks, groups }: DataCard): string[] {
+  return [
+    '## Counts',
+    table([['Task', 'Items', 'Files'], ...tasks.map(({ task, items, media }) => [task, items, media])]),
+    Object.keys(groups).length ? table([['Aspect or tag', 'Items'], ...Object.entries(groups)]) : '',
+  ];
+}
+
+function balance({ tasks }: DataCard): string[] {
+  const rows = tasks.flatMap(({ task, keys, longest: { items, right, chance } }) => {
+    const keyed = Object.values(keys).reduce((sum, own) => sum + own, 0);
+    const spread = Object.entries(keys).map(([key, own]) => `${key} ${share(own, keyed)}`);
+    return keyed
+      ? [[task, spread.join(', '), items ? `${share(right, items)} (by chance ${share(chance, items)})` : '']]
+      : [];
+  });
+  return rows.length ? ['## Balance', table([['Task', 'Keys', 'The longest option is right'], ...rows])] : [];
+}
+
+function review({
+  items,
+  review: { accepted, flagged, disputed, unreviewed, rejected, reviewers },
+}: DataCard): string[] {
+  const by = reviewers ? ` The decisions are those of ${count(reviewers, 'reviewer')}.` : '';
+  return [
+    '## Review',
+    `${share(accepted, items)} of the items were accepted in review.${by}`,
+    table([
+      ['State', 'Items'],
+      ['Accepted', accepted],
+      ['Flagged', flagged],
+      ['Disputed', disputed],
+      ['Not reviewed', unreviewed],
+      ['Rejected, and left out', rejected],
+    ]),
+  ];
+}
+
+function origins(card: DataCard): string[] {
+  const byModel = card.origins.reduce((sum, row) => sum + (row.byModel ? row.items : 0), 0);
+  return [
+    '## Where the labels came from',
+    byModel
+      ? `A model wrote, or supplied the labels for, ${count(byModel, 'item')} (${share(byModel, card.items)}).`
+      : 'No item is on record as written or labelled by a model.',
+    table([
+      ['Origin', 'Model-labelled', 'Items', 'Accepted in review'],
+      ...card.origins.map((row) => [row.origin, row.byModel ? 'yes' : 'not on record', row.items, row.accepted]),
+    ]),
+  ];
+}
+
+function checks({ errors, warnings, missingMedia }: DataCard): string[] {
+  const row = (severity: string) => (own: RuleCount & { waived?: string }) => [
+    own.rule,
+    severity,
+    own.count,
+    own.waived ?? '',
+  ];
+  const rows = [...errors.map(row('error')), ...warnings.map(row('warning'))];
+  return [
+    '## Checks',
+    rows.length ? table([['Rule', 'Severity', 'Findings', 'Waived because'], ...rows]) : 'Validation found nothing.',
+    missingMedia ? `Missing, and so not checked: ${count(missingMedia, 'file')}.` : '',
+  ];
+}
+
+export function cardMarkdown(card: DataCard): string {
+  const blocks = [summary, counts, balance, review, origins, checks].flatMap((section) => section(card));
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
