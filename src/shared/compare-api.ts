@@ -1,19 +1,138 @@
 import { z } from 'zod';
-import { READERS } from './outcomes';
+import { COST_MEASURES, type CostMeasure } from './compare/measures';
+import type { Page } from './datasets';
+import { type Outcome, READERS } from './outcomes';
 import { runRef } from './requests';
-import type { PairedTask, SettingDifference } from './stats/compare';
+import type { Paired, PairedTask, SettingDifference } from './stats/compare';
 
-export const compareInputs = {
-  'runs.compare': z.object({ a: runRef, b: runRef, reader: z.enum(READERS).optional() }),
+const text = z.string().min(1);
+const reader = z.enum(READERS).optional();
+const pair = z.object({ a: runRef, b: runRef, reader });
+/** The first is the baseline. */
+const runs = z.array(runRef).min(2, 'Give two or more runs to compare.');
+const output = {
+  out: text,
+  /** Left out, it is told from the file's ending. */
+  format: text.optional(),
 };
 
-export interface Comparison {
+export const COMPARE_VIEWS = ['differences', 'pairs', 'cost', 'settings', 'flipped'] as const;
+
+export const compareInputs = {
+  'runs.compare': pair,
+  'compare.runs': z.object({ runs, reader }),
+  'compare.flips': pair.extend({
+    direction: z.enum(['gained', 'lost']).optional(),
+    task: text.optional(),
+    group: text.optional(),
+    search: z.string().optional(),
+    offset: z.number().int().nonnegative(),
+    limit: z.number().int().min(1),
+  }),
+  'compare.overview': z.object({ reader }),
+  'compare.export': z.object({
+    runs,
+    reader,
+    view: z.enum(COMPARE_VIEWS).default('differences'),
+    by: z.enum(['task', 'group']).default('task'),
+    measure: z.enum(COST_MEASURES).default('dollars'),
+    ...output,
+  }),
+  'compare.exportOverview': z.object({ reader, ...output }),
+};
+
+export interface Comparison extends Paired {
   a: string;
   b: string;
-  tasks: Record<string, PairedTask>;
   settings: SettingDifference[];
+}
+
+export interface Score {
+  accuracy: number;
+  low: number;
+  high: number;
+}
+
+/** A run on the items that all of the compared runs hold. */
+export interface ComparedRun extends Score {
+  id: number;
+  name: string;
+  /** Its name without the dataset's. */
+  label: string;
+  model: string;
+  unread: number;
+  failed: number;
+  /** For 1,000 questions, of the tested model alone. Null where it is not known. */
+  cost: Record<CostMeasure, number | null>;
+}
+
+export interface RunsComparison {
+  dataset: string;
+  /** How many items all of the runs hold. */
+  shared: number;
+  /** The overall figure is the plain mean of the tasks, as the benchmark has it, and not of the items. */
+  meanOfTasks: boolean;
+  runs: ComparedRun[];
+  /** Each later run against the first. */
+  pairs: Comparison[];
+  /** Overall, each run against each earlier one. */
+  all_pairs: (PairedTask & { first: string; second: string })[];
+  differing: { setting: string; values: unknown[] }[];
+  warnings: string[];
+}
+
+export interface FlipSide {
+  outcome: Outcome;
+  /** The label that was read, or the start of the reply. */
+  answer: string;
+}
+
+export interface Flip {
+  id: string;
+  task: string;
+  question: string;
+  media: string;
+  key: string;
+  /** `gained` where b did better. */
+  direction: 'gained' | 'lost';
+  a: FlipSide;
+  b: FlipSide;
+}
+
+export interface OverviewColumn {
+  /** A dataset's name, or an arena's. */
+  name: string;
+  benchmark: string;
+  measure: 'accuracy' | 'mean of tasks' | 'rating';
+  /** Its items, or the battles that are rated. */
+  size: number;
+}
+
+export interface OverviewCell {
+  value: number;
+  low: number;
+  high: number;
+  /** The items behind it, or the battles. */
+  size: number;
+  /** Null for a rating. */
+  run: number | null;
+  unread: number;
+  failed: number;
+  /** Why it does not compare with the rest of its column, if it does not. */
+  caveat: string | null;
+}
+
+export interface Overview {
+  columns: OverviewColumn[];
+  /** A model has a row for each condition, such as with gaze. `cells` are in the order of `columns`. */
+  rows: { model: string; cells: (OverviewCell | null)[] }[];
 }
 
 export interface CompareOutputs {
   'runs.compare': Comparison;
+  'compare.runs': RunsComparison;
+  'compare.flips': Page<Flip>;
+  'compare.overview': Overview;
+  'compare.export': { file: string };
+  'compare.exportOverview': { file: string };
 }

@@ -52,7 +52,7 @@ const latexCell = (cell: Cell): string =>
   oneLine(cell).replace(/[\\~^<>&%$#_{}]/g, (sign) => (sign in LATEX_WORDS ? `\\${LATEX_WORDS[sign]}{}` : `\\${sign}`));
 
 function tableLines([head = [], ...body]: Table, format: TableFormat): string[] {
-  const numeric = head.map((_, column) => typeof body[0]?.[column] === 'number');
+  const numeric = head.map((_, column) => body.some((row) => typeof row[column] === 'number'));
   if (format === 'csv') return [head, ...body].map((row) => row.map(csvCell).join(','));
   if (format === 'markdown') {
     const line = (row: Cell[]) => `| ${row.map(markdownText).join(' | ')} |`;

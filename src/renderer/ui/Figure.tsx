@@ -1,12 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
+import type { Palette } from '../../shared/plot-style';
 
-export interface Palette {
-  text: string;
-  muted: string;
-  accent: string;
-  background: string;
-  font: string;
-}
+export { ON_PAPER, type Palette } from '../../shared/plot-style';
 
 const ON_SCREEN: Palette = {
   text: 'var(--text)',
@@ -15,15 +10,6 @@ const ON_SCREEN: Palette = {
   background: 'transparent',
   font: 'inherit',
 };
-/** An exported picture cannot follow the theme. */
-export const ON_PAPER: Palette = {
-  text: '#1b1f27',
-  muted: '#5d6675',
-  accent: '#3563e9',
-  background: '#ffffff',
-  font: 'sans-serif',
-};
-
 /** A plot, drawn again whenever its width or `draw` changes. */
 export function Figure({ draw }: { draw(width: number, palette: Palette): Element }) {
   const frame = useRef<HTMLDivElement>(null);

@@ -1,4 +1,4 @@
-import { formatTable, TABLE_EXTENSIONS, TABLE_FORMATS, type Table } from '../../shared/tables';
+import { formatTable, TABLE_EXTENSIONS, TABLE_FORMATS, type Table, type TableFormat } from '../../shared/tables';
 
 const TABLE_NAMES = { csv: 'CSV', markdown: 'Markdown', latex: 'LaTeX' };
 
@@ -27,9 +27,9 @@ export function plotSaves(name: string, draw: () => Element) {
   }));
 }
 
-export function tableSaves(name: string, table: () => Table) {
+export function tableSaves(name: string, table: (format: TableFormat) => Table | Promise<Table>) {
   return TABLE_FORMATS.map((format) => ({
     label: `Table as ${TABLE_NAMES[format]}`,
-    run: () => download(`${name}.${TABLE_EXTENSIONS[format]}`, formatTable(table(), format)),
+    run: async () => download(`${name}.${TABLE_EXTENSIONS[format]}`, formatTable(await table(format), format)),
   }));
 }

@@ -24,13 +24,18 @@ export interface Estimate {
   high: number;
 }
 
-export function toClusters<T>(rows: Iterable<T>, clusterOf: (row: T) => string, score: (row: T) => number): Cluster[] {
+export function toClusters<T>(
+  rows: Iterable<T>,
+  clusterOf: (row: T) => string,
+  score: (row: T) => number,
+  weight: (row: T) => number = () => 1,
+): Cluster[] {
   const clusters = new Map<string, Cluster>();
   for (const row of rows) {
     const name = clusterOf(row);
     const cluster = clusters.get(name) ?? { sum: 0, size: 0 };
-    cluster.sum += score(row);
-    cluster.size += 1;
+    cluster.sum += weight(row) * score(row);
+    cluster.size += weight(row);
     clusters.set(name, cluster);
   }
   return [...clusters.values()];
@@ -64,11 +69,27 @@ export function clusteredShare(clusters: Cluster[]): Estimate {
   };
 }
 
-/** The mean of paired differences (each -1, 0 or 1) with a cluster-robust 95% interval. */
-export function clusteredDifference(clusters: Cluster[]): Estimate {
+/** The chance that Student's t lies further from 0 than `t`, by the finite series for whole degrees of freedom. */
+export function tTail(t: number, freedom: number): number {
+  const angle = Math.atan(Math.abs(t) / Math.sqrt(freedom));
+  const odd = freedom % 2;
+  let series = 0;
+  let term = odd ? Math.cos(angle) : 1;
+  for (let power = odd; power <= freedom - 2; power += 2) {
+    series += term;
+    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+  }
+  const within = odd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
+  return Math.max(0, 1 - within);
+}
+
+/** The mean of paired differences (each from -1 to 1) with a cluster-robust 95% interval, and its two-sided p. */
+export function clusteredDifference(clusters: Cluster[]): Estimate & { p: number } {
   const { size, mean, variance } = moments(clusters);
-  if (clusters.length < 2) return { value: mean, low: -1, high: 1 };
+  if (clusters.length < 2) return { value: mean, low: -1, high: 1, p: 1 };
   // Clusters that happen to agree show no variance, which is not certainty: the error is at least one item's worth.
-  const half = tQuantile(clusters.length - 1) * Math.max(Math.sqrt(variance), 1 / size);
-  return { value: mean, low: Math.max(-1, mean - half), high: Math.min(1, mean + half) };
+  const error = Math.max(Math.sqrt(variance), 1 / size);
+  const half = tQuantile(clusters.length - 1) * error;
+  const p = tTail(mean / error, clusters.length - 1);
+  return { value: mean, low: Math.max(-1, mean - half), high: Math.min(1, mean + half), p };
 }

@@ -16,7 +16,7 @@ import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
 import { DETAILS_FIELD, type Details, detailsOf } from './details';
 
-const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
+export const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
 const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
 const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
 const KNOWN_FIELDS = [

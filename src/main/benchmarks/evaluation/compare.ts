@@ -1,24 +1,172 @@
+// Runs on one dataset, item against item.
+
 import type { Input } from '../../../shared/api';
-import type { Comparison } from '../../../shared/compare-api';
+import { runLabel } from '../../../shared/compare/measures';
+import type { ComparedRun, Comparison, Flip, FlipSide, RunsComparison } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
-import { pairedTasks, settingDifferences } from '../../../shared/stats/compare';
+import { keyText } from '../../../shared/items';
+import { creditOf, type Mark, type ReaderName } from '../../../shared/outcomes';
+import {
+  differingSettings,
+  FEWEST_VIDEOS,
+  isMeanOfTasks,
+  overallScore,
+  paired,
+  pairedOverall,
+  settingDifferences,
+} from '../../../shared/stats/compare';
+import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
+import { itemFilter } from '../datasets/filter';
 import type { Services } from '../services';
+import { costOfAnswers } from './compare-cost';
+import type { Graded } from './gradebook';
+import { counted } from './report';
 import { recordedSettings } from './views';
 
-export function compareRuns(services: Services, input: Input<'runs.compare'>): Comparison {
-  const [a, b] = [services.store.runs.get(input.a), services.store.runs.get(input.b)];
-  if (a.datasetId !== b.datasetId)
+interface Side {
+  run: Run;
+  rows: Graded[];
+  marks: Mark[];
+  settings: Record<string, unknown>;
+  headlineTasks: string[];
+  /** Items with no current reply: not yet asked, or changed since. */
+  pending: number;
+}
+
+export function sideOf(services: Services, run: Run, reader: ReaderName = run.reader): Side {
+  const benchmark = services.gradebook.benchmark(run);
+  const grades = services.gradebook.of(run, reader);
+  const rows = counted(benchmark, reader, grades.rows);
+  return {
+    run,
+    rows,
+    marks: rows.map((row) => row.mark),
+    settings: recordedSettings(services, { ...run, reader }),
+    headlineTasks: benchmark.headlineTasks ?? [],
+    pending: grades.items.length - grades.rows.length,
+  };
+}
+
+function sidesOf(services: Services, refs: (string | number)[], reader?: ReaderName): [Side, Side, ...Side[]] {
+  const runs = refs.map((ref) => services.store.runs.get(ref));
+  const stranger = runs.find((run) => run.datasetId !== runs[0]?.datasetId);
+  if (stranger)
     throw new AppError(
       'input',
-      `"${a.name}" and "${b.name}" are on different datasets, so their items cannot be paired.`,
+      `"${runs[0]?.name}" and "${stranger.name}" are on different datasets, so their items cannot be paired.`,
     );
-  const marks = (run: Run) => services.gradebook.of(run, input.reader).rows.map((row) => row.mark);
-  const settings = (run: Run) => recordedSettings(services, { ...run, reader: input.reader ?? run.reader });
+  return runs.map((run) => sideOf(services, run, reader)) as [Side, Side, ...Side[]];
+}
+
+const compareSides = (a: Side, b: Side): Comparison => ({
+  a: a.run.name,
+  b: b.run.name,
+  ...paired(a.marks, b.marks, a.headlineTasks),
+  settings: settingDifferences(a.settings, b.settings),
+});
+
+export function compareRuns(services: Services, { a, b, reader }: Input<'runs.compare'>): Comparison {
+  const [first, second] = sidesOf(services, [a, b], reader);
+  return compareSides(first, second);
+}
+
+export const withOutcome = (marks: Mark[], outcome: Mark['outcome']): number =>
+  marks.filter((mark) => mark.outcome === outcome).length;
+
+/** What could pass for a difference between the models, or hide one. */
+function cautions(sides: Side[], runs: ComparedRun[], shared: Mark[]): string[] {
+  const videos = new Set(shared.map(({ cluster }) => cluster)).size;
+  const notes = runs.flatMap(({ label, unread, failed }, index) => {
+    const { pending = 0 } = sides[index] ?? {};
+    const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
+    return [
+      pending > 0 && `${label} has no current reply for ${count(pending, 'item')}.`,
+      unread + failed > shared.length / 50 &&
+        `${label} has ${lacking} of ${shared.length}, which count as not correct.`,
+    ];
+  });
+  return [
+    videos === 0 && 'No finished item is in all of these runs.',
+    videos > 0 &&
+      videos < FEWEST_VIDEOS &&
+      `The runs share only ${count(videos, 'video')}. Questions on one video rise and fall together, so the intervals are very wide, and it takes at least ${FEWEST_VIDEOS} videos to tell a difference from chance.`,
+    videos > 0 &&
+      sides.some(({ marks }) => marks.length > shared.length) &&
+      `The runs hold different items, with ${count(shared.length, 'item')} common to all. Each pair is compared on those that both hold.`,
+    ...notes,
+  ].filter((note) => typeof note === 'string');
+}
+
+export function compareMany(services: Services, input: Input<'compare.runs'>): RunsComparison {
+  const sides = sidesOf(services, input.runs, input.reader);
+  const [baseline, ...others] = sides;
+  const { name: dataset } = services.store.datasets.byId(baseline.run.datasetId);
+  const held = others.map(({ marks }) => new Set(marks.map(({ id }) => id)));
+  const shared = baseline.marks.filter(({ id }) => held.every((ids) => ids.has(id)));
+  const sharedIds = new Set(shared.map(({ id }) => id));
+  const runs = sides.map(({ run, rows, headlineTasks }): ComparedRun => {
+    const own = rows.filter(({ item }) => sharedIds.has(item.id));
+    const marks = own.map(({ mark }) => mark);
+    return {
+      id: run.id,
+      name: run.name,
+      label: runLabel(run.name, dataset),
+      model: run.model,
+      ...overallScore(marks, headlineTasks),
+      unread: withOutcome(marks, 'unread'),
+      failed: withOutcome(marks, 'failed'),
+      cost: costOfAnswers(
+        services.store,
+        run,
+        own.map(({ item }) => item),
+      ),
+    };
+  });
+  const allPairs = sides.flatMap((second, index) =>
+    sides.slice(0, index).flatMap((first) => {
+      const overall = pairedOverall(first.marks, second.marks, first.headlineTasks);
+      return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
+    }),
+  );
   return {
-    a: a.name,
-    b: b.name,
-    tasks: pairedTasks(marks(a), marks(b)),
-    settings: settingDifferences(settings(a), settings(b)),
+    dataset,
+    shared: shared.length,
+    meanOfTasks: isMeanOfTasks(shared, baseline.headlineTasks),
+    runs,
+    pairs: others.map((side) => compareSides(baseline, side)),
+    all_pairs: allPairs,
+    differing: differingSettings(sides.map(({ settings }) => settings)),
+    warnings: cautions(sides, runs, shared),
   };
+}
+
+function flipSide({ item, grade, excerpt }: Graded): FlipSide {
+  const label = item.kind === 'open' && !item.check ? null : grade.chosen;
+  return { outcome: grade.outcome, answer: label ?? excerpt };
+}
+
+/** The items on which two runs earned different credit, in the dataset's order. */
+export function flipsOf(services: Services, input: Omit<Input<'compare.flips'>, 'offset' | 'limit'>): Flip[] {
+  const [first, second] = sidesOf(services, [input.a, input.b], input.reader);
+  const others = new Map(second.rows.map((row) => [row.item.id, row]));
+  const passes = itemFilter(input);
+  return first.rows.flatMap((a) => {
+    const { item } = a;
+    const b = others.get(item.id);
+    if (!b || creditOf(a.mark) === creditOf(b.mark) || !passes(item)) return [];
+    const direction = creditOf(b.mark) > creditOf(a.mark) ? 'gained' : 'lost';
+    if ((input.direction ?? direction) !== direction) return [];
+    const asked = item.check ?? item;
+    return {
+      id: item.id,
+      task: item.task,
+      question: clip(asked.question, 300),
+      media: item.media.name,
+      key: clip(keyText(asked), 160),
+      direction,
+      a: flipSide(a),
+      b: flipSide(b),
+    };
+  });
 }

@@ -8,9 +8,10 @@ import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { writeWhole } from '../../formats/write';
+import { addCompareCommands } from './compare';
 import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
-import { columns, comparisonText, reportText } from './text';
+import { columns, reportText } from './text';
 
 export const itemsOption = (): Option => new Option('--items <file>', 'also write one JSON line for each item');
 const readerOption = (): Option => new Option('--reader <name>', 'how replies are read').choices(READERS);
@@ -83,16 +84,7 @@ export function addScoreCommands(program: Command, session: Session): void {
       );
     });
 
-  program
-    .command('compare')
-    .description('the paired difference between two runs, and the settings that differ')
-    .argument('<first>', "a run's name or number")
-    .argument('<second>')
-    .addOption(readerOption())
-    .action(async (a: string, b: string, { reader }: { reader?: ReaderName }) => {
-      const comparison = await session.call('runs.compare', { a, b, reader });
-      session.print(comparison, () => comparisonText(comparison));
-    });
+  addCompareCommands(program, session, readerOption);
 
   program
     .command('export')

@@ -1,3 +1,55 @@
-export function CompareScreen(_: { name?: string }) {
-  return null;
+// The overview of all models, or with a dataset's name, its runs side by side.
+import { GitCompareArrows } from 'lucide-react';
+import { READERS } from '../../../shared/outcomes';
+import { useApi } from '../../api/queries';
+import { go, href, setParams, useRoute } from '../../app/route';
+import { Select } from '../../ui/fields';
+import { PageHeader } from '../../ui/Page';
+import { Empty, Loaded } from '../../ui/states';
+import { DatasetComparison } from './DatasetComparison';
+import { OverviewPage } from './OverviewPage';
+import './compare.css';
+
+export function CompareScreen({ name }: { name?: string }) {
+  const asked = useRoute((route) => route.params.reader);
+  const reader = READERS.find((own) => own === asked);
+  const query = useApi('runs.list', {});
+  const scored = query.data?.filter((run) => run.overall.total > 0) ?? [];
+  const own = scored.filter((run) => run.dataset === name).toReversed();
+  return (
+    <>
+      <PageHeader
+        title={name ?? 'Compare'}
+        parent={name ? { label: 'Compare', href: href('compare', undefined, { reader }) } : undefined}
+        about={name ? undefined : 'Every model on every dataset, with 95% intervals'}
+      >
+        <Select
+          aria-label="Dataset"
+          none="All datasets"
+          value={name}
+          choices={[...new Set([...scored.map((run) => run.dataset), ...(name ? [name] : [])])].sort()}
+          onChange={(dataset) => go('compare', dataset, { reader })}
+        />
+        <Select
+          aria-label="Reader"
+          none="Each run's own reader"
+          value={reader}
+          choices={READERS.map((value) => ({ value, label: `The ${value} reader` }))}
+          onChange={(value) => setParams({ reader: value, item: undefined })}
+        />
+      </PageHeader>
+      <Loaded query={query}>
+        {() => {
+          if (name === undefined) return <OverviewPage reader={reader} />;
+          if (own.length > 1) return <DatasetComparison dataset={name} runs={own} reader={reader} />;
+          return (
+            <Empty icon={GitCompareArrows} title="A comparison takes two runs">
+              This dataset has {own.length ? 'only one' : 'none'} with results. <a href={href('runs')}>Start a run</a>{' '}
+              with another model or other settings, or import results.
+            </Empty>
+          );
+        }}
+      </Loaded>
+    </>
+  );
 }

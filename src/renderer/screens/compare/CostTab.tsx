@@ -1,0 +1,106 @@
+import { useCallback } from 'react';
+import { COST_MEASURES, costText } from '../../../shared/compare/measures';
+import { costPlot } from '../../../shared/compare/plots';
+import { costTable, frontier } from '../../../shared/compare/tables';
+import type { RunsComparison } from '../../../shared/compare-api';
+import type { Palette } from '../../../shared/plot-style';
+import { count, percent, some } from '../../../shared/text';
+import { href, setParams, useRoute } from '../../app/route';
+import { Figure } from '../../ui/Figure';
+import { Select } from '../../ui/fields';
+import { Empty, Notice } from '../../ui/states';
+import { Card } from './parts';
+
+const HEADINGS = { dollars: 'Dollars', tokens: 'Tokens', seconds: 'Seconds' };
+const WHY_UNKNOWN = {
+  dollars: 'A run has a cost only if its model had a price, and its server reported tokens, when it was asked.',
+  tokens: 'Imported results, and models that report no usage, have none.',
+  seconds: 'Imported results have none.',
+};
+
+export function CostTab({ comparison }: { comparison: RunsComparison }) {
+  const { dataset, runs, shared } = comparison;
+  const asked = useRoute((route) => route.params.measure);
+  // Local models are all free, and then their tokens or their time tell them apart.
+  const measure =
+    COST_MEASURES.find((own) => own === asked) ??
+    COST_MEASURES.find((own) => runs.some(({ cost }) => cost[own])) ??
+    'dollars';
+  const draw = useCallback(
+    (width: number, palette: Palette) => costPlot(comparison, measure, { width, palette }),
+    [comparison, measure],
+  );
+  if (shared === 0) return <Empty title="No finished item is in all of these runs">Leave one of them out.</Empty>;
+  const unknown = runs.filter(({ cost }) => cost[measure] === null).map(({ label }) => label);
+  const plotted = unknown.length < runs.length;
+  const best = frontier(runs, measure);
+  return (
+    <div className="page">
+      <Card
+        title="Accuracy against cost"
+        about={`On the ${count(shared, 'item')} that all of these runs hold. Cached replies count at what they first cost; judges do not count`}
+        controls={
+          <Select
+            aria-label="Cost"
+            value={measure}
+            choices={COST_MEASURES.map((value) => ({ value, label: HEADINGS[value] }))}
+            onChange={(value) => setParams({ measure: value })}
+          />
+        }
+        file={`${dataset}-cost`}
+        table={() => costTable(comparison)}
+        plot={plotted ? (canvas) => costPlot(comparison, measure, canvas) : undefined}
+      >
+        {unknown.length > 0 && (
+          <div className="card-note">
+            <Notice tone="info">{`Not plotted, as their ${measure} are unknown: ${some(unknown)}. ${WHY_UNKNOWN[measure]}`}</Notice>
+          </div>
+        )}
+        {plotted && <Figure draw={draw} />}
+        <table aria-label="Accuracy and cost">
+          <thead>
+            <tr>
+              <th>Run</th>
+              {[
+                'Accuracy',
+                'Interval',
+                'Unread',
+                'Failed',
+                ...COST_MEASURES.map((own) => `${HEADINGS[own]} / 1,000`),
+              ].map((heading) => (
+                <th key={heading} className="number">
+                  {heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {runs.map((run) => (
+              <tr key={run.id}>
+                <th scope="row">
+                  <a href={href('runs', run.id)}>{run.label}</a>{' '}
+                  {best.includes(run) && (
+                    <span className="tag live" title="No other run here is as accurate for less">
+                      best for its cost
+                    </span>
+                  )}
+                </th>
+                <td className="number">
+                  <b>{percent(run.accuracy)}</b>
+                </td>
+                <td className="number muted">{`${percent(run.low)} to ${percent(run.high)}`}</td>
+                <td className="number">{run.unread}</td>
+                <td className="number">{run.failed}</td>
+                {COST_MEASURES.map((own) => (
+                  <td key={own} className={`number ${run.cost[own] === null ? 'muted' : ''}`}>
+                    {costText(run.cost[own], own)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+// One item: its video, its question, and what each of two runs replied.
+import type { ComparedRun } from '../../../shared/compare-api';
+import type { ReaderName } from '../../../shared/outcomes';
+import type { ResultDetail } from '../../../shared/runs';
+import { useApi } from '../../api/queries';
+import { href } from '../../app/route';
+import { Player } from '../../player/Player';
+import { OutcomeMark } from '../../ui/Outcome';
+import { QuestionView } from '../../ui/QuestionView';
+import { Loaded } from '../../ui/states';
+
+function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail; reader?: ReaderName }) {
+  const { item, grade, answer } = result;
+  return (
+    <section aria-label={`Reply of ${run.label}`}>
+      <div className="row">
+        <b className="grow truncate" title={run.name}>
+          {run.label}
+        </b>
+        <OutcomeMark outcome={grade.outcome} named />
+      </div>
+      {answer.reply && <pre>{answer.reply.text || ' '}</pre>}
+      <small>{grade.why}</small>
+      <p>
+        <a href={href('runs', run.id, { tab: 'results', reader, search: item.id, item: item.id })}>What it was sent</a>
+      </p>
+    </section>
+  );
+}
+
+export function FlipView({
+  item,
+  runs: [a, b],
+  reader,
+}: {
+  item: string;
+  runs: [ComparedRun, ComparedRun];
+  reader?: ReaderName;
+}) {
+  const first = useApi('runs.result', { run: a.id, item, reader }, { keep: true });
+  const second = useApi('runs.result', { run: b.id, item, reader }, { keep: true });
+  const data = first.data && second.data && ([first.data, second.data] as const);
+  return (
+    <Loaded query={{ data, error: first.error ?? second.error }}>
+      {([before, after]) => {
+        const overlay = after.answer.media[0]?.overlay ?? before.answer.media[0]?.overlay;
+        const clip = {
+          ...before.item.media,
+          mediaId: before.mediaId,
+          ring: overlay?.ring,
+          gaze: overlay ? undefined : null,
+        };
+        return (
+          <>
+            <Player clips={[clip]} />
+            <div className="inspector" key={before.item.id}>
+              <section aria-label="Question">
+                <small className="truncate" title={before.item.id}>
+                  {[...new Set([before.item.task, ...before.item.groups])].join(' · ')}
+                </small>
+                <QuestionView question={before.item.check ?? before.item} />
+              </section>
+              <Reply run={a} result={before} reader={reader} />
+              <Reply run={b} result={after} reader={reader} />
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

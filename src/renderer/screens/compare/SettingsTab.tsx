@@ -1,0 +1,49 @@
+import { settingText } from '../../../shared/compare/measures';
+import { settingsTable } from '../../../shared/compare/tables';
+import type { RunsComparison } from '../../../shared/compare-api';
+import { Empty } from '../../ui/states';
+import { Card } from './parts';
+
+export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
+  const { dataset, runs, differing } = comparison;
+  if (differing.length === 0)
+    return <Empty title="No setting differs">These runs differ only in the replies that the model gave.</Empty>;
+  return (
+    <div className="page">
+      <Card
+        title="Settings that differ"
+        about="Of all that can move a score. Bold where a run departs from the baseline"
+        file={`${dataset}-settings`}
+        table={() => settingsTable(comparison)}
+      >
+        <div className="wide-table">
+          <table aria-label="Settings that differ">
+            <thead>
+              <tr>
+                <th>Setting</th>
+                {runs.map(({ id, label }) => (
+                  <th key={id}>{label}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {differing.map(({ setting, values }) => (
+                <tr key={setting}>
+                  <th scope="row">{setting}</th>
+                  {runs.map(({ id }, index) => {
+                    const text = settingText(values[index]);
+                    return (
+                      <td key={id} className={text === settingText(values[0]) ? 'muted' : 'departs'}>
+                        {text || 'not set'}
+                      </td>
+                    );
+                  })}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,199 @@
+// A comparison's plots. On paper they carry their own names and title; on screen the page has those.
+import * as Plot from '@observablehq/plot';
+import type { ComparedRun, Overview, RunsComparison } from '../compare-api';
+import { HEAD_HEIGHT, intervalMarks, ON_PAPER, type Palette, plotStyle, ROW_HEIGHT } from '../plot-style';
+import { clip } from '../text';
+import { COST_TITLES, type CostMeasure, costText } from './measures';
+import { type Breakdown, differenceRows, frontier } from './tables';
+
+export const PAPER_WIDTH = 760;
+
+/** `document` stands in for the page's where there is none. */
+export interface Canvas {
+  width: number;
+  palette: Palette;
+  document?: Plot.PlotOptions['document'];
+}
+
+const NAME_LENGTH = 44;
+const LETTER_WIDTH = 6.6;
+const LINE_HEIGHT = 13;
+const roomFor = (names: string[]): number =>
+  20 + LETTER_WIDTH * Math.max(0, ...names.map((name) => clip(name, NAME_LENGTH).length));
+
+const frame = ({ width, palette, document }: Canvas, title: string) => ({
+  ...plotStyle(palette, title),
+  ...(document && { document }),
+  width,
+});
+
+export function differencesPlot(comparison: RunsComparison, by: Breakdown, canvas: Canvas) {
+  const { palette } = canvas;
+  const rows = differenceRows(comparison, by).map((row) => ({
+    ...row,
+    name: clip(row.part ?? row.run.label, NAME_LENGTH),
+  }));
+  const onPaper = palette === ON_PAPER;
+  const title = `Points of accuracy against ${comparison.runs[0]?.label}, with 95% intervals`;
+  const marginTop = HEAD_HEIGHT + (onPaper ? 20 : 0);
+  const names = (overall: boolean) =>
+    Plot.text(
+      rows.filter((row) => (row.part === undefined) === overall),
+      { y: 'key', text: 'name', frameAnchor: 'left', textAnchor: 'end', dx: -12, fontWeight: overall ? 700 : 400 },
+    );
+  return Plot.plot({
+    ...frame(canvas, title),
+    height: marginTop + rows.length * ROW_HEIGHT,
+    marginTop,
+    marginBottom: 0,
+    marginRight: 26,
+    marginLeft: onPaper ? roomFor(rows.map(({ name }) => name)) + 12 : 20,
+    x: {
+      axis: 'top',
+      nice: true,
+      ticks: onPaper ? 7 : 4,
+      tickSize: 0,
+      tickPadding: 8,
+      grid: true,
+      label: onPaper ? title : null,
+      labelAnchor: 'center',
+      labelArrow: false,
+    },
+    y: { type: 'band', domain: rows.map(({ key }) => key), axis: null, padding: 0, round: false },
+    marks: [
+      Plot.ruleX([0]),
+      ...intervalMarks(rows, 'key', 'difference', ({ verdict }) =>
+        verdict === 'better' || verdict === 'worse' ? palette.accent : palette.muted,
+      ),
+      onPaper ? [names(true), names(false)] : null,
+    ],
+  });
+}
+
+/** Each name's place, as near to its dot as the names already placed allow. Both axes run from 0 to 1 here. */
+function placeNames(dots: { name: string; x: number; y: number }[], width: number, height: number) {
+  const placed: { name: string; x: number; y: number; from: number; to: number; leftward: boolean }[] = [];
+  for (const { name, x, y: wanted } of dots.toSorted((a, b) => b.y - a.y)) {
+    const length = roomFor([name]) / width;
+    const leftward = x + length > 1;
+    const [from, to] = leftward ? [x - length, x] : [x, x + length];
+    const y = placed
+      .filter((other) => other.from < to && from < other.to)
+      .reduce((lowest, other) => Math.min(lowest, other.y - LINE_HEIGHT / height), wanted);
+    placed.push({ name, x, y, from, to, leftward });
+  }
+  return placed;
+}
+
+/** A run whose cost is unknown has no place on it. */
+export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas: Canvas) {
+  const { palette, width } = canvas;
+  const priced = runs.filter((run) => run.cost[measure] !== null);
+  const best = frontier(runs, measure);
+  const x = (run: ComparedRun) => run.cost[measure] ?? 0;
+  const colour = (run: ComparedRun) => (best.includes(run) ? palette.accent : palette.muted);
+  const most = Math.max(...priced.map(x), 0) * 1.08 || 1;
+  const bottom = Math.max(0, 10 * Math.floor(Math.min(100, ...priced.map(({ low }) => low)) / 10 - 0.2));
+  const top = Math.min(100, 10 * Math.ceil(Math.max(10, ...priced.map(({ high }) => high)) / 10));
+  const dots = priced.map((run) => ({
+    name: clip(run.label, NAME_LENGTH),
+    x: x(run) / most,
+    y: (run.accuracy - bottom) / (top - bottom),
+  }));
+  const size = { height: 340, marginTop: 32, marginBottom: 44, marginLeft: 48, marginRight: 28 };
+  const names = placeNames(
+    dots,
+    width - size.marginLeft - size.marginRight,
+    size.height - size.marginTop - size.marginBottom,
+  );
+  return Plot.plot({
+    ...frame(canvas, 'Accuracy against cost, with 95% intervals'),
+    ...size,
+    x: {
+      domain: [0, most],
+      insetLeft: 14,
+      ticks: 6,
+      tickFormat: (value: number) => costText(value, measure),
+      label: COST_TITLES[measure],
+      labelAnchor: 'center',
+      labelArrow: false,
+    },
+    y: { domain: [bottom, top], ticks: 5, grid: true, label: 'Accuracy (%), with 95% intervals', labelArrow: false },
+    marks: [
+      Plot.line(best, {
+        x,
+        y: 'accuracy',
+        curve: 'step-after',
+        stroke: palette.accent,
+        strokeWidth: 1,
+        strokeDasharray: '3,4',
+      }),
+      Plot.ruleX(priced, {
+        x,
+        y1: 'low',
+        y2: 'high',
+        stroke: colour,
+        strokeWidth: 5,
+        strokeOpacity: 0.3,
+        strokeLinecap: 'round',
+      }),
+      Plot.dot(priced, { x, y: 'accuracy', fill: colour, r: 4.5 }),
+      [true, false].map((leftward) =>
+        Plot.text(
+          names.filter((own) => own.leftward === leftward),
+          {
+            x: (own) => own.x * most,
+            y: (own) => bottom + own.y * (top - bottom),
+            text: 'name',
+            textAnchor: leftward ? 'end' : 'start',
+            dx: leftward ? -10 : 10,
+            dy: -7,
+          },
+        ),
+      ),
+    ],
+  });
+}
+
+/** A panel for each dataset. Ratings are on a scale of their own, and are left to the table. */
+export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
+  const datasets = columns.filter(({ measure }) => measure !== 'rating').map(({ name }) => name);
+  const dots = rows.flatMap(({ model, cells }) =>
+    columns.flatMap(({ name }, index) => {
+      const cell = cells[index];
+      return cell && datasets.includes(name) ? { model, dataset: name, ...cell } : [];
+    }),
+  );
+  const models = [...new Set(dots.map(({ model }) => model))];
+  const marginLeft = roomFor(models);
+  const width = Math.max(canvas.width, marginLeft + 140 * datasets.length);
+  const letters = Math.floor((width - marginLeft) / datasets.length / LETTER_WIDTH) - 2;
+  return Plot.plot({
+    ...frame({ ...canvas, width }, 'All models on all datasets, with 95% intervals'),
+    height: 76 + models.length * ROW_HEIGHT,
+    marginTop: 30,
+    marginBottom: 46,
+    marginLeft,
+    marginRight: 20,
+    facet: { data: dots, x: 'dataset' },
+    fx: { domain: datasets, label: null, padding: 0.14, tickFormat: (name: string) => clip(name, letters) },
+    x: {
+      domain: [0, 100],
+      ticks: [0, 50, 100],
+      grid: true,
+      label: `Accuracy (%), with 95% intervals${dots.some(({ caveat }) => caveat) ? '; grey where on part of the dataset' : ''}`,
+      labelAnchor: 'center',
+      labelArrow: false,
+    },
+    y: {
+      type: 'band',
+      domain: models,
+      label: null,
+      tickSize: 0,
+      tickFormat: (name: string) => clip(name, NAME_LENGTH),
+    },
+    marks: intervalMarks(dots, 'model', 'value', ({ caveat }) =>
+      caveat ? canvas.palette.muted : canvas.palette.accent,
+    ),
+  });
+}
