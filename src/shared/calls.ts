@@ -48,6 +48,8 @@ export interface SentMedia {
   path: string;
   /** The gaze that was drawn on the frames. */
   overlay?: Overlay & { key: string };
+  /** The hardware decoder that was asked for, whose pixels may differ from those of software. */
+  hardware?: string;
   /** For a picture that a tool made. */
   view?: View;
   /** The address that was passed on in place of the picture. */

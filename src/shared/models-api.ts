@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import type { ModelList } from './models';
+import type { ListedModel, ModelList, TestResult } from './models';
+import { PRESET_NAMES } from './models-presets';
 
-/** The fields that the Models screen edits. Null removes a field; the file's other fields are left alone. */
+const name = z.string().trim().min(1, 'Give the model a name.').max(120);
+const line = z.string().trim().min(1);
+const whole = z.number().int().positive();
+const dollars = z.number().nonnegative();
+const seconds = z.number().positive().max(86_400);
+
+/** The fields that the Models screen edits. Null removes a field; those left out, and the file's others, are left alone. */
 export const modelFormSchema = z.object({
-  name: z.string().trim().min(1, 'Give the model a name.').max(120),
+  name,
   model: z.string().trim().min(1, 'Give the model id that the server expects.'),
   server: z.string().trim().min(1, 'Give the address of the server.'),
   keyVariable: z
@@ -15,12 +22,44 @@ export const modelFormSchema = z.object({
     .nullable(),
   /** Null leaves the temperature to the server. */
   temperature: z.number().min(0).max(2).nullable(),
-  maxTokens: z.number().int().positive().nullable(),
+  maxTokens: whole.nullable(),
   concurrency: z.number().int().min(1).max(512).nullable(),
-  inputPrice: z.number().nonnegative().nullable(),
-  outputPrice: z.number().nonnegative().nullable(),
+  inputPrice: dollars.nullable(),
+  outputPrice: dollars.nullable(),
+  cacheReadPrice: dollars.nullish(),
+  cacheWritePrice: dollars.nullish(),
+  preset: z.enum(PRESET_NAMES).optional(),
+  /** Further endpoints of the same model. */
+  moreServers: z.array(z.string().trim().min(1, 'Give the address of each endpoint, or remove it.')).optional(),
+  apiVersion: line.nullish(),
+  reasoningEffort: line.nullish(),
+  timeout: seconds.nullish(),
+  maxRetries: z.number().int().min(0).max(20).nullish(),
+  sendClips: z.boolean().optional(),
+  videoFps: z.number().positive().max(24).nullish(),
+  promptCache: z.boolean().optional(),
+  maxPictures: whole.nullish(),
+  maxSide: whole.nullish(),
+  maxRequestMb: z.number().positive().nullish(),
+  boxOrder: z.enum(['xyxy', 'yxyx']).nullish(),
+  boxScale: z.union([z.number().positive(), z.literal('pixels')]).nullish(),
 });
 export type ModelForm = z.infer<typeof modelFormSchema>;
+
+/** As much of the form as it takes to reach a server. */
+const serverFormSchema = modelFormSchema.pick({ preset: true, server: true, moreServers: true, keyVariable: true });
+export type ServerForm = z.infer<typeof serverFormSchema>;
+
+const pythonFormSchema = z.object({
+  name,
+  module: z.string().trim().min(1, 'Choose the Python file.'),
+  className: line.nullable(),
+  python: line.nullable(),
+  cutClips: z.boolean(),
+  timeout: seconds.nullable(),
+  loadTimeout: whole.nullable(),
+});
+export type PythonForm = z.infer<typeof pythonFormSchema>;
 
 const text = z.string().min(1);
 const model = z.object({ name: text });
@@ -28,6 +67,8 @@ const model = z.object({ name: text });
 export const modelInputs = {
   'models.list': z.object({}),
   'models.save': z.object({ form: modelFormSchema, isNew: z.boolean() }),
+  'models.savePython': z.object({ form: pythonFormSchema, isNew: z.boolean() }),
+  'models.offered': z.object({ name: z.string(), form: serverFormSchema.optional(), key: line.optional() }),
   'models.remove': model,
   'models.restore': model,
   'models.defaults': z.object({ activeModel: text.nullable().optional(), judgeModel: text.nullable().optional() }),
@@ -39,10 +80,12 @@ export const modelInputs = {
 export interface ModelOutputs {
   'models.list': ModelList;
   'models.save': null;
+  'models.savePython': null;
+  'models.offered': ListedModel[];
   'models.remove': null;
   'models.restore': null;
   'models.defaults': null;
   'models.setKey': null;
   'models.log': string;
-  'models.test': { seconds: number; reply: string; pictureError: string | null };
+  'models.test': TestResult;
 }

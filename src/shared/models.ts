@@ -1,13 +1,17 @@
-import type { ModelForm } from './models-api';
+import type { ModelForm, PythonForm } from './models-api';
 
 /** Where a model's key comes from. `unset` names a variable that has no value. The key itself never leaves the core. */
 export type KeySource = 'none' | 'typed' | 'kept' | 'variable' | 'file' | 'unset';
 
-export interface ModelInfo extends ModelForm {
+export interface ModelInfo extends Required<ModelForm> {
   type: string;
+  /** Set for a Python model. */
+  python: PythonForm | null;
   /** Set for a built-in baseline. */
   baseline: { about: string; role: 'answers' | 'judges' | 'examines' } | null;
   key: KeySource;
+  /** Its entry in the config is faulty, so the other fields say nothing about it. */
+  unreadable: boolean;
   /** Why the model cannot be used as it stands. */
   problem: string | null;
 }
@@ -19,4 +23,18 @@ export interface ModelList {
   judgeModel: string | null;
   /** Why keys cannot be kept between launches; null where they can. */
   cannotKeepKeys: string | null;
+}
+
+/** A model that a server offers, with its price per million tokens if the server gives one. */
+export interface ListedModel {
+  id: string;
+  price?: { input: number; output: number; cacheRead?: number; cacheWrite?: number };
+}
+
+export interface TestResult {
+  seconds: number;
+  reply: string;
+  pictureError: string | null;
+  /** Parameters that were refused, and endpoints that failed. */
+  warnings: string[];
 }

@@ -88,7 +88,7 @@ describe('failures', () => {
   test.each([
     [{ status: 429, error: { code: 'insufficient_quota' } }, /out of credit/],
     [{ status: 404 }, /Check model \("m"\) and model_server/],
-    [{ status: 400, error: { code: 'unsupported_value', param: 'temperature' } }, /temperature: null/],
+    [{ status: 400, error: { code: 'unsupported_value', param: 'reasoning_effort' } }, /remove reasoning_effort/],
   ])('%j stops the run at once, and it resumes', async (refusal, message) => {
     const { dataset, server, run, call } = await quiz(6, (seen) => (numberOf(seen) < 2 ? 'A' : refusal));
     const stopped = await run({ dataset, concurrency: 1 });

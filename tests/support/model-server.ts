@@ -20,12 +20,15 @@ const message = z.discriminatedUnion('role', [
       .array(z.looseObject({ id: z.string() }))
       .min(1)
       .optional(),
+    reasoning_content: z.string().optional(),
   }),
   // Text only: a picture here is refused.
   z.strictObject({ role: z.literal('tool'), tool_call_id: z.string(), content: z.string().min(1) }),
 ]);
 
-function answersEveryCall(messages: z.infer<typeof message>[]): boolean {
+type CallOrResult = { role: string; tool_call_id?: string; tool_calls?: { id: string }[] };
+
+export function answersEveryCall(messages: CallOrResult[]): boolean {
   const open: string[] = [];
   for (const own of messages) {
     if (own.role === 'tool' ? open.shift() !== own.tool_call_id : open.length > 0) return false;

@@ -1,34 +1,32 @@
 // Turns a name into a model that can be called, or into the reason why it cannot.
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
-import type { KeySource, ModelInfo, ModelList } from '../../shared/models';
-import type { ModelForm } from '../../shared/models-api';
+import type { KeySource, ListedModel, ModelInfo, ModelList } from '../../shared/models';
+import type { ModelForm, PythonForm, ServerForm } from '../../shared/models-api';
 import type { ModelIdentity } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { diskFile, isFile } from '../formats/source';
 import { safeName } from '../formats/write';
+import { Adapted } from './adapted';
 import { BASELINES } from './builtin/baselines';
-import { type ConfigFile, keyVariable, type ModelEntry, VARIABLE } from './config';
-import { writtenServers } from './entry';
+import type { ConfigFile } from './config';
+import type { ModelEntry } from './entry';
+import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
 import type { Model } from './model';
-import { openAiGenerate } from './openai';
-import { PythonModel, type PythonOptions } from './python/model';
-import { priceOf, type Terms, termsOf } from './terms';
+import { USUAL_RETRIES } from './pace';
+import { PythonModel } from './python/model';
+import { listModels, ServedModel } from './served';
+import { DEFAULT_CONCURRENCY, Settings } from './settings';
+import { type Terms, termsOf } from './terms';
 
-const OPENAI_TYPES = ['oai', 'qwenvl_oai'];
-const OPENAI_SERVER = 'https://api.openai.com/v1';
-const DEFAULT_CONCURRENCY = 4;
 const BASELINE_PREFIX = 'baseline-';
-
-const BLANK: ModelEntry = { model_type: 'oai', temperature: 0, timeout: 300, max_retries: 0 };
-
-const LOAD_SECONDS = 1800;
 const LOG_SHOWN = 40_000;
 
 export class ModelCatalog {
   private readonly loaded = new Map<string, { key: string; model: PythonModel }>();
+  private readonly served = new Map<string, { key: string; model: ServedModel }>();
 
   constructor(
     readonly config: ConfigFile,
@@ -40,7 +38,7 @@ export class ModelCatalog {
     const entries = this.config.read().models;
     for (const model of BASELINES.keys()) {
       if (!entries.has(BASELINE_PREFIX + model))
-        entries.set(BASELINE_PREFIX + model, { ...BLANK, model_type: 'builtin', model });
+        entries.set(BASELINE_PREFIX + model, { ...BLANK, model_type: 'builtin', model, max_retries: 0 });
     }
     return entries;
   }
@@ -49,86 +47,49 @@ export class ModelCatalog {
     return this.entries().has(name);
   }
 
-  private entry(name: string): ModelEntry {
+  private settings(name: string): Settings {
     const entries = this.entries();
     const entry = entries.get(name);
     if (entry instanceof AppError) throw entry;
-    if (entry) return entry;
+    if (entry) return new Settings(name, entry, this.config.path);
     throw new AppError(
       'config',
       `There is no model "${name}". Add it on the Models screen or in ${this.config.path}, or use one of: ${some([...entries.keys()], 12)}.`,
     );
   }
 
-  private place(name: string): string {
-    return `"${name}" in ${this.config.path}`;
+  /** A typed key belongs to one model on its servers, so that editing an address never sends it elsewhere. */
+  private keyId(settings: Settings): string {
+    const origins = new Set(settings.servers().map((server) => new URL(server).origin));
+    return [settings.name, ...[...origins].sort()].join(' ');
   }
 
-  private expand(name: string, field: string, value: string): string {
-    return value.replace(VARIABLE, (_, variable: string, fallback?: string) => {
-      const found = process.env[variable] || fallback;
-      if (found === undefined)
-        throw new AppError(
-          'config',
-          `The environment variable ${variable} is not set, and ${field} of ${this.place(name)} needs it. Set it and start again.`,
-        );
-      return found;
-    });
-  }
-
-  private server(name: string, address: string | null | undefined): string {
-    const server = this.expand(name, 'model_server', address || OPENAI_SERVER)
-      .trim()
-      .replace(/(?:\/chat\/completions)?\/*$/, '');
-    const url = URL.parse(server);
-    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.search) return server;
-    throw new AppError(
-      'config',
-      `model_server of ${this.place(name)} must be an address like http://127.0.0.1:8000/v1, with no password or query in it.`,
-    );
-  }
-
-  /** A typed key belongs to one model on one server, so that editing the address never sends it elsewhere. */
-  private keyId(name: string, entry: ModelEntry): string {
-    return `${name} ${new URL(this.server(name, writtenServers(entry)[0])).origin}`;
-  }
-
-  private async key(name: string, entry: ModelEntry): Promise<{ key?: string; source: KeySource }> {
-    const typed = await this.keys.find(this.keyId(name, entry));
+  private async findKey(settings: Settings): Promise<{ key?: string; source: KeySource }> {
+    const typed = await this.keys.find(this.keyId(settings));
     if (typed) return typed;
-    const variable = keyVariable(entry);
+    const variable = settings.keyVariable();
     if (variable)
       return process.env[variable]?.trim()
         ? { key: process.env[variable].trim(), source: 'variable' }
         : { source: 'unset' };
-    const written = entry.api_key && this.expand(name, 'api_key', entry.api_key).trim();
+    const written = settings.entry.api_key && settings.expand('api_key', settings.entry.api_key).trim();
     return written ? { key: written, source: 'file' } : { source: 'none' };
   }
 
-  /** Only the config names code to run. */
-  private pythonOptions(name: string, entry: ModelEntry): PythonOptions {
-    const besideConfig = (path: string) => resolve(dirname(this.config.path), path);
-    const module = besideConfig(this.expand(name, 'module', entry.module ?? ''));
-    if (!isFile(module))
+  private async key(settings: Settings, given?: string): Promise<string | undefined> {
+    const { key, source } = given ? { key: given, source: 'typed' } : await this.findKey(settings);
+    if (source === 'unset') {
       throw new AppError(
         'config',
-        `module of ${this.place(name)} must name a Python file, relative to the config. There is none at ${module}.`,
+        `The environment variable ${settings.keyVariable()} is not set, and ${settings.place} takes its key from it. Set it and start again, or type the key on the Models screen.`,
       );
-    const python = this.expand(name, 'python', entry.python ?? (process.platform === 'win32' ? 'python' : 'python3'));
-    return {
-      ...{
-        module,
-        className: entry.class ?? basename(module, '.py'),
-        python: /[\\/]/.test(python) ? besideConfig(python) : python,
-      },
-      ...{
-        place: this.place(name),
-        logFile: this.logFile(name),
-        timeoutSeconds: entry.timeout,
-        loadSeconds: entry.load_timeout ?? LOAD_SECONDS,
-        cutClips: entry.cut_clips ?? false,
-      },
-    };
+    }
+    if (key && /[^\x21-\x7e]/.test(key))
+      throw new AppError(
+        'config',
+        `The key of ${settings.place} holds a space or an unusual character. Copy it again.`,
+      );
+    return key;
   }
 
   private logFile(name: string): string {
@@ -143,8 +104,9 @@ export class ModelCatalog {
   }
 
   /** The process outlives a run, since loading can take minutes. It is replaced when its settings or its file change. */
-  private pythonModel(name: string, entry: ModelEntry, identity: ModelIdentity): Model['generate'] {
-    const options = this.pythonOptions(name, entry);
+  private pythonModel(settings: Settings, identity: ModelIdentity): Model['generate'] {
+    const { name } = settings;
+    const options = settings.python(this.logFile(name));
     const key = hashOf([options, identity]);
     return (request, context) => {
       const known = this.loaded.get(name);
@@ -155,123 +117,136 @@ export class ModelCatalog {
     };
   }
 
+  /** One for all runs, since they share the server's rate limit. */
+  private async servedModel(settings: Settings): Promise<ServedModel> {
+    const served = settings.served();
+    const apiKey = await this.key(settings);
+    const key = hashOf([served, apiKey]);
+    const known = this.served.get(settings.name);
+    if (known?.key === key) return known.model;
+    const file = join(dirname(this.logFolder), 'refused-parameters.json');
+    const model = new ServedModel(
+      served,
+      apiKey,
+      new Adapted(file, hashOf(served.identity), served.options.parameters),
+    );
+    this.served.set(settings.name, { key, model });
+    return model;
+  }
+
   /** Frees what the Python models hold. */
   close(): void {
     for (const { model } of this.loaded.values()) model.stop();
   }
 
+  private identityOf(settings: Settings): ModelIdentity {
+    const type = settings.entry.model_type;
+    if (type === 'builtin') {
+      const baseline = settings.model().replace(BASELINE_PREFIX, '');
+      if (BASELINES.has(baseline)) return { type, model: baseline };
+      throw new AppError('config', `model of ${settings.place} must be one of: ${[...BASELINES.keys()].join(', ')}.`);
+    }
+    if (type !== 'python') return settings.served().identity;
+    const { module, className, cutClips } = settings.python(this.logFile(settings.name));
+    return {
+      type,
+      model: className,
+      parameters: { source: hashOf(diskFile(module).text()).slice(0, 12), cut_clips: cutClips },
+    };
+  }
+
   /** Needs no key, so a run can be planned without one. */
   identity(name: string): ModelIdentity {
-    const entry = this.entry(name);
-    const model = this.expand(name, 'model', entry.model ?? name);
-    if (entry.model_type === 'builtin') {
-      const baseline = model.replace(BASELINE_PREFIX, '');
-      if (BASELINES.has(baseline)) return { type: 'builtin', model: baseline };
-      throw new AppError('config', `model of ${this.place(name)} must be one of: ${[...BASELINES.keys()].join(', ')}.`);
-    }
-    if (entry.model_type === 'python') {
-      const { module, className, cutClips } = this.pythonOptions(name, entry);
-      return {
-        type: 'python',
-        model: className,
-        parameters: { source: hashOf(diskFile(module).text()).slice(0, 12), cut_clips: cutClips },
-      };
-    }
-    if (!OPENAI_TYPES.includes(entry.model_type)) {
-      throw new AppError(
-        'config',
-        `model_type of ${this.place(name)} is "${entry.model_type}", which this version cannot call. Use "oai" with an OpenAI-compatible address.`,
-      );
-    }
-    const server = this.server(name, writtenServers(entry)[0]);
-    // OpenAI's reasoning models refuse max_tokens, while Ollama and LM Studio know no other name.
-    const capField = entry.max_completion_tokens || server === OPENAI_SERVER ? 'max_completion_tokens' : 'max_tokens';
-    const own = Object.entries({
-      temperature: entry.temperature,
-      [capField]: entry.max_completion_tokens ?? entry.max_tokens,
-    });
-    return {
-      type: 'oai',
-      model,
-      server,
-      parameters: { ...Object.fromEntries(own.filter(([, value]) => typeof value === 'number')), ...entry.extra_body },
-    };
+    return this.identityOf(this.settings(name));
   }
 
   /** Needs no key either. */
   terms(name: string): Terms {
-    return termsOf(this.entry(name), this.identity(name).model, this.place(name));
+    const settings = this.settings(name);
+    return termsOf(settings.entry, this.identityOf(settings).model, settings.place);
+  }
+
+  private async openAs(settings: Settings): Promise<Model> {
+    const { name, entry, place } = settings;
+    const identity = this.identityOf(settings);
+    const { price, readsFiles } = termsOf(entry, identity.model, place);
+    const common = { name, identity, price, readsFiles, maxRetries: entry.max_retries ?? USUAL_RETRIES };
+    const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
+    if (baseline)
+      return { ...common, concurrency: entry.concurrency ?? DEFAULT_CONCURRENCY, generate: baseline.generate };
+    if (identity.type === 'python')
+      return { ...common, concurrency: 1, generate: this.pythonModel(settings, identity) };
+    const { pace, generate } = await this.servedModel(settings);
+    return { ...common, concurrency: settings.served().concurrency, pace, generate };
   }
 
   async open(name: string): Promise<Model> {
-    const entry = this.entry(name);
-    const identity = this.identity(name);
-    const common = {
-      name,
-      identity,
-      maxRetries: entry.max_retries ?? 3,
-      concurrency: entry.concurrency ?? DEFAULT_CONCURRENCY,
-    };
-    const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
-    if (baseline) return { ...common, price: { input: 0, output: 0 }, generate: baseline.generate };
-    if (identity.type === 'python')
-      return {
-        ...common,
-        readsFiles: true,
-        concurrency: 1,
-        price: { input: 0, output: 0 },
-        generate: this.pythonModel(name, entry, identity),
-      };
-    const { key, source } = await this.key(name, entry);
-    const place = this.place(name);
-    if (source === 'unset') {
-      throw new AppError(
-        'config',
-        `The environment variable ${keyVariable(entry)} is not set, and ${place} takes its key from it. Set it and start again, or type the key on the Models screen.`,
-      );
-    }
-    if (key && /[^\x21-\x7e]/.test(key))
-      throw new AppError('config', `The key of ${place} holds a space or an unusual character. Copy it again.`);
-    const { model, server = OPENAI_SERVER, parameters = {} } = identity;
-    return {
-      ...common,
-      price: priceOf(entry),
-      generate: openAiGenerate({ place, server, model, key, parameters, timeoutSeconds: entry.timeout }),
-    };
+    return this.openAs(this.settings(name));
+  }
+
+  /** For a connection test: the model at each of its addresses, with its refused parameters tried anew. */
+  async openEach(name: string): Promise<Model[]> {
+    const settings = this.settings(name);
+    const model = await this.openAs(settings);
+    if (!model.identity.server) return [model];
+    const served = await this.servedModel(settings);
+    served.adapted.forget();
+    return settings
+      .servers()
+      .map((server) => ({ ...model, identity: { ...model.identity, server }, generate: served.at(server) }));
+  }
+
+  /** What a server offers: that of a saved model, or the one in a form that is still being filled in. */
+  async offered(name: string, form?: ServerForm, key?: string): Promise<ListedModel[]> {
+    const saved = this.config.entry(name);
+    const changes = form && changesFor({ ...formOf(name, saved ?? BLANK), ...form }, saved);
+    const settings = changes ? new Settings(name, withChanges(saved, changes), this.config.path) : this.settings(name);
+    if (['python', 'builtin'].includes(settings.entry.model_type))
+      throw new AppError('input', `"${name}" has no server to ask. Name a model that has one.`);
+    return listModels(settings.served(), await this.key(settings, key));
+  }
+
+  private claim(name: string, isNew: boolean): void {
+    if (isNew && this.has(name))
+      throw new AppError('input', `There is already a model named "${name}". Choose another name.`);
   }
 
   save(form: ModelForm, isNew: boolean): void {
-    if (isNew && this.has(form.name))
-      throw new AppError('input', `There is already a model named "${form.name}". Choose another name.`);
-    this.server(form.name, form.server);
+    this.claim(form.name, isNew);
+    const before = this.config.entry(form.name);
+    const settings = new Settings(form.name, withChanges(before, changesFor(form, before)), this.config.path);
+    settings.servers();
+    if (form.sendClips) settings.served();
     this.config.save(form);
   }
 
+  savePython(form: PythonForm, isNew: boolean): void {
+    this.claim(form.name, isNew);
+    const changes = pythonChanges(form);
+    new Settings(form.name, withChanges(undefined, changes), this.config.path).python(this.logFile(form.name));
+    this.config.change(form.name, changes);
+  }
+
   setKey(name: string, key: string | null, keep: boolean): Promise<void> {
-    return this.keys.set(this.keyId(name, this.entry(name)), key, keep);
+    return this.keys.set(this.keyId(this.settings(name)), key, keep);
   }
 
   private async info(name: string, found: ModelEntry | AppError): Promise<ModelInfo> {
     const entry = found instanceof AppError ? BLANK : found;
-    const baseline =
-      entry.model_type === 'builtin' ? BASELINES.get((entry.model ?? name).replace(BASELINE_PREFIX, '')) : undefined;
+    const settings = new Settings(name, entry, this.config.path);
+    const type = entry.model_type;
+    const baseline = type === 'builtin' ? BASELINES.get((entry.model ?? name).replace(BASELINE_PREFIX, '')) : undefined;
     return {
-      name,
-      type: entry.model_type,
-      model: entry.model ?? entry.module ?? name,
-      server: writtenServers(entry)[0] ?? OPENAI_SERVER,
-      keyVariable: keyVariable(entry),
-      temperature: entry.temperature,
-      maxTokens: entry.max_completion_tokens ?? entry.max_tokens ?? null,
-      concurrency: entry.concurrency ?? null,
-      inputPrice: entry.price?.input ?? null,
-      outputPrice: entry.price?.output ?? null,
+      ...formOf(name, entry),
+      type,
+      python: type === 'python' ? pythonFormOf(name, entry) : null,
       baseline: baseline ? { about: baseline.about, role: baseline.role } : null,
-      key: await this.key(name, entry).then(
+      key: await this.findKey(settings).then(
         ({ source }) => source,
         (): KeySource => 'none',
       ),
-      problem: await this.open(name).then(() => null, messageOf),
+      unreadable: found instanceof AppError,
+      problem: found instanceof AppError ? found.message : await this.openAs(settings).then(() => null, messageOf),
     };
   }
 

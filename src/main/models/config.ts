@@ -1,4 +1,5 @@
 // The model config file. Edits keep its comments and the fields that FrameJudge does not know.
+
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Document, isMap, parseDocument } from 'yaml';
@@ -9,6 +10,7 @@ import { bundledPath } from '../formats/bundled';
 import { diskFile, statOf } from '../formats/source';
 import { writeWhole } from '../formats/write';
 import { commandSchema, entrySchema, keyVariable, type ModelEntry, word } from './entry';
+import { type Change, changesFor } from './forms';
 
 export { keyVariable, type ModelEntry };
 
@@ -100,25 +102,20 @@ export class ConfigFile {
     writeWhole(stats ? realpathSync(this.path) : this.path, document.toString(), { flush: true, mode: stats?.mode });
   }
 
-  save(form: ModelForm): void {
-    const found = this.read().models.get(form.name);
-    const before = found instanceof AppError ? undefined : found;
-    const { inputPrice: input, outputPrice: output } = form;
-    if ((input === null) !== (output === null)) throw new AppError('input', 'Give both prices, or neither.');
+  /** Undefined where there is none, or it is faulty. */
+  entry(name: string): ModelEntry | undefined {
+    const found = this.read().models.get(name);
+    return found instanceof AppError ? undefined : found;
+  }
+
+  change(name: string, changes: Change[]): void {
     this.edit((set) => {
-      const field = (name: string, value: unknown) => set(['models', form.name, name], value);
-      field('model_type', before?.model_type ?? 'oai');
-      field('model', form.model);
-      field('model_server', form.server);
-      if (form.keyVariable !== (before ? keyVariable(before) : null)) {
-        field('api_key_env', form.keyVariable ?? undefined);
-        if (before?.api_key?.startsWith('${')) field('api_key', undefined);
-      }
-      field('temperature', form.temperature);
-      field(before?.max_completion_tokens ? 'max_completion_tokens' : 'max_tokens', form.maxTokens ?? undefined);
-      field('concurrency', form.concurrency ?? undefined);
-      field('price', input === null ? undefined : { input, output });
+      for (const [path, value] of changes) set(['models', name, ...path], value);
     });
+  }
+
+  save(form: ModelForm): void {
+    this.change(form.name, changesFor(form, this.entry(form.name)));
   }
 
   setDefaults(defaults: { activeModel?: string | null; judgeModel?: string | null }): void {

@@ -52,7 +52,7 @@ const ownSchema = z.looseObject({
 });
 export type ModelEntry = z.infer<typeof ownSchema>;
 
-export const SERVER_ALIASES = ['api_base', 'base_url', 'azure_endpoint'];
+const SERVER_ALIASES = ['api_base', 'base_url', 'azure_endpoint'];
 
 /** Keys of `generate_cfg` that mean what an entry's own field does. */
 export const LIFTED: Record<string, string> = {

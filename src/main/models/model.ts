@@ -105,6 +105,12 @@ export function mediaOf(request: ModelRequest): MediaRequest[] {
   return partsOf(request).flatMap((part) => (part.type === 'media' ? part.media : []));
 }
 
+/** Names the video that a request begins with, as it is shown. Requests with the same name share a prefix. */
+export function sharedPrefix({ parts: [first] }: ModelRequest): string | undefined {
+  if (first?.type !== 'media' || first.media.kind !== 'video') return undefined;
+  return JSON.stringify({ ...first.media, questionTime: undefined });
+}
+
 export function costAt(price: Price, { input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {
   const plain = Math.max(0, input - cacheRead - cacheWrite) * price.input;
   const cached = cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);

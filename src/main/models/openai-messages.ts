@@ -1,42 +1,111 @@
-// A request as chat-completion messages.
+// A conversation as chat-completion messages, and a completion as a reply.
 import type OpenAI from 'openai';
-import type { CallContext, ModelRequest, Part, Piece } from './model';
+import type { Reply, ToolCall, Usage } from '../../shared/calls';
+import { PRESETS, type PresetName } from '../../shared/models-presets';
+import { argumentsOf, Clip, type Content, type Conversation, isText, NOTHING_SAID, splitResults } from './conversation';
+import { fieldsOf } from './entry';
 
 type Message = OpenAI.ChatCompletionMessageParam;
+type ContentPart = OpenAI.ChatCompletionContentPart;
 
-function userMessage(pieces: Piece[]): Message {
-  // Servers for text-only models often take nothing but a string.
-  if (pieces.every((piece) => typeof piece === 'string')) return { role: 'user', content: pieces.join('\n') };
-  const content = pieces.map((piece): OpenAI.ChatCompletionContentPart => {
-    if (typeof piece === 'string') return { type: 'text', text: piece };
-    const url = piece instanceof URL ? piece.href : `data:image/jpeg;base64,${piece.toString('base64')}`;
-    return { type: 'image_url', image_url: { url } };
-  });
-  return { role: 'user', content };
+/** What a server may add to a turn that calls tools, and then wants back. Each can hold a thought's signature. */
+const SIGNED_FIELDS = ['reasoning_content', 'reasoning_details', 'extra_content'];
+
+function partOf(content: Content, preset: PresetName): ContentPart {
+  if (isText(content)) return { type: 'text', text: content };
+  if (content instanceof Clip) {
+    const data = content.base64();
+    const part =
+      PRESETS[preset].clipPart === 'input_video'
+        ? { type: 'input_video', input_video: { data } }
+        : { type: 'video_url', video_url: { url: `data:${content.type};base64,${data}` } };
+    return part as unknown as ContentPart;
+  }
+  const url = content instanceof URL ? content.href : `data:image/jpeg;base64,${content.toString('base64')}`;
+  return { type: 'image_url', image_url: { url } };
 }
 
-export function messagesOf({ parts, turns = [] }: ModelRequest, context: CallContext): Message[] {
-  const pieces = (own: Part[]) =>
-    own.flatMap((part) => (part.type === 'text' ? part.text : context.content(part.media)));
-  const later = turns.flatMap(({ reply, results, parts: said }): Message[] => {
-    const calls = reply.toolCalls?.map(({ id, ...call }) => ({ id, type: 'function' as const, function: call }));
-    const returned = results.map(({ call, parts: own }) => ({ call, pieces: pieces(own) }));
-    // A tool message holds text only, so the tools' pictures follow in a user message.
-    const after = [
-      ...returned.flatMap((own) => own.pieces.filter((piece) => typeof piece !== 'string')),
-      ...pieces(said),
-    ];
+function assistantMessage({ text, toolCalls, native }: Reply): Message {
+  if (!toolCalls?.length) return { role: 'assistant', content: text || NOTHING_SAID };
+  const { tool_calls: signed, ...fields } = fieldsOf(native);
+  const calls = toolCalls.map((call, index) => ({
+    ...fieldsOf(Array.isArray(signed) && signed[index]),
+    id: call.id,
+    type: 'function' as const,
+    // vLLM and llama.cpp parse earlier arguments for their chat template, and refuse a request with broken ones.
+    function: { name: call.name, arguments: Object.keys(argumentsOf(call)).length ? call.arguments : '{}' },
+  }));
+  return { ...fields, role: 'assistant', content: text || null, tool_calls: calls };
+}
+
+/** With `markShared`, the end of the video is marked as a place to cache. */
+export function messagesOf(
+  { opening, shared, turns }: Conversation,
+  preset: PresetName,
+  markShared = false,
+): Message[] {
+  const userMessage = (contents: Content[], mark = -1): Message => {
+    // Servers for text-only models often take nothing but a string.
+    if (contents.every(isText)) return { role: 'user', content: contents.join('\n') };
+    const content = contents.map((own, index) => ({
+      ...partOf(own, preset),
+      ...(index === mark && { prompt_cache_breakpoint: { mode: 'explicit' as const } }),
+    }));
+    return { role: 'user', content };
+  };
+  const later = turns.flatMap((turn): Message[] => {
+    const { texts, after } = splitResults(turn);
     return [
-      { role: 'assistant', content: reply.text || null, tool_calls: calls },
-      ...returned.map(
-        (own): Message => ({
-          role: 'tool',
-          tool_call_id: own.call.id,
-          content: own.pieces.filter((piece) => typeof piece === 'string').join('\n'),
-        }),
-      ),
+      assistantMessage(turn.reply),
+      ...texts.map(({ call, text }): Message => ({ role: 'tool', tool_call_id: call.id, content: text })),
       ...(after.length ? [userMessage(after)] : []),
     ];
   });
-  return [userMessage(pieces(parts)), ...later];
+  return [userMessage(opening, markShared ? shared - 1 : -1), ...later];
+}
+
+const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
+
+function usageOf(usage: OpenAI.CompletionUsage & { cost?: unknown }, preset: PresetName): Usage {
+  const input = Number(usage.prompt_tokens) || 0;
+  return {
+    input,
+    // Gemini's compatible endpoint counts thoughts in the total alone.
+    output: Math.max(Number(usage.completion_tokens) || 0, (Number(usage.total_tokens) || 0) - input),
+    cacheRead: Number(usage.prompt_tokens_details?.cached_tokens) || undefined,
+    cacheWrite: Number(usage.prompt_tokens_details?.cache_write_tokens) || undefined,
+    billed: preset === 'openrouter' && typeof usage.cost === 'number' ? usage.cost : undefined,
+  };
+}
+
+function toolCallOf(call: Record<string, unknown>, fallbackId: string): ToolCall {
+  const { name, arguments: given = {} } = fieldsOf(call.function);
+  return { id: textIn(call.id) || fallbackId, name: String(name), arguments: textIn(given) ?? JSON.stringify(given) };
+}
+
+/** Compatible servers stray from OpenAI's types, so each field is checked. `turn` makes up ids where a server gives none. */
+export function replyOf(
+  choice: OpenAI.ChatCompletion.Choice,
+  usage: OpenAI.CompletionUsage | undefined,
+  preset: PresetName,
+  turn: number,
+): Reply {
+  const message = fieldsOf(choice.message);
+  const content = Array.isArray(message.content)
+    ? message.content.map((part) => textIn(part?.text) ?? '').join('')
+    : textIn(message.content);
+  const calls = Array.isArray(message.tool_calls) ? message.tool_calls.map(fieldsOf) : [];
+  const signed = SIGNED_FIELDS.filter((field) => message[field]).map((field) => [field, message[field]]);
+  const filtered = choice.finish_reason === 'content_filter' && !content;
+  return {
+    ...(calls.length > 0 && {
+      toolCalls: calls.map((call, index) => toolCallOf(call, `call_${turn}_${index}`)),
+      native: { ...Object.fromEntries(signed), tool_calls: calls },
+    }),
+    text: content ?? null,
+    reasoning: textIn(message.reasoning) || textIn(message.reasoning_content) || undefined,
+    refusal: textIn(message.refusal) || (filtered ? "The provider's filter withheld the reply." : undefined),
+    finishReason: textIn(choice.finish_reason),
+    usage: usage ? usageOf(usage, preset) : undefined,
+  };
 }

@@ -1,152 +1,123 @@
-// Any server that speaks OpenAI's chat completions.
+// Any server that speaks OpenAI's chat completions, Azure's two forms included.
 import type OpenAI from 'openai';
-import type { Reply } from '../../shared/calls';
-import { messageOf } from '../../shared/errors';
+import type { ListedModel } from '../../shared/models';
 import { clip } from '../../shared/text';
-import { CallError, type Model } from './model';
-import { messagesOf } from './openai-messages';
-import { askedWait } from './retry';
+import { hashOf } from '../formats/hash';
+import { conversationOf } from './conversation';
+import { fieldsOf } from './entry';
+import { CallError, type Model, sharedPrefix } from './model';
+import { messagesOf, replyOf } from './openai-messages';
+import { failureOf } from './refusals';
+import { exchange, NO_TIMEOUT_MS, type ServerOptions, type Wire, withoutHeadersIn } from './wire';
 
-export interface OpenAiOptions {
-  /** Says where the settings are, for messages: `"mine" in /path/models.yaml`. */
-  place: string;
-  server: string;
-  model: string;
-  key: string | undefined;
-  parameters: Record<string, unknown>;
-  timeoutSeconds: number;
+export type OpenAiOptions = ServerOptions;
+
+/** From GPT-5.6 on, OpenAI caches a prefix only where it is marked. Earlier models do not know the mark. */
+const TAKES_CACHE_MARK = /^gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])/;
+
+function azureAddress({ server, model, apiVersion }: ServerOptions): {
+  baseURL: string;
+  query?: Record<string, string>;
+} {
+  if (server.endsWith('/v1')) return { baseURL: server };
+  const root = `${server.replace(/\/openai(?:\/deployments\/[^/]+)?$/, '')}/openai`;
+  if (!apiVersion) return { baseURL: `${root}/v1` };
+  const baseURL = server.includes('/openai/deployments/') ? server : `${root}/deployments/${encodeURIComponent(model)}`;
+  return { baseURL, query: { 'api-version': apiVersion } };
 }
 
-const NO_CREDIT = [
-  'insufficient_quota',
-  'credit_balance_exhausted',
-  'organization_spend_limit_exceeded',
-  'project_spend_limit_exceeded',
-  'organization_usage_limit_exceeded',
-];
-const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|bad port/;
-
-function causesOf(error: unknown): string {
-  if (!(error instanceof Error)) return '';
-  return [(error as NodeJS.ErrnoException).code, causesOf(error.cause) || error.message].filter(Boolean).join(' ');
-}
-
-function refusal(
-  error: InstanceType<typeof OpenAI.APIError>,
-  status: number,
-  { place, server, model, key }: OpenAiOptions,
-): CallError {
-  // Some servers quote the key back in their complaint.
-  const said = clip(`HTTP ${key ? error.message.replaceAll(key, '[key]') : error.message}`.replace(/\s+/g, ' '), 400);
-  const fatal = (fix: string) => new CallError('fatal', `${server} answered ${said}. ${fix}`.replace('.. ', '. '));
-  if (status === 402 || NO_CREDIT.some((code) => code === error.code || code === error.type))
-    return fatal('The account is out of credit: add some, then resume.');
-  if (status === 401 || (status === 403 && !/moderat|flagged|policy/i.test(said)))
-    return fatal(`Check the key of ${place}.`);
-  if (status === 404 || status === 405)
-    return fatal(`Check model ("${model}") and model_server (it usually ends in /v1) of ${place}.`);
-  if (error.param && /^unsupported_(?:value|parameter)$/.test(error.code ?? '')) {
-    return fatal(
-      error.param === 'temperature'
-        ? `Set "temperature: null" for ${place}, or empty the field on the Models screen.`
-        : `Change or remove ${error.param} of ${place}.`,
-    );
-  }
-  const hint = error.headers?.get('x-should-retry');
-  const passing = hint ? hint === 'true' : [408, 409, 429].includes(status) || status >= 500;
-  return new CallError(passing ? 'passing' : 'item', `${server} answered ${said}`, askedWait(error.headers));
-}
-
-function toReply(completion: Partial<OpenAI.ChatCompletion> | undefined, { server, place }: OpenAiOptions): Reply {
-  const choice = completion?.choices?.[0];
-  if (!choice?.message) {
-    if (typeof completion === 'string')
-      throw new CallError(
-        'fatal',
-        `${server} answered with a page, not a chat completion. Check model_server (it usually ends in /v1) of ${place}.`,
-      );
-    throw new CallError(
-      'passing',
-      `${server} answered with no message: ${clip(JSON.stringify(completion) ?? 'nothing', 200)}`,
-    );
-  }
-  const message: { content?: unknown; refusal?: unknown; reasoning?: unknown; reasoning_content?: unknown } =
-    choice.message;
-  const text = (value: unknown) => (typeof value === 'string' ? value : undefined);
-  const content = Array.isArray(message.content)
-    ? message.content.map((part) => text(part?.text) ?? '').join('')
-    : text(message.content);
-  const usage = completion?.usage;
-  const toolCalls = choice.message.tool_calls?.flatMap((call) =>
-    call.type === 'custom' ? [] : { id: call.id, ...call.function },
+async function withClient<T>(
+  options: ServerOptions,
+  signal: AbortSignal,
+  work: (client: OpenAI) => PromiseLike<T>,
+): Promise<T> {
+  const { default: Sdk } = await import('openai');
+  const { key, preset, server } = options;
+  const azure = preset === 'azure' ? azureAddress(options) : undefined;
+  const credentials = azure
+    ? { Authorization: null, 'api-key': key ?? null }
+    : { Authorization: key ? `Bearer ${key}` : null };
+  return exchange(options, signal, async (fetch) =>
+    work(
+      // Every credential is given, or the SDK would send the environment's OpenAI ones to whatever server this is.
+      new Sdk({
+        baseURL: azure?.baseURL ?? server,
+        defaultQuery: azure?.query,
+        apiKey: key ?? 'none',
+        adminAPIKey: null,
+        organization: null,
+        project: null,
+        defaultHeaders: { ...withoutHeadersIn('OPENAI_CUSTOM_HEADERS'), ...credentials },
+        maxRetries: 0,
+        timeout: NO_TIMEOUT_MS,
+        logLevel: 'off',
+        fetch,
+      }),
+    ),
   );
-  return {
-    ...(toolCalls?.length && { toolCalls }),
-    text: content ?? null,
-    reasoning: text(message.reasoning ?? message.reasoning_content) || undefined,
-    refusal: text(message.refusal) || undefined,
-    finishReason: text(choice.finish_reason),
-    usage: usage
-      ? { input: Number(usage.prompt_tokens) || 0, output: Number(usage.completion_tokens) || 0 }
-      : undefined,
-  };
 }
 
-/** The SDK adds the headers listed in this variable, unless each is set to null. */
-function withoutEnvironmentHeaders(): Record<string, null> {
-  const names = [...(process.env.OPENAI_CUSTOM_HEADERS ?? '').matchAll(/^\s*([\w-]+)\s*:/gm)].map(([, name]) => name);
-  return Object.fromEntries(names.map((name) => [name, null]));
+/** OpenRouter reports a failure upstream inside a 200. */
+function failureWithin(completion: unknown, options: ServerOptions): CallError {
+  const { error, choices } = fieldsOf(completion);
+  const inner = fieldsOf(error ?? fieldsOf(Array.isArray(choices) && choices[0]).error);
+  const status = Number(inner.code);
+  if (status >= 400 && status < 600)
+    return failureOf({ status, headers: new Headers(), body: JSON.stringify({ error: inner }) }, options);
+  if (typeof completion === 'string')
+    return new CallError(
+      'fatal',
+      `${options.server} answered with text, not a chat completion. Check model_server (it usually ends in /v1) of ${options.place}.`,
+    );
+  return new CallError(
+    'passing',
+    `${options.server} answered with no message: ${clip(JSON.stringify(completion) ?? 'nothing', 200)}`,
+  );
 }
 
 export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
-  const { server, key, place } = options;
-  // Node's fetch gives up on its own after five minutes.
-  const timeoutSeconds = Math.min(300, options.timeoutSeconds);
-  let client: OpenAI | undefined;
+  const { model, preset = 'custom' } = options;
   return async (request, context) => {
-    const { default: Sdk } = await import('openai');
-    // Every credential is given, or the SDK would send the environment's OpenAI ones to whatever server this is.
-    client ??= new Sdk({
-      baseURL: server,
-      apiKey: key ?? 'none',
-      adminAPIKey: null,
-      organization: null,
-      project: null,
-      defaultHeaders: { ...withoutEnvironmentHeaders(), Authorization: key ? `Bearer ${key}` : null },
-      maxRetries: 0,
-      logLevel: 'off',
-    });
-
-    // The SDK's own time limit ends with the headers; this one also covers a body that stalls.
-    const limit = AbortSignal.timeout(timeoutSeconds * 1000);
+    const conversation = await conversationOf(request, context, options.clips !== undefined);
+    const prefix = preset === 'openai' && options.promptCache ? sharedPrefix(request) : undefined;
     const body = {
+      prompt_cache_key: prefix && hashOf(prefix),
       ...options.parameters,
-      model: options.model,
-      messages: messagesOf(request, context),
-      tools: request.tools?.map((tool) => ({ type: 'function' as const, function: tool })),
+      model,
+      messages: messagesOf(conversation, preset, prefix !== undefined && TAKES_CACHE_MARK.test(model)),
+      tools: request.tools?.length
+        ? request.tools.map((tool) => ({ type: 'function' as const, function: tool }))
+        : undefined,
       stream: false as const,
     };
-    const completion = await client.chat.completions
-      .create(body, { signal: AbortSignal.any([context.signal, limit]) })
-      .catch((error: unknown) => {
-        context.signal.throwIfAborted();
-        if (limit.aborted)
-          throw new CallError(
-            'passing',
-            `${server} gave no reply within ${timeoutSeconds} s. If it is only slow, raise timeout of ${place}.`,
-          );
-        if (error instanceof Sdk.APIError && error.status) throw refusal(error, error.status, options);
-        const cause = causesOf(error) || messageOf(error);
-        if (NO_SERVER.test(cause))
-          throw new CallError(
-            'unreachable',
-            `${server} cannot be reached (${cause}). Start the server, or correct model_server of ${place}.`,
-          );
-        throw new CallError(
-          'passing',
-          `The connection to ${server} broke (${key ? cause.replaceAll(key, '[key]') : cause}).`,
-        );
-      });
-    return toReply(completion, options);
+    const completion: Partial<OpenAI.ChatCompletion> | undefined = await withClient(options, context.signal, (client) =>
+      client.chat.completions.create(body),
+    );
+    const choice = completion?.choices?.[0];
+    // Azure leaves out the message that its filter withheld.
+    const answered = choice?.message
+      ? String(choice.finish_reason) !== 'error'
+      : choice?.finish_reason === 'content_filter';
+    if (!choice || !answered) throw failureWithin(completion, options);
+    return replyOf(choice, completion?.usage, preset, conversation.turns.length);
   };
 }
+
+function listed(entry: unknown): ListedModel {
+  const { id, pricing } = fieldsOf(entry);
+  const perToken = fieldsOf(pricing);
+  // OpenRouter's are per token, as text, and -1 where the price varies.
+  const [input, output, cacheRead, cacheWrite] = ['prompt', 'completion', 'input_cache_read', 'input_cache_write']
+    .map((field) => Number.parseFloat(String(perToken[field])))
+    .map((dollars) => (dollars >= 0 ? Number((dollars * 1e6).toPrecision(8)) : undefined));
+  const known = input !== undefined && output !== undefined;
+  return { id: String(id), ...(known && { price: { input, output, cacheRead, cacheWrite } }) };
+}
+
+export const openAiWire: Wire = {
+  generate: openAiGenerate,
+  list: async (options, signal) => {
+    const page = await withClient({ ...options, apiVersion: undefined }, signal, (client) => client.models.list());
+    return page.data.map(listed);
+  },
+};

@@ -1,19 +1,22 @@
-import { testConnection } from '../../models/connection-test';
+import { testEndpoints } from '../../models/connection-test';
 import type { Changes, Handlers } from './types';
 
 export const modelHandlers: Handlers<'models.'> = {
   'models.list': (_, open) => open().models.list(),
   'models.save': ({ form, isNew }, open) => open().models.save(form, isNew),
+  'models.savePython': ({ form, isNew }, open) => open().models.savePython(form, isNew),
+  'models.offered': ({ name, form, key }, open) => open().models.offered(name, form, key),
   'models.remove': ({ name }, open) => open().models.config.remove(name),
   'models.restore': ({ name }, open) => open().models.config.restore(name),
   'models.defaults': (defaults, open) => open().models.config.setDefaults(defaults),
   'models.setKey': ({ name, key, keep }, open) => open().models.setKey(name, key, keep),
   'models.log': ({ name }, open) => open().models.log(name),
-  'models.test': async ({ name }, open) => testConnection(await open().models.open(name)),
+  'models.test': async ({ name }, open) => testEndpoints(await open().models.openEach(name)),
 };
 
 export const modelChanges: Changes = {
   'models.save': ['models'],
+  'models.savePython': ['models'],
   'models.remove': ['models'],
   'models.restore': ['models'],
   'models.defaults': ['models'],

@@ -1,6 +1,8 @@
 // A user's own Python class, as a model. It takes a file and a window instead of frames.
+
 import PQueue from 'p-queue';
 import type { Reply } from '../../../shared/calls';
+import { subtitleText } from '../conversation';
 import { type CallContext, CallError, type ModelRequest, mediaOf, textOf } from '../model';
 import { type HostOptions, PythonProcess } from './process';
 
@@ -45,9 +47,6 @@ export class PythonModel {
     const { process, parameters } = await this.started(context.signal);
     const [media, extra] = mediaOf(request);
     const file = media && (await context.file(media, this.options.cutClips || parameters < WITH_WINDOW));
-    const subtitles = media?.subtitles?.length
-      ? `Subtitles:\n${media.subtitles.map(({ start, text }) => `[${start.toFixed(1)} s] ${text}`).join('\n')}\n\n`
-      : '';
     const { path = null, start = 0, end = 0, shift = 0 } = file ?? {};
     const askedAt = media?.questionTime === 0 ? 0 : (media?.questionTime ?? end + shift) - shift;
     const {
@@ -55,7 +54,16 @@ export class PythonModel {
       text = null,
       seconds,
     } = await process.exchange(
-      [path, subtitles + textOf(request), start, end, askedAt, false, false, extra?.path ?? null],
+      [
+        path,
+        (media ? subtitleText(media, shift) : '') + textOf(request),
+        start,
+        end,
+        askedAt,
+        false,
+        false,
+        extra?.path ?? null,
+      ],
       this.options.timeoutSeconds,
       context.signal,
     );

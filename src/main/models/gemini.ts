@@ -1,0 +1,196 @@
+// Gemini's own API, which also takes video.
+import { extname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type * as Gemini from '@google/genai';
+import type { Reply } from '../../shared/calls';
+import { statOf } from '../formats/source';
+import { fingerprintOf } from '../media/fingerprint';
+import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID, splitResults } from './conversation';
+import { type CallContext, CallError, type Model, type ModelRequest } from './model';
+import { exchange, type ServerOptions, type Wire } from './wire';
+
+/** In base64 this stays under the 20 MB of a request. */
+const LARGEST_INLINE_CLIP = 14e6;
+const POLL_MS = 500;
+/** Marks an id that FrameJudge made up, which must not go back to the server. */
+const OWN_ID = 'unnamed_';
+const THINKS = /gemini-(?:2\.5|[3-9])/;
+
+const CONFIG_NAMES: Record<string, keyof Gemini.GenerateContentConfig> = {
+  temperature: 'temperature',
+  max_tokens: 'maxOutputTokens',
+  max_completion_tokens: 'maxOutputTokens',
+  top_p: 'topP',
+  top_k: 'topK',
+  seed: 'seed',
+  stop: 'stopSequences',
+  presence_penalty: 'presencePenalty',
+  frequency_penalty: 'frequencyPenalty',
+};
+const WITHHELD = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ARMOR/;
+const PICTURE_TYPES: Record<string, string> = { '.png': 'image/png', '.webp': 'image/webp' };
+
+async function withClient<T>(
+  options: ServerOptions,
+  signal: AbortSignal,
+  work: (client: Gemini.GoogleGenAI) => Promise<T>,
+): Promise<T> {
+  const { GoogleGenAI } = await import('@google/genai');
+  const [, baseUrl, apiVersion = 'v1beta'] = /^(.*?)(?:\/(v1(?:alpha|beta)?))?$/.exec(options.server) ?? [];
+  return exchange(options, signal, (fetch) =>
+    // All is given, or the SDK would take a key, a cloud project and an address from the environment.
+    work(
+      new GoogleGenAI({
+        enterprise: false,
+        apiKey: options.key ?? 'none',
+        apiVersion,
+        httpOptions: { baseUrl, fetch },
+      }),
+    ),
+  );
+}
+
+/** A video can be used only once the server has processed it. */
+function upload(clip: Clip, options: ServerOptions, signal: AbortSignal): Promise<string> {
+  const deadline = Date.now() + options.timeoutSeconds * 1000;
+  return withClient(options, signal, async ({ files }) => {
+    let file = await files.upload({ file: clip.path, config: { mimeType: clip.type } });
+    while (file.state === 'PROCESSING' && Date.now() < deadline) {
+      await sleep(POLL_MS, undefined, { signal });
+      file = await files.get({ name: file.name ?? '' });
+    }
+    if (file.state === 'PROCESSING') throw new Error('the clip was still being processed');
+    if (file.state !== 'FAILED' && file.uri) return file.uri;
+    throw new CallError('item', `Gemini could not read ${clip.path} (${file.error?.message ?? 'it gave no reason'}).`);
+  });
+}
+
+async function clipPart(clip: Clip, options: ServerOptions, signal: AbortSignal): Promise<Gemini.Part> {
+  const mimeType = clip.type;
+  const videoMetadata = options.clips?.fps ? { fps: options.clips.fps } : undefined;
+  if ((statOf(clip.path)?.size ?? 0) <= LARGEST_INLINE_CLIP)
+    return { inlineData: { mimeType, data: clip.base64() }, videoMetadata };
+  const send = () => upload(clip, options, signal);
+  const content = `${options.server} ${await fingerprintOf(clip.path)}`;
+  return {
+    fileData: { mimeType, fileUri: await (options.uploads?.idOf(content, signal, send) ?? send()) },
+    videoMetadata,
+  };
+}
+
+const idFor = (id: string) => (id.startsWith(OWN_ID) ? undefined : id);
+
+function modelParts({ text, toolCalls = [], native }: Reply): Gemini.Part[] {
+  if (Array.isArray(native)) return native;
+  const calls = toolCalls.map((call) => ({
+    functionCall: { id: idFor(call.id), name: call.name, args: argumentsOf(call) },
+  }));
+  return text || calls.length === 0 ? [{ text: text || NOTHING_SAID }, ...calls] : calls;
+}
+
+async function contentsOf(request: ModelRequest, context: CallContext, options: ServerOptions) {
+  const partOf = async (content: Content): Promise<Gemini.Part> => {
+    if (isText(content)) return { text: content };
+    if (content instanceof Clip) return clipPart(content, options, context.signal);
+    if (content instanceof URL)
+      return {
+        fileData: { fileUri: content.href, mimeType: PICTURE_TYPES[extname(content.pathname)] ?? 'image/jpeg' },
+      };
+    return { inlineData: { mimeType: 'image/jpeg', data: content.toString('base64') } };
+  };
+  const { opening, turns } = await conversationOf(request, context, options.clips !== undefined);
+  const contents: Gemini.Content[] = [{ role: 'user', parts: await Promise.all(opening.map(partOf)) }];
+  for (const turn of turns) {
+    const { texts, after } = splitResults(turn);
+    const responses = texts.map(({ call, text }) => ({
+      functionResponse: { id: idFor(call.id), name: call.name, response: { output: text } },
+    }));
+    contents.push(
+      { role: 'model', parts: modelParts(turn.reply) },
+      { role: 'user', parts: [...responses, ...(await Promise.all(after.map(partOf)))] },
+    );
+  }
+  return contents;
+}
+
+/** A parameter that OpenAI's API has too is renamed. Any other goes into the body as it is written. */
+function configOf({ model, parameters }: ServerOptions, { tools }: ModelRequest): Gemini.GenerateContentConfig {
+  const { reasoning_effort: effort, ...rest } = parameters;
+  const given = Object.entries(rest);
+  const renamed = given
+    .filter(([name]) => name in CONFIG_NAMES)
+    .map(([name, value]) => [CONFIG_NAMES[name], name === 'stop' ? [value].flat() : value]);
+  const functionDeclarations = tools?.map(({ name, description, parameters: parametersJsonSchema }) => ({
+    name,
+    description,
+    parametersJsonSchema,
+  }));
+  const thinkingLevel = effort ? String(effort).toUpperCase() : undefined;
+  return {
+    ...Object.fromEntries(renamed),
+    thinkingConfig: thinkingLevel || THINKS.test(model) ? { includeThoughts: true, thinkingLevel } : undefined,
+    tools: functionDeclarations?.length ? [{ functionDeclarations }] : undefined,
+    // Or one call could become several, each paid for.
+    automaticContinuation: false,
+    httpOptions: { extraBody: Object.fromEntries(given.filter(([name]) => !(name in CONFIG_NAMES))) },
+  };
+}
+
+function finishOf(reason: string | undefined, callsTools: boolean): string | undefined {
+  if (reason === 'STOP') return callsTools ? 'tool_calls' : 'stop';
+  if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') return 'length';
+  return WITHHELD.test(reason ?? '') ? 'content_filter' : reason?.toLowerCase();
+}
+
+function replyOf(
+  { candidates, promptFeedback, usageMetadata: usage }: Gemini.GenerateContentResponse,
+  turn: number,
+): Reply {
+  const parts = candidates?.[0]?.content?.parts ?? [];
+  const textOf = (thought: boolean) =>
+    parts.flatMap((part) => (Boolean(part.thought) === thought && part.text) || []).join('');
+  const toolCalls = parts
+    .flatMap((part) => part.functionCall ?? [])
+    .map(({ id, name = '', args = {} }, index) => ({
+      id: id || `${OWN_ID}${turn}_${index}`,
+      name,
+      arguments: JSON.stringify(args),
+    }));
+  const reason = promptFeedback?.blockReason ?? candidates?.[0]?.finishReason;
+  const finishReason = promptFeedback?.blockReason ? 'content_filter' : finishOf(reason, toolCalls.length > 0);
+  return {
+    ...(toolCalls.length > 0 && { toolCalls, native: parts }),
+    text: textOf(false) || null,
+    reasoning: textOf(true) || undefined,
+    refusal: finishReason === 'content_filter' ? `Gemini's filter gave the reason ${reason}.` : undefined,
+    finishReason,
+    usage: usage && {
+      input: usage.promptTokenCount ?? 0,
+      output: (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0),
+      cacheRead: usage.cachedContentTokenCount,
+    },
+  };
+}
+
+function generate(options: ServerOptions): Model['generate'] {
+  return async (request, context) => {
+    const contents = await contentsOf(request, context, options);
+    const response = await withClient(options, context.signal, ({ models }) =>
+      models.generateContent({ model: options.model, contents, config: configOf(options, request) }),
+    );
+    if (response.candidates?.length || response.promptFeedback?.blockReason)
+      return replyOf(response, request.turns?.length ?? 0);
+    throw new CallError('passing', `${options.server} answered with no message.`);
+  };
+}
+
+export const geminiWire: Wire = {
+  generate,
+  list: (options, signal) =>
+    withClient(options, signal, async ({ models }) => {
+      const { page } = await models.list({ config: { pageSize: 1000 } });
+      return page
+        .filter(({ supportedActions }) => supportedActions?.includes('generateContent') ?? true)
+        .map(({ name = '' }) => ({ id: name.replace(/^models\//, '') }));
+    }),
+};

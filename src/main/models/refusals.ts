@@ -1,0 +1,113 @@
+// What an HTTP error means. Providers word the same few troubles in many ways, and gateways mix their dialects.
+import { clip } from '../../shared/text';
+import { fieldsOf } from './entry';
+import { CallError } from './model';
+import { askedWait } from './retry';
+import type { ServerOptions } from './wire';
+
+export interface Refusal {
+  status: number;
+  headers: Headers;
+  body: string;
+}
+
+export class RateLimited extends CallError {
+  constructor(message: string, waitMs: number | undefined) {
+    super('passing', message, waitMs);
+  }
+}
+
+export class RefusedParameter extends CallError {
+  constructor(
+    readonly parameter: string,
+    message: string,
+  ) {
+    super('fatal', message);
+  }
+}
+
+/** The provider's filter turned the prompt down. That is its answer, and no failure of the call. */
+export class Blocked extends CallError {
+  constructor(message: string) {
+    super('item', message);
+  }
+}
+
+/** An uploaded file has expired or was deleted. */
+export class LostFile extends CallError {
+  constructor(message: string) {
+    super('passing', message);
+  }
+}
+
+const NO_CREDIT_CODE =
+  /insufficient_quota|credit_balance_exhausted|spend_limit_(?:exceeded|reached)|usage_limit_exceeded|billing_error|linked_billing_required/;
+// Not "billing" or "quota" alone: Gemini's ordinary rate limit mentions both.
+const NO_CREDIT_TEXT = /credit balance is too low|credits are depleted|specified API usage limits|spending cap/i;
+const DAILY_QUOTA = /"quota(?:Id|_limit)":\s*"[^"]*PerDay/;
+const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired)/i;
+const BLOCKED_CODE = /content_filter|invalid_prompt|content_policy_violation/;
+const LOST_FILE = /\bfile\b.*(?:not found|not exist|expired)/i;
+const UNKNOWN_MODEL = /not a valid model|model_not_found|server is pinned to/i;
+const DISLIKE =
+  /unsupported|not support|deprecated|not permitted|not allowed|unrecognized|unexpected|unknown|may only|cannot both|only the default/i;
+
+function parsed(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The error within a body, which Gemini's compatible endpoint wraps in a list and FastAPI calls `detail`. */
+function complaintIn(body: string): { message: string; codes: string; param: unknown } {
+  const outer = fieldsOf([parsed(body)].flat()[0]);
+  const error = { ...outer, ...fieldsOf(outer.error) };
+  const message = [error.message, outer.error, outer.detail].find((text) => typeof text === 'string') ?? body;
+  const codes = [error.code, error.type, fieldsOf(error.details).error_code].join(' ');
+  return { message: message.replace(/\s+/g, ' ').trim(), codes, param: error.param };
+}
+
+/** The first of the request's parameters that the complaint is about. */
+function parameterIn({ message, codes, param }: ReturnType<typeof complaintIn>, sent: string[]): string | undefined {
+  if (typeof param === 'string' && /un(?:supported|known)_(?:value|parameter)/.test(codes)) return param;
+  // Further on, a complaint may quote the whole request.
+  const opening = message.slice(0, 200);
+  return DISLIKE.test(opening) ? opening.match(/\w+/g)?.find((word) => sent.includes(word)) : undefined;
+}
+
+function waitIn({ headers, body }: Refusal): number | undefined {
+  const delay = /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1];
+  return askedWait(headers) ?? (delay === undefined ? undefined : 1000 * Number(delay));
+}
+
+export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
+  const { place, server, model, key, parameters, preset } = options;
+  const { status, headers, body } = refusal;
+  const complaint = complaintIn(body);
+  const { message, codes } = complaint;
+  // Some servers quote the key back.
+  const quoted = clip(key ? message.replaceAll(key, '[key]') : message, 400);
+  const said = `${server} answered HTTP ${status} ${quoted}`.trim();
+  const withFix = (fix: string) => `${said.replace(/\.$/, '')}. ${fix}`;
+  const fatal = (fix: string) => new CallError('fatal', withFix(fix));
+
+  if (status === 402 || NO_CREDIT_CODE.test(codes) || NO_CREDIT_TEXT.test(message))
+    return fatal('The account is out of credit: add some, then resume.');
+  if (DAILY_QUOTA.test(body)) return fatal("The day's quota is used up: resume when it is renewed.");
+  if (BLOCKED_CODE.test(codes) || (status === 403 && /moderat|flagged/i.test(message))) return new Blocked(said);
+  if ((preset === 'anthropic' || preset === 'gemini') && LOST_FILE.test(message)) return new LostFile(said);
+  if (status === 401 || status === 403 || BAD_KEY.test(body)) return fatal(`Check the key of ${place}.`);
+  if (status < 400 || status === 404 || status === 405 || UNKNOWN_MODEL.test(`${codes} ${message}`))
+    return fatal(`Check model ("${model}") and model_server of ${place}. An OpenAI-compatible address ends in /v1.`);
+  const parameter = status === 400 || status === 422 ? parameterIn(complaint, Object.keys(parameters)) : undefined;
+  if (parameter) return new RefusedParameter(parameter, withFix(`Change or remove ${parameter} of ${place}.`));
+
+  const hint = headers.get('x-should-retry');
+  const passing = hint ? hint === 'true' : [408, 409, 429].includes(status) || status >= 500;
+  if (!passing) return new CallError('item', said);
+  const waitMs = waitIn(refusal);
+  // 529 is Anthropic's "overloaded", which fewer calls at once help as well.
+  return status === 429 || status === 529 ? new RateLimited(said, waitMs) : new CallError('passing', said, waitMs);
+}

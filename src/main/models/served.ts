@@ -1,0 +1,64 @@
+// A model behind an HTTP API: its wire, its endpoints, and what its calls have learned.
+import type { Reply } from '../../shared/calls';
+import type { ListedModel } from '../../shared/models';
+import type { Adapted } from './adapted';
+import { anthropicWire } from './anthropic';
+import { Endpoints } from './endpoints';
+import { geminiWire } from './gemini';
+import type { CallContext, Model, ModelRequest, Pace } from './model';
+import { openAiWire } from './openai';
+import { ServerPace } from './pace';
+import { Blocked, LostFile, RefusedParameter } from './refusals';
+import type { ServedSettings } from './settings';
+import { Uploads } from './uploads';
+import type { Wire } from './wire';
+
+const WIRES: Record<ServedSettings['wire'], Wire> = { chat: openAiWire, anthropic: anthropicWire, gemini: geminiWire };
+const LIST_SECONDS = 30;
+
+export async function listModels({ wire, options }: ServedSettings, key: string | undefined): Promise<ListedModel[]> {
+  const listed = await WIRES[wire].list(
+    { ...options, key, timeoutSeconds: LIST_SECONDS },
+    new AbortController().signal,
+  );
+  return listed.sort((a, b) => a.id.localeCompare(b.id));
+}
+
+export class ServedModel {
+  readonly pace: Pace;
+  private readonly endpoints: Endpoints;
+  private readonly uploads = new Uploads();
+
+  constructor(
+    private readonly settings: ServedSettings,
+    private readonly key: string | undefined,
+    readonly adapted: Adapted,
+  ) {
+    this.pace = new ServerPace(settings.pace);
+    this.endpoints = new Endpoints(settings.servers);
+  }
+
+  private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
+    const { key, uploads, settings } = this;
+    const parameters = this.adapted.parameters();
+    const warning = this.adapted.notes().join(' ') || undefined;
+    try {
+      const generate = WIRES[settings.wire].generate({ ...settings.options, server, key, parameters, uploads });
+      return { ...(await generate(request, context)), warning };
+    } catch (error) {
+      if (error instanceof RefusedParameter && this.adapted.learn(error.parameter, parameters))
+        return this.send(server, request, context);
+      if (error instanceof Blocked)
+        return { text: null, refusal: error.message, finishReason: 'content_filter', usage: { input: 0, output: 0 } };
+      if (error instanceof LostFile) uploads.forget();
+      throw error;
+    }
+  }
+
+  at(server: string): Model['generate'] {
+    return (request, context) => this.send(server, request, context);
+  }
+
+  readonly generate = (request: ModelRequest, context: CallContext): Promise<Reply> =>
+    this.endpoints.use((server) => this.send(server, request, context));
+}

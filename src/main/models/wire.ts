@@ -1,0 +1,116 @@
+// What the providers' SDKs have in common: their settings, and one guarded exchange with a server.
+import { messageOf } from '../../shared/errors';
+import type { ListedModel } from '../../shared/models';
+import type { PresetName } from '../../shared/models-presets';
+import { CallError, type Model } from './model';
+import { failureOf, type Refusal } from './refusals';
+import type { Uploads } from './uploads';
+
+export interface ServerOptions {
+  /** Says where the settings are, for messages: `"mine" in /path/models.yaml`. */
+  place: string;
+  server: string;
+  model: string;
+  key: string | undefined;
+  /** In the names of OpenAI's API, which the other wires translate. */
+  parameters: Record<string, unknown>;
+  timeoutSeconds: number;
+  preset?: PresetName;
+  apiVersion?: string;
+  /** Set where videos go as clips. */
+  clips?: { fps?: number };
+  promptCache?: boolean;
+  /** Boxes are in pixels, so a picture must be refused rather than shrunk. */
+  exactPixels?: boolean;
+  uploads?: Uploads;
+}
+
+/** One API that servers speak. */
+export interface Wire {
+  generate(options: ServerOptions): Model['generate'];
+  list(options: ServerOptions, signal: AbortSignal): Promise<ListedModel[]>;
+}
+
+const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|bad port/;
+const NODE_LIMIT_SECONDS = 300;
+
+interface Dispatcher {
+  dispatch(options: object, handler: unknown): boolean;
+}
+
+/** Node's fetch gives up on a silent server after five minutes, unless its dispatcher is told otherwise. */
+const PATIENT: Dispatcher = {
+  dispatch: (options, handler) => {
+    const usual: Dispatcher = Reflect.get(globalThis, Symbol.for('undici.globalDispatcher.1'));
+    return usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+  },
+};
+
+function causesOf(error: unknown): string {
+  if (!(error instanceof Error)) return '';
+  return [(error as NodeJS.ErrnoException).code, causesOf(error.cause) || error.message].filter(Boolean).join(' ');
+}
+
+/** An SDK adds the headers listed in this variable, unless each is set to null. */
+export function withoutHeadersIn(variable: string): Record<string, null> {
+  const names = [...(process.env[variable] ?? '').matchAll(/^\s*([\w-]+)\s*:/gm)].map(([, name]) => name);
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
+/** Lets `work` talk to the server through the fetch that it is given, and turns any failure into a CallError. */
+export async function exchange<T>(
+  options: ServerOptions,
+  signal: AbortSignal,
+  work: (guarded: typeof fetch) => Promise<T>,
+): Promise<T> {
+  const { server, place, key, timeoutSeconds, preset } = options;
+  // An SDK's own time limit ends with the headers; this one also covers a body that stalls.
+  const limit = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  // These send the key in a header of their own, which a redirect would carry to another host.
+  const staysPut = preset === 'azure' || preset === 'anthropic' || preset === 'gemini';
+  // Seen here, since each SDK keeps a different part of an error.
+  let refusal: Refusal | undefined;
+  let isPage = false;
+  const guarded: typeof fetch = async (input, init) => {
+    const response = await fetch(input, {
+      ...init,
+      signal: AbortSignal.any([signal, limit]),
+      redirect: staysPut ? 'manual' : 'follow',
+      ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: PATIENT } as object)),
+    });
+    isPage = response.ok && /html/.test(response.headers.get('content-type') ?? '');
+    if (response.ok && !isPage) return response;
+    refusal = { status: response.status, headers: response.headers, body: await response.text() };
+    throw new Error('refused');
+  };
+  try {
+    return await work(guarded);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (error instanceof CallError) throw error;
+    if (isPage)
+      throw new CallError(
+        'fatal',
+        `${server} answered with a web page. Check model_server of ${place}. An OpenAI-compatible address ends in /v1.`,
+      );
+    if (refusal) throw failureOf(refusal, options);
+    if (limit.aborted)
+      throw new CallError(
+        'passing',
+        `${server} gave no reply within ${timeoutSeconds} s. If it is only slow, raise timeout of ${place}.`,
+      );
+    const cause = causesOf(error) || messageOf(error);
+    if (NO_SERVER.test(cause))
+      throw new CallError(
+        'unreachable',
+        `${server} cannot be reached (${cause}). Start the server, or correct model_server of ${place}.`,
+      );
+    throw new CallError(
+      'passing',
+      `The connection to ${server} broke (${key ? cause.replaceAll(key, '[key]') : cause}).`,
+    );
+  }
+}
+
+/** For the SDKs' own timers, which `exchange` makes needless. */
+export const NO_TIMEOUT_MS = 2 ** 31 - 1;

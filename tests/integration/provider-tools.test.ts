@@ -1,0 +1,63 @@
+// The tool loop on every provider. Each server refuses a turn that comes back without its signature.
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { ZOOM_TOOL } from '../../src/main/models/terms';
+import { jsonLines, write } from '../support/files';
+import { anthropicDialect } from '../support/providers/anthropic';
+import type { Dialect } from '../support/providers/dialect';
+import { DIALECTS, PROVIDERS, type Script } from '../support/providers/server';
+import { providerWorkspace } from '../support/providers/workspace';
+
+const ZOOM = { tool: ZOOM_TOOL, input: { bbox_2d: [0, 0, 100, 100], label: 'corner', img_idx: 0 } };
+const searcher: Script = ({ turns }) => (turns < 2 ? ZOOM : { text: '<answer>green</answer>' });
+
+/** One question on a grey picture with a green corner. */
+async function needle<D extends Dialect>(dialect: D, script: Script, settings = {}) {
+  const opened = await providerWorkspace(dialect, script, { temperature: null, ...settings });
+  const corner = { create: { width: 120, height: 120, channels: 3, background: '#00ff00' } } as const;
+  await sharp({ create: { width: 400, height: 400, channels: 3, background: '#808080' } })
+    .composite([{ input: corner, left: 0, top: 0 }])
+    .toFile(join(opened.folder, 'scene.png'));
+  const row = { question: 'What colour is the corner?', answer: 'green', image_path: 'scene.png' };
+  return { ...opened, dataset: await opened.bring(write(join(opened.folder, 'needle.jsonl'), jsonLines([row]))) };
+}
+
+const isGreen = async (jpeg: Buffer) => ((await sharp(jpeg).stats()).channels[0]?.mean ?? 255) < 10;
+
+test.each(PROVIDERS)('%s: crops come back, and the search ends in its answer', async (name) => {
+  const { server, dataset, run } = await needle(DIALECTS[name](), searcher);
+  expect((await run({ dataset })).overall.correct).toBe(1);
+  expect([server.broken, server.asked.map(({ hasTools }) => hasTools)]).toEqual([[], [true, true, true]]);
+  expect(await Promise.all(server.asked[2]?.pictures.map(isGreen) ?? [])).toEqual([false, true, true]);
+});
+
+test('a signature survives a stop in the middle of the loop', async () => {
+  const { server, dataset, run } = await needle(DIALECTS.gemini(), (asked) => (asked.turns ? 'credit' : ZOOM));
+  expect((await run({ dataset })).status).toBe('stopped');
+  server.script = searcher;
+  expect((await run({ dataset })).overall.correct).toBe(1);
+  expect([server.broken, server.asked.map(({ turns }) => turns)]).toEqual([[], [0, 1, 1, 2]]);
+});
+
+test("Anthropic's Files API gets each picture once, and again only when it has lost one", async () => {
+  const troubles = ['server', 'cut'] as const;
+  let attempt = 0;
+  const { server, dataset, run } = await needle(anthropicDialect(), (asked) => troubles[attempt++] ?? searcher(asked));
+  const { files } = server.dialect;
+  expect((await run({ dataset, dataFormat: 'file' })).overall.correct).toBe(1);
+  expect(JSON.stringify(server.asked.map(({ body }) => body))).not.toContain('base64');
+  expect(await Promise.all([...files.values()].map(isGreen))).toEqual([false, true]);
+
+  files.clear();
+  expect((await run({ dataset, dataFormat: 'file', fresh: true })).overall.correct).toBe(1);
+  expect([files.size, server.broken]).toEqual([2, [expect.stringContaining('File not found')]]);
+});
+
+test('with boxes in pixels, Anthropic is told to refuse a picture rather than shrink it', async () => {
+  const { server, dataset, run } = await needle(anthropicDialect(), searcher, {
+    tools: { [ZOOM_TOOL]: { bbox_scale: 'pixels' } },
+  });
+  await run({ dataset });
+  expect(server.asked[0]?.body.messages[0].content[0].transformations).toEqual({ oversized_image: 'error' });
+});
