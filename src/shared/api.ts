@@ -23,6 +23,7 @@ import { type ModelOutputs, modelInputs } from './models-api';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
 import { runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunPlan, RunSummary } from './runs';
+import { type SearchOutputs, searchInputs } from './search-api';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
 
@@ -38,7 +39,7 @@ export const inputs = {
   'workspace.info': none,
   'workspace.check': none,
   'demo.build': none,
-  import: arenaInputs['arena.import'],
+  import: arenaInputs['arena.import'].extend({ benchmark: text.optional() }),
   ...arenaInputs,
   ...gazeInputs,
   ...modelInputs,
@@ -46,6 +47,7 @@ export const inputs = {
   ...curationInputs,
   ...makeInputs,
   ...releaseInputs,
+  ...searchInputs,
 
   'datasets.import': z.object({
     path: text,
@@ -142,10 +144,11 @@ export interface Outputs
     CompareOutputs,
     CurationOutputs,
     MakeOutputs,
-    ReleaseOutputs {
+    ReleaseOutputs,
+    SearchOutputs {
   'workspace.info': { path: string; version: string };
   'workspace.check': Check[];
-  'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[] };
+  'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[]; searchRuns: number[] };
   import: ImportReport | ArenaImport;
 
   'datasets.import': ImportReport;

@@ -5,6 +5,7 @@ import type { Grade, Outcome, ReaderName } from './outcomes';
 import type { Ring, Selection } from './requests';
 import type { Condition, SearchSettings, Trace } from './search';
 import type { Tally } from './stats/scores';
+import { count, dollars } from './text';
 
 export const DEFAULT_FRAMES = 8;
 export const DEFAULT_FRAME_SIDE = 768;
@@ -127,6 +128,24 @@ export interface Estimate {
   cost: number | null;
   /** What the figures rest on. */
   basis: string;
+}
+
+export function totalEstimate(estimates: Estimate[]): Estimate {
+  const sum = (field: Exclude<keyof Estimate, 'basis'>) =>
+    estimates.reduce((total, own) => total + (own[field] ?? 0), 0);
+  return {
+    requests: sum('requests'),
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    cost: estimates.some(({ cost }) => cost === null) ? null : sum('cost'),
+    basis: estimates[0]?.basis ?? '',
+  };
+}
+
+export function estimateText({ requests, inputTokens, outputTokens, cost }: Estimate): string {
+  const rough = (tokens: number) => Number(tokens.toPrecision(2)).toLocaleString('en-US');
+  const money = cost === null ? 'cost unknown, as a price is not set' : cost > 0 ? `about ${dollars(cost)}` : 'no cost';
+  return `${count(requests, 'request')}, about ${rough(inputTokens)} tokens in and ${rough(outputTokens)} out, ${money}`;
 }
 
 export interface RunPlan {

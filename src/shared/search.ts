@@ -19,6 +19,14 @@ export interface SearchSettings {
 export const CONDITIONS = ['standard', 'no-tools', 'crop-black', 'text-only'] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
+/** What a request holds to be run in each condition. */
+export const IN_CONDITION = {
+  standard: { mode: 'standard', tools: true },
+  'no-tools': { mode: 'standard', tools: false },
+  'crop-black': { mode: 'crop-black', tools: true },
+  'text-only': { mode: 'text-only', tools: false },
+} as const;
+
 export interface ToolStep {
   tool: string;
   /** As the model wrote them. */

@@ -5,6 +5,7 @@ import PQueue from 'p-queue';
 import type { Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { RunRequest } from '../../shared/requests';
+import { CONDITIONS, IN_CONDITION } from '../../shared/search';
 import { importPath } from '../benchmarks/datasets/import';
 import { startRun } from '../benchmarks/evaluation/runner';
 import type { Services } from '../benchmarks/services';
@@ -19,6 +20,7 @@ import { GAZE_CLIPS, GAZE_RATE, GAZE_SECONDS, writeGazeFiles } from './gaze';
 import { questionsFor } from './questions';
 import { CLIPS, type Clip } from './scenes';
 import { STORIES, STORY_RATE, storyPath } from './stories';
+import { writeYards } from './yard';
 
 const FRAME_RATE = 24;
 const FRAMES = 48;
@@ -51,6 +53,7 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   const folder = join(store.folder, 'demo');
   const arenaFolder = join(store.folder, 'demo-arena');
   const gazeFolder = join(store.folder, 'demo-gaze');
+  const searchFolder = join(store.folder, 'demo-search');
   const report = (share: number) => emit({ type: 'progress', work: 'demo', share });
   const videos = [
     ...CLIPS.map(({ id, shot }) => ({
@@ -82,11 +85,22 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   );
   writeQuestions(folder);
   writeGazeFiles(gazeFolder);
+  await writeYards(searchFolder);
   const bring = async (path: string) => (await importPath(store, { path, questionsOnly: true })).dataset.name;
-  const [gazeDataset, dataset] = [await bring(gazeFolder), await bring(folder)];
+  const [searchDataset, gazeDataset, dataset] = [
+    await bring(searchFolder),
+    await bring(gazeFolder),
+    await bring(folder),
+  ];
   const requests: RunRequest[] = [
     ...[false, true].map((gaze) => ({ dataset: gazeDataset, model: 'baseline-gaze', judge: null, gaze })),
     ...BASELINES.map((model) => ({ dataset, model, judge: 'baseline-judge' })),
+    ...CONDITIONS.map((condition) => ({
+      dataset: searchDataset,
+      model: 'baseline-search',
+      judge: 'baseline-judge',
+      ...IN_CONDITION[condition],
+    })),
   ];
   const runs: number[] = [];
   for (const request of requests) {
@@ -99,7 +113,8 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   }
   return {
     dataset,
-    runs: runs.slice(2),
+    runs: runs.slice(2, -CONDITIONS.length),
+    searchRuns: runs.slice(-CONDITIONS.length),
     gazeRuns: runs.slice(0, 2),
     arena: await fillArena(services, arenaFolder, BASELINES),
   };

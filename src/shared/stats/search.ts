@@ -1,4 +1,5 @@
 import type { Mark } from '../outcomes';
+import { count, percent } from '../text';
 
 /** How a set of searches went. These names are those of the score sheet. */
 export interface SearchScores {
@@ -60,4 +61,17 @@ export function searchScores(marks: readonly Mark[]): SearchScores | undefined {
         }
       : null,
   };
+}
+
+export function searchSummary({ match_only, judge, tools, model_calls, tokens, target }: SearchScores): string[] {
+  const byName = Object.entries(tools.by_name).map(([name, calls]) => `${name} ${calls}`);
+  return [
+    `By match alone: ${percent(match_only.accuracy)}% (${match_only.correct} right).`,
+    judge.ruled > 0 && `The judge ruled on ${count(judge.ruled, 'answer')} and accepted ${judge.correct}.`,
+    tools.calls > 0 &&
+      `Tools: ${count(tools.calls, 'call')} on ${count(tools.items, 'item')} (${byName.join(', ')}), ${tools.refused} refused.`,
+    target &&
+      `A crop held the target in ${target.found} of ${count(target.items, 'item')}. Errors: ${target.never_found} never found it, ${target.found_but_misread} found it and misread it.`,
+    `${count(model_calls, 'model call')}${tokens.input ? `, with ${count(tokens.input, 'token')} in and ${tokens.output.toLocaleString('en-US')} out` : ''}.`,
+  ].filter((line) => typeof line === 'string');
 }

@@ -12,6 +12,7 @@ import { makeChanges, makeHandlers } from './make';
 import { modelChanges, modelHandlers } from './models';
 import { releaseChanges, releaseHandlers } from './release';
 import { runHandlers } from './runs';
+import { searchHandlers } from './search';
 import type { Changes, Handlers } from './types';
 
 export const handlers: Handlers = {
@@ -31,6 +32,7 @@ export const handlers: Handlers = {
   ...curationHandlers,
   ...makeHandlers,
   ...releaseHandlers,
+  ...searchHandlers,
 };
 
 /** A run under way announces itself. */

@@ -1,20 +1,23 @@
 // From a request to the run that it stands for: its settings, its items, and whether it exists already.
+
 import { resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
 import {
+  conditionOf,
   DEFAULT_FRAME_SIDE,
   DEFAULT_FRAMES,
   DEFAULT_PICTURE_SIDE,
   type JudgeSettings,
   type RunSettings,
 } from '../../../shared/runs';
+import { IN_CONDITION } from '../../../shared/search';
 import { hashOf } from '../../formats/hash';
 import type { ModelCatalog } from '../../models/catalog';
 import type { Terms } from '../../models/terms';
 import { loadPrompts } from '../../runs/prompts';
-import type { RunChoices } from '../../store/runs';
+import type { Run, RunChoices } from '../../store/runs';
 import type { Store } from '../../store/store';
 import type { Benchmark } from '../benchmark';
 import { presenceIn } from '../datasets/relink';
@@ -185,6 +188,29 @@ export function draftRun(services: Services, request: RunRequest) {
     rejected: selected.length - items.length,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
     existing: request.fresh ? undefined : store.runs.withIdentity(identity),
+  };
+}
+
+/** The request that gives this run. What the user allowed, such as fetching, is no part of it. */
+export function requestOf(dataset: string, { model, judge, reader, settings }: Run): RunRequest {
+  const { selection, sampling, gaze, alert, search, delivery } = settings;
+  const condition = conditionOf(settings);
+  return {
+    ...{ dataset, model, alert, ...selection, ...gaze },
+    judge: judge?.name ?? null,
+    reader: reader === 'official' ? reader : undefined,
+    frames: sampling?.frames,
+    maxSide:
+      sampling?.frameSide === DEFAULT_FRAME_SIDE && sampling.pictureSide !== DEFAULT_FRAME_SIDE
+        ? undefined
+        : sampling?.frameSide,
+    spacing: sampling?.spacing,
+    shuffle: sampling?.shuffle,
+    gaze: gaze && true,
+    ...(condition !== 'shuffled' && IN_CONDITION[condition]),
+    multipleChoice: search?.multipleChoice,
+    maxNullRetries: search?.nullRetries,
+    dataFormat: delivery,
   };
 }
 

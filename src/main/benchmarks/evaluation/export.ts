@@ -8,11 +8,15 @@ import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
 import { safeName, writeWhole } from '../../formats/write';
 import type { GradedItem } from '../benchmark';
+import { RESULTS_FILE, SUMMARY_FILE } from '../logs/format';
+import { openLog, updateLog } from '../logs/run-log';
 import type { Services } from '../services';
 import { runReport } from './views';
 
+const LOG = 'log';
+
 /** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
-export function exportRun(services: Services, input: Input<'runs.export'>): Outputs['runs.export'] {
+export async function exportRun(services: Services, input: Input<'runs.export'>): Promise<Outputs['runs.export']> {
   const { store, gradebook } = services;
   const report = runReport(services, store.runs.get(input.run), input.reader);
   const run = store.runs.get(input.run);
@@ -33,13 +37,23 @@ export function exportRun(services: Services, input: Input<'runs.export'>): Outp
     return { files: [file], warnings };
   }
 
+  // A visual search's own result files are its log folder.
+  if (wanted === LOG || (benchmark.dialogue && [benchmark.id, 'all'].includes(wanted))) {
+    const { folder } = openLog(services, { run: run.id, out });
+    const written = await updateLog(services, { run: run.id, folder, after: 0, last: true });
+    return {
+      files: [SUMMARY_FILE, RESULTS_FILE].map((name) => join(folder, name)),
+      warnings: [...warnings, ...new Set(written.warnings)],
+    };
+  }
+
   const writers = Object.entries(benchmark.exports).filter(([name]) =>
     [fieldName(name), benchmark.id, 'all'].includes(wanted),
   );
   if (writers.length === 0) {
     throw new AppError(
       'input',
-      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), ...TABLE_FORMATS].join(', ')}.`,
+      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, ...TABLE_FORMATS].join(', ')}.`,
     );
   }
   const graded = rows.map(({ item, grade }): GradedItem => {

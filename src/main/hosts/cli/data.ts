@@ -1,7 +1,9 @@
 // Commands that fill and check the workspace: import, datasets, relink, demo and doctor.
+
 import type { Command } from 'commander';
 import type { DatasetSummary } from '../../../shared/datasets';
 import type { Finding } from '../../../shared/items';
+import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { count, percent, some } from '../../../shared/text';
 import type { Session } from './session';
@@ -23,9 +25,11 @@ function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSum
 async function demo(session: Session): Promise<void> {
   session.fetchFfmpegIfMissing();
   session.note('Drawing the demo and running the baselines...');
-  const { dataset, runs, arena, gazeRuns } = await session.call('demo.build', {});
+  const { dataset, runs, arena, gazeRuns, searchRuns } = await session.call('demo.build', {});
   const reports = await Promise.all(runs.map((run) => session.call('runs.report', { run })));
   const gaze = await Promise.all(gazeRuns.map((run) => session.call('runs.report', { run })));
+  const searches = await Promise.all(searchRuns.map((run) => session.call('runs.report', { run })));
+  const found = searches.map(({ tasks }, place) => `${percent(tasks[0]?.accuracy ?? 0)}% ${CONDITIONS[place]}`);
   const [plain, withGaze] = gaze.map(({ headline }) => percent(headline ?? 0));
   const rows = reports.flatMap(({ model, tasks }) =>
     tasks.map((scores, index) => [
@@ -42,9 +46,19 @@ async function demo(session: Session): Promise<void> {
   }));
   session.note(`Battles to judge and evolve are in the arena "${arena}".`);
   session.print(
-    { dataset, runs: sheets, arena, gaze_runs: gaze.map(reportSheet) },
+    {
+      dataset,
+      runs: sheets,
+      arena,
+      gaze_runs: gaze.map(reportSheet),
+      search_runs: searches.map((report, place) => ({
+        ...reportSheet(report),
+        condition: CONDITIONS[place],
+        run_id: searchRuns[place],
+      })),
+    },
     () =>
-      `${columns([['model', 'task', 'accuracy', '95%', 'set accuracy', '95%', 'groups'], ...rows], [2, 4, 6])}\n\nbaseline-gaze on the ten StreamGaze tasks: ${plain}% without the overlay, ${withGaze}% with it`,
+      `${columns([['model', 'task', 'accuracy', '95%', 'set accuracy', '95%', 'groups'], ...rows], [2, 4, 6])}\n\nbaseline-gaze on the ten StreamGaze tasks: ${plain}% without the overlay, ${withGaze}% with it\nbaseline-search on the dense pictures: ${found.join(', ')}`,
   );
 }
 
@@ -60,25 +74,28 @@ export function addDataCommands(program: Command, session: Session): void {
     .argument('<path>')
     .option('--name <name>', "the dataset's name, or the arena to add to")
     .option('--videos <dir>', 'look for the media in this folder')
+    .option('--benchmark <id>', 'for a file that fits two formats: visualneedle or custom')
     .option('--model-judge <name>', 'the votes in this table are those of a model judge')
-    .action(async (path: string, flags: { name?: string; videos?: string; modelJudge?: string }) => {
-      const report = await session.call('import', { path, ...flags });
-      noteFindings(session, report.findings);
-      if ('arena' in report) {
-        const { arena, added, battles, findings } = report;
-        const news = [count(added.videos, 'video'), count(added.battles, 'battle'), count(added.votes, 'vote')].join(
-          ', ',
+    .action(
+      async (path: string, flags: { name?: string; videos?: string; modelJudge?: string; benchmark?: string }) => {
+        const report = await session.call('import', { path, ...flags });
+        noteFindings(session, report.findings);
+        if ('arena' in report) {
+          const { arena, added, battles, findings } = report;
+          const news = [count(added.videos, 'video'), count(added.battles, 'battle'), count(added.votes, 'vote')].join(
+            ', ',
+          );
+          return session.print(
+            { arena, added, battles: battles.length, findings },
+            () =>
+              `${arena.name} (arena): added ${news}${arena.missing ? `; ${count(arena.missing, 'video')} missing` : ''}`,
+          );
+        }
+        session.print(report, () =>
+          [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
         );
-        return session.print(
-          { arena, added, battles: battles.length, findings },
-          () =>
-            `${arena.name} (arena): added ${news}${arena.missing ? `; ${count(arena.missing, 'video')} missing` : ''}`,
-        );
-      }
-      session.print(report, () =>
-        [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
-      );
-    });
+      },
+    );
 
   program
     .command('datasets')

@@ -1,83 +1,51 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+// The commands that evaluate: run, resume and report.
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
 import { AppError } from '../../../shared/errors';
+import { READERS, type ReaderName } from '../../../shared/outcomes';
 import type { RunRequest } from '../../../shared/requests';
-import type { RunDetail, RunPlan } from '../../../shared/runs';
+import { type RunDetail, totalEstimate } from '../../../shared/runs';
+import { CONDITIONS, IN_CONDITION } from '../../../shared/search';
 import { reportSheet } from '../../../shared/stats/sheet';
-import { count, duration, some } from '../../../shared/text';
-import { statOf } from '../../formats/source';
+import { count, dollars } from '../../../shared/text';
+import { datasetFor, logUntil } from '../../api/evaluation';
 import { noteFindings } from './data';
 import { follow, INTERRUPTED } from './follow';
-import { type RingFlags, ringOf, withRingFlags } from './gaze';
-import { itemsOption, printReport } from './score';
+import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
+import { ablationText, notePlan, progressLine } from './run-text';
+import { printReport } from './score';
 import { type Session, wholeNumber } from './session';
 import { comparisonText } from './text';
 
-interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
-  useGazeInstruction?: boolean;
-  bothConditions?: boolean;
-  videoRoot?: string;
-  gazeVizVideoRoot?: string;
-  task?: string[];
-  judge?: boolean;
-  judgeModel?: string;
-  videos?: string;
-  dryRun?: boolean;
-  out?: string;
-  items?: string;
-}
+type Finished = RunDetail & { logDir?: string };
 
-function indexList(value: string, earlier: number[] = []): number[] {
-  const parts = value.split(/[\s,]+/).filter(Boolean);
-  return parts.reduce((indices, part) => {
-    const [, from, to = from] = /^(\d{1,7})(?:-(\d{1,7}))?$/.exec(part) ?? [];
-    if (from === undefined || Number(to) < Number(from))
-      throw new InvalidArgumentError('Give positions from 0, such as 0,4,10-19.');
-    return indices.concat(Array.from({ length: Number(to) - Number(from) + 1 }, (_, step) => Number(from) + step));
-  }, earlier);
-}
-
-/** The dataset of that name; else the path is imported. A name that is also the path it came from is imported again. */
-async function datasetFor(session: Session, given: string, videos: string | undefined): Promise<string> {
-  const known = (await session.call('datasets.list', {})).find(({ name }) => name === given);
-  const stats = statOf(given);
-  if (known ? stats?.ino !== statOf(known.source)?.ino || !stats : !stats && !/[\\/.]/.test(given)) {
-    if (videos !== undefined) await session.call('datasets.relink', { dataset: given, path: videos });
-    return given;
-  }
-  const report = await session.call('datasets.import', { path: given, videos, questionsOnly: true });
-  noteFindings(session, report.findings);
-  return report.dataset.name;
-}
-
-function notePlan(session: Session, plan: RunPlan): void {
-  if (plan.resumes)
-    session.note(`Continuing "${plan.resumes.name}": ${plan.resumes.done} of ${plan.items} already answered.`);
-  if (plan.missing) {
-    session.note(
-      `Warning: ${count(plan.missing, 'item')} will fail, as ${count(plan.missingNames.length, 'file is', 'files are')} missing (${some(plan.missingNames, 3)}). Give --videos DIR, or skip them with --available.`,
-    );
-  }
-}
-
-function progressLine({ done, total, overall, secondsLeft, spent }: RunDetail): string {
-  const extras = [secondsLeft !== null && `${duration(secondsLeft)} left`, spent.cost && `$${spent.cost.toFixed(2)}`];
-  return [
-    `${done}/${total}`,
-    `${overall.correct} correct`,
-    `${overall.unread} unread`,
-    `${overall.failed} failed`,
-    ...extras,
-  ]
-    .filter(Boolean)
-    .join(', ');
+/** Waits for the run, printing and logging its samples where the flags or its benchmark call for that. */
+async function waitLogged(session: Session, id: number, flags: RunFlags): Promise<Finished> {
+  const ended = session.call('runs.wait', { run: id });
+  const { searches } = await session.call('runs.get', { run: id });
+  const out = flags.retryDir ?? flags.logDir;
+  const logs = out !== undefined || (flags.autoLogDir ?? searches);
+  if (!logs && !searches && !flags.verbose) return ended;
+  const logDir = logs
+    ? (await session.call('logs.open', { run: id, out, retry: flags.retryDir !== undefined })).folder
+    : undefined;
+  if (logDir) session.note(`Logging to ${logDir}`);
+  await logUntil(session.call, id, ended, {
+    folder: logDir,
+    verbose: flags.verbose,
+    ordered: flags.orderedOutput ?? !process.stdout.isTTY,
+    onSample: (text) => session.line(text),
+    onWarning: (message) => session.note(`Warning: ${message}`),
+  });
+  return { ...(await ended), logDir };
 }
 
 /** Follows a run to its end and writes its files. Undefined if it was paused. */
-async function complete(session: Session, id: number, { out }: RunFlags): Promise<RunDetail | undefined> {
+async function complete(session: Session, id: number, flags: RunFlags): Promise<Finished | undefined> {
   const run = await follow(session, {
     progress: async () => progressLine(await session.call('runs.get', { run: id })),
     control: (action) => session.call(`runs.${action}`, { run: id }),
-    wait: () => session.call('runs.wait', { run: id }),
+    wait: () => waitLogged(session, id, flags),
   });
   const saved = `${run.done} of ${run.total} results are saved, and the same command continues from there.`;
   if (run.status === 'stopped') throw new AppError('model', `The run stopped: ${run.error}\n${saved}`);
@@ -89,142 +57,177 @@ async function complete(session: Session, id: number, { out }: RunFlags): Promis
     session.status = INTERRUPTED;
     return undefined;
   }
-  if (out !== undefined) await session.call('runs.export', { run: id, out });
+  if (run.spent.cost) session.note(`Spent ${dollars(run.spent.cost)} on ${count(run.spent.calls, 'call')}.`);
+  if (flags.out !== undefined) await session.call('runs.export', { run: id, out: flags.out });
   return run;
 }
 
 async function finish(session: Session, id: number, flags: RunFlags): Promise<void> {
   const run = await complete(session, id, flags);
-  if (run)
-    printReport(session, await session.call('runs.report', { run: id }), flags.items, {
-      run: run.name,
-      run_id: id,
-      spent: run.spent,
-    });
+  if (!run) return;
+  const more = { run: run.name, run_id: id, spent: run.spent, log_dir: run.logDir };
+  printReport(session, await session.call('runs.report', { run: id }), flags.items, more);
 }
 
-async function runCommand(session: Session, given: string, flags: RunFlags): Promise<void> {
-  const {
-    task: tasks,
-    judge,
-    judgeModel,
-    videos = flags.videoRoot,
-    dryRun,
-    out: _out,
-    items: _items,
-    ...settings
-  } = flags;
-  const request: RunRequest = {
-    ...settings,
-    tasks,
-    gaze: flags.gaze || flags.useGazeInstruction,
-    ring: ringOf(flags),
-    overlayVideos: flags.gazeVizVideoRoot,
-    dataset: await datasetFor(session, given, videos),
-    judge: judge === false ? null : judgeModel,
-  };
-  const plan = await session.call('runs.plan', request);
-  notePlan(session, plan);
-  if (dryRun || flags.limit === 0) {
-    return session.print(
-      { dry_run: true, dataset: request.dataset, ...plan },
-      () => `${count(plan.items, 'item')} of "${request.dataset}" would be run. Nothing was sent.`,
-    );
-  }
-  session.fetchFfmpegIfMissing();
-  if (!flags.bothConditions) return finish(session, (await session.call('runs.start', request)).id, flags);
-
+/** Runs each in turn, and gives their reports. Undefined if one was paused. */
+async function completeAll(session: Session, requests: RunRequest[], flagsFor: (place: number) => RunFlags) {
   const ids: number[] = [];
-  for (const gaze of [false, true]) {
-    const { id } = await session.call('runs.start', { ...request, gaze });
-    if (!(await complete(session, id, flags))) return;
+  for (const [place, request] of requests.entries()) {
+    const { id } = await session.call('runs.start', request);
+    if (!(await complete(session, id, flagsFor(place)))) return undefined;
     ids.push(id);
   }
-  const [a = 0, b = 0] = ids;
   const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run })));
   for (const warning of new Set(reports.flatMap((report) => report.warnings))) session.note(`Warning: ${warning}`);
-  if (reports.some(({ tasks: own }) => own.some(({ failed }) => failed))) session.status = 1;
+  if (reports.some(({ tasks }) => tasks.some(({ failed }) => failed))) session.status = 1;
+  return { ids, sheets: reports.map(reportSheet) };
+}
+
+const inFolder = (folder: string | undefined, name: string | undefined) => folder && join(folder, name ?? '');
+
+async function runBothConditions(session: Session, requests: RunRequest[], flags: RunFlags): Promise<void> {
+  const done = await completeAll(session, requests, (place) => ({
+    ...flags,
+    logDir: inFolder(flags.logDir, ['plain', 'gaze'][place]),
+  }));
+  if (!done) return;
+  const [a = 0, b = 0] = done.ids;
   const comparison = await session.call('runs.compare', { a, b });
-  const [plain, withGaze] = reports.map(reportSheet);
-  session.print({ ...plain, with_gaze: withGaze, comparison }, () => comparisonText(comparison));
+  session.print({ ...done.sheets[0], with_gaze: done.sheets[1], comparison }, () => comparisonText(comparison));
+}
+
+async function runAblation(session: Session, requests: RunRequest[], flags: RunFlags): Promise<void> {
+  const done = await completeAll(session, requests, (place) => ({
+    ...flags,
+    logDir: inFolder(flags.logDir, CONDITIONS[place]),
+    out: inFolder(flags.out, CONDITIONS[place]),
+  }));
+  if (!done) return;
+  const ablation = await session.call('ablation.get', { run: done.ids[0] ?? 0 });
+  const conditions = Object.fromEntries(
+    CONDITIONS.map((name, place) => [name, { ...done.sheets[place], run_id: done.ids[place] }]),
+  );
+  session.print({ ...done.sheets[0], conditions, unseen: ablation.unseen }, () => ablationText(ablation));
+}
+
+async function retryFolder(session: Session, path: string, given: string | undefined, flags: RunFlags): Promise<void> {
+  const logged = await session.call('logs.read', { path });
+  if (flags.model !== undefined && flags.model !== logged.request.model)
+    throw new AppError(
+      'input',
+      `${path} holds the results of "${logged.request.model}", and one folder never mixes two models. Leave out --model.`,
+    );
+  const here = (await session.call('datasets.list', {})).find(({ source }) => source === logged.source);
+  const { name: dataset } = await datasetFor(session.call, given ?? here?.name ?? logged.source, flags);
+  const { concurrency, judge = logged.request.judge, budget, allowRemoteImages } = requestFrom(flags, dataset);
+  const whole = { ...logged.request, dataset, concurrency, judge, budget, allowRemoteImages };
+  session.note(`${count(logged.unanswered.length, 'sample')} in ${path} to redo.`);
+  if (flags.dryRun || flags.limit === 0)
+    return session.print({ dry_run: true, dataset, samples: logged.unanswered }, () => 'Nothing was sent.');
+  await session.call('logs.prepareRetry', { path, dataset });
+  const { resumes } = await session.call('runs.plan', whole);
+  session.fetchFfmpegIfMissing();
+  // The run that wrote the folder is mended too, if it is in this workspace.
+  if (resumes?.name === logged.run) return finish(session, (await session.call('runs.start', whole)).id, flags);
+  if (logged.unanswered.length) {
+    const { id } = await session.call('runs.start', {
+      ...whole,
+      tasks: undefined,
+      available: undefined,
+      indices: logged.unanswered,
+    });
+    if (!(await complete(session, id, flags))) return;
+  }
+  printReport(session, await session.call('score', { path }), flags.items, { log_dir: path });
+}
+
+async function runCommand(session: Session, named: string | undefined, flags: RunFlags): Promise<void> {
+  const given = flags.datasetFile ?? named;
+  if (named !== undefined && given !== named)
+    throw new AppError('input', 'Give the dataset once: first, or with --dataset-file.');
+  if (flags.retryDir !== undefined) return retryFolder(session, flags.retryDir, given, flags);
+  if (given === undefined)
+    throw new AppError('input', 'Name a dataset, or give its path: framejudge run DATASET --model M.');
+  if (flags.judge && flags.judgeModel === undefined && (await session.call('models.list', {})).judgeModel === null)
+    throw new AppError(
+      'config',
+      '--judge needs a judge. Give --judge-model, or set defaults.judge_model in the model config.',
+    );
+  const benchmark = flags.benchmark ?? (flags.task?.includes('custom') ? 'custom' : undefined);
+  const dataset = await datasetFor(session.call, given, { videos: flags.videos ?? flags.videoRoot, benchmark });
+  noteFindings(session, dataset.findings);
+
+  const request = requestFrom(flags, dataset.name);
+  const requests = flags.ablation
+    ? CONDITIONS.map((condition) => ({ ...request, ...IN_CONDITION[condition] }))
+    : flags.bothConditions
+      ? [false, true].map((gaze) => ({ ...request, gaze }))
+      : [request];
+  const [plan, ...others] = await Promise.all(requests.map((own) => session.call('runs.plan', own)));
+  if (!plan) return;
+  const estimate = totalEstimate([plan, ...others].map((own) => own.estimate));
+  notePlan(session, { ...plan, estimate }, dataset.name, new Set(dataset.findings.map(({ item }) => item)));
+  if (flags.dryRun || flags.limit === 0) {
+    return session.print(
+      { dry_run: true, dataset: dataset.name, ...plan, estimate },
+      () => `${count(plan.items, 'item')} of "${dataset.name}" would be run. Nothing was sent.`,
+    );
+  }
+  if (dataset.benchmark !== 'visualneedle') session.fetchFfmpegIfMissing();
+  if (flags.ablation) return runAblation(session, requests, flags);
+  if (flags.bothConditions) return runBothConditions(session, requests, flags);
+  return finish(session, (await session.call('runs.start', request)).id, flags);
+}
+
+async function resumeCommand(session: Session, ref: string, flags: RunFlags & { failures?: boolean }): Promise<void> {
+  const { id, imported, searches } = await session.call('runs.get', { run: ref });
+  const judge = flags.judge === false ? null : flags.judgeModel;
+  if (flags.failures && (judge !== undefined || flags.budget !== undefined))
+    throw new AppError(
+      'input',
+      '--failures keeps the judge and the budget that the run has. Change them in a command of its own.',
+    );
+  if (!imported && !searches) session.fetchFfmpegIfMissing();
+  await (flags.failures
+    ? session.call('runs.retry', { run: id })
+    : session.call('runs.resume', { run: id, judge, budget: flags.budget }));
+  await finish(session, id, flags);
+}
+
+interface ReportFlags {
+  htmlDir?: string;
+  reader?: ReaderName;
+  maxImageBytes?: number;
+  allowRemoteImages?: boolean;
+  limit?: number;
 }
 
 export function addRunCommands(program: Command, session: Session): void {
-  const outputs = (command: Command) =>
-    command.option('--out <dir>', "also write the benchmark's own result files").addOption(itemsOption());
-  const judging = (command: Command) =>
-    command
-      .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
-      .option('--no-judge', 'leave them unread');
-
-  withRingFlags(outputs(judging(program.command('run'))))
+  withRunFlags(program.command('run'))
     .description('evaluate a model; the same command again resumes')
-    .argument('<dataset>', 'a name, or a path that is imported first')
-    .option('--model <name>', "a model in the config (default: the config's active_model)")
-    .option('--task <task>', 'only this task; repeatable', (task, earlier: string[] = []) => [
-      ...earlier,
-      ...task.split(','),
-    ])
-    .option('--available', 'only items whose media exist')
-    .option('--videos <dir>', 'look for the media in this folder')
-    .option('--start <n>', 'skip this many items', wholeNumber(0))
-    .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
-    .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList)
-    .option(
-      '--frames <n>',
-      'frames sent for each video (default: 8; 16 for StreamGaze; up to 64 for VideoAutoBench)',
-      wholeNumber(1),
-    )
-    .option(
-      '--max-side <pixels>',
-      'shrink to this long side (default: 768 for frames, 2048 for pictures)',
-      wholeNumber(16),
-    )
-    .option('--concurrency <n>', "calls at once (default: the model's, or 4)", wholeNumber(1))
-    .addOption(new Option('--reader <name>', 'how replies are read (default: robust)').choices(['robust', 'official']))
-    .addOption(
-      new Option('--spacing <how>', 'of the frames: even (the default), or more of them recent').choices([
-        'even',
-        'recent',
-      ]),
-    )
-    .option('--gaze', 'frames carry the gaze overlay, and the prompt explains it')
-    .option('--use-gaze-instruction', 'the same')
-    .addOption(
-      new Option('--both-conditions', 'run without and with gaze, and compare them').conflicts([
-        'gaze',
-        'useGazeInstruction',
-        'items',
-      ]),
-    )
-    .option('--video-root <dir>', 'the same as --videos')
-    .option('--gaze-viz-video-root <dir>', "overlay videos, in place of the dataset's own")
-    .addOption(
-      new Option(
-        '--alert <wording>',
-        'an alert is due once its event has been seen (the default), or only now',
-      ).choices(['seen', 'now']),
-    )
-    .option('--dry-run', 'say what would be run, and send nothing')
-    .option('--fresh', 'start a new run that takes nothing from the reply cache')
-    .action((dataset: string, flags: RunFlags) => runCommand(session, dataset, flags));
+    .argument('[dataset]', 'a name, or a path that is imported first')
+    .action((dataset: string | undefined, flags: RunFlags) => runCommand(session, dataset, flags));
 
-  outputs(judging(program.command('resume')))
+  withCommonFlags(program.command('resume'))
     .description('continue a run by name, or have imported results judged')
     .argument('<run>', "a run's name or number")
     .option('--failures', 'ask again only for the items that failed')
-    .action(async (ref: string, flags: RunFlags & { failures?: boolean }) => {
-      const { id, imported } = await session.call('runs.get', { run: ref });
-      const judge = flags.judge === false ? null : flags.judgeModel;
-      if (flags.failures && judge !== undefined)
-        throw new AppError(
-          'input',
-          '--failures keeps the judge that the run has. Change the judge in a command of its own.',
-        );
-      if (!imported) session.fetchFfmpegIfMissing();
-      await (flags.failures
-        ? session.call('runs.retry', { run: id })
-        : session.call('runs.resume', { run: id, judge }));
-      await finish(session, id, flags);
+    .action((ref: string, flags: RunFlags) => resumeCommand(session, ref, flags));
+
+  program
+    .command('report')
+    .description('write a self-contained HTML report')
+    .argument('<run>', "a run's name or number, or a log folder")
+    .option(
+      '--html-dir <dir>',
+      'where to write it (default: html/ in the log folder, or in runs/<name>/ of the workspace)',
+    )
+    .option('--max-image-bytes <n>', 'shrink a larger picture to fit (default: 12000000)', wholeNumber(1))
+    .option('--allow-remote-images', 'show a picture that is only on the web from its address')
+    .option('--limit <n>', 'pages for only the first samples', wholeNumber(0))
+    .addOption(new Option('--reader <name>', "how a run's replies are read").choices(READERS))
+    .action(async (run: string, { htmlDir, ...flags }: ReportFlags) => {
+      const written = await session.call('report', { run, out: htmlDir, ...flags });
+      session.print(written, () => `Wrote ${count(written.samples, 'sample page')} and ${written.index}`);
     });
 }

@@ -49,6 +49,12 @@ export class Session {
     process.stdout.write(`${this.flags.json ? JSON.stringify(json, null, 2) : printable(text())}\n`);
   }
 
+  /** A line of output on the way to the result. Under `--json`, stdout is the result's alone. */
+  line(text: string): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+    (this.flags.json ? process.stderr : process.stdout).write(`${printable(text)}\n`);
+  }
+
   note(text: string): void {
     process.stderr.write(`${printable(text)}\n`);
   }

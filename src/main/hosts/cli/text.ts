@@ -1,6 +1,7 @@
 import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
 import { answeredAccuracy, type Share, type TaskScores } from '../../../shared/stats/scores';
+import { searchSummary } from '../../../shared/stats/search';
 import { percent } from '../../../shared/text';
 
 /** Rows padded into columns; those in `right` are aligned right. */
@@ -46,7 +47,12 @@ export function reportText({ benchmark, model, reader, tasks, official, headline
       official.find((other) => other.task === scores.task),
     ),
   ]);
-  return `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by video)\n${columns(rows, [1, 3])}${headline === null ? '' : `\n\nMean of the tasks: ${headline.toFixed(2)}%`}`;
+  const searches = tasks.flatMap(({ search }) => (search ? searchSummary(search).join('\n') : []));
+  return [
+    `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by ${benchmark === 'visualneedle' ? 'picture' : 'video'})\n${columns(rows, [1, 3])}`,
+    ...(headline === null ? [] : [`Mean of the tasks: ${headline.toFixed(2)}%`]),
+    ...searches,
+  ].join('\n\n');
 }
 
 export function comparisonText(comparison: Comparison): string {

@@ -7,6 +7,7 @@ import { type CallContext, type Model, type ModelRequest, mediaOf, textOf } from
 import { describeEvents, examine, judgeBattle, stillImpression } from './arena';
 import { describe, weighMotion, weighStill } from './claims';
 import { glance, weighGaze } from './gaze';
+import { searchYard } from './search';
 import { observe } from './tracker';
 
 interface Baseline {
@@ -109,6 +110,12 @@ const baselines: Record<string, Baseline> = {
         reasoning: `Looked at, frame by frame: ${glances.map(({ lookedAt }) => lookedAt ?? 'nothing').join(', ')}.`,
       };
     },
+  },
+  search: {
+    about:
+      'Zooms in on each container of the colour that is asked about until it sees a tag, and reads it. Made for the demo’s dense pictures.',
+    role: 'answers',
+    generate: (request, context) => searchYard(request, textOf(request), picturesOf(request, context)),
   },
   blind: {
     about: 'Looks at nothing. Always takes the first option, and always says yes.',

@@ -1,0 +1,69 @@
+/** The options are the flags of `framejudge run`, in camel case. */
+export interface EvaluateOptions {
+  /** A dataset's name in the workspace, or a path that is imported first. */
+  dataset: string;
+  /** These two default to the config's `defaults`. A null judge means none. */
+  model?: string;
+  judge?: string | null;
+  workspace?: string;
+  config?: string;
+  tasks?: string[];
+  start?: number;
+  /** 0 only checks the config and the data. */
+  limit?: number;
+  indices?: number[];
+  available?: boolean;
+  concurrency?: number;
+  frames?: number;
+  maxSide?: number;
+  reader?: 'robust' | 'official';
+  fresh?: boolean;
+  mode?: 'standard' | 'crop-black' | 'text-only';
+  tools?: boolean;
+  multipleChoice?: boolean;
+  maxNullRetries?: number;
+  dataFormat?: 'local' | 'url' | 'file';
+  allowRemoteImages?: boolean;
+  /** In dollars. */
+  budget?: number;
+  /** Where to write a log folder. Without it, none is written. */
+  logDir?: string;
+  /** Pauses the run, and `evaluate` then rejects. The same call again resumes. */
+  signal?: AbortSignal;
+  /** Gets each sample's result line as it finishes. */
+  onSample?(line: string): void;
+}
+
+export interface TaskScore {
+  total: number;
+  correct: number;
+  matched: number;
+  unread: number;
+  failed: number;
+  /** From 0 to 100, with its 95% interval. */
+  accuracy: number;
+  low: number;
+  high: number;
+  groups: Record<string, { total: number; correct: number }>;
+  /** The rest are for VisualNeedle. */
+  match_only?: { correct: number; accuracy: number };
+  judge?: { ruled: number; correct: number };
+  tools?: { calls: number; refused: number; items: number; by_name: Record<string, number> };
+  tokens?: { input: number; output: number };
+  target?: { items: number; found: number; never_found: number; found_but_misread: number } | null;
+}
+
+/** The score sheet that `framejudge run --json` prints, with a line for each item. */
+export interface Evaluation {
+  benchmark: string;
+  reader: string;
+  /** The run's name in the workspace; null where nothing was run. */
+  run: string | null;
+  tasks: Record<string, TaskScore>;
+  items: { id: string; task: string; read: string | null; outcome: 'correct' | 'wrong' | 'unread' | 'failed' }[];
+  /** Faults in the dataset, and what went wrong in the run. */
+  warnings: string[];
+}
+
+/** Evaluates a model, continuing an earlier run with the same options. Rejects on bad input, or if the run is stopped. */
+export function evaluate(options: EvaluateOptions): Promise<Evaluation>;

@@ -1,0 +1,13 @@
+import { ablationOf, startTogether } from '../../benchmarks/evaluation/ablation';
+import { loggedRun, openLog, prepareRetry, updateLog } from '../../benchmarks/logs/run-log';
+import type { Handlers } from './types';
+
+export const searchHandlers: Handlers<'ablation.' | 'logs.' | 'report'> = {
+  'ablation.get': (input, open) => ablationOf(open(), input),
+  'ablation.start': async ({ requests }, open) => ({ ids: await startTogether(open(), requests) }),
+  'logs.open': (input, open) => openLog(open(), input),
+  'logs.update': (input, open) => updateLog(open(), input),
+  'logs.read': ({ path }) => loggedRun(path),
+  'logs.prepareRetry': (input, open) => prepareRetry(open(), input),
+  report: async (input, open) => (await import('../../benchmarks/report/write')).writeReport(open, input),
+};

@@ -1,0 +1,167 @@
+// The flags of `run` and `resume`, and the request that they stand for.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RunRequest } from '../../../shared/requests';
+import { type RingFlags, ringOf, withRingFlags } from './gaze';
+import { itemsOption } from './score';
+import { wholeNumber } from './session';
+
+export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
+  datasetFile?: string;
+  benchmark?: string;
+  useGazeInstruction?: boolean;
+  bothConditions?: boolean;
+  ablation?: boolean;
+  videoRoot?: string;
+  gazeVizVideoRoot?: string;
+  task?: string[];
+  judge?: boolean;
+  judgeModel?: string;
+  videos?: string;
+  workers?: number;
+  dryRun?: boolean;
+  out?: string;
+  items?: string;
+  logDir?: string;
+  autoLogDir?: boolean;
+  retryDir?: string;
+  verbose?: boolean;
+  orderedOutput?: boolean;
+}
+
+function indexList(value: string, earlier: number[] = []): number[] {
+  const parts = value.split(/[\s,]+/).filter(Boolean);
+  return parts.reduce((indices, part) => {
+    const [, from, to = from] = /^(\d{1,7})(?:-(\d{1,7}))?$/.exec(part) ?? [];
+    if (from === undefined || Number(to) < Number(from))
+      throw new InvalidArgumentError('Give positions from 0, such as 0,4,10-19.');
+    return indices.concat(Array.from({ length: Number(to) - Number(from) + 1 }, (_, step) => Number(from) + step));
+  }, earlier);
+}
+
+function sum(value: string): number {
+  const dollars = Number(value.replace(/^\$/, ''));
+  if (!(dollars > 0 && Number.isFinite(dollars)))
+    throw new InvalidArgumentError('Give a sum in dollars, such as 2.50.');
+  return dollars;
+}
+
+/** The API takes the fields that it knows, and passes over the rest. */
+export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
+  return {
+    ...flags,
+    dataset,
+    tasks: flags.task,
+    concurrency: flags.concurrency ?? flags.workers,
+    gaze: flags.gaze || flags.useGazeInstruction,
+    ring: ringOf(flags),
+    overlayVideos: flags.gazeVizVideoRoot,
+    judge: flags.judge === false ? null : flags.judgeModel,
+  };
+}
+
+export function withCommonFlags(command: Command): Command {
+  return command
+    .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
+    .option('--judge', 'insist on a judge')
+    .option('--no-judge', 'leave them unread')
+    .option('--budget <dollars>', 'stop before the run has spent more than this in all', sum)
+    .option('--out <dir>', "also write the benchmark's own result files")
+    .addOption(itemsOption())
+    .option('--log-dir <dir>', 'write a log folder here, with a folder for each sample')
+    .option('--auto-log-dir', 'without --log-dir, make one in the workspace (the default for VisualNeedle)')
+    .option('--no-auto-log-dir', 'make none')
+    .option('--verbose', "print each sample's whole trace")
+    .option('--ordered-output', "print result lines in the dataset's order (the default when piped)")
+    .option('--no-ordered-output', 'print them as they finish');
+}
+
+export function withRunFlags(command: Command): Command {
+  return withRingFlags(withCommonFlags(command))
+    .option('--dataset-file <path>', 'the same as giving it first')
+    .option('--benchmark <id>', 'for a file that fits two formats: visualneedle or custom')
+    .option('--model <name>', "a model in the config (default: the config's active_model)")
+    .option('--task <task>', 'only this task; repeatable', (task, earlier: string[] = []) => [
+      ...earlier,
+      ...task.split(','),
+    ])
+    .option('--available', 'only items whose media exist')
+    .option('--videos <dir>', 'look for the media in this folder')
+    .option('--start <n>', 'skip this many items', wholeNumber(0))
+    .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
+    .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList)
+    .option(
+      '--frames <n>',
+      'frames sent for each video (default: 8; 16 for StreamGaze; up to 64 for VideoAutoBench)',
+      wholeNumber(1),
+    )
+    .option(
+      '--max-side <pixels>',
+      'shrink to this long side (default: 768 for frames, 2048 for pictures)',
+      wholeNumber(16),
+    )
+    .option('--concurrency <n>', "calls at once (default: the model's, or 4)", wholeNumber(1))
+    .addOption(new Option('--reader <name>', 'how replies are read (default: robust)').choices(['robust', 'official']))
+    .addOption(
+      new Option('--spacing <how>', 'of the frames: even (the default), or more of them recent').choices([
+        'even',
+        'recent',
+      ]),
+    )
+    .option('--gaze', 'frames carry the gaze overlay, and the prompt explains it')
+    .option('--use-gaze-instruction', 'the same')
+    .addOption(
+      new Option('--both-conditions', 'run without and with gaze, and compare them').conflicts([
+        'gaze',
+        'useGazeInstruction',
+        'items',
+      ]),
+    )
+    .option('--video-root <dir>', 'the same as --videos')
+    .option('--gaze-viz-video-root <dir>', "overlay videos, in place of the dataset's own")
+    .addOption(
+      new Option(
+        '--alert <wording>',
+        'an alert is due once its event has been seen (the default), or only now',
+      ).choices(['seen', 'now']),
+    )
+    .option('--dry-run', 'say what would be run, and send nothing')
+    .option('--fresh', 'start a new run that takes nothing from the reply cache')
+    .option('--workers <n>', 'the same as --concurrency, which wins', wholeNumber(1))
+    .addOption(
+      new Option('--mode <mode>', "text-only sends no media; crop-black blacks out the tools' pictures").choices([
+        'standard',
+        'crop-black',
+        'text-only',
+      ]),
+    )
+    .option('--shuffle', 'send the frames out of order')
+    .option('--no-tools', 'VisualNeedle: one turn and no tools')
+    .addOption(
+      new Option('--ablation', 'VisualNeedle: run standard, no-tools, crop-black and text-only').conflicts([
+        'mode',
+        'bothConditions',
+        'items',
+        'retryDir',
+      ]),
+    )
+    .option('--multiple-choice', "VisualNeedle: also accept the option's letter")
+    .option(
+      '--max-null-retries <n>',
+      'VisualNeedle: other wordings to try when there is no answer (default: 3)',
+      wholeNumber(0),
+    )
+    .addOption(
+      new Option(
+        '--data-format <how>',
+        'pictures go embedded (local, the default), by address, or as uploaded files',
+      ).choices(['local', 'url', 'file']),
+    )
+    .option('--allow-remote-images', 'fetch the pictures that the dataset gives by address')
+    .addOption(
+      new Option('--retry-dir <dir>', "redo a log folder's missing and answerless samples, in place").conflicts([
+        'logDir',
+        'fresh',
+        'bothConditions',
+      ]),
+    );
+}

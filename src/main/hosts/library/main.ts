@@ -1,0 +1,58 @@
+// FrameJudge as a library. Its public types are in library.d.ts, and the compiler holds this file to them.
+import type * as Library from '../../../../library';
+import { AppError } from '../../../shared/errors';
+import { toSheet } from '../../../shared/stats/sheet';
+import { Core } from '../../api/core';
+import { datasetFor, logUntil } from '../../api/evaluation';
+
+/** On an older Node, loading SQLite would crash the caller's process. */
+function checkNode(): void {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 22 || (major === 22 && minor < 12))
+    throw new AppError(
+      'config',
+      `evaluate() needs Node 22.12 or later, and this is ${process.version}. The framejudge command runs on Node 20 too.`,
+    );
+}
+
+async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Promise<Library.Evaluation> {
+  const { logDir, signal, onSample } = options;
+  const dataset = await datasetFor(call, options.dataset, {});
+  const request = { ...options, dataset: dataset.name };
+  const plan = await call('runs.plan', request);
+  const warnings = [...[...dataset.findings, ...plan.findings].map(({ message }) => message), ...plan.warnings];
+  if (options.limit === 0 && !options.indices)
+    return { ...toSheet(dataset.benchmark, options.reader ?? 'robust', []), run: null, items: [], warnings };
+
+  signal?.throwIfAborted();
+  const { id: run } = await call('runs.start', request);
+  const pause = () => void call('runs.pause', { run });
+  if (signal?.aborted) pause();
+  signal?.addEventListener('abort', pause);
+  const ended = call('runs.wait', { run }).finally(() => signal?.removeEventListener('abort', pause));
+  const folder = logDir === undefined ? undefined : (await call('logs.open', { run, out: logDir })).folder;
+  if (folder || onSample)
+    await logUntil(call, run, ended, { folder, onSample, onWarning: (message) => warnings.push(message) });
+  const { name, status, error } = await ended;
+  if (status !== 'done') {
+    signal?.throwIfAborted();
+    throw new AppError('model', `The run "${name}" is ${status}. ${error ?? 'The same call again continues it.'}`);
+  }
+  const report = await call('runs.report', { run });
+  return {
+    ...toSheet(report.benchmark, report.reader, report.tasks),
+    run: name,
+    items: report.items,
+    warnings: [...warnings, ...report.warnings],
+  };
+}
+
+export const evaluate: typeof Library.evaluate = async (options) => {
+  checkNode();
+  const core = new Core(options);
+  try {
+    return await evaluateIn(core, options);
+  } finally {
+    await core.close();
+  }
+};

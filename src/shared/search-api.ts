@@ -1,0 +1,66 @@
+// The API of ablations, log folders and reports.
+import { z } from 'zod';
+import { type Outcome, READERS } from './outcomes';
+import { type RunRequest, runRef, runRequestSchema } from './requests';
+import type { RunSummary } from './runs';
+import type { Condition } from './search';
+import type { TaskScores } from './stats/scores';
+
+const text = z.string().min(1);
+const whole = z.number().int().nonnegative();
+const run = z.object({ run: runRef });
+
+export const searchInputs = {
+  'ablation.get': run,
+  'ablation.start': z.object({ requests: z.array(runRequestSchema).min(1).max(4) }),
+  /** Without `out`, a new folder in the workspace. With `retry`, the folder keeps the plan that it has. */
+  'logs.open': run.extend({ out: text.optional(), retry: z.boolean().optional() }),
+  /** The samples that have finished since call `after`, or with `last` all of them. They are written if there is a folder. */
+  'logs.update': run.extend({
+    folder: text.optional(),
+    after: whole,
+    last: z.boolean().optional(),
+    verbose: z.boolean().optional(),
+  }),
+  'logs.read': z.object({ path: text }),
+  'logs.prepareRetry': z.object({ path: text, dataset: text }),
+  /** `run` may also be a log folder. */
+  report: run.extend({
+    out: text.optional(),
+    reader: z.enum(READERS).optional(),
+    maxImageBytes: whole.min(1).optional(),
+    allowRemoteImages: z.boolean().optional(),
+    limit: whole.optional(),
+  }),
+};
+
+export interface Ablation {
+  conditions: {
+    condition: Condition;
+    run: Pick<RunSummary, 'id' | 'name' | 'status' | 'done' | 'total'> | null;
+    scores: TaskScores | null;
+  }[];
+  /** Items answered rightly with no picture, with black crops, or with no crop on the target. `without` names those runs. */
+  unseen: {
+    id: string;
+    question: string;
+    key: string | null;
+    category: string | null;
+    without: Condition[];
+    outcomes: Record<Condition, Outcome | null>;
+  }[];
+  /** What would complete the four. */
+  left: RunRequest[];
+}
+
+export interface SearchOutputs {
+  'ablation.get': Ablation;
+  'ablation.start': { ids: number[] };
+  'logs.open': { folder: string };
+  /** `place` counts within the run. */
+  'logs.update': { after: number; samples: { place: number; text: string }[]; warnings: string[] };
+  /** `unanswered` holds places in the dataset. */
+  'logs.read': { run: string; source: string; request: RunRequest; unanswered: number[] };
+  'logs.prepareRetry': { backups: string[] };
+  report: { index: string; samples: number };
+}
