@@ -1,10 +1,12 @@
 // Runs the arena's steps on the engine, and reports on them.
+
 import type { Outputs } from '../../shared/api';
 import type { ArenaStep, StepRequest, WorkSummary } from '../../shared/arena/api';
 import { AppError, messageOf } from '../../shared/errors';
-import { isActive, type PromptFile, type RunSettings } from '../../shared/runs';
+import type { PromptFile, RunSettings } from '../../shared/runs';
 import { count, some } from '../../shared/text';
 import type { Services } from '../benchmarks/services';
+import { launchWork, recentWork, workProgress, workRun } from '../benchmarks/work';
 import { hashOf } from '../formats/hash';
 import { ffmpegPath } from '../media/ffmpeg';
 import { subtitlesOf } from '../media/library';
@@ -22,7 +24,6 @@ import { simulate } from './steps/simulate';
 import type { Scope, StepKind, Task } from './steps/step';
 
 const KINDS: Record<ArenaStep, StepKind> = { simulate, answer, judge, evolve };
-const FINISHED_SHOWN = 4;
 
 function scopeOf(store: Store, run: Run): Scope {
   if (!run.settings.arena)
@@ -62,18 +63,12 @@ function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
   });
 }
 
-function launch({ store, engine }: Services, run: Run, model: Model, tasks: Task[], concurrency: number | null): void {
-  engine.start(run, () => {
-    store.runs.addItems(
-      run.id,
-      tasks.map((task) => task.id),
-    );
-    store.runs.setChoices(run.id, { ...run, concurrency });
-    return {
-      jobs: jobsFor(scopeOf(store, run), run, model),
-      concurrency: concurrency ?? model.concurrency,
-      retry: true,
-    };
+function launch(services: Services, run: Run, model: Model, tasks: Task[], concurrency: number | null): void {
+  launchWork(services, run, {
+    model,
+    tasks,
+    concurrency,
+    jobs: () => jobsFor(scopeOf(services.store, run), run, model),
   });
 }
 
@@ -141,26 +136,8 @@ export async function startStep(
       own.singleOrder ?? false,
       own.battles,
     ]);
-    const fields = {
-      name: `${arena.name}-${own.step}-${model.name}`,
-      datasetId: arena.id,
-      datasetRevision: 0,
-      identity,
-      model: model.name,
-      settings,
-    };
-    const run = store.db.write(
-      () =>
-        store.runs.withIdentity(identity) ??
-        store.runs.create({
-          ...fields,
-          judge: null,
-          reader: 'robust',
-          concurrency: null,
-          fresh: false,
-          imported: false,
-        }),
-    );
+    const name = `${arena.name}-${own.step}-${model.name}`;
+    const run = workRun(store, { name, datasetId: arena.id, identity, model: model.name, settings });
     try {
       launch(services, run, model, tasks, concurrency ?? null);
     } catch (error) {
@@ -177,41 +154,18 @@ export async function resumeWork(services: Services, runId: number): Promise<voi
   launch(services, run, await services.models.open(scopeOf(services.store, run).model), [], run.concurrency);
 }
 
-export function workSummary({ store, engine }: Services, run: Run): WorkSummary {
-  const scope = scopeOf(store, run);
-  const { step } = scope.request;
-  const status = engine.status(run);
-  const left = tasksLeft(scope, run);
-  const total = store.runs.itemCount(run.id);
-  const unusable = store.calls.unusable(run.id);
-  const reasons = Map.groupBy(
-    left.filter((task) => unusable.has(task.id)),
-    (task) => unusable.get(task.id) ?? KINDS[step].unusable,
-  );
-  const failures = [...reasons].map(([message, tasks]) => ({ message, jobs: tasks.length }));
+export function workSummary(services: Services, run: Run): WorkSummary {
+  const scope = scopeOf(services.store, run);
+  const { step, battles } = scope.request;
   return {
-    id: run.id,
+    ...workProgress(services, run, tasksLeft(scope, run), KINDS[step].unusable),
     step,
     // The two who answer one evolved question are that battle's secret.
-    model: step === 'answer' && scope.request.battles?.length === 1 ? 'a contestant' : run.model,
-    status,
-    error: run.error,
-    total,
-    done: total - left.length,
-    failures,
-    secondsLeft: engine.secondsLeft(run.id, left.length),
-    spent: store.calls.spent(run.id),
+    model: step === 'answer' && battles?.length === 1 ? 'a contestant' : run.model,
   };
 }
 
-/** All work that is under way or unfinished, and the latest that is done. */
 export function listWork(services: Services, arena: string): WorkSummary[] {
-  const runs = services.store.runs.list(arenaNamed(services.store, arena).id);
-  const mayBeOpen = (run: Run, index: number) =>
-    index < FINISHED_SHOWN || run.status !== 'done' || services.store.calls.unusable(run.id).size > 0;
-  const recent = new Set(runs.slice(0, FINISHED_SHOWN).map((run) => run.id));
-  return runs
-    .filter(mayBeOpen)
-    .map((run) => workSummary(services, run))
-    .filter((work) => recent.has(work.id) || isActive(work.status) || work.done < work.total);
+  const { store } = services;
+  return recentWork(store, store.runs.list(arenaNamed(store, arena).id), (run) => workSummary(services, run));
 }

@@ -4,7 +4,7 @@ import type { Page } from '../datasets';
 import type { Finding } from '../items';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
-import type { RunStatus, RunSummary } from '../runs';
+import type { WorkProgress } from '../work';
 import type { Reliability } from './reliability';
 import {
   type ArenaQuestion,
@@ -173,12 +173,8 @@ export interface BattleDetail extends ArenaQuestion {
   lineage: { id: number; round: number; question: string; difficulty: number | null; waiting: boolean }[];
 }
 
-export interface WorkSummary
-  extends Pick<RunSummary, 'id' | 'model' | 'error' | 'total' | 'done' | 'secondsLeft' | 'spent'> {
+export interface WorkSummary extends WorkProgress {
   step: ArenaStep;
-  status: RunStatus;
-  /** Why jobs that were tried are still not done. */
-  failures: { message: string; jobs: number }[];
 }
 
 export interface RatingsReport {

@@ -1,13 +1,15 @@
 // The arena's steps. Each works on an arena by name, or on files under the flags of the authors' scripts.
+
 import { type Command, Option } from 'commander';
 import type { ArenaStep, StepRequest, WorkSummary } from '../../../shared/arena/api';
 import { AppError } from '../../../shared/errors';
-import { count, duration } from '../../../shared/text';
+import { count } from '../../../shared/text';
 import { statOf } from '../../formats/source';
 import { noteFindings } from './data';
-import { follow, INTERRUPTED } from './follow';
+import { INTERRUPTED } from './follow';
 import { addRateCommand } from './rate';
 import { type Session, wholeNumber } from './session';
+import { followWork, workLine } from './work';
 
 interface StepFlags extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder'> {
   battlePath?: string;
@@ -49,35 +51,16 @@ async function target(
   return { arena: report.arena.name, battles: report.battles.length ? report.battles : undefined };
 }
 
-function workLine({ model, done, total, secondsLeft, failures }: WorkSummary): string {
-  const failed = failures.reduce((sum, { jobs }) => sum + jobs, 0);
-  return `${model}: ${done}/${total}${failed ? `, ${failed} failed` : ''}${secondsLeft ? `, ${duration(secondsLeft)} left` : ''}`;
-}
-
 async function runStep(session: Session, request: StepRequest): Promise<WorkSummary[]> {
   session.fetchFfmpegIfMissing();
   const { runs, notes } = await session.call('arena.start', request);
   for (const note of notes) session.note(`Warning: ${note}`);
-  const work = await follow(session, {
-    progress: async () =>
-      (await session.call('arena.work', { arena: request.arena }))
-        .filter(({ id }) => runs.includes(id))
-        .map(workLine)
-        .join('; '),
-    control: (action) => Promise.all(runs.map((run) => session.call('arena.control', { run, action }))),
-    wait: () => Promise.all(runs.map((run) => session.call('arena.wait', { run }))),
+  if (notes.length) session.status = 1;
+  return followWork(session, runs, {
+    list: () => session.call('arena.work', { arena: request.arena }),
+    control: (run, action) => session.call('arena.control', { run, action }),
+    wait: (run) => session.call('arena.wait', { run }),
   });
-  const stopped = work.find(({ status }) => status === 'stopped');
-  if (stopped)
-    throw new AppError(
-      'model',
-      `The step stopped: ${stopped.error}\nWhat it had is saved, and the same command continues from there.`,
-    );
-  for (const { message, jobs } of work.flatMap((own) => own.failures).slice(0, 10))
-    session.note(`Warning: ${count(jobs, 'job')} failed: ${message}`);
-  if (work.some(({ status }) => status !== 'done')) session.status = INTERRUPTED;
-  else if (notes.length || work.some(({ failures }) => failures.length)) session.status = 1;
-  return work;
 }
 
 async function stepCommand(

@@ -1,16 +1,15 @@
-import { FolderSearch, Pause, Play, Square } from 'lucide-react';
+import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ArenaSummary, WorkSummary } from '../../../shared/arena/api';
-import { isActive } from '../../../shared/runs';
+import type { ArenaSummary } from '../../../shared/arena/api';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/states';
-import { progressText, spendText, TONES } from '../runs/status';
 import { acceptAll, linkVideos, startStep } from './actions';
 import { type Action, StepDialog } from './StepDialog';
+import { WorkTable } from './WorkTable';
 
 function StepCard({
   title,
@@ -30,53 +29,6 @@ function StepCard({
       <p className="muted">{about}</p>
       {children}
     </section>
-  );
-}
-
-function WorkRow({ work }: { work: WorkSummary }) {
-  const { id: run, step, model, status, done, total, error, failures } = work;
-  const control = (action: 'pause' | 'cancel' | 'resume') => () => call('arena.control', { run, action });
-  const shown = status === 'done' && done < total ? 'incomplete' : status;
-  return (
-    <tr>
-      <th scope="row">
-        {step} · {model}
-        {error && <small className="under bad">{error}</small>}
-        {failures.slice(0, 3).map(({ message, jobs }) => (
-          <small key={message} className="under bad">
-            {jobs} failed: {message}
-          </small>
-        ))}
-      </th>
-      <td>
-        <span className={`tag ${shown === 'incomplete' ? 'warns' : TONES[status]}`}>{shown}</span>
-      </td>
-      <td className="progress-cell">
-        <small>{progressText(work)}</small>
-        {done < total && <progress aria-label="Progress" value={done} max={total} />}
-      </td>
-      <td>
-        <small>{spendText(work)}</small>
-      </td>
-      <td className="number">
-        {isActive(status) ? (
-          <>
-            <Button icon={Pause} busy={status === 'pausing'} onClick={control('pause')}>
-              Pause
-            </Button>{' '}
-            <Button icon={Square} onClick={control('cancel')}>
-              Cancel
-            </Button>
-          </>
-        ) : (
-          done < total && (
-            <Button icon={Play} onClick={control('resume')}>
-              {status === 'done' ? 'Retry' : 'Resume'}
-            </Button>
-          )
-        )}
-      </td>
-    </tr>
   );
 }
 
@@ -150,24 +102,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
           {proposed > 0 && <Button onClick={() => acceptAll(name)}>Accept all proposals</Button>}
         </StepCard>
       </div>
-      {work.length > 0 && (
-        <div className="card">
-          <table aria-label="Work">
-            <thead>
-              <tr>
-                {['Work', 'Status', 'Jobs', 'Spent', ''].map((heading) => (
-                  <th key={heading}>{heading}</th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {work.map((own) => (
-                <WorkRow key={own.id} work={own} />
-              ))}
-            </tbody>
-          </table>
-        </div>
-      )}
+      <WorkTable work={work} onControl={(run, action) => call('arena.control', { run, action })} />
       {action && models.data && (
         <StepDialog arena={name} action={action} models={models.data} onClose={() => setAction(undefined)} />
       )}
