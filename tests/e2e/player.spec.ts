@@ -109,11 +109,11 @@ test('the player shows the shape that the model is sent, and names what it canno
   await expect
     .poll(() => page.locator('video').evaluate((video: HTMLVideoElement) => [video.videoWidth, video.videoHeight]))
     .toEqual([384, 96]);
-  await expect
-    .poll(() =>
-      page.locator('.pane img').evaluate((image: HTMLImageElement) => [image.naturalWidth, image.naturalHeight]),
-    )
-    .toEqual([200, 400]);
+  const shownSize = async (image: SVGImageElement) => {
+    const { width, height } = await createImageBitmap(await (await fetch(image.href.baseVal)).blob());
+    return [image.width.baseVal.value, image.height.baseVal.value, width, height];
+  };
+  expect(await page.locator('.pane image').evaluate(shownSize)).toEqual([200, 400, 200, 400]);
   await expect(page.locator('.pane').last()).toContainText('junk.mp4 is not a readable video');
 });
 

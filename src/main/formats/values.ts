@@ -19,11 +19,11 @@ export function parseTime(value: unknown): number | undefined {
 }
 
 const LIST_MEMBER = /\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,'"]+))\s*(?:,|$)/gy;
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t' };
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
-function unescaped(text: string): string {
-  return text.replace(/\\(?:u([\da-f]{4})|(.))/gi, (_, code, sign) =>
-    code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[sign] ?? sign),
+export function unescaped(text: string): string {
+  return text.replace(/\\(?:(u[\da-f]{4}|x[\da-f]{2})|(.))/gi, (_, code, sign) =>
+    code ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[sign] ?? sign),
   );
 }
 

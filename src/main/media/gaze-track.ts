@@ -1,8 +1,10 @@
 // A gaze file lined up with a video's frames.
+
 import { basename } from 'node:path';
 import { AppError } from '../../shared/errors';
-import { findFixations, type GazeTrack, onVideoClock, perFrame } from '../../shared/gaze';
+import { findFixations, type GazeSample, type GazeTrack, onVideoClock, perFrame } from '../../shared/gaze';
 import type { GazeSource } from '../../shared/requests';
+import { TIME_SLACK } from '../../shared/timeline';
 import { readGaze } from '../formats/gaze/read';
 import { hashOf } from '../formats/hash';
 import { isFile } from '../formats/source';
@@ -22,7 +24,11 @@ export async function gazeKey({ path, ...settings }: GazeSource): Promise<string
   return hashOf([await fingerprintOf(path), settings]);
 }
 
-async function align({ path, probe }: Video, source: GazeSource): Promise<GazeTrack> {
+/** The samples that fall within the video, on its clock. */
+export async function alignedGaze(
+  { path, probe }: Video,
+  source: GazeSource,
+): Promise<{ format: string; samples: GazeSample[]; warnings: string[] }> {
   const { times, duration } = probe;
   const gaze = await readGaze(source, probe);
   const samples = onVideoClock(gaze.samples, times, duration, source.offset ?? 0);
@@ -39,12 +45,16 @@ async function align({ path, probe }: Video, source: GazeSource): Promise<GazeTr
     first > SHORT_BY || last < duration - SHORT_BY
       ? [`${spans} Frames outside that span have no gaze; if that is wrong, check the time offset.`]
       : [];
-  const fixations = findFixations(samples.filter(({ time }) => time >= 0 && time < duration));
+  const inside = samples.filter(({ time }) => time > -TIME_SLACK && time < duration);
+  return { format: gaze.format, samples: inside, warnings: [...gaze.warnings, ...short] };
+}
+
+async function align(video: Video, source: GazeSource): Promise<GazeTrack> {
+  const { samples, ...read } = await alignedGaze(video, source);
   return {
-    format: gaze.format,
-    points: perFrame(samples, times, duration),
-    fixations,
-    warnings: [...gaze.warnings, ...short],
+    ...read,
+    points: perFrame(samples, video.probe.times, video.probe.duration),
+    fixations: findFixations(samples),
   };
 }
 

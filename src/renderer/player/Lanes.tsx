@@ -9,6 +9,8 @@ export interface Span {
   end: number;
   at: number;
   title: string;
+  /** Written on the stretch, where there is room. */
+  label?: string;
   tone?: string;
   mark?: ReactNode;
   current?: boolean;
@@ -55,7 +57,7 @@ export function Lanes({ clock, lanes }: { clock: Lockstep; lanes: Lane[] }) {
                 }}
                 onClick={() => choose(span)}
               >
-                {span.mark}
+                {span.mark ?? span.label}
               </button>
             ))}
             <Playhead clock={clock} />

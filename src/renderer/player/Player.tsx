@@ -7,11 +7,13 @@ import { useStore } from 'zustand';
 import type { Cue } from '../../shared/arena/types';
 import type { VideoFacts } from '../../shared/datasets';
 import type { GazeTrack } from '../../shared/gaze';
+import type { Box } from '../../shared/geometry';
 import type { Ring } from '../../shared/requests';
 import { apiQuery, useProgress } from '../api/queries';
 import { GazeLayer } from './GazeLayer';
 import { type Lane, Lanes } from './Lanes';
 import { Lockstep, type Track } from './lockstep';
+import { PictureViewer } from './PictureViewer';
 import { Transport, usePlayback } from './Transport';
 import './player.css';
 
@@ -25,6 +27,8 @@ export interface Clip {
   /** In place of the gaze that is saved for the video; null for none. */
   gaze?: GazeTrack | null;
   ring?: Ring;
+  /** In a picture: where the answer is. */
+  target?: Box;
 }
 
 export const videoAddress = (mediaId: number, { fingerprint }: VideoFacts): string =>
@@ -33,6 +37,8 @@ export const videoAddress = (mediaId: number, { fingerprint }: VideoFacts): stri
 export interface PlayerHandle {
   /** Pauses on the frame at this time of the leading video. */
   showTime(seconds: number): void;
+  /** The time of the leading video's frame that is on screen. */
+  time(): number;
 }
 
 function Placeholder({ icon, children }: { icon: ReactNode; children: ReactNode }) {
@@ -52,16 +58,6 @@ function Preparing({ mediaId }: { mediaId: number }) {
     <Placeholder icon={<LoaderCircle size={22} className="spin" />}>
       {share !== undefined && `Making a playable copy: ${Math.round(100 * share)}%`}
     </Placeholder>
-  );
-}
-
-function Picture({ clip }: { clip: Clip }) {
-  const [error, setError] = useState<string>();
-  const source = `/media/picture/${clip.mediaId}`;
-  return error ? (
-    broken(error)
-  ) : (
-    <img src={source} alt={clip.name} onError={async () => setError(await (await fetch(source)).text())} />
   );
 }
 
@@ -105,11 +101,14 @@ export function Player({
   clips,
   markers,
   lanes,
+  onFrame,
   ref,
 }: {
   clips: Clip[];
   markers?: number[];
   lanes?: Lane[];
+  /** Told the time of the leading video's frame, whenever it may have changed. */
+  onFrame?(seconds: number): void;
   ref?: Ref<PlayerHandle>;
 }) {
   const queries = useQueries({
@@ -137,12 +136,25 @@ export function Player({
   // biome-ignore lint/correctness/useExhaustiveDependencies: `identity` stands for the tracks, which are new objects on every render.
   const clock = useMemo(() => (tracks.length ? new Lockstep(tracks, usePlayback.getState()) : undefined), [identity]);
   useEffect(() => () => clock?.stop(), [clock]);
-  useImperativeHandle(ref, () => ({ showTime: (seconds) => clock?.pauseAt(seconds - clock.leader.origin) }), [clock]);
+  useEffect(() => {
+    if (!clock || !onFrame) return;
+    const tell = () => onFrame(clock.frameTime());
+    tell();
+    return clock.state.subscribe(tell);
+  }, [clock, onFrame]);
+  useImperativeHandle(
+    ref,
+    () => ({
+      showTime: (seconds) => clock?.pauseAt(seconds - clock.leader.origin),
+      time: () => clock?.frameTime() ?? 0,
+    }),
+    [clock],
+  );
 
   const content = (clip: Clip, index: number) => {
     const own = facts[index];
     const error = queries[index]?.error;
-    if (clip.kind === 'image') return <Picture clip={clip} />;
+    if (clip.kind === 'image') return <PictureViewer mediaId={clip.mediaId} name={clip.name} target={clip.target} />;
     if (error) return broken(error.message);
     return own && clock ? (
       <Video

@@ -95,6 +95,11 @@ export class Lockstep {
     for (const lane of this.lanes) lane.show(this.state.getState().time);
   }
 
+  /** When the leader's frame on screen starts, on that video's own clock. */
+  frameTime(): number {
+    return this.leader.startOf(this.leader.frameAt(this.state.getState().time));
+  }
+
   pauseAt(time: number): void {
     cancelAnimationFrame(this.request);
     this.state.setState({ playing: false });

@@ -1,3 +1,224 @@
-export const makeInputs = {};
+// The API's part for making datasets, videos and questions.
+import { z } from 'zod';
+import type { Page } from '../datasets';
+import type { Item } from '../items';
+import { type GazeSource, gazeSourceSchema } from '../requests';
+import type { WorkProgress } from '../work';
+import { ASPECTS, ATTRIBUTES, FORMATS, type Format, type GazeNotes, MAKE_STEPS, SET_KINDS } from './making';
 
-export type MakeOutputs = object;
+const text = z.string().trim().min(1);
+const path = z.string().min(1);
+const whole = z.number().int().nonnegative();
+const seconds = z.number().min(0);
+const share = z.number().min(0).max(1);
+const dataset = z.object({ dataset: path });
+/** `media` is the name that the dataset knows a video or a picture by. */
+const medium = dataset.extend({ media: path });
+const someMedia = dataset.extend({ media: path.optional() });
+const aspect = z.enum(ASPECTS);
+const inOrder = [
+  ({ start, end }: { start: number; end: number }) => start < end,
+  'The end must come after the start.',
+] as const;
+
+const cut = z.object({
+  path,
+  start: seconds.optional(),
+  end: seconds.optional(),
+  speed: z.number().min(0.1).max(16).optional(),
+});
+export type Cut = z.infer<typeof cut>;
+
+const recipe = z.object({
+  kind: z.enum(SET_KINDS),
+  clip: cut,
+  /** For `order`: the other clip. */
+  second: cut.optional(),
+  /** For `speeds`: the changed copy's speed. */
+  factor: z.number().min(0.1).max(16).optional(),
+  /** In place of the name that comes from the files. */
+  id: text.max(120).optional(),
+});
+export type Recipe = z.infer<typeof recipe>;
+
+/** What a set shows, from which each member's record follows. */
+const story = z.object({
+  aspect: aspect.optional(),
+  type: text.optional(),
+  subject: text.optional(),
+  shows: text,
+  /** What the reversed video shows, or the second clip. */
+  other: text.optional(),
+});
+export type Story = z.infer<typeof story>;
+
+/** For `order`, `value` is the first event and `after` the second. */
+const record = z.object({ aspect, type: text.optional(), subject: text, value: text, after: text.optional() });
+export type AspectRecord = z.infer<typeof record>;
+
+const thing = z.object({ name: text, caption: z.string().optional() });
+export type Thing = z.infer<typeof thing>;
+
+const episode = z
+  .object({
+    start: seconds,
+    end: seconds,
+    main: thing.optional(),
+    /** Inside the ring, besides the main object. */
+    inside: z.array(thing),
+    outside: z.array(thing),
+    attribute: z
+      .object({
+        kind: z.enum(ATTRIBUTES),
+        right: text,
+        wrong: z.array(text).length(3, 'An attribute needs three wrong answers.'),
+      })
+      .optional(),
+  })
+  .refine(...inOrder);
+export type EpisodeFields = z.infer<typeof episode>;
+
+const action = z.object({ start: seconds, end: seconds, text }).refine(({ start, end }) => start <= end, inOrder[1]);
+export type Action = z.infer<typeof action>;
+
+const thresholds = z.object({
+  radius: share,
+  minSeconds: seconds,
+  blinkSeconds: seconds,
+  darkBelow: z.number().min(0).max(255),
+  sceneChange: share,
+  mergeSeconds: seconds,
+  mergeDistance: share,
+});
+export type Thresholds = z.infer<typeof thresholds>;
+
+const step = z.object({
+  step: z.enum(MAKE_STEPS),
+  media: path.optional(),
+  /** For `records`: the aspect to describe, where the video's name should not decide. */
+  aspect: aspect.optional(),
+  /** For `formats`: build on multi-choice questions that nobody has accepted. */
+  unreviewed: z.boolean().optional(),
+  seed: whole.optional(),
+});
+export type MakeStep = z.infer<typeof step>;
+
+export const makeInputs = {
+  'make.create': z.object({ name: text.max(120), benchmark: z.enum(Object.keys(FORMATS) as Format[]) }),
+  'make.about': dataset,
+  'make.add': dataset.extend({ paths: z.array(path).min(1), gaze: gazeSourceSchema.optional() }),
+  'make.media': dataset.extend({ offset: whole, limit: whole.min(1).max(1000), search: z.string().optional() }),
+  'make.medium': medium,
+  'make.item': medium.extend({
+    question: text,
+    options: z.array(text).optional(),
+    answer: text,
+    task: text.optional(),
+    /** A TempCompass aspect, a VisualNeedle category, or tags. */
+    groups: z.array(text).optional(),
+    start: seconds.optional(),
+    end: seconds.optional(),
+    target: z.tuple([seconds, seconds, seconds, seconds]).optional(),
+    alsoRight: z.array(text).optional(),
+    alwaysWrong: z.array(text).optional(),
+    persona: text.optional(),
+    /** For VideoAutoBench: the answer that lost. */
+    rejected: text.optional(),
+    person: z.string().optional(),
+  }),
+
+  /** Lets the player show a file that belongs to no dataset. */
+  'make.open': z.object({ path }),
+  'make.preview': z.object({ recipe }),
+  'make.set': dataset.extend({ recipe, story: story.optional(), out: path.optional() }),
+  'make.records': medium.extend({ records: z.array(record) }),
+  'make.captioning': dataset.extend(step.omit({ step: true, aspect: true }).shape),
+
+  'make.fixations': someMedia.extend({ thresholds: thresholds.partial().optional() }),
+  /** With no `id` the episode is added, and `models` wrote its lists. With no `episode` it is removed. */
+  'make.episode': medium.extend({
+    id: whole.optional(),
+    episode: episode.optional(),
+    models: z.array(text).optional(),
+  }),
+  'make.action': medium.extend({ add: action.optional(), remove: action.optional() }),
+  'make.import': someMedia.extend({ path, videos: path.optional() }),
+  'make.generate': someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional() }),
+
+  'make.pending': dataset.extend(step.shape),
+  'make.start': dataset.extend({
+    ...step.shape,
+    model: text.optional(),
+    limit: whole.optional(),
+    concurrency: whole.min(1).max(512).optional(),
+  }),
+  'make.work': dataset,
+  'make.control': z.object({ run: whole, action: z.enum(['pause', 'cancel', 'resume']) }),
+  'make.wait': z.object({ run: whole }),
+};
+
+export interface MediumRow {
+  id: number;
+  name: string;
+  kind: 'video' | 'image';
+  missing: boolean;
+  gaze: boolean;
+  items: number;
+}
+
+export interface MediumDetail extends Omit<MediumRow, 'items'>, GazeNotes {
+  path: string;
+  gazeSource: GazeSource | null;
+  items: Pick<Item, 'id' | 'task' | 'question' | 'media' | 'target' | 'testPoint'>[];
+  records: AspectRecord[];
+  /** The model that wrote the records, until a person saves them. */
+  recordsBy: string | null;
+}
+
+/** What running a generator did to the items. `kept` were edited or reviewed, and so left alone. */
+export interface Made {
+  added: number;
+  changed: number;
+  dropped: number;
+  kept: number;
+}
+
+export interface Generated extends Made {
+  /** Questions for each task. An alert is one question, and an item for each test point. */
+  tasks: { task: string; questions: number; needs: string }[];
+  filtered: { media: string; task: string; filter: string; about: string }[];
+}
+
+export interface Playable {
+  name: string;
+  mediaId: number;
+}
+
+export interface MakeOutputs {
+  'make.create': { name: string };
+  'make.about': { format: Format; media: number };
+  'make.add': { names: string[]; warnings: string[] };
+  'make.media': Page<MediumRow>;
+  'make.medium': MediumDetail;
+  'make.item': { items: string[]; change: number };
+  'make.open': Playable;
+  'make.preview': Playable[];
+  'make.set': { videos: { name: string; path: string }[] };
+  'make.records': null;
+  'make.captioning': Made;
+  'make.fixations': {
+    videos: { name: string; fixations: number; dark: number; sceneChange: number; episodes: number; kept: number }[];
+    warnings: string[];
+    failures: string[];
+  };
+  'make.episode': { id: number | null };
+  'make.action': null;
+  'make.import': { kind: 'episodes' | 'actions' | 'records'; rows: number; videos: number; faults: string[] };
+  'make.generate': Generated;
+  /** `waiting` says why other work cannot be done yet. */
+  'make.pending': { jobs: number; calls: number; waiting: string | null };
+  'make.start': { run: number | null; waiting: string | null };
+  'make.work': WorkProgress[];
+  'make.control': null;
+  'make.wait': WorkProgress;
+}

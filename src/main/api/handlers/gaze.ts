@@ -14,7 +14,10 @@ import { gazeColumns } from '../../formats/gaze/read';
 import { gazeTrack } from '../../media/gaze-track';
 import type { Handlers } from './types';
 
-async function cancellable<T>({ media, emit }: Services, render: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function cancellable<T>(
+  { media, emit }: Services,
+  render: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   const signal = media.renderSignal();
   emit({ type: 'progress', work: 'render', share: 0 });
   try {

@@ -1,5 +1,69 @@
+import { resolve } from 'node:path';
+import { findEpisodes, saveEpisode } from '../../curation/make/gaze/episodes';
+import { generate } from '../../curation/make/gaze/questions';
+import { importNotes } from '../../curation/make/import';
+import {
+  aboutDataset,
+  addMedia,
+  createDataset,
+  datasetOf,
+  listMedia,
+  looseMedium,
+  mediumDetail,
+  placeNamed,
+} from '../../curation/make/media';
+import { changeActions } from '../../curation/make/notes';
+import { makeSet, previewSet } from '../../curation/make/sets';
+import { saveRecords } from '../../curation/make/tempcompass/records';
+import { makeCaptioning } from '../../curation/make/tempcompass/steps';
+import { addTypedItem } from '../../curation/make/typed';
+import { controlWork, listWork, pendingWork, progressOf, startWork } from '../../curation/make/work';
+import { cancellable } from './gaze';
 import type { Changes, Handlers } from './types';
 
-export const makeHandlers: Handlers<'make.'> = {};
+export const makeHandlers: Handlers<'make.'> = {
+  'make.create': (input, open) => createDataset(open().store, input),
+  'make.about': ({ dataset }, open) => aboutDataset(open().store, dataset),
+  'make.add': (input, open) => addMedia(open(), input),
+  'make.media': (input, open) => listMedia(open().store, input),
+  'make.medium': (input, open) => mediumDetail(open().store, input),
+  'make.item': (input, open) => addTypedItem(open(), input),
+  'make.open': async ({ path }, open) => looseMedium(open().store, (await open().media.video(resolve(path))).path),
+  'make.preview': ({ recipe }, open) => cancellable(open(), (signal) => previewSet(open(), recipe, signal)),
+  'make.set': (input, open) => cancellable(open(), (signal) => makeSet(open(), input, signal)),
+  'make.records': (input, open) => saveRecords(placeNamed(open().store, input, 'tempcompass'), input.records),
+  'make.captioning': ({ dataset, ...request }, open) =>
+    makeCaptioning({
+      services: open(),
+      dataset: datasetOf(open().store, dataset, 'tempcompass'),
+      request: { ...request, step: 'formats' },
+    }),
+  'make.fixations': (input, open) => cancellable(open(), (signal) => findEpisodes(open(), input, signal)),
+  'make.episode': (input, open) => saveEpisode(open().store, input),
+  'make.action': ({ add, remove, ...input }, open) =>
+    changeActions(placeNamed(open().store, input, 'streamgaze'), add ? [add] : [], remove),
+  'make.import': (input, open) => importNotes(open().store, input),
+  'make.generate': (input, open) => generate(open(), input),
+  'make.pending': (input, open) => pendingWork(open(), input),
+  'make.start': (input, open) => startWork(open(), input),
+  'make.work': ({ dataset }, open) => listWork(open(), dataset),
+  'make.control': (input, open) => controlWork(open(), input),
+  'make.wait': async ({ run }, open) => {
+    await open().engine.wait(run);
+    return progressOf(open(), open().store.runs.get(run));
+  },
+};
 
-export const makeChanges: Changes = {};
+export const makeChanges: Changes = {
+  'make.create': ['datasets'],
+  'make.add': ['datasets'],
+  'make.item': ['datasets'],
+  'make.set': ['datasets'],
+  'make.captioning': ['datasets'],
+  'make.import': ['datasets'],
+  'make.generate': ['datasets'],
+  'make.records': ['curation'],
+  'make.fixations': ['curation'],
+  'make.episode': ['curation'],
+  'make.action': ['curation'],
+};

@@ -15,15 +15,15 @@ export interface RingFlags {
   fov?: number;
 }
 
-type SourceFlags = Pick<GazeSource, 'offset' | 'flipY' | 'minConfidence'> &
+export type SourceFlags = Pick<GazeSource, 'offset' | 'flipY' | 'minConfidence'> &
   Partial<Pick<GazeMapping, 'timeUnit' | 'space' | 'origin' | 'fromFirst'>> & { columns?: string; size?: string };
 
-function decimal(value: string): number {
+export function decimal(value: string): number {
   if (value.trim() === '' || !Number.isFinite(Number(value))) throw new InvalidArgumentError('Give a number.');
   return Number(value);
 }
 
-function time(value: string): number {
+export function time(value: string): number {
   const seconds = parseTime(value);
   if (seconds === undefined) throw new InvalidArgumentError('Give seconds or MM:SS.');
   return seconds;
@@ -42,7 +42,7 @@ export const ringOf = ({ ringPixels, ringDegrees, fov }: RingFlags): Ring => ({
   fieldOfView: fov,
 });
 
-function withSourceFlags(command: Command): Command {
+export function withSourceFlags(command: Command): Command {
   return command
     .option('--offset <seconds>', "added to the gaze's times", decimal)
     .option('--flip-y', "turn the gaze upside down from the format's usual way")
@@ -63,7 +63,7 @@ function withSourceFlags(command: Command): Command {
     .option('--from-first', 'count its times from its first sample');
 }
 
-function sourceOf(
+export function sourceOf(
   path: string,
   { offset, flipY, minConfidence, columns: names, size, timeUnit, space, origin, fromFirst }: SourceFlags,
 ): GazeSource {
@@ -90,7 +90,7 @@ function sourceOf(
   };
 }
 
-function rendering<T>(session: Session, wait: () => Promise<T>): Promise<T> {
+export function rendering<T>(session: Session, wait: () => Promise<T>): Promise<T> {
   session.fetchFfmpegIfMissing();
   let share = 0;
   session.core.listen((event) => {

@@ -1,3 +1,108 @@
-export function MakeTab(_: { dataset: string }) {
-  return null;
+import { Clapperboard, Eye, FilePlus, FileUp, VideoOff } from 'lucide-react';
+import { FORMATS, type Format } from '../../../../shared/curation/making';
+import { count } from '../../../../shared/text';
+import { useApi } from '../../../api/queries';
+import { call } from '../../../api/transport';
+import { setParams, useRoute } from '../../../app/route';
+import { Button } from '../../../ui/Button';
+import { SearchBox } from '../../../ui/fields';
+import { Menu } from '../../../ui/Menu';
+import { PagedList } from '../../../ui/PagedList';
+import { choosePath } from '../../../ui/PathChooser';
+import { Empty, Loaded } from '../../../ui/states';
+import { toast } from '../../../ui/toasts';
+import { MediumView } from './MediumView';
+import { importNotes } from './parts';
+import { SetMaker } from './SetMaker';
+import './make.css';
+
+const takes = (format: Format): string =>
+  ({ custom: 'videos or pictures', visualneedle: 'pictures' })[format as string] ?? 'videos';
+
+function Sources({ dataset, format }: { dataset: string; format: Format }) {
+  const add = async (kind: 'file' | 'folder') => {
+    const path = await choosePath({ title: `Add ${takes(format)}`, kind });
+    if (!path) return;
+    const { names } = await call('make.add', { dataset, paths: [path] });
+    if (names.length > 1) toast(`Added ${count(names.length, 'file')}.`);
+    setParams({ media: names[0], search: undefined });
+  };
+  const choices = [
+    { label: 'A file…', run: () => add('file') },
+    { label: 'A folder…', run: () => add('folder') },
+  ];
+  return (
+    <>
+      <Menu label={`Add ${takes(format)}`} icon={FilePlus} choices={choices} />
+      {(format === 'tempcompass' || format === 'custom') && (
+        <Button icon={Clapperboard} onClick={() => setParams({ view: 'set' })}>
+          Make a conflicting set
+        </Button>
+      )}
+      {format === 'streamgaze' && (
+        <Button icon={FileUp} onClick={() => importNotes("Choose StreamGaze's metadata CSV", dataset)}>
+          Import metadata
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Workbench({ dataset, format }: { dataset: string; format: Format }) {
+  const { media, search } = useRoute((route) => route.params);
+  return (
+    <div className="split make">
+      <aside>
+        <div className="filters">
+          <Sources dataset={dataset} format={format} />
+          <SearchBox value={search} onChange={(text) => setParams({ search: text })} />
+        </div>
+        <PagedList
+          label="Media"
+          method="make.media"
+          input={{ dataset, search }}
+          rowHeight={36}
+          selection={{ id: media, idOf: ({ name }) => name, onSelect: (name) => setParams({ media: name }) }}
+          empty={<Empty title="No such name" />}
+        >
+          {({ name, gaze, missing, items }) => (
+            <>
+              <span className="grow truncate" title={name}>
+                {name}
+              </span>
+              {gaze && <Eye size={14} className="muted" role="img" aria-label="Has raw gaze" />}
+              {missing && <VideoOff size={14} className="muted" role="img" aria-label="File missing" />}
+              {items > 0 && (
+                <span className="count" title={count(items, 'item')}>
+                  {items}
+                </span>
+              )}
+            </>
+          )}
+        </PagedList>
+      </aside>
+      <article>{media && <MediumView key={media} dataset={dataset} format={format} media={media} />}</article>
+    </div>
+  );
+}
+
+export function MakeTab({ dataset }: { dataset: string }) {
+  const view = useRoute((route) => route.params.view);
+  return (
+    <Loaded query={useApi('make.about', { dataset })}>
+      {({ format, media }) => {
+        if (view === 'set') return <SetMaker dataset={dataset} withRecords={format === 'tempcompass'} />;
+        if (media > 0) return <Workbench dataset={dataset} format={format} />;
+        return (
+          <Empty
+            icon={FilePlus}
+            title={`Start with your ${takes(format)}`}
+            action={<Sources dataset={dataset} format={format} />}
+          >
+            {FORMATS[format].about} Your files stay where they are.
+          </Empty>
+        );
+      }}
+    </Loaded>
+  );
 }

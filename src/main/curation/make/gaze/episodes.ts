@@ -1,0 +1,164 @@
+// From a video's gaze to its episodes: fixations, less those in the dark or across a cut, merged where they are close.
+import type { Input, Outputs } from '../../../../shared/api';
+import type { Thresholds } from '../../../../shared/curation/make-api';
+import { type Episode, type GazeNotes, type ScreenedFixation, THRESHOLDS } from '../../../../shared/curation/making';
+import { AppError } from '../../../../shared/errors';
+import { type Fixation, findFixations } from '../../../../shared/gaze';
+import type { GazeSource } from '../../../../shared/requests';
+import { frameRange, sampleFrames } from '../../../../shared/timeline';
+import type { Services } from '../../../benchmarks/services';
+import type { Video } from '../../../media/frame-source';
+import { alignedGaze } from '../../../media/gaze-track';
+import { changeBetween, type Glance, glances } from '../../../media/scenes';
+import type { Store } from '../../../store/store';
+import { datasetOf, placeNamed, placeOf, videosOf } from '../media';
+import { changeGazeNotes, type Place } from '../notes';
+
+type Span = Pick<Fixation, 'start' | 'end'>;
+
+const GLANCES_A_SECOND = 4;
+
+export const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+export const nextEpisodeId = (episodes: Episode[]): number => Math.max(-1, ...episodes.map(({ id }) => id)) + 1;
+
+/** `isCut` says whether the scene changes within a span. A dropped fixation parts its neighbours too. */
+export function mergeFixations(
+  fixations: ScreenedFixation[],
+  { mergeSeconds, mergeDistance }: Thresholds,
+  isCut: (gap: Span) => boolean,
+): Span[] {
+  const spans: Span[] = [];
+  fixations.forEach((own, index) => {
+    if (own.dropped) return;
+    const [before, open] = [fixations[index - 1], spans.at(-1)];
+    const continues =
+      before &&
+      !before.dropped &&
+      own.start - before.end < mergeSeconds &&
+      Math.hypot(own.x - before.x, own.y - before.y) <= mergeDistance &&
+      !isCut({ start: before.end, end: own.start });
+    if (continues && open) open.end = own.end;
+    else spans.push({ start: own.start, end: own.end });
+  });
+  return spans;
+}
+
+async function scan(
+  video: Video,
+  source: GazeSource,
+  thresholds: Thresholds,
+  signal: AbortSignal,
+  onProgress: (share: number) => void,
+) {
+  const { times } = video.probe;
+  const { samples, warnings } = await alignedGaze(video, source);
+  // Whole frames, so that the frame on which a question is asked already shows the gaze on its object.
+  const found = findFixations(samples, thresholds)
+    .map((fixation) => {
+      const [first, last] = frameRange(times, fixation.start, fixation.end);
+      return { ...fixation, start: times[first] as number, end: times[last] as number };
+    })
+    .filter(({ start, end }) => start < end);
+  const framesOf = ({ start, end }: Span) =>
+    sampleFrames(times, Math.ceil((end - start) * GLANCES_A_SECOND) + 1, start, end);
+  const gaps = found.slice(1).map(({ start }, index) => ({ start: (found[index] as Fixation).end, end: start }));
+  const wanted = new Set(
+    [...found, ...gaps.filter(({ start, end }) => end - start < thresholds.mergeSeconds)].flatMap(framesOf),
+  );
+  const seen = await glances(
+    video,
+    [...wanted].sort((a, b) => a - b),
+    signal,
+    onProgress,
+  );
+  const within = (span: Span) => framesOf(span).flatMap((index) => seen.get(index) ?? []);
+  const isCut = (span: Span) =>
+    within(span).some(
+      (glance, index, all) => index > 0 && changeBetween(glance, all[index - 1] as Glance) > thresholds.sceneChange,
+    );
+  const isDark = (span: Span) =>
+    within(span).reduce((sum, { grey }, _, all) => sum + grey / all.length, 0) < thresholds.darkBelow;
+  const fixations = found.map(
+    (own): ScreenedFixation => ({ ...own, dropped: isDark(own) ? 'dark' : isCut(own) ? 'scene change' : undefined }),
+  );
+  return { fixations, spans: mergeFixations(fixations, thresholds, isCut), warnings };
+}
+
+const isWorkedOn = ({ main, checked }: Episode): boolean => Boolean(main || checked);
+
+/** Episodes that have object lists, or that a person has saved, stay as they are. */
+function saveScan(place: Place, fixations: ScreenedFixation[], spans: Span[]): GazeNotes {
+  return changeGazeNotes(place, ({ episodes }) => {
+    const kept = episodes.filter(isWorkedOn);
+    const first = nextEpisodeId(kept);
+    const fresh = spans.filter((span) => !kept.some((episode) => overlaps(span, episode)));
+    return {
+      fixations,
+      episodes: [...kept, ...fresh.map((span, index) => ({ ...span, id: first + index, inside: [], outside: [] }))],
+    };
+  });
+}
+
+export async function findEpisodes(
+  services: Services,
+  input: Input<'make.fixations'>,
+  signal: AbortSignal,
+): Promise<Outputs['make.fixations']> {
+  const { store, media, emit } = services;
+  const dataset = datasetOf(store, input.dataset, 'streamgaze');
+  const files = videosOf(store, dataset, input.media).filter(({ info }) => info.gaze);
+  if (files.length === 0)
+    throw new AppError(
+      'input',
+      `${input.media ?? `No video of "${dataset.name}"`} has ${input.media ? 'no ' : ''}raw gaze. Choose its gaze file first (make add --gaze).`,
+    );
+  const given = Object.entries(input.thresholds ?? {}).filter(([, value]) => value !== undefined);
+  const thresholds = { ...THRESHOLDS, ...Object.fromEntries(given) };
+  const result: Outputs['make.fixations'] = { videos: [], warnings: [], failures: [] };
+  for (const [index, file] of files.entries()) {
+    const onProgress = (share: number) =>
+      emit({ type: 'progress', work: 'render', share: (index + share) / files.length });
+    try {
+      const { fixations, spans, warnings } = await scan(
+        await media.video(file.path),
+        file.info.gaze as GazeSource,
+        thresholds,
+        signal,
+        onProgress,
+      );
+      const { episodes } = saveScan(placeOf(store, dataset, file), fixations, spans);
+      const dropped = (why: string | undefined) => fixations.filter((own) => own.dropped === why).length;
+      const counts = { fixations: dropped(undefined), dark: dropped('dark'), sceneChange: dropped('scene change') };
+      result.videos.push({
+        name: file.name,
+        ...counts,
+        episodes: episodes.length,
+        kept: episodes.filter(isWorkedOn).length,
+      });
+      result.warnings.push(...warnings);
+    } catch (error) {
+      if (signal.aborted || files.length === 1 || !(error instanceof AppError)) throw error;
+      result.failures.push(error.message);
+    }
+  }
+  return result;
+}
+
+/** A person's version of one episode. */
+export function saveEpisode(store: Store, { id, episode, ...input }: Input<'make.episode'>): Outputs['make.episode'] {
+  let saved: number | null = null;
+  changeGazeNotes(placeNamed(store, input, 'streamgaze'), ({ episodes }) => {
+    const others = episodes.filter((own) => own.id !== id);
+    if (!episode) return { episodes: others };
+    const clash = others.find((own) => overlaps(own, episode));
+    if (clash)
+      throw new AppError(
+        'input',
+        `That overlaps the episode from ${clash.start.toFixed(2)} to ${clash.end.toFixed(2)} s. Change the times of one.`,
+      );
+    saved = id ?? nextEpisodeId(episodes);
+    const { models } = episodes.find((own) => own.id === id) ?? input;
+    return { episodes: [...others, { ...episode, id: saved, models, checked: true }] };
+  });
+  return { id: saved };
+}

@@ -1,0 +1,129 @@
+// Runs the ten generators and their filters on a dataset's videos, and words the results as StreamGaze's files do.
+import type { Input, Outputs } from '../../../../shared/api';
+import type { Generated, Made } from '../../../../shared/curation/make-api';
+import type { Episode, GazeTask } from '../../../../shared/curation/making';
+import type { Author } from '../../../../shared/curation/review';
+import { AppError } from '../../../../shared/errors';
+import { type Item, letter } from '../../../../shared/items';
+import type { Services } from '../../../benchmarks/services';
+import { entriesOf } from '../../../benchmarks/streamgaze/items';
+import { TASKS } from '../../../benchmarks/streamgaze/tasks';
+import { clock } from '../../../benchmarks/streamgaze/write';
+import type { JsonObject } from '../../../formats/json';
+import { isFile } from '../../../formats/source';
+import { type Draft, type FreeId, sumOf, syncBatches } from '../batches';
+import { inRandomOrder, type Random, randomFor } from '../chance';
+import { datasetOf, placeOf, stemOf, videosOf } from '../media';
+import { gazeNotes } from '../notes';
+import { filterFor } from './filters';
+import { type Candidate, GENERATORS, sceneOf } from './generators';
+
+/** Between two whole seconds it stays a number: rounding it could move the question off its episode. */
+export const stamp = (seconds: number): string | number => (Number.isInteger(seconds) ? clock(seconds) : seconds);
+
+export function choiceRecord(question: string, time: number, options: string[], answer: string): JsonObject {
+  return {
+    question,
+    time_stamp: stamp(time),
+    options: options.map((text, index) => `${letter(index)}. ${text}`),
+    answer,
+  };
+}
+
+export function alertRecord(question: string, time: number, points: { time: number; due: boolean }[]): JsonObject {
+  return {
+    question,
+    time_stamp: stamp(time),
+    test_info: points.map((point) => ({ realtime: stamp(point.time), type: Number(point.due) })),
+  };
+}
+
+function recordOf({ question, time, options = [], alert }: Candidate, random: Random): JsonObject {
+  if (alert)
+    return {
+      ...alertRecord(question, time, alert.points),
+      first_appearance: stamp(alert.firstAppearance),
+      target_object: alert.target,
+    };
+  const mixed = inRandomOrder(options, random);
+  return choiceRecord(question, time, mixed, letter(mixed.indexOf(options[0] as string)));
+}
+
+/** One question as an entry of its own, which spans the video up to `until`. */
+export function toItems(task: string, video: string, until: number, record: JsonObject, freeId: FreeId): Item[] {
+  const { id } = freeId((index) => `${task}/${stemOf(video)}-${index}/0`);
+  const entry = { response_time: `[${clock(0)} - ${clock(Math.ceil(until))}]`, video_path: video };
+  return entriesOf(task, id, entry, record, undefined).map(({ item }) => item);
+}
+
+export function gazeTask(name: string | undefined): GazeTask {
+  const task = TASKS.find((own) => own === name);
+  if (task) return task;
+  throw new AppError(
+    'input',
+    `${name === undefined ? 'Name the task (--task)' : `StreamGaze has no task "${name}"`}. It has: ${TASKS.join(', ')}.`,
+  );
+}
+
+/** Any episode can lend a question its options, so one that a model wrote makes them all a model's labels. */
+function authorOf(episodes: Episode[]): Author {
+  const models = [...new Set(episodes.flatMap((episode) => episode.models ?? []))];
+  return models.length ? { kind: 'model', name: models.sort().join(', ') } : { kind: 'rule', name: 'gaze-generators' };
+}
+
+export async function generate(
+  { store, media }: Services,
+  input: Input<'make.generate'>,
+): Promise<Outputs['make.generate']> {
+  const dataset = datasetOf(store, input.dataset, 'streamgaze');
+  const tasks = [...new Set((input.tasks ?? TASKS).map(gazeTask))].map((task) => ({
+    task,
+    questions: 0,
+    needs: GENERATORS[task].needs,
+  }));
+  const filtered: Generated['filtered'] = [];
+  const made: Made[] = [];
+  for (const file of videosOf(store, dataset, input.media)) {
+    const place = placeOf(store, dataset, file);
+    const { episodes, actions } = gazeNotes(place);
+    if (!episodes.some(({ main }) => main)) continue;
+    // Published metadata can be used before its videos are downloaded.
+    const duration = isFile(file.path)
+      ? (await media.video(file.path)).probe.duration
+      : Math.max(...episodes.map(({ end }) => end));
+    const scene = sceneOf(episodes, actions, duration);
+    const batches = tasks.map((tally): [string, Draft[]] => {
+      const { task } = tally;
+      const chance = (...about: unknown[]) => randomFor(input.seed ?? 0, file.name, task, ...about);
+      const drafts = GENERATORS[task].make(scene, chance).flatMap((candidate): Draft[] => {
+        const filter = filterFor(candidate);
+        if (filter) {
+          filtered.push({
+            media: file.name,
+            task,
+            filter,
+            about: candidate.options?.join(' / ') ?? candidate.question,
+          });
+          return [];
+        }
+        const record = recordOf(candidate, chance(candidate.key, 'order'));
+        return [
+          {
+            key: candidate.key,
+            content: record,
+            build: (freeId) => toItems(task, file.name, duration, record, freeId),
+          },
+        ];
+      });
+      tally.questions += drafts.length;
+      return [task, drafts];
+    });
+    made.push(syncBatches(place, new Map(batches), authorOf(episodes)));
+  }
+  if (made.length === 0)
+    throw new AppError(
+      'input',
+      `No episode of ${input.media ?? `"${dataset.name}"`} has its objects yet. Find the fixations and name their objects, or import the metadata CSV.`,
+    );
+  return { ...sumOf(made), tasks, filtered };
+}

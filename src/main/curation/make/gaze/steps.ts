@@ -1,0 +1,131 @@
+// A model names what is in each episode, from a crop of the ring and from frames with the ring blacked out.
+import { z } from 'zod';
+import type { Thing } from '../../../../shared/curation/make-api';
+import { ATTRIBUTES, type Episode } from '../../../../shared/curation/making';
+import { count } from '../../../../shared/text';
+import { isFile } from '../../../formats/source';
+import { ringViews } from '../../../media/ring-views';
+import type { MediaRequest } from '../../../media/service';
+import type { MediaFile } from '../../../store/datasets';
+import { placeOf, videosOf } from '../media';
+import { changeGazeNotes, gazeNotes, type Place, readNote, writeNote } from '../notes';
+import type { AskFor, Scope, StepKind } from '../step';
+
+const SIDE = 768;
+const MOST_KNOWN_NAMES = 80;
+const line = z.string().trim().min(1);
+const thing = z
+  .object({ name: line, description: z.string().nullish() })
+  .transform(({ name, description }): Thing => ({ name, caption: description ?? undefined }));
+
+interface Look {
+  place: Place;
+  episode: Episode;
+  view(side: 'inside' | 'outside'): Promise<MediaRequest[]>;
+}
+
+/** A step with a task for each episode that `lacks` something. `write` says what to add to it. */
+function episodeStep(
+  prompts: string[],
+  lacks: (episode: Episode) => boolean,
+  write: (look: Look, ask: AskFor) => Promise<Partial<Episode> | undefined>,
+): StepKind {
+  const pending = ({ services: { store, media }, dataset, request }: Scope) => {
+    const all = videosOf(store, dataset, request.media).flatMap((file) => {
+      const place = placeOf(store, dataset, file);
+      return gazeNotes(place)
+        .episodes.filter(lacks)
+        .map((episode) => ({ file, place, episode }));
+    });
+    const canBeSeen = ({ path, info }: MediaFile) => info.gaze !== undefined && isFile(path);
+    const tasks = all
+      .filter(({ file }) => canBeSeen(file))
+      .map(({ file, place, episode }) => {
+        const view: Look['view'] = async (side) => {
+          const paths = await ringViews(
+            store.cache,
+            await media.video(file.path),
+            file.info.gaze as NonNullable<typeof file.info.gaze>,
+            episode,
+            side,
+          );
+          return paths.map((path) => ({ path, kind: 'image', frames: 1, maxSide: SIDE }));
+        };
+        const work = async (ask: AskFor, model: string) => {
+          const written = await write({ place, episode, view }, ask);
+          if (!written) return;
+          // A person may have changed the episode meanwhile, and their version stands.
+          const isAsAsked = (own: Episode) => JSON.stringify(own) === JSON.stringify(episode);
+          const models = [...new Set([...(episode.models ?? []), model])];
+          changeGazeNotes(place, ({ episodes }) => ({
+            episodes: episodes.map((own) => (isAsAsked(own) ? { ...own, ...written, models, checked: false } : own)),
+          }));
+        };
+        return { id: `${file.name}/${episode.id}`, work };
+      });
+    const blind = all.length - tasks.length;
+    return {
+      tasks,
+      waiting: blind
+        ? `The video or the raw gaze of ${count(blind, 'episode')} is missing, so a model cannot be shown them.`
+        : undefined,
+    };
+  };
+  return { benchmark: 'streamgaze', prompts, pending };
+}
+
+/** The names given so far, so that one object keeps one name. Fixed at the first asking, so that a resume repeats the request. */
+function knownNames({ place, episode }: Look): string {
+  const kind = `names ${episode.start}`;
+  const fixed = readNote<string>(place, kind);
+  if (fixed !== undefined) return fixed;
+  const things = gazeNotes(place).episodes.flatMap(({ main, inside, outside }) => [main ?? [], inside, outside].flat());
+  const names = [...new Set(things.map(({ name }) => name))].slice(-MOST_KNOWN_NAMES).join('; ') || 'none yet';
+  writeNote(place, kind, names);
+  return names;
+}
+
+export const objects = episodeStep(
+  ['make-objects-inside', 'make-objects-outside'],
+  ({ main }) => !main,
+  async (look, ask) => {
+    const known = knownNames(look);
+    const ring = await ask({
+      prompt: 'make-objects-inside',
+      values: { known },
+      media: () => look.view('inside'),
+      reply: z.object({ gazed: thing, others: z.array(thing) }),
+    });
+    if (!ring) return undefined;
+    const around = await ask({
+      prompt: 'make-objects-outside',
+      values: { known, inside: [ring.gazed, ...ring.others].map(({ name }) => name).join('; ') },
+      media: () => look.view('outside'),
+      reply: z.object({ objects: z.array(thing) }),
+    });
+    const { inside, outside } = look.episode;
+    return (
+      around && {
+        main: ring.gazed,
+        inside: inside.length ? inside : ring.others,
+        outside: outside.length ? outside : around.objects,
+      }
+    );
+  },
+);
+
+const attributeKind = z.preprocess((kind) => String(kind).toLowerCase().replace('color', 'colour'), z.enum(ATTRIBUTES));
+
+export const attributes = episodeStep(
+  ['make-attribute'],
+  ({ main, attribute }) => main !== undefined && !attribute,
+  async ({ episode: { main }, view }, ask) => {
+    const attribute = await ask({
+      prompt: 'make-attribute',
+      values: { name: main?.name ?? '', description: main?.caption ?? 'none' },
+      media: () => view('inside'),
+      reply: z.object({ kind: attributeKind, right: line, wrong: z.array(line).length(3) }),
+    });
+    return attribute && { attribute };
+  },
+);

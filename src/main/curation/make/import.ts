@@ -1,0 +1,200 @@
+// Brings in what questions are made from: StreamGaze's metadata CSV, a table of actions, or TempCompass's meta_info.json.
+import { basename, join, resolve } from 'node:path';
+import type { Input, Outputs } from '../../../shared/api';
+import type { Action, EpisodeFields, Thing } from '../../../shared/curation/make-api';
+import { AppError } from '../../../shared/errors';
+import { count, some } from '../../../shared/text';
+import { Fields, RowFault } from '../../formats/fields';
+import { isObject } from '../../formats/json';
+import { parsePythonLiteral } from '../../formats/python-literal';
+import { fieldName, isBlank, type Records, readRecords } from '../../formats/records';
+import { diskFile, isFile, type SourceFile } from '../../formats/source';
+import { scanVideos, VIDEO_EXTENSION } from '../../media/library';
+import type { Dataset } from '../../store/datasets';
+import type { Store } from '../../store/store';
+import { nextEpisodeId, overlaps } from './gaze/episodes';
+import { datasetOf, madeFolder, mediumOf, stemOf, videosOf } from './media';
+import { changeActions, changeGazeNotes } from './notes';
+import { videoId } from './tempcompass/formats';
+import { recordsIn, saveRecords } from './tempcompass/records';
+
+type Report = Outputs['make.import'];
+
+const ACTION_COLUMNS = {
+  start: ['start', 'starttime', 'starttimestamp', 'startsec'],
+  end: ['end', 'endtime', 'stop', 'stoptime', 'stoptimestamp', 'endsec'],
+  text: ['text', 'action', 'narration', 'label', 'description'],
+  video: ['videoname', 'video', 'videoid', 'media'],
+};
+
+function required<T>(value: T | undefined, name: string): T {
+  if (value === undefined) throw new RowFault(`${name} is empty`);
+  return value;
+}
+
+function spanOf(fields: Fields, from: string, to: string): { start: number; end: number } {
+  const [start, end] = [required(fields.time(fieldName(from)), from), required(fields.time(fieldName(to)), to)];
+  if (end < start) throw new RowFault(`it ends (${end} s) before it starts (${start} s)`);
+  return { start, end };
+}
+
+/** A cell of `{object_identity, detailed_caption}`, one or a list of them. A bare name will do for one. */
+function thingsIn(fields: Fields, column: string): Thing[] {
+  if (!fields.has(fieldName(column))) throw new RowFault(`there is no column ${column}`);
+  const cell = fields.raw(fieldName(column));
+  if (isBlank(cell) || /^\s*(?:nan|none|null|n\/?a)\s*$/i.test(String(cell))) return [];
+  const value = typeof cell === 'string' && /^\s*[[{(]/.test(cell) ? parsePythonLiteral(cell) : cell;
+  return [value].flat().map((own) => {
+    const { object_identity: name, detailed_caption: caption } = isObject(own)
+      ? own
+      : { object_identity: own, detailed_caption: undefined };
+    if (typeof name !== 'string' || name.trim() === '')
+      throw new RowFault(
+        `${column} is not written as {'object_identity': ..., 'detailed_caption': ...}, or a list of those`,
+      );
+    return { name: name.trim(), caption: typeof caption === 'string' ? caption : undefined };
+  });
+}
+
+function toEpisode(fields: Fields): EpisodeFields {
+  const span = spanOf(fields, 'episode_start_time', 'episode_end_time');
+  if (span.start === span.end) throw new RowFault('it ends where it starts');
+  return {
+    ...span,
+    main: required(thingsIn(fields, 'representative_object')[0], 'representative_object'),
+    inside: thingsIn(fields, 'other_objects_in_cropped_area'),
+    outside: thingsIn(fields, 'other_objects_outside_fov'),
+  };
+}
+
+const columnOf = (fields: Fields, role: keyof typeof ACTION_COLUMNS): string =>
+  ACTION_COLUMNS[role].find((name) => fields.has(name)) ?? role;
+
+function toAction(fields: Fields): Action {
+  const text = required(fields.text(columnOf(fields, 'text')), 'text');
+  return { ...spanOf(fields, columnOf(fields, 'start'), columnOf(fields, 'end')), text };
+}
+
+/** The rows that can be read, by the video that each names, or else by `only`. */
+function byVideo<T>(
+  file: SourceFile,
+  { rows, faults }: Records,
+  only: string | undefined,
+  read: (fields: Fields) => T,
+): Map<string, T[]> {
+  const found = new Map<string, T[]>();
+  for (const row of rows) {
+    try {
+      const fields = new Fields(row);
+      const column = columnOf(fields, 'video');
+      const video = fields.has(column) ? required(fields.text(column), 'the video name') : only;
+      if (video === undefined)
+        throw new AppError(
+          'input',
+          `${file.path} has no video_name column. Add one, or say which video it is for (--media).`,
+        );
+      const value = read(fields);
+      const stem = stemOf(video.replaceAll('\\', '/'));
+      found.set(stem, found.get(stem) ?? []);
+      found.get(stem)?.push(value);
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error;
+      faults.push(`${file.path}, ${row.place}: ${error.message}. The row was left out.`);
+    }
+  }
+  if (found.size === 0) throw new AppError('input', faults[0] ?? `${file.path} has no rows.`);
+  return found;
+}
+
+function importEpisodes(
+  store: Store,
+  dataset: Dataset,
+  file: SourceFile,
+  records: Records,
+  input: Input<'make.import'>,
+  only?: string,
+): Report {
+  const episodes = byVideo(file, records, only, toEpisode);
+  const names = new Map(videosOf(store, dataset, undefined).map(({ name }) => [stemOf(name), name]));
+  const library = input.videos === undefined ? undefined : scanVideos(input.videos);
+  let rows = 0;
+  for (const [stem, read] of episodes) {
+    const found = library?.get(stem)?.path;
+    const media = names.get(stem) ?? (found && VIDEO_EXTENSION.test(found) ? basename(found) : `${stem}.mp4`);
+    const linked = store.datasets.mediaNamed(dataset.id, media)?.path;
+    if (!linked || (found && !isFile(linked)))
+      store.datasets.linkMedia(
+        dataset.id,
+        new Map([[media, found ?? join(madeFolder(store, dataset), 'videos', media)]]),
+      );
+    changeGazeNotes({ store, datasetId: dataset.id, media }, ({ episodes: before }) => {
+      const free = read.filter((own) => !before.some((other) => other.checked && overlaps(own, other)));
+      if (free.length < read.length)
+        records.faults.push(
+          `${count(read.length - free.length, 'row')} of ${stem} would replace episodes that a person has saved, and were left out.`,
+        );
+      rows += free.length;
+      // An episode that is imported again keeps its id and its attribute, and so its questions.
+      const imported = free.map((own, index) => {
+        const same = before.find(
+          ({ start, end, main }) => start === own.start && end === own.end && main?.name === own.main?.name,
+        );
+        return { ...same, ...own, id: same?.id ?? nextEpisodeId(before) + index };
+      });
+      return { episodes: [...before.filter((other) => !free.some((own) => overlaps(own, other))), ...imported] };
+    });
+  }
+  return { kind: 'episodes', rows, videos: episodes.size, faults: records.faults };
+}
+
+function importActions(store: Store, dataset: Dataset, file: SourceFile, records: Records, only?: string): Report {
+  const names = new Map(videosOf(store, dataset, undefined).map(({ name }) => [stemOf(name), name]));
+  const actions = [...byVideo(file, records, only ?? (names.size === 1 ? [...names.keys()][0] : undefined), toAction)];
+  const strangers = actions.flatMap(([stem]) => (names.has(stem) ? [] : stem));
+  const unknown = `${file.path} names ${count(strangers.length, 'video')} that "${dataset.name}" lacks (${some(strangers)}). Add them, and import it again.`;
+  if (strangers.length === actions.length) throw new AppError('input', unknown);
+  if (strangers.length) records.faults.push(unknown);
+  const known = actions.filter(([stem]) => names.has(stem));
+  for (const [stem, read] of known)
+    changeActions({ store, datasetId: dataset.id, media: names.get(stem) as string }, read);
+  return {
+    kind: 'actions',
+    rows: known.flatMap(([, read]) => read).length,
+    videos: known.length,
+    faults: records.faults,
+  };
+}
+
+function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report {
+  const content = file.json();
+  const found = videosOf(store, dataset, undefined)
+    .map((video) => ({ media: video.name, records: recordsIn(isObject(content) && content[videoId(video)]) }))
+    .filter(({ records }) => records.length > 0);
+  if (found.length === 0)
+    throw new AppError(
+      'input',
+      `${file.path} has no <id>.eval_dim record for any video of "${dataset.name}". Give TempCompass's meta_info.json, and add the videos first.`,
+    );
+  for (const { media, records } of found) saveRecords({ store, datasetId: dataset.id, media }, records);
+  return { kind: 'records', rows: found.flatMap(({ records }) => records).length, videos: found.length, faults: [] };
+}
+
+export async function importNotes(store: Store, input: Input<'make.import'>): Promise<Report> {
+  const dataset = datasetOf(store, input.dataset, 'streamgaze', 'tempcompass');
+  const file = diskFile(resolve(input.path));
+  if (dataset.benchmark === 'tempcompass') return store.db.write(() => importRecords(store, dataset, file));
+  const only = input.media && mediumOf(store, dataset, input.media).name;
+  for (const heading of ['episodestarttime', ...ACTION_COLUMNS.start]) {
+    const records = await readRecords(file, heading);
+    if (!records.rows.some((row) => new Fields(row).has(heading))) continue;
+    return store.db.write(() =>
+      heading === 'episodestarttime'
+        ? importEpisodes(store, dataset, file, records, input, only)
+        : importActions(store, dataset, file, records, only),
+    );
+  }
+  throw new AppError(
+    'input',
+    `${file.path} has no rows under the headings of StreamGaze's metadata (episode_start_time, ...) or of actions (start, end, text). Check its first row.`,
+  );
+}

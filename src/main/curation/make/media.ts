@@ -1,0 +1,209 @@
+// A dataset that is being made, and the videos and pictures that it is made from.
+import { basename, extname, join, resolve } from 'node:path';
+import type { Input, Outputs } from '../../../shared/api';
+import type { MediumRow, Playable } from '../../../shared/curation/make-api';
+import type { Format } from '../../../shared/curation/making';
+import { pageOf } from '../../../shared/datasets';
+import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import { some } from '../../../shared/text';
+import { PICTURES } from '../../benchmarks/custom/row';
+import type { Services } from '../../benchmarks/services';
+import { gazeBeside } from '../../formats/gaze/beside';
+import { isFile, statOf, walk } from '../../formats/source';
+import { safeName } from '../../formats/write';
+import { gazeTrack } from '../../media/gaze-track';
+import { VIDEO_EXTENSION } from '../../media/library';
+import { freeName } from '../../store/database';
+import type { Dataset, MediaFile } from '../../store/datasets';
+import type { Store } from '../../store/store';
+import { gazeNotes, type Place } from './notes';
+import { recordsBy, recordsOf } from './tempcompass/records';
+
+export const stemOf = (name: string): string => basename(name).replace(VIDEO_EXTENSION, '');
+export const kindOf = ({ path }: Pick<MediaFile, 'path'>): MediumRow['kind'] =>
+  PICTURES.includes(extname(path).toLowerCase()) ? 'image' : 'video';
+
+/** Where the videos that are rendered for a dataset go. */
+export const madeFolder = (store: Store, { name }: Pick<Dataset, 'name'>): string =>
+  join(store.folder, 'made', safeName(name));
+
+export function createDataset(store: Store, { name, benchmark }: Input<'make.create'>): Outputs['make.create'] {
+  return store.db.write(() => {
+    if (store.datasets.find(name)) throw new AppError('input', `The name "${name}" is taken. Choose another.`);
+    return { name: store.datasets.create(name, benchmark, madeFolder(store, { name })).name };
+  });
+}
+
+export function aboutDataset(store: Store, name: string): Outputs['make.about'] {
+  const { id, benchmark } = store.datasets.named(name);
+  return { format: benchmark as Format, media: store.datasets.media(id).size };
+}
+
+export function datasetOf(store: Store, name: string, ...formats: string[]): Dataset {
+  const dataset = store.datasets.named(name);
+  if (formats.length && !formats.includes(dataset.benchmark))
+    throw new AppError(
+      'input',
+      `"${name}" is in the ${dataset.benchmark} format, and this needs ${formats.join(' or ')}. Make a new dataset in that format.`,
+    );
+  return dataset;
+}
+
+/** By its name, with or without its extension, or by its path. */
+export function mediumOf(store: Store, dataset: Dataset, name: string): MediaFile {
+  const exact = store.datasets.mediaNamed(dataset.id, name);
+  if (exact) return exact;
+  const all = [...store.datasets.media(dataset.id).values()];
+  const found = all.find((file) => file.path === resolve(name)) ?? all.find((file) => stemOf(file.name) === name);
+  if (found) return found;
+  const has = all.length ? `It has: ${some(all.map((file) => file.name))}.` : '';
+  throw new AppError(
+    'not-found',
+    `"${dataset.name}" has no video or picture named ${name}. Add it first. ${has}`.trim(),
+  );
+}
+
+/** The one that is named, or else all of the dataset's videos. */
+export function videosOf(store: Store, dataset: Dataset, name: string | undefined): MediaFile[] {
+  const files = name === undefined ? [...store.datasets.media(dataset.id).values()] : [mediumOf(store, dataset, name)];
+  return files.filter((file) => kindOf(file) === 'video');
+}
+
+export const placeOf = (store: Store, { id }: Dataset, { name }: MediaFile): Place => ({
+  store,
+  datasetId: id,
+  media: name,
+});
+
+export function placeNamed(
+  store: Store,
+  { dataset, media }: { dataset: string; media: string },
+  ...formats: string[]
+): Place {
+  const own = datasetOf(store, dataset, ...formats);
+  return placeOf(store, own, mediumOf(store, own, media));
+}
+
+const byMedia = new WeakMap<Item[], Map<string, Item[]>>();
+
+export function itemsOn(store: Store, dataset: Dataset): (name: string) => Item[] {
+  const { list } = store.datasets.items(dataset.id);
+  const grouped = byMedia.get(list) ?? Map.groupBy(list, (item) => item.media.name);
+  byMedia.set(list, grouped);
+  return (name) => grouped.get(name) ?? [];
+}
+
+function filesAt(given: string, kinds: MediumRow['kind'][]): string[] {
+  const path = resolve(given);
+  const stats = statOf(path);
+  if (!stats) throw new AppError('not-found', `${path} does not exist. Check the path.`);
+  // An overlay video has the name of its original, and must never stand in for it.
+  const all = stats.isDirectory()
+    ? walk(path).flatMap((name) => (name.includes('gaze_viz_video/') ? [] : join(path, name)))
+    : [path];
+  const fitting = all.filter(
+    (own) => kinds.includes(kindOf({ path: own })) && (kindOf({ path: own }) === 'image' || VIDEO_EXTENSION.test(own)),
+  );
+  if (fitting.length) return fitting;
+  const wanted = kinds
+    .map((kind) => (kind === 'image' ? 'picture (JPEG, PNG, WebP...)' : 'video (MP4, MOV, MKV...)'))
+    .join(' or ');
+  throw new AppError(
+    'input',
+    `${path} ${stats.isDirectory() ? 'holds no' : 'is not a'} ${wanted}, which is what this dataset takes.`,
+  );
+}
+
+/** As each benchmark's importer would name the file. */
+function nameFor(benchmark: string, path: string, taken: (name: string) => boolean): string {
+  const ending = { tempcompass: '.mp4', videoautobench: '' }[benchmark] ?? extname(path);
+  return freeName(basename(path, extname(path)), (stem) => taken(stem + ending)) + ending;
+}
+
+const KINDS: Record<string, MediumRow['kind'][]> = { custom: ['video', 'image'], visualneedle: ['image'] };
+
+/** The files stay where they are. Gaze that lies beside a video under its name comes with it. */
+export async function addMedia({ store, media }: Services, input: Input<'make.add'>): Promise<Outputs['make.add']> {
+  const dataset = store.datasets.named(input.dataset);
+  const paths = [...new Set(input.paths.flatMap((path) => filesAt(path, KINDS[dataset.benchmark] ?? ['video'])))];
+  const gaze = input.gaze && { ...input.gaze, path: resolve(input.gaze.path) };
+  if (gaze && paths.length > 1)
+    throw new AppError('input', 'A gaze file goes with one video. Add the videos one at a time.');
+  // A folder's files are checked as they are used, since reading thousands here would take minutes.
+  const [only] = paths.length === 1 ? paths : [];
+  const video = only !== undefined && kindOf({ path: only }) === 'video' ? await media.video(only) : undefined;
+  if (only !== undefined && !video) await media.pictures.open(only);
+  const warnings = gaze && video ? (await gazeTrack(video, gaze)).warnings : [];
+  return store.db.write(() => {
+    const known = store.datasets.media(dataset.id);
+    const byPath = new Map([...known.values()].map((file) => [file.path, file.name]));
+    const added = new Set<string>();
+    const names = paths.map((path) => {
+      // A medium whose file is missing is given this one.
+      const name =
+        byPath.get(path) ??
+        nameFor(dataset.benchmark, path, (own) => added.has(own) || isFile(known.get(own)?.path ?? ''));
+      added.add(name);
+      store.datasets.linkMedia(dataset.id, new Map([[name, path]]));
+      const beside = dataset.benchmark === 'streamgaze' && !known.get(name)?.info.gaze ? gazeBeside(path) : undefined;
+      if (gaze || beside) store.datasets.setGaze(dataset.id, name, gaze ?? { path: beside as string });
+      return name;
+    });
+    return { names, warnings };
+  });
+}
+
+const rowOf = (file: MediaFile) => ({
+  id: file.id,
+  name: file.name,
+  kind: kindOf(file),
+  missing: !isFile(file.path),
+  gaze: file.info.gaze !== undefined,
+});
+
+export function listMedia(store: Store, input: Input<'make.media'>): Outputs['make.media'] {
+  const dataset = store.datasets.named(input.dataset);
+  const items = itemsOn(store, dataset);
+  const wanted = input.search?.trim().toLowerCase() ?? '';
+  const files = [...store.datasets.media(dataset.id).values()].filter(({ name }) =>
+    name.toLowerCase().includes(wanted),
+  );
+  return pageOf(files, input, (file) => ({ ...rowOf(file), items: items(file.name).length }));
+}
+
+export function mediumDetail(store: Store, input: Input<'make.medium'>): Outputs['make.medium'] {
+  const dataset = store.datasets.named(input.dataset);
+  const file = mediumOf(store, dataset, input.media);
+  const place = placeOf(store, dataset, file);
+  return {
+    ...rowOf(file),
+    ...gazeNotes(place),
+    path: file.path,
+    gazeSource: file.info.gaze ?? null,
+    items: itemsOn(
+      store,
+      dataset,
+    )(file.name).map(({ id, task, question, media, target, testPoint }) => ({
+      id,
+      task,
+      question,
+      media,
+      target,
+      testPoint,
+    })),
+    records: recordsOf(file),
+    recordsBy: recordsBy(place),
+  };
+}
+
+/** The player asks for media by id, so clips and previews are given one, in a dataset that is never listed. */
+export function looseMedium(store: Store, path: string, name = basename(path)): Playable {
+  return store.db.write(() => {
+    const holder = store.db.get<{ id: number }>("SELECT id FROM datasets WHERE source = '' AND removed_at IS NOT NULL");
+    const id = holder?.id ?? store.datasets.create('clips', 'custom', '').id;
+    if (!holder) store.datasets.remove(id);
+    store.datasets.linkMedia(id, new Map([[path, path]]));
+    return { name, mediaId: (store.datasets.mediaNamed(id, path) as MediaFile).id };
+  });
+}

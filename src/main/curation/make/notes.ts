@@ -1,0 +1,46 @@
+// What is kept about a video while its questions are being made.
+import type { Action } from '../../../shared/curation/make-api';
+import type { GazeNotes } from '../../../shared/curation/making';
+import type { Store } from '../../store/store';
+
+/** One video or picture of one dataset. */
+export interface Place {
+  store: Store;
+  datasetId: number;
+  media: string;
+}
+
+export function readNote<T>({ store, datasetId, media }: Place, kind: string): T | undefined {
+  const sql = 'SELECT data FROM making_notes WHERE dataset_id = ? AND media = ? AND kind = ?';
+  const row = store.db.get<{ data: string }>(sql, datasetId, media, kind);
+  return row && JSON.parse(row.data);
+}
+
+export function writeNote({ store, datasetId, media }: Place, kind: string, data: unknown): void {
+  store.db.run('INSERT OR REPLACE INTO making_notes VALUES (?, ?, ?, ?)', datasetId, media, kind, JSON.stringify(data));
+}
+
+export function gazeNotes(place: Place): GazeNotes {
+  return { fixations: [], episodes: [], actions: [], ...readNote<GazeNotes>(place, 'gaze') };
+}
+
+/** Reads and writes under one lock, as a model's lists may arrive while a person edits another episode. */
+export function changeGazeNotes(place: Place, change: (notes: GazeNotes) => Partial<GazeNotes>): GazeNotes {
+  return place.store.db.write(() => {
+    const before = gazeNotes(place);
+    const after = { ...before, ...change(before) };
+    for (const list of [after.episodes, after.actions]) list.sort((a, b) => a.start - b.start);
+    writeNote(place, 'gaze', after);
+    return after;
+  });
+}
+
+/** An action that the video has already is not doubled. */
+export function changeActions(place: Place, added: Action[], removed?: Action): void {
+  const identity = ({ start, end, text }: Action) => `${start} ${end} ${text}`;
+  changeGazeNotes(place, ({ actions }) => {
+    const all = new Map([...actions, ...added].map((action) => [identity(action), action]));
+    if (removed) all.delete(identity(removed));
+    return { actions: [...all.values()] };
+  });
+}

@@ -1,0 +1,37 @@
+// What the kinds of model work that make questions have in common.
+import type { z } from 'zod';
+import type { MakeStep } from '../../../shared/curation/make-api';
+import type { Services } from '../../benchmarks/services';
+import type { MediaRequest } from '../../media/service';
+import type { Dataset } from '../../store/datasets';
+
+export interface Scope {
+  services: Services;
+  dataset: Dataset;
+  request: MakeStep;
+}
+
+export interface Question<T> {
+  /** The prompt file, which also names the call within its job. */
+  prompt: string;
+  values: Record<string, string>;
+  /** What is shown before the text. If this fails on a bad file, that fails this task alone. */
+  media?(): MediaRequest[] | Promise<MediaRequest[]>;
+  /** The JSON that the reply must hold. */
+  reply: z.ZodType<T>;
+}
+
+/** Undefined where the call failed, or its reply was not as asked. */
+export type AskFor = <T>(question: Question<T>) => Promise<T | undefined>;
+
+export interface Task {
+  id: string;
+  work(ask: AskFor, model: string): Promise<void>;
+}
+
+export interface StepKind {
+  benchmark: string;
+  prompts: string[];
+  /** What is left to do, and why anything else cannot be done yet. A task leaves this list once its result is stored. */
+  pending(scope: Scope): { tasks: Task[]; waiting?: string };
+}

@@ -1,0 +1,307 @@
+// TempCompass questions: a record for each aspect, multi-choice questions from it, and the other formats from those.
+import { z } from 'zod';
+import type { AspectRecord, Made } from '../../../../shared/curation/make-api';
+import { type Aspect, FINE_TYPES, recordText } from '../../../../shared/curation/making';
+import { type Item, optionText } from '../../../../shared/items';
+import { normalised } from '../../../../shared/reading/words';
+import { count } from '../../../../shared/text';
+import { setOf } from '../../../benchmarks/tempcompass/items';
+import type { Task as Format } from '../../../benchmarks/tempcompass/layout';
+import { hashOf } from '../../../formats/hash';
+import { isFile } from '../../../formats/source';
+import type { MediaFile } from '../../../store/datasets';
+import { type Draft, hasBatch, sumOf, syncBatches } from '../batches';
+import { inRandomOrder, randomFor } from '../chance';
+import { itemsOn, placeOf, videosOf } from '../media';
+import { type Place, readNote, writeNote } from '../notes';
+import type { Scope, StepKind, Task } from '../step';
+import {
+  captioning,
+  captionMatching,
+  checkOf,
+  MATCHING_STYLES,
+  multiChoice,
+  type Topic,
+  toItem,
+  videoId,
+  type Wording,
+} from './formats';
+import { recordsOf, saveRecords } from './records';
+
+const RECORD_FRAMES = 16;
+const RECORD_SIDE = 512;
+const line = z.string().trim().min(1);
+const allDiffer = (texts: string[]): boolean => new Set(texts.map(normalised)).size === texts.length;
+
+interface Subject extends Topic {
+  place: Place;
+  record: AspectRecord | undefined;
+  /** The same aspect's records on the other videos of its conflicting set. */
+  rivals: AspectRecord[];
+  items: Item[];
+}
+
+/** Each aspect of each video that has a record or a question. */
+function subjectsOf({ services: { store }, dataset, request }: Scope): Subject[] {
+  const all = videosOf(store, dataset, undefined);
+  const videos = new Set(all.map(videoId));
+  const setName = (file: MediaFile) => setOf(videoId(file), videos) ?? file.name;
+  const sets = Map.groupBy(all, setName);
+  const itemsOf = itemsOn(store, dataset);
+  return videosOf(store, dataset, request.media).flatMap((file) => {
+    const records = recordsOf(file);
+    const others = (sets.get(setName(file)) ?? []).filter(({ id }) => id !== file.id).flatMap(recordsOf);
+    const aspects = new Set([
+      ...records.map(({ aspect }) => aspect),
+      ...itemsOf(file.name).flatMap(({ groups }) => groups[0] ?? []),
+    ]);
+    return [...aspects].map((aspect) => ({
+      ...{ file, aspect, videos, place: placeOf(store, dataset, file) },
+      record: records.find((own) => own.aspect === aspect),
+      rivals: others.filter((own) => own.aspect === aspect),
+      items: itemsOf(file.name).filter(({ groups }) => groups[0] === aspect),
+    }));
+  });
+}
+
+const batchOf = ({ aspect }: Subject, format: Format): string => `${format}/${aspect}`;
+
+/** Questions that came with an import, or were typed, are not written again, unless their video is asked for by name. */
+function isDue({ request }: Scope, subject: Subject, format: Format, basis: string): boolean {
+  if (hasBatch(subject.place, batchOf(subject, format)))
+    return readNote(subject.place, `basis ${batchOf(subject, format)}`) !== basis;
+  return request.media !== undefined || !subject.items.some(({ task }) => task === format);
+}
+
+function saveWritten(subject: Subject, basis: string, model: string, formats: [Format, Draft[]][]): void {
+  const batches = new Map(formats.map(([format, drafts]) => [batchOf(subject, format), drafts]));
+  subject.place.store.db.write(() => {
+    syncBatches(subject.place, batches, { kind: 'model', name: model });
+    for (const batch of batches.keys()) writeNote(subject.place, `basis ${batch}`, basis);
+  });
+}
+
+const draftsOf = (subject: Subject, format: Format, wordings: Wording[], check?: Item['check']): Draft[] =>
+  wordings.map((wording, place) => ({
+    key: String(place),
+    content: [wording, check],
+    build: (freeId) => [toItem(subject, format, wording, freeId, { place, check })],
+  }));
+
+/** The right one comes first, and lands at a seeded place. */
+function mixed({ request }: Scope, { file, aspect }: Subject, about: unknown, texts: string[]): [string[], number] {
+  const options = inRandomOrder(texts, randomFor(request.seed ?? 0, file.name, aspect, about));
+  return [options, options.indexOf(texts[0] as string)];
+}
+
+function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
+  if (/_concat_[012]$/.test(id)) return 'speed';
+  if (/_.+_[012]$/.test(id)) return 'order';
+  return setOf(id, videos) === undefined ? 'action' : 'direction';
+}
+
+/** A model watches a video that has no record, and drafts one. */
+export const records: StepKind = {
+  benchmark: 'tempcompass',
+  prompts: ['make-record'],
+  pending({ services: { store }, dataset, request }) {
+    const videos = new Set(videosOf(store, dataset, undefined).map(videoId));
+    const lacks = (file: MediaFile) => !recordsOf(file).some(({ aspect }) => aspect === (request.aspect ?? aspect));
+    const lacking = videosOf(store, dataset, request.media).filter(lacks);
+    const tasks = lacking
+      .filter(({ path }) => isFile(path))
+      .map((file): Task => {
+        const aspect = request.aspect ?? aspectByName(videoId(file), videos);
+        const work: Task['work'] = async (ask, model) => {
+          const said = await ask({
+            prompt: 'make-record',
+            values: { aspect, types: FINE_TYPES[aspect].join('; ') || 'order' },
+            media: () => [{ path: file.path, kind: 'video', frames: RECORD_FRAMES, maxSide: RECORD_SIDE }],
+            reply: z.object({
+              subject: line,
+              value: line,
+              after: z.string().trim().nullish(),
+              type: z.string().nullish(),
+            }),
+          });
+          const now = store.datasets.mediaById(file.id);
+          // A person may have written one meanwhile.
+          if (!said || !lacks(now)) return;
+          const type = FINE_TYPES[aspect].find((own) => own === said.type?.toLowerCase());
+          const after = (aspect === 'order' && said.after) || undefined;
+          saveRecords(
+            placeOf(store, dataset, file),
+            [...recordsOf(now), { aspect, subject: said.subject, value: said.value, after, type }],
+            model,
+          );
+        };
+        return { id: file.name, work };
+      });
+    const missing = lacking.length - tasks.length;
+    return {
+      tasks,
+      waiting: missing ? `${count(missing, 'video')} cannot be found. Relink them on the Datasets screen.` : undefined,
+    };
+  },
+};
+
+const writtenChoices = z.object({
+  questions: z
+    .array(
+      z
+        .object({ question: line, right: line, wrong: z.array(line).min(1).max(3) })
+        .refine(({ right, wrong }) => allDiffer([right, ...wrong])),
+    )
+    .min(1),
+});
+
+/** Step 1: about five multi-choice questions from a record. */
+export const questions: StepKind = {
+  benchmark: 'tempcompass',
+  prompts: ['make-multi-choice'],
+  pending(scope) {
+    const subjects = subjectsOf(scope);
+    const tasks = subjects.flatMap((subject): Task[] => {
+      const { file, aspect, record, rivals } = subject;
+      const basis = hashOf([record?.subject, record && recordText(record)]);
+      if (!record || !isDue(scope, subject, 'multi-choice', basis)) return [];
+      const work: Task['work'] = async (ask, model) => {
+        const values = {
+          aspect,
+          subject: record.subject,
+          truth: recordText(record),
+          rivals: rivals.map(recordText).join('; ') || 'none',
+        };
+        const said = await ask({ prompt: 'make-multi-choice', values, reply: writtenChoices });
+        if (!said) return;
+        const distinct = [...Map.groupBy(said.questions, ({ question }) => normalised(question)).values()].flatMap(
+          ([first]) => first ?? [],
+        );
+        const wordings = distinct.map(({ question, right, wrong }, index) =>
+          multiChoice(question, ...mixed(scope, subject, index, [right, ...wrong])),
+        );
+        saveWritten(subject, basis, model, [['multi-choice', draftsOf(subject, 'multi-choice', wordings)]]);
+      };
+      return [{ id: `${file.name}/${aspect}`, work }];
+    });
+    const bare =
+      videosOf(scope.services.store, scope.dataset, scope.request.media).length -
+      new Set(subjects.map(({ file }) => file.id)).size;
+    return {
+      tasks,
+      waiting: bare
+        ? `There is no record yet for ${count(bare, 'video')}. Write one, or have a model draft it.`
+        : undefined,
+    };
+  },
+};
+
+/** The subjects whose multi-choice questions have been through review, each with those that passed. */
+function reviewed(scope: Scope): { ready: { subject: Subject; choices: Item[] }[]; waiting: Subject[] } {
+  const {
+    services: { store },
+    dataset,
+    request,
+  } = scope;
+  const [accepted, rejected] = [store.items.idsIn(dataset.id, 'accepted'), store.items.idsIn(dataset.id, 'rejected')];
+  const all = subjectsOf(scope)
+    .map((subject) => ({
+      subject,
+      choices: subject.items.filter(
+        ({ id, task, key }) => task === 'multi-choice' && key !== null && !rejected.has(id),
+      ),
+    }))
+    .filter(({ choices }) => choices.length > 0);
+  const isReady = ({ choices }: { choices: Item[] }) =>
+    request.unreviewed || choices.every(({ id }) => accepted.has(id));
+  return { ready: all.filter(isReady), waiting: all.filter((own) => !isReady(own)).map(({ subject }) => subject) };
+}
+
+/** The right answer first, and the others in an order that a reshuffle of the options does not change. */
+const answersOf = (item: Item): string[] => [
+  optionText(item, item.key) as string,
+  ...item.options.flatMap(({ label, text }) => (label === item.key ? [] : text)).sort(),
+];
+
+function saveCaptioning(scope: Scope, subject: Subject, first: Item): Made {
+  const about = { subject: subject.record?.subject ?? 'entire video', aspect: subject.aspect };
+  const wordings = captioning(about, ...mixed(scope, subject, 'captioning', answersOf(first)));
+  const drafts = draftsOf(subject, 'captioning', wordings, checkOf(first));
+  return syncBatches(subject.place, new Map([[batchOf(subject, 'captioning'), drafts]]), {
+    kind: 'rule',
+    name: 'captioning-variants',
+  });
+}
+
+/** The part of step 2 that needs no model. */
+export function makeCaptioning(scope: Scope): Made {
+  const due = reviewed(scope).ready.filter(({ subject }) => isDue(scope, subject, 'captioning', ''));
+  return scope.services.store.db.write(() =>
+    sumOf(due.map(({ subject, choices }) => saveCaptioning(scope, subject, choices[0] as Item))),
+  );
+}
+
+/** Step 2: yes/no, caption matching and captioning, from the multi-choice questions that a person has accepted. */
+export const formats: StepKind = {
+  benchmark: 'tempcompass',
+  prompts: ['make-yes-no', 'make-captions'],
+  pending(scope) {
+    const { ready, waiting } = reviewed(scope);
+    const tasks = ready.flatMap(({ subject, choices }): Task[] => {
+      const listed = choices.map((item, index) => {
+        const [right, ...wrong] = answersOf(item);
+        return `${index + 1}. ${item.question}\n   Right: ${right}\n   Wrong: ${wrong.join('; ')}`;
+      });
+      const basis = hashOf(listed);
+      if (!isDue(scope, subject, 'yes_no', basis)) return [];
+      const work: Task['work'] = async (ask, model) => {
+        const values = {
+          aspect: subject.aspect,
+          questions: listed.join('\n'),
+          rivals: subject.rivals.map(recordText).join('; ') || 'none',
+        };
+        const pair = z.object({ yes: line, no: line }).refine(({ yes, no }) => allDiffer([yes, no]));
+        const asked = await ask({
+          prompt: 'make-yes-no',
+          values,
+          reply: z.object({ pairs: z.array(pair).length(choices.length) }),
+        });
+        const captions = z
+          .object({ true: line, false: z.array(line).length(3) })
+          .refine((own) => allDiffer([own.true, ...own.false]));
+        const told = asked && (await ask({ prompt: 'make-captions', values, reply: captions }));
+        if (!asked || !told) return;
+        const sides = asked.pairs.flatMap(({ yes, no }) => [
+          { question: yes, answer: 'yes' },
+          { question: no, answer: 'no' },
+        ]);
+        // A question that is written twice is asked once, and one that is given both answers is not asked.
+        const yesNo = [...Map.groupBy(sides, ({ question }) => normalised(question)).values()].flatMap(
+          ([first, ...same]) => (first && same.every(({ answer }) => answer === first.answer) ? first : []),
+        );
+        const matching = MATCHING_STYLES.map((style, index) =>
+          captionMatching(
+            style,
+            ...mixed(scope, subject, `caption ${index}`, [told.true, told.false[index] as string]),
+          ),
+        );
+        subject.place.store.db.write(() => {
+          saveWritten(subject, basis, model, [
+            ['yes_no', draftsOf(subject, 'yes_no', yesNo)],
+            ['caption_matching', draftsOf(subject, 'caption_matching', matching)],
+          ]);
+          if (isDue(scope, subject, 'captioning', '')) saveCaptioning(scope, subject, choices[0] as Item);
+        });
+      };
+      return [{ id: `${subject.file.name}/${subject.aspect}`, work }];
+    });
+    const held = new Set(waiting.filter((subject) => isDue(scope, subject, 'yes_no', '')).map(({ file }) => file.id))
+      .size;
+    return {
+      tasks,
+      waiting: held
+        ? `The multi-choice questions of ${count(held, 'video')} are not all accepted or rejected yet. Review them first.`
+        : undefined,
+    };
+  },
+};

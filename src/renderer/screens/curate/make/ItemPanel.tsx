@@ -1,0 +1,216 @@
+// A question typed at the playhead of a video, or about a box on a picture.
+import { Plus } from 'lucide-react';
+import { ASPECTS, type Format, GAZE_TASKS } from '../../../../shared/curation/making';
+import type { Box } from '../../../../shared/geometry';
+import { letter } from '../../../../shared/items';
+import { count } from '../../../../shared/text';
+import { call } from '../../../api/transport';
+import { href } from '../../../app/route';
+import { timecode } from '../../../player/Transport';
+import { Button } from '../../../ui/Button';
+import { Checkbox, type Choice, SelectField, TextField } from '../../../ui/fields';
+import { usePerson } from '../../../ui/person';
+import { toast } from '../../../ui/toasts';
+import { Form, LinesField, TimeField } from './parts';
+import { linesOf, orNothing, type PanelProps, playhead, useDraft, usePlayhead } from './state';
+
+const MOST_OPTIONS = 26;
+const LISTED = 30;
+const KINDS = [
+  { value: 'choice', label: 'Multiple choice' },
+  { value: 'yes-no', label: 'Yes or no' },
+  { value: 'open', label: 'Open answer' },
+];
+const TASKS: Partial<Record<Format, Choice[]>> = {
+  custom: KINDS,
+  tempcompass: ['multi-choice', 'yes_no', 'caption_matching', 'captioning'],
+  streamgaze: Object.entries(GAZE_TASKS).map(([value, label]) => ({ value, label })),
+};
+const FIRST_TASK: Partial<Record<Format, string>> = {
+  custom: 'choice',
+  tempcompass: 'multi-choice',
+  streamgaze: 'present_object_identification_easy',
+};
+const BLANK = {
+  question: '',
+  options: ['', '', '', ''],
+  right: -1,
+  answer: '',
+  alsoRight: '',
+  alwaysWrong: '',
+  rejected: '',
+};
+
+function kindOf(task: string | undefined): string {
+  if (task === undefined || task === 'open') return 'open';
+  return /^(?:yes.no$|proactive_)/.test(task) ? 'yes-no' : 'choice';
+}
+
+const AtPlayhead = () => <span className="mono">{timecode(usePlayhead(({ time }) => time))}</span>;
+const listOr = (texts: string[]) => (texts.length ? texts : undefined);
+
+function Options({
+  options,
+  right,
+  onChange,
+}: {
+  options: string[];
+  right: number;
+  onChange(changes: { options?: string[]; right?: number }): void;
+}) {
+  return (
+    <fieldset className="options" aria-label="Options">
+      <small>Options. Mark the right one.</small>
+      {options.map((text, index) => (
+        <div className="row" key={letter(index)}>
+          <input
+            type="radio"
+            name="right"
+            aria-label={`${letter(index)} is right`}
+            checked={index === right}
+            onChange={() => onChange({ right: index })}
+          />
+          <b>{letter(index)}</b>
+          <input
+            className="grow"
+            aria-label={`Option ${letter(index)}`}
+            value={text}
+            onChange={({ target }) => onChange({ options: options.with(index, target.value) })}
+          />
+        </div>
+      ))}
+    </fieldset>
+  );
+}
+
+function Written({ dataset, medium: { items } }: PanelProps) {
+  if (items.length === 0) return null;
+  return (
+    <section className="answers" aria-label="Items here">
+      <h3>
+        {count(items.length, 'item')} here{items.length > LISTED && `, the last ${LISTED}`}
+      </h3>
+      {items.slice(-LISTED).map(({ id, question }) => (
+        <a key={id} href={href('curate', dataset, { tab: 'review', item: id })}>
+          <span className="truncate">{question}</span>
+        </a>
+      ))}
+    </section>
+  );
+}
+
+interface Props extends PanelProps {
+  format: Format;
+  box: Box | undefined;
+  onAdded(): void;
+  /** The video stops, so that the playhead stays where the question is about. */
+  onTyping(): void;
+}
+
+export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
+  const { dataset, medium } = props;
+  const { draft, change, field } = useDraft(`item ${dataset} ${medium.name}`, {
+    ...BLANK,
+    task: FIRST_TASK[format],
+    aspect: medium.records[0]?.aspect as string | undefined,
+    ...{ tags: '', persona: '', whole: false, start: null as number | null },
+  });
+  const kind = kindOf(draft.task);
+  const inVideo = format === 'custom' && medium.kind === 'video';
+  const timed = format === 'streamgaze' || (inVideo && !draft.whole);
+  const listsAnswers = kind === 'open' && format !== 'videoautobench';
+  const shown = draft.task === 'caption_matching' ? draft.options.slice(0, 2) : draft.options;
+  const answer = (kind === 'choice' ? shown[draft.right] : draft.answer)?.trim() ?? '';
+
+  const add = async () => {
+    const { items } = await call('make.item', {
+      ...{
+        dataset,
+        media: medium.name,
+        question: draft.question,
+        answer,
+        target: box,
+        person: usePerson.getState().name,
+      },
+      options: kind === 'choice' ? shown.filter(orNothing) : undefined,
+      task: format === 'custom' ? undefined : draft.task,
+      groups: listOr(
+        linesOf(format === 'tempcompass' ? (draft.aspect ?? ASPECTS[0]) : draft.tags.replaceAll(',', '\n')),
+      ),
+      start: (timed && draft.start) || undefined,
+      end: timed ? playhead() : undefined,
+      alsoRight: listsAnswers ? listOr(linesOf(draft.alsoRight)) : undefined,
+      alwaysWrong: listsAnswers ? listOr(linesOf(draft.alwaysWrong)) : undefined,
+      persona: orNothing(draft.persona),
+      rejected: orNothing(draft.rejected),
+    });
+    change(BLANK);
+    onAdded();
+    toast(`Added ${items[0]}.`);
+  };
+  const ready = draft.question.trim() !== '' && answer !== '' && (format !== 'visualneedle' || box !== undefined);
+  const anotherOption = kind === 'choice' && shown === draft.options && shown.length < MOST_OPTIONS && (
+    <Button look="quiet" icon={Plus} onClick={() => change({ options: [...shown, ''] })}>
+      Option
+    </Button>
+  );
+  return (
+    <>
+      <Form label="New question" action="Add question" ready={ready} onSubmit={add} more={anotherOption}>
+        {medium.kind === 'image' && (
+          <p className="muted">
+            {box
+              ? `Target: ${box[2] - box[0]} × ${box[3] - box[1]} px at ${box[0]}, ${box[1]}.`
+              : 'Drag a box around the target. Scroll to zoom, and Shift+drag to pan.'}
+          </p>
+        )}
+        {TASKS[format] && (
+          <div className="fields">
+            <SelectField
+              label={format === 'custom' ? 'Kind' : 'Task'}
+              choices={TASKS[format]}
+              value={draft.task}
+              onChange={(task) => change({ task, answer: '' })}
+            />
+            {format === 'tempcompass' && <SelectField label="Aspect" choices={ASPECTS} {...field('aspect')} />}
+            {inVideo && timed && <TimeField label="Shown from" placeholder="0" {...field('start')} />}
+          </div>
+        )}
+        {format === 'streamgaze' && (
+          <p>
+            Asked at the playhead, <AtPlayhead />
+          </p>
+        )}
+        {inVideo && (
+          <Checkbox checked={timed} onChange={(on) => change({ whole: !on })}>
+            Ask at the playhead, <AtPlayhead />, and show nothing later
+          </Checkbox>
+        )}
+        {format === 'videoautobench' && <LinesField label="Persona" {...field('persona')} />}
+        <LinesField label="Question" onFocus={onTyping} {...field('question')} />
+        {kind === 'choice' && <Options options={shown} right={draft.right} onChange={change} />}
+        {kind === 'yes-no' && (
+          <SelectField
+            label="Answer"
+            none="Choose"
+            choices={['yes', 'no']}
+            value={draft.answer}
+            onChange={(said = '') => change({ answer: said })}
+          />
+        )}
+        {listsAnswers && <TextField label="Answer" {...field('answer')} />}
+        {listsAnswers && (
+          <div className="fields">
+            <LinesField label="Also right" placeholder="One a line" {...field('alsoRight')} />
+            <LinesField label="Always wrong" placeholder="One a line" {...field('alwaysWrong')} />
+          </div>
+        )}
+        {format === 'videoautobench' && <LinesField label="Selected answer" rows={4} {...field('answer')} />}
+        {format === 'videoautobench' && <LinesField label="Rejected answer" rows={4} {...field('rejected')} />}
+        {format === 'custom' && <TextField label="Tags" placeholder="Separated by commas" {...field('tags')} />}
+        {format === 'visualneedle' && <TextField label="Category" {...field('tags')} />}
+      </Form>
+      <Written {...props} />
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { Plus } from 'lucide-react';
+import { useState } from 'react';
+import { FORMATS, type Format } from '../../../../shared/curation/making';
+import { call } from '../../../api/transport';
+import { go } from '../../../app/route';
+import { Button } from '../../../ui/Button';
+import { Dialog } from '../../../ui/Dialog';
+import { TextField } from '../../../ui/fields';
+import { Form } from './parts';
+import './make.css';
+
+function NewDatasetDialog({ onClose }: { onClose(): void }) {
+  const [name, setName] = useState('');
+  const [benchmark, setBenchmark] = useState<Format>('custom');
+  const create = async () => {
+    const made = await call('make.create', { name, benchmark });
+    go('curate', made.name, { tab: 'make' });
+    onClose();
+  };
+  return (
+    <Dialog title="New dataset" onClose={onClose}>
+      <Form label="New dataset" action="Create" ready={name.trim() !== ''} onSubmit={create}>
+        <TextField label="Name" value={name} onChange={setName} />
+        <fieldset className="formats" aria-label="Format">
+          {Object.entries(FORMATS).map(([id, { title, about }]) => (
+            <label key={id}>
+              <input
+                type="radio"
+                name="format"
+                checked={id === benchmark}
+                onChange={() => setBenchmark(id as Format)}
+              />
+              <b>{title}</b>
+              <small>{about}</small>
+            </label>
+          ))}
+        </fieldset>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function NewDataset({ look }: { look?: 'primary' }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={Plus} look={look} onClick={() => setOpen(true)}>
+        New dataset
+      </Button>
+      {open && <NewDatasetDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+// A video's records, and the two reviewed steps from them to questions.
+import { FileUp, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { AspectRecord } from '../../../../shared/curation/make-api';
+import { ASPECTS, type Aspect, FINE_TYPES, madeText } from '../../../../shared/curation/making';
+import { call } from '../../../api/transport';
+import { href } from '../../../app/route';
+import { Button, IconButton } from '../../../ui/Button';
+import { SelectField, TextField } from '../../../ui/fields';
+import { toast } from '../../../ui/toasts';
+import { ModelStep } from './ModelStep';
+import { Form, importNotes, Step } from './parts';
+import { orNothing, type PanelProps, saveThen, useDraft } from './state';
+
+function RecordForm(props: PanelProps) {
+  const {
+    dataset,
+    medium: { name: media, records, recordsBy },
+  } = props;
+  const [chosen, setChosen] = useState<string>();
+  const aspect = (chosen ?? records[0]?.aspect ?? ASPECTS[0]) as Aspect;
+  const saved = records.find((record) => record.aspect === aspect);
+  const { draft, field, isChanged, discard } = useDraft(`record ${dataset} ${media} ${aspect}`, {
+    ...{ subject: saved?.subject ?? '', value: saved?.value ?? '', after: saved?.after ?? '', type: saved?.type },
+  });
+  const others = records.filter((record) => record !== saved);
+  const write = (all: AspectRecord[]) => call('make.records', { dataset, media, records: all });
+  const save = () =>
+    saveThen(
+      write([
+        ...others,
+        { ...draft, aspect, subject: orNothing(draft.subject) ?? 'entire video', after: orNothing(draft.after) },
+      ]),
+      discard,
+    );
+  const remove = async () => {
+    await saveThen(write(others), discard);
+    toast(`Removed the ${aspect} record.`, { undo: () => write(records) });
+  };
+  const choices = ASPECTS.map((value) => ({
+    value,
+    label: records.some((record) => record.aspect === value) ? `${value} ✓` : value,
+  }));
+  const more = (
+    <>
+      <ModelStep {...props} step="records" />
+      <span className="grow" />
+      <IconButton
+        icon={FileUp}
+        label="Import meta_info.json"
+        onClick={() => importNotes('Choose meta_info.json', dataset)}
+      />
+      {saved && <IconButton icon={Trash2} label="Remove this record" onClick={remove} />}
+    </>
+  );
+  return (
+    <Form
+      label="Record"
+      action="Save"
+      ready={(isChanged || recordsBy !== null) && draft.value.trim() !== ''}
+      onSubmit={save}
+      more={more}
+    >
+      <div className="fields">
+        <SelectField label="Aspect" choices={choices} value={aspect} onChange={setChosen} />
+        {aspect !== 'order' && (
+          <SelectField label="Fine type" none="None" choices={FINE_TYPES[aspect]} {...field('type')} />
+        )}
+      </div>
+      <TextField label="Subject" placeholder="entire video" {...field('subject')} />
+      <TextField label={aspect === 'order' ? 'First event' : 'What it does'} {...field('value')} />
+      {aspect === 'order' && (
+        <TextField label="Second event" placeholder="None if they happen at once" {...field('after')} />
+      )}
+    </Form>
+  );
+}
+
+export function TempCompassPanel(props: PanelProps) {
+  const { dataset, medium } = props;
+  const choices = medium.items.filter(({ task }) => task === 'multi-choice').length;
+  const here = (items: number) => items > 0 && <span className="count">{items} here</span>;
+  const review = (
+    <a className="button quiet" href={href('curate', dataset, { tab: 'review', state: 'unreviewed' })}>
+      Review them
+    </a>
+  );
+  const captioning = async () => toast(madeText(await call('make.captioning', { dataset })));
+  return (
+    <>
+      <Step
+        title="What it shows"
+        note={medium.recordsBy && <span className="tag warns">by {medium.recordsBy}, unchecked</span>}
+      >
+        <RecordForm {...props} />
+      </Step>
+      <Step title="1. Multi-choice" note={here(choices)}>
+        <div className="row">
+          <ModelStep {...props} step="questions" />
+          {choices > 0 && review}
+        </div>
+      </Step>
+      <Step title="2. Yes/no, matching and captioning" note={here(medium.items.length - choices)}>
+        <small>Built on the multi-choice questions that you have accepted.</small>
+        <div className="row wrap">
+          <ModelStep {...props} step="formats" />
+          <Button title="Needs no model" onClick={captioning}>
+            Captioning only
+          </Button>
+        </div>
+      </Step>
+    </>
+  );
+}
