@@ -1,8 +1,10 @@
-// Rows with named fields, from JSON Lines, a JSON list, delimited text or a workbook.
+// Rows with named fields, from JSON Lines, a JSON list, delimited text, a workbook or parquet.
+
 import { parse } from 'csv-parse/sync';
 import { readSheet } from 'read-excel-file/node';
 import { AppError, messageOf } from '../../shared/errors';
 import { entriesInOrder, isObject, lineOf, parseJson } from './json';
+import { readParquet } from './parquet';
 import type { SourceFile } from './source';
 
 export interface Row {
@@ -156,9 +158,16 @@ async function fromWorkbook(file: SourceFile, heading: string): Promise<Records>
   );
 }
 
+async function fromParquet(file: SourceFile, heading: string): Promise<Records> {
+  const records = await readParquet(file, (column) => fieldName(column) === heading);
+  const rows = records.map((record, index) => ({ place: `row ${index + 1}`, index, fields: Object.entries(record) }));
+  return { rows, faults: [] };
+}
+
 /** The form is told from the content. A table's header is the first row with a column named `heading`; without one there are no rows. */
 export async function readRecords(file: SourceFile, heading: string): Promise<Records> {
   if (file.extension === 'xlsx') return fromWorkbook(file, heading);
+  if (file.extension === 'parquet') return fromParquet(file, heading);
   const text = file.text();
   const json = /^\s*(?:\{|\[\s*[{\]])/.test(text) || (/json/.test(file.extension) && /^\s*[{[]/m.test(text));
   return json ? fromJson(text, file.path, heading) : fromDelimited(text, file.path, heading);

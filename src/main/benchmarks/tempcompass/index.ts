@@ -1,5 +1,6 @@
 import type { Benchmark } from '../benchmark';
 import { resultFiles } from './export';
+import { findForeignFiles } from './foreign';
 import { readOfficially } from './official';
 import { readTempCompass } from './read';
 import { writeQuestions } from './write';
@@ -8,9 +9,9 @@ export const tempCompass: Benchmark = {
   id: 'tempcompass',
   title: 'TempCompass',
   layout:
-    'a folder with questions/<task>.json (from github.com/llyx97/TempCompass), or its predictions, auto_eval_results or merged_result.json',
+    'a folder with questions/<task>.json (from github.com/llyx97/TempCompass), its predictions, auto_eval_results or merged_result.json, its parquet files, lmms-eval logs or VLMEvalKit tables',
   mediaSource: 'the Hugging Face dataset lmms-lab/TempCompass',
-  read: async (source, wanted) => readTempCompass(source, wanted),
+  read: async (source, wanted) => readTempCompass(source, wanted, await findForeignFiles(source)),
   promptName: (item) => `tempcompass-${item.task}`,
   readOfficially,
   write: writeQuestions,

@@ -5,7 +5,7 @@ import { type Entry, REPLY_FIELDS, type Task, type TaskFile } from './layout';
 
 export const KNOWN_FIELDS = new Set([
   ...['question', 'answer', 'gt-answer', 'rating', 'match_success', 'token_count'],
-  ...['chatgpt-response', 'chatgpt-reasoning', 'chatgpt-answer', ...REPLY_FIELDS],
+  ...['chatgpt-response', 'chatgpt_response', 'chatgpt-reasoning', 'chatgpt-answer', ...REPLY_FIELDS],
 ]);
 
 /** The name shared by a conflicting set: `X` for `X_reverse`, `X_concat` for `X_concat_1`, `X_Y` for `X_Y_2`. */
@@ -89,7 +89,9 @@ export function toItems(files: TaskFile[], meta: unknown): { item: Item; entry: 
   );
   return files.flatMap((file) =>
     file.entries.map((entry) => {
-      const check = checks.get(`${entry.video}/${entry.aspect}`);
+      const check = entry.check
+        ? toQuestion('multi-choice', entry.check.question, entry.check.answer)
+        : checks.get(`${entry.video}/${entry.aspect}`);
       return { item: buildItem(file.task, entry, { videos, meta, check }), entry, file };
     }),
   );

@@ -2,7 +2,7 @@
 
 import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../../shared/errors';
-import type { Finding } from '../../../shared/items';
+import type { Finding, Item } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
 import { entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { diskFile, folderOf, isFile, type Source, type SourceFile } from '../../formats/source';
@@ -17,6 +17,9 @@ export interface Entry {
   aspect: string;
   index: number;
   record: JsonObject;
+  /** For a row of a table or a log: where it is, and the question that its caption is graded on, if it says. */
+  place?: string;
+  check?: Item['source'];
 }
 
 export interface TaskFile {
@@ -25,6 +28,18 @@ export interface TaskFile {
   kind: 'questions' | 'predictions' | 'verdicts';
   entries: Entry[];
   findings: Finding[];
+  /** Set for the files of other tools. `occasion` tells apart several runs of one model. */
+  foreign?: { model: string; occasion: string };
+}
+
+export interface Found {
+  files: TaskFile[];
+  broken: { file: SourceFile; error: AppError }[];
+}
+
+export function kindOf(entries: Entry[]): TaskFile['kind'] {
+  const has = (fields: string[]) => entries.some(({ record }) => fields.some((field) => field in record));
+  return has(['rating']) ? 'verdicts' : has(REPLY_FIELDS) ? 'predictions' : 'questions';
 }
 
 export const META_FILE = 'meta_info.json';
@@ -36,7 +51,7 @@ export function taskNamed(name: string): Task | undefined {
   return TASKS.find((task) => plain(name.replace(/\.json$/i, '')).endsWith(plain(task)));
 }
 
-function taskByContent({ record }: Entry): Task {
+export function taskByContent({ record }: Pick<Entry, 'record'>): Task {
   const question = String(record.question ?? '');
   const answer = String(record.answer ?? record['gt-answer'] ?? '');
   if ('chatgpt-answer' in record || /Generated Caption:\s*$/.test(question)) return 'captioning';
@@ -64,9 +79,7 @@ function readNested(file: SourceFile, content: unknown, named: Task | undefined)
       }
     }
   }
-  const has = (fields: string[]) => entries.some(({ record }) => fields.some((field) => field in record));
-  const kind = has(['rating']) ? 'verdicts' : has(REPLY_FIELDS) ? 'predictions' : 'questions';
-  return entries[0] && { file, task: named ?? taskByContent(entries[0]), kind, entries, findings };
+  return entries[0] && { file, task: named ?? taskByContent(entries[0]), kind: kindOf(entries), entries, findings };
 }
 
 function readFile(file: SourceFile): TaskFile[] {
@@ -81,21 +94,26 @@ function readFile(file: SourceFile): TaskFile[] {
 export function findTaskFiles(
   source: Source,
   wanted: 'dataset' | 'both',
-): { files: TaskFile[]; broken: { file: SourceFile; error: AppError }[] } {
+  foreign: Found = { files: [], broken: [] },
+): Found {
   const candidates = source.files.filter(
     ({ name, extension }) =>
       extension === 'json' && basename(name) !== META_FILE && (wanted === 'both' || !RESULT_FOLDERS.test(name)),
   );
-  const broken: { file: SourceFile; error: AppError }[] = [];
-  const files = candidates.flatMap((file) => {
-    try {
-      return readFile(file);
-    } catch (error) {
-      if (!(error instanceof AppError)) throw error;
-      if (taskNamed(file.name) || RESULT_FOLDERS.test(file.name)) broken.push({ file, error });
-      return [];
-    }
-  });
+  const broken = [...foreign.broken];
+  const taken = new Set([...foreign.files, ...broken].map(({ file }) => file));
+  const nested = candidates
+    .filter((file) => !taken.has(file))
+    .flatMap((file) => {
+      try {
+        return readFile(file);
+      } catch (error) {
+        if (!(error instanceof AppError)) throw error;
+        if (taskNamed(file.name) || RESULT_FOLDERS.test(file.name)) broken.push({ file, error });
+        return [];
+      }
+    });
+  const files = [...nested, ...foreign.files];
   if (files.length === 0 && broken[0]) throw broken[0].error;
   return { files, broken };
 }

@@ -8,7 +8,7 @@ import { isObject, type JsonObject, lineOf } from '../../formats/json';
 import { folderOf, isFile, type Source } from '../../formats/source';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 import { itemFindings, toItems } from './items';
-import { findMeta, findTaskFiles, REPLY_FIELDS, TASKS, type TaskFile, taskNamed } from './layout';
+import { type Found, findMeta, findTaskFiles, REPLY_FIELDS, TASKS, type TaskFile, taskNamed } from './layout';
 
 function readMeta(source: Source, files: TaskFile[], findings: Finding[]): unknown {
   try {
@@ -21,13 +21,19 @@ function readMeta(source: Source, files: TaskFile[], findings: Finding[]): unkno
 
 /** One file for each task, in the benchmark's order: verdicts before predictions, and the repository's own names first. */
 function onePerTask(files: TaskFile[], findings: Finding[]): TaskFile[] {
-  const rank = ({ kind, task, file }: TaskFile) =>
-    Number(kind !== 'verdicts') * 2 + Number(basename(file.name) !== `${task}.json`);
+  const rank = ({ kind, task, file, foreign }: TaskFile) =>
+    Number(kind !== 'verdicts') * 4 +
+    Number(foreign !== undefined) * 2 +
+    Number(basename(file.name) !== `${task}.json`);
+  // VLMEvalKit leaves copies of its tables, whole and in parts.
+  const content = ({ entries }: TaskFile) =>
+    JSON.stringify(entries.map(({ video, record }) => [video, record.answer, record.prediction, record.rating]));
+  const isCopy = (other: TaskFile, best: TaskFile) =>
+    basename(other.file.name) === 'merged_result.json' ||
+    (other.foreign !== undefined && content(other) === content(best));
   return TASKS.flatMap((task) => {
     const [best, ...others] = files.filter((file) => file.task === task).sort((a, b) => rank(a) - rank(b));
-    const passedOver = others.filter(
-      (other) => other.kind === best?.kind && basename(other.file.name) !== 'merged_result.json',
-    );
+    const passedOver = others.filter((other) => other.kind === best?.kind && !isCopy(other, best));
     if (best && passedOver.length) {
       const message = `${best.file.path} was read for ${task}, and not ${some(passedOver.map(({ file }) => file.name))}. To use another, give that file alone.`;
       findings.push({ item: null, rule: 'several-files', severity: 'warning', message });
@@ -43,7 +49,7 @@ function readDataset(source: Source, all: TaskFile[], findings: Finding[]): Data
   const seen = new Set<string>();
   const meta = readMeta(source, files, findings);
   const items = toItems(files, meta).flatMap(({ item, entry, file }) => {
-    const place = `${file.file.path}, line ${lineOf(entry.record)}`;
+    const place = entry.place ?? `${file.file.path}, line ${lineOf(entry.record)}`;
     if (seen.has(item.id)) {
       findings.push(
         unreadable(`${place}: video ${entry.video} is listed twice, so this entry was left out. Merge the two.`),
@@ -55,14 +61,25 @@ function readDataset(source: Source, all: TaskFile[], findings: Finding[]): Data
     return item;
   });
   const folder = folderOf(source, files[0].file);
-  const root = basename(folder) === 'questions' ? dirname(folder) : folder;
+  const inTaskFolder = source.kind !== 'zip' && files[0].foreign && taskNamed(basename(folder));
+  const root = basename(folder) === 'questions' || inTaskFolder ? dirname(folder) : folder;
   const places = (name: string) => [join(root, 'videos', name), join(root, name), join(root, 'videos', 'videos', name)];
   const names = [...new Set(items.map((item) => item.media.name))];
   const media = new Map(names.map((name) => [name, places(name).find(isFile) ?? join(root, 'videos', name)]));
   const records = (isObject(meta) ? Object.entries(meta) : []).filter(([id]) => media.has(`${id}.mp4`));
   const mediaInfo = new Map(records.map(([id, record]) => [`${id}.mp4`, { record: JSON.stringify(record) }]));
-  const own = source.kind === 'zip' ? basename(source.path).replace(/\.zip$/i, '') : basename(root);
-  return { name: source.kind === 'file' ? `${own}-${files[0].task}` : own, items, media, mediaInfo, findings };
+  // In Hugging Face's cache, the folder is named by a commit.
+  const own =
+    source.kind === 'zip'
+      ? basename(source.path).replace(/\.zip$/i, '')
+      : basename(root).replace(/^[\da-f]{40}$/, 'tempcompass');
+  return {
+    name: source.kind === 'file' && files.length === 1 ? `${own}-${files[0].task}` : own,
+    items,
+    media,
+    mediaInfo,
+    findings,
+  };
 }
 
 function recordedVerdict({ task, kind }: TaskFile, record: JsonObject): RecordedVerdict | null {
@@ -96,6 +113,21 @@ function modelOf({ file }: TaskFile): string {
   );
 }
 
+/** Where a model has several runs of one task, each is named by its date, its frames or its folder. */
+function namerOf(all: TaskFile[]): (file: TaskFile) => string {
+  const runs = Map.groupBy(all, ({ foreign, task }) => foreign && JSON.stringify([foreign.model, task]));
+  const repeated = new Set(
+    [...runs.values()].flatMap((own) =>
+      new Set(own.map(({ foreign }) => foreign?.occasion)).size > 1 ? own[0]?.foreign?.model : [],
+    ),
+  );
+  return (file) => {
+    if (!file.foreign) return modelOf(file);
+    const { model, occasion } = file.foreign;
+    return repeated.has(model) && occasion ? `${model} (${occasion})` : model;
+  };
+}
+
 function readResults(source: Source, all: TaskFile[], broken: Map<string, Finding[]>): ResultSet[] {
   // An export holds merged_result.json beside the files that it was merged from.
   const separate = all.filter(({ file }) => basename(file.name) !== 'merged_result.json');
@@ -105,7 +137,7 @@ function readResults(source: Source, all: TaskFile[], broken: Map<string, Findin
   return [
     ...Map.groupBy(
       all.filter((file) => separate.includes(file) || !repeats(file)),
-      modelOf,
+      namerOf(all),
     ),
   ].map(([model, own]) => {
     const findings = [...new Set(own.map(({ file }) => dirname(file.path)))].flatMap(
@@ -123,8 +155,8 @@ function readResults(source: Source, all: TaskFile[], broken: Map<string, Findin
   });
 }
 
-export function readTempCompass(source: Source, wanted: 'dataset' | 'both'): Contents | null {
-  const { files, broken } = findTaskFiles(source, wanted);
+export function readTempCompass(source: Source, wanted: 'dataset' | 'both', foreign?: Found): Contents | null {
+  const { files, broken } = findTaskFiles(source, wanted, foreign);
   const byFolder = new Map(
     [...Map.groupBy(broken, ({ file }) => dirname(file.path))].map(([folder, own]) => [
       folder,
