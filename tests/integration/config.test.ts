@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ModelCatalog } from '../../src/main/models/catalog';
+import { ConfigFile } from '../../src/main/models/config';
+import { Keys, NO_VAULT } from '../../src/main/models/keys';
 import type { ModelForm } from '../../src/shared/models-api';
-import { write } from '../support/files';
+import { cliJson } from '../support/cli';
+import { scratch, write } from '../support/files';
+import { DIALECTS } from '../support/providers/server';
+import { startProvider } from '../support/providers/workspace';
 import { openWorkspace } from '../support/workspace';
 
 const FORM: ModelForm = {
@@ -93,4 +100,120 @@ test('the connection test sends a picture and the parameters, and tells a text-o
   expect((await call('models.test', { name: 'm' })).pictureError).toContain('No images here');
   await server.stop();
   await expect(call('models.test', { name: 'm' })).rejects.toThrow(/cannot be reached|broke/);
+});
+
+const VISUALNEEDLE = `
+defaults: {active_model: qwen, judge_model: azure, upload_command: [publish, --quiet]}
+models:
+  qwen:
+    model_type: qwenvl_oai
+    model: Qwen3-VL
+    api_base: http://127.0.0.1:1/v1
+    api_key: EMPTY
+    generate_cfg: {top_p: 0.8, temperature: 0.7, max_tokens: 64, max_input_tokens: 90000, use_raw_api: true, extra_body: {top_k: 20}}
+    tools: {image_zoom_in_tool_reason: {bbox_order: yxyx, bbox_scale: 1}}
+  azure: {model_type: azure, model: deployed, azure_endpoint: "http://127.0.0.1:1/", api_version: 2024-06-01}
+  claude: {model_type: claude, model: claude-opus-4-7, base_url: "http://127.0.0.1:1", tools: [image_zoom_in_tool_reason]}
+  gemini: {model_type: gemini, model: gemini-2.5-pro, model_server: "http://127.0.0.1:1/v1beta/openai/"}
+  boxed: {model_server: "http://127.0.0.1:1/v1", tools: {image_zoom_in_tool_reason: {bbox_order: xywh}}}
+`;
+
+function catalogOf(config: string): ModelCatalog {
+  const folder = scratch();
+  return new ModelCatalog(
+    new ConfigFile(folder, write(join(folder, 'models.yaml'), config)),
+    new Keys(NO_VAULT),
+    join(folder, 'logs'),
+  );
+}
+
+test("a config in Qwen-Agent's spelling loads as it is", async () => {
+  const catalog = catalogOf(VISUALNEEDLE);
+  expect((await catalog.list()).models.flatMap(({ problem }) => problem ?? [])).toEqual([]);
+  expect(catalog.identity('qwen')).toEqual({
+    type: 'oai',
+    model: 'Qwen3-VL',
+    server: 'http://127.0.0.1:1/v1',
+    parameters: { temperature: 0.7, max_tokens: 64, top_p: 0.8, top_k: 20 },
+  });
+  expect(['qwen', 'claude', 'gemini'].map((name) => catalog.terms(name).box())).toEqual([
+    { order: 'yxyx', scale: 1 },
+    { order: 'xyxy', scale: 1000 },
+    { order: 'yxyx', scale: 1000 },
+  ]);
+  expect(() => catalog.terms('boxed').box()).toThrow(/tools.image_zoom_in_tool_reason of "boxed".*xyxy or yxyx/);
+  expect(catalog.terms('azure')).toMatchObject({
+    price: null,
+    uploadCommand: ['publish', '--quiet'],
+    limits: { pictures: 50 },
+  });
+  const { limits, pictureTokens } = catalog.terms('claude');
+  expect([limits.side(20), limits.side(21), pictureTokens({ width: 1000, height: 1000 })]).toEqual([2576, 2000, 1296]);
+});
+
+test('saving a form as it was read changes no identity, and an emptied field stays empty', async () => {
+  const catalog = catalogOf(VISUALNEEDLE);
+  const own = (await catalog.list()).models.filter(({ baseline }) => !baseline);
+  const identities = () => own.map(({ name }) => JSON.stringify(catalog.identity(name)));
+  const before = identities();
+  for (const form of own) catalog.save(form, false);
+  expect(identities()).toEqual(before);
+  catalog.save({ ...(own[0] as ModelForm), maxTokens: null }, false);
+  expect(catalog.identity('qwen').parameters).not.toHaveProperty('max_tokens');
+});
+
+test('an identity is spelled as it was in stored runs, since their cached replies are found by it', () => {
+  const catalog = catalogOf('models: {a: {model: gpt-4o, max_tokens: 5, extra_body: {seed: 1}}}');
+  expect(JSON.stringify(catalog.identity('a'))).toBe(
+    '{"type":"oai","model":"gpt-4o","server":"https://api.openai.com/v1","parameters":{"temperature":0,"max_completion_tokens":5,"seed":1}}',
+  );
+});
+
+test("a provider's usual variable is used only for that provider's own address", async () => {
+  vi.stubEnv('ANTHROPIC_API_KEY', 'k');
+  vi.stubEnv('OPENAI_API_KEY', 'k');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { models } = await catalogOf(`models:
+  home: {model_type: claude}
+  split: {model_type: claude, model_server: ["https://api.anthropic.com", "http://127.0.0.1:1"]}
+  named: {preset: openai}
+  unnamed: {model: gpt-4o}`).list();
+  expect(models.slice(0, 4).map(({ key }) => key)).toEqual(['variable', 'none', 'variable', 'none']);
+});
+
+test('the command line adds, changes, tests and removes models', async () => {
+  const server = await startProvider(DIALECTS.vllm(), () => ({ text: 'Orange' }));
+  const workspace = scratch();
+  const models = (...args: string[]) => cliJson(['models', ...args, '--workspace', workspace]);
+  const where = ['--preset', 'vllm', '--server', server.url];
+  expect((await models('offered', ...where)).json).toEqual([{ id: 'other' }, { id: 'seer' }]);
+  await models(
+    'add',
+    'seer',
+    ...where,
+    '--max-tokens',
+    '9',
+    '--input-price',
+    '1',
+    '--output-price',
+    '2',
+    '--box-scale',
+    'pixels',
+  );
+  const changed = await models('set', 'seer', '--max-tokens', 'none', '--send-clips');
+  expect(changed.json).toMatchObject({
+    preset: 'vllm',
+    maxTokens: null,
+    outputPrice: 2,
+    boxScale: 'pixels',
+    sendClips: true,
+  });
+  expect((await models('test', 'seer')).json).toMatchObject({ reply: 'Orange', warnings: [] });
+  expect(server.asked[0]?.clips).toHaveLength(1);
+  expect(await models('set', 'seer', '--cut-clips')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--cut-clips does not apply'),
+  });
+  await models('remove', 'seer');
+  expect(readFileSync(join(workspace, 'models.yaml'), 'utf8')).not.toContain('seer');
 });

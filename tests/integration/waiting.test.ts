@@ -1,6 +1,7 @@
 // The policy for waiting: retries, the limit on calls at once, and several endpoints.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Store } from '../../src/main/store/store';
 import { seededRandom } from '../../src/shared/stats/random';
 import { numberOf } from '../support/datasets';
 import { type Act, DIALECTS, type Provider, type Script } from '../support/providers/server';
@@ -13,27 +14,37 @@ test.each<[Provider, number]>([
   ['openai', 1000],
   ['anthropic', 40],
   ['gemini', 40],
-])('%s: with 3 in 10 requests failing, all %d items get a reply, and none is bought twice', async (name, count) => {
-  const random = seededRandom(7);
-  const bought: number[] = [];
-  const met = new Set<Act>();
-  const flaky: Script = (asked) => {
-    const act = random() < 0.3 ? (TROUBLES[Math.floor(random() * TROUBLES.length)] as Act) : RIGHT;
-    met.add(act);
-    if (act === RIGHT) bought.push(numberOf(asked));
-    return act;
-  };
-  const { server, quiz, run, call } = await providerWorkspace(DIALECTS[name](), flaky, {
-    temperature: null,
-    timeout: 1,
-  });
-  const request = { dataset: await quiz(count), frames: 1, concurrency: 32 };
-  expect(await run(request)).toMatchObject({ status: 'done', overall: { total: count, correct: count, failed: 0 } });
-  await run(request);
-  expect(bought.sort((a, b) => a - b)).toEqual(Array.from({ length: count }, (_, n) => n));
-  expect([met.size, server.broken]).toEqual([5, []]);
-  expect((await call('runs.list', {}))[0]?.spent.calls).toBe(count);
-});
+])(
+  '%s: with 3 in 10 requests failing, all %d items get a reply, and no saved one is bought again',
+  async (name, count) => {
+    const settings = { temperature: null, timeout: 1 };
+    const { server, quiz, run, call, workspace } = await providerWorkspace(DIALECTS[name](), undefined, settings);
+    const request = { dataset: await quiz(count), frames: 1, concurrency: 24 };
+    const store = new Store(workspace);
+    onTestFinished(() => store.db.close());
+    const saved = (n: number) =>
+      store.db.get('SELECT 1 FROM calls WHERE run_id = ? AND job = ? AND reply IS NOT NULL', 1, `q${n}`) !== undefined;
+
+    const random = seededRandom(7);
+    const boughtAgain: number[] = [];
+    const met = new Set<Act>();
+    server.script = async (asked) => {
+      const act = random() < 0.3 ? (TROUBLES[Math.floor(random() * TROUBLES.length)] as Act) : RIGHT;
+      met.add(act);
+      if (saved(numberOf(asked))) boughtAgain.push(numberOf(asked));
+      if (server.asked.length === count / 2) await call('runs.pause', { run: 1 });
+      return act;
+    };
+    expect(await run(request)).toMatchObject({ id: 1, status: 'paused' });
+    expect(await run(request)).toMatchObject({
+      id: 1,
+      status: 'done',
+      overall: { correct: count, failed: 0 },
+      spent: { calls: count },
+    });
+    expect([boughtAgain, saved(0), met.size, server.broken]).toEqual([[], true, 5, []]);
+  },
+);
 
 test("the user's bound on retries always holds, and a rate limit is otherwise given more", async () => {
   const { server, quiz, run, configure } = await providerWorkspace(DIALECTS.vllm(), () => 'rate');

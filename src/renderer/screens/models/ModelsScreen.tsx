@@ -1,6 +1,7 @@
-import { Cpu, Plus } from 'lucide-react';
+import { CircleAlert, Cpu, Plus } from 'lucide-react';
 import { useState } from 'react';
-import type { ModelList } from '../../../shared/models';
+import type { ModelInfo, ModelList } from '../../../shared/models';
+import { PRESETS } from '../../../shared/models-presets';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { setParams, useRoute } from '../../app/route';
@@ -10,9 +11,55 @@ import { PageHeader } from '../../ui/Page';
 import { Empty, Loaded } from '../../ui/states';
 import { attempt } from '../../ui/toasts';
 import { modelChoices } from './choices';
+import { RemoveButton } from './EditorFrame';
+import type { Kind } from './KindFields';
 import { ModelEditor } from './ModelEditor';
-import { PythonPanel } from './PythonPanel';
+import { PythonEditor } from './PythonEditor';
 import './models.css';
+
+function caption({ baseline, python, unreadable, preset, model }: ModelInfo): string {
+  if (baseline) return 'Built in, needs no key';
+  if (unreadable) return 'Faulty in the config';
+  if (python) return `Python · ${python.module.split(/[\\/]/).at(-1)}`;
+  return preset === 'custom' ? model : `${PRESETS[preset].label} · ${model}`;
+}
+
+function Pane({ model, list, onCreated }: { model?: ModelInfo; list: ModelList; onCreated(name: string): void }) {
+  const [start, setStart] = useState<{ kind: Kind; name: string }>({
+    kind: model?.python ? 'python' : 'custom',
+    name: '',
+  });
+  if (model?.baseline)
+    return (
+      <Empty icon={Cpu} title={model.name}>
+        {model.baseline.about} It gets the same prompt as any model.
+      </Empty>
+    );
+  if (model?.unreadable)
+    return (
+      <Empty icon={CircleAlert} title={model.name} action={<RemoveButton name={model.name} />}>
+        {model.problem}
+      </Empty>
+    );
+  if (start.kind === 'python')
+    return (
+      <PythonEditor
+        model={model}
+        startName={start.name}
+        onPreset={(kind, name) => setStart({ kind, name })}
+        onCreated={onCreated}
+      />
+    );
+  return (
+    <ModelEditor
+      model={model}
+      start={{ preset: start.kind, name: start.name }}
+      cannotKeepKeys={list.cannotKeepKeys}
+      onPython={(name) => setStart({ kind: 'python', name })}
+      onCreated={onCreated}
+    />
+  );
+}
 
 function Models({ list }: { list: ModelList }) {
   const selected = useRoute((route) => route.params.model);
@@ -42,20 +89,20 @@ function Models({ list }: { list: ModelList }) {
       <div className="split">
         <aside>
           <div className="list model-list">
-            {list.models.map(({ name, model, baseline, problem }) => (
+            {list.models.map((model) => (
               <button
-                key={name}
+                key={model.name}
                 type="button"
                 className="list-row"
-                aria-current={name === selected}
-                onClick={() => select(name)}
+                aria-current={model.name === selected}
+                onClick={() => select(model.name)}
               >
                 <span className="grow">
-                  <span className="truncate">{name}</span>
-                  <small className="truncate">{baseline ? 'Built in, needs no key' : model}</small>
+                  <span className="truncate">{model.name}</span>
+                  <small className="truncate">{caption(model)}</small>
                 </span>
-                {baseline && <span className="tag">baseline</span>}
-                {problem && <span className="tag warns">needs a fix</span>}
+                {model.baseline && <span className="tag">baseline</span>}
+                {model.problem && <span className="tag warns">needs a fix</span>}
               </button>
             ))}
           </div>
@@ -76,21 +123,13 @@ function Models({ list }: { list: ModelList }) {
             />
           </div>
         </aside>
-        <article className="model-pane">
-          {current?.type === 'python' ? (
-            <PythonPanel model={current} file={list.file} />
-          ) : current?.baseline ? (
-            <Empty icon={Cpu} title={current.name}>
-              {current.baseline.about} It gets the same prompt as any model.
-            </Empty>
-          ) : (
-            <ModelEditor
-              key={selected === draft.name ? draft.id : `model ${current?.name}`}
-              model={current}
-              cannotKeepKeys={list.cannotKeepKeys}
-              onCreated={created}
-            />
-          )}
+        <article>
+          <Pane
+            key={selected === draft.name ? draft.id : `model ${current?.name} ${current?.unreadable}`}
+            model={current}
+            list={list}
+            onCreated={created}
+          />
         </article>
       </div>
     </>
