@@ -43,7 +43,7 @@ function answer(question: string, tag: string | undefined, reasoning: string): R
   return { text: `<answer>${said}</answer>`, reasoning };
 }
 
-function useTool(turn: number, name: string, given: object, reasoning: string): Reply {
+function callOf(turn: number, name: string, given: object, reasoning: string): Reply {
   return { text: null, reasoning, toolCalls: [{ id: `call-${turn}`, name, arguments: JSON.stringify(given) }] };
 }
 
@@ -66,7 +66,7 @@ export async function searchYard(
   const tag = turns.length ? readTag(await decodePicture(latest, OVERVIEW_SIDE)) : undefined;
   const used = turns.map(({ reply }) => reply.toolCalls?.[0]?.name);
   if (tag && tag.turned.misfit < tag.upright.misfit && used.at(-1) === ZOOM_TOOL)
-    return useTool(
+    return callOf(
       turns.length,
       'image_rotate_tool',
       { angle: 180, img_idx: pictures.length - 1 },
@@ -80,7 +80,7 @@ export async function searchYard(
   const reasoning = turns.length
     ? 'No tag shows there. On to the next.'
     : `The overview shows ${count(spots.length, `${colour} container`)}. Starting from the top.`;
-  return useTool(
+  return callOf(
     turns.length,
     ZOOM_TOOL,
     { bbox_2d: next, label: `${colour} container ${turns.length + 1}`, img_idx: 0 },
