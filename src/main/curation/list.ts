@@ -1,8 +1,18 @@
-import type { CuratedDataset } from '../../shared/curation/api';
-import { REVIEW_STATES } from '../../shared/curation/review';
+import type { Input } from '../../shared/api';
+import type { CuratedDataset, ReviewFilter, ReviewRow } from '../../shared/curation/api';
+import { REVIEW_STATES, type ReviewState } from '../../shared/curation/review';
+import { type Page, pageOf } from '../../shared/datasets';
+import type { Item } from '../../shared/items';
+import { clip } from '../../shared/text';
+import { itemFilter } from '../benchmarks/datasets/filter';
 import { benchmarkOf } from '../benchmarks/registry';
+import type { Services } from '../benchmarks/services';
 import type { Dataset } from '../store/datasets';
+import { itemOf } from '../store/items';
 import type { Store } from '../store/store';
+import { faultsOf } from './findings';
+
+const sum = (counts: Map<string, number>): number => [...counts.values()].reduce((all, own) => all + own, 0);
 
 export function curatedDataset(store: Store, dataset: Dataset): CuratedDataset {
   const states = store.items.counts(dataset.id, 'state');
@@ -10,12 +20,66 @@ export function curatedDataset(store: Store, dataset: Dataset): CuratedDataset {
     name: dataset.name,
     benchmark: dataset.benchmark,
     benchmarkTitle: benchmarkOf(dataset).title,
-    items: [...states.values()].reduce((sum, items) => sum + items, 0),
+    items: sum(states),
     states: Object.fromEntries(
       REVIEW_STATES.map((state) => [state, states.get(state) ?? 0]),
     ) as CuratedDataset['states'],
     tasks: [...store.items.counts(dataset.id, 'task').keys()],
     groups: [...store.items.counts(dataset.id, 'group').keys()].sort(),
     lastChange: store.reviews.undoable(dataset.id)?.summary ?? null,
+  };
+}
+
+/** The items that pass a filter, in order. */
+export async function matchingItems(services: Services, dataset: Dataset, filter: ReviewFilter): Promise<Item[]> {
+  const { store } = services;
+  const { state, rule, undecidedBy } = filter;
+  const faulty = rule && new Set((await faultsOf(services, dataset, rule)).map(({ item }) => item));
+  const inState = state && store.items.idsIn(dataset.id, state);
+  const decided = undecidedBy ? store.reviews.decidedBy(dataset.id, undecidedBy) : undefined;
+  const passes = itemFilter(filter);
+  return store.datasets
+    .items(dataset.id)
+    .list.filter(
+      (item) =>
+        (!faulty || faulty.has(item.id)) &&
+        (!inState || inState.has(item.id)) &&
+        !decided?.has(item.id) &&
+        passes(item),
+    );
+}
+
+/** Captioning instructions and caption-matching questions are all worded alike, and would make a list's rows so. */
+export function shortText({ task, question, options, check }: Item): string {
+  return clip(
+    check?.question ?? (task === 'caption_matching' ? options.map(({ text }) => text).join(' / ') : question),
+    200,
+  );
+}
+
+function toRow(item: Item, state: ReviewState): ReviewRow {
+  return {
+    id: item.id,
+    task: item.task,
+    question: shortText(item),
+    media: item.media.name,
+    groups: item.groups,
+    state,
+  };
+}
+
+/** With no filter but the state, only the page itself is read. */
+export async function listForReview(services: Services, input: Input<'curation.items'>): Promise<Page<ReviewRow>> {
+  const { items, datasets } = services.store;
+  const { dataset: name, offset, limit, state, ...others } = input;
+  const dataset = datasets.named(name);
+  if (Object.values(others).some(Boolean)) {
+    const matching = await matchingItems(services, dataset, input);
+    return pageOf(matching, input, (item) => toRow(item, items.find(dataset.id, item.id)?.state ?? 'unreviewed'));
+  }
+  const counts = items.counts(dataset.id, 'state');
+  return {
+    total: state ? (counts.get(state) ?? 0) : sum(counts),
+    rows: items.page(dataset.id, state, offset, limit).map((row) => toRow(itemOf(row), row.state)),
   };
 }

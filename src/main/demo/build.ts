@@ -15,6 +15,7 @@ import { isFile } from '../formats/source';
 import { writeWhole } from '../formats/write';
 import { encodeVideo } from '../media/encode';
 import { fillArena } from './arena';
+import { writeDraft } from './draft';
 import { paint, SIZE } from './draw';
 import { GAZE_CLIPS, GAZE_RATE, GAZE_SECONDS, writeGazeFiles } from './gaze';
 import { questionsFor } from './questions';
@@ -87,6 +88,7 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   writeGazeFiles(gazeFolder);
   await writeYards(searchFolder);
   const bring = async (path: string) => (await importPath(store, { path, questionsOnly: true })).dataset.name;
+  await bring(writeDraft(join(store.folder, 'demo-draft')));
   const [searchDataset, gazeDataset, dataset] = [
     await bring(searchFolder),
     await bring(gazeFolder),

@@ -11,6 +11,8 @@ const LABELS = [
   ['Sentence A', 'Sentence B'],
 ];
 
+const STEMS = ['Which of the two fits the clip?', 'Pick the true account.', 'What does the video show?'];
+
 const clause = ({ subject }: Topic, value: string): string => (subject ? `${subject} is ${value}` : value);
 const sentence = (topic: Topic, value: string): string =>
   `${clause(topic, value).replace(/^./, (first) => first.toUpperCase())}.`;
@@ -52,7 +54,7 @@ export function questionsFor({ topic, truth: place }: Clip, members: number): Re
       const pair = (turn + place) % 2 ? [truth, rival] : [rival, truth];
       const lines = pair.map((value, index) => `${labels[index]}: ${sentence(topic, value)}`);
       return {
-        question: ['Which of the two fits the clip?', ...lines].join('\n'),
+        question: [STEMS[turn], ...lines].join('\n'),
         answer: lines[pair.indexOf(truth)] as string,
       };
     }),

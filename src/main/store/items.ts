@@ -102,10 +102,14 @@ export class ItemStore {
     return found.map(({ id }) => this.find(datasetId, id) as StoredItem);
   }
 
+  onMedium(datasetId: number, name: string): StoredItem[] {
+    return inOrder(this.db.all<StoredItem>(`${through('items_media')} AND i.media = ?`, datasetId, name));
+  }
+
   /** The items on the same medium or in the same conflicting set, in order. An item's faults involve no others. */
   around(datasetId: number, { media, conflict }: Item): StoredItem[] {
     const rows = [
-      ...this.db.all<StoredItem>(`${through('items_media')} AND i.media = ?`, datasetId, media.name),
+      ...this.onMedium(datasetId, media.name),
       ...(conflict
         ? this.db.all<StoredItem>(`${through('items_set')} AND i.conflict_set = ?`, datasetId, conflict.set)
         : []),
@@ -137,7 +141,7 @@ export class ItemStore {
   }
 
   writtenBy(change: Change): Revision[] {
-    return this.db.all(`${REVISIONS} WHERE r.change_id = ?`, change.id);
+    return this.db.all(`${REVISIONS} WHERE r.change_id = ? ORDER BY r.rowid`, change.id);
   }
 
   /** Every revision that a gesture wrote, oldest first. */

@@ -56,11 +56,6 @@ export class ReviewStore {
       : this.db.get(`${sql} AND id = ?`, datasetId, id);
   }
 
-  /** Goes up with every gesture, an undo included. */
-  lastChange(): number {
-    return this.db.get<{ id: number | null }>('SELECT max(id) AS id FROM changes')?.id ?? 0;
-  }
-
   add(datasetId: number, change: Change, { item, author, decision, answer, note, settles, basis, at }: Review): void {
     const sql = 'INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
     const said = [decision, answer, note, Number(settles), basis, at];
@@ -70,6 +65,11 @@ export class ReviewStore {
   itemsOf(change: Change): string[] {
     const sql = 'SELECT DISTINCT item_id AS id FROM reviews WHERE change_id = ?';
     return this.db.all<{ id: string }>(sql, change.id).map(({ id }) => id);
+  }
+
+  decidedBy(datasetId: number, person: string): Set<string> {
+    const sql = `${SELECT} AND c.undone = 0 AND v.decision IS NOT NULL AND v.author_kind = 'person' AND v.author = ?`;
+    return new Set(this.db.all<Row>(sql, datasetId, person).map(({ item }) => item));
   }
 
   /** Those that were undone included. */

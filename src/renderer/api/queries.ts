@@ -25,8 +25,8 @@ const READERS: Record<Topic, RegExp> = {
   datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|release)\./,
   curation: /^(?:curation|make|release)\./,
   arena: /^arena\./,
-  runs: /^(?:runs|arena|quiz|compare|make)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$/,
-  models: /^models\.|^runs\.plan$/,
+  runs: /^(?:runs|arena|quiz|compare|make)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$|^curation\.(?:item|stale|audit|findings)$/,
+  models: /^models\.|^runs\.plan$|^curation\.planAudit$/,
 };
 const REFRESH_GAP_MS = 250;
 

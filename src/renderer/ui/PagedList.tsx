@@ -1,7 +1,7 @@
 // A list of any length: paged in the API, virtual on screen, and stepped through with the arrow keys.
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react';
 import type { Input, Method, Outputs } from '../../shared/api';
 import type { Page } from '../../shared/datasets';
 import { apiQuery, useApi } from '../api/queries';
@@ -13,6 +13,11 @@ type RowOf<M extends Paged> = Outputs[M] extends Page<infer Row> ? Row : never;
 
 const PAGE = 200;
 
+export interface ListHandle {
+  /** The id of the row after the selected one. */
+  next(): string | undefined;
+}
+
 interface Props<M extends Paged> {
   label: string;
   method: M;
@@ -20,6 +25,9 @@ interface Props<M extends Paged> {
   rowHeight: number;
   /** Makes the rows selectable. With nothing selected, the first row is. */
   selection?: { id: string | undefined; idOf(row: RowOf<M>): string; onSelect(id: string): void };
+  /** A control in front of each row, which cannot sit inside the row's own button. */
+  before?(row: RowOf<M>): ReactNode;
+  handle?: Ref<ListHandle>;
   empty: ReactNode;
   children(row: RowOf<M>): ReactNode;
 }
@@ -31,6 +39,8 @@ function Rows<M extends Paged>({
   rowHeight,
   selection,
   total,
+  before,
+  handle,
   children,
 }: Props<M> & { total: number }) {
   const scroller = useRef<HTMLDivElement>(null);
@@ -68,9 +78,17 @@ function Rows<M extends Paged>({
   useEffect(() => {
     if (selected !== undefined) virtual.scrollToIndex(selected);
   }, [selected, virtual]);
+  // A selected row that has left the list, as one does once it is fixed, is followed by the row that took its place.
+  const next = selected === undefined ? Math.min(cursor.current, total - 1) : selected + 1;
+  useImperativeHandle(handle, () => ({
+    next() {
+      const row = rows.get(next);
+      return row && selection?.idOf(row);
+    },
+  }));
   const steps = [
-    { keys: ['ArrowDown', 'j'], does: 'Next', run: () => select(selected === undefined ? 0 : selected + 1) },
-    { keys: ['ArrowUp', 'k'], does: 'Previous', run: () => select((selected ?? 1) - 1) },
+    { keys: ['ArrowDown', 'j'], does: 'Next', run: () => select(next) },
+    { keys: ['ArrowUp', 'k'], does: 'Previous', run: () => select(Math.max(0, cursor.current - 1)) },
   ];
   useShortcuts('List', selection ? steps : []);
 
@@ -81,6 +99,7 @@ function Rows<M extends Paged>({
           const row = rows.get(index);
           return (
             <li key={index} style={{ height: rowHeight, transform: `translateY(${start}px)` }}>
+              {row && before?.(row)}
               {row && selection && (
                 <button
                   type="button"

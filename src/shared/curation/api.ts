@@ -1,13 +1,88 @@
 import { z } from 'zod';
-import type { Validation } from './findings';
-import type { ReviewState } from './review';
+import type { Page } from '../datasets';
+import type { Item } from '../items';
+import type { Outcome } from '../outcomes';
+import { runRequestSchema } from '../requests';
+
+import type { AuditPlan, ConditionResult } from './audit';
+import type { FieldName } from './edit';
+import { type Fault, FIXES, type Fix, type Validation } from './findings';
+import { DECISIONS, type HistoryEntry, type MergeReport, REVIEW_STATES, type Review, type ReviewState } from './review';
 
 const text = z.string().min(1);
+const seconds = z.number().nonnegative().nullable();
+const page = { offset: z.number().int().nonnegative(), limit: z.number().int().min(1).max(1000) };
 const dataset = z.object({ dataset: text });
+/** Left out, the reviewer is the system's user. */
+const signed = dataset.extend({ reviewer: z.string().max(200).optional() });
+
+export const editSchema = z
+  .strictObject({
+    question: z.string(),
+    options: z.array(z.string()).max(26, 'At most 26 options can be lettered.'),
+    key: z.string().nullable(),
+    start: seconds,
+    end: seconds,
+    target: z
+      .tuple([z.number(), z.number(), z.number(), z.number()])
+      .refine(([x1, y1, x2, y2]) => x1 < x2 && y1 < y2, 'A target is x1, y1, x2, y2, with x1 < x2 and y1 < y2.')
+      .nullable(),
+    alsoRight: z.array(z.string()),
+    alwaysWrong: z.array(z.string()),
+    persona: z.string().nullable(),
+    tags: z.array(z.string()),
+  })
+  .partial();
+
+const filterSchema = z.object({
+  state: z.enum(REVIEW_STATES).optional(),
+  task: text.optional(),
+  group: text.optional(),
+  search: z.string().optional(),
+  /** Items with a finding of this rule, of validation or of the audit. */
+  rule: text.optional(),
+  /** Items on which this person has yet to decide. */
+  undecidedBy: text.optional(),
+});
+export type ReviewFilter = z.infer<typeof filterSchema>;
 
 export const curationInputs = {
   'curation.datasets': z.object({}),
-  'curation.validate': dataset,
+  'curation.items': dataset.extend({ ...page, ...filterSchema.shape }),
+  'curation.item': dataset.extend({ item: text, blindFor: text.optional() }),
+  /** The item's findings, as it is or as this edit would leave it. `rule` adds those of one of the audit's rules. */
+  'curation.check': dataset.extend({ item: text, edit: editSchema.optional(), rule: text.optional() }),
+  'curation.edit': signed.extend({ item: text, edit: editSchema }),
+  'curation.restore': signed.extend({ item: text, revision: z.number().int() }),
+  'curation.decide': signed.extend({
+    items: z.union([z.array(text), filterSchema]),
+    decision: z.enum(DECISIONS),
+    note: z.string().trim().optional(),
+    blind: z.boolean().optional(),
+  }),
+  'curation.answer': signed.extend({ item: text, answer: text }),
+  'curation.undo': signed.extend({ change: z.number().int().optional() }),
+  'curation.stale': dataset,
+
+  'curation.validate': dataset.extend({ quick: z.boolean().optional() }),
+  'curation.rules': dataset,
+  'curation.findings': dataset.extend({ ...page, rule: text }),
+  'curation.fix': signed.extend({
+    fix: z.enum(Object.keys(FIXES) as Fix[]),
+    item: text.optional(),
+    seed: z.number().int().default(1),
+  }),
+  /** Flags the items that these rules find. */
+  'curation.flag': dataset.extend({ rules: z.array(text).min(1) }),
+
+  'curation.planAudit': runRequestSchema,
+  'curation.startAudit': runRequestSchema,
+  'curation.audit': dataset,
+  'curation.auditFindings': dataset,
+
+  'curation.agreement': dataset,
+  'curation.export': dataset.extend({ out: text, reviewer: text.optional() }),
+  'curation.merge': dataset.extend({ paths: z.array(text).min(1) }),
 };
 
 /** Read from counts that are kept up to date, so it costs the same for any number of items. */
@@ -23,7 +98,92 @@ export interface CuratedDataset {
   lastChange: string | null;
 }
 
+export interface ReviewRow {
+  id: string;
+  task: string;
+  question: string;
+  media: string;
+  groups: string[];
+  state: ReviewState;
+}
+
+export interface RunAnswer {
+  run: number;
+  label: string;
+  /** Null where the reply is stale. */
+  outcome: Outcome | null;
+  text: string;
+  stale: 'reply' | 'verdict' | null;
+  /** False for replies that came from a file or a person. */
+  canAskAgain: boolean;
+}
+
+export interface ItemReview {
+  item: Item;
+  mediaId: number;
+  state: ReviewState;
+  /** The key, and all that would give it away, is held back until the reviewer has answered. */
+  hidden: boolean;
+  /** What can be edited. */
+  fields: FieldName[];
+  /** The decisions that stand, open flags, and blind answers with whether they match the key. */
+  opinions: (Pick<Review, 'author' | 'decision' | 'answer' | 'note'> & { matches: boolean | null })[];
+  answers: RunAnswer[];
+  history: HistoryEntry[];
+}
+
+export interface RuleCount {
+  rule: string;
+  severity: Fault['severity'];
+  findings: number;
+  items: number;
+  fix?: Fix;
+}
+
+export interface StaleRun {
+  run: number;
+  name: string;
+  imported: boolean;
+  replies: number;
+  verdicts: number;
+}
+
+export interface ReviewAgreement {
+  reviewers: { name: string; accept: number; reject: number; flag: number; blind: number; blindMatches: number }[];
+  pairs: { a: string; b: string; items: number; percent: number; kappa: number | null }[];
+  /** Items that several people decided on, and Krippendorff's alpha over them. */
+  shared: number;
+  alpha: number | null;
+}
+
+/** A gesture that is on disk. Null where it would have changed nothing. */
+export type Saved = { id: number; summary: string } | null;
+
 export interface CurationOutputs {
   'curation.datasets': CuratedDataset[];
+  'curation.items': Page<ReviewRow>;
+  'curation.item': ItemReview;
+  'curation.check': Fault[];
+  'curation.edit': Saved;
+  'curation.restore': Saved;
+  'curation.decide': Saved;
+  'curation.answer': Saved;
+  /** With the first item that it touched. */
+  'curation.undo': NonNullable<Saved> & { item: string | null };
+  'curation.stale': StaleRun[];
+
   'curation.validate': Validation;
+  'curation.rules': { items: number; rules: RuleCount[] };
+  'curation.findings': Page<Fault & { question: string | null }>;
+  'curation.fix': Saved;
+  'curation.flag': Saved;
+
+  'curation.planAudit': AuditPlan;
+  'curation.startAudit': { runs: number[] };
+  'curation.audit': { runs: ConditionResult[]; rules: RuleCount[] };
+  'curation.auditFindings': Validation;
+
+  'curation.agreement': ReviewAgreement;
+  'curation.export': { path: string; lines: number };
+  'curation.merge': MergeReport;
 }

@@ -1,5 +1,7 @@
 // Who made and reviewed an item, and the state that their decisions add up to.
+
 import type { Item } from '../items';
+import { count } from '../text';
 
 /** `name` is the person's, the rule's (`fixation-order`), or the model's as the config has it. */
 export interface Author {
@@ -83,3 +85,14 @@ export function stateOf(reviews: Review[], basis: string): ReviewState {
   if (last && !byPerson(last)) return 'flagged';
   return decision ? STATE_AFTER[decision] : 'unreviewed';
 }
+
+export interface MergeReport {
+  reviews: number;
+  edits: number;
+  /** In the whole dataset, after the merge. */
+  disputed: number;
+  warnings: string[];
+}
+
+export const mergeText = ({ reviews, edits, disputed }: MergeReport): string =>
+  `Merged ${count(reviews, 'new review')} and ${count(edits, 'edit')}. ${count(disputed, 'item is', 'items are')} disputed.`;

@@ -19,3 +19,22 @@ export function shuffled<T>(values: readonly T[], seed = 1): T[] {
   }
   return mixed;
 }
+
+const SCRAMBLES_TRIED = 200;
+
+/**
+ * A fixed order that hides which way the values ran. A plain shuffle often keeps a drift, or its ends in order, and
+ * those are enough to tell left from right. So this is the seeded shuffle with the least drift and the closest ends.
+ */
+export function scrambled<T>(values: readonly T[]): T[] {
+  const last = values.length - 1;
+  const places = values.map((_, place) => place);
+  const spread = places.reduce((sum, place) => sum + (place - last / 2) ** 2, 0);
+  const hint = (order: number[]): number => {
+    const drift = order.reduce((sum, from, to) => sum + (from - last / 2) * (to - last / 2), 0) / spread;
+    const ends = ((order[last] as number) - (order[0] as number)) / last;
+    return Math.abs(drift) + Math.abs(ends) + Number(ends > 0);
+  };
+  const orders = Array.from({ length: SCRAMBLES_TRIED }, (_, seed) => shuffled(places, seed));
+  return orders.reduce((best, order) => (hint(order) < hint(best) ? order : best)).map((place) => values[place] as T);
+}

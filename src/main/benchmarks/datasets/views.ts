@@ -5,10 +5,11 @@ import type { Answer, ItemDetail, ItemRow, Page, SetDetail, SetRow } from '../..
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { clipName, type Item, optionText } from '../../../shared/items';
+import type { Grade } from '../../../shared/outcomes';
 import { matchedGroups } from '../../../shared/stats/sets';
 import { clip } from '../../../shared/text';
 import { toMark } from '../evaluation/grade';
-import type { Graded } from '../evaluation/gradebook';
+
 import type { Services } from '../services';
 import { itemFilter } from './filter';
 import { presenceIn } from './relink';
@@ -29,9 +30,9 @@ export function listItems({ store }: Services, input: Input<'datasets.items'>): 
   }));
 }
 
-function answerText({ item, grade, excerpt }: Graded): string {
+export function answerText(item: Item, grade: Grade, reply: string): string {
   const option = optionText(item, grade.chosen);
-  return option === null ? clip(grade.read ?? excerpt, 160) : `${grade.chosen}. ${option}`;
+  return option === null ? clip(grade.read ?? reply, 160) : `${grade.chosen}. ${option}`;
 }
 
 /** Details of `items`, which are one item or a group of matching ones. */
@@ -55,7 +56,7 @@ function withAnswers({ store, gradebook }: Services, datasetId: number, items: I
           runName: run.name,
           model: `${run.model}${run.settings.gaze ? ' + gaze' : ''}${shared ? ` #${run.id}` : ''}`,
           outcome: row.grade.outcome,
-          text: answerText(row),
+          text: answerText(item, row.grade, row.excerpt),
           oneAnswer,
         },
       ];

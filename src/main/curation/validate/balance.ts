@@ -7,6 +7,8 @@ import { warning } from './fault';
 /** A guess is reported when it beats chance by this many standard errors and by this share of the items. */
 const STANDARD_ERRORS = 3;
 const MARGIN = 0.05;
+/** With fewer, the standard error overstates how rare a streak is. */
+const FEWEST = 10;
 
 export const keyPlace = ({ options, key }: Item): number => options.findIndex(({ label }) => label === key);
 
@@ -22,7 +24,8 @@ function beatsChance(items: Item[], isRight: (item: Item) => boolean | null): st
     expected += chance;
     variance += chance * (1 - chance);
   }
-  if (right - expected <= Math.max(STANDARD_ERRORS * Math.sqrt(variance), MARGIN * tried)) return null;
+  if (tried < FEWEST || right - expected <= Math.max(STANDARD_ERRORS * Math.sqrt(variance), MARGIN * tried))
+    return null;
   return `in ${right.toLocaleString('en-US')} of ${count(tried, 'item')} (${percent((100 * right) / tried)}%, where chance is ${percent((100 * expected) / tried)}%)`;
 }
 

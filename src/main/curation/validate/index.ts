@@ -1,8 +1,11 @@
 import type { Fault, Validation } from '../../../shared/curation/findings';
+import type { Review } from '../../../shared/curation/review';
 import type { Item } from '../../../shared/items';
 import type { Services } from '../../benchmarks/services';
 import type { Dataset } from '../../store/datasets';
+import { itemOf } from '../../store/items';
 import type { Store } from '../../store/store';
+import { matchesKey } from '../decide';
 import { balanceFaults } from './balance';
 import { warning } from './fault';
 import { itemFaults } from './item-rules';
@@ -33,6 +36,47 @@ function sourceFaults(store: Store, dataset: Dataset, isChecked: (id: string) =>
   });
 }
 
+export function textFaults(items: Item[]): Fault[] {
+  return [...items.flatMap(itemFaults), ...pairFaults(items), ...balanceFaults(items)];
+}
+
+/** By a dataset's list of items, which is a new list after each edit. */
+const checked = new WeakMap<Item[], { kept: Item[]; faults: Fault[] }>();
+
+/** Screens ask again after every decision, and most decisions change nothing here. */
+function keptTextFaults(list: Item[], kept: Item[]): Fault[] {
+  const known = checked.get(list);
+  if (known?.kept.length === kept.length && known.kept.every((item, place) => item === kept[place]))
+    return known.faults;
+  const faults = textFaults(kept);
+  checked.set(list, { kept, faults });
+  return faults;
+}
+
+/** A miss that nobody has ruled on since: a decision made with the key in view answers it. */
+function blindFaults(item: Item, reviews: Review[]): Fault[] {
+  const unanswered = reviews.slice(reviews.findLastIndex((review) => review.decision === 'accept') + 1);
+  return unanswered
+    .filter(({ answer }) => answer !== null && matchesKey(item, answer) === false)
+    .map(({ author, answer }) =>
+      warning(item, 'blind-answer-differs', `Without the key, ${author.name} answered "${answer}". Check the key.`),
+    );
+}
+
+/** One item's faults, and those that it causes in others. Only its medium and its conflicting set are read. */
+export async function checkItem(services: Services, dataset: Dataset, item: Item): Promise<Fault[]> {
+  const { store } = services;
+  const peers = store.items
+    .around(dataset.id, item)
+    .flatMap((row) => (row.id === item.id ? item : row.state === 'rejected' ? [] : itemOf(row)));
+  return [
+    ...store.datasets.findings(dataset.id).filter((own) => own.item === item.id && !RECHECKED.has(own.rule)),
+    ...(await mediaFaults(services, dataset.id, [item], false)),
+    ...itemFaults(item),
+    ...pairFaults(peers).filter((fault) => fault.item === item.id || fault.other === item.id),
+  ];
+}
+
 /** Findings about the whole set come first, then each item's, in the items' order. */
 export async function validate(
   services: Services,
@@ -41,6 +85,8 @@ export async function validate(
 ): Promise<Validation> {
   const { store } = services;
   const items = options.items ?? keptItems(store, dataset);
+  const { list } = store.datasets.items(dataset.id);
+  const reviews = store.reviews.all(dataset.id);
   const places = new Map(items.map((item, place) => [item.id, place]));
   const rejected = store.items.idsIn(dataset.id, 'rejected');
   const findings = [
@@ -49,9 +95,8 @@ export async function validate(
       .filter(({ id }) => rejected.has(id))
       .map((item) => warning(item, 'rejected-item', 'It was rejected in review.')),
     ...(await mediaFaults(services, dataset.id, items, options.quick ?? false)),
-    ...items.flatMap(itemFaults),
-    ...pairFaults(items),
-    ...balanceFaults(items),
+    ...(options.items ? textFaults(items) : keptTextFaults(list, items)),
+    ...items.flatMap((item) => blindFaults(item, reviews.get(item.id) ?? [])),
   ];
   const byItem = Map.groupBy(findings, (finding) => finding.item);
   return { items: items.length, findings: [null, ...places.keys()].flatMap((id) => byItem.get(id) ?? []) };

@@ -1,8 +1,9 @@
 // Faults that show in one item alone.
+
 import type { Fault } from '../../../shared/curation/findings';
 import type { Item, Option } from '../../../shared/items';
 import { normalised, terms } from '../../../shared/reading/words';
-import { error, plain, rightAnswer, warning } from './fault';
+import { error, plain, quoted, rightAnswer, warning } from './fault';
 
 /** Options whose meaning depends on the others' places: "all of the above", "both A and C". */
 const POINTS_AT_OTHERS = [
@@ -66,7 +67,7 @@ function giveaway(item: Item): Fault[] {
   if (!isNamed(answer) || /^[a-z\d]?$/.test(normalised(answer))) return [];
   const isRival = ({ label, text }: Option) => label !== item.key && isNamed(text);
   if (item.kind === 'choice' ? item.options.some(isRival) : /\bor\b|还是|或/i.test(item.question)) return [];
-  return [warning(item, 'answer-in-question', `The question holds its own answer, "${answer}". Reword it.`)];
+  return [warning(item, 'answer-in-question', `The question holds its own answer, "${quoted(answer)}". Reword it.`)];
 }
 
 function windowFaults(item: Item): Fault[] {

@@ -2,7 +2,7 @@
 import type { Fault } from '../../../shared/curation/findings';
 import { clipName, type Item } from '../../../shared/items';
 import { meaning, terms } from '../../../shared/reading/words';
-import { error, plain, rightAnswer, warning } from './fault';
+import { error, plain, quoted, rightAnswer, warning } from './fault';
 
 /** Shorter questions are changed too much by one word, and longer ones would cost too many look-ups. */
 const NEAR_WORDS = { fewest: 4, most: 60 };
@@ -17,7 +17,7 @@ const optionSet = ({ options }: Item, reduce: (text: string) => string): string 
 function repeat(item: Item, first: Item): Fault {
   const [own, other] = [rightAnswer(item), rightAnswer(first)];
   if (own !== null && other !== null && plain(own) !== plain(other)) {
-    const message = `${first.id} asks the same of the same media, but its key is "${other}" and this one's is "${own}". Correct one.`;
+    const message = `${first.id} asks the same of the same media, but its key is "${quoted(other)}" and this one's is "${quoted(own)}". Correct one.`;
     return error(item, 'conflicting-answers', message, { other: first.id });
   }
   const message = `It repeats ${first.id}: the same question of the same media. Reject or reword one.`;
@@ -44,7 +44,7 @@ function nearDuplicates(items: Item[]): Fault[] {
         .map((text) => firstWith.get(text))
         .find((found) => found && found !== item);
       if (!other) return [];
-      const message = `It is nearly the same as ${other.id}, "${other.question}". Keep both only if they test different things.`;
+      const message = `It is nearly the same as ${other.id}, "${quoted(other.question)}". Keep both only if they test different things.`;
       return warning(item, 'near-duplicate', message, { other: other.id });
     });
   });
@@ -60,18 +60,19 @@ function repeats(items: Item[]): Fault[] {
   });
 }
 
+/** Shared by a conflicting set's matching questions. A table's `group` column leaves it to the wording to say which. */
+export const matchOf = ({ task, conflict, question }: Item): string =>
+  [task, conflict?.set, conflict?.match || plain(question)].join('\0');
+
 /** Matching questions whose keys are all the same, so that the set's videos do not conflict on them. */
 function sharedKeys(items: Item[]): Fault[] {
   const inSets = items.filter((item) => item.conflict && item.check === undefined && item.key !== null);
-  // A table's `group` column names a set, and leaves it to the wording to say which questions match.
-  const matching = ({ task, conflict, question }: Item) =>
-    [task, conflict?.set, conflict?.match || plain(question)].join('\0');
-  return [...Map.groupBy(inSets, matching).values()].flatMap(([first, ...rest]) => {
+  return [...Map.groupBy(inSets, matchOf).values()].flatMap(([first, ...rest]) => {
     const siblings = rest.filter((item) => first && clipName(item.media) !== clipName(first.media));
     if (!first || siblings.length === 0) return [];
     const key = rightAnswer(first) as string;
     if (rest.some((item) => meaning(rightAnswer(item) as string) !== meaning(key))) return [];
-    const message = `${first.id}, on a conflicting video, has the same key, "${key}". A model can get both right without telling them apart.`;
+    const message = `${first.id}, on a conflicting video, has the same key, "${quoted(key)}". A model can get both right without telling them apart.`;
     return siblings.map((item) => warning(item, 'shared-key', message, { other: first.id }));
   });
 }

@@ -1,4 +1,163 @@
-import type { Command } from 'commander';
-import type { Session } from './session';
+// The commands that find faulty items: validate and audit.
 
-export function addCurationCommands(_program: Command, _session: Session): void {}
+import { type Command, Option } from 'commander';
+import { AUDIT_RULES, conditionTitle } from '../../../shared/curation/audit';
+import { type Fault, FIXES, type Fix, ruleTitle } from '../../../shared/curation/findings';
+import { AppError } from '../../../shared/errors';
+import type { RunRequest } from '../../../shared/requests';
+import { estimateText } from '../../../shared/runs';
+import { count, percent } from '../../../shared/text';
+import { datasetFor } from '../../api/evaluation';
+import { noteFindings } from './data';
+import { follow, INTERRUPTED } from './follow';
+import { addReviewCommands } from './review';
+import { type Session, wholeNumber } from './session';
+import { columns } from './text';
+
+const SHOWN_OF_A_RULE = 10;
+
+interface ValidateFlags {
+  videos?: string;
+  quick?: boolean;
+  fix?: Fix[];
+  seed: number;
+  flag?: boolean;
+}
+
+type AuditFlags = Pick<RunRequest, 'model' | 'frames' | 'limit' | 'available' | 'concurrency' | 'gaze' | 'budget'> & {
+  task?: string[];
+  videos?: string;
+  judge: boolean;
+  judgeModel?: string;
+  dryRun?: boolean;
+  flag?: boolean;
+};
+
+function findingsText(findings: Fault[]): string[] {
+  const groups = [...Map.groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`)].sort(([a], [b]) =>
+    a.localeCompare(b),
+  );
+  return groups.map(([heading, own]) => {
+    const { rule } = own[0] as Fault;
+    const fix = own.find((fault) => fault.fix)?.fix;
+    return [
+      `${heading}: ${ruleTitle(rule)} (${own.length})`,
+      ...own.slice(0, SHOWN_OF_A_RULE).map(({ item, message }) => `  ${item === null ? '' : `${item}: `}${message}`),
+      ...(own.length > SHOWN_OF_A_RULE ? [`  and ${own.length - SHOWN_OF_A_RULE} more; --json lists them all.`] : []),
+      ...(fix ? [`  ${FIXES[fix]} with --fix ${fix}.`] : []),
+    ].join('\n');
+  });
+}
+
+async function flag(session: Session, dataset: string, rules: string[]): Promise<void> {
+  const saved = rules.length ? await session.call('curation.flag', { dataset, rules }) : null;
+  session.note(saved ? `${saved.summary} for review.` : 'Nothing new to flag.');
+}
+
+async function validateCommand(session: Session, given: string, flags: ValidateFlags): Promise<void> {
+  // What the import finds is among the findings below.
+  const { name: dataset } = await datasetFor(session.call, given, flags);
+  // In the list's order, so that a reshuffle balances only what the other repairs leave.
+  for (const fix of (Object.keys(FIXES) as Fix[]).filter((own) => flags.fix?.includes(own))) {
+    const saved = await session.call('curation.fix', { dataset, fix, seed: flags.seed });
+    session.note(saved ? `${saved.summary}. "review undo" takes it back.` : `${fix}: nothing to repair.`);
+  }
+  const summary = (await session.call('datasets.list', {})).find(({ name }) => name === dataset);
+  if (summary && summary.missing < summary.media) session.fetchFfmpegIfMissing();
+  const result = await session.call('curation.validate', { dataset, quick: flags.quick });
+  const { items, findings } = result;
+  if (flags.flag)
+    await flag(
+      session,
+      dataset,
+      [...new Set(findings.map(({ rule }) => rule))].filter((rule) => rule !== 'missing-media'),
+    );
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const totals = `${count(items, 'item')} checked: ${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.`;
+  session.print(result, () => [...findingsText(findings), totals].join('\n\n'));
+  if (errors) session.status = 1;
+}
+
+/** False if it was paused. */
+async function runAudit(session: Session, request: RunRequest): Promise<boolean> {
+  session.fetchFfmpegIfMissing();
+  const { runs } = await session.call('curation.startAudit', request);
+  const ended = await follow(session, {
+    progress: async () => {
+      const own = await Promise.all(runs.map((run) => session.call('runs.get', { run })));
+      return own.map(({ done, total }) => `${done}/${total}`).join(', ');
+    },
+    control: (action) => Promise.all(runs.map((run) => session.call(`runs.${action}`, { run }))),
+    wait: () => Promise.all(runs.map((run) => session.call('runs.wait', { run }))),
+  });
+  const stopped = ended.find(({ status }) => status === 'stopped');
+  if (stopped)
+    throw new AppError('model', `The audit stopped: ${stopped.error}\nThe same command continues from there.`);
+  if (ended.some(({ overall }) => overall.failed)) session.status = 1;
+  return ended.every(({ status }) => status === 'done');
+}
+
+async function auditCommand(session: Session, given: string, flags: AuditFlags): Promise<void> {
+  const { task: tasks, videos, judge, judgeModel, dryRun, flag: wantsFlags, ...settings } = flags;
+  const { name: dataset, findings } = await datasetFor(session.call, given, { videos });
+  noteFindings(session, findings);
+  const request: RunRequest = { ...settings, dataset, tasks, judge: judge ? judgeModel : null };
+  if (dryRun) {
+    const plan = await session.call('curation.planAudit', request);
+    return session.print(
+      { dry_run: true, dataset, ...plan },
+      () => `${count(plan.items, 'item')}: ${estimateText(plan.estimate)}. Nothing was sent.`,
+    );
+  }
+  if (flags.model && !(await runAudit(session, request))) {
+    session.note('The audit is paused, and what follows is partial. The same command continues it.');
+    session.status = INTERRUPTED;
+  }
+  const { runs } = await session.call('curation.audit', { dataset });
+  const result = await session.call('curation.auditFindings', { dataset });
+  if (wantsFlags) await flag(session, dataset, AUDIT_RULES);
+  const rows = runs.map(({ model, condition, correct, done, chance, unread, failed }) => [
+    ...[model, conditionTitle(condition), `${correct}/${done}`, `${percent((100 * correct) / (done || 1))}%`],
+    ...[`${percent(chance)}%`, String(unread), String(failed)],
+  ]);
+  const table = rows.length
+    ? columns([['model', 'shown', 'right', 'accuracy', 'chance', 'unread', 'failed'], ...rows], [2, 3, 4, 5, 6])
+    : 'No model has been audited on it yet: give --model.';
+  const totals = `${count(result.findings.length, 'finding')} in ${count(result.items, 'item')}.`;
+  session.print({ ...result, runs }, () => [table, ...findingsText(result.findings), totals].join('\n\n'));
+}
+
+export function addCurationCommands(program: Command, session: Session): void {
+  const finding = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<dataset>', 'a name, or a path that is imported first')
+      .option('--videos <dir>', 'look for the media in this folder')
+      .option('--flag', 'put the items that are found in the review queue');
+
+  finding('validate', 'find faulty items')
+    .option('--quick', 'open only the videos that an item gives a time in, as before a run')
+    .addOption(new Option('--fix <repairs...>', 'make these repairs first').choices(Object.keys(FIXES)))
+    .option('--seed <n>', 'for --fix reshuffle', wholeNumber(0), 1)
+    .action((dataset: string, flags: ValidateFlags) => validateCommand(session, dataset, flags));
+
+  finding('audit', 'list items that need no video or no order, and keys that the models agree against')
+    .option('--model <name>', 'first run this model with no video, one frame, and shuffled frames')
+    .option('--task <tasks...>', 'run only these tasks')
+    .option('--available', 'run only items whose media exist')
+    .option('--limit <n>', 'run at most this many items', wholeNumber(1))
+    .option('--frames <n>', "frames to shuffle (default: the benchmark's)", wholeNumber(2))
+    .option('--gaze', 'frames carry the gaze overlay')
+    .option('--concurrency <n>', 'calls at once, in each of the three runs', wholeNumber(1))
+    .option('--budget <dollars>', 'spend at most this, a third in each run', Number)
+    .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
+    .option('--no-judge', 'leave them unread')
+    .option('--dry-run', 'say what would be run, and send nothing')
+    .action((dataset: string, flags: AuditFlags) => auditCommand(session, dataset, flags));
+
+  addReviewCommands(
+    program.command('review').description('list, edit and rule on items, and merge reviewers’ files'),
+    session,
+  );
+}

@@ -5,7 +5,7 @@ import { readReply } from '../../../shared/reading/robust';
 import { terms } from '../../../shared/reading/words';
 import { type CallContext, type Model, type ModelRequest, mediaOf, textOf } from '../model';
 import { describeEvents, examine, judgeBattle, stillImpression } from './arena';
-import { describe, weighMotion, weighStill } from './claims';
+import { describe, weighMotion, weighStill, weighWording } from './claims';
 import { glance, weighGaze } from './gaze';
 import { searchYard } from './search';
 import { observe } from './tracker';
@@ -68,7 +68,8 @@ const baselines: Record<string, Baseline> = {
       return {
         text: answer(
           textOf(request),
-          (claim) => weighMotion(claim, scene),
+          (claim) =>
+            scene.frames ? weighMotion(claim, scene) : weighWording(claim, splitOptions(textOf(request)).question),
           () => describeEvents(scene),
         ),
         reasoning: describe(scene),

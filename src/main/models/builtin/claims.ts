@@ -1,8 +1,12 @@
 // Weighs a sentence about a video against what the tracker saw: 1 borne out, -1 contradicted, 0 no evidence.
+import { terms } from '../../../shared/reading/words';
 import { COLOURS, type Colour, change, distance, type Scene, turns } from './tracker';
 
 const MOVED = 0.08;
 const COLOUR_WORDS = new RegExp(`\\b(?:${COLOURS.join('|')})\\b`, 'g');
+
+/** A claim that only names something: `blue`, `a blue box`. */
+const A_THING = new RegExp(`^(?:an? )?(${COLOURS.join('|')})(?: \\w+)?$`);
 
 const coloursIn = (claim: string): Colour[] => [...new Set(claim.match(COLOUR_WORDS))] as Colour[];
 const sign = (value: number, margin: number): number => (Math.abs(value) < margin ? 0 : Math.sign(value));
@@ -55,11 +59,20 @@ const TESTS: [RegExp, (scene: Scene, claim: string) => boolean][] = [
 /** It follows objects, and so takes a pan of the camera for their motion. */
 export function weighMotion(sentence: string, scene: Scene): number {
   const claim = sentence.toLowerCase();
+  const [, thing] = A_THING.exec(claim) ?? [];
+  if (thing) return scene.colours.get(thing as Colour)?.length ? 1 : -1;
   const holds =
     coloursIn(claim).length > 1
       ? orderHolds(claim, scene)
       : TESTS.find(([pattern]) => pattern.test(claim))?.[1](scene, claim);
   return holds === undefined ? 0 : holds ? 1 : -1;
+}
+
+/** With nothing to look at: the share of a claim's words that the question uses too. */
+export function weighWording(claim: string, question: string): number {
+  const asked = new Set(terms(question));
+  const own = terms(claim);
+  return own.filter((term) => asked.has(term)).length / (own.length || 1);
 }
 
 /** From one frame: what is named should be in view, and a thing is likelier to head for the side where it has room. */

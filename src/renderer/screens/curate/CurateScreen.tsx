@@ -1,33 +1,78 @@
-import { Library } from 'lucide-react';
+import { Library, Undo2 } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { useApi } from '../../api/queries';
-import { href, useRoute } from '../../app/route';
+import { href, setParams, useRoute } from '../../app/route';
+import { Button } from '../../ui/Button';
+import { useShortcuts } from '../../ui/keys';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { Empty, Loaded, Loading } from '../../ui/states';
+import { attempt, toast } from '../../ui/toasts';
+import { JudgeBadge } from '../arena/JudgeName';
+import { write } from './actions';
 import { DatasetPicker } from './DatasetPicker';
+import { AuditTab } from './findings/AuditTab';
+import { ValidateTab } from './findings/ValidateTab';
 import { MakeTab } from './make/MakeTab';
+import { Progress } from './Progress';
+import { ReviewersTab } from './ReviewersTab';
 import { ReleaseTab } from './release/ReleaseTab';
+import { ReviewTab } from './review/ReviewTab';
 
-const TABS = { make: 'Make', release: 'Release' };
+import './curate.css';
+
+const TABS = {
+  make: 'Make',
+  review: 'Review',
+  validate: 'Validate',
+  audit: 'Audit',
+  reviewers: 'Reviewers',
+  release: 'Release',
+};
 
 function Studio({ dataset }: { dataset: CuratedDataset }) {
+  const { name, items, states, lastChange } = dataset;
   const wanted = useRoute((route) => route.params.tab);
+  const counts: Record<string, number> = { review: items, reviewers: states.disputed };
   const tabs = Object.entries(TABS).map(([id, label]) => ({
-    id,
-    label,
-    href: href('curate', dataset.name, { tab: id }),
+    ...{ id, label, count: counts[id] || undefined, warns: id === 'reviewers' },
+    href: href('curate', name, { tab: id }),
   }));
-  const current = tabs.find(({ id }) => id === wanted)?.id ?? 'make';
+  const current = tabs.find(({ id }) => id === wanted)?.id ?? (items ? 'review' : 'make');
+  const undo = async () => {
+    const { summary, item } = await write('curation.undo', { dataset: name });
+    toast(`Undid: ${summary}.`);
+    if (current === 'review') setParams({ item: item ?? undefined });
+  };
+  // The other two tabs keep work of their own, which this undo knows nothing of.
+  const undoes = current !== 'make' && current !== 'release';
+  useShortcuts(
+    'Review',
+    undoes ? [{ keys: ['Mod+z', 'u'], does: 'Undo the last change', run: () => attempt(undo) }] : [],
+  );
   return (
     <>
-      <PageHeader
-        title={dataset.name}
-        parent={{ label: 'Curate', href: href('curate') }}
-        about={dataset.benchmarkTitle}
-      />
-      <Tabs tabs={tabs} current={current} />
-      {current === 'make' && <MakeTab dataset={dataset.name} />}
-      {current === 'release' && <ReleaseTab dataset={dataset.name} />}
+      <PageHeader title={name} parent={{ label: 'Curate', href: href('curate') }} about={dataset.benchmarkTitle}>
+        <JudgeBadge />
+        {undoes && (
+          <Button
+            icon={Undo2}
+            disabled={!lastChange}
+            title={lastChange ? `Undo: ${lastChange}` : undefined}
+            onClick={undo}
+          >
+            Undo
+          </Button>
+        )}
+      </PageHeader>
+      <Tabs tabs={tabs} current={current}>
+        {items > 0 && <Progress dataset={dataset} />}
+      </Tabs>
+      {current === 'make' && <MakeTab dataset={name} />}
+      {current === 'review' && <ReviewTab dataset={dataset} />}
+      {current === 'validate' && <ValidateTab dataset={name} />}
+      {current === 'audit' && <AuditTab dataset={dataset} />}
+      {current === 'reviewers' && <ReviewersTab dataset={dataset} />}
+      {current === 'release' && <ReleaseTab dataset={name} />}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { Library, Play } from 'lucide-react';
+import { ClipboardCheck, Library, Play } from 'lucide-react';
 import { useState } from 'react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { useApi } from '../../api/queries';
@@ -51,6 +51,10 @@ function Dataset({ dataset }: { dataset: DatasetSummary }) {
         parent={{ label: 'Datasets', href: href('datasets') }}
         about={<span title={dataset.source}>{dataset.benchmarkTitle}</span>}
       >
+        <a className="button" href={href('curate', dataset.name)}>
+          <ClipboardCheck size={15} />
+          Curate
+        </a>
         <Button look="primary" icon={Play} onClick={() => setStarting(true)}>
           New run
         </Button>

@@ -7,6 +7,7 @@ import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { PageHeader } from '../../ui/Page';
 import { Loaded } from '../../ui/states';
+import { NewDataset } from '../curate/make/NewDataset';
 import { chooseAndImport, removeDataset } from './actions';
 import { DemoCard } from './DemoCard';
 import { ImportMenu } from './ImportMenu';
@@ -92,6 +93,7 @@ export function DatasetsScreen() {
   return (
     <>
       <PageHeader title="Datasets" about={desktop && 'Drop a folder or a file anywhere to import it'}>
+        <NewDataset />
         <ImportMenu />
       </PageHeader>
       <Loaded query={useApi('datasets.list', {})}>

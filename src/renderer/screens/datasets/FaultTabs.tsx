@@ -46,8 +46,8 @@ export function ProblemsTab({ dataset: { name, source } }: { dataset: DatasetSum
     <div className="faults">
       <header className="row">
         <p className="grow">
-          Everything else was imported. Correct these in the source and import it again; replies to unchanged questions
-          are kept.
+          Everything else was imported. Correct these in the source and import it again, or edit them here; edits, and
+          replies to unchanged questions, are kept.
         </p>
         <Button icon={RefreshCw} onClick={() => importPath(source)}>
           Import again
@@ -69,6 +69,11 @@ export function ProblemsTab({ dataset: { name, source } }: { dataset: DatasetSum
             {item !== null && (
               <a className="button" href={href('datasets', name, { item, show: 'all' })}>
                 Show
+              </a>
+            )}
+            {item !== null && (
+              <a className="button" href={href('curate', name, { tab: 'review', item })}>
+                Edit
               </a>
             )}
           </>

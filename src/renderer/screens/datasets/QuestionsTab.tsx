@@ -16,13 +16,16 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
         const { item, mediaId } = detail;
         return (
           <>
-            <Player clips={[{ ...item.media, mediaId }]} />
+            <Player clips={[{ ...item.media, mediaId, target: item.target }]} />
             <div className="inspector">
               <section>
                 <div className="row">
                   <h3 className="grow truncate" title={item.id}>
                     {[...new Set([item.task, ...item.groups, item.subgroup])].filter(Boolean).join(' · ')}
                   </h3>
+                  <a className="tag" href={href('curate', dataset, { tab: 'review', item: item.id })}>
+                    Edit
+                  </a>
                   {item.conflict && (
                     <a className="tag live" href={href('datasets', dataset, { tab: 'sets', set: item.conflict.set })}>
                       Play its set

@@ -1,0 +1,162 @@
+// What stored runs say about the items: which need no video or no order, and where the models agree against the key.
+
+import {
+  AGAINST_KEY_RULE,
+  type AuditPlan,
+  CONDITIONS,
+  type Condition,
+  type ConditionResult,
+} from '../../shared/curation/audit';
+import type { Fault } from '../../shared/curation/findings';
+import { AppError } from '../../shared/errors';
+import { type Item, keyText, optionText } from '../../shared/items';
+import { normalised } from '../../shared/reading/words';
+import type { RunRequest } from '../../shared/requests';
+import { isActive, totalEstimate } from '../../shared/runs';
+import { some } from '../../shared/text';
+import { draftRun } from '../benchmarks/evaluation/draft';
+import type { Graded } from '../benchmarks/evaluation/gradebook';
+import { planRun } from '../benchmarks/evaluation/plan';
+import { runSummary } from '../benchmarks/evaluation/views';
+import type { Services } from '../benchmarks/services';
+import type { Dataset } from '../store/datasets';
+import type { Run } from '../store/runs';
+import { askedOf } from './decide';
+import { quoted, warning } from './validate/fault';
+import { keptItems } from './validate/index';
+import { matchOf } from './validate/pair-rules';
+
+/** Of the models that gave an answer, at least this many and this share must give the same wrong one. */
+const AGAINST_KEY = { models: 2, share: 0.75 };
+
+const NAMES = Object.keys(CONDITIONS) as Condition[];
+
+/** Undefined for a run that saw the media in full. */
+function auditConditionOf({ settings }: Run): Condition | undefined {
+  if (settings.textOnly) return 'no-video';
+  if (settings.sampling?.frames === 1) return 'one-frame';
+  return settings.sampling?.shuffle ? 'shuffled' : undefined;
+}
+
+/** The three runs of an audit, as ordinary requests. They share its budget equally. */
+export function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
+  const dataset = store.datasets.named(request.dataset);
+  if (!keptItems(store, dataset).some(({ media }) => media.kind === 'video'))
+    throw new AppError('input', `"${dataset.name}" has no video. For pictures, run it with --mode text-only.`);
+  if (request.frames === 1) throw new AppError('input', 'One frame cannot be shuffled. Give at least 2 frames.');
+  const each = { ...request, budget: request.budget && request.budget / NAMES.length };
+  return [
+    { ...each, mode: 'text-only', gaze: undefined },
+    { ...each, frames: 1 },
+    { ...each, shuffle: true },
+  ];
+}
+
+export async function planAudit(services: Services, request: RunRequest): Promise<AuditPlan> {
+  const plans = await Promise.all(
+    auditRequests(services, request).map((own) => planRun(services, draftRun(services, own))),
+  );
+  const { items = 0, missing = 0, frames = 0 } = plans.at(-1) ?? {};
+  return { items, missing, frames, estimate: totalEstimate(plans.map(({ estimate }) => estimate)) };
+}
+
+/** For each item, each model's newest reply in this condition. */
+function repliesIn({ store, gradebook }: Services, dataset: Dataset, condition: Condition | undefined) {
+  const replies = new Map<string, Map<string, Graded>>();
+  const runs = store.runs
+    .list(dataset.id)
+    .filter(
+      (run) =>
+        auditConditionOf(run) === condition &&
+        !run.settings.search?.tools?.black &&
+        run.settings.model.type !== 'person',
+    );
+  for (const run of runs.sort((a, b) => a.id - b.id)) {
+    for (const row of gradebook.of(run).rows.filter(({ grade }) => grade.outcome !== 'failed'))
+      replies.set(row.item.id, (replies.get(row.item.id) ?? new Map()).set(run.model, row));
+  }
+  return replies;
+}
+
+/**
+ * The items that every model got right in this condition, each with those models. In a conflicting set, one blind
+ * answer is bound to fit some member, so there the matching questions must all be right.
+ */
+function solvedIn(services: Services, dataset: Dataset, items: Item[], condition: Condition): Map<string, string[]> {
+  const replies = repliesIn(services, dataset, condition);
+  const isSolved = ({ id }: Item) =>
+    [...(replies.get(id)?.values() ?? [])].every(({ grade }) => grade.outcome === 'correct');
+  const asked = items.filter((item) => replies.has(item.id));
+  const missed = new Set(asked.filter((item) => item.conflict && !isSolved(item)).map(matchOf));
+  const solved = asked.filter((item) => isSolved(item) && !(item.conflict && missed.has(matchOf(item))));
+  return new Map(solved.map(({ id }) => [id, [...(replies.get(id)?.keys() ?? [])]]));
+}
+
+/** An item is listed once, under the least that it was answered from. */
+export function shortcutFaults(services: Services, dataset: Dataset): Fault[] {
+  const items = keptItems(services.store, dataset);
+  const solved = NAMES.map((name) => ({ ...CONDITIONS[name], name, by: solvedIn(services, dataset, items, name) }));
+  return items.flatMap((item) => {
+    // A picture is its own single frame, and has no order.
+    const found = solved.find(
+      ({ name, by }) => by.has(item.id) && (name === 'no-video' || item.media.kind === 'video'),
+    );
+    return found ? warning(item, found.rule, `${some(found.by.get(item.id) ?? [])} got it right ${found.how}.`) : [];
+  });
+}
+
+export function keyFaults(services: Services, dataset: Dataset): Fault[] {
+  const replies = repliesIn(services, dataset, undefined);
+  return keptItems(services.store, dataset).flatMap((item) => {
+    const asked = askedOf(item);
+    const answers = [...(replies.get(item.id) ?? [])].flatMap(([model, { grade }]) => {
+      const answer = asked.kind === 'open' ? grade.read : grade.chosen;
+      return answer === null ? [] : { model, answer, isWrong: grade.outcome !== 'correct' };
+    });
+    const wrong = Map.groupBy(
+      answers.filter(({ isWrong }) => isWrong),
+      ({ answer }) => (asked.kind === 'open' ? normalised(answer) : answer),
+    );
+    const needed = Math.max(AGAINST_KEY.models, AGAINST_KEY.share * answers.length);
+    const agreeing = [...wrong.values()].find((same) => same.length >= needed);
+    if (!agreeing?.[0] || asked.key === null || agreeing[0].answer === asked.key) return [];
+    const { answer } = agreeing[0];
+    const said = optionText(asked, answer) === null ? quoted(answer) : keyText({ ...asked, key: answer });
+    const who = `${agreeing.length} of ${answers.length} models (${some(agreeing.map(({ model }) => model))})`;
+    return warning(item, AGAINST_KEY_RULE, `${who} answer "${said}", but the key is "${quoted(keyText(asked))}".`);
+  });
+}
+
+function chanceOf(item: Item): number {
+  const { kind, options } = askedOf(item);
+  return kind === 'open' ? 0 : 1 / (options.length || 2);
+}
+
+/** Each model's newest run in each condition. */
+export function auditRuns(services: Services, dataset: Dataset): ConditionResult[] {
+  const runs = services.store.runs.list(dataset.id).sort((a, b) => a.id - b.id);
+  const audited = new Set(runs.filter(auditConditionOf).map((run) => run.model));
+  const newest = new Map(
+    runs.filter((run) => audited.has(run.model)).map((run) => [`${auditConditionOf(run)} ${run.model}`, run]),
+  );
+  return [...newest.values()].map((run) => {
+    const { status, done, total, overall, error } = runSummary(services, run);
+    const { rows } = services.gradebook.of(run);
+    const chance = (100 * rows.reduce((sum, { item }) => sum + chanceOf(item), 0)) / (rows.length || 1);
+    const { correct, unread, failed } = overall;
+    const condition = auditConditionOf(run) ?? 'full';
+    return {
+      run: run.id,
+      model: run.model,
+      condition,
+      going: isActive(status),
+      error,
+      done,
+      total,
+      correct,
+      unread,
+      failed,
+      chance,
+    };
+  });
+}

@@ -1,0 +1,105 @@
+// One item as its reviewer sees it. The cost does not depend on the size of the dataset.
+import type { ItemReview, RunAnswer } from '../../shared/curation/api';
+import { type HistoryEntry, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
+import type { Item, Question } from '../../shared/items';
+import { answerText } from '../benchmarks/datasets/views';
+import type { Services } from '../benchmarks/services';
+import type { Dataset } from '../store/datasets';
+import { itemOf, type StoredItem } from '../store/items';
+import { reviewBasis } from '../store/reviews';
+import type { Store } from '../store/store';
+import { blindAnswerOf, DONE, matchesKey } from './decide';
+import { editableFields, formatOf } from './edit/formats';
+import { presentItem } from './items';
+import { staleStep } from './stale';
+
+/** Newest first. */
+function historyOf(
+  store: Store,
+  dataset: Dataset,
+  row: StoredItem,
+  shows: (review: Review) => boolean,
+): HistoryEntry[] {
+  const versions = store.items.revisions(dataset.id, row.id).map(
+    (own): HistoryEntry => ({
+      at: own.at,
+      author: own.kind ? { kind: own.kind, name: own.name as string } : { kind: 'source', name: dataset.source },
+      summary: own.summary ?? (own.revision === 1 ? 'Imported' : 'Changed in the source'),
+      note: '',
+      undone: own.undone === 1,
+      version: { revision: own.revision, item: itemOf(own), current: own.data === row.data },
+    }),
+  );
+  const reviews = store.reviews
+    .history(dataset.id, row.id)
+    .filter(shows)
+    .map(({ at, author, decision, answer, note, settles, undone }): HistoryEntry => {
+      const summary = decision ? `${DONE[decision]}${settles ? ', to settle it' : ''}` : `Answered blind: ${answer}`;
+      return { at, author, summary, note, undone };
+    });
+  return [...versions, ...reviews].sort((a, b) => a.at - b.at).reverse();
+}
+
+function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item): RunAnswer[] {
+  return store.runs.list(dataset.id).flatMap((run) => {
+    const examined = gradebook.examine(run, item, run.reader);
+    const stale = staleStep(store, run, item, examined);
+    if (!examined && !stale) return [];
+    const text = examined ? answerText(item, examined.grade, examined.answer.reply?.text ?? examined.grade.why) : '';
+    const label = run.name.startsWith(`${dataset.name}-`) ? run.name.slice(dataset.name.length + 1) : run.name;
+    const canAskAgain = stale === 'verdict' || (stale === 'reply' && !run.imported);
+    return { run: run.id, label, outcome: examined?.grade.outcome ?? null, text, stale, canAskAgain };
+  });
+}
+
+/** Built from what may be shown, so that no field added later can leak the key. */
+function withoutKey({ id, task, media, groups, persona, check, ...item }: Item): Item {
+  const { kind, question, options }: Question = check ?? item;
+  return {
+    id,
+    task,
+    media,
+    groups,
+    persona,
+    kind,
+    question,
+    options,
+    key: null,
+    source: { question, answer: '' },
+    extra: {},
+  };
+}
+
+/** For a `blind` reviewer, the key stays in the core until they have answered, and others' reviews always do. */
+export function itemForReview(services: Services, dataset: Dataset, id: string, blind?: string): ItemReview {
+  const { store } = services;
+  const row = presentItem(store, dataset, id);
+  const item = itemOf(row);
+  const shows = ({ author }: Review) => blind === undefined || (author.kind === 'person' && author.name === blind);
+  const reviews = store.reviews.of(dataset.id, id).filter(shows);
+  const basis = reviewBasis(item);
+  const mediaId = store.datasets.mediaNamed(dataset.id, item.media.name)?.id ?? 0;
+  const state = stateOf(reviews, basis);
+  if (blind !== undefined && blindAnswerOf(reviews, item, blind) === null)
+    return { item: withoutKey(item), mediaId, state, hidden: true, fields: [], opinions: [], answers: [], history: [] };
+  const lastDecision = reviews.findLastIndex(({ decision, author }) => decision && author.kind === 'person');
+  const standing = new Set(standingDecisions(reviews, basis));
+  const opinions = reviews
+    .filter(
+      (review, at) =>
+        standing.has(review) || review.answer !== null || (review.author.kind !== 'person' && at > lastDecision),
+    )
+    .map(({ author, decision, answer, note }) => ({
+      author,
+      decision,
+      answer,
+      note,
+      matches: answer === null ? null : matchesKey(item, answer),
+    }));
+  return {
+    ...{ item, mediaId, state, hidden: false, opinions },
+    fields: editableFields(formatOf(dataset), item),
+    answers: answersTo(services, dataset, item),
+    history: historyOf(store, dataset, row, shows),
+  };
+}

@@ -1,0 +1,150 @@
+// A reviewer's file: a row for each decision, blind answer and edited item. A table with `item` and `decision` will do.
+import { existsSync } from 'node:fs';
+import { basename, extname, resolve } from 'node:path';
+import { editSchema } from '../../../shared/curation/api';
+import { editBetween, fieldsOf, type ItemEdit } from '../../../shared/curation/edit';
+import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/review';
+import { AppError } from '../../../shared/errors';
+import { Fields, RowFault } from '../../formats/fields';
+import { readRecords } from '../../formats/records';
+import { diskFile, isFile, statOf } from '../../formats/source';
+import { safeName, writeWhole } from '../../formats/write';
+import type { Dataset } from '../../store/datasets';
+import { itemOf } from '../../store/items';
+import { reviewBasis } from '../../store/reviews';
+import type { Store } from '../../store/store';
+
+export interface ReviewLine {
+  item: string;
+  reviewer: string;
+  decision?: Decision;
+  answer?: string;
+  note?: string;
+  settles?: boolean;
+  /** What the reviewer changed, in the version whose digest is `from`. */
+  edit?: ItemEdit;
+  from?: string;
+  /** The digest of the version that was reviewed, or that the edit made. */
+  version?: string;
+  at?: number;
+}
+
+export interface ReviewFile {
+  lines: (ReviewLine & { place: string })[];
+  faults: string[];
+}
+
+function editLines(store: Store, dataset: Dataset): ReviewLine[] {
+  const { byId } = store.datasets.items(dataset.id);
+  const standing = store.items
+    .edits(dataset.id)
+    .filter(({ kind, undone, undoes }) => kind === 'person' && !undone && undoes === null);
+  return [...new Map(standing.map((own) => [own.item, own])).values()].flatMap(({ item: id, name, at }) => {
+    const item = byId.get(id);
+    const revisions = store.items.revisions(dataset.id, id);
+    const original = revisions.findLast(({ kind }) => kind === null) ?? revisions[0];
+    if (!item || !original) return [];
+    const edit = editBetween(fieldsOf(itemOf(original)), fieldsOf(item));
+    // The other side may have reshuffled, and a label means something only beside its options.
+    if (edit.key !== undefined && item.options.length) edit.options = fieldsOf(item).options;
+    const versions = { from: reviewBasis(itemOf(original)), version: reviewBasis(item) };
+    return Object.keys(edit).length ? { item: id, reviewer: name as string, edit, ...versions, at } : [];
+  });
+}
+
+export async function readReviewFile(given: string): Promise<ReviewFile> {
+  const path = resolve(given);
+  if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose a reviewer's exported file.`);
+  const { rows, faults } = await readRecords(diskFile(path), 'item');
+  const lines = rows.flatMap((row) => {
+    const place = `${path}, ${row.place}`;
+    try {
+      const line = toLine(new Fields(row), basename(path, extname(path)));
+      return line ? { ...line, place } : [];
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error;
+      faults.push(`${place}: ${error.message}.`);
+      return [];
+    }
+  });
+  if (lines.length === 0)
+    throw new AppError(
+      'input',
+      `${path} holds no review. ${faults[0] ?? 'Give a file from "review export", or a table with the columns item and decision.'}`,
+    );
+  return { lines, faults };
+}
+
+function decisionIn(fields: Fields): Decision | undefined {
+  const word = fields.text('decision');
+  const decision = DECISIONS.find((own) => new RegExp(`^${own}(?:g?ed)?$`, 'i').test(word ?? ''));
+  if (word !== undefined && !decision) throw new RowFault(`the decision is "${word}". Write accept, reject or flag`);
+  return decision;
+}
+
+function editIn(fields: Fields): ItemEdit | undefined {
+  if (!fields.raw('edit')) return undefined;
+  const { data, error } = editSchema.safeParse(fields.raw('edit'));
+  if (error)
+    throw new RowFault(
+      `the edit cannot be read (${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}). Export the file again`,
+    );
+  return data;
+}
+
+function timeIn(fields: Fields): number | undefined {
+  const raw = fields.raw('at');
+  const given = raw instanceof Date ? raw.toISOString() : fields.text('at');
+  if (given === undefined) return undefined;
+  if (!/^\d{4}-\d\d-\d\d/.test(given) || Number.isNaN(Date.parse(given)))
+    throw new RowFault(`at is "${given}". Write it as 2026-01-31T09:30:00Z, or leave it out`);
+  return Date.parse(given);
+}
+
+/** Null for a row that its reviewer has not got to yet. */
+function toLine(fields: Fields, fileName: string): ReviewLine | null {
+  const item = fields.text('item');
+  if (item === undefined) throw new RowFault('it names no item');
+  // Not `answer`: a sheet made from a question table holds the key under that name.
+  const said = { decision: decisionIn(fields), answer: fields.text('blindanswer'), edit: editIn(fields) };
+  if (Object.values(said).every((value) => value === undefined)) return null;
+  return {
+    ...{ item, reviewer: fields.text('reviewer') ?? fileName, ...said, note: fields.text('note') },
+    settles: fields.text('settles')?.toLowerCase() === 'true',
+    ...{ from: fields.text('from'), version: fields.text('version'), at: timeIn(fields) },
+  };
+}
+
+/** Everyone's work, or one reviewer's, to a file or into a folder. It replaces an earlier review file, and never anything else. */
+export async function exportReviews(
+  store: Store,
+  dataset: Dataset,
+  out: string,
+  only?: string,
+): Promise<{ path: string; lines: number }> {
+  const reviews = [...store.reviews.all(dataset.id).values()].flat().filter(byPerson);
+  const lines = [
+    ...editLines(store, dataset),
+    ...reviews.map(
+      ({ item, author, decision, answer, note, settles, basis, at }): ReviewLine => ({
+        ...{ item, reviewer: author.name, decision: decision ?? undefined, answer: answer ?? undefined },
+        ...{ note: note || undefined, settles: settles || undefined, version: basis, at },
+      }),
+    ),
+  ].filter(({ reviewer }) => (only ?? reviewer) === reviewer);
+  if (lines.length === 0)
+    throw new AppError(
+      'input',
+      `${only ?? 'Nobody'} has ${only ? 'not ' : ''}reviewed anything in "${dataset.name}" yet.`,
+    );
+  const path = statOf(out)?.isDirectory()
+    ? resolve(out, `${safeName(`${dataset.name}-${only ?? 'all'}`)}.review.jsonl`)
+    : resolve(out);
+  const isOurs = async () => (await readReviewFile(path).catch(() => null))?.lines.every(({ version }) => version);
+  if (existsSync(path) && !(await isOurs()))
+    throw new AppError('input', `${path} exists, and is not an exported review file. Choose another name.`);
+  const toJson = ({ answer, at, ...rest }: ReviewLine) =>
+    JSON.stringify({ ...rest, blind_answer: answer, at: new Date(at as number) });
+  writeWhole(path, lines.map((line) => `${toJson(line)}\n`).join(''));
+  return { path, lines: lines.length };
+}

@@ -1,0 +1,32 @@
+// Replies and verdicts that an edit has overtaken. Resuming their run asks for these, and for nothing that still stands.
+import type { StaleRun } from '../../shared/curation/api';
+import type { Item } from '../../shared/items';
+import { jobOf, STEPS } from '../benchmarks/evaluation/steps';
+import type { Services } from '../benchmarks/services';
+import type { Dataset } from '../store/datasets';
+import type { Run } from '../store/runs';
+import type { Store } from '../store/store';
+
+/** `grading` is how the item stands in the run now, if it has a reply that does. */
+export function staleStep(
+  store: Store,
+  run: Run,
+  item: Item,
+  grading?: { awaitsJudge: boolean },
+): 'reply' | 'verdict' | null {
+  const wasAsked = (step: string) =>
+    store.db.get('SELECT 1 FROM calls WHERE run_id = ? AND job = ? AND step = ?', run.id, jobOf(item, run), step) !==
+    undefined;
+  if (!grading) return wasAsked(STEPS.answer) ? 'reply' : null;
+  return grading.awaitsJudge && wasAsked(STEPS.verdict) ? 'verdict' : null;
+}
+
+export function staleRuns({ store, gradebook }: Services, dataset: Dataset): StaleRun[] {
+  return store.runs.list(dataset.id).flatMap((run) => {
+    const { items, byId } = gradebook.of(run);
+    const steps = items.map((item) => staleStep(store, run, item, byId.get(item.id)));
+    const counted = (step: string) => steps.filter((own) => own === step).length;
+    const [replies, verdicts] = [counted('reply'), counted('verdict')];
+    return replies + verdicts ? { run: run.id, name: run.name, imported: run.imported, replies, verdicts } : [];
+  });
+}

@@ -1,0 +1,150 @@
+import { Download, Merge, Users } from 'lucide-react';
+import type { CuratedDataset, ReviewAgreement } from '../../../shared/curation/api';
+import { mergeText } from '../../../shared/curation/review';
+import { count, percent } from '../../../shared/text';
+import { useApi } from '../../api/queries';
+import { call } from '../../api/transport';
+import { href } from '../../app/route';
+import { Button, IconButton } from '../../ui/Button';
+import { choosePath } from '../../ui/PathChooser';
+import { Empty, Loaded, Notice } from '../../ui/states';
+import { toast } from '../../ui/toasts';
+
+const WARNINGS_SHOWN = 3;
+
+async function merge(dataset: string): Promise<void> {
+  const path = await choosePath({ title: 'Choose a reviewer’s file', kind: 'file' });
+  if (!path) return;
+  const report = await call('curation.merge', { dataset, paths: [path] });
+  const more = report.warnings.length - WARNINGS_SHOWN;
+  toast(mergeText(report));
+  if (report.warnings.length)
+    toast([...report.warnings.slice(0, WARNINGS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])].join('\n'), {
+      error: true,
+    });
+}
+
+async function exportFor(dataset: string, reviewer?: string): Promise<void> {
+  const out = await choosePath({ title: 'Choose a folder for the review file', kind: 'folder' });
+  if (!out) return;
+  const { path, lines } = await call('curation.export', { dataset, out, reviewer });
+  toast(`Wrote ${count(lines, 'line')} to ${path}.`);
+}
+
+const coefficient = (value: number | null) => value?.toFixed(2) ?? 'undefined';
+
+function Agreement({ pairs, alpha, shared }: ReviewAgreement) {
+  return (
+    <section className="card">
+      <header>
+        <h2 className="grow">Agreement</h2>
+        {shared > 0 && (
+          <small>{`Krippendorff’s α is ${coefficient(alpha)}, over the ${count(shared, 'item')} that several people decided on`}</small>
+        )}
+      </header>
+      {pairs.length === 0 ? (
+        <p className="padded muted">No item has been decided on by two people yet. Merge another reviewer’s file.</p>
+      ) : (
+        <table aria-label="Agreement">
+          <thead>
+            <tr>
+              <th>Pair</th>
+              <th className="number">Items in common</th>
+              <th className="number">Same decision</th>
+              <th className="number">Cohen’s κ</th>
+            </tr>
+          </thead>
+          <tbody>
+            {pairs.map(({ a, b, items, percent: same, kappa }) => (
+              <tr key={`${a} ${b}`}>
+                <th scope="row">{`${a} and ${b}`}</th>
+                <td className="number">{items.toLocaleString('en-US')}</td>
+                <td className="number">{percent(same)}%</td>
+                <td className="number">{coefficient(kappa)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { dataset: string }) {
+  return (
+    <table aria-label="Reviewers">
+      <thead>
+        <tr>
+          <th>Name</th>
+          {['Accepted', 'Rejected', 'Flagged', 'Blind answers that match the key'].map((title) => (
+            <th key={title} className="number">
+              {title}
+            </th>
+          ))}
+          <td />
+        </tr>
+      </thead>
+      <tbody>
+        {reviewers.map(({ name, accept, reject, flag, blind, blindMatches }) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            <td className="number">{accept.toLocaleString('en-US')}</td>
+            <td className="number">{reject.toLocaleString('en-US')}</td>
+            <td className="number">{flag.toLocaleString('en-US')}</td>
+            <td className="number">{blind ? `${blindMatches} of ${blind}` : <small>no blind pass</small>}</td>
+            <td className="number">
+              <IconButton icon={Download} label={`Export ${name}’s review`} onClick={() => exportFor(dataset, name)} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function ReviewersTab({ dataset: { name, states } }: { dataset: CuratedDataset }) {
+  const actions = (
+    <>
+      <Button icon={Download} onClick={() => exportFor(name)}>
+        Export all
+      </Button>
+      <Button look="primary" icon={Merge} onClick={() => merge(name)}>
+        Merge a file
+      </Button>
+    </>
+  );
+  const settle = (
+    <a className="button" href={href('curate', name, { tab: 'review', state: 'disputed' })}>
+      Settle them
+    </a>
+  );
+  return (
+    <Loaded query={useApi('curation.agreement', { dataset: name })}>
+      {(agreement) =>
+        agreement.reviewers.length === 0 ? (
+          <Empty icon={Users} title="Nobody has decided on an item yet" action={actions}>
+            Each reviewer imports the same dataset, reviews it, and exports a file here. Merging the files brings in
+            their decisions and edits, and lists where they disagree.
+          </Empty>
+        ) : (
+          <div className="page">
+            {states.disputed > 0 && (
+              <Notice tone="warning" action={settle}>
+                The reviewers disagree on {count(states.disputed, 'item')}. A decision on a disputed item overrules
+                theirs.
+              </Notice>
+            )}
+            <section className="card">
+              <header>
+                <h2 className="grow">Reviewers</h2>
+                {actions}
+              </header>
+              <People dataset={name} reviewers={agreement.reviewers} />
+            </section>
+            <Agreement {...agreement} />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,122 @@
+// Findings by rule, with what can be done about each rule's: review them, flag them, or repair them.
+import { CircleAlert, Flag, TriangleAlert, Wrench } from 'lucide-react';
+import { useState } from 'react';
+import type { RuleCount } from '../../../../shared/curation/api';
+import { FIXES, type Fix, ruleTitle } from '../../../../shared/curation/findings';
+import { count } from '../../../../shared/text';
+import { call } from '../../../api/transport';
+import { href, useRoute } from '../../../app/route';
+import { Button } from '../../../ui/Button';
+import { PagedList } from '../../../ui/PagedList';
+import { Empty } from '../../../ui/states';
+import { announce, write } from '../actions';
+
+function Repair({ dataset, fix }: { dataset: string; fix: Fix }) {
+  const [seed, setSeed] = useState(1);
+  const reshuffles = fix === 'reshuffle';
+  return (
+    <>
+      {reshuffles && (
+        <label className="row seed">
+          Seed
+          <input
+            type="number"
+            min={0}
+            value={seed}
+            onChange={({ target }) => setSeed(Math.trunc(target.valueAsNumber) || 0)}
+          />
+        </label>
+      )}
+      <Button
+        icon={Wrench}
+        title={reshuffles ? 'Stored replies to the reshuffled items go stale' : undefined}
+        onClick={async () => announce(dataset, await write('curation.fix', { dataset, fix, seed }))}
+      >
+        {FIXES[fix]}
+      </Button>
+    </>
+  );
+}
+
+function RuleView({ dataset, rule, items, fix }: RuleCount & { dataset: string }) {
+  const flag = async () => announce(dataset, await call('curation.flag', { dataset, rules: [rule] }));
+  return (
+    <article className="faults">
+      <header className="row">
+        <h2 className="truncate">{ruleTitle(rule)}</h2>
+        <code className="grow muted truncate">{rule}</code>
+        {fix && <Repair dataset={dataset} fix={fix} />}
+        {rule === 'missing-media' && (
+          <a className="button" href={href('datasets', dataset, { tab: 'missing' })}>
+            Relink
+          </a>
+        )}
+        {items > 0 && (
+          <>
+            <Button icon={Flag} title="Put them in the review queue, with the reason" onClick={flag}>
+              Flag all
+            </Button>
+            <a className="button primary" href={href('curate', dataset, { tab: 'review', rule })}>
+              Review {count(items, 'item')}
+            </a>
+          </>
+        )}
+      </header>
+      <PagedList
+        label="Findings"
+        method="curation.findings"
+        input={{ dataset, rule }}
+        rowHeight={70}
+        empty={<Empty title="None is left" />}
+      >
+        {({ item, question, message }) => (
+          <>
+            <span className="grow" title={message}>
+              {item !== null && (
+                <span className="truncate">
+                  <b>{question}</b> <small>{item}</small>
+                </span>
+              )}
+              <span className={`finding-text ${item === null ? '' : 'muted'}`}>{message}</span>
+            </span>
+            {item !== null && (
+              <a className="button" href={href('curate', dataset, { tab: 'review', rule, item })}>
+                Open
+              </a>
+            )}
+          </>
+        )}
+      </PagedList>
+    </article>
+  );
+}
+
+export function Findings({ dataset, rules, total }: { dataset: string; rules: RuleCount[]; total: string }) {
+  const { tab, rule } = useRoute((route) => route.params);
+  const current = rules.find((own) => own.rule === rule) ?? (rules[0] as RuleCount);
+  return (
+    <div className="split">
+      <aside>
+        <nav className="rules" aria-label="Rules">
+          {rules.map((own) => {
+            const Icon = own.severity === 'error' ? CircleAlert : TriangleAlert;
+            return (
+              <a
+                key={own.rule}
+                className="list-row"
+                href={href('curate', dataset, { tab, rule: own.rule })}
+                aria-current={own === current}
+              >
+                <Icon size={15} className={own.severity} role="img" aria-label={own.severity} />
+                <span className="grow truncate">{ruleTitle(own.rule)}</span>
+                <span className="count">{own.findings.toLocaleString('en-US')}</span>
+              </a>
+            );
+          })}
+        </nav>
+        <footer className="list-total">{total}</footer>
+      </aside>
+      <RuleView key={current.rule} dataset={dataset} {...current} />
+    </div>
+  );
+}

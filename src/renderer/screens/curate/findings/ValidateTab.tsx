@@ -1,0 +1,71 @@
+import { CircleCheck, LoaderCircle, RefreshCw } from 'lucide-react';
+import type { RuleCount } from '../../../../shared/curation/api';
+import { count } from '../../../../shared/text';
+import { useApi } from '../../../api/queries';
+import { call } from '../../../api/transport';
+import { href } from '../../../app/route';
+import { Button } from '../../../ui/Button';
+import { Empty, Loaded, Notice } from '../../../ui/states';
+import { Findings } from './Findings';
+
+function StaleRuns({ dataset }: { dataset: string }) {
+  const { data: stale = [] } = useApi('curation.stale', { dataset });
+  if (stale.length === 0) return null;
+  return (
+    <div className="findings-top stack">
+      {stale.map(({ run, name, imported, replies, verdicts }) => (
+        <Notice
+          key={run}
+          tone="info"
+          action={
+            (!imported || verdicts > 0) && (
+              <Button icon={RefreshCw} onClick={() => call('runs.resume', { run })}>
+                Ask again
+              </Button>
+            )
+          }
+        >
+          Edits have made{' '}
+          {[replies && count(replies, 'reply', 'replies'), verdicts && count(verdicts, 'verdict')]
+            .filter(Boolean)
+            .join(' and ')}{' '}
+          of <a href={href('runs', run)}>{name}</a> stale, and left out of its score.
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+function totalOf(items: number, rules: RuleCount[]): string {
+  const found = (severity: string) =>
+    rules.reduce((sum, rule) => sum + (rule.severity === severity ? rule.findings : 0), 0);
+  return `${count(items, 'item')}: ${count(found('error'), 'error')}, ${count(found('warning'), 'warning')}`;
+}
+
+export function ValidateTab({ dataset }: { dataset: string }) {
+  const query = useApi('curation.rules', { dataset });
+  if (query.isLoading)
+    return (
+      <div className="empty loading" role="status">
+        <LoaderCircle size={22} className="spin" />
+        <p>Checking the items. The first time, every video is read through.</p>
+      </div>
+    );
+  return (
+    <>
+      <StaleRuns dataset={dataset} />
+      <Loaded query={query}>
+        {({ items, rules }) =>
+          rules.length ? (
+            <Findings dataset={dataset} rules={rules} total={totalOf(items, rules)} />
+          ) : (
+            <Empty icon={CircleCheck} title="No fault found">
+              {count(items, 'item')} passed every rule. The{' '}
+              <a href={href('curate', dataset, { tab: 'audit' })}>audit</a> looks for what only a model can show.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { useState } from 'react';
+import type { Item } from '../../../../shared/items';
+import { Button } from '../../../ui/Button';
+import { useShortcuts } from '../../../ui/keys';
+import { attempt } from '../../../ui/toasts';
+import { write } from '../actions';
+import { DIGITS } from './Editor';
+
+/** The question with no key. Answering it shows the key. */
+export function BlindQuestion({ dataset, item, current }: { dataset: string; item: Item; current: boolean }) {
+  const [typed, setTyped] = useState('');
+  const choices = item.kind === 'yes-no' ? ['yes', 'no'].map((text) => ({ label: text, text })) : item.options;
+  const answer = (given = '') =>
+    current && attempt(() => write('curation.answer', { dataset, item: item.id, answer: given }));
+  useShortcuts(
+    'Review',
+    choices.length
+      ? [
+          {
+            keys: DIGITS.slice(0, choices.length),
+            does: 'Give that answer',
+            run: ({ key }) => answer(choices[Number(key) - 1]?.label),
+          },
+        ]
+      : [],
+  );
+  return (
+    <div className="question stack choices">
+      {item.persona && <small>{item.persona}</small>}
+      <p>{item.question}</p>
+      {choices.map(({ label, text }, index) => (
+        <Button key={label} onClick={() => answer(label)}>
+          <span className="grow">{text}</span>
+          {index < DIGITS.length && <kbd>{index + 1}</kbd>}
+        </Button>
+      ))}
+      {choices.length === 0 && (
+        <form
+          className="row"
+          onSubmit={(event) => {
+            event.preventDefault();
+            void answer(typed);
+          }}
+        >
+          <input
+            className="grow"
+            aria-label="Your answer"
+            placeholder="Your answer"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
+          <Button look="primary" type="submit" disabled={typed.trim() === ''}>
+            Answer
+          </Button>
+        </form>
+      )}
+      <small>The key is shown once you have answered.</small>
+    </div>
+  );
+}

@@ -1,0 +1,191 @@
+// An item's fields, edited in place. Leaving a field or pressing Enter saves it; Escape takes the typing back.
+import { LocateFixed, Plus, X } from 'lucide-react';
+import { type KeyboardEvent, useRef } from 'react';
+import { type FieldName, labelAt } from '../../../../shared/curation/edit';
+import type { Item } from '../../../../shared/items';
+import { Button, IconButton } from '../../../ui/Button';
+import { Field, NumberField, TextField } from '../../../ui/fields';
+import { useShortcuts } from '../../../ui/keys';
+import type { Draft } from './useDraft';
+
+const YES_NO = ['yes', 'no'];
+export const DIGITS = [...'123456789'];
+
+interface Props {
+  item: Item;
+  fields: FieldName[];
+  draft: Draft;
+  /** The time of the frame that the player shows. */
+  playhead(): number | undefined;
+}
+
+function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'playhead'>) {
+  const { options } = values;
+  const labels = options.length ? options.map((_, index) => labelAt(item, index, options.length)) : YES_NO;
+  const keyPlace = labels.indexOf(values.key ?? '');
+  const withOptions = (texts: string[], place: number) => ({
+    options: texts,
+    key: place < 0 ? null : labelAt(item, place, texts.length),
+  });
+  const drop = (index: number) =>
+    save(withOptions(options.toSpliced(index, 1), index === keyPlace ? -1 : keyPlace - Number(index < keyPlace)));
+  useShortcuts('Review', [
+    {
+      keys: DIGITS.slice(0, labels.length),
+      does: 'Make that option the key',
+      run: ({ key }) => void save({ key: labels[Number(key) - 1] }),
+    },
+  ]);
+  return (
+    <div className="field">
+      <div className="row spread">
+        <span className="label">{options.length ? 'Options and key' : 'Key'}</span>
+        {options.length > 0 && fields.includes('options') && (
+          <Button
+            look="quiet"
+            className="slim"
+            icon={Plus}
+            disabled={options.includes('')}
+            onClick={() => type(withOptions([...options, ''], keyPlace))}
+          >
+            Option
+          </Button>
+        )}
+      </div>
+      {labels.map((label, index) => (
+        <div key={label} className={`option-row ${index === keyPlace ? 'is-key' : ''}`}>
+          <label>
+            <input
+              type="radio"
+              aria-label={`${label} is the key`}
+              checked={index === keyPlace}
+              onChange={({ target }) => {
+                target.blur();
+                void save({ key: label });
+              }}
+            />
+            <b>{label}</b>
+          </label>
+          {options.length > 0 && (
+            <>
+              <textarea
+                aria-label={`Option ${label}`}
+                // biome-ignore lint/a11y/noAutofocus: only an option that was added this moment is empty.
+                autoFocus={index >= item.options.length}
+                value={options[index]}
+                onChange={({ target }) => type(withOptions(options.with(index, target.value), keyPlace))}
+              />
+              <IconButton
+                icon={X}
+                label={`Drop option ${label}`}
+                disabled={options.length <= 2}
+                onClick={() => void drop(index)}
+              />
+            </>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Times({ fields, draft: { values, type, save }, playhead }: Omit<Props, 'item'>) {
+  const sides = (['start', 'end'] as const).filter((side) => fields.includes(side));
+  const titleOf = (side: string) => (side === 'start' ? 'Start' : sides.length > 1 ? 'End' : 'Asked at');
+  const mark = (side: string) => {
+    const time = playhead();
+    // Rounded up, so that the frame that is shown is the one that the time falls in.
+    if (time !== undefined) void save({ [side]: Math.ceil(time * 1000 - 1e-6) / 1000 });
+  };
+  useShortcuts(
+    'Review',
+    sides.map((side) => ({
+      keys: [side === 'start' ? 'i' : 'o'],
+      does: `Set the ${side} at the playhead`,
+      run: () => mark(side),
+    })),
+  );
+  return (
+    <div className="fields">
+      {sides.map((side) => (
+        <div key={side} className="with-action">
+          <NumberField
+            label={`${titleOf(side)} (s)`}
+            min={0}
+            step="any"
+            placeholder={side === 'start' ? '0' : 'The end'}
+            value={values[side]}
+            onChange={(time) => type({ [side]: time })}
+          />
+          <IconButton icon={LocateFixed} label={`Set the ${side} at the playhead`} onClick={() => mark(side)} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Target({ draft: { values, save } }: Pick<Props, 'draft'>) {
+  return (
+    <div className="field">
+      <span className="label">Target</span>
+      <div className="row">
+        <span className={`grow ${values.target ? 'mono' : 'muted'}`}>{values.target?.join(', ') ?? 'None'}</span>
+        <small>Drag on the picture</small>
+        {values.target && <IconButton icon={X} label="Remove the target" onClick={() => void save({ target: null })} />}
+      </div>
+    </div>
+  );
+}
+
+const LISTS = { alsoRight: 'Also right', alwaysWrong: 'Always wrong', tags: 'Tags' } as const;
+
+export function Editor({ item, fields, draft, playhead }: Props) {
+  const { values, type } = draft;
+  const question = useRef<HTMLTextAreaElement>(null);
+  useShortcuts('Review', [{ keys: ['e'], does: 'Edit the question', run: () => question.current?.focus() }]);
+  const finish = (event: KeyboardEvent) => {
+    const { key, shiftKey, target, nativeEvent } = event;
+    const isText = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
+    // Enter also ends the composing of a Chinese or Japanese word.
+    if (!isText || nativeEvent.isComposing || (key !== 'Escape' && (key !== 'Enter' || shiftKey))) return;
+    event.preventDefault();
+    if (key === 'Escape') draft.revert();
+    target.blur();
+  };
+  const text = (name: 'question' | 'key' | 'persona', label: string) => (
+    <Field label={label}>
+      {(ties) => (
+        <textarea
+          {...ties}
+          ref={name === 'question' ? question : undefined}
+          value={values[name] ?? ''}
+          onChange={({ target }) => type({ [name]: target.value })}
+        />
+      )}
+    </Field>
+  );
+  const lists = (Object.keys(LISTS) as (keyof typeof LISTS)[]).filter((name) => fields.includes(name));
+  return (
+    <fieldset
+      className="editor"
+      aria-label="Item"
+      onKeyDown={finish}
+      onBlur={({ target }) => target.matches('textarea, input:not([type=radio])') && void draft.save()}
+    >
+      {fields.includes('persona') && text('persona', 'Persona')}
+      {text('question', 'Question')}
+      {item.kind === 'open' ? text('key', 'Key') : <Options item={item} fields={fields} draft={draft} />}
+      {fields.includes('end') && <Times fields={fields} draft={draft} playhead={playhead} />}
+      {fields.includes('target') && <Target draft={draft} />}
+      {lists.map((name) => (
+        <TextField
+          key={name}
+          label={LISTS[name]}
+          placeholder="Separate them with |"
+          value={values[name].join('|')}
+          onChange={(list) => type({ [name]: list ? list.split('|') : [] })}
+        />
+      ))}
+    </fieldset>
+  );
+}
