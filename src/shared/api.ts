@@ -78,6 +78,8 @@ export const inputs = {
 
   'runs.plan': runRequestSchema,
   'runs.start': runRequestSchema,
+  /** Starts them all, or none if any is faulty. */
+  'runs.startAll': z.object({ requests: z.array(runRequestSchema).min(1).max(8) }),
   'runs.pause': run,
   'runs.cancel': run,
   'runs.resume': run.extend({ judge: text.nullable().optional(), budget: z.number().positive().nullable().optional() }),
@@ -168,6 +170,7 @@ export interface Outputs
 
   'runs.plan': RunPlan;
   'runs.start': { id: number };
+  'runs.startAll': { ids: number[] };
   'runs.pause': null;
   'runs.cancel': null;
   'runs.resume': null;

@@ -1,5 +1,6 @@
 import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
+import type { MakeStep } from './curation/make-api';
 import type { Finding, Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
 import type { Ring, Selection } from './requests';
@@ -53,7 +54,7 @@ export interface RunSettings {
   /** For work done for an arena: what was asked for. */
   arena?: StepRequest;
   /** For work that makes a dataset's questions: what was asked for. */
-  making?: object;
+  making?: MakeStep;
 }
 
 /** What a run withholds from its model, if anything. */

@@ -1,7 +1,7 @@
 // The API of ablations, log folders and reports.
 import { z } from 'zod';
 import { type Outcome, READERS } from './outcomes';
-import { type RunRequest, runRef, runRequestSchema } from './requests';
+import { type RunRequest, runRef } from './requests';
 import type { RunSummary } from './runs';
 import type { Condition } from './search';
 import type { TaskScores } from './stats/scores';
@@ -11,8 +11,7 @@ const whole = z.number().int().nonnegative();
 const run = z.object({ run: runRef });
 
 export const searchInputs = {
-  'ablation.get': run,
-  'ablation.start': z.object({ requests: z.array(runRequestSchema).min(1).max(4) }),
+  'runs.ablation': run,
   /** Without `out`, a new folder in the workspace. With `retry`, the folder keeps the plan that it has. */
   'logs.open': run.extend({ out: text.optional(), retry: z.boolean().optional() }),
   /** The samples that have finished since call `after`, or with `last` all of them. They are written if there is a folder. */
@@ -54,8 +53,8 @@ export interface Ablation {
 }
 
 export interface SearchOutputs {
-  'ablation.get': Ablation;
-  'ablation.start': { ids: number[] };
+  'runs.ablation': Ablation;
+
   'logs.open': { folder: string };
   /** `place` counts within the run. */
   'logs.update': { after: number; samples: { place: number; text: string }[]; warnings: string[] };

@@ -14,7 +14,7 @@ function loadPrompt(workspace: string, name: string): PromptFile {
   const text = file.text().replace(/\n$/, '');
   const needed = bundled
     .text()
-    .match(/\{(?:question|reply|answer_[ab]|new_question)\}/g)
+    .match(/\{(?:question|reply|answer_[ab]|new_question|truth|questions)\}/g)
     ?.find((placeholder) => !text.includes(placeholder));
   if (needed) throw new AppError('config', `${file.path} must hold ${needed}, to mark where that text goes.`);
   return { text, hash: hashOf(text).slice(0, 12), source };

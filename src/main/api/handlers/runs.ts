@@ -11,7 +11,7 @@ import type { Handlers } from './types';
 
 const FINDINGS_IN_A_PLAN = 200;
 
-export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare'> = {
+export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablation'> = {
   'runs.plan': async (request, open) => {
     const draft = draftRun(open(), request);
     const { items } = draft;
@@ -25,6 +25,12 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare'> = {
     return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
   },
   'runs.start': async (request, open) => ({ id: await startRun(open(), request) }),
+  'runs.startAll': async ({ requests }, open) => {
+    for (const request of requests) draftRun(open(), request);
+    const ids: number[] = [];
+    for (const request of requests) ids.push(await startRun(open(), request));
+    return { ids };
+  },
   'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
   'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'cancel'),
   'runs.resume': ({ run, judge, budget }, open) => resumeRun(open(), run, 'unfinished', judge, budget),

@@ -1,10 +1,9 @@
-import { ablationOf, startTogether } from '../../benchmarks/evaluation/ablation';
+import { ablationOf } from '../../benchmarks/evaluation/ablation';
 import { loggedRun, openLog, prepareRetry, updateLog } from '../../benchmarks/logs/run-log';
 import type { Handlers } from './types';
 
-export const searchHandlers: Handlers<'ablation.' | 'logs.' | 'report'> = {
-  'ablation.get': (input, open) => ablationOf(open(), input),
-  'ablation.start': async ({ requests }, open) => ({ ids: await startTogether(open(), requests) }),
+export const searchHandlers: Handlers<'runs.ablation' | 'logs.' | 'report'> = {
+  'runs.ablation': (input, open) => ablationOf(open(), input),
   'logs.open': (input, open) => openLog(open(), input),
   'logs.update': (input, open) => updateLog(open(), input),
   'logs.read': ({ path }) => loggedRun(path),

@@ -10,8 +10,7 @@ import { clip } from '../../../shared/text';
 import { hashOf } from '../../formats/hash';
 import type { Run } from '../../store/runs';
 import type { Services } from '../services';
-import { draftRun, requestOf } from './draft';
-import { startRun } from './runner';
+import { requestOf } from './draft';
 
 /** Equal for runs that differ in their condition alone. */
 function familyOf({ model, settings: { model: identity, selection, sampling, search } }: Run): string {
@@ -31,7 +30,7 @@ function siblingsOf({ store }: Services, run: Run): Map<Condition, Run | undefin
 }
 
 /** What is left to ask for: each condition that has no run yet, or an unfinished one. */
-export function ablationRequests(services: Services, { run: ref }: Input<'ablation.get'>): RunRequest[] {
+function ablationRequests(services: Services, { run: ref }: Input<'runs.ablation'>): RunRequest[] {
   const { store, engine } = services;
   const run = store.runs.get(ref);
   const { allowed } = run.settings;
@@ -49,15 +48,7 @@ export function ablationRequests(services: Services, { run: ref }: Input<'ablati
     }));
 }
 
-/** Starts them all, or none if any is faulty. */
-export async function startTogether(services: Services, requests: RunRequest[]): Promise<number[]> {
-  for (const request of requests) draftRun(services, request);
-  const ids: number[] = [];
-  for (const request of requests) ids.push(await startRun(services, request));
-  return ids;
-}
-
-export function ablationOf(services: Services, input: Input<'ablation.get'>): Ablation {
+export function ablationOf(services: Services, input: Input<'runs.ablation'>): Ablation {
   const { store, engine, gradebook } = services;
   const run = store.runs.get(input.run);
   const siblings = [...siblingsOf(services, run)].map(([condition, own]) => ({

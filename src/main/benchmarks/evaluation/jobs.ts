@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { Model } from '../../models/model';
 import { Budget } from '../../runs/budget';
@@ -24,7 +25,12 @@ function budgetOf({ store }: Services, run: Run): Budget | undefined {
   const limit = run.settings.allowed?.budget;
   if (limit === undefined) return undefined;
   const { cost, calls } = store.calls.spent(run.id);
-  return new Budget(limit, cost ?? 0, cost ? cost / calls : undefined);
+  if (cost === null)
+    throw new AppError(
+      'input',
+      `The cost of some calls of "${run.name}" is unknown, so no budget can be kept. Go on without one, or start a fresh run.`,
+    );
+  return new Budget(limit, cost, cost ? cost / calls : undefined);
 }
 
 function uploadOf({ models }: Services, run: Run) {

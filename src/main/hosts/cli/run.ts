@@ -103,7 +103,7 @@ async function runAblation(session: Session, requests: RunRequest[], flags: RunF
     out: inFolder(flags.out, CONDITIONS[place]),
   }));
   if (!done) return;
-  const ablation = await session.call('ablation.get', { run: done.ids[0] ?? 0 });
+  const ablation = await session.call('runs.ablation', { run: done.ids[0] ?? 0 });
   const conditions = Object.fromEntries(
     CONDITIONS.map((name, place) => [name, { ...done.sheets[place], run_id: done.ids[place] }]),
   );

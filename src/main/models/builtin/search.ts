@@ -1,7 +1,7 @@
 // A baseline for the demo's dense pictures. It picks out containers of the colour that is asked about, zooms in on one
 // after another until it sees a tag, and reads that from the picture that the tool gave back.
 import type { Reply } from '../../../shared/calls';
-import { type Box, boundsOf, type Point } from '../../../shared/geometry';
+import { type Box, boundsOf, mapBox, type Point, roundBox, stretch, wholeOf } from '../../../shared/geometry';
 import { count } from '../../../shared/text';
 import { decodePicture } from '../../media/pictures';
 import type { ModelRequest } from '../model';
@@ -43,6 +43,19 @@ function answer(question: string, tag: string | undefined, reasoning: string): R
   return { text: `<answer>${said}</answer>`, reasoning };
 }
 
+async function answerAtAGlance(question: string, whole: Buffer, colour: string): Promise<Reply> {
+  const pixels = await decodePicture(whole, 4096);
+  const inPixels = (spot: Box) => roundBox(mapBox(stretch({ width: 1000, height: 1000 }, wholeOf(pixels)), spot));
+  const tag = spotsOf(pixels, colour)
+    .map((spot) => readTag(pixels, inPixels(spot))?.upright)
+    .find((own) => own?.misfit === 0 && own.text.trim());
+  return answer(
+    question,
+    tag?.text,
+    tag ? `The tag reads "${tag.text}".` : 'No tag can be read at this size, so this is a guess.',
+  );
+}
+
 function callOf(turn: number, name: string, given: object, reasoning: string): Reply {
   return { text: null, reasoning, toolCalls: [{ id: `call-${turn}`, name, arguments: JSON.stringify(given) }] };
 }
@@ -56,12 +69,7 @@ export async function searchYard(
   const colour = Object.keys(COLOURS).find((name) => question.includes(name)) ?? 'such';
   const [whole, latest] = [pictures[0], pictures.at(-1)];
   if (!whole || !latest) return answer(question, undefined, 'There is no picture, so this is a guess.');
-  if (!tools)
-    return answer(
-      question,
-      undefined,
-      'At this size a tag is a few pixels across and cannot be read, so this is a guess.',
-    );
+  if (!tools) return answerAtAGlance(question, whole, colour);
 
   const tag = turns.length ? readTag(await decodePicture(latest, OVERVIEW_SIDE)) : undefined;
   const used = turns.map(({ reply }) => reply.toolCalls?.[0]?.name);

@@ -1,10 +1,12 @@
 // The small white tags in the demo's dense pictures: their type face, and how to read one from pixels.
-import type { Size } from '../../../shared/geometry';
+import { type Box, type Size, wholeOf } from '../../../shared/geometry';
 
 export type Pixels = Size & { rgb: Buffer };
 
 /** In cells. Three glyphs of 3 x 5 stand side by side inside a margin. */
 export const TAG = { width: 15, height: 9 };
+
+const WHITE = 200;
 
 const FACE: Record<string, string> = {
   '0': '### #.# #.# #.# ###',
@@ -49,14 +51,24 @@ function readCells(isDark: (x: number, y: number) => boolean): TagReading {
   return { text: signs.map(({ sign }) => sign).join(''), misfit: signs.reduce((sum, { misfit }) => sum + misfit, 0) };
 }
 
-/** Takes all that is white for one tag, and reads it both ways up. Undefined where nothing is. */
-export function readTag({ rgb, width, height }: Pixels): { upright: TagReading; turned: TagReading } | undefined {
-  const light = (x: number, y: number) => Math.min(...rgb.subarray(3 * (y * width + x), 3 * (y * width + x) + 3));
+/** Takes all that is white `within` a box for one tag, and reads it both ways up. Undefined where nothing is. */
+export function readTag(
+  { rgb, width, height }: Pixels,
+  within: Box = wholeOf({ width, height }),
+): { upright: TagReading; turned: TagReading } | undefined {
+  const channel = (x: number, y: number, which: number) => rgb[3 * (y * width + x) + which] as number;
+  const light = (x: number, y: number) => Math.min(channel(x, y, 0), channel(x, y, 1), channel(x, y, 2));
   let [left, top, right, bottom] = [width, height, 0, 0];
-  for (let at = 0; at < rgb.length; at += 3) {
-    if ((rgb[at] as number) < 200 || (rgb[at + 1] as number) < 200 || (rgb[at + 2] as number) < 200) continue;
-    const [x, y] = [(at / 3) % width, Math.floor(at / 3 / width)];
-    [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), Math.max(bottom, y + 1)];
+  for (let y = Math.max(0, within[1]); y < Math.min(height, within[3]); y++) {
+    for (let x = Math.max(0, within[0]); x < Math.min(width, within[2]); x++) {
+      if (light(x, y) < WHITE) continue;
+      [left, top, right, bottom] = [
+        Math.min(left, x),
+        Math.min(top, y),
+        Math.max(right, x + 1),
+        Math.max(bottom, y + 1),
+      ];
+    }
   }
   if (right <= left) return undefined;
   const isDark = (x: number, y: number) =>

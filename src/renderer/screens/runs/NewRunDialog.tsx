@@ -4,7 +4,8 @@ import type { DatasetSummary } from '../../../shared/datasets';
 import { messageOf } from '../../../shared/errors';
 import type { ModelList } from '../../../shared/models';
 import type { RunRequest } from '../../../shared/requests';
-import { DEFAULT_FRAME_SIDE, type RunPlan } from '../../../shared/runs';
+import { estimateText, totalEstimate } from '../../../shared/runs';
+import { CONDITIONS, IN_CONDITION } from '../../../shared/search';
 import { count, some } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
@@ -15,38 +16,35 @@ import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
 import { type Condition, GazeOptions } from './GazeOptions';
+import { PlanNotes } from './PlanNotes';
+import { type SearchChoice, SearchOptions } from './SearchOptions';
+import { usePlans } from './usePlans';
 
 const READER_CHOICES = [
   { value: 'robust', label: 'Robust' },
   { value: 'official', label: 'Official (the authors’ rule)' },
 ];
 
-function PlanNotes({ plan, judged }: { plan: RunPlan; judged: boolean }) {
-  return (
-    <>
-      {plan.missing > 0 && (
-        <Notice tone="warning">
-          {count(plan.missing, 'item')} will fail for want of media or gaze: {some(plan.missingNames, 3)}.
-        </Notice>
-      )}
-      {plan.needJudge > 0 && !judged && (
-        <Notice tone="warning">
-          Without a judge, {count(plan.needJudge, 'reply', 'replies')} will stay unread. You can add one later without
-          asking the model again.
-        </Notice>
-      )}
-      {plan.resumes && (
-        <Notice tone="info">
-          These settings continue “{plan.resumes.name}”, which has {count(plan.resumes.done, 'answer')} already.
-        </Notice>
-      )}
-    </>
-  );
+const SIGHTS = [
+  { value: 'all', label: 'The media' },
+  { value: 'shuffled', label: 'Shuffled frames' },
+  { value: 'text-only', label: 'Text only' },
+];
+
+/** The runs that the form stands for. The last is the one to show. */
+function requestsFor(request: RunRequest, gaze: Condition, search: SearchChoice | undefined): RunRequest[] {
+  if (search === 'all') return CONDITIONS.toReversed().map((own) => ({ ...request, ...IN_CONDITION[own] }));
+  if (search) return [{ ...request, ...IN_CONDITION[search] }];
+  return (gaze === 'both' ? [false, true] : [gaze === 'gaze']).map((own) => ({ ...request, gaze: own }));
 }
 
 const forDataset = ({ name, missing, media }: DatasetSummary) => ({
   dataset: name,
   tasks: undefined,
+  mode: undefined,
+  shuffle: undefined,
+  dataFormat: undefined,
+  allowRemoteImages: undefined,
   available: missing > 0 && missing < media,
 });
 
@@ -68,6 +66,7 @@ function Form({
     judge: models.judgeModel,
   });
   const [condition, setCondition] = useState<Condition>('plain');
+  const [search, setSearch] = useState<SearchChoice>('standard');
   const [failure, setFailure] = useState<string>();
   const change = (changes: Partial<RunRequest>) => {
     setFailure(undefined);
@@ -75,19 +74,22 @@ function Form({
   };
   const dataset = datasets.find(({ name }) => name === request.dataset) ?? first;
   const tasks = request.tasks ?? dataset.tasks.map(({ task }) => task);
-  const plan = useApi('runs.plan', { ...request, gaze: condition !== 'plain' }, { keep: true });
-  const items = tasks.length ? plan.data?.items : 0;
+  const searches = dataset.benchmark === 'visualneedle';
+  const requests = requestsFor(request, condition, searches ? search : undefined);
+  const { plans, error } = usePlans(requests);
+  const plan = plans?.at(-1);
+  const estimate = plans && !error && totalEstimate(plans.map((own) => own.estimate));
+  const items = tasks.length ? plan?.items : 0;
   const problem =
     failure ??
-    plan.error?.message ??
+    error?.message ??
     models.models.find(({ name, problem }) => problem && [request.model, request.judge].includes(name))?.problem;
   const start = async () => {
     try {
-      if (condition === 'both') await call('runs.start', request);
-      const { id } = await call('runs.start', { ...request, gaze: condition !== 'plain' });
-      go('runs', id, { tab: condition === 'both' ? 'gaze' : undefined });
-    } catch (error) {
-      setFailure(messageOf(error));
+      const { ids } = await call('runs.startAll', { requests });
+      go('runs', ids.at(-1), { tab: ids.length === 1 ? undefined : searches ? 'ablation' : 'gaze' });
+    } catch (refusal) {
+      setFailure(messageOf(refusal));
     }
   };
   const number = (field: 'frames' | 'maxSide' | 'limit' | 'concurrency') => ({
@@ -97,9 +99,14 @@ function Form({
   });
   const footer = (
     <>
-      <span className="grow muted">{items !== undefined && `${count(items, 'item')} selected`}</span>
+      <div className="grow muted">
+        {items !== undefined && <p>{count(items, 'item')} selected</p>}
+        {estimate && estimate.requests > 0 && items ? (
+          <small title={estimate.basis}>{estimateText(estimate)}</small>
+        ) : null}
+      </div>
       <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" icon={Play} disabled={!items || Boolean(plan.error)} onClick={start}>
+      <Button look="primary" icon={Play} disabled={!items || Boolean(error)} onClick={start}>
         Start run
       </Button>
     </>
@@ -146,17 +153,40 @@ function Form({
           choices={modelChoices(models, 'judges')}
           onChange={(judge) => change({ judge: judge ?? null })}
         />
-        <SelectField
-          label="Reader"
-          hint="Can be switched afterwards at no cost."
-          value={request.reader ?? 'robust'}
-          choices={READER_CHOICES}
-          onChange={(reader) => change({ reader: reader as RunRequest['reader'] })}
+        <NumberField
+          label={requests.length > 1 ? 'Budget for each run ($)' : 'Budget ($)'}
+          hint="The run stops before it spends more."
+          placeholder="None"
+          min={0}
+          step="any"
+          value={request.budget ?? null}
+          onChange={(budget) => change({ budget: budget ?? undefined })}
         />
       </div>
+      {searches ? (
+        <SearchOptions request={request} choice={search} onChoice={setSearch} onChange={change} />
+      ) : (
+        <div className="fields">
+          <SelectField
+            label="Reader"
+            title="Can be switched afterwards at no cost."
+            value={request.reader ?? 'robust'}
+            choices={READER_CHOICES}
+            onChange={(reader) => change({ reader: reader as RunRequest['reader'] })}
+          />
+          <SelectField
+            label="The model sees"
+            value={request.shuffle ? 'shuffled' : (request.mode ?? 'all')}
+            choices={SIGHTS}
+            onChange={(sight) =>
+              change({ shuffle: sight === 'shuffled', mode: sight === 'text-only' ? sight : undefined })
+            }
+          />
+        </div>
+      )}
       <div className="fields">
-        <NumberField label="Frames" placeholder={String(plan.data?.frames ?? '')} {...number('frames')} />
-        <NumberField label="Long side (px)" placeholder={String(DEFAULT_FRAME_SIDE)} {...number('maxSide')} />
+        {!searches && <NumberField label="Frames" placeholder={String(plan?.frames ?? '')} {...number('frames')} />}
+        <NumberField label="Long side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} />
         <NumberField label="Item limit" placeholder="All" {...number('limit')} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
       </div>
@@ -173,6 +203,19 @@ function Form({
             Only items whose media are present
           </Checkbox>
         )}
+        {plan && plan.remoteHosts.length > 0 && (
+          <Checkbox
+            checked={Boolean(request.allowRemoteImages)}
+            onChange={(allowRemoteImages) => change({ allowRemoteImages })}
+          >
+            Fetch the pictures from {some(plan.remoteHosts, 3)}
+          </Checkbox>
+        )}
+        {searches && (
+          <Checkbox checked={Boolean(request.multipleChoice)} onChange={(multipleChoice) => change({ multipleChoice })}>
+            Also accept the right option’s letter
+          </Checkbox>
+        )}
         <Checkbox checked={Boolean(request.fresh)} onChange={(fresh) => change({ fresh })}>
           Ask everything afresh, ignoring saved replies
         </Checkbox>
@@ -180,7 +223,7 @@ function Form({
       {problem ? (
         <Notice tone="error">{problem}</Notice>
       ) : (
-        plan.data && tasks.length > 0 && <PlanNotes plan={plan.data} judged={Boolean(request.judge)} />
+        plan && tasks.length > 0 && <PlanNotes plan={plan} dataset={dataset.name} judged={Boolean(request.judge)} />
       )}
     </Dialog>
   );

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { OUTCOMES, type ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
+import type { SearchFilter } from '../../../shared/stats/search';
 import { useApi } from '../../api/queries';
 import { type Params, setParams, useRoute } from '../../app/route';
 import { Button } from '../../ui/Button';
@@ -9,10 +10,12 @@ import { OutcomeMark } from '../../ui/Outcome';
 import { PagedList } from '../../ui/PagedList';
 import { Empty, Loaded } from '../../ui/states';
 import { ResultView } from './ResultView';
+import { SEARCHED } from './SearchScores';
 
 export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName }) {
-  const { task, group, subgroup, search, item, outcome: asked } = useRoute((route) => route.params);
+  const { task, group, subgroup, search, item, outcome: asked, searched: ending } = useRoute((route) => route.params);
   const outcome = OUTCOMES.find((name) => name === asked);
+  const searched = (Object.keys(SEARCHED) as SearchFilter[]).find((name) => name === ending);
   const detail = useApi(
     'runs.result',
     { run: run.id, reader, item: item ?? '' },
@@ -33,6 +36,15 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
               choices={OUTCOMES}
               onChange={(value) => filter({ outcome: value })}
             />
+            {run.searches && (run.condition === 'standard' || run.condition === 'crop-black') && (
+              <Select
+                aria-label="Search ending"
+                none="Any search"
+                value={searched}
+                choices={Object.entries(SEARCHED).map(([value, label]) => ({ value, label }))}
+                onChange={(value) => filter({ searched: value })}
+              />
+            )}
             {run.tasks.length > 1 && (
               <Select
                 aria-label="Task"
@@ -57,7 +69,7 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
         <PagedList
           label="Results"
           method="runs.results"
-          input={{ run: run.id, reader, task, group, subgroup, outcome, search }}
+          input={{ run: run.id, reader, task, group, subgroup, outcome, search, searched }}
           rowHeight={54}
           selection={{ id: item, idOf: (row) => row.id, onSelect: (id) => setParams({ item: id }) }}
           empty={

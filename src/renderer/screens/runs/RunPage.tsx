@@ -7,6 +7,7 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { Loaded, Notice } from '../../ui/states';
+import { AblationTab } from './AblationTab';
 import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
 import { RunControls } from './RunControls';
@@ -53,6 +54,7 @@ function Run({ run }: { run: RunDetail }) {
     { ...link('scores'), label: 'Scores' },
     { ...link('results'), label: 'Results', count: run.overall.total },
     ...(run.twin === null ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
+    ...(run.searches ? [{ ...link('ablation'), label: 'Ablations' }] : []),
     { ...link('settings'), label: 'Settings' },
   ];
   const about = (
@@ -89,6 +91,8 @@ function Run({ run }: { run: RunDetail }) {
       )}
       {tab === 'gaze' && run.twin !== null ? (
         <ConditionsTab run={run} twin={run.twin} reader={reader} />
+      ) : tab === 'ablation' && run.searches ? (
+        <AblationTab run={run} />
       ) : tab === 'results' ? (
         <ResultsTab run={run} reader={reader} />
       ) : tab === 'settings' ? (

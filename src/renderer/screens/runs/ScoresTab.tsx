@@ -15,6 +15,7 @@ import { Menu } from '../../ui/Menu';
 import { HEAD_HEIGHT, ROW_HEIGHT } from '../../ui/plot-style';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { breakdown, intervalPlot } from './breakdown';
+import { ErrorSplit, SearchCards } from './SearchScores';
 
 interface Props {
   run: RunDetail;
@@ -51,6 +52,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
   const draw = useCallback((width: number, palette: Palette) => intervalPlot(rows, width, palette), [rows]);
   const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores.task, ...filter });
   const title = `${run.model}: ${scores.task} accuracy with 95% intervals`;
+  const pictures = run.benchmark === 'visualneedle';
   const saves = [
     ...plotSaves(`${run.name}-${scores.task}`, () => intervalPlot(rows, 680, ON_PAPER, title)),
     ...tableSaves(run.name, () => scoreTable(all)),
@@ -60,7 +62,8 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
       <header>
         <h2>{scores.task}</h2>
         <small className="grow truncate">
-          95% intervals clustered by video · {percent((100 * scores.matched) / scores.total)}% read by rule
+          95% intervals clustered by {pictures ? 'picture' : 'video'} · {percent((100 * scores.matched) / scores.total)}
+          % read by rule
           {Object.entries(scores.detection ?? {}).map(
             ([name, value]) => ` · ${name === 'f1' ? 'F1' : name} ${percent(value)}`,
           )}
@@ -75,7 +78,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         <table aria-label={`Accuracy on ${scores.task}`}>
           <thead>
             <tr style={{ height: HEAD_HEIGHT }}>
-              <th>{scores.subgroups.length ? 'Aspect and fine type' : 'Aspect'}</th>
+              <th>{scores.subgroups.length ? 'Aspect and fine type' : pictures ? 'Category' : 'Aspect'}</th>
               {['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval'].map((heading) => (
                 <th key={heading} className="number">
                   {heading}
@@ -177,6 +180,7 @@ export function ScoresTab({ run, reader }: Props) {
               {all.map((own) => (
                 <TaskCard key={own.task} scores={own} current={own === scores} />
               ))}
+              {scores.search && <SearchCards search={scores.search} />}
               {mean !== null && (
                 <div className="card task-card">
                   <span>Mean of the tasks</span>
@@ -186,6 +190,7 @@ export function ScoresTab({ run, reader }: Props) {
               )}
             </div>
             <SetAccuracy run={run} scores={scores} />
+            {scores.search?.target && <ErrorSplit run={run.id} target={scores.search.target} />}
             <Breakdown run={run} reader={reader} scores={scores} all={all} />
           </div>
         );

@@ -1,5 +1,5 @@
 import type { RunStatus, RunSummary } from '../../../shared/runs';
-import { count, duration } from '../../../shared/text';
+import { count, dollars, duration } from '../../../shared/text';
 
 export const TONES: Record<RunStatus, string> = {
   running: 'live',
@@ -30,11 +30,16 @@ export function progressText({ done, total, secondsLeft }: Pick<RunSummary, 'don
   return `${done.toLocaleString('en-US')} of ${total.toLocaleString('en-US')}${secondsLeft === null ? '' : ` · ${duration(secondsLeft)} left`}`;
 }
 
-export function spendText({ spent: { calls, input, output, cost } }: Pick<RunSummary, 'spent'>): string {
-  const money = cost === null ? 'cost unknown' : cost > 0 && `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+export function spendText({
+  spent: { calls, input, output, cost },
+  budget,
+}: Pick<RunSummary, 'spent'> & { budget?: number | null }): string {
+  const money =
+    cost === null ? 'cost unknown' : cost > 0 && `${dollars(cost)}${budget ? ` of ${dollars(budget)}` : ''}`;
   return [count(calls, 'call'), input + output > 0 && count(input + output, 'token'), money]
     .filter(Boolean)
     .join(' · ');
 }
 
-export const runLabel = ({ model, gaze }: RunSummary): string => (gaze ? `${model} + gaze` : model);
+export const runLabel = ({ model, gaze, condition }: RunSummary): string =>
+  `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;

@@ -1,0 +1,202 @@
+// One model's search with tools, without them, with black crops and with no picture.
+import * as Plot from '@observablehq/plot';
+import { Download, Play } from 'lucide-react';
+import { useCallback, useMemo } from 'react';
+import { estimateText, isActive, type RunDetail, totalEstimate } from '../../../shared/runs';
+import { CONDITIONS, type Condition } from '../../../shared/search';
+import type { Ablation } from '../../../shared/search-api';
+import type { Tally } from '../../../shared/stats/scores';
+import { count, percent } from '../../../shared/text';
+import { useApi } from '../../api/queries';
+import { call } from '../../api/transport';
+import { href } from '../../app/route';
+import { Button } from '../../ui/Button';
+import { plotSaves, tableSaves } from '../../ui/download';
+import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
+import { Menu } from '../../ui/Menu';
+import { OutcomeMark } from '../../ui/Outcome';
+import { intervalMarks, plotStyle } from '../../ui/plot-style';
+import { Loaded, Notice } from '../../ui/states';
+import { ErrorSplit } from './SearchScores';
+import { usePlans } from './usePlans';
+
+const ALL = 'All';
+const UNSEEN_SHOWN = 500;
+
+function Missing({ ablation: { left, conditions } }: { ablation: Ablation }) {
+  const { plans } = usePlans(left);
+  const going = conditions.flatMap(({ condition, run }) =>
+    run && isActive(run.status) ? `${condition} ${run.done} of ${run.total}` : [],
+  );
+  if (left.length === 0) return going.length > 0 && <Notice tone="info">Running: {going.join(' · ')}</Notice>;
+  const start = (
+    <Button look="primary" icon={Play} onClick={() => call('runs.startAll', { requests: left })}>
+      Run {left.length === 1 ? 'it' : `all ${left.length}`}
+    </Button>
+  );
+  return (
+    <Notice tone="info" action={start}>
+      {count(left.length, 'condition is', 'conditions are')} still to run
+      {plans && `: ${estimateText(totalEstimate(plans.map((plan) => plan.estimate)))}`}.
+    </Notice>
+  );
+}
+
+function ByCategory({ name, ablation: { conditions } }: { name: string; ablation: Ablation }) {
+  const categories = [
+    ...new Set(conditions.flatMap(({ scores }) => scores?.groups.map((group) => group.name) ?? [])),
+  ].sort();
+  const rows = [undefined, ...categories].map((group) => ({
+    group,
+    cells: conditions.map(({ condition, run, scores }) => {
+      const tally: Tally | null | undefined =
+        group === undefined ? scores : scores?.groups.find((own) => own.name === group);
+      return { condition, run, tally };
+    }),
+  }));
+  const overall = useMemo(
+    () => conditions.flatMap(({ condition, scores }) => (scores ? { condition, ...scores } : [])),
+    [conditions],
+  );
+  const draw = useCallback(
+    (width: number, palette: Palette) =>
+      Plot.plot({
+        ...plotStyle(palette, 'Accuracy in each condition, with 95% intervals'),
+        ...{ width, height: 160, marginTop: 30, marginBottom: 4, marginRight: 26, marginLeft: 96 },
+        x: { axis: 'top', domain: [0, 100], ticks: 5, tickSize: 0, tickPadding: 8, label: null, grid: true },
+        y: { type: 'band', domain: CONDITIONS, label: null, tickSize: 0 },
+        marks: intervalMarks(overall, 'condition', 'accuracy', () => palette.accent),
+      }),
+    [overall],
+  );
+  const table = () => [
+    ['category', ...CONDITIONS],
+    ...rows.map(({ group = ALL, cells }) => [group, ...cells.map(({ tally }) => tally?.accuracy ?? '')]),
+  ];
+  return (
+    <section className="card">
+      <header>
+        <h2>Accuracy by category</h2>
+        <small className="grow truncate">A model that really looks does well only in the first column</small>
+        <Menu
+          label="Save"
+          icon={Download}
+          look="quiet"
+          choices={[...plotSaves(name, () => draw(640, ON_PAPER)), ...tableSaves(name, table)]}
+        />
+      </header>
+      <div className="breakdown ablation">
+        <table aria-label="Accuracy by category">
+          <thead>
+            <tr>
+              <th>Category</th>
+              {CONDITIONS.map((condition) => (
+                <th key={condition} className="number">
+                  {condition}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ group, cells }) => (
+              <tr key={group ?? ''} className={group === undefined ? undefined : 'subgroup'} style={{ height: 27 }}>
+                <th scope="row" className="truncate">
+                  {group ?? ALL}
+                </th>
+                {cells.map(({ condition, run, tally }) => (
+                  <td key={condition} className="number">
+                    {run && tally ? (
+                      <a
+                        href={href('runs', run.id, { tab: 'results', group })}
+                        title={`95% interval ${percent(tally.low)} to ${percent(tally.high)} · ${tally.unread} unread · ${tally.failed} failed`}
+                      >
+                        <b>{percent(tally.accuracy)}</b> <small>{`${tally.correct}/${tally.total}`}</small>
+                      </a>
+                    ) : (
+                      <span className="muted">–</span>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <Figure draw={draw} />
+      </div>
+    </section>
+  );
+}
+
+function Unseen({ ablation: { unseen, conditions } }: { ablation: Ablation }) {
+  const link = (condition: Condition | undefined, item: string) =>
+    href('runs', conditions.find((own) => own.condition === condition)?.run?.id, { tab: 'results', item });
+  return (
+    <section className="card">
+      <header>
+        <h2>Answered without seeing the evidence</h2>
+        <small className="grow truncate">
+          {count(unseen.length, 'item')} right with no picture, with black crops, or with no crop on the target
+          {unseen.length > UNSEEN_SHOWN && `; the first ${UNSEEN_SHOWN} are listed`}
+        </small>
+      </header>
+      {unseen.length > 0 && (
+        <table aria-label="Answered without seeing the evidence">
+          <thead>
+            <tr>
+              <th>Question</th>
+              <th>Key</th>
+              {CONDITIONS.map((condition) => (
+                <th key={condition} className="number">
+                  {condition}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {unseen.slice(0, UNSEEN_SHOWN).map(({ id, question, key, without, outcomes }) => (
+              <tr key={id}>
+                <th scope="row">
+                  <a href={link(without[0], id)}>{question}</a>
+                </th>
+                <td>{key}</td>
+                {CONDITIONS.map((condition) => {
+                  const outcome = outcomes[condition];
+                  return (
+                    <td key={condition} className="number">
+                      {outcome && (
+                        <a href={link(condition, id)}>
+                          <OutcomeMark outcome={outcome} />
+                        </a>
+                      )}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+export function AblationTab({ run }: { run: RunDetail }) {
+  return (
+    <Loaded query={useApi('runs.ablation', { run: run.id }, { keep: true })}>
+      {(ablation) => {
+        const standard = ablation.conditions[0];
+        const target = standard?.scores?.search?.target;
+        return (
+          <div className="page scores">
+            <Missing ablation={ablation} />
+            <ByCategory name={`${run.name}-ablation`} ablation={ablation} />
+            {standard?.run && target && (
+              <ErrorSplit run={standard.run.id} target={target} about="The standard run · " />
+            )}
+            <Unseen ablation={ablation} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,87 @@
+// The words of a result: its outcome, and what was said to and by the model and the judge.
+import type { CallRecord } from '../../../shared/calls';
+import type { ResultDetail } from '../../../shared/runs';
+import { count } from '../../../shared/text';
+import { OutcomeMark } from '../../ui/Outcome';
+import { QuestionView } from '../../ui/QuestionView';
+import { Notice } from '../../ui/states';
+
+function facts({ cached, attempts, seconds, reply }: CallRecord): string {
+  const usage = reply?.usage;
+  return [
+    cached ? 'from the reply cache' : attempts > 0 && `${seconds.toFixed(2)} s`,
+    attempts > 1 && count(attempts, 'attempt'),
+    usage && `${usage.input} tokens in, ${usage.output} out`,
+    reply?.finishReason && reply.finishReason !== 'stop' && `ended by ${reply.finishReason}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function Text({
+  title,
+  about,
+  children,
+}: {
+  title: string;
+  about?: string;
+  children: string | null | undefined;
+}) {
+  if (children === null || children === undefined) return null;
+  return (
+    <section className="stack text-block" aria-label={title}>
+      <div className="row">
+        <h3>{title}</h3>
+        <small className="grow truncate end">{about}</small>
+      </div>
+      <pre>{children || ' '}</pre>
+    </section>
+  );
+}
+
+export function OutcomeText({ result: { item, grade, answer } }: { result: ResultDetail }) {
+  return (
+    <>
+      <section className="stack" aria-label="Outcome and why">
+        <div className="row">
+          <OutcomeMark outcome={grade.outcome} named />
+          <small className="grow truncate end" title={item.id}>
+            {[...new Set([item.task, ...item.groups])].join(' · ')}
+          </small>
+        </div>
+        <p>{grade.why}</p>
+      </section>
+      {answer.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      <QuestionView question={item.check ?? item} chosen={grade.chosen} />
+    </>
+  );
+}
+
+export function ExchangeText({ result: { answer, verdict, recorded } }: { result: ResultDetail }) {
+  return (
+    <>
+      <Text title="Raw reply" about={facts(answer)}>
+        {answer.reply && (answer.reply.text ?? '')}
+      </Text>
+      <Text title="Subtitles sent among the frames">{answer.media[0]?.subtitles?.join('\n')}</Text>
+      <Text title="Reasoning">{answer.reply?.reasoning}</Text>
+      <Text title="Prompt sent">{answer.prompt || undefined}</Text>
+      {answer.prompt === '' && <small>No prompt or frames are on record for this reply.</small>}
+      <Text title="Recorded verdict">
+        {[recorded?.reasoning, recorded?.judge].filter(Boolean).join('\n') || undefined}
+      </Text>
+      {verdict && (
+        <>
+          <Text title={`Verdict of ${verdict.model}`} about={facts(verdict)}>
+            {verdict.reply?.text ?? verdict.error}
+          </Text>
+          <Text title="Prompt to the judge">{verdict.prompt}</Text>
+        </>
+      )}
+    </>
+  );
+}
