@@ -8,13 +8,13 @@ import { PageHeader, Tabs } from '../../ui/Page';
 import { Empty, Loaded, Loading } from '../../ui/states';
 import { attempt, toast } from '../../ui/toasts';
 import { JudgeBadge } from '../arena/JudgeName';
+import { AgreementTab } from './AgreementTab';
 import { write } from './actions';
 import { DatasetPicker } from './DatasetPicker';
 import { AuditTab } from './findings/AuditTab';
 import { ValidateTab } from './findings/ValidateTab';
 import { MakeTab } from './make/MakeTab';
 import { Progress } from './Progress';
-import { ReviewersTab } from './ReviewersTab';
 import { ReleaseTab } from './release/ReleaseTab';
 import { ReviewTab } from './review/ReviewTab';
 
@@ -25,16 +25,16 @@ const TABS = {
   review: 'Review',
   validate: 'Validate',
   audit: 'Audit',
-  reviewers: 'Reviewers',
+  agreement: 'Agreement',
   release: 'Release',
 };
 
 function Studio({ dataset }: { dataset: CuratedDataset }) {
   const { name, items, states, lastChange } = dataset;
   const wanted = useRoute((route) => route.params.tab);
-  const counts: Record<string, number> = { review: items, reviewers: states.disputed };
+  const counts: Record<string, number> = { review: items, agreement: states.disputed };
   const tabs = Object.entries(TABS).map(([id, label]) => ({
-    ...{ id, label, count: counts[id] || undefined, warns: id === 'reviewers' },
+    ...{ id, label, count: counts[id] || undefined, warns: id === 'agreement' },
     href: href('curate', name, { tab: id }),
   }));
   const current = tabs.find(({ id }) => id === wanted)?.id ?? (items ? 'review' : 'make');
@@ -71,7 +71,7 @@ function Studio({ dataset }: { dataset: CuratedDataset }) {
       {current === 'review' && <ReviewTab dataset={dataset} />}
       {current === 'validate' && <ValidateTab dataset={name} />}
       {current === 'audit' && <AuditTab dataset={dataset} />}
-      {current === 'reviewers' && <ReviewersTab dataset={dataset} />}
+      {current === 'agreement' && <AgreementTab dataset={dataset} />}
       {current === 'release' && <ReleaseTab dataset={name} />}
     </>
   );

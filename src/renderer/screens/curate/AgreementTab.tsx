@@ -102,7 +102,7 @@ function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { d
   );
 }
 
-export function ReviewersTab({ dataset: { name, states } }: { dataset: CuratedDataset }) {
+export function AgreementTab({ dataset: { name, states } }: { dataset: CuratedDataset }) {
   const actions = (
     <>
       <Button icon={Download} onClick={() => exportFor(name)}>
