@@ -1,4 +1,5 @@
 import { Clapperboard, Eye, FilePlus, FileUp, VideoOff } from 'lucide-react';
+import { useEffect } from 'react';
 import { FORMATS, type Format } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
@@ -88,6 +89,8 @@ function Workbench({ dataset, format }: { dataset: string; format: Format }) {
 
 export function MakeTab({ dataset }: { dataset: string }) {
   const view = useRoute((route) => route.params.view);
+  // An empty dataset opens here by default, and its first item must not move it on to the review.
+  useEffect(() => setParams({ tab: 'make' }), []);
   return (
     <Loaded query={useApi('make.about', { dataset })}>
       {({ format, media }) => {
