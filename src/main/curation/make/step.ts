@@ -1,9 +1,12 @@
 // What the kinds of model work that make questions have in common.
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { MakeStep } from '../../../shared/curation/make-api';
 import type { Services } from '../../benchmarks/services';
 import type { MediaRequest } from '../../media/service';
 import type { Dataset } from '../../store/datasets';
+
+/** Text in a reply, which must not be blank. */
+export const line = z.string().trim().min(1);
 
 export interface Scope {
   services: Services;

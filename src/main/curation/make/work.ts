@@ -18,7 +18,8 @@ import type { Run } from '../../store/runs';
 import { attributes, objects } from './gaze/steps';
 import { datasetOf } from './media';
 import type { AskFor, Scope, StepKind, Task } from './step';
-import { formats, questions, records } from './tempcompass/steps';
+import { records } from './tempcompass/describe';
+import { formats, questions } from './tempcompass/steps';
 
 const KINDS: Record<MakeStepName, StepKind> = { records, questions, formats, objects, attributes };
 const UNUSABLE = 'The reply did not hold the JSON that the prompt asks for.';

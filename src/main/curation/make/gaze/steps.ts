@@ -9,11 +9,11 @@ import type { MediaRequest } from '../../../media/service';
 import type { MediaFile } from '../../../store/datasets';
 import { placeOf, videosOf } from '../media';
 import { changeGazeNotes, gazeNotes, type Place, readNote, writeNote } from '../notes';
-import type { AskFor, Scope, StepKind } from '../step';
+import { type AskFor, line, type Scope, type StepKind } from '../step';
 
 const SIDE = 768;
 const MOST_KNOWN_NAMES = 80;
-const line = z.string().trim().min(1);
+
 const thing = z
   .object({ name: line, description: z.string().nullish() })
   .transform(({ name, description }): Thing => ({ name, caption: description ?? undefined }));

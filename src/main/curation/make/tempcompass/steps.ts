@@ -1,20 +1,19 @@
-// TempCompass questions: a record for each aspect, multi-choice questions from it, and the other formats from those.
+// TempCompass's two steps: multi-choice questions from a record, and the other formats from those.
 import { z } from 'zod';
 import type { AspectRecord, Made } from '../../../../shared/curation/make-api';
-import { type Aspect, FINE_TYPES, recordText } from '../../../../shared/curation/making';
+import { recordText } from '../../../../shared/curation/making';
 import { type Item, optionText } from '../../../../shared/items';
 import { normalised } from '../../../../shared/reading/words';
 import { count } from '../../../../shared/text';
 import { setOf } from '../../../benchmarks/tempcompass/items';
 import type { Task as Format } from '../../../benchmarks/tempcompass/layout';
 import { hashOf } from '../../../formats/hash';
-import { isFile } from '../../../formats/source';
 import type { MediaFile } from '../../../store/datasets';
 import { type Draft, hasBatch, sumOf, syncBatches } from '../batches';
 import { inRandomOrder, randomFor } from '../chance';
 import { itemsOn, placeOf, videosOf } from '../media';
 import { type Place, readNote, writeNote } from '../notes';
-import type { Scope, StepKind, Task } from '../step';
+import { line, type Scope, type StepKind, type Task } from '../step';
 import {
   captioning,
   captionMatching,
@@ -26,11 +25,8 @@ import {
   videoId,
   type Wording,
 } from './formats';
-import { recordsOf, saveRecords } from './records';
+import { recordsOf } from './records';
 
-const RECORD_FRAMES = 16;
-const RECORD_SIDE = 512;
-const line = z.string().trim().min(1);
 const allDiffer = (texts: string[]): boolean => new Set(texts.map(normalised)).size === texts.length;
 
 interface Subject extends Topic {
@@ -93,57 +89,6 @@ function mixed({ request }: Scope, { file, aspect }: Subject, about: unknown, te
   const options = inRandomOrder(texts, randomFor(request.seed ?? 0, file.name, aspect, about));
   return [options, options.indexOf(texts[0] as string)];
 }
-
-function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
-  if (/_concat_[012]$/.test(id)) return 'speed';
-  if (/_.+_[012]$/.test(id)) return 'order';
-  return setOf(id, videos) === undefined ? 'action' : 'direction';
-}
-
-/** A model watches a video that has no record, and drafts one. */
-export const records: StepKind = {
-  benchmark: 'tempcompass',
-  prompts: ['make-record'],
-  pending({ services: { store }, dataset, request }) {
-    const videos = new Set(videosOf(store, dataset, undefined).map(videoId));
-    const lacks = (file: MediaFile) => !recordsOf(file).some(({ aspect }) => aspect === (request.aspect ?? aspect));
-    const lacking = videosOf(store, dataset, request.media).filter(lacks);
-    const tasks = lacking
-      .filter(({ path }) => isFile(path))
-      .map((file): Task => {
-        const aspect = request.aspect ?? aspectByName(videoId(file), videos);
-        const work: Task['work'] = async (ask, model) => {
-          const said = await ask({
-            prompt: 'make-record',
-            values: { aspect, types: FINE_TYPES[aspect].join('; ') || 'order' },
-            media: () => [{ path: file.path, kind: 'video', frames: RECORD_FRAMES, maxSide: RECORD_SIDE }],
-            reply: z.object({
-              subject: line,
-              value: line,
-              after: z.string().trim().nullish(),
-              type: z.string().nullish(),
-            }),
-          });
-          const now = store.datasets.mediaById(file.id);
-          // A person may have written one meanwhile.
-          if (!said || !lacks(now)) return;
-          const type = FINE_TYPES[aspect].find((own) => own === said.type?.toLowerCase());
-          const after = (aspect === 'order' && said.after) || undefined;
-          saveRecords(
-            placeOf(store, dataset, file),
-            [...recordsOf(now), { aspect, subject: said.subject, value: said.value, after, type }],
-            model,
-          );
-        };
-        return { id: file.name, work };
-      });
-    const missing = lacking.length - tasks.length;
-    return {
-      tasks,
-      waiting: missing ? `${count(missing, 'video')} cannot be found. Relink them on the Datasets screen.` : undefined,
-    };
-  },
-};
 
 const writtenChoices = z.object({
   questions: z

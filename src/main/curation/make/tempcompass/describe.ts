@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { type Aspect, FINE_TYPES } from '../../../../shared/curation/making';
+import { count } from '../../../../shared/text';
+import { setOf } from '../../../benchmarks/tempcompass/items';
+import { isFile } from '../../../formats/source';
+import type { MediaFile } from '../../../store/datasets';
+import { placeOf, videosOf } from '../media';
+import { line, type StepKind, type Task } from '../step';
+import { videoId } from './formats';
+import { recordsOf, saveRecords } from './records';
+
+const RECORD_FRAMES = 16;
+const RECORD_SIDE = 512;
+
+function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
+  if (/_concat_[012]$/.test(id)) return 'speed';
+  if (/_.+_[012]$/.test(id)) return 'order';
+  return setOf(id, videos) === undefined ? 'action' : 'direction';
+}
+
+/** A model watches a video that has no record, and drafts one. */
+export const records: StepKind = {
+  benchmark: 'tempcompass',
+  prompts: ['make-record'],
+  pending({ services: { store }, dataset, request }) {
+    const videos = new Set(videosOf(store, dataset, undefined).map(videoId));
+    const lacks = (file: MediaFile) => !recordsOf(file).some(({ aspect }) => aspect === (request.aspect ?? aspect));
+    const lacking = videosOf(store, dataset, request.media).filter(lacks);
+    const tasks = lacking
+      .filter(({ path }) => isFile(path))
+      .map((file): Task => {
+        const aspect = request.aspect ?? aspectByName(videoId(file), videos);
+        const work: Task['work'] = async (ask, model) => {
+          const said = await ask({
+            prompt: 'make-record',
+            values: { aspect, types: FINE_TYPES[aspect].join('; ') || 'order' },
+            media: () => [{ path: file.path, kind: 'video', frames: RECORD_FRAMES, maxSide: RECORD_SIDE }],
+            reply: z.object({
+              subject: line,
+              value: line,
+              after: z.string().trim().nullish(),
+              type: z.string().nullish(),
+            }),
+          });
+          const now = store.datasets.mediaById(file.id);
+          // A person may have written one meanwhile.
+          if (!said || !lacks(now)) return;
+          const type = FINE_TYPES[aspect].find((own) => own === said.type?.toLowerCase());
+          const after = (aspect === 'order' && said.after) || undefined;
+          saveRecords(
+            placeOf(store, dataset, file),
+            [...recordsOf(now), { aspect, subject: said.subject, value: said.value, after, type }],
+            model,
+          );
+        };
+        return { id: file.name, work };
+      });
+    const missing = lacking.length - tasks.length;
+    return {
+      tasks,
+      waiting: missing ? `${count(missing, 'video')} cannot be found. Relink them on the Datasets screen.` : undefined,
+    };
+  },
+};

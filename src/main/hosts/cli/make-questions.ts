@@ -1,0 +1,140 @@
+// The steps that write TempCompass and StreamGaze questions.
+import type { Command } from 'commander';
+import type { Story, Thresholds } from '../../../shared/curation/make-api';
+import { type Aspect, type MakeStepName, madeText, THRESHOLDS } from '../../../shared/curation/making';
+import { count } from '../../../shared/text';
+import { decimal, rendering } from './gaze';
+import { aspectOption, type Flags, forMedia, repeated, seeded, warn } from './make-flags';
+import { type Session, wholeNumber } from './session';
+import { columns } from './text';
+import { followWork, workLine } from './work';
+
+function stepCommand(make: Command, session: Session, step: MakeStepName, about: string): Command {
+  return forMedia(make.command(step))
+    .description(about)
+    .argument('<dataset>')
+    .option('--model <name>', "default: the config's judge_model")
+    .option('--limit <n>', 'do no more jobs than this', wholeNumber(0))
+    .option('--concurrency <n>', 'calls at once', wholeNumber(1))
+    .option('--dry-run', 'count the calls, and make none')
+    .action(async (dataset: string, { dryRun, ...flags }: Flags<'make.start'> & { dryRun?: boolean }) => {
+      const request = { ...flags, dataset, step };
+      if (dryRun) {
+        const pending = await session.call('make.pending', request);
+        return session.print(pending, () =>
+          `${count(pending.jobs, 'job')}, ${count(pending.calls, 'call')}. ${pending.waiting ?? ''}`.trim(),
+        );
+      }
+      session.fetchFfmpegIfMissing();
+      const { run, waiting } = await session.call('make.start', request);
+      warn(session, [], waiting ? [waiting] : []);
+      const [work = null] = await followWork(session, run === null ? [] : [run], {
+        list: () => session.call('make.work', { dataset }),
+        control: (id, action) => session.call('make.control', { run: id, action }),
+        wait: (id) => session.call('make.wait', { run: id }),
+      });
+      session.print({ work, waiting }, () => (work ? `${step} ${workLine(work)}` : 'Nothing was left to do.'));
+    });
+}
+
+export function addTempCompassCommands(make: Command, session: Session): void {
+  const unreviewed = (command: Command) =>
+    seeded(command).option('--unreviewed', 'build on multi-choice questions that nobody has accepted');
+  make
+    .command('record')
+    .description('TempCompass: say what a video shows for one aspect')
+    .argument('<dataset>')
+    .argument('<media>')
+    .addOption(aspectOption('what the record is about').makeOptionMandatory())
+    .requiredOption('--shows <text>', 'what the subject does, or the first event')
+    .option('--subject <text>', 'who or what', 'entire video')
+    .option('--other <text>', 'for order: the second event')
+    .option('--type <type>', 'the fine type')
+    .action(
+      async (
+        dataset: string,
+        media: string,
+        { aspect, subject, shows, other, type }: Story & { aspect: Aspect; subject: string },
+      ) => {
+        const before = (await session.call('make.medium', { dataset, media })).records.filter(
+          (own) => own.aspect !== aspect,
+        );
+        const records = [...before, { aspect, subject, type, value: shows, after: other }];
+        await session.call('make.records', { dataset, media, records });
+        session.print({ records }, () => 'Saved.');
+      },
+    );
+  stepCommand(make, session, 'records', 'TempCompass: a model drafts the records that videos lack').addOption(
+    aspectOption("default: from the video's name"),
+  );
+  seeded(
+    stepCommand(
+      make,
+      session,
+      'questions',
+      'TempCompass, step 1: a model writes multi-choice questions from the records',
+    ),
+  );
+  unreviewed(
+    stepCommand(make, session, 'formats', 'TempCompass, step 2: the other three formats, from the accepted questions'),
+  );
+  unreviewed(forMedia(make.command('captioning')))
+    .description('TempCompass: only the captioning variants, which need no model')
+    .argument('<dataset>')
+    .action(async (dataset: string, flags: Flags<'make.captioning'>) => {
+      const made = await session.call('make.captioning', { ...flags, dataset });
+      session.print(made, () => madeText(made));
+    });
+}
+
+const THRESHOLD_HELP: Record<keyof Thresholds, string> = {
+  radius: 'how far gaze may stray, from 0 to 1',
+  minSeconds: 'the shortest fixation that is kept',
+  blinkSeconds: 'the longest gap that is forgiven',
+  darkBelow: 'the mean grey, of 255, under which it is dark',
+  sceneChange: 'the change of colours, from 0 to 1, that is a cut',
+  mergeSeconds: 'fixations closer in time than this are merged',
+  mergeDistance: 'if their centres are no further apart than this',
+};
+
+export function addStreamGazeCommands(make: Command, session: Session): void {
+  const fixations = forMedia(make.command('fixations'))
+    .description('StreamGaze: find the fixations, and merge them into episodes')
+    .argument('<dataset>')
+    .action(async (dataset: string, { media, ...thresholds }: Partial<Thresholds> & { media?: string }) => {
+      const found = await rendering(session, () => session.call('make.fixations', { dataset, media, thresholds }));
+      warn(session, found.warnings, found.failures);
+      const rows = found.videos.map((own) =>
+        [own.name, own.fixations, own.dark, own.sceneChange, own.episodes].map(String),
+      );
+      session.print(found, () =>
+        columns([['video', 'fixations', 'dark', 'scene change', 'episodes'], ...rows], [1, 2, 3, 4]),
+      );
+    });
+  for (const [name, help] of Object.entries(THRESHOLD_HELP)) {
+    const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    fixations.option(`--${flag} <n>`, `${help} (default: ${THRESHOLDS[name as keyof Thresholds]})`, decimal);
+  }
+  stepCommand(make, session, 'objects', "StreamGaze: a model lists each episode's objects");
+  stepCommand(make, session, 'attributes', 'StreamGaze: a model writes an attribute of each main object');
+  seeded(forMedia(make.command('generate')))
+    .description('StreamGaze: generate the ten tasks from the episodes and actions')
+    .argument('<dataset>')
+    .option('--task <task>', 'only this task; repeat for more', repeated)
+    .action(async (dataset: string, { task, ...flags }: Flags<'make.generate'> & { task?: string[] }) => {
+      session.fetchFfmpegIfMissing();
+      const made = await session.call('make.generate', { ...flags, dataset, tasks: task });
+      const rows = made.tasks.map((own) => [
+        own.task,
+        String(own.questions),
+        own.questions ? '' : `needs ${own.needs}`,
+      ]);
+      const filtered = [...Map.groupBy(made.filtered, ({ filter }) => filter)].map(
+        ([filter, own]) => `${own.length} ${filter}`,
+      );
+      session.print(
+        made,
+        () => `${columns(rows, [1])}\n\nFiltered out: ${filtered.join(', ') || 'none'}.\n${madeText(made)}`,
+      );
+    });
+}
