@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import fluent from 'fluent-ffmpeg';
+
 import { AppError } from '../../shared/errors';
 import { OVERLAY, type Point } from '../../shared/gaze';
 import type { Size } from '../../shared/geometry';
@@ -70,6 +70,8 @@ export async function renderVideo(
   target: string,
   { maxSide, start, end, gaze, onProgress, signal }: Render,
 ): Promise<void> {
+  // Loaded here, as it would add to every start.
+  const { default: fluent } = await import('fluent-ffmpeg');
   const fitted = fitInside(probe, maxSide ?? Number.POSITIVE_INFINITY);
   const size = { width: even(fitted.width), height: even(fitted.height) };
   const [first, last] = frameRange(probe.times, start, end);

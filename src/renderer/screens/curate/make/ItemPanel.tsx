@@ -123,14 +123,15 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
   const answer = (kind === 'choice' ? shown[draft.right] : draft.answer)?.trim() ?? '';
 
   const add = async () => {
-    const { items } = await call('make.item', {
+    const person = usePerson.getState().name;
+    const { change: gesture, items } = await call('make.item', {
       ...{
         dataset,
         media: medium.name,
         question: draft.question,
         answer,
         target: box,
-        person: usePerson.getState().name,
+        person,
       },
       options: kind === 'choice' ? shown.filter(orNothing) : undefined,
       task: format === 'custom' ? undefined : draft.task,
@@ -146,7 +147,7 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
     });
     change(BLANK);
     onAdded();
-    toast(`Added ${items[0]}.`);
+    toast(`Added ${items[0]}.`, { undo: () => call('curation.undo', { dataset, change: gesture, reviewer: person }) });
   };
   const ready = draft.question.trim() !== '' && answer !== '' && (format !== 'visualneedle' || box !== undefined);
   const anotherOption = kind === 'choice' && shown === draft.options && shown.length < MOST_OPTIONS && (
