@@ -48,6 +48,7 @@ export interface Board {
 }
 
 const ELO_POINTS = 150;
+const FILTERED = ['judge', 'length', 'topic', 'round'] as const;
 
 /** People's board where anyone has voted, else the model judges'. */
 export function defaultBoard({ rows }: Verdicts): BoardName {
@@ -56,22 +57,13 @@ export function defaultBoard({ rows }: Verdicts): BoardName {
 
 function passes(row: VerdictRow, filter: BoardFilter): boolean {
   const onBoard = filter.board === 'combined' ? !row.replaced : (row.kind === 'person') === (filter.board === 'people');
-  const matches = (['judge', 'length', 'topic', 'round'] as const).every(
-    (field) => filter[field] === undefined || filter[field] === row[field],
-  );
+  const matches = FILTERED.every((field) => filter[field] === undefined || filter[field] === row[field]);
   return onBoard && matches && (row.blind || !filter.blindOnly) && row.a !== row.b;
 }
 
 export function onlineElo(names: readonly string[], games: readonly Game[], k: number): Board['elo'] {
-  const ratings = new Map(
-    games.flatMap(
-      ({ a, b }) =>
-        [
-          [a, 1000],
-          [b, 1000],
-        ] as const,
-    ),
-  ) as Map<number, number>;
+  const ratings = new Map<number, number>();
+  for (const { a, b } of games) ratings.set(a, 1000).set(b, 1000);
   const points: Board['elo'] = [];
   const record = (battle: number) => {
     for (const [model, rating] of ratings) points.push({ model: names[model] as string, battle, rating });

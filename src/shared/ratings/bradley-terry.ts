@@ -52,15 +52,12 @@ function scatter(cells: Cell[], weights: Float64Array, models: number): number {
  * the ratings that answers of equal length and formatting would get.
  */
 export function bradleyTerry(names: readonly string[], allGames: readonly Game[], controlStyle = false): Rating[] {
-  const real = allGames.filter(({ a, b }) => a !== b);
-  const playing = [...new Set(real.flatMap(({ a, b }) => [a, b]))];
+  // Everything from here on works on counts, whose number does not grow with the games.
+  const counted = toCells(allGames, names.length, controlStyle).filter(({ a, b }) => a !== b);
+  const playing = [...new Set(counted.flatMap(({ a, b }) => [a, b]))];
   const place = new Map(playing.map((model, index) => [model, index]));
   const models = playing.length;
-  const cells = toCells(
-    real.map((game) => ({ ...game, a: place.get(game.a) as number, b: place.get(game.b) as number })),
-    models,
-    controlStyle,
-  );
+  const cells = counted.map((cell) => ({ ...cell, a: place.get(cell.a) as number, b: place.get(cell.b) as number }));
   const { island, tier, flags } = meetings(cells, models);
   const neighbours = island.map((own) => [...island.keys()].filter((other) => island[other] === own));
 

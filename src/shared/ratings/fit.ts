@@ -26,6 +26,7 @@ export interface Fit {
   covariance: Matrix;
 }
 
+const NO_STYLE: readonly number[] = [];
 const MAX_STEPS = 100;
 /** In log-odds. Far from the maximum a full Newton step can overshoot. */
 const LONGEST_STEP = 2;
@@ -36,14 +37,19 @@ export function toCells(games: Iterable<Game>, models: number, withStyle = false
   const cells = new Map<number | string, Cell>();
   for (const game of games) {
     const flip = game.a > game.b;
-    const [a, b, score] = flip ? [game.b, game.a, 1 - game.score] : [game.a, game.b, game.score];
-    const style = withStyle && game.style ? game.style.map((value) => (flip ? -value : value)) : [];
+    const a = flip ? game.b : game.a;
+    const b = flip ? game.a : game.b;
+    const score = flip ? 1 - game.score : game.score;
+    const style = withStyle && game.style ? game.style.map((value) => (flip ? -value : value)) : NO_STYLE;
     const key = withStyle ? `${a} ${b} ${style}` : a * models + b;
-    const cell = cells.get(key) ?? { a, b, games: 0, score: 0, squares: 0, style };
+    let cell = cells.get(key);
+    if (!cell) {
+      cell = { a, b, games: 0, score: 0, squares: 0, style };
+      cells.set(key, cell);
+    }
     cell.games += 1;
     cell.score += score;
     cell.squares += score ** 2;
-    cells.set(key, cell);
   }
   return [...cells.values()];
 }
