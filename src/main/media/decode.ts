@@ -1,14 +1,16 @@
-// Streams chosen frames out of one ffmpeg pass.
-import type { Readable } from 'node:stream';
+// Chosen frames of any video that ffmpeg can read, by seeking to each stretch of them and decoding through it.
 import type { Size } from '../../shared/geometry';
 import { frameAt } from '../../shared/timeline';
-import { inputArgs, startFfmpeg } from './ffmpeg';
+import { inputArgs } from './ffmpeg';
 import type { Probe } from './probe';
+import { rawFrames } from './raw-frames';
 
-/** Keeps the selection within the shortest command line, which is Windows's. Longer lists go stretch by stretch. */
+/** Keeps the selection within the shortest command line, which is Windows's. */
 const FRAMES_PER_PASS = 400;
-/** A pass seeks where that skips more than this many seconds. */
-const SEEK_BEYOND = 10;
+/** Starting ffmpeg costs about as much as decoding this many pixels: 60 frames of 720p. */
+export const START_IN_PIXELS = 55e6;
+/** In some containers ffmpeg seeks to 3/23 s before the time asked for, to allow for B-frames. */
+const SEEK_MARGIN = 0.15;
 /** Half the distance allowed between a listed time and the decoder's. */
 const NEAR = 0.0002;
 
@@ -16,6 +18,14 @@ export interface DecodedFrame {
   index: number;
   /** 8-bit RGB. */
   pixels: Buffer;
+}
+
+export interface Pass {
+  path: string;
+  probe: Probe;
+  size: Size;
+  hardware?: string;
+  signal?: AbortSignal;
 }
 
 /** An expression true for any of the sorted `values`, as a search tree: ffmpeg evaluates it on every frame, and limits nesting. */
@@ -27,105 +37,57 @@ function anyOf(variable: string, values: number[]): string {
   return `if(lt(${variable},${low(values[half] as number)}),${anyOf(variable, values.slice(0, half))},${anyOf(variable, values.slice(half))})`;
 }
 
-async function* inPieces(stream: Readable, size: number): AsyncGenerator<Buffer> {
-  let piece = Buffer.allocUnsafe(size);
-  let filled = 0;
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    for (let at = 0; at < chunk.length; ) {
-      const copied = chunk.copy(piece, filled, at);
-      at += copied;
-      filled += copied;
-      if (filled < size) continue;
-      yield piece;
-      piece = Buffer.allocUnsafe(size);
-      filled = 0;
-    }
-  }
-}
-
-interface Pass {
-  path: string;
-  probe: Probe;
-  size: Size;
-  signal?: AbortSignal;
-}
-
 async function* onePass(
-  { path, probe, size, signal }: Pass,
+  { path, probe, ...rest }: Pass,
   indices: number[],
   seekTo?: number,
 ): AsyncGenerator<DecodedFrame> {
-  const select = probe.counted
-    ? anyOf('n', indices)
-    : anyOf(
-        't',
-        indices.map((index) => probe.origin + (probe.times[index] as number)),
-      );
-  // Each frame is known by the time that ffmpeg logs for it, so one that fails to decode cannot shift the rest.
-  const logged: number[] = [];
-  let tick = 0;
-  let wake = () => {};
-  const onLogLine = (line: string) => {
-    if (!line.includes('Parsed_showinfo')) return;
-    const base = /config in time_base: (\d+)\/(\d+)/.exec(line);
-    if (base) tick = Number(base[1]) / Number(base[2]);
-    const pts = / n: *\d+ pts: *(\S+)/.exec(line);
-    if (pts) logged.push(Number(pts[1]) * tick - probe.origin);
-    wake();
-  };
-  const stop = new AbortController();
-  const ffmpeg = startFfmpeg(
-    [
-      ...(seekTo === undefined
-        ? []
-        : ['-seek_timestamp', '1', '-noaccurate_seek', '-ss', (probe.origin + seekTo).toFixed(3)]),
-      ...[
-        '-copyts',
-        ...inputArgs(path),
-        '-map',
-        '0:V:0',
-        '-fps_mode',
-        'passthrough',
-        '-frames:v',
-        String(indices.length),
-      ],
-      ...[
-        '-vf',
-        `select='${select}',showinfo=checksum=0,scale=${size.width}:${size.height}:flags=bicubic+accurate_rnd+full_chroma_int,format=rgb24`,
-      ],
-      ...['-f', 'rawvideo', '-'],
-    ],
-    { signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal, onLogLine },
-  );
-  try {
-    let position = 0;
-    let ended = false;
-    for await (const pixels of inPieces(ffmpeg.stdout, size.width * size.height * 3)) {
-      while (logged.length <= position && !ended) {
-        const nextLine = Promise.withResolvers<void>();
-        wake = nextLine.resolve;
-        ended = Boolean(await Promise.race([nextLine.promise, ffmpeg.done]));
-      }
-      const time = logged[position];
-      if (time === undefined) break;
-      yield { index: probe.counted ? (indices[position] as number) : frameAt(probe.times, time + NEAR), pixels };
-      position += 1;
-    }
-    await ffmpeg.done;
-    signal?.throwIfAborted();
-  } finally {
-    stop.abort();
+  const times = indices.map((index) => probe.origin + (probe.times[index] as number));
+  const select = probe.counted ? anyOf('n', indices) : anyOf('t', times);
+  const seek =
+    seekTo === undefined ? [] : ['-seek_timestamp', '1', '-noaccurate_seek', '-ss', (probe.origin + seekTo).toFixed(6)];
+  const input = [...seek, ...inputArgs(path)];
+  let position = 0;
+  for await (const { time, pixels } of rawFrames({ ...rest, input, select, limit: indices.length })) {
+    const index = probe.counted ? (indices[position++] as number) : frameAt(probe.times, time - probe.origin + NEAR);
+    yield { index, pixels: Buffer.from(pixels) };
   }
+}
+
+/** The frame from which a pass that begins with `index` decodes. */
+function entryFor({ counted, container, codec, pixelFormat, keyframes }: Probe, index: number): number {
+  // Only indexed containers land on a keyframe at or before the time asked for.
+  const indexed = !counted && ['mov', 'matroska'].includes(container);
+  // 4:4:4 from an old x264 decodes rightly only after the first packet, which names the encoder's build.
+  const needsOpening = codec === 'h264' && !/^yuvj?42[02]/.test(pixelFormat);
+  const keyframe = keyframes[frameAt(keyframes, index)] ?? 0;
+  return indexed && !needsOpening && keyframe <= index ? keyframe : 0;
+}
+
+const worthSkipping = ({ width, height }: Probe, frames: number): boolean => frames * width * height > START_IN_PIXELS;
+
+/** Splits the sorted `indices` wherever a new ffmpeg gets to the next one sooner than decoding through would. */
+export function stretchesOf(probe: Probe, indices: number[]): number[][] {
+  const stretches: number[][] = [];
+  for (const index of indices) {
+    const open = stretches.at(-1);
+    const goesOn =
+      open && open.length < FRAMES_PER_PASS && !worthSkipping(probe, entryFor(probe, index) - (open.at(-1) as number));
+    if (goesOn) open.push(index);
+    else stretches.push([index]);
+  }
+  return stretches;
 }
 
 /** Yields the frames at the sorted `indices` as they decode. A frame that cannot be decoded is left out. */
 export async function* decodeFrames(pass: Pass, indices: number[]): AsyncGenerator<DecodedFrame> {
-  for (let from = 0; from < indices.length; from += FRAMES_PER_PASS) {
-    const wanted = new Set(indices.slice(from, from + FRAMES_PER_PASS));
-    const start = pass.probe.times[indices[from] as number] as number;
-    // Only indexed containers land on a keyframe at or before the time asked for. If one does not, the rest come from a plain pass.
-    const seekable = start > SEEK_BEYOND && !pass.probe.counted && ['mov', 'matroska'].includes(pass.probe.container);
-    for (const seekTo of seekable ? [start - 1, undefined] : [undefined]) {
+  const { times } = pass.probe;
+  for (const stretch of stretchesOf(pass.probe, indices)) {
+    const wanted = new Set(stretch);
+    const entry = entryFor(pass.probe, stretch[0] as number);
+    const target = Math.min((times[entry] as number) + SEEK_MARGIN, times[stretch[0] as number] as number);
+    // If a seek lands too late, the rest come from a pass that starts at the beginning.
+    for (const seekTo of entry > 0 ? [target, undefined] : [undefined]) {
       if (wanted.size === 0) break;
       for await (const frame of onePass(pass, [...wanted], seekTo)) if (wanted.delete(frame.index)) yield frame;
     }

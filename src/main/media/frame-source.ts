@@ -1,9 +1,9 @@
-import PQueue from 'p-queue';
 import type { Size } from '../../shared/geometry';
 import type { FileCache } from '../store/file-cache';
-import { decodeFrames } from './decode';
-import { encodeJpeg, fitInside } from './pictures';
+import { Decoder } from './decoder';
+import { fitInside } from './pictures';
 import type { Probe } from './probe';
+import { loadSharp } from './sharp';
 
 export interface Video {
   path: string;
@@ -11,87 +11,103 @@ export interface Video {
   probe: Probe;
 }
 
-/** Decoders use every core themselves; a second pass only fills the first one's start-up. */
-const PASSES_AT_ONCE = 2;
-
 /** How frames are to look: their size, and anything that is drawn on them, which `key` tells apart in the cache. */
 export interface Look {
   maxSide: number;
   overlay?: { key: string; paint(pixels: Buffer, size: Size, index: number): void };
+  hardware?: string;
 }
 
-export const frameName = (
-  fingerprint: string,
-  { maxSide, overlay }: { maxSide: number; overlay?: { key: string } },
-  index: number,
-): string => `${fingerprint}/${maxSide}-${overlay ? `${overlay.key}-` : ''}${index}.jpg`;
+type LookName = Omit<Look, 'overlay'> & { overlay?: { key: string } };
 
-/** JPEG frames from the cache, from a pass that is under way, or from a new one. */
+/** Huffman tables of a frame's own would save 2% of its bytes, change no pixel, and take 70% longer. */
+const JPEG = { quality: 90, optimiseCoding: false };
+const END_OF_JPEG = 0xffd9;
+const NEVER_ABORTED = new AbortController().signal;
+
+export const frameName = (fingerprint: string, { maxSide, overlay, hardware }: LookName, index: number): string =>
+  `${fingerprint}/${[maxSide, overlay?.key, hardware, index].filter((part) => part !== undefined).join('-')}.jpg`;
+
+/** JPEG frames from the cache, from a decode that is under way, or from a new one. */
 export class FrameSource {
-  private readonly passes = new PQueue({ concurrency: PASSES_AT_ONCE });
+  /** Each run has its own, so that cancelling one stops no other's ffmpeg and a long one holds no other up. */
+  private readonly decoders = new WeakMap<AbortSignal, Decoder>();
   private readonly underWay = new Map<string, Promise<Buffer | null>>();
 
   constructor(private readonly cache: FileCache) {}
 
-  /** Null stands for a frame that cannot be decoded. If a pass is needed, it also decodes `later()` into the cache. */
+  /** The cache is not synced to disk, so a power cut can leave a file that lacks its end. */
+  cached(fingerprint: string, look: LookName, index: number): Buffer | undefined {
+    const jpeg = this.cache.read(frameName(fingerprint, look, index));
+    return jpeg && jpeg.length > 2 && jpeg.readUInt16BE(jpeg.length - 2) === END_OF_JPEG ? jpeg : undefined;
+  }
+
+  /** Null stands for a frame that cannot be decoded. If any has to be decoded, `later()` are too, into the cache. */
   async get(
     video: Video,
     look: Look,
     indices: number[],
     later: () => number[],
-    signal?: AbortSignal,
+    signal = NEVER_ABORTED,
   ): Promise<(Buffer | null)[]> {
-    const name = (index: number) => frameName(video.fingerprint, look, index);
-    const found = indices.map((index) => this.underWay.get(name(index)) ?? this.cache.read(name(index)));
+    const underWay = (index: number) => this.underWay.get(frameName(video.fingerprint, look, index));
+    const found = indices.map((index) => underWay(index) ?? this.cached(video.fingerprint, look, index));
     const absent = indices.filter((_, position) => found[position] === undefined);
-    if (absent.length) {
-      const ahead = later().filter((index) => !this.underWay.has(name(index)) && !this.cache.has(name(index)));
-      this.startPass(
-        video,
-        look,
-        [...new Set([...absent, ...ahead])].sort((a, b) => a - b),
-        signal,
-      );
-    }
+    if (absent.length) this.start(video, look, [...absent, ...this.lacking(video, look, later())], signal);
     try {
-      return await Promise.all(
-        indices.map((index, position) => found[position] ?? this.underWay.get(name(index)) ?? null),
-      );
+      return await Promise.all(indices.map((index, position) => found[position] ?? underWay(index) ?? null));
     } catch (error) {
-      // The pass belonged to another run, which was cancelled.
-      const borrowed = error instanceof Error && error.name === 'AbortError' && !signal?.aborted;
+      // The decode belonged to another run, which was cancelled.
+      const borrowed = error instanceof Error && error.name === 'AbortError' && !signal.aborted;
       if (borrowed) return this.get(video, look, indices, later, signal);
       throw error;
     }
   }
 
-  private startPass({ path, fingerprint, probe }: Video, look: Look, indices: number[], signal?: AbortSignal): void {
+  /** Starts to decode frames into the cache, for a `get` that is still to come. */
+  prepare(video: Video, look: Look, indices: number[], signal: AbortSignal): void {
+    const lacking = this.lacking(video, look, indices);
+    if (lacking.length) this.start(video, look, lacking, signal);
+  }
+
+  private lacking({ fingerprint }: Video, look: Look, indices: number[]): number[] {
+    const isLacking = (name: string) => !this.underWay.has(name) && !this.cache.has(name);
+    return [...new Set(indices)]
+      .filter((index) => isLacking(frameName(fingerprint, look, index)))
+      .sort((a, b) => a - b);
+  }
+
+  private start({ path, fingerprint, probe }: Video, look: Look, indices: number[], signal: AbortSignal): void {
     const name = (index: number) => frameName(fingerprint, look, index);
     const waiting = new Map(indices.map((index) => [index, Promise.withResolvers<Buffer | null>()]));
     for (const [index, { promise }] of waiting) {
       promise.catch(() => undefined);
       this.underWay.set(name(index), promise);
     }
-    const take = (index: number) => {
+    const settle = (index: number) => {
       const waiter = waiting.get(index);
-      waiting.delete(index);
-      this.underWay.delete(name(index));
+      if (waiting.delete(index)) this.underWay.delete(name(index));
       return waiter;
     };
     const size = fitInside(probe, look.maxSide);
-    void this.passes.add(async () => {
-      try {
-        signal?.throwIfAborted();
-        for await (const { index, pixels } of decodeFrames({ path, probe, size, signal }, indices)) {
-          look.overlay?.paint(pixels, size, index);
-          const jpeg = await encodeJpeg(pixels, size);
-          this.cache.write(name(index), jpeg);
-          take(index)?.resolve(jpeg);
-        }
-        for (const index of [...waiting.keys()]) take(index)?.resolve(null);
-      } catch (error) {
-        for (const index of [...waiting.keys()]) take(index)?.reject(error);
-      }
-    });
+    const decoder = this.decoders.get(signal) ?? new Decoder(signal);
+    this.decoders.set(signal, decoder);
+    decoder
+      .decode({ path, probe, size, hardware: look.hardware }, indices, async ({ index, pixels }) => {
+        look.overlay?.paint(pixels, size, index);
+        const jpeg = await loadSharp()(pixels, { raw: { ...size, channels: 3 } })
+          .jpeg(JPEG)
+          .toBuffer();
+        this.cache.write(name(index), jpeg);
+        settle(index)?.resolve(jpeg);
+      })
+      .then(
+        () => {
+          for (const index of [...waiting.keys()]) settle(index)?.resolve(null);
+        },
+        (error) => {
+          for (const index of [...waiting.keys()]) settle(index)?.reject(error);
+        },
+      );
   }
 }

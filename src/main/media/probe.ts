@@ -1,9 +1,13 @@
 import { AppError } from '../../shared/errors';
-import { failureIn, inputArgs, runFfmpeg } from './ffmpeg';
+import { Memo } from '../store/memo';
+import { failureIn, ffmpegPath, inputArgs, runFfmpeg } from './ffmpeg';
+import { readTrack, type Track } from './mp4/track';
 
 export interface Probe {
   /** Each frame's start, in seconds from the first presented frame. */
   times: number[];
+  /** The frames at which decoding can start. */
+  keyframes: number[];
   duration: number;
   /** The first presented frame's time on the file's own clock. */
   origin: number;
@@ -22,6 +26,8 @@ export interface Probe {
 
 const KEYFRAME = 1;
 const DISCARDED = 4;
+
+const micro = (seconds: number): number => Math.round(seconds * 1e6) / 1e6;
 
 /** Reads ffmpeg's `framecrc` listing: a header, then `stream, dts, pts, duration, size, checksum[, F=flags]` for each packet. */
 function readListing(listing: string) {
@@ -56,10 +62,10 @@ function displaySize(
   return Math.abs(Math.round(rotation / 90)) % 2 === 1 ? [size[1], size[0]] : size;
 }
 
-/** Lists a video's frames from its packets, without decoding unless their times cannot be trusted. */
-export async function probeVideo(path: string): Promise<Probe> {
+/** Has ffmpeg list a video's frames from its packets, without decoding unless their times cannot be trusted. */
+export async function listVideo(path: string, limit: string[] = []): Promise<Probe> {
   const list = (output: string[]) =>
-    runFfmpeg(['-copyts', ...inputArgs(path), '-map', '0:V:0', ...output, '-f', 'framecrc', '-']);
+    runFfmpeg(['-copyts', ...inputArgs(path), '-map', '0:V:0', ...limit, ...output, '-f', 'framecrc', '-']);
   const { output, log } = await list(['-c', 'copy']);
   const packets = readListing(output);
   const decoded = packets.timed
@@ -83,7 +89,7 @@ export async function probeVideo(path: string): Promise<Probe> {
     packets.pixelShape,
     Number(/rotation of (-?[\d.]+) degrees/.exec(header)?.[1] ?? 0),
   );
-  const micro = (seconds: number) => Math.round(seconds * 1e6) / 1e6;
+
   const lastLength = (packets.timed && last.length) || last.time - (frames.at(-2)?.time ?? last.time - 0.04);
   const duration = micro(last.time + lastLength - first.time);
   const claimed = (/Duration: (\d+:\d+:[\d.]+)/.exec(header)?.[1] ?? '0')
@@ -92,6 +98,7 @@ export async function probeVideo(path: string): Promise<Probe> {
   const damaged = /partial file|ended prematurely|corrupt|truncat|invalid data/i.test(log.replaceAll(path, ''));
   return {
     times: frames.map((frame) => micro(frame.time - first.time)),
+    keyframes: frames.flatMap((frame, index) => (frame.flags & KEYFRAME ? index : [])),
     duration,
     origin: first.time,
     counted: !packets.timed,
@@ -103,6 +110,37 @@ export async function probeVideo(path: string): Promise<Probe> {
     audioCodec: /Stream #.*: Audio: (\w+)/.exec(header)?.[1] ?? null,
     cutShortOf: damaged && claimed > duration + lastLength ? claimed : null,
   };
+}
+
+function timesIn({
+  times,
+  lengths,
+  keys,
+  packetOf,
+  ticksPerSecond,
+}: Track): Pick<Probe, 'times' | 'keyframes' | 'duration'> {
+  const since = (ticks: number) => micro((ticks - (times[0] as number)) / ticksPerSecond);
+  const last = packetOf.at(-1) as number;
+  const isKey = new Set(keys);
+  return {
+    times: Array.from(packetOf, (packet) => since(times[packet] as number)),
+    keyframes: [...packetOf.keys()].filter((frame) => isKey.has(packetOf[frame] as number)),
+    duration: since((times[last] as number) + (lengths[last] as number)),
+  };
+}
+
+const described = new Memo<string, Promise<Probe>>(256);
+
+/** Where the file's own index can be read, ffmpeg is asked only about the first frame, and once for all videos of a format. */
+export async function probeVideo(path: string): Promise<Probe> {
+  const track = await readTrack(path);
+  const opening =
+    track &&
+    (await described
+      .get(`${track.format} ${ffmpegPath()}`, () => listVideo(path, ['-frames:v', '1']))
+      // The failure may be another file's.
+      .catch(() => undefined));
+  return track && opening && !opening.counted ? { ...opening, ...timesIn(track), cutShortOf: null } : listVideo(path);
 }
 
 export function probeWarnings(probe: Probe, name: string): string[] {

@@ -10,8 +10,9 @@ import { frameRange, sampleFrames } from '../../shared/timeline';
 import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
+import { hardwareSetting } from './decoder';
 import { fingerprintOf } from './fingerprint';
-import { FrameSource, frameName, type Look, type Video } from './frame-source';
+import { FrameSource, type Look, type Video } from './frame-source';
 import { gazeKey, gazeTrack } from './gaze-track';
 import { interleave } from './interleave';
 import { paintOverlay } from './overlay';
@@ -19,6 +20,7 @@ import { PictureSource } from './picture-source';
 import { fitInside } from './pictures';
 import { COPY_MAX_SIDE, directType } from './playback';
 import { type Probe, probeVideo, probeWarnings } from './probe';
+import { ReadAhead } from './read-ahead';
 import { type Render, renderVideo } from './render';
 
 /** How a request refers to media. The service turns it into pictures. */
@@ -67,12 +69,17 @@ export const overlayKey = async ({ source, ring }: Overlay): Promise<string> =>
 
 export type MediaLoader = (request: MediaRequest) => Promise<LoadedMedia>;
 
-const PROBE_FILE = 'probe-1.json';
+const PROBE_FILE = 'probe-2.json';
+/** Frames that are decoded before their turn fill no more of the cache than this, or they would push each other out. */
+const SHARE_AHEAD = 0.25;
 const PROBES_AT_ONCE = 4;
 
 function framesWanted({ frames, perSecond }: MediaRequest, { duration }: Probe): number {
   return perSecond ? Math.max(1, Math.min(frames, Math.floor(duration))) : frames;
 }
+
+const indicesFor = (request: MediaRequest, probe: Probe): number[] =>
+  sampleFrames(probe.times, framesWanted(request, probe), request.start, request.end, request.spacing);
 
 export class MediaService {
   readonly pictures: PictureSource;
@@ -92,8 +99,9 @@ export class MediaService {
     const fingerprint = await fingerprintOf(path);
     const probe = await this.probes.get(fingerprint, async () => {
       const name = `${fingerprint}/${PROBE_FILE}`;
-      const kept = this.cache.read(name);
-      if (kept?.length) return JSON.parse(kept.toString());
+      const kept = this.cache.read(name)?.toString();
+      // A power cut can leave a file that lacks its end.
+      if (kept?.endsWith('}')) return JSON.parse(kept);
       const fresh = await this.probing.add(() => probeVideo(path));
       this.cache.write(name, JSON.stringify(fresh));
       return fresh;
@@ -101,29 +109,44 @@ export class MediaService {
     return { path, fingerprint, probe };
   }
 
-  /** A loader that knows a whole run's requests: the first to need a video decodes it once for all of them. */
+  /**
+   * A loader that knows a whole run's requests, in their order: the first to need a video decodes it once for all of
+   * them, and the next videos are begun before their turn.
+   */
   loaderFor(planned: MediaRequest[], signal: AbortSignal): MediaLoader {
-    const pass = (request: MediaRequest) => `${request.maxSide} ${request.overlay?.source.path} ${request.path}`;
-    const plans = Map.groupBy(planned, pass);
+    const plan = new ReadAhead(planned, this.cache.maxBytes * SHARE_AHEAD);
+    const later = (request: MediaRequest, { probe }: Video) =>
+      plan.take(request).flatMap((own) => indicesFor(own, probe));
+    const prepare = async (request: MediaRequest) => {
+      signal.throwIfAborted();
+      const video = await this.video(request.path);
+      const { look } = await this.lookOf(video, request, hardwareSetting());
+      this.frames.prepare(video, look, later(request, video), signal);
+    };
+    const preparing = new PQueue({ concurrency: PROBES_AT_ONCE });
+    const readAhead = (request: MediaRequest) => {
+      // A video that fails here fails again in its turn, where the error has an item to go to.
+      for (const next of plan.after(request)) preparing.add(() => prepare(next)).catch(() => undefined);
+    };
     return async (request) => {
       if (request.kind === 'image') return this.pictures.load(request);
       const video = await this.video(request.path);
-      const later = () => {
-        const others = plans.get(pass(request)) ?? [];
-        plans.delete(pass(request));
-        return others.flatMap((other) =>
-          sampleFrames(video.probe.times, framesWanted(other, video.probe), other.start, other.end, other.spacing),
-        );
+      readAhead(request);
+      const onMiss = () => {
+        const indices = later(request, video);
+        readAhead(request);
+        return indices;
       };
-      return this.sample(video, request, later, signal);
+      return this.sample(video, request, onMiss, signal);
     };
   }
 
   private async lookOf(
     video: Video,
     { maxSide, overlay }: Pick<MediaRequest, 'maxSide' | 'overlay'>,
+    hardware: string | undefined,
   ): Promise<{ look: Look; warnings: string[] }> {
-    if (!overlay) return { look: { maxSide }, warnings: [] };
+    if (!overlay) return { look: { maxSide, hardware }, warnings: [] };
     const { points, warnings } = await gazeTrack(video, overlay.source);
     const { width } = video.probe;
     const paint: NonNullable<Look['overlay']>['paint'] = (pixels, size, index) => {
@@ -137,7 +160,7 @@ export class MediaService {
           size.width / width,
         );
     };
-    return { look: { maxSide, overlay: { key: await overlayKey(overlay), paint } }, warnings: [...warnings] };
+    return { look: { maxSide, hardware, overlay: { key: await overlayKey(overlay), paint } }, warnings: [...warnings] };
   }
 
   private async sample(
@@ -157,9 +180,12 @@ export class MediaService {
         `${path} ends at ${length}, before this item's start at ${start} s. Correct the item's time.`,
       );
     }
-    const inOrder = sampleFrames(probe.times, wanted, start, end, request.spacing);
+    const inOrder = indicesFor(request, probe);
     const indices = request.shuffle ? shuffled(inOrder) : inOrder;
-    const { look, warnings } = await this.lookOf(video, request);
+    const hardware = hardwareSetting();
+    const { look, warnings } = await this.lookOf(video, request, hardware);
+    if (hardware)
+      warnings.push(`Hardware decoding (${hardware}) was asked for, so frames may differ slightly from software's.`);
     const decoded = await this.frames.get(video, look, indices, later, signal);
     const frames = indices
       .filter((_, position) => decoded[position])
@@ -183,6 +209,7 @@ export class MediaService {
         path,
         overlay: request.overlay && { ...request.overlay, key: look.overlay?.key ?? '' },
         maxSide,
+        hardware,
         ...fitInside(probe, maxSide),
         frames,
         subtitles: lines.length ? lines : undefined,
@@ -199,7 +226,7 @@ export class MediaService {
     if (indices.length === 0) return this.pictures.resend(linked, sent);
     const index = indices[position];
     if (index === undefined) throw new AppError('not-found', `The request held only ${indices.length} frames.`);
-    const kept = this.cache.read(frameName(sent.fingerprint, sent, index));
+    const kept = this.frames.cached(sent.fingerprint, sent, index);
     if (kept) return kept;
     const path = (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
     if (
@@ -213,7 +240,7 @@ export class MediaService {
     const video = await this.video(path);
     const [jpeg] = await this.frames.get(
       video,
-      (await this.lookOf(video, sent)).look,
+      (await this.lookOf(video, sent, sent.hardware)).look,
       [index],
       () => indices,
       this.closing.signal,
@@ -225,9 +252,13 @@ export class MediaService {
   private async rendered(video: Video, name: string, render: Render): Promise<string> {
     const cached = `${video.fingerprint}/${name}.mp4`;
     if (!this.cache.touch(cached)) {
+      const marker = `${video.fingerprint}/${PROBE_FILE}`;
+      const write = () => renderVideo(video, this.cache.path(cached), render);
       const copy =
         this.copies.get(cached) ??
-        renderVideo(video, this.cache.path(cached), render)
+        write()
+          // The cache may have been deleted under the render.
+          .catch((error) => (this.cache.has(marker) ? Promise.reject(error) : write()))
           .then(() => this.cache.added(cached))
           .finally(() => this.copies.delete(cached));
       this.copies.set(cached, copy);

@@ -31,6 +31,19 @@ interface Driven {
 const CONTROL_POLL_MS = 200;
 const CLOSING_GRACE_MS = 3000;
 
+/**
+ * One video's jobs go together, so that its frames are still at hand and a server can reuse their prefix. They keep their
+ * order, but the earliest window leads: its frames are the quickest to decode, so the model has work soonest.
+ */
+function inWorkingOrder(jobs: Job[]): Job[] {
+  const endOf = (job: Job) => job.media[0]?.end ?? Number.MAX_VALUE;
+  const byVideo = Map.groupBy(jobs, (job) => job.media[0]?.path);
+  return [...byVideo.values()].flatMap((own) => {
+    const earliest = own.reduce((best, job) => (endOf(job) < endOf(best) ? job : best));
+    return [earliest, ...own.filter((job) => job !== earliest)];
+  });
+}
+
 export class Engine {
   private readonly driven = new Map<number, Driven>();
 
@@ -92,21 +105,21 @@ export class Engine {
   }
 
   private async drive(run: Run, { jobs, concurrency, retry }: Work, state: Driven): Promise<void> {
+    const ordered = inWorkingOrder(jobs);
     const context: AskContext = {
       calls: this.store.calls,
       runId: run.id,
       fresh: run.fresh,
       retry,
       loadMedia: this.media.loaderFor(
-        jobs.flatMap((job) => job.media),
+        ordered.flatMap((job) => job.media),
         state.abort.signal,
       ),
       asFile: (...request) => this.media.asFile(...request),
       halt: state.halt.signal,
       abort: state.abort.signal,
     };
-    // One video's jobs go together, so that its frames are still at hand and a server can reuse their prefix.
-    const queue = [...Map.groupBy(jobs, (job) => job.media[0]?.path).values()].flat().values();
+    const queue = ordered.values();
     const worker = async () => {
       for (let next = queue.next(); !next.done && !state.ending; next = queue.next())
         await this.runJob(next.value, context, state);

@@ -1,18 +1,33 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '../formats/write';
 
 /** After a trim the cache is this full, so that the next one is a while off. */
 const TRIM_TO = 0.8;
 const ABANDONED_MS = 3_600_000;
+/**
+ * This file is one byte long for each kilobyte in the cache. Appending is atomic, so every process that has the workspace
+ * open keeps one count, and none has to list a full cache before its first frame.
+ */
+const TALLY = 'tally';
+const TALLY_UNIT = 1000;
+
+const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
 
 /** Files that can be made again. The folder may be deleted at any time, so no failure here is an error. */
 export class FileCache {
-  private size: number | undefined;
-
   constructor(
     readonly folder: string,
-    private readonly maxBytes: number,
+    readonly maxBytes: number,
   ) {}
 
   path(name: string): string {
@@ -25,12 +40,13 @@ export class FileCache {
 
   /** Marks a file as used, which puts it last in line to be dropped. False if it is not there. */
   touch(name: string): boolean {
+    if (!this.has(name)) return false;
     try {
       utimesSync(this.path(name), new Date(), new Date());
-      return true;
     } catch {
-      return this.has(name);
+      // A cache that cannot be written can still be read.
     }
+    return true;
   }
 
   read(name: string): Buffer | undefined {
@@ -52,25 +68,37 @@ export class FileCache {
 
   /** Accounts for a file that was put at `path(name)`, dropping the least recently used others if that passes the cap. */
   added(name: string): void {
-    const size = statSync(this.path(name), { throwIfNoEntry: false })?.size ?? 0;
-    this.size = this.size === undefined ? this.files().reduce((sum, file) => sum + file.size, 0) : this.size + size;
-    if (this.size <= this.maxBytes) return;
-    const files = this.files().sort((a, b) => a.used - b.used);
-    this.size = files.reduce((sum, file) => sum + file.size, 0);
-    for (const file of files) {
-      if (this.size <= this.maxBytes * TRIM_TO) break;
-      const beingWritten = file.path.includes('.partial') && Date.now() - file.used < ABANDONED_MS;
-      if (beingWritten || file.path === this.path(name)) continue;
-      rmSync(file.path, { force: true });
-      this.size -= file.size;
+    try {
+      const tally = this.path(TALLY);
+      const counted = sizeOf(tally);
+      const units = Math.ceil((sizeOf(this.path(name)) ?? 0) / TALLY_UNIT);
+      appendFileSync(tally, Buffer.alloc(units));
+      // Each unit also takes up its byte of the tally.
+      if (counted === undefined || (counted + units) * (TALLY_UNIT + 1) > this.maxBytes)
+        truncateSync(tally, Math.ceil(this.trim(this.path(name)) / TALLY_UNIT));
+    } catch {
+      // The folder was deleted meanwhile, and its tally with it.
     }
   }
 
-  private files(): { path: string; size: number; used: number }[] {
-    if (!existsSync(this.folder)) return [];
-    return readdirSync(this.folder, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
+  /** Counts the files anew, drops some if the cache is nearly full, and returns the size of the rest. */
+  private trim(spared: string): number {
+    const files = readdirSync(this.folder, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
       const stats = statSync(this.path(name), { throwIfNoEntry: false });
-      return stats?.isFile() ? { path: this.path(name), size: stats.size, used: stats.mtimeMs } : [];
+      return stats?.isFile() && name !== TALLY ? { path: this.path(name), size: stats.size, used: stats.mtimeMs } : [];
     });
+    let size = files.reduce((sum, file) => sum + file.size, 0);
+    for (const file of files.sort((a, b) => a.used - b.used)) {
+      if (size <= this.maxBytes * TRIM_TO) break;
+      const beingWritten = file.path.includes('.partial') && Date.now() - file.used < ABANDONED_MS;
+      if (beingWritten || file.path === spared) continue;
+      try {
+        rmSync(file.path, { force: true });
+        size -= file.size;
+      } catch {
+        // Windows keeps a file that is being played.
+      }
+    }
+    return size;
   }
 }
