@@ -1,10 +1,12 @@
 // The npm scripts. Each works alone in a fresh clone.
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findBrowser } from './setup/browser.js';
 import { ensureBuild, ensurePackages, runPackage } from './setup/checkout.js';
 import { findElectron } from './setup/electron.js';
 import { ensureFfmpeg } from './setup/ffmpeg.js';
 import { onCurrentNode } from './setup/node.js';
+import { ensurePeers } from './setup/peers.js';
 import { inRoot, onPath, run, SetupError, say } from './setup/shell.js';
 
 const [name, ...rest] = process.argv.slice(2);
@@ -15,34 +17,50 @@ function unitTests() {
   return runPackage('vitest', ['run', ...rest]);
 }
 
+const headless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+
+/** Electron's binary and the command that gives it a display, or else what stands in its way. */
+function electronSetup() {
+  const electron = findElectron();
+  if (!electron)
+    return { obstacle: 'there is no Electron binary (ELECTRON_OVERRIDE_DIST_PATH can name a folder that holds one)' };
+  if (headless && !onPath('xvfb-run')) return { obstacle: 'there is no display and no xvfb-run' };
+  return { electron, display: headless ? ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24'] : [] };
+}
+
+/** Runs a script on this Node, telling it of Electron where that can run. */
+function runWithElectron({ electron, display = [] }, script, more = {}) {
+  const [command, ...args] = [...display, process.execPath, ...script];
+  const env = { ...process.env, ...more, ...(electron && { FRAMEJUDGE_TEST_ELECTRON: electron }) };
+  return run(command, args, { env, stdio: 'inherit' });
+}
+
 function endToEndTests() {
   ensureBuild();
   ensureFfmpeg();
-  const env = { ...process.env, FRAMEJUDGE_TEST_BROWSER: findBrowser() };
-  const command = [process.execPath, inRoot('node_modules/@playwright/test/cli.js'), 'test', ...rest];
-  const headless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
-  const electron = findElectron();
-  const obstacle = !electron
-    ? 'there is no Electron binary (ELECTRON_OVERRIDE_DIST_PATH can name a folder that holds one)'
-    : headless && !onPath('xvfb-run') && 'there is no display and no xvfb-run';
-  if (obstacle && process.env.FRAMEJUDGE_REQUIRE_ELECTRON)
-    throw new SetupError(`The Electron tests cannot run: ${obstacle}.`);
-  if (obstacle) say(`The Electron tests are skipped: ${obstacle}.`);
-  else {
-    env.FRAMEJUDGE_TEST_ELECTRON = electron;
-    if (headless) command.unshift('xvfb-run', '-a', '-s', '-screen 0 1600x1000x24');
-  }
-  return run(command[0], command.slice(1), { env, stdio: 'inherit' });
+  const browser = findBrowser();
+  const setup = electronSetup();
+  if (setup.obstacle && process.env.FRAMEJUDGE_REQUIRE_ELECTRON)
+    throw new SetupError(`The Electron tests cannot run: ${setup.obstacle}.`);
+  if (setup.obstacle) say(`The Electron tests are skipped: ${setup.obstacle}.`);
+  const script = [inRoot('node_modules/@playwright/test/cli.js'), 'test', ...rest];
+  return runWithElectron(setup, script, { FRAMEJUDGE_TEST_BROWSER: browser });
 }
 
 /** Bundled first, because Node cannot follow the sources' imports as they are written. */
 async function bench() {
-  const [which = 'queue', ...args] = rest;
+  const [which = 'speed', ...args] = rest;
+  const known = readdirSync(inRoot('bench')).flatMap((file) => /^(.+)\.ts$/.exec(file)?.[1] ?? []);
+  if (!known.includes(which))
+    throw new SetupError(`There is no benchmark "${which}". Name one of: ${known.join(', ')}.`);
+  ensureBuild();
   ensureFfmpeg();
   const { build } = await import('vite');
   const outDir = inRoot('out/bench');
   await build({ root: inRoot(), configFile: false, logLevel: 'warn', build: { ssr: `bench/${which}.ts`, outDir } });
-  return run(process.execPath, [join(outDir, `${which}.js`), ...args], { stdio: 'inherit' });
+  const script = [join(outDir, `${which}.js`), ...args];
+  if (which !== 'speed') return runWithElectron({}, script);
+  return runWithElectron(electronSetup(), script, { FRAMEJUDGE_PEERS_PYTHON: ensurePeers() });
 }
 
 const tasks = {
