@@ -5,7 +5,7 @@ import type { Overlay, SentMedia } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { ringRadius } from '../../shared/gaze';
 import type { View } from '../../shared/geometry';
-import { shuffled } from '../../shared/stats/random';
+import { scrambled } from '../../shared/stats/random';
 import { frameRange, sampleFrames } from '../../shared/timeline';
 import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
@@ -181,7 +181,7 @@ export class MediaService {
       );
     }
     const inOrder = indicesFor(request, probe);
-    const indices = request.shuffle ? shuffled(inOrder) : inOrder;
+    const indices = request.shuffle ? scrambled(inOrder) : inOrder;
     const hardware = hardwareSetting();
     const { look, warnings } = await this.lookOf(video, request, hardware);
     if (hardware)
