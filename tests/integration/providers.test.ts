@@ -1,12 +1,15 @@
 // Every provider, against a loopback server that holds requests to its rules.
+
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Core } from '../../src/main/api/core';
 import { probeVideo } from '../../src/main/media/probe';
+import { PERSONA, videoFolder } from '../support/arena';
 import { numberOf } from '../support/datasets';
 import { filesHolding, jsonLines, write } from '../support/files';
+import { streamGazeFolder } from '../support/gaze';
 import { anthropicDialect, PICTURE_TOKENS, TEXT_TOKENS } from '../support/providers/anthropic';
 import { KEY } from '../support/providers/dialect';
 import { geminiDialect } from '../support/providers/gemini';
@@ -97,6 +100,33 @@ test.each<Provider>(['openai', 'azure', 'anthropic', 'gemini'])(
     await expect(call('models.test', { name: 'm' })).rejects.toThrow(/Check the key/);
     expect(server.headers).toHaveLength(1);
     expect(JSON.stringify(server.headers)).not.toContain('from-the-environment');
+  },
+);
+
+test.each<Provider>(['anthropic', 'gemini'])(
+  '%s takes StreamGaze, and an arena with subtitles among the frames',
+  async (name) => {
+    const { server, folder, bring, run, call } = await providerWorkspace(DIALECTS[name](), undefined, {
+      temperature: null,
+    });
+    const dataset = await bring(streamGazeFolder(join(folder, 'walks')));
+    expect((await run({ dataset, available: true, limit: 1, frames: 2 })).overall).toMatchObject({
+      total: 1,
+      failed: 0,
+      unread: 0,
+    });
+
+    await call('import', { path: videoFolder(join(folder, 'yard')) });
+    await call('arena.ask', { arena: 'yard', video: '-boat', persona: PERSONA, question: 'What floats?' });
+    const { runs } = await call('arena.start', {
+      arena: 'yard',
+      step: 'answer',
+      models: ['m', 'baseline-blind'],
+      pair: true,
+    });
+    const ended = await Promise.all(runs.map((own) => call('arena.wait', { run: own })));
+    expect(ended).toMatchObject([{ done: 1 }, { done: 1 }]);
+    expect([server.broken, server.asked.at(-1)?.text]).toEqual([[], expect.stringMatching(/Cast off!.*What floats/s)]);
   },
 );
 

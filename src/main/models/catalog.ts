@@ -1,4 +1,5 @@
 // Turns a name into a model that can be called, or into the reason why it cannot.
+
 import { dirname, join } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
 import type { KeySource, ListedModel, ModelInfo, ModelList } from '../../shared/models';
@@ -17,6 +18,7 @@ import type { Keys } from './keys';
 import type { Model } from './model';
 import { USUAL_RETRIES } from './pace';
 import { PythonModel } from './python/model';
+import { asOnTerminal } from './python/process';
 import { listModels, ServedModel } from './served';
 import { DEFAULT_CONCURRENCY, Settings } from './settings';
 import { type Terms, termsOf } from './terms';
@@ -98,9 +100,8 @@ export class ModelCatalog {
 
   /** The end of what a Python model has printed. */
   log(name: string): string {
-    return isFile(this.logFile(name))
-      ? Buffer.from(diskFile(this.logFile(name)).bytes().subarray(-LOG_SHOWN)).toString()
-      : '';
+    const file = this.logFile(name);
+    return isFile(file) ? asOnTerminal(Buffer.from(diskFile(file).bytes().subarray(-LOG_SHOWN)).toString()) : '';
   }
 
   /** The process outlives a run, since loading can take minutes. It is replaced when its settings or its file change. */

@@ -1,7 +1,7 @@
 // A request with its media in hand: what each wire turns into its own messages.
 import { extname } from 'node:path';
 import type { Reply, ToolCall } from '../../shared/calls';
-import { diskFile } from '../formats/source';
+import { diskFile, statOf } from '../formats/source';
 import type { MediaRequest } from '../media/service';
 import { fieldsOf } from './entry';
 import { type CallContext, CallError, type ModelRequest, type Part, type Piece } from './model';
@@ -14,6 +14,11 @@ export class Clip {
   }
 
   base64(): string {
+    if ((statOf(this.path)?.size ?? 0) > LARGEST_EMBEDDED_CLIP)
+      throw new CallError(
+        'item',
+        `${this.path} is over ${LARGEST_EMBEDDED_CLIP / 1e6} MB, too large to send in a request. Turn send_clips off, or use a smaller copy.`,
+      );
     return Buffer.from(diskFile(this.path).bytes()).toString('base64');
   }
 }
@@ -27,6 +32,7 @@ export interface Conversation {
   turns: { reply: Reply; results: { call: ToolCall; content: Content[] }[]; said: Content[] }[];
 }
 
+const LARGEST_EMBEDDED_CLIP = 200e6;
 const CLIP_TYPES: Record<string, string> = {
   '.webm': 'video/webm',
   '.mov': 'video/quicktime',

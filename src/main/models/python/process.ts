@@ -1,8 +1,10 @@
 // One long-lived Python process that holds a user's model.
+
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
 import { bundledPath } from '../../formats/bundled';
 import { statOf } from '../../formats/source';
 
@@ -22,6 +24,14 @@ export interface HostMessage {
 
 const LOG_BYTES = 20 * 2 ** 20;
 const TAIL = 3000;
+
+/** A progress bar redraws its line, of which only the last state is worth showing. */
+export function asOnTerminal(output: string): string {
+  return stripVTControlCharacters(output)
+    .split('\n')
+    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+    .join('\n');
+}
 
 export class PythonProcess {
   private readonly child: ChildProcessWithoutNullStreams;
@@ -86,7 +96,7 @@ export class PythonProcess {
       signal.throwIfAborted();
       return {
         error:
-          `The Python process ${hung ? `gave no answer within ${seconds} s, and was ended` : ending}.\n${this.tail}`.trim(),
+          `The Python process ${hung ? `gave no answer within ${seconds} s, and was ended` : ending}.\n${asOnTerminal(this.tail)}`.trim(),
       };
     } finally {
       clearTimeout(timer);
