@@ -22,7 +22,7 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   const app = await launch();
   const { page } = app;
   await app.bringIn(await needleSet(scratch(), [{}, { answer: 'blue', neg_answers: ['red'] }]), 'file');
-  await button(page, 'Run').or(button(page, 'New run')).first().click();
+  await button(page, 'New run').click();
   await expect(page.getByRole('dialog')).toContainText('cost unknown');
   await button(page, 'Start run').click();
   await expect(page.getByLabel('Where the searches ended')).toContainText('1 Found it and misread it');

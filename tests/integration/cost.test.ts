@@ -65,7 +65,7 @@ test('a budget that cannot be counted stops the run', async () => {
 
 test('a plan says when the frames pass a limit of the provider, and lists faulty items', async () => {
   const { folder, call, bring } = await priced();
-  await numberedVideo(join(folder, 'clip.mp4'));
+  numberedVideo(join(folder, 'clip.mp4'), { frames: 10 });
   const rows = [{ answer: 'yes' }, { answer: 'no' }].map((row) => ({
     media: 'clip.mp4',
     question: 'Is it moving?',

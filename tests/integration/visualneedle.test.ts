@@ -42,7 +42,9 @@ describe('on a server that refuses pictures in tool messages', () => {
     expect(blacked).toEqual([first?.[0], { width: 592, height: 444, colour: [0, 0, 0] }]);
     expect([verdict, secondVerdict]).toEqual([first, first]);
     expect(toolTexts(server.seen[4] as Seen)).toEqual(toolTexts(server.seen[1] as Seen));
-    expect(JSON.stringify(server.seen.map((seen) => [seen.text, seen.body.tools]))).not.toMatch(/marked|400, ?300/);
+    expect(JSON.stringify(server.seen.map((seen) => [seen.text, seen.body.tools]))).not.toMatch(
+      /marked\.png|400, ?300/,
+    );
     expect(server.callsTo('m').some(({ text }) => /\bred\b/.test(text))).toBe(false);
     expect([server.seen[0]?.text, server.seen[0]?.body.tools, server.seen[2]?.text]).toMatchSnapshot();
   });

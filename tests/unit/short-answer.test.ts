@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { needleItem } from '../../src/main/benchmarks/visualneedle/row';
 import { callsIn, spokenIn } from '../../src/main/benchmarks/visualneedle/tool-calls';

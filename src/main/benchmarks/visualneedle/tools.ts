@@ -88,6 +88,7 @@ function toolsFor(setting: Setting): Record<string, PictureTool> {
 
 const WHICH = z
   .number()
+  .meta({ type: 'integer' })
   .optional()
   .describe('Which picture: 0 is the original, and each that a tool returns takes the next number.');
 
