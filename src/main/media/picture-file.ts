@@ -102,8 +102,8 @@ async function drawSquarely(file: PictureFile, view: View, map: Affine) {
   // sharp mirrors before it turns.
   return turned
     ? patch
-        .flop(b < 0)
-        .flip(c > 0)
+        .flop(c < 0)
+        .flip(b > 0)
         .rotate(90)
     : patch.flop(a < 0).flip(d < 0);
 }

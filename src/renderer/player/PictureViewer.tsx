@@ -54,7 +54,7 @@ function Shape({ corners, label, look, zoom }: Omit<Outline, 'look'> & { look: s
     <g className={`outline ${look}`} aria-label={label}>
       <polygon points={points} className="halo" />
       <polygon points={points} />
-      <text transform={`translate(${left} ${below ? bottom : top}) scale(${1 / zoom})`} x={below ? 0 : 5} y={15}>
+      <text transform={`translate(${left} ${below ? bottom : top}) scale(${1 / zoom})`} y={below ? 15 : -6}>
         {label}
       </text>
     </g>

@@ -101,9 +101,7 @@ function Form({
     <>
       <div className="grow muted">
         {items !== undefined && <p>{count(items, 'item')} selected</p>}
-        {estimate && estimate.requests > 0 && items ? (
-          <small title={estimate.basis}>{estimateText(estimate)}</small>
-        ) : null}
+        {estimate && estimate.requests > 0 && items ? <small>{estimateText(estimate)}</small> : null}
       </div>
       <Button onClick={onClose}>Cancel</Button>
       <Button look="primary" icon={Play} disabled={!items || Boolean(error)} onClick={start}>
@@ -220,6 +218,7 @@ function Form({
           Ask everything afresh, ignoring saved replies
         </Checkbox>
       </div>
+      {estimate && estimate.cost !== 0 && <small>The estimate below is rough. {estimate.basis}</small>}
       {problem ? (
         <Notice tone="error">{problem}</Notice>
       ) : (

@@ -36,15 +36,6 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
               choices={OUTCOMES}
               onChange={(value) => filter({ outcome: value })}
             />
-            {run.searches && (run.condition === 'standard' || run.condition === 'crop-black') && (
-              <Select
-                aria-label="Search ending"
-                none="Any search"
-                value={searched}
-                choices={Object.entries(SEARCHED).map(([value, label]) => ({ value, label }))}
-                onChange={(value) => filter({ searched: value })}
-              />
-            )}
             {run.tasks.length > 1 && (
               <Select
                 aria-label="Task"
@@ -55,6 +46,15 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
               />
             )}
           </div>
+          {run.searches && (run.condition === 'standard' || run.condition === 'crop-black') && (
+            <Select
+              aria-label="Search ending"
+              none="However the search ended"
+              value={searched}
+              choices={Object.entries(SEARCHED).map(([value, label]) => ({ value, label }))}
+              onChange={(value) => filter({ searched: value })}
+            />
+          )}
           {narrowed && (
             <Button
               icon={X}

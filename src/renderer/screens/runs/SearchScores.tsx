@@ -30,7 +30,7 @@ export function ErrorSplit({
     {
       label: SEARCHED.misread,
       items: target.found_but_misread,
-      colour: 'var(--warn)',
+      colour: '#e0a028',
       filter: { searched: 'misread' },
     },
     {
