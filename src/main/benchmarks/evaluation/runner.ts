@@ -12,7 +12,15 @@ import { type Cast, evaluationJobs } from './jobs';
 
 function runName(dataset: string, model: string, settings: RunSettings): string {
   const condition = conditionOf(settings);
-  return [dataset, model, settings.gaze && 'gaze', condition !== 'standard' && condition].filter(Boolean).join('-');
+  return [
+    dataset,
+    model,
+    settings.gaze && 'gaze',
+    condition !== 'standard' && condition,
+    settings.sampling?.frames === 1 && '1-frame',
+  ]
+    .filter(Boolean)
+    .join('-');
 }
 
 /** Opens the models first, so that a missing key or ffmpeg is an error before a run exists. */

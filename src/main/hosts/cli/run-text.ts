@@ -25,7 +25,7 @@ export function notePlan(session: Session, plan: RunPlan, dataset: string, known
   const errors = plan.findings
     .filter(({ severity, item }) => severity === 'error' && !known.has(item))
     .slice(0, FINDINGS_SHOWN);
-  for (const { message } of errors) session.note(`Error: ${message}`);
+  for (const { item, message } of errors) session.note(`Error in item ${item}: ${message}`);
   if (plan.findingCount > errors.length)
     session.note(
       `Validation has ${count(plan.findingCount, 'finding')} on these items. To list them: framejudge validate ${JSON.stringify(dataset)}`,

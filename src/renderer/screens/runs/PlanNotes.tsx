@@ -20,7 +20,7 @@ export function PlanNotes({ plan, dataset, judged }: { plan: RunPlan; dataset: s
       ))}
       {errors.length > 0 && (
         <Notice tone="warning">
-          Some of these items are faulty. {errors[0]?.message}{' '}
+          Some of these items are faulty, such as {errors[0]?.item}: {errors[0]?.message}{' '}
           <a href={href('curate', dataset, { tab: 'validate' })}>See {count(plan.findingCount, 'finding')}</a>
         </Notice>
       )}
