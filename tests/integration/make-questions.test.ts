@@ -161,7 +161,7 @@ test('the published metadata CSV gives questions before its videos are at hand, 
   const list = (names: string[]) => `"[${names.map(thing).join(', ')}]"`;
   const rows = LOOKS.map(
     ({ main, inside, outside }, look) =>
-      `OP01-R01,${10 * look},${10 * look + 4.5},4.5,"${thing(main)}",${list(inside)},${list(outside)}`,
+      `${look === 2 ? 'op01-r01.mp4' : 'OP01-R01'},${10 * look},${10 * look + 4.5},4.5,"${thing(main)}",${list(inside)},${list(outside)}`,
   );
   const head =
     'video_name,episode_start_time,episode_end_time,duration,representative_object,other_objects_in_cropped_area,other_objects_outside_fov';
@@ -173,6 +173,7 @@ test('the published metadata CSV gives questions before its videos are at hand, 
     kind: 'episodes',
     rows: 4,
     videos: 1,
+    missing: 1,
     faults: [expect.stringContaining('line 6: representative_object')],
   });
   expect((await call('make.medium', { dataset, media: 'OP01-R01' })).episodes[0]).toMatchObject({

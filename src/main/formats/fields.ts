@@ -13,11 +13,11 @@ export class Fields {
   }
 
   has(name: string): boolean {
-    return this.values.has(name);
+    return this.values.has(name) || this.values.has(fieldName(name));
   }
 
   raw(name: string): unknown {
-    return this.values.get(name);
+    return this.values.get(name) ?? this.values.get(fieldName(name));
   }
 
   text(name: string): string | undefined {

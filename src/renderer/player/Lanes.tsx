@@ -57,7 +57,8 @@ export function Lanes({ clock, lanes }: { clock: Lockstep; lanes: Lane[] }) {
                 }}
                 onClick={() => choose(span)}
               >
-                {span.mark ?? span.label}
+                {span.mark}
+                {span.label && <span className="span-label">{span.label}</span>}
               </button>
             ))}
             <Playhead clock={clock} />

@@ -213,7 +213,14 @@ export interface MakeOutputs {
   };
   'make.episode': { id: number | null };
   'make.action': null;
-  'make.import': { kind: 'episodes' | 'actions' | 'records'; rows: number; videos: number; faults: string[] };
+  /** `missing` counts the videos that episodes were read for, and whose files are not at hand. */
+  'make.import': {
+    kind: 'episodes' | 'actions' | 'records';
+    rows: number;
+    videos: number;
+    missing?: number;
+    faults: string[];
+  };
   'make.generate': Generated;
   /** `waiting` says why other work cannot be done yet. */
   'make.pending': { jobs: number; calls: number; waiting: string | null };

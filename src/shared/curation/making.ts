@@ -2,7 +2,7 @@
 
 import { FIXATION_DEFAULTS, type Fixation } from '../gaze';
 import { count } from '../text';
-import type { Action, AspectRecord, EpisodeFields, Made, Recipe, Thresholds } from './make-api';
+import type { Action, AspectRecord, EpisodeFields, Made, MakeOutputs, Recipe, Thresholds } from './make-api';
 
 export const SET_KINDS = ['reverse', 'speeds', 'order', 'clip'] as const;
 
@@ -104,4 +104,9 @@ export function madeText({ added, changed, dropped, kept }: Made): string {
     kept && `left ${kept} that would change, as they have been edited or reviewed`,
   ];
   return `${parts.filter(Boolean).join(', ') || 'nothing changed'}.`.replace(/^./, (first) => first.toUpperCase());
+}
+
+export function importedText({ kind, rows, videos, missing }: MakeOutputs['make.import']): string {
+  const absent = missing ? ` No file was found for ${missing}: add the folder that holds them.` : '';
+  return `Read ${count(rows, kind.slice(0, -1))} for ${count(videos, 'video')}.${absent}`;
 }

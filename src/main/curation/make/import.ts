@@ -7,9 +7,9 @@ import { count, some } from '../../../shared/text';
 import { Fields, RowFault } from '../../formats/fields';
 import { isObject } from '../../formats/json';
 import { parsePythonLiteral } from '../../formats/python-literal';
-import { fieldName, isBlank, type Records, readRecords } from '../../formats/records';
+import { isBlank, type Records, readRecords } from '../../formats/records';
 import { diskFile, isFile, type SourceFile } from '../../formats/source';
-import { scanVideos, VIDEO_EXTENSION } from '../../media/library';
+import { scanVideos } from '../../media/library';
 import type { Dataset } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import { nextEpisodeId, overlaps } from './gaze/episodes';
@@ -27,21 +27,27 @@ const ACTION_COLUMNS = {
   video: ['videoname', 'video', 'videoid', 'media'],
 };
 
+/** A name may be written in another case or Unicode form than its file's. */
+const videoKey = (name: string): string => stemOf(name.replaceAll('\\', '/')).normalize('NFKC').toLowerCase();
+
+const videoNames = (store: Store, dataset: Dataset): Map<string, string> =>
+  new Map(videosOf(store, dataset, undefined).map(({ name }) => [videoKey(name), name]));
+
 function required<T>(value: T | undefined, name: string): T {
   if (value === undefined) throw new RowFault(`${name} is empty`);
   return value;
 }
 
 function spanOf(fields: Fields, from: string, to: string): { start: number; end: number } {
-  const [start, end] = [required(fields.time(fieldName(from)), from), required(fields.time(fieldName(to)), to)];
+  const [start, end] = [required(fields.time(from), from), required(fields.time(to), to)];
   if (end < start) throw new RowFault(`it ends (${end} s) before it starts (${start} s)`);
   return { start, end };
 }
 
 /** A cell of `{object_identity, detailed_caption}`, one or a list of them. A bare name will do for one. */
 function thingsIn(fields: Fields, column: string): Thing[] {
-  if (!fields.has(fieldName(column))) throw new RowFault(`there is no column ${column}`);
-  const cell = fields.raw(fieldName(column));
+  if (!fields.has(column)) throw new RowFault(`there is no column ${column}`);
+  const cell = fields.raw(column);
   if (isBlank(cell) || /^\s*(?:nan|none|null|n\/?a)\s*$/i.test(String(cell))) return [];
   const value = typeof cell === 'string' && /^\s*[[{(]/.test(cell) ? parsePythonLiteral(cell) : cell;
   return [value].flat().map((own) => {
@@ -71,7 +77,9 @@ const columnOf = (fields: Fields, role: keyof typeof ACTION_COLUMNS): string =>
   ACTION_COLUMNS[role].find((name) => fields.has(name)) ?? role;
 
 function toAction(fields: Fields): Action {
-  const text = required(fields.text(columnOf(fields, 'text')), 'text');
+  const column = columnOf(fields, 'text');
+  if (!fields.has(column)) throw new RowFault('there is no column named text or action');
+  const text = required(fields.text(column), column);
   return { ...spanOf(fields, columnOf(fields, 'start'), columnOf(fields, 'end')), text };
 }
 
@@ -81,8 +89,8 @@ function byVideo<T>(
   { rows, faults }: Records,
   only: string | undefined,
   read: (fields: Fields) => T,
-): Map<string, T[]> {
-  const found = new Map<string, T[]>();
+): Map<string, { stem: string; read: T[] }> {
+  const found = new Map<string, { stem: string; read: T[] }>();
   for (const row of rows) {
     try {
       const fields = new Fields(row);
@@ -94,9 +102,9 @@ function byVideo<T>(
           `${file.path} has no video_name column. Add one, or say which video it is for (--media).`,
         );
       const value = read(fields);
-      const stem = stemOf(video.replaceAll('\\', '/'));
-      found.set(stem, found.get(stem) ?? []);
-      found.get(stem)?.push(value);
+      const own = found.get(videoKey(video)) ?? { stem: stemOf(video.replaceAll('\\', '/')), read: [] };
+      own.read.push(value);
+      found.set(videoKey(video), own);
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       faults.push(`${file.path}, ${row.place}: ${error.message}. The row was left out.`);
@@ -115,18 +123,21 @@ function importEpisodes(
   only?: string,
 ): Report {
   const episodes = byVideo(file, records, only, toEpisode);
-  const names = new Map(videosOf(store, dataset, undefined).map(({ name }) => [stemOf(name), name]));
-  const library = input.videos === undefined ? undefined : scanVideos(input.videos);
+  const names = videoNames(store, dataset);
+  const scanned = input.videos === undefined ? [] : [...scanVideos(input.videos).values()];
+  const library = new Map(scanned.map(({ path }) => [videoKey(path), path]));
   let rows = 0;
-  for (const [stem, read] of episodes) {
-    const found = library?.get(stem)?.path;
-    const media = names.get(stem) ?? (found && VIDEO_EXTENSION.test(found) ? basename(found) : `${stem}.mp4`);
+  let missing = 0;
+  for (const [key, { stem, read }] of episodes) {
+    const found = library.get(key);
+    const media = names.get(key) ?? (found ? basename(found) : `${stem}.mp4`);
     const linked = store.datasets.mediaNamed(dataset.id, media)?.path;
     if (!linked || (found && !isFile(linked)))
       store.datasets.linkMedia(
         dataset.id,
         new Map([[media, found ?? join(madeFolder(store, dataset), 'videos', media)]]),
       );
+    if (!found && !isFile(linked ?? '')) missing++;
     changeGazeNotes({ store, datasetId: dataset.id, media }, ({ episodes: before }) => {
       const free = read.filter((own) => !before.some((other) => other.checked && overlaps(own, other)));
       if (free.length < read.length)
@@ -144,22 +155,24 @@ function importEpisodes(
       return { episodes: [...before.filter((other) => !free.some((own) => overlaps(own, other))), ...imported] };
     });
   }
-  return { kind: 'episodes', rows, videos: episodes.size, faults: records.faults };
+  return { kind: 'episodes', rows, videos: episodes.size, missing, faults: records.faults };
 }
 
 function importActions(store: Store, dataset: Dataset, file: SourceFile, records: Records, only?: string): Report {
-  const names = new Map(videosOf(store, dataset, undefined).map(({ name }) => [stemOf(name), name]));
-  const actions = [...byVideo(file, records, only ?? (names.size === 1 ? [...names.keys()][0] : undefined), toAction)];
-  const strangers = actions.flatMap(([stem]) => (names.has(stem) ? [] : stem));
+  const names = videoNames(store, dataset);
+  const actions = [
+    ...byVideo(file, records, only ?? (names.size === 1 ? [...names.values()][0] : undefined), toAction),
+  ];
+  const strangers = actions.flatMap(([key, { stem }]) => (names.has(key) ? [] : stem));
   const unknown = `${file.path} names ${count(strangers.length, 'video')} that "${dataset.name}" lacks (${some(strangers)}). Add them, and import it again.`;
   if (strangers.length === actions.length) throw new AppError('input', unknown);
   if (strangers.length) records.faults.push(unknown);
-  const known = actions.filter(([stem]) => names.has(stem));
-  for (const [stem, read] of known)
-    changeActions({ store, datasetId: dataset.id, media: names.get(stem) as string }, read);
+  const known = actions.filter(([key]) => names.has(key));
+  for (const [key, { read }] of known)
+    changeActions({ store, datasetId: dataset.id, media: names.get(key) as string }, read);
   return {
     kind: 'actions',
-    rows: known.flatMap(([, read]) => read).length,
+    rows: known.flatMap(([, { read }]) => read).length,
     videos: known.length,
     faults: records.faults,
   };

@@ -3,12 +3,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Input } from '../../../shared/api';
 import type { Cut, MediumDetail, Story } from '../../../shared/curation/make-api';
-import { type Aspect, FORMATS, type Format, recordText } from '../../../shared/curation/making';
+import { type Aspect, FORMATS, type Format, importedText, recordText } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
 import type { Box } from '../../../shared/geometry';
 import { count } from '../../../shared/text';
 import { decimal, rendering, type SourceFlags, sourceOf, time, withSourceFlags } from './gaze';
-import { aspectOption, type Flags, forMedia, repeated, warn } from './make-flags';
+import { aspectOption, type Flags, repeated, warn } from './make-flags';
 import { addStreamGazeCommands, addTempCompassCommands } from './make-questions';
 import { type Session, wholeNumber } from './session';
 import { columns } from './text';
@@ -72,15 +72,17 @@ function addDatasetCommands(make: Command, session: Session): void {
       session.print(detail, () => detailText(detail));
     });
 
-  forMedia(make.command('import'))
+  make
+    .command('import')
     .description("read StreamGaze's metadata CSV, a table of actions, or TempCompass's meta_info.json")
     .argument('<dataset>')
     .argument('<file>')
+    .option('--media <name>', 'the video that it is for, if it has no video_name column')
     .option('--videos <dir>', 'where the videos that the metadata names are')
     .action(async (dataset: string, path: string, flags: { media?: string; videos?: string }) => {
       const report = await session.call('make.import', { dataset, path, ...flags });
       warn(session, [], report.faults);
-      session.print(report, () => `Read ${report.rows} ${report.kind} for ${count(report.videos, 'video')}.`);
+      session.print(report, () => importedText(report));
     });
 
   make

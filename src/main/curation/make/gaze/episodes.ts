@@ -150,14 +150,17 @@ export function saveEpisode(store: Store, { id, episode, ...input }: Input<'make
   changeGazeNotes(placeNamed(store, input, 'streamgaze'), ({ episodes }) => {
     const others = episodes.filter((own) => own.id !== id);
     if (!episode) return { episodes: others };
-    const clash = others.find((own) => overlaps(own, episode));
+    const before = episodes.find((own) => own.id === id);
+    // Imported episodes may overlap already, which must not stop their lists from being corrected.
+    const moved = before?.start !== episode.start || before.end !== episode.end;
+    const clash = moved && others.find((own) => overlaps(own, episode));
     if (clash)
       throw new AppError(
         'input',
         `That overlaps the episode from ${clash.start.toFixed(2)} to ${clash.end.toFixed(2)} s. Change the times of one.`,
       );
     saved = id ?? nextEpisodeId(episodes);
-    const { models } = episodes.find((own) => own.id === id) ?? input;
+    const { models } = before ?? input;
     return { episodes: [...others, { ...episode, id: saved, models, checked: true }] };
   });
   return { id: saved };

@@ -1,5 +1,18 @@
 // What makes a generated question unfit to ask.
-import { meaning, terms } from '../../../../shared/reading/words';
+import { terms as findTerms } from '../../../../shared/reading/words';
+
+const MOST_REMEMBERED = 50_000;
+const remembered = new Map<string, string[]>();
+
+/** A long video's few hundred names are compared with each other millions of times. */
+function terms(text: string): string[] {
+  const known = remembered.get(text);
+  if (known) return known;
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  const found = findTerms(text);
+  remembered.set(text, found);
+  return found;
+}
 
 const stems = (list: string): Set<string> => new Set(list.split(' ').flatMap(terms));
 
@@ -13,13 +26,15 @@ const VAGUE = stems(
   'object item thing stuff something surface area background unknown unidentified none other piece part',
 );
 
-export const sameThing = (a: string, b: string): boolean => meaning(a) === meaning(b);
+/** Equal for two names of one object. */
+export const identity = (name: string): string => terms(name).join(' ') || name;
+export const sameThing = (a: string, b: string): boolean => identity(a) === identity(b);
 
 /** One says no more than the other: "knife" and "kitchen knife", but not "red cup" and "blue cup". */
 export function nearEqual(a: string, b: string): boolean {
   const within = (few: string[], many: string[]) => few.length > 0 && few.every((term) => many.includes(term));
   const [first, second] = [terms(a), terms(b)];
-  return within(first, second) || within(second, first) || sameThing(a, b);
+  return within(first, second) || within(second, first) || a === b;
 }
 
 /** By whole words, so that a handle is not a hand. */

@@ -1,9 +1,9 @@
 // StreamGaze's ten kinds of question, from one video's episodes and actions.
 import type { Action } from '../../../../shared/curation/make-api';
 import type { Episode, GazeTask } from '../../../../shared/curation/making';
-import { meaning } from '../../../../shared/reading/words';
+
 import { inRandomOrder, type Random } from '../chance';
-import { type Filtered, isBodyPart, nearEqual, sameThing } from './filters';
+import { type Filtered, identity, isBodyPart, nearEqual, sameThing } from './filters';
 
 export interface Candidate extends Filtered {
   /** Names it among its task's questions on this video, from one generation to the next. */
@@ -24,6 +24,9 @@ export interface Scene {
   actions: Action[];
   /** Every object of the video. */
   objects: string[];
+  /** Those that are outside the ring at some time, and those of them that are never inside it. */
+  background: string[];
+  neverGazed: Set<string>;
   duration: number;
 }
 
@@ -41,7 +44,7 @@ const LARGEST_GROUP = 3;
 const SEQUENCE_TRIES = 40;
 
 const unique = (names: string[]): string[] =>
-  [...Map.groupBy(names, meaning).values()].map(([first]) => first as string);
+  [...Map.groupBy(names, identity).values()].map(([first]) => first as string);
 const among = (names: string[], name: string): boolean => names.some((other) => nearEqual(name, other));
 const except = (names: string[], barred: string[]): string[] => names.filter((name) => !among(barred, name));
 const askable = (names: string[]): string[] => names.filter((name) => !isBodyPart(name));
@@ -53,7 +56,12 @@ export function sceneOf(episodes: Episode[], actions: Action[], duration: number
     const around = except(unique(outside.map(({ name }) => name)), gazed);
     return [{ ...episode, end: Math.min(episode.end, duration), main: main.name, inside: gazed, outside: around }];
   });
-  return { looks, actions, duration, objects: unique(looks.flatMap((look) => [...look.inside, ...look.outside])) };
+  const [gazed, background] = [
+    unique(looks.flatMap(({ inside }) => inside)),
+    unique(looks.flatMap(({ outside }) => outside)),
+  ];
+  const neverGazed = new Set(except(background, gazed).map(identity));
+  return { looks, actions, duration, objects: unique([...gazed, ...background]), background, neverGazed };
 }
 
 /** The right answer and three from `pool` that are like neither it nor each other; nothing if there are not three. */
@@ -102,12 +110,9 @@ const transition = atEachLook((look, index, { looks, objects }) => {
   );
 });
 
-const nonFixated = atEachLook((_, index, { looks }, random) => {
+const nonFixated = atEachLook((_, index, { looks, neverGazed }, random) => {
   const past = looks.slice(0, index);
-  const passedOver = except(
-    unique(past.flatMap(({ outside }) => outside)),
-    unique(looks.flatMap(({ inside }) => inside)),
-  );
+  const passedOver = unique(past.flatMap(({ outside }) => outside)).filter((name) => neverGazed.has(identity(name)));
   return {
     question: 'Which of these has been in view without the user ever gazing at it?',
     right: inRandomOrder(askable(passedOver), random)[0],
@@ -115,8 +120,8 @@ const nonFixated = atEachLook((_, index, { looks }, random) => {
   };
 });
 
-const sceneRecall = atEachLook((look, _, { looks }, random) => {
-  const elsewhere = except(unique(looks.flatMap(({ outside }) => outside)), [...look.inside, ...look.outside]);
+const sceneRecall = atEachLook((look, _, { background }, random) => {
+  const elsewhere = except(background, [...look.inside, ...look.outside]);
   return {
     question: `As the user's gaze came to rest on the ${look.main} just now, which of these was not in the background?`,
     right: inRandomOrder(askable(elsewhere), random)[0],
@@ -217,7 +222,7 @@ function alerts(side: 'inside' | 'outside', say: (name: string) => string): Gene
         .map((time) => ({ time, due: showing.some(({ start, end }) => start <= time && time <= end) }));
       if (!points.some(({ due }) => due)) return [];
       return {
-        key: meaning(target),
+        key: identity(target),
         time: asked,
         question: say(target),
         about: [target],

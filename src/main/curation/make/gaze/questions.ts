@@ -1,4 +1,5 @@
 // Runs the ten generators and their filters on a dataset's videos, and words the results as StreamGaze's files do.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Input, Outputs } from '../../../../shared/api';
 import type { Generated, Made } from '../../../../shared/curation/make-api';
 import type { Episode, GazeTask } from '../../../../shared/curation/making';
@@ -119,6 +120,8 @@ export async function generate(
       return [task, drafts];
     });
     made.push(syncBatches(place, new Map(batches), authorOf(episodes)));
+    // Hundreds of videos in a row would starve the API.
+    await nextTurn();
   }
   if (made.length === 0)
     throw new AppError(

@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import type { Thing } from '../../../../shared/curation/make-api';
 import { ATTRIBUTES, type Episode } from '../../../../shared/curation/making';
+import type { GazeSource } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
 import { isFile } from '../../../formats/source';
 import { ringViews } from '../../../media/ring-views';
 import type { MediaRequest } from '../../../media/service';
-import type { MediaFile } from '../../../store/datasets';
 import { placeOf, videosOf } from '../media';
 import { changeGazeNotes, gazeNotes, type Place, readNote, writeNote } from '../notes';
 import { type AskFor, line, type Scope, type StepKind } from '../step';
@@ -33,19 +33,20 @@ function episodeStep(
   const pending = ({ services: { store, media }, dataset, request }: Scope) => {
     const all = videosOf(store, dataset, request.media).flatMap((file) => {
       const place = placeOf(store, dataset, file);
+      const canBeSeen = file.info.gaze !== undefined && isFile(file.path);
       return gazeNotes(place)
         .episodes.filter(lacks)
-        .map((episode) => ({ file, place, episode }));
+        .map((episode) => ({ file, place, episode, canBeSeen }));
     });
-    const canBeSeen = ({ path, info }: MediaFile) => info.gaze !== undefined && isFile(path);
+
     const tasks = all
-      .filter(({ file }) => canBeSeen(file))
+      .filter(({ canBeSeen }) => canBeSeen)
       .map(({ file, place, episode }) => {
         const view: Look['view'] = async (side) => {
           const paths = await ringViews(
             store.cache,
             await media.video(file.path),
-            file.info.gaze as NonNullable<typeof file.info.gaze>,
+            file.info.gaze as GazeSource,
             episode,
             side,
           );

@@ -1,7 +1,9 @@
 // TempCompass's two steps: multi-choice questions from a record, and the other formats from those.
+
 import { z } from 'zod';
 import type { AspectRecord, Made } from '../../../../shared/curation/make-api';
 import { recordText } from '../../../../shared/curation/making';
+import type { Author } from '../../../../shared/curation/review';
 import { type Item, optionText } from '../../../../shared/items';
 import { normalised } from '../../../../shared/reading/words';
 import { count } from '../../../../shared/text';
@@ -172,10 +174,10 @@ function saveCaptioning(scope: Scope, subject: Subject, first: Item): Made {
   const about = { subject: subject.record?.subject ?? 'entire video', aspect: subject.aspect };
   const wordings = captioning(about, ...mixed(scope, subject, 'captioning', answersOf(first)));
   const drafts = draftsOf(subject, 'captioning', wordings, checkOf(first));
-  return syncBatches(subject.place, new Map([[batchOf(subject, 'captioning'), drafts]]), {
-    kind: 'rule',
-    name: 'captioning-variants',
-  });
+  // A rule words them, but their key is the multi-choice question's, and so a model's label if that is.
+  const [{ kind, name } = {}] = scope.services.store.items.revisions(scope.dataset.id, first.id);
+  const author: Author = kind === 'model' && name ? { kind, name } : { kind: 'rule', name: 'captioning-variants' };
+  return syncBatches(subject.place, new Map([[batchOf(subject, 'captioning'), drafts]]), author);
 }
 
 /** The part of step 2 that needs no model. */

@@ -50,7 +50,7 @@ function gazeLanes(
       spans: episodes.map((own) => ({
         ...span(own, own.main?.name ?? 'No objects yet'),
         ...{
-          label: own.main?.name,
+          label: `${own.checked ? '✓ ' : ''}${own.main?.name ?? ''}`,
           tone: own.checked ? 'correct' : undefined,
           current: own.id === chosen,
           onChoose: () => choose(own.id),

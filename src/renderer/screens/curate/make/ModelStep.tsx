@@ -43,6 +43,8 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
   const [media, setMedia] = useState<string>();
   const [aspect, setAspect] = useState<string>();
   const [limit, setLimit] = useState<number | null>(null);
+  const [concurrency, setConcurrency] = useState<number | null>(null);
+  const [seed, setSeed] = useState<number | null>(null);
   const [unreviewed, setUnreviewed] = useState(false);
   const request = { dataset, step, media, unreviewed, aspect: aspect as Aspect | undefined };
   const { data: pending } = useApi('make.pending', request, { keep: true });
@@ -55,7 +57,13 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
     );
   const jobs = Math.min(pending?.jobs ?? 0, limit ?? Number.POSITIVE_INFINITY);
   const start = async () => {
-    await call('make.start', { ...request, model, limit: limit ?? undefined });
+    await call('make.start', {
+      ...request,
+      model,
+      limit: limit ?? undefined,
+      concurrency: concurrency ?? undefined,
+      seed: seed ?? undefined,
+    });
     onClose();
   };
   const calls = pending && (
@@ -67,7 +75,19 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
       <div className="fields">
         <SelectField label="Model" choices={names} value={model} onChange={setModel} />
         <SelectField label="Videos" none="All that need it" choices={[medium.name]} value={media} onChange={setMedia} />
+      </div>
+      <div className="fields">
         <NumberField label="Jobs, at most" placeholder="All" min={1} value={limit} onChange={setLimit} />
+        <NumberField
+          label="Calls at once"
+          placeholder="The model’s own"
+          min={1}
+          value={concurrency}
+          onChange={setConcurrency}
+        />
+        {(step === 'questions' || step === 'formats') && (
+          <NumberField label="Seed" placeholder="0" min={0} value={seed} onChange={setSeed} />
+        )}
       </div>
       {step === 'records' && (
         <SelectField

@@ -1,5 +1,5 @@
 // Cuts one or two clips into a conflicting set, with a preview of the real videos.
-import { ArrowLeft, Clapperboard, Eye } from 'lucide-react';
+import { ArrowLeft, Clapperboard, Eye, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import type { Cut, Playable, Recipe } from '../../../../shared/curation/make-api';
 import { ASPECTS, type Aspect, setNames } from '../../../../shared/curation/making';
@@ -8,7 +8,7 @@ import { queryClient } from '../../../api/queries';
 import { call } from '../../../api/transport';
 import { setParams } from '../../../app/route';
 import { Player } from '../../../player/Player';
-import { Button } from '../../../ui/Button';
+import { Button, IconButton } from '../../../ui/Button';
 import { NumberField, SelectField, TextField } from '../../../ui/fields';
 import { choosePath } from '../../../ui/PathChooser';
 import { Rendering, unlessCancelled } from '../../../ui/Rendering';
@@ -23,7 +23,6 @@ const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: stri
   { value: 'order', label: 'Two clips, in both orders', shows: 'First clip’s event', other: 'Second clip’s event' },
   { value: 'clip', label: 'One clip, trimmed', shows: 'It is' },
 ];
-const FACTORS = ['0.5', '2', '4'].map((value) => ({ value, label: `${value}×` }));
 
 type Source = Cut & Playable;
 type Slot = 'clip' | 'second';
@@ -74,7 +73,8 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   const { draft, change, field, discard } = useDraft(`set ${dataset}`, {
     ...{
       kind: 'reverse' as string | undefined,
-      factor: '2' as string | undefined,
+      factor: null as number | null,
+      out: undefined as string | undefined,
       aspect: undefined as string | undefined,
     },
     ...{ id: '', subject: '', shows: '', other: '' },
@@ -86,7 +86,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   const second = kind === 'order' ? draft.second : undefined;
   const recipe: Recipe | undefined =
     draft.clip && (second || kind !== 'order')
-      ? { kind, clip: draft.clip, second, factor: Number(draft.factor), id: orNothing(draft.id) }
+      ? { kind, clip: draft.clip, second, factor: draft.factor ?? undefined, id: orNothing(draft.id) }
       : undefined;
   const previewed = preview?.of === JSON.stringify(recipe) ? preview?.clips : undefined;
   const source = (slot === 'second' && second) || draft.clip;
@@ -107,6 +107,8 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
       }}
     />
   );
+  const chooseFolder = async () =>
+    change({ out: (await choosePath({ title: 'Choose a folder for the videos', kind: 'folder' })) ?? draft.out });
   const showPreview = async () => {
     const clips = recipe && (await unlessCancelled(call('make.preview', { recipe })));
     if (clips) setPreview({ of: JSON.stringify(recipe), clips });
@@ -118,7 +120,9 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
       subject: orNothing(draft.subject),
       aspect: hasAspect ? (draft.aspect as Aspect | undefined) : undefined,
     };
-    const made = recipe && (await unlessCancelled(call('make.set', { dataset, recipe, story: story || undefined })));
+    const made =
+      recipe &&
+      (await unlessCancelled(call('make.set', { dataset, recipe, out: draft.out, story: story || undefined })));
     if (!made) return;
     await queryClient.refetchQueries({ queryKey: ['make.about'] });
     discard();
@@ -170,18 +174,23 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
       </div>
       <div className="result-text">
         <Form label="Conflicting set" action="Make the videos" ready={recipe !== undefined} onSubmit={save} more={more}>
-          <div className="row set-kind">
+          <div className="fields">
             <SelectField label="Set" choices={KINDS} {...field('kind')} />
-            {kind === 'speeds' && <SelectField label="Changed speed" choices={FACTORS} {...field('factor')} />}
+            {kind === 'speeds' && (
+              <NumberField label="Changed speed" placeholder="2" min={0.5} step={0.5} {...field('factor')} />
+            )}
           </div>
           {clipFields('clip', 'Clip')}
           {kind === 'order' && clipFields('second', 'Second clip')}
-          <TextField
-            label="Name"
-            placeholder="From the file"
-            hint={recipe && setNames(recipe).join(', ')}
-            {...field('id')}
-          />
+          <div className="with-button">
+            <TextField label="Name" placeholder="From the file" {...field('id')} />
+            <IconButton icon={FolderOpen} label="Choose where to write them" onClick={chooseFolder} />
+          </div>
+          {recipe && (
+            <small>
+              {setNames(recipe).join(', ')}, in {draft.out ?? 'the workspace'}
+            </small>
+          )}
           {withRecords && kind !== 'order' && (
             <div className="fields">
               <TextField label="Subject" placeholder="ball" {...field('subject')} />

@@ -1,8 +1,8 @@
 // Small pieces that the Make tab's forms share.
 import { MapPin } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { importedText } from '../../../../shared/curation/making';
 import { messageOf } from '../../../../shared/errors';
-import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { Button, IconButton } from '../../../ui/Button';
 import { Field, NumberField } from '../../../ui/fields';
@@ -77,7 +77,7 @@ export function TimeField({
   onChange(value: number | null): void;
 }) {
   return (
-    <div className="time-field">
+    <div className="with-button">
       <NumberField label={label} min={0} step="any" {...field} />
       <IconButton icon={MapPin} label={`${label}: use the playhead`} onClick={() => field.onChange(playhead())} />
     </div>
@@ -100,8 +100,9 @@ export function Step({ title, note, children }: { title: string; note?: ReactNod
 export async function importNotes(title: string, dataset: string, media?: string): Promise<void> {
   const path = await choosePath({ title, kind: 'file' });
   if (!path) return;
-  const { kind, rows, videos, faults } = await call('make.import', { dataset, path, media });
-  toast(`Read ${rows} ${kind} for ${count(videos, 'video')}.`);
+  const report = await call('make.import', { dataset, path, media });
+  const { faults } = report;
+  toast(importedText(report));
   if (faults.length)
     toast([...faults.slice(0, 3), ...(faults.length > 3 ? [`And ${faults.length - 3} more.`] : [])].join('\n'), {
       error: true,

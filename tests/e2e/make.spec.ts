@@ -1,0 +1,198 @@
+import { join } from 'node:path';
+import { expect, type Page } from '@playwright/test';
+import sharp from 'sharp';
+import { readLines, scratch, write } from '../support/files';
+import { ACTIONS, kitchen, writer } from '../support/making';
+import type { Seen } from '../support/model-server';
+import { numberedVideo, numbersOn } from '../support/videos';
+import { type App, button, expectFrames, goTo, openTab, test } from './app';
+
+async function newDataset(page: Page, name: string, format: string): Promise<void> {
+  await goTo(page, 'Curate');
+  await button(page, 'New dataset').first().click();
+  await page.getByRole('dialog').getByLabel('Name').fill(name);
+  await page.getByRole('radio', { name: format }).check();
+  await button(page, 'Create').click();
+}
+
+async function addFile(app: App, path: string): Promise<void> {
+  await button(app.page, /^Add (?:videos|pictures)/).click();
+  await app.choose(path, () => button(app.page, 'A file…').click());
+}
+
+async function modelStep(page: Page, title: string, step: string, calls: number): Promise<void> {
+  await button(page, title).click();
+  await expect(page.getByRole('dialog')).toContainText(`${calls} calls`);
+  await button(page, 'Start').click();
+  await expect(page.getByRole('row', { name: `${step} · writer` })).toContainText('done');
+}
+
+const reviewTab = (page: Page) => page.getByRole('link', { name: /^Review \d/ });
+
+async function openReview(page: Page): Promise<void> {
+  await reviewTab(page).click();
+  await page.getByLabel('Your name').fill('Tester');
+  await page.keyboard.press('Enter');
+}
+
+async function acceptAll(page: Page): Promise<void> {
+  await button(page, 'All in the list').click();
+  await button(page, 'Accept all').click();
+}
+
+/** Returns the release's folder. */
+async function release({ page, choose }: App, dataset: string): Promise<string> {
+  const out = scratch();
+  await openTab(page, 'Release');
+  await page.getByLabel('Version name').fill('v1');
+  await expect(page.getByText('Validation found no error.')).toBeVisible();
+  await button(page, 'Freeze').click();
+  await choose(out, () => button(page, 'Export…').click());
+  await button(page, 'Import as a dataset').waitFor();
+  return join(out, `${dataset}-v1`);
+}
+
+async function runOnRelease(page: Page): Promise<void> {
+  await button(page, 'Import as a dataset').click();
+  await button(page, 'New run').click();
+  await button(page, 'Start run').click();
+}
+
+/** Reads from the frames which way the numbers run, so it is right only where the video and its key agree. */
+async function watcher({ text, pictures }: Seen): Promise<string> {
+  const [first = 0, next = 0] = await numbersOn(pictures.slice(0, 2));
+  const truth = first < next ? 'counting up' : 'counting down';
+  if (text.includes('yes or no')) return text.includes(truth) ? 'yes' : 'no';
+  return text.split('\n').find((line) => line.includes(truth)) ?? 'A';
+}
+
+test('a clip becomes a conflicting set, questions, a review, a release and a run on it', async ({
+  launch,
+  server,
+  workspace,
+}) => {
+  write(join(workspace, 'models.yaml'), server.config({ writer: {}, watcher: {} }, { active_model: 'watcher' }));
+  server.answer = (seen) => (seen.model === 'writer' ? writer(seen) : watcher(seen));
+  const app = await launch();
+  const { page } = app;
+  await newDataset(page, 'counting', 'TempCompass');
+  await button(page, 'Make a conflicting set').click();
+  await app.choose(numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 }), () =>
+    button(page, 'Choose clip').click(),
+  );
+  await expectFrames(page, [0]);
+  for (let frame = 0; frame < 5; frame++) await button(page, 'Next frame').click();
+  await button(page, 'From: use the playhead').click();
+  await page.getByLabel('To', { exact: true }).fill('2');
+  await page.getByLabel('Subject').fill('counter');
+  await page.getByLabel('Forwards, it is').fill('counting up');
+  await page.getByLabel('Backwards, it is').fill('counting down');
+  await button(page, 'Preview').click();
+  await expectFrames(page, [5, 20]);
+  await button(page, 'Make the videos').click();
+  await expect(page.getByLabel('What it does')).toHaveValue('counting up');
+
+  await modelStep(page, 'Write questions', 'questions', 2);
+  await button(page, 'Write the other formats').click();
+  await expect(page.getByRole('dialog')).toContainText('Review them first');
+  await expect(button(page, 'Start')).toBeDisabled();
+  await page.keyboard.press('Escape');
+  await openReview(page);
+  await button(page, 'Reject').click();
+  await page.getByLabel('State').selectOption('unreviewed');
+  await expect(page.getByText('Items: 3')).toBeVisible();
+  await acceptAll(page);
+  await openTab(page, 'Make');
+  await modelStep(page, 'Write the other formats', 'formats', 4);
+  await reviewTab(page).click();
+  await page.getByLabel('State').selectOption('unreviewed');
+  await expect(page.getByText('Items: 20')).toBeVisible();
+  await acceptAll(page);
+
+  expect(readLines(join(await release(app, 'counting'), 'items.jsonl'))).toHaveLength(23);
+  await runOnRelease(page);
+  for (const [task, items] of Object.entries({ 'multi-choice': 3, yes_no: 6, caption_matching: 6 })) {
+    await page.getByRole('button', { name: new RegExp(`^${task}`) }).click();
+    await expect(page.getByRole('row', { name: /Overall/ })).toContainText(`${items} / ${items}`);
+  }
+  await goTo(page, 'Runs');
+  await expect(page.getByRole('main')).toContainText('watcher');
+  await expect(page.getByRole('main')).not.toContainText('writer');
+});
+
+test('a video with gaze becomes all ten tasks, and a box on a picture becomes a needle', async ({
+  launch,
+  server,
+  workspace,
+}) => {
+  write(join(workspace, 'models.yaml'), server.config({ writer: {} }));
+  server.answer = writer;
+  const folder = scratch();
+  const { video, gaze } = kitchen(folder);
+  const app = await launch();
+  const { page } = app;
+  await newDataset(page, 'kitchen', 'StreamGaze');
+  await addFile(app, video);
+  await app.choose(gaze, () => button(page, 'Choose gaze').click());
+  await button(page, 'Save').click();
+  await button(page, 'Find fixations').click();
+  await expect(
+    page.getByText('4 fixations in 4 episodes. Dropped: 1 in the dark, 1 across a scene change.'),
+  ).toBeVisible();
+
+  await button(page, 'No objects yet, 1.0 to 7.0 s').click();
+  await page.getByLabel('Gazed at').fill('teapot');
+  await page.getByLabel('Outside the ring').fill('toaster: Steel, with two slots\nsponge\nbanana');
+  await button(page, 'Save and next').click();
+  await expect(page.getByText('Episode 2 of 4')).toBeVisible();
+  await modelStep(page, 'List objects', 'objects', 6);
+  await expect(page.getByLabel('Gazed at')).toHaveValue('mug: A mug.');
+  await modelStep(page, 'Write attributes', 'attributes', 4);
+  await button(page, 'Actions').click();
+  await app.choose(write(join(folder, 'actions.csv'), ACTIONS), () => button(page, 'Import a table').click());
+  await page.getByLabel('Action', { exact: true }).fill('stir the tea');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('list', { name: 'Actions' }).getByRole('listitem').nth(1)).toHaveText(
+    '0:12.000stir the tea',
+  );
+  await button(page, 'Generate').click();
+  await button(page, 'Generate questions').click();
+  await expect(page.getByRole('list', { name: 'Tasks' }).locator('.count')).toHaveText(Array(10).fill(/^[1-9]/));
+  await button(page, 'Type').click();
+  await page.getByLabel('Question', { exact: true }).fill('What stands beside the mug?');
+  await page.getByLabel('Option A').fill('a fork');
+  await page.getByLabel('Option B').fill('a spoon');
+  await page.getByLabel('B is right').check();
+  await button(page, 'Add question').click();
+  await expect(page.getByRole('region', { name: 'Items here' })).toContainText('beside the mug');
+
+  await openReview(page);
+  await acceptAll(page);
+  const items = readLines(join(await release(app, 'kitchen'), 'items.jsonl'));
+  expect(items.at(-1)).toMatchObject({ question: 'What stands beside the mug?', answer: 'B', end: 12 });
+  server.answer = ({ text }) => (text.includes('Alert me') ? 'No' : 'A');
+  await runOnRelease(page);
+  await expect(page.getByRole('button', { name: /^(?:past|present|proactive)_/ })).toHaveCount(10, { timeout: 60_000 });
+  await expect.poll(() => server.seen.length).toBe(10 + items.length);
+
+  await newDataset(page, 'needles', 'VisualNeedle');
+  const picture = sharp({ create: { width: 3000, height: 1000, channels: 3, background: 'tan' } });
+  await addFile(app, write(join(folder, 'shelf.png'), await picture.png().toBuffer()));
+  const shown = (await page.locator('.viewer image').first().boundingBox()) as {
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+  };
+  await page.mouse.move(shown.x + 0.5 * shown.width, shown.y + 0.2 * shown.height);
+  await page.mouse.down();
+  await page.mouse.move(shown.x + 0.6 * shown.width, shown.y + 0.5 * shown.height);
+  await page.mouse.up();
+  await page.getByLabel('Question', { exact: true }).fill('What colour is the tin?');
+  await page.getByLabel('Answer').fill('tan');
+  await button(page, 'Add question').click();
+  await expect(page.getByRole('region', { name: 'Items here' })).toContainText('the tin');
+  const [{ framejudge }] = readLines(join(await release(app, 'needles'), 'items.jsonl'));
+  for (const [side, wanted] of [1500, 200, 1800, 500].entries())
+    expect(Math.abs(framejudge.target[side] - wanted)).toBeLessThan(10);
+});
