@@ -25,6 +25,8 @@ function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly str
 
 /** The workspace's SQLite file, with each statement prepared once. */
 export class Database {
+  /** Whatever was read and kept before this went up may never have been committed. */
+  rollbacks = 0;
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
@@ -68,7 +70,12 @@ export class Database {
   }
 
   write<T>(work: () => T): T {
-    return this.sqlite.transaction(work).immediate();
+    try {
+      return this.sqlite.transaction(work).immediate();
+    } catch (error) {
+      this.rollbacks += 1;
+      throw error;
+    }
   }
 
   pragma<T>(name: string): T {
