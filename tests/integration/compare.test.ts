@@ -21,7 +21,7 @@ async function threeRuns() {
 }
 
 test('runs are compared on their common items, at what their replies first cost', async () => {
-  const { call, run, dataset, runs, server } = await threeRuns();
+  const { call, run, dataset, runs, server, config } = await threeRuns();
   const all = await call('compare.runs', { runs });
   expect(all.pairs[0]?.overall).toMatchObject({ a: 50, b: 75, gained: 2, lost: 1, verdict: 'too-few-videos' });
   expect(all.all_pairs.map(({ difference }) => difference)).toEqual([25, -25, -50]);
@@ -40,6 +40,9 @@ test('runs are compared on their common items, at what their replies first cost'
     runs: [{ accuracy: 100 }, { accuracy: 50, cost: { dollars: 10, tokens: 1_010_000 } }],
   });
   expect(cached.warnings[1]).toContain('different items');
+
+  write(config, server.config({ cheap: MODELS.dear, local: { price: { input: 0, output: 100 } } }));
+  expect((await call('compare.runs', { runs })).runs.map(({ cost }) => cost.dollars)).toEqual([1, 10, 1]);
 });
 
 test("the overview takes a model's fullest run, keeps conditions apart, and has the arenas' ratings", async () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { recognise } from '../../src/main/benchmarks/registry';
 import { addItems } from '../../src/main/curation/items';
@@ -72,6 +73,23 @@ describe('layouts', () => {
     const { path } = await call('release.export', { dataset, out: join(folder, 'out'), media: false });
     expect(readJson(join(path, 'videoautobench.json'))).toEqual(questions);
     expect(readLines(join(path, 'items.jsonl'))).toMatchObject([{ answer: 'Heat.', 'rejected answer': 'Cold.' }]);
+  });
+
+  test('VisualNeedle comes back equal, and its custom rows keep the target and the other answers', async () => {
+    const { folder, call, bring } = await openWorkspace();
+    const canvas = { width: 40, height: 30, channels: 3, background: 'red' } as const;
+    write(join(folder, 'in/images/shelf.png'), await sharp({ create: canvas }).png().toBuffer());
+    const row = { id: 'n1', image_path: 'images/shelf.png', question: 'Is it red?', answer: 'yes', note: 'kept' };
+    const source = write(
+      join(folder, 'in/needles.jsonl'),
+      jsonLines([{ ...row, alt_answers: ['是'], bbox: [1, 2, 3, 4] }]),
+    );
+    const { path, warnings } = await call('release.export', { dataset: await bring(source), out: join(folder, 'out') });
+    expect(warnings).toEqual([]);
+    expect(await itemsAt(path)).toEqual(await itemsAt(source));
+    expect(await itemsAt(join(path, 'items.jsonl'))).toMatchObject([
+      { task: 'custom', kind: 'open', alsoRight: ['是'], target: [1, 2, 3, 4], extra: { note: 'kept' } },
+    ]);
   });
 
   test('media from outside the folder are brought in under names of their own, or named where they are', async () => {

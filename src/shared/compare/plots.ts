@@ -15,6 +15,7 @@ export interface Canvas {
   document?: Plot.PlotOptions['document'];
 }
 
+const LOG_SPAN = 30;
 const NAME_LENGTH = 44;
 const LETTER_WIDTH = 6.6;
 const LINE_HEIGHT = 13;
@@ -51,7 +52,7 @@ export function differencesPlot(comparison: RunsComparison, by: Breakdown, canva
     x: {
       axis: 'top',
       nice: true,
-      ticks: onPaper ? 7 : 4,
+      ticks: onPaper ? 7 : Math.floor(canvas.width / 70),
       tickSize: 0,
       tickPadding: 8,
       grid: true,
@@ -85,6 +86,14 @@ function placeNames(dots: { name: string; x: number; y: number }[], width: numbe
   return placed;
 }
 
+function logTicks(from: number, to: number): number[] {
+  const first = Math.floor(Math.log10(from));
+  const powers = Array.from({ length: Math.ceil(Math.log10(to)) - first + 1 }, (_, step) => 10 ** (first + step));
+  return powers
+    .flatMap((power) => (powers.length > 6 ? power : [power, 3 * power]))
+    .filter((tick) => tick >= from && tick <= to);
+}
+
 /** A run whose cost is unknown has no place on it. */
 export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas: Canvas) {
   const { palette, width } = canvas;
@@ -92,15 +101,21 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
   const best = frontier(runs, measure);
   const x = (run: ComparedRun) => run.cost[measure] ?? 0;
   const colour = (run: ComparedRun) => (best.includes(run) ? palette.accent : palette.muted);
-  const most = Math.max(...priced.map(x), 0) * 1.08 || 1;
+  const [least, most] = [Math.min(...priced.map(x)), Math.max(...priced.map(x), 0)];
+  // Prices differ by orders of magnitude, and on an even scale the cheap models would sit on one spot.
+  const scaled =
+    least > 0 && most > LOG_SPAN * least
+      ? ({ type: 'log', domain: [least / 1.5, most * 1.5] } as const)
+      : ({ type: 'linear', domain: [0, most * 1.08 || 1] } as const);
+  const along = Plot.scale({ x: { ...scaled, range: [0, 1] } });
   const bottom = Math.max(0, 10 * Math.floor(Math.min(100, ...priced.map(({ low }) => low)) / 10 - 0.2));
   const top = Math.min(100, 10 * Math.ceil(Math.max(10, ...priced.map(({ high }) => high)) / 10));
   const dots = priced.map((run) => ({
     name: clip(run.label, NAME_LENGTH),
-    x: x(run) / most,
+    x: along.apply(x(run)),
     y: (run.accuracy - bottom) / (top - bottom),
   }));
-  const size = { height: 340, marginTop: 32, marginBottom: 44, marginLeft: 48, marginRight: 28 };
+  const size = { height: 320, marginTop: 32, marginBottom: 44, marginLeft: 48, marginRight: 28 };
   const names = placeNames(
     dots,
     width - size.marginLeft - size.marginRight,
@@ -110,11 +125,11 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
     ...frame(canvas, 'Accuracy against cost, with 95% intervals'),
     ...size,
     x: {
-      domain: [0, most],
+      ...scaled,
       insetLeft: 14,
-      ticks: 6,
+      ticks: scaled.type === 'log' ? logTicks(...scaled.domain) : 6,
       tickFormat: (value: number) => costText(value, measure),
-      label: COST_TITLES[measure],
+      label: COST_TITLES[measure] + (scaled.type === 'log' ? ' (log scale)' : ''),
       labelAnchor: 'center',
       labelArrow: false,
     },
@@ -142,7 +157,7 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
         Plot.text(
           names.filter((own) => own.leftward === leftward),
           {
-            x: (own) => own.x * most,
+            x: (own) => along.invert?.(own.x),
             y: (own) => bottom + own.y * (top - bottom),
             text: 'name',
             textAnchor: leftward ? 'end' : 'start',
@@ -176,7 +191,7 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
     marginLeft,
     marginRight: 20,
     facet: { data: dots, x: 'dataset' },
-    fx: { domain: datasets, label: null, padding: 0.14, tickFormat: (name: string) => clip(name, letters) },
+    fx: { domain: datasets, label: null, padding: 0.2, tickFormat: (name: string) => clip(name, letters) },
     x: {
       domain: [0, 100],
       ticks: [0, 50, 100],
@@ -188,6 +203,7 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
     y: {
       type: 'band',
       domain: models,
+      grid: true,
       label: null,
       tickSize: 0,
       tickFormat: (name: string) => clip(name, NAME_LENGTH),

@@ -77,6 +77,7 @@ export const withOutcome = (marks: Mark[], outcome: Mark['outcome']): number =>
 /** What could pass for a difference between the models, or hide one. */
 function cautions(sides: Side[], runs: ComparedRun[], shared: Mark[]): string[] {
   const videos = new Set(shared.map(({ cluster }) => cluster)).size;
+  const noun = sides[0]?.rows.every(({ item }) => item.media.kind === 'image') ? 'picture' : 'video';
   const notes = runs.flatMap(({ label, unread, failed }, index) => {
     const { pending = 0 } = sides[index] ?? {};
     const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
@@ -90,7 +91,7 @@ function cautions(sides: Side[], runs: ComparedRun[], shared: Mark[]): string[] 
     videos === 0 && 'No finished item is in all of these runs.',
     videos > 0 &&
       videos < FEWEST_VIDEOS &&
-      `The runs share only ${count(videos, 'video')}. Questions on one video rise and fall together, so the intervals are very wide, and it takes at least ${FEWEST_VIDEOS} videos to tell a difference from chance.`,
+      `The runs share only ${count(videos, noun)}. Questions on one ${noun} rise and fall together, so the intervals are very wide, and it takes at least ${FEWEST_VIDEOS} ${noun}s to tell a difference from chance.`,
     videos > 0 &&
       sides.some(({ marks }) => marks.length > shared.length) &&
       `The runs hold different items, with ${count(shared.length, 'item')} common to all. Each pair is compared on those that both hold.`,
@@ -117,7 +118,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
       unread: withOutcome(marks, 'unread'),
       failed: withOutcome(marks, 'failed'),
       cost: costOfAnswers(
-        services.store,
+        services,
         run,
         own.map(({ item }) => item),
       ),

@@ -1,14 +1,15 @@
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { type Finding, unreadable } from '../../../shared/items';
 import { count } from '../../../shared/text';
-import { GAZE_EXTENSIONS } from '../../formats/gaze/read';
+import { gazeFileIn } from '../../formats/gaze/beside';
 import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 import { baseName } from '../writing';
 import { type Entry, readEntries } from './items';
 import { TASKS } from './tasks';
+import { VIDEO_FOLDER } from './write';
 
 export const OVERLAY_FOLDER = 'gaze_viz_video';
 
@@ -54,12 +55,8 @@ function readDataset(source: Source, files: TaskFile[]): DatasetDraft {
   const media = new Map<string, string>();
   const mediaInfo = new Map<string, MediaInfo>();
   for (const name of new Set(entries.map(({ item }) => item.media.name))) {
-    const places = ['videos/original_video', 'videos', '.'].map((own) => join(root, own, name));
-    const stems = [name.slice(0, name.length - extname(name).length), name];
-    const gaze = stems
-      .flatMap((stem) => [...GAZE_EXTENSIONS.map((ending) => `${stem}.${ending}`), `${stem}_gaze_2d.csv`])
-      .map((own) => join(root, 'gaze', own))
-      .find(isFile);
+    const places = [VIDEO_FOLDER, 'videos', '.'].map((own) => join(root, own, name));
+    const gaze = gazeFileIn(join(root, 'gaze'), name);
     media.set(name, places.find(isFile) ?? (places[0] as string));
     mediaInfo.set(name, {
       gaze: gaze ? { path: gaze } : undefined,

@@ -79,8 +79,8 @@ async function fillFolder(
     sums.set(name, await sha256Of(join(folder, name)));
   };
 
-  const own = layouts.own ? benchmark.write?.(items, new Map(media.map(({ name, info }) => [name, info]))) : undefined;
-  const places = (own ?? writeQuestions(items)).media;
+  const write = benchmark.write ?? writeQuestions;
+  const { files, media: places } = write(items, new Map(media.map(({ name, info }) => [name, info])));
   const warnings: string[] = [];
   if (request.media) {
     const copied = await copyMedia(services, media, places, folder);
@@ -88,8 +88,10 @@ async function fillFolder(
     if (copied.missing.length)
       warnings.push(`${count(copied.missing.length, 'missing file')} left out: ${some(copied.missing)}.`);
   }
-  for (const file of own?.files ?? []) await put(file);
-  if (own) warnings.push(...(await readBack(benchmark, folder, items)));
+  if (layouts.own) {
+    for (const file of files) await put(file);
+    warnings.push(...(await readBack(benchmark, folder, items)));
+  }
   if (layouts.custom) {
     await put({ name: CUSTOM_FILE, content: customLines(flatItems(benchmark, release), places) });
     warnings.push(...(await readBack(custom, join(folder, CUSTOM_FILE), onePerReply(items))));

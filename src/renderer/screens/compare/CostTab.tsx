@@ -13,7 +13,7 @@ import { Card } from './parts';
 
 const HEADINGS = { dollars: 'Dollars', tokens: 'Tokens', seconds: 'Seconds' };
 const WHY_UNKNOWN = {
-  dollars: 'A run has a cost only if its model had a price, and its server reported tokens, when it was asked.',
+  dollars: 'A cost takes a price, which is set under Models, and a server that reports its tokens.',
   tokens: 'Imported results, and models that report no usage, have none.',
   seconds: 'Imported results have none.',
 };
@@ -56,7 +56,11 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
             <Notice tone="info">{`Not plotted, as their ${measure} are unknown: ${some(unknown)}. ${WHY_UNKNOWN[measure]}`}</Notice>
           </div>
         )}
-        {plotted && <Figure draw={draw} />}
+        {plotted && (
+          <div className="cost-plot">
+            <Figure draw={draw} />
+          </div>
+        )}
         <table aria-label="Accuracy and cost">
           <thead>
             <tr>

@@ -128,6 +128,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
     [comparison, by],
   );
   const rows = differenceRows(comparison, by);
+  const hasLongNames = rows.some((row) => (row.part ?? row.run.label).length > 26);
   const besides = differing.map(({ setting }) => setting).filter((setting) => !setting.startsWith('model.'));
   return (
     <div className="page">
@@ -138,7 +139,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
           ))}
           {besides.length > 0 && (
             <p>
-              Besides the model, <a href={link({ tab: 'settings' })}>the settings differ</a> in: {some(besides)}.
+              The runs' <a href={link({ tab: 'settings' })}>settings differ</a> in: {some(besides)}.
             </p>
           )}
         </Notice>
@@ -161,7 +162,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
           table={() => differencesTable(comparison, by)}
           plot={(canvas) => differencesPlot(comparison, by, canvas)}
         >
-          <div className="breakdown differences">
+          <div className={`breakdown differences ${hasLongNames ? 'long-names' : ''}`}>
             <table aria-label="Differences">
               <thead>
                 <tr style={{ height: HEAD_HEIGHT }}>
