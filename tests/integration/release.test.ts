@@ -5,6 +5,8 @@ import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { recognise } from '../../src/main/benchmarks/registry';
 import { addItems } from '../../src/main/curation/items';
+import { Database } from '../../src/main/store/database';
+import { MIGRATIONS } from '../../src/main/store/migrations/index';
 import { Store } from '../../src/main/store/store';
 import type { Item } from '../../src/shared/items';
 import { cli, cliJson } from '../support/cli';
@@ -155,6 +157,42 @@ describe('versions', () => {
     const earlier = await call('release.export', { dataset, version: 'v1', out: join(folder, 'v1') });
     expect(filesHolding(earlier.path, 'flying')).toEqual([]);
     expect((await call('release.changes', { dataset, ...ALL })).total).toBe(0);
+  });
+
+  test('in a workspace of format 2, a release follows edits and leaves out what was rejected', async () => {
+    const { folder, workspace, call } = await openWorkspace();
+    const old = new Database(join(workspace, 'framejudge.db'), MIGRATIONS.slice(0, 2));
+    const source = tempCompassFolder(join(folder, 'tc'));
+    old.run("INSERT INTO datasets VALUES (1, 'tc', 'tempcompass', ?, 1, '[]', 0, NULL)", source);
+    for (const [position, item] of (await itemsAt(source)).entries()) {
+      const { name } = item.media;
+      old.run('INSERT INTO items VALUES (1, ?, ?, 1)', item.id, position);
+      old.run('INSERT INTO item_revisions VALUES (1, ?, 1, ?, 0)', item.id, JSON.stringify(item));
+      old.run(
+        'INSERT OR IGNORE INTO media (dataset_id, name, path) VALUES (1, ?, ?)',
+        name,
+        join(source, 'videos', name),
+      );
+    }
+    old.close();
+
+    const signed = { dataset: 'tc', reviewer: 'Someone' };
+    const edit = { options: ['The cart stands.', 'The cart goes left.'], key: '2' };
+    await call('curation.edit', { ...signed, item: 'caption_matching/900/direction/0', edit });
+    await call('curation.decide', { ...signed, items: {}, decision: 'accept' });
+    await call('curation.decide', { ...signed, items: { search: '17.mp4' }, decision: 'reject' });
+    const card = await call('release.freeze', { dataset: 'tc', version: 'v1' });
+    expect(card).toMatchObject({ items: 10, errors: [], review: { accepted: 10, rejected: 5, reviewers: 1 } });
+    expect(card.origins.map(({ origin }) => origin)).toEqual([
+      'Imported from tc',
+      'Imported from tc, edited by a person',
+    ]);
+    const { path, warnings } = await call('release.export', { dataset: 'tc', version: 'v1', out: join(folder, 'out') });
+    expect(warnings).toEqual(['5 rejected items left out.']);
+    expect(readJson(join(path, 'questions/caption_matching.json'))).toMatchObject({
+      900: { direction: [{ answer: 'Option 2: The cart goes left.' }] },
+    });
+    expect([...filesHolding(path, '17.mp4'), ...filesHolding(path, 'Someone')]).toEqual([]);
   });
 
   test('an export touches no source, overwrites nothing, and leaves nothing when it fails', async () => {

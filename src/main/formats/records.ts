@@ -1,7 +1,6 @@
 // Rows with named fields, from JSON Lines, a JSON list, delimited text, a workbook or parquet.
 
 import { parse } from 'csv-parse/sync';
-import { readSheet } from 'read-excel-file/node';
 import { AppError, messageOf } from '../../shared/errors';
 import { entriesInOrder, isObject, lineOf, parseJson } from './json';
 import { readParquet } from './parquet';
@@ -145,6 +144,7 @@ function fromDelimited(text: string, path: string, heading: string): Records {
 }
 
 async function fromWorkbook(file: SourceFile, heading: string): Promise<Records> {
+  const { readSheet } = await import('read-excel-file/node');
   const sheet = await readSheet(Buffer.from(file.bytes())).catch((error) => {
     throw new AppError(
       'input',
