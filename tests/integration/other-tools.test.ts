@@ -1,4 +1,5 @@
 // TempCompass in the forms that lmms-eval, VLMEvalKit and Hugging Face give it.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
@@ -108,5 +109,8 @@ test("VLMEvalKit tables: candidates, failed calls and scores; a user's own table
   expect(await outcomes(folder)).toEqual(await outcomes(judged));
   const unjudged = table('M_TempCompass_MCQ_8frame_exact_matching_score.csv', 0, 8);
   expect(await outcomes(unjudged)).toEqual(['M', 'recorded', 'correct', 'unread', 'failed']);
+  const saved = (id: string) => write(join(folder, 'saved.csv'), readFileSync(plain, 'utf8').replaceAll('900', id));
+  expect((await scoreFiles({ path: saved('"1,900"') })).items[0]?.id).toBe('multi-choice/1900/direction/0');
+  await expect(scoreFiles({ path: saved('1.03E+09') })).rejects.toThrow('line 2: the video is "1.03E+09"');
   expect((await recognise(table('own.csv', 1, 5), 'both')).benchmark.id).toBe('custom');
 });

@@ -38,10 +38,26 @@ export function flattened(row: Row): Fields {
   return new Fields({ ...row, fields: Object.entries(fields) });
 }
 
+function aspectNamed(name: string): string | undefined {
+  const letters = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\P{L}/gu, '');
+  return ASPECTS.find((aspect) => letters(aspect) === letters(name));
+}
+
 /** A table of the user's own may well have `video` and `dim` too, but not with one of these tasks. */
 export function isTempCompassRow(fields: Fields): boolean {
-  const named = fields.has('videoid') || taskNamed(String(fields.raw('tasktype'))) !== undefined;
-  return named && !fields.has('media') && ASPECTS.map(fieldName).includes(fieldName(String(fields.raw('dim'))));
+  if (fields.has('media') || !fields.has('dim')) return false;
+  if (taskNamed(String(fields.raw('tasktype')))) return true;
+  return fields.has('videoid') && aspectNamed(String(fields.raw('dim'))) !== undefined;
+}
+
+/** Most ids are numbers, which a spreadsheet may save as 1034419625.0, as 1,034,419,625 or, losing digits, as 1.03E+09. */
+function videoId(written: string): string {
+  const id = written.normalize('NFKC').replace(/\.(?:mp4|0)$/i, '');
+  if (/^\d[.,]\d+e\+?\d+$/i.test(id))
+    throw new RowFault(
+      `the video is "${written}", as a spreadsheet rounds it. Format the column as text, and save it again`,
+    );
+  return /^\d{1,3}(?:[,. ]\d{3})+$/.test(id) ? id.replace(/\D/g, '') : id;
 }
 
 function required(fields: Fields, ...names: string[]): string {
@@ -90,9 +106,8 @@ export function toEntry(fields: Fields, context: RowContext): ForeignEntry {
   const number = Number(fields.raw('docid') ?? fields.raw('index') ?? Number.NaN);
   const entry: ForeignEntry = {
     task: taskNamed(type ?? '') ?? context.task ?? taskByContent({ record }),
-    // A column of numbers with a gap in it is saved as 123.0.
-    video: required(fields, 'video_id', 'video').replace(/\.(?:mp4|0)$/i, ''),
-    aspect: ASPECTS.find((own) => fieldName(own) === fieldName(dim)) ?? dim,
+    video: videoId(required(fields, 'video_id', 'video')),
+    aspect: aspectNamed(dim) ?? dim,
     record,
     check: question && answer ? { question, answer } : undefined,
     number: Number.isInteger(number) ? number : undefined,

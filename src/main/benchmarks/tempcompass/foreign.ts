@@ -12,6 +12,9 @@ import { type Entry, type Found, kindOf, type TaskFile, taskNamed } from './layo
 const FIRST_CHARACTERS = 200_000;
 const SHARD = /-\d+-of-\d+(?:-\w+)?\.parquet$/;
 
+/** Of a file that is TempCompass's by its content, whatever its name. */
+class NoRowRead extends AppError {}
+
 const stemOf = ({ name }: SourceFile): string => basename(name).replace(/\.\w+$/, '');
 const folderName = (path: string): string => basename(dirname(path)).replace(/\.zip$/i, '');
 const taskOfPath = (file: SourceFile) => taskNamed(stemOf(file)) ?? taskNamed(folderName(file.path));
@@ -84,7 +87,7 @@ async function readTable(parts: [SourceFile, ...SourceFile[]]): Promise<TaskFile
       }
     }
   }
-  if (entries.length === 0 && faults[0]) throw new AppError('input', faults[0]);
+  if (entries.length === 0 && faults[0]) throw new NoRowRead('input', faults[0]);
   return [...Map.groupBy(entries, ({ task }) => task)].map(([task, own], index) => {
     const listed = numbered(own);
     const findings = index === 0 ? faults.map(unreadable) : [];
@@ -92,7 +95,7 @@ async function readTable(parts: [SourceFile, ...SourceFile[]]): Promise<TaskFile
   });
 }
 
-/** A damaged file is reported only where its name or its place says that it is TempCompass's. */
+/** A damaged file is reported only where its rows, its name or its place say that it is TempCompass's. */
 export async function findForeignFiles(source: Source): Promise<Found> {
   const tables = Map.groupBy(
     source.files.filter(({ extension }) => [...RECORD_EXTENSIONS, 'parquet'].includes(extension)),
@@ -106,7 +109,8 @@ export async function findForeignFiles(source: Source): Promise<Found> {
     } catch (error) {
       if (!(error instanceof AppError)) throw error;
       const alone = source.kind === 'file' && file.extension === 'parquet';
-      if (alone || taskOfPath(file) || /tempcompass/i.test(stemOf(file))) found.broken.push({ file, error });
+      if (alone || error instanceof NoRowRead || taskOfPath(file) || /tempcompass/i.test(stemOf(file)))
+        found.broken.push({ file, error });
     }
   }
   return found;
