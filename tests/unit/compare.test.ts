@@ -40,10 +40,10 @@ describe('two equal models, with questions correlated within videos', () => {
   test.each([
     ['8 videos of 10 questions', videos(8, () => 10)],
     ['30 videos of 2 to 12', videos(30, (video) => 2 + (video % 11))],
+    ['20 videos, two of 60 and the rest of 3', videos(20, (video) => (video < 2 ? 60 : 3))],
     ['100 videos of 4', videos(100, () => 4)],
   ])('are called different in 3 to 7% of trials: %s', (_, sizes) => {
     const rate = calledDifferent(sizes);
-
     expect(rate).toBeGreaterThanOrEqual(3);
     expect(rate).toBeLessThanOrEqual(7);
   });

@@ -83,13 +83,21 @@ export function tTail(t: number, freedom: number): number {
   return Math.max(0, 1 - within);
 }
 
-/** The mean of paired differences (each from -1 to 1) with a cluster-robust 95% interval, and its two-sided p. */
+/**
+ * The mean of paired differences (each from -1 to 1) with a cluster-robust 95% interval, and its two-sided p.
+ * A large cluster pulls the mean toward itself, so its residual is scaled back up (the CR2 variance), and the degrees of
+ * freedom are those of the equal clusters that these are worth. Without both, two long videos among eighteen short ones
+ * make equal models look different in over a fifth of trials.
+ */
 export function clusteredDifference(clusters: Cluster[]): Estimate & { p: number } {
-  const { size, mean, variance } = moments(clusters);
+  const { size, mean } = moments(clusters);
   if (clusters.length < 2) return { value: mean, low: -1, high: 1, p: 1 };
+  const total = (term: (cluster: Cluster) => number) => clusters.reduce((sum, cluster) => sum + term(cluster), 0);
+  const squares = total((own) => (own.sum - mean * own.size) ** 2 / (1 - own.size / size));
+  const freedom = Math.max(1, Math.round(size ** 2 / total((own) => own.size ** 2)) - 1);
   // Clusters that happen to agree show no variance, which is not certainty: the error is at least one item's worth.
-  const error = Math.max(Math.sqrt(variance), 1 / size);
-  const half = tQuantile(clusters.length - 1) * error;
-  const p = tTail(mean / error, clusters.length - 1);
+  const error = Math.max(Math.sqrt(squares), 1) / size;
+  const half = tQuantile(freedom) * error;
+  const p = tTail(mean / error, freedom);
   return { value: mean, low: Math.max(-1, mean - half), high: Math.min(1, mean + half), p };
 }
