@@ -226,7 +226,7 @@ describe('a dataset', () => {
     const good = jsonLines([{ prompt_sn: 7, id: 'x', question_en: 'Colour?', answer_en: '红色。', image }]);
     const bad = jsonLines([
       { question: 'No picture?', answer: 'a', image_bbox_path: 'b.png' },
-      { question: 'Box?', answer: 'a', image, bbox: [5, 5, 1, 1] },
+      { question: 'Box?', answer: 'a', image, bbox: [null, 5, 9, 9] },
       { question: 'Text?', answer: 'a', image: 'secret.txt' },
     ]);
     const path = write(join(folder, 'set.jsonl'), `${good}{"question": "cut\n${bad}`);

@@ -31,7 +31,7 @@ function targetOf(fields: Fields): Box | undefined {
   const only = Array.isArray(given) && given.length === 1 ? given[0] : given;
   const parts = isBlank(only) ? [] : parseList(only, [',', ';', ' ']);
   if (parts.length === 0) return undefined;
-  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = parts.map(Number);
+  const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = parts.map((part) => (part === '' ? Number.NaN : Number(part)));
   if (parts.length === 4 && x1 < x2 && y1 < y2 && Number.isFinite(x2 - x1 + y2 - y1)) return [x1, y1, x2, y2];
   throw new RowFault(
     `bbox is ${clip(JSON.stringify(given), 60)}. Write [x1, y1, x2, y2] in pixels, with the top left corner first`,
