@@ -92,7 +92,6 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
           basis,
           model: judge,
           budget,
-          upload,
           request: () => requests.toJudge(item, text),
           isUsable: (reply) => gradeByJudge(benchmark, item, rule, reply) !== null,
         });

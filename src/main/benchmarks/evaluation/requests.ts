@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import type { Reply } from '../../../shared/calls';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
-import type { PromptFile, RunSettings } from '../../../shared/runs';
+import { DEFAULT_PICTURE_SIDE, type PromptFile, type RunSettings } from '../../../shared/runs';
 import { isFile } from '../../formats/source';
 import { subtitlesOf } from '../../media/library';
 import { fetchPicture } from '../../media/picture-fetch';
@@ -77,7 +77,10 @@ export class Requests {
     const { judging, dialogue } = this.benchmark;
     // Such a judge weighs two answers against the video, and would have nothing to go by without it.
     if (judging) return this.mediaFor(item, judging.frames, judging.maxSide);
-    return dialogue ? this.shownToModel(item) : undefined;
+    if (!dialogue || this.settings.textOnly) return undefined;
+    const media = this.mediaFor(item, 1, this.settings.sampling?.pictureSide ?? DEFAULT_PICTURE_SIDE);
+    // A judge may be another provider's, so its picture is embedded wherever the file is at hand.
+    return isFile(media.path) ? { ...media, url: undefined } : media.url ? media : undefined;
   }
 
   private withText(item: Item, media: MediaRequest | undefined, text: string): ModelRequest {
@@ -130,7 +133,6 @@ export class Requests {
     return { ...this.withText(item, media, [...preface, asked].join('\n\n')), delivery: settings.delivery };
   }
 
-  /** A judge may be another provider's, so its pictures are never uploaded files. */
   toJudge(item: Item, text: string): ModelRequest {
     return this.withText(item, this.shownToJudge(item), text);
   }

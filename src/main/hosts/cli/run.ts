@@ -21,15 +21,15 @@ type Finished = RunDetail & { logDir?: string };
 
 /** Waits for the run, printing and logging its samples where the flags or its benchmark call for that. */
 async function waitLogged(session: Session, id: number, flags: RunFlags): Promise<Finished> {
-  const ended = session.call('runs.wait', { run: id });
   const { searches } = await session.call('runs.get', { run: id });
   const out = flags.retryDir ?? flags.logDir;
   const logs = out !== undefined || (flags.autoLogDir ?? searches);
-  if (!logs && !searches && !flags.verbose) return ended;
+  if (!logs && !searches && !flags.verbose) return session.call('runs.wait', { run: id });
   const logDir = logs
     ? (await session.call('logs.open', { run: id, out, retry: flags.retryDir !== undefined })).folder
     : undefined;
   if (logDir) session.note(`Logging to ${logDir}`);
+  const ended = session.call('runs.wait', { run: id });
   await logUntil(session.call, id, ended, {
     folder: logDir,
     verbose: flags.verbose,

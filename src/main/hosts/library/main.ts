@@ -26,11 +26,11 @@ async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Pro
 
   signal?.throwIfAborted();
   const { id: run } = await call('runs.start', request);
+  const folder = logDir === undefined ? undefined : (await call('logs.open', { run, out: logDir })).folder;
   const pause = () => void call('runs.pause', { run });
   if (signal?.aborted) pause();
   signal?.addEventListener('abort', pause);
   const ended = call('runs.wait', { run }).finally(() => signal?.removeEventListener('abort', pause));
-  const folder = logDir === undefined ? undefined : (await call('logs.open', { run, out: logDir })).folder;
   if (folder || onSample)
     await logUntil(call, run, ended, { folder, onSample, onWarning: (message) => warnings.push(message) });
   const { name, status, error } = await ended;

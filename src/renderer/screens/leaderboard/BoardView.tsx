@@ -1,5 +1,6 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { HEAD_HEIGHT, ROW_HEIGHT } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
 import type { RatingFlag } from '../../../shared/ratings/graph';
 import type { Table } from '../../../shared/tables';
@@ -9,7 +10,6 @@ import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
 import { Menu } from '../../ui/Menu';
-import { HEAD_HEIGHT, ROW_HEIGHT } from '../../ui/plot-style';
 import { Notice } from '../../ui/states';
 import { eloPlot, MOST_IN_GRID, MOST_LINES, pairGrid, ratingPlot } from './plots';
 

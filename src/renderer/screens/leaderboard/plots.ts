@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
+import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
 import { clip } from '../../../shared/text';
 import type { Palette } from '../../ui/Figure';
-import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 
 /** Beyond this many models a cell or a line is too small to read, so the best are shown. */
 export const MOST_IN_GRID = 30;

@@ -2,6 +2,7 @@
 import * as Plot from '@observablehq/plot';
 import { Download, Play } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
+import { intervalMarks, plotStyle } from '../../../shared/plot-style';
 import { estimateText, isActive, type RunDetail, totalEstimate } from '../../../shared/runs';
 import { CONDITIONS, type Condition } from '../../../shared/search';
 import type { Ablation } from '../../../shared/search-api';
@@ -15,7 +16,6 @@ import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
 import { OutcomeMark } from '../../ui/Outcome';
-import { intervalMarks, plotStyle } from '../../ui/plot-style';
 import { Loaded, Notice } from '../../ui/states';
 import { ErrorSplit } from './SearchScores';
 import { usePlans } from './usePlans';

@@ -4,6 +4,7 @@ import { Download } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
 import type { Comparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
+import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../../shared/plot-style';
 import type { RunDetail } from '../../../shared/runs';
 import { percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
@@ -11,7 +12,6 @@ import { href } from '../../app/route';
 import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
-import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 import { Loaded, Notice } from '../../ui/states';
 
 const HEADINGS = ['Items', 'Without', 'With gaze', 'Gain', 'Interval'];

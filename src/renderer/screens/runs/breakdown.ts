@@ -1,10 +1,10 @@
 // A task's scores as the rows that its table and its plot share.
 
 import * as Plot from '@observablehq/plot';
+import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../../shared/plot-style';
 import type { Tally, TaskScores } from '../../../shared/stats/scores';
 import { percent } from '../../../shared/text';
 import type { Palette } from '../../ui/Figure';
-import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../ui/plot-style';
 
 export interface BreakdownRow extends Tally {
   id: string;

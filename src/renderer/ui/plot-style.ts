@@ -1,1 +1,0 @@
-export { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../shared/plot-style';
