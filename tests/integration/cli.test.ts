@@ -173,6 +173,19 @@ test('in the demo, the baseline that follows motion beats one frame on set accur
     workspace,
   ]);
   expect(sets(starved.json)).toEqual([0]);
+
+  // The audit finds the items planted in the draft, and none of its sound ones.
+  const inWorkspace = async (...args: string[]) => (await cliJson([...args, '--workspace', workspace])).json;
+  for (const model of ['baseline-motion', 'baseline-single-frame'])
+    await inWorkspace('run', 'demo-draft', '--model', model);
+  const { findings } = await inWorkspace('audit', 'demo-draft', '--model', 'baseline-motion', '--flag');
+  expect(findings).toMatchObject([
+    { item: 'planted-no-video', rule: 'no-video-needed' },
+    { item: 'planted-one-frame', rule: 'one-frame-enough' },
+    { item: 'planted-any-order', rule: 'order-not-needed' },
+    { item: 'planted-wrong-key', rule: 'models-against-key' },
+  ]);
+  expect(await inWorkspace('review', 'list', 'demo-draft', '--state', 'flagged')).toHaveLength(4);
 });
 
 test.runIf(process.platform === 'linux')('with no display, the app is served on loopback instead', async () => {

@@ -6,9 +6,9 @@ import { keyPlace } from '../../src/main/curation/validate/balance';
 import { balancedOrders } from '../../src/main/curation/validate/fixes';
 import type { Item } from '../../src/shared/items';
 import { cliJson } from '../support/cli';
-import { tempCompassFolder } from '../support/datasets';
+import { choiceDataset, tempCompassFolder } from '../support/datasets';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
-import { numberedVideo } from '../support/videos';
+import { numberedVideo, numbersOn } from '../support/videos';
 import { openWorkspace } from '../support/workspace';
 
 const base = { media: 'clip.mp4', question: 'Where does the cart go?', options: ['left', 'right'], answer: 'A' };
@@ -205,6 +205,15 @@ test('the rules of the other benchmarks: targets, answer lists, captions and emp
     'yes_no/900/direction/0 empty-question',
     'captioning/900_reverse/direction/0 missing-check',
   ]);
+});
+
+test('the audit sends no frame, one frame, and the same frames out of order', async () => {
+  const { folder, server, call, bring } = await openWorkspace(() => 'A');
+  const dataset = await bring(choiceDataset(folder, 1));
+  const { runs } = await call('curation.startAudit', { dataset, frames: 4 });
+  for (const run of runs) await call('runs.wait', { run });
+  const sent = await Promise.all(server.seen.map(({ pictures }) => numbersOn(pictures)));
+  expect(sent.sort((a, b) => a.length - b.length)).toEqual([[], [expect.any(Number)], [26, 0, 39, 13]]);
 });
 
 describe.skipIf(!REFERENCE)('the real TempCompass questions', () => {

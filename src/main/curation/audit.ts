@@ -17,6 +17,7 @@ import { some } from '../../shared/text';
 import { draftRun } from '../benchmarks/evaluation/draft';
 import type { Graded } from '../benchmarks/evaluation/gradebook';
 import { planRun } from '../benchmarks/evaluation/plan';
+import { startRun } from '../benchmarks/evaluation/runner';
 import { runSummary } from '../benchmarks/evaluation/views';
 import type { Services } from '../benchmarks/services';
 import type { Dataset } from '../store/datasets';
@@ -34,12 +35,13 @@ const NAMES = Object.keys(CONDITIONS) as Condition[];
 /** Undefined for a run that saw the media in full. */
 function auditConditionOf({ settings }: Run): Condition | undefined {
   if (settings.textOnly) return 'no-video';
-  if (settings.sampling?.frames === 1) return 'one-frame';
+  // A Python model is handed the file, and picks its own frames.
+  if (settings.sampling?.frames === 1 && settings.model.type !== 'python') return 'one-frame';
   return settings.sampling?.shuffle ? 'shuffled' : undefined;
 }
 
 /** The three runs of an audit, as ordinary requests. They share its budget equally. */
-export function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
+function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
   const dataset = store.datasets.named(request.dataset);
   if (!keptItems(store, dataset).some(({ media }) => media.kind === 'video'))
     throw new AppError('input', `"${dataset.name}" has no video. For pictures, run it with --mode text-only.`);
@@ -50,6 +52,15 @@ export function auditRequests({ store }: Services, request: RunRequest): RunRequ
     { ...each, frames: 1 },
     { ...each, shuffle: true },
   ];
+}
+
+export async function startAudit(services: Services, request: RunRequest): Promise<number[]> {
+  const requests = auditRequests(services, request);
+  // A model that cannot take one of the conditions is refused before the others are paid for.
+  for (const own of requests) draftRun(services, own);
+  const runs: number[] = [];
+  for (const own of requests) runs.push(await startRun(services, own));
+  return runs;
 }
 
 export async function planAudit(services: Services, request: RunRequest): Promise<AuditPlan> {

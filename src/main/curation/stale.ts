@@ -21,12 +21,17 @@ export function staleStep(
   return grading.awaitsJudge && wasAsked(STEPS.verdict) ? 'verdict' : null;
 }
 
+/** Resuming a run that never finished would pay for all the rest of it too, and replies from a file cannot be asked for. */
+export const canRenew = ({ status, imported }: Run, stale: 'reply' | 'verdict'): boolean =>
+  status === 'done' && (stale === 'verdict' || !imported);
+
 export function staleRuns({ store, gradebook }: Services, dataset: Dataset): StaleRun[] {
   return store.runs.list(dataset.id).flatMap((run) => {
     const { items, byId } = gradebook.of(run);
     const steps = items.map((item) => staleStep(store, run, item, byId.get(item.id)));
     const counted = (step: string) => steps.filter((own) => own === step).length;
     const [replies, verdicts] = [counted('reply'), counted('verdict')];
-    return replies + verdicts ? { run: run.id, name: run.name, imported: run.imported, replies, verdicts } : [];
+    const canAskAgain = canRenew(run, verdicts ? 'verdict' : 'reply');
+    return replies + verdicts ? { run: run.id, name: run.name, canAskAgain, replies, verdicts } : [];
   });
 }

@@ -3,7 +3,7 @@ import type { Cue } from '../../shared/arena/types';
 const SHORTEST_SPAN = 1;
 
 /**
- * Frames in order, with each subtitle line placed at its midpoint. A line is left out unless a frame falls inside its
+ * Frames in the order given, with each subtitle line placed at its midpoint. A line is left out unless a frame falls inside its
  * span, widened to a second if it is shorter: the model is told only of moments that it is shown.
  */
 export function interleave<F>(frames: { time: number; picture: F }[], cues: Cue[], duration: number): (F | string)[] {
@@ -12,6 +12,8 @@ export function interleave<F>(frames: { time: number; picture: F }[], cues: Cue[
     const reach = Math.max(SHORTEST_SPAN, (end ?? duration) - start) / 2;
     return frames.some(({ time }) => Math.abs(time - middle) <= reach) ? { time: middle, value: text } : [];
   });
-  const all = [...frames.map(({ time, picture }) => ({ time, value: picture })), ...lines];
+  // Shuffled frames take each other's moments, or the sort below would put them back in order.
+  const moments = frames.map(({ time }) => time).sort((x, y) => x - y);
+  const all = [...frames.map(({ picture }, place) => ({ time: moments[place] as number, value: picture })), ...lines];
   return all.sort((x, y) => x.time - y.time).map(({ value }) => value);
 }

@@ -44,6 +44,8 @@ export interface DatasetItems {
 }
 
 interface LoadedItems extends DatasetItems {
+  /** What was read inside a transaction that then rolled back may never have been so. */
+  rollbacks: number;
   placed: Map<string, { position: number | null; item: Item }>;
 }
 
@@ -104,15 +106,17 @@ export class DatasetStore {
   /** In the source's order. After an edit, only what it changed is read again. */
   items(id: number): DatasetItems {
     const { revision } = this.byId(id);
+    const { rollbacks } = this.db;
     let earlier: LoadedItems | undefined;
     const load = (): LoadedItems => {
       const placed = earlier?.placed ?? new Map<string, { position: number | null; item: Item }>();
       for (const row of this.rows.all(id, earlier?.revision))
         placed.set(row.id, { position: row.position, item: itemOf(row) });
       const list = inOrder(placed.values()).map(({ item }) => item);
-      return { revision, list, byId: new Map(list.map((item) => [item.id, item])), placed };
+      return { revision, list, byId: new Map(list.map((item) => [item.id, item])), placed, rollbacks };
     };
     return this.loaded.get(id, load, (known) => {
+      if (known.rollbacks !== rollbacks) return false;
       if (known.revision < revision) earlier = known;
       return known.revision === revision;
     });

@@ -114,7 +114,7 @@ export interface RunAnswer {
   outcome: Outcome | null;
   text: string;
   stale: 'reply' | 'verdict' | null;
-  /** False for replies that came from a file or a person. */
+  /** False for replies that came from a file or a person, and in a run that is unfinished anyway. */
   canAskAgain: boolean;
 }
 
@@ -143,7 +143,7 @@ export interface RuleCount {
 export interface StaleRun {
   run: number;
   name: string;
-  imported: boolean;
+  canAskAgain: boolean;
   replies: number;
   verdicts: number;
 }

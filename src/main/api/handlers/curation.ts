@@ -1,8 +1,8 @@
 import { AUDIT_RULES } from '../../../shared/curation/audit';
 import { pageOf } from '../../../shared/datasets';
-import { startRun } from '../../benchmarks/evaluation/runner';
+
 import type { Services } from '../../benchmarks/services';
-import { auditRequests, auditRuns, planAudit } from '../../curation/audit';
+import { auditRuns, planAudit, startAudit } from '../../curation/audit';
 import { personNamed } from '../../curation/author';
 import { answerBlind, decide } from '../../curation/decide';
 import { itemForReview } from '../../curation/detail';
@@ -85,11 +85,7 @@ export const curationHandlers: Handlers<'curation.'> = {
   }),
 
   'curation.planAudit': (request, open) => planAudit(open(), request),
-  'curation.startAudit': async (request, open) => {
-    const runs: number[] = [];
-    for (const own of auditRequests(open(), request)) runs.push(await startRun(open(), own));
-    return { runs };
-  },
+  'curation.startAudit': async (request, open) => ({ runs: await startAudit(open(), request) }),
   'curation.audit': onDataset((services, dataset) => ({
     runs: auditRuns(services, dataset),
     rules: countByRule(auditFaults(services, dataset)),

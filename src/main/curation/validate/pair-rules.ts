@@ -14,6 +14,10 @@ const optionSet = ({ options }: Item, reduce: (text: string) => string): string 
     .sort()
     .join('\n');
 
+/** The groups of two or more items that have the same signature. */
+const sharing = (items: Item[], signature: (item: Item) => string): Item[][] =>
+  [...Map.groupBy(items, signature).values()].filter((group) => group.length > 1);
+
 function repeat(item: Item, first: Item): Fault {
   const [own, other] = [rightAnswer(item), rightAnswer(first)];
   if (own !== null && other !== null && plain(own) !== plain(other)) {
@@ -30,30 +34,31 @@ function repeat(item: Item, first: Item): Fault {
 
 /** The same options and key, and a question that differs only in word forms, filler, or one added word. */
 function nearDuplicates(items: Item[]): Fault[] {
-  const alike = Map.groupBy(items, (item) => `${optionSet(item, meaning)}\0${meaning(rightAnswer(item) ?? '')}`);
-  return [...alike.values()].flatMap((group) => {
-    if (group.length < 2) return [];
-    const worded = group.map((item) => ({ item, words: terms(item.question) }));
-    const firstWith = new Map(worded.toReversed().map(({ item, words }) => [words.join(' '), item]));
-    return worded.flatMap(({ item, words }) => {
-      const comparable = words.length > NEAR_WORDS.fewest && words.length <= NEAR_WORDS.most;
-      const shorter = comparable
-        ? words.flatMap((word, at) => (NEGATIONS.has(word) ? [] : words.toSpliced(at, 1).join(' ')))
-        : [];
-      const other = [words.join(' '), ...shorter]
-        .map((text) => firstWith.get(text))
-        .find((found) => found && found !== item);
-      if (!other) return [];
-      const message = `It is nearly the same as ${other.id}, "${quoted(other.question)}". Keep both only if they test different things.`;
-      return warning(item, 'near-duplicate', message, { other: other.id });
+  // Reducing words is the slow part, so the key narrows the field before any option is read.
+  const sameKey = sharing(items, (item) => meaning(rightAnswer(item) ?? ''));
+  return sameKey
+    .flatMap((own) => sharing(own, (item) => optionSet(item, meaning)))
+    .flatMap((group) => {
+      const worded = group.map((item) => ({ item, words: terms(item.question) }));
+      const firstWith = new Map(worded.toReversed().map(({ item, words }) => [words.join(' '), item]));
+      return worded.flatMap(({ item, words }) => {
+        const comparable = words.length > NEAR_WORDS.fewest && words.length <= NEAR_WORDS.most;
+        const shorter = comparable
+          ? words.flatMap((word, at) => (NEGATIONS.has(word) ? [] : words.toSpliced(at, 1).join(' ')))
+          : [];
+        const other = [words.join(' '), ...shorter]
+          .map((text) => firstWith.get(text))
+          .find((found) => found && found !== item);
+        if (!other) return [];
+        const message = `It is nearly the same as ${other.id}, "${quoted(other.question)}". Keep both only if they test different things.`;
+        return warning(item, 'near-duplicate', message, { other: other.id });
+      });
     });
-  });
 }
 
 function repeats(items: Item[]): Fault[] {
   const scene = ({ task, media, picture, persona }: Item) => [task, clipName(media), picture, persona].join('\0');
-  return [...Map.groupBy(items, scene).values()].flatMap((peers) => {
-    if (peers.length < 2) return [];
+  return sharing(items, scene).flatMap((peers) => {
     const same = [...Map.groupBy(peers, (item) => `${plain(item.question)}\0${optionSet(item, plain)}`).values()];
     const exact = same.flatMap(([first, ...rest]) => rest.map((item) => repeat(item, first as Item)));
     return [...exact, ...nearDuplicates(same.map(([first]) => first as Item))];
@@ -67,7 +72,7 @@ export const matchOf = ({ task, conflict, question }: Item): string =>
 /** Matching questions whose keys are all the same, so that the set's videos do not conflict on them. */
 function sharedKeys(items: Item[]): Fault[] {
   const inSets = items.filter((item) => item.conflict && item.check === undefined && item.key !== null);
-  return [...Map.groupBy(inSets, matchOf).values()].flatMap(([first, ...rest]) => {
+  return sharing(inSets, matchOf).flatMap(([first, ...rest]) => {
     const siblings = rest.filter((item) => first && clipName(item.media) !== clipName(first.media));
     if (!first || siblings.length === 0) return [];
     const key = rightAnswer(first) as string;

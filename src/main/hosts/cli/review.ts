@@ -91,8 +91,8 @@ async function status(session: Session, dataset: string): Promise<void> {
     alpha !== null && `Krippendorff's alpha is ${alpha.toFixed(2)}, over ${count(shared, 'item')}.`,
     stale
       .map(
-        ({ name, replies, verdicts, imported }) =>
-          `${name} has ${count(replies, 'stale reply', 'stale replies')} and ${count(verdicts, 'stale verdict')}.${imported && !verdicts ? '' : ` Ask again with "resume ${name}".`}`,
+        ({ name, replies, verdicts, canAskAgain }) =>
+          `${name} has ${count(replies, 'stale reply', 'stale replies')} and ${count(verdicts, 'stale verdict')}.${canAskAgain ? ` Ask again with "resume ${name}".` : ''}`,
       )
       .join('\n'),
   ];

@@ -13,12 +13,12 @@ function StaleRuns({ dataset }: { dataset: string }) {
   if (stale.length === 0) return null;
   return (
     <div className="findings-top stack">
-      {stale.map(({ run, name, imported, replies, verdicts }) => (
+      {stale.map(({ run, name, canAskAgain, replies, verdicts }) => (
         <Notice
           key={run}
           tone="info"
           action={
-            (!imported || verdicts > 0) && (
+            canAskAgain && (
               <Button icon={RefreshCw} onClick={() => call('runs.resume', { run })}>
                 Ask again
               </Button>

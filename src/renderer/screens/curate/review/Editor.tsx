@@ -130,7 +130,7 @@ function Target({ draft: { values, save } }: Pick<Props, 'draft'>) {
       <span className="label">Target</span>
       <div className="row">
         <span className={`grow ${values.target ? 'mono' : 'muted'}`}>{values.target?.join(', ') ?? 'None'}</span>
-        <small>Drag on the picture</small>
+
         {values.target && <IconButton icon={X} label="Remove the target" onClick={() => void save({ target: null })} />}
       </div>
     </div>
@@ -181,7 +181,7 @@ export function Editor({ item, fields, draft, playhead }: Props) {
         <TextField
           key={name}
           label={LISTS[name]}
-          placeholder="Separate them with |"
+          placeholder="one | another"
           value={values[name].join('|')}
           onChange={(list) => type({ [name]: list ? list.split('|') : [] })}
         />

@@ -1,12 +1,15 @@
 // The selected item: its medium and its past in the middle, and its editor at the side.
-import { Check, LoaderCircle } from 'lucide-react';
+
+import { Check, LoaderCircle, SquareDashed } from 'lucide-react';
 import { type RefObject, useRef, useState } from 'react';
 import type { ItemReview } from '../../../../shared/curation/api';
 import type { Decision } from '../../../../shared/curation/review';
+import type { Box } from '../../../../shared/geometry';
 import { useApi } from '../../../api/queries';
 import { href } from '../../../app/route';
 import { PictureViewer } from '../../../player/PictureViewer';
 import { Player, type PlayerHandle } from '../../../player/Player';
+import { Button } from '../../../ui/Button';
 import { Checkbox } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
 import { QuestionView } from '../../../ui/QuestionView';
@@ -94,6 +97,37 @@ function Side({
   );
 }
 
+/** A drag pans unless drawing has been asked for, so that looking around can never move the target. */
+function Picture({ dataset, detail: { item, mediaId, fields } }: { dataset: string; detail: ItemReview }) {
+  const [drawing, setDrawing] = useState(false);
+  const canDraw = fields.includes('target');
+  useShortcuts('Picture', canDraw ? [{ keys: ['d'], does: 'Draw the target', run: () => setDrawing(!drawing) }] : []);
+  const draw = (target: Box) => {
+    setDrawing(false);
+    void attempt(() => write('curation.edit', { dataset, item: item.id, edit: { target } }));
+  };
+  return (
+    <>
+      <PictureViewer
+        mediaId={mediaId}
+        name={item.media.name}
+        target={item.target}
+        onDraw={drawing ? draw : undefined}
+      />
+      {canDraw && (
+        <div className="window-bar row">
+          <Button icon={SquareDashed} aria-pressed={drawing} onClick={() => setDrawing(!drawing)}>
+            Draw the target <kbd>D</kbd>
+          </Button>
+          <span className="truncate">
+            {drawing ? 'Drag a box around it. Shift and drag pans.' : item.target && 'T zooms in on it.'}
+          </span>
+        </div>
+      )}
+    </>
+  );
+}
+
 function Medium({
   dataset,
   detail,
@@ -103,7 +137,7 @@ function Medium({
   detail: ItemReview;
   player: RefObject<PlayerHandle | null>;
 }) {
-  const { item, mediaId, hidden, fields } = detail;
+  const { item, mediaId, hidden } = detail;
   const { name, kind, start, end } = item.media;
   const [wantsWhole, setWhole] = useState(false);
   const canWiden = !hidden && (start !== undefined || end !== undefined);
@@ -111,18 +145,7 @@ function Medium({
     'Player',
     canWiden ? [{ keys: ['w'], does: 'Show the whole video', run: () => setWhole(!wantsWhole) }] : [],
   );
-  if (kind === 'image') {
-    const draw = (target: ItemReview['item']['target']) =>
-      void attempt(() => write('curation.edit', { dataset, item: item.id, edit: { target } }));
-    return (
-      <PictureViewer
-        mediaId={mediaId}
-        name={name}
-        target={item.target}
-        onDraw={fields.includes('target') ? draw : undefined}
-      />
-    );
-  }
+  if (kind === 'image') return <Picture dataset={dataset} detail={detail} key={item.id} />;
   const whole = canWiden && wantsWhole;
   return (
     <>
