@@ -113,11 +113,13 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
     ...BLANK,
     task: FIRST_TASK[format],
     aspect: medium.records[0]?.aspect as string | undefined,
-    ...{ tags: '', persona: '', whole: false, start: null as number | null },
+    ...{ tags: '', persona: '', atPlayhead: undefined as boolean | undefined, start: null as number | null },
   });
   const kind = kindOf(draft.task);
   const inVideo = format === 'custom' && medium.kind === 'video';
-  const timed = format === 'streamgaze' || (inVideo && !draft.whole);
+  // At the first frame there is nothing to ask about yet, so the question is taken to be about the whole video.
+  const hasMoved = usePlayhead(({ time }) => time > 0);
+  const timed = format === 'streamgaze' || (inVideo && (draft.atPlayhead ?? hasMoved));
   const listsAnswers = kind === 'open' && format !== 'videoautobench';
   const shown = draft.task === 'caption_matching' ? draft.options.slice(0, 2) : draft.options;
   const answer = (kind === 'choice' ? shown[draft.right] : draft.answer)?.trim() ?? '';
@@ -183,7 +185,7 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
           </p>
         )}
         {inVideo && (
-          <Checkbox checked={timed} onChange={(on) => change({ whole: !on })}>
+          <Checkbox checked={timed} onChange={(atPlayhead) => change({ atPlayhead })}>
             Ask at the playhead, <AtPlayhead />, and show nothing later
           </Checkbox>
         )}

@@ -34,7 +34,7 @@ function Sources({ dataset, format }: { dataset: string; format: Format }) {
   ];
   return (
     <>
-      <Menu label={`Add ${takes(format)}`} icon={FilePlus} choices={choices} />
+      <Menu label={`Add ${format === 'custom' ? 'media' : takes(format)}`} icon={FilePlus} choices={choices} />
       {(format === 'tempcompass' || format === 'custom') && (
         <Button icon={Clapperboard} onClick={() => setParams({ view: 'set' })}>
           Make a conflicting set
@@ -69,7 +69,7 @@ function Workbench({ dataset, format }: { dataset: string; format: Format }) {
           {({ name, gaze, missing, items }) => (
             <>
               <span className="grow truncate" title={name}>
-                {name}
+                {name.replace(/\.mp4$/, '')}
               </span>
               {gaze && <Eye size={14} className="muted" role="img" aria-label="Has raw gaze" />}
               {missing && <VideoOff size={14} className="muted" role="img" aria-label="File missing" />}

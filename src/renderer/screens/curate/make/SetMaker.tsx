@@ -24,6 +24,9 @@ const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: stri
   { value: 'clip', label: 'One clip, trimmed', shows: 'It is' },
 ];
 
+/** Members differ only at the end of their names, which a narrow pane would cut off. */
+const tailOf = (name: string): string => (name.length > 20 ? `…${name.slice(-19)}` : name);
+
 type Source = Cut & Playable;
 type Slot = 'clip' | 'second';
 
@@ -157,7 +160,9 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   return (
     <div className="result make">
       <div className="result-media">
-        {previewed && <Player clips={previewed.map((own) => ({ ...own, kind: 'video', gaze: null }))} />}
+        {previewed && (
+          <Player clips={previewed.map((own) => ({ ...own, name: tailOf(own.name), kind: 'video', gaze: null }))} />
+        )}
         {!previewed && source && (
           <Player
             clips={[{ name: source.name, mediaId: source.mediaId, kind: 'video', gaze: null }]}
