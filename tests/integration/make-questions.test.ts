@@ -237,6 +237,20 @@ test('a typed question takes the shape of its format, and one that does not fit 
     check: { key: 'A' },
   });
 
+  await call('make.records', {
+    dataset: 'tempcompass',
+    media: 'v',
+    records: [{ aspect: 'speed', subject: 'it', value: 'fast' }],
+  });
+  const meta = write(join(folder, 'meta_info.json'), {
+    v: { eval_dim: { speed: null, order: { event1: 'a', event2: 'b' } } },
+  });
+  await call('make.import', { dataset: 'tempcompass', path: meta });
+  expect((await call('make.medium', { dataset: 'tempcompass', media: 'v' })).records).toMatchObject([
+    { value: 'fast' },
+    { value: 'a', after: 'b' },
+  ]);
+
   await expect(typed('custom', video, { end: 5 })).rejects.toThrow(/ends at 2\.00 s/);
   await expect(typed('custom', video, { options: ['x', 'y'], answer: 'z' })).rejects.toThrow(/neither/);
   await expect(typed('visualneedle', picture, { target: [300, 10, 320, 30] })).rejects.toThrow(/200 x 400/);

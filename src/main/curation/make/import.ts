@@ -16,7 +16,7 @@ import { nextEpisodeId, overlaps } from './gaze/episodes';
 import { datasetOf, madeFolder, mediumOf, stemOf, videosOf } from './media';
 import { changeActions, changeGazeNotes } from './notes';
 import { videoId } from './tempcompass/formats';
-import { recordsIn, saveRecords } from './tempcompass/records';
+import { recordsIn, recordsOf, saveRecords } from './tempcompass/records';
 
 type Report = Outputs['make.import'];
 
@@ -181,14 +181,17 @@ function importActions(store: Store, dataset: Dataset, file: SourceFile, records
 function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report {
   const content = file.json();
   const found = videosOf(store, dataset, undefined)
-    .map((video) => ({ media: video.name, records: recordsIn(isObject(content) && content[videoId(video)]) }))
+    .map((video) => ({ video, records: recordsIn(isObject(content) && content[videoId(video)]) }))
     .filter(({ records }) => records.length > 0);
   if (found.length === 0)
     throw new AppError(
       'input',
       `${file.path} has no <id>.eval_dim record for any video of "${dataset.name}". Give TempCompass's meta_info.json, and add the videos first.`,
     );
-  for (const { media, records } of found) saveRecords({ store, datasetId: dataset.id, media }, records);
+  for (const { video, records } of found) {
+    const otherAspects = recordsOf(video).filter(({ aspect }) => !records.some((own) => own.aspect === aspect));
+    saveRecords({ store, datasetId: dataset.id, media: video.name }, [...otherAspects, ...records]);
+  }
   return { kind: 'records', rows: found.flatMap(({ records }) => records).length, videos: found.length, faults: [] };
 }
 
