@@ -14,7 +14,7 @@ interface Row {
 }
 
 /** Each reversed pair's question, which needs the frames and their order. */
-const SOUND: Row[] = CLIPS.filter(({ id }) => /^(?:ball|kite|box|balloon|dawn|fruit)(?:_reverse)?$/.test(id)).map(
+const SOUND: Row[] = CLIPS.filter(({ id }) => /^(?:ball|kite|box|balloon|dawn)(?:_reverse)?$/.test(id)).map(
   ({ id, topic, truth }, place) => {
     const by = Math.floor(place / 2) % topic.values.length;
     return {
@@ -56,9 +56,9 @@ const PLANTED: Row[] = [
   },
   {
     id: 'planted-repeated-option',
-    clip: 'race_concat_2',
-    question: 'Which ball wins the race?',
-    options: ['the top ball is faster', 'The top ball is faster', 'the bottom ball is faster'],
+    clip: 'kite',
+    question: 'What does the wind do to the kite?',
+    options: ['pushes it down', 'Pushes it down', 'lifts it up'],
     answer: 'C',
   },
   {
