@@ -98,6 +98,11 @@ test('the connection test sends a picture and the parameters, and tells a text-o
   expect(server.seen[0]?.body).not.toHaveProperty('temperature');
   server.answer = (seen) => (seen.pictures.length ? { status: 400, error: { message: 'No images here' } } : 'ready');
   expect((await call('models.test', { name: 'm' })).pictureError).toContain('No images here');
+  server.answer = (seen) => (seen.pictures.length ? { status: 500 } : ' ready');
+  expect(await call('models.test', { name: 'm' })).toMatchObject({
+    reply: 'ready',
+    pictureError: expect.stringContaining('500'),
+  });
   await server.stop();
   await expect(call('models.test', { name: 'm' })).rejects.toThrow(/cannot be reached|broke/);
 });

@@ -61,3 +61,16 @@ test('with boxes in pixels, Anthropic is told to refuse a picture rather than sh
   await run({ dataset });
   expect(server.asked[0]?.body.messages[0].content[0].transformations).toEqual({ oversized_image: 'error' });
 });
+
+test('a server that counts too few tokens to have passed the tools on is pointed out', async () => {
+  const answer = () => ({ text: '<answer>green</answer>' });
+  const warningsFrom = async (dialect: Dialect) => {
+    const { dataset, run, call } = await needle(dialect, answer);
+    return (await call('runs.get', { run: (await run({ dataset })).id })).warnings.map(({ message }) => message);
+  };
+  // The first counts nothing for tools, and the second a thousand tokens for any prompt.
+  expect(await warningsFrom(anthropicDialect())).toEqual([
+    expect.stringContaining('to have shown the model its tools'),
+  ]);
+  expect(await warningsFrom(DIALECTS.vllm())).toEqual([]);
+});

@@ -38,7 +38,7 @@ async function probe(model: Model, folder: string): Promise<TestResult> {
       !reply.text && reply.finishReason === 'length' && 'It used up its tokens before it answered. Raise max_tokens.';
     return {
       seconds: (performance.now() - started) / 1000,
-      reply: clip(reply.text ?? reply.refusal ?? '', 200),
+      reply: clip((reply.text ?? reply.refusal ?? '').trim(), 200),
       pictureError,
       warnings: [reply.warning, spent].filter((warning) => typeof warning === 'string'),
     };
@@ -55,8 +55,8 @@ async function probe(model: Model, folder: string): Promise<TestResult> {
       null,
     );
   } catch (error) {
-    // llama.cpp without its projector refuses a picture with a 500.
-    const refused = error instanceof CallError && (error.failure === 'item' || /image input/.test(error.message));
+    // Local servers often answer media that they cannot read with a 500.
+    const refused = error instanceof CallError && (error.failure === 'item' || /HTTP 500/.test(error.message));
     if (isPython || !refused) throw error;
     return send([{ type: 'text', text: 'Reply with the word "ready".' }], error.message);
   }

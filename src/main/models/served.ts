@@ -5,7 +5,7 @@ import type { Adapted } from './adapted';
 import { anthropicWire } from './anthropic';
 import { Endpoints } from './endpoints';
 import { geminiWire } from './gemini';
-import type { CallContext, Model, ModelRequest, Pace } from './model';
+import { type CallContext, type Model, type ModelRequest, type Pace, textOf } from './model';
 import { openAiWire } from './openai';
 import { ServerPace } from './pace';
 import { Blocked, LostFile, RefusedParameter } from './refusals';
@@ -15,6 +15,16 @@ import type { Wire } from './wire';
 
 const WIRES: Record<ServedSettings['wire'], Wire> = { chat: openAiWire, anthropic: anthropicWire, gemini: geminiWire };
 const LIST_SECONDS = 30;
+/** Far more than any tokenizer manages on a prompt. */
+const MOST_CHARACTERS_A_TOKEN = 6;
+const TOOLS_DROPPED =
+  'The server counted too few prompt tokens to have shown the model its tools. Use a model whose chat template takes tools, or run without them.';
+
+/** A chat template that knows nothing of tools leaves them out, and the server says nothing. */
+function droppedTools(request: ModelRequest, { usage, toolCalls }: Reply): boolean {
+  if (!request.tools?.length || request.turns?.length || toolCalls || !usage?.input) return false;
+  return usage.input * MOST_CHARACTERS_A_TOKEN < textOf(request).length + JSON.stringify(request.tools).length;
+}
 
 export async function listModels({ wire, options }: ServedSettings, key: string | undefined): Promise<ListedModel[]> {
   const listed = await WIRES[wire].list(
@@ -41,10 +51,12 @@ export class ServedModel {
   private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
     const { key, uploads, settings } = this;
     const parameters = this.adapted.parameters();
-    const warning = this.adapted.notes().join(' ') || undefined;
+    const notes = this.adapted.notes();
     try {
       const generate = WIRES[settings.wire].generate({ ...settings.options, server, key, parameters, uploads });
-      return { ...(await generate(request, context)), warning };
+      const reply = await generate(request, context);
+      if (droppedTools(request, reply)) notes.push(TOOLS_DROPPED);
+      return { ...reply, warning: notes.join(' ') || undefined };
     } catch (error) {
       if (error instanceof RefusedParameter && this.adapted.learn(error.parameter, parameters))
         return this.send(server, request, context);

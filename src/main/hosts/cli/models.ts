@@ -220,7 +220,7 @@ export function addModelCommands(program: Command, session: Session): void {
       for (const warning of result.warnings) session.note(`Warning: ${warning}`);
       session.print(result, () =>
         result.pictureError
-          ? `It answers text but refused a picture, so it can judge but cannot be evaluated. ${result.pictureError}`
+          ? `It answers text but refused a picture or clip, so it can judge but cannot be evaluated. ${result.pictureError}`
           : `Connected in ${result.seconds.toFixed(1)} s. Asked for the colour of an orange square, it said: ${result.reply}`,
       );
     });

@@ -43,7 +43,7 @@ function TestNotes({ seconds, reply, pictureError, warnings }: TestResult) {
     <>
       {pictureError ? (
         <Notice tone="warning">
-          It answers text but refused a picture, so it can judge but cannot be evaluated. {pictureError}
+          It answers text but refused a picture or clip, so it can judge but cannot be evaluated. {pictureError}
         </Notice>
       ) : (
         <Notice tone="good">
