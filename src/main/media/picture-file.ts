@@ -37,6 +37,8 @@ export interface PictureFile extends Size {
   extension: string;
   /** From the upright picture to the pixels as they are stored. */
   toStored: Affine;
+  /** It can be decoded a few rows at a time. A progressive JPEG or an interlaced PNG cannot, and nor can WebP or AVIF. */
+  streams: boolean;
 }
 
 function unreadable(path: string, cause: string): AppError {
@@ -75,30 +77,29 @@ export async function openPicture(path: string): Promise<PictureFile> {
       `${path} is ${width} x ${height} (${Math.floor((width * height) / 1e6)} megapixels), and the limit is ${MAX_MEGAPIXELS} megapixels. Shrink it, or cut it into parts.`,
     );
   }
-  return { path, width, height, extension, toStored: exifMap(header.orientation ?? 1, header) };
+  const streams = !header.isProgressive && ['jpg', 'png', 'tif'].includes(extension);
+  return { path, width, height, extension, streams, toStored: exifMap(header.orientation ?? 1, header) };
 }
 
-/** A box of the stored pixels as RGB. The file is streamed, so only the result is held in memory. */
-function cutStored(file: PictureFile, box: Box, size: Size): Promise<Buffer> {
+/** A box of the stored pixels. */
+function cutStored(file: PictureFile, box: Box, size: Size) {
   const whole = loadSharp()(file.path, { limitInputPixels: false });
-  // Without an extraction, a JPEG is shrunk as it is decoded, which is several times faster.
+  // Without an extraction, a JPEG can be shrunk as it is decoded.
   const part =
     areaOf(box) < file.width * file.height ? whole.extract({ left: box[0], top: box[1], ...sizeOfBox(box) }) : whole;
   return part
     .resize(size.width, size.height, { fit: 'fill', fastShrinkOnLoad: false })
     .flatten({ background: 'white' })
-    .toColourspace('srgb')
-    .raw()
-    .toBuffer();
+    .toColourspace('srgb');
 }
 
 const fromRgb = (rgb: Buffer, { width, height }: Size) => loadSharp()(rgb, { raw: { width, height, channels: 3 } });
 
-async function drawSquarely(file: PictureFile, view: View, map: Affine) {
+function drawSquarely(file: PictureFile, view: View, map: Affine) {
   const [a, b, c, d] = map;
   const turned = Math.abs(b) > Math.abs(a);
   const size = turned ? { width: view.height, height: view.width } : view;
-  const patch = fromRgb(await cutStored(file, roundBox(mapBox(map, wholeOf(view))), size), size);
+  const patch = cutStored(file, roundBox(mapBox(map, wholeOf(view))), size);
   // sharp mirrors before it turns.
   return turned
     ? patch
@@ -139,7 +140,7 @@ async function drawFreely(file: PictureFile, view: View, map: Affine) {
   const shrink = Math.max(1, Math.hypot(map[0], map[1]));
   const { width, height } = sizeOfBox(box);
   const size = { width: Math.ceil(width / shrink), height: Math.ceil(height / shrink) };
-  const patch = await cutStored(file, box, size);
+  const patch = await cutStored(file, box, size).raw().toBuffer();
   return fromRgb(resample(patch, size, compose(invert(stretch(size, box)), map), view), view);
 }
 

@@ -10,9 +10,6 @@ import { drawView, openPicture, type PictureFile } from './picture-file';
 import type { Picture } from './pictures';
 import type { LoadedMedia, MediaRequest } from './service';
 
-/** A progressive JPEG or an interlaced PNG is decoded whole, at some 400 MB for 8,000 x 8,000, so few are open at once. */
-const DRAWN_AT_ONCE = 2;
-
 type Wanted = Pick<MediaRequest, 'path' | 'maxSide' | 'view'>;
 
 const cacheName = (fingerprint: string, { maxSide, view }: Wanted): string =>
@@ -20,7 +17,9 @@ const cacheName = (fingerprint: string, { maxSide, view }: Wanted): string =>
 
 /** Still pictures and views of them, as JPEG, from the cache or from the file. */
 export class PictureSource {
-  private readonly drawing = new PQueue({ concurrency: DRAWN_AT_ONCE });
+  private readonly streamed = new PQueue({ concurrency: 2 });
+  /** An 8,000 x 8,000 picture that is decoded whole takes 200 to 400 MB. */
+  private readonly decodedWhole = new PQueue({ concurrency: 1 });
   private readonly headers = new Memo<string, Promise<PictureFile>>(1024);
 
   constructor(private readonly cache: FileCache) {}
@@ -41,7 +40,8 @@ export class PictureSource {
       return drawn;
     };
     // The cache is read again in the queue, as another item may have wanted the same picture.
-    const jpeg = this.cache.read(name) ?? (await this.drawing.add(() => this.cache.read(name) ?? draw()));
+    const queue = file.streams ? this.streamed : this.decodedWhole;
+    const jpeg = this.cache.read(name) ?? (await queue.add(() => this.cache.read(name) ?? draw()));
     return { jpeg, fingerprint: file.fingerprint, width: view.width, height: view.height };
   }
 
