@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { StepRequest } from '../../src/shared/arena/api';
+import { CONTESTANTS, scripted, videoFolder } from '../support/arena';
 import { cliJson } from '../support/cli';
 import { jsonLines, write } from '../support/files';
 import { canvas } from '../support/pictures';
@@ -76,4 +78,23 @@ test('a plan says when the frames pass a limit of the provider, and lists faulty
   expect(plan.warnings).toEqual([expect.stringContaining('at most 4 pictures in a request, and this run sends 8')]);
   expect(plan.findings[0]?.rule).toBe('conflicting-answers');
   expect((await call('runs.plan', { dataset, frames: 4 })).warnings).toEqual([]);
+});
+
+test("an arena's steps make the calls that were estimated, and keep to a budget", async () => {
+  const { folder, server, call } = await openWorkspace(
+    scripted,
+    Object.fromEntries([...CONTESTANTS, 'examiner', 'judge'].map((name) => [name, { price }])),
+  );
+  const arena = 'yard';
+  await call('import', { path: videoFolder(join(folder, arena)) });
+  const estimatedAndMade = async (request: Omit<StepRequest, 'arena'>) => {
+    const { estimate } = await call('arena.plan', { arena, ...request });
+    server.seen.length = 0;
+    for (const run of (await call('arena.start', { arena, ...request })).runs) await call('arena.wait', { run });
+    return [estimate.requests, server.seen.length];
+  };
+  expect(await estimatedAndMade({ step: 'simulate', models: ['examiner'] })).toEqual([2, 2]);
+  expect(await estimatedAndMade({ step: 'answer', models: CONTESTANTS.slice(0, 2), pair: true })).toEqual([12, 12]);
+  expect(await estimatedAndMade({ step: 'judge', models: ['judge'], concurrency: 1, budget: 0.04 })).toEqual([12, 4]);
+  expect(await estimatedAndMade({ step: 'judge', models: ['judge'], budget: 0.08 })).toEqual([8, 8]);
 });

@@ -6,12 +6,13 @@ import { AppError, messageOf } from '../../shared/errors';
 import type { PromptFile, RunSettings } from '../../shared/runs';
 import { count, some } from '../../shared/text';
 import type { Services } from '../benchmarks/services';
-import { launchWork, recentWork, workProgress, workRun } from '../benchmarks/work';
+import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '../benchmarks/work';
 import { hashOf } from '../formats/hash';
 import { ffmpegPath } from '../media/ffmpeg';
 import { subtitlesOf } from '../media/library';
 import type { MediaRequest } from '../media/service';
 import type { Model, ModelRequest } from '../models/model';
+import { checkBudget } from '../runs/budget';
 import type { Job } from '../runs/job';
 import { fillPrompt, loadPrompts } from '../runs/prompts';
 import type { Run } from '../store/runs';
@@ -23,7 +24,7 @@ import { judge } from './steps/judge';
 import { simulate } from './steps/simulate';
 import type { Scope, StepKind, Task } from './steps/step';
 
-const KINDS: Record<ArenaStep, StepKind> = { simulate, answer, judge, evolve };
+export const KINDS: Record<ArenaStep, StepKind> = { simulate, answer, judge, evolve };
 
 function scopeOf(store: Store, run: Run): Scope {
   if (!run.settings.arena)
@@ -36,18 +37,16 @@ function tasksLeft(scope: Scope, run: Run): Task[] {
   return KINDS[scope.request.step].pending(scope).filter((task) => own.has(task.id));
 }
 
+export function videoFor({ step, frames }: StepRequest, path: string): MediaRequest {
+  return { path, kind: 'video', frames: frames ?? KINDS[step].frames, perSecond: true, maxSide: KINDS[step].maxSide };
+}
+
 function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
   const kind = KINDS[scope.request.step];
   const files = scope.store.datasets.media(scope.arenaId);
   return tasksLeft(scope, run).map((task) => {
     const file = files.get(task.videoId);
-    const media: MediaRequest = {
-      path: file?.path ?? task.videoId,
-      kind: 'video',
-      frames: scope.request.frames ?? kind.frames,
-      perSecond: true,
-      maxSide: kind.maxSide,
-    };
+    const media = videoFor(scope.request, file?.path ?? task.videoId);
     const work: Job['work'] = (ask) =>
       kind.work(scope, task, (name, prompt, values, isUsable) => {
         const text = fillPrompt(run.settings.prompts[prompt] as PromptFile, values);
@@ -63,17 +62,17 @@ function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
   });
 }
 
-function launch(services: Services, run: Run, model: Model, tasks: Task[], concurrency: number | null): void {
+function launch(services: Services, run: Run, model: Model, tasks: Task[], limits: WorkLimits): void {
   launchWork(services, run, {
     model,
     tasks,
-    concurrency,
+    ...limits,
     jobs: () => jobsFor(scopeOf(services.store, run), run, model),
   });
 }
 
 /** For `answer` with no models named: all that owe answers and are set up here. The others are noted. */
-function workers({ store, models }: Services, arenaId: number, request: StepRequest, notes: string[]): string[] {
+export function workers({ store, models }: Services, arenaId: number, request: StepRequest, notes: string[]): string[] {
   if (request.models?.length) return [...new Set(request.models)];
   if (request.step !== 'answer') {
     const { judgeModel } = models.config.read();
@@ -97,7 +96,7 @@ function workers({ store, models }: Services, arenaId: number, request: StepRequ
 /** Starts a run for each model that has something to do. The same request again continues it. */
 export async function startStep(
   services: Services,
-  { concurrency, ...request }: StepRequest,
+  { concurrency, budget, ...request }: StepRequest,
 ): Promise<Outputs['arena.start']> {
   const { store, models } = services;
   const arena = arenaNamed(store, request.arena);
@@ -105,6 +104,11 @@ export async function startStep(
   const notes: string[] = [];
   ffmpegPath();
   const opened = await Promise.all(workers(services, arena.id, request, notes).map((name) => models.open(name)));
+  checkBudget(
+    models,
+    budget,
+    opened.map((model) => model.name),
+  );
   if (request.pair) {
     if (opened.length < 2) throw new AppError('input', 'A battle needs two models. Choose at least two.');
     if (store.battles.questions(arena.id).length === 0)
@@ -139,7 +143,7 @@ export async function startStep(
     const name = `${arena.name}-${own.step}-${model.name}`;
     const run = workRun(store, { name, datasetId: arena.id, identity, model: model.name, settings });
     try {
-      launch(services, run, model, tasks, concurrency ?? null);
+      launch(services, run, model, tasks, { concurrency: concurrency ?? null, budget: budget ?? null });
     } catch (error) {
       if (opened.length === 1 || !(error instanceof AppError && error.kind === 'busy')) throw error;
       notes.push(messageOf(error));
@@ -151,7 +155,9 @@ export async function startStep(
 
 export async function resumeWork(services: Services, runId: number): Promise<void> {
   const run = services.store.runs.get(runId);
-  launch(services, run, await services.models.open(scopeOf(services.store, run).model), [], run.concurrency);
+  launch(services, run, await services.models.open(scopeOf(services.store, run).model), [], {
+    concurrency: run.concurrency,
+  });
 }
 
 export function workSummary(services: Services, run: Run): WorkSummary {

@@ -1,7 +1,9 @@
 // Model work that is not an evaluation. A task is pending until its result is stored, so a resume needs no other state.
+
 import { isActive } from '../../shared/runs';
 import type { WorkProgress } from '../../shared/work';
 import type { Model } from '../models/model';
+import { checkBudget, withinBudget } from '../runs/budget';
 import type { Job } from '../runs/job';
 import type { NewRun, Run } from '../store/runs';
 import type { Store } from '../store/store';
@@ -20,24 +22,35 @@ export function workRun(
   );
 }
 
+export interface WorkLimits {
+  concurrency: number | null;
+  /** What it may spend from now on, in dollars; null for no limit. Left out, the run keeps the limit that it has. */
+  budget?: number | null;
+}
+
 /** Adds `tasks` to the run, and starts the `jobs` that it then has left. */
 export function launchWork(
-  { store, engine }: Services,
+  { store, engine, models }: Services,
   run: Run,
-  {
-    model,
-    tasks,
-    concurrency,
-    jobs,
-  }: { model: Model; tasks: { id: string }[]; concurrency: number | null; jobs(): Job[] },
+  { model, tasks, jobs, concurrency, budget }: WorkLimits & { model: Model; tasks: { id: string }[]; jobs(): Job[] },
 ): void {
+  checkBudget(models, budget ?? undefined, [model.name]);
   engine.start(run, () => {
     store.runs.addItems(
       run.id,
       tasks.map((task) => task.id),
     );
     store.runs.setChoices(run.id, { ...run, concurrency });
-    return { jobs: jobs(), concurrency: concurrency ?? model.concurrency, retry: true };
+    if (budget !== undefined) {
+      // One run serves batch after batch, so what the earlier ones spent is not held against this one.
+      const allowed = { budget: budget === null ? undefined : budget + (store.calls.spent(run.id).cost ?? 0) };
+      store.runs.setSettings(run.id, { ...run.settings, allowed }, run.identity);
+    }
+    return {
+      jobs: withinBudget(jobs(), store.calls, store.runs.get(run.id)),
+      concurrency: concurrency ?? model.concurrency,
+      retry: true,
+    };
   });
 }
 

@@ -1,5 +1,9 @@
 import { AppError } from '../../shared/errors';
 import { dollars } from '../../shared/text';
+import type { ModelCatalog } from '../models/catalog';
+import type { CallStore } from '../store/calls';
+import type { Run } from '../store/runs';
+import type { Job } from './job';
 
 /**
  * Stops a run before it passes a sum. A call's price is known only afterwards, so each is counted in advance as dear as
@@ -53,4 +57,28 @@ export class Budget {
       this.settled = Promise.withResolvers();
     }
   }
+}
+
+export function checkBudget(models: ModelCatalog, budget: number | undefined, names: (string | undefined)[]): void {
+  const unpriced =
+    budget === undefined ? undefined : names.find((name) => name !== undefined && !models.terms(name).price);
+  if (unpriced !== undefined)
+    throw new AppError(
+      'config',
+      `A budget needs prices, and "${unpriced}" has none. Give them on the Models screen or in ${models.config.path}.`,
+    );
+}
+
+/** The same jobs, kept within the run's budget if it has one. */
+export function withinBudget(jobs: Job[], calls: CallStore, run: Run): Job[] {
+  const limit = run.settings.allowed?.budget;
+  if (limit === undefined) return jobs;
+  const { cost, calls: made } = calls.spent(run.id);
+  if (cost === null)
+    throw new AppError(
+      'input',
+      `The cost of some calls of "${run.name}" is unknown, so no budget can be kept. Go on without one.`,
+    );
+  const budget = new Budget(limit, cost, cost ? cost / made : undefined);
+  return jobs.map((job) => ({ ...job, work: (ask) => job.work((step) => ask({ ...step, budget })) }));
 }

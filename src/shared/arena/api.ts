@@ -1,9 +1,11 @@
 // The arena's part of the API.
+
 import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Finding } from '../items';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
+import type { RunPlan } from '../runs';
 import type { WorkProgress } from '../work';
 import type { Reliability } from './reliability';
 import {
@@ -44,6 +46,8 @@ const stepSchema = arena.extend({
   frames: positive.max(2048).optional(),
   concurrency: positive.max(512).optional(),
   singleOrder: z.boolean().optional(),
+  /** What each model may spend on it, in dollars. */
+  budget: z.number().positive().optional(),
 });
 export type StepRequest = z.infer<typeof stepSchema>;
 
@@ -59,6 +63,8 @@ export const arenaInputs = {
     question: z.string().trim().min(1, 'Write a question.'),
   }),
   'arena.unask': arena.extend({ question: id }),
+  /** With `sample`, for the answers to that many battles that are yet to be drawn. */
+  'arena.plan': stepSchema.extend({ sample: positive.optional() }),
   'arena.start': stepSchema,
   'arena.work': arena,
   'arena.control': z.object({ run: id, action: z.enum(['pause', 'cancel', 'resume']) }),
@@ -197,6 +203,7 @@ export interface ArenaOutputs {
   };
   'arena.ask': { id: number };
   'arena.unask': null;
+  'arena.plan': Pick<RunPlan, 'estimate' | 'warnings'>;
   'arena.start': { runs: number[]; notes: string[] };
   'arena.work': WorkSummary[];
   'arena.control': null;

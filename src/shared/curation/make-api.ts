@@ -147,6 +147,7 @@ export const makeInputs = {
 
   'make.pending': dataset.extend(step.shape),
   'make.start': dataset.extend({
+    budget: z.number().positive().optional(),
     ...step.shape,
     model: text.optional(),
     limit: whole.optional(),

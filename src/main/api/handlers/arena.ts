@@ -7,6 +7,7 @@ import { decide, gather, gatherFile } from '../../arena/evolution';
 import { exportArena } from '../../arena/export';
 import { importArena, linkVideos, saveRecords } from '../../arena/import';
 import { queue, undo, vote } from '../../arena/judging';
+import { planStep } from '../../arena/plan';
 import { rate } from '../../arena/rate';
 import { sampleBattles, sampleFile } from '../../arena/sample';
 import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
@@ -39,6 +40,7 @@ export const arenaHandlers: Handlers<'arena.'> = {
   'arena.ask': (input, open) => ({ id: addQuestion(open().store, input) }),
   'arena.unask': ({ arena, question }, open) => open().store.battles.removeQuestion(idOf(open(), arena), question),
 
+  'arena.plan': (request, open) => planStep(open(), request),
   'arena.start': (request, open) => startStep(open(), request),
   'arena.work': ({ arena }, open) => listWork(open(), arena),
   'arena.control': ({ run, action }, open) =>

@@ -16,6 +16,7 @@ import { IN_CONDITION } from '../../../shared/search';
 import { hashOf } from '../../formats/hash';
 import type { ModelCatalog } from '../../models/catalog';
 import type { Terms } from '../../models/terms';
+import { checkBudget } from '../../runs/budget';
 import { loadPrompts } from '../../runs/prompts';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Store } from '../../store/store';
@@ -49,16 +50,6 @@ export function judgeSettings(
   return name === null
     ? null
     : { name, model: models.identity(name), prompts: loadPrompts(store.folder, judgePromptsOf(benchmark)) };
-}
-
-export function checkBudget(models: ModelCatalog, budget: number | undefined, names: (string | undefined)[]): void {
-  const unpriced =
-    budget === undefined ? undefined : names.find((name) => name !== undefined && !models.terms(name).price);
-  if (unpriced !== undefined)
-    throw new AppError(
-      'config',
-      `A budget needs prices, and "${unpriced}" has none. Give them on the Models screen or in ${models.config.path}.`,
-    );
 }
 
 function searchOf(request: RunRequest, model: string, terms: Terms): NonNullable<RunSettings['search']> {

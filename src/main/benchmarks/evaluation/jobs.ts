@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { AppError } from '../../../shared/errors';
+
 import type { Item } from '../../../shared/items';
 import type { Model } from '../../models/model';
-import { Budget } from '../../runs/budget';
+
 import type { Ask, Job } from '../../runs/job';
 import { loadPrompts } from '../../runs/prompts';
 import { uploader } from '../../runs/upload';
@@ -21,18 +21,6 @@ export interface Cast {
   judge: Model | null;
 }
 
-function budgetOf({ store }: Services, run: Run): Budget | undefined {
-  const limit = run.settings.allowed?.budget;
-  if (limit === undefined) return undefined;
-  const { cost, calls } = store.calls.spent(run.id);
-  if (cost === null)
-    throw new AppError(
-      'input',
-      `The cost of some calls of "${run.name}" is unknown, so no budget can be kept. Go on without one, or start a fresh run.`,
-    );
-  return new Budget(limit, cost, cost ? cost / calls : undefined);
-}
-
 function uploadOf({ models }: Services, run: Run) {
   const command = run.settings.delivery === 'url' && models.terms(run.model).uploadCommand;
   return command ? uploader(command, dirname(models.config.path)) : undefined;
@@ -47,7 +35,7 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
   const added = model ? promptNames(benchmark, items, run.settings).filter((name) => !run.settings.prompts[name]) : [];
   const settings = { ...run.settings, prompts: { ...loadPrompts(store.folder, added), ...run.settings.prompts } };
   const requests = new Requests(benchmark, store.datasets.media(run.datasetId), settings);
-  const budget = budgetOf(services, run);
+
   const upload = uploadOf(services, run);
 
   /** How many saved turns stand even if they were empty: all but a failed one, unless they ended with no answer. */
@@ -67,7 +55,6 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
       const call = await ask({
         ...turnStep(item, turns),
         model,
-        budget,
         upload,
         keep: turns.length < kept,
         request: () => requests.toModel(item, replies, services.media),
@@ -91,7 +78,6 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
           name: STEPS.verdict,
           basis,
           model: judge,
-          budget,
           request: () => requests.toJudge(item, text),
           isUsable: (reply) => gradeByJudge(benchmark, item, rule, reply) !== null,
         });

@@ -1,13 +1,15 @@
 // Starts and resumes evaluations.
+
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
 import { conditionOf, type JudgeSettings, type RunSettings } from '../../../shared/runs';
 import { hashOf } from '../../formats/hash';
 import { ffmpegPath } from '../../media/ffmpeg';
+import { checkBudget, withinBudget } from '../../runs/budget';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Services } from '../services';
-import { checkBudget, draftRun, identityOf, judgeSettings } from './draft';
+import { draftRun, identityOf, judgeSettings } from './draft';
 import { type Cast, evaluationJobs } from './jobs';
 
 function runName(dataset: string, model: string, settings: RunSettings): string {
@@ -48,7 +50,8 @@ function launch(services: Services, run: Run, choices: RunChoices, cast: Cast, s
     const items =
       scope === 'failures' ? grades.rows.filter((row) => row.retryable).map((row) => row.item) : grades.items;
     const concurrency = choices.concurrency ?? (cast.model ?? cast.judge)?.concurrency ?? 1;
-    return { jobs: evaluationJobs(services, current, items, cast), concurrency, retry: scope !== 'unfinished' };
+    const jobs = withinBudget(evaluationJobs(services, current, items, cast), store.calls, current);
+    return { jobs, concurrency, retry: scope !== 'unfinished' };
   });
 }
 

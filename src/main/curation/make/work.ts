@@ -8,7 +8,7 @@ import { withoutReasoning } from '../../../shared/reading/clean';
 import type { PromptFile } from '../../../shared/runs';
 import type { WorkProgress } from '../../../shared/work';
 import type { Services } from '../../benchmarks/services';
-import { launchWork, recentWork, workProgress, workRun } from '../../benchmarks/work';
+import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '../../benchmarks/work';
 import { hashOf } from '../../formats/hash';
 import { parsePythonLiteral } from '../../formats/python-literal';
 import type { Model, ModelRequest } from '../../models/model';
@@ -57,7 +57,7 @@ function scopeFor(services: Services, dataset: string, request: MakeStep): Scope
 
 function scopeOf(services: Services, run: Run): Scope {
   if (!run.settings.making) throw new AppError('input', `The run "${run.name}" does not make questions.`);
-  return { services, dataset: services.store.datasets.byId(run.datasetId), request: run.settings.making as MakeStep };
+  return { services, dataset: services.store.datasets.byId(run.datasetId), request: run.settings.making };
 }
 
 function tasksLeft(scope: Scope, run: Run): Task[] {
@@ -65,7 +65,7 @@ function tasksLeft(scope: Scope, run: Run): Task[] {
   return KINDS[scope.request.step].pending(scope).tasks.filter(({ id }) => own.has(id));
 }
 
-function launch(services: Services, run: Run, model: Model, tasks: Task[], concurrency: number | null): void {
+function launch(services: Services, run: Run, model: Model, tasks: Task[], limits: WorkLimits): void {
   const jobs = () =>
     tasksLeft(scopeOf(services, run), run).map(({ id, work }) => ({
       id,
@@ -75,7 +75,7 @@ function launch(services: Services, run: Run, model: Model, tasks: Task[], concu
         services.emit({ type: 'changed', topics: ['datasets'] });
       },
     }));
-  launchWork(services, run, { model, tasks, concurrency, jobs });
+  launchWork(services, run, { model, tasks, jobs, ...limits });
 }
 
 export function pendingWork(
@@ -90,7 +90,7 @@ export function pendingWork(
 /** The same request again continues the run. */
 export async function startWork(
   services: Services,
-  { dataset, model: named, limit, concurrency, ...request }: Input<'make.start'>,
+  { dataset, model: named, limit, concurrency, budget, ...request }: Input<'make.start'>,
 ): Promise<Outputs['make.start']> {
   const { store, models } = services;
   const kind = KINDS[request.step];
@@ -136,14 +136,15 @@ export async function startWork(
     model: name,
     settings,
   });
-  launch(services, run, model, chosen, concurrency ?? null);
+  launch(services, run, model, chosen, { concurrency: concurrency ?? null, budget: budget ?? null });
   return { run: run.id, waiting };
 }
 
 export async function controlWork(services: Services, { run: id, action }: Input<'make.control'>): Promise<void> {
   const run = services.store.runs.get(id);
   scopeOf(services, run);
-  if (action === 'resume') launch(services, run, await services.models.open(run.model), [], run.concurrency);
+  if (action === 'resume')
+    launch(services, run, await services.models.open(run.model), [], { concurrency: run.concurrency });
   else services.engine.control(run.id, action);
 }
 

@@ -8,10 +8,12 @@ import { statOf } from '../../formats/source';
 import { noteFindings } from './data';
 import { INTERRUPTED } from './follow';
 import { addRateCommand } from './rate';
-import { type Session, wholeNumber } from './session';
+import { noteEstimate } from './run-text';
+import { dollarSum, type Session, wholeNumber } from './session';
 import { followWork, workLine } from './work';
 
-interface StepFlags extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder'> {
+interface StepFlags extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder' | 'budget'> {
+  dryRun?: boolean;
   battlePath?: string;
   videos?: string;
   name?: string;
@@ -53,6 +55,7 @@ async function target(
 
 async function runStep(session: Session, request: StepRequest): Promise<WorkSummary[]> {
   session.fetchFfmpegIfMissing();
+  noteEstimate(session, await session.call('arena.plan', request));
   const { runs, notes } = await session.call('arena.start', request);
   for (const note of notes) session.note(`Warning: ${note}`);
   if (notes.length) session.status = 1;
@@ -70,17 +73,23 @@ async function stepCommand(
   flags: StepFlags,
 ): Promise<void> {
   const place = await target(session, given ?? flags.battlePath, flags);
-  const { limit, frames, singleOrder, concurrency = flags.workerNum } = flags;
+  const { limit, frames, singleOrder, budget, concurrency = flags.workerNum } = flags;
   const models = [...(flags.model ?? []), flags.judgeModel, flags.examiner].filter((name) => name !== undefined);
   const pair = step === 'answer' && models.length > 1 && !place.battles;
-  const work = await runStep(session, { ...place, step, models, pair, limit, frames, singleOrder, concurrency });
+  const request = { ...place, step, models, pair, limit, frames, singleOrder, concurrency, budget };
+  if (flags.dryRun) {
+    const plan = await session.call('arena.plan', request);
+    noteEstimate(session, plan);
+    return session.print({ dry_run: true, ...plan }, () => 'Nothing was sent.');
+  }
+  const work = await runStep(session, request);
   const out = flags.outputDir ?? flags.outputFile;
   const written =
     out === undefined ? undefined : await session.call('arena.export', { ...place, format: OUTPUT_FORMATS[step], out });
   if (flags.accept && session.status !== INTERRUPTED) {
     const { battles } = await session.call('arena.gather', place);
     if (battles.length)
-      work.push(...(await runStep(session, { arena: place.arena, step: 'answer', battles, concurrency })));
+      work.push(...(await runStep(session, { arena: place.arena, step: 'answer', battles, concurrency, budget })));
   }
   const arena = (await session.call('arena.list', {})).find(({ name }) => name === place.arena);
   const lines = [
@@ -104,6 +113,8 @@ function addSteps(arena: Command, session: Session): void {
       .option('--frames <n>', `at most this many frames (default: ${name === 'answer' ? 64 : 128})`, wholeNumber(1))
       .option('--concurrency <n>', 'calls at once', wholeNumber(1))
       .option('--worker-num <n>', 'the same', wholeNumber(1))
+      .option('--budget <dollars>', 'stop each model before it spends more than this', dollarSum)
+      .option('--dry-run', 'estimate the step, and send nothing')
       .action((given: string | undefined, flags: StepFlags) => stepCommand(session, name, given, flags));
   const examiner = "the examiner (default: the config's judge_model)";
   step('simulate', 'write three personas and questions for each video', examiner).option(

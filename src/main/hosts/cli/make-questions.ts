@@ -5,7 +5,7 @@ import { type Aspect, type MakeStepName, madeText, THRESHOLDS } from '../../../s
 import { count } from '../../../shared/text';
 import { decimal, rendering } from './gaze';
 import { aspectOption, type Flags, forMedia, repeated, seeded, warn } from './make-flags';
-import { type Session, wholeNumber } from './session';
+import { dollarSum, type Session, wholeNumber } from './session';
 import { columns } from './text';
 import { followWork, workLine } from './work';
 
@@ -16,6 +16,7 @@ function stepCommand(make: Command, session: Session, step: MakeStepName, about:
     .option('--model <name>', "default: the config's judge_model")
     .option('--limit <n>', 'do no more jobs than this', wholeNumber(0))
     .option('--concurrency <n>', 'calls at once', wholeNumber(1))
+    .option('--budget <dollars>', 'stop before it spends more than this', dollarSum)
     .option('--dry-run', 'count the calls, and make none')
     .action(async (dataset: string, { dryRun, ...flags }: Flags<'make.start'> & { dryRun?: boolean }) => {
       const request = { ...flags, dataset, step };

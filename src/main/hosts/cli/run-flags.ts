@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunRequest } from '../../../shared/requests';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { itemsOption } from './score';
-import { wholeNumber } from './session';
+import { dollarSum, wholeNumber } from './session';
 
 export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
   datasetFile?: string;
@@ -38,13 +38,6 @@ function indexList(value: string, earlier: number[] = []): number[] {
   }, earlier);
 }
 
-function sum(value: string): number {
-  const dollars = Number(value.replace(/^\$/, ''));
-  if (!(dollars > 0 && Number.isFinite(dollars)))
-    throw new InvalidArgumentError('Give a sum in dollars, such as 2.50.');
-  return dollars;
-}
-
 /** The API takes the fields that it knows, and passes over the rest. */
 export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
   return {
@@ -64,7 +57,7 @@ export function withCommonFlags(command: Command): Command {
     .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
     .option('--judge', 'insist on a judge')
     .option('--no-judge', 'leave them unread')
-    .option('--budget <dollars>', 'stop before the run has spent more than this in all', sum)
+    .option('--budget <dollars>', 'stop before the run has spent more than this in all', dollarSum)
     .option('--out <dir>', "also write the benchmark's own result files")
     .addOption(itemsOption())
     .option('--log-dir <dir>', 'write a log folder here, with a folder for each sample')

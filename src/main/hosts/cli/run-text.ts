@@ -30,6 +30,10 @@ export function notePlan(session: Session, plan: RunPlan, dataset: string, known
     session.note(
       `Validation has ${count(plan.findingCount, 'finding')} on these items. To list them: framejudge validate ${JSON.stringify(dataset)}`,
     );
+  noteEstimate(session, plan);
+}
+
+export function noteEstimate(session: Session, plan: Pick<RunPlan, 'estimate' | 'warnings'>): void {
   for (const warning of plan.warnings) session.note(`Warning: ${warning}`);
   if (plan.estimate.requests > 0) session.note(`Estimate: ${estimateText(plan.estimate)}. ${plan.estimate.basis}`);
 }

@@ -71,3 +71,10 @@ export function wholeNumber(least: number): (value: string) => number {
     return Number(value);
   };
 }
+
+export function dollarSum(value: string): number {
+  const dollars = Number(value.replace(/^\$/, ''));
+  if (!(dollars > 0 && Number.isFinite(dollars)))
+    throw new InvalidArgumentError('Give a sum in dollars, such as 2.50.');
+  return dollars;
+}

@@ -1,9 +1,12 @@
 import { Play } from 'lucide-react';
 import { useState } from 'react';
+import type { Input } from '../../../shared/api';
 import type { ArenaStep } from '../../../shared/arena/api';
 import { messageOf } from '../../../shared/errors';
 import type { ModelList } from '../../../shared/models';
+import { estimateText } from '../../../shared/runs';
 import { count } from '../../../shared/text';
+import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -74,10 +77,18 @@ export function StepDialog({
   const [frames, setFrames] = useState<number | null>(null);
   const [seed, setSeed] = useState<number | null>(0);
   const [bothOrders, setBothOrders] = useState(true);
+  const [budget, setBudget] = useState<number | null>(null);
   const [failure, setFailure] = useState<string>();
 
+  const common = { arena, models: chosen, frames: frames ?? undefined, budget: budget ?? undefined };
+  const request: Input<'arena.plan'> =
+    action === 'sample'
+      ? { ...common, step: 'answer', sample: limit ?? DEFAULT_SAMPLE }
+      : { ...common, step: action, limit: limit ?? undefined, pair: action === 'answer', singleOrder: !bothOrders };
+  const ready = action !== 'answer' || chosen.length >= 2;
+  const plan = useApi('arena.plan', request, { keep: true, enabled: ready }).data;
+
   const start = async () => {
-    const common = { arena, models: chosen, frames: frames ?? undefined };
     try {
       if (action === 'sample') {
         const { battles } = await call('arena.sample', {
@@ -88,14 +99,7 @@ export function StepDialog({
         });
         toast(`Drew ${count(battles.length, 'battle')}.`);
         await startStep({ ...common, step: 'answer', battles });
-      } else
-        await startStep({
-          ...common,
-          step: action,
-          limit: limit ?? undefined,
-          pair: action === 'answer',
-          singleOrder: !bothOrders,
-        });
+      } else await startStep(request);
       onClose();
     } catch (error) {
       setFailure(messageOf(error));
@@ -103,8 +107,11 @@ export function StepDialog({
   };
   const footer = (
     <>
+      <small className="grow" title={plan?.estimate.basis}>
+        {ready && plan && estimateText(plan.estimate)}
+      </small>
       <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" icon={Play} disabled={action === 'answer' && chosen.length < 2} onClick={start}>
+      <Button look="primary" icon={Play} disabled={!ready} onClick={start}>
         Start
       </Button>
     </>
@@ -144,6 +151,15 @@ export function StepDialog({
           value={frames}
           onChange={setFrames}
         />
+        <NumberField
+          label="Budget ($)"
+          hint={action === 'answer' && 'For each model.'}
+          placeholder="None"
+          min={0}
+          step="any"
+          value={budget}
+          onChange={setBudget}
+        />
         {action === 'sample' && <NumberField label="Seed" min={0} value={seed} onChange={setSeed} />}
       </div>
       {action === 'judge' && (
@@ -151,6 +167,12 @@ export function StepDialog({
           Judge in both orders, which cancels and measures position bias
         </Checkbox>
       )}
+      {ready &&
+        plan?.warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
       {failure && <Notice tone="error">{failure}</Notice>}
     </Dialog>
   );

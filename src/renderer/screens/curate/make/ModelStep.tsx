@@ -44,6 +44,7 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
   const [aspect, setAspect] = useState<string>();
   const [limit, setLimit] = useState<number | null>(null);
   const [concurrency, setConcurrency] = useState<number | null>(null);
+  const [budget, setBudget] = useState<number | null>(null);
   const [seed, setSeed] = useState<number | null>(null);
   const [unreviewed, setUnreviewed] = useState(false);
   const request = { dataset, step, media, unreviewed, aspect: aspect as Aspect | undefined };
@@ -63,6 +64,7 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
       limit: limit ?? undefined,
       concurrency: concurrency ?? undefined,
       seed: seed ?? undefined,
+      budget: budget ?? undefined,
     });
     onClose();
   };
@@ -85,6 +87,7 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
           value={concurrency}
           onChange={setConcurrency}
         />
+        <NumberField label="Budget ($)" placeholder="None" min={0} step="any" value={budget} onChange={setBudget} />
         {(step === 'questions' || step === 'formats') && (
           <NumberField label="Seed" placeholder="0" min={0} value={seed} onChange={setSeed} />
         )}
