@@ -96,10 +96,9 @@ function repliesIn({ store, gradebook }: Services, dataset: Dataset, condition: 
 function solvedIn(services: Services, dataset: Dataset, items: Item[], condition: Condition): Map<string, string[]> {
   const replies = repliesIn(services, dataset, condition);
   const isSolved = ({ id }: Item) =>
-    [...(replies.get(id)?.values() ?? [])].every(({ grade }) => grade.outcome === 'correct');
-  const asked = items.filter((item) => replies.has(item.id));
-  const missed = new Set(asked.filter((item) => item.conflict && !isSolved(item)).map(matchOf));
-  const solved = asked.filter((item) => isSolved(item) && !(item.conflict && missed.has(matchOf(item))));
+    replies.has(id) && [...(replies.get(id)?.values() ?? [])].every(({ grade }) => grade.outcome === 'correct');
+  const missed = new Set(items.filter((item) => item.conflict && !isSolved(item)).map(matchOf));
+  const solved = items.filter((item) => isSolved(item) && !(item.conflict && missed.has(matchOf(item))));
   return new Map(solved.map(({ id }) => [id, [...(replies.get(id)?.keys() ?? [])]]));
 }
 

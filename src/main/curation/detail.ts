@@ -8,7 +8,7 @@ import type { Services } from '../benchmarks/services';
 import type { Dataset } from '../store/datasets';
 import { itemOf, type StoredItem } from '../store/items';
 import { reviewBasis } from '../store/reviews';
-import type { Run } from '../store/runs';
+
 import type { Store } from '../store/store';
 import { blindAnswerOf, DONE, matchesKey } from './decide';
 import { editableFields, formatOf } from './edit/formats';
@@ -42,12 +42,6 @@ function historyOf(
   return [...versions, ...reviews].sort((a, b) => a.at - b.at).reverse();
 }
 
-/** A run's name without its dataset's. A one-frame run's name does not say so. */
-function labelOf({ name, model, settings }: Run, dataset: Dataset): string {
-  if (settings.sampling?.frames === 1) return `${model}, one frame`;
-  return name.startsWith(`${dataset.name}-`) ? name.slice(dataset.name.length + 1) : name;
-}
-
 function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item): RunAnswer[] {
   return store.runs.list(dataset.id).flatMap((run) => {
     const examined = gradebook.examine(run, item, run.reader);
@@ -55,14 +49,8 @@ function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item)
     if (!examined && !stale) return [];
     const text = examined ? answerText(item, examined.grade, examined.answer.reply?.text ?? examined.grade.why) : '';
     const canAskAgain = stale !== null && canRenew(run, stale);
-    return {
-      run: run.id,
-      label: labelOf(run, dataset),
-      outcome: examined?.grade.outcome ?? null,
-      text,
-      stale,
-      canAskAgain,
-    };
+    const label = run.name.startsWith(`${dataset.name}-`) ? run.name.slice(dataset.name.length + 1) : run.name;
+    return { run: run.id, label, outcome: examined?.grade.outcome ?? null, text, stale, canAskAgain };
   });
 }
 

@@ -11,27 +11,25 @@ import { Findings } from './Findings';
 function StaleRuns({ dataset }: { dataset: string }) {
   const { data: stale = [] } = useApi('curation.stale', { dataset });
   if (stale.length === 0) return null;
+  const renewable = stale.filter(({ canAskAgain }) => canAskAgain);
+  const askAgain = async () => {
+    for (const { run } of renewable) await call('runs.resume', { run });
+  };
+  const action = renewable.length > 0 && (
+    <Button icon={RefreshCw} onClick={askAgain}>
+      Ask again in {count(renewable.length, 'run')}
+    </Button>
+  );
   return (
-    <div className="findings-top stack">
-      {stale.map(({ run, name, canAskAgain, replies, verdicts }) => (
-        <Notice
-          key={run}
-          tone="info"
-          action={
-            canAskAgain && (
-              <Button icon={RefreshCw} onClick={() => call('runs.resume', { run })}>
-                Ask again
-              </Button>
-            )
-          }
-        >
-          Edits have made{' '}
-          {[replies && count(replies, 'reply', 'replies'), verdicts && count(verdicts, 'verdict')]
-            .filter(Boolean)
-            .join(' and ')}{' '}
-          of <a href={href('runs', run)}>{name}</a> stale, and left out of its score.
-        </Notice>
-      ))}
+    <div className="findings-top">
+      <Notice tone="info" action={action}>
+        Edits have made replies or verdicts stale in{' '}
+        {stale.map(({ run, name, replies, verdicts }, index) => (
+          <span key={run}>
+            <a href={href('runs', run)}>{name}</a> ({replies + verdicts}){index < stale.length - 1 ? ', ' : '.'}
+          </span>
+        ))}
+      </Notice>
     </div>
   );
 }

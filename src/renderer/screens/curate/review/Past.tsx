@@ -1,5 +1,5 @@
 // What has happened to an item: the runs' answers, and its history.
-import { History as HistoryIcon, RefreshCw } from 'lucide-react';
+import { Clock, History as HistoryIcon, RefreshCw } from 'lucide-react';
 import type { ItemReview } from '../../../../shared/curation/api';
 import { differences } from '../../../../shared/curation/edit';
 import type { HistoryEntry, Origin } from '../../../../shared/curation/review';
@@ -26,10 +26,16 @@ function RunAnswers({ item, answers }: ItemReview) {
             href={href('runs', run, stale ? {} : { tab: 'results', item: item.id })}
             title={`${label}: ${text}`}
           >
-            {outcome && !stale ? <OutcomeMark outcome={outcome} /> : <span className="tag warns">stale {stale}</span>}
+            {outcome && !stale ? (
+              <OutcomeMark outcome={outcome} />
+            ) : (
+              <span className="outcome failed">
+                <Clock size={12} strokeWidth={2.5} />
+              </span>
+            )}
             <span className="grow">
               <b className="truncate">{label}</b>
-              {text && <small className="truncate">{text}</small>}
+              <small className="truncate">{stale ? `stale ${stale}` : text}</small>
             </span>
           </a>
           {canAskAgain && (
