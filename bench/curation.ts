@@ -31,7 +31,7 @@ async function inWorkspace<T>(workspace: string, work: (call: Core['call']) => P
   return work(core.call).finally(() => core.close());
 }
 
-/** Every item is a window of one short video, under a name for each twenty items, or under one name for them all. */
+/** One short video stands in for all of them, under as many different names as `names`. */
 async function build(size: number, names: number): Promise<string> {
   const random = seededRandom(size);
   const phrase = (length: number) => Array.from({ length }, () => WORDS[Math.floor(random() * WORDS.length)]).join(' ');

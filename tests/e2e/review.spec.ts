@@ -135,7 +135,7 @@ test('a faulty set is validated, fixed, audited, reviewed blind and merged', asy
     await app.choose(folder, () => button(page, 'Export bob’s review').click());
     await expect(page.getByText('Wrote 2 lines')).toBeVisible();
     expect(readLines(join(folder, 'draft-bob.review.jsonl'))).toMatchObject([{ item: 'late' }, { item: 'easy' }]);
-    await page.getByRole('link', { name: 'Settle them' }).click();
+    await button(page, 'Settle them').click();
     await expect(editor.getByRole('list', { name: 'Reviews' })).toContainText('bob rejected: Too easy');
     await page.keyboard.press('r');
     await expect(page.getByText('Nothing is waiting here')).toBeVisible();

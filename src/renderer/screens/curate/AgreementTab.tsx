@@ -4,7 +4,7 @@ import { mergeText } from '../../../shared/curation/review';
 import { count, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
-import { href } from '../../app/route';
+import { go } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { choosePath } from '../../ui/PathChooser';
 import { Empty, Loaded, Notice } from '../../ui/states';
@@ -113,11 +113,6 @@ export function AgreementTab({ dataset: { name, states } }: { dataset: CuratedDa
       </Button>
     </>
   );
-  const settle = (
-    <a className="button" href={href('curate', name, { tab: 'review', state: 'disputed' })}>
-      Settle them
-    </a>
-  );
   return (
     <Loaded query={useApi('curation.agreement', { dataset: name })}>
       {(agreement) =>
@@ -129,7 +124,12 @@ export function AgreementTab({ dataset: { name, states } }: { dataset: CuratedDa
         ) : (
           <div className="page">
             {states.disputed > 0 && (
-              <Notice tone="warning" action={settle}>
+              <Notice
+                tone="warning"
+                action={
+                  <Button onClick={() => go('curate', name, { tab: 'review', state: 'disputed' })}>Settle them</Button>
+                }
+              >
                 The reviewers disagree on {count(states.disputed, 'item')}. A decision on a disputed item overrules
                 theirs.
               </Notice>

@@ -32,7 +32,7 @@ function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'p
   useShortcuts('Review', [
     {
       keys: DIGITS.slice(0, labels.length),
-      does: 'Make that option the key',
+      does: 'Choose the key',
       run: ({ key }) => void save({ key: labels[Number(key) - 1] }),
     },
   ]);
