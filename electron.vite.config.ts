@@ -1,9 +1,13 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+/** Loaded at every start, or before the first request. Node loads one bundle much faster than their hundreds of files. */
+const BUNDLED = ['commander', 'openai', 'yaml', 'zod'];
+
 export default defineConfig({
   main: {
     build: {
+      externalizeDeps: { exclude: BUNDLED },
       rollupOptions: {
         input: {
           desktop: 'src/main/hosts/desktop/main.ts',

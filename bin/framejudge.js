@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // Runs on Node 20 with nothing installed: it sets up what is missing, then hands over to the build.
+import module from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { ensureBuild, ensurePackages } from './setup/checkout.js';
 import { findElectron } from './setup/electron.js';
@@ -10,6 +11,7 @@ import { inRoot } from './setup/shell.js';
 await onCurrentNode(async () => {
   ensurePackages();
   ensureBuild();
+  module.enableCompileCache(inRoot('node_modules/.cache/framejudge'));
   const { main } = await import(pathToFileURL(inRoot('out/main/cli.js')).href);
   return main(process.argv.slice(2), { installFfmpeg, findElectron });
 });

@@ -23,8 +23,8 @@ export function scratch(): string {
   return mkdtempSync(join(root, 'part-'));
 }
 
-export const run = (command: string, args: string[], env: NodeJS.ProcessEnv = process.env) =>
-  promisify(execFile)(command, args, { env, maxBuffer: 2 ** 28 });
+export const run = (command: string, args: string[], env: NodeJS.ProcessEnv = process.env, timeout = 0) =>
+  promisify(execFile)(command, args, { env, maxBuffer: 2 ** 28, timeout, killSignal: 'SIGKILL' });
 
 /** Runs a script of this folder on the Python that has the other libraries. It prints one JSON value. */
 export async function runPeer<T>(script: string, args: (string | number)[]): Promise<T> {

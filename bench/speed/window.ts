@@ -11,6 +11,8 @@ import { streamGazeDataset } from './streamgaze';
 import { BenchWorkspace, questionFile } from './workspace';
 
 const ELECTRON = process.env.FRAMEJUDGE_TEST_ELECTRON;
+/** An Electron that fails to start waits on its error dialog for ever. */
+const LONGEST_MS = 120_000;
 const NO_ELECTRON: Row[] = [{ work: 'The window', measured: 'Not measured: Electron cannot run here' }];
 
 /** Runs `script`, which may use nothing from outside itself, in a new window's page. */
@@ -26,7 +28,12 @@ async function inWindow<A, T>(
   const args = [`--workspace=${workspace.folder}`, `--page-script=${file}`, ...switches];
   // Chromium refuses to start its sandbox as root.
   if (process.getuid?.() === 0) args.push('--no-sandbox');
-  const { stdout } = await run(ELECTRON as string, [bundledPath('bench/speed/watch-window.js'), ...args], env);
+  const { stdout } = await run(
+    ELECTRON as string,
+    [bundledPath('bench/speed/watch-window.js'), ...args],
+    env,
+    LONGEST_MS,
+  );
   const result = JSON.parse(/^result (.*)/m.exec(stdout)?.[1] ?? '{"error": "The window closed early."}');
   if (result.error) throw new Error(result.error);
   return result;

@@ -99,6 +99,6 @@ export async function* rawFrames(extraction: Extraction): AsyncGenerator<RawFram
     signal?.throwIfAborted();
   } finally {
     stop.abort();
- ffmpeg.stdout.destroy();
+    ffmpeg.stdout.destroy();
   }
 }

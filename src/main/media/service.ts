@@ -99,9 +99,8 @@ export class MediaService {
     const fingerprint = await fingerprintOf(path);
     const probe = await this.probes.get(fingerprint, async () => {
       const name = `${fingerprint}/${PROBE_FILE}`;
-      const kept = this.cache.read(name)?.toString();
-      // A power cut can leave a file that lacks its end.
-      if (kept?.endsWith('}')) return JSON.parse(kept);
+      const kept = this.cache.readJson<Probe>(name);
+      if (kept) return kept;
       const fresh = await this.probing.add(() => probeVideo(path));
       this.cache.write(name, JSON.stringify(fresh));
       return fresh;

@@ -92,6 +92,11 @@ export class CallStore {
     return row && toCall(row);
   }
 
+  /** Of the run's newest call, or 0. Calls are only appended, so nothing has changed while this has not. */
+  lastId(runId: number): number {
+    return this.db.get<{ id: number | null }>('SELECT max(id) AS id FROM calls WHERE run_id = ?', runId)?.id ?? 0;
+  }
+
   /** The jobs that have gained a call since call `after`, each with its newest. */
   jobsSince(runId: number, after: number): { job: string; id: number }[] {
     return this.db.all(
@@ -128,7 +133,9 @@ export class CallStore {
   warnings(runId: number): RunDetail['warnings'] {
     return this.db.all(
       `SELECT warning.value AS message, count(*) AS calls FROM calls c, json_each(c.warnings) warning
-       WHERE c.id IN (SELECT max(id) FROM calls WHERE run_id = ? GROUP BY job, step) GROUP BY 1 ORDER BY 2 DESC LIMIT 20`,
+       WHERE c.run_id = ? AND c.warnings != '[]'
+         AND c.id = (SELECT max(id) FROM calls WHERE run_id = c.run_id AND job = c.job AND step = c.step)
+       GROUP BY 1 ORDER BY 2 DESC LIMIT 20`,
       runId,
     );
   }

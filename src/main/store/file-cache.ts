@@ -57,6 +57,15 @@ export class FileCache {
     }
   }
 
+  /** Nothing here is synced to disk, so a power cut can leave half a file. That counts as none. */
+  readJson<T>(name: string): T | undefined {
+    try {
+      return JSON.parse(this.read(name)?.toString() ?? '');
+    } catch {
+      return undefined;
+    }
+  }
+
   write(name: string, content: Uint8Array | string): void {
     try {
       writeWhole(this.path(name), content, { flush: false });

@@ -13,19 +13,21 @@ import {
   type RunDetail,
   type RunSummary,
 } from '../../../shared/runs';
-import { tally } from '../../../shared/stats/scores';
+
 import { SEARCH_FILTERS } from '../../../shared/stats/search';
 import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
 import { itemFilter } from '../datasets/filter';
 import type { Services } from '../services';
 import { scoreReport } from './report';
+import { runTotals } from './run-totals';
 
-export function runSummary({ store, engine, gradebook }: Services, run: Run): RunSummary {
+export function runSummary(services: Services, run: Run): RunSummary {
+  const { store, engine } = services;
   const dataset = store.datasets.byId(run.datasetId);
   const status = engine.status(run);
-  const { items, rows } = gradebook.of(run);
-  const done = rows.filter((row) => !row.awaitsJudge).length;
+  const totals = runTotals(services, run);
+  const left = totals.total - totals.done;
   const { id, name, model, reader, imported, error, createdAt } = run;
   return {
     ...{ id, name, model, reader, imported, error, createdAt, status },
@@ -36,12 +38,8 @@ export function runSummary({ store, engine, gradebook }: Services, run: Run): Ru
     gaze: run.settings.gaze !== undefined,
     condition: conditionOf(run.settings),
     budget: run.settings.allowed?.budget ?? null,
-    tasks: [...new Set(items.map((item) => item.task))],
-    total: items.length,
-    done,
-    retryable: rows.filter((row) => row.retryable).length,
-    overall: tally(rows.map((row) => row.mark)),
-    secondsLeft: done < items.length ? engine.secondsLeft(run.id, items.length - done) : null,
+    ...totals,
+    secondsLeft: left > 0 ? engine.secondsLeft(run.id, left) : null,
     spent: store.calls.spent(run.id),
   };
 }

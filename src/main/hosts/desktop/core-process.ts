@@ -6,7 +6,7 @@ import { type CoreSide, Link, type MainSide } from './link';
 const MOST_RESTARTS = 3;
 const RESTART_WINDOW_MS = 30_000;
 
-/** The core, started on first use and again after it has died. */
+/** The core, started again on its first use after it has died. */
 export class CoreProcess {
   private current: Link<MainSide, CoreSide> | undefined;
   private closing = false;
@@ -18,7 +18,10 @@ export class CoreProcess {
   ) {}
 
   get link(): Link<MainSide, CoreSide> {
-    if (this.current) return this.current;
+    return this.current ?? this.start();
+  }
+
+  start(): Link<MainSide, CoreSide> {
     const child = utilityProcess.fork(bundledPath('out/main/core.js'), [JSON.stringify(this.options)], {
       serviceName: 'FrameJudge core',
     });

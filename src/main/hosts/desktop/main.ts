@@ -1,8 +1,8 @@
 // The desktop host: a window, the app's scheme, dialogs and the keychain. It carries messages and holds no logic.
 import { join } from 'node:path';
 import { app, BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, protocol } from 'electron';
-import { z } from 'zod';
-import { CHANNELS } from '../../../shared/bridge';
+
+import { CHANNELS, type PathRequest } from '../../../shared/bridge';
 import { toResult } from '../../../shared/errors';
 import { answerPage } from '../../api/pages';
 import { workspacePath } from '../../store/location';
@@ -10,7 +10,6 @@ import { CoreProcess } from './core-process';
 import { keychainVault } from './vault';
 import { APP_URL, openWindow, SCHEME } from './window';
 
-const pathRequest = z.object({ title: z.string(), kind: z.enum(['file', 'folder']) });
 const workspace = workspacePath(app.commandLine.getSwitchValue('workspace'));
 const config = app.commandLine.getSwitchValue('config') || undefined;
 
@@ -19,6 +18,13 @@ function windowOf(event: IpcMainInvokeEvent): BrowserWindow {
   if (!window || event.senderFrame !== event.sender.mainFrame || !event.senderFrame.url.startsWith(APP_URL))
     throw new Error('Only the app’s own page may call.');
   return window;
+}
+
+/** Checked by hand, as loading zod in this process would hold the window up. */
+function asPathRequest(request: unknown): PathRequest {
+  const { title, kind } = Object(request);
+  if (typeof title === 'string' && (kind === 'file' || kind === 'folder')) return { title, kind };
+  throw new Error('A path request needs a title, and a kind of file or folder.');
 }
 
 function start(): void {
@@ -31,13 +37,15 @@ function start(): void {
       },
     },
   );
+  // The core starts while the window does, not when the page first asks for it.
+  core.start();
   protocol.handle(SCHEME, (request) => answerPage(request, (pathname) => core.link.call('media', pathname)));
   ipcMain.handle(CHANNELS.call, (event, method: unknown, input: unknown) => {
     windowOf(event);
     return toResult(() => core.link.call('handle', String(method), input));
   });
   ipcMain.handle(CHANNELS.choosePath, async (event, request: unknown) => {
-    const { title, kind } = pathRequest.parse(request);
+    const { title, kind } = asPathRequest(request);
     const chosen = await dialog.showOpenDialog(windowOf(event), {
       title,
       properties: kind === 'file' ? ['openFile'] : ['openDirectory', 'createDirectory'],
@@ -57,7 +65,10 @@ function start(): void {
 // Chromium's profile lives in the workspace, so nothing is written elsewhere and each workspace has one window.
 app.setPath('userData', join(workspace, '.desktop'));
 protocol.registerSchemesAsPrivileged([
-  { scheme: SCHEME, privileges: { standard: true, secure: true, stream: true, supportFetchAPI: true } },
+  {
+    scheme: SCHEME,
+    privileges: { standard: true, secure: true, stream: true, supportFetchAPI: true, codeCache: true },
+  },
 ]);
 // A top-level await on this would hang.
 if (app.requestSingleInstanceLock()) void app.whenReady().then(start);
