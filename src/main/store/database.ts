@@ -30,7 +30,7 @@ export class Database {
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
-  constructor(file: string, migrations = MIGRATIONS) {
+  constructor(readonly file: string, migrations = MIGRATIONS) {
     let sqlite: Sqlite.Database | undefined;
     try {
       mkdirSync(dirname(file), { recursive: true });
@@ -76,6 +76,15 @@ export class Database {
       this.rollbacks += 1;
       throw error;
     }
+  }
+
+  /** Many reads from one snapshot, which also spares each of them the locking. */
+  read<T>(work: () => T): T {
+    return this.sqlite.transaction(work).deferred();
+  }
+
+  get inTransaction(): boolean {
+    return this.sqlite.inTransaction;
   }
 
   pragma<T>(name: string): T {

@@ -1,0 +1,21 @@
+// Figures that take every item or reply to work out, kept in the cache so that a list of datasets or runs opens at once.
+import { readFileSync, statSync } from 'node:fs';
+import { hashOf } from '../formats/hash';
+import type { Store } from '../store/store';
+
+let build: string | undefined;
+
+/** What `derive` gave when it last ran on this `basis`, in this database and this build of FrameJudge; else its new result. */
+export function derived<T>({ cache, db }: Store, name: string, basis: unknown, derive: () => T): T {
+  // What a transaction has written may yet be rolled back.
+  if (db.inTransaction) return derive();
+  // A new reader must rescore every run. The bundle that holds this code names the other bundles by their content.
+  build ??= hashOf(readFileSync(import.meta.filename, 'latin1'));
+  const stamp = hashOf([build, statSync(db.file, { throwIfNoEntry: false })?.birthtimeMs, basis]);
+  const file = `derived/${name}.json`;
+  const kept = cache.readJson<{ stamp: string; value: T }>(file);
+  if (kept?.stamp === stamp) return kept.value;
+  const value = derive();
+  cache.write(file, JSON.stringify({ stamp, value }));
+  return value;
+}
