@@ -30,7 +30,10 @@ export class Database {
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
-  constructor(readonly file: string, migrations = MIGRATIONS) {
+  constructor(
+    readonly file: string,
+    migrations = MIGRATIONS,
+  ) {
     let sqlite: Sqlite.Database | undefined;
     try {
       mkdirSync(dirname(file), { recursive: true });

@@ -87,10 +87,10 @@ export class Gradebook {
   }
 
   of(run: Run, reader: ReaderName = run.reader): RunGrades {
-return this.store.db.read(() => this.updated(run, reader));
-}
+    return this.store.db.read(() => this.updated(run, reader));
+  }
 
-private updated(run: Run, reader: ReaderName): RunGrades {
+  private updated(run: Run, reader: ReaderName): RunGrades {
     const dataset = this.store.datasets.items(run.datasetId);
     const stamp = hashOf([dataset.revision, run.judge, run.reader, this.store.runs.itemCount(run.id)]);
     const blank = (): Page => {

@@ -2,13 +2,11 @@
 
 import type { RunSummary } from '../../../shared/runs';
 import { tally } from '../../../shared/stats/scores';
-import { derived } from '../derived';
 import type { Run } from '../../store/runs';
+import { derived } from '../derived';
 import type { Services } from '../services';
 
 export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall'>;
-
-
 
 function countTotals({ gradebook }: Services, run: Run): RunTotals {
   const { items, rows } = gradebook.of(run);

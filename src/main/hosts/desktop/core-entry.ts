@@ -1,10 +1,21 @@
 // The core's utility process. SQLite, ffmpeg and sharp run here, where they cannot stall the window.
+
+import { enableCompileCache, flushCompileCache } from 'node:module';
+import { join } from 'node:path';
 import type {} from 'electron';
-import { Core } from '../../api/core';
+import type { Core } from '../../api/core';
 import { type CoreSide, Link, type MainSide } from './link';
 
-const core: Core = new Core({
-  ...JSON.parse(process.argv.at(-1) ?? '{}'),
+/** This process is ended, and does not exit, so the compiled code is saved once the start is over. */
+const SAVE_CODE_MS = 100;
+
+const options = JSON.parse(process.argv.at(-1) ?? '{}');
+enableCompileCache(join(options.workspace, '.desktop', 'core-code'));
+const api = await import('../../api/core');
+setTimeout(flushCompileCache, SAVE_CODE_MS);
+
+const core: Core = new api.Core({
+  ...options,
   vault: {
     obstacle: () => link.call('obstacle'),
     read: (id: string) => link.call('read', id),
