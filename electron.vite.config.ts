@@ -20,5 +20,8 @@ export default defineConfig({
   },
   // A sandboxed preload must be one CommonJS file.
   preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
-  renderer: { plugins: [react()], build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 } },
+  renderer: {
+    plugins: [react()],
+    build: { minify: true, cssCodeSplit: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
+  },
 });

@@ -1,14 +1,5 @@
-import { Component, type ReactNode, useState } from 'react';
-import { ArenaPage } from '../screens/arena/ArenaPage';
-import { ArenasScreen } from '../screens/arena/ArenasScreen';
-import { CompareScreen } from '../screens/compare/CompareScreen';
-import { CurateScreen } from '../screens/curate/CurateScreen';
-import { DatasetPage } from '../screens/datasets/DatasetPage';
+import { Component, type ReactNode, useEffect, useState } from 'react';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
-import { LeaderboardScreen } from '../screens/leaderboard/LeaderboardScreen';
-import { ModelsScreen } from '../screens/models/ModelsScreen';
-import { RunPage } from '../screens/runs/RunPage';
-import { RunsScreen } from '../screens/runs/RunsScreen';
 import { EVERYWHERE, useShortcuts } from '../ui/keys';
 import { PathChooser } from '../ui/PathChooser';
 import { Notice } from '../ui/states';
@@ -34,18 +25,22 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
   }
 }
 
-function Screen({ screen, id }: { screen: string; id?: string }) {
-  if (screen === 'models') return <ModelsScreen />;
-  if (screen === 'curate') return <CurateScreen name={id} />;
-  if (screen === 'compare') return <CompareScreen name={id} />;
-  if (screen === 'arena') return id ? <ArenaPage name={id} /> : <ArenasScreen />;
-  if (screen === 'leaderboard') return <LeaderboardScreen name={id} />;
-  if (screen === 'runs') return id ? <RunPage id={Number(id)} /> : <RunsScreen />;
-  return id ? <DatasetPage name={id} /> : <DatasetsScreen />;
+/** The other screens load this long after the start, or as soon as one is asked for. */
+const LOAD_REST_MS = 1000;
+
+function useScreens(neededNow: boolean) {
+  const [screens, setScreens] = useState<typeof import('./screens')>();
+  useEffect(() => {
+    const timer = setTimeout(() => void import('./screens').then(setScreens), neededNow ? 0 : LOAD_REST_MS);
+    return () => clearTimeout(timer);
+  }, [neededNow]);
+  return screens;
 }
 
 export function App() {
   const { screen, id } = useRoute();
+  const isFirst = screen === 'datasets' && !id;
+  const screens = useScreens(!isFirst);
   const [help, setHelp] = useState(false);
   useShortcuts(EVERYWHERE, [
     { keys: ['?'], does: 'Show these shortcuts', run: () => setHelp(true) },
@@ -56,7 +51,7 @@ export function App() {
       <Sidebar onHelp={() => setHelp(true)} />
       <main>
         <Boundary key={`${screen}/${id}`}>
-          <Screen screen={screen} id={id} />
+          {isFirst ? <DatasetsScreen /> : screens && <screens.Screen screen={screen} id={id} />}
         </Boundary>
       </main>
       {help && <Shortcuts onClose={() => setHelp(false)} />}
