@@ -1,7 +1,7 @@
 import type { Size } from '../../shared/geometry';
 import type { FileCache } from '../store/file-cache';
 import { Decoder } from './decoder';
-import { fitInside } from './pictures';
+import { fitInside, JPEG } from './pictures';
 import type { Probe } from './probe';
 import { loadSharp } from './sharp';
 
@@ -21,8 +21,7 @@ export interface Look {
 type LookName = Omit<Look, 'overlay'> & { overlay?: { key: string } };
 
 /** Huffman tables of a frame's own would save 2% of its bytes, change no pixel, and take 70% longer. */
-const JPEG = { quality: 90, optimiseCoding: false };
-const END_OF_JPEG = 0xffd9;
+const QUICK_JPEG = { ...JPEG, optimiseCoding: false };
 const NEVER_ABORTED = new AbortController().signal;
 
 export const frameName = (fingerprint: string, { maxSide, overlay, hardware }: LookName, index: number): string =>
@@ -36,10 +35,8 @@ export class FrameSource {
 
   constructor(private readonly cache: FileCache) {}
 
-  /** The cache is not synced to disk, so a power cut can leave a file that lacks its end. */
   cached(fingerprint: string, look: LookName, index: number): Buffer | undefined {
-    const jpeg = this.cache.read(frameName(fingerprint, look, index));
-    return jpeg && jpeg.length > 2 && jpeg.readUInt16BE(jpeg.length - 2) === END_OF_JPEG ? jpeg : undefined;
+    return this.cache.read(frameName(fingerprint, look, index));
   }
 
   /** Null stands for a frame that cannot be decoded. If any has to be decoded, `later()` are too, into the cache. */
@@ -96,7 +93,7 @@ export class FrameSource {
       .decode({ path, probe, size, hardware: look.hardware }, indices, async ({ index, pixels }) => {
         look.overlay?.paint(pixels, size, index);
         const jpeg = await loadSharp()(pixels, { raw: { ...size, channels: 3 } })
-          .jpeg(JPEG)
+          .jpeg(QUICK_JPEG)
           .toBuffer();
         this.cache.write(name(index), jpeg);
         settle(index)?.resolve(jpeg);

@@ -20,6 +20,7 @@ const ABANDONED_MS = 3_600_000;
  */
 const TALLY = 'tally';
 const TALLY_UNIT = 1000;
+const END_OF_JPEG = Buffer.from([0xff, 0xd9]);
 
 const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
 
@@ -49,15 +50,16 @@ export class FileCache {
     return true;
   }
 
+  /** Nothing here is synced to disk, so a power cut can leave half a picture, or half of some JSON. That counts as none. */
   read(name: string): Buffer | undefined {
     try {
-      return this.touch(name) ? readFileSync(this.path(name)) : undefined;
+      const content = this.touch(name) ? readFileSync(this.path(name)) : undefined;
+      return name.endsWith('.jpg') && !content?.subarray(-2).equals(END_OF_JPEG) ? undefined : content;
     } catch {
       return undefined;
     }
   }
 
-  /** Nothing here is synced to disk, so a power cut can leave half a file. That counts as none. */
   readJson<T>(name: string): T | undefined {
     try {
       return JSON.parse(this.read(name)?.toString() ?? '');
