@@ -67,12 +67,15 @@ const OUTLINES: Record<Actor['shape'], (x: number, y: number) => number> = {
 function paintActor(frame: Uint8Array, { shape, colour, ...place }: Actor): void {
   const [cx, cy, radius] = [place.x * width, place.y * height, place.radius * height];
   const reach = Math.ceil(radius * 1.2) + 1;
+  const outline = OUTLINES[shape];
   for (let y = Math.max(0, Math.floor(cy - reach)); y < Math.min(height, cy + reach); y++) {
     for (let x = Math.max(0, Math.floor(cx - reach)); x < Math.min(width, cx + reach); x++) {
-      const [u, v] = [(x - cx) / radius, (y - cy) / radius];
-      const cover = clamp(0.5 - OUTLINES[shape](u, v) * radius);
+      const u = (x - cx) / radius;
+      const v = (y - cy) / radius;
+      const cover = clamp(0.5 - outline(u, v) * radius);
+      if (cover === 0) continue;
       const shade = 1.05 - 0.22 * length(u + 0.4, v + 0.45);
-      for (let channel = 0, at = 3 * (y * width + x); cover > 0 && channel < 3; channel++, at++) {
+      for (let channel = 0, at = 3 * (y * width + x); channel < 3; channel++, at++) {
         frame[at] = (frame[at] as number) * (1 - cover) + Math.min(255, (colour[channel] as number) * shade) * cover;
       }
     }

@@ -1,5 +1,7 @@
 // A baseline for gaze questions: it finds the green dot in each frame, and the coloured object under it.
+import { hash } from 'node:crypto';
 import { decodePicture } from '../../media/pictures';
+import { Memo } from '../../store/memo';
 
 /** The overlay's own red and green are not among the objects' colours. */
 const HUES: [name: string, from: number, to: number][] = [
@@ -18,12 +20,20 @@ export interface Glance {
   lookedAt: string | undefined;
 }
 
-export async function glance(jpeg: Buffer): Promise<Glance> {
+/** Questions on one video share most of their pictures. */
+const seenBefore = new Memo<string, Promise<Glance>>(512);
+
+export const glance = (jpeg: Buffer): Promise<Glance> => seenBefore.get(hash('sha1', jpeg), () => lookAt(jpeg));
+
+async function lookAt(jpeg: Buffer): Promise<Glance> {
   const { rgb, width, height } = await decodePicture(jpeg, SIDE);
   const sums = new Map(HUES.map(([name]) => [name, { x: 0, y: 0, pixels: 0 }]));
   for (let at = 0; at < width * height; at++) {
-    const [r, g, b] = [rgb[3 * at] as number, rgb[3 * at + 1] as number, rgb[3 * at + 2] as number];
-    const [high, low] = [Math.max(r, g, b), Math.min(r, g, b)];
+    const r = rgb[3 * at] as number;
+    const g = rgb[3 * at + 1] as number;
+    const b = rgb[3 * at + 2] as number;
+    const high = Math.max(r, g, b);
+    const low = Math.min(r, g, b);
     if (high < 120 || low > 0.35 * high) continue;
     const hue =
       (60 *
