@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import type { Item, Question } from '../../shared/items';
 import type { JsonObject } from '../formats/json';
+import { safeName } from '../formats/write';
 import { freeName } from '../store/database';
 
 export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
@@ -16,11 +17,17 @@ export const mediaNames = (items: Item[]): string[] => [
   ...new Set(items.flatMap(({ media, picture }) => (picture ? [media.name, picture] : media.name))),
 ];
 
+/** Neither a way up, nor what Windows takes for a stream or refuses. */
+const isPlain = (part: string): boolean => !/^[. ]*$|[\p{Cc}\\:*?"<>|]/u.test(part);
+
 /** A path for each name. Two that want the same one are numbered apart, also on a disk that ignores case. */
 export function placeMedia(names: Iterable<string>, wanted: (name: string) => string): Map<string, string> {
   const taken = new Set<string>();
   const places = [...new Set(names)].map((name) => {
-    const path = wanted(name);
+    const path = wanted(name)
+      .split('/')
+      .map((part) => (isPlain(part) ? part : safeName(part)))
+      .join('/');
     const ending = posix.extname(path);
     const stem = freeName(path.slice(0, path.length - ending.length), (own) => taken.has((own + ending).toLowerCase()));
     taken.add((stem + ending).toLowerCase());

@@ -1,9 +1,9 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { AppError } from '../../shared/errors';
+import { checkSigns, LIMITS } from './limits';
 
 export type JsonObject = Record<string, unknown>;
 
-const MAX_DEPTH = 200;
 const layouts = new WeakMap<object, { keys: string[]; line: number }>();
 
 export function isObject(value: unknown): value is JsonObject {
@@ -23,13 +23,25 @@ export function lineOf(value: unknown): number | undefined {
 /** Python writes a missing value as `NaN`, which JSON lacks. */
 function withoutNaN(text: string): string {
   if (!/NaN|Infinity/.test(text)) return text;
-  return text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(-?\b(?:NaN|Infinity)\b)/g, (token, bare) =>
+  return text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(-?\b(?:NaN|Infinity)\b)/g, (token, bare) =>
     bare ? 'null' : token,
   );
 }
 
+const FIXES: Record<string, string> = {
+  InvalidEscapeCharacter: 'In a Windows path, write / or \\\\ between folders.',
+  InvalidUnicode: 'In a Windows path, write / or \\\\ between folders.',
+};
+
+/** More text follows a whole value, as in JSON Lines. */
+class MoreFollows extends AppError {}
+
 /** Parses JSON, allowing comments and trailing commas. An error names the line and the column. */
 export function parseJson(text: string, file: string, firstLine = 1): unknown {
+  checkSigns(file, 'values', text, ',');
+  checkSigns(file, 'objects', text, '{');
+  checkSigns(file, 'objects', text, '[');
+  const json = withoutNaN(text);
   const top: unknown[] = [];
   const open: (unknown[] | JsonObject)[] = [top];
   let key = '';
@@ -40,17 +52,17 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
   };
   const begin = (container: unknown[] | JsonObject, line: number) => {
-    if (open.length > MAX_DEPTH)
+    if (open.length > LIMITS.depth)
       throw new AppError(
         'input',
-        `${file}, line ${firstLine + line}: nested more than ${MAX_DEPTH} levels deep. Flatten it.`,
+        `${file}, line ${firstLine + line}: nested more than ${LIMITS.depth} levels deep. Flatten it.`,
       );
     if (!Array.isArray(container)) layouts.set(container, { keys: [], line: firstLine + line });
     add(container);
     open.push(container);
   };
   visit(
-    withoutNaN(text),
+    json,
     {
       onObjectBegin: (_offset, _length, line) => begin({}, line),
       onArrayBegin: (_offset, _length, line) => begin([], line),
@@ -59,16 +71,19 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
       onObjectProperty: (name) => {
         key = name;
       },
-      onLiteralValue: add,
+      onLiteralValue: (value, offset, length) => {
+        // A long id would be rounded to another.
+        const written = typeof value === 'number' && length > 15 ? json.slice(offset, offset + length) : '';
+        add(/^\d+$/.test(written) && String(value) !== written ? written : value);
+      },
       onError: (code, offset, _length, line, column) => {
-        const fault = printParseErrorCode(code)
-          .replace(/\B[A-Z]/g, ' $&')
-          .toLowerCase();
+        const name = printParseErrorCode(code);
+        const fault = name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
         const fix =
-          offset >= text.trimEnd().length
+          offset >= json.trimEnd().length
             ? 'The text ends too soon: it may have been cut short.'
-            : 'Correct it there and try again.';
-        throw new AppError(
+            : (FIXES[name] ?? 'Correct it there and try again.');
+        throw new (name === 'EndOfFileExpected' ? MoreFollows : AppError)(
           'input',
           `${file}, line ${firstLine + line}, column ${column + 1}: not valid JSON (${fault}). ${fix}`,
         );
@@ -77,6 +92,34 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     { allowTrailingComma: true },
   );
   return top[0];
+}
+
+/** One value; or objects one after another, on a line each or indented, as a list. */
+export function parseJsonFile(text: string, file: string): unknown {
+  try {
+    return parseJson(text, file);
+  } catch (error) {
+    if (!(error instanceof MoreFollows && /^\s*\{/.test(text))) throw error;
+    // No string holds a line break, so this cannot match within one.
+    return parseJson(`[${text.replace(/\}(?=[ \t]*\n\s*\{)/g, '},')}\n]`, file);
+  }
+}
+
+/** JSON Lines of one line cannot be told from an object. */
+export const asList = (content: unknown): unknown => (isObject(content) ? [content] : content);
+
+/** An object whose keys keep the order given, and which starts where `like` does. */
+export function objectOf(entries: [string, unknown][], like?: unknown): JsonObject {
+  const object = Object.fromEntries(entries);
+  layouts.set(object, { keys: [...new Set(entries.map(([key]) => key))], line: lineOf(like) ?? 1 });
+  return object;
+}
+
+/** An object that was saved in parts, as a list or JSON Lines, made whole again. Parts that share a key are left alone. */
+export function asObject(content: unknown): unknown {
+  if (!Array.isArray(content) || !content.every(isObject)) return content;
+  const entries = content.flatMap(entriesInOrder);
+  return new Map(entries).size === entries.length ? objectOf(entries, content[0]) : content;
 }
 
 /** Indented JSON in which a Map becomes an object with its keys in order. */

@@ -1,16 +1,28 @@
+import { parseJson } from './json';
 import { unescaped } from './values';
 
-const TOKEN = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|\b(None|nan|True|False)\b|,\s*(?=[\]})])|[()]/gs;
-const AS_JSON: Record<string, string> = { None: 'null', nan: 'null', True: 'true', False: 'false', '(': '[', ')': ']' };
+const TOKEN =
+  /"([^"\\]*(?:\\.[^"\\]*)*)"?|'([^'\\]*(?:\\.[^'\\]*)*)'?|\b(None|nan|NaN|True|False)\b|,\s*(?=[\]})])|[()]/gs;
+const AS_JSON: Record<string, string> = {
+  None: 'null',
+  nan: 'null',
+  NaN: 'null',
+  True: 'true',
+  False: 'false',
+  '(': '[',
+  ')': ']',
+};
 
 /** A dict, list or tuple as Python prints it, or as JSON. Undefined for anything else. Nothing is evaluated. */
 export function parsePythonLiteral(text: string): unknown {
   const json = text.replace(TOKEN, (token, double?: string, single?: string) => {
     const quoted = double ?? single;
-    return quoted === undefined ? (AS_JSON[token] ?? '') : JSON.stringify(unescaped(quoted));
+    if (quoted === undefined) return AS_JSON[token] ?? '';
+    // A quote that is never closed is matched too, or each quote mark after it would be searched from in turn.
+    return token.length === quoted.length + 2 ? JSON.stringify(unescaped(quoted)) : '"';
   });
   try {
-    return JSON.parse(json);
+    return parseJson(json, '');
   } catch {
     return undefined;
   }

@@ -2,7 +2,8 @@
 
 import { parse } from 'csv-parse/sync';
 import { AppError, messageOf } from '../../shared/errors';
-import { entriesInOrder, isObject, lineOf, parseJson } from './json';
+import { entriesInOrder, isObject, type JsonObject, lineOf, objectOf, parseJson } from './json';
+import { checkCount, checkSigns, LIMITS, OverLimit } from './limits';
 import { readParquet } from './parquet';
 import type { SourceFile } from './source';
 
@@ -23,6 +24,7 @@ export interface Records {
 export const RECORD_EXTENSIONS = ['jsonl', 'ndjson', 'json', 'csv', 'tsv', 'txt', 'xlsx'];
 const SEPARATORS = [',', '\t', ';', '|'];
 const TITLE_ROWS = 20;
+const HEADER_CHARACTERS = 100_000;
 
 /** Headers and keys compare without regard to case, spaces, hyphens and underscores. */
 export const fieldName = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '');
@@ -30,39 +32,65 @@ export const fieldName = (name: string): string => name.toLowerCase().replace(/[
 export const isBlank = (value: unknown): boolean =>
   value === null || value === undefined || (typeof value === 'string' && value.trim() === '');
 
-function fromValues(values: unknown[], path: string): Records {
+/** The record with any of `names` that it spells another way, such as `Video Path`, spelt as given. */
+export function withNames(record: JsonObject, names: Iterable<string>): JsonObject {
+  const missing = new Map([...names].flatMap((name) => (name in record ? [] : [[fieldName(name), name]])));
+  if (!Object.keys(record).some((key) => missing.has(fieldName(key)))) return record;
+  return objectOf(
+    entriesInOrder(record).map(([key, value]) => [missing.get(fieldName(key)) ?? key, value]),
+    record,
+  );
+}
+
+function addFault({ faults }: Records, path: string, fault: string): void {
+  if (faults.push(fault) > LIMITS.faultyLines)
+    throw new OverLimit(path, `more than ${LIMITS.faultyLines} unreadable rows`, `The first: ${faults[0]}`);
+}
+
+function fromValues(values: Iterable<unknown>, path: string): Records {
   const records: Records = { rows: [], faults: [] };
-  values.forEach((value, index) => {
-    if (value instanceof AppError) records.faults.push(value.message);
+  let index = 0;
+  for (const value of values) {
+    if (value instanceof AppError) addFault(records, path, value.message);
     else if (isObject(value))
       records.rows.push({ place: `line ${lineOf(value)}`, index, fields: entriesInOrder(value) });
-    else records.faults.push(`${path}, entry ${index + 1}: not an object. Write each as {"name": value, ...}.`);
-  });
+    else addFault(records, path, `${path}, entry ${index + 1}: not an object. Write each as {"name": value, ...}.`);
+    checkCount(path, 'rows', ++index);
+  }
   return records;
 }
 
-function attempt(text: string, path: string, line: number): unknown {
+function attempt(parse: () => unknown): unknown {
   try {
-    return parseJson(text, path, line);
+    return parse();
   } catch (error) {
-    if (error instanceof AppError) return error;
+    if (error instanceof AppError && !(error instanceof OverLimit)) return error;
     throw error;
   }
 }
 
-function fromJson(text: string, path: string, heading: string): Records {
-  const whole = attempt(text, path, 1);
+/** Each line by itself, so that a damaged one takes no other with it. */
+function* jsonLines(text: string, path: string): Iterable<unknown> {
+  checkSigns(path, 'rows', text, '\n');
+  for (const [index, line] of text.split('\n').entries())
+    if (!/^\s*(?:$|#|\/\/|```)/.test(line))
+      yield attempt(() => parseJson(line.replace(/,[ \t]*$/, ''), path, index + 1));
+}
+
+function fromJson(file: SourceFile, text: string, heading: string): Records {
+  const { path } = file;
+  const whole = attempt(file.json);
   if (Array.isArray(whole)) return fromValues(whole, path);
   if (isObject(whole) && !(whole instanceof AppError)) {
-    const isRow = (value: unknown) => isObject(value) && Object.keys(value).some((key) => fieldName(key) === heading);
-    const wrapped = Object.values(whole).find((value): value is unknown[] => Array.isArray(value) && value.some(isRow));
-    return fromValues(isRow(whole) || 'question' in whole || !wrapped ? [whole] : wrapped, path);
+    const has = (name: string) => (value: unknown) =>
+      isObject(value) && Object.keys(value).some((key) => fieldName(key) === name);
+    const wrapped = Object.values(whole).find(
+      (value): value is unknown[] => Array.isArray(value) && value.some(has(heading)),
+    );
+    return fromValues(has(heading)(whole) || has('question')(whole) || !wrapped ? [whole] : wrapped, path);
   }
-  if (!/^\s*\{.*\}\s*$/m.test(text) || text.trimStart().startsWith('[')) throw whole;
-  const lines = text
-    .split('\n')
-    .flatMap((line, index) => (/^\s*(?:$|#|\/\/)/.test(line) ? [] : [attempt(line, path, index + 1)]));
-  return fromValues(lines, path);
+  if (!/^[ \t]*\{.*\},?[ \t]*$/m.test(text) || text.trimStart().startsWith('[')) throw whole;
+  return fromValues(jsonLines(text, path), path);
 }
 
 interface GridRow {
@@ -70,8 +98,9 @@ interface GridRow {
   cells: unknown[];
 }
 
+/** A lone cell is a title, even one that reads like a heading. */
 const isHeader = (cells: unknown[], heading: string): boolean =>
-  cells.some((cell) => fieldName(String(cell ?? '')) === heading);
+  cells.filter((cell) => !isBlank(cell)).length > 1 && cells.some((cell) => fieldName(String(cell ?? '')) === heading);
 
 function fromGrid(grid: GridRow[], path: string, heading: string): Records {
   const filled = grid.filter((row) => !row.cells.every(isBlank));
@@ -80,9 +109,9 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
   const header = filled[start];
   if (!header) return records;
   const names = header.cells.map((cell) => String(cell ?? '').trim());
-  const twice = names.find(
-    (name, column) => name !== '' && names.findIndex((other) => fieldName(other) === fieldName(name)) !== column,
-  );
+  checkCount(path, 'values', names.length * filled.length);
+  const lastColumn = new Map(names.map((name, column) => [fieldName(name), column]));
+  const twice = names.find((name, column) => name !== '' && lastColumn.get(fieldName(name)) !== column);
   if (twice)
     throw new AppError('input', `${path}, ${header.place}: two columns are named "${twice}". Rename or remove one.`);
   const body = filled
@@ -95,7 +124,9 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
       );
       records.rows.push({ place, index, fields });
     } else {
-      records.faults.push(
+      addFault(
+        records,
+        path,
         `${path}, ${place}: ${cells.length} cells under ${names.length} headings. Put quotes around text that holds the separator.`,
       );
     }
@@ -112,7 +143,8 @@ function splitText(text: string, delimiter: string, firstLine: number): GridRow[
     relax_quotes: true,
     ltrim: delimiter !== '\t',
     on_record: (cells, { lines }) => {
-      rows.push({ place: `line ${line}`, cells });
+      // Python's csv module writes a missing number as nan.
+      rows.push({ place: `line ${line}`, cells: cells.map((cell) => (cell === 'nan' || cell === 'NaN' ? '' : cell)) });
       line = firstLine + lines;
       return null;
     },
@@ -121,16 +153,21 @@ function splitText(text: string, delimiter: string, firstLine: number): GridRow[
 }
 
 function fromDelimited(text: string, path: string, heading: string): Records {
-  const lines = text.split('\n');
-  for (const [index, line] of lines.slice(0, TITLE_ROWS).entries()) {
-    const splits = SEPARATORS.map((separator) => ({ separator, cells: line.replaceAll('"', '').split(separator) }));
-    const [best] = splits
-      .filter(({ cells }) => cells.length > 1 && isHeader(cells, heading))
+  let [next, filled] = [0, 0];
+  for (let index = 0; next < text.length && filled < TITLE_ROWS && index < LIMITS.faultyLines; index++) {
+    const start = next;
+    next = text.indexOf('\n', start) + 1 || text.length;
+    const line = text.slice(start, Math.min(next, start + HEADER_CHARACTERS)).replaceAll('"', '');
+    if (/[^\s,;|]/.test(line)) filled++;
+    const [best] = SEPARATORS.map((separator) => ({ separator, cells: line.split(separator) }))
+      .filter(({ cells }) => isHeader(cells, heading))
       .sort((a, b) => b.cells.length - a.cells.length);
     if (!best) continue;
+    checkSigns(path, 'rows', text, '\n');
+    checkSigns(path, 'values', text, best.separator);
     let grid: GridRow[];
     try {
-      grid = splitText(lines.slice(index).join('\n'), best.separator, index + 1);
+      grid = splitText(text.slice(start), best.separator, index + 1);
     } catch (error) {
       const fault = messageOf(error).replace(/line (\d+)/, (_, number) => `line ${Number(number) + index}`);
       throw new AppError(
@@ -143,14 +180,18 @@ function fromDelimited(text: string, path: string, heading: string): Records {
   return { rows: [], faults: [] };
 }
 
+/** Several readers try a file in turn while its format is found, and each is given the first one's work. */
+const parsed = new WeakMap<SourceFile, Map<string, Promise<unknown>>>();
+
+function once<T>(file: SourceFile, key: string, work: () => Promise<T>): Promise<T> {
+  const done = parsed.get(file) ?? new Map();
+  parsed.set(file, done);
+  if (!done.has(key)) done.set(key, work());
+  return done.get(key);
+}
+
 async function fromWorkbook(file: SourceFile, heading: string): Promise<Records> {
-  const { readSheet } = await import('read-excel-file/node');
-  const sheet = await readSheet(Buffer.from(file.bytes())).catch((error) => {
-    throw new AppError(
-      'input',
-      `${file.path} is not a readable workbook (${messageOf(error)}). Save it again as .xlsx or .csv.`,
-    );
-  });
+  const sheet = await once(file, 'sheet', async () => (await import('./workbook')).readWorkbook(file));
   return fromGrid(
     sheet.map((cells, index) => ({ place: `row ${index + 1}`, cells })),
     file.path,
@@ -164,11 +205,16 @@ async function fromParquet(file: SourceFile, heading: string): Promise<Records> 
   return { rows, faults: [] };
 }
 
-/** The form is told from the content. A table's header is the first row with a column named `heading`; without one there are no rows. */
-export async function readRecords(file: SourceFile, heading: string): Promise<Records> {
+async function fromAny(file: SourceFile, heading: string): Promise<Records> {
   if (file.extension === 'xlsx') return fromWorkbook(file, heading);
   if (file.extension === 'parquet') return fromParquet(file, heading);
   const text = file.text();
-  const json = /^\s*(?:\{|\[\s*[{\]])/.test(text) || (/json/.test(file.extension) && /^\s*[{[]/m.test(text));
-  return json ? fromJson(text, file.path, heading) : fromDelimited(text, file.path, heading);
+  const json = /^\s*(?:\{|\[\s*[{\]])/.test(text) || (/json/.test(file.extension) && /^[ \t]*[{[]/m.test(text));
+  return json ? fromJson(file, text, heading) : fromDelimited(text, file.path, heading);
+}
+
+/** The form is told from the content. A table's header is the first row with a column named `heading`; without one there are no rows. */
+export async function readRecords(file: SourceFile, heading: string): Promise<Records> {
+  const { rows, faults } = await once(file, `rows under ${heading}`, () => fromAny(file, heading));
+  return { rows, faults: [...faults] };
 }

@@ -1,10 +1,11 @@
 // A file, a folder or a zip, seen as one list of files.
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { unzipSync } from 'fflate';
 import { AppError, messageOf } from '../../shared/errors';
-import { parseJson } from './json';
-import { checkSize, decodeText, MAX_TEXT_BYTES } from './text';
+import { parseJsonFile } from './json';
+import { checkBytes, LIMITS } from './limits';
+import { checkSize, decodeText } from './text';
+import { readZip, UNZIP_IT } from './zip';
 
 export interface SourceFile {
   /** Within the source, with `/` between folders. */
@@ -14,6 +15,7 @@ export interface SourceFile {
   extension: string;
   bytes(): Uint8Array;
   text(): string;
+  /** Parsed once. JSON Lines come as a list. */
   json(): unknown;
 }
 
@@ -23,9 +25,7 @@ export interface Source {
   files: SourceFile[];
 }
 
-const SMALL_BYTES = 2 ** 16;
 const MAX_DEPTH = 5;
-const MAX_FILES = 500_000;
 const isDebris = (part: string): boolean =>
   (part.startsWith('.') && part !== '.') || part === '__MACOSX' || part === 'node_modules';
 
@@ -64,17 +64,22 @@ export function walk(root: string): string[] {
       else if (kind?.isDirectory() && depth < MAX_DEPTH)
         queue.push({ prefix: `${prefix}${entry.name}/`, depth: depth + 1 });
     }
-    if (found.length > MAX_FILES)
-      throw new AppError('input', `${root} holds more than ${MAX_FILES} files. Choose a folder further in.`);
+    if (found.length > LIMITS.files)
+      throw new AppError('input', `${root} holds more than ${LIMITS.files} files. Choose a folder further in.`);
   }
   return found;
 }
 
 function sourceFile(name: string, path: string, bytes: () => Uint8Array): SourceFile {
-  let parsed: { value: unknown } | undefined;
+  let parsed: { value: unknown } | { error: unknown } | undefined;
   const text = () => decodeText(bytes(), path);
   const json = () => {
-    parsed ??= { value: parseJson(text(), path) };
+    try {
+      parsed ??= { value: parseJsonFile(text(), path) };
+    } catch (error) {
+      parsed = { error };
+    }
+    if ('error' in parsed) throw parsed.error;
     return parsed.value;
   };
   return { name, path, extension: extname(name).slice(1).toLowerCase(), bytes, text, json };
@@ -100,34 +105,10 @@ export function diskFile(path: string, name = basename(path)): SourceFile {
 
 /** Entries are unpacked in memory and only when read, so no name in a zip can place a file. */
 function zipFiles(path: string): SourceFile[] {
-  const archive = diskFile(path).bytes();
-  const unzip = (filter: (entry: { name: string; originalSize: number }) => boolean) => {
-    try {
-      return unzipSync(archive, { filter });
-    } catch (error) {
-      throw new AppError('input', `${path} is not a readable zip (${messageOf(error)}). Download or pack it again.`);
-    }
-  };
-  const files: SourceFile[] = [];
-  // Each unpacking walks the whole index, so the thousands of one-record files of a judge's folder come out together.
-  let small: Record<string, Uint8Array> | undefined;
-  let room = MAX_TEXT_BYTES;
-  const fitsWithSmall = ({ originalSize }: { originalSize: number }) => {
-    room -= originalSize <= SMALL_BYTES ? originalSize : 0;
-    return originalSize <= SMALL_BYTES && room >= 0;
-  };
-  unzip((entry) => {
-    const name = entry.name.replaceAll('\\', '/');
-    if (name.endsWith('/') || name.split('/').some(isDebris)) return false;
-    const read = () => {
-      checkSize(join(path, name), entry.originalSize);
-      small ??= unzip(fitsWithSmall);
-      return small[entry.name] ?? unzip((other) => other.name === entry.name)[entry.name] ?? new Uint8Array();
-    };
-    files.push(sourceFile(name, join(path, name), read));
-    return false;
-  });
-  return files;
+  checkBytes(path, statOf(path)?.size ?? 0, LIMITS.bytes, UNZIP_IT);
+  return readZip(readWhole(path), path)
+    .filter(({ name }) => !name.split('/').some(isDebris))
+    .map(({ name, read }) => sourceFile(name.replace(/^(?:\.?\/)+/, ''), join(path, name), read));
 }
 
 export function openSource(given: string): Source {

@@ -9,9 +9,9 @@ const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', nbsp: ' '
 /** SRT and WebVTT: blocks with a `start --> end` line, then text. Styling tags are dropped. */
 function timedBlocks(text: string): unknown[] {
   return text.split(/\n\s*\n/).flatMap((block) => {
-    const [, start, end, lines = ''] = /^[ \t]*(\S+)[ \t]*-->[ \t]*(\S+).*\n?([\s\S]*)/m.exec(block) ?? [];
+    const [, start, end, lines = ''] = /^[ \t]*(\S{1,40})[ \t]*-->[ \t]*(\S+).*\n?([\s\S]*)/m.exec(block) ?? [];
     const line = lines
-      .replace(/<[^>]*>|\{\\[^}]*\}/g, '')
+      .replace(/<[^<>]*>|\{\\[^{}]*\}/g, '')
       .replace(/&(amp|lt|gt|nbsp);/g, (_, name: string) => ENTITIES[name] as string);
     return start === undefined ? [] : { start, end, line };
   });
@@ -19,7 +19,7 @@ function timedBlocks(text: string): unknown[] {
 
 /** From SRT, WebVTT or LongVideoBench's two JSON forms, with `offset` seconds taken off every time. */
 export function readSubtitles(file: SourceFile, offset = 0): Cue[] {
-  const entries = file.extension === 'json' ? file.json() : timedBlocks(file.text());
+  const entries = /^jsonl?$/.test(file.extension) ? file.json() : timedBlocks(file.text());
   const garbled = file.extension === 'srt' && (entries as unknown[]).length === 0 && file.text().trim() !== '';
   if (!Array.isArray(entries) || garbled)
     throw new AppError('input', `${file.path} is not a list of subtitles. Replace it, or remove it.`);

@@ -1,24 +1,61 @@
 // Cell values as people and their scripts write them.
 
-const UNITS: Record<string, number> = { h: 3600, m: 60, min: 60, s: 1, sec: 1, seconds: 1, ms: 0.001 };
+const LONGEST_NUMBER = 60;
+const UNITS: [spelling: RegExp, seconds: number][] = [
+  [/^(?:h|hrs?|hours?)$/, 3600],
+  [/^(?:m|mins?|minutes?|['′])$/, 60],
+  [/^(?:s|secs?|seconds?|"|''|′′)$/, 1],
+  [/^(?:ms|msecs?|milliseconds?)$/, 0.001],
+];
 
-/** Seconds from `12.5`, `12,5`, `12.5 s`, `1m30s`, `MM:SS` or `HH:MM:SS.fff`. Undefined for anything else, `1,250` included. */
-export function parseTime(value: unknown): number | undefined {
-  if (typeof value === 'number') return value >= 0 ? value : undefined;
-  if (typeof value !== 'string' || /^\s*[1-9]\d{0,2},\d{3}\s*$/.test(value)) return undefined;
-  const text = value.normalize('NFKC').trim().toLowerCase().replace(',', '.');
-  if (/^(?:\d+:(?:[0-5]?\d:)?[0-5]?\d(?:\.\d+)?|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/.test(text)) {
-    return text.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0);
-  }
-  const amount = /(\d+(?:\.\d+)?) ?(seconds|min|sec|ms|h|m|s) ?/g;
-  if (text === '' || text.replace(amount, '') !== '') return undefined;
-  return [...text.matchAll(amount)].reduce(
-    (seconds, [, size, unit]) => seconds + Number(size) * (UNITS[unit as string] as number),
-    0,
-  );
+/** Whether the one mark in `1,250` or `1.250` could as well divide thousands as begin a fraction. */
+export const mayGroupThousands = (value: unknown, mark: ',' | '.'): boolean =>
+  typeof value === 'string' && /^-?[1-9]\d{0,2}([.,])\d{3}$/.exec(value.trim())?.[1] === mark;
+
+/** From `1200.5`, `1200,5`, `1,200.5`, `1.200,5` or `1 200,5`. A lone comma begins a fraction. NaN for anything else. */
+export function parseNumber(value: unknown): number {
+  if (typeof value === 'number') return value;
+  if (typeof value !== 'string' || value.length > LONGEST_NUMBER) return Number.NaN;
+  const text = value.normalize('NFKC').trim().replace('−', '-');
+  if (/^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?$/i.test(text)) return Number(text.replace(',', '.'));
+  const [, whole, , fraction = '0'] =
+    /^(-?[1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/.exec(text) ?? [];
+  return whole ? Number(`${whole.replace(/[^\d-]/g, '')}.${fraction}`) : Number.NaN;
 }
 
-const LIST_MEMBER = /\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,'"]+))\s*(?:,|$)/gy;
+/** `1m30s`, `2 minutes`, `1'30"`, or ISO 8601's `PT1M30S`. */
+function inUnits(text: string): number {
+  const amount = /(\d+(?:[.,]\d+)?) ?([a-z]+|['"′]+) ?/gy;
+  const duration = text.replace(/^pt/, '');
+  if (duration === '' || duration.replace(amount, '') !== '') return Number.NaN;
+  return [...duration.matchAll(amount)].reduce((seconds, [, size, unit = '']) => {
+    const scale = mayGroupThousands(size, ',') ? undefined : UNITS.find(([spelling]) => spelling.test(unit))?.[1];
+    return seconds + parseNumber(size) * (scale ?? Number.NaN);
+  }, 0);
+}
+
+function secondsIn(written: string): number {
+  // pandas writes a duration as `0 days 00:01:30`.
+  const text = written
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/^0 days /, '');
+  if (/^\d+:(?:[0-5]?\d:)?[0-5]?\d(?:[.,]\d+)?$/.test(text))
+    return text.split(':').reduce((seconds, part) => seconds * 60 + parseNumber(part), 0);
+  if (mayGroupThousands(text, ',')) return Number.NaN;
+  return /[\d.]$/.test(text) ? parseNumber(text) : inUnits(text);
+}
+
+/** Seconds from a number, `12.5 s`, `1m30s`, `MM:SS` or `HH:MM:SS.fff`. Undefined for anything else, `1,250` included. */
+export function parseTime(value: unknown): number | undefined {
+  const seconds = typeof value === 'string' && value.length <= LONGEST_NUMBER ? secondsIn(value) : value;
+  return typeof seconds === 'number' && seconds >= 0 && Number.isFinite(seconds) ? seconds : undefined;
+}
+
+/** NumPy prints no commas between quoted members, and pandas saves a parquet file's lists that way. */
+const LIST_MEMBER =
+  /\s*(?:(?:"([^"\\]*(?:\\.[^"\\]*)*)"|'([^'\\]*(?:\\.[^'\\]*)*)')(?:\s*,|\s+(?=['"])|$)|([^\s,'"][^,'"]*)(?:,|$))/gy;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
 export function unescaped(text: string): string {
@@ -31,11 +68,14 @@ export function unescaped(text: string): string {
 export function parseList(value: unknown, separators: string[]): string[] {
   if (Array.isArray(value)) return value.map((member) => String(member ?? '').trim());
   const text = String(value).trim();
-  const inside = /^\[(.*)\]$/s.exec(text)?.[1]?.trim();
+  const inside = (/^\[(.*)\]$/s.exec(text) ?? /^\((['"].*)\)$/s.exec(text))?.[1]?.trim();
   if (inside !== undefined) {
     const members = [...inside.matchAll(LIST_MEMBER)];
     const whole = members.reduce((length, member) => length + member[0].length, 0) === inside.length;
-    if (whole) return members.map(([, double, single, bare]) => (bare ?? unescaped(double ?? single ?? '')).trim());
+    if (whole)
+      return members.map(([, double, single, bare]) =>
+        (bare?.replace(/^(?:nan|NaN|null)\s*$/, '') ?? unescaped(double ?? single ?? '')).trim(),
+      );
   }
   const separator = separators.find((candidate) => text.includes(candidate));
   return (separator ? text.split(separator) : [text]).map((member) => member.trim()).filter(Boolean);

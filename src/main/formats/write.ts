@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
+import { hashOf } from './hash';
 
 const partialFor = (path: string): string => `${path}.${randomUUID()}.partial`;
 
@@ -40,7 +41,25 @@ export async function writeThrough(path: string, write: (partial: string) => Pro
   }
 }
 
+/** Of 255 bytes, this leaves room for a suffix and for the name of the partial file. */
+const NAME_BYTES = 180;
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))/i;
+
 /** A name that stays one file name on every system. */
 export function safeName(name: string): string {
-  return name.replace(/[^\p{L}\p{N}._+@ -]+/gu, '_').replace(/^[. ]+|[. ]+$/g, '') || 'unnamed';
+  const plain = name.replace(/[^\p{L}\p{N}._+@ -]+/gu, '_').replace(/^[. ]+/, '');
+  const fitting =
+    Buffer.byteLength(plain) > NAME_BYTES
+      ? `${[...plain.slice(0, 80)].slice(0, 40).join('')}-${hashOf(name).slice(0, 8)}`
+      : plain;
+  return fitting.replace(/[. ]+$/, '').replace(WINDOWS_DEVICE, '$&_') || 'unnamed';
+}
+
+/** The path of `name` within `folder`. Every write whose name comes from a dataset goes through here or `safeName`. */
+export function inside(folder: string, name: string): string {
+  const path = join(folder, name);
+  const way = relative(folder, path);
+  if (way === '' || way.split(sep)[0] === '..' || isAbsolute(way))
+    throw new AppError('input', `"${name}" would be written outside ${folder}. Rename it in the dataset.`);
+  return path;
 }

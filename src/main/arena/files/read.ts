@@ -17,7 +17,7 @@ export interface BattleFiles {
 const FIRST_FILES = 20;
 const FIRST_CHARACTERS = 200_000;
 const SIGNS =
-  /"model[ _]?a"\s*:|"left"\s*:[^{}]*"winner"\s*:|"winner"\s*:[^{}]*"left"\s*:|^(?=.*\bwinner\b)(?=.*\b(?:left|model[ _]?a)\b)[^\n{]{0,500}$/im;
+  /"model[ _-]?a"\s*:|"left"\s*:[^{}]{0,20000}"winner"\s*:|"winner"\s*:[^{}]{0,20000}"left"\s*:|^(?=.*\bwinner\b)(?=.*\b(?:left|model[ _-]?a)\b)[^\n{]{0,500}$/im;
 
 const candidates = (source: Source): SourceFile[] =>
   source.files.filter((file) => RECORD_EXTENSIONS.includes(file.extension));

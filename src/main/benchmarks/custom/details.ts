@@ -1,6 +1,7 @@
 // What a row's plain fields cannot say about an item that came from another benchmark. It travels in one field.
 import { z } from 'zod';
 import { type Fields, RowFault } from '../../formats/fields';
+import { parsePythonLiteral } from '../../formats/python-literal';
 
 export const DETAILS_FIELD = 'framejudge';
 
@@ -28,7 +29,9 @@ const schema = z
 export type Details = z.infer<typeof schema>;
 
 export function detailsOf(fields: Fields): Details {
-  const parsed = schema.safeParse(fields.raw(DETAILS_FIELD) || {});
+  const given = fields.raw(DETAILS_FIELD) || {};
+  // A table holds the object as text.
+  const parsed = schema.safeParse(typeof given === 'string' ? parsePythonLiteral(given) : given);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new RowFault(

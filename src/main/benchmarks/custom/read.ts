@@ -3,39 +3,13 @@ import type { RecordedVerdict } from '../../../shared/calls';
 import { AppError } from '../../../shared/errors';
 import { clipName, type Finding, type Item, unreadable } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
-import { some } from '../../../shared/text';
 import { Fields, RowFault } from '../../formats/fields';
-import { RECORD_EXTENSIONS, type Records, readRecords } from '../../formats/records';
-import { folderOf, type Source, type SourceFile } from '../../formats/source';
+import { findTable } from '../../formats/find-table';
+import { folderOf, type Source } from '../../formats/source';
 import { freeName } from '../../store/database';
 import type { Contents, ResultSet } from '../benchmark';
 import { mediaNames } from '../writing';
 import { keyFindings, toItem } from './row';
-
-async function findTable(source: Source): Promise<{ file: SourceFile; records: Records } | undefined> {
-  const [only] = source.files;
-  if (source.kind === 'file' && only)
-    return RECORD_EXTENSIONS.includes(only.extension)
-      ? { file: only, records: await readRecords(only, 'question') }
-      : undefined;
-  const tables = [];
-  let firstError: unknown;
-  for (const file of source.files.filter(
-    ({ name, extension }) => RECORD_EXTENSIONS.includes(extension) && name.split('/').length <= 2,
-  )) {
-    const records = await readRecords(file, 'question').catch((error) => {
-      firstError ??= error;
-    });
-    if (records?.rows.some((row) => new Fields(row).has('question'))) tables.push({ file, records });
-  }
-  if (tables.length > 1)
-    throw new AppError(
-      'input',
-      `${source.path} holds several question files (${some(tables.map(({ file }) => file.name))}). Choose one of them.`,
-    );
-  if (tables.length === 0 && firstError) throw firstError;
-  return tables[0];
-}
 
 /** Within a set, questions match by their text; those worded differently for each clip match by their order. */
 export function matchSiblings(items: Item[]): void {
@@ -64,7 +38,11 @@ function recordedVerdict(fields: Fields): RecordedVerdict | null {
 }
 
 export async function readCustom(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null> {
-  const table = await findTable(source);
+  const { table, fault } = await findTable(
+    source,
+    ({ records }) => source.kind === 'file' || records.rows.some((row) => new Fields(row).has('question')),
+  );
+  if (fault) throw fault;
   if (!table) return null;
   const { file, records } = table;
   const rows = records.rows.map((row) => new Fields(row));

@@ -103,6 +103,10 @@ export function toItem(fields: Fields, hasResults: boolean): Item {
   if (name === undefined) throw new RowFault('media is empty. Name a video or a picture, relative to this file');
   if (/^https?:\/\//i.test(name))
     throw new RowFault('media is a web address, and nothing is fetched. Download it and name the file');
+  if (/\p{Cc}/u.test(name))
+    throw new RowFault(
+      `media is ${JSON.stringify(name)}, in which a backslash was taken for an escape. Write / between folders`,
+    );
   const [start, end] = [fields.time('start'), fields.time('end')];
   if (start !== undefined && end !== undefined && end < start)
     throw new RowFault(`end (${end} s) comes before start (${start} s)`);

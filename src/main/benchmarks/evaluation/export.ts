@@ -6,7 +6,7 @@ import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS } from '../../
 import { count } from '../../../shared/text';
 import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
-import { safeName, writeWhole } from '../../formats/write';
+import { inside, safeName, writeWhole } from '../../formats/write';
 import type { GradedItem } from '../benchmark';
 import { RESULTS_FILE, SUMMARY_FILE } from '../logs/format';
 import { openLog, updateLog } from '../logs/run-log';
@@ -72,7 +72,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
     write(run.model, graded, { gaze: run.settings.gaze !== undefined, sheet: reportSheet(report) }),
   );
   const files = outputs.map(({ name, content }) => {
-    const file = outputs.length === 1 && /\.jsonl?$/i.test(out) ? out : join(out, name);
+    const file = outputs.length === 1 && /\.jsonl?$/i.test(out) ? out : inside(out, name);
     writeWhole(file, content);
     return file;
   });

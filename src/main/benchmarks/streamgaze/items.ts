@@ -2,9 +2,10 @@
 
 import { type Finding, type Item, letter, optionLines, type Question, unreadable } from '../../../shared/items';
 import { RowFault } from '../../formats/fields';
-import { isObject, type JsonObject, lineOf } from '../../formats/json';
+import { asList, isObject, type JsonObject, lineOf } from '../../formats/json';
+import { withNames } from '../../formats/records';
 import type { SourceFile } from '../../formats/source';
-import { parseTime } from '../../formats/values';
+import { parseList, parseTime } from '../../formats/values';
 import { baseName, without } from '../writing';
 import { windowAt } from './tasks';
 
@@ -16,6 +17,8 @@ export interface Entry {
 }
 
 const POINT_RESULTS = ['response', 'response_time_sec', 'cost'];
+const ENTRY_FIELDS = ['video_path', 'video', 'questions', 'model_predictions'];
+const QUESTION_FIELDS = ['question', 'time_stamp', 'options', 'answer', 'test_info'];
 
 const replyIn = (value: unknown): Entry['reply'] => (value === undefined || value === null ? value : String(value));
 
@@ -29,7 +32,7 @@ function timeIn(record: JsonObject, field: string): number {
 }
 
 export function choiceIn(record: JsonObject, question: string): Question & Pick<Item, 'source'> {
-  const texts = Array.isArray(record.options) ? record.options.map((option) => String(option).trim()) : [];
+  const texts = record.options ? parseList(record.options, ['\n', '|']) : [];
   const options = texts.map((text, index) => ({
     label: letter(index),
     text: text.replace(new RegExp(`^${letter(index)}[.)]\\s*`), ''),
@@ -99,13 +102,14 @@ export function entriesOf(task: string, id: string, entry: JsonObject, record: u
 
 /** An item's id is `<task>/<entry>/<question>`, with `/<test point>` for the proactive tasks, each from 0. */
 export function readEntries(file: SourceFile, task: string, findings: Finding[]): Entry[] {
-  const content = file.json();
+  const content = asList(file.json());
   if (!Array.isArray(content))
     findings.push(unreadable(`${file.path} is not a list of entries, so it was left out. Download it again.`));
   return (Array.isArray(content) ? content : []).flatMap((value, number) => {
-    const entry = isObject(value) ? value : {};
+    const entry = isObject(value) ? withNames(value, ENTRY_FIELDS) : {};
     const predictions = Array.isArray(entry.model_predictions) ? entry.model_predictions : [];
-    return (Array.isArray(entry.questions) ? entry.questions : [undefined]).flatMap((record, index) => {
+    return (Array.isArray(entry.questions) ? entry.questions : [undefined]).flatMap((written, index) => {
+      const record = isObject(written) ? withNames(written, QUESTION_FIELDS) : written;
       const place = `${file.path}, line ${lineOf(record) ?? lineOf(value) ?? '?'} (entry ${number + 1}, question ${index + 1})`;
       try {
         const entries = entriesOf(task, `${task}/${number}/${index}`, entry, record, predictions[index]);

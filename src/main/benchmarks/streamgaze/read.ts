@@ -6,6 +6,7 @@ import { gazeFileIn } from '../../formats/gaze/beside';
 import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
+import { passedOver } from '../passed-over';
 import { baseName } from '../writing';
 import { type Entry, readEntries } from './items';
 import { TASKS } from './tasks';
@@ -26,9 +27,9 @@ function taskFiles(source: Source, wanted: 'dataset' | 'both'): TaskFile[] {
     source.files
       .filter(
         ({ name, extension }) =>
-          extension === 'json' &&
+          /^jsonl?$/.test(extension) &&
           basename(name).toLowerCase().includes(task) &&
-          (wanted === 'both' || !/_output\.json$/i.test(name)),
+          (wanted === 'both' || !/_output\.jsonl?$/i.test(name)),
       )
       .map((file) => {
         const findings: Finding[] = [];
@@ -43,9 +44,26 @@ function taskFiles(source: Source, wanted: 'dataset' | 'both'): TaskFile[] {
 }
 
 const holdsResults = ({ file, entries }: TaskFile): boolean =>
-  /_output\.json$/i.test(file.name) || entries.some(({ reply }) => reply !== undefined);
-const onePerTask = (files: TaskFile[]): TaskFile[] =>
-  files.filter((own) => files.find(({ task }) => task === own.task) === own);
+  /_output\.jsonl?$/i.test(file.name) || entries.some(({ reply }) => reply !== undefined);
+
+/** The shortest name is the original's, beside a `(1)` or a `copy`. */
+function onePerTask(files: TaskFile[]): TaskFile[] {
+  return [...Map.groupBy(files, ({ task }) => task).values()].map((own) => {
+    const [best, ...others] = own.toSorted((a, b) => a.file.name.length - b.file.name.length) as [
+      TaskFile,
+      ...TaskFile[],
+    ];
+    if (others.length)
+      best.findings.push(
+        passedOver(
+          best.task,
+          best.file,
+          others.map(({ file }) => file),
+        ),
+      );
+    return best;
+  });
+}
 
 function readDataset(source: Source, files: TaskFile[]): DatasetDraft {
   const folder = folderOf(source, (files[0] as TaskFile).file);

@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import type { Finding, Item } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
-import { entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
+import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
+import { withNames } from '../../formats/records';
 import { diskFile, folderOf, isFile, type Source, type SourceFile } from '../../formats/source';
 
 export const TASKS = ['multi-choice', 'yes_no', 'caption_matching', 'captioning'] as const;
@@ -48,7 +49,7 @@ const RESULT_FOLDERS = /(?:^|\/)(?:predictions|auto_eval_results)\/|merged_resul
 /** The task that a name ends in, however it is spelt: `gemini_multi_choice` is `multi-choice`. */
 export function taskNamed(name: string): Task | undefined {
   const plain = (text: string) => text.toLowerCase().replace(/[^a-z]/g, '');
-  return TASKS.find((task) => plain(name.replace(/\.json$/i, '')).endsWith(plain(task)));
+  return TASKS.find((task) => plain(name.replace(/\.jsonl?$/i, '')).endsWith(plain(task)));
 }
 
 export function taskByContent({ record }: Pick<Entry, 'record'>): Task {
@@ -72,7 +73,8 @@ function readNested(file: SourceFile, content: unknown, named: Task | undefined)
     if (!isObject(aspects)) fault(content, `video ${id}`, 'an object of aspects');
     for (const [aspect, list] of isObject(aspects) ? entriesInOrder(aspects) : []) {
       if (!Array.isArray(list)) fault(aspects, `${id} / ${aspect}`, 'a list of questions');
-      for (const [index, record] of Array.isArray(list) ? list.entries() : []) {
+      for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
+        const record = isObject(written) ? withNames(written, ['question', 'answer', 'prediction']) : written;
         const whole = isObject(record) && (typeof record.question === 'string' || 'video-llm-prediction' in record);
         if (whole) entries.push({ video: id.replace(/\.(?:mp4|jpg)$/i, ''), aspect, index, record });
         else fault(isObject(record) ? record : aspects, `${id} / ${aspect} / ${index}`, 'an object with a "question"');
@@ -83,7 +85,7 @@ function readNested(file: SourceFile, content: unknown, named: Task | undefined)
 }
 
 function readFile(file: SourceFile): TaskFile[] {
-  const content = file.json();
+  const content = asObject(file.json());
   const parts = isObject(content) ? entriesInOrder(content) : [];
   const merged = parts.some(([name]) => TASKS.includes(name as Task));
   if (merged) return parts.flatMap(([name, part]) => readNested(file, part, taskNamed(name)) ?? []);
@@ -98,7 +100,9 @@ export function findTaskFiles(
 ): Found {
   const candidates = source.files.filter(
     ({ name, extension }) =>
-      extension === 'json' && basename(name) !== META_FILE && (wanted === 'both' || !RESULT_FOLDERS.test(name)),
+      (extension === 'json' || (extension === 'jsonl' && taskNamed(name))) &&
+      basename(name) !== META_FILE &&
+      (wanted === 'both' || !RESULT_FOLDERS.test(name)),
   );
   const broken = [...foreign.broken];
   const taken = new Set([...foreign.files, ...broken].map(({ file }) => file));
@@ -109,7 +113,9 @@ export function findTaskFiles(
         return readFile(file);
       } catch (error) {
         if (!(error instanceof AppError)) throw error;
-        if (taskNamed(file.name) || RESULT_FOLDERS.test(file.name)) broken.push({ file, error });
+        // One damaged line of a table is for the table's reader to report.
+        if (file.extension === 'json' && (taskNamed(file.name) || RESULT_FOLDERS.test(file.name)))
+          broken.push({ file, error });
         return [];
       }
     });

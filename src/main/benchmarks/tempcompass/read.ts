@@ -3,10 +3,10 @@ import type { RecordedVerdict } from '../../../shared/calls';
 import { AppError, messageOf } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
-import { some } from '../../../shared/text';
 import { isObject, type JsonObject, lineOf } from '../../formats/json';
 import { folderOf, isFile, type Source } from '../../formats/source';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
+import { passedOver } from '../passed-over';
 import { itemFindings, toItems } from './items';
 import { type Found, findMeta, findTaskFiles, REPLY_FIELDS, TASKS, type TaskFile, taskNamed } from './layout';
 
@@ -33,11 +33,15 @@ function onePerTask(files: TaskFile[], findings: Finding[]): TaskFile[] {
     (other.foreign !== undefined && content(other) === content(best));
   return TASKS.flatMap((task) => {
     const [best, ...others] = files.filter((file) => file.task === task).sort((a, b) => rank(a) - rank(b));
-    const passedOver = others.filter((other) => other.kind === best?.kind && !isCopy(other, best));
-    if (best && passedOver.length) {
-      const message = `${best.file.path} was read for ${task}, and not ${some(passedOver.map(({ file }) => file.name))}. To use another, give that file alone.`;
-      findings.push({ item: null, rule: 'several-files', severity: 'warning', message });
-    }
+    const rivals = others.filter((other) => other.kind === best?.kind && !isCopy(other, best));
+    if (best && rivals.length)
+      findings.push(
+        passedOver(
+          task,
+          best.file,
+          rivals.map(({ file }) => file),
+        ),
+      );
     findings.push(...(best?.findings ?? []));
     return best ?? [];
   });
@@ -96,7 +100,7 @@ function recordedVerdict({ task, kind }: TaskFile, record: JsonObject): Recorded
 
 /** The folder's name, as in `predictions/<model>/<task>.json`; else what the file's name says besides its task. */
 function modelOf({ file }: TaskFile): string {
-  const stem = basename(file.name).replace(/\.json$/i, '');
+  const stem = basename(file.name).replace(/\.jsonl?$/i, '');
   const prefix =
     stem === 'merged_result'
       ? ''

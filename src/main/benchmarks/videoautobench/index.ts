@@ -30,12 +30,21 @@ const fields = ({ media, sharedReply, persona, question, extra }: Item) => ({
   ...extra,
 });
 
-function judgeFile(model: string, { item, reply, judge }: GradedItem) {
-  const record = { ...fields(item), response: reply, reference: item.key, [JUDGE_RESPONSE]: judge ?? '' };
-  return {
-    name: `videoautobench.${safeName(model)}.${item.task}.judge/${safeName(item.sharedReply ?? item.id)}.jsonl`,
-    content: `${JSON.stringify(record)}\n`,
-  };
+const qidOf = ({ sharedReply, id }: Item): string => sharedReply ?? id;
+
+function judgeFiles(model: string, graded: GradedItem[]) {
+  // Two qids may come to one file name.
+  const names = placeMedia(
+    graded.map(({ item }) => qidOf(item)),
+    (qid) => `${safeName(qid)}.jsonl`,
+  );
+  return graded.map(({ item, reply, judge }) => {
+    const record = { ...fields(item), response: reply, reference: item.key, [JUDGE_RESPONSE]: judge ?? '' };
+    return {
+      name: `videoautobench.${safeName(model)}.${item.task}.judge/${names.get(qidOf(item))}`,
+      content: `${JSON.stringify(record)}\n`,
+    };
+  });
 }
 
 /** A question's two items, one for each reference answer, are one record. */
@@ -44,7 +53,7 @@ const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
     items.map((item) => item.media.name),
     (name) => `videos/${baseName(name).replace(VIDEO_EXTENSION, '')}.mp4`,
   );
-  const records = [...Map.groupBy(items, (item) => item.sharedReply ?? item.id)].map(([qid, own]) => {
+  const records = [...Map.groupBy(items, qidOf)].map(([qid, own]) => {
     const { media: video, persona = '', question, extra } = own[0] as Item;
     const answers = TASKS.map((task) => [`${task} answer`, own.find((item) => item.task === task)?.key ?? null]);
     const id = basename(media.get(video.name) as string, '.mp4');
@@ -94,6 +103,6 @@ export const videoAutoBench: Benchmark = {
         content: `${orderedJson(new Map(graded.map(({ item, reply }) => [item.sharedReply, { ...fields(item), response: reply }])))}\n`,
       },
     ],
-    judge: (model, graded) => graded.map((row) => judgeFile(model, row)),
+    judge: judgeFiles,
   },
 };

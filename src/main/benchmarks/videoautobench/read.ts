@@ -2,13 +2,15 @@
 import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
-import { entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
+import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
+import { withNames } from '../../formats/records';
 import { folderOf, openSource, type Source, type SourceFile } from '../../formats/source';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 
 export const TASKS = ['selected', 'rejected'] as const;
 type Task = (typeof TASKS)[number];
 export const JUDGE_RESPONSE = 'GPT4o Judge response';
+const FIRST_BYTES = 2 ** 20;
 
 const KNOWN = new Set([
   'video_id',
@@ -32,7 +34,7 @@ export function toItem(task: Task, qid: string, record: JsonObject): Item {
     ...{ id: `${task}/${qid}`, task, kind: 'open', question, options: [], key: reference, groups: [] },
     media: { name: String(record.video_id), kind: 'video' },
     source: { question, answer: reference ?? '' },
-    persona: String(record.persona),
+    persona: String(record.persona ?? ''),
     sharedReply: qid,
     extra: Object.fromEntries(Object.entries(record).filter(([field]) => !KNOWN.has(field))),
   };
@@ -42,7 +44,7 @@ export function toItem(task: Task, qid: string, record: JsonObject): Item {
 function modelIn(name: string): string {
   return (
     basename(name)
-      .replace(/\.(?:zip|json)$/i, '')
+      .replace(/\.(?:zip|jsonl?)$/i, '')
       .replace(/^videoautobench[._-]?|[._-]?(?:selected|rejected|judge)\b/gi, '') || 'model'
   );
 }
@@ -55,9 +57,23 @@ function judgedPlace(file: SourceFile): { task: Task; folder: string } | undefin
   return task && { task, folder: modelIn(parts[at] ?? '') === 'model' ? (parts[at - 1] ?? '') : (parts[at] ?? '') };
 }
 
+const named = (value: unknown): unknown => (isObject(value) ? withNames(value, KNOWN) : value);
+
+/** The authors key each record by its qid. Saved as a list or JSON Lines, each record holds its own. */
+function byQid(file: SourceFile): [string, unknown][] {
+  const content = asObject(file.json());
+  const list = [content].flat().map(named);
+  const isOurs = (own: unknown) => isQuestion(own) && ('selected answer' in own || ('response' in own && 'qid' in own));
+  if (!list.some(isOurs))
+    return isObject(content) ? entriesInOrder(content).map(([qid, record]) => [qid, named(record)]) : [];
+  const entries = list.map((own, index): [string, unknown] => [String((isObject(own) ? own.qid : null) ?? index), own]);
+  if (new Map(entries).size < entries.length)
+    throw new AppError('input', `${file.path} has two records with one qid. Give each its own.`);
+  return entries;
+}
+
 function keyedRecords(file: SourceFile, findings: Finding[]): [string, JsonObject][] {
-  const content = file.json();
-  const entries = isObject(content) ? entriesInOrder(content) : [];
+  const entries = byQid(file);
   if (!entries.some(([, record]) => isQuestion(record))) return [];
   for (const [qid, record] of entries.filter(([, own]) => !isQuestion(own))) {
     findings.push(
@@ -67,6 +83,17 @@ function keyedRecords(file: SourceFile, findings: Finding[]): [string, JsonObjec
     );
   }
   return entries.filter((entry): entry is [string, JsonObject] => isQuestion(entry[1]));
+}
+
+/** Looks at the bytes, so that a damaged file is still known by its fields. One that cannot be had is another reader's to report. */
+function holds(file: SourceFile, ...signs: RegExp[]): boolean {
+  try {
+    const raw = Buffer.from(file.bytes().subarray(0, FIRST_BYTES)).toString('latin1').replaceAll('\0', '');
+    return signs.every((sign) => sign.test(raw));
+  } catch (error) {
+    if (error instanceof AppError) return false;
+    throw error;
+  }
 }
 
 export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): Contents | null {
@@ -97,8 +124,7 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
       if (!own.has(item.id)) own.set(item.id, { item, reply: text(record.response), recorded: null });
   };
 
-  const readJudged = (file: SourceFile) => {
-    const record = file.json();
+  const readJudged = (file: SourceFile, record: unknown) => {
     if (!isQuestion(record) || !('reference' in record))
       throw new AppError(
         'input',
@@ -119,18 +145,19 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
   };
 
   const files = [source, ...zips.map((zip) => openSource(zip.path))].flatMap((own) => own.files);
-  const lines = wanted === 'both' ? files.filter((file) => file.extension === 'jsonl') : [];
-  const holds = (file: SourceFile, sign: RegExp) =>
-    sign.test(Buffer.from(file.bytes()).toString('latin1').replaceAll('\0', ''));
-  const judged = lines
-    .slice(0, 20)
-    .some((file) => holds(file, /"reference"\s*:/) && holds(file, /"GPT4o Judge response"/))
-    ? lines
-    : [];
-  const keyed = files.filter((file) => file.extension === 'json' && holds(file, /"persona"\s*:/));
+  const lines = files.filter((file) => file.extension === 'jsonl');
+  const isJudged = lines.slice(0, 20).some((file) => holds(file, /"reference"\s*:/, /"GPT4o Judge response"/));
+  const keyed = [
+    ...files.filter((file) => file.extension === 'json' && holds(file, /"persona"\s*:/i)),
+    ...(isJudged ? [] : lines).filter((file) =>
+      holds(file, /"persona"\s*:/i, /"video.?id"\s*:/i, /"(?:selected.?answer|response)"\s*:/i),
+    ),
+  ];
+  const judged = isJudged && wanted === 'both' ? lines : [];
   for (const file of [...keyed, ...judged]) {
     try {
-      (file.extension === 'json' ? readKeyed : readJudged)(file);
+      if (isJudged && file.extension === 'jsonl') for (const record of [file.json()].flat()) readJudged(file, record);
+      else readKeyed(file);
     } catch (error) {
       if (!(error instanceof AppError)) throw error;
       findings.push(unreadable(error.message));

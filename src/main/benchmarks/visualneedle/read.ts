@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
-import { some } from '../../../shared/text';
 import { Fields, RowFault } from '../../formats/fields';
+import { findTable, type Table } from '../../formats/find-table';
 import { hashOf } from '../../formats/hash';
-import { RECORD_EXTENSIONS, type Records, readRecords } from '../../formats/records';
+import type { Records } from '../../formats/records';
 import { folderOf, type Source, type SourceFile } from '../../formats/source';
 import { freeName } from '../../store/database';
 import type { Contents, DatasetDraft } from '../benchmark';
@@ -28,26 +28,11 @@ const OWN_FIELDS = [
 ];
 
 /** A bare list of pictures and questions fits both formats. As JSON it is this one, and as a table the user's own. */
-function isNeedle({ extension }: SourceFile, { rows }: Records): boolean {
+function isNeedle({ file: { extension }, records: { rows } }: Table): boolean {
   const all = rows.map((row) => new Fields(row));
   const has = (names: string[]) => all.some((fields) => names.some((name) => fields.has(name)));
   if (!has(PICTURE_FIELDS) || !has(['question', 'questionen']) || has(CUSTOM_FIELDS)) return false;
   return has(OWN_FIELDS) || (extension.includes('json') && !has(CUSTOM_HINTS));
-}
-
-async function findFile(source: Source): Promise<{ file: SourceFile; records: Records } | undefined> {
-  const found = [];
-  for (const file of source.files) {
-    if (!RECORD_EXTENSIONS.includes(file.extension) || file.name.split('/').length > 2) continue;
-    // A file that cannot be read at all is left to the last format, which says why.
-    const records = await readRecords(file, 'question').catch(() => undefined);
-    if (records && isNeedle(file, records)) found.push({ file, records });
-  }
-  if (found.length < 2) return found[0];
-  throw new AppError(
-    'input',
-    `${source.path} holds several question files (${some(found.map(({ file }) => file.name))}). Choose one of them.`,
-  );
 }
 
 function toDraft(folder: string, file: SourceFile, records: Records): DatasetDraft {
@@ -68,10 +53,12 @@ function toDraft(folder: string, file: SourceFile, records: Records): DatasetDra
       items.set(item.id, item);
       findings.push(...keyFindings(item, place));
       if (bytes) embedded.set(name, bytes);
-      media.set(
-        name,
-        bytes ? `media/${name}` : name === url ? `media/web/${hashOf(url).slice(0, 24)}` : resolve(folder, name),
-      );
+      // Another line may give an embedded picture's name as a path, which must not become where it is written.
+      if (bytes || !embedded.has(name))
+        media.set(
+          name,
+          bytes ? `media/${name}` : name === url ? `media/web/${hashOf(url).slice(0, 24)}` : resolve(folder, name),
+        );
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       findings.push(unreadable(`${place}: ${error.message}. The line is left out until then.`));
@@ -88,6 +75,7 @@ function toDraft(folder: string, file: SourceFile, records: Records): DatasetDra
 export async function readNeedle(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null> {
   const results = wanted === 'both' ? readLogResults(source) : [];
   if (results.length) return { dataset: null, results };
-  const found = await findFile(source);
+  // A file that cannot be read at all is left to the last format, which says why.
+  const { table: found } = await findTable(source, isNeedle);
   return found ? { dataset: toDraft(folderOf(source, found.file), found.file, found.records), results } : null;
 }

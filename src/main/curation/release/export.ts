@@ -13,7 +13,7 @@ import { benchmarkOf } from '../../benchmarks/registry';
 import type { Services } from '../../benchmarks/services';
 import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
-import { safeName, writeWhole } from '../../formats/write';
+import { inside, safeName, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
 import { changesMarkdown } from './changes';
 import { SUMS_FILE, sha256Of, sumsText } from './checksums';
@@ -75,7 +75,7 @@ async function fillFolder(
   const sums = new Map<string, string>();
   const put = async ({ name, content }: OutputFile) => {
     if (sums.has(name)) throw new AppError('input', `A medium would take the place of ${name}. Rename the medium.`);
-    writeWhole(join(folder, name), content);
+    writeWhole(inside(folder, name), content);
     sums.set(name, await sha256Of(join(folder, name)));
   };
 

@@ -9,7 +9,7 @@ import { OVERLAY_FOLDER } from '../../benchmarks/streamgaze/read';
 import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
 import { GAZE_EXTENSIONS, readGaze } from '../../formats/gaze/read';
 import { isFile } from '../../formats/source';
-import { writeWhole } from '../../formats/write';
+import { inside, writeWhole } from '../../formats/write';
 import { sha256Of } from './checksums';
 import type { ReleasedMedium } from './store';
 
@@ -74,7 +74,7 @@ export async function copyMedia(
   const sums = new Map<string, string>();
   const missing: string[] = [];
   const copy = async (path: string, place: string, frozenSum?: string | null) => {
-    const sum = await sha256Of(path, join(folder, place));
+    const sum = await sha256Of(path, inside(folder, place));
     checkUnchanged(path, sum, frozenSum);
     sums.set(place, sum);
   };
@@ -86,7 +86,7 @@ export async function copyMedia(
       return copy(path, `gaze/${stem}.${ending}`, gazeSha256);
     checkUnchanged(path, await sha256Of(path), gazeSha256);
     const place = `gaze/${stem}.csv`;
-    writeWhole(join(folder, place), await plainGaze(services, video, gaze));
+    writeWhole(inside(folder, place), await plainGaze(services, video, gaze));
     sums.set(place, await sha256Of(join(folder, place)));
   };
 

@@ -1,5 +1,6 @@
 // EGTEA's gaze, as SMI BeGaze exports it.
 import type { GazeSample } from '../../../shared/gaze';
+import { parseNumber } from '../values';
 import { atFrame } from './clock';
 
 const [WIDTH, HEIGHT, RATE] = [1280, 960, 24];
@@ -23,7 +24,7 @@ export function readBeGaze(text: string): GazeSample[] {
     const places = byName ? named : BY_LENGTH[tokens.length];
     if (!places || tokens.includes('MSG')) return [];
     const [x, y, frame = '', event = 'Fixation'] = places.map((at) => tokens[at]?.trim());
-    const sample = { time: atFrame(frameIn(frame), RATE), x: Number(x) / WIDTH, y: Number(y) / HEIGHT };
+    const sample = { time: atFrame(frameIn(frame), RATE), x: parseNumber(x) / WIDTH, y: parseNumber(y) / HEIGHT };
     // The tracker writes 0, 0 while it has lost the eye.
     const valid =
       /^(?:Fixation|Saccade)$/.test(event) && Number.isFinite(sample.x + sample.y) && sample.x + sample.y !== 0;

@@ -1,4 +1,5 @@
 import { AppError } from '../../../shared/errors';
+import { checkCount } from '../limits';
 
 const READERS: Record<string, [size: number, read: (view: DataView, at: number, little: boolean) => number]> = {
   f8: [8, (view, at, little) => view.getFloat64(at, little)],
@@ -14,7 +15,7 @@ export function readNpy(bytes: Uint8Array, path: string, columns: number): numbe
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (buffer.length < 12 || buffer.toString('latin1', 0, 6) !== '\x93NUMPY') throw fault('is not a NumPy file');
   const start = buffer[6] === 1 ? 10 + buffer.readUInt16LE(8) : 12 + buffer.readUInt32LE(8);
-  const header = buffer.toString('latin1', 0, start);
+  const header = buffer.toString('latin1', 0, Math.min(start, 2 ** 16));
   const [, order, type = ''] = /'descr': *'([<>])([fi][48])'/.exec(header) ?? [];
   const [, rows, width] = /'shape': *\((\d+), *(\d+)\)/.exec(header)?.map(Number) ?? [];
   const [size, read] = READERS[type] ?? [];
@@ -22,6 +23,7 @@ export function readNpy(bytes: Uint8Array, path: string, columns: number): numbe
   if (rows === undefined || width !== columns)
     throw fault(`has the shape ${/'shape': *(\([^)]*\))/.exec(header)?.[1]}`);
   if (buffer.length < start + rows * columns * size) throw fault('is cut short');
+  checkCount(path, 'rows', rows);
   const view = new DataView(buffer.buffer, buffer.byteOffset + start);
   const byColumn = /'fortran_order': *True/.test(header);
   const cell = (row: number, column: number) =>

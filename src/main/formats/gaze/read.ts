@@ -3,9 +3,9 @@ import { AppError } from '../../../shared/errors';
 import { type GazeSample, onPicture } from '../../../shared/gaze';
 import type { GazeMapping, GazeSource } from '../../../shared/requests';
 import { count } from '../../../shared/text';
-import { fieldName, isBlank, type Row, readRecords } from '../records';
+import { fieldName, type Row, readRecords } from '../records';
 import { diskFile, type SourceFile } from '../source';
-import { parseTime } from '../values';
+import { mayGroupThousands, parseNumber, parseTime } from '../values';
 import { readBeGaze } from './begaze';
 import { atFrame } from './clock';
 import { readNpy } from './npy';
@@ -84,13 +84,24 @@ function knownLayout(has: (name: string) => boolean): Layout | undefined {
 }
 
 function toNumber(value: unknown): number {
-  if (isBlank(value)) return Number.NaN;
-  const word = String(value).trim().toLowerCase();
-  return /^(?:true|yes|valid)$/.test(word)
-    ? 1
-    : /^(?:false|no|invalid)$/.test(word)
-      ? 0
-      : Number(word.replace(',', '.'));
+  const word = String(value).trim();
+  if (/^(?:true|yes|valid)$/i.test(word)) return 1;
+  return /^(?:false|no|invalid)$/i.test(word) ? 0 : parseNumber(value);
+}
+
+/** `1,250` is a fraction only beside plain decimal commas, and `1.250` only where there are none. */
+function checkMarks(path: string, rows: Row[], columns: ((row: Row) => unknown)[]): void {
+  const isFraction = (value: unknown) =>
+    typeof value === 'string' && /^\s*-?\d+,\d+\s*$/.test(value) && !mayGroupThousands(value, ',');
+  const mark = rows.some((row) => columns.some((cell) => isFraction(cell(row)))) ? '.' : ',';
+  for (const row of rows) {
+    const unclear = columns.map((cell) => cell(row)).find((value) => mayGroupThousands(value, mark));
+    if (unclear)
+      throw new AppError(
+        'input',
+        `${path}, ${row.place}: "${unclear}" may be a fraction or thousands. Save the numbers with a decimal point and no thousands separator.`,
+      );
+  }
 }
 
 function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size | undefined): Gaze {
@@ -124,9 +135,12 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
     layout.frame && column(layout.frame),
   ];
   const checks = layout.valid.filter((name) => names.has(fieldName(name))).map(column);
+  checkMarks(path, rows, [time, x, y]);
   const untimed: string[] = [];
   const samples = rows.flatMap((row): GazeSample[] => {
-    const stamp = String(time(row)).includes(':') ? (parseTime(time(row)) ?? Number.NaN) : toNumber(time(row));
+    // A clock time, or one with its unit, is not in the column's unit.
+    const plain = parseNumber(time(row)) / PER_SECOND[layout.timeUnit];
+    const stamp = Number.isNaN(plain) ? (parseTime(time(row)) ?? Number.NaN) : plain;
     if (!Number.isFinite(stamp)) {
       untimed.push(row.place);
       return [];
@@ -138,7 +152,7 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
     const numbered = frame ? toNumber(frame(row)) : Number.NaN;
     return [
       {
-        time: stamp / PER_SECOND[layout.timeUnit],
+        time: stamp,
         frame: numbered >= 0 ? numbered : undefined,
         x: point.x,
         y: layout.origin === 'bottom-left' ? 1 - point.y : point.y,
@@ -169,7 +183,7 @@ export async function gazeColumns(path: string): Promise<string[]> {
       : file
           .text()
           .split('\n', 20)
-          .map((line) => line.replaceAll('"', '').split(/[,;\t|]/))
+          .map((line) => line.replaceAll('"', '').split(/[,;\t|]/, 100))
           .find((cells) => cells.length > 2)
           ?.find((cell) => cell.trim());
   for (const name of [...HEADINGS, ...(heading ? [fieldName(heading)] : [])]) {

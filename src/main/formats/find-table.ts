@@ -1,0 +1,45 @@
+import { AppError } from '../../shared/errors';
+import { some } from '../../shared/text';
+import { RECORD_EXTENSIONS, type Records, readRecords } from './records';
+import type { Source, SourceFile } from './source';
+
+export interface Table {
+  file: SourceFile;
+  records: Records;
+}
+
+/** How many folders wrap everything else, as zipping a folder and unzipping it each add one. */
+function wrappers(files: SourceFile[]): number {
+  const folders = files.map(({ name }) => name.split('/').slice(0, -1));
+  const [first = []] = folders;
+  const differs = first.findIndex((name, depth) => folders.some((other) => other[depth] !== name));
+  return differs < 0 ? first.length : differs;
+}
+
+/** The one question file that `fits`, at most a folder down. `fault` is why a file that might have been it was unreadable. */
+export async function findTable(
+  source: Source,
+  fits: (table: Table) => boolean,
+): Promise<{ table?: Table; fault?: AppError }> {
+  let fault: AppError | undefined;
+  for (const deepest of new Set([2, 2 + wrappers(source.files)])) {
+    const tables: Table[] = [];
+    for (const file of source.files) {
+      if (!RECORD_EXTENSIONS.includes(file.extension) || file.name.split('/').length > deepest) continue;
+      try {
+        const table = { file, records: await readRecords(file, 'question') };
+        if (fits(table)) tables.push(table);
+      } catch (error) {
+        if (!(error instanceof AppError)) throw error;
+        fault ??= error;
+      }
+    }
+    if (tables.length > 1)
+      throw new AppError(
+        'input',
+        `${source.path} holds several question files (${some(tables.map(({ file }) => file.name))}). Choose one of them.`,
+      );
+    if (tables[0]) return { table: tables[0] };
+  }
+  return { fault };
+}

@@ -1,0 +1,51 @@
+import { type Document, isScalar, type Node, parseDocument, visit } from 'yaml';
+import { AppError, messageOf } from '../../shared/errors';
+import { checkBytes, LIMITS } from './limits';
+import type { SourceFile } from './source';
+
+/** Room for an anchor that every model shares, but not for aliases of aliases that multiply. */
+const MAX_ALIASES = 2000;
+const QUOTE_PATHS = 'In double quotes a backslash starts an escape. Put a Windows path in single quotes.';
+
+/** What is valid YAML, but does not say what its writer meant. */
+function findMisreading(document: Document, text: string): { node: Node; fault: string } | undefined {
+  let found: { node: Node; fault: string } | undefined;
+  visit(document, {
+    Scalar(_, node) {
+      if (/^"(?:[A-Za-z]:|\.\.?)\\[^\\]/.test(text.slice(node.range?.[0], node.range?.[1])))
+        found ??= { node, fault: QUOTE_PATHS };
+    },
+    Map(_, { flow, items }) {
+      const fraction = items.find(({ key, value }) => flow && !value && isScalar(key) && typeof key.value === 'number');
+      if (fraction)
+        found ??= { node: fraction.key as Node, fault: 'Within { }, a comma ends a number. Write 2.5, not 2,5.' };
+    },
+  });
+  return found;
+}
+
+/** The document, for edits that keep its comments, and its content. No message quotes a line, which may hold a key. */
+export function readYaml(file: SourceFile): { document: Document; content: unknown } {
+  const text = file.text();
+  checkBytes(file.path, text.length, LIMITS.yamlBytes, 'Check that it is the right file.');
+  const faultAt = (offset: number, message: string) =>
+    new AppError('config', `${file.path}, line ${text.slice(0, offset).split('\n').length}: ${message}`);
+  try {
+    const document = parseDocument(text, { merge: true, prettyErrors: false });
+    const [error] = document.errors;
+    if (error?.code === 'BAD_DQ_ESCAPE') throw faultAt(error.pos[0], `not valid YAML. ${QUOTE_PATHS}`);
+    if (error) throw faultAt(error.pos[0], `not valid YAML (${error.message}). Correct it there.`);
+    const misreading = findMisreading(document, text);
+    if (misreading) throw faultAt(misreading.node.range?.[0] ?? 0, misreading.fault);
+    const content = document.toJS({ maxAliasCount: MAX_ALIASES });
+    // An alias within its own anchor makes a loop, which no request could be written from.
+    JSON.stringify(content);
+    return { document, content };
+  } catch (error) {
+    if (error instanceof AppError) throw error;
+    throw new AppError(
+      'config',
+      `${file.path}: not valid YAML (${messageOf(error).split('\n')[0]}). Correct it there.`,
+    );
+  }
+}
