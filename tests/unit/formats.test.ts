@@ -11,6 +11,7 @@ import { safeName } from '../../src/main/formats/write';
 import { askedWait } from '../../src/main/models/retry';
 import { AppError } from '../../src/shared/errors';
 import { scratch, write } from '../support/files';
+import { workbookOf } from '../support/saving';
 
 describe('JSON', () => {
   test('reads and writes whatever the standard parser does', () => {
@@ -76,21 +77,10 @@ describe('records', () => {
   });
 
   test('a workbook', async () => {
-    const row = (n: number, cells: string[]) =>
-      `<row r="${n}">${cells.map((text, i) => `<c r="${'AB'[i]}${n}" t="inlineStr"><is><t>${text}</t></is></c>`).join('')}</row>`;
-    const main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
-    const relations = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-    const workbook = zipSync({
-      'xl/workbook.xml': Buffer.from(
-        `<workbook ${main} xmlns:r="${relations}"><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>`,
-      ),
-      'xl/_rels/workbook.xml.rels': Buffer.from(
-        `<Relationships><Relationship Id="r1" Type="${relations}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
-      ),
-      'xl/worksheets/sheet1.xml': Buffer.from(
-        `<worksheet ${main}><sheetData>${row(1, ['media', 'question'])}${row(2, ['a.mp4', 'Why?'])}</sheetData></worksheet>`,
-      ),
-    });
+    const workbook = workbookOf([
+      ['media', 'question'],
+      ['a.mp4', 'Why?'],
+    ]);
     expect(await read('q.xlsx', workbook)).toEqual({ rows: [['a.mp4', 'Why?']], places: ['row 2'], faults: [] });
   });
 
@@ -148,6 +138,18 @@ test.each([
   ['00:00:01,500', 1.5],
   ['1m30s', 90],
   ['250 ms', 0.25],
+  ['2 minutes', 120],
+  ['1 min 30 secs', 90],
+  ['1\'30"', 90],
+  ['PT1M30S', 90],
+  ['0 days 00:01:30.500000', 90.5],
+  ['1,200.5', 1200.5],
+  ['1.200,5', 1200.5],
+  ['1 200,5', 1200.5],
+  ['1,250 ms', undefined],
+  ['1e999', undefined],
+  ['00:01:30:12', undefined],
+  ['12:01:30 AM', undefined],
   ['1,250', undefined],
   ['1:75', undefined],
   [-1, undefined],
@@ -157,6 +159,8 @@ test.each([
 });
 
 test('a list in a cell', () => {
+  expect(parseList(`['up' "it's down"\n 'left']`, ['\n'])).toEqual(['up', "it's down", 'left']);
+  expect(parseList(`('up', 'down', nan)`, ['|'])).toEqual(['up', 'down', '']);
   expect(parseList(`['it\\'s up', "a, b", 3]`, ['|'])).toEqual(["it's up", 'a, b', '3']);
   expect(parseList('up | down; left', ['|', ';'])).toEqual(['up', 'down; left']);
 });

@@ -1,9 +1,23 @@
 // A row's values by field name, each checked as it is taken.
+
+import { isObject } from './json';
+import { parsePythonLiteral } from './python-literal';
 import { fieldName, isBlank, type Row } from './records';
-import { parseTime } from './values';
+import { parseList, parseTime } from './values';
 
 /** A row that cannot be used without guessing. */
 export class RowFault extends Error {}
+
+/** A question's options, from a list, from an object keyed by their letters, or from a cell that holds either. */
+export function optionTexts(given: unknown, separators: string[]): string[] {
+  const keyed = typeof given === 'string' && /^\s*\{/.test(given) ? parsePythonLiteral(given) : given;
+  const entries = isObject(keyed) ? Object.entries(keyed) : undefined;
+  if (entries?.every(([label]) => /^[A-Z]$/i.test(label))) entries.sort(([a], [b]) => a.localeCompare(b, 'en'));
+  const listed = entries?.map(([, text]) => text) ?? given;
+  if (Array.isArray(listed) && listed.some(isObject))
+    throw new RowFault('an option is an object. Give options as a list of texts');
+  return isBlank(listed) ? [] : parseList(listed, separators);
+}
 
 export class Fields {
   private readonly values: Map<string, unknown>;

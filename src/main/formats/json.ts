@@ -48,6 +48,9 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
   const add = (value: unknown) => {
     const parent = open.at(-1) as unknown[] | JsonObject;
     if (Array.isArray(parent)) return void parent.push(value);
+    // A field of this name would make String() throw, wherever a reader expected text and met this object.
+    if (key === 'toString')
+      Object.defineProperty(parent, Symbol.toPrimitive, { value: () => JSON.stringify(parent), configurable: true });
     if (!Object.hasOwn(parent, key)) layouts.get(parent)?.keys.push(key);
     Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
   };

@@ -2,13 +2,14 @@
 
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Document, isMap, parseDocument } from 'yaml';
+import { type Document, isMap } from 'yaml';
 import { z } from 'zod';
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError } from '../../shared/errors';
 import type { ModelForm } from '../../shared/models-api';
 import { bundledPath } from '../formats/bundled';
 import { diskFile, statOf } from '../formats/source';
 import { writeWhole } from '../formats/write';
+import { readYaml } from '../formats/yaml';
 import { commandSchema, entrySchema, keyVariable, type ModelEntry, word } from './entry';
 import { type Change, changesFor } from './forms';
 
@@ -39,20 +40,14 @@ export class ConfigFile {
     this.path = resolve(named || join(workspace, 'models.yaml'));
   }
 
-  private document(): Document {
+  private load(): ReturnType<typeof readYaml> {
     const exists = statOf(this.path) !== undefined;
     if (!exists && this.named)
       throw new AppError(
         'config',
         `The model config ${this.path} does not exist. Check --config, FRAMEJUDGE_CONFIG and VISUALNEEDLE_MODEL_CONFIG.`,
       );
-    // `prettyErrors` would quote the faulty line, which may hold a key.
-    const text = diskFile(exists ? this.path : bundledPath('configs/models.yaml')).text();
-    const document = parseDocument(text, { merge: true, prettyErrors: false });
-    const [error] = document.errors;
-    if (!error) return document;
-    const line = text.slice(0, error.pos[0]).split('\n').length;
-    throw new AppError('config', `${this.path}, line ${line}: not valid YAML (${error.message}). Correct it there.`);
+    return readYaml(diskFile(exists ? this.path : bundledPath('configs/models.yaml')));
   }
 
   private fault(error: z.ZodError, within: string[]): AppError {
@@ -64,14 +59,7 @@ export class ConfigFile {
   }
 
   read(): Config {
-    const document = this.document();
-    let content: unknown;
-    try {
-      content = document.toJS() ?? {};
-    } catch (error) {
-      throw new AppError('config', `${this.path}: not valid YAML (${messageOf(error)}). Correct it there.`);
-    }
-    const file = fileSchema.safeParse(content);
+    const file = fileSchema.safeParse(this.load().content ?? {});
     if (!file.success) throw this.fault(file.error, []);
     const models = Object.entries(file.data.models ?? {}).map(([name, value]): [string, ModelEntry | AppError] => {
       const entry = entrySchema.safeParse(value);
@@ -87,7 +75,7 @@ export class ConfigFile {
   }
 
   private edit(change: (set: (path: string[], value: unknown) => void, document: Document) => void): void {
-    const document = this.document();
+    const { document } = this.load();
     const set = (path: string[], value: unknown) => {
       if (value === undefined) return void (document.hasIn(path) && document.deleteIn(path));
       for (let depth = 1; depth < path.length; depth++) {

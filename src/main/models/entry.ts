@@ -1,11 +1,15 @@
 // One model's entry in the config, in FrameJudge's spelling or in Qwen-Agent's, which VisualNeedle's configs use.
 import { z } from 'zod';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../shared/models-presets';
+import { mayGroupThousands, parseNumber } from '../formats/values';
 
 export const word = z.union([z.string(), z.number().transform(String)], 'expected text').nullish();
-/** A number in quotes is a number still. */
+/** A number in quotes, or with a decimal comma, is a number still. */
 const number = (schema: z.ZodNumber) =>
-  z.preprocess((value) => (typeof value === 'string' && /^[\d.]+$/.test(value) ? Number(value) : value), schema);
+  z.preprocess(
+    (value) => (mayGroupThousands(value, ',') || Number.isNaN(parseNumber(value)) ? value : parseNumber(value)),
+    schema,
+  );
 const positive = number(z.number().int().positive()).nullish();
 const amount = number(z.number().positive()).nullish();
 const dollars = number(z.number().nonnegative());

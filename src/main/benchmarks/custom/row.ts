@@ -11,7 +11,7 @@ import {
   splitOptions,
 } from '../../../shared/items';
 import { exactOption } from '../../../shared/reading/option-text';
-import { type Fields, RowFault } from '../../formats/fields';
+import { type Fields, optionTexts, RowFault } from '../../formats/fields';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
 import { DETAILS_FIELD, type Details, detailsOf } from './details';
@@ -48,10 +48,9 @@ function optionColumns(fields: Fields): string[] {
 
 function optionsOf(fields: Fields): Option[] {
   const given = fields.raw('options');
-  const listed = typeof given === 'object' && given !== null && !Array.isArray(given) ? Object.values(given) : given;
-  const texts = isBlank(listed)
+  const texts = isBlank(given)
     ? optionColumns(fields).map((name) => fields.text(name) ?? '')
-    : parseList(listed, ['\n', '|', ';']);
+    : optionTexts(given, ['\n', '|', ';']);
   const labelled = texts.every(
     (text, index) => text === '' || new RegExp(`^\\(?${letter(index)}[.):] ?\\S`).test(text),
   );

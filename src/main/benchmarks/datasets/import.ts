@@ -48,6 +48,16 @@ function keptFindings({ changed, dropped }: KeptEdits): Finding[] {
   ];
 }
 
+/** A picture that may be fetched is saved in the workspace, since a dataset must not choose where a download lands. */
+function mediaPaths({ folder }: Store, { items, media, embedded }: DatasetDraft): Map<string, string> {
+  const paths = new Map([...media].map(([name, path]) => [name, resolve(folder, path)]));
+  for (const { name, url } of items.map((item) => item.media)) {
+    if (url && !embedded?.has(name) && !isFile(paths.get(name) ?? ''))
+      paths.set(name, join(folder, 'media', 'web', hashOf(url).slice(0, 24)));
+  }
+  return paths;
+}
+
 function saveDataset(
   store: Store,
   benchmark: Benchmark,
@@ -74,7 +84,7 @@ function saveDataset(
   const linked = datasets.media(id);
   const needsLink = (media: string, path: string) =>
     !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && isFile(path));
-  const paths = new Map([...draft.media].map(([media, path]) => [media, resolve(store.folder, path)]));
+  const paths = mediaPaths(store, draft);
   for (const [media, bytes] of draft.embedded ?? []) {
     const path = paths.get(media) as string;
     if (!isFile(path)) writeWhole(path, bytes());

@@ -1,11 +1,11 @@
 // One file of StreamGaze, with or without results in it, as items.
 
 import { type Finding, type Item, letter, optionLines, type Question, unreadable } from '../../../shared/items';
-import { RowFault } from '../../formats/fields';
+import { optionTexts, RowFault } from '../../formats/fields';
 import { asList, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
 import type { SourceFile } from '../../formats/source';
-import { parseList, parseTime } from '../../formats/values';
+import { parseTime } from '../../formats/values';
 import { baseName, without } from '../writing';
 import { windowAt } from './tasks';
 
@@ -32,7 +32,7 @@ function timeIn(record: JsonObject, field: string): number {
 }
 
 export function choiceIn(record: JsonObject, question: string): Question & Pick<Item, 'source'> {
-  const texts = record.options ? parseList(record.options, ['\n', '|']) : [];
+  const texts = optionTexts(record.options, ['\n', '|']);
   const options = texts.map((text, index) => ({
     label: letter(index),
     text: text.replace(new RegExp(`^${letter(index)}[.)]\\s*`), ''),

@@ -3,7 +3,6 @@ import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
 import { Fields, RowFault } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
-import { hashOf } from '../../formats/hash';
 import type { Records } from '../../formats/records';
 import { folderOf, type Source, type SourceFile } from '../../formats/source';
 import { freeName } from '../../store/database';
@@ -45,7 +44,7 @@ function toDraft(folder: string, file: SourceFile, records: Records): DatasetDra
     try {
       const { item: read, bytes } = readRow(new Fields(row));
       const item = { ...read, id: freeName(read.id, (id) => items.has(id)) };
-      const { name, url } = item.media;
+      const { name } = item.media;
       if (item.id !== read.id) {
         const message = `${place}: the id "${read.id}" is taken, so this item is "${item.id}". Give each line its own id.`;
         findings.push({ item: item.id, rule: 'duplicate-id', severity: 'warning', message });
@@ -54,11 +53,7 @@ function toDraft(folder: string, file: SourceFile, records: Records): DatasetDra
       findings.push(...keyFindings(item, place));
       if (bytes) embedded.set(name, bytes);
       // Another line may give an embedded picture's name as a path, which must not become where it is written.
-      if (bytes || !embedded.has(name))
-        media.set(
-          name,
-          bytes ? `media/${name}` : name === url ? `media/web/${hashOf(url).slice(0, 24)}` : resolve(folder, name),
-        );
+      if (bytes || !embedded.has(name)) media.set(name, bytes ? `media/${name}` : resolve(folder, name));
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       findings.push(unreadable(`${place}: ${error.message}. The line is left out until then.`));
