@@ -26,8 +26,8 @@ const overruns = ({ media: { start = 0, end = 0 } }: Item, seconds: number): boo
 async function measured<T>({ store }: Services, path: string, what: string, measure: () => Promise<T>): Promise<T> {
   const stats = statOf(path);
   const name = `measures/${hashOf([what, path, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
-  const kept = store.cache.read(name);
-  if (kept?.length) return JSON.parse(kept.toString());
+  const kept = store.cache.readJson<T>(name);
+  if (kept !== undefined) return kept;
   const value = await measure();
   store.cache.write(name, JSON.stringify(value) ?? '');
   return value;
