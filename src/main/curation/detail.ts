@@ -1,5 +1,6 @@
 // One item as its reviewer sees it. The cost does not depend on the size of the dataset.
 
+import { runLabel } from '../../shared/compare/measures';
 import type { ItemReview, RunAnswer } from '../../shared/curation/api';
 import { type HistoryEntry, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
 import type { Item, Question } from '../../shared/items';
@@ -49,7 +50,7 @@ function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item)
     if (!examined && !stale) return [];
     const text = examined ? answerText(item, examined.grade, examined.answer.reply?.text ?? examined.grade.why) : '';
     const canAskAgain = stale !== null && canRenew(run, stale);
-    const label = run.name.startsWith(`${dataset.name}-`) ? run.name.slice(dataset.name.length + 1) : run.name;
+    const label = runLabel(run.name, dataset.name);
     return { run: run.id, label, outcome: examined?.grade.outcome ?? null, text, stale, canAskAgain };
   });
 }

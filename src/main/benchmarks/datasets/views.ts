@@ -6,8 +6,10 @@ import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { clipName, type Item, optionText } from '../../../shared/items';
 import type { Grade } from '../../../shared/outcomes';
+import { conditionOf } from '../../../shared/runs';
 import { matchedGroups } from '../../../shared/stats/sets';
 import { clip } from '../../../shared/text';
+import type { Run } from '../../store/runs';
 import { toMark } from '../evaluation/grade';
 
 import type { Services } from '../services';
@@ -35,6 +37,11 @@ export function answerText(item: Item, grade: Grade, reply: string): string {
   return option === null ? clip(grade.read ?? reply, 160) : `${grade.chosen}. ${option}`;
 }
 
+function labelOf({ model, settings }: Run): string {
+  const condition = settings.sampling?.frames === 1 && !settings.textOnly ? '1 frame' : conditionOf(settings);
+  return `${model}${settings.gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;
+}
+
 /** Details of `items`, which are one item or a group of matching ones. */
 function withAnswers({ store, gradebook }: Services, datasetId: number, items: Item[]): ItemDetail[] {
   const media = store.datasets.media(datasetId);
@@ -47,14 +54,12 @@ function withAnswers({ store, gradebook }: Services, datasetId: number, items: I
       const row = rows.find((candidate) => candidate.item.id === item.id);
       if (!row) return [];
       const oneAnswer = rows.some((other) => matchedGroups([row.mark, other.mark])[0]?.oneAnswer);
-      const shared = runs.some(
-        (other) => other !== run && other.model === run.model && !other.settings.gaze === !run.settings.gaze,
-      );
+      const shared = runs.some((other) => other !== run && labelOf(other) === labelOf(run));
       return [
         {
           run: run.id,
           runName: run.name,
-          model: `${run.model}${run.settings.gaze ? ' + gaze' : ''}${shared ? ` #${run.id}` : ''}`,
+          model: `${labelOf(run)}${shared ? ` #${run.id}` : ''}`,
           outcome: row.grade.outcome,
           text: answerText(item, row.grade, row.excerpt),
           oneAnswer,

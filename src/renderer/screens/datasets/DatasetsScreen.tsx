@@ -22,7 +22,8 @@ function Starts() {
         <h2>A benchmark</h2>
         <p>
           TempCompass: <code>github.com/llyx97/TempCompass</code>, with videos from <code>lmms-lab/TempCompass</code> on
-          Hugging Face. StreamGaze: <code>danaleee/StreamGaze</code> there. Result files are scored offline.
+          Hugging Face. StreamGaze: <code>danaleee/StreamGaze</code> there. VisualNeedle:{' '}
+          <code>github.com/Tencent-Hunyuan/VisualNeedle</code>. Result files are scored offline.
         </p>
         <Button onClick={() => chooseAndImport('folder')}>Choose a folder</Button>
       </section>
