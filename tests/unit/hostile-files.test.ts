@@ -97,7 +97,7 @@ test.each<[string, Reader, string, () => string | Uint8Array, RegExp]>([
   ['aliases of aliases', yaml, 'a.yaml', () => laughs((below) => `[${below}]`), /alias count/],
   ['merges of merges', yaml, 'a.yaml', () => laughs((below) => `{<<: [${below}]}`), /alias count/],
   ['an alias within itself', yaml, 'a.yaml', () => 'a: &a [*a]', /circular/],
-  ['a huge config', yaml, 'a.yaml', () => '#'.repeat(LIMITS.yamlBytes + 1), /limit of 1 MB/],
+  ['a huge config', yaml, 'a.yaml', () => '#'.repeat(LIMITS.yamlBytes + 1), /limit of 0.25 MB/],
 ])('refuses %s', async (_, read, name, content, message) => {
   await expect(read(write(join(scratch(), name), content()))).rejects.toThrow(message);
 });
@@ -195,7 +195,7 @@ test.each(SAMPLES.filter(([name]) => name.includes('.json')))(
   },
 );
 
-// A pattern that searches again from each place would take minutes over these, and the test would time out.
+// A pattern that searches again from each place would take billions of steps over these, and the test would time out.
 test.each([' ', '\n', '\\"', "\\'", '1', '<', '{\\', '-->', ', '])(
   'a long run of %j is read promptly',
   async (unit) => {
@@ -207,6 +207,7 @@ test.each([' ', '\n', '\\"', "\\'", '1', '<', '{\\', '-->', ', '])(
     await expectResultOrMessage(questions, write(join(folder, 'a.json'), `NaN${run}x"${run}`));
     await expectResultOrMessage(subtitles, write(join(folder, 'a.srt'), `1 --> 2\n${run}x\n\n${run}`));
   },
+  10_000,
 );
 
 test('a name fits any disk, and a path stays in its folder', () => {

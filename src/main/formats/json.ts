@@ -4,7 +4,15 @@ import { checkSigns, LIMITS } from './limits';
 
 export type JsonObject = Record<string, unknown>;
 
-const layouts = new WeakMap<object, { keys: string[]; line: number }>();
+interface Layout {
+  keys: string[];
+  line: number;
+}
+
+/** Hidden on each parsed object, since a WeakMap slows to a crawl at millions of keys. */
+const LAYOUT = Symbol('layout');
+const layoutOf = (object: object) => (object as { [LAYOUT]?: Layout })[LAYOUT];
+const setLayout = (object: object, value: Layout) => Object.defineProperty(object, LAYOUT, { value });
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -12,12 +20,12 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** In the file's order. JavaScript would put number-like keys, such as most TempCompass video ids, first and sorted. */
 export function entriesInOrder(object: JsonObject): [string, unknown][] {
-  return (layouts.get(object)?.keys ?? Object.keys(object)).map((key) => [key, object[key]]);
+  return (layoutOf(object)?.keys ?? Object.keys(object)).map((key) => [key, object[key]]);
 }
 
 /** The line on which a parsed object starts, from 1. */
 export function lineOf(value: unknown): number | undefined {
-  return isObject(value) ? layouts.get(value)?.line : undefined;
+  return isObject(value) ? layoutOf(value)?.line : undefined;
 }
 
 /** Python writes a missing value as `NaN`, which JSON lacks. */
@@ -51,7 +59,7 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     // A field of this name would make String() throw, wherever a reader expected text and met this object.
     if (key === 'toString')
       Object.defineProperty(parent, Symbol.toPrimitive, { value: () => JSON.stringify(parent), configurable: true });
-    if (!Object.hasOwn(parent, key)) layouts.get(parent)?.keys.push(key);
+    if (!Object.hasOwn(parent, key)) layoutOf(parent)?.keys.push(key);
     Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
   };
   const begin = (container: unknown[] | JsonObject, line: number) => {
@@ -60,7 +68,7 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
         'input',
         `${file}, line ${firstLine + line}: nested more than ${LIMITS.depth} levels deep. Flatten it.`,
       );
-    if (!Array.isArray(container)) layouts.set(container, { keys: [], line: firstLine + line });
+    if (!Array.isArray(container)) setLayout(container, { keys: [], line: firstLine + line });
     add(container);
     open.push(container);
   };
@@ -114,7 +122,7 @@ export const asList = (content: unknown): unknown => (isObject(content) ? [conte
 /** An object whose keys keep the order given, and which starts where `like` does. */
 export function objectOf(entries: [string, unknown][], like?: unknown): JsonObject {
   const object = Object.fromEntries(entries);
-  layouts.set(object, { keys: [...new Set(entries.map(([key]) => key))], line: lineOf(like) ?? 1 });
+  setLayout(object, { keys: [...new Set(entries.map(([key]) => key))], line: lineOf(like) ?? 1 });
   return object;
 }
 

@@ -7,7 +7,8 @@ export const LIMITS = {
   /** Far above any question set, and below the longest string that the runtime can hold. */
   bytes: 400 * MB,
   unzippedBytes: 1024 * MB,
-  yamlBytes: MB,
+  /** The YAML parser compares each key of a map with every other. */
+  yamlBytes: MB / 4,
   files: 500_000,
   rows: 2_000_000,
   /** Cells of a table, or values in JSON. An hour of gaze at 200 Hz in Pupil's 21 columns has 15 million. */

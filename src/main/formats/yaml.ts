@@ -31,7 +31,7 @@ export function readYaml(file: SourceFile): { document: Document; content: unkno
   const faultAt = (offset: number, message: string) =>
     new AppError('config', `${file.path}, line ${text.slice(0, offset).split('\n').length}: ${message}`);
   try {
-    const document = parseDocument(text, { merge: true, prettyErrors: false });
+    const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error' });
     const [error] = document.errors;
     if (error?.code === 'BAD_DQ_ESCAPE') throw faultAt(error.pos[0], `not valid YAML. ${QUOTE_PATHS}`);
     if (error) throw faultAt(error.pos[0], `not valid YAML (${error.message}). Correct it there.`);
