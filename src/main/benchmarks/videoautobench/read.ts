@@ -136,6 +136,8 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
         'input',
         `${dirname(file.path)} does not say which reference was judged against. Put "selected" or "rejected" in its name.`,
       );
+    if (text(record.qid) === null && Array.isArray(file.json()))
+      throw new AppError('input', `${file.path} holds several judged replies, so each needs its qid, as text.`);
     const item = toItem(place.task, text(record.qid) ?? basename(file.name, '.jsonl'), record);
     of(modelIn(place.folder)).set(item.id, {
       item,
