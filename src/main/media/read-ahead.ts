@@ -17,6 +17,9 @@ interface Entry {
 
 const passOf = ({ maxSide, overlay, path }: MediaRequest): string => `${maxSide} ${overlay?.source.path} ${path}`;
 
+const samplingOf = ({ start, end, frames, perSecond, spacing }: MediaRequest): string =>
+  [start, end, frames, perSecond, spacing].join();
+
 export class ReadAhead {
   private readonly entries: Entry[] = [];
   private readonly byPass = new Map<string, Entry>();
@@ -31,8 +34,9 @@ export class ReadAhead {
   ) {
     let [frames, bytes] = [0, 0];
     const videos = planned.filter((request) => request.kind === 'video');
-    for (const [pass, requests] of Map.groupBy(videos, passOf)) {
-      for (const request of new Map(requests.map((own) => [`${own.start} ${own.end} ${own.frames}`, own])).values()) {
+    for (const [pass, all] of Map.groupBy(videos, passOf)) {
+      const requests = [...new Map(all.map((request) => [samplingOf(request), request])).values()];
+      for (const request of requests) {
         frames += request.frames;
         bytes += request.frames * request.maxSide ** 2 * BYTES_PER_PIXEL;
       }

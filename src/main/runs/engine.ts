@@ -90,7 +90,7 @@ export class Engine {
       };
       setMaxListeners(0, state.halt.signal, state.abort.signal);
       this.driven.set(run.id, state);
-      state.finished = this.drive(run, work, state).finally(() => {
+      state.finished = this.drive(run, { ...work, jobs: inWorkingOrder(work.jobs) }, state).finally(() => {
         release();
         this.driven.delete(run.id);
         this.onChange();
@@ -105,24 +105,23 @@ export class Engine {
   }
 
   private async drive(run: Run, { jobs, concurrency, retry }: Work, state: Driven): Promise<void> {
-    const ordered = inWorkingOrder(jobs);
     const context: AskContext = {
       calls: this.store.calls,
       runId: run.id,
       fresh: run.fresh,
       retry,
       loadMedia: this.media.loaderFor(
-        ordered.flatMap((job) => job.media),
+        jobs.flatMap((job) => job.media),
         state.abort.signal,
       ),
       asFile: (...request) => this.media.asFile(...request),
       halt: state.halt.signal,
       abort: state.abort.signal,
     };
-    const queue = ordered.values();
+    // Taken off the list, so that a finished job's memory is freed.
+    jobs.reverse();
     const worker = async () => {
-      for (let next = queue.next(); !next.done && !state.ending; next = queue.next())
-        await this.runJob(next.value, context, state);
+      for (let job = jobs.pop(); job && !state.ending; job = jobs.pop()) await this.runJob(job, context, state);
     };
     const watch = setInterval(() => this.obey(state, this.store.runs.control(run.id)), CONTROL_POLL_MS);
     await Promise.all(Array.from({ length: concurrency }, worker));
