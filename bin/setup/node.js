@@ -5,6 +5,13 @@ import { installedTool, installFromConda, installTool, npm, SetupError, say, win
 
 const BINARIES = ['bin/node', 'node.exe', 'node_modules/node/bin/node', 'node_modules/node/bin/node.exe'];
 
+/**
+ * Left alone, glibc keeps what large pictures and request bodies free, in each thread's arena: hundreds of megabytes in
+ * a VisualNeedle run. It reads these only when a process starts.
+ */
+const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: '2097152', MALLOC_TRIM_THRESHOLD_: '4194304' };
+const LONG_COMMANDS = ['run', 'resume', 'serve'];
+
 /** better-sqlite3 13 crashes the process on anything older than 22.12, so this comes before any native import. */
 function nodeIsRecent() {
   const [major, minor] = process.versions.node.split('.').map(Number);
@@ -26,7 +33,7 @@ function ownNode() {
 }
 
 function relaunch(binary) {
-  const env = { ...process.env, FRAMEJUDGE_RELAUNCHED: '1' };
+  const env = { ...ALLOCATOR, ...process.env, FRAMEJUDGE_RELAUNCHED: '1' };
   const pathName = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH';
   env[pathName] = dirname(binary) + delimiter + (env[pathName] ?? '');
   const child = spawn(binary, process.argv.slice(1), { env, stdio: ['inherit', 'inherit', 'inherit', 'ipc'] });
@@ -46,10 +53,23 @@ function dieWithLauncher() {
   process.channel?.unref();
 }
 
+/** Starts a long command again in the same process with `ALLOCATOR` set, and keeps that from ffmpeg and Python models. */
+function tuneAllocator() {
+  const isLong = process.argv.some((arg) => LONG_COMMANDS.includes(arg));
+  // A channel to a parent would not outlast the new start.
+  const canRestart = process.platform === 'linux' && process.execve && !process.versions.electron && !process.channel;
+  if (isLong && canRestart && process.env.MALLOC_MMAP_THRESHOLD_ === undefined) {
+    const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+    process.execve(process.execPath, command, { ...ALLOCATOR, ...process.env });
+  }
+  for (const [name, value] of Object.entries(ALLOCATOR)) if (process.env[name] === value) delete process.env[name];
+}
+
 /** Calls `main` on a recent Node, starting this script again on one if need be. `main` returns the exit status. */
 export async function onCurrentNode(main) {
   try {
     dieWithLauncher();
+    if (nodeIsRecent()) tuneAllocator();
     process.exitCode = nodeIsRecent() ? await main() : await relaunch(ownNode());
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
