@@ -7,7 +7,7 @@ import { type MediaRequest, MediaService } from '../../src/main/media/service';
 import { FileCache } from '../../src/main/store/file-cache';
 import { DEFAULT_FRAME_SIDE } from '../../src/shared/runs';
 import { longVideo, shortClips } from './footage';
-import { median, type Row, repeated, run, runPeer, scratch, seconds, timed } from './measure';
+import { type Row, run, runPeer, scratch, seconds, timed } from './measure';
 
 const PEERS = ['decord', 'PyAV', 'OpenCV'];
 /** As in a run with default settings. */
@@ -89,7 +89,7 @@ export class FrameRace {
 
 async function race(work: string, requests: MediaRequest[]): Promise<Row[]> {
   const frames = new FrameRace(requests);
-  return [await frames.againstPeers(work, median(await repeated(() => frames.own())), 1)];
+  return [await frames.againstPeers(work, await frames.own(), 1)];
 }
 
 export const hourRows = async (): Promise<Row[]> =>
