@@ -23,16 +23,22 @@ export function assignUids(records: readonly BattleRecord[], known: Iterable<Kno
   const byUid = new Map([...known].map((battle) => [battle.uid, battle]));
   const bySubject = Map.groupBy(byUid.values(), subject);
   const claimed = new Set(records.flatMap(({ uid }) => uid ?? []));
+  // A file of bare votes has thousands on one subject, so each search for a name goes on where the last one ended.
+  const lastNumber = new Map<string, number>();
+  const newUid = (wanted: string) => {
+    for (let number = lastNumber.get(wanted) ?? 1; ; number++) {
+      const name = number === 1 ? wanted : `${wanted}-${number}`;
+      if (byUid.has(name) || claimed.has(name)) continue;
+      lastNumber.set(wanted, number);
+      return name;
+    }
+  };
   return records.map((record) => {
     const fits = (uid: string) => !byUid.has(uid) || compatible(record, byUid.get(uid) as Known);
     const twin = record.uid
       ? undefined
       : bySubject.get(subject(record))?.find((battle) => !claimed.has(battle.uid) && compatible(record, battle));
-    const uid =
-      twin?.uid ??
-      (record.uid
-        ? freeName(record.uid, (name) => !fits(name))
-        : freeName(subject(record), (name) => byUid.has(name) || claimed.has(name)));
+    const uid = twin?.uid ?? (record.uid ? freeName(record.uid, (name) => !fits(name)) : newUid(subject(record)));
     claimed.add(uid);
     if (!byUid.has(uid)) byUid.set(uid, { ...record, uid });
     return uid;
