@@ -15,7 +15,7 @@ import { ModelServer } from '../tests/support/model-server';
 import { turnOf, zoom } from '../tests/support/pictures';
 
 const SIDE = 8000;
-const [samples = '20', electron] = process.argv.slice(2);
+const [samples = '30', electron] = process.argv.slice(2);
 const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";
 
 const folder = mkdtempSync(join(tmpdir(), 'framejudge-bench-'));

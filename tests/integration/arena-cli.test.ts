@@ -11,7 +11,7 @@ test("the authors' pipeline, on files and under their flags", async () => {
   const at = (name: string) => join(folder, name);
   const run = async (...args: string[]) => {
     const { status, json, stderr } = await cliJson([...args, '--workspace', workspace], { LVB_PATH: at('videos') });
-    expect([status, stderr]).toEqual([0, '']);
+    expect([status, stderr.replace(/^Estimate: .*\n/gm, '')]).toEqual([0, '']);
     return json;
   };
   videoFolder(at('videos'));

@@ -159,6 +159,9 @@ test('in the demo, the baseline that follows motion beats one frame on set accur
   expect(Math.min(...motion)).toBeGreaterThan(Math.max(...single) + 50);
   const [plain, withGaze] = json.gaze_runs;
   expect([Object.keys(withGaze.tasks).length, withGaze.headline > plain.headline + 30]).toEqual([10, true]);
+  // The searching baseline reads its tags from the crops, so with black ones it does no better than with no picture.
+  const found = json.search_runs.map(({ condition, tasks }) => [condition, tasks.visualneedle.correct]);
+  expect(Object.fromEntries(found)).toEqual({ standard: 10, 'no-tools': 2, 'crop-black': 2, 'text-only': 2 });
   // Shown one frame, the same tracker has nothing to go on.
   const starved = await cliJson([
     'run',

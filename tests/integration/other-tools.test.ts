@@ -1,13 +1,14 @@
 // TempCompass in the forms that lmms-eval, VLMEvalKit and Hugging Face give it.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
-import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { scoreFiles } from '../../src/main/benchmarks/evaluation/score-files';
 import { recognise } from '../../src/main/benchmarks/registry';
 import { formatTable } from '../../src/shared/tables';
 import { jsonLines, scratch, write } from '../support/files';
+import { parquetOf } from '../support/saving';
 import { openWorkspace } from '../support/workspace';
 
 const choice = (n: number) => `Question ${n}?\nA. the cart's left\nB. right`;
@@ -17,11 +18,6 @@ const CAPTION = {
   ...{ mc_question: choice(0), mc_answer: 'B. right' },
 };
 const REPLIES = ['B', 'It goes right', 'A.'];
-
-function parquet(rows: Record<string, unknown>[]): Uint8Array {
-  const columnData = Object.keys(rows[0] ?? {}).map((name) => ({ name, data: rows.map((row) => row[name]) }));
-  return new Uint8Array(parquetWriteBuffer({ columnData }));
-}
 
 const samples = () =>
   DOCS.map((doc, n) => ({
@@ -44,9 +40,9 @@ const outcomes = async (path: string, more = {}) => {
 test('parquet gives the questions, in shards or in a zip, and a caption brings its own check', async () => {
   const folder = join(scratch(), 'hf');
   const files = {
-    'multi-choice/test-00000-of-00002.parquet': parquet(DOCS.slice(0, 2).map((doc) => ({ ...doc, video_id: 900n }))),
-    'multi-choice/test-00001-of-00002.parquet': parquet(DOCS.slice(2)),
-    'captioning/test-00000-of-00001.parquet': parquet([CAPTION]),
+    'multi-choice/test-00000-of-00002.parquet': parquetOf(DOCS.slice(0, 2).map((doc) => ({ ...doc, video_id: 900n }))),
+    'multi-choice/test-00001-of-00002.parquet': parquetOf(DOCS.slice(2)),
+    'captioning/test-00000-of-00001.parquet': parquetOf([CAPTION]),
   };
   for (const [name, bytes] of Object.entries(files)) write(join(folder, name), bytes);
   const { dataset } = await recognise(folder, 'both');
@@ -81,7 +77,7 @@ test('lmms-eval logs, old and new, score as recorded and join the dataset', asyn
   write(log('0103'), jsonLines(samples().map(({ avg_accuracy, ...sample }) => sample)));
   expect(await outcomes(log('0103'))).toEqual(['org/new', 'robust', 'correct', 'correct', 'wrong']);
 
-  await call('import', { path: write(join(folder, 'hf/multi-choice/test.parquet'), parquet(DOCS)), name: 'tc' });
+  await call('import', { path: write(join(folder, 'hf/multi-choice/test.parquet'), parquetOf(DOCS)), name: 'tc' });
   const { runs } = await call('datasets.import', { path: join(folder, 'logs') });
   expect(runs.map(({ name }) => name)).toEqual(['tc-org/old-7b', 'tc-org/new (0102)', 'tc-org/new (0103)']);
 });
