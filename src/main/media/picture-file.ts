@@ -19,7 +19,7 @@ import {
 import { JPEG } from './pictures';
 import { loadSharp } from './sharp';
 
-export const MAX_MEGAPIXELS = 200;
+const MAX_MEGAPIXELS = 200;
 
 /** Not SVG, which can draw other files into itself. */
 const EXTENSIONS: Record<string, string> = {

@@ -13,7 +13,7 @@ import { callsIn, spokenIn } from './tool-calls';
 import { BadCall, orderText, scaleText, Toolbox } from './tools';
 import { firstView, type Room } from './views';
 
-export const MAX_MODEL_CALLS = 20;
+const MAX_MODEL_CALLS = 20;
 const MAX_TOOL_CALLS_A_TURN = 16;
 const AGAIN_PROMPT = 'visualneedle-again';
 

@@ -27,7 +27,7 @@ interface Entry {
   ids: string[];
 }
 
-export const NOTHING_MADE: Made = { added: 0, changed: 0, dropped: 0, kept: 0 };
+const NOTHING_MADE: Made = { added: 0, changed: 0, dropped: 0, kept: 0 };
 
 export function sumOf(all: Made[]): Made {
   const total = (field: keyof Made) => all.reduce((sum, made) => sum + made[field], 0);
