@@ -5,8 +5,16 @@ export default defineConfig({
   testDir: 'tests/e2e',
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: [{ name: 'chromium', testIgnore: 'desktop.spec.ts' }, { name: 'electron' }],
+  projects: [
+    // The longest flows run once: in Electron where there is one.
+    {
+      name: 'chromium',
+      testIgnore: 'desktop.spec.ts',
+      grepInvert: process.env.FRAMEJUDGE_TEST_ELECTRON ? /@long/ : undefined,
+    },
+    { name: 'electron' },
+  ],
 });

@@ -9,7 +9,7 @@ const BINARIES = ['bin/node', 'node.exe', 'node_modules/node/bin/node', 'node_mo
  * Left alone, glibc keeps what large pictures and request bodies free, in each thread's arena: hundreds of megabytes in
  * a VisualNeedle run. It reads these only when a process starts.
  */
-const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: '2097152', MALLOC_TRIM_THRESHOLD_: '4194304' };
+const ALLOCATOR = { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '2097152', MALLOC_TRIM_THRESHOLD_: '4194304' };
 const LONG_COMMANDS = ['run', 'resume', 'serve'];
 
 /** better-sqlite3 13 crashes the process on anything older than 22.12, so this comes before any native import. */

@@ -187,7 +187,7 @@ test('prediction files are scored with no video and no model', async ({ launch }
   await expect(page.getByRole('row', { name: /Overall/ })).toContainText('1 / 2');
 });
 
-test('the demo is one click away', async ({ launch }) => {
+test('the demo is one click away', { tag: '@long' }, async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   await button(page, 'Open the demo').click();

@@ -66,7 +66,7 @@ async function watcher({ text, pictures }: Seen): Promise<string> {
   return text.split('\n').find((line) => line.includes(truth)) ?? 'A';
 }
 
-test('a clip becomes a conflicting set, questions, a review, a release and a run on it', async ({
+test('a clip becomes a conflicting set, questions, a review, a release and a run on it', { tag: '@long' }, async ({
   launch,
   server,
   workspace,
@@ -120,7 +120,7 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await expect(page.getByRole('main')).not.toContainText('writer');
 });
 
-test('a video with gaze becomes all ten tasks, and a box on a picture becomes a needle', async ({
+test('a video with gaze becomes all ten tasks, and a box on a picture becomes a needle', { tag: '@long' }, async ({
   launch,
   server,
   workspace,

@@ -28,7 +28,3 @@ export async function decodePicture(bytes: Buffer, maxSide: number): Promise<Siz
     .toBuffer({ resolveWithObject: true });
   return { width: info.width, height: info.height, rgb: data };
 }
-
-export async function sizeOf(bytes: Buffer): Promise<Size> {
-  return (await loadSharp()(bytes).metadata()).autoOrient;
-}
