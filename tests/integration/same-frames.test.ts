@@ -1,4 +1,5 @@
 // Speed never changes a result: every way of decoding gives the very pixels of a plain decode.
+
 import { chmodSync, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -8,10 +9,10 @@ import { ffmpegCandidates } from '../../src/main/media/ffmpeg';
 import { Lanes } from '../../src/main/media/lanes';
 import { groupsFor, neededPackets } from '../../src/main/media/mp4/groups';
 import { readTrack, type Track } from '../../src/main/media/mp4/track';
-import { fitInside } from '../../src/main/media/pictures';
 import { listVideo, probeVideo } from '../../src/main/media/probe';
 import { MediaService } from '../../src/main/media/service';
 import { FileCache } from '../../src/main/store/file-cache';
+import { fitInside } from '../../src/shared/geometry';
 import { seededRandom } from '../../src/shared/stats/random';
 import { scratch, write } from '../support/files';
 import { ffmpeg } from '../support/videos';

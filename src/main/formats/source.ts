@@ -4,7 +4,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
 import { parseJsonFile } from './json';
 import { checkBytes, LIMITS } from './limits';
-import { checkSize, decodeText } from './text';
+import { decodeText } from './text';
 import { readZip, UNZIP_IT } from './zip';
 
 export interface SourceFile {
@@ -98,7 +98,7 @@ function readWhole(path: string): Buffer {
 
 export function diskFile(path: string, name = basename(path)): SourceFile {
   return sourceFile(name, path, () => {
-    checkSize(path, statOf(path)?.size ?? 0);
+    checkBytes(path, statOf(path)?.size ?? 0);
     return readWhole(path);
   });
 }

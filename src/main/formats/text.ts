@@ -1,8 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import { AppError } from '../../shared/errors';
-import { checkBytes } from './limits';
-
-export const checkSize = (file: string, bytes: number): void => checkBytes(file, bytes);
 
 const UTF8_LETTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/;
 /** Western text has accents among plain letters. Chinese, Korean or Russian code pages have nothing but high bytes. */

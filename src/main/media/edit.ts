@@ -2,11 +2,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { AppError } from '../../shared/errors';
-import type { Size } from '../../shared/geometry';
+import { fitInside, type Size } from '../../shared/geometry';
 import { frameRange } from '../../shared/timeline';
 import { failureIn, inputArgs, startFfmpeg } from './ffmpeg';
 import type { Video } from './frame-source';
-import { fitInside } from './pictures';
 
 export interface Format extends Size {
   rate: number;

@@ -1,7 +1,7 @@
-import type { Size } from '../../shared/geometry';
+import { fitInside, type Size } from '../../shared/geometry';
 import type { FileCache } from '../store/file-cache';
 import { Decoder } from './decoder';
-import { fitInside, JPEG } from './pictures';
+import { JPEG } from './pictures';
 import type { Probe } from './probe';
 import { loadSharp } from './sharp';
 

@@ -3,9 +3,6 @@
 import type { Size } from '../../shared/geometry';
 import { loadSharp } from './sharp';
 
-export { fitInside } from '../../shared/geometry';
-export type { Size };
-
 export interface Picture extends Size {
   jpeg: Buffer;
 }

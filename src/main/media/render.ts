@@ -5,13 +5,12 @@ import { join, resolve } from 'node:path';
 
 import { AppError } from '../../shared/errors';
 import { OVERLAY, type Point } from '../../shared/gaze';
-import type { Size } from '../../shared/geometry';
+import { fitInside, type Size } from '../../shared/geometry';
 import { frameRange } from '../../shared/timeline';
 import { writeThrough } from '../formats/write';
 import { failureIn, ffmpegPath, INPUT_GUARD } from './ffmpeg';
 import type { Video } from './frame-source';
 import { paintOverlay } from './overlay';
-import { fitInside } from './pictures';
 import { loadSharp } from './sharp';
 
 export interface Render {

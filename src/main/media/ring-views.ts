@@ -1,14 +1,14 @@
 // What lies inside the gaze's ring during a stretch of video, and what lies outside it, as pictures in the cache.
 import { AppError } from '../../shared/errors';
 import { type Point, ringRadius } from '../../shared/gaze';
-import type { Size } from '../../shared/geometry';
+import { fitInside, type Size } from '../../shared/geometry';
 import type { GazeSource } from '../../shared/requests';
 import { frameRange } from '../../shared/timeline';
 import type { FileCache } from '../store/file-cache';
 import { decodeFrames } from './decode';
 import type { Video } from './frame-source';
 import { gazeKey, gazeTrack } from './gaze-track';
-import { encodeJpeg, fitInside } from './pictures';
+import { encodeJpeg } from './pictures';
 
 /** Where in the stretch the frames are taken, and their long side. The crop is cut from a larger frame, to keep its detail. */
 const VIEWS = { inside: { at: [0.5], side: 1920 }, outside: { at: [0.1, 0.5, 0.9], side: 768 } };

@@ -1,7 +1,7 @@
 // How bright a video is at chosen frames, and how much its colours change from one to the next.
+import { fitInside } from '../../shared/geometry';
 import { decodeFrames } from './decode';
 import type { Video } from './frame-source';
-import { fitInside } from './pictures';
 
 export interface Glance {
   /** The mean, from 0 to 255. */

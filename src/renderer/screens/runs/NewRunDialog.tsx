@@ -145,7 +145,11 @@ function Form({
       <div className="fields">
         <SelectField
           label="Judge"
-          hint={searches ? 'Without one, an answer that does not match stays unread.' : 'Grades captions, and replies that no rule reads.'}
+          hint={
+            searches
+              ? 'Without one, an answer that does not match stays unread.'
+              : 'Grades captions, and replies that no rule reads.'
+          }
           none="No judge"
           value={request.judge}
           choices={modelChoices(models, 'judges')}
