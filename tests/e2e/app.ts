@@ -80,7 +80,8 @@ async function inElectron(workspace: string, switches: string[], more: object): 
       await open();
     },
     async bringIn(path) {
-      await page.getByRole('navigation', { name: 'Main' }).waitFor();
+      // The workspace's name comes from the core, so by then the page is listening for a drop.
+      await page.getByTitle(`Workspace: ${workspace}`).waitFor();
       const session = await page.context().newCDPSession(page);
       for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
         await session.send('Input.dispatchDragEvent', {
