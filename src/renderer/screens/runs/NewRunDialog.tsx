@@ -223,11 +223,13 @@ function Form({
         </Checkbox>
       </div>
       {estimate && estimate.cost !== 0 && <small>The estimate below is rough. {estimate.basis}</small>}
-      {problem ? (
-        <Notice tone="error">{problem}</Notice>
-      ) : (
-        plan && tasks.length > 0 && <PlanNotes plan={plan} dataset={dataset.name} judged={Boolean(request.judge)} />
-      )}
+      <div className="pinned">
+        {problem ? (
+          <Notice tone="error">{problem}</Notice>
+        ) : (
+          plan && tasks.length > 0 && <PlanNotes plan={plan} dataset={dataset.name} judged={Boolean(request.judge)} />
+        )}
+      </div>
     </Dialog>
   );
 }
