@@ -39,3 +39,20 @@ test('format 2 opens whole: its items, votes and scores stand, and its runs resu
   const other = await call('runs.wait', { run: (await call('runs.start', { ...request, indices: [0, 2] })).id });
   expect(other).toMatchObject({ done: 2, spent: { calls: 0 } });
 });
+
+test('format 6 opens whole: its edits, reviews, release and search stand', async () => {
+  const { call } = openFixture('format-6');
+  expect((await call('datasets.item', { dataset: 'fx', item: 'yes-no' })).item.key).toBe('yes');
+  expect((await call('curation.datasets', {})).find(({ name }) => name === 'fx')?.states).toMatchObject({
+    accepted: 1,
+    unreviewed: 2,
+  });
+  expect(await call('release.list', { dataset: 'fx' })).toHaveLength(1);
+  expect((await call('runs.get', { run: 1 })).overall.correct).toBe(2);
+
+  expect(await call('runs.start', { dataset: 'needles', model: 'baseline-search', maxSide: 64 })).toEqual({ id: 2 });
+  expect(await call('runs.wait', { run: 2 })).toMatchObject({ overall: { correct: 1 }, spent: { calls: 5 } });
+  expect((await call('runs.result', { run: 2, item: 'tag' })).trace?.turns.flatMap(({ steps }) => steps)).toHaveLength(
+    4,
+  );
+});
