@@ -193,3 +193,10 @@ export interface ResultDetail {
   recorded: RecordedVerdict | null;
   trace: Trace | null;
 }
+
+export const runLabel = ({
+  model,
+  gaze,
+  condition,
+}: Pick<RunSummary, 'model' | 'gaze'> & { condition: string }): string =>
+  `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;

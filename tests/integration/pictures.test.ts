@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { Toolbox } from '../../src/main/benchmarks/visualneedle/tools';
 import { firstView } from '../../src/main/benchmarks/visualneedle/views';
 import { drawView, openPicture } from '../../src/main/media/picture-file';
-import { PictureSource } from '../../src/main/media/picture-source';
+import { MediaService } from '../../src/main/media/service';
 import { FileCache } from '../../src/main/store/file-cache';
 import { mapBox, mapPoint, type Point, roundBox, type View, wholeOf } from '../../src/shared/geometry';
 import { type BoxFormat, holdsTarget } from '../../src/shared/search';
@@ -153,7 +153,8 @@ describe('the tools', () => {
 });
 
 describe('a picture file', () => {
-  const source = new PictureSource(new FileCache(join(folder, 'cache'), 2 ** 30));
+  const media = new MediaService(new FileCache(join(folder, 'cache'), 2 ** 30));
+  const source = media.pictures;
 
   test('with EXIF orientation 6 is upright for the model and for a crop', async () => {
     const path = write(
@@ -188,7 +189,8 @@ describe('a picture file', () => {
   ])('that is no picture is refused by name: %s', async (name, content) => {
     const wanted = { path: write(join(folder, name), content), maxSide: 100 };
     await expect(source.get(wanted)).rejects.toThrow(`${name} is not a readable picture`);
-    await expect(source.file(wanted)).rejects.toThrow(`${name} is not a readable picture`);
+    const asFile = media.asFile({ ...wanted, kind: 'image', frames: 1 }, false, new AbortController().signal);
+    await expect(asFile).rejects.toThrow(`${name} is not a readable picture`);
   });
 
   test('of 200 megapixels is refused from its header', async () => {

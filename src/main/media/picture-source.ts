@@ -65,9 +65,4 @@ export class PictureSource {
       throw new AppError('media', `${path} has changed since it was sent, and the old picture is no longer cached.`);
     return (await this.get({ ...sent, path })).jpeg;
   }
-
-  /** For a model that reads files: the file itself, once it is known to be a picture. */
-  async file({ path }: Wanted): Promise<string> {
-    return (await this.open(path)).path;
-  }
 }

@@ -277,12 +277,15 @@ export class MediaService {
 
   /** The original where that will do; else a cached render with the overlay, and with only the window if `cut`. */
   async asFile(
-    { path, kind, start, end, overlay, view, maxSide }: MediaRequest,
+    { path, kind, start, end, overlay }: MediaRequest,
     cut: boolean,
     signal: AbortSignal,
   ): Promise<MediaAsFile> {
-    if (kind === 'image')
-      return { path: await this.pictures.file({ path, view, maxSide }), start: 0, end: 0, shift: 0, showsMore: false };
+    if (kind === 'image') {
+      // What is not a picture is refused here, and so never reaches the model.
+      await this.pictures.open(path);
+      return { path, start: 0, end: 0, shift: 0, showsMore: false };
+    }
     const video = await this.video(path);
     const { times, duration, width } = video.probe;
     const [first, last] = frameRange(times, start, end);

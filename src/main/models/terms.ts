@@ -1,15 +1,11 @@
 // What a model costs and what it can take: all that a run's plan needs, with no key and no call.
+
 import { AppError } from '../../shared/errors';
 import type { Size } from '../../shared/geometry';
 import { PRESETS } from '../../shared/models-presets';
+import type { BoxFormat } from '../../shared/search';
 import { fieldsOf, type ModelEntry, presetOf } from './entry';
 import type { Model, Price } from './model';
-
-export interface BoxFormat {
-  order: 'xyxy' | 'yxyx';
-  /** What a whole side counts as, usually 1000 or 1; or pixels of the picture as sent. */
-  scale: number | 'pixels';
-}
 
 /** Null where there is no limit, or none is known. */
 export interface Limits {

@@ -6,7 +6,7 @@ import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { clipName, type Item, optionText } from '../../../shared/items';
 import type { Grade } from '../../../shared/outcomes';
-import { conditionOf } from '../../../shared/runs';
+import { conditionOf, runLabel } from '../../../shared/runs';
 import { matchedGroups } from '../../../shared/stats/sets';
 import { clip } from '../../../shared/text';
 import type { Run } from '../../store/runs';
@@ -39,7 +39,7 @@ export function answerText(item: Item, grade: Grade, reply: string): string {
 
 function labelOf({ model, settings }: Run): string {
   const condition = settings.sampling?.frames === 1 && !settings.textOnly ? '1 frame' : conditionOf(settings);
-  return `${model}${settings.gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;
+  return runLabel({ model, gaze: settings.gaze !== undefined, condition });
 }
 
 /** Details of `items`, which are one item or a group of matching ones. */

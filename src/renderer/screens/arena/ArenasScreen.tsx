@@ -3,6 +3,7 @@ import type { ArenaSummary } from '../../../shared/arena/api';
 import { useApi } from '../../api/queries';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { PageHeader } from '../../ui/Page';
 import { Loaded } from '../../ui/states';
 import { removeDataset } from '../datasets/actions';
@@ -25,11 +26,7 @@ function ArenaTable({ arenas }: { arenas: ArenaSummary[] }) {
         <thead>
           <tr>
             <th>Arena</th>
-            {Object.keys(COLUMNS).map((heading) => (
-              <th key={heading} className="number">
-                {heading}
-              </th>
-            ))}
+            <NumberHeads titles={Object.keys(COLUMNS)} />
             <td />
           </tr>
         </thead>

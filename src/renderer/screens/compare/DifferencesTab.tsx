@@ -9,6 +9,7 @@ import { count, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { Notice } from '../../ui/states';
 import { Card, useLink, VerdictTag } from './parts';
 
@@ -167,11 +168,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
               <thead>
                 <tr style={{ height: HEAD_HEIGHT }}>
                   <th>Run</th>
-                  {['Baseline', 'This run', 'Difference', 'Interval', 'Gained', 'Lost'].map((heading) => (
-                    <th key={heading} className="number">
-                      {heading}
-                    </th>
-                  ))}
+                  <NumberHeads titles={['Baseline', 'This run', 'Difference', 'Interval', 'Gained', 'Lost']} />
                   <th>Verdict</th>
                 </tr>
               </thead>

@@ -6,6 +6,7 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { choosePath } from '../../ui/PathChooser';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
@@ -76,11 +77,7 @@ function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { d
       <thead>
         <tr>
           <th>Name</th>
-          {['Accepted', 'Rejected', 'Flagged', 'Blind answers that match the key'].map((title) => (
-            <th key={title} className="number">
-              {title}
-            </th>
-          ))}
+          <NumberHeads titles={['Accepted', 'Rejected', 'Flagged', 'Blind answers that match the key']} />
           <td />
         </tr>
       </thead>

@@ -4,6 +4,7 @@ import type { DatasetSummary } from '../../../shared/datasets';
 import type { GazeTrack } from '../../../shared/gaze';
 import type { TimedItem } from '../../../shared/gaze-api';
 import type { GazeSource } from '../../../shared/requests';
+import { runLabel } from '../../../shared/runs';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
@@ -17,7 +18,6 @@ import { PagedList } from '../../ui/PagedList';
 import { choosePath } from '../../ui/PathChooser';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
-import { runLabel } from '../runs/status';
 import { GazeRenders } from './GazeRenders';
 import { GazeSettings } from './GazeSettings';
 

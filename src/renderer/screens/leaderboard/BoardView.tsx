@@ -10,6 +10,7 @@ import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
 import { Menu } from '../../ui/Menu';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { Notice } from '../../ui/states';
 import { eloPlot, MOST_IN_GRID, MOST_LINES, pairGrid, ratingPlot } from './plots';
 
@@ -63,11 +64,7 @@ function Ratings({ arena, board }: { arena: string; board: Board }) {
             <tr style={{ height: HEAD_HEIGHT }}>
               <th className="number">Rank</th>
               <th>Model</th>
-              {['Battles', 'Rating', 'Interval'].map((heading) => (
-                <th key={heading} className="number">
-                  {heading}
-                </th>
-              ))}
+              <NumberHeads titles={['Battles', 'Rating', 'Interval']} />
             </tr>
           </thead>
           <tbody>

@@ -1,4 +1,5 @@
 // One model's search with tools, without them, with black crops and with no picture.
+
 import * as Plot from '@observablehq/plot';
 import { Download, Play } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
@@ -15,6 +16,7 @@ import { Button } from '../../ui/Button';
 import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { OutcomeMark } from '../../ui/Outcome';
 import { Loaded, Notice } from '../../ui/states';
 import { ErrorSplit } from './SearchScores';
@@ -90,11 +92,7 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
           <thead>
             <tr>
               <th>Category</th>
-              {CONDITIONS.map((condition) => (
-                <th key={condition} className="number">
-                  {condition}
-                </th>
-              ))}
+              <NumberHeads titles={CONDITIONS} />
             </tr>
           </thead>
           <tbody>
@@ -145,11 +143,7 @@ function Unseen({ ablation: { unseen, conditions } }: { ablation: Ablation }) {
             <tr>
               <th>Question</th>
               <th>Key</th>
-              {CONDITIONS.map((condition) => (
-                <th key={condition} className="number">
-                  {condition}
-                </th>
-              ))}
+              <NumberHeads titles={CONDITIONS} />
             </tr>
           </thead>
           <tbody>

@@ -1,4 +1,5 @@
 // One model without and with the gaze overlay, task by task.
+
 import * as Plot from '@observablehq/plot';
 import { Download } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
@@ -12,6 +13,7 @@ import { href } from '../../app/route';
 import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { Loaded, Notice } from '../../ui/states';
 
 const HEADINGS = ['Items', 'Without', 'With gaze', 'Gain', 'Interval'];
@@ -77,11 +79,7 @@ function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain
             <thead>
               <tr style={{ height: HEAD_HEIGHT }}>
                 <th>Task</th>
-                {HEADINGS.map((heading) => (
-                  <th key={heading} className="number">
-                    {heading}
-                  </th>
-                ))}
+                <NumberHeads titles={HEADINGS} />
               </tr>
             </thead>
             <tbody>

@@ -1,5 +1,5 @@
 import type { ReaderName } from '../../../shared/outcomes';
-import type { RunDetail } from '../../../shared/runs';
+import { type RunDetail, runLabel } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
@@ -12,7 +12,7 @@ import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
 import { RunControls } from './RunControls';
 import { ScoresTab } from './ScoresTab';
-import { progressText, runLabel, StatusTag, spendText } from './status';
+import { progressText, StatusTag, spendText } from './status';
 
 const READER_LABELS: Record<ReaderName, string> = {
   robust: 'Robust reader',

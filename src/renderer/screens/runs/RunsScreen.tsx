@@ -1,6 +1,6 @@
 import { Play, PlayCircle, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { isActive, type RunSummary } from '../../../shared/runs';
+import { isActive, type RunSummary, runLabel } from '../../../shared/runs';
 import { count, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { ImportMenu } from '../datasets/ImportMenu';
 import { NewRunDialog } from './NewRunDialog';
-import { progressText, runLabel, StatusTag } from './status';
+import { progressText, StatusTag } from './status';
 import './runs.css';
 
 async function remove({ id, name }: RunSummary): Promise<void> {

@@ -13,6 +13,7 @@ import { href, type Params, setParams, useRoute } from '../../app/route';
 import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { breakdown, intervalPlot } from './breakdown';
 import { ErrorSplit, SearchCards } from './SearchScores';
@@ -79,11 +80,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
           <thead>
             <tr style={{ height: HEAD_HEIGHT }}>
               <th>{scores.subgroups.length ? 'Aspect and fine type' : pictures ? 'Category' : 'Aspect'}</th>
-              {['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval'].map((heading) => (
-                <th key={heading} className="number">
-                  {heading}
-                </th>
-              ))}
+              <NumberHeads titles={['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval']} />
             </tr>
           </thead>
           <tbody>

@@ -40,6 +40,3 @@ export function spendText({
     .filter(Boolean)
     .join(' · ');
 }
-
-export const runLabel = ({ model, gaze, condition }: RunSummary): string =>
-  `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;
