@@ -4,6 +4,7 @@ import { expect } from '@playwright/test';
 import { tempCompassFolder } from '../support/datasets';
 import { readJson, scratch, write } from '../support/files';
 import { button, expectFrames, goTo, openTab, test } from './app';
+import { audit } from './audit';
 
 test('two models are compared down to a flipped video, and their dataset is released', async ({ launch }) => {
   const folder = scratch();
@@ -21,9 +22,11 @@ test('two models are compared down to a flipped video, and their dataset is rele
   await goTo(page, 'Compare');
   const overview = page.getByRole('table', { name: 'Overview' });
   await expect(overview.getByRole('row', { name: /lefty/ })).toContainText(/66\.7.*3 of 15 items/);
+  await audit(page, 'compare overview');
   await overview.getByRole('link', { name: 'tc' }).click();
   await expect(page.getByRole('table', { name: 'Differences' })).toContainText(/righty.*-33\.3.*too few videos/);
   await expect(page.getByText('The runs share only 3 videos')).toBeVisible();
+  await audit(page, 'compare differences');
   await button(page, 'Save').click();
   const saved = await app.download(() => button(page, 'Table as LaTeX').click());
   expect(readFileSync(saved, 'utf8')).toContain('lefty & righty & all & 3 & 3 & 66.67 & 33.33');
@@ -32,8 +35,10 @@ test('two models are compared down to a flipped video, and their dataset is rele
   await expectFrames(page, [100]);
   await expect(page.getByRole('region', { name: 'Reply of lefty' })).toContainText('wrong');
   await expect(page.getByRole('region', { name: 'Reply of righty' })).toContainText('Surely <b>B</b>.');
+  await audit(page, 'compare flips');
   await openTab(page, 'Accuracy and cost');
   await expect(page.getByText('Not plotted, as their dollars are unknown: lefty, righty.')).toBeVisible();
+  await audit(page, 'compare cost');
 
   await page.evaluate(() => {
     location.hash = '#/curate/tc?tab=release';

@@ -24,8 +24,10 @@ export function Button({ icon: Icon, look, busy, onClick, children, className = 
     <button
       type="button"
       className={`button ${look ?? ''} ${className}`}
-      disabled={disabled || working}
-      onClick={click}
+      disabled={disabled}
+      // Not `disabled`, which would drop the focus.
+      aria-disabled={working || undefined}
+      onClick={working ? (event) => event.preventDefault() : click}
       {...rest}
     >
       {working ? <LoaderCircle size={15} className="spin" /> : Icon && <Icon size={15} />}

@@ -10,6 +10,14 @@ const ON_SCREEN: Palette = {
   background: 'transparent',
   font: 'inherit',
 };
+
+/** Plot names its layers “dot” and “rule”, which tells a screen reader nothing. The table beside it has the numbers. */
+function asOnePicture(plot: Element): Element {
+  for (const layer of plot.querySelectorAll('g[aria-label]')) layer.removeAttribute('aria-label');
+  plot.setAttribute('role', 'img');
+  return plot;
+}
+
 /** A plot, drawn again whenever its width or `draw` changes. */
 export function Figure({ draw }: { draw(width: number, palette: Palette): Element }) {
   const frame = useRef<HTMLDivElement>(null);
@@ -20,7 +28,7 @@ export function Figure({ draw }: { draw(width: number, palette: Palette): Elemen
     return () => observer.disconnect();
   }, []);
   useEffect(() => {
-    if (width > 0) frame.current?.replaceChildren(draw(width, ON_SCREEN));
+    if (width > 0) frame.current?.replaceChildren(asOnePicture(draw(width, ON_SCREEN)));
   }, [draw, width]);
   return <div ref={frame} className="figure" />;
 }

@@ -1,5 +1,6 @@
 import { ChevronDown, type LucideIcon } from 'lucide-react';
 import { useId } from 'react';
+import { arrowsMove } from './arrows';
 import { Button } from './Button';
 import { attempt } from './toasts';
 
@@ -10,7 +11,7 @@ interface Props {
   choices: { label: string; hint?: string; run(): unknown }[];
 }
 
-/** A native popover, which closes itself on Escape or a click elsewhere. */
+/** A native popover, which closes on Escape, a click elsewhere or Tab out of it, and gives the focus back. */
 export function Menu({ label, choices, ...button }: Props) {
   const id = useId();
   return (
@@ -19,7 +20,23 @@ export function Menu({ label, choices, ...button }: Props) {
         {label}
         <ChevronDown size={13} />
       </Button>
-      <div id={id} popover="auto" className="menu">
+      <fieldset
+        id={id}
+        popover="auto"
+        className="menu"
+        aria-label={label}
+        onToggle={({ newState, currentTarget }) =>
+          newState === 'open' && currentTarget.querySelector('button')?.focus()
+        }
+        onKeyDown={arrowsMove('down')}
+        onBlur={({ currentTarget, relatedTarget }) => {
+          const staying =
+            !relatedTarget ||
+            currentTarget.contains(relatedTarget) ||
+            relatedTarget.getAttribute('popovertarget') === id;
+          if (!staying) currentTarget.hidePopover();
+        }}
+      >
         {choices.map((choice) => (
           <Button
             key={choice.label}
@@ -32,7 +49,7 @@ export function Menu({ label, choices, ...button }: Props) {
             {choice.hint && <small>{choice.hint}</small>}
           </Button>
         ))}
-      </div>
+      </fieldset>
     </>
   );
 }

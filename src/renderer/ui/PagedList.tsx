@@ -25,8 +25,8 @@ interface Props<M extends Paged> {
   rowHeight: number;
   /** Makes the rows selectable. With nothing selected, the first row is. */
   selection?: { id: string | undefined; idOf(row: RowOf<M>): string; onSelect(id: string): void };
-  /** A control in front of each row, which cannot sit inside the row's own button. */
-  before?(row: RowOf<M>): ReactNode;
+  /** A control in front of each row, which cannot sit inside the row's own button. It takes this `tabIndex`. */
+  before?(row: RowOf<M>, tabIndex: number): ReactNode;
   handle?: Ref<ListHandle>;
   empty: ReactNode;
   children(row: RowOf<M>): ReactNode;
@@ -78,6 +78,12 @@ function Rows<M extends Paged>({
   useEffect(() => {
     if (selected !== undefined) virtual.scrollToIndex(selected);
   }, [selected, virtual]);
+  // The list is one Tab stop, and a focus that is in it follows the selection.
+  const stop = visible.some(({ index }) => index === selected) ? selected : virtual.range?.startIndex;
+  useEffect(() => {
+    if (selected !== undefined && scroller.current?.contains(document.activeElement))
+      scroller.current.querySelector<HTMLElement>('[aria-current=true]')?.focus({ preventScroll: true });
+  }, [selected]);
   // A selected row that has left the list, as one does once it is fixed, is followed by the row that took its place.
   const next = selected === undefined ? Math.min(cursor.current, total - 1) : selected + 1;
   useImperativeHandle(handle, () => ({
@@ -93,18 +99,20 @@ function Rows<M extends Paged>({
   useShortcuts('List', selection ? steps : []);
 
   return (
-    <div ref={scroller} className="list">
+    <div ref={scroller} className="list" data-arrows tabIndex={selection ? undefined : 0}>
       <ul aria-label={label} style={{ height: virtual.getTotalSize() }}>
         {visible.map(({ index, start }) => {
           const row = rows.get(index);
+          const tabIndex = index === stop ? 0 : -1;
           return (
             <li key={index} style={{ height: rowHeight, transform: `translateY(${start}px)` }}>
-              {row && before?.(row)}
+              {row && before?.(row, tabIndex)}
               {row && selection && (
                 <button
                   type="button"
                   className="list-row"
                   aria-current={index === selected}
+                  tabIndex={tabIndex}
                   onClick={() => select(index)}
                 >
                   {children(row)}

@@ -44,15 +44,18 @@ export function keyLabel(key: string): string {
     .join(' ');
 }
 
-/** Typing, a dialog, and Space or Enter on a control reached by Tab keep their usual meaning. */
+/** Typing, a dialog, a menu, and the keys that work a control reached by Tab keep their usual meaning. */
 function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
   if (
-    document.querySelector('[role=dialog]') ||
+    document.querySelector('[role=dialog], :popover-open') ||
     target.matches('textarea, select, input:not([type=checkbox], [type=range])')
   )
     return true;
-  return (key === ' ' || key === 'Enter') && target.matches('button, a, summary, input[type=checkbox]');
+  if (key === 'ArrowUp' || key === 'ArrowDown') return target.matches('[data-scrolls]');
+  // The selected row of a list has nothing left to do when pressed, so Space plays its video.
+  const pressable = 'button:not(.list-row[aria-current=true]), a, summary, input[type=checkbox]';
+  return (key === ' ' || key === 'Enter') && target.matches(pressable);
 }
 
 addEventListener('keydown', (event) => {
@@ -71,7 +74,7 @@ addEventListener('click', ({ detail }) => {
   if (
     detail > 0 &&
     focused instanceof HTMLElement &&
-    focused.matches('button, a, summary, [type=checkbox]') &&
+    focused.matches('button, a, summary, [type=checkbox], [data-scrolls]') &&
     !focused.closest('[role=dialog], form')
   )
     focused.blur();

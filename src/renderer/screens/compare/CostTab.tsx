@@ -8,6 +8,7 @@ import { count, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Notice } from '../../ui/states';
 import { Card } from './parts';
 
@@ -35,7 +36,7 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
   const plotted = unknown.length < runs.length;
   const best = frontier(runs, measure);
   return (
-    <div className="page">
+    <div className="page" ref={scrolls}>
       <Card
         title="Accuracy against cost"
         about={`On the ${count(shared, 'item')} that all of these runs hold. Cached replies count at what they first cost; judges do not count`}

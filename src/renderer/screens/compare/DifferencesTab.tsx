@@ -10,6 +10,7 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
 import { NumberHeads } from '../../ui/NumberHeads';
+import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { Card, useLink, VerdictTag } from './parts';
 
@@ -88,7 +89,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
       file={`${dataset}-pairs`}
       table={() => pairsTable(comparison)}
     >
-      <div className="wide-table">
+      <div className="wide-table" ref={scrolls}>
         <table aria-label="Every pair">
           <thead>
             <tr>
@@ -132,7 +133,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
   const hasLongNames = rows.some((row) => (row.part ?? row.run.label).length > 26);
   const besides = differing.map(({ setting }) => setting).filter((setting) => !setting.startsWith('model.'));
   return (
-    <div className="page">
+    <div className="page" ref={scrolls}>
       {(warnings.length > 0 || besides.length > 0) && (
         <Notice tone="warning">
           {warnings.map((warning) => (

@@ -1,4 +1,5 @@
 // One item: its video, its question, and what each of two runs replied.
+
 import type { ComparedRun } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { ResultDetail } from '../../../shared/runs';
@@ -7,6 +8,7 @@ import { href } from '../../app/route';
 import { Player } from '../../player/Player';
 import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
+import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 
 function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail; reader?: ReaderName }) {
@@ -19,7 +21,7 @@ function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail
         </b>
         <OutcomeMark outcome={grade.outcome} named />
       </div>
-      {answer.reply && <pre>{answer.reply.text || ' '}</pre>}
+      {answer.reply && <pre ref={scrolls}>{answer.reply.text || ' '}</pre>}
       <small>{grade.why}</small>
       <p>
         <a href={href('runs', run.id, { tab: 'results', reader, search: item.id, item: item.id })}>What it was sent</a>
@@ -53,7 +55,7 @@ export function FlipView({
         return (
           <>
             <Player clips={[clip]} />
-            <div className="inspector" key={before.item.id}>
+            <div className="inspector" ref={scrolls} key={before.item.id}>
               <section aria-label="Question">
                 <small className="truncate" title={before.item.id}>
                   {[...new Set([before.item.task, ...before.item.groups])].join(' · ')}

@@ -9,6 +9,7 @@ import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { IconButton } from '../../ui/Button';
 import { Figure } from '../../ui/Figure';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { Card } from './parts';
 
@@ -39,7 +40,7 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
   const draw = useCallback((width: number, palette: Palette) => overviewPlot(sorted, { width, palette }), [sorted]);
   const hasScores = columns.some(({ measure }) => measure !== 'rating');
   return (
-    <div className="page">
+    <div className="page" ref={scrolls}>
       <Card
         title="Overview"
         about="Each model's fullest run. Choose a dataset to see whether a difference is real"

@@ -1,6 +1,7 @@
 import { settingText } from '../../../shared/compare/measures';
 import { settingsTable } from '../../../shared/compare/tables';
 import type { RunsComparison } from '../../../shared/compare-api';
+import { scrolls } from '../../ui/scrolling';
 import { Empty } from '../../ui/states';
 import { Card } from './parts';
 
@@ -9,14 +10,14 @@ export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
   if (differing.length === 0)
     return <Empty title="No setting differs">These runs differ only in the replies that the model gave.</Empty>;
   return (
-    <div className="page">
+    <div className="page" ref={scrolls}>
       <Card
         title="Settings that differ"
         about="Of all that can move a score. Bold where a run departs from the baseline"
         file={`${dataset}-settings`}
         table={() => settingsTable(comparison)}
       >
-        <div className="wide-table">
+        <div className="wide-table" ref={scrolls}>
           <table aria-label="Settings that differ">
             <thead>
               <tr>

@@ -1,4 +1,5 @@
 // The user answers the questions, seeing no more of each video than a model does.
+
 import { CircleCheck } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Outputs } from '../../../shared/api';
@@ -10,6 +11,7 @@ import { Player } from '../../player/Player';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
 import { useShortcuts } from '../../ui/keys';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { attempt } from '../../ui/toasts';
 import { AsJudge, JudgeBadge } from '../arena/JudgeName';
@@ -56,7 +58,7 @@ function Question({
       <div className="result-media">
         <Player clips={[{ ...item.media, mediaId }]} />
       </div>
-      <div className="result-text">
+      <div className="result-text" ref={scrolls}>
         <h3>
           {[item.task, item.media.end !== undefined && `asked at ${item.media.end} s`].filter(Boolean).join(' · ')}
         </h3>

@@ -16,6 +16,7 @@ import { SelectField } from '../../ui/fields';
 import { OutcomeMark } from '../../ui/Outcome';
 import { PagedList } from '../../ui/PagedList';
 import { choosePath } from '../../ui/PathChooser';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { GazeRenders } from './GazeRenders';
@@ -91,7 +92,7 @@ function GazeView({ dataset, media }: { dataset: string; media: number }) {
               lanes={lanesOf(shown, items, chosen, setChosen)}
             />
           </div>
-          <div className="result-text">
+          <div className="result-text" ref={scrolls}>
             <div className="row">
               <h3 className="grow truncate" title={source?.path}>
                 {source ? source.path.split(/[\\/]/).at(-1) : 'No raw gaze'}

@@ -6,6 +6,7 @@ import { Player } from '../../player/Player';
 import { Checkbox, SearchBox, Select } from '../../ui/fields';
 import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { Answers } from './Answers';
 
@@ -17,7 +18,7 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
         return (
           <>
             <Player clips={[{ ...item.media, mediaId, target: item.target }]} />
-            <div className="inspector">
+            <div className="inspector" ref={scrolls}>
               <section>
                 <div className="row">
                   <h3 className="grow truncate" title={item.id}>

@@ -10,6 +10,7 @@ import { Checkbox, Select } from '../../ui/fields';
 import { useShortcuts } from '../../ui/keys';
 import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { Answers } from './Answers';
 
@@ -49,7 +50,7 @@ function SetView({ set, prefer }: { set: SetDetail; prefer(question: Matching): 
           {current?.counts ? 'Counts in set accuracy' : 'Not in set accuracy'}
         </span>
       </div>
-      <div className="inspector">
+      <div className="inspector" ref={scrolls}>
         {clips.map((clip, at) => {
           const member = current?.members[at];
           return (

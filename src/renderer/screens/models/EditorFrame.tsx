@@ -5,6 +5,7 @@ import type { ModelInfo, TestResult } from '../../../shared/models';
 import { call } from '../../api/transport';
 import { setParams } from '../../app/route';
 import { Button } from '../../ui/Button';
+import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 
@@ -91,14 +92,14 @@ export function EditorFrame({
         void save(false);
       }}
     >
-      <div className="model-fields">
+      <div className="model-fields" ref={scrolls}>
         <div className="model-form">
           <h2>{model ? name : 'Add a model'}</h2>
           {children}
         </div>
       </div>
       <footer>
-        <div className="model-notes">
+        <div className="model-notes" ref={scrolls}>
           {status.test ? <TestNotes {...status.test} /> : error && <Notice tone="error">{error}</Notice>}
         </div>
         <div className="row">

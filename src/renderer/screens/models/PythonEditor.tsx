@@ -8,6 +8,7 @@ import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { Checkbox, NumberField, TextField } from '../../ui/fields';
 import { choosePath } from '../../ui/PathChooser';
+import { scrolls } from '../../ui/scrolling';
 import { EditorFrame, useForm } from './EditorFrame';
 import { KindFields } from './KindFields';
 
@@ -16,8 +17,8 @@ const REFRESH_MS = 1000;
 function Log({ name }: { name: string }) {
   const log = useQuery({ ...apiQuery('models.log', { name }), refetchInterval: REFRESH_MS }).data;
   return (
-    <section className="model-log" aria-label="Log">
-      <pre>{log || 'Whatever it prints will appear here.'}</pre>
+    <section className="model-log" ref={scrolls} aria-label="Log">
+      <pre ref={scrolls}>{log || 'Whatever it prints will appear here.'}</pre>
     </section>
   );
 }

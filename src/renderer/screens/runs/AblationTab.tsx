@@ -18,6 +18,7 @@ import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { OutcomeMark } from '../../ui/Outcome';
+import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
 import { ErrorSplit } from './SearchScores';
 import { usePlans } from './usePlans';
@@ -181,7 +182,7 @@ export function AblationTab({ run }: { run: RunDetail }) {
         const standard = ablation.conditions[0];
         const target = standard?.scores?.search?.target;
         return (
-          <div className="page scores">
+          <div className="page scores" ref={scrolls}>
             <Missing ablation={ablation} />
             <ByCategory name={`${run.name}-ablation`} ablation={ablation} />
             {standard?.run && target && (

@@ -14,6 +14,7 @@ import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
 import { NumberHeads } from '../../ui/NumberHeads';
+import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
 
 const HEADINGS = ['Items', 'Without', 'With gaze', 'Gain', 'Interval'];
@@ -57,7 +58,7 @@ function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain
     <a href={href('runs', run, { tab: 'results', task })}>{percent(value)}</a>
   );
   return (
-    <div className="page">
+    <div className="page" ref={scrolls}>
       {others.length > 0 && (
         <Notice tone="warning">The two runs also differ in: {others.map(({ setting }) => setting).join(', ')}.</Notice>
       )}

@@ -1,9 +1,11 @@
 // The words of a result: its outcome, and what was said to and by the model and the judge.
+
 import type { CallRecord } from '../../../shared/calls';
 import type { ResultDetail } from '../../../shared/runs';
 import { count } from '../../../shared/text';
 import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
+import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 
 function facts({ cached, attempts, seconds, reply }: CallRecord): string {
@@ -34,7 +36,7 @@ export function Text({
         <h3>{title}</h3>
         <small className="grow truncate end">{about}</small>
       </div>
-      <pre>{children || ' '}</pre>
+      <pre ref={scrolls}>{children || ' '}</pre>
     </section>
   );
 }

@@ -1,6 +1,7 @@
 import { useRef } from 'react';
 import type { ResultDetail } from '../../../shared/runs';
 import { Player, type PlayerHandle } from '../../player/Player';
+import { scrolls } from '../../ui/scrolling';
 import { ExchangeText, OutcomeText } from './ResultText';
 import { SentFrames } from './SentFrames';
 import { TraceView } from './TraceView';
@@ -28,7 +29,7 @@ export function ResultView({ result }: { result: ResultDetail }) {
           onChoose={(time) => player.current?.showTime(time)}
         />
       </div>
-      <div className="result-text" key={item.id}>
+      <div className="result-text" ref={scrolls} key={item.id}>
         <OutcomeText result={result} />
         <ExchangeText result={result} />
       </div>

@@ -6,6 +6,7 @@ import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
 import { PageHeader, Tabs } from '../../ui/Page';
+import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
 import { AblationTab } from './AblationTab';
 import { ConditionsTab } from './ConditionsTab';
@@ -22,7 +23,7 @@ const READER_LABELS: Record<ReaderName, string> = {
 
 function SettingsTab({ run }: { run: RunDetail }) {
   return (
-    <div className="page">
+    <div className="page" ref={scrolls}>
       <div className="card">
         <table className="settings">
           <tbody>

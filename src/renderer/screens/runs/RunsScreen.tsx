@@ -7,6 +7,7 @@ import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { PageHeader } from '../../ui/Page';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { ImportMenu } from '../datasets/ImportMenu';
@@ -90,7 +91,7 @@ export function RunsScreen() {
               video and no key.
             </Empty>
           ) : (
-            <div className="page">
+            <div className="page" ref={scrolls}>
               <div className="card">
                 <table>
                   <thead>

@@ -14,6 +14,7 @@ import { plotSaves, tableSaves } from '../../ui/download';
 import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
 import { Menu } from '../../ui/Menu';
 import { NumberHeads } from '../../ui/NumberHeads';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { breakdown, intervalPlot } from './breakdown';
 import { ErrorSplit, SearchCards } from './SearchScores';
@@ -164,7 +165,7 @@ export function ScoresTab({ run, reader }: Props) {
         const [warning, ...others] = run.warnings;
         const mean = headline(all, run.headlineTasks);
         return (
-          <div className="page scores">
+          <div className="page scores" ref={scrolls}>
             {warning && (
               <Notice tone="warning">
                 {warning.message} ({count(warning.calls, 'call')}){' '}

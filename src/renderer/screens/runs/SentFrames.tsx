@@ -4,6 +4,7 @@ import type { CallRecord } from '../../../shared/calls';
 import { count } from '../../../shared/text';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
+import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 
 /** The very pictures that went with a call. Choosing one shows its moment in the player. */
@@ -61,7 +62,7 @@ export function SentFrames({
       {error ? (
         <Notice tone="warning">{error}</Notice>
       ) : (
-        <div className="filmstrip">
+        <div className="filmstrip" ref={scrolls}>
           {times.map((time, position) => (
             <button
               key={time ?? 'picture'}

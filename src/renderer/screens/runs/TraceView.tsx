@@ -1,4 +1,5 @@
 // A visual search, step by step: where the model looked, what it got back, and what it made of that.
+
 import { Ban, ChevronLeft, ChevronRight, Crosshair, Focus } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
@@ -9,6 +10,7 @@ import { count } from '../../../shared/text';
 import { type Outline, PictureViewer } from '../../player/PictureViewer';
 import { IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
+import { scrolls } from '../../ui/scrolling';
 import { ExchangeText, OutcomeText, Text } from './ResultText';
 import './trace.css';
 
@@ -154,7 +156,7 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
           )}
         </section>
       </div>
-      <div className="result-text" key={place}>
+      <div className="result-text" ref={scrolls} key={place}>
         {step ? (
           <StepText step={step} total={steps.length} source={source(step.picture?.index)} />
         ) : (
