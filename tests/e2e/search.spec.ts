@@ -31,10 +31,7 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   const viewer = page.getByRole('img', { name: 'scene.png' });
   const widthInView = async () => Math.round(Number((await viewer.getAttribute('viewBox'))?.split(' ')[2]));
   await expect(page.getByLabel('The search')).toContainText('4 steps, on the target at step 2');
-  await expect(viewer.getByLabel('target').locator('polygon').first()).toHaveAttribute(
-    'points',
-    '400,300 600,300 600,450 400,450',
-  );
+  await expect(viewer.locator('.target polygon').first()).toHaveAttribute('points', '400,300 600,300 600,450 400,450');
   const whole = await widthInView();
   await page.keyboard.press('ArrowRight');
   await expect(viewer.locator('.current polygon').first()).toHaveAttribute('points', /^0,0 240,0 240,180/);

@@ -1,4 +1,5 @@
 // A picture of any size, with pan, zoom and outlines. Every place is in pixels of the upright original.
+
 import { ImageOff, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { type PointerEvent, useEffect, useRef, useState } from 'react';
 import type { Outputs } from '../../shared/api';
@@ -17,6 +18,7 @@ import {
 import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
 import { useShortcuts } from '../ui/keys';
+import { useSize } from '../ui/useSize';
 import { boxInView, cameraOn, useCamera, zoomedAt } from './PictureCamera';
 import './PictureViewer.css';
 
@@ -43,6 +45,9 @@ const OVERVIEW_SIDE = 2048;
 const SETTLE_MS = 150;
 const ROOM_AROUND_FOCUS = 2.2;
 const LEAST_DRAG = 4;
+const PANS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** How much of the view one key press moves it by. */
+const PAN_SHARE = 0.2;
 
 const placed = (box: Box) => ({ x: box[0], y: box[1], ...sizeOfBox(box) });
 
@@ -51,7 +56,7 @@ function Shape({ corners, label, look, zoom }: Omit<Outline, 'look'> & { look: s
   const points = corners.join(' ');
   const below = look === 'target';
   return (
-    <g className={`outline ${look}`} aria-label={label}>
+    <g className={`outline ${look}`}>
       <polygon points={points} className="halo" />
       <polygon points={points} />
       <text transform={`translate(${left} ${below ? bottom : top}) scale(${1 / zoom})`} y={below ? 15 : -6}>
@@ -86,11 +91,22 @@ function Canvas({
   const showAll = () => glide((_, room) => cameraOn(whole, room));
   const zoomBy = (factor: number) => glide((now) => zoomedAt(now, [now.x, now.y], factor));
   const showBox = (box: Box) => glide((_, room) => cameraOn(box, room, ROOM_AROUND_FOCUS));
+  const pan = ({ key }: KeyboardEvent) => {
+    const [across = 0, down = 0] = PANS[key] ?? [];
+    move(({ x, y, zoom }) => ({
+      x: x + (across * PAN_SHARE * frame.width) / zoom,
+      y: y + (down * PAN_SHARE * frame.height) / zoom,
+      zoom,
+    }));
+  };
+  const markView = () => onDraw?.(roundBox(overlapOf(inView, whole)));
   useShortcuts('Picture', [
+    { keys: Object.keys(PANS).map((key) => `Shift+${key}`), does: 'Move the view', run: pan },
     { keys: ['=', '+'], does: 'Zoom in', run: () => zoomBy(2) },
     { keys: ['-'], does: 'Zoom out', run: () => zoomBy(0.5) },
     { keys: ['0'], does: 'Show the whole picture', run: showAll },
     ...(target ? [{ keys: ['t'], does: 'Go to the target', run: () => showBox(target) }] : []),
+    ...(onDraw ? [{ keys: ['b'], does: 'Make the part in view the target', run: markView }] : []),
   ]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the box's numbers stand for it, as it is a new list on every render.
   useEffect(() => (focus ? showBox(focus) : showAll()), [focus?.join()]);
@@ -169,15 +185,7 @@ function Canvas({
 export function PictureViewer(props: Props) {
   const { data: facts, error } = useApi('media.picture', { id: props.mediaId });
   const box = useRef<HTMLDivElement>(null);
-  const [frame, setFrame] = useState<Size>();
-  useEffect(() => {
-    const observer = new ResizeObserver(([entry]) => {
-      const { width = 0, height = 0 } = entry?.contentRect ?? {};
-      if (width > 0 && height > 0) setFrame({ width, height });
-    });
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, []);
+  const frame = useSize(box);
   return (
     <div ref={box} className="viewer">
       {error ? (

@@ -1,5 +1,6 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useRef } from 'react';
 import type { Palette } from '../../shared/plot-style';
+import { useSize } from './useSize';
 
 export { ON_PAPER, type Palette } from '../../shared/plot-style';
 
@@ -21,12 +22,7 @@ function asOnePicture(plot: Element): Element {
 /** A plot, drawn again whenever its width or `draw` changes. */
 export function Figure({ draw }: { draw(width: number, palette: Palette): Element }) {
   const frame = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
-  useEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
-    if (frame.current) observer.observe(frame.current);
-    return () => observer.disconnect();
-  }, []);
+  const width = Math.floor(useSize(frame)?.width ?? 0);
   useEffect(() => {
     if (width > 0) frame.current?.replaceChildren(asOnePicture(draw(width, ON_SCREEN)));
   }, [draw, width]);

@@ -1,5 +1,5 @@
 // How the figures of a comparison are named and written.
-import type { PairedTask, Verdict } from '../stats/compare';
+import type { Verdict } from '../stats/compare';
 import { dollars, percent } from '../text';
 
 export const COST_MEASURES = ['dollars', 'tokens', 'seconds'] as const;
@@ -19,7 +19,7 @@ export const VERDICTS: Record<Verdict, string> = {
 };
 
 export const signed = (value: number): string => `${value > 0 ? '+' : ''}${percent(value)}`;
-export const rangeText = ({ low, high }: PairedTask): string => `${signed(low)} to ${signed(high)}`;
+export const rangeText = ({ low, high }: { low: number; high: number }): string => `${signed(low)} to ${signed(high)}`;
 export const pText = (p: number | null): string => (p === null ? '' : p < 0.001 ? '<0.001' : p.toFixed(3));
 
 export function costText(value: number | null, measure: CostMeasure): string {

@@ -1,74 +1,33 @@
 // A comparison's plots. On paper they carry their own names and title; on screen the page has those.
 import * as Plot from '@observablehq/plot';
 import type { ComparedRun, Overview, RunsComparison } from '../compare-api';
-import { HEAD_HEIGHT, intervalMarks, ON_PAPER, type Palette, plotStyle, ROW_HEIGHT } from '../plot-style';
+import {
+  type Canvas,
+  intervalMarks,
+  LETTER_WIDTH,
+  NAME_LENGTH,
+  plotFrame,
+  ROW_HEIGHT,
+  roomFor,
+  rowPlot,
+} from '../plot-style';
 import { clip } from '../text';
 import { COST_TITLES, type CostMeasure, costText } from './measures';
 import { type Breakdown, differenceRows, frontier } from './tables';
 
-export const PAPER_WIDTH = 760;
-
-/** `document` stands in for the page's where there is none. */
-export interface Canvas {
-  width: number;
-  palette: Palette;
-  document?: Plot.PlotOptions['document'];
-}
-
 const LOG_SPAN = 30;
-const NAME_LENGTH = 44;
-const LETTER_WIDTH = 6.6;
 const LINE_HEIGHT = 13;
-const roomFor = (names: string[]): number =>
-  20 + LETTER_WIDTH * Math.max(0, ...names.map((name) => clip(name, NAME_LENGTH).length));
-
-const frame = ({ width, palette, document }: Canvas, title: string) => ({
-  ...plotStyle(palette, title),
-  ...(document && { document }),
-  width,
-});
 
 export function differencesPlot(comparison: RunsComparison, by: Breakdown, canvas: Canvas) {
-  const { palette } = canvas;
   const rows = differenceRows(comparison, by).map((row) => ({
     ...row,
-    name: clip(row.part ?? row.run.label, NAME_LENGTH),
+    name: row.part ?? row.run.label,
+    value: row.difference,
+    bold: row.part === undefined,
+    faint: row.verdict !== 'better' && row.verdict !== 'worse',
   }));
-  const onPaper = palette === ON_PAPER;
   const title = `Points of accuracy against ${comparison.runs[0]?.label}, with 95% intervals`;
-  const marginTop = HEAD_HEIGHT + (onPaper ? 20 : 0);
-  const names = (overall: boolean) =>
-    Plot.text(
-      rows.filter((row) => (row.part === undefined) === overall),
-      { y: 'key', text: 'name', frameAnchor: 'left', textAnchor: 'end', dx: -12, fontWeight: overall ? 700 : 400 },
-    );
-  return Plot.plot({
-    ...frame(canvas, title),
-    height: marginTop + rows.length * ROW_HEIGHT,
-    marginTop,
-    marginBottom: 0,
-    marginRight: 26,
-    marginLeft: onPaper ? roomFor(rows.map(({ name }) => name)) + 12 : 20,
-    x: {
-      axis: 'top',
-      nice: true,
-      ticks: onPaper ? 7 : Math.floor(canvas.width / 70),
-      tickSize: 0,
-      tickPadding: 8,
-      grid: true,
-      label: onPaper ? title : null,
-      labelAnchor: 'center',
-      labelArrow: false,
-    },
-    y: { type: 'band', domain: rows.map(({ key }) => key), axis: null, padding: 0, round: false },
-    marks: [
-      Plot.ruleX([0]),
-      ...intervalMarks(rows, 'key', 'difference', ({ verdict }) =>
-        verdict === 'better' || verdict === 'worse' ? palette.accent : palette.muted,
-      ),
-      onPaper ? [names(true), names(false)] : null,
-    ],
-  });
+  return rowPlot(rows, canvas, { title, zero: true });
 }
 
 /** Each name's place, as near to its dot as the names already placed allow. Both axes run from 0 to 1 here. */
@@ -122,7 +81,7 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
     size.height - size.marginTop - size.marginBottom,
   );
   return Plot.plot({
-    ...frame(canvas, 'Accuracy against cost, with 95% intervals'),
+    ...plotFrame(canvas, 'Accuracy against cost, with 95% intervals'),
     ...size,
     x: {
       ...scaled,
@@ -184,7 +143,7 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
   const width = Math.max(canvas.width, marginLeft + 140 * datasets.length);
   const letters = Math.floor((width - marginLeft) / datasets.length / LETTER_WIDTH) - 2;
   return Plot.plot({
-    ...frame({ ...canvas, width }, 'All models on all datasets, with 95% intervals'),
+    ...plotFrame({ ...canvas, width }, 'All models on all datasets, with 95% intervals'),
     height: 76 + models.length * ROW_HEIGHT,
     marginTop: 30,
     marginBottom: 46,

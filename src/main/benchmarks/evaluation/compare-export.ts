@@ -1,4 +1,5 @@
 // A comparison or the overview as one file: a table, or the same picture that the screen saves.
+
 import { extname, resolve } from 'node:path';
 import type { z } from 'zod';
 import type { Input, inputs } from '../../../shared/api';
@@ -13,6 +14,7 @@ import {
   settingsTable,
 } from '../../../shared/compare/tables';
 import { AppError } from '../../../shared/errors';
+import type { Canvas } from '../../../shared/plot-style';
 import { formatTable, TABLE_EXTENSIONS, TABLE_FORMATS, type Table, type TableFormat } from '../../../shared/tables';
 import { writeWhole } from '../../formats/write';
 import { loadSharp } from '../../media/sharp';
@@ -23,7 +25,7 @@ import { overview } from './compare-overview';
 interface View {
   table(format: TableFormat): Table;
   /** Left out for a view that is only a table. */
-  plot?(plots: typeof Plots, canvas: Plots.Canvas): { outerHTML: string };
+  plot?(plots: typeof Plots, canvas: Canvas): { outerHTML: string };
 }
 
 const PICTURE_FORMATS = ['svg', 'png'];
@@ -31,13 +33,13 @@ const PICTURE_FORMATS = ['svg', 'png'];
 const PNG_DENSITY = 3 * 72;
 
 async function picture(plot: NonNullable<View['plot']>, format: string): Promise<string | Buffer> {
-  const [plots, { ON_PAPER }, { parseHTML }] = await Promise.all([
+  const [plots, { ON_PAPER, PAPER_WIDTH }, { parseHTML }] = await Promise.all([
     import('../../../shared/compare/plots'),
     import('../../../shared/plot-style'),
     import('linkedom'),
   ]);
   const { document } = parseHTML('<!doctype html><html><body></body></html>');
-  const drawn = plot(plots, { width: plots.PAPER_WIDTH, palette: ON_PAPER, document });
+  const drawn = plot(plots, { width: PAPER_WIDTH, palette: ON_PAPER, document });
   const svg = drawn.outerHTML.replace('<svg', '<svg xmlns="http://www.w3.org/2000/svg"');
   if (format === 'svg') return `${svg}\n`;
   return loadSharp()(Buffer.from(svg), { density: PNG_DENSITY })

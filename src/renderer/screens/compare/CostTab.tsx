@@ -6,11 +6,12 @@ import type { RunsComparison } from '../../../shared/compare-api';
 import type { Palette } from '../../../shared/plot-style';
 import { count, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
+import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Notice } from '../../ui/states';
-import { Card } from './parts';
 
 const HEADINGS = { dollars: 'Dollars', tokens: 'Tokens', seconds: 'Seconds' };
 const WHY_UNKNOWN = {
@@ -48,9 +49,11 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
             onChange={(value) => setParams({ measure: value })}
           />
         }
-        file={`${dataset}-cost`}
-        table={() => costTable(comparison)}
-        plot={plotted ? (canvas) => costPlot(comparison, measure, canvas) : undefined}
+        saves={{
+          file: `${dataset}-cost`,
+          table: () => costTable(comparison),
+          plot: plotted ? (canvas) => costPlot(comparison, measure, canvas) : undefined,
+        }}
       >
         {unknown.length > 0 && (
           <div className="card-note">
@@ -66,17 +69,8 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
           <thead>
             <tr>
               <th>Run</th>
-              {[
-                'Accuracy',
-                'Interval',
-                'Unread',
-                'Failed',
-                ...COST_MEASURES.map((own) => `${HEADINGS[own]} / 1,000`),
-              ].map((heading) => (
-                <th key={heading} className="number">
-                  {heading}
-                </th>
-              ))}
+              <NumberHeads titles={['Accuracy', 'Interval', 'Unread', 'Failed']} />
+              <NumberHeads titles={COST_MEASURES.map((own) => `${HEADINGS[own]} / 1,000`)} />
             </tr>
           </thead>
           <tbody>

@@ -7,12 +7,13 @@ import { HEAD_HEIGHT, type Palette, ROW_HEIGHT } from '../../../shared/plot-styl
 import type { PairedTask } from '../../../shared/stats/compare';
 import { count, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
+import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
-import { Card, useLink, VerdictTag } from './parts';
+import { useLink, VerdictTag } from './parts';
 
 const BREAKDOWNS = [
   { value: 'task', label: 'By task' },
@@ -86,8 +87,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
     <Card
       title="Every pair"
       about={`Row minus column. Each of these ${pairs.length} tests has its own 5% chance of calling equal runs different`}
-      file={`${dataset}-pairs`}
-      table={() => pairsTable(comparison)}
+      saves={{ file: `${dataset}-pairs`, table: () => pairsTable(comparison) }}
     >
       <div className="wide-table" ref={scrolls}>
         <table aria-label="Every pair">
@@ -160,9 +160,11 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
               />
             )
           }
-          file={`${dataset}-differences`}
-          table={() => differencesTable(comparison, by)}
-          plot={(canvas) => differencesPlot(comparison, by, canvas)}
+          saves={{
+            file: `${dataset}-differences`,
+            table: () => differencesTable(comparison, by),
+            plot: (canvas) => differencesPlot(comparison, by, canvas),
+          }}
         >
           <div className={`breakdown differences ${hasLongNames ? 'long-names' : ''}`}>
             <table aria-label="Differences">

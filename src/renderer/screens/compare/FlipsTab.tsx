@@ -1,4 +1,4 @@
-import { Download, TrendingDown, TrendingUp, X } from 'lucide-react';
+import { TrendingDown, TrendingUp, X } from 'lucide-react';
 import { flipsTable } from '../../../shared/compare/tables';
 import type { ComparedRun, RunsComparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
@@ -6,9 +6,8 @@ import { clip } from '../../../shared/text';
 import { call } from '../../api/transport';
 import { type Params, setParams, useRoute } from '../../app/route';
 import { Button } from '../../ui/Button';
-import { tableSaves } from '../../ui/download';
+import { SaveMenu } from '../../ui/Card';
 import { SearchBox, Select } from '../../ui/fields';
-import { Menu } from '../../ui/Menu';
 import { PagedList } from '../../ui/PagedList';
 import { Empty } from '../../ui/states';
 import { FlipView } from './FlipView';
@@ -67,7 +66,7 @@ export function FlipsTab({ comparison, reader }: { comparison: RunsComparison; r
             <div className="grow">
               <SearchBox value={search} onChange={(value) => filter({ search: value })} />
             </div>
-            <Menu label="Save" icon={Download} look="quiet" choices={tableSaves(`${dataset}-flipped`, table)} />
+            <SaveMenu file={`${dataset}-flipped`} table={table} />
           </div>
           {group && (
             <Button icon={X} aria-pressed title="Remove this filter" onClick={() => filter({ group: undefined })}>

@@ -8,10 +8,10 @@ import type { Palette } from '../../../shared/plot-style';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { IconButton } from '../../ui/Button';
+import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
-import { Card } from './parts';
 
 function Cell({ cell, column, reader }: { cell: OverviewCell; column: OverviewColumn; reader?: ReaderName }) {
   const [value, low, high] = [cell.value, cell.low, cell.high].map((own) => overviewFigure(own, column.measure));
@@ -44,9 +44,11 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
       <Card
         title="Overview"
         about="Each model's fullest run. Choose a dataset to see whether a difference is real"
-        file="overview"
-        table={(format) => overviewTable(sorted, format)}
-        plot={hasScores ? (canvas) => overviewPlot(sorted, canvas) : undefined}
+        saves={{
+          file: 'overview',
+          table: (format) => overviewTable(sorted, format),
+          plot: hasScores ? (canvas) => overviewPlot(sorted, canvas) : undefined,
+        }}
       >
         <div className="wide-table overview">
           <table aria-label="Overview">

@@ -1,9 +1,9 @@
 import { settingText } from '../../../shared/compare/measures';
 import { settingsTable } from '../../../shared/compare/tables';
 import type { RunsComparison } from '../../../shared/compare-api';
+import { Card } from '../../ui/Card';
 import { scrolls } from '../../ui/scrolling';
 import { Empty } from '../../ui/states';
-import { Card } from './parts';
 
 export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
   const { dataset, runs, differing } = comparison;
@@ -14,8 +14,7 @@ export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
       <Card
         title="Settings that differ"
         about="Of all that can move a score. Bold where a run departs from the baseline"
-        file={`${dataset}-settings`}
-        table={() => settingsTable(comparison)}
+        saves={{ file: `${dataset}-settings`, table: () => settingsTable(comparison) }}
       >
         <div className="wide-table" ref={scrolls}>
           <table aria-label="Settings that differ">

@@ -1,9 +1,8 @@
 // One model's search with tools, without them, with black crops and with no picture.
 
-import * as Plot from '@observablehq/plot';
-import { Download, Play } from 'lucide-react';
+import { Play } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
-import { intervalMarks, plotStyle } from '../../../shared/plot-style';
+import { HEAD_HEIGHT, PERCENT_AXIS, ROW_HEIGHT, rowPlot } from '../../../shared/plot-style';
 import { estimateText, isActive, type RunDetail, totalEstimate } from '../../../shared/runs';
 import { CONDITIONS, type Condition } from '../../../shared/search';
 import type { Ablation } from '../../../shared/search-api';
@@ -13,9 +12,8 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button } from '../../ui/Button';
-import { plotSaves, tableSaves } from '../../ui/download';
-import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
-import { Menu } from '../../ui/Menu';
+import { Card } from '../../ui/Card';
+import { Figure, type Palette } from '../../ui/Figure';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { OutcomeMark } from '../../ui/Outcome';
 import { scrolls } from '../../ui/scrolling';
@@ -58,18 +56,19 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
     }),
   }));
   const overall = useMemo(
-    () => conditions.flatMap(({ condition, scores }) => (scores ? { condition, ...scores } : [])),
+    () =>
+      conditions.flatMap(({ condition, scores }) =>
+        scores ? { ...scores, name: condition, value: scores.accuracy } : [],
+      ),
     [conditions],
   );
   const draw = useCallback(
     (width: number, palette: Palette) =>
-      Plot.plot({
-        ...plotStyle(palette, 'Accuracy in each condition, with 95% intervals'),
-        ...{ width, height: 160, marginTop: 30, marginBottom: 4, marginRight: 26, marginLeft: 96 },
-        x: { axis: 'top', domain: [0, 100], ticks: 5, tickSize: 0, tickPadding: 8, label: null, grid: true },
-        y: { type: 'band', domain: CONDITIONS, label: null, tickSize: 0 },
-        marks: intervalMarks(overall, 'condition', 'accuracy', () => palette.accent),
-      }),
+      rowPlot(
+        overall,
+        { width, palette },
+        { title: 'Accuracy in each condition, with 95% intervals', x: PERCENT_AXIS, named: true },
+      ),
     [overall],
   );
   const table = () => [
@@ -77,28 +76,26 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
     ...rows.map(({ group = ALL, cells }) => [group, ...cells.map(({ tally }) => tally?.accuracy ?? '')]),
   ];
   return (
-    <section className="card">
-      <header>
-        <h2>Accuracy by category</h2>
-        <small className="grow truncate">A model that really looks does well only in the first column</small>
-        <Menu
-          label="Save"
-          icon={Download}
-          look="quiet"
-          choices={[...plotSaves(name, () => draw(640, ON_PAPER)), ...tableSaves(name, table)]}
-        />
-      </header>
+    <Card
+      title="Accuracy by category"
+      about="A model that really looks does well only in the first column"
+      saves={{ file: name, table, plot: ({ width, palette }) => draw(width, palette) }}
+    >
       <div className="breakdown ablation">
         <table aria-label="Accuracy by category">
           <thead>
-            <tr>
+            <tr style={{ height: HEAD_HEIGHT }}>
               <th>Category</th>
               <NumberHeads titles={CONDITIONS} />
             </tr>
           </thead>
           <tbody>
             {rows.map(({ group, cells }) => (
-              <tr key={group ?? ''} className={group === undefined ? undefined : 'subgroup'} style={{ height: 27 }}>
+              <tr
+                key={group ?? ''}
+                className={group === undefined ? undefined : 'subgroup'}
+                style={{ height: ROW_HEIGHT }}
+              >
                 <th scope="row" className="truncate">
                   {group ?? ALL}
                 </th>
@@ -122,7 +119,7 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
         </table>
         <Figure draw={draw} />
       </div>
-    </section>
+    </Card>
   );
 }
 
@@ -130,14 +127,10 @@ function Unseen({ ablation: { unseen, conditions } }: { ablation: Ablation }) {
   const link = (condition: Condition | undefined, item: string) =>
     href('runs', conditions.find((own) => own.condition === condition)?.run?.id, { tab: 'results', item });
   return (
-    <section className="card">
-      <header>
-        <h2>Answered without seeing the evidence</h2>
-        <small className="grow truncate">
-          {count(unseen.length, 'item')} right with no picture, with black crops, or with no crop on the target
-          {unseen.length > UNSEEN_SHOWN && `; the first ${UNSEEN_SHOWN} are listed`}
-        </small>
-      </header>
+    <Card
+      title="Answered without seeing the evidence"
+      about={`${count(unseen.length, 'item')} right with no picture, with black crops, or with no crop on the target${unseen.length > UNSEEN_SHOWN ? `; the first ${UNSEEN_SHOWN} are listed` : ''}`}
+    >
       {unseen.length > 0 && (
         <table aria-label="Answered without seeing the evidence">
           <thead>
@@ -171,7 +164,7 @@ function Unseen({ ablation: { unseen, conditions } }: { ablation: Ablation }) {
           </tbody>
         </table>
       )}
-    </section>
+    </Card>
   );
 }
 

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Download, Hourglass } from 'lucide-react';
+import { Hourglass } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import { HEAD_HEIGHT, ROW_HEIGHT } from '../../../shared/plot-style';
@@ -10,13 +10,12 @@ import { count, percent } from '../../../shared/text';
 import { compute } from '../../api/compute';
 import { call } from '../../api/transport';
 import { href, type Params, setParams, useRoute } from '../../app/route';
-import { plotSaves, tableSaves } from '../../ui/download';
-import { Figure, ON_PAPER, type Palette } from '../../ui/Figure';
-import { Menu } from '../../ui/Menu';
+import { Card } from '../../ui/Card';
+import { Figure, type Palette } from '../../ui/Figure';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
-import { breakdown, intervalPlot } from './breakdown';
+import { breakdown, breakdownPlot } from './breakdown';
 import { ErrorSplit, SearchCards } from './SearchScores';
 
 interface Props {
@@ -51,31 +50,34 @@ function TaskCard({ scores, current }: { scores: TaskScores; current: boolean })
 
 function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; all: TaskScores[] }) {
   const rows = useMemo(() => breakdown(scores), [scores]);
-  const draw = useCallback((width: number, palette: Palette) => intervalPlot(rows, width, palette), [rows]);
+  const title = `${run.model}: ${scores.task} accuracy, with 95% intervals`;
+  const draw = useCallback(
+    (width: number, palette: Palette) => breakdownPlot(rows, { width, palette }, title),
+    [rows, title],
+  );
   const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores.task, ...filter });
-  const title = `${run.model}: ${scores.task} accuracy with 95% intervals`;
   const pictures = run.benchmark === 'visualneedle';
-  const saves = [
-    ...plotSaves(`${run.name}-${scores.task}`, () => intervalPlot(rows, 680, ON_PAPER, title)),
-    ...tableSaves(run.name, () => scoreTable(all)),
+  const notes = [
+    `95% intervals clustered by ${pictures ? 'picture' : 'video'}`,
+    `${percent((100 * scores.matched) / scores.total)}% read by rule`,
+    ...Object.entries(scores.detection ?? {}).map(
+      ([name, value]) => `${name === 'f1' ? 'F1' : name} ${percent(value)}`,
+    ),
+    scores.ties > 0 && count(scores.ties, 'tie'),
+    scores.failed > 0 &&
+      scores.failed < scores.total &&
+      `${percent(answeredAccuracy(scores))}% correct of those answered`,
   ];
   return (
-    <section className="card">
-      <header>
-        <h2>{scores.task}</h2>
-        <small className="grow truncate">
-          95% intervals clustered by {pictures ? 'picture' : 'video'} · {percent((100 * scores.matched) / scores.total)}
-          % read by rule
-          {Object.entries(scores.detection ?? {}).map(
-            ([name, value]) => ` · ${name === 'f1' ? 'F1' : name} ${percent(value)}`,
-          )}
-          {scores.ties > 0 && ` · ${count(scores.ties, 'tie')}`}
-          {scores.failed > 0 &&
-            scores.failed < scores.total &&
-            ` · ${percent(answeredAccuracy(scores))}% correct of those answered`}
-        </small>
-        <Menu label="Save" icon={Download} look="quiet" choices={saves} />
-      </header>
+    <Card
+      title={scores.task}
+      about={notes.filter(Boolean).join(' · ')}
+      saves={{
+        file: `${run.name}-${scores.task}`,
+        table: () => scoreTable(all),
+        plot: (canvas) => breakdownPlot(rows, canvas, title),
+      }}
+    >
       <div className="breakdown">
         <table aria-label={`Accuracy on ${scores.task}`}>
           <thead>
@@ -118,7 +120,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         </table>
         <Figure draw={draw} />
       </div>
-    </section>
+    </Card>
   );
 }
 

@@ -1,7 +1,9 @@
 // How a run's searches went, beside its accuracy.
+
 import type { SearchFilter, SearchScores } from '../../../shared/stats/search';
 import { count, percent } from '../../../shared/text';
 import { href, type Params } from '../../app/route';
+import { Card } from '../../ui/Card';
 import './trace.css';
 
 export const SEARCHED: Record<SearchFilter, string> = {
@@ -14,7 +16,7 @@ export const SEARCHED: Record<SearchFilter, string> = {
 export function ErrorSplit({
   run,
   target,
-  about,
+  about = '',
 }: {
   run: number;
   target: NonNullable<SearchScores['target']>;
@@ -47,14 +49,7 @@ export function ErrorSplit({
     },
   ];
   return (
-    <section className="card" aria-label="Where the searches ended">
-      <header>
-        <h2>Where the searches ended</h2>
-        <small className="grow truncate">
-          {about}
-          {count(target.items, 'item')} with a known target
-        </small>
-      </header>
+    <Card title="Where the searches ended" about={`${about}${count(target.items, 'item')} with a known target`}>
       <div className="error-split">
         <div className="bar">
           {parts.map(
@@ -70,7 +65,7 @@ export function ErrorSplit({
           ))}
         </div>
       </div>
-    </section>
+    </Card>
   );
 }
 
