@@ -5,6 +5,7 @@ import { cli, cliJson, startCli, startServing } from '../support/cli';
 import { choiceDataset, numberOf, tempCompassFolder } from '../support/datasets';
 import { readLines, scratch, write } from '../support/files';
 import { type Answer, NEVER } from '../support/model-server';
+import { watchNetwork } from '../support/network';
 import { openWorkspace } from '../support/workspace';
 
 test('kill -9 at item 12 of 20, then again at once: 20 results, and no saved item asked twice', async () => {
@@ -151,7 +152,9 @@ test('bad usage and bad input exit with 2 and a message, as JSON too', async () 
 
 test('in the demo, the baseline that follows motion beats one frame on set accuracy, and one answer scores 0', async () => {
   const workspace = scratch();
-  const { status, json } = await cliJson(['demo', '--workspace', workspace]);
+  const network = watchNetwork();
+  const { status, json } = await cliJson(['demo', '--workspace', workspace], network.env);
+  expect(network.seen()).toEqual(['watching node']);
   type Sheet = { tasks: Record<string, { sets: { accuracy: number }; unread: number; failed: number }> };
   const sets = ({ tasks }: Sheet) => Object.values(tasks).map((task) => task.sets.accuracy);
   const [motion, single, blind] = json.runs.map(sets);

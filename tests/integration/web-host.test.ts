@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { Server } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startWebHost } from '../../src/main/hosts/web/server';
 import { choiceDataset } from '../support/datasets';
+import { jsonLines, write } from '../support/files';
 import { openWorkspace } from '../support/workspace';
 
 async function serve() {
@@ -11,31 +13,71 @@ async function serve() {
   const { url, close } = await startWebHost(opened.core, 0);
   onTestFinished(close);
   const { port, searchParams } = new URL(url);
-  const auth = { authorization: `Bearer ${searchParams.get('token')}` };
+  const token = searchParams.get('token') as string;
+  const auth = { authorization: `Bearer ${token}` };
   const send = (path: string, headers: Record<string, string> = auth, body?: string) =>
     new Promise<{ status?: number; headers: Record<string, unknown>; body: Buffer }>((resolve, reject) => {
       request({ host: '127.0.0.1', port, path, headers, method: body ? 'POST' : 'GET' }, async (response) => {
         resolve({
           status: response.statusCode,
           headers: response.headers,
-          body: Buffer.concat(await response.toArray()),
+          // The events never end.
+          body: Buffer.concat(await response.take(path === '/events' ? 1 : Number.POSITIVE_INFINITY).toArray()),
         });
       })
         .on('error', reject)
         .end(body);
     });
-  return { ...opened, auth, send };
+  return { ...opened, port, token, auth, send };
 }
 
-test('it answers only with the token, to its own host and origin', async () => {
-  const { auth, send } = await serve();
-  const status = async (headers: Record<string, string>) => (await send('/api/datasets.list', headers, '{}')).status;
-  expect(await status(auth)).toBe(200);
-  expect(await status({})).toBe(401);
-  expect(await status({ authorization: 'Bearer guess' })).toBe(401);
-  expect(await status({ ...auth, host: 'elsewhere.example' })).toBe(403);
-  expect(await status({ ...auth, origin: 'http://127.0.0.1:1' })).toBe(403);
-  for (const path of ['/', '/media/video/1', '/folders', '/events']) expect((await send(path, {})).status).toBe(401);
+test('every route answers only with the token, to its own host and origin', async () => {
+  const { folder, port, token, auth, send, bring } = await serve();
+  const elsewhere = await serve();
+  await bring(choiceDataset(folder, 1));
+  const refused: [Record<string, string>, number][] = [
+    [{}, 401],
+    [elsewhere.auth, 401],
+    [{ authorization: `Bearer ${token.slice(1)}` }, 401],
+    [{ cookie: `framejudge-${port}=` }, 401],
+    [{ cookie: `framejudge-${port}=${elsewhere.token}` }, 401],
+    [{ ...auth, host: 'elsewhere.example' }, 403],
+    [{ ...auth, host: `localhost.elsewhere.example:${port}` }, 403],
+    [{ ...auth, origin: `http://127.0.0.1:${elsewhere.port}` }, 403],
+    [{ ...auth, origin: 'null' }, 403],
+  ];
+  const script = /\/assets\/[^"]+\.js/.exec((await send('/')).body.toString())?.[0] as string;
+  for (const path of ['/', script, '/api/datasets.list', '/events', '/media/video/1', '/folders']) {
+    const status = async (headers: Record<string, string>, query = '') =>
+      (await send(path + query, headers, path.startsWith('/api/') ? '{}' : undefined)).status;
+    expect([await status(auth), await status({ cookie: `framejudge-${port}=${token}` })]).toEqual([200, 200]);
+    for (const [headers, expected] of refused) expect([path, await status(headers)]).toEqual([path, expected]);
+    // The page alone takes the token from the address, and can be linked to from another.
+    expect([await status({}, `?token=${token}`), await status({ ...auth, 'sec-fetch-site': 'same-site' })]).toEqual(
+      path === '/' ? [302, 200] : [401, 403],
+    );
+  }
+});
+
+test('it listens on loopback alone, and trades its token for a cookie that no script or other site gets', async () => {
+  const listen = vi.spyOn(Server.prototype, 'listen');
+  const { port, token, send } = await serve();
+  expect(listen.mock.contexts.map((server) => (server as Server).address())).toContainEqual({
+    address: '127.0.0.1',
+    family: 'IPv4',
+    port: Number(port),
+  });
+  expect(token).toMatch(/^[\da-f]{48}$/);
+  expect((await send('/?token=guess', {})).status).toBe(401);
+  expect((await send(`/?token=${token}`, {})).headers).toMatchObject({
+    location: '/',
+    'set-cookie': [expect.stringMatching(/HttpOnly; SameSite=Strict/)],
+  });
+  expect((await send('/')).headers).toMatchObject({
+    'content-security-policy': expect.stringMatching(/^default-src 'self';.*frame-ancestors 'none'/),
+    'x-content-type-options': 'nosniff',
+    'referrer-policy': 'no-referrer',
+  });
 });
 
 test('methods and arguments are checked, and errors cross as data', async () => {
@@ -63,7 +105,26 @@ test('media are served by id, in ranges, and nothing is served by path', async (
     `/media/video/${folder}/clip.mp4`,
     '/assets/../../../package.json',
     '/assets/..%2f..%2f..%2fpackage.json',
+    '/assets/..%5c..%5c..%5cpackage.json',
+    '/assets/../../main/core.js',
+    '/media/video/1/../../../framejudge.db',
+    '/media/video/..%2fframejudge.db',
+    '/media/cache/1',
+    '/media/sent/1/1/0',
+    '/models.yaml',
   ]) {
-    expect((await send(path)).status).toBe(404);
+    expect([path, (await send(path)).status]).toEqual([path, 404]);
   }
+});
+
+test('a file that a dataset names as its media is not served unless it is a video or a picture', async () => {
+  const { folder, send, bring } = await serve();
+  const names = ['notes.mp4', 'notes.png', 'notes.txt'];
+  for (const name of names) write(join(folder, name), 'private words\n'.repeat(500));
+  await bring(write(join(folder, 'quiz.jsonl'), jsonLines(names.map((media) => ({ media, question: 'What?' })))));
+  for (const id of [1, 2, 3])
+    for (const kind of ['video', 'picture']) {
+      const { status, body } = await send(`/media/${kind}/${id}`);
+      expect([kind, status, body.toString()]).toEqual([kind, 404, expect.stringContaining(names[id - 1] as string)]);
+    }
 });

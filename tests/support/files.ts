@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { unzipSync } from 'fflate';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
@@ -46,10 +47,16 @@ export const readLines = (path: string) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-/** The files under `folder` whose bytes hold `text`. */
+function holds(bytes: Uint8Array, text: string): boolean {
+  const own = Buffer.from(bytes);
+  const isZip = own.toString('latin1', 0, 4) === 'PK\x03\x04';
+  return own.includes(text) || (isZip && Object.values(unzipSync(own)).some((member) => holds(member, text)));
+}
+
+/** The files under `folder` whose bytes hold `text`, or that are zips with such a file in them. */
 export function filesHolding(folder: string, text: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => {
     const path = join(folder, name);
-    return statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes(text);
+    return statSync(path, { throwIfNoEntry: false })?.isFile() && holds(readFileSync(path), text);
   });
 }

@@ -71,6 +71,8 @@ export const NEVER = new Promise<Answer>(() => undefined);
 export class ModelServer {
   readonly seen: Seen[] = [];
   key: string | undefined;
+  /** Fields of a request that it takes beyond OpenAI's, as a gateway does. */
+  takes: string[] = [];
   url = '';
   private readonly server = createServer(async (request, response) => {
     const text = await request.toArray().then(
@@ -85,7 +87,8 @@ export class ModelServer {
     const given = request.headers.authorization;
     if (this.key && given !== `Bearer ${this.key}`)
       return send(401, { error: { message: `Incorrect API key provided: ${given}`, code: 'invalid_api_key' } });
-    const parsed = requestSchema.safeParse(JSON.parse(text));
+    const more: object = Object.fromEntries(this.takes.map((field) => [field, z.unknown().optional()]));
+    const parsed = requestSchema.extend(more as Record<never, never>).safeParse(JSON.parse(text));
     if (!parsed.success) return send(400, { error: { message: parsed.error.message } });
 
     const parts = parsed.data.messages.flatMap(({ content }) =>

@@ -12,6 +12,7 @@ import { ffmpegPath } from '../media/ffmpeg';
 import { subtitlesOf } from '../media/library';
 import type { MediaRequest } from '../media/service';
 import type { Model, ModelRequest } from '../models/model';
+import { onRecord } from '../models/secrets';
 import { checkBudget } from '../runs/budget';
 import type { Job } from '../runs/job';
 import { fillPrompt, loadPrompts } from '../runs/prompts';
@@ -125,7 +126,7 @@ export async function startStep(
     const tasks = kind.pending({ store, arenaId: arena.id, model: model.name, request: own }).slice(0, request.limit);
     if (tasks.length === 0) return [];
     const settings: RunSettings = {
-      model: model.identity,
+      model: onRecord(model.identity),
       selection: {},
       prompts: loadPrompts(store.folder, kind.prompts),
       arena: own,

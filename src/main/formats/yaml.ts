@@ -7,6 +7,10 @@ import type { SourceFile } from './source';
 const MAX_ALIASES = 2000;
 const QUOTE_PATHS = 'In double quotes a backslash starts an escape. Put a Windows path in single quotes.';
 
+/** The parser quotes the word that it stumbled on, and a long one with a digit in it may be a key. */
+const invalid = (cause: string): string =>
+  `not valid YAML (${cause.replace(/(?=\S*\d)\S{8,}/g, '…')}). Correct it there.`;
+
 /** What is valid YAML, but does not say what its writer meant. */
 function findMisreading(document: Document, text: string): { node: Node; fault: string } | undefined {
   let found: { node: Node; fault: string } | undefined;
@@ -34,7 +38,7 @@ export function readYaml(file: SourceFile): { document: Document; content: unkno
     const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error' });
     const [error] = document.errors;
     if (error?.code === 'BAD_DQ_ESCAPE') throw faultAt(error.pos[0], `not valid YAML. ${QUOTE_PATHS}`);
-    if (error) throw faultAt(error.pos[0], `not valid YAML (${error.message}). Correct it there.`);
+    if (error) throw faultAt(error.pos[0], invalid(error.message));
     const misreading = findMisreading(document, text);
     if (misreading) throw faultAt(misreading.node.range?.[0] ?? 0, misreading.fault);
     const content = document.toJS({ maxAliasCount: MAX_ALIASES });
@@ -43,9 +47,6 @@ export function readYaml(file: SourceFile): { document: Document; content: unkno
     return { document, content };
   } catch (error) {
     if (error instanceof AppError) throw error;
-    throw new AppError(
-      'config',
-      `${file.path}: not valid YAML (${messageOf(error).split('\n')[0]}). Correct it there.`,
-    );
+    throw new AppError('config', `${file.path}: ${invalid(messageOf(error).split('\n')[0] ?? '')}`);
   }
 }

@@ -12,13 +12,14 @@ import { safeName } from '../formats/write';
 import { Adapted } from './adapted';
 import { BASELINES } from './builtin/baselines';
 import type { ConfigFile } from './config';
-import type { ModelEntry } from './entry';
+import { keyVariable, type ModelEntry } from './entry';
 import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
 import type { Model } from './model';
 import { USUAL_RETRIES } from './pace';
 import { PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
+import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
 import { DEFAULT_CONCURRENCY, Settings } from './settings';
 import { type Terms, termsOf } from './terms';
@@ -94,6 +95,18 @@ export class ModelCatalog {
     return key;
   }
 
+  /** Every key that the config holds or names, since a Python model can read them all. */
+  private secrets(): Secrets {
+    const entries = [...this.entries().values()].flatMap((entry) => (entry instanceof AppError ? [] : entry));
+    return new Secrets(
+      entries.flatMap((entry) => [
+        entry.api_key ?? undefined,
+        process.env[keyVariable(entry) ?? /\$\{(\w+)/.exec(entry.api_key ?? '')?.[1] ?? ''],
+        ...keysAmong(entry.extra_body),
+      ]),
+    );
+  }
+
   private logFile(name: string): string {
     return join(this.logFolder, `${safeName(name)}.log`);
   }
@@ -109,12 +122,13 @@ export class ModelCatalog {
     const { name } = settings;
     const options = settings.python(this.logFile(name));
     const key = hashOf([options, identity]);
+    const secrets = this.secrets();
     return (request, context) => {
       const known = this.loaded.get(name);
       if (known?.key !== key) known?.model.stop();
-      const current = known?.key === key ? known : { key, model: new PythonModel(options) };
+      const current = known?.key === key ? known : { key, model: new PythonModel({ ...options, secrets }) };
       this.loaded.set(name, current);
-      return current.model.generate(request, context);
+      return secrets.hideIn(current.model.generate(request, context));
     };
   }
 
@@ -237,8 +251,11 @@ export class ModelCatalog {
     const settings = new Settings(name, entry, this.config.path);
     const type = entry.model_type;
     const baseline = type === 'builtin' ? BASELINES.get((entry.model ?? name).replace(BASELINE_PREFIX, '')) : undefined;
+    const form = formOf(name, entry);
     return {
-      ...formOf(name, entry),
+      ...form,
+      server: shownAddress(form.server),
+      moreServers: form.moreServers.map(shownAddress),
       type,
       python: type === 'python' ? pythonFormOf(name, entry) : null,
       baseline: baseline ? { about: baseline.about, role: baseline.role } : null,

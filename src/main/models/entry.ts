@@ -26,7 +26,11 @@ const ownSchema = z.looseObject({
   model_server: z.union([word, z.array(z.string().min(1)).min(1)], 'expected an address, or a list of them'),
   api_version: word,
   api_key: word,
-  api_key_env: word,
+  // A key that was put here by mistake would be quoted wherever the variable is named.
+  api_key_env: word.refine(
+    (name) => !/^(?:sk-|AIza|hf_\w{30}|[\da-f]{32}$)/.test(name ?? ''),
+    'expected the name of a variable. A key itself goes in api_key',
+  ),
   temperature: number(z.number()).nullable().default(0),
   max_tokens: positive,
   max_completion_tokens: positive,

@@ -71,7 +71,7 @@ function failureWithin(completion: unknown, options: ServerOptions): CallError {
     );
   return new CallError(
     'passing',
-    `${options.server} answered with no message: ${clip(JSON.stringify(completion) ?? 'nothing', 200)}`,
+    `${options.server} answered with no message: ${clip(JSON.stringify(options.secrets?.hide(completion) ?? completion) ?? 'nothing', 200)}`,
   );
 }
 

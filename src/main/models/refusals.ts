@@ -83,16 +83,22 @@ function waitIn({ headers, body }: Refusal): number | undefined {
 }
 
 export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
-  const { place, server, model, key, parameters, preset } = options;
+  const { place, server, model, key, parameters, preset, secrets } = options;
   const { status, headers, body } = refusal;
   const complaint = complaintIn(body);
   const { message, codes } = complaint;
   // Some servers quote the key back.
-  const quoted = clip(key ? message.replaceAll(key, '[key]') : message, 400);
+  const hidden = secrets?.hide(message) ?? message;
+  const quoted = clip(key ? hidden.replaceAll(key, '[key]') : hidden, 400);
   const said = `${server} answered HTTP ${status} ${quoted}`.trim();
   const withFix = (fix: string) => `${said.replace(/\.$/, '')}. ${fix}`;
   const fatal = (fix: string) => new CallError('fatal', withFix(fix));
 
+  const moved = status < 400 && URL.parse(headers.get('location') ?? '')?.origin;
+  if (moved && moved !== new URL(server).origin)
+    return fatal(
+      `It points to ${moved}, which was sent nothing. If you trust that, put it in model_server of ${place}.`,
+    );
   if (status === 402 || NO_CREDIT_CODE.test(codes) || NO_CREDIT_TEXT.test(message))
     return fatal('The account is out of credit: add some, then resume.');
   if (DAILY_QUOTA.test(body)) return fatal("The day's quota is used up: resume when it is renewed.");

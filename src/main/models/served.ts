@@ -9,6 +9,7 @@ import { type CallContext, type Model, type ModelRequest, type Pace, textOf } fr
 import { openAiWire } from './openai';
 import { ServerPace } from './pace';
 import { Blocked, LostFile, RefusedParameter } from './refusals';
+import { keysAmong, Secrets } from './secrets';
 import type { ServedSettings } from './settings';
 import { Uploads } from './uploads';
 import type { Wire } from './wire';
@@ -27,9 +28,9 @@ function droppedTools(request: ModelRequest, { usage, toolCalls }: Reply): boole
 }
 
 export async function listModels({ wire, options }: ServedSettings, key: string | undefined): Promise<ListedModel[]> {
-  const listed = await WIRES[wire].list(
-    { ...options, key, timeoutSeconds: LIST_SECONDS },
-    new AbortController().signal,
+  const secrets = new Secrets([key]);
+  const listed = await secrets.hideIn(
+    WIRES[wire].list({ ...options, key, secrets, timeoutSeconds: LIST_SECONDS }, new AbortController().signal),
   );
   return listed.sort((a, b) => a.id.localeCompare(b.id));
 }
@@ -38,6 +39,7 @@ export class ServedModel {
   readonly pace: Pace;
   private readonly endpoints: Endpoints;
   private readonly uploads = new Uploads();
+  private readonly secrets: Secrets;
 
   constructor(
     private readonly settings: ServedSettings,
@@ -46,15 +48,23 @@ export class ServedModel {
   ) {
     this.pace = new ServerPace(settings.pace);
     this.endpoints = new Endpoints(settings.servers);
+    this.secrets = new Secrets([key, ...keysAmong(settings.options.parameters)]);
   }
 
   private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
-    const { key, uploads, settings } = this;
+    const { key, uploads, secrets, settings } = this;
     const parameters = this.adapted.parameters();
     const notes = this.adapted.notes();
     try {
-      const generate = WIRES[settings.wire].generate({ ...settings.options, server, key, parameters, uploads });
-      const reply = await generate(request, context);
+      const generate = WIRES[settings.wire].generate({
+        ...settings.options,
+        server,
+        key,
+        parameters,
+        uploads,
+        secrets,
+      });
+      const reply = await secrets.hideIn(generate(request, context));
       if (droppedTools(request, reply)) notes.push(TOOLS_DROPPED);
       return { ...reply, warning: notes.join(' ') || undefined };
     } catch (error) {

@@ -63,7 +63,7 @@ export class Settings {
       .trim()
       .replace(/(?:\/chat\/completions)?\/*$/, '');
     const url = URL.parse(server);
-    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.search) return server;
+    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search) return server;
     throw this.fault(
       'model_server',
       'must be an address like http://127.0.0.1:8000/v1, with no password or query in it.',

@@ -4,6 +4,7 @@ import type { ListedModel } from '../../shared/models';
 import type { PresetName } from '../../shared/models-presets';
 import { CallError, type Model } from './model';
 import { failureOf, type Refusal } from './refusals';
+import type { Secrets } from './secrets';
 import type { Uploads } from './uploads';
 
 export interface ServerOptions {
@@ -23,6 +24,8 @@ export interface ServerOptions {
   /** Boxes are in pixels, so a picture must be refused rather than shrunk. */
   exactPixels?: boolean;
   uploads?: Uploads;
+  /** Taken out of what a server says before that is shortened, which could leave part of one. */
+  secrets?: Secrets;
 }
 
 /** One API that servers speak. */
@@ -33,6 +36,8 @@ export interface Wire {
 
 const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|bad port/;
 const NODE_LIMIT_SECONDS = 300;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const MOST_REDIRECTS = 20;
 
 interface Dispatcher {
   dispatch(options: object, handler: unknown): boolean;
@@ -57,25 +62,39 @@ export function withoutHeadersIn(variable: string): Record<string, null> {
   return Object.fromEntries(names.map((name) => [name, null]));
 }
 
+/** Follows redirects only within the server, or to its own HTTPS. Any other would be given the request, and some keys. */
+async function fetchWithin(server: string, ...[input, init]: Parameters<typeof fetch>): Promise<Response> {
+  const own = [server, server.replace(/^http:/i, 'https:')].map((address) => new URL(address).origin);
+  for (let hops = 0; ; hops++) {
+    const response = await fetch(input, { ...init, redirect: 'manual' });
+    const location = REDIRECTS.includes(response.status) && response.headers.get('location');
+    const next = location && URL.parse(location, response.url);
+    if (!next || !own.includes(next.origin) || hops === MOST_REDIRECTS) return response;
+    await response.body?.cancel();
+    input = next;
+    // As fetch has it. A server that takes long may send the caller to wait for the result elsewhere.
+    if (response.status < 307) init = { ...init, method: 'GET', body: undefined };
+  }
+}
+
 /** Lets `work` talk to the server through the fetch that it is given, and turns any failure into a CallError. */
 export async function exchange<T>(
   options: ServerOptions,
   signal: AbortSignal,
   work: (guarded: typeof fetch) => Promise<T>,
 ): Promise<T> {
-  const { server, place, key, timeoutSeconds, preset } = options;
+  const { server, place, key, timeoutSeconds } = options;
   // An SDK's own time limit ends with the headers; this one also covers a body that stalls.
   const limit = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-  // These send the key in a header of their own, which a redirect would carry to another host.
-  const staysPut = preset === 'azure' || preset === 'anthropic' || preset === 'gemini';
+
   // Seen here, since each SDK keeps a different part of an error.
   let refusal: Refusal | undefined;
   let isPage = false;
   const guarded: typeof fetch = async (input, init) => {
-    const response = await fetch(input, {
+    const response = await fetchWithin(server, input, {
       ...init,
       signal: AbortSignal.any([signal, limit]),
-      redirect: staysPut ? 'manual' : 'follow',
+
       ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: PATIENT } as object)),
     });
     isPage = response.ok && /html/.test(response.headers.get('content-type') ?? '');

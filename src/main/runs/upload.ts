@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { messageOf } from '../../shared/errors';
 import { clip } from '../../shared/text';
 import { CallError } from '../models/model';
+import { Secrets } from '../models/secrets';
 import { Memo } from '../store/memo';
 
 const PLACEHOLDER = /\{(?:file|path)\}/g;
@@ -34,9 +35,8 @@ async function upload(command: string | string[], cwd: string, name: string, jpe
     const [program = '', ...args] = argumentsOf(command, file);
     const { stdout } = await promisify(execFile)(program, args, { cwd, timeout: TIMEOUT_MS }).catch((error) => {
       // Node's own message repeats the command line, which may hold a token.
-      throw fault(
-        `failed (${clip(String(error.stderr || error.code || error.signal || messageOf(error)).trim(), 300)})`,
-      );
+      const cause = String(error.stderr || error.code || error.signal || messageOf(error));
+      throw fault(`failed (${clip(new Secrets().hide(cause).trim(), 300)})`);
     });
     const url = URL.parse(stdout.match(/https?:\/\/[^\s"']+/g)?.at(-1) ?? '');
     if (!url) throw fault("did not print the picture's address");

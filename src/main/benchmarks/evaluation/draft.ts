@@ -15,6 +15,7 @@ import {
 import { IN_CONDITION } from '../../../shared/search';
 import { hashOf } from '../../formats/hash';
 import type { ModelCatalog } from '../../models/catalog';
+import { onRecord } from '../../models/secrets';
 import type { Terms } from '../../models/terms';
 import { checkBudget } from '../../runs/budget';
 import { loadPrompts } from '../../runs/prompts';
@@ -49,7 +50,7 @@ export function judgeSettings(
 ): JudgeSettings | null {
   return name === null
     ? null
-    : { name, model: models.identity(name), prompts: loadPrompts(store.folder, judgePromptsOf(benchmark)) };
+    : { name, model: onRecord(models.identity(name)), prompts: loadPrompts(store.folder, judgePromptsOf(benchmark)) };
 }
 
 function searchOf(request: RunRequest, model: string, terms: Terms): NonNullable<RunSettings['search']> {
@@ -175,7 +176,8 @@ export function draftRun(services: Services, request: RunRequest) {
   };
   checkBudget(models, request.budget, [model, choices.judge?.name]);
   return {
-    ...{ dataset, benchmark, model, items, settings, identity, choices },
+    ...{ dataset, benchmark, model, items, identity, choices },
+    settings: { ...settings, model: onRecord(settings.model) },
     rejected: selected.length - items.length,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
     existing: request.fresh ? undefined : store.runs.withIdentity(identity),

@@ -6,6 +6,7 @@ import type { RunRequest } from '../../../shared/requests';
 import { conditionOf, type JudgeSettings, type RunSettings } from '../../../shared/runs';
 import { hashOf } from '../../formats/hash';
 import { ffmpegPath } from '../../media/ffmpeg';
+import { onRecord } from '../../models/secrets';
 import { checkBudget, withinBudget } from '../../runs/budget';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Services } from '../services';
@@ -107,13 +108,14 @@ export async function resumeRun(
     budget === undefined ? run.settings.allowed : { ...run.settings.allowed, budget: budget ?? undefined };
   const settings = { ...run.settings, allowed, model: run.imported ? run.settings.model : models.identity(run.model) };
   // A run that never got a reply, say from a wrong address, may take the corrected settings.
-  if (hashOf(settings.model) !== hashOf(run.settings.model) && store.calls.hasReplies(run.id)) {
+  if (hashOf(onRecord(settings.model)) !== hashOf(onRecord(run.settings.model)) && store.calls.hasReplies(run.id)) {
     throw new AppError(
       'config',
       `The settings of "${run.model}" have changed since this run began, and one run never mixes two. Change them back on the Models screen, or start a new run.`,
     );
   }
-  const kept = run.judge && judge === undefined ? { ...run.judge, model: models.identity(run.judge.name) } : null;
+  const kept =
+    run.judge && judge === undefined ? { ...run.judge, model: onRecord(models.identity(run.judge.name)) } : null;
   const choices: RunChoices = {
     ...run,
     judge: kept ?? judgeSettings(services, gradebook.benchmark(run), judge ?? null),
@@ -124,7 +126,7 @@ export async function resumeRun(
   launch(services, run, choices, cast, scope, () => {
     store.runs.setSettings(
       run.id,
-      settings,
+      { ...settings, model: onRecord(settings.model) },
       run.imported ? run.identity : identityOf(run.datasetId, run.model, settings),
     );
   });

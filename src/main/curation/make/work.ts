@@ -1,4 +1,5 @@
 // Runs the steps that need a model on the engine, and reports on them.
+
 import type { z } from 'zod';
 import type { Input, Outputs } from '../../../shared/api';
 import type { MakeStep } from '../../../shared/curation/make-api';
@@ -12,6 +13,7 @@ import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '
 import { hashOf } from '../../formats/hash';
 import { parsePythonLiteral } from '../../formats/python-literal';
 import type { Model, ModelRequest } from '../../models/model';
+import { onRecord } from '../../models/secrets';
 import type { Ask } from '../../runs/job';
 import { fillPrompt, loadPrompts } from '../../runs/prompts';
 import type { Run } from '../../store/runs';
@@ -111,7 +113,7 @@ export async function startWork(
   const chosen = tasks.slice(0, limit);
   if (chosen.length === 0) return { run: null, waiting };
   const settings = {
-    model: model.identity,
+    model: onRecord(model.identity),
     selection: {},
     prompts: loadPrompts(store.folder, kind.prompts),
     making: request,

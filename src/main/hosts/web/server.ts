@@ -20,7 +20,9 @@ function guard(token: string): MiddlewareHandler {
   return async (context, next) => {
     const host = LOOPBACK_HOST.exec(context.req.header('host') ?? '');
     const origin = context.req.header('origin');
-    if (!host || (origin !== undefined && origin !== `http://${host[0]}`))
+    // A page on another port of this machine is sent the cookie, and names no origin when it asks for a picture.
+    const isEmbedded = context.req.path !== '/' && /-site$/.test(context.req.header('sec-fetch-site') ?? '');
+    if (!host || isEmbedded || (origin !== undefined && origin !== `http://${host[0]}`))
       return context.text('This address only answers its own page.', 403);
     // Cookies are shared between ports, so each host names its own.
     const cookie = `framejudge-${host[1] ?? 80}`;

@@ -7,12 +7,14 @@ import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { bundledPath } from '../../formats/bundled';
 import { statOf } from '../../formats/source';
+import { Secrets } from '../secrets';
 
 export interface HostOptions {
   python: string;
   module: string;
   className: string;
   logFile: string;
+  secrets?: Secrets;
 }
 
 export interface HostMessage {
@@ -40,7 +42,7 @@ export class PythonProcess {
   private tail = '';
   alive = true;
 
-  constructor({ python, module, className, logFile }: HostOptions) {
+  constructor({ python, module, className, logFile, secrets = new Secrets() }: HostOptions) {
     mkdirSync(dirname(logFile), { recursive: true });
     if ((statOf(logFile)?.size ?? 0) > LOG_BYTES) renameSync(logFile, `${logFile}.old`);
     const log = (text: string) => {
@@ -64,7 +66,8 @@ export class PythonProcess {
       },
     );
     this.child.stdin.on('error', () => undefined);
-    this.child.stderr.setEncoding('utf8').on('data', log);
+    const output = secrets.stream(log);
+    this.child.stderr.setEncoding('utf8').on('data', output.push).on('end', output.end);
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
     this.ended = new Promise<string>((resolve) => {
       this.child.on('error', (error) => resolve(`could not be started (${error.message})`));
