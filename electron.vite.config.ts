@@ -4,9 +4,13 @@ import { defineConfig } from 'electron-vite';
 /** Loaded at every start, or before the first request. Node loads one bundle much faster than their hundreds of files. */
 const BUNDLED = ['commander', 'openai', 'yaml', 'zod'];
 
+/** The notices of the libraries in each bundle, which their licences ask to travel with it. */
+const license = { fileName: 'licenses.json' };
+
 export default defineConfig({
   main: {
     build: {
+      license,
       externalizeDeps: { exclude: BUNDLED },
       rollupOptions: {
         input: {
@@ -22,6 +26,6 @@ export default defineConfig({
   preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
   renderer: {
     plugins: [react()],
-    build: { minify: true, cssCodeSplit: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
+    build: { license, minify: true, cssCodeSplit: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
   },
 });

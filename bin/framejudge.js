@@ -6,12 +6,16 @@ import { ensureBuild, ensurePackages } from './setup/checkout.js';
 import { findElectron } from './setup/electron.js';
 import { installFfmpeg } from './setup/ffmpeg.js';
 import { onCurrentNode } from './setup/node.js';
-import { inRoot } from './setup/shell.js';
+import { inRoot, inTools, root } from './setup/shell.js';
+import { isCheckout } from './setup/tools-folder.js';
 
 await onCurrentNode(async () => {
-  ensurePackages();
-  ensureBuild();
-  module.enableCompileCache(inRoot('node_modules/.cache/framejudge'));
+  const checkout = isCheckout(root);
+  if (checkout) {
+    ensurePackages();
+    ensureBuild();
+  }
+  module.enableCompileCache(checkout ? inRoot('node_modules/.cache/framejudge') : inTools('compiled'));
   const { main } = await import(pathToFileURL(inRoot('out/main/cli.js')).href);
   return main(process.argv.slice(2), { installFfmpeg, findElectron });
 });

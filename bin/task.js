@@ -1,6 +1,7 @@
 // The npm scripts. Each works alone in a fresh clone.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageApp } from './package/build.js';
 import { findBrowser } from './setup/browser.js';
 import { ensureBuild, ensurePackages, runPackage } from './setup/checkout.js';
 import { findElectron } from './setup/electron.js';
@@ -10,6 +11,7 @@ import { ensurePeers } from './setup/peers.js';
 import { inRoot, onPath, run, SetupError, say } from './setup/shell.js';
 
 const [name, ...rest] = process.argv.slice(2);
+const PLAYWRIGHT = inRoot('node_modules/@playwright/test/cli.js');
 
 function unitTests() {
   ensureBuild();
@@ -43,8 +45,15 @@ function endToEndTests() {
   if (setup.obstacle && process.env.FRAMEJUDGE_REQUIRE_ELECTRON)
     throw new SetupError(`The Electron tests cannot run: ${setup.obstacle}.`);
   if (setup.obstacle) say(`The Electron tests are skipped: ${setup.obstacle}.`);
-  const script = [inRoot('node_modules/@playwright/test/cli.js'), 'test', ...rest];
+  const script = [PLAYWRIGHT, 'test', ...rest];
   return runWithElectron(setup, script, { FRAMEJUDGE_TEST_BROWSER: browser });
+}
+
+/** Tests what users get, outside the checkout: `tests/shipped/NAME.spec.ts`. */
+function shippedTests(name) {
+  const setup = electronSetup();
+  if (setup.obstacle) throw new SetupError(`These tests open the app's window, but ${setup.obstacle}.`);
+  return runWithElectron(setup, [PLAYWRIGHT, 'test', '--config', 'tests/shipped', `${name}.spec.ts`, ...rest]);
 }
 
 /** Bundled first, because Node cannot follow the sources' imports as they are written. */
@@ -73,6 +82,9 @@ const tasks = {
       .map((file) => runPackage('typescript', ['-p', file]))
       .every(Boolean),
   bench,
+  package: () => packageApp(rest),
+  'test-package': () => packageApp(['--dir']) && shippedTests('packaged'),
+  'test-install': () => shippedTests('installed'),
   unit: unitTests,
   e2e: endToEndTests,
   test: () => [unitTests(), endToEndTests()].every(Boolean),

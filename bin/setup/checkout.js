@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inRoot, npm, run, SetupError, say } from './shell.js';
+import { inRoot, npm, readJson, run, SetupError, say } from './shell.js';
 
 function digest(names) {
   const hash = createHash('sha256');
@@ -24,7 +24,7 @@ function whenStale(stamp, inputs, refresh) {
 
 /** Runs a dependency's command on this Node, whatever `node` on PATH is. */
 export function runPackage(name, args, options = { stdio: 'inherit' }) {
-  const { bin } = JSON.parse(readFileSync(inRoot('node_modules', name, 'package.json'), 'utf8'));
+  const { bin } = readJson(inRoot('node_modules', name, 'package.json'));
   const script = typeof bin === 'string' ? bin : Object.values(bin)[0];
   return run(process.execPath, [inRoot('node_modules', name, script), ...args], options);
 }
@@ -32,18 +32,25 @@ export function runPackage(name, args, options = { stdio: 'inherit' }) {
 export function ensurePackages() {
   whenStale('node_modules/.framejudge-stamp', ['package-lock.json'], () => {
     say('installing packages');
-    if (!npm(['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'])) {
+    // With scripts, npm would run node-gyp on better-sqlite3, which ships built. That needs Python and a compiler.
+    if (!npm(['ci', '--include=dev', '--ignore-scripts'])) {
       throw new SetupError(
         'npm could not install the packages. Check the connection and the messages above, then try again.',
       );
     }
+    // The one script that is wanted. Where its download fails, another ffmpeg is found.
+    npm(['rebuild', 'ffmpeg-static'], { stdio: 'ignore' });
   });
 }
 
 export function ensureBuild() {
-  whenStale('out/.framejudge-stamp', ['src', 'electron.vite.config.ts', 'package-lock.json'], () => {
-    say('building');
-    if (!runPackage('electron-vite', ['build', '--logLevel', 'warn'], {}))
-      throw new SetupError('The build failed; see above.');
-  });
+  whenStale(
+    'out/.framejudge-stamp',
+    ['src', 'bin/setup/tools-folder.js', 'electron.vite.config.ts', 'package-lock.json'],
+    () => {
+      say('building');
+      if (!runPackage('electron-vite', ['build', '--logLevel', 'warn'], {}))
+        throw new SetupError('The build failed; see above.');
+    },
+  );
 }

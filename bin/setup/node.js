@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { delimiter, dirname } from 'node:path';
-import { installedTool, installFromConda, installTool, npm, SetupError, say, windows } from './shell.js';
+import { installedTool, installFromConda, installTool, inTools, npm, SetupError, say, windows } from './shell.js';
 
 const BINARIES = ['bin/node', 'node.exe', 'node_modules/node/bin/node', 'node_modules/node/bin/node.exe'];
 
@@ -12,15 +12,19 @@ const BINARIES = ['bin/node', 'node.exe', 'node_modules/node/bin/node', 'node_mo
 const ALLOCATOR = { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '2097152', MALLOC_TRIM_THRESHOLD_: '4194304' };
 const LONG_COMMANDS = ['run', 'resume', 'serve'];
 
-/** better-sqlite3 13 crashes the process on anything older than 22.12, so this comes before any native import. */
-function nodeIsRecent() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  return major > 22 || (major === 22 && minor >= 12);
+export function nodeIsAtLeast(major, minor) {
+  const [own, ownMinor] = process.versions.node.split('.').map(Number);
+  return own > major || (own === major && ownMinor >= minor);
 }
+
+/** better-sqlite3 13 crashes the process on anything older than 22.12, so this comes before any native import. */
+const nodeIsRecent = () => nodeIsAtLeast(22, 12);
 
 function ownNode() {
   if (!installedTool('node', BINARIES)) {
-    say(`Node ${process.versions.node} is too old; Node 24 goes into .tools/ and nothing else on this system changes`);
+    say(
+      `Node ${process.versions.node} is too old; Node 24 goes into ${inTools()} and nothing else on this system changes`,
+    );
     installFromConda('node', 'nodejs=24') ||
       installTool('node', (prefix) => npm(['install', '--no-save', '--prefix', prefix, 'node@24']));
   }
@@ -66,11 +70,11 @@ function tuneAllocator() {
 }
 
 /** Calls `main` on a recent Node, starting this script again on one if need be. `main` returns the exit status. */
-export async function onCurrentNode(main) {
+export async function onCurrentNode(main, willDo = nodeIsRecent) {
   try {
     dieWithLauncher();
     if (nodeIsRecent()) tuneAllocator();
-    process.exitCode = nodeIsRecent() ? await main() : await relaunch(ownNode());
+    process.exitCode = willDo() ? await main() : await relaunch(ownNode());
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     say(error.message);

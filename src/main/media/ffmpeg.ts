@@ -3,8 +3,9 @@ import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { toolsFolder } from '../../../bin/setup/tools-folder.js';
 import { AppError } from '../../shared/errors';
-import { bundledPath } from '../formats/bundled';
+import { bundledPath, isPackaged } from '../formats/bundled';
 import { isFile } from '../formats/source';
 
 const NAME = process.platform === 'win32' ? 'ffmpeg.exe' : 'ffmpeg';
@@ -12,6 +13,7 @@ const INSTALL: Record<string, string> = { darwin: 'brew install ffmpeg', win32: 
 const LOG_LINES = 200;
 
 function fromPackage(): string[] {
+  if (isPackaged) return [bundledPath('../ffmpeg/bin', NAME)];
   try {
     return [createRequire(import.meta.url)('ffmpeg-static') ?? ''];
   } catch {
@@ -22,9 +24,8 @@ function fromPackage(): string[] {
 /** Every ffmpeg at hand, in order of preference. */
 export function ffmpegCandidates(): string[] {
   const onPath = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  const own = isFile(bundledPath('.tools/ffmpeg/.complete'))
-    ? ['bin', 'Library/bin'].map((folder) => bundledPath('.tools/ffmpeg', folder))
-    : [];
+  const fetched = join(toolsFolder(bundledPath()), 'ffmpeg');
+  const own = isFile(join(fetched, '.complete')) ? ['bin', 'Library/bin'].map((folder) => join(fetched, folder)) : [];
   return [...fromPackage(), ...[...onPath, ...own].map((folder) => join(folder, NAME))].filter(isFile);
 }
 

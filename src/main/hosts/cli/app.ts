@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { bundledPath } from '../../formats/bundled';
+import { bundledPath, isPackaged } from '../../formats/bundled';
 import { type Session, wholeNumber } from './session';
 
 /** A desktop app that fails within this time never showed its window. */
@@ -29,7 +29,9 @@ async function openDesktop(session: Session): Promise<string | undefined> {
   if (!electron) return "Electron's binary could not be downloaded";
   const { path } = await session.call('workspace.info', {});
   const { config } = session.flags;
-  const args = [bundledPath(), `--workspace=${path}`, ...(config ? [`--config=${resolve(config)}`] : [])];
+  const args = [`--workspace=${path}`, ...(config ? [`--config=${resolve(config)}`] : [])];
+  if (!isPackaged) args.unshift(bundledPath());
+  args.push(...(process.env.FRAMEJUDGE_ELECTRON_FLAGS?.match(/\S+/g) ?? []));
   // Chromium refuses to start its sandbox as root.
   if (process.getuid?.() === 0) args.push('--no-sandbox');
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;

@@ -1,0 +1,16 @@
+import { writeFileSync } from 'node:fs';
+import { ensureBuild, runPackage } from '../setup/checkout.js';
+import { inRoot } from '../setup/shell.js';
+import { stageFfmpeg } from './ffmpeg.js';
+import { thirdPartyNotices } from './notices.js';
+
+/** Packages the app for this system into `dist/`. `args` go to electron-builder. */
+export function packageApp(args) {
+  ensureBuild();
+  stageFfmpeg(inRoot('out/package/ffmpeg'));
+  writeFileSync(inRoot('out/package/THIRD-PARTY.txt'), thirdPartyNotices());
+  // A secret that a workflow lacks arrives empty, and electron-builder would take that for a certificate's path.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== ''));
+  const flags = ['--config', 'electron-builder.config.js', '--publish', 'never', ...args];
+  return runPackage('electron-builder', flags, { env, stdio: 'inherit' });
+}
