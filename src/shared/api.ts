@@ -26,6 +26,7 @@ import type { ResultDetail, ResultRow, RunDetail, RunPlan, RunSummary } from './
 import { type SearchOutputs, searchInputs } from './search-api';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
+import { type BackupOutputs, backupInputs } from './workspace-api';
 
 const none = z.object({});
 const text = z.string().min(1);
@@ -40,6 +41,7 @@ export const inputs = {
   'workspace.check': none,
   'demo.build': none,
   import: arenaInputs['arena.import'].extend({ benchmark: text.optional() }),
+  ...backupInputs,
   ...arenaInputs,
   ...gazeInputs,
   ...modelInputs,
@@ -141,6 +143,7 @@ export interface Check {
 
 export interface Outputs
   extends ArenaOutputs,
+    BackupOutputs,
     GazeOutputs,
     ModelOutputs,
     CompareOutputs,
@@ -195,7 +198,8 @@ export type Method = keyof typeof inputs;
 export type Input<M extends Method> = z.input<(typeof inputs)[M]>;
 export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Outputs[M]>;
 
-export type Topic = 'datasets' | 'runs' | 'models' | 'arena' | 'curation';
+/** `workspace` says that it was restored, after which an id may stand for something else. */
+export type Topic = 'datasets' | 'runs' | 'models' | 'arena' | 'curation' | 'backups' | 'workspace';
 
 export type ApiEvent =
   | { type: 'changed'; topics: Topic[] }

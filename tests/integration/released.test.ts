@@ -1,18 +1,13 @@
 // Workspaces as released versions wrote them. A fixture is never edited: each release adds its own.
-import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { Core } from '../../src/main/api/core';
-import { ROOT, scratch } from '../support/files';
+import { scratch } from '../support/files';
+import { releasedWorkspace } from '../support/fixtures';
 
 function openFixture(name: string) {
   const folder = scratch();
-  const workspace = join(folder, 'workspace');
-  cpSync(join(ROOT, 'tests/fixtures', name), folder, { recursive: true });
-  mkdirSync(workspace);
-  const dump = readFileSync(join(folder, 'workspace.sql'), 'utf8').replaceAll('{folder}', folder.replaceAll('\\', '/'));
-  new Sqlite(join(workspace, 'framejudge.db')).exec(dump).close();
+  const workspace = releasedWorkspace(name, folder);
   const core = new Core({ workspace });
   onTestFinished(() => core.close());
   return { folder, call: core.call };

@@ -4,6 +4,7 @@ import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../..
 import { AppError } from '../../shared/errors';
 import { Gradebook } from '../benchmarks/evaluation/gradebook';
 import type { Services } from '../benchmarks/services';
+import { explained } from '../formats/faults';
 import { MediaService } from '../media/service';
 import { ModelCatalog } from '../models/catalog';
 import { ConfigFile } from '../models/config';
@@ -12,6 +13,7 @@ import { Engine } from '../runs/engine';
 import { workspacePath } from '../store/location';
 import { Store } from '../store/store';
 import { CHANGES, handlers } from './handlers/index';
+import type { Place } from './handlers/types';
 import { type MediaBody, resolveMedia } from './media-files';
 
 export interface CoreOptions {
@@ -23,22 +25,44 @@ export interface CoreOptions {
 /** Changes are announced at most this often, however fast results arrive. */
 const ANNOUNCE_MS = 200;
 const WATCH_MS = 1000;
+const ALL_TOPICS: Topic[] = ['workspace', 'backups', 'datasets', 'runs', 'models', 'arena', 'curation'];
+
+/** For a timer, where an error would end the process. The next call meets the fault, and reports it. */
+function orElse<T>(look: () => T, otherwise: T): T {
+  try {
+    return look();
+  } catch {
+    return otherwise;
+  }
+}
 
 export class Core {
   private services: Services | undefined;
   private readonly listeners = new Set<(event: ApiEvent) => void>();
   private readonly changed = new Set<Topic>();
   private watch: NodeJS.Timeout | undefined;
+  private closed = false;
 
-  constructor(private readonly options: CoreOptions) {}
+  /** Typed keys outlast a restore. */
+  private readonly keys: Keys;
+  private readonly place: Place;
+  /** Set while the workspace is closed for a restore, or being closed after another process's. */
+  private held: Promise<unknown> | undefined;
+
+  constructor(private readonly options: CoreOptions) {
+    this.keys = new Keys(options.vault ?? NO_VAULT);
+    this.place = { folder: workspacePath(options.workspace), whileClosed: (work) => this.whileClosed(work) };
+  }
 
   private readonly open = (): Services => {
     if (this.services) return this.services;
-    const store = new Store(workspacePath(this.options.workspace));
+    if (this.closed) throw new AppError('cancelled', `${this.place.folder} has been closed.`);
+    if (this.held) throw new AppError('busy', `${this.place.folder} is being restored. Try again in a moment.`);
+    const store = new Store(this.place.folder);
     const media = new MediaService(store.cache);
     const models = new ModelCatalog(
       new ConfigFile(store.folder, this.options.config),
-      new Keys(this.options.vault ?? NO_VAULT),
+      this.keys,
       join(store.folder, 'logs'),
     );
     const engine = new Engine(store, media, () => this.announce(['runs']));
@@ -57,13 +81,47 @@ export class Core {
   /** Notices what another process does in this workspace: its writes, and its death in the middle of a run. */
   private watchOthers(store: Store, engine: Engine): void {
     const look = () =>
-      JSON.stringify([store.db.pragma('data_version'), store.runs.running().map((run) => engine.status(run))]);
+      orElse(
+        () => JSON.stringify([store.db.pragma('data_version'), store.runs.running().map((run) => engine.status(run))]),
+        'unreadable',
+      );
     let seen = look();
     this.watch = setInterval(() => {
+      this.dropIfReplaced();
+      if (this.held) return;
       const now = look();
-      if (now !== seen) this.announce(['datasets', 'runs']);
+      if (now !== seen) this.announce(['datasets', 'runs', 'arena', 'curation']);
       seen = now;
     }, WATCH_MS).unref();
+  }
+
+  /** Everything that was read before is forgotten, here and in every window. */
+  private async whileClosed(work?: () => Promise<void>): Promise<void> {
+    while (this.held) await this.held;
+    const done = this.shut().then(work);
+    this.held = done
+      .catch(() => undefined)
+      .then(() => {
+        this.held = undefined;
+        this.emit({ type: 'changed', topics: ALL_TOPICS });
+      });
+    await this.held;
+    return done;
+  }
+
+  private dropIfReplaced(): void {
+    if (!this.held && orElse(() => this.services?.store.db.isReplaced, true)) this.whileClosed().catch(() => undefined);
+  }
+
+  /** Runs `work` on the workspace as it now is, with the system's errors put in a user's words. */
+  private async attempt<T>(work: () => T | Promise<T>): Promise<T> {
+    this.dropIfReplaced();
+    while (this.held) await this.held;
+    try {
+      return await work();
+    } catch (error) {
+      throw explained(error, (error as NodeJS.ErrnoException | undefined)?.path ?? this.place.folder);
+    }
   }
 
   private emit(event: ApiEvent): void {
@@ -92,7 +150,9 @@ export class Core {
         issue?.message.endsWith('.') ? issue.message : `${issue?.path.join('.') || method}: ${issue?.message}.`,
       );
     }
-    const output = await handlers[method as Method](parsed.data as never, this.open);
+    const output = await this.attempt<unknown>(() =>
+      handlers[method as Method](parsed.data as never, this.open, this.place),
+    );
     const topics = CHANGES[method as Method];
     if (topics) this.emit({ type: 'changed', topics });
     return output ?? null;
@@ -101,7 +161,7 @@ export class Core {
   readonly call = ((method, input) => this.handle(method, input)) as Call;
 
   async media(pathname: string): Promise<MediaBody> {
-    return resolveMedia(this.open(), pathname);
+    return this.attempt(() => resolveMedia(this.open(), pathname));
   }
 
   /** Returns the way to stop listening. */
@@ -110,12 +170,20 @@ export class Core {
     return () => this.listeners.delete(listener);
   }
 
+  private async shut(): Promise<void> {
+    const { services } = this;
+    clearInterval(this.watch);
+    await services?.engine.close();
+    this.services = undefined;
+    services?.media.close();
+    services?.models.close();
+    services?.store.db.close();
+  }
+
   /** Pauses the runs under way, so that they can be resumed. */
   async close(): Promise<void> {
-    clearInterval(this.watch);
-    await this.services?.engine.close();
-    this.services?.media.close();
-    this.services?.models.close();
-    this.services?.store.db.close();
+    while (this.held) await this.held;
+    await this.shut();
+    this.closed = true;
   }
 }

@@ -11,7 +11,7 @@ export function derived<T>({ cache, db }: Store, name: string, basis: unknown, d
   if (db.inTransaction) return derive();
   // A new reader must rescore every run. The bundle that holds this code names the other bundles by their content.
   build ??= hashOf(readFileSync(import.meta.filename, 'latin1'));
-  const stamp = hashOf([build, statSync(db.file, { throwIfNoEntry: false })?.birthtimeMs, basis]);
+  const stamp = hashOf([build, statSync(db.file, { throwIfNoEntry: false })?.birthtimeMs, db.generation, basis]);
   const file = `derived/${name}.json`;
   const kept = cache.readJson<{ stamp: string; value: T }>(file);
   if (kept?.stamp === stamp) return kept.value;

@@ -1,10 +1,87 @@
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { hostname } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError } from '../../shared/errors';
+import { Memo } from '../store/memo';
+import { cannotWrite } from './faults';
 import { hashOf } from './hash';
 
-const partialFor = (path: string): string => `${path}.${randomUUID()}.partial`;
+/** Node's recursive mkdir never returns where a folder exists but denies that anything can be in it, as /proc does. */
+export function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  if (dirname(path) !== path) makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
+}
+
+/** Makes a rename into the folder outlast a power cut. */
+export function syncFolder(path: string): void {
+  try {
+    const folder = openSync(path, 'r');
+    try {
+      fsyncSync(folder);
+    } finally {
+      closeSync(folder);
+    }
+  } catch {
+    // Windows, and some network drives, cannot sync a folder.
+  }
+}
+
+const MACHINE = hashOf(hostname()).slice(0, 6);
+const PARTIAL = /\.([\da-f]{6})-(\d+)-[\da-f]{8}\.partial$/;
+const SWEEP_MS = 10_000;
+const swept = new Memo<string, number>(1024);
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
+/** Removes what killed processes of this machine left half written in `folder`. */
+export function sweepPartials(folder: string): void {
+  try {
+    for (const name of readdirSync(folder)) {
+      const [, machine, pid] = PARTIAL.exec(name) ?? [];
+      if (machine === MACHINE && !isAlive(Number(pid))) rmSync(join(folder, name), { recursive: true, force: true });
+    }
+  } catch {
+    // What cannot be removed now is tried again by the next write.
+  }
+}
+
+/** Where a file or folder is built before it becomes `path`. The name says whose it is, so that a leftover can be told. */
+export function partialFor(path: string): string {
+  const folder = dirname(path);
+  makeFolder(folder);
+  // Listing a folder for each of its thousands of files would take quadratic time.
+  swept.get(
+    folder,
+    () => {
+      sweepPartials(folder);
+      return Date.now();
+    },
+    (at) => Date.now() - at < SWEEP_MS,
+  );
+  return `${path}.${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}.partial`;
+}
 
 /** Writes beside the file and then renames, so that a reader or a crash never meets half of it. */
 export function writeWhole(
@@ -12,9 +89,8 @@ export function writeWhole(
   content: string | Uint8Array,
   options: { mode?: number; flush?: boolean } = { flush: true },
 ): void {
-  const partial = partialFor(path);
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    const partial = partialFor(path);
     try {
       writeFileSync(partial, content, options);
       renameSync(partial, path);
@@ -22,22 +98,20 @@ export function writeWhole(
       rmSync(partial, { force: true });
     }
   } catch (error) {
-    throw new AppError(
-      'input',
-      `${path} cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
-    );
+    throw cannotWrite(path, error);
   }
 }
 
 /** The same for a file that another program writes: `write` is given the path to write to. */
 export async function writeThrough(path: string, write: (partial: string) => Promise<void>): Promise<void> {
-  const partial = partialFor(path);
-  mkdirSync(dirname(path), { recursive: true });
+  let partial: string | undefined;
   try {
+    partial = partialFor(path);
     await write(partial);
     renameSync(partial, path);
-  } finally {
-    rmSync(partial, { force: true });
+  } catch (error) {
+    if (partial && existsSync(partial)) rmSync(partial);
+    throw cannotWrite(path, error);
   }
 }
 

@@ -1,55 +1,110 @@
-import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
+import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
+import { statOf } from '../formats/source';
+import { makeFolder } from '../formats/write';
 import { MIGRATIONS } from './migrations/index';
 
-function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
-  const version = () => sqlite.pragma('user_version', { simple: true }) as number;
-  if (version() > migrations.length) {
+/** How long a write waits for another process's. */
+export const BUSY_MS = 30_000;
+/** Another process may be backing up and upgrading gigabytes. */
+const UPGRADE_MS = 1_800_000;
+
+/** Of two processes that turn a new file to WAL at once, SQLite refuses one without waiting. */
+function turnToWal(sqlite: Sqlite.Database): void {
+  for (const deadline = Date.now() + BUSY_MS; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)) {
+    try {
+      return void sqlite.pragma('journal_mode = WAL');
+    } catch (error) {
+      if (faultOf(error) !== 'busy' || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly string[], before?: () => void): void {
+  const version = () => {
+    const found = sqlite.pragma('user_version', { simple: true }) as number;
+    if (found <= migrations.length) return found;
     throw new AppError(
       'input',
-      `${file} was written by a newer FrameJudge (format ${version()}; this one reads up to ${migrations.length}). Update FrameJudge to open it.`,
+      `${file} was written by a newer FrameJudge (format ${found}; this one reads up to ${migrations.length}). Update FrameJudge to open it.`,
     );
-  }
-  sqlite.pragma('journal_mode = WAL');
+  };
+  const isCurrent = version() === migrations.length;
+  turnToWal(sqlite);
+  if (isCurrent) return;
   // The version is read again under the write lock, as another process may be migrating too.
-  const step = sqlite.transaction(() => {
-    const next = version();
-    if (next >= migrations.length) return;
-    sqlite.exec(migrations[next] as string);
-    sqlite.pragma(`user_version = ${next + 1}`);
+  const upgrade = sqlite.transaction(() => {
+    const from = version();
+    if (from === migrations.length) return;
+    if (from > 0) before?.();
+    for (const migration of migrations.slice(from)) sqlite.exec(migration);
+    sqlite.pragma(`user_version = ${migrations.length}`);
   });
-  while (version() < migrations.length) step.immediate();
+  sqlite.pragma(`busy_timeout = ${UPGRADE_MS}`);
+  upgrade.immediate();
+  sqlite.pragma(`busy_timeout = ${BUSY_MS}`);
 }
 
 /** The workspace's SQLite file, with each statement prepared once. */
 export class Database {
   /** Whatever was read and kept before this went up may never have been committed. */
   rollbacks = 0;
+  /** Differs after a restore, and after another process's upgrade. Ids mean something only within one generation. */
+  readonly generation: string;
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
+  /** `beforeUpgrade` runs once, under the write lock, if the file is of an earlier format. If it throws, nothing changes. */
   constructor(
     readonly file: string,
     migrations = MIGRATIONS,
+    beforeUpgrade?: () => void,
   ) {
     let sqlite: Sqlite.Database | undefined;
     try {
-      mkdirSync(dirname(file), { recursive: true });
-      sqlite = new Sqlite(file, { timeout: 30_000 });
+      makeFolder(dirname(file));
+      sqlite = new Sqlite(file, { timeout: BUSY_MS });
       // Replies cost money: a commit reaches the disk before it is acknowledged.
       sqlite.pragma('synchronous = FULL');
       sqlite.pragma('foreign_keys = ON');
-      migrate(sqlite, file, migrations);
+      migrate(sqlite, file, migrations, beforeUpgrade);
       this.sqlite = sqlite;
+      this.generation = this.presentGeneration();
     } catch (error) {
       sqlite?.close();
-      if (error instanceof AppError) throw error;
+      if (faultOf(error) === 'damaged')
+        throw new DiskError('damaged', file, `${file} cannot be opened: it is damaged. ${RESTORE_IT}`);
+      const known = explained(error, file);
+      if (known instanceof AppError) throw known;
       throw new AppError(
         'input',
         `${file} cannot be opened (${messageOf(error)}). Check the folder, or choose another with --workspace.`,
       );
+    }
+  }
+
+  private presentGeneration(): string {
+    return [statOf(this.file)?.ino, this.pragma('application_id'), this.pragma('user_version')].join(' ');
+  }
+
+  /** The file is no longer the one that was opened, so nothing that was read from it may be used. */
+  get isReplaced(): boolean {
+    return this.presentGeneration() !== this.generation;
+  }
+
+  private replacedError(): AppError {
+    const message = `${this.file} was restored, upgraded or removed while this was under way. Try again.`;
+    return new DiskError('busy', this.file, message);
+  }
+
+  private guarded<T>(work: () => T): T {
+    if (!this.sqlite.open) throw this.replacedError();
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof Sqlite.SqliteError ? explained(error, this.file) : error;
     }
   }
 
@@ -60,21 +115,27 @@ export class Database {
   }
 
   get<T>(sql: string, ...values: unknown[]): T | undefined {
-    return this.statement(sql).get(...values) as T | undefined;
+    return this.guarded(() => this.statement(sql).get(...values) as T | undefined);
   }
 
   all<T>(sql: string, ...values: unknown[]): T[] {
-    return this.statement(sql).all(...values) as T[];
+    return this.guarded(() => this.statement(sql).all(...values) as T[]);
   }
 
   /** Returns the id of the last row inserted. */
   run(sql: string, ...values: unknown[]): number {
-    return Number(this.statement(sql).run(...values).lastInsertRowid);
+    const run = () => Number(this.statement(sql).run(...values).lastInsertRowid);
+    return this.inTransaction ? this.guarded(run) : this.write(run);
   }
 
   write<T>(work: () => T): T {
+    const outermost = !this.inTransaction;
+    const checked = () => {
+      if (outermost && this.isReplaced) throw this.replacedError();
+      return work();
+    };
     try {
-      return this.sqlite.transaction(work).immediate();
+      return this.guarded(() => this.sqlite.transaction(checked).immediate());
     } catch (error) {
       this.rollbacks += 1;
       throw error;
@@ -83,7 +144,7 @@ export class Database {
 
   /** Many reads from one snapshot, which also spares each of them the locking. */
   read<T>(work: () => T): T {
-    return this.sqlite.transaction(work).deferred();
+    return this.guarded(() => this.sqlite.transaction(work).deferred());
   }
 
   get inTransaction(): boolean {
@@ -91,7 +152,7 @@ export class Database {
   }
 
   pragma<T>(name: string): T {
-    return this.sqlite.pragma(name, { simple: true }) as T;
+    return this.guarded(() => this.sqlite.pragma(name, { simple: true }) as T);
   }
 
   close(): void {

@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+export const DATABASE_FILE = 'framejudge.db';
+export const CONFIG_FILE = 'models.yaml';
+
 export function workspacePath(given: string | undefined): string {
   return resolve(given || process.env.FRAMEJUDGE_WORKSPACE || join(homedir(), 'FrameJudge'));
 }

@@ -1,13 +1,14 @@
 // Locks held through SQLite, so that the system frees them the moment their process dies, even by kill -9.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { makeFolder } from '../formats/write';
 
 const isBusy = (error: unknown): boolean => error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
 
 /** Returns the way to release the lock, or undefined if it is held. The wait outlasts a process that is being killed. */
 export function takeLock(file: string): (() => void) | undefined {
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   const sqlite = new Sqlite(file, { timeout: 1500 });
   try {
     sqlite.pragma('journal_mode = MEMORY');

@@ -1,15 +1,32 @@
 import { join } from 'node:path';
+import { AppError, messageOf } from '../../shared/errors';
+import { makeBackup, pruneBackups } from './backup/make';
+import { settleRestore } from './backup/restore';
+import { atOnce } from './backup/steps';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
+import { DATABASE_FILE } from './location';
+import { MIGRATIONS } from './migrations/index';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
 import { VoteStore } from './votes';
 
 const DEFAULT_CACHE_MB = 4096;
+
+function backUpForUpgrade(folder: string): void {
+  try {
+    pruneBackups(folder, atOnce(makeBackup(folder, 'upgrade')));
+  } catch (error) {
+    throw new AppError(
+      'input',
+      `${folder} needs an upgrade, which waits until it can be backed up. ${messageOf(error)}`,
+    );
+  }
+}
 
 /** A workspace on disk: one SQLite file, and a cache that may be deleted. */
 export class Store {
@@ -24,7 +41,8 @@ export class Store {
   readonly cache: FileCache;
 
   constructor(readonly folder: string) {
-    this.db = new Database(join(folder, 'framejudge.db'));
+    atOnce(settleRestore(folder));
+    this.db = new Database(join(folder, DATABASE_FILE), MIGRATIONS, () => backUpForUpgrade(folder));
     this.datasets = new DatasetStore(this.db);
     this.items = new ItemStore(this.db);
     this.reviews = new ReviewStore(this.db);

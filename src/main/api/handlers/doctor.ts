@@ -2,6 +2,7 @@ import type { Check } from '../../../shared/api';
 import { AppError, messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import type { Services } from '../../benchmarks/services';
+import { RESTORE_IT } from '../../formats/faults';
 import { ffmpegPath, runFfmpeg } from '../../media/ffmpeg';
 import { loadSharp } from '../../media/sharp';
 
@@ -27,7 +28,7 @@ function checkPictures(): string {
 function checkWorkspace({ store }: Services): string {
   const verdict = store.db.pragma<string>('quick_check');
   if (verdict !== 'ok')
-    throw new AppError('input', `The database in ${store.folder} is damaged (${verdict}). Restore it from a copy.`);
+    throw new AppError('input', `The database in ${store.folder} is damaged (${verdict}). ${RESTORE_IT}`);
   return `${store.folder}: format ${store.db.pragma('user_version')}, ${count(store.datasets.list().length, 'dataset')}, ${count(store.runs.list().length, 'run')}`;
 }
 

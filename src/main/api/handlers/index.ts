@@ -1,5 +1,7 @@
 import { buildDemo } from '../../demo/build';
 import { appVersion } from '../../formats/bundled';
+import { listBackups } from '../../store/backup/make';
+import { backUp, restoreBackup } from '../../store/backup/restore';
 import { pictureFacts, videoFacts } from '../media-files';
 import { arenaHandlers } from './arena';
 import { importAnything, scoreAnything } from './by-content';
@@ -18,6 +20,9 @@ import type { Changes, Handlers } from './types';
 export const handlers: Handlers = {
   'workspace.info': (_, open) => ({ path: open().store.folder, version: appVersion() }),
   'workspace.check': (_, open) => runChecks(open),
+  'workspace.backups': (_, __, { folder }) => listBackups(folder),
+  'workspace.backup': ({ out }, _, { folder }) => backUp(folder, out),
+  'workspace.restore': ({ path }, _, { folder, whileClosed }) => restoreBackup(folder, path, whileClosed),
   'demo.build': (_, open) => buildDemo(open()),
   import: (input, open) => importAnything(open().store, input),
   score: (input) => scoreAnything(input),
@@ -41,6 +46,7 @@ export const CHANGES: Changes = {
   ...makeChanges,
   ...releaseChanges,
   ...modelChanges,
+  'workspace.backup': ['backups'],
   'demo.build': ['datasets', 'runs'],
   import: ['datasets', 'runs'],
   'datasets.import': ['datasets', 'runs'],

@@ -2,10 +2,18 @@ import type { z } from 'zod';
 import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
 import type { Services } from '../../benchmarks/services';
 
+/** The workspace's folder, for what must work even when the workspace cannot be opened. */
+export interface Place {
+  folder: string;
+  /** Closes the workspace, and holds every other call until `work` is done. */
+  whileClosed(work: () => Promise<void>): Promise<void>;
+}
+
 /** `open` gives the workspace, making it on first use; a handler that never calls it needs none. */
 export type Handler<M extends Method> = (
   input: z.output<(typeof inputs)[M]>,
   open: () => Services,
+  place: Place,
 ) => Answer<Outputs[M]> | Promise<Answer<Outputs[M]>>;
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler with nothing to say may simply return what it called.

@@ -3,6 +3,7 @@ import { AppError, type ErrorData, toErrorData } from '../../../shared/errors';
 import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
 import { addArenaCommands } from './arena';
+import { addBackupCommands } from './backup';
 import { addCurationCommands } from './curation';
 import { addDataCommands } from './data';
 import { INTERRUPTED } from './follow';
@@ -44,6 +45,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addMakeCommands,
     addReleaseCommands,
     addModelCommands,
+    addBackupCommands,
   ])
     add(program, session);
   // As in `framejudge score ... | head`.

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+export const backupInputs = {
+  'workspace.backups': z.object({}),
+  /** `out` is a new file, or a folder that exists. Without it, the backup goes into the workspace's own `backups/`. */
+  'workspace.backup': z.object({ out: z.string().min(1).optional() }),
+  'workspace.restore': z.object({ path: z.string().min(1) }),
+};
+
+/** Asked for; made before an upgrade; made before a restore; or a damaged state that a restore replaced, kept as it was. */
+export const BACKUP_REASONS = ['manual', 'upgrade', 'restore', 'damaged'] as const;
+
+export interface Backup {
+  path: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  bytes: number;
+  /** Of its database. 0 for a damaged one. */
+  format: number;
+  reason: (typeof BACKUP_REASONS)[number];
+  /** What was left out of it. */
+  warnings: string[];
+}
+
+export interface Restored {
+  restored: Backup;
+  /** The state before, which undoes the restore when it is restored in turn. Null if the workspace was empty. */
+  saved: Backup | null;
+  warnings: string[];
+}
+
+export interface BackupOutputs {
+  /** Newest first. */
+  'workspace.backups': Backup[];
+  'workspace.backup': Backup;
+  'workspace.restore': Restored;
+}

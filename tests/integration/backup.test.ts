@@ -1,0 +1,259 @@
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { Core } from '../../src/main/api/core';
+import { writeArchive } from '../../src/main/store/backup/archive';
+import { atOnce } from '../../src/main/store/backup/steps';
+import { addEntry, endTar, entriesOf } from '../../src/main/store/backup/tar';
+import { MIGRATIONS } from '../../src/main/store/migrations/index';
+import { cliJson } from '../support/cli';
+import { choiceDataset, numberOf } from '../support/datasets';
+import { filesHolding, scratch, write } from '../support/files';
+import { releasedWorkspace, rowsOf, withDatabase } from '../support/fixtures';
+import { NEVER } from '../support/model-server';
+import { openWorkspace } from '../support/workspace';
+
+function coreOn(workspace: string): Core {
+  const core = new Core({ workspace });
+  onTestFinished(() => core.close());
+  return core;
+}
+
+const fixture = (name = 'format-6') => releasedWorkspace(name, scratch());
+const text = (...path: string[]) => readFileSync(join(...path), 'utf8');
+
+test('a restore brings back rows, config, prompts and files, and restoring what it saved undoes it', async () => {
+  const workspace = fixture();
+  const { call } = coreOn(workspace);
+  const own = ['models.yaml', 'prompts/custom-open.txt', `made/é/${'long'.repeat(40)}.mp4`];
+  for (const name of own) write(join(workspace, name), 'a: 1');
+  const before = rowsOf(workspace);
+  const backup = await call('workspace.backup', {});
+  expect(backup).toMatchObject({ reason: 'manual', format: MIGRATIONS.length, warnings: [] });
+
+  await call('datasets.remove', { dataset: 'fx' });
+  for (const name of [...own, 'prompts/later.txt']) write(join(workspace, name), 'a: 2');
+  const later = rowsOf(workspace);
+  const { restored, saved } = await call('workspace.restore', { path: backup.path });
+  expect([rowsOf(workspace), restored]).toEqual([before, backup]);
+  expect(own.map((name) => text(workspace, name))).toEqual(['a: 1', 'a: 1', 'a: 1']);
+  expect(readdirSync(join(workspace, 'prompts'))).toEqual(['custom-open.txt']);
+  expect(await call('workspace.backups', {})).toEqual([saved, backup]);
+
+  await call('workspace.restore', { path: saved?.path ?? '' });
+  expect(rowsOf(workspace)).toEqual(later);
+  expect([...own, 'prompts/later.txt'].map((name) => text(workspace, name))).toEqual(Array(4).fill('a: 2'));
+
+  const unpacked = scratch();
+  execFileSync('tar', ['-xf', backup.path, '-C', unpacked]);
+  expect(rowsOf(unpacked)).toEqual(before);
+  if (process.platform === 'linux') execFileSync('sha256sum', ['--check', '--strict', 'SHA256SUMS'], { cwd: unpacked });
+});
+
+test('a backup made during a run restores on another path, where its own media play and the run resumes', async () => {
+  const { workspace, server, call, bring } = await openWorkspace((seen) => (numberOf(seen) < 3 ? 'A' : NEVER));
+  const request = { dataset: await bring(choiceDataset(join(workspace, 'made', 'quiz'), 5)), concurrency: 1 };
+  const { id: run } = await call('runs.start', request);
+  await expect.poll(() => server.seen.length, { timeout: 60_000 }).toBe(4);
+  const { path } = await call('workspace.backup', { out: scratch() });
+  await expect(call('workspace.restore', { path })).rejects.toThrow(/A run is going .* Pause it/);
+  await call('runs.cancel', { run });
+  await call('runs.wait', { run });
+  rmSync(join(workspace, 'made'), { recursive: true });
+
+  const elsewhere = join(scratch(), 'new place');
+  const other = coreOn(elsewhere);
+  expect((await other.call('workspace.restore', { path })).saved).toBeNull();
+  expect(JSON.stringify(rowsOf(elsewhere))).not.toContain(JSON.stringify(workspace).slice(1, -1));
+  expect(await other.media('/media/video/1')).toHaveProperty('path');
+  expect(await other.call('runs.get', { run })).toMatchObject({ status: 'interrupted', done: 3 });
+  server.answer = () => 'A';
+  await other.call('runs.resume', { run });
+  expect(await other.call('runs.wait', { run })).toMatchObject({ status: 'done', overall: { correct: 5 } });
+  expect(server.seen.map(numberOf)).toEqual([0, 1, 2, 3, 3, 4]);
+});
+
+test('after a restore, an id that is used again shows its new content, in every core that is open', async () => {
+  const { folder, workspace, server, call, bring, run } = await openWorkspace();
+  const other = coreOn(workspace);
+  const heard: string[] = [];
+  other.listen((event) => event.type === 'changed' && heard.push(...event.topics));
+  await call('datasets.list', {});
+  const empty = await call('workspace.backup', {});
+  const seenBy = async (ask: Core['call']) => [
+    (await ask('datasets.list', {})).map(({ items }) => items),
+    (await ask('datasets.items', { dataset: 'quiz', offset: 0, limit: 9 })).total,
+    (await ask('runs.list', {})).map(({ id, overall }) => [id, overall.correct]),
+  ];
+  await run({ dataset: await bring(choiceDataset(folder, 2)) });
+  for (const ask of [call, other.call]) expect(await seenBy(ask)).toEqual([[2], 2, [[1, 2]]]);
+
+  await call('workspace.restore', { path: empty.path });
+  server.answer = () => 'B';
+  await run({ dataset: await bring(choiceDataset(folder, 3)), limit: 2 });
+  for (const ask of [call, other.call]) expect(await seenBy(ask)).toEqual([[3], 3, [[1, 0]]]);
+  expect(heard).toContain('workspace');
+});
+
+test('a write that lands after the present state was saved stops the restore, and stands', async () => {
+  const workspace = fixture();
+  const { call } = coreOn(workspace);
+  const { path } = await call('workspace.backup', {});
+  const writer = new Sqlite(join(workspace, 'framejudge.db'));
+  onTestFinished(() => void writer.close());
+  writer.exec("BEGIN IMMEDIATE; UPDATE datasets SET name = 'late' WHERE name = 'fx'");
+  const refused = expect(call('workspace.restore', { path })).rejects.toThrow(/nothing was replaced. Restore again/);
+  const isReady = () => readdirSync(join(workspace, '.restoring')).some((name) => name.startsWith('generation'));
+  await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
+  writer.exec('COMMIT');
+  await refused;
+  expect((await call('datasets.list', {})).map(({ name }) => name)).toContain('late');
+});
+
+test('no key is in a backup, however it was written, and a restore keeps those that are here', async () => {
+  const workspace = fixture();
+  const config = (server: string) => `# mine
+shared: &key SECRET-anchored
+models:
+  plain: {model_server: '${server}', api_key: SECRET-plain, max_tokens: 5} # was api_key: SECRET-comment
+  alias: {api_key: *key}
+  fallback:
+    api_key: \${OWN:-SECRET-fallback}
+    extra_body: {headers: {Authorization: Bearer SECRET-header}}
+    upload_command: [up, --token, SECRET-argument, 'https://me:SECRET-password@127.0.0.1']
+  named: {api_key: '\${MINE}', api_key_env: MINE, upload_command: up --api-key=SECRET-flag}
+  local: {api_key: EMPTY}
+`;
+  const file = write(join(workspace, 'models.yaml'), config('http://127.0.0.1:1'));
+  write(join(workspace, '.desktop', 'keys.json'), 'SECRET-kept');
+  const { call } = coreOn(workspace);
+  const { path, warnings } = await call('workspace.backup', {});
+  expect(warnings.join()).toContain('models.plain.api_key');
+  await call('workspace.restore', { path });
+  expect(text(file)).toBe(config('http://127.0.0.1:1'));
+
+  write(file, config('http://127.0.0.1:2'));
+  const result = await call('workspace.restore', { path });
+  expect(parse(text(file)).models).toMatchObject({
+    plain: {
+      model_server: 'http://127.0.0.1:1',
+      api_key: expect.stringMatching(/^\$\{FRAMEJUDGE_KEY_PLAIN\}$/),
+      max_tokens: 5,
+    },
+    alias: { api_key: 'SECRET-anchored' },
+    named: { api_key_env: 'MINE' },
+    local: { api_key: 'EMPTY' },
+  });
+  expect(text(/kept as (.*)\.$/.exec(result.warnings.at(-1) ?? '')?.[1] ?? '')).toBe(config('http://127.0.0.1:2'));
+
+  write(file, 'models: {broken: [api_key: SECRET-unparsed');
+  expect((await call('workspace.backup', {})).warnings.join()).toContain('models.yaml is left out');
+  expect(filesHolding(join(workspace, 'backups'), 'SECRET')).toEqual([]);
+});
+
+test('a damaged, foreign or newer backup is refused, and nothing changes', async () => {
+  const workspace = fixture();
+  const { call } = coreOn(workspace);
+  const good = readFileSync((await call('workspace.backup', { out: join(scratch(), 'my.tar') })).path);
+  const flipped = Buffer.from(good);
+  flipped.write('B', good.indexOf('What moves?'));
+  const forged = (name: string, bytes: Buffer, layout = 1) => {
+    const path = join(scratch(), 'forged.tar');
+    atOnce(
+      writeArchive(path, { layout, at: 0, format: 6, reason: 'manual', warnings: [], folders: [] }, [{ name, bytes }]),
+    );
+    return readFileSync(path);
+  };
+  const newer = withDatabase(scratch(), (db) => db.exec('PRAGMA user_version = 999').serialize());
+  const before = rowsOf(workspace);
+  for (const [bytes, message] of [
+    [flipped, /framejudge.db does not match its checksum/],
+    [good.subarray(0, good.length / 2), /is cut short/],
+    [Buffer.from('my thesis'.repeat(99)), /is not a FrameJudge backup/],
+    [Buffer.alloc(0), /is not a FrameJudge backup/],
+    [forged('framejudge.db', newer), /newer FrameJudge/],
+    [forged('framejudge.db', newer, 2), /newer FrameJudge/],
+    [forged('framejudge.db', flipped), /fails the integrity check/],
+    [forged('made/../../outside', newer), /has no place in a workspace/],
+  ] as const)
+    await expect(call('workspace.restore', { path: write(join(scratch(), 'b.tar'), bytes) })).rejects.toThrow(message);
+  expect([rowsOf(workspace), readdirSync(workspace).sort()]).toEqual([before, ['framejudge.db', 'locks']]);
+  await expect(call('workspace.backup', { out: join(workspace, 'framejudge.db') })).rejects.toThrow(/already exists/);
+});
+
+test.each([
+  ['its header', 0],
+  ['its pages', 8192],
+])('a database damaged in %s says so, is never passed off as a backup, and is restored', async (_, from) => {
+  const workspace = fixture();
+  const { call } = coreOn(workspace);
+  const before = rowsOf(workspace);
+  const { path } = await call('workspace.backup', {});
+  const file = join(workspace, 'framejudge.db');
+  const damaged = readFileSync(file).fill(7, from, from + 40_000);
+  write(file, damaged);
+  for (const method of ['runs.list', 'workspace.backup'] as const)
+    await expect(call(method, {})).rejects.toThrow(/framejudge\.db .*is damaged\. Restore a backup/);
+  expect(await call('workspace.backups', {})).toHaveLength(1);
+
+  const { saved } = await call('workspace.restore', { path });
+  expect([saved?.reason, rowsOf(workspace)]).toEqual(['damaged', before]);
+  expect(readFileSync(saved?.path ?? '').includes(damaged.subarray(100))).toBe(true);
+  expect(await call('runs.list', {})).toHaveLength(2);
+});
+
+test('an upgrade is backed up once though two commands open the workspace together, and that backup restores', async () => {
+  const workspace = fixture('format-2');
+  const before = rowsOf(workspace);
+  const run = (...args: string[]) => cliJson([...args, '--workspace', workspace]);
+  expect((await Promise.all([run('datasets'), run('datasets')])).map(({ status }) => status)).toEqual([0, 0]);
+  const upgraded = rowsOf(workspace);
+  const { json: backups } = await run('backup', '--list');
+  expect(backups).toMatchObject([{ reason: 'upgrade', format: 2 }]);
+  const unpacked = scratch();
+  execFileSync('tar', ['-xf', backups[0].path, '-C', unpacked]);
+  expect(rowsOf(unpacked)).toEqual(before);
+  expect((await run('restore', backups[0].path)).json).toMatchObject({
+    restored: backups[0],
+    saved: { reason: 'restore' },
+  });
+  expect(rowsOf(workspace)).toEqual(upgraded);
+});
+
+test('there is no upgrade without its backup', async () => {
+  const workspace = fixture('format-2');
+  const { call } = coreOn(workspace);
+  write(join(workspace, 'backups'), 'in the way');
+  await expect(call('datasets.list', {})).rejects.toThrow(/needs an upgrade.*backups.* cannot be written/);
+  expect(withDatabase(workspace, (db) => db.pragma('user_version', { simple: true }))).toBe(2);
+  rmSync(join(workspace, 'backups'));
+  expect(await call('datasets.list', {})).not.toEqual([]);
+});
+
+test('three automatic backups are kept, and all that the user made or renamed', async () => {
+  const { call } = coreOn(fixture());
+  const { path } = await call('workspace.backup', {});
+  const saved: string[] = [];
+  for (let round = 0; round < 5; round++) {
+    const own = (await call('workspace.restore', { path })).saved?.path ?? '';
+    if (round === 0) renameSync(own, `${own}.mine.tar`);
+    saved.push(round === 0 ? `${own}.mine.tar` : own);
+  }
+  const kept = (await call('workspace.backups', {})).map((backup) => backup.path);
+  expect(kept).toEqual([...saved.slice(2).reverse(), saved[0], path]);
+});
+
+test.skipIf(process.platform !== 'linux')('an entry past 8 GB keeps its size', () => {
+  const path = join(scratch(), 'big.tar');
+  const tar = openSync(path, 'a+');
+  onTestFinished(() => closeSync(tar));
+  const size = 9 * 2 ** 30;
+  Array.from(addEntry(tar, 'framejudge.db', size, []));
+  execFileSync('truncate', ['-s', `+${size}`, path]);
+  endTar(tar);
+  expect([...entriesOf(tar)]).toMatchObject([{ name: 'framejudge.db', size }]);
+  expect(execFileSync('tar', ['-tvf', path], { encoding: 'utf8' })).toContain(String(size));
+});
