@@ -102,6 +102,7 @@ test('a write that lands after the present state was saved stops the restore, an
   const workspace = fixture();
   const { call } = coreOn(workspace);
   const { path } = await call('workspace.backup', {});
+  await call('datasets.list', {});
   const writer = new Sqlite(join(workspace, 'framejudge.db'));
   onTestFinished(() => void writer.close());
   writer.exec("BEGIN IMMEDIATE; UPDATE datasets SET name = 'late' WHERE name = 'fx'");
@@ -143,7 +144,7 @@ models:
       api_key: expect.stringMatching(/^\$\{FRAMEJUDGE_KEY_PLAIN\}$/),
       max_tokens: 5,
     },
-    alias: { api_key: 'SECRET-anchored' },
+    fallback: { extra_body: { headers: { Authorization: 'Bearer SECRET-header' } } },
     named: { api_key_env: 'MINE' },
     local: { api_key: 'EMPTY' },
   });

@@ -9,7 +9,7 @@ import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
-import { DATABASE_FILE } from './location';
+import { databasePath } from './location';
 import { MIGRATIONS } from './migrations/index';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
@@ -42,7 +42,7 @@ export class Store {
 
   constructor(readonly folder: string) {
     atOnce(settleRestore(folder));
-    this.db = new Database(join(folder, DATABASE_FILE), MIGRATIONS, () => backUpForUpgrade(folder));
+    this.db = new Database(databasePath(folder), MIGRATIONS, () => backUpForUpgrade(folder));
     this.datasets = new DatasetStore(this.db);
     this.items = new ItemStore(this.db);
     this.reviews = new ReviewStore(this.db);

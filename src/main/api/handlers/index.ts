@@ -18,7 +18,7 @@ import { searchHandlers } from './search';
 import type { Changes, Handlers } from './types';
 
 export const handlers: Handlers = {
-  'workspace.info': (_, open) => ({ path: open().store.folder, version: appVersion() }),
+  'workspace.info': (_, __, { folder }) => ({ path: folder, version: appVersion() }),
   'workspace.check': (_, open) => runChecks(open),
   'workspace.backups': (_, __, { folder }) => listBackups(folder),
   'workspace.backup': ({ out }, _, { folder }) => backUp(folder, out),

@@ -8,7 +8,7 @@ import { cannotWrite, DiskError, explained, faultOf } from '../../formats/faults
 import { isFile, statOf } from '../../formats/source';
 import { makeFolder, partialFor, syncFolder } from '../../formats/write';
 import { freeName } from '../database';
-import { CONFIG_FILE, DATABASE_FILE } from '../location';
+import { CONFIG_FILE, DATABASE_FILE, databasePath } from '../location';
 import { type Content, describeArchive, LAYOUT, MEDIA_FOLDERS, PROMPTS, readArchive, writeArchive } from './archive';
 import { withoutKeys } from './secrets';
 import { type Steps, slowSql } from './steps';
@@ -81,7 +81,7 @@ function targetOf(folder: string, reason: Backup['reason'], at: number, out?: st
 
 /** The file gets its name only once it has been read back whole. */
 export function* makeBackup(folder: string, reason: Backup['reason'], out?: string): Steps<Backup> {
-  const database = join(folder, DATABASE_FILE);
+  const database = databasePath(folder);
   if (!isFile(database)) throw new AppError('not-found', `${folder} holds no workspace. Name one with --workspace.`);
   const at = Date.now();
   const freeTarget = () => {

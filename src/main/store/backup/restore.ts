@@ -10,7 +10,7 @@ import { cannotWrite, DiskError, faultOf } from '../../formats/faults';
 import { isFile, statOf } from '../../formats/source';
 import { makeFolder, syncFolder, writeWhole } from '../../formats/write';
 import { BUSY_MS, Database, freeName } from '../database';
-import { CONFIG_FILE, DATABASE_FILE } from '../location';
+import { CONFIG_FILE, DATABASE_FILE, databasePath } from '../location';
 import { isLocked, takeLock } from '../lock';
 import { MIGRATIONS } from '../migrations/index';
 import { damagedBackup, describeArchive, MEDIA_FOLDERS, newerBackup, PROMPTS, readArchive } from './archive';
@@ -69,7 +69,7 @@ function carryKeys(folder: string): string[] {
 }
 
 async function savePresent(folder: string): Promise<Backup | null> {
-  const database = join(folder, DATABASE_FILE);
+  const database = databasePath(folder);
   if (!isFile(database)) {
     if (![CONFIG_FILE, PROMPTS, ...MEDIA_FOLDERS].some((name) => existsSync(join(folder, name)))) return null;
     new Database(database).close();
@@ -162,7 +162,7 @@ function generationOf(database: string): unknown {
 /** Completes the restore in the staging folder if its database went in, and otherwise drops it. */
 function* settle(folder: string): Steps {
   if (!existsSync(join(folder, STAGING))) return;
-  const mark = markOf(folder, generationOf(join(folder, DATABASE_FILE)));
+  const mark = markOf(folder, generationOf(databasePath(folder)));
   if (existsSync(mark)) {
     yield* moveFiles(folder);
     rmSync(mark);
@@ -195,7 +195,7 @@ export async function restoreBackup(
 ): Promise<Restored> {
   const { backup, folders } = describeArchive(resolve(given));
   if (backup.reason === 'damaged') throw damagedBackup(backup.path, 'it is the damaged state that a restore replaced');
-  const [database, staged] = [join(folder, DATABASE_FILE), join(folder, STAGING, DATABASE_FILE)];
+  const [database, staged] = [databasePath(folder), join(folder, STAGING, DATABASE_FILE)];
   let release: (() => void) | undefined;
   let watch: ReturnType<typeof watchWrites>;
   try {
