@@ -1,5 +1,6 @@
 import { buildDemo } from '../../demo/build';
 import { appVersion } from '../../formats/bundled';
+import { faultOf } from '../../formats/faults';
 import { listBackups } from '../../store/backup/make';
 import { backUp, restoreBackup } from '../../store/backup/restore';
 import { pictureFacts, videoFacts } from '../media-files';
@@ -18,7 +19,15 @@ import { searchHandlers } from './search';
 import type { Changes, Handlers } from './types';
 
 export const handlers: Handlers = {
-  'workspace.info': (_, __, { folder }) => ({ path: folder, version: appVersion() }),
+  'workspace.info': (_, open, { folder }) => {
+    try {
+      open();
+    } catch (error) {
+      // The app must still start, as that is where a backup is restored.
+      if (faultOf(error) !== 'damaged') throw error;
+    }
+    return { path: folder, version: appVersion() };
+  },
   'workspace.check': (_, open) => runChecks(open),
   'workspace.backups': (_, __, { folder }) => listBackups(folder),
   'workspace.backup': ({ out }, _, { folder }) => backUp(folder, out),
