@@ -8,8 +8,10 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { followChanges, queryClient } from './api/queries';
 import { App } from './app/App';
+import { followCommands } from './app/commands';
 
 followChanges();
+followCommands();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -22,7 +22,7 @@ import type { Finding } from './items';
 import { type ModelOutputs, modelInputs } from './models-api';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
 import { runRef, runRequestSchema } from './requests';
-import type { ResultDetail, ResultRow, RunDetail, RunPlan, RunSummary } from './runs';
+import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchInputs } from './search-api';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
@@ -37,6 +37,7 @@ const readRun = run.extend({ reader: z.enum(READERS).optional() });
 const filters = { task: text.optional(), group: text.optional(), search: z.string().optional() };
 
 export const inputs = {
+  'app.about': none,
   'workspace.info': none,
   'workspace.check': none,
   'demo.build': none,
@@ -91,6 +92,7 @@ export const inputs = {
   'runs.restore': z.object({ id: z.number().int() }),
   'runs.list': z.object({ dataset: text.optional() }),
   'runs.going': none,
+  'runs.activity': z.object({ before: z.array(z.number().int()) }),
   'runs.get': run,
   'runs.marks': readRun,
   'runs.report': readRun,
@@ -153,6 +155,7 @@ export interface Outputs
     SearchOutputs {
   'workspace.info': { path: string; version: string };
   'workspace.check': Check[];
+  'app.about': { version: string; notices: string };
   'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[]; searchRuns: number[] };
   import: ImportReport | ArenaImport;
 
@@ -184,6 +187,8 @@ export interface Outputs
   'runs.list': RunSummary[];
   /** How many evaluations, and how many arena steps, are under way. */
   'runs.going': { runs: number; arena: number };
+  /** All the model work that is under way, and how those of `before` that are no longer have ended. */
+  'runs.activity': { going: number[]; ended: RunEnding[] };
   'runs.get': RunDetail;
   'runs.marks': Mark[];
   'runs.report': ScoreReport;

@@ -3,6 +3,7 @@ import type { CallRecord, RecordedVerdict } from './calls';
 import type { MakeStep } from './curation/make-api';
 import type { Finding, Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
+import type { Place } from './places';
 import type { Ring, Selection } from './requests';
 import type { Condition, SearchSettings, Trace } from './search';
 import type { Tally } from './stats/scores';
@@ -118,6 +119,13 @@ export interface RunDetail extends RunSummary {
   twin: number | null;
   /** It is a visual search, made here, so it has traces and ablations. */
   searches: boolean;
+}
+
+/** How a run ended by itself, in words for a notification. */
+export interface RunEnding {
+  title: string;
+  detail: string;
+  place: Place;
 }
 
 /** What is left to do in a run. A reply cached by another run costs nothing, and is not taken off. */

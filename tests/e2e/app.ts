@@ -56,11 +56,19 @@ async function inBrowser(workspace: string): Promise<App> {
   };
 }
 
-async function inElectron(workspace: string, switches: string[], more: object): Promise<App> {
+/** `home` holds what the app remembers, and stands for one instance of it. */
+export const desktopArgs = (home: string, workspace?: string): string[] => [
+  ROOT,
+  `--user-data-dir=${home}`,
+  ...(workspace ? [`--workspace=${workspace}`] : []),
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
+async function inElectron(home: string, workspace: string, switches: string[], more: object): Promise<App> {
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env as Record<string, string>;
   const electron = await _electron.launch({
     executablePath: process.env.FRAMEJUDGE_TEST_ELECTRON,
-    args: [ROOT, `--workspace=${workspace}`, ...switches, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+    args: [...switches, ...desktopArgs(home, workspace)],
     env: { ...env, FRAMEJUDGE_CONFIG: '', VISUALNEEDLE_MODEL_CONFIG: '', ...more },
   });
   let log = '';
@@ -95,9 +103,9 @@ async function inElectron(workspace: string, switches: string[], more: object): 
     async download(start) {
       const path = join(scratch(), 'download');
       const saved = electron.evaluate(
-        ({ session }, to) =>
+        ({ BrowserWindow }, to) =>
           new Promise((done) =>
-            session.defaultSession.once('will-download', (_event, item) => {
+            BrowserWindow.getAllWindows()[0]?.webContents.session.once('will-download', (_event, item) => {
               item.setSavePath(to);
               item.once('done', () => done(true));
             }),
@@ -116,6 +124,7 @@ async function inElectron(workspace: string, switches: string[], more: object): 
 
 interface Fixtures {
   workspace: string;
+  home: string;
   server: ModelServer;
   /** Starts the app on the workspace. It is closed after the test, which fails if the page threw or broke its CSP. */
   launch(electronSwitches?: string[], electronEnv?: Record<string, string>): Promise<App>;
@@ -133,13 +142,14 @@ export const test = base.extend<Fixtures>({
     await use(server);
     await server.stop();
   },
-  launch: async ({ workspace }, use, info) => {
+  home: async ({ workspace: _removesBoth }, use) => use(scratch()),
+  launch: async ({ home, workspace }, use, info) => {
     const desktop = info.project.name === 'electron';
     info.skip(desktop && !process.env.FRAMEJUDGE_TEST_ELECTRON, 'There is no Electron binary');
     const apps: App[] = [];
     const faults: string[] = [];
     await use(async (switches = [], env = {}) => {
-      const app = await (desktop ? inElectron(workspace, switches, env) : inBrowser(workspace));
+      const app = await (desktop ? inElectron(home, workspace, switches, env) : inBrowser(workspace));
       app.page.setDefaultTimeout(20_000);
       app.page.on('pageerror', (error) => faults.push(error.message));
       app.page.on(

@@ -7,6 +7,8 @@ import { choiceDataset, numberOf } from '../support/datasets';
 import { filesHolding, scratch, write } from '../support/files';
 import { NEVER } from '../support/model-server';
 import { button, goTo, test } from './app';
+import { audit } from './audit';
+import { awakeFor } from './native';
 
 const call = (page: Page, method: string, input: object = {}) =>
   page.evaluate(([name, given]) => (window as unknown as { framejudge: DesktopBridge }).framejudge.call(name, given), [
@@ -49,8 +51,12 @@ test('the core runs in its own process; when that dies the run shows as interrup
     app.electron?.evaluate(({ app: own }) =>
       process.kill(own.getAppMetrics().find((metric) => metric.name === 'FrameJudge core')?.pid as number, 'SIGKILL'),
     );
+  expect(await awakeFor(app)).toBe(1);
   await killCore();
   await expect(page.getByText('interrupted')).toBeVisible();
+  await expect(page.getByText(/core stopped unexpectedly, and has been started again/)).toBeVisible();
+  await expect.poll(() => awakeFor(app)).toBe(0);
+  await audit(page, 'core restarted');
   // Again, while the new core has only just started.
   await button(page, 'Resume').click();
   await expect.poll(() => server.seen.length).toBe(4);
@@ -61,6 +67,18 @@ test('the core runs in its own process; when that dies the run shows as interrup
   await button(page, 'Resume').click();
   await expect(page.getByText('4 of 4')).toBeVisible();
   expect(server.seen.map(numberOf)).toEqual([0, 1, 2, 2, 2, 3]);
+
+  // One that keeps dying is left dead until someone asks.
+  const restart = button(page, 'Start it again');
+  await expect(async () => {
+    await killCore()?.catch(() => undefined);
+    await expect(restart).toBeVisible({ timeout: 300 });
+  }).toPass({ intervals: [0] });
+  expect(await call(page, 'runs.list')).toMatchObject({ ok: false, error: { message: /not running/ } });
+  await audit(page, 'core down');
+  await restart.click();
+  await expect(page.getByText('4 of 4')).toBeVisible();
+  expect(await call(page, 'runs.list')).toMatchObject({ ok: true });
 });
 
 test.describe('keys on Linux', () => {

@@ -5,10 +5,13 @@ import { PathChooser } from '../ui/PathChooser';
 import { Notice } from '../ui/states';
 import { Toaster } from '../ui/Toaster';
 import { undoLast } from '../ui/toasts';
+import { CoreNotice } from './CoreNotice';
+import { useWindow } from './commands';
 import { DropZone } from './DropZone';
 import { useRoute } from './route';
 import { Shortcuts } from './Shortcuts';
 import { Sidebar } from './Sidebar';
+import './app.css';
 
 /** A fault in one screen leaves the rest of the window working. */
 class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
@@ -37,11 +40,13 @@ function useScreens(neededNow: boolean) {
   return screens;
 }
 
+const setHelp = (help: boolean) => useWindow.setState({ help });
+
 export function App() {
   const { screen, id } = useRoute();
   const isFirst = screen === 'datasets' && !id;
   const screens = useScreens(!isFirst);
-  const [help, setHelp] = useState(false);
+  const help = useWindow((state) => state.help);
   useShortcuts(EVERYWHERE, [
     { keys: ['?'], does: 'Show these shortcuts', run: () => setHelp(true) },
     { keys: ['Mod+z'], does: 'Undo the last removal', run: undoLast },
@@ -50,6 +55,7 @@ export function App() {
     <div className="app">
       <Sidebar onHelp={() => setHelp(true)} />
       <main>
+        <CoreNotice />
         <Boundary key={`${screen}/${id}`}>
           {isFirst ? <DatasetsScreen /> : screens && <screens.Screen screen={screen} id={id} />}
         </Boundary>

@@ -1,10 +1,10 @@
 import { FolderInput } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { desktop } from '../api/transport';
-import { importPath } from '../screens/datasets/actions';
 import { toast } from '../ui/toasts';
+import { openPath } from './commands';
 
-/** Imports whatever is dropped anywhere on the window. */
+/** Opens whatever is dropped anywhere on the window. */
 export function DropZone() {
   const [over, setOver] = useState(false);
   useEffect(() => {
@@ -24,7 +24,7 @@ export function DropZone() {
     on('drop', async (event) => {
       setOver(false);
       if (!desktop) return toast('A browser does not tell where a dropped file is. Use Import on the Datasets screen.');
-      for (const file of [...(event.dataTransfer?.files ?? [])]) await importPath(desktop.pathOf(file));
+      for (const file of [...(event.dataTransfer?.files ?? [])]) await openPath(desktop.pathOf(file));
     });
     return () => listening.abort();
   }, []);
@@ -32,7 +32,7 @@ export function DropZone() {
   return (
     <div className="drop-zone">
       <FolderInput size={32} />
-      Drop a dataset folder, a question file or results
+      Drop a dataset, results, battles or a workspace
     </div>
   );
 }

@@ -2,8 +2,10 @@ import {
   Boxes,
   ClipboardCheck,
   GitCompareArrows,
+  HardDrive,
   Keyboard,
   Library,
+  type LucideIcon,
   Monitor,
   Moon,
   PlayCircle,
@@ -11,21 +13,23 @@ import {
   Swords,
   Trophy,
 } from 'lucide-react';
+import { folderName, SCREENS, type ScreenName, THEMES } from '../../shared/places';
 import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
 import logo from './logo.svg';
 import { href, useRoute } from './route';
-import { setTheme, THEMES, useTheme } from './theme';
+import { setTheme, useTheme } from './theme';
 
-const PLACES = [
-  { screen: 'datasets', label: 'Datasets', Icon: Library },
-  { screen: 'runs', label: 'Runs', Icon: PlayCircle },
-  { screen: 'compare', label: 'Compare', Icon: GitCompareArrows },
-  { screen: 'arena', label: 'Arena', Icon: Swords },
-  { screen: 'leaderboard', label: 'Leaderboard', Icon: Trophy },
-  { screen: 'curate', label: 'Curate', Icon: ClipboardCheck },
-  { screen: 'models', label: 'Models', Icon: Boxes },
-];
+const ICONS: Record<ScreenName, LucideIcon> = {
+  datasets: Library,
+  runs: PlayCircle,
+  compare: GitCompareArrows,
+  arena: Swords,
+  leaderboard: Trophy,
+  curate: ClipboardCheck,
+  models: Boxes,
+  workspace: HardDrive,
+};
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
 
 export function Sidebar({ onHelp }: { onHelp(): void }) {
@@ -40,10 +44,10 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
         <img src={logo} alt="" width={22} height={22} />
         FrameJudge
       </div>
-      {PLACES.map(({ screen, label, Icon }) => (
+      {Object.entries(ICONS).map(([screen, Icon]) => (
         <a key={screen} href={href(screen)} aria-current={screen === current ? 'page' : undefined}>
           <Icon size={16} />
-          {label}
+          {SCREENS[screen as ScreenName]}
           {going[screen] ? (
             <span className="count live" title="Under way">
               {going[screen]}
@@ -53,7 +57,7 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
       ))}
       <footer>
         <span className="truncate muted" title={`Workspace: ${workspace?.path ?? ''}`}>
-          {workspace?.path.split(/[\\/]/).at(-1)}
+          {workspace && folderName(workspace.path)}
         </span>
         <IconButton
           icon={THEME_ICONS[theme]}

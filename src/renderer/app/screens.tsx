@@ -9,8 +9,10 @@ import { LeaderboardScreen } from '../screens/leaderboard/LeaderboardScreen';
 import { ModelsScreen } from '../screens/models/ModelsScreen';
 import { RunPage } from '../screens/runs/RunPage';
 import { RunsScreen } from '../screens/runs/RunsScreen';
+import { WorkspaceScreen } from '../screens/workspace/WorkspaceScreen';
 
 export function Screen({ screen, id }: { screen: string; id?: string }) {
+  if (screen === 'workspace') return <WorkspaceScreen />;
   if (screen === 'models') return <ModelsScreen />;
   if (screen === 'curate') return <CurateScreen name={id} />;
   if (screen === 'compare') return <CompareScreen name={id} />;

@@ -1,6 +1,7 @@
 import { buildDemo } from '../../demo/build';
-import { appVersion } from '../../formats/bundled';
+import { appVersion, bundledPath } from '../../formats/bundled';
 import { faultOf } from '../../formats/faults';
+import { diskFile } from '../../formats/source';
 import { listBackups } from '../../store/backup/make';
 import { backUp, restoreBackup } from '../../store/backup/restore';
 import { pictureFacts, videoFacts } from '../media-files';
@@ -28,6 +29,7 @@ export const handlers: Handlers = {
     }
     return { path: folder, version: appVersion() };
   },
+  'app.about': () => ({ version: appVersion(), notices: diskFile(bundledPath('NOTICE.md')).text() }),
   'workspace.check': (_, open) => runChecks(open),
   'workspace.backups': (_, __, { folder }) => listBackups(folder),
   'workspace.backup': ({ out }, _, { folder }) => backUp(folder, out),

@@ -1,5 +1,6 @@
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
+import { activity } from '../../benchmarks/activity';
 import { draftRun } from '../../benchmarks/evaluation/draft';
 import { exportRun } from '../../benchmarks/evaluation/export';
 import { planRun } from '../../benchmarks/evaluation/plan';
@@ -62,6 +63,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     const arena = going.filter((run) => run.settings.arena).length;
     return { runs: going.length - arena, arena };
   },
+  'runs.activity': ({ before }, open) => activity(open(), before),
   'runs.get': ({ run }, open) => runDetail(open(), open().store.runs.get(run)),
   'runs.marks': ({ run, reader }, open) => {
     const { store, gradebook } = open();

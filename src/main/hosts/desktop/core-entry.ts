@@ -5,12 +5,14 @@ import { join } from 'node:path';
 import type {} from 'electron';
 import type { Core } from '../../api/core';
 import { type CoreSide, Link, type MainSide } from './link';
+import { adoptShellPath } from './shell-path';
 
 /** This process is ended, and does not exit, so the compiled code is saved once the start is over. */
 const SAVE_CODE_MS = 100;
 
 const options = JSON.parse(process.argv.at(-1) ?? '{}');
 enableCompileCache(join(options.workspace, '.desktop', 'core-code'));
+adoptShellPath();
 const api = await import('../../api/core');
 setTimeout(flushCompileCache, SAVE_CODE_MS);
 

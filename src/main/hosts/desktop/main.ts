@@ -1,75 +1,63 @@
-// The desktop host: a window, the app's scheme, dialogs and the keychain. It carries messages and holds no logic.
-import { join } from 'node:path';
-import { app, BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, protocol } from 'electron';
+// The desktop host: one instance, with a window for each open workspace. It carries messages and holds no logic.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { app, Menu, protocol } from 'electron';
+import { bundledPath } from '../../formats/bundled';
+import { answerPages } from './ipc';
+import { Memory } from './memory';
+import { showMenu } from './menu';
+import { SCHEME } from './window';
+import { Workspaces } from './workspaces';
 
-import { CHANNELS, type PathRequest } from '../../../shared/bridge';
-import { toResult } from '../../../shared/errors';
-import { answerPage } from '../../api/pages';
-import { workspacePath } from '../../store/location';
-import { CoreProcess } from './core-process';
-import { keychainVault } from './vault';
-import { APP_URL, openWindow, SCHEME } from './window';
-
-const workspace = workspacePath(app.commandLine.getSwitchValue('workspace'));
-const config = app.commandLine.getSwitchValue('config') || undefined;
-
-function windowOf(event: IpcMainInvokeEvent): BrowserWindow {
-  const window = BrowserWindow.fromWebContents(event.sender);
-  if (!window || event.senderFrame !== event.sender.mainFrame || !event.senderFrame.url.startsWith(APP_URL))
-    throw new Error('Only the app’s own page may call.');
-  return window;
+/** What a start asks for. A later start hands it to the instance that is running. */
+interface Launch {
+  workspace?: string;
+  config?: string;
 }
 
-/** Checked by hand, as loading zod in this process would hold the window up. */
-function asPathRequest(request: unknown): PathRequest {
-  const { title, kind } = Object(request);
-  if (typeof title === 'string' && (kind === 'file' || kind === 'folder')) return { title, kind };
-  throw new Error('A path request needs a title, and a kind of file or folder.');
-}
+const pathSwitch = (name: string) =>
+  app.commandLine.getSwitchValue(name) ? resolve(app.commandLine.getSwitchValue(name)) : undefined;
+const launch: Launch = {
+  workspace: pathSwitch('workspace') ?? (process.env.FRAMEJUDGE_WORKSPACE && resolve(process.env.FRAMEJUDGE_WORKSPACE)),
+  config: pathSwitch('config'),
+};
 
-function start(): void {
-  const core = new CoreProcess(
-    { workspace, config },
-    {
-      ...keychainVault(join(app.getPath('userData'), 'keys.json')),
-      event: async (event) => {
-        for (const window of BrowserWindow.getAllWindows()) window.webContents.send(CHANNELS.event, event);
-      },
-    },
+function start(): Workspaces {
+  const workspaces: Workspaces = new Workspaces(new Memory(join(app.getPath('userData'), 'desktop.json')), () =>
+    showMenu(workspaces),
   );
-  // The core starts while the window does, not when the page first asks for it.
-  core.start();
-  protocol.handle(SCHEME, (request) => answerPage(request, (pathname) => core.link.call('media', pathname)));
-  ipcMain.handle(CHANNELS.call, (event, method: unknown, input: unknown) => {
-    windowOf(event);
-    return toResult(() => core.link.call('handle', String(method), input));
-  });
-  ipcMain.handle(CHANNELS.choosePath, async (event, request: unknown) => {
-    const { title, kind } = asPathRequest(request);
-    const chosen = await dialog.showOpenDialog(windowOf(event), {
-      title,
-      properties: kind === 'file' ? ['openFile'] : ['openDirectory', 'createDirectory'],
-    });
-    return chosen.filePaths[0] ?? null;
-  });
-
-  const window = openWindow();
-  app.on('second-instance', () => window.show());
-  app.on('window-all-closed', () => app.quit());
+  const open = ({ workspace, config }: Launch) =>
+    workspace ? workspaces.open(workspace, config) : workspaces.current(config).show();
+  answerPages(workspaces);
+  open(launch);
+  app.on('second-instance', (_event, _args, _folder, asked) => open(Object(asked)));
+  app.on('activate', () => open({}));
+  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void core.close().finally(() => app.exit());
+    void workspaces.settled().finally(() => app.exit());
   });
+  return workspaces;
 }
 
-// Chromium's profile lives in the workspace, so nothing is written elsewhere and each workspace has one window.
-app.setPath('userData', join(workspace, '.desktop'));
+// Run from a checkout, the app changes nothing outside the checkout and the workspace.
+if (existsSync(bundledPath('src')) && !app.commandLine.hasSwitch('user-data-dir'))
+  app.setPath('userData', bundledPath('.tools/desktop'));
 protocol.registerSchemesAsPrivileged([
   {
     scheme: SCHEME,
     privileges: { standard: true, secure: true, stream: true, supportFetchAPI: true, codeCache: true },
   },
 ]);
-// A top-level await on this would hang.
-if (app.requestSingleInstanceLock()) void app.whenReady().then(start);
-else app.quit();
+// Spares Electron the making of its own.
+Menu.setApplicationMenu(null);
+
+if (app.requestSingleInstanceLock(launch)) {
+  // A top-level await on this would hang.
+  const started = app.whenReady().then(start);
+  // What is dropped on the icon in the Dock, which may be what starts the app.
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    void started.then((workspaces) => workspaces.current().command({ do: 'open', path }));
+  });
+} else app.quit();

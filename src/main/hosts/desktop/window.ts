@@ -1,19 +1,61 @@
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, Menu, nativeTheme, type Session, screen } from 'electron';
 import { bundledPath } from '../../formats/bundled';
+import { type Memory, placeWindow } from './memory';
 
 export const SCHEME = 'framejudge';
 export const APP_URL = `${SCHEME}://app/`;
 
-export function openWindow(): BrowserWindow {
+/** A second window stands this far from the first, so that it is seen to be one. */
+const CASCADE = 28;
+const SETTLE_MS = 500;
+const RELOAD_GAP_MS = 10_000;
+
+function rememberPlace(window: BrowserWindow, memory: Memory): void {
+  let timer: NodeJS.Timeout | undefined;
+  const save = () => {
+    clearTimeout(timer);
+    if (!window.isMinimized())
+      memory.keep({ window: { ...window.getNormalBounds(), maximized: window.isMaximized() } });
+  };
+  const saveSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(save, SETTLE_MS);
+  };
+  window.on('resize', saveSoon).on('move', saveSoon).on('close', save);
+}
+
+function offerEditing(window: BrowserWindow): void {
+  window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+    const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
+    if (isEditable || selectionText) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+  });
+}
+
+/** A page that has crashed is loaded again, but not over and over. */
+function reloadAfterCrash({ webContents }: BrowserWindow): void {
+  let last = 0;
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit' || Date.now() - last < RELOAD_GAP_MS) return;
+    last = Date.now();
+    webContents.reload();
+  });
+}
+
+export function openWindow(title: string, session: Session, memory: Memory): BrowserWindow {
+  const last = memory.window;
+  const shift = BrowserWindow.getAllWindows().length ? CASCADE : 0;
   const window = new BrowserWindow({
-    title: 'FrameJudge',
-    width: 1440,
-    height: 900,
+    ...placeWindow(last && { ...last, x: last.x + shift, y: last.y + shift }, [
+      screen.getPrimaryDisplay().workArea,
+      ...screen.getAllDisplays().map((display) => display.workArea),
+    ]),
+    title,
+    icon: process.platform === 'linux' ? bundledPath('resources/icons/icon.png') : undefined,
     minWidth: 1024,
-    minHeight: 640,
-    autoHideMenuBar: true,
+    minHeight: 600,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#131518' : '#f6f7f9',
     webPreferences: {
+      session,
       preload: bundledPath('out/preload/index.cjs'),
       contextIsolation: true,
       sandbox: true,
@@ -21,10 +63,13 @@ export function openWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
-  const { webContents } = window;
-  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  webContents.on('will-navigate', (event) => event.preventDefault());
-  webContents.session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-  void window.loadURL(APP_URL);
+  if (last?.maximized) window.maximize();
+  window.on('page-title-updated', (event) => event.preventDefault());
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  window.webContents.on('will-navigate', (event) => event.preventDefault());
+  rememberPlace(window, memory);
+  offerEditing(window);
+  reloadAfterCrash(window);
+  void window.loadURL(APP_URL).catch(() => undefined);
   return window;
 }

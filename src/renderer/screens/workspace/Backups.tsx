@@ -1,0 +1,77 @@
+import { Archive, ArchiveRestore } from 'lucide-react';
+import type { Backup } from '../../../shared/workspace-api';
+import { useApi } from '../../api/queries';
+import { Button } from '../../ui/Button';
+import { Card } from '../../ui/Card';
+import { Loaded } from '../../ui/states';
+import { backUp, chooseAndBackUp, chooseAndRestore, restore, useBackupWork, whenMade } from './actions';
+
+const REASONS: Record<Backup['reason'], string> = {
+  manual: 'You asked for it',
+  upgrade: 'Before an upgrade',
+  restore: 'Before a restore',
+  damaged: 'Damaged, and kept as it was',
+};
+
+const megabytes = (bytes: number) =>
+  `${Math.max(0.1, bytes / 1e6).toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} MB`;
+
+export function Backups() {
+  const { doing } = useBackupWork();
+  const idle = doing === undefined;
+  const controls = (
+    <>
+      <Button icon={ArchiveRestore} busy={doing === 'restore'} disabled={!idle} onClick={() => chooseAndRestore()}>
+        Restore a file…
+      </Button>
+      <Button disabled={!idle} onClick={() => chooseAndBackUp()}>
+        Back up to…
+      </Button>
+      <Button look="primary" icon={Archive} busy={doing === 'backup'} disabled={!idle} onClick={() => backUp()}>
+        Back up now
+      </Button>
+    </>
+  );
+  return (
+    <Card title="Backups" controls={controls}>
+      <p className="explains">
+        A backup holds every reply, vote, edit and setting, and the media that were made here. It holds no keys, and
+        none of your own videos. The backups listed here are inside the workspace, so keep one on another drive too.
+      </p>
+      <Loaded query={useApi('workspace.backups', {})}>
+        {(backups) =>
+          backups.length > 0 && (
+            <table>
+              <thead>
+                <tr>
+                  <th>Made</th>
+                  <th>Why</th>
+                  <th className="number">Size</th>
+                  <td />
+                </tr>
+              </thead>
+              <tbody>
+                {backups.map((backup) => (
+                  <tr key={backup.path}>
+                    <th scope="row" title={backup.path}>
+                      {whenMade(backup)}
+                    </th>
+                    <td>{REASONS[backup.reason]}</td>
+                    <td className="number">{megabytes(backup.bytes)}</td>
+                    <td className="number">
+                      {backup.reason !== 'damaged' && (
+                        <Button disabled={!idle} onClick={() => restore(backup.path)}>
+                          Restore
+                        </Button>
+                      )}
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,92 @@
+import { FolderSearch } from 'lucide-react';
+import { useApi } from '../../api/queries';
+import { desktop } from '../../api/transport';
+import { href, useRoute } from '../../app/route';
+import { Button } from '../../ui/Button';
+import { Card } from '../../ui/Card';
+import { Markdown } from '../../ui/Markdown';
+import { PageHeader, Tabs } from '../../ui/Page';
+import { scrolls } from '../../ui/scrolling';
+import { Loaded } from '../../ui/states';
+import { Backups } from './Backups';
+import { RecentWorkspaces } from './RecentWorkspaces';
+import './workspace.css';
+
+const TABS = [
+  { id: 'overview', label: 'Overview' },
+  { id: 'checks', label: 'Checks' },
+  { id: 'about', label: 'About' },
+];
+const CHECKS: Record<string, string> = {
+  node: 'Node',
+  pictures: 'Pictures',
+  workspace: 'Workspace',
+  config: 'Model config',
+};
+
+function Checks() {
+  const query = useApi('workspace.check', {});
+  return (
+    <Card
+      title="This installation"
+      about="The same checks as framejudge doctor"
+      controls={<Button onClick={() => query.refetch()}>Check again</Button>}
+    >
+      <Loaded query={query}>
+        {(checks) => (
+          <table>
+            <tbody>
+              {checks.map(({ name, ok, detail }) => (
+                <tr key={name}>
+                  <th scope="row">{CHECKS[name] ?? name}</th>
+                  <td>
+                    <span className={`tag ${ok ? 'good' : 'bad'}`}>{ok ? 'ok' : 'fault'}</span>
+                  </td>
+                  <td className="detail">{detail}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+function About() {
+  return (
+    <Loaded query={useApi('app.about', {})}>
+      {({ version, notices }) => (
+        <Card title={`FrameJudge ${version}`}>
+          <div className="notices">
+            <Markdown>{notices.replace(/^# .*/, '').replaceAll(/^## /gm, '### ')}</Markdown>
+          </div>
+        </Card>
+      )}
+    </Loaded>
+  );
+}
+
+export function WorkspaceScreen() {
+  const asked = useRoute((route) => route.params.tab);
+  const tab = TABS.find(({ id }) => id === asked)?.id ?? 'overview';
+  const info = useApi('workspace.info', {}).data;
+  return (
+    <>
+      <PageHeader title="Workspace" about={info?.path}>
+        {desktop && (
+          <Button icon={FolderSearch} onClick={() => desktop?.revealWorkspace()}>
+            Show the folder
+          </Button>
+        )}
+      </PageHeader>
+      <Tabs current={tab} tabs={TABS.map((own) => ({ ...own, href: href('workspace', undefined, { tab: own.id }) }))} />
+      <div className="page workspace-page" ref={scrolls}>
+        {tab === 'overview' && <Backups />}
+        {tab === 'overview' && desktop && <RecentWorkspaces shell={desktop} />}
+        {tab === 'checks' && <Checks />}
+        {tab === 'about' && <About />}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { choiceDataset } from '../support/datasets';
+import { scratch, write } from '../support/files';
+import { button, goTo, openTab, test } from './app';
+import { audit } from './audit';
+
+test('a backup is made, restored and undone, and rescues a workspace that is damaged', async ({
+  launch,
+  workspace,
+}) => {
+  const app = await launch();
+  const { page } = app;
+  await goTo(page, 'Workspace');
+  await button(page, 'Back up now').click();
+  await expect(page.getByRole('row', { name: /You asked for it/ })).toBeVisible();
+  await app.bringIn(choiceDataset(scratch(), 3), 'file');
+  await button(page, 'New run').waitFor();
+
+  await goTo(page, 'Workspace');
+  await button(page, 'Restore').click();
+  await expect(page.getByRole('row', { name: /Before a restore/ })).toBeVisible();
+  await expect(page.getByText(/^Restored the backup of/)).toBeVisible();
+  await audit(page, 'workspace');
+  await goTo(page, 'Datasets');
+  await button(page, 'Open the demo').waitFor();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(page.getByRole('row', { name: /Before a restore/ })).toHaveCount(2);
+
+  const elsewhere = scratch();
+  await app.choose(elsewhere, () => button(page, 'Back up to…').click());
+  await expect(page.getByText(`Backed up to ${elsewhere}`)).toBeVisible();
+  await openTab(page, 'Checks');
+  await expect(page.getByRole('row', { name: /^Workspace ok .*1 dataset/ })).toBeVisible();
+  await audit(page, 'workspace checks');
+  await openTab(page, 'About');
+  await expect(page.getByText(/GNU General Public License/)).toBeVisible();
+  await audit(page, 'workspace about');
+  await app.close();
+
+  for (const part of ['-wal', '-shm']) rmSync(join(workspace, `framejudge.db${part}`), { force: true });
+  write(join(workspace, 'framejudge.db'), 'not a database'.repeat(500));
+  const again = await launch();
+  await expect(again.page.getByRole('alert')).toContainText('damaged');
+  await goTo(again.page, 'Workspace');
+  await again.choose(join(elsewhere, readdirSync(elsewhere)[0] as string), () =>
+    button(again.page, 'Restore a file…').click(),
+  );
+  await expect(again.page.getByRole('row', { name: /Damaged, and kept/ })).toBeVisible();
+  await openTab(again.page, 'Checks');
+  await expect(again.page.getByRole('row', { name: /^Workspace ok .*1 dataset/ })).toBeVisible();
+});
