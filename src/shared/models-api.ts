@@ -4,6 +4,12 @@ import { PRESET_NAMES } from './models-presets';
 
 const name = z.string().trim().min(1, 'Give the model a name.').max(120);
 const line = z.string().trim().min(1);
+const address = (ifEmpty: string) =>
+  z
+    .string()
+    .trim()
+    .min(1, { error: ifEmpty, abort: true })
+    .regex(/^https?:|\$\{/i, 'Begin the address with http:// or https://, as in http://127.0.0.1:8000/v1.');
 const whole = z.number().int().positive();
 const dollars = z.number().nonnegative();
 const seconds = z.number().positive().max(86_400);
@@ -12,7 +18,7 @@ const seconds = z.number().positive().max(86_400);
 export const modelFormSchema = z.object({
   name,
   model: z.string().trim().min(1, 'Give the model id that the server expects.'),
-  server: z.string().trim().min(1, 'Give the address of the server.'),
+  server: address('Give the address of the server.'),
   keyVariable: z
     .string()
     .regex(
@@ -30,7 +36,7 @@ export const modelFormSchema = z.object({
   cacheWritePrice: dollars.nullish(),
   preset: z.enum(PRESET_NAMES).optional(),
   /** Further endpoints of the same model. */
-  moreServers: z.array(z.string().trim().min(1, 'Give the address of each endpoint, or remove it.')).optional(),
+  moreServers: z.array(address('Give the address of each endpoint, or remove it.')).optional(),
   apiVersion: line.nullish(),
   reasoningEffort: line.nullish(),
   timeout: seconds.nullish(),

@@ -10,6 +10,10 @@ export function percent(value: number): string {
   return value.toFixed(1);
 }
 
+export function intervalText({ low, high }: { low: number; high: number }): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
 export function duration(seconds: number): string {
   if (seconds < 60) return `${Math.max(1, Math.round(seconds))} s`;
   const minutes = Math.round(seconds / 60);

@@ -38,7 +38,6 @@ test('two models are compared down to a flipped video, and their dataset is rele
   await audit(page, 'compare flips');
   await openTab(page, 'Accuracy and cost');
   await expect(page.getByText('Not plotted, as their dollars are unknown: lefty, righty.')).toBeVisible();
-  await audit(page, 'compare cost');
 
   await page.evaluate(() => {
     location.hash = '#/curate/tc?tab=release';

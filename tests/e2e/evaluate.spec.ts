@@ -7,6 +7,7 @@ import { filesHolding, REFERENCE, readJson, scratch, write } from '../support/fi
 import { type Answer, type ModelServer, NEVER } from '../support/model-server';
 import { numberedVideo, numberOn } from '../support/videos';
 import { button, expectFrames, goTo, numbersShown, openTab, test } from './app';
+import { audit } from './audit';
 
 const KEY = 'sk-typed-81d3c2';
 const status = (page: Page, name: string) =>
@@ -43,17 +44,21 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
     return `<img src="/x" onerror="alert(1)"> It rolls left. ${await numberOn(pictures[0] as Buffer)}`;
   };
 
+  await expect(button(page, 'Open the demo')).toBeVisible();
+  await audit(page, 'welcome');
   await app.bringIn(tempCompassFolder(join(scratch(), 'carts')), 'folder');
   await expect(page.getByRole('heading', { name: 'carts' })).toBeVisible();
   await expectFrames(page, [0]);
   await page.keyboard.press('ArrowDown');
   await expectFrames(page, [100]);
 
+  await audit(page, 'questions');
   await openTab(page, 'Missing media');
   await expect(page.getByRole('list', { name: 'Missing files' })).toContainText('17.mp4');
+  await audit(page, 'missing media');
   const drive = scratch();
   numberedVideo(join(drive, '17.mp4'), { frames: 20, from: 300 });
-  await app.choose(drive, () => button(page, 'Relink from a folder').click());
+  await app.choose(drive, () => button(page, 'Relink from a folder…').click());
   await expect(page.getByText('1 file found, 0 still missing.')).toBeVisible();
 
   await addModel(page, server, 'judge');
@@ -65,6 +70,7 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
   await expect(page.getByRole('row', { name: /object motion/ })).toContainText('2 / 3');
   await expect(page.getByRole('region', { name: 'Set accuracy' })).toContainText('0.0%');
   await expect(page.locator('.figure circle')).toHaveCount(3);
+  await audit(page, 'scores');
 
   const saved = async (choice: string) => {
     await button(page, 'Save').click();
@@ -95,6 +101,7 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
     .toEqual([100, 107, 114, 121, 128, 135, 142, 149]);
   await page.getByRole('img', { name: 'Frame sent at 2.80 s' }).click();
   await expectFrames(page, [128]);
+  await audit(page, 'results');
 
   await openTab(page, 'Scores');
   await page.getByRole('link', { name: /got one answer for opposite videos/ }).click();
@@ -103,6 +110,7 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
     /rolling right key.*mineA\. rolling leftsame/,
   );
   await expectFrames(page, [0, 100]);
+  await audit(page, 'conflicting sets');
 
   expect(await app.close()).not.toMatch(/GLib-GObject|SharpElectronLinux/);
   expect([...filesHolding(workspace, KEY), ...filesHolding(out, KEY)]).toEqual([]);
@@ -126,6 +134,7 @@ test('own questions: watch, pause, resume, cancel, and retry only the failures',
   await expect(rows).toHaveCount(3);
   await expect(page.getByRole('region', { name: 'Outcome and why' })).toContainText('HTTP 500');
 
+  await audit(page, 'run under way');
   await button(page, 'Pause').click();
   await status(page, 'pausing');
   gate.resolve('A');
@@ -147,11 +156,13 @@ test('own questions: watch, pause, resume, cancel, and retry only the failures',
   await goTo(page, 'Runs');
   await button(page, 'Remove quiz-m').click();
   await expect(page.getByText('No runs yet')).toBeVisible();
+  await audit(page, 'no runs');
   await page.keyboard.press('ControlOrMeta+z');
   await expect(page.getByRole('row', { name: /87\.5%/ })).toBeVisible();
+  await audit(page, 'runs');
 });
 
-test('bad input is named, and results from the command line appear by themselves', async ({
+test('bad input is named, and results come from the command line and from files', async ({
   launch,
   server,
   workspace,
@@ -167,11 +178,20 @@ test('bad input is named, and results from the command line appear by themselves
   await expect(page.getByRole('row', { name: /100\.0%/ })).toBeVisible();
   await button(page, 'New run').click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('FJ_NOT_SET is not set');
-});
+  await audit(page, 'new run with a fault');
+  await page.keyboard.press('Escape');
 
-test('prediction files are scored with no video and no model', async ({ launch }) => {
-  const app = await launch();
-  const { page } = app;
+  const rows = 'media,question,A,B,answer\nup.mp4,Up?,yes,no,A\nup.mp4,Down?,yes,no,Q';
+  await app.bringIn(write(join(scratch(), 'faulty.csv'), rows), 'file');
+  await expect(page.getByText('Imported 2 questions. 1 media file is missing.')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('faulty.csv');
+  await audit(page, 'problems');
+  await goTo(page, 'Datasets');
+  await expect(page.getByRole('row', { name: /faulty/ })).toContainText('1 missing');
+  await audit(page, 'datasets');
+
+  // Prediction files need no video and no model.
+
   const entry = { question: 'Up?\nA. up\nB. down', answer: 'A. up' };
   const file = write(join(scratch(), 'theirs/multi-choice.json'), {
     v: {
@@ -195,6 +215,7 @@ test('the demo is one click away', { tag: '@long' }, async ({ launch }) => {
   await expect(page.getByRole('list', { name: 'Answers' }).first().getByRole('link')).toHaveCount(3);
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Step one frame');
+  await audit(page, 'shortcuts');
   await page.keyboard.press('Escape');
 
   await goTo(page, 'Arena');

@@ -4,6 +4,7 @@ import { expect, type Page } from '@playwright/test';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
 import { gazeAt, missBy, SIZE, streamGazeFolder } from '../support/gaze';
 import { button, expectFrames, goTo, openTab, test } from './app';
+import { audit } from './audit';
 
 /** Where the dot is on screen, in pixels of the video as it is fitted into its pane. */
 function dotInPlayer(page: Page): Promise<[number, number] | null> {
@@ -33,11 +34,13 @@ test('gaze in the player, both conditions, a mapped table, a render, and answeri
   await app.bringIn(folder, 'folder');
   await button(page, 'New run').click();
   await page.getByRole('dialog').getByLabel('Gaze', { exact: true }).selectOption('both');
+  await audit(page, 'new run with gaze');
   await button(page, 'Start run').click();
   await expect(page.getByRole('row', { name: /present_future_action/ })).toContainText('0.0100.0+100.0', {
     timeout: 60_000,
   });
   await expect(page.getByRole('table', { name: 'Without and with gaze' }).getByRole('row')).toHaveCount(11);
+  await audit(page, 'without and with gaze');
   await openTab(page, 'Scores');
   await page.getByRole('button', { name: /^proactive_gaze/ }).click();
   await expect(page.getByText('precision 50.0 · recall 100.0 · F1 66.7')).toBeVisible();
@@ -56,9 +59,14 @@ test('gaze in the player, both conditions, a mapped table, a render, and answeri
   await expect(alerts.getByRole('img', { name: 'wrong' })).toHaveCount(1);
   await alerts.getByRole('button', { name: /at 20 s, correct/ }).click();
   await expectFrames(page, [40]);
+  // A lane is one Tab stop, and the arrows go through it in the order of time.
+  await alerts.getByRole('button').first().focus();
+  await page.keyboard.press('ArrowRight');
+  await expect(alerts.getByRole('button').nth(1)).toBeFocused();
+  await expectFrames(page, [40]);
 
   const table = write(join(scratch(), 'odd.csv'), 'clock,across,down\n20000,160,270\n20100,160,270');
-  await app.choose(table, () => button(page, 'Choose gaze').click());
+  await app.choose(table, () => button(page, 'Choose gaze…').click());
   await expect(page.getByRole('alert')).toContainText('its columns are clock, across, down');
   await page.getByLabel('Map the columns myself').check();
   await page.getByLabel('Time unit').selectOption('ms');
@@ -66,6 +74,7 @@ test('gaze in the player, both conditions, a mapped table, a render, and answeri
   await expect.poll(async () => (await dotInPlayer(page))?.map(Math.round)).toEqual([160, 270]);
   await page.getByLabel('Origin').selectOption('bottom-left');
   await expect.poll(async () => (await dotInPlayer(page))?.map(Math.round)).toEqual([160, SIZE.height - 270]);
+  await audit(page, 'gaze and timeline');
   await button(page, 'Discard').click();
   await expect
     .poll(async () => Math.round((await dotInPlayer(page))?.[0] ?? 0))
@@ -81,6 +90,7 @@ test('gaze in the player, both conditions, a mapped table, a render, and answeri
   await page.keyboard.press('End');
   await page.keyboard.press('Shift+ArrowRight');
   await expectFrames(page, [10]);
+  await audit(page, 'answering');
   await page.waitForTimeout(400);
   await page.keyboard.press('n');
   await expect(page.getByText('1 answered · 11 left')).toBeVisible();
@@ -100,7 +110,7 @@ test('the real scene video plays with its gaze the right way up', async ({ launc
     'file',
   );
   await openTab(page, 'Gaze and timeline');
-  await app.choose(join(REFERENCE, 'gaze/gazeData_world.tsv'), () => button(page, 'Choose gaze').click());
+  await app.choose(join(REFERENCE, 'gaze/gazeData_world.tsv'), () => button(page, 'Choose gaze…').click());
   await expect(page.getByText(/mobileGazeMapping · 50 of 50 frames/)).toBeVisible();
   await expect.poll(async () => (await dotInPlayer(page))?.map(Math.round)).toEqual([979, 57]);
   await button(page, 'Save').click();

@@ -6,6 +6,7 @@ import { ROOT } from '../support/files';
 import { KEY } from '../support/providers/dialect';
 import { DIALECTS, ProviderServer } from '../support/providers/server';
 import { button, goTo, test } from './app';
+import { audit } from './audit';
 
 test('a provider and a Python class are added, tested and saved to the config', async ({ launch, workspace }) => {
   const [router, claude, gemini] = await Promise.all(
@@ -41,6 +42,7 @@ test('a provider and a Python class are added, tested and saved to the config', 
     await expectReply('Orange, says openrouter');
     await expect(page.getByText(/\/nothing answered HTTP 404/)).toBeVisible();
 
+    await audit(page, 'model on a server');
     // These two SDKs are loaded only now, from the built app.
     for (const [provider, server] of [
       ['anthropic', claude],
@@ -58,6 +60,7 @@ test('a provider and a Python class are added, tested and saved to the config', 
     await expect(page.getByLabel('Python file', { exact: true })).toHaveValue(/WindowModel\.py$/);
     await expectReply('A');
     await expect(page.getByRole('region', { name: 'Log' })).toContainText('Asked about orange.mp4');
+    await audit(page, 'python model');
 
     const written = readFileSync(join(workspace, 'models.yaml'), 'utf8');
     expect(written).not.toContain(KEY);

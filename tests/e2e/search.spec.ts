@@ -4,6 +4,7 @@ import { chromium, expect } from '@playwright/test';
 import { scratch, write } from '../support/files';
 import { calling, needleSet, ON_TARGET, toolCall, turnOf, zoom } from '../support/pictures';
 import { button, openTab, test } from './app';
+import { audit } from './audit';
 
 const HOSTILE = '<img src="http://127.0.0.1:9/x" onerror="document.title=1"></pre><script>document.title=2</script>';
 
@@ -24,8 +25,10 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   await app.bringIn(await needleSet(scratch(), [{}, { answer: 'blue', neg_answers: ['red'] }]), 'file');
   await button(page, 'New run').click();
   await expect(page.getByRole('dialog')).toContainText('cost unknown');
+  await audit(page, 'new search');
   await button(page, 'Start run').click();
   await expect(page.getByLabel('Where the searches ended')).toContainText('1 Found it and misread it');
+  await audit(page, 'search scores');
 
   await openTab(page, 'Results');
   const viewer = page.getByRole('img', { name: 'scene.png' });
@@ -39,6 +42,12 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   await expect(page.getByLabel('Step', { exact: true })).toContainText('holds the target');
   await expect(page.getByAltText('What the tool gave back')).toHaveJSProperty('naturalWidth', 592);
   await expect.poll(widthInView).toBeLessThan(0.7 * whole);
+  await audit(page, 'search step');
+  await page.keyboard.press('=');
+  await expect.poll(widthInView).toBeLessThan(0.3 * whole);
+  const leftEdge = async () => Number.parseFloat((await viewer.getAttribute('viewBox')) ?? '');
+  for (let press = 0; press < 15; press++) await page.keyboard.press('Shift+ArrowLeft');
+  await expect.poll(leftEdge).toBeCloseTo(0);
   await page.keyboard.press('0');
   await expect.poll(widthInView).toBe(whole);
   await viewer.hover();
@@ -54,6 +63,7 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
     page.getByRole('table', { name: 'Answered without seeing the evidence' }).locator('tbody tr'),
   ).toHaveCount(2);
 
+  await audit(page, 'ablations');
   const out = scratch();
   await button(page, 'Export').click();
   await app.choose(out, () => button(page, 'HTML report…').click());

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { arrowsMove } from '../ui/arrows';
 import type { Lockstep } from './lockstep';
 
 /** A stretch of the leading video, or a moment if it has a `mark`. Choosing it shows its `at`. */
@@ -38,29 +39,34 @@ export function Lanes({ clock, lanes }: { clock: Lockstep; lanes: Lane[] }) {
   return (
     <div className="lanes">
       {lanes.map(({ name, spans }) => (
-        <section key={name} aria-label={name}>
+        <section key={name} aria-label={name} data-arrows onKeyDown={arrowsMove('across')}>
           <small className="truncate" title={name}>
             {name}
           </small>
           <div className="lane">
-            {spans.map((span) => (
-              <button
-                key={span.id}
-                type="button"
-                className={span.mark ? 'point' : `span ${span.tone ?? ''}`}
-                title={span.title}
-                aria-label={span.title}
-                aria-current={span.current}
-                style={{
-                  left: `${place(span.start)}%`,
-                  width: span.mark ? undefined : `${place(span.end) - place(span.start)}%`,
-                }}
-                onClick={() => choose(span)}
-              >
-                {span.mark}
-                {span.label && <span className="span-label">{span.label}</span>}
-              </button>
-            ))}
+            {spans
+              .toSorted((a, b) => a.at - b.at)
+              .map((span, index) => (
+                <button
+                  key={span.id}
+                  type="button"
+                  className={span.mark ? 'point' : `span ${span.tone ?? ''}`}
+                  title={span.title}
+                  aria-label={span.title}
+                  aria-current={span.current}
+                  tabIndex={index === 0 ? 0 : -1}
+                  style={{
+                    left: `${place(span.start)}%`,
+                    width: span.mark ? undefined : `${place(span.end) - place(span.start)}%`,
+                    // Where stretches overlap, the longest lie underneath.
+                    zIndex: Math.round(100 - place(span.end) + place(span.start)),
+                  }}
+                  onClick={() => choose(span)}
+                >
+                  {span.mark}
+                  {span.label && <span className="span-label">{span.label}</span>}
+                </button>
+              ))}
             <Playhead clock={clock} />
           </div>
         </section>

@@ -106,7 +106,7 @@ function Canvas({
     { keys: ['-'], does: 'Zoom out', run: () => zoomBy(0.5) },
     { keys: ['0'], does: 'Show the whole picture', run: showAll },
     ...(target ? [{ keys: ['t'], does: 'Go to the target', run: () => showBox(target) }] : []),
-    ...(onDraw ? [{ keys: ['b'], does: 'Make the part in view the target', run: markView }] : []),
+    ...(onDraw ? [{ keys: ['m'], does: 'Mark the part in view as the target', run: markView }] : []),
   ]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the box's numbers stand for it, as it is a new list on every render.
   useEffect(() => (focus ? showBox(focus) : showAll()), [focus?.join()]);

@@ -1,3 +1,4 @@
+import './tips';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import { type ComponentProps, useState } from 'react';
 import { attempt } from './toasts';

@@ -1,6 +1,6 @@
 import * as Radix from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { IconButton } from './Button';
 import { scrolls } from './scrolling';
 
@@ -9,10 +9,28 @@ interface Props {
   onClose(): void;
   wide?: boolean;
   footer?: ReactNode;
+  /** The screen's shortcuts rest while a dialog is open; these are its own. */
+  keys?: Record<string, () => void>;
   children: ReactNode;
 }
 
-export function Dialog({ title, onClose, wide, footer, children }: Props) {
+/** As in a form, Enter in a field presses the main button. */
+function submitOnEnter({
+  key,
+  target,
+  currentTarget,
+  defaultPrevented,
+  nativeEvent,
+}: KeyboardEvent<HTMLElement>): void {
+  if (key !== 'Enter' || defaultPrevented || nativeEvent.isComposing || !(target instanceof HTMLInputElement)) return;
+  const main = currentTarget.querySelector<HTMLElement>(':scope > footer .primary');
+  if (!main) return;
+  // Or the key would go on to press the opener, once that has the focus again.
+  nativeEvent.preventDefault();
+  main.click();
+}
+
+export function Dialog({ title, onClose, wide, footer, keys, children }: Props) {
   // Radix gives the focus back only to a trigger of its own.
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   return (
@@ -22,6 +40,8 @@ export function Dialog({ title, onClose, wide, footer, children }: Props) {
         <Radix.Content
           className={`dialog ${wide ? 'wide' : ''}`}
           aria-describedby={undefined}
+          onKeyDown={(event) => (keys?.[event.key] ?? submitOnEnter)(event)}
+          onInteractOutside={(event) => (event.target as Element).closest('.toast') && event.preventDefault()}
           onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus()}
         >
           <Radix.Title>{title}</Radix.Title>

@@ -1,10 +1,12 @@
 // Choosing a file or folder: the system's dialog on the desktop, and this browser of the host's folders on the web.
+
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ArrowUp, File, Folder } from 'lucide-react';
 import { useState } from 'react';
 import { create } from 'zustand';
 import type { PathRequest } from '../../shared/bridge';
 import { desktop, listFolder } from '../api/transport';
+import { arrowsMove } from './arrows';
 import { Button, IconButton } from './Button';
 import { Dialog } from './Dialog';
 import { Loaded } from './states';
@@ -33,6 +35,7 @@ function Browser({ title, kind, onDone }: PathRequest & { onDone(path: string | 
     useRequest.setState({ lastFolder });
     setTyped(undefined);
   };
+  const canChoose = (entry: { folder: boolean }) => entry.folder || kind === 'file';
   const choose = (
     <Button
       look="primary"
@@ -50,7 +53,11 @@ function Browser({ title, kind, onDone }: PathRequest & { onDone(path: string | 
           aria-label="Path"
           value={path}
           onChange={({ target }) => setTyped(target.value)}
-          onKeyDown={({ key }) => key === 'Enter' && enter(path)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter') return;
+            event.preventDefault();
+            enter(path);
+          }}
         />
         <IconButton
           icon={ArrowUp}
@@ -59,7 +66,7 @@ function Browser({ title, kind, onDone }: PathRequest & { onDone(path: string | 
           onClick={() => enter(listing.data?.parent ?? '.')}
         />
       </div>
-      <div className="folder-list">
+      <fieldset className="folder-list" aria-label="In this folder" data-arrows onKeyDown={arrowsMove('down')}>
         <Loaded query={listing}>
           {({ entries }) => (
             <>
@@ -68,7 +75,8 @@ function Browser({ title, kind, onDone }: PathRequest & { onDone(path: string | 
                   key={entry.path}
                   look="quiet"
                   icon={entry.folder ? Folder : File}
-                  disabled={!entry.folder && kind === 'folder'}
+                  disabled={!canChoose(entry)}
+                  tabIndex={entry === entries.find(canChoose) ? 0 : -1}
                   onClick={() => (entry.folder ? enter(entry.path) : setTyped(entry.path))}
                 >
                   {entry.name}
@@ -80,7 +88,7 @@ function Browser({ title, kind, onDone }: PathRequest & { onDone(path: string | 
             </>
           )}
         </Loaded>
-      </div>
+      </fieldset>
     </Dialog>
   );
 }

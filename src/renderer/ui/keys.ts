@@ -34,6 +34,7 @@ const LABELS: Record<string, string> = {
   ArrowRight: '→',
   ArrowUp: '↑',
   ArrowDown: '↓',
+  Escape: 'Esc',
   Mod: navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl',
 };
 
@@ -59,7 +60,7 @@ function belongsToTarget({ target, key }: KeyboardEvent): boolean {
 }
 
 addEventListener('keydown', (event) => {
-  if (event.altKey || belongsToTarget(event)) return;
+  if (event.altKey || event.defaultPrevented || belongsToTarget(event)) return;
   const named = event.key.length > 1;
   const pressed = `${event.ctrlKey || event.metaKey ? 'Mod+' : ''}${named && event.shiftKey ? 'Shift+' : ''}${named ? event.key : event.key.toLowerCase()}`;
   const shortcut = activeShortcuts().find(({ keys }) => keys.includes(pressed));

@@ -24,6 +24,7 @@ export function CompareScreen({ name }: { name?: string }) {
         about={name ? undefined : 'Every model on every dataset, with 95% intervals'}
       >
         <Select
+          disabled={scored.length === 0}
           aria-label="Dataset"
           none="All datasets"
           value={name}
@@ -31,8 +32,9 @@ export function CompareScreen({ name }: { name?: string }) {
           onChange={(dataset) => go('compare', dataset, { reader })}
         />
         <Select
+          disabled={scored.length === 0}
           aria-label="Reader"
-          none="Each run's own reader"
+          none="Each run’s own reader"
           value={reader}
           choices={READERS.map((value) => ({ value, label: `The ${value} reader` }))}
           onChange={(value) => setParams({ reader: value, item: undefined })}

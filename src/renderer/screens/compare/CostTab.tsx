@@ -4,7 +4,7 @@ import { costPlot } from '../../../shared/compare/plots';
 import { costTable, frontier } from '../../../shared/compare/tables';
 import type { RunsComparison } from '../../../shared/compare-api';
 import type { Palette } from '../../../shared/plot-style';
-import { count, percent, some } from '../../../shared/text';
+import { count, intervalText, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
@@ -87,7 +87,7 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
                 <td className="number">
                   <b>{percent(run.accuracy)}</b>
                 </td>
-                <td className="number muted">{`${percent(run.low)} to ${percent(run.high)}`}</td>
+                <td className="number muted">{intervalText(run)}</td>
                 <td className="number">{run.unread}</td>
                 <td className="number">{run.failed}</td>
                 {COST_MEASURES.map((own) => (

@@ -53,7 +53,9 @@ function Row({ row, by, baseline }: { row: DifferenceRow; by: string; baseline: 
       <td className="number">{flips('gained')}</td>
       <td className="number">{flips('lost')}</td>
       <td>
-        <VerdictTag verdict={row.verdict} title={evidence(row)} />
+        <a href={link({ tab: 'flipped', b: String(row.run.id), ...part })}>
+          <VerdictTag verdict={row.verdict} title={evidence(row)} />
+        </a>
       </td>
     </tr>
   );
@@ -65,7 +67,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
   const cell = (row: ComparedRun, column: ComparedRun) => {
     const forward = pairs.find(({ first, second }) => first === column.name && second === row.name);
     const pair = forward ?? pairs.find(({ first, second }) => first === row.name && second === column.name);
-    if (!pair) return null;
+    if (!pair) return <span className="muted">–</span>;
     const { difference, low, high, verdict } = pair;
     const clear = verdict === 'better' || verdict === 'worse';
     const seen = forward ?? {
@@ -89,7 +91,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
       about={`Row minus column. Each of these ${pairs.length} tests has its own 5% chance of calling equal runs different`}
       saves={{ file: `${dataset}-pairs`, table: () => pairsTable(comparison) }}
     >
-      <div className="wide-table" ref={scrolls}>
+      <div className="wide-table packed" ref={scrolls}>
         <table aria-label="Every pair">
           <thead>
             <tr>
@@ -141,7 +143,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
           ))}
           {besides.length > 0 && (
             <p>
-              The runs' <a href={link({ tab: 'settings' })}>settings differ</a> in: {some(besides)}.
+              The runs’ <a href={link({ tab: 'settings' })}>settings differ</a> in: {some(besides)}.
             </p>
           )}
         </Notice>

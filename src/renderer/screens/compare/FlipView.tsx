@@ -6,6 +6,7 @@ import type { ResultDetail } from '../../../shared/runs';
 import { useApi } from '../../api/queries';
 import { href } from '../../app/route';
 import { Player } from '../../player/Player';
+import { itemCaption } from '../../ui/itemCaption';
 import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
@@ -58,7 +59,7 @@ export function FlipView({
             <div className="inspector" ref={scrolls} key={before.item.id}>
               <section aria-label="Question">
                 <small className="truncate" title={before.item.id}>
-                  {[...new Set([before.item.task, ...before.item.groups])].join(' · ')}
+                  {itemCaption(before.item)}
                 </small>
                 <QuestionView question={before.item.check ?? before.item} />
               </section>

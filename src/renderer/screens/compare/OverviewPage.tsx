@@ -23,7 +23,7 @@ function Cell({ cell, column, reader }: { cell: OverviewCell; column: OverviewCo
       <a href={cell.run === null ? href('leaderboard', column.name) : href('runs', cell.run, { reader })}>
         <b>{value}</b>
       </a>{' '}
-      <small>{`${low}–${high}`}</small>
+      <small>{`${low} to ${high}`}</small>
       {notes.length > 0 && <small className="caveat">{notes.join(', ')}</small>}
     </>
   );
@@ -43,14 +43,14 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
     <div className="page" ref={scrolls}>
       <Card
         title="Overview"
-        about="Each model's fullest run. Choose a dataset to see whether a difference is real"
+        about="Each model’s fullest run. Choose a dataset to see whether a difference is real"
         saves={{
           file: 'overview',
           table: (format) => overviewTable(sorted, format),
           plot: hasScores ? (canvas) => overviewPlot(sorted, canvas) : undefined,
         }}
       >
-        <div className="wide-table overview">
+        <div className="wide-table packed overview" ref={scrolls}>
           <table aria-label="Overview">
             <thead>
               <tr>
@@ -109,7 +109,7 @@ export function OverviewPage({ reader }: { reader?: ReaderName }) {
           <Tables overview={overview} reader={reader} />
         ) : (
           <Empty icon={GitCompareArrows} title="Nothing to compare yet">
-            <a href={href('runs')}>Run a model</a>, or drop results on this window: a benchmark's own files, lmms-eval
+            <a href={href('runs')}>Run a model</a>, or drop results on this window: a benchmark’s own files, lmms-eval
             logs or VLMEvalKit tables.
           </Empty>
         )

@@ -13,16 +13,18 @@ export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
     <div className="page" ref={scrolls}>
       <Card
         title="Settings that differ"
-        about="Of all that can move a score. Bold where a run departs from the baseline"
+        about="Any of these can move a score. Bold where a run departs from the baseline"
         saves={{ file: `${dataset}-settings`, table: () => settingsTable(comparison) }}
       >
-        <div className="wide-table" ref={scrolls}>
+        <div className="wide-table differing" ref={scrolls}>
           <table aria-label="Settings that differ">
             <thead>
               <tr>
                 <th>Setting</th>
-                {runs.map(({ id, label }) => (
-                  <th key={id}>{label}</th>
+                {runs.map(({ id, label }, index) => (
+                  <th key={id}>
+                    {label} {index === 0 && <span className="tag">baseline</span>}
+                  </th>
                 ))}
               </tr>
             </thead>

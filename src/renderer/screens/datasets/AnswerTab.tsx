@@ -10,6 +10,7 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
+import { itemCaption } from '../../ui/itemCaption';
 import { useShortcuts } from '../../ui/keys';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
@@ -60,7 +61,12 @@ function Question({
       </div>
       <div className="result-text" ref={scrolls}>
         <h3>
-          {[item.task, item.media.end !== undefined && `asked at ${item.media.end} s`].filter(Boolean).join(' · ')}
+          {[
+            itemCaption({ task: item.task, groups: [] }),
+            item.media.end !== undefined && `asked at ${item.media.end} s`,
+          ]
+            .filter(Boolean)
+            .join(' · ')}
         </h3>
         <div className="question">
           <p>{item.question}</p>

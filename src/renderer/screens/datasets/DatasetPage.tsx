@@ -76,8 +76,8 @@ export function DatasetPage({ name }: { name: string }) {
         return query.isFetching ? (
           <Loading />
         ) : (
-          <Empty icon={Library} title={`There is no dataset "${name}"`}>
-            Choose one on the Datasets screen.
+          <Empty icon={Library} title={`There is no dataset “${name}”`}>
+            <a href={href('datasets')}>See those that this workspace has.</a>
           </Empty>
         );
       }}

@@ -5,7 +5,9 @@ import { useApi } from '../../api/queries';
 import { desktop } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { PageHeader } from '../../ui/Page';
+import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 import { NewDataset } from '../curate/make/NewDataset';
 import { chooseAndImport, removeDataset } from './actions';
@@ -20,12 +22,23 @@ function Starts() {
       <section className="card">
         <Film size={20} />
         <h2>A benchmark</h2>
-        <p>
-          TempCompass: <code>github.com/llyx97/TempCompass</code>, with videos from <code>lmms-lab/TempCompass</code> on
-          Hugging Face. StreamGaze: <code>danaleee/StreamGaze</code> there. VisualNeedle:{' '}
-          <code>github.com/Tencent-Hunyuan/VisualNeedle</code>. Result files are scored offline.
-        </p>
-        <Button onClick={() => chooseAndImport('folder')}>Choose a folder</Button>
+        <dl>
+          <dt>On GitHub</dt>
+          <dd>
+            <code>llyx97/TempCompass</code>
+          </dd>
+          <dd>
+            <code>Tencent-Hunyuan/VisualNeedle</code>
+          </dd>
+          <dt>On Hugging Face</dt>
+          <dd>
+            <code>lmms-lab/TempCompass</code>, for its videos
+          </dd>
+          <dd>
+            <code>danaleee/StreamGaze</code>
+          </dd>
+        </dl>
+        <Button onClick={() => chooseAndImport('folder')}>Choose its folder…</Button>
       </section>
       <section className="card">
         <FileSpreadsheet size={20} />
@@ -34,7 +47,7 @@ function Starts() {
           A table or JSONL file with the columns <code>media</code>, <code>question</code> and <code>answer</code>, and
           options as <code>A</code>, <code>B</code>, and so on. Videos and pictures both work.
         </p>
-        <Button onClick={() => chooseAndImport('file')}>Choose a file</Button>
+        <Button onClick={() => chooseAndImport('file')}>Choose a file…</Button>
       </section>
     </div>
   );
@@ -48,9 +61,7 @@ function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
           <tr>
             <th>Dataset</th>
             <th>Format</th>
-            <th className="number">Questions</th>
-            <th className="number">Conflicting sets</th>
-            <th className="number">Media</th>
+            <NumberHeads titles={['Questions', 'Conflicting sets', 'Media']} />
             <td />
             <td />
           </tr>
@@ -58,8 +69,10 @@ function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
         <tbody>
           {datasets.map(({ name, source, benchmarkTitle, items, sets, media, missing, findings }) => (
             <tr key={name}>
-              <th scope="row" title={source}>
-                <a href={href('datasets', name)}>{name}</a>
+              <th scope="row">
+                <a href={href('datasets', name)} title={source}>
+                  {name}
+                </a>
               </th>
               <td>{benchmarkTitle}</td>
               <td className="number">{items.toLocaleString('en-US')}</td>
@@ -99,7 +112,7 @@ export function DatasetsScreen() {
       </PageHeader>
       <Loaded query={useApi('datasets.list', {})}>
         {(datasets) => (
-          <div className={`page ${datasets.length ? '' : 'welcome'}`}>
+          <div className={`page ${datasets.length ? '' : 'welcome'}`} ref={scrolls}>
             {datasets.length ? (
               <DatasetTable datasets={datasets} />
             ) : (

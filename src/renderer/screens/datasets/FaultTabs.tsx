@@ -13,10 +13,13 @@ export function MissingTab({ dataset: { name, missing, media, mediaSource } }: {
       <header className="row">
         <p className="grow">
           {missing} of {count(media, 'file')} cannot be found.{' '}
-          {mediaSource && `Get them from ${mediaSource}, then choose their folder.`} They stay where you keep them.
+          {mediaSource
+            ? `Get them from ${mediaSource}, then choose their folder.`
+            : 'Choose the folder that holds them.'}{' '}
+          Nothing is copied or moved.
         </p>
         <Button icon={FolderSearch} onClick={() => relink(name)}>
-          Relink from a folder
+          Relink from a folder…
         </Button>
       </header>
       <PagedList
@@ -33,7 +36,7 @@ export function MissingTab({ dataset: { name, missing, media, mediaSource } }: {
               <small className="truncate">Expected at {file.path}</small>
             </span>
             <small>{count(file.items, 'question')}</small>
-            <Button onClick={() => relink(name, file.name)}>Locate</Button>
+            <Button onClick={() => relink(name, file.name)}>Locate…</Button>
           </>
         )}
       </PagedList>

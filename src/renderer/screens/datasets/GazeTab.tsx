@@ -38,26 +38,19 @@ function lanesOf(
     }),
   );
   const toSpan = ({ id, question, start, end, testPoint, outcome }: TimedItem): Span => ({
-    ...{
-      id,
-      start: testPoint ? (end ?? 0) : start,
-      end: end ?? Number.POSITIVE_INFINITY,
-      at: end ?? 0,
-      current: id === chosen,
-      onChoose: () => onChoose(id),
-    },
+    id,
+    start: testPoint ? (end ?? 0) : start,
+    end: end ?? Number.POSITIVE_INFINITY,
+    at: end ?? 0,
+    current: id === chosen,
+    onChoose: () => onChoose(id),
     title: `${question} (at ${end ?? 0} s${outcome ? `, ${outcome}` : ''})`,
     tone: outcome ?? undefined,
     mark: testPoint && (outcome ? <OutcomeMark outcome={outcome} /> : <span className="outcome" />),
   });
-  // Windows overlap, so the longest go underneath.
-  const byTask = Map.groupBy(
-    items.toSorted((a, b) => (b.end ?? 0) - (a.end ?? 0)),
-    ({ task }) => task,
-  );
-  const tasks = [...new Set(items.map(({ task }) => task))].map((task) => ({
+  const tasks = [...Map.groupBy(items, ({ task }) => task)].map(([task, own]) => ({
     name: task.replaceAll('_', ' '),
-    spans: byTask.get(task)?.map(toSpan) ?? [],
+    spans: own.map(toSpan),
   }));
   return [...(track ? [{ name: 'fixations', spans: fixations }] : []), ...tasks];
 }
@@ -97,7 +90,7 @@ function GazeView({ dataset, media }: { dataset: string; media: number }) {
               <h3 className="grow truncate" title={source?.path}>
                 {source ? source.path.split(/[\\/]/).at(-1) : 'No raw gaze'}
               </h3>
-              <Button onClick={chooseFile}>Choose gaze</Button>
+              <Button onClick={chooseFile}>Choose gaze…</Button>
             </div>
             {!source && (
               <small>EGTEA, Ego4D, EgoExoLearn, HoloAssist, Pupil Labs, mobileGazeMapping, or any table.</small>
@@ -156,7 +149,7 @@ function GazeView({ dataset, media }: { dataset: string; media: number }) {
 export function GazeTab({ dataset: { name } }: { dataset: DatasetSummary }) {
   const media = useRoute((route) => route.params.media);
   return (
-    <div className="split battles">
+    <div className="split narrow">
       <aside>
         <PagedList
           label="Videos"

@@ -4,6 +4,7 @@ import { useApi } from '../../api/queries';
 import { href, type Params, setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
 import { Checkbox, SearchBox, Select } from '../../ui/fields';
+import { itemCaption } from '../../ui/itemCaption';
 import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
@@ -22,7 +23,8 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
               <section>
                 <div className="row">
                   <h3 className="grow truncate" title={item.id}>
-                    {[...new Set([item.task, ...item.groups, item.subgroup])].filter(Boolean).join(' · ')}
+                    {itemCaption({ ...item, groups: [...item.groups, ...(item.subgroup ? [item.subgroup] : [])] }) ||
+                      'Question'}
                   </h3>
                   <a className="tag" href={href('curate', dataset, { tab: 'review', item: item.id })}>
                     Edit
@@ -56,10 +58,12 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
 export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
   const { task, group, search, show, item } = useRoute((route) => route.params);
   // Where some media are missing, those that can be played are what one came to see.
-  const available = dataset.missing > 0 && dataset.missing < dataset.media && show !== 'all';
+  const someMissing = dataset.missing > 0 && dataset.missing < dataset.media;
+  const available = someMissing && show !== 'all';
+  const tagged = dataset.benchmark === 'custom';
   const filter = (changes: Params) => setParams({ ...changes, item: undefined });
   return (
-    <div className="split">
+    <div className="split questions">
       <aside>
         <div className="filters">
           <SearchBox value={search} onChange={(value) => filter({ search: value })} />
@@ -76,8 +80,8 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
               )}
               {dataset.groups.length > 0 && (
                 <Select
-                  aria-label="Aspect"
-                  none="All aspects"
+                  aria-label={tagged ? 'Tag' : 'Aspect'}
+                  none={tagged ? 'All tags' : 'All aspects'}
                   value={group}
                   choices={dataset.groups}
                   onChange={(value) => filter({ group: value })}
@@ -85,9 +89,9 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
               )}
             </div>
           )}
-          {dataset.missing > 0 && dataset.missing < dataset.media && (
+          {someMissing && (
             <Checkbox checked={available} onChange={(checked) => filter({ show: checked ? undefined : 'all' })}>
-              Only with their media
+              Hide those whose media are missing
             </Checkbox>
           )}
         </div>
@@ -103,7 +107,7 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
             <>
               <span className="grow">
                 <span className="truncate">{row.question}</span>
-                <small className="truncate">{[row.media, row.task, ...row.groups].join(' · ')}</small>
+                <small className="truncate">{itemCaption(row, row.media)}</small>
               </span>
               {row.missing && <VideoOff size={14} className="muted" role="img" aria-label="Media missing" />}
             </>

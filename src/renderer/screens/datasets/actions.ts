@@ -19,11 +19,12 @@ export async function importPath(path: string): Promise<void> {
   if (!report) return;
   if ('arena' in report) return announceImport(report);
   const { dataset, runs, findings } = report;
+  const missing = dataset.missing ? ` ${count(dataset.missing, 'media file is', 'media files are')} missing.` : '';
   const onlyResults = dataset.source !== path && runs.length > 0;
   toast(
     onlyResults
       ? `Scored the results of ${count(runs.length, 'model')}.`
-      : `Imported ${count(dataset.items, 'question')}${runs.length ? ` and the results of ${count(runs.length, 'model')}` : ''}.`,
+      : `Imported ${count(dataset.items, 'question')}${runs.length ? ` and the results of ${count(runs.length, 'model')}` : ''}.${missing}`,
   );
   // The dataset's own faults have their tab; those of result files have no other place.
   for (const { message } of findings.slice(onlyResults ? 0 : dataset.findings).slice(0, FINDINGS_TOASTED))
@@ -46,6 +47,10 @@ export async function relink(dataset: string, media?: string): Promise<void> {
   );
   if (!path) return;
   const { found, missing, ambiguous } = await call('datasets.relink', { dataset, path, media });
+  if (found === 0 && ambiguous.length === 0)
+    return toast(
+      `None of the missing files is in ${path}. They are known by name; use Locate for one that was renamed.`,
+    );
   toast(
     `${count(found, 'file')} found, ${missing} still missing.${ambiguous.length ? ` Several files fit ${some(ambiguous, 3)}: locate each by itself.` : ''}`,
   );
@@ -53,7 +58,7 @@ export async function relink(dataset: string, media?: string): Promise<void> {
 
 export async function removeDataset(dataset: string): Promise<void> {
   const { id } = await call('datasets.remove', { dataset });
-  toast(`Removed "${dataset}" from the workspace, with all that was done on it. Its files are untouched.`, {
+  toast(`Removed “${dataset}” from the workspace, with all that was done on it. Its files are untouched.`, {
     undo: () => call('datasets.restore', { id }),
   });
 }

@@ -30,7 +30,7 @@ export function RemoveButton({ name }: { name: string }) {
   const remove = async () => {
     await call('models.remove', { name });
     setParams({ model: undefined });
-    toast(`Removed "${name}". Its runs are kept.`, { undo: () => call('models.restore', { name }) });
+    toast(`Removed “${name}”. Its runs are kept.`, { undo: () => call('models.restore', { name }) });
   };
   return (
     <Button look="quiet" icon={Trash2} onClick={remove}>
@@ -78,7 +78,7 @@ export function EditorFrame({
     try {
       await onSave();
       if (andTest) setStatus({ test: await call('models.test', { name }) });
-      else toast(`Saved "${name}".`);
+      else toast(`Saved “${name}”.`);
     } catch (error) {
       setStatus({ error: messageOf(error) });
     }
@@ -94,7 +94,7 @@ export function EditorFrame({
     >
       <div className="model-fields" ref={scrolls}>
         <div className="model-form">
-          <h2>{model ? name : 'Add a model'}</h2>
+          <h2 className="truncate">{model ? name : 'Add a model'}</h2>
           {children}
         </div>
       </div>

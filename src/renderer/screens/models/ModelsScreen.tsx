@@ -5,6 +5,7 @@ import { PRESETS } from '../../../shared/models-presets';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { setParams, useRoute } from '../../app/route';
+import { arrowsMove } from '../../ui/arrows';
 import { Button } from '../../ui/Button';
 import { SelectField } from '../../ui/fields';
 import { PageHeader } from '../../ui/Page';
@@ -17,11 +18,46 @@ import { ModelEditor } from './ModelEditor';
 import { PythonEditor } from './PythonEditor';
 import './models.css';
 
-function caption({ baseline, python, unreadable, preset, model }: ModelInfo): string {
-  if (baseline) return 'Built in, needs no key';
+function caption({ python, unreadable, preset, model }: ModelInfo): string {
   if (unreadable) return 'Faulty in the config';
   if (python) return `Python · ${python.module.split(/[\\/]/).at(-1)}`;
   return preset === 'custom' ? model : `${PRESETS[preset].label} · ${model}`;
+}
+
+function ModelRows({
+  models,
+  current,
+  onSelect,
+}: {
+  models: ModelInfo[];
+  current?: ModelInfo;
+  onSelect(name: string): void;
+}) {
+  const row = (model: ModelInfo) => (
+    <button
+      key={model.name}
+      type="button"
+      className={`list-row ${model.baseline ? 'baseline' : ''}`}
+      aria-current={model === current}
+      tabIndex={model === (current ?? models[0]) ? 0 : -1}
+      onClick={() => onSelect(model.name)}
+    >
+      <span className="grow">
+        <span className="truncate">{model.name}</span>
+        {!model.baseline && <small className="truncate">{caption(model)}</small>}
+      </span>
+      {model.problem && <span className="tag warns">needs a fix</span>}
+    </button>
+  );
+  const own = models.filter(({ baseline }) => !baseline);
+  return (
+    <section className="list model-list" aria-label="Models" data-arrows onKeyDown={arrowsMove('down')}>
+      <h3>Your models</h3>
+      {own.length ? own.map(row) : <small>None yet. Fill in the form to add one.</small>}
+      <h3>Built-in baselines, which need no key</h3>
+      {models.filter(({ baseline }) => baseline).map(row)}
+    </section>
+  );
 }
 
 function Pane({ model, list, onCreated }: { model?: ModelInfo; list: ModelList; onCreated(name: string): void }) {
@@ -88,24 +124,7 @@ function Models({ list }: { list: ModelList }) {
       </PageHeader>
       <div className="split">
         <aside>
-          <div className="list model-list">
-            {list.models.map((model) => (
-              <button
-                key={model.name}
-                type="button"
-                className="list-row"
-                aria-current={model.name === selected}
-                onClick={() => select(model.name)}
-              >
-                <span className="grow">
-                  <span className="truncate">{model.name}</span>
-                  <small className="truncate">{caption(model)}</small>
-                </span>
-                {model.baseline && <span className="tag">baseline</span>}
-                {model.problem && <span className="tag warns">needs a fix</span>}
-              </button>
-            ))}
-          </div>
+          <ModelRows models={list.models} current={current} onSelect={select} />
           <div className="model-defaults">
             <SelectField
               label="Default model"

@@ -52,14 +52,17 @@ export function AddressFields({ form, change, field, optionalText }: FormState<M
 
 /** The server is asked only on a click, with the key as it is typed, saved or not. */
 export function ModelIdField({ form, change, field, typedKey }: FormState<ModelForm> & { typedKey: string }) {
-  const [found, setFound] = useState<{ server: string; models?: ListedModel[]; error?: string }>();
-  const { models, error } = found?.server === form.server ? found : { models: undefined, error: undefined };
+  const [found, setFound] = useState<{ server: string; asked?: string; models?: ListedModel[]; error?: string }>();
+  const { models } = (found?.server === form.server && found) || {};
+  // A complaint is dropped once anything that could have caused it has changed.
+  const asked = JSON.stringify([form.server, form.keyVariable, form.model, typedKey]);
+  const error = found?.asked === asked ? found.error : undefined;
   const ask = async () => {
     const { name, server } = form;
     try {
       setFound({ server, models: await call('models.offered', { name, form, key: typedKey.trim() || undefined }) });
     } catch (failure) {
-      setFound({ server, error: messageOf(failure) });
+      setFound({ server, asked, error: messageOf(failure) });
     }
   };
   const choose = (id: string | undefined) => {

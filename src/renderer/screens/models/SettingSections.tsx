@@ -75,7 +75,7 @@ export function SettingSections({ form, change, field, optionalText }: FormState
               {...field('maxPictures')}
             />
             <NumberField
-              label="Longest side, in pixels"
+              label="Longest side (px)"
               placeholder={preset === 'anthropic' ? 'The model’s own' : unset(undefined)}
               min={1}
               {...field('maxSide')}

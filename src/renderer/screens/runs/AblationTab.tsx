@@ -7,7 +7,7 @@ import { estimateText, isActive, type RunDetail, totalEstimate } from '../../../
 import { CONDITIONS, type Condition } from '../../../shared/search';
 import type { Ablation } from '../../../shared/search-api';
 import type { Tally } from '../../../shared/stats/scores';
-import { count, percent } from '../../../shared/text';
+import { count, intervalText, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
@@ -104,7 +104,7 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
                     {run && tally ? (
                       <a
                         href={href('runs', run.id, { tab: 'results', group })}
-                        title={`95% interval ${percent(tally.low)} to ${percent(tally.high)} · ${tally.unread} unread · ${tally.failed} failed`}
+                        title={`95% interval ${intervalText(tally)} · ${tally.unread} unread · ${tally.failed} failed`}
                       >
                         <b>{percent(tally.accuracy)}</b> <small>{`${tally.correct}/${tally.total}`}</small>
                       </a>

@@ -26,7 +26,7 @@ const READER_CHOICES = [
 ];
 
 const SIGHTS = [
-  { value: 'all', label: 'The media' },
+  { value: 'all', label: 'The frames or picture' },
   { value: 'shuffled', label: 'Shuffled frames' },
   { value: 'text-only', label: 'Text only' },
 ];
@@ -171,13 +171,14 @@ function Form({
         <div className="fields">
           <SelectField
             label="Reader"
-            title="Can be switched afterwards at no cost."
+            hint="Finds the answer in a reply. Free to switch later."
             value={request.reader ?? 'robust'}
             choices={READER_CHOICES}
             onChange={(reader) => change({ reader: reader as RunRequest['reader'] })}
           />
           <SelectField
             label="The model sees"
+            hint="Shuffle or withhold them to test the questions."
             value={request.shuffle ? 'shuffled' : (request.mode ?? 'all')}
             choices={SIGHTS}
             onChange={(sight) =>
@@ -188,7 +189,7 @@ function Form({
       )}
       <div className="fields">
         {!searches && <NumberField label="Frames" placeholder={String(plan?.frames ?? '')} {...number('frames')} />}
-        <NumberField label="Long side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} />
+        <NumberField label="Longest side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} />
         <NumberField label="Item limit" placeholder="All" {...number('limit')} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
       </div>

@@ -3,6 +3,7 @@
 import type { CallRecord } from '../../../shared/calls';
 import type { ResultDetail } from '../../../shared/runs';
 import { count } from '../../../shared/text';
+import { itemCaption } from '../../ui/itemCaption';
 import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
@@ -13,7 +14,7 @@ function facts({ cached, attempts, seconds, reply }: CallRecord): string {
   return [
     cached ? 'from the reply cache' : attempts > 0 && `${seconds.toFixed(2)} s`,
     attempts > 1 && count(attempts, 'attempt'),
-    usage && `${usage.input} tokens in, ${usage.output} out`,
+    usage && `${count(usage.input, 'token')} in, ${usage.output.toLocaleString('en-US')} out`,
     reply?.finishReason && reply.finishReason !== 'stop' && `ended by ${reply.finishReason}`,
   ]
     .filter(Boolean)
@@ -48,7 +49,7 @@ export function OutcomeText({ result: { item, grade, answer } }: { result: Resul
         <div className="row">
           <OutcomeMark outcome={grade.outcome} named />
           <small className="grow truncate end" title={item.id}>
-            {[...new Set([item.task, ...item.groups])].join(' · ')}
+            {itemCaption(item)}
           </small>
         </div>
         <p>{grade.why}</p>

@@ -1,23 +1,33 @@
-import { Download, Gavel, Pause, Play, RotateCcw, Square, Wallet } from 'lucide-react';
+import { Download, Gavel, GitCompareArrows, Pause, Play, RotateCcw, Square, Wallet } from 'lucide-react';
 import { useState } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
-import { count, dollars } from '../../../shared/text';
+import { count } from '../../../shared/text';
 import { useApi, useProgress } from '../../api/queries';
 import { call } from '../../api/transport';
+import { href } from '../../app/route';
 import { Button } from '../../ui/Button';
-import { Dialog } from '../../ui/Dialog';
-import { NumberField } from '../../ui/fields';
 import { Menu } from '../../ui/Menu';
 import { choosePath } from '../../ui/PathChooser';
 import { toast } from '../../ui/toasts';
 import { modelChoices } from '../models/choices';
+import { BudgetDialog } from './BudgetDialog';
+import { stoppedByBudget } from './status';
+
+interface Props {
+  run: RunDetail;
+  reader: ReaderName;
+}
 
 async function exportFiles(run: number, reader: ReaderName, format?: string): Promise<void> {
   const out = await choosePath({ title: 'Choose a folder to export into', kind: 'folder' });
   if (!out) return;
   const { files, warnings } = await call('runs.export', { run, reader, format, out });
-  toast([`Wrote ${count(files.length, 'file')} in ${out}.`, ...warnings].join(' '));
+  toast(
+    [files.length === 1 ? `Wrote ${files[0]}.` : `Wrote ${count(files.length, 'file')} in ${out}.`, ...warnings].join(
+      ' ',
+    ),
+  );
 }
 
 async function writeReport(run: number, reader: ReaderName): Promise<void> {
@@ -32,47 +42,81 @@ async function writeReport(run: number, reader: ReaderName): Promise<void> {
   }
 }
 
-function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void }) {
-  const [budget, setBudget] = useState(run.budget);
-  const resume = async () => {
-    await call('runs.resume', { run: run.id, budget });
-    onClose();
-  };
-  const footer = (
-    <Button look="primary" icon={Play} onClick={resume}>
+function ExportMenu({ run, reader }: Props) {
+  const reporting = useProgress((progress) => progress.report) ?? 1;
+  const several = run.formats.length > 1;
+  const choices = [
+    { label: 'HTML report…', run: () => writeReport(run.id, reader) },
+    { label: 'Log folder…', run: () => exportFiles(run.id, reader, 'log') },
+    ...(run.formats.length
+      ? [{ label: several ? 'All result files…' : 'Result files…', run: () => exportFiles(run.id, reader) }]
+      : []),
+    ...(several ? run.formats : []).map((format) => ({
+      label: `Only ${format}…`,
+      run: () => exportFiles(run.id, reader, format),
+    })),
+  ];
+  return (
+    <>
+      {reporting < 1 && <progress className="run-bar" aria-label="Writing the report" value={reporting} />}
+      <Menu label="Export" icon={Download} choices={choices} />
+    </>
+  );
+}
+
+function JudgeMenu({ run }: { run: RunDetail }) {
+  const models = useApi('models.list', {}).data;
+  const judgeWith = (judge: string | null) => () => call('runs.resume', { run: run.id, judge });
+  const judges = (models ? modelChoices(models, 'judges') : []).map(({ value, label }) => ({
+    label,
+    hint: value === run.judge ? 'current' : undefined,
+    run: judgeWith(value),
+  }));
+  const noJudge = run.judge ? [{ label: 'No judge', run: judgeWith(null) }] : [];
+  return (
+    <Menu label={run.judge ? 'Change judge' : 'Judge the unread'} icon={Gavel} choices={[...judges, ...noJudge]} />
+  );
+}
+
+function CompareLink({ run }: { run: RunDetail }) {
+  const runs = useApi('runs.list', { dataset: run.dataset }).data ?? [];
+  if (!runs.some(({ id, overall }) => id !== run.id && overall.total > 0)) return null;
+  return (
+    <a className="button" href={href('compare', run.dataset, { base: String(run.id) })}>
+      <GitCompareArrows size={15} />
+      Compare
+    </a>
+  );
+}
+
+export function RunControls({ run, reader }: Props) {
+  const target = { run: run.id };
+  const [budgeting, setBudgeting] = useState(false);
+  const active = isActive(run.status);
+  const finished = run.status === 'done' && run.done >= run.total;
+  const needsMoney = stoppedByBudget(run);
+  // One button plays all three parts, so that the focus stays on it as the run starts and stops.
+  const main = active ? (
+    <Button
+      icon={Pause}
+      busy={run.status === 'pausing'}
+      title="Calls under way finish and are saved"
+      onClick={() => call('runs.pause', target)}
+    >
+      Pause
+    </Button>
+  ) : needsMoney ? (
+    <Button look="primary" icon={Wallet} onClick={() => setBudgeting(true)}>
+      Change budget
+    </Button>
+  ) : (
+    <Button look="primary" icon={Play} onClick={() => call('runs.resume', target)}>
       Resume
     </Button>
   );
   return (
-    <Dialog title="Change the budget" onClose={onClose} footer={footer}>
-      <NumberField
-        label="Budget ($)"
-        hint={`For the whole run, which has spent ${dollars(run.spent.cost ?? 0)} on ${run.done} of ${count(run.total, 'item')}. Leave it empty for none.`}
-        min={0}
-        step="any"
-        value={budget}
-        onChange={setBudget}
-      />
-    </Dialog>
-  );
-}
-
-export function RunControls({ run, reader }: { run: RunDetail; reader: ReaderName }) {
-  const models = useApi('models.list', {}).data;
-  const target = { run: run.id };
-  const [budgeting, setBudgeting] = useState(false);
-  const reporting = useProgress((progress) => progress.report) ?? 1;
-  if (isActive(run.status)) {
-    return (
-      <>
-        <Button
-          icon={Pause}
-          busy={run.status === 'pausing'}
-          title="Calls under way finish and are saved"
-          onClick={() => call('runs.pause', target)}
-        >
-          Pause
-        </Button>
+    <>
+      {active ? (
         <Button
           icon={Square}
           title="Calls under way are dropped; saved results stay"
@@ -80,52 +124,29 @@ export function RunControls({ run, reader }: { run: RunDetail; reader: ReaderNam
         >
           Cancel
         </Button>
-      </>
-    );
-  }
-  const judges = (models ? modelChoices(models, 'judges') : []).map(({ value, label }) => ({
-    label,
-    hint: value === run.judge ? 'current' : undefined,
-    run: () => call('runs.resume', { ...target, judge: value }),
-  }));
-  const noJudge = run.judge ? [{ label: 'No judge', run: () => call('runs.resume', { ...target, judge: null }) }] : [];
-  const formats = run.formats.map((format) => ({
-    label: `${format}…`,
-    run: () => exportFiles(run.id, reader, format),
-  }));
-  const everything = formats.length > 1 ? [{ label: 'All result files…', run: () => exportFiles(run.id, reader) }] : [];
-  const pages = [
-    { label: 'HTML report…', run: () => writeReport(run.id, reader) },
-    { label: 'Log folder…', run: () => exportFiles(run.id, reader, 'log') },
-  ];
-  const unfinished = run.status !== 'done' || run.done < run.total;
-  return (
-    <>
-      {run.retryable > 0 && (
-        <Button
-          icon={RotateCcw}
-          title="Asks again for failed calls, and for replies and verdicts that came back empty"
-          onClick={() => call('runs.retry', target)}
-        >
-          Retry {count(run.retryable, 'failure')}
-        </Button>
+      ) : (
+        <>
+          {run.retryable > 0 && (
+            <Button
+              icon={RotateCcw}
+              title="Asks again for failed calls, and for replies and verdicts that came back empty"
+              onClick={() => call('runs.retry', target)}
+            >
+              Retry {count(run.retryable, 'failure')}
+            </Button>
+          )}
+          {finished && (run.overall.unread > 0 || run.judge) && <JudgeMenu run={run} />}
+          {finished && <CompareLink run={run} />}
+          {run.overall.total > 0 && <ExportMenu run={run} reader={reader} />}
+          {!finished && !needsMoney && run.budget !== null && (
+            <Button icon={Wallet} onClick={() => setBudgeting(true)}>
+              Change budget
+            </Button>
+          )}
+        </>
       )}
-      {!unfinished && (run.overall.unread > 0 || run.judge) && (
-        <Menu label={run.judge ? 'Change judge' : 'Judge the unread'} icon={Gavel} choices={[...judges, ...noJudge]} />
-      )}
-      {reporting < 1 && <progress className="run-bar" aria-label="Writing the report" value={reporting} />}
-      {run.overall.total > 0 && <Menu label="Export" icon={Download} choices={[...pages, ...everything, ...formats]} />}
-      {unfinished && run.budget !== null && (
-        <Button icon={Wallet} onClick={() => setBudgeting(true)}>
-          Change budget
-        </Button>
-      )}
+      {!finished && main}
       {budgeting && <BudgetDialog run={run} onClose={() => setBudgeting(false)} />}
-      {unfinished && (
-        <Button look="primary" icon={Play} onClick={() => call('runs.resume', target)}>
-          Resume
-        </Button>
-      )}
     </>
   );
 }

@@ -1,3 +1,5 @@
+import { PlayCircle } from 'lucide-react';
+import { AppError } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
 import { type RunDetail, runLabel } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
@@ -7,13 +9,13 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
-import { Loaded, Notice } from '../../ui/states';
+import { Empty, Loaded, Notice } from '../../ui/states';
 import { AblationTab } from './AblationTab';
 import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
 import { RunControls } from './RunControls';
 import { ScoresTab } from './ScoresTab';
-import { progressText, StatusTag, spendText } from './status';
+import { progressText, StatusTag, spendText, stoppedByBudget } from './status';
 
 const READER_LABELS: Record<ReaderName, string> = {
   robust: 'Robust reader',
@@ -47,6 +49,22 @@ function SettingsTab({ run }: { run: RunDetail }) {
   );
 }
 
+function Stopped({ run }: { run: RunDetail }) {
+  const blamed = [run.judge, run.model].find((name) => name && run.error?.includes(`"${name}"`));
+  const fix = blamed && (
+    <a className="button" href={href('models', undefined, { model: blamed })}>
+      Open its settings
+    </a>
+  );
+  return (
+    <div className="run-error">
+      <Notice tone={stoppedByBudget(run) ? 'warning' : 'error'} action={fix}>
+        The run stopped, and what it had is saved. {run.error}
+      </Notice>
+    </div>
+  );
+}
+
 function Run({ run }: { run: RunDetail }) {
   const { tab = 'scores', reader: asked } = useRoute((route) => route.params);
   const reader = run.readers.find((name) => name === asked) ?? run.reader;
@@ -60,8 +78,8 @@ function Run({ run }: { run: RunDetail }) {
   ];
   const about = (
     <>
-      on <a href={href('datasets', run.dataset)}>{run.dataset}</a>
-      {run.judge && `, judged by ${run.judge}`} <StatusTag run={run} />
+      <StatusTag run={run} /> on <a href={href('datasets', run.dataset)}>{run.dataset}</a>
+      {run.judge && `, judged by ${run.judge}`}
     </>
   );
   return (
@@ -85,11 +103,7 @@ function Run({ run }: { run: RunDetail }) {
           />
         )}
       </Tabs>
-      {run.error && (
-        <div className="run-error">
-          <Notice tone="error">The run stopped, and what it had is saved. {run.error}</Notice>
-        </div>
-      )}
+      {run.error && <Stopped run={run} />}
       {tab === 'gaze' && run.twin !== null ? (
         <ConditionsTab run={run} twin={run.twin} reader={reader} />
       ) : tab === 'ablation' && run.searches ? (
@@ -106,5 +120,12 @@ function Run({ run }: { run: RunDetail }) {
 }
 
 export function RunPage({ id }: { id: number }) {
-  return <Loaded query={useApi('runs.get', { run: id })}>{(run) => <Run run={run} />}</Loaded>;
+  const query = useApi('runs.get', { run: id });
+  if (query.error instanceof AppError && query.error.kind === 'not-found')
+    return (
+      <Empty icon={PlayCircle} title="There is no such run">
+        <a href={href('runs')}>See those that this workspace has.</a>
+      </Empty>
+    );
+  return <Loaded query={query}>{(run) => <Run run={run} />}</Loaded>;
 }

@@ -1,7 +1,7 @@
 import { Play, PlayCircle, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { isActive, type RunSummary, runLabel } from '../../../shared/runs';
-import { count, percent } from '../../../shared/text';
+import { count, intervalText, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
@@ -17,7 +17,7 @@ import './runs.css';
 
 async function remove({ id, name }: RunSummary): Promise<void> {
   await call('runs.remove', { run: id });
-  toast(`Removed "${name}".`, { undo: () => call('runs.restore', { id }) });
+  toast(`Removed “${name}”.`, { undo: () => call('runs.restore', { id }) });
 }
 
 function Row({ run }: { run: RunSummary }) {
@@ -39,7 +39,8 @@ function Row({ run }: { run: RunSummary }) {
       <td>
         <a href={href('datasets', run.dataset)}>{run.dataset}</a>
         <small className="under">
-          {tasks.length > 2 ? count(tasks.length, 'task') : tasks.join(', ')} · {run.reader} reader
+          {tasks.length > 2 ? count(tasks.length, 'task') : tasks.join(', ').replace(/^custom$/, 'Own questions')} ·{' '}
+          {run.reader} reader
         </small>
       </td>
       <td>
@@ -53,9 +54,7 @@ function Row({ run }: { run: RunSummary }) {
         {overall.total > 0 && (
           <a href={href('runs', id)}>
             <b>{percent(overall.accuracy)}%</b>
-            <small className="under">
-              {percent(overall.low)} to {percent(overall.high)}
-            </small>
+            <small className="under">{intervalText(overall)}</small>
           </a>
         )}
       </td>
@@ -93,7 +92,7 @@ export function RunsScreen() {
           ) : (
             <div className="page" ref={scrolls}>
               <div className="card">
-                <table>
+                <table aria-label="Runs" className="runs">
                   <thead>
                     <tr>
                       <th>Model</th>

@@ -6,7 +6,7 @@ import { HEAD_HEIGHT, ROW_HEIGHT } from '../../../shared/plot-style';
 import { isActive, type RunDetail } from '../../../shared/runs';
 import { answeredAccuracy, headline, type TaskScores } from '../../../shared/stats/scores';
 import { scoreTable } from '../../../shared/tables';
-import { count, percent } from '../../../shared/text';
+import { count, intervalText, percent } from '../../../shared/text';
 import { compute } from '../../api/compute';
 import { call } from '../../api/transport';
 import { href, type Params, setParams, useRoute } from '../../app/route';
@@ -23,7 +23,28 @@ interface Props {
   reader: ReaderName;
 }
 
-function TaskCard({ scores, current }: { scores: TaskScores; current: boolean }) {
+const GROUP_NAMES: Record<string, string> = { visualneedle: 'Category', custom: 'Tag' };
+
+const taskName = (task: string): string => (task === 'custom' ? 'Own questions' : task);
+
+/** Without `current` it is the run's only task, and there is nothing to choose. */
+function TaskCard({ scores, current }: { scores: TaskScores; current?: boolean }) {
+  const figures = (
+    <>
+      <span className="truncate" title={scores.task}>
+        {taskName(scores.task)}
+      </span>
+      <span>
+        <strong>{percent(scores.accuracy)}%</strong>
+        <small>{intervalText(scores)}</small>
+      </span>
+      <small className="truncate">
+        {count(scores.total, 'item')} · {scores.unread.toLocaleString('en-US')} unread ·{' '}
+        {scores.failed.toLocaleString('en-US')} failed
+      </small>
+    </>
+  );
+  if (current === undefined) return <div className="card task-card">{figures}</div>;
   return (
     <button
       type="button"
@@ -31,19 +52,7 @@ function TaskCard({ scores, current }: { scores: TaskScores; current: boolean })
       aria-pressed={current}
       onClick={() => setParams({ task: scores.task })}
     >
-      <span className="truncate" title={scores.task}>
-        {scores.task}
-      </span>
-      <span>
-        <strong>{percent(scores.accuracy)}%</strong>
-        <small>
-          {percent(scores.low)} to {percent(scores.high)}
-        </small>
-      </span>
-      <small className="truncate">
-        {count(scores.total, 'item')} · {scores.unread.toLocaleString('en-US')} unread ·{' '}
-        {scores.failed.toLocaleString('en-US')} failed
-      </small>
+      {figures}
     </button>
   );
 }
@@ -70,7 +79,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
   ];
   return (
     <Card
-      title={scores.task}
+      title={taskName(scores.task)}
       about={notes.filter(Boolean).join(' · ')}
       saves={{
         file: `${run.name}-${scores.task}`,
@@ -82,7 +91,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         <table aria-label={`Accuracy on ${scores.task}`}>
           <thead>
             <tr style={{ height: HEAD_HEIGHT }}>
-              <th>{scores.subgroups.length ? 'Aspect and fine type' : pictures ? 'Category' : 'Aspect'}</th>
+              <th>{scores.subgroups.length ? 'Aspect and fine type' : (GROUP_NAMES[run.benchmark] ?? 'Aspect')}</th>
               <NumberHeads titles={['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval']} />
             </tr>
           </thead>
@@ -90,7 +99,9 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
             {rows.map((row) => (
               <tr key={row.id} className={row.level} style={{ height: ROW_HEIGHT }}>
                 <th scope="row" className="truncate">
-                  <a href={results(row.filter)}>{row.name}</a>
+                  <a href={results(row.filter)} title={row.name}>
+                    {row.name}
+                  </a>
                 </th>
                 <td className="number">
                   <a href={results({ ...row.filter, outcome: 'correct' })}>
@@ -111,9 +122,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
                     <b>{percent(row.accuracy)}</b>
                   </a>
                 </td>
-                <td className="number muted">
-                  {percent(row.low)}–{percent(row.high)}
-                </td>
+                <td className="number muted">{intervalText(row)}</td>
               </tr>
             ))}
           </tbody>
@@ -131,9 +140,7 @@ function SetAccuracy({ run, scores: { sets, task } }: { run: RunDetail; scores: 
     <section className="card set-accuracy" aria-label="Set accuracy">
       <a href={link({})}>
         <span>Set accuracy</span> <strong>{percent(sets.accuracy)}%</strong>
-        <small>
-          {percent(sets.low)} to {percent(sets.high)}
-        </small>
+        <small>{intervalText(sets)}</small>
       </a>
       <p className="grow muted">
         Right on every video of a conflicting set in {sets.correct} of {count(sets.total, 'question group')}.{' '}
@@ -177,10 +184,6 @@ export function ScoresTab({ run, reader }: Props) {
               </Notice>
             )}
             <div className="task-cards">
-              {all.map((own) => (
-                <TaskCard key={own.task} scores={own} current={own === scores} />
-              ))}
-              {scores.search && <SearchCards search={scores.search} />}
               {mean !== null && (
                 <div className="card task-card">
                   <span>Mean of the tasks</span>
@@ -188,6 +191,11 @@ export function ScoresTab({ run, reader }: Props) {
                   <small>The benchmark’s headline figure</small>
                 </div>
               )}
+
+              {all.map((own) => (
+                <TaskCard key={own.task} scores={own} current={all.length > 1 ? own === scores : undefined} />
+              ))}
+              {scores.search && <SearchCards search={scores.search} />}
             </div>
             <SetAccuracy run={run} scores={scores} />
             {scores.search?.target && <ErrorSplit run={run.id} target={scores.search.target} />}

@@ -13,6 +13,8 @@ export const SEARCHED: Record<SearchFilter, string> = {
   found: 'Found the target',
 };
 
+export const toolName = (tool: string): string => /^image_(zoom|crop|flip|rotate|sharpen)/.exec(tool)?.[1] ?? tool;
+
 export function ErrorSplit({
   run,
   target,
@@ -70,7 +72,7 @@ export function ErrorSplit({
 }
 
 export function SearchCards({ search: { match_only, judge, tools, model_calls, tokens } }: { search: SearchScores }) {
-  const byName = Object.entries(tools.by_name).map(([name, calls]) => `${name}: ${calls}`);
+  const byName = Object.entries(tools.by_name).map(([name, calls]) => `${calls} ${toolName(name)}`);
   const cards = [
     [
       'By match alone',
@@ -81,7 +83,7 @@ export function SearchCards({ search: { match_only, judge, tools, model_calls, t
       'Tool calls',
       tools.calls.toLocaleString('en-US'),
       `on ${count(tools.items, 'item')} · ${tools.refused} refused`,
-      byName.join('\n'),
+      byName.join(' · '),
     ],
     [
       'Model calls',
@@ -91,11 +93,12 @@ export function SearchCards({ search: { match_only, judge, tools, model_calls, t
         : 'No tokens reported',
     ],
   ];
-  return cards.map(([name, figure, note, title]) => (
-    <div key={name} className="card task-card" title={title}>
+  return cards.map(([name, figure, note, more]) => (
+    <div key={name} className="card task-card">
       <span>{name}</span>
       <strong>{figure}</strong>
-      <small className="truncate">{note}</small>
+      <small>{note}</small>
+      {more && <small>{more}</small>}
     </div>
   ));
 }

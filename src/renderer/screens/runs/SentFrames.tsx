@@ -2,9 +2,9 @@ import { ChevronLeft, ChevronRight, Expand } from 'lucide-react';
 import { useState } from 'react';
 import type { CallRecord } from '../../../shared/calls';
 import { count } from '../../../shared/text';
+import { arrowsMove } from '../../ui/arrows';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 
 /** The very pictures that went with a call. Choosing one shows its moment in the player. */
@@ -32,20 +32,11 @@ export function SentFrames({
     setCurrent(position);
     onChoose(times[position] ?? 0);
   };
-  const stepper = (
+  const step = (by: number) => choose((current + by + times.length) % times.length);
+  const stepper = times.length > 1 && (
     <>
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous picture"
-        disabled={current === 0}
-        onClick={() => choose(current - 1)}
-      />
-      <IconButton
-        icon={ChevronRight}
-        label="Next picture"
-        disabled={current === times.length - 1}
-        onClick={() => choose(current + 1)}
-      />
+      <IconButton icon={ChevronLeft} label="Previous picture (←)" onClick={() => step(-1)} />
+      <IconButton icon={ChevronRight} label="Next picture (→)" onClick={() => step(1)} />
     </>
   );
   return (
@@ -62,11 +53,12 @@ export function SentFrames({
       {error ? (
         <Notice tone="warning">{error}</Notice>
       ) : (
-        <div className="filmstrip" ref={scrolls}>
+        <fieldset className="filmstrip" aria-label="Pictures sent" data-arrows onKeyDown={arrowsMove('across')}>
           {times.map((time, position) => (
             <button
               key={time ?? 'picture'}
               type="button"
+              tabIndex={position === current ? 0 : -1}
               onClick={() => choose(position)}
               onDoubleClick={() => setEnlarged(true)}
             >
@@ -79,7 +71,7 @@ export function SentFrames({
               {time !== undefined && <small className="mono">{time.toFixed(2)} s</small>}
             </button>
           ))}
-        </div>
+        </fieldset>
       )}
       {enlarged && (
         <Dialog
@@ -87,6 +79,7 @@ export function SentFrames({
           title={`${label(current)} (${current + 1} of ${times.length})`}
           onClose={() => setEnlarged(false)}
           footer={stepper}
+          keys={{ ArrowLeft: () => step(-1), ArrowRight: () => step(1) }}
         >
           <img className="enlarged" src={source(current)} alt={label(current)} />
         </Dialog>

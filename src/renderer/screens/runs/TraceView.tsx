@@ -12,6 +12,7 @@ import { IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { scrolls } from '../../ui/scrolling';
 import { ExchangeText, OutcomeText, Text } from './ResultText';
+import { toolName } from './SearchScores';
 import './trace.css';
 
 type Step = ToolStep & { number: number; before: TraceTurn; after: TraceTurn | undefined };
@@ -19,7 +20,6 @@ type Step = ToolStep & { number: number; before: TraceTurn; after: TraceTurn | u
 /** Whether the view moves to each step's box. It holds from one result to the next. */
 const useFollowing = create(() => ({ on: true }));
 
-const toolName = (tool: string): string => /^image_(zoom|crop|flip|rotate|sharpen)/.exec(tool)?.[1] ?? tool;
 const wordsOf = (turn: TraceTurn | undefined) =>
   [turn?.reasoning, turn?.text].filter(Boolean).join('\n\n') || undefined;
 
@@ -89,7 +89,9 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
     { keys: ['f'], does: 'Follow the steps, or hold the view still', run: toggleFollowing },
   ]);
   useEffect(() => {
-    strip.current?.children[place]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    const shown = strip.current?.children[place] as HTMLElement | undefined;
+    shown?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    if (strip.current?.contains(document.activeElement)) shown?.focus();
   }, [place]);
 
   return (
@@ -129,8 +131,8 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
             )}
           </div>
           {steps.length > 0 && (
-            <div ref={strip} className="filmstrip steps">
-              <button type="button" aria-current={!step} onClick={() => setPlace(0)}>
+            <div ref={strip} className="filmstrip steps" data-arrows>
+              <button type="button" aria-current={!step} tabIndex={step ? -1 : 0} onClick={() => setPlace(0)}>
                 <img src={source(0)} alt="As first sent" />
                 <small>start</small>
               </button>
@@ -140,6 +142,7 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
                   type="button"
                   title={label}
                   aria-current={number === place}
+                  tabIndex={number === place ? 0 : -1}
                   onClick={() => setPlace(number)}
                 >
                   {source(picture?.index) ? (

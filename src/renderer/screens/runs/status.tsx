@@ -40,3 +40,6 @@ export function spendText({
     .filter(Boolean)
     .join(' · ');
 }
+
+export const stoppedByBudget = ({ status, budget, error }: RunSummary): boolean =>
+  status === 'stopped' && budget !== null && /\bbudget\b/.test(error ?? '');

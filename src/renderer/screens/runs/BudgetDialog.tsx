@@ -1,0 +1,44 @@
+import { Play } from 'lucide-react';
+import { useState } from 'react';
+import type { RunDetail } from '../../../shared/runs';
+import { count, dollars } from '../../../shared/text';
+import { call } from '../../api/transport';
+import { Button } from '../../ui/Button';
+import { Dialog } from '../../ui/Dialog';
+import { NumberField } from '../../ui/fields';
+
+export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void }) {
+  const [budget, setBudget] = useState(run.budget);
+  const spent = run.spent.cost ?? 0;
+  const resume = async () => {
+    await call('runs.resume', { run: run.id, budget });
+    onClose();
+  };
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button look="primary" icon={Play} disabled={budget !== null && budget <= spent} onClick={resume}>
+        Resume
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Change the budget" onClose={onClose} footer={footer}>
+      <p>
+        This run has spent {dollars(spent)} on {run.done.toLocaleString('en-US')} of {count(run.total, 'item')}.
+        {spent > 0 &&
+          run.done > 0 &&
+          ` At that rate, all of them come to about ${dollars((spent * run.total) / run.done)}.`}
+      </p>
+      <NumberField
+        label="Budget ($)"
+        hint="For the whole run, with what it has spent. Leave it empty for no limit."
+        placeholder="None"
+        min={0}
+        step="any"
+        value={budget}
+        onChange={setBudget}
+      />
+    </Dialog>
+  );
+}
