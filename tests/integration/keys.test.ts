@@ -81,6 +81,7 @@ test('keys that came by every route, and that the server says back, are in no an
   for (const name of Object.keys(misplaced))
     await expect(call('models.test', { name })).rejects.toThrow(/models\.yaml/);
   for (const name of Object.keys(models)) await call('models.test', { name });
+  await expect(call('models.offered', { name: 'typed' })).rejects.toThrow(/Not every server lists its models/);
   await call('models.list', {});
   await call('workspace.check', {});
 

@@ -1,5 +1,6 @@
 import { AppError } from '../../shared/errors';
-import { openSource } from '../formats/source';
+import { isEmptyFile } from '../formats/records';
+import { doubtsIn, openSource } from '../formats/source';
 import { ARENA } from '../store/datasets';
 import type { Benchmark, Contents } from './benchmark';
 import { custom } from './custom/index';
@@ -31,8 +32,18 @@ export async function recognise(
   const source = openSource(path);
   for (const benchmark of new Set([...(first ? [benchmarkOf({ benchmark: first })] : []), ...BENCHMARKS])) {
     const contents = await benchmark.read(source, wanted);
-    if (contents) return { ...contents, benchmark, path: source.path };
+    if (!contents) continue;
+    (contents.dataset ?? contents.results[0])?.findings.push(...doubtsIn(source));
+    return { ...contents, benchmark, path: source.path };
   }
+  const [only, other] = source.files;
+  if (!only || (!other && (await isEmptyFile(only))))
+    throw new AppError(
+      'input',
+      only
+        ? `${only.path} is empty: it has no row of questions or results. Add some, or save or download it again.`
+        : `${source.path} is empty: it holds no file. Choose another.`,
+    );
   const layouts = BENCHMARKS.map(({ title, layout }) => `\n- ${title}: ${layout}`).join('');
   throw new UnknownLayout(
     'input',

@@ -44,8 +44,11 @@ const FIXES: Record<string, string> = {
 /** More text follows a whole value, as in JSON Lines. */
 class MoreFollows extends AppError {}
 
+/** Told of a key that an object has twice, with another value. The last one counts, as it does in Python. */
+export type OnRepeat = (key: string, line: number) => void;
+
 /** Parses JSON, allowing comments and trailing commas. An error names the line and the column. */
-export function parseJson(text: string, file: string, firstLine = 1): unknown {
+export function parseJson(text: string, file: string, firstLine = 1, onRepeat?: OnRepeat): unknown {
   checkSigns(file, 'values', text, ',');
   checkSigns(file, 'objects', text, '{');
   checkSigns(file, 'objects', text, '[');
@@ -53,6 +56,7 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
   const top: unknown[] = [];
   const open: (unknown[] | JsonObject)[] = [top];
   let key = '';
+  let keyLine = 0;
   const add = (value: unknown) => {
     const parent = open.at(-1) as unknown[] | JsonObject;
     if (Array.isArray(parent)) return void parent.push(value);
@@ -60,6 +64,7 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
     if (key === 'toString')
       Object.defineProperty(parent, Symbol.toPrimitive, { value: () => JSON.stringify(parent), configurable: true });
     if (!Object.hasOwn(parent, key)) layoutOf(parent)?.keys.push(key);
+    else if (parent[key] !== value) onRepeat?.(key, firstLine + keyLine);
     Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
   };
   const begin = (container: unknown[] | JsonObject, line: number) => {
@@ -79,8 +84,9 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
       onArrayBegin: (_offset, _length, line) => begin([], line),
       onObjectEnd: () => void open.pop(),
       onArrayEnd: () => void open.pop(),
-      onObjectProperty: (name) => {
+      onObjectProperty: (name, _offset, _length, line) => {
         key = name;
+        keyLine = line;
       },
       onLiteralValue: (value, offset, length) => {
         // A long id would be rounded to another.
@@ -106,13 +112,13 @@ export function parseJson(text: string, file: string, firstLine = 1): unknown {
 }
 
 /** One value; or objects one after another, on a line each or indented, as a list. */
-export function parseJsonFile(text: string, file: string): unknown {
+export function parseJsonFile(text: string, file: string, onRepeat?: OnRepeat): unknown {
   try {
-    return parseJson(text, file);
+    return parseJson(text, file, 1, onRepeat);
   } catch (error) {
     if (!(error instanceof MoreFollows && /^\s*\{/.test(text))) throw error;
     // No string holds a line break, so this cannot match within one.
-    return parseJson(`[${text.replace(/\}(?=[ \t]*\n\s*\{)/g, '},')}\n]`, file);
+    return parseJson(`[${text.replace(/\}(?=[ \t]*\n\s*\{)/g, '},')}\n]`, file, 1, onRepeat);
   }
 }
 

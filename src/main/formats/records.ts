@@ -70,11 +70,11 @@ function attempt(parse: () => unknown): unknown {
 }
 
 /** Each line by itself, so that a damaged one takes no other with it. */
-function* jsonLines(text: string, path: string): Iterable<unknown> {
+function* parsedLines(text: string, { path, onRepeat }: SourceFile): Iterable<unknown> {
   checkSigns(path, 'rows', text, '\n');
   for (const [index, line] of text.split('\n').entries())
     if (!/^\s*(?:$|#|\/\/|```)/.test(line))
-      yield attempt(() => parseJson(line.replace(/,[ \t]*$/, ''), path, index + 1));
+      yield attempt(() => parseJson(line.replace(/,[ \t]*$/, ''), path, index + 1, onRepeat));
 }
 
 function fromJson(file: SourceFile, text: string, heading: string): Records {
@@ -90,7 +90,7 @@ function fromJson(file: SourceFile, text: string, heading: string): Records {
     return fromValues(has(heading)(whole) || has('question')(whole) || !wrapped ? [whole] : wrapped, path);
   }
   if (!/^[ \t]*\{.*\},?[ \t]*$/m.test(text) || text.trimStart().startsWith('[')) throw whole;
-  return fromValues(jsonLines(text, path), path);
+  return fromValues(parsedLines(text, file), path);
 }
 
 interface GridRow {
@@ -190,8 +190,10 @@ function once<T>(file: SourceFile, key: string, work: () => Promise<T>): Promise
   return done.get(key);
 }
 
+const sheetOf = (file: SourceFile) => once(file, 'sheet', async () => (await import('./workbook')).readWorkbook(file));
+
 async function fromWorkbook(file: SourceFile, heading: string): Promise<Records> {
-  const sheet = await once(file, 'sheet', async () => (await import('./workbook')).readWorkbook(file));
+  const sheet = await sheetOf(file);
   return fromGrid(
     sheet.map((cells, index) => ({ place: `row ${index + 1}`, cells })),
     file.path,
@@ -217,4 +219,15 @@ async function fromAny(file: SourceFile, heading: string): Promise<Records> {
 export async function readRecords(file: SourceFile, heading: string): Promise<Records> {
   const { rows, faults } = await once(file, `rows under ${heading}`, () => fromAny(file, heading));
   return { rows, faults: [...faults] };
+}
+
+const FILLED_LINE = /[^\s,;|[\]{}].*/g;
+
+/** Whether a file has no data: nothing at all, an empty list, or one row of headings. */
+export async function isEmptyFile(file: SourceFile): Promise<boolean> {
+  if (file.extension === 'xlsx') return (await sheetOf(file)).filter((cells) => !cells.every(isBlank)).length < 2;
+  if (!RECORD_EXTENSIONS.includes(file.extension)) return false;
+  const [first, second] = file.text().matchAll(FILLED_LINE);
+  const isHeadings = (line: string) => !line.includes(':') && SEPARATORS.some((sign) => line.includes(sign));
+  return !first || (!second && isHeadings(first[0]));
 }

@@ -2,7 +2,9 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
-import { parseJsonFile } from './json';
+import type { Finding } from '../../shared/items';
+import { clip } from '../../shared/text';
+import { type OnRepeat, parseJsonFile } from './json';
 import { checkBytes, LIMITS } from './limits';
 import { decodeText } from './text';
 import { readZip, UNZIP_IT } from './zip';
@@ -17,6 +19,10 @@ export interface SourceFile {
   text(): string;
   /** Parsed once. JSON Lines come as a list. */
   json(): unknown;
+  /** For a reader that parses the text in parts. */
+  onRepeat: OnRepeat;
+  /** What may have been misread in all that has been parsed so far. */
+  doubts: Set<string>;
 }
 
 export interface Source {
@@ -26,6 +32,7 @@ export interface Source {
 }
 
 const MAX_DEPTH = 5;
+const MOST_DOUBTS = 20;
 const isDebris = (part: string): boolean =>
   (part.startsWith('.') && part !== '.') || part === '__MACOSX' || part === 'node_modules';
 
@@ -73,16 +80,23 @@ export function walk(root: string): string[] {
 function sourceFile(name: string, path: string, bytes: () => Uint8Array): SourceFile {
   let parsed: { value: unknown } | { error: unknown } | undefined;
   const text = () => decodeText(bytes(), path);
+  const doubts = new Set<string>();
+  const onRepeat: OnRepeat = (key, line) => {
+    if (doubts.size < MOST_DOUBTS)
+      doubts.add(
+        `${path}, line ${line}: "${clip(key, 80)}" is given twice in one object, and only the last is read. Remove or rename one.`,
+      );
+  };
   const json = () => {
     try {
-      parsed ??= { value: parseJsonFile(text(), path) };
+      parsed ??= { value: parseJsonFile(text(), path, onRepeat) };
     } catch (error) {
       parsed = { error };
     }
     if ('error' in parsed) throw parsed.error;
     return parsed.value;
   };
-  return { name, path, extension: extname(name).slice(1).toLowerCase(), bytes, text, json };
+  return { name, path, extension: extname(name).slice(1).toLowerCase(), bytes, text, json, onRepeat, doubts };
 }
 
 function readWhole(path: string): Buffer {
@@ -124,4 +138,11 @@ export function openSource(given: string): Source {
 /** The real folder that a file's relative paths start from. For a zip's entry, that is the folder of the zip. */
 export function folderOf(source: Source, file: SourceFile): string {
   return dirname(source.kind === 'zip' ? source.path : file.path);
+}
+
+/** The doubts about the files that have been read. */
+export function doubtsIn({ files }: Source): Finding[] {
+  return files.flatMap(({ doubts }) =>
+    [...doubts].map((message): Finding => ({ item: null, rule: 'repeated-key', severity: 'warning', message })),
+  );
 }

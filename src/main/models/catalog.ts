@@ -57,7 +57,7 @@ export class ModelCatalog {
     if (entry) return new Settings(name, entry, this.config.path);
     throw new AppError(
       'config',
-      `There is no model "${name}". Add it on the Models screen or in ${this.config.path}, or use one of: ${some([...entries.keys()], 12)}.`,
+      `There is no model "${name}". Add it on the Models screen, with "framejudge models add", or in ${this.config.path}; or use one of: ${some([...entries.keys()], 12)}.`,
     );
   }
 

@@ -104,7 +104,14 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
   if (DAILY_QUOTA.test(body)) return fatal("The day's quota is used up: resume when it is renewed.");
   if (BLOCKED_CODE.test(codes) || (status === 403 && /moderat|flagged/i.test(message))) return new Blocked(said);
   if ((preset === 'anthropic' || preset === 'gemini') && LOST_FILE.test(message)) return new LostFile(said);
-  if (status === 401 || status === 403 || BAD_KEY.test(body)) return fatal(`Check the key of ${place}.`);
+  if (status === 401 || status === 403 || BAD_KEY.test(body))
+    return fatal(
+      key
+        ? `Check the key of ${place}; one typed on the Models screen comes first.`
+        : `Check the key of ${place}: none was sent. Type one on the Models screen, or name its variable in api_key_env.`,
+    );
+  if (options.listing && (status === 404 || status === 405))
+    return fatal(`Check model_server of ${place}. Not every server lists its models: type the id instead.`);
   if (status < 400 || status === 404 || status === 405 || UNKNOWN_MODEL.test(`${codes} ${message}`))
     return fatal(`Check model ("${model}") and model_server of ${place}. An OpenAI-compatible address ends in /v1.`);
   const parameter = status === 400 || status === 422 ? parameterIn(complaint, Object.keys(parameters)) : undefined;

@@ -30,7 +30,10 @@ function droppedTools(request: ModelRequest, { usage, toolCalls }: Reply): boole
 export async function listModels({ wire, options }: ServedSettings, key: string | undefined): Promise<ListedModel[]> {
   const secrets = new Secrets([key]);
   const listed = await secrets.hideIn(
-    WIRES[wire].list({ ...options, key, secrets, timeoutSeconds: LIST_SECONDS }, new AbortController().signal),
+    WIRES[wire].list(
+      { ...options, key, secrets, listing: true, timeoutSeconds: LIST_SECONDS },
+      new AbortController().signal,
+    ),
   );
   return listed.sort((a, b) => a.id.localeCompare(b.id));
 }

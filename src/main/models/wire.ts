@@ -24,6 +24,8 @@ export interface ServerOptions {
   /** Boxes are in pixels, so a picture must be refused rather than shrunk. */
   exactPixels?: boolean;
   uploads?: Uploads;
+  /** It is asked which models it has, so `model` plays no part. */
+  listing?: boolean;
   /** Taken out of what a server says before that is shortened, which could leave part of one. */
   secrets?: Secrets;
 }

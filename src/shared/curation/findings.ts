@@ -23,6 +23,9 @@ export interface Validation {
 /** What each rule looks for, in a few words. */
 export const RULE_TITLES: Record<string, string> = {
   unreadable: 'Unreadable in the source',
+  'repeated-key': 'JSON key given twice',
+  'several-files': 'Several files for one task',
+  'duplicate-id': 'Id given twice',
   'missing-media': 'Media missing',
   'unreadable-media': 'Media unreadable',
   'time-outside-video': 'Time outside the video',

@@ -21,14 +21,21 @@ export function shuffled<T>(values: readonly T[], seed = 1): T[] {
 }
 
 const SCRAMBLES_TRIED = 200;
+/** By length, on which alone the order depends. */
+const scrambles = new Map<number, number[]>();
 
 /**
  * A fixed order that hides which way the values ran. A plain shuffle often keeps a drift, or its ends in order, and
  * those are enough to tell left from right. So this is the seeded shuffle with the least drift and the closest ends.
  */
 export function scrambled<T>(values: readonly T[]): T[] {
-  const last = values.length - 1;
-  const places = values.map((_, place) => place);
+  const order = scrambles.get(values.length) ?? leastTelling([...values.keys()]);
+  scrambles.set(values.length, order);
+  return order.map((place) => values[place] as T);
+}
+
+function leastTelling(places: number[]): number[] {
+  const last = places.length - 1;
   const spread = places.reduce((sum, place) => sum + (place - last / 2) ** 2, 0);
   const hint = (order: number[]): number => {
     const drift = order.reduce((sum, from, to) => sum + (from - last / 2) * (to - last / 2), 0) / spread;
@@ -36,5 +43,5 @@ export function scrambled<T>(values: readonly T[]): T[] {
     return Math.abs(drift) + Math.abs(ends) + Number(ends > 0);
   };
   const orders = Array.from({ length: SCRAMBLES_TRIED }, (_, seed) => shuffled(places, seed));
-  return orders.reduce((best, order) => (hint(order) < hint(best) ? order : best)).map((place) => values[place] as T);
+  return orders.reduce((best, order) => (hint(order) < hint(best) ? order : best));
 }

@@ -192,7 +192,12 @@ function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report
     const otherAspects = recordsOf(video).filter(({ aspect }) => !records.some((own) => own.aspect === aspect));
     saveRecords({ store, datasetId: dataset.id, media: video.name }, [...otherAspects, ...records]);
   }
-  return { kind: 'records', rows: found.flatMap(({ records }) => records).length, videos: found.length, faults: [] };
+  return {
+    kind: 'records',
+    rows: found.flatMap(({ records }) => records).length,
+    videos: found.length,
+    faults: [...file.doubts],
+  };
 }
 
 export async function importNotes(store: Store, input: Input<'make.import'>): Promise<Report> {
@@ -203,6 +208,7 @@ export async function importNotes(store: Store, input: Input<'make.import'>): Pr
   for (const heading of ['episodestarttime', ...ACTION_COLUMNS.start]) {
     const records = await readRecords(file, heading);
     if (!records.rows.some((row) => new Fields(row).has(heading))) continue;
+    records.faults.push(...file.doubts);
     return store.db.write(() =>
       heading === 'episodestarttime'
         ? importEpisodes(store, dataset, file, records, input, only)

@@ -11,6 +11,7 @@ import { custom } from '../../benchmarks/custom/index';
 import { CUSTOM_FILE, customLines, onePerReply, writeQuestions } from '../../benchmarks/custom/write';
 import { benchmarkOf } from '../../benchmarks/registry';
 import type { Services } from '../../benchmarks/services';
+import { baseName } from '../../benchmarks/writing';
 import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
 import { inside, safeName, writeWhole } from '../../formats/write';
@@ -87,6 +88,10 @@ async function fillFolder(
     for (const [name, sum] of copied.sums) sums.set(name, sum);
     if (copied.missing.length)
       warnings.push(`${count(copied.missing.length, 'missing file')} left out: ${some(copied.missing)}.`);
+    if (copied.foreign.length)
+      warnings.push(
+        `${count(copied.foreign.length, 'file')} left out, being neither video nor picture: ${some(copied.foreign.map(baseName))}.`,
+      );
   }
   if (layouts.own) {
     for (const file of files) await put(file);

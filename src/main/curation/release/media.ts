@@ -1,15 +1,19 @@
 // A release's videos, pictures and gaze: their checksums when it is frozen, and their copies when it is exported.
+
+import { realpathSync } from 'node:fs';
 import { extname, join, posix } from 'node:path';
-import { AppError } from '../../../shared/errors';
+import { AppError, toResult } from '../../../shared/errors';
 import { onVideoClock } from '../../../shared/gaze';
 import type { GazeSource } from '../../../shared/requests';
 import { formatTable } from '../../../shared/tables';
+import { PICTURES } from '../../benchmarks/custom/row';
 import type { Services } from '../../benchmarks/services';
 import { OVERLAY_FOLDER } from '../../benchmarks/streamgaze/read';
 import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
 import { GAZE_EXTENSIONS, readGaze } from '../../formats/gaze/read';
 import { isFile } from '../../formats/source';
 import { inside, writeWhole } from '../../formats/write';
+import { VIDEO_EXTENSION } from '../../media/library';
 import { sha256Of } from './checksums';
 import type { ReleasedMedium } from './store';
 
@@ -64,15 +68,23 @@ async function plainGaze({ media }: Services, video: string, source: GazeSource)
   return formatTable([['time', 'x', 'y'], ...rows], 'csv');
 }
 
+/** A dataset can name any file on the disk, or link to one, and a release is published. */
+async function isMedium({ media }: Services, path: string): Promise<boolean> {
+  const real = realpathSync(path);
+  if (VIDEO_EXTENSION.test(real) || PICTURES.includes(extname(real).toLowerCase())) return true;
+  return (await toResult(() => media.pictures.open(path).catch(() => media.video(path)))).ok;
+}
+
 /** Copies each medium to its place in `folder`. Returns the checksums of what was written, and the names left out. */
 export async function copyMedia(
   services: Services,
   media: ReleasedMedium[],
   places: Map<string, string>,
   folder: string,
-): Promise<{ sums: Map<string, string>; missing: string[] }> {
+): Promise<{ sums: Map<string, string>; missing: string[]; foreign: string[] }> {
   const sums = new Map<string, string>();
   const missing: string[] = [];
+  const foreign: string[] = [];
   const copy = async (path: string, place: string, frozenSum?: string | null) => {
     const sum = await sha256Of(path, inside(folder, place));
     checkUnchanged(path, sum, frozenSum);
@@ -94,13 +106,15 @@ export async function copyMedia(
     const place = places.get(medium.name);
     if (place === undefined) return;
     if (!isDue(medium.path, medium.sha256)) return void missing.push(medium.name);
+    if (!(await isMedium(services, medium.path))) return void foreign.push(medium.name);
     await copy(medium.path, place, medium.sha256);
     const { dir, base, name } = posix.parse(place);
     // Only StreamGaze's layout has a place for gaze.
     if (dir !== VIDEO_FOLDER) return;
     await copyGaze(medium, name);
     const { overlayVideo = '' } = medium.info;
-    if (isFile(overlayVideo)) await copy(overlayVideo, `videos/${OVERLAY_FOLDER}/${base}`);
+    if (isFile(overlayVideo) && (await isMedium(services, overlayVideo)))
+      await copy(overlayVideo, `videos/${OVERLAY_FOLDER}/${base}`);
   });
-  return { sums, missing };
+  return { sums, missing, foreign };
 }

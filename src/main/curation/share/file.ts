@@ -55,7 +55,8 @@ function editLines(store: Store, dataset: Dataset): ReviewLine[] {
 export async function readReviewFile(given: string): Promise<ReviewFile> {
   const path = resolve(given);
   if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose a reviewer's exported file.`);
-  const { rows, faults } = await readRecords(diskFile(path), 'item');
+  const file = diskFile(path);
+  const { rows, faults } = await readRecords(file, 'item');
   const lines = rows.flatMap((row) => {
     const place = `${path}, ${row.place}`;
     try {
@@ -72,7 +73,7 @@ export async function readReviewFile(given: string): Promise<ReviewFile> {
       'input',
       `${path} holds no review. ${faults[0] ?? 'Give a file from "review export", or a table with the columns item and decision.'}`,
     );
-  return { lines, faults };
+  return { lines, faults: [...faults, ...file.doubts] };
 }
 
 function decisionIn(fields: Fields): Decision | undefined {

@@ -214,7 +214,7 @@ async function readAny(file: SourceFile, source: GazeSource, video: Size | undef
       : knownLayout((name) => names.has(fieldName(name)));
     if (!layout || rows.length === 0) continue;
     const gaze = fromRows(rows, layout, source, video);
-    return { ...gaze, warnings: [...gaze.warnings, ...faults.slice(0, 3)] };
+    return { ...gaze, warnings: [...gaze.warnings, ...[...faults, ...file.doubts].slice(0, 3)] };
   }
   const columns = await gazeColumns(file.path);
   if (file.extension !== 'xlsx' && !file.text().trim().includes('\n') && columns.length === 0)

@@ -1,12 +1,13 @@
 // One long-lived Python process that holds a user's model.
 
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { appendFileSync, mkdirSync, renameSync } from 'node:fs';
+import { appendFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { bundledPath } from '../../formats/bundled';
 import { statOf } from '../../formats/source';
+import { makeFolder } from '../../formats/write';
 import { Secrets } from '../secrets';
 
 export interface HostOptions {
@@ -43,7 +44,7 @@ export class PythonProcess {
   alive = true;
 
   constructor({ python, module, className, logFile, secrets = new Secrets() }: HostOptions) {
-    mkdirSync(dirname(logFile), { recursive: true });
+    makeFolder(dirname(logFile));
     if ((statOf(logFile)?.size ?? 0) > LOG_BYTES) renameSync(logFile, `${logFile}.old`);
     const log = (text: string) => {
       this.tail = (this.tail + text).slice(-TAIL);
