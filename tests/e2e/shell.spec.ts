@@ -55,6 +55,16 @@ test('the menus import, move about and undo; a run keeps the computer awake, and
   await expect(page.getByText('4 of 4')).toBeVisible();
   await chooseMenu(app, 'Help', 'Keyboard Shortcuts');
   await expect(page.getByRole('dialog')).toContainText('Undo the last removal');
+
+  // A page that crashes comes back where it was. Playwright gives it up, so the main process looks.
+  const electron = app.electron as ElectronApplication;
+  const text = await electron.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0] as Electron.BrowserWindow;
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    await new Promise<void>((loaded) => webContents.once('did-finish-load', () => loaded()));
+    return webContents.executeJavaScript('[location.hash, typeof framejudge.call]');
+  });
+  expect(text).toEqual(['#/runs', 'function']);
 });
 
 test('one instance has a window for each workspace, and remembers them and where its window was', async ({

@@ -1,9 +1,10 @@
 // A workspace that is open: its window, its core, and the browser session that joins them.
-import { accessSync, constants, mkdirSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type BrowserWindow, type Session, session } from 'electron';
 import { CHANNELS, type Command } from '../../../shared/bridge';
 import { answerPage } from '../../api/pages';
+import { makeFolder } from '../../formats/write';
 import { CoreProcess } from './core-process';
 import type { Memory } from './memory';
 import { RunWatch } from './run-watch';
@@ -13,7 +14,7 @@ import { openWindow, SCHEME } from './window';
 /** The page's own storage goes with the workspace. Where that cannot be written, it lasts as long as the app. */
 function sessionIn(profile: string): Session {
   try {
-    mkdirSync(profile, { recursive: true });
+    makeFolder(profile);
     accessSync(profile, constants.W_OK);
     return session.fromPath(profile);
   } catch {

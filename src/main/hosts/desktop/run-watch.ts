@@ -36,7 +36,9 @@ export class RunWatch {
       if (this.isClosed) return;
       this.going = activity?.going ?? this.going;
       this.stayAwake(Boolean(activity?.going.length));
-      if (activity?.ended.length && !this.window.isFocused()) this.notify(activity.ended);
+      // A minimised window can still count as focused.
+      const isWatched = this.window.isFocused() && !this.window.isMinimized();
+      if (activity?.ended.length && !isWatched) this.notify(activity.ended);
     });
   }
 

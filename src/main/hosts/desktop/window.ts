@@ -11,11 +11,13 @@ const SETTLE_MS = 500;
 const RELOAD_GAP_MS = 10_000;
 
 function rememberPlace(window: BrowserWindow, memory: Memory): void {
+  let bounds = window.getBounds();
   let timer: NodeJS.Timeout | undefined;
   const save = () => {
     clearTimeout(timer);
-    if (!window.isMinimized())
-      memory.keep({ window: { ...window.getNormalBounds(), maximized: window.isMaximized() } });
+    // On Linux, getNormalBounds can give the bounds of the maximised window.
+    if (window.isNormal()) bounds = window.getBounds();
+    if (!window.isMinimized()) memory.keep({ window: { ...bounds, maximized: window.isMaximized() } });
   };
   const saveSoon = () => {
     clearTimeout(timer);
@@ -37,7 +39,8 @@ function reloadAfterCrash({ webContents }: BrowserWindow): void {
   webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit' || Date.now() - last < RELOAD_GAP_MS) return;
     last = Date.now();
-    webContents.reload();
+    // Reloading from within this event takes the whole app down.
+    setImmediate(() => webContents.isDestroyed() || webContents.reload());
   });
 }
 
@@ -63,11 +66,12 @@ export function openWindow(title: string, session: Session, memory: Memory): Bro
       spellcheck: false,
     },
   });
-  if (last?.maximized) window.maximize();
+
   window.on('page-title-updated', (event) => event.preventDefault());
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-navigate', (event) => event.preventDefault());
   rememberPlace(window, memory);
+  if (last?.maximized) window.maximize();
   offerEditing(window);
   reloadAfterCrash(window);
   void window.loadURL(APP_URL).catch(() => undefined);
