@@ -51,6 +51,11 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   };
 
   await press(place(/^Models/));
+  await press(button(page, 'Add a model'));
+  await expect(field('Provider')).toBeFocused();
+  await keyboard.press('End');
+  await expect(field('Python file')).toBeVisible();
+  await keyboard.press('Home');
   await type(field('Name'), 'paid');
   await type(field('Server address'), server.url.replace('http://', ''));
   await type(field('API key'), 'wrong-key');
@@ -79,7 +84,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(button(page, 'Pause video')).toBeVisible();
   await keyboard.press('Tab');
   await expect(button(page, 'Previous frame')).toBeFocused();
-  await expect(page.locator('.tip')).toHaveText('Previous frame');
+  await expect(page.locator('.tip')).toHaveText('Previous frame (←)');
 
   await press(button(page, 'New run'));
   await expect(dialog).toContainText('4 items selected');

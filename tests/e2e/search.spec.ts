@@ -50,6 +50,10 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   await expect.poll(leftEdge).toBeCloseTo(0);
   await page.keyboard.press('0');
   await expect.poll(widthInView).toBe(whole);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await page.keyboard.press('=');
+  expect(Math.abs((await widthInView()) - whole / 2)).toBeLessThanOrEqual(1);
+  await page.keyboard.press('0');
   await viewer.hover();
   await page.mouse.wheel(0, -500);
   await expect.poll(widthInView).toBeLessThan(whole / 2);

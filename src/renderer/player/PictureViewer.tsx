@@ -173,9 +173,9 @@ function Canvas({
       </svg>
       <div className="viewer-tools">
         <span className="mono">{Math.round(100 * camera.zoom)}%</span>
-        <IconButton icon={ZoomOut} label="Zoom out (-)" onClick={() => zoomBy(0.5)} />
-        <IconButton icon={ZoomIn} label="Zoom in (+)" onClick={() => zoomBy(2)} />
-        <IconButton icon={Maximize} label="Show the whole picture (0)" onClick={showAll} />
+        <IconButton icon={ZoomOut} label="Zoom out" shortcut="-" onClick={() => zoomBy(0.5)} />
+        <IconButton icon={ZoomIn} label="Zoom in" shortcut="+" onClick={() => zoomBy(2)} />
+        <IconButton icon={Maximize} label="Show the whole picture" shortcut="0" onClick={showAll} />
       </div>
     </>
   );

@@ -56,13 +56,14 @@ export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; m
   ]);
   return (
     <div className="transport">
-      <IconButton icon={StepBack} label="Previous frame" onClick={() => clock.step(-1)} />
+      <IconButton icon={StepBack} label="Previous frame" shortcut="←" onClick={() => clock.step(-1)} />
       <IconButton
         icon={playing ? Pause : Play}
         label={playing ? 'Pause video' : 'Play video'}
+        shortcut="Space"
         onClick={() => clock.toggle()}
       />
-      <IconButton icon={StepForward} label="Next frame" onClick={() => clock.step(1)} />
+      <IconButton icon={StepForward} label="Next frame" shortcut="→" onClick={() => clock.step(1)} />
       <span className="mono">{timecode(leader.origin + time)}</span>
       <div className="timeline">
         <div className="markers">
@@ -88,10 +89,18 @@ export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; m
         choices={SPEEDS.map((value) => ({ value: String(value), label: `${value}×` }))}
         onChange={(value) => usePlayback.setState({ speed: Number(value) })}
       />
-      {hasGaze && <IconButton icon={Eye} label="Show the gaze" aria-pressed={gaze} onClick={toggleGaze} />}
-      {hasGaze && <IconButton icon={Spline} label="Show its trail" aria-pressed={trail} onClick={toggleTrail} />}
-      <IconButton icon={Repeat} label="Loop" aria-pressed={loop} onClick={toggleLoop} />
-      <IconButton icon={muted ? VolumeX : Volume2} label="Sound" aria-pressed={!muted} onClick={toggleSound} />
+      {hasGaze && <IconButton icon={Eye} label="Show the gaze" shortcut="G" aria-pressed={gaze} onClick={toggleGaze} />}
+      {hasGaze && (
+        <IconButton icon={Spline} label="Show its trail" shortcut="T" aria-pressed={trail} onClick={toggleTrail} />
+      )}
+      <IconButton icon={Repeat} label="Loop" shortcut="L" aria-pressed={loop} onClick={toggleLoop} />
+      <IconButton
+        icon={muted ? VolumeX : Volume2}
+        label="Sound"
+        shortcut="M"
+        aria-pressed={!muted}
+        onClick={toggleSound}
+      />
     </div>
   );
 }

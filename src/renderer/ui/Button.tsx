@@ -37,6 +37,18 @@ export function Button({ icon: Icon, look, busy, onClick, children, className = 
   );
 }
 
-export function IconButton({ label, ...rest }: Props & { icon: LucideIcon; label: string }) {
-  return <Button look="quiet" className="icon" aria-label={label} title={label} {...rest} />;
+export function IconButton({
+  label,
+  shortcut,
+  ...rest
+}: Props & { icon: LucideIcon; label: string; shortcut?: string }) {
+  return (
+    <Button
+      look="quiet"
+      className="icon"
+      aria-label={label}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      {...rest}
+    />
+  );
 }

@@ -3,6 +3,7 @@ import { runLabel } from '../../../shared/compare/measures';
 import type { RunsComparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { RunSummary } from '../../../shared/runs';
+import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { setParams, useRoute } from '../../app/route';
 import { Button } from '../../ui/Button';
@@ -71,13 +72,14 @@ export function DatasetComparison({
         <fieldset aria-label="Runs to compare">
           {runs
             .filter(({ id }) => id !== base)
-            .map(({ id, name }) => {
+            .map(({ id, name, overall }) => {
               const on = others.includes(id);
               return (
                 <Button
                   key={id}
                   icon={on ? Check : Plus}
                   aria-pressed={on}
+                  title={`Run ${id}, with ${count(overall.total, 'result')}`}
                   disabled={on && others.length === 1}
                   onClick={() => choose(base, on ? others.filter((own) => own !== id) : [...others, id])}
                 >

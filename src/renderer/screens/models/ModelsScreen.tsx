@@ -1,11 +1,9 @@
 import { CircleAlert, Cpu, Plus } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { ModelInfo, ModelList } from '../../../shared/models';
-import { PRESETS } from '../../../shared/models-presets';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { setParams, useRoute } from '../../app/route';
-import { arrowsMove } from '../../ui/arrows';
 import { Button } from '../../ui/Button';
 import { SelectField } from '../../ui/fields';
 import { PageHeader } from '../../ui/Page';
@@ -15,56 +13,31 @@ import { modelChoices } from './choices';
 import { RemoveButton } from './EditorFrame';
 import type { Kind } from './KindFields';
 import { ModelEditor } from './ModelEditor';
+import { ModelRows } from './ModelRows';
 import { PythonEditor } from './PythonEditor';
 import './models.css';
 
-function caption({ python, unreadable, preset, model }: ModelInfo): string {
-  if (unreadable) return 'Faulty in the config';
-  if (python) return `Python · ${python.module.split(/[\\/]/).at(-1)}`;
-  return preset === 'custom' ? model : `${PRESETS[preset].label} · ${model}`;
-}
-
-function ModelRows({
-  models,
-  current,
-  onSelect,
+/** `asked` says that the user came here by Add a model. */
+function Pane({
+  model,
+  list,
+  asked,
+  onCreated,
 }: {
-  models: ModelInfo[];
-  current?: ModelInfo;
-  onSelect(name: string): void;
+  model?: ModelInfo;
+  list: ModelList;
+  asked: boolean;
+  onCreated(name: string): void;
 }) {
-  const row = (model: ModelInfo) => (
-    <button
-      key={model.name}
-      type="button"
-      className={`list-row ${model.baseline ? 'baseline' : ''}`}
-      aria-current={model === current}
-      tabIndex={model === (current ?? models[0]) ? 0 : -1}
-      onClick={() => onSelect(model.name)}
-    >
-      <span className="grow">
-        <span className="truncate">{model.name}</span>
-        {!model.baseline && <small className="truncate">{caption(model)}</small>}
-      </span>
-      {model.problem && <span className="tag warns">needs a fix</span>}
-    </button>
-  );
-  const own = models.filter(({ baseline }) => !baseline);
-  return (
-    <section className="list model-list" aria-label="Models" data-arrows onKeyDown={arrowsMove('down')}>
-      <h3>Your models</h3>
-      {own.length ? own.map(row) : <small>None yet. Fill in the form to add one.</small>}
-      <h3>Built-in baselines, which need no key</h3>
-      {models.filter(({ baseline }) => baseline).map(row)}
-    </section>
-  );
-}
-
-function Pane({ model, list, onCreated }: { model?: ModelInfo; list: ModelList; onCreated(name: string): void }) {
-  const [start, setStart] = useState<{ kind: Kind; name: string }>({
+  const [start, setStart] = useState<{ kind: Kind; name: string; focus: boolean }>({
     kind: model?.python ? 'python' : 'custom',
     name: '',
+    focus: asked,
   });
+  // Choosing between a server and a Python class replaces the whole form, with the control that had the focus.
+  useEffect(() => {
+    if (start.focus) document.querySelector<HTMLElement>('.model-form select')?.focus();
+  }, [start]);
   if (model?.baseline)
     return (
       <Empty icon={Cpu} title={model.name}>
@@ -82,7 +55,7 @@ function Pane({ model, list, onCreated }: { model?: ModelInfo; list: ModelList; 
       <PythonEditor
         model={model}
         startName={start.name}
-        onPreset={(kind, name) => setStart({ kind, name })}
+        onPreset={(kind, name) => setStart({ kind, name, focus: true })}
         onCreated={onCreated}
       />
     );
@@ -91,7 +64,7 @@ function Pane({ model, list, onCreated }: { model?: ModelInfo; list: ModelList; 
       model={model}
       start={{ preset: start.kind, name: start.name }}
       cannotKeepKeys={list.cannotKeepKeys}
-      onPython={(name) => setStart({ kind: 'python', name })}
+      onPython={(name) => setStart({ kind: 'python', name, focus: true })}
       onCreated={onCreated}
     />
   );
@@ -147,6 +120,7 @@ function Models({ list }: { list: ModelList }) {
             key={selected === draft.name ? draft.id : `model ${current?.name} ${current?.unreadable}`}
             model={current}
             list={list}
+            asked={!current && draft.id > 0}
             onCreated={created}
           />
         </article>

@@ -41,6 +41,7 @@ function requestsFor(request: RunRequest, gaze: Condition, search: SearchChoice 
 const forDataset = ({ name, missing, media }: DatasetSummary) => ({
   dataset: name,
   tasks: undefined,
+  reader: undefined,
   mode: undefined,
   shuffle: undefined,
   dataFormat: undefined,
@@ -169,13 +170,15 @@ function Form({
         <SearchOptions request={request} choice={search} onChoice={setSearch} onChange={change} />
       ) : (
         <div className="fields">
-          <SelectField
-            label="Reader"
-            hint="Finds the answer in a reply. Free to switch later."
-            value={request.reader ?? 'robust'}
-            choices={READER_CHOICES}
-            onChange={(reader) => change({ reader: reader as RunRequest['reader'] })}
-          />
+          {dataset.benchmark !== 'custom' && (
+            <SelectField
+              label="Reader"
+              hint="Finds the answer in a reply. Free to switch later."
+              value={request.reader ?? 'robust'}
+              choices={READER_CHOICES}
+              onChange={(reader) => change({ reader: reader as RunRequest['reader'] })}
+            />
+          )}
           <SelectField
             label="The model sees"
             hint="Shuffle or withhold them to test the questions."

@@ -31,7 +31,9 @@ function Row({ run }: { run: RunSummary }) {
   return (
     <tr>
       <th scope="row">
-        <a href={href('runs', id)}>{runLabel(run)}</a>
+        <a href={href('runs', id)} title={run.name}>
+          {runLabel(run)}
+        </a>
         <small className="under">
           Run {id} · {new Date(run.createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
         </small>

@@ -35,8 +35,8 @@ export function SentFrames({
   const step = (by: number) => choose((current + by + times.length) % times.length);
   const stepper = times.length > 1 && (
     <>
-      <IconButton icon={ChevronLeft} label="Previous picture (←)" onClick={() => step(-1)} />
-      <IconButton icon={ChevronRight} label="Next picture (→)" onClick={() => step(1)} />
+      <IconButton icon={ChevronLeft} label="Previous picture" shortcut="←" onClick={() => step(-1)} />
+      <IconButton icon={ChevronRight} label="Next picture" shortcut="→" onClick={() => step(1)} />
     </>
   );
   return (

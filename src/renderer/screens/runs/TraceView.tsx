@@ -111,19 +111,22 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
               <>
                 <IconButton
                   icon={Focus}
-                  label="Follow the steps (F)"
+                  label="Follow the steps"
+                  shortcut="F"
                   aria-pressed={following}
                   onClick={toggleFollowing}
                 />
                 <IconButton
                   icon={ChevronLeft}
-                  label="Previous step (←)"
+                  label="Previous step"
+                  shortcut="←"
                   disabled={place === 0}
                   onClick={() => move(-1)}
                 />
                 <IconButton
                   icon={ChevronRight}
-                  label="Next step (→)"
+                  label="Next step"
+                  shortcut="→"
                   disabled={place === steps.length}
                   onClick={() => move(1)}
                 />

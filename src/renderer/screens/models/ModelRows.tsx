@@ -1,0 +1,45 @@
+import type { ModelInfo } from '../../../shared/models';
+import { PRESETS } from '../../../shared/models-presets';
+import { arrowsMove } from '../../ui/arrows';
+
+function caption({ python, unreadable, preset, model }: ModelInfo): string {
+  if (unreadable) return 'Faulty in the config';
+  if (python) return `Python · ${python.module.split(/[\\/]/).at(-1)}`;
+  return preset === 'custom' ? model : `${PRESETS[preset].label} · ${model}`;
+}
+
+export function ModelRows({
+  models,
+  current,
+  onSelect,
+}: {
+  models: ModelInfo[];
+  current?: ModelInfo;
+  onSelect(name: string): void;
+}) {
+  const row = (model: ModelInfo) => (
+    <button
+      key={model.name}
+      type="button"
+      className={`list-row ${model.baseline ? 'baseline' : ''}`}
+      aria-current={model === current}
+      tabIndex={model === (current ?? models[0]) ? 0 : -1}
+      onClick={() => onSelect(model.name)}
+    >
+      <span className="grow">
+        <span className="truncate">{model.name}</span>
+        {!model.baseline && <small className="truncate">{caption(model)}</small>}
+      </span>
+      {model.problem && <span className="tag warns">needs a fix</span>}
+    </button>
+  );
+  const own = models.filter(({ baseline }) => !baseline);
+  return (
+    <section className="list model-list" aria-label="Models" data-arrows onKeyDown={arrowsMove('down')}>
+      <h3>Your models</h3>
+      {own.length ? own.map(row) : <small>None yet. Fill in the form to add one.</small>}
+      <h3>Built-in baselines, which need no key</h3>
+      {models.filter(({ baseline }) => baseline).map(row)}
+    </section>
+  );
+}
