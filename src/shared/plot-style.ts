@@ -1,7 +1,6 @@
 // What all plots share. It is here, and not in the page, as the command line draws them too.
 
 import * as Plot from '@observablehq/plot';
-import { clip } from './text';
 
 export interface Palette {
   text: string;
@@ -37,12 +36,18 @@ export function plotStyle({ text, background, font }: Palette, ariaLabel: string
   return { ariaLabel, style: { fontFamily: font, fontSize: '11px', color: text, background } };
 }
 
-export const NAME_LENGTH = 44;
+const NAME_LENGTH = 44;
 export const LETTER_WIDTH = 6.6;
+
+/** Cut in the middle, since checkpoints of one model differ only at the end. */
+export function shortName(name: string, length = NAME_LENGTH): string {
+  const tail = Math.floor(length / 3);
+  return name.length > length ? `${name.slice(0, length - tail - 1)}…${name.slice(-tail)}` : name;
+}
 
 /** The margin that these names take. */
 export const roomFor = (names: string[]): number =>
-  20 + LETTER_WIDTH * Math.max(0, ...names.map((name) => clip(name, NAME_LENGTH).length));
+  20 + LETTER_WIDTH * Math.max(0, ...names.map((name) => shortName(name).length));
 
 export function plotFrame({ width, palette, document }: Canvas, title: string) {
   return { ...plotStyle(palette, title), ...(document && { document }), width };
@@ -79,7 +84,7 @@ interface RowPlotOptions {
 export function rowPlot(given: PlotRow[], canvas: Canvas, { title, x, zero, named }: RowPlotOptions) {
   const { palette, width } = canvas;
   const onPaper = palette === ON_PAPER;
-  const rows = given.map((row) => ({ ...row, key: row.key ?? row.name, name: clip(row.name, NAME_LENGTH) }));
+  const rows = given.map((row) => ({ ...row, key: row.key ?? row.name, name: shortName(row.name) }));
   const marginTop = HEAD_HEIGHT + (onPaper ? 20 : 0);
   const names = [true, false].map((bold) =>
     Plot.text(

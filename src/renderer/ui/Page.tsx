@@ -18,7 +18,9 @@ export function PageHeader({ title, parent, about, children }: HeaderProps) {
           <ChevronRight size={14} />
         </a>
       )}
-      <h1 className="truncate">{title}</h1>
+      <h1 className="truncate" title={title}>
+        {title}
+      </h1>
       <span className="about truncate">{about}</span>
       {children}
     </header>

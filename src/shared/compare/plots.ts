@@ -5,13 +5,12 @@ import {
   type Canvas,
   intervalMarks,
   LETTER_WIDTH,
-  NAME_LENGTH,
   plotFrame,
   ROW_HEIGHT,
   roomFor,
   rowPlot,
+  shortName,
 } from '../plot-style';
-import { clip } from '../text';
 import { COST_TITLES, type CostMeasure, costText } from './measures';
 import { type Breakdown, differenceRows, frontier } from './tables';
 
@@ -70,7 +69,7 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
   const bottom = Math.max(0, 10 * Math.floor(Math.min(100, ...priced.map(({ low }) => low)) / 10 - 0.2));
   const top = Math.min(100, 10 * Math.ceil(Math.max(10, ...priced.map(({ high }) => high)) / 10));
   const dots = priced.map((run) => ({
-    name: clip(run.label, NAME_LENGTH),
+    name: shortName(run.label),
     x: along.apply(x(run)),
     y: (run.accuracy - bottom) / (top - bottom),
   }));
@@ -150,7 +149,7 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
     marginLeft,
     marginRight: 20,
     facet: { data: dots, x: 'dataset' },
-    fx: { domain: datasets, label: null, padding: 0.2, tickFormat: (name: string) => clip(name, letters) },
+    fx: { domain: datasets, label: null, padding: 0.2, tickFormat: (name: string) => shortName(name, letters) },
     x: {
       domain: [0, 100],
       ticks: [0, 50, 100],
@@ -165,7 +164,7 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
       grid: true,
       label: null,
       tickSize: 0,
-      tickFormat: (name: string) => clip(name, NAME_LENGTH),
+      tickFormat: (name: string) => shortName(name),
     },
     marks: intervalMarks(dots, 'model', 'value', ({ caveat }) =>
       caveat ? canvas.palette.muted : canvas.palette.accent,

@@ -98,7 +98,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
               <td />
               {runs.map(({ id, label }) => (
                 <th key={id} className="number">
-                  {label}
+                  <span className="long-name">{label}</span>
                 </th>
               ))}
             </tr>
@@ -106,7 +106,9 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
           <tbody>
             {runs.map((row) => (
               <tr key={row.id}>
-                <th scope="row">{row.label}</th>
+                <th scope="row">
+                  <span className="long-name">{row.label}</span>
+                </th>
                 {runs.map((column) => (
                   <td key={column.id} className="number">
                     {cell(row, column)}

@@ -58,7 +58,10 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
                 {columns.map(({ name, benchmark, measure }) => (
                   <th key={name}>
                     <div className="row">
-                      <a href={measure === 'rating' ? href('leaderboard', name) : href('compare', name, { reader })}>
+                      <a
+                        className="long-name"
+                        href={measure === 'rating' ? href('leaderboard', name) : href('compare', name, { reader })}
+                      >
                         {name}
                       </a>
                       <IconButton
@@ -76,7 +79,9 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
             <tbody>
               {sorted.rows.map(({ model, cells }) => (
                 <tr key={model}>
-                  <th scope="row">{model}</th>
+                  <th scope="row">
+                    <span className="long-name">{model}</span>
+                  </th>
                   {columns.map((column, index) => (
                     <td key={column.name}>
                       {cells[index] ? (

@@ -74,7 +74,7 @@ function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
                   {name}
                 </a>
               </th>
-              <td>{benchmarkTitle}</td>
+              <td className="truncate">{benchmarkTitle}</td>
               <td className="number">{items.toLocaleString('en-US')}</td>
               <td className="number">{sets ? <a href={href('datasets', name, { tab: 'sets' })}>{sets}</a> : 0}</td>
               <td className="number">{media.toLocaleString('en-US')}</td>

@@ -7,6 +7,7 @@ import { type Params, setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
 import { IconButton } from '../../ui/Button';
 import { Checkbox, Select } from '../../ui/fields';
+import { itemCaption } from '../../ui/itemCaption';
 import { useShortcuts } from '../../ui/keys';
 import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
@@ -28,7 +29,7 @@ function SetView({ set, prefer }: { set: SetDetail; prefer(question: Matching): 
   const current = questions[index];
   const label = ({ task, group, members }: Matching, at: number) => {
     const first = members.find((member) => member !== null)?.item;
-    return `${at + 1} of ${questions.length} · ${[task, group, first?.check?.question ?? first?.question].filter(Boolean).join(' · ')}`;
+    return `${at + 1} of ${questions.length} · ${[itemCaption({ task, groups: group ? [group] : [] }), first?.check?.question ?? first?.question].filter(Boolean).join(' · ')}`;
   };
   return (
     <>

@@ -48,7 +48,7 @@ function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain
         about="Paired on the items that both runs hold, with 95% intervals clustered by video"
         saves={{ file: comparison.b, table, plot: ({ width, palette }) => draw(width, palette) }}
       >
-        <div className="breakdown conditions">
+        <div className="breakdown wide">
           <table aria-label="Without and with gaze">
             <thead>
               <tr style={{ height: HEAD_HEIGHT }}>

@@ -23,6 +23,8 @@ interface Props {
   reader: ReaderName;
 }
 
+/** More letters than fit beside a plot of the usual width. */
+const LONG_NAME = 20;
 const GROUP_NAMES: Record<string, string> = { visualneedle: 'Category', custom: 'Tag' };
 
 const taskName = (task: string): string => (task === 'custom' ? 'Own questions' : task);
@@ -87,7 +89,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         plot: (canvas) => breakdownPlot(rows, canvas, title),
       }}
     >
-      <div className="breakdown">
+      <div className={`breakdown ${rows.some(({ name }) => name.length > LONG_NAME) ? 'wide' : ''}`}>
         <table aria-label={`Accuracy on ${scores.task}`}>
           <thead>
             <tr style={{ height: HEAD_HEIGHT }}>
