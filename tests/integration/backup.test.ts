@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { Core } from '../../src/main/api/core';
+import type { Core } from '../../src/main/api/core';
 import { writeArchive } from '../../src/main/store/backup/archive';
 import { atOnce } from '../../src/main/store/backup/steps';
 import { addEntry, endTar, entriesOf } from '../../src/main/store/backup/tar';
@@ -14,13 +14,7 @@ import { choiceDataset, numberOf } from '../support/datasets';
 import { filesHolding, scratch, write } from '../support/files';
 import { releasedWorkspace, rowsOf, withDatabase } from '../support/fixtures';
 import { NEVER } from '../support/model-server';
-import { openWorkspace } from '../support/workspace';
-
-function coreOn(workspace: string): Core {
-  const core = new Core({ workspace });
-  onTestFinished(() => core.close());
-  return core;
-}
+import { coreOn, openWorkspace } from '../support/workspace';
 
 const fixture = (name = 'format-6') => releasedWorkspace(name, scratch());
 const text = (...path: string[]) => readFileSync(join(...path), 'utf8');
@@ -127,6 +121,7 @@ models:
     upload_command: [up, --token, SECRET-argument, 'https://me:SECRET-password@127.0.0.1']
   named: {api_key: '\${MINE}', api_key_env: MINE, upload_command: up --api-key=SECRET-flag}
   local: {api_key: EMPTY}
+  slip: {api_key_env: SECRET-misplaced, model_server: 'http://SECRET-user@127.0.0.1'}
 `;
   const file = write(join(workspace, 'models.yaml'), config('http://127.0.0.1:1'));
   write(join(workspace, '.desktop', 'keys.json'), 'SECRET-kept');

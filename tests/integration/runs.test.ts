@@ -82,7 +82,7 @@ describe('failures', () => {
     const why = async (video: string) =>
       (await call('runs.result', { run: id, item: `multi-choice/${video}/direction/0` })).grade.why;
     expect(await why('900_reverse')).toMatch(/900_reverse\.mp4 is not a readable video/);
-    expect(await why('17')).toMatch(/17\.mp4 is missing\. Relink it/);
+    expect(await why('17')).toMatch(/17\.mp4 is missing\. Connect its drive, relink it/);
   });
 
   test.each([

@@ -9,9 +9,11 @@ import { ModelServer } from './model-server';
 export async function openWorkspace(
   answer?: ModelServer['answer'],
   models: Record<string, object> = { m: {}, judge: {}, judge2: {} },
+  /** Where the workspace is, if not beside the test's other files. */
+  home?: string,
 ) {
   const folder = scratch();
-  const workspace = join(folder, 'workspace');
+  const workspace = join(home ?? folder, 'workspace');
   const server = await new ModelServer(answer).start();
   const config = write(join(workspace, 'models.yaml'), server.config(models, { active_model: 'm' }));
   const core = new Core({ workspace });
@@ -23,4 +25,11 @@ export async function openWorkspace(
   const bring = async (path: string) => (await call('datasets.import', { path })).dataset.name;
   const run = async (request: RunRequest) => call('runs.wait', { run: (await call('runs.start', request)).id });
   return { folder, workspace, config, server, core, call, bring, run };
+}
+
+/** A core of its own, as another process would have. */
+export function coreOn(workspace: string): Core {
+  const core = new Core({ workspace });
+  onTestFinished(() => core.close());
+  return core;
 }

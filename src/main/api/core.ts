@@ -1,16 +1,18 @@
 // The one core behind the desktop app, the web host and the command line.
 import { join } from 'node:path';
 import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../../shared/api';
-import { AppError } from '../../shared/errors';
+import { AppError, messageOf } from '../../shared/errors';
 import { Gradebook } from '../benchmarks/evaluation/gradebook';
 import type { Services } from '../benchmarks/services';
-import { explained } from '../formats/faults';
+import { DiskError, explained, faultOf } from '../formats/faults';
+import { statOf } from '../formats/source';
 import { MediaService } from '../media/service';
 import { ModelCatalog } from '../models/catalog';
 import { ConfigFile } from '../models/config';
 import { Keys, type KeyVault, NO_VAULT } from '../models/keys';
 import { Engine } from '../runs/engine';
-import { workspacePath } from '../store/location';
+import { backupsIn } from '../store/backup/make';
+import { isWorkspace, workspacePath } from '../store/location';
 import { Store } from '../store/store';
 import { CHANGES, handlers } from './handlers/index';
 import type { Place } from './handlers/types';
@@ -28,11 +30,11 @@ const WATCH_MS = 1000;
 const ALL_TOPICS: Topic[] = ['workspace', 'backups', 'datasets', 'runs', 'models', 'arena', 'curation'];
 
 /** For a timer, where an error would end the process. The next call meets the fault, and reports it. */
-function orElse<T>(look: () => T, otherwise: T): T {
+function orElse<T>(look: () => T, otherwise: (error: unknown) => T): T {
   try {
     return look();
-  } catch {
-    return otherwise;
+  } catch (error) {
+    return otherwise(error);
   }
 }
 
@@ -41,6 +43,7 @@ export class Core {
   private readonly listeners = new Set<(event: ApiEvent) => void>();
   private readonly changed = new Set<Topic>();
   private watch: NodeJS.Timeout | undefined;
+  private opened = false;
   private closed = false;
 
   /** Typed keys outlast a restore. */
@@ -58,7 +61,10 @@ export class Core {
     if (this.services) return this.services;
     if (this.closed) throw new AppError('cancelled', `${this.place.folder} has been closed.`);
     if (this.held) throw new AppError('busy', `${this.place.folder} is being restored. Try again in a moment.`);
+    // A workspace whose drive was unplugged must not be made anew, and empty, in its place.
+    if (this.opened && !isWorkspace(this.place.folder)) throw new DiskError('unreachable', this.place.folder);
     const store = new Store(this.place.folder);
+    this.opened = true;
     const media = new MediaService(store.cache);
     const models = new ModelCatalog(
       new ConfigFile(store.folder, this.options.config),
@@ -74,23 +80,28 @@ export class Core {
       gradebook: new Gradebook(store),
       emit: (event) => this.emit(event),
     };
-    this.watchOthers(store, engine);
+    this.watchOthers(this.services);
     return this.services;
   };
 
-  /** Notices what another process does in this workspace: its writes, and its death in the middle of a run. */
-  private watchOthers(store: Store, engine: Engine): void {
-    const look = () =>
-      orElse(
-        () => JSON.stringify([store.db.pragma('data_version'), store.runs.running().map((run) => engine.status(run))]),
-        'unreadable',
-      );
+  /** Notices what others do here: a write, a death in the middle of a run, an edit of the config, a backup, a restore. */
+  private watchOthers({ store, engine, models }: Services): void {
+    const changedAt = (path: string) => statOf(path)?.mtimeMs;
+    const signs: [Topic[], () => unknown][] = [
+      [
+        ['datasets', 'runs', 'arena', 'curation'],
+        () => [store.db.pragma('data_version'), store.runs.running().map((run) => engine.status(run))],
+      ],
+      [['models'], () => changedAt(models.config.path)],
+      [['backups'], () => changedAt(backupsIn(store.folder))],
+    ];
+    const look = () => signs.map(([, sign]) => JSON.stringify(orElse(sign, messageOf)));
     let seen = look();
     this.watch = setInterval(() => {
       this.dropIfReplaced();
       if (this.held) return;
       const now = look();
-      if (now !== seen) this.announce(['datasets', 'runs', 'arena', 'curation']);
+      for (const [place, [topics]] of signs.entries()) if (now[place] !== seen[place]) this.announce(topics);
       seen = now;
     }, WATCH_MS).unref();
   }
@@ -110,7 +121,9 @@ export class Core {
   }
 
   private dropIfReplaced(): void {
-    if (!this.held && orElse(() => this.services?.store.db.isReplaced, true)) this.whileClosed().catch(() => undefined);
+    const isReplaced = () => this.services?.store.db.isReplaced;
+    if (!this.held && orElse(isReplaced, (error) => faultOf(error) === 'damaged'))
+      this.whileClosed().catch(() => undefined);
   }
 
   /** Runs `work` on the workspace as it now is, with the system's errors put in a user's words. */

@@ -1,4 +1,5 @@
 // What the system's and SQLite's errors mean to a user. Every host gets its words from here.
+import { statfsSync } from 'node:fs';
 import { AppError, messageOf } from '../../shared/errors';
 
 type Fault = 'full' | 'read-only' | 'forbidden' | 'busy' | 'damaged' | 'unreachable';
@@ -17,7 +18,7 @@ export const RESTORE_IT = 'Restore a backup on the Workspace screen, or see "fra
 const WORDS: Record<Fault, string> = {
   full: 'cannot be written: its disk is full. Free some space, then try again.',
   'read-only': 'cannot be written: it is read-only. Make it writable, or use another place.',
-  forbidden: "cannot be used: permission is denied. Check its and its folder's permissions, or use another place.",
+  forbidden: 'cannot be used: permission is denied. Change the permissions, or use another place.',
   busy: 'is busy: another program, or another FrameJudge, is writing to it. Try again when that is done.',
   damaged: `is damaged. ${RESTORE_IT}`,
   unreachable: 'cannot be read or written. Check that its drive is connected and has room, then try again.',
@@ -52,4 +53,14 @@ export function cannotWrite(path: string, error: unknown): unknown {
   const known = explained(error, path);
   if (known instanceof AppError || !(error instanceof Error && 'syscall' in error)) return known;
   return new AppError('input', `${path} cannot be written (${messageOf(error)}). Check the path, or choose another.`);
+}
+
+/** Bytes left on the disk of `folder`. Infinite where the system does not say, as for some network drives. */
+export function freeBytes(folder: string): number {
+  try {
+    const { blocks, bavail, bsize } = statfsSync(folder);
+    return blocks > 0 ? bavail * bsize : Number.POSITIVE_INFINITY;
+  } catch {
+    return Number.POSITIVE_INFINITY;
+  }
 }

@@ -14,7 +14,7 @@ import { hostname } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { AppError } from '../../shared/errors';
 import { Memo } from '../store/memo';
-import { cannotWrite } from './faults';
+import { cannotWrite, DiskError, freeBytes } from './faults';
 import { hashOf } from './hash';
 
 /** Node's recursive mkdir never returns where a folder exists but denies that anything can be in it, as /proc does. */
@@ -45,6 +45,7 @@ export function syncFolder(path: string): void {
 const MACHINE = hashOf(hostname()).slice(0, 6);
 const PARTIAL = /\.([\da-f]{6})-(\d+)-[\da-f]{8}\.partial$/;
 const SWEEP_MS = 10_000;
+const NO_ROOM = 2 ** 16;
 const swept = new Memo<string, number>(1024);
 
 function isAlive(pid: number): boolean {
@@ -56,7 +57,7 @@ function isAlive(pid: number): boolean {
 }
 
 /** Removes what killed processes of this machine left half written in `folder`. */
-export function sweepPartials(folder: string): void {
+function sweepPartials(folder: string): void {
   try {
     for (const name of readdirSync(folder)) {
       const [, machine, pid] = PARTIAL.exec(name) ?? [];
@@ -68,7 +69,7 @@ export function sweepPartials(folder: string): void {
 }
 
 /** Where a file or folder is built before it becomes `path`. The name says whose it is, so that a leftover can be told. */
-export function partialFor(path: string): string {
+function partialFor(path: string): string {
   const folder = dirname(path);
   makeFolder(folder);
   // Listing a folder for each of its thousands of files would take quadratic time.
@@ -81,6 +82,14 @@ export function partialFor(path: string): string {
     (at) => Date.now() - at < SWEEP_MS,
   );
   return `${path}.${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}.partial`;
+}
+
+/** A new folder in which to build what is to become `path`. */
+export function stagingFor(path: string): string {
+  sweepPartials(dirname(path));
+  const staging = partialFor(path);
+  makeFolder(staging);
+  return staging;
 }
 
 /** Writes beside the file and then renames, so that a reader or a crash never meets half of it. */
@@ -107,7 +116,10 @@ export async function writeThrough(path: string, write: (partial: string) => Pro
   let partial: string | undefined;
   try {
     partial = partialFor(path);
-    await write(partial);
+    // ffmpeg reports a full disk in many ways, and sometimes not at all.
+    await write(partial).finally(() => {
+      if (freeBytes(dirname(path)) < NO_ROOM) throw new DiskError('full', path);
+    });
     renameSync(partial, path);
   } catch (error) {
     if (partial && existsSync(partial)) rmSync(partial);

@@ -4,7 +4,10 @@ import { AppError, messageOf } from '../../shared/errors';
 import { statOf } from '../formats/source';
 import { Memo } from '../store/memo';
 
-export const IS_MISSING = " is missing. Relink it from the dataset's page, or import again with --videos DIR.";
+const OR_RELINK = "it from the dataset's page, or import again with --videos DIR.";
+
+/** Also for the errors of saved calls, in the words of the version that saved them. */
+export const saysMissing = (error: string): boolean => error.endsWith(OR_RELINK);
 
 const CHUNK = 2 ** 18;
 const MAX_CHUNKS = 128;
@@ -31,11 +34,25 @@ async function digest(path: string, size: number): Promise<string> {
 /** Identifies a file by content: moving it keeps its frames and paid replies, and replacing it does not. */
 export async function fingerprintOf(path: string): Promise<string> {
   const stats = statOf(path);
-  if (!stats?.isFile()) throw new AppError('media', `${path}${IS_MISSING}`);
+  if (!stats?.isFile()) throw new AppError('media', `${path} is missing. Connect its drive, relink ${OR_RELINK}`);
   const stamp = [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join('\0');
   return known
     .get(stamp, () => digest(path, stats.size))
     .catch((error) => {
       throw new AppError('media', `${path} cannot be read (${messageOf(error)}). Check its permissions.`);
     });
+}
+
+/**
+ * The result of `read`, if the file is still there and the same afterwards. ffmpeg takes a drive that is pulled out for the
+ * end of the file, and what it then gives must be neither sent to a model nor cached.
+ */
+export function whilePresent<T>(
+  { path, fingerprint }: { path: string; fingerprint: string },
+  read: Promise<T>,
+): Promise<T> {
+  return read.finally(async () => {
+    if ((await fingerprintOf(path)) !== fingerprint)
+      throw new AppError('media', `${path} changed while it was being read. Try again.`);
+  });
 }

@@ -5,7 +5,7 @@ import { viewOf, wholeOf } from '../../shared/geometry';
 import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
-import { fingerprintOf } from './fingerprint';
+import { fingerprintOf, whilePresent } from './fingerprint';
 import { drawView, openPicture, type PictureFile } from './picture-file';
 import type { Picture } from './pictures';
 import type { LoadedMedia, MediaRequest } from './service';
@@ -35,7 +35,7 @@ export class PictureSource {
     const view = wanted.view ?? viewOf(wholeOf(file), wanted.maxSide);
     const name = cacheName(file.fingerprint, wanted);
     const draw = async () => {
-      const drawn = await drawView(file, view);
+      const drawn = await whilePresent(file, drawView(file, view));
       this.cache.write(name, drawn);
       return drawn;
     };

@@ -9,6 +9,7 @@ import { fitInside, type Size } from '../../shared/geometry';
 import { frameRange } from '../../shared/timeline';
 import { writeThrough } from '../formats/write';
 import { failureIn, ffmpegPath, INPUT_GUARD } from './ffmpeg';
+import { whilePresent } from './fingerprint';
 import type { Video } from './frame-source';
 import { paintOverlay } from './overlay';
 import { loadSharp } from './sharp';
@@ -65,7 +66,7 @@ async function writeOverlay(
 
 /** Writes H.264 in which each frame keeps the time that the probe gives it, less the window's start. No half-written file is left. */
 export async function renderVideo(
-  { path, probe }: Video,
+  { path, probe, fingerprint }: Video,
   target: string,
   { maxSide, start, end, gaze, onProgress, signal }: Render,
 ): Promise<void> {
@@ -142,7 +143,7 @@ export async function renderVideo(
         (gaze.radius * size.width) / probe.width,
         size,
       );
-    await writeThrough(resolve(target), render);
+    await writeThrough(resolve(target), (partial) => whilePresent({ path, fingerprint }, render(partial)));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -11,7 +11,7 @@ import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
 import { hardwareSetting } from './decoder';
-import { fingerprintOf } from './fingerprint';
+import { fingerprintOf, whilePresent } from './fingerprint';
 import { FrameSource, type Look, type Video } from './frame-source';
 import { gazeKey, gazeTrack } from './gaze-track';
 import { interleave } from './interleave';
@@ -100,7 +100,10 @@ export class MediaService {
       const name = `${fingerprint}/${PROBE_FILE}`;
       const kept = this.cache.readJson<Probe>(name);
       if (kept) return kept;
-      const fresh = await this.probing.add(() => probeVideo(path));
+      const fresh = await whilePresent(
+        { path, fingerprint },
+        this.probing.add(() => probeVideo(path)),
+      );
       this.cache.write(name, JSON.stringify(fresh));
       return fresh;
     });
@@ -184,7 +187,7 @@ export class MediaService {
     const { look, warnings } = await this.lookOf(video, request, hardware);
     if (hardware)
       warnings.push(`Hardware decoding (${hardware}) was asked for, so frames may differ slightly from software's.`);
-    const decoded = await this.frames.get(video, look, indices, later, signal);
+    const decoded = await whilePresent(video, this.frames.get(video, look, indices, later, signal));
     const frames = indices
       .filter((_, position) => decoded[position])
       .map((index) => ({ index, time: probe.times[index] as number }));

@@ -7,13 +7,16 @@ import { z } from 'zod';
 import { AppError } from '../../shared/errors';
 import type { ModelForm } from '../../shared/models-api';
 import { bundledPath } from '../formats/bundled';
+import { DiskError } from '../formats/faults';
 import { diskFile, statOf } from '../formats/source';
 import { writeWhole } from '../formats/write';
 import { readYaml } from '../formats/yaml';
-import { commandSchema, entrySchema, keyVariable, type ModelEntry, word } from './entry';
+import { CONFIG_FILE } from '../store/location';
+import { takeLock } from '../store/lock';
+import { commandSchema, entrySchema, type ModelEntry, word } from './entry';
 import { type Change, changesFor } from './forms';
 
-export { keyVariable, type ModelEntry };
+export type { ModelEntry };
 
 const fileSchema = z.looseObject({
   defaults: z.looseObject({ active_model: word, judge_model: word, upload_command: commandSchema }).nullish(),
@@ -29,15 +32,21 @@ export interface Config {
 
 export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
+const LOCK_WAIT_MS = 30_000;
+
+type Edit = (set: (path: string[], value: unknown) => void, document: Document) => void;
+
 export class ConfigFile {
   readonly path: string;
   private readonly named: boolean;
+  private readonly lock: string;
   private readonly removed = new Map<string, { node: unknown; roles: string[] }>();
 
   constructor(workspace: string, given?: string) {
     const named = given || process.env.FRAMEJUDGE_CONFIG || process.env.VISUALNEEDLE_MODEL_CONFIG;
     this.named = Boolean(named);
-    this.path = resolve(named || join(workspace, 'models.yaml'));
+    this.path = resolve(named || join(workspace, CONFIG_FILE));
+    this.lock = join(workspace, 'locks', 'config');
   }
 
   private load(): ReturnType<typeof readYaml> {
@@ -74,7 +83,18 @@ export class ConfigFile {
     };
   }
 
-  private edit(change: (set: (path: string[], value: unknown) => void, document: Document) => void): void {
+  /** One process at a time, or the later write would drop the earlier one's change. */
+  private edit(change: Edit): void {
+    const release = takeLock(this.lock, LOCK_WAIT_MS);
+    if (!release) throw new DiskError('busy', this.path);
+    try {
+      this.rewrite(change);
+    } finally {
+      release();
+    }
+  }
+
+  private rewrite(change: Edit): void {
     const { document } = this.load();
     const set = (path: string[], value: unknown) => {
       if (value === undefined) return void (document.hasIn(path) && document.deleteIn(path));

@@ -1,6 +1,7 @@
 // One step of a job: from the run's own record, from the cache, or from the model. Saved before it is returned.
 import type { Reply } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
+import { DiskError } from '../formats/faults';
 import { hashOf } from '../formats/hash';
 import { fingerprintOf } from '../media/fingerprint';
 import { type LoadedMedia, type MediaLoader, type MediaRequest, type MediaService, overlayKey } from '../media/service';
@@ -8,10 +9,12 @@ import { CallError, costOf, type Model, type ModelRequest, mediaOf, type Part, p
 import { underPolicy } from '../models/retry';
 import type { CallStore, SavedCall } from '../store/calls';
 import type { Step } from './job';
+import type { Keeper } from './keeper';
 import { replyWarnings } from './warnings';
 
 export interface AskContext {
   calls: CallStore;
+  keeper: Keeper;
   runId: number;
   /** Take nothing from other runs. */
   fresh: boolean;
@@ -31,7 +34,7 @@ const NOTHING: Result = { reply: null, error: null, media: [], warnings: [], att
 const failsItemOnly = (error: unknown): error is AppError =>
   error instanceof CallError
     ? error.failure === 'passing' || error.failure === 'item'
-    : error instanceof AppError && (error.kind === 'media' || error.kind === 'input');
+    : error instanceof AppError && !(error instanceof DiskError) && (error.kind === 'media' || error.kind === 'input');
 
 /** A part with its file's content in place of its path. */
 async function partKey(part: Part): Promise<unknown> {
@@ -75,13 +78,14 @@ async function requestKey(model: Model, request: ModelRequest): Promise<string> 
 async function callModel(
   { model, upload }: Step,
   request: ModelRequest,
-  { loadMedia, asFile, halt, abort }: AskContext,
+  { loadMedia, asFile, keeper, halt, abort }: AskContext,
 ): Promise<Result> {
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
   const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
   const attempt = async (): Promise<Reply> => {
     halt.throwIfAborted();
+    keeper.beforeCall();
     const started = performance.now();
     result.attempts += 1;
     try {
@@ -116,21 +120,24 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   const { calls, runId } = context;
   const saved = calls.current(runId, job, step.name, step.basis);
   let request: ModelRequest = { parts: [] };
-  const save = (key: string | null, result: Result, cached: boolean) => ({
+  const save = async (key: string | null, result: Result, cached: boolean) => ({
     isNew: true,
-    call: calls.save({
-      ...result,
-      runId,
-      job,
-      step: step.name,
-      basis: step.basis,
-      requestKey: key,
-      model: step.model.name,
-      prompt: textOf(request),
-      usable: result.reply !== null && step.isUsable(result.reply),
-      cached,
-      recorded: null,
-    }),
+    call: await context.keeper.save(
+      {
+        ...result,
+        runId,
+        job,
+        step: step.name,
+        basis: step.basis,
+        requestKey: key,
+        model: step.model.name,
+        prompt: textOf(request),
+        usable: result.reply !== null && step.isUsable(result.reply),
+        cached,
+        recorded: null,
+      },
+      context.abort,
+    ),
   });
 
   let key: string;

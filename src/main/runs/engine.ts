@@ -2,14 +2,16 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError, messageOf, toResult } from '../../shared/errors';
 import type { RunStatus } from '../../shared/runs';
+import { explained } from '../formats/faults';
 import type { MediaService } from '../media/service';
 import { isLocked, takeLock } from '../store/lock';
 import type { Control, Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type AskContext, ask } from './ask';
 import type { Job } from './job';
+import { Keeper } from './keeper';
 
 export interface Work {
   jobs: Job[];
@@ -46,12 +48,15 @@ function inWorkingOrder(jobs: Job[]): Job[] {
 
 export class Engine {
   private readonly driven = new Map<number, Driven>();
+  private readonly keeper: Keeper;
 
   constructor(
     private readonly store: Store,
     private readonly media: MediaService,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.keeper = new Keeper(store);
+  }
 
   private lockFile(runId: number): string {
     return join(this.store.folder, 'locks', `run-${runId}`);
@@ -80,6 +85,7 @@ export class Engine {
         `The run "${run.name}" is already going, here or in another FrameJudge. Wait for it, or pause it.`,
       );
     try {
+      this.keeper.saveHeld();
       const work = prepare();
       this.store.runs.setStatus(run.id, 'running');
       const state: Driven = {
@@ -95,7 +101,7 @@ export class Engine {
         this.driven.delete(run.id);
         this.onChange();
       });
-      // If even the last status cannot be written, the run shows as interrupted, and `wait` gives the reason.
+      // If the database cannot even be read, `wait` gives the reason.
       state.finished.catch(() => undefined);
       this.onChange();
     } catch (error) {
@@ -107,6 +113,7 @@ export class Engine {
   private async drive(run: Run, { jobs, concurrency, retry }: Work, state: Driven): Promise<void> {
     const context: AskContext = {
       calls: this.store.calls,
+      keeper: this.keeper,
       runId: run.id,
       fresh: run.fresh,
       retry,
@@ -123,11 +130,17 @@ export class Engine {
     const worker = async () => {
       for (let job = jobs.pop(); job && !state.ending; job = jobs.pop()) await this.runJob(job, context, state);
     };
-    const watch = setInterval(() => this.obey(state, this.store.runs.control(run.id)), CONTROL_POLL_MS);
+    const watch = setInterval(() => {
+      try {
+        this.obey(state, this.store.runs.control(run.id));
+      } catch (error) {
+        this.stop(state, error);
+      }
+    }, CONTROL_POLL_MS);
     await Promise.all(Array.from({ length: concurrency }, worker));
     clearInterval(watch);
     state.abort.abort();
-    this.store.runs.setStatus(run.id, state.ending?.status ?? 'done', state.ending?.error);
+    this.store.runs.end(run.id, state.ending?.status ?? 'done', state.ending?.error ?? null);
   }
 
   private async runJob(job: Job, context: AskContext, state: Driven): Promise<void> {
@@ -141,13 +154,17 @@ export class Engine {
         return call;
       });
     } catch (error) {
-      // Calls under way are paid for, so they are left to finish and be saved.
-      state.ending ??= { status: 'stopped', error: messageOf(error) };
-      state.halt.abort();
+      this.stop(state, error);
     }
     if (called && state.pace.jobs++ === 0) state.pace.since = began;
     // Saved steps return without waiting on anything, and thousands in a row would starve the API.
     await nextTurn();
+  }
+
+  /** Calls under way are paid for, so they are left to finish and be saved. */
+  private stop(state: Driven, error: unknown): void {
+    state.ending ??= { status: 'stopped', error: messageOf(explained(error)) };
+    state.halt.abort();
   }
 
   private obey(state: Driven, control: Control | null): void {
@@ -159,9 +176,14 @@ export class Engine {
 
   /** A pause lets calls under way finish; a cancel drops them. Either reaches a run that another process drives. */
   control(runId: number, control: Control): void {
-    this.store.runs.setControl(runId, control);
     const state = this.driven.get(runId);
-    if (state) this.obey(state, this.store.runs.control(runId));
+    try {
+      this.store.runs.setControl(runId, control);
+    } catch (error) {
+      // A run of this process stops even if the disk takes no note of it.
+      if (!state) throw error;
+    }
+    if (state) this.obey(state, this.store.runs.control(runId) ?? control);
     this.onChange();
   }
 
@@ -178,5 +200,6 @@ export class Engine {
     await Promise.race([finished, sleep(CLOSING_GRACE_MS, undefined, { ref: false })]);
     for (const state of states) state.abort.abort();
     await finished;
+    await toResult(() => this.keeper.saveHeld());
   }
 }

@@ -1,10 +1,13 @@
-import { dirname } from 'node:path';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
 import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
 import { MIGRATIONS } from './migrations/index';
+import { isReadOnly, readable, readOnlyStamp } from './read-only';
 
 /** How long a write waits for another process's. */
 export const BUSY_MS = 30_000;
@@ -32,7 +35,7 @@ function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly str
     );
   };
   const isCurrent = version() === migrations.length;
-  turnToWal(sqlite);
+  if (!sqlite.readonly) turnToWal(sqlite);
   if (isCurrent) return;
   // The version is read again under the write lock, as another process may be migrating too.
   const upgrade = sqlite.transaction(() => {
@@ -53,6 +56,8 @@ export class Database {
   rollbacks = 0;
   /** Differs after a restore, and after another process's upgrade. Ids mean something only within one generation. */
   readonly generation: string;
+  /** Only for a read-only file: a temporary folder, which goes when this is closed. */
+  readonly scratch: string | undefined;
   private readonly sqlite: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
@@ -65,18 +70,21 @@ export class Database {
     let sqlite: Sqlite.Database | undefined;
     try {
       makeFolder(dirname(file));
-      sqlite = new Sqlite(file, { timeout: BUSY_MS });
+      this.scratch = isReadOnly(file) ? mkdtempSync(join(tmpdir(), 'framejudge-')) : undefined;
+      const opened = this.scratch ? readable(file, this.scratch) : file;
+      sqlite = new Sqlite(opened, { timeout: BUSY_MS, readonly: Boolean(this.scratch) && opened === file });
       // Replies cost money: a commit reaches the disk before it is acknowledged.
       sqlite.pragma('synchronous = FULL');
       sqlite.pragma('foreign_keys = ON');
-      migrate(sqlite, file, migrations, beforeUpgrade);
+      migrate(sqlite, file, migrations, this.scratch ? undefined : beforeUpgrade);
       this.sqlite = sqlite;
       this.generation = this.presentGeneration();
     } catch (error) {
       sqlite?.close();
+      this.dropScratch();
       if (faultOf(error) === 'damaged')
         throw new DiskError('damaged', file, `${file} cannot be opened: it is damaged. ${RESTORE_IT}`);
-      const known = explained(error, file);
+      const known = explained(error, (faultOf(error) === 'full' && this.scratch) || file);
       if (known instanceof AppError) throw known;
       throw new AppError(
         'input',
@@ -86,7 +94,9 @@ export class Database {
   }
 
   private presentGeneration(): string {
-    return [statOf(this.file)?.ino, this.pragma('application_id'), this.pragma('user_version')].join(' ');
+    const stats = statOf(this.file);
+    const frozen = this.scratch && readOnlyStamp(this.file);
+    return stats ? [stats.ino, frozen, this.pragma('application_id'), this.pragma('user_version')].join(' ') : 'gone';
   }
 
   /** The file is no longer the one that was opened, so nothing that was read from it may be used. */
@@ -95,8 +105,8 @@ export class Database {
   }
 
   private replacedError(): AppError {
-    const message = `${this.file} was restored, upgraded or removed while this was under way. Try again.`;
-    return new DiskError('busy', this.file, message);
+    if (!existsSync(this.file)) return new DiskError('unreachable', this.file);
+    return new AppError('busy', `${this.file} was restored, upgraded or closed while this was under way. Try again.`);
   }
 
   private guarded<T>(work: () => T): T {
@@ -129,6 +139,7 @@ export class Database {
   }
 
   write<T>(work: () => T): T {
+    if (this.scratch) throw new DiskError('read-only', dirname(this.file));
     const outermost = !this.inTransaction;
     const checked = () => {
       if (outermost && this.isReplaced) throw this.replacedError();
@@ -155,8 +166,13 @@ export class Database {
     return this.guarded(() => this.sqlite.pragma(name, { simple: true }) as T);
   }
 
+  private dropScratch(): void {
+    if (this.scratch) rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+
   close(): void {
     this.sqlite.close();
+    this.dropScratch();
   }
 }
 

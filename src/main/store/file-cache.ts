@@ -8,12 +8,15 @@ import {
   truncateSync,
   utimesSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { freeBytes } from '../formats/faults';
 import { writeWhole } from '../formats/write';
 
 /** After a trim the cache is this full, so that the next one is a while off. */
 const TRIM_TO = 0.8;
 const ABANDONED_MS = 3_600_000;
+/** What can be made again must not take the room that paid replies need. */
+const LEFT_FREE = 64 * 2 ** 20;
 /**
  * This file is one byte long for each kilobyte in the cache. Appending is atomic, so every process that has the workspace
  * open keeps one count, and none has to list a full cache before its first frame.
@@ -69,6 +72,7 @@ export class FileCache {
   }
 
   write(name: string, content: Uint8Array | string): void {
+    if (freeBytes(dirname(this.folder)) < LEFT_FREE) return;
     try {
       writeWhole(this.path(name), content, { flush: false });
       this.added(name);

@@ -1,15 +1,19 @@
 // Locks held through SQLite, so that the system frees them the moment their process dies, even by kill -9.
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { faultOf } from '../formats/faults';
 import { makeFolder } from '../formats/write';
 
-const isBusy = (error: unknown): boolean => error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
+const isBusy = (error: unknown): boolean => faultOf(error) === 'busy';
 
 /** Returns the way to release the lock, or undefined if it is held. The wait outlasts a process that is being killed. */
-export function takeLock(file: string): (() => void) | undefined {
+export function takeLock(file: string, timeout = 1500): (() => void) | undefined {
   makeFolder(dirname(file));
-  const sqlite = new Sqlite(file, { timeout: 1500 });
+  // SQLite would not say why it cannot make the file. One that exists is not touched, as closing it would free its lock.
+  if (!existsSync(file)) writeFileSync(file, '', { flag: 'a' });
+  else accessSync(file, constants.W_OK);
+  const sqlite = new Sqlite(file, { timeout });
   try {
     sqlite.pragma('journal_mode = MEMORY');
     sqlite.exec('BEGIN EXCLUSIVE');

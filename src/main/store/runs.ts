@@ -1,4 +1,4 @@
-import { AppError } from '../../shared/errors';
+import { AppError, messageOf } from '../../shared/errors';
 import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
 import { some } from '../../shared/text';
@@ -46,7 +46,7 @@ const SELECT = `SELECT r.id, r.name, dataset_id AS datasetId, dataset_revision A
   concurrency, fresh, imported, status, control, error, r.created_at AS createdAt
   FROM runs r JOIN datasets d ON d.id = dataset_id WHERE r.removed_at IS NULL AND d.removed_at IS NULL`;
 
-function toRun(row: Row): Run {
+function parseRun(row: Row): Run {
   return {
     ...row,
     settings: JSON.parse(row.settings),
@@ -57,32 +57,47 @@ function toRun(row: Row): Run {
 }
 
 export class RunStore {
+  /** Endings that the disk would not take. Each stands until the run is written again, or another process writes. */
+  private readonly unwritten = new Map<
+    number,
+    { version: number; ending: Pick<Run, 'status' | 'error' | 'control'> }
+  >();
+
   constructor(private readonly db: Database) {}
+
+  private readonly toRun = (row: Row): Run => {
+    const known = this.unwritten.get(row.id);
+    return { ...parseRun(row), ...(known && known.version === this.db.pragma('data_version') && known.ending) };
+  };
 
   /** Newest first. The work done for an arena is listed only under that arena. */
   list(datasetId?: number): Run[] {
     const sql = `${SELECT} AND iif(@id IS NULL, d.benchmark != @arena, d.id = @id)
       AND json_extract(settings, '$.making') IS NULL ORDER BY r.id DESC`;
-    return this.db.all<Row>(sql, { id: datasetId ?? null, arena: ARENA }).map(toRun);
+    return this.db.all<Row>(sql, { id: datasetId ?? null, arena: ARENA }).map(this.toRun);
   }
 
   /** Newest first: the model work that makes a dataset's questions, which `list` leaves out. */
   making(datasetId: number): Run[] {
     const sql = `${SELECT} AND d.id = ? AND json_extract(settings, '$.making') IS NOT NULL ORDER BY r.id DESC`;
-    return this.db.all<Row>(sql, datasetId).map(toRun);
+    return this.db.all<Row>(sql, datasetId).map(this.toRun);
   }
 
   running(): Run[] {
-    return this.db.all<Row>(`${SELECT} AND status = 'running'`).map(toRun);
+    return this.db.all<Row>(`${SELECT} AND status = 'running'`).map(this.toRun);
   }
 
-  /** By number or by name. */
+  /** By name, by number, or by the name of a model that has only one run. */
   get(ref: number | string): Run {
     const row =
       (typeof ref === 'string' && this.db.get<Row>(`${SELECT} AND r.name = ?`, ref)) ||
       this.db.get<Row>(`${SELECT} AND r.id = ?`, Number(ref));
-    if (row) return toRun(row);
-    const names = this.list().map((run) => run.name);
+    if (row) return this.toRun(row);
+    const own = this.list().filter((run) => run.model === ref);
+    if (own.length === 1) return own[0] as Run;
+    const names = (own.length ? own : this.list()).map((run) => run.name);
+    if (own.length)
+      throw new AppError('not-found', `"${ref}" has ${own.length} runs: ${some(names)}. Give one by name or number.`);
     throw new AppError(
       'not-found',
       `There is no run "${ref}". ${names.length ? `This workspace has: ${some(names)}.` : 'This workspace has none yet.'}`,
@@ -91,7 +106,7 @@ export class RunStore {
 
   withIdentity(identity: string): Run | undefined {
     const row = this.db.get<Row>(`${SELECT} AND identity = ? ORDER BY r.id DESC`, identity);
-    return row && toRun(row);
+    return row && this.toRun(row);
   }
 
   create(run: NewRun): Run {
@@ -144,6 +159,17 @@ export class RunStore {
 
   setStatus(id: number, status: RunStatus, error: string | null = null): void {
     this.db.run('UPDATE runs SET status = ?, error = ?, control = NULL WHERE id = ?', status, error, id);
+    this.unwritten.delete(id);
+  }
+
+  /** If even this cannot be written, the reason is still shown here, and other processes see the run as interrupted. */
+  end(id: number, status: RunStatus, error: string | null): void {
+    try {
+      this.setStatus(id, status, error);
+    } catch (cause) {
+      const ending = { status: 'stopped' as const, error: error ?? messageOf(cause), control: null };
+      this.unwritten.set(id, { version: this.db.pragma('data_version'), ending });
+    }
   }
 
   control(id: number): Control | null {

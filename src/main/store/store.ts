@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
+import { DiskError, freeBytes } from '../formats/faults';
 import { makeBackup, pruneBackups } from './backup/make';
 import { settleRestore } from './backup/restore';
 import { atOnce } from './backup/steps';
@@ -16,6 +17,8 @@ import { RunStore } from './runs';
 import { VoteStore } from './votes';
 
 const DEFAULT_CACHE_MB = 4096;
+/** Room for the replies to calls that are under way, and for SQLite to fold its log into the file. */
+const SPARE_MB = 16;
 
 function backUpForUpgrade(folder: string): void {
   try {
@@ -51,6 +54,19 @@ export class Store {
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
-    this.cache = new FileCache(join(folder, 'cache'), (megabytes > 0 ? megabytes : DEFAULT_CACHE_MB) * 2 ** 20);
+    // Even in a read-only workspace, playback needs somewhere to write its copies.
+    const cache = join(this.db.scratch ?? folder, 'cache');
+    this.cache = new FileCache(cache, (megabytes > 0 ? megabytes : DEFAULT_CACHE_MB) * 2 ** 20);
+  }
+
+  /** Nothing is bought that might not be saved. */
+  checkRoom(): void {
+    if (freeBytes(this.folder) >= SPARE_MB * 2 ** 20) return;
+    const fix = `Free some space, then resume. ${this.cache.folder} can be deleted.`;
+    throw new DiskError(
+      'full',
+      this.folder,
+      `The disk of ${this.folder} is full (under ${SPARE_MB} MB are left). ${fix}`,
+    );
   }
 }

@@ -9,7 +9,7 @@ import { readReply } from '../../../shared/reading/robust';
 import { matchAnswer } from '../../../shared/reading/short-answer';
 import { readPicks, readVerdict } from '../../../shared/reading/verdict';
 import { meaning } from '../../../shared/reading/words';
-import { IS_MISSING } from '../../media/fingerprint';
+import { saysMissing } from '../../media/fingerprint';
 import type { Benchmark } from '../benchmark';
 
 export interface Evidence {
@@ -132,7 +132,7 @@ export function gradeByRule(
       chosen: null,
       matched: false,
       why: error ?? 'There is no reply.',
-      absent: error === NOT_ASKED || error?.endsWith(IS_MISSING),
+      absent: error === NOT_ASKED || (error ? saysMissing(error) : undefined),
     };
   // Such a benchmark has no rule but its judge, so its recorded verdicts serve every reader.
   if (recorded && (reader === 'recorded' || benchmark.judging)) {

@@ -1,13 +1,15 @@
 // Conflicting videos from the user's own clips, under TempCompass's names.
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import type { AspectRecord, Cut, Recipe, Story } from '../../../shared/curation/make-api';
 import { setNames } from '../../../shared/curation/making';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError } from '../../../shared/errors';
 import type { Services } from '../../benchmarks/services';
+import { cannotWrite } from '../../formats/faults';
 import { hashOf } from '../../formats/hash';
 import { isFile } from '../../formats/source';
+import { stagingFor } from '../../formats/write';
 import {
   cutReel,
   type Editing,
@@ -94,13 +96,9 @@ async function renderInto(
 ): Promise<void> {
   let staging: string;
   try {
-    mkdirSync(folder, { recursive: true });
-    staging = mkdtempSync(join(folder, '.partial-'));
+    staging = stagingFor(join(folder, '.videos'));
   } catch (error) {
-    throw new AppError(
-      'input',
-      `${folder} cannot be written (${messageOf(error)}). Check its permissions, or choose another.`,
-    );
+    throw cannotWrite(folder, error);
   }
   let done = 0;
   const onFrames = (frames: number) => {

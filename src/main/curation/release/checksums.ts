@@ -1,12 +1,14 @@
 // SHA256SUMS, in the form that `sha256sum --check` reads.
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, mkdirSync } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Outputs } from '../../../shared/api';
 import { AppError, messageOf } from '../../../shared/errors';
 import { staysInside } from '../../benchmarks/writing';
+import { cannotWrite, faultOf } from '../../formats/faults';
 import { diskFile, isFile, walk } from '../../formats/source';
+import { makeFolder } from '../../formats/write';
 
 export const SUMS_FILE = 'SHA256SUMS';
 
@@ -18,16 +20,17 @@ export async function sha256Of(path: string, copy?: string): Promise<string> {
     if (copy === undefined) {
       for await (const chunk of bytes) hash.update(chunk);
     } else {
-      mkdirSync(dirname(copy), { recursive: true });
+      makeFolder(dirname(copy));
       await pipeline(
         bytes.on('data', (chunk) => hash.update(chunk)),
         createWriteStream(copy, { flags: 'wx', flush: true }),
       );
     }
   } catch (error) {
+    if (copy && faultOf(error) === 'full') throw cannotWrite(copy, error);
     throw new AppError(
       'input',
-      `${path} cannot be ${copy ? 'copied' : 'read'} (${messageOf(error)}). Check the permissions${copy ? ' and the free space' : ''}.`,
+      `${path} cannot be ${copy ? 'copied' : 'read'} (${messageOf(error)}). Check its drive and the permissions.`,
     );
   }
   return hash.digest('hex');

@@ -1,9 +1,10 @@
 // Where an export may go, and how a folder comes to be there whole or not at all.
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { AppError, messageOf } from '../../../shared/errors';
+import { AppError } from '../../../shared/errors';
+import { cannotWrite, DiskError } from '../../formats/faults';
 import { statOf } from '../../formats/source';
+import { stagingFor } from '../../formats/write';
 import type { Store } from '../../store/store';
 
 /** With links followed as far as the path exists. */
@@ -31,20 +32,16 @@ export async function writeFolder<T>(out: string, fill: (folder: string) => Prom
   const existing = statOf(target);
   if (existing && (!existing.isDirectory() || readdirSync(target).length > 0))
     throw new AppError('input', `${out} already exists, and nothing is overwritten. Name a new or an empty folder.`);
-  const partial = `${target}.${randomUUID().slice(0, 8)}.partial`;
+  let partial: string | undefined;
   try {
-    mkdirSync(partial, { recursive: true });
+    partial = stagingFor(target);
     const result = await fill(partial);
     // Windows does not rename onto a folder, even an empty one.
     if (existing) rmdirSync(target);
     renameSync(partial, target);
     return result;
   } catch (error) {
-    if (statOf(partial)) rmSync(partial, { recursive: true, force: true });
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new AppError(
-      'input',
-      `${out} cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
-    );
+    if (partial && statOf(partial)) rmSync(partial, { recursive: true, force: true });
+    throw error instanceof DiskError ? new DiskError(error.fault, out) : cannotWrite(out, error);
   }
 }

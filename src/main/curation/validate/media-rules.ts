@@ -78,7 +78,10 @@ async function fileFaults(
   const path = [file?.path, file?.info.overlayVideo].find((own) => own && isFile(own));
   // A picture on the web is fetched only when a run is allowed to.
   if (!path && url) return [];
-  if (!path) return items.map((item) => error(item, 'missing-media', `${file?.path ?? name} is missing. Relink it.`));
+  if (!path)
+    return items.map((item) =>
+      error(item, 'missing-media', `${file?.path ?? name} is missing. Connect its drive, or relink it.`),
+    );
   const onlyOverlay =
     path === file?.path
       ? []

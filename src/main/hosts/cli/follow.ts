@@ -1,3 +1,4 @@
+import { messageOf, toResult } from '../../../shared/errors';
 import type { Session } from './session';
 
 export const INTERRUPTED = 130;
@@ -15,8 +16,11 @@ interface Followed<T> {
 /** Shows progress until the work ends. Ctrl+C pauses it; a second one drops the calls under way. */
 export async function follow<T>(session: Session, work: Followed<T>): Promise<T> {
   const live = process.stderr.isTTY;
-  const show = async () =>
-    process.stderr.write(live ? `\r\x1b[K${await work.progress()}` : `${await work.progress()}\n`);
+  // A fault here also ends the work, which reports it.
+  const show = () =>
+    toResult(async () =>
+      process.stderr.write(live ? `\r\x1b[K${await work.progress()}` : `${await work.progress()}\n`),
+    );
   const timer = setInterval(show, live ? 500 : 10_000);
   let firstPress: number | undefined;
   const interrupt = () => {
@@ -25,7 +29,9 @@ export async function follow<T>(session: Session, work: Followed<T>): Promise<T>
         work.onInterrupt ?? '\nPausing: the calls under way will finish and be saved. Press Ctrl+C again to drop them.',
       );
     firstPress ??= Date.now();
-    void work.control(Date.now() - firstPress > SAME_PRESS_MS ? 'cancel' : 'pause');
+    work
+      .control(Date.now() - firstPress > SAME_PRESS_MS ? 'cancel' : 'pause')
+      .catch((error) => session.note(`Warning: ${messageOf(error)}`));
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {

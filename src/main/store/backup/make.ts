@@ -6,9 +6,10 @@ import { some } from '../../../shared/text';
 import type { Backup } from '../../../shared/workspace-api';
 import { cannotWrite, DiskError, explained, faultOf } from '../../formats/faults';
 import { isFile, statOf } from '../../formats/source';
-import { makeFolder, partialFor, syncFolder } from '../../formats/write';
+import { stagingFor, syncFolder } from '../../formats/write';
 import { freeName } from '../database';
 import { CONFIG_FILE, DATABASE_FILE, databasePath } from '../location';
+import { readable } from '../read-only';
 import { type Content, describeArchive, LAYOUT, MEDIA_FOLDERS, PROMPTS, readArchive, writeArchive } from './archive';
 import { withoutKeys } from './secrets';
 import { type Steps, slowSql } from './steps';
@@ -18,7 +19,7 @@ const KEPT = 3;
 const AUTOMATIC_NAME = /^before-(?:upgrade|restore)-[\d_-]+\.tar$/;
 const STEMS = { manual: 'backup', upgrade: 'before-upgrade', restore: 'before-restore', damaged: 'damaged' };
 
-const backupsIn = (folder: string): string => join(folder, 'backups');
+export const backupsIn = (folder: string): string => join(folder, 'backups');
 
 /** In UTC, and fit for a file's name. */
 export const timeName = (at: number): string =>
@@ -59,7 +60,7 @@ export function* isSound(database: string): Steps<boolean> {
 /** Copies one moment's state, whatever is written meanwhile, and gives its format. */
 function* snapshot(database: string, copy: string): Steps<number> {
   try {
-    yield* slowSql(database, 'VACUUM INTO ?', copy);
+    yield* slowSql(readable(database, dirname(copy)), 'VACUUM INTO ?', copy);
   } catch (error) {
     // Rows that break their own table's rules can only come from damage.
     const damaged =
@@ -93,8 +94,7 @@ export function* makeBackup(folder: string, reason: Backup['reason'], out?: stri
   let path = freeTarget();
   let staging: string | undefined;
   try {
-    staging = partialFor(path);
-    makeFolder(staging);
+    staging = stagingFor(path);
     const [copy, archive] = [join(staging, DATABASE_FILE), join(staging, 'backup.tar')];
     const own = (name: string) => ({ name, path: join(folder, name) });
     const format = reason === 'damaged' ? 0 : yield* snapshot(database, copy);

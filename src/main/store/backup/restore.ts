@@ -13,6 +13,7 @@ import { BUSY_MS, Database, freeName } from '../database';
 import { CONFIG_FILE, DATABASE_FILE, databasePath } from '../location';
 import { isLocked, takeLock } from '../lock';
 import { MIGRATIONS } from '../migrations/index';
+import { isReadOnly } from '../read-only';
 import { damagedBackup, describeArchive, MEDIA_FOLDERS, newerBackup, PROMPTS, readArchive } from './archive';
 import { filesUnder, isSound, makeBackup, pruneBackups, timeName } from './make';
 import { relocate } from './relocate';
@@ -172,7 +173,7 @@ function* settle(folder: string): Steps {
 
 /** For a restore whose process was killed. One that is still going is left to it. */
 export function* settleRestore(folder: string): Steps {
-  const release = existsSync(join(folder, STAGING)) && takeLock(lockOf(folder));
+  const release = existsSync(join(folder, STAGING)) && !isReadOnly(databasePath(folder)) && takeLock(lockOf(folder));
   if (!release) return;
   try {
     yield* settle(folder);
@@ -199,6 +200,7 @@ export async function restoreBackup(
   let release: (() => void) | undefined;
   let watch: ReturnType<typeof watchWrites>;
   try {
+    if (isReadOnly(database)) throw new DiskError('read-only', folder);
     release = takeLock(lockOf(folder));
     if (!release) throw new AppError('busy', `${folder} is already being restored. Wait for that to end.`);
     checkNoRun(folder);

@@ -11,7 +11,7 @@ const NO_SECRET = /^(?:(?:Bearer )?\$\{\w+\}|empty|none|)$/i;
 const IN_TEXT = new RegExp(
   [
     `(?<=(?:${SECRET_NAME}["']?(?:: *|=)|--[\\w-]*${SECRET_NAME} +|Bearer +|Basic +)["']?)(?!Bearer |Basic )[\\w.~+/=-]{8,}`,
-    '(?<=://[^\\s/:@]+:)[^\\s/@]+(?=@)',
+    '(?<=://)[^\\s/@]+(?=@)',
     `(?<=\\$\\{\\w*${SECRET_NAME}:-)[^}]+`,
     '\\b(?:sk-|hf_|gsk_|xai-|AIza)[\\w-]{16,}',
   ].join('|'),
@@ -41,7 +41,9 @@ function secretsIn(document: Document): Found[] {
     // A variable for each model, as one for all would send a key to the wrong server.
     const variable =
       /^\$\{(\w+):-/.exec(text)?.[1] ?? `FRAMEJUDGE_KEY_${(place[1] ?? '').toUpperCase().replace(/\W/g, '_')}`;
-    const blank = isKey ? `\${${variable}}` : text.replace(IN_TEXT, LEFT_OUT);
+    // A key is easily put where the name of its variable belongs.
+    const misplaced = name === 'api_key_env' && !/^(?:[A-Z_][A-Z\d_]*|[a-z_]+|)$/.test(text);
+    const blank = isKey ? `\${${variable}}` : misplaced ? variable : text.replace(IN_TEXT, LEFT_OUT);
     if (blank !== text && (isKey || !found.has(node))) found.set(node, { node, place, blank });
   });
   return [...found.values()];
