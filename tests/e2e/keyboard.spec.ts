@@ -119,6 +119,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(button(page, 'Resume')).toHaveCount(0);
   await keyboard.press('Enter');
   await expect(dialog).toContainText('At that rate, all of them come to about $4.00.');
+  await expect(button(page, 'Resume')).toBeDisabled();
   await audit(page, 'budget');
   await type(field('Budget ($)'), '5');
   await keyboard.press('Enter');

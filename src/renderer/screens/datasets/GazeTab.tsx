@@ -109,7 +109,7 @@ function GazeView({ dataset, media }: { dataset: string; media: number }) {
             ))}
             {source && <GazeSettings source={source} onChange={setDraft} />}
             {draft ? (
-              <div className="row">
+              <div className="row unsaved">
                 <Button look="primary" disabled={!shown} onClick={save}>
                   Save
                 </Button>

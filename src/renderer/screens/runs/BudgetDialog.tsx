@@ -6,10 +6,12 @@ import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { NumberField } from '../../ui/fields';
+import { stoppedByBudget } from './status';
 
 export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void }) {
   const [budget, setBudget] = useState(run.budget);
   const spent = run.spent.cost ?? 0;
+  const tooLittle = stoppedByBudget(run) ? (run.budget ?? 0) : spent;
   const resume = async () => {
     await call('runs.resume', { run: run.id, budget });
     onClose();
@@ -17,7 +19,7 @@ export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" icon={Play} disabled={budget !== null && budget <= spent} onClick={resume}>
+      <Button look="primary" icon={Play} disabled={budget !== null && budget <= tooLittle} onClick={resume}>
         Resume
       </Button>
     </>
