@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { TASKS } from '../../src/main/benchmarks/streamgaze/tasks';
+import { ringViewShape } from '../../src/main/media/ring-views';
 import type { Input } from '../../src/shared/api';
 import type { Format } from '../../src/shared/curation/making';
 import { type Item, optionText } from '../../src/shared/items';
@@ -14,7 +15,7 @@ import { openWorkspace } from '../support/workspace';
 const dataset = 'd';
 
 async function studio(benchmark: Format) {
-  const opened = await openWorkspace(writer);
+  const opened = await openWorkspace(writer, { m: { price: { input: 1, output: 5 } } });
   const { call } = opened;
   await call('make.create', { name: dataset, benchmark });
   const step = async (request: Omit<Input<'make.start'>, 'dataset'>) => {
@@ -48,7 +49,9 @@ const substance = (items: Item[]) =>
 test('records become questions in four formats by two reviewed steps, and no call is paid for twice', async () => {
   const { call, folder, server, step, items, decide, errors, exported } = await studio('tempcompass');
   const clip = { path: numberedVideo(join(folder, 'count.mp4'), { frames: 20 }) };
+  expect(await step({ step: 'questions' })).toEqual({ waiting: expect.stringContaining('no video yet') });
   await call('make.set', { dataset, recipe: { kind: 'reverse', clip } });
+  expect(await step({ step: 'formats' })).toEqual({ waiting: expect.stringContaining('Write those first') });
   expect(await step({ step: 'questions' })).toEqual({ waiting: expect.stringContaining('no record yet for 2 videos') });
   await step({ step: 'records' });
   expect(server.seen.map(({ pictures }) => pictures.length)).toEqual([16, 16]);
@@ -103,10 +106,13 @@ test('gaze becomes episodes, object lists and all ten tasks, and generating agai
   const { video, gaze } = kitchen(folder);
   const media = 'kitchen.mp4';
   await call('make.add', { dataset, paths: [video], gaze: { path: gaze } });
+  expect(await step({ step: 'objects' })).toEqual({ waiting: expect.stringContaining('Find the fixations first') });
   const found = async (thresholds = {}) => (await call('make.fixations', { dataset, thresholds })).videos[0];
   expect(await found({ darkBelow: 0, sceneChange: 1 })).toMatchObject({ fixations: 6, episodes: 6 });
   expect(await found()).toMatchObject({ fixations: 4, dark: 1, sceneChange: 1, episodes: 4 });
 
+  expect(await step({ step: 'attributes' })).toEqual({ waiting: expect.stringContaining('List the objects first') });
+  expect((await call('make.plan', { dataset, step: 'objects', model: 'm' })).estimate.requests).toBe(8);
   server.answer = (seen) => (seen.text.includes('"objects"') ? { status: 401 } : writer(seen));
   const stopped = await step({ step: 'objects', concurrency: 1 });
   expect(stopped).toMatchObject({ status: 'stopped', done: 0 });
@@ -118,6 +124,17 @@ test('gaze becomes episodes, object lists and all ten tasks, and generating agai
   expect(masked?.text).toContain('named in this video: kettle; lid');
   const greys = await Promise.all([0.5, 0.8].map((x) => greyAt(masked?.pictures[1] as Buffer, x, 0.5)));
   expect(greys.map((grey) => Math.round(grey / 20))).toEqual([0, 8]);
+  // The estimate prices the pictures that are really sent.
+  for (const [side, sent] of [
+    ['inside', server.seen[0]],
+    ['outside', masked],
+  ] as const) {
+    const { width, height } = await sharp(sent?.pictures[0]).metadata();
+    expect(ringViewShape({ width: 320, height: 180 }, side)).toEqual({
+      pictures: sent?.pictures.length,
+      size: { width, height },
+    });
+  }
   await step({ step: 'attributes' });
   await call('make.import', { dataset, path: write(join(folder, 'actions.csv'), ACTIONS) });
   const { episodes } = await call('make.medium', { dataset, media });
@@ -267,7 +284,16 @@ test('the command line makes a set and its questions', async () => {
   const make = (...args: string[]) => cliJson(['make', ...args, '--workspace', workspace]);
   const set = await make('order', dataset, a, b, '--second-end', '0.5', '--shows', 'rising', '--other', 'falling');
   expect(set.json.videos.map(({ name }: { name: string }) => name)).toEqual(['a_b_0.mp4', 'a_b_1.mp4', 'a_b_2.mp4']);
-  expect(await make('questions', dataset, '--model', 'm')).toMatchObject({ status: 0, json: { work: { done: 3 } } });
+  const { estimate } = (await make('questions', dataset, '--model', 'm', '--limit', '2', '--dry-run')).json;
+  expect(estimate).toMatchObject({
+    requests: 2,
+    cost: expect.closeTo((estimate.inputTokens + 5 * estimate.outputTokens) / 1e6, 9),
+  });
+  expect(await make('questions', dataset, '--model', 'm')).toMatchObject({
+    status: 0,
+    json: { work: { done: 3 } },
+    stderr: expect.stringContaining('Estimate: 3 requests'),
+  });
   expect(await make('formats', dataset, '--model', 'm')).toMatchObject({ status: 1, json: { work: null } });
   expect((await make('captioning', dataset, '--unreviewed')).json).toMatchObject({ added: 12 });
 });

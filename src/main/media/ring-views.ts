@@ -46,6 +46,13 @@ function chord(y: number, [cx, cy]: Point, radius: number, width: number): [from
   return [Math.max(0, Math.round(cx - half)), Math.min(width, Math.round(cx + half))];
 }
 
+/** How many pictures `ringViews` gives for a video of this size, and how large. */
+export function ringViewShape(video: Size, side: keyof typeof VIEWS): { pictures: number; size: Size } {
+  const frame = fitInside(video, VIEWS[side].side);
+  const ring = 2 * Math.ceil(ringRadius({}, frame.width));
+  return { pictures: VIEWS[side].at.length, size: side === 'inside' ? { width: ring, height: ring } : frame };
+}
+
 /** Returns the pictures' paths. */
 export async function ringViews(
   cache: FileCache,

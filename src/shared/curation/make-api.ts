@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Item } from '../items';
 import { type GazeSource, gazeSourceSchema } from '../requests';
+import type { Estimate } from '../runs';
 import type { WorkProgress } from '../work';
 import { ASPECTS, ATTRIBUTES, FORMATS, type Format, type GazeNotes, MAKE_STEPS, SET_KINDS } from './making';
 
@@ -146,6 +147,7 @@ export const makeInputs = {
   'make.generate': someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional() }),
 
   'make.pending': dataset.extend(step.shape),
+  'make.plan': dataset.extend({ ...step.shape, model: text.optional(), limit: whole.optional() }),
   'make.start': dataset.extend({
     budget: z.number().positive().optional(),
     ...step.shape,
@@ -225,6 +227,7 @@ export interface MakeOutputs {
   'make.generate': Generated;
   /** `waiting` says why other work cannot be done yet. */
   'make.pending': { jobs: number; calls: number; waiting: string | null };
+  'make.plan': { estimate: Estimate; warnings: string[]; waiting: string | null };
   'make.start': { run: number | null; waiting: string | null };
   'make.work': WorkProgress[];
   'make.control': null;

@@ -13,6 +13,7 @@ import {
   placeNamed,
 } from '../../curation/make/media';
 import { changeActions } from '../../curation/make/notes';
+import { planWork } from '../../curation/make/plan';
 import { makeSet, previewSet } from '../../curation/make/sets';
 import { saveRecords } from '../../curation/make/tempcompass/records';
 import { makeCaptioning } from '../../curation/make/tempcompass/steps';
@@ -45,6 +46,7 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.import': (input, open) => importNotes(open().store, input),
   'make.generate': (input, open) => generate(open(), input),
   'make.pending': (input, open) => pendingWork(open(), input),
+  'make.plan': (input, open) => planWork(open(), input),
   'make.start': (input, open) => startWork(open(), input),
   'make.work': ({ dataset }, open) => listWork(open(), dataset),
   'make.control': (input, open) => controlWork(open(), input),

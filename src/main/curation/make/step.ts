@@ -8,6 +8,8 @@ import type { Dataset } from '../../store/datasets';
 /** Text in a reply, which must not be blank. */
 export const line = z.string().trim().min(1);
 
+export const NO_VIDEO = 'The dataset has no video yet. Add some, or make a conflicting set.';
+
 export interface Scope {
   services: Services;
   dataset: Dataset;

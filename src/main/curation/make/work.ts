@@ -23,7 +23,7 @@ import type { AskFor, Scope, StepKind, Task } from './step';
 import { records } from './tempcompass/describe';
 import { formats, questions } from './tempcompass/steps';
 
-const KINDS: Record<MakeStepName, StepKind> = { records, questions, formats, objects, attributes };
+export const KINDS: Record<MakeStepName, StepKind> = { records, questions, formats, objects, attributes };
 const UNUSABLE = 'The reply did not hold the JSON that the prompt asks for.';
 
 /** The JSON object in a reply, whatever prose, fences or reasoning surround it. */
@@ -53,7 +53,7 @@ function asking(ask: Ask, run: Run, model: Model): AskFor {
   };
 }
 
-function scopeFor(services: Services, dataset: string, request: MakeStep): Scope {
+export function scopeFor(services: Services, dataset: string, request: MakeStep): Scope {
   return { services, dataset: datasetOf(services.store, dataset, KINDS[request.step].benchmark), request };
 }
 
@@ -89,6 +89,15 @@ export function pendingWork(
   return { jobs: tasks.length, calls: tasks.length * kind.prompts.length, waiting };
 }
 
+export function writerName({ models }: Services, named: string | undefined): string {
+  const name = named ?? models.config.read().judgeModel;
+  if (name) return name;
+  throw new AppError(
+    'config',
+    `No model was named. Give --model, or set defaults.judge_model in ${models.config.path}.`,
+  );
+}
+
 /** The same request again continues the run. */
 export async function startWork(
   services: Services,
@@ -97,12 +106,7 @@ export async function startWork(
   const { store, models } = services;
   const kind = KINDS[request.step];
   const scope = scopeFor(services, dataset, request);
-  const name = named ?? models.config.read().judgeModel;
-  if (!name)
-    throw new AppError(
-      'config',
-      `No model was named. Give --model, or set defaults.judge_model in ${models.config.path}.`,
-    );
+  const name = writerName(services, named);
   const model = await models.open(name);
   if (model.identity.type === 'builtin')
     throw new AppError(

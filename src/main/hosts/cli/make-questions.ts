@@ -5,6 +5,7 @@ import { type Aspect, type MakeStepName, madeText, THRESHOLDS } from '../../../s
 import { count } from '../../../shared/text';
 import { decimal, rendering } from './gaze';
 import { aspectOption, type Flags, forMedia, repeated, seeded, warn } from './make-flags';
+import { noteEstimate } from './run-text';
 import { dollarSum, type Session, wholeNumber } from './session';
 import { columns } from './text';
 import { followWork, workLine } from './work';
@@ -17,12 +18,16 @@ function stepCommand(make: Command, session: Session, step: MakeStepName, about:
     .option('--limit <n>', 'do no more jobs than this', wholeNumber(0))
     .option('--concurrency <n>', 'calls at once', wholeNumber(1))
     .option('--budget <dollars>', 'stop before it spends more than this', dollarSum)
-    .option('--dry-run', 'count the calls, and make none')
+    .option('--dry-run', 'estimate the step, and send nothing')
     .action(async (dataset: string, { dryRun, ...flags }: Flags<'make.start'> & { dryRun?: boolean }) => {
       const request = { ...flags, dataset, step };
+      // A dry run counts the calls even with no model to price them for.
+      const priced = !dryRun || flags.model !== undefined || (await session.call('models.list', {})).judgeModel;
+      const plan = priced ? await session.call('make.plan', request) : undefined;
+      if (plan) noteEstimate(session, plan);
       if (dryRun) {
         const pending = await session.call('make.pending', request);
-        return session.print(pending, () =>
+        return session.print({ ...pending, estimate: plan?.estimate ?? null }, () =>
           `${count(pending.jobs, 'job')}, ${count(pending.calls, 'call')}. ${pending.waiting ?? ''}`.trim(),
         );
       }

@@ -11,7 +11,7 @@ import { placeOf, videosOf } from '../media';
 import { changeGazeNotes, gazeNotes, type Place, readNote, writeNote } from '../notes';
 import { type AskFor, line, type Scope, type StepKind } from '../step';
 
-const SIDE = 768;
+export const VIEW_SIDE = 768;
 const MOST_KNOWN_NAMES = 80;
 
 const thing = z
@@ -31,7 +31,8 @@ function episodeStep(
   write: (look: Look, ask: AskFor) => Promise<Partial<Episode> | undefined>,
 ): StepKind {
   const pending = ({ services: { store, media }, dataset, request }: Scope) => {
-    const all = videosOf(store, dataset, request.media).flatMap((file) => {
+    const videos = videosOf(store, dataset, request.media);
+    const all = videos.flatMap((file) => {
       const place = placeOf(store, dataset, file);
       const canBeSeen = file.info.gaze !== undefined && isFile(file.path);
       return gazeNotes(place)
@@ -50,7 +51,7 @@ function episodeStep(
             episode,
             side,
           );
-          return paths.map((path) => ({ path, kind: 'image', frames: 1, maxSide: SIDE }));
+          return paths.map((path) => ({ path, kind: 'image', frames: 1, maxSide: VIEW_SIDE }));
         };
         const work = async (ask: AskFor, model: string) => {
           const written = await write({ place, episode, view }, ask);
@@ -64,6 +65,12 @@ function episodeStep(
         };
         return { id: `${file.name}/${episode.id}`, work };
       });
+    const episodes = all.length
+      ? undefined
+      : videos.flatMap((file) => gazeNotes(placeOf(store, dataset, file)).episodes);
+    if (episodes?.length === 0) return { tasks, waiting: 'There is no episode yet. Find the fixations first.' };
+    if (episodes?.every(({ main }) => !main))
+      return { tasks, waiting: 'No episode has a main object yet. List the objects first.' };
     const blind = all.length - tasks.length;
     return {
       tasks,

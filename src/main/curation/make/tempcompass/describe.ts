@@ -3,14 +3,14 @@ import { type Aspect, FINE_TYPES } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
 import { setOf } from '../../../benchmarks/tempcompass/items';
 import { isFile } from '../../../formats/source';
+import type { MediaRequest } from '../../../media/service';
 import type { MediaFile } from '../../../store/datasets';
 import { placeOf, videosOf } from '../media';
-import { line, type StepKind, type Task } from '../step';
+import { line, NO_VIDEO, type StepKind, type Task } from '../step';
 import { videoId } from './formats';
 import { recordsOf, saveRecords } from './records';
 
-const RECORD_FRAMES = 16;
-const RECORD_SIDE = 512;
+export const recordMedia = (path: string): MediaRequest => ({ path, kind: 'video', frames: 16, maxSide: 512 });
 
 function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
   if (/_concat_[012]$/.test(id)) return 'speed';
@@ -24,6 +24,7 @@ export const records: StepKind = {
   prompts: ['make-record'],
   pending({ services: { store }, dataset, request }) {
     const videos = new Set(videosOf(store, dataset, undefined).map(videoId));
+    if (videos.size === 0) return { tasks: [], waiting: NO_VIDEO };
     const lacks = (file: MediaFile) => !recordsOf(file).some(({ aspect }) => aspect === (request.aspect ?? aspect));
     const lacking = videosOf(store, dataset, request.media).filter(lacks);
     const tasks = lacking
@@ -34,7 +35,7 @@ export const records: StepKind = {
           const said = await ask({
             prompt: 'make-record',
             values: { aspect, types: FINE_TYPES[aspect].join('; ') || 'order' },
-            media: () => [{ path: file.path, kind: 'video', frames: RECORD_FRAMES, maxSide: RECORD_SIDE }],
+            media: () => [recordMedia(file.path)],
             reply: z.object({
               subject: line,
               value: line,

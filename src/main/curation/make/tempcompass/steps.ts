@@ -15,7 +15,7 @@ import { type Draft, hasBatch, sumOf, syncBatches } from '../batches';
 import { inRandomOrder, randomFor } from '../chance';
 import { itemsOn, placeOf, videosOf } from '../media';
 import { type Place, readNote, writeNote } from '../notes';
-import { line, type Scope, type StepKind, type Task } from '../step';
+import { line, NO_VIDEO, type Scope, type StepKind, type Task } from '../step';
 import {
   captioning,
   captionMatching,
@@ -131,9 +131,9 @@ export const questions: StepKind = {
       };
       return [{ id: `${file.name}/${aspect}`, work }];
     });
-    const bare =
-      videosOf(scope.services.store, scope.dataset, scope.request.media).length -
-      new Set(subjects.map(({ file }) => file.id)).size;
+    const videos = videosOf(scope.services.store, scope.dataset, scope.request.media).length;
+    if (videos === 0) return { tasks, waiting: NO_VIDEO };
+    const bare = videos - new Set(subjects.map(({ file }) => file.id)).size;
     return {
       tasks,
       waiting: bare
@@ -194,6 +194,8 @@ export const formats: StepKind = {
   prompts: ['make-yes-no', 'make-captions'],
   pending(scope) {
     const { ready, waiting } = reviewed(scope);
+    if (ready.length + waiting.length === 0)
+      return { tasks: [], waiting: 'There is no multi-choice question to build on. Write those first.' };
     const tasks = ready.flatMap(({ subject, choices }): Task[] => {
       const listed = choices.map((item, index) => {
         const [right, ...wrong] = answersOf(item);
