@@ -98,9 +98,14 @@ test("the authors' pipeline, on files and under their flags", async () => {
 });
 
 test('from a folder of videos by name, evolving in batch', async () => {
-  const { folder, workspace } = await openWorkspace(scripted, MODELS);
+  const { folder, workspace, call } = await openWorkspace(scripted, MODELS);
   const run = (...args: string[]) => cliJson([...args, '--workspace', workspace]);
   await run('arena', 'simulate', videoFolder(join(folder, 'yard')), '--model', 'examiner', '--limit', '1');
+  // Beside the folder, where the arena's name is also a path.
+  const beside = async (...args: string[]) => (await cli([...args, '--workspace', workspace], {}, folder)).stdout;
+  expect(await beside('arena', 'judge', 'yard', '--model', 'judge')).toMatch(
+    /Next, .* answer yard --model A --model B/,
+  );
   await run('arena', 'answer', 'yard', '--model', 'kestrel-9b', '--model', 'heron-1b');
   expect((await run('arena', 'evolve', 'yard', '--model', 'examiner', '--accept')).json.arena).toMatchObject({
     battles: 5,
@@ -116,7 +121,8 @@ test('from a folder of videos by name, evolving in batch', async () => {
     stderr: expect.stringContaining('No judge was named'),
   });
   await run('arena', 'judge', 'yard', '--model', 'judge', '--single-order');
-  expect((await run('rate', 'yard', '--round', '1')).json.battles).toBe(2);
+  expect(JSON.parse(await beside('rate', 'yard', '--round', '1', '--json')).battles).toBe(2);
+  await expect(call('arena.import', { path: scratch() })).rejects.toThrow('holds no videos');
   const [zip] = (await run('export', 'yard', '--format', 'leaderboard', '--out', join(folder, 'out'))).json.files;
   expect(await run('score', zip)).toMatchObject({ status: 2, stderr: expect.stringContaining('framejudge rate') });
 });

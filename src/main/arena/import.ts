@@ -5,13 +5,13 @@ import type { Input } from '../../shared/api';
 import type { ArenaImport } from '../../shared/arena/api';
 import type { BattleRecord } from '../../shared/arena/types';
 import { AppError } from '../../shared/errors';
-import { isFile, openSource } from '../formats/source';
+import { isFile, openSource, statOf } from '../formats/source';
 import { type Library, lengthGroupOf, longVideoBenchAt, scanVideos } from '../media/library';
 import { ARENA, type Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaSummary } from './arenas';
 import { assignUids } from './files/identity';
-import { holdsBattles, readBattles } from './files/read';
+import { holdsBattles, mayHoldBattles, readBattles } from './files/read';
 
 /** Returns each record's battle. */
 export function saveRecords(
@@ -116,6 +116,11 @@ export async function importArena(store: Store, input: Input<'arena.import'>): P
   const path = resolve(input.path);
   const source = longVideoBenchAt(path) ? undefined : openSource(path);
   const library = scanVideos(path);
+  if (source && library.size === 0 && statOf(path)?.isDirectory() && !mayHoldBattles(source))
+    throw new AppError(
+      'input',
+      `${path} holds no videos (MP4, MOV, MKV...) and no battles. Choose the folder that your videos are in.`,
+    );
   const hasBattles = source && (library.size === 0 || (await holdsBattles(source)));
   const { records, findings } = hasBattles ? await readBattles(path, input.modelJudge) : { records: [], findings: [] };
   const linked = input.videos === undefined ? undefined : scanVideos(input.videos);

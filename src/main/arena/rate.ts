@@ -1,4 +1,5 @@
 // Ratings from files, with no workspace, or from an arena.
+import { resolve } from 'node:path';
 import type { Input } from '../../shared/api';
 import type { RatingsReport } from '../../shared/arena/api';
 import { reliability } from '../../shared/arena/reliability';
@@ -7,29 +8,39 @@ import { type JudgedBattle, styleOf, toVerdicts } from '../../shared/arena/verdi
 import { AppError } from '../../shared/errors';
 import { defaultBoard, leaderboard } from '../../shared/ratings/board';
 import { count } from '../../shared/text';
-import { statOf } from '../formats/source';
+import { openSource, statOf } from '../formats/source';
+import { scanVideos } from '../media/library';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaRecords } from './arenas';
 import { mergeRecords } from './files/identity';
-import { type BattleFiles, readBattles } from './files/read';
+import { type BattleFiles, holdsBattles, readBattles } from './files/read';
 
 function toJudged(record: BattleRecord): JudgedBattle {
   const { a, b } = record.answers;
   return { ...record, styles: { a: a === null ? null : styleOf(a), b: b === null ? null : styleOf(b) } };
 }
 
-/** `open` is called only for a name that is not a path. */
+/** An arena bears the name of its folder of videos, so that name is often a path too, and then means the arena. */
+async function battlesAt(given: string, open: () => Store): Promise<BattleFiles> {
+  const stored = (id: number) => ({ records: arenaRecords(open(), id), findings: [] });
+  const stat = statOf(given);
+  if (!stat && !/[\\/]|\.(?:jsonl?|[ct]sv|xlsx|zip)$/i.test(given)) return stored(arenaNamed(open(), given).id);
+  const onlyVideos = stat?.isDirectory() && !(await holdsBattles(openSource(given))) && scanVideos(given).size > 0;
+  const arena =
+    onlyVideos &&
+    open()
+      .datasets.list('arenas')
+      .find(({ name, source }) => name === given || source === resolve(given));
+  return arena ? stored(arena.id) : readBattles(given);
+}
+
+/** `open` is not called for files of battles. */
 export async function rate(
   { paths, board: asked, ...filter }: Input<'arena.rate'>,
   open: () => Store,
 ): Promise<RatingsReport> {
   const sources: BattleFiles[] = [];
-  for (const path of paths) {
-    const isPath = statOf(path) !== undefined || /[\\/]|\.(?:jsonl?|[ct]sv|xlsx|zip)$/i.test(path);
-    sources.push(
-      isPath ? await readBattles(path) : { records: arenaRecords(open(), arenaNamed(open(), path).id), findings: [] },
-    );
-  }
+  for (const path of paths) sources.push(await battlesAt(path, open));
   const battles = mergeRecords(sources.map((source) => source.records)).map(toJudged);
   const verdicts = toVerdicts(battles);
   if (verdicts.rows.length === 0)

@@ -32,6 +32,9 @@ async function fileHoldsBattles(file: SourceFile): Promise<boolean> {
   }
 }
 
+/** By the files' names alone. */
+export const mayHoldBattles = (source: Source): boolean => candidates(source).length > 0;
+
 export async function holdsBattles(source: Source): Promise<boolean> {
   for (const file of candidates(source).slice(0, FIRST_FILES)) if (await fileHoldsBattles(file)) return true;
   return false;

@@ -1,7 +1,8 @@
 // The arena's steps. Each works on an arena by name, or on files under the flags of the authors' scripts.
 
 import { type Command, Option } from 'commander';
-import type { ArenaStep, StepRequest, WorkSummary } from '../../../shared/arena/api';
+import type { ArenaStep, ArenaSummary, StepRequest, WorkSummary } from '../../../shared/arena/api';
+import { nextStep } from '../../../shared/arena/next';
 import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { statOf } from '../../formats/source';
@@ -33,8 +34,21 @@ const OUTPUT_FORMATS: Record<ArenaStep, string> = {
   evolve: 'evolve',
 };
 
-const isArena = async (session: Session, name: string): Promise<boolean> =>
-  (await session.call('arena.list', {})).some((arena) => arena.name === name);
+const summaryOf = async (session: Session, name: string): Promise<ArenaSummary | undefined> =>
+  (await session.call('arena.list', {})).find((arena) => arena.name === name);
+
+function nextLine(arena: ArenaSummary): string {
+  const name = /^[\w.-]+$/.test(arena.name) ? arena.name : `"${arena.name}"`;
+  const advice = {
+    ask: `get questions: framejudge arena simulate ${name} --model M`,
+    answer: `have two models or more answer: framejudge arena answer ${name} --model A --model B`,
+    finish: `get the missing answers: framejudge arena answer ${name}`,
+    judge: `judge in the app, or with a model: framejudge arena judge ${name} --model J`,
+    decide: `review the harder questions in the app, or accept them all: framejudge arena gather ${name}`,
+    rate: `see the ratings: framejudge rate ${name}`,
+  };
+  return `Next, ${advice[nextStep(arena)]}`;
+}
 
 /** An arena by name; else the path is imported, and the step keeps to the battles in it. */
 async function target(
@@ -44,10 +58,15 @@ async function target(
 ): Promise<Pick<StepRequest, 'arena' | 'battles'>> {
   if (given === undefined)
     throw new AppError('input', 'Name an arena, a folder of videos or a battle file (--battle-path).');
-  if (!statOf(given) && (await isArena(session, given))) {
+  if (!statOf(given) && (await summaryOf(session, given))) {
     if (videos !== undefined) await session.call('arena.link', { arena: given, path: videos });
     return { arena: given };
   }
+  if (!statOf(given))
+    throw new AppError(
+      'not-found',
+      `"${given}" is neither a path nor an arena. "framejudge arena list" names the arenas.`,
+    );
   const report = await session.call('arena.import', { path: given, videos, name });
   noteFindings(session, report.findings);
   return { arena: report.arena.name, battles: report.battles.length ? report.battles : undefined };
@@ -91,10 +110,11 @@ async function stepCommand(
     if (battles.length)
       work.push(...(await runStep(session, { arena: place.arena, step: 'answer', battles, concurrency, budget })));
   }
-  const arena = (await session.call('arena.list', {})).find(({ name }) => name === place.arena);
+  const arena = await summaryOf(session, place.arena);
   const lines = [
     ...(work.length ? work.map((own) => `${own.step} ${workLine(own)}`) : ['Nothing was left to do.']),
     ...(written ? [`Wrote ${count(written.records, 'record')} to ${out}`] : []),
+    ...(arena && !written && session.status !== INTERRUPTED ? [nextLine(arena)] : []),
   ];
   session.print({ arena, work, files: written?.files }, () => lines.join('\n'));
 }
@@ -141,10 +161,11 @@ function printWritten(session: Session, written: { file: string; battles: number
   session.print(written, () => `Wrote ${count(written.battles, 'battle')} to ${written.file}`);
 }
 
-function printAdded(session: Session, arena: string, { battles }: { battles: number[] }): void {
-  session.print(
-    { arena, battles: battles.length },
-    () => `${count(battles.length, 'battle')} in "${arena}" await answers: framejudge arena answer ${arena}`,
+function printAdded(session: Session, arena: string, { battles }: { battles: number[] }, why: string): void {
+  session.print({ arena, battles: battles.length }, () =>
+    battles.length
+      ? `Added ${count(battles.length, 'battle')} to "${arena}". Next, get the answers: framejudge arena answer ${arena}`
+      : `No battle was added to "${arena}". ${why}`,
   );
 }
 
@@ -193,7 +214,7 @@ export function addArenaCommands(program: Command, session: Session): void {
       const drawn = await session.call('arena.sample', { ...draw, arena: name });
       if (flags.outputPath !== undefined)
         await session.call('arena.export', { ...drawn, arena: name, format: 'battles', out: flags.outputPath });
-      printAdded(session, name, drawn);
+      printAdded(session, name, drawn, 'It has no more answered battles that this model can join.');
     });
 
   arena
@@ -210,6 +231,11 @@ export function addArenaCommands(program: Command, session: Session): void {
       const gathered = await session.call('arena.gather', place);
       if (outputFile !== undefined)
         await session.call('arena.export', { ...gathered, arena: place.arena, format: 'battles', out: outputFile });
-      printAdded(session, place.arena, gathered);
+      printAdded(
+        session,
+        place.arena,
+        gathered,
+        'No harder question is waiting: "framejudge arena evolve" writes them.',
+      );
     });
 }
