@@ -4,6 +4,8 @@ import { expect, type Page } from '@playwright/test';
 import { CONTESTANTS, MODELS, meritOf, scripted, videoFolder } from '../support/arena';
 import { readJson, scratch, write } from '../support/files';
 import { type App, button, expectFrames, goTo, openTab, test } from './app';
+import { audit } from './audit';
+import { activate, typeInto } from './keyboard';
 
 const NAMES = /kestrel|osprey|heron/;
 const answer = (page: Page, letter: string) => page.getByRole('region', { name: `Answer ${letter}` });
@@ -30,12 +32,18 @@ async function tap({ page, electron }: App): Promise<() => Promise<string>> {
   return () => electron.evaluate(() => (globalThis as unknown as { sent: string[] }).sent.join('\n'));
 }
 
+/** By keyboard, from the button that opens its dialog and back to it. */
 async function startStep(page: Page, opener: string, fill: () => Promise<unknown>): Promise<void> {
   await openTab(page, 'Steps');
-  await button(page, opener).click();
+  await activate(button(page, opener));
   await fill();
-  await button(page, 'Start').click();
+  await expect(page.getByRole('dialog')).toContainText(/\d requests?, about/);
+  await audit(page, `arena ${opener}`);
+  await page.keyboard.press('Control+Enter');
+  await expect(button(page, opener)).toBeFocused();
 }
+
+const expectNext = (page: Page, step: string) => expect(page.locator('[aria-current=step]')).toContainText(step);
 
 /** Presses a key as a person would: not within the instant that a battle appears. */
 async function press(page: Page, key: string, judged: number): Promise<void> {
@@ -70,27 +78,37 @@ test('videos, questions, answers, votes, evolution, ratings, export and import',
   page.on('request', (request) => fetched.push(request.url()));
 
   await app.bringIn(videoFolder(join(scratch(), 'yard')), 'folder');
+  await expectNext(page, '1. Ask');
+  await openTab(page, 'Judge');
+  await expect(page.getByText('Start with the questions.')).toBeVisible();
+  await audit(page, 'arena with no battle');
   await startStep(page, 'Simulate users', async () => {
-    await page.getByLabel('Examiner').selectOption('examiner');
-    await page.getByLabel('Videos, at most').fill('1');
+    await typeInto(page.getByLabel('Examiner'), 'exam');
+    await typeInto(page.getByLabel('Videos, at most'), '1');
   });
   await expect(page.getByText('3 questions')).toBeVisible();
+  await expectNext(page, '2. Answer');
   await openTab(page, 'Videos');
   await page.getByRole('button', { name: /^-boat/ }).click();
   await expect(page.getByText('Cast off!')).toBeVisible();
-  await page.getByLabel('Persona').fill('a lighthouse painter');
-  await page.getByLabel('New question').fill('What floats?');
-  await button(page, 'Add the question').click();
+  await typeInto(page.getByLabel('Persona'), 'a lighthouse painter');
+  await typeInto(page.getByLabel('New question'), 'What floats?');
+  await page.keyboard.press('Control+Enter');
+  await expect(page.getByRole('region', { name: 'Questions' })).toContainText('What floats?');
+  await audit(page, 'arena videos');
   await startStep(page, 'Collect answers', async () => {
-    for (const model of CONTESTANTS) await page.getByLabel(model).check();
+    for (const model of CONTESTANTS) await activate(page.getByLabel(model), 'Space');
   });
   await expect(page.getByRole('table', { name: 'Work' }).getByText('4 of 4')).toHaveCount(3);
+  await expectNext(page, '3. Judge');
   await startStep(page, 'Judge with a model', () => page.getByLabel('Judge', { exact: true }).selectOption('judge'));
   await expect(page.getByText('with 12 verdicts by model judges')).toBeVisible();
+  await audit(page, 'arena steps');
 
   // From a fresh page on the judging screen, no name arrives until a vote has been cast.
   await openTab(page, 'Judge');
   await page.getByLabel('Your name').waitFor();
+  await audit(page, 'who is judging');
   const sent = await tap(app);
   await page.reload();
   await page.getByLabel('Your name').fill('Kim');
@@ -99,17 +117,23 @@ test('videos, questions, answers, votes, evolution, ratings, export and import',
   await expect(answer(page, 'A')).toContainText('<script>alert(1)</script>');
   await expect(page.locator('.corner img, .corner a, .corner script')).toHaveCount(0);
   await expect(page.locator('video[hidden]')).toHaveCount(1);
-  const first = (await page.locator('.pane-tag').first().innerText()) === '-boat' ? 0 : 100;
-  await answer(page, 'B').getByRole('button', { name: '0:03' }).click();
+  const video = await page.locator('.pane-tag:not(.frame-count)').innerText();
+  const first = video === '-boat' ? 0 : 100;
+  await activate(answer(page, 'B').getByRole('button', { name: '0:03' }));
   await expectFrames(page, [first + 30]);
+  for (const key of ['>', '.', 'f']) await page.keyboard.press(key);
+  await expect(answer(page, 'B').locator('footer')).toHaveText(/^faultMerit \d\.$/);
+  await activate(button(page, 'Remove this fault'));
   await answer(page, 'A').getByText('As [model]').selectText();
   for (const key of ['f', 'w', 'n']) await page.keyboard.press(key);
   await page.keyboard.type('a bad sign\n');
+  await audit(page, 'arena judge');
   expect(await sent()).toContain('As [model]');
   expect(await sent()).not.toMatch(NAMES);
   const question = await page.locator('.asked').innerText();
   await voteForBetter(page, 1);
   await expect(page.getByText(/^Last: /)).toContainText(NAMES);
+  const rivals = (await page.getByText(/^Last: /).innerText()).match(new RegExp(NAMES, 'g')) ?? [];
   expect(await sent()).toMatch(NAMES);
 
   // A held key is one vote. An undo brings that battle back, no longer blind.
@@ -125,45 +149,48 @@ test('videos, questions, answers, votes, evolution, ratings, export and import',
   await press(page, 'x', 3);
 
   await openTab(page, 'Evolve');
-  await page.getByLabel('Examiner').selectOption('examiner');
+  await expect(page.getByLabel('Examiner')).toHaveValue('examiner');
   await page.getByLabel('Show').selectOption('voted');
-  for (const row of await page
+  // The first vote marked a fault, and its battle is the one between the models that it revealed.
+  await page
     .getByRole('list', { name: 'Battles' })
     .getByRole('button')
     .filter({ hasText: question })
-    .all()) {
-    await row.click();
-    await page.waitForTimeout(300);
-    if (
-      (
-        await page
-          .locator('.corner textarea')
-          .evaluateAll((areas: HTMLTextAreaElement[]) => areas.map((area) => area.value).join())
-      ).includes('I see it')
-    )
-      break;
-  }
-  await button(page, 'Propose W').click();
+    .filter({ hasText: rivals[0] })
+    .filter({ hasText: rivals[1] })
+    .filter({ hasText: video })
+    .click();
+  await expect(page.locator('.corner textarea', { hasText: 'I see it' })).toHaveCount(1);
+  await page.keyboard.press('w');
   await expect(page.getByLabel('Harder question', { exact: true })).toHaveValue(`Harder: ${question}`);
   await expect(answer(page, 'A').getByLabel('Faults')).toHaveValue(/Vague\. In answer [AB]: "As \[model\], I see it/);
   await expect(page.getByRole('row', { name: /Overall difficulty/ })).toContainText('2 →');
-  await page.getByLabel('Harder question', { exact: true }).fill('Harder still: why?');
+  for (const key of ['e', 'Control+a']) await page.keyboard.press(key);
+  await page.keyboard.type('Harder still: why?');
   await page.keyboard.press('Escape');
   await page.keyboard.press('a');
-  await page
-    .getByRole('navigation', { name: 'Lineage' })
-    .getByRole('button', { name: /Round 1/ })
-    .click();
+  const evolved = page.getByRole('navigation', { name: 'Lineage' }).getByRole('button', { name: /Round 1/ });
+  await evolved.waitFor();
+  await audit(page, 'arena evolve');
+  await activate(evolved);
   for (const letter of ['A', 'B']) await expect(answer(page, letter)).toContainText('again');
   await openTab(page, 'Judge');
   await expect(page.getByText('3 battles judged · 10 left')).toBeVisible();
+  await openTab(page, 'Battles');
+  await page.getByLabel('Search').fill('Harder still');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('.asked')).toHaveText('Harder still: why?');
+  await page.keyboard.press('v');
+  await expect(answer(page, 'A').locator('header')).toContainText(NAMES);
+  await audit(page, 'arena battles');
   await openTab(page, 'Agreement');
   await expect(page.getByRole('region', { name: 'judge' })).toContainText('Agrees with Kim66.7%');
+  await audit(page, 'arena agreement');
 
   const out = scratch();
   for (const choice of [/^Everything/, /^Judge folder/]) {
-    await button(page, 'Export').click();
-    await app.choose(out, () => page.getByRole('button', { name: choice }).click());
+    await activate(button(page, 'Export'));
+    await app.choose(out, () => page.getByRole('button', { name: choice }).press('Enter'));
   }
   await expect(page.getByText('Wrote 12 records')).toBeVisible();
   const exported: { qid: string; votes?: { detail: { note?: string; criteria?: object } }[] }[] = readJson(
@@ -183,13 +210,17 @@ test('videos, questions, answers, votes, evolution, ratings, export and import',
   const before = [await ratings(page, 'people', 3), await ratings(page, 'model', 12)];
   expect(before[1]).toMatch(/kestrel.*undefeated.*osprey.*heron.*winless/s);
   await expect(page.getByRole('region', { name: 'Head to head' }).locator('rect')).toHaveCount(6);
+  await audit(page, 'leaderboard');
   await page.getByLabel('Control for length and Markdown').check();
   await page.getByLabel('Topic').selectOption('sea');
   await expect(page.getByText('from 3 verdicts')).toBeVisible();
 
   await goTo(page, 'Arena');
+  await button(page, 'Remove yard').waitFor();
+  await audit(page, 'arenas');
   await button(page, 'Remove yard').click();
   await expect(page.getByText('Two answers, no names')).toBeVisible();
+  await audit(page, 'no arena');
   await app.bringIn(join(out, 'yard-battles.json'), 'file');
   await page.locator('.page-header').getByRole('link', { name: 'Leaderboard' }).click();
   expect([await ratings(page, 'people', 3), await ratings(page, 'model', 12)]).toEqual(before);

@@ -6,13 +6,20 @@ import { ACTIONS, kitchen, writer } from '../support/making';
 import type { Seen } from '../support/model-server';
 import { numberedVideo, numbersOn } from '../support/videos';
 import { type App, button, expectFrames, goTo, openTab, test } from './app';
+import { audit } from './audit';
+import { activate, typeInto } from './keyboard';
 
-async function newDataset(page: Page, name: string, format: string): Promise<void> {
+const PRICED = { price: { input: 1, output: 5 } };
+
+async function newDataset(page: Page, name: string, format: string, audits = false): Promise<void> {
   await goTo(page, 'Curate');
-  await button(page, 'New dataset').first().click();
-  await page.getByRole('dialog').getByLabel('Name').fill(name);
+  await activate(button(page, 'New dataset'));
+  await typeInto(page.getByRole('dialog').getByLabel('Name'), name);
   await page.getByRole('radio', { name: format }).check();
-  await button(page, 'Create').click();
+  if (audits) await audit(page, 'new dataset');
+  await page.keyboard.press('Enter');
+  await page.getByText(/^Start with your/).waitFor();
+  if (audits) await audit(page, 'make with no media');
 }
 
 async function addFile(app: App, path: string): Promise<void> {
@@ -21,10 +28,11 @@ async function addFile(app: App, path: string): Promise<void> {
 }
 
 async function modelStep(page: Page, title: string, step: string, calls: number): Promise<void> {
-  await button(page, title).click();
-  await expect(page.getByRole('dialog')).toContainText(`${calls} calls`);
-  await button(page, 'Start').click();
-  await expect(page.getByRole('row', { name: `${step} · writer` })).toContainText('done');
+  await activate(button(page, title));
+  await expect(page.getByRole('dialog')).toContainText(new RegExp(`${calls} requests, .* about \\$0\\.0`));
+  await activate(button(page, 'Start'));
+  await expect(page.getByRole('row', { name: `${step} by writer` })).toContainText('done');
+  await expect(button(page, title)).toBeFocused();
 }
 
 const reviewTab = (page: Page) => page.getByRole('link', { name: /^Review \d/ });
@@ -41,14 +49,16 @@ async function acceptAll(page: Page): Promise<void> {
 }
 
 /** Returns the release's folder. */
-async function release({ page, choose }: App, dataset: string): Promise<string> {
+async function release({ page, choose }: App, dataset: string, audits = false): Promise<string> {
   const out = scratch();
   await openTab(page, 'Release');
   await page.getByLabel('Version name').fill('v1');
   await expect(page.getByText('Validation found no error.')).toBeVisible();
-  await button(page, 'Freeze').click();
-  await choose(out, () => button(page, 'Export…').click());
+  if (audits) await audit(page, 'release of the next version');
+  await activate(button(page, 'Freeze'));
+  await choose(out, () => activate(button(page, 'Export…')));
   await button(page, 'Import as a dataset').waitFor();
+  if (audits) await audit(page, 'release of a frozen version');
   return join(out, `${dataset}-v1`);
 }
 
@@ -71,14 +81,14 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   server,
   workspace,
 }) => {
-  write(join(workspace, 'models.yaml'), server.config({ writer: {}, watcher: {} }, { active_model: 'watcher' }));
+  write(join(workspace, 'models.yaml'), server.config({ writer: PRICED, watcher: {} }, { active_model: 'watcher' }));
   server.answer = (seen) => (seen.model === 'writer' ? writer(seen) : watcher(seen));
   const app = await launch();
   const { page } = app;
-  await newDataset(page, 'counting', 'TempCompass');
+  await newDataset(page, 'counting', 'TempCompass', true);
   await button(page, 'Make a conflicting set').click();
   await app.choose(numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 }), () =>
-    button(page, 'Choose clip').click(),
+    button(page, 'Choose clip…').click(),
   );
   await expectFrames(page, [0]);
   for (let frame = 0; frame < 5; frame++) await button(page, 'Next frame').click();
@@ -89,16 +99,22 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await page.getByLabel('Backwards, it is').fill('counting down');
   await button(page, 'Preview').click();
   await expectFrames(page, [5, 20]);
+  await audit(page, 'make a conflicting set');
   await button(page, 'Make the videos').click();
   await expect(page.getByLabel('What it does')).toHaveValue('counting up');
+  await button(page, 'Write the other formats').click();
+  await expect(page.getByRole('dialog')).toContainText('Write those first');
+  await audit(page, 'make model step');
+  await page.keyboard.press('Escape');
 
   await modelStep(page, 'Write questions', 'questions', 2);
+  await audit(page, 'make records and steps');
   await button(page, 'Write the other formats').click();
   await expect(page.getByRole('dialog')).toContainText('Review them first');
   await expect(button(page, 'Start')).toBeDisabled();
   await page.keyboard.press('Escape');
   await openReview(page);
-  await button(page, 'Reject').click();
+  await button(page, 'Reject R').click();
   await page.getByLabel('State').selectOption('unreviewed');
   await expect(page.getByText('Items: 3')).toBeVisible();
   await acceptAll(page);
@@ -109,7 +125,7 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await expect(page.getByText('Items: 20')).toBeVisible();
   await acceptAll(page);
 
-  expect(readLines(join(await release(app, 'counting'), 'items.jsonl'))).toHaveLength(23);
+  expect(readLines(join(await release(app, 'counting', true), 'items.jsonl'))).toHaveLength(23);
   await runOnRelease(page);
   for (const [task, items] of Object.entries({ 'multi-choice': 3, yes_no: 6, caption_matching: 6 })) {
     await page.getByRole('button', { name: new RegExp(`^${task}`) }).click();
@@ -125,7 +141,7 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   server,
   workspace,
 }) => {
-  write(join(workspace, 'models.yaml'), server.config({ writer: {} }));
+  write(join(workspace, 'models.yaml'), server.config({ writer: PRICED }));
   server.answer = writer;
   const folder = scratch();
   const { video, gaze } = kitchen(folder);
@@ -133,31 +149,41 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   const { page } = app;
   await newDataset(page, 'kitchen', 'StreamGaze');
   await addFile(app, video);
-  await app.choose(gaze, () => button(page, 'Choose gaze').click());
+  await button(page, 'Generate').click();
+  await expect(button(page, 'Generate questions')).toBeDisabled();
+  await activate(button(page, 'Find the episodes'));
+  await app.choose(gaze, () => button(page, 'Choose gaze…').click());
   await button(page, 'Save').click();
   await button(page, 'Find fixations').click();
   await expect(
     page.getByText('4 fixations in 4 episodes. Dropped: 1 in the dark, 1 across a scene change.'),
   ).toBeVisible();
 
-  await button(page, 'No objects yet, 1.0 to 7.0 s').click();
-  await page.getByLabel('Gazed at').fill('teapot');
+  await audit(page, 'make gaze');
+  await button(page, 'No objects yet, 9.0 to 15.0 s').click();
+  await page.getByText('Episode 2 of 4').waitFor();
+  await page.keyboard.press(',');
+  await page.getByText('Episode 1 of 4').waitFor();
+  await typeInto(page.getByLabel('Gazed at'), 'teapot');
   await page.getByLabel('Outside the ring').fill('toaster: Steel, with two slots\nsponge\nbanana');
   await button(page, 'Save and next').click();
   await expect(page.getByText('Episode 2 of 4')).toBeVisible();
   await modelStep(page, 'List objects', 'objects', 6);
   await expect(page.getByLabel('Gazed at')).toHaveValue('mug: A mug.');
   await modelStep(page, 'Write attributes', 'attributes', 4);
+  await audit(page, 'make objects');
   await button(page, 'Actions').click();
-  await app.choose(write(join(folder, 'actions.csv'), ACTIONS), () => button(page, 'Import a table').click());
+  await app.choose(write(join(folder, 'actions.csv'), ACTIONS), () => button(page, 'Import a table…').click());
   await page.getByLabel('Action', { exact: true }).fill('stir the tea');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('list', { name: 'Actions' }).getByRole('listitem').nth(1)).toHaveText(
     '0:12.000stir the tea',
   );
-  await button(page, 'Generate').click();
-  await button(page, 'Generate questions').click();
+  await audit(page, 'make actions');
+  await activate(button(page, 'Generate'));
+  await activate(button(page, 'Generate questions'));
   await expect(page.getByRole('list', { name: 'Tasks' }).locator('.count')).toHaveText(Array(10).fill(/^[1-9]/));
+  await audit(page, 'make generate');
   await button(page, 'Type').click();
   await page.getByLabel('Question', { exact: true }).fill('What stands beside the mug?');
   await page.getByLabel('Option A').fill('a fork');
@@ -165,6 +191,7 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await page.getByLabel('B is right').check();
   await button(page, 'Add question').click();
   await expect(page.getByRole('region', { name: 'Items here' })).toContainText('beside the mug');
+  await audit(page, 'make type');
 
   await openReview(page);
   await acceptAll(page);
@@ -192,7 +219,19 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await page.getByLabel('Answer').fill('tan');
   await button(page, 'Add question').click();
   await expect(page.getByRole('region', { name: 'Items here' })).toContainText('the tin');
+  await audit(page, 'make a needle');
   const [{ framejudge }] = readLines(join(await release(app, 'needles'), 'items.jsonl'));
   for (const [side, wanted] of [1500, 200, 1800, 500].entries())
     expect(Math.abs(framejudge.target[side] - wanted)).toBeLessThan(10);
+
+  await openTab(page, 'Make');
+  await page.locator('.viewer image').first().waitFor();
+  await page.keyboard.press('m');
+  await typeInto(page.getByLabel('Question', { exact: true }), 'What colour is it all?');
+  await typeInto(page.getByLabel('Answer'), 'tan\n');
+  await expect(page.getByRole('region', { name: 'Items here' })).toContainText('it all');
+  await openTab(page, 'Release');
+  await activate(button(page, 'Changes since v1 (1)'));
+  await expect(page.getByRole('list', { name: 'Changes' })).toContainText('What colour is it all?');
+  await audit(page, 'release changes');
 });

@@ -5,6 +5,8 @@ import { cliJson } from '../support/cli';
 import { jsonLines, readLines, scratch, write } from '../support/files';
 import { numberedVideo } from '../support/videos';
 import { button, expectFrames, goTo, openTab, test } from './app';
+import { audit } from './audit';
+import { activate } from './keyboard';
 
 test('a faulty set is validated, fixed, audited, reviewed blind and merged', async ({ launch, server, workspace }) => {
   const folder = scratch();
@@ -39,15 +41,17 @@ test('a faulty set is validated, fixed, audited, reviewed blind and merged', asy
   await test.step('a finding leads to its item, where the time is set at the playhead', async () => {
     await openTab(page, 'Validate');
     await expect(page.getByText('4 items: 2 errors')).toBeVisible();
-    await page.getByRole('link', { name: 'Review 1 item' }).click();
+    await audit(page, 'curate validate');
+    await activate(page.getByRole('link', { name: 'Review 1 item' }));
     await expect(editor.getByRole('alert')).toContainText('ends at 3.00 s');
     await expectFrames(page, [0]);
+    await audit(page, 'curate review with a fault');
     await page.keyboard.press('Shift+ArrowRight');
     await expectFrames(page, [10]);
     await page.keyboard.press('o');
     await expect(editor.getByText('Saved', { exact: true })).toBeVisible();
     await expect(editor.getByRole('alert')).toHaveCount(0);
-    await expect(editor.getByLabel('End (s)')).toHaveValue('1');
+    await expect(editor.getByLabel('End (s)', { exact: true })).toHaveValue('1');
   });
 
   await test.step('validation follows the typing, and what shows as saved is on disk', async () => {
@@ -84,25 +88,32 @@ test('a faulty set is validated, fixed, audited, reviewed blind and merged', asy
     await page.mouse.move(x + 60, y + 40);
     await page.mouse.up();
     await expect(editor.getByText(/^200, 150, 2\d\d, 1\d\d$/)).toBeVisible();
+    for (const key of ['d', 'm']) await page.keyboard.press(key);
+    await expect(editor.getByText('0, 0, 400, 300')).toBeVisible();
+    await audit(page, 'curate review of a picture');
   });
 
   await test.step('the audit flags what needs no video, and only the edited item is asked again', async () => {
     await openTab(page, 'Audit');
-    await button(page, 'Run the audit').click();
-    await button(page, 'Start audit').click();
+    await activate(button(page, 'Run the audit'));
+    await expect(page.getByRole('dialog')).toContainText('12 requests');
+    await audit(page, 'curate audit dialog');
+    await activate(button(page, 'Start audit'));
     await expect(
       page.getByRole('table', { name: 'Accuracy' }).getByRole('link', { name: '25.0%', exact: true }),
     ).toHaveCount(3);
     await expect(page.getByRole('list', { name: 'Findings' }).getByRole('listitem')).toHaveText([
       /Which hand.*m got it right with no video/,
     ]);
-    await button(page, 'Flag all').click();
+    await audit(page, 'curate audit');
+    await activate(button(page, 'Flag all'));
     await page.getByRole('link', { name: 'Open', exact: true }).click();
     await expect(editor.getByRole('list', { name: 'Reviews' })).toContainText('audit flagged');
     const asked = server.seen.length;
     await editor.getByLabel('Question').fill('Which hand moves first?');
     await page.keyboard.press('Enter');
     await expect(page.getByText('stale reply')).toHaveCount(3);
+    await audit(page, 'curate review with answers');
     await button(page, /^Ask .* again$/)
       .first()
       .click();
@@ -117,21 +128,24 @@ test('a faulty set is validated, fixed, audited, reviewed blind and merged', asy
     await page.getByLabel('Blind pass').click();
     await expect(editor.getByText('The key is shown once you have answered.')).toBeVisible();
     await showing('twice');
-    await expect(button(page, 'Accept')).toBeDisabled();
+    await expect(button(page, 'Accept A')).toBeDisabled();
+    await audit(page, 'curate blind pass');
     await page.keyboard.press('3');
     await expect(editor.getByText('answered “up” blind, which is not the key')).toBeVisible();
     await page.keyboard.press('3');
     await expect(editor.getByText('answered “up” blind', { exact: false })).not.toContainText('not the key');
-    await button(page, 'All in the list').click();
-    await button(page, 'Accept all').click();
+    await activate(button(page, 'All in the list'));
+    await activate(button(page, 'Accept all'));
     await expect(page.getByText('100% reviewed')).toBeVisible();
+    await expect(page.getByRole('link', { name: 'All decided. Release it' })).toBeVisible();
   });
 
   await test.step('another reviewer’s file is merged, and the disagreement settled', async () => {
     await openTab(page, 'Agreement');
     const sheet = write(join(folder, 'bob.csv'), 'item,decision,note\nlate,accept,\neasy,reject,Too easy\n');
-    await app.choose(sheet, () => button(page, 'Merge a file').click());
+    await app.choose(sheet, () => activate(button(page, 'Merge a file…')));
     await expect(page.getByRole('table', { name: 'Agreement' })).toContainText('50.0%');
+    await audit(page, 'curate agreement');
     await app.choose(folder, () => button(page, 'Export bob’s review').click());
     await expect(page.getByText('Wrote 2 lines')).toBeVisible();
     expect(readLines(join(folder, 'draft-bob.review.jsonl'))).toMatchObject([{ item: 'late' }, { item: 'easy' }]);
@@ -139,7 +153,13 @@ test('a faulty set is validated, fixed, audited, reviewed blind and merged', asy
     await expect(editor.getByRole('list', { name: 'Reviews' })).toContainText('bob rejected: Too easy');
     await page.keyboard.press('r');
     await expect(page.getByText('Nothing is waiting here')).toBeVisible();
+    await activate(button(page, 'ann'));
+    await page.getByLabel('Your name').fill('cy');
+    await audit(page, 'who is working');
+    await page.keyboard.press('Enter');
+    await expect(button(page, 'cy')).toBeFocused();
     await goTo(page, 'Curate');
     await expect(page.getByRole('row', { name: /^draft/ })).toContainText('100% reviewed');
+    await audit(page, 'curate datasets');
   });
 });

@@ -5,6 +5,7 @@ import { createContext, memo, useContext } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { secondsIn, TIMESTAMP } from '../../shared/arena/timestamps';
+import './Markdown.css';
 
 const SEEK = '#seek=';
 

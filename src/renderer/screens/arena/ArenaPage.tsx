@@ -3,14 +3,15 @@ import { useState } from 'react';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import { useApi } from '../../api/queries';
 import { href, useRoute } from '../../app/route';
+import { AsPerson, PersonBadge } from '../../ui/AsPerson';
 import { Menu } from '../../ui/Menu';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { Empty, Loaded, Loading } from '../../ui/states';
 import { chooseForArena, exportArena } from './actions';
 import { BattlesTab } from './BattlesTab';
 import { EvolveTab } from './EvolveTab';
-import { AsJudge, JudgeBadge } from './JudgeName';
 import { JudgeTab } from './JudgeTab';
+import { NoBattle } from './NoBattle';
 import { ReliabilityTab } from './ReliabilityTab';
 import { StepsTab } from './StepsTab';
 import { VideosTab } from './VideosTab';
@@ -30,7 +31,15 @@ const EXPORTS = [
 function View({ tab, arena }: { tab: string; arena: ArenaSummary }) {
   if (Object.hasOwn(PERSONAL_VIEWS, tab)) {
     const Personal = PERSONAL_VIEWS[tab as keyof typeof PERSONAL_VIEWS];
-    return <AsJudge>{(judge) => <Personal key={judge} arena={arena} judge={judge} />}</AsJudge>;
+    if (arena.battles === (tab === 'battles' ? 0 : arena.waiting)) return <NoBattle arena={arena} />;
+    return (
+      <AsPerson
+        title="Who is judging?"
+        about="Your name is saved with each vote, so that several people’s votes can be merged and compared."
+      >
+        {(judge) => <Personal key={judge} arena={arena} judge={judge} />}
+      </AsPerson>
+    );
   }
   const Open = Object.hasOwn(OPEN_VIEWS, tab) ? OPEN_VIEWS[tab as keyof typeof OPEN_VIEWS] : StepsTab;
   return <Open arena={arena} />;
@@ -56,7 +65,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
   return (
     <>
       <PageHeader title={name} parent={{ label: 'Arena', href: href('arena') }}>
-        <JudgeBadge />
+        <PersonBadge />
         <Menu label="Merge in" icon={FolderInput} choices={imports} />
         <Menu
           label="Export"
@@ -84,8 +93,8 @@ export function ArenaPage({ name }: { name: string }) {
   const absent = query.isFetching ? (
     <Loading />
   ) : (
-    <Empty icon={Swords} title={`There is no arena "${name}"`}>
-      Choose one on the Arena screen.
+    <Empty icon={Swords} title={`There is no arena “${name}”`}>
+      Choose one on the <a href={href('arena')}>Arena</a> screen.
     </Empty>
   );
   return <Loaded query={query}>{() => (arena ? <Arena arena={arena} /> : absent)}</Loaded>;

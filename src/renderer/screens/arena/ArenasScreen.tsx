@@ -5,6 +5,7 @@ import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { PageHeader } from '../../ui/Page';
+import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 import { removeDataset } from '../datasets/actions';
 import { DemoCard } from '../datasets/DemoCard';
@@ -58,7 +59,7 @@ export function ArenasScreen() {
       <PageHeader title="Arena" />
       <Loaded query={useApi('arena.list', {})}>
         {(arenas) => (
-          <div className={`page ${arenas.length ? '' : 'welcome'}`}>
+          <div ref={scrolls} className={`page ${arenas.length ? '' : 'welcome'}`}>
             {arenas.length ? (
               <ArenaTable arenas={arenas} />
             ) : (
@@ -79,7 +80,7 @@ export function ArenasScreen() {
                   Any folder of your own, with SRT or VTT subtitles beside them if you have some. Or the Hugging Face
                   dataset <code>longvideobench/LongVideoBench</code>.
                 </p>
-                <Button onClick={() => chooseForArena('folder')}>Choose a folder</Button>
+                <Button onClick={() => chooseForArena('folder')}>Choose a folder…</Button>
               </section>
               <section className="card">
                 <History size={20} />
@@ -88,7 +89,7 @@ export function ArenasScreen() {
                   A battle file, a vote table, a judge’s zip, or the history in{' '}
                   <code>github.com/VideoAutoArena/VideoAutoArena</code>.
                 </p>
-                <Button onClick={() => chooseForArena('file')}>Choose a file</Button>
+                <Button onClick={() => chooseForArena('file')}>Choose a file…</Button>
               </section>
             </div>
           </div>

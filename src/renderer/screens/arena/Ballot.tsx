@@ -1,4 +1,5 @@
 // One battle, waiting for a vote.
+
 import { Highlighter, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Input } from '../../../shared/api';
@@ -7,34 +8,21 @@ import { clip } from '../../../shared/text';
 import { Button, IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { toast } from '../../ui/toasts';
+import { type Fault, type Shown, scrollAnswers, selectedFault, selectSentence } from './answers';
 import { type Corner, Duel } from './Duel';
 import type { Card } from './useDeck';
 
 export type Marks = Pick<Input<'arena.vote'>, 'criteria' | 'note'> & {
-  faults: { side: 'left' | 'right'; text: string; range: Range }[];
+  faults: Fault[];
 };
 export const NO_MARKS: Marks = { faults: [] };
 
-const SIDES = ['left', 'right'] as const;
 const LEANINGS = [
   ['left', 'A'],
   ['tie', 'Tie'],
   ['right', 'B'],
 ] as const;
 const CRITERION_KEYS = ['q', 'w', 'e', 'r'];
-
-/** The selected span, if it lies within one answer. */
-function selectedFault(): Marks['faults'][number] | undefined {
-  const selection = getSelection();
-  const range = selection?.rangeCount ? selection.getRangeAt(0).cloneRange() : undefined;
-  const start = range?.startContainer;
-  const answer = (start instanceof Element ? start : start?.parentElement)?.closest<HTMLElement>('[data-corner]');
-  if (!range || !answer) return undefined;
-  // A triple click on the last paragraph runs on into whatever follows the answer.
-  if (!answer.contains(range.endContainer)) range.setEnd(answer, answer.childNodes.length);
-  const text = range.toString().trim();
-  return text ? { side: SIDES[Number(answer.dataset.corner)] ?? 'left', text, range } : undefined;
-}
 
 export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onMarks(marks: Marks): void }) {
   const note = useRef<HTMLInputElement>(null);
@@ -51,7 +39,7 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
 
   const markFault = () => {
     const fault = selectedFault();
-    if (!fault) return toast('Select the faulty words in an answer first.');
+    if (!fault) return toast('Select the faulty words first, with the mouse or with the comma and full stop keys.');
     getSelection()?.removeAllRanges();
     onMarks({
       ...marks,
@@ -64,7 +52,22 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
   };
   const cycle = (criterion: Criterion) =>
     lean(criterion, LEANINGS[LEANINGS.findIndex(([value]) => value === marks.criteria?.[criterion]) + 1]?.[0]);
+  const sentence = useRef<{ ticket: string; number: number }>(undefined);
+  const goToSentence = ({ key }: KeyboardEvent) => {
+    const now = sentence.current?.ticket === card.ticket ? sentence.current.number : undefined;
+    const number = selectSentence((inA) => ({ ',': (now ?? 0) - 1, '.': (now ?? -1) + 1, '>': inA })[key] ?? 0);
+    sentence.current = { ticket: card.ticket, number };
+  };
+  useShortcuts('Answers', [
+    {
+      keys: ['ArrowUp', 'ArrowDown'],
+      does: 'Scroll both a little',
+      run: ({ key }) => scrollAnswers(key === 'ArrowUp' ? -0.15 : 0.15),
+    },
+  ]);
   useShortcuts('Optional', [
+    { keys: [',', '.'], does: 'Select the previous or next sentence', run: goToSentence },
+    { keys: ['<', '>'], does: 'Select the first sentence of A or of B', run: goToSentence },
     { keys: ['f'], does: 'Mark the selected words as a fault', run: markFault },
     { keys: ['n'], does: 'Write a note', run: () => note.current?.focus() },
     ...CRITERIA.map((criterion, index) => ({
@@ -74,7 +77,7 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
     })),
   ]);
 
-  const corner = (side: 'left' | 'right'): Corner => {
+  const corner = (side: Shown): Corner => {
     const faults = marks.faults.filter((fault) => fault.side === side);
     const mark = (
       <Button icon={Highlighter} onMouseDown={(event) => event.preventDefault()} onClick={markFault}>
@@ -102,8 +105,9 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
   return (
     <Duel {...card} corners={[corner('left'), corner('right')]}>
       <section className="criteria" aria-label="Criteria">
-        {CRITERIA.map((criterion) => (
+        {CRITERIA.map((criterion, index) => (
           <fieldset key={criterion} aria-label={criterion}>
+            <kbd>{CRITERION_KEYS[index]?.toUpperCase()}</kbd>
             <small className="grow truncate">{criterion}</small>
             {LEANINGS.map(([value, label]) => (
               <Button
@@ -121,7 +125,7 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
       <input
         ref={note}
         aria-label="Note"
-        placeholder="Note (optional)"
+        placeholder="Note (N)"
         value={marks.note ?? ''}
         onChange={({ target }) => onMarks({ ...marks, note: target.value })}
         onKeyDown={({ key, currentTarget }) => (key === 'Enter' || key === 'Escape') && currentTarget.blur()}

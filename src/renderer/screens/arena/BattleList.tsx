@@ -15,7 +15,7 @@ interface Props {
   arena: string;
   judge: string;
   /** The first is the default; an undefined value shows all. */
-  shows: { value: Show | undefined; label: string }[];
+  shows: readonly { value: Show | undefined; label: string }[];
   tag(row: BattleRow): ReactNode;
   children(battle: BattleDetail): ReactNode;
 }
@@ -31,7 +31,7 @@ export function BattleList({ arena, judge, shows, tag, children }: Props) {
   );
   const filter = (changes: Params) => setParams({ ...changes, battle: undefined });
   return (
-    <div className="split battles">
+    <div className="split narrow">
       <aside>
         <div className="filters">
           <SearchBox value={search} onChange={(value) => filter({ search: value })} />
@@ -45,7 +45,7 @@ export function BattleList({ arena, judge, shows, tag, children }: Props) {
             <Button
               icon={X}
               aria-pressed
-              title="Only battles whose names you have seen. Click to remove this filter"
+              title="Only battles whose names you have seen. Press to remove this filter"
               onClick={() => filter({ model: undefined })}
             >
               <span className="truncate">{model}</span>
@@ -59,25 +59,25 @@ export function BattleList({ arena, judge, shows, tag, children }: Props) {
           rowHeight={54}
           selection={{ id: battle, idOf: (row) => String(row.id), onSelect: (id) => setParams({ battle: id }) }}
           empty={
-            <Empty title="No battle matches">
+            <Empty title={show === 'proposed' && !search ? 'No proposal is waiting' : 'No battle matches'}>
               {model
                 ? 'To keep the queue blind, this lists only battles whose names you have seen.'
-                : 'Clear the search or the filter.'}
+                : 'Change the search or the filter to see the rest.'}
             </Empty>
           }
         >
           {(row) => (
-            <>
-              <span className="grow">
-                <span className="truncate">{row.question || 'A vote with no text'}</span>
-                <small className="truncate">
+            <span className="grow" title={row.question}>
+              <span className="truncate">{row.question || 'A vote with no text'}</span>
+              <span className="battle-facts">
+                <small className="grow truncate">
                   {[row.video, row.round > 0 && `round ${row.round}`, row.models && `${row.models.a} v ${row.models.b}`]
                     .filter(Boolean)
                     .join(' · ')}
                 </small>
+                {tag(row)}
               </span>
-              {tag(row)}
-            </>
+            </span>
           )}
         </PagedList>
       </aside>

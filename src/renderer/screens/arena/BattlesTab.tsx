@@ -3,6 +3,9 @@ import type { ArenaSummary, BattleDetail } from '../../../shared/arena/api';
 import type { Side, Vote, Winner } from '../../../shared/arena/types';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
+import { useShortcuts } from '../../ui/keys';
+import { scrolls } from '../../ui/scrolling';
+import { attempt } from '../../ui/toasts';
 import { BattleList } from './BattleList';
 import { type Corner, Duel } from './Duel';
 
@@ -39,7 +42,7 @@ function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail 
     <li>
       <details>
         <summary>{line}</summary>
-        <pre>{more}</pre>
+        <pre ref={scrolls}>{more}</pre>
       </details>
     </li>
   );
@@ -47,6 +50,10 @@ function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail 
 
 function BattleView({ battle, onReveal }: { battle: BattleDetail; onReveal(): unknown }) {
   const { revealed, answers, markedFaults } = battle;
+  useShortcuts(
+    'Answers',
+    revealed ? [] : [{ keys: ['v'], does: 'Show names and votes', run: () => attempt(onReveal) }],
+  );
   const corner = (side: Side): Corner => {
     const faults = markedFaults.filter((fault) => fault.side === side);
     return {
@@ -68,9 +75,9 @@ function BattleView({ battle, onReveal }: { battle: BattleDetail; onReveal(): un
           {revealed.votes.length === 0 && <small>Nobody has voted yet.</small>}
         </section>
       ) : (
-        <div className="row">
+        <div className="row wrap">
           <Button icon={Eye} onClick={onReveal}>
-            Show names and votes
+            Show names and votes <kbd>V</kbd>
           </Button>
           <small>Your later vote on it will be marked as not blind.</small>
         </div>
@@ -84,7 +91,7 @@ export function BattlesTab({ arena: { name: arena }, judge }: { arena: ArenaSumm
     <BattleList
       arena={arena}
       judge={judge}
-      shows={[...SHOWS]}
+      shows={SHOWS}
       tag={(row) => row.waiting && <span className="tag">waiting</span>}
     >
       {(battle) => (

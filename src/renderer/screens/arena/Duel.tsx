@@ -1,9 +1,13 @@
 // One battle on screen: the video and the question beside the two answers. Judging, browsing and evolving share it.
+
 import { type ReactNode, useRef } from 'react';
 import type { ArenaVideo } from '../../../shared/arena/api';
 import { Player, type PlayerHandle } from '../../player/Player';
+import { useShortcuts } from '../../ui/keys';
 import { Markdown, SeekContext } from '../../ui/Markdown';
+import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
+import { scrollAnswers } from './answers';
 
 export interface Corner {
   answer: string | null;
@@ -23,15 +27,22 @@ interface Props {
   children?: ReactNode;
 }
 
-export const LETTERS = ['A', 'B'] as const;
+const LETTERS = ['A', 'B'] as const;
 
 export function Duel({ id, video, persona, question, round, corners, children }: Props) {
   const player = useRef<PlayerHandle>(null);
+  useShortcuts('Answers', [
+    {
+      keys: ['PageUp', 'PageDown'],
+      does: 'Scroll both',
+      run: ({ key }) => scrollAnswers(key === 'PageUp' ? -0.85 : 0.85),
+    },
+  ]);
   return (
     <div className="duel">
       <div className="duel-brief">
         {video.name && <Player ref={player} clips={[{ ...video, kind: 'video' }]} />}
-        <div className="duel-question" key={id}>
+        <div ref={scrolls} className="duel-question" key={id}>
           {video.warning && <Notice tone="warning">{video.warning}</Notice>}
           <section aria-label="Question">
             <h3>{round ? `Question, evolved ${round === 1 ? 'once' : `${round} times`}` : 'Question'}</h3>
@@ -51,12 +62,14 @@ export function Duel({ id, video, persona, question, round, corners, children }:
           <section key={`${id} ${LETTERS[index]}`} className="corner" aria-label={`Answer ${LETTERS[index]}`}>
             <header className="row">
               <b className="letter">{LETTERS[index]}</b>
-              <span className="grow truncate">{tag}</span>
+              <span className="grow truncate" title={typeof tag === 'string' ? tag : undefined}>
+                {tag}
+              </span>
             </header>
-            <div className="corner-answer" data-corner={index}>
+            <div ref={scrolls} className="corner-answer" data-corner={index}>
               {answer === null ? <small>Not answered yet.</small> : <Markdown>{answer}</Markdown>}
             </div>
-            {below && <footer>{below}</footer>}
+            {below && <footer ref={scrolls}>{below}</footer>}
           </section>
         ))}
       </SeekContext>

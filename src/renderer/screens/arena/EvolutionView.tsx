@@ -5,59 +5,33 @@ import type { Input } from '../../../shared/api';
 import type { BattleDetail } from '../../../shared/arena/api';
 import { CRITERIA, type Evolution, type Side } from '../../../shared/arena/types';
 import { call } from '../../api/transport';
-import { setParams } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { Notice } from '../../ui/states';
 import { attempt, toast } from '../../ui/toasts';
 import { startStep } from './actions';
 import { type Corner, Duel } from './Duel';
+import { Lineage } from './Lineage';
 
 type Edits = NonNullable<Input<'arena.decide'>['edits']>;
 
 /** What has been typed but not yet accepted, by battle, so that looking at another loses nothing. */
 const useDrafts = create<Record<number, Edits | undefined>>(() => ({}));
 
-function Lineage({ battle: { id, lineage } }: { battle: BattleDetail }) {
-  if (lineage.length < 2) return null;
-  return (
-    <nav className="lineage" aria-label="Lineage">
-      {lineage.map((step) => (
-        <button
-          key={step.id}
-          type="button"
-          aria-current={step.id === id}
-          title={step.question}
-          onClick={() => setParams({ battle: String(step.id) })}
-        >
-          <small className="truncate">
-            {[
-              `Round ${step.round}`,
-              step.difficulty && `difficulty ${step.difficulty}`,
-              step.waiting && 'awaiting answers',
-            ]
-              .filter(Boolean)
-              .join(' · ')}
-          </small>
-          <span className="truncate">{step.question}</span>
-        </button>
-      ))}
-    </nav>
-  );
-}
-
 function Difficulty({ difficulty }: { difficulty: NonNullable<Evolution['difficulty']> }) {
   return (
     <table className="difficulty" aria-label="Difficulty from 1 to 5, old and new">
       <tbody>
-        {([...CRITERIA, 'Overall'] as const).map((name) => (
-          <tr key={name}>
-            <th scope="row">{name === 'Overall' ? 'Overall difficulty' : name}</th>
-            <td className="number">
-              {difficulty.old[name] ?? '?'} → <b>{difficulty.new[name] ?? '?'}</b>
-            </td>
-          </tr>
-        ))}
+        {([...CRITERIA, 'Overall'] as const)
+          .filter((name) => difficulty.old[name] ?? difficulty.new[name])
+          .map((name) => (
+            <tr key={name}>
+              <th scope="row">{name === 'Overall' ? 'Overall difficulty' : name}</th>
+              <td className="number">
+                {difficulty.old[name] ?? '?'} → <b>{difficulty.new[name] ?? '?'}</b>
+              </td>
+            </tr>
+          ))}
       </tbody>
     </table>
   );
@@ -111,8 +85,8 @@ export function EvolutionView({ arena, battle, examiner, picker, examining }: Pr
     { keys: ['w'], does: 'Have the examiner write a question', run: () => canAsk && attempt(ask) },
     { keys: ['e'], does: 'Edit the new question (Esc leaves it)', run: () => editor.current?.focus() },
     { keys: ['a'], does: 'Accept', run: ({ repeat }) => repeat || decided || attempt(() => decide('accept')) },
-    { keys: ['r'], does: 'Reject', run: () => decided || attempt(() => decide('reject')) },
-    { keys: ['u'], does: 'Undo the decision', run: () => decided && attempt(() => decide('reopen')) },
+    { keys: ['r'], does: 'Reject', run: ({ repeat }) => repeat || decided || attempt(() => decide('reject')) },
+    { keys: ['u', 'Mod+z'], does: 'Undo the decision', run: () => decided && attempt(() => decide('reopen')) },
   ]);
 
   const corner = (side: Side): Corner => ({

@@ -3,9 +3,11 @@ import type { ArenaSummary, BattleRow } from '../../../shared/arena/api';
 import type { EvolutionStatus } from '../../../shared/arena/types';
 import { isActive } from '../../../shared/runs';
 import { useApi } from '../../api/queries';
+import { href } from '../../app/route';
 import { Select } from '../../ui/fields';
 import { Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
+import { rememberModel, usualModel } from '../work/usual';
 import { BattleList } from './BattleList';
 import { EvolutionView } from './EvolutionView';
 
@@ -30,14 +32,21 @@ export function EvolveTab({ arena: { name: arena }, judge }: { arena: ArenaSumma
   const models = useApi('models.list', {}).data;
   const work = useApi('arena.work', { arena }).data ?? [];
   const [picked, setPicked] = useState<string>();
-  const examiner = picked ?? (models && suggestedModel(models, 'examines'));
+  const examiner = picked ?? (models && (usualModel(models, 'examines') ?? suggestedModel(models, 'examines')));
+  const pick = (name: string | undefined) => {
+    setPicked(name);
+    if (models) rememberModel(models, 'examines', name);
+  };
   const picker = (
-    <Select
-      aria-label="Examiner"
-      value={examiner}
-      choices={models ? modelChoices(models, 'examines') : []}
-      onChange={setPicked}
-    />
+    <span className="row examiner muted">
+      Examiner
+      <Select
+        aria-label="Examiner"
+        value={examiner}
+        choices={models ? modelChoices(models, 'examines') : []}
+        onChange={pick}
+      />
+    </span>
   );
   const [latest] = work;
   const trouble = latest && !isActive(latest.status) && (latest.error ?? latest.failures[0]?.message);
@@ -45,10 +54,11 @@ export function EvolveTab({ arena: { name: arena }, judge }: { arena: ArenaSumma
     <>
       {trouble && (
         <Notice tone="error">
-          The last step ({latest.step}) did not finish: {trouble} Resume it under Steps.
+          The last step ({latest.step}) did not finish: {trouble} Resume it under{' '}
+          <a href={href('arena', arena, { tab: 'steps' })}>Steps</a>.
         </Notice>
       )}
-      <BattleList arena={arena} judge={judge} shows={[...SHOWS]} tag={statusTag}>
+      <BattleList arena={arena} judge={judge} shows={SHOWS} tag={statusTag}>
         {(battle) => (
           <EvolutionView
             arena={arena}

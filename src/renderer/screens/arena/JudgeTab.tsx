@@ -99,29 +99,23 @@ export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string 
     { keys: ['u', 'Mod+z'], does: 'Undo the last vote', run: ({ repeat }) => repeat || undo() },
   ]);
 
+  const onward = (
+    <>
+      <a className="button primary" href={href('leaderboard', arena.name)}>
+        See the leaderboard
+      </a>
+      <a className="button" href={href('arena', arena.name, { tab: 'evolve' })}>
+        Evolve harder questions
+      </a>
+    </>
+  );
   const idle = deck.counts?.voted ? (
-    <Empty
-      icon={CircleCheck}
-      title="You have judged every battle"
-      action={
-        <a className="button primary" href={href('leaderboard', arena.name)}>
-          See the leaderboard
-        </a>
-      }
-    >
-      Evolve harder questions from the faults, or add a model, to get more.
+    <Empty icon={CircleCheck} title="You have judged every battle" action={onward}>
+      More come from harder questions, or from another model.
     </Empty>
   ) : (
-    <Empty
-      icon={Swords}
-      title="No battle is ready"
-      action={
-        <a className="button primary" href={href('arena', arena.name, { tab: 'steps' })}>
-          Go to the steps
-        </a>
-      }
-    >
-      A battle needs a question and two models’ answers.
+    <Empty icon={Swords} title="Nothing here can be judged">
+      These battles hold votes, but no answers to read.
     </Empty>
   );
   return (
@@ -132,10 +126,10 @@ export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string 
       ) : deck.counts ? (
         idle
       ) : (
-        <Loading />
+        !deck.error && <Loading />
       )}
       {next && <Preload card={next} />}
-      <footer className="action-bar">
+      <footer className="action-bar ballot-bar">
         <div className="grow">
           <p className="truncate" role="status">
             {last ? <LastVote {...last} /> : <span className="muted">Names stay hidden until you vote.</span>}

@@ -2,15 +2,18 @@ import { Scale } from 'lucide-react';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import type { Habits, Reliability } from '../../../shared/arena/reliability';
 import type { Share } from '../../../shared/stats/scores';
-import { count, percent } from '../../../shared/text';
+import { count, intervalText, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
+import { Card } from '../../ui/Card';
 import { Select } from '../../ui/fields';
+import { NumberHeads } from '../../ui/NumberHeads';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 
 const LABELS = ['A', 'Tie', 'B'];
 
-function Figure({
+function Statistic({
   label,
   value,
   about,
@@ -23,7 +26,9 @@ function Figure({
 }) {
   return (
     <div>
-      <dt>{link ? <a href={link}>{label}</a> : label}</dt>
+      <dt className="truncate" title={label}>
+        {link ? <a href={link}>{label}</a> : label}
+      </dt>
       <dd>
         <strong>{value ?? '–'}</strong>
         <small className="under">{about}</small>
@@ -33,10 +38,8 @@ function Figure({
 }
 
 function ShareFigure({ share, ...rest }: { label: string; share: Share | null; link?: string }) {
-  const about = share
-    ? `${percent(share.low)} to ${percent(share.high)}, of ${share.total.toLocaleString('en-US')}`
-    : 'Nothing to go on yet';
-  return <Figure {...rest} value={share ? `${percent(share.accuracy)}%` : undefined} about={about} />;
+  const about = share ? `${intervalText(share)}, of ${share.total.toLocaleString('en-US')}` : 'Nothing to go on yet';
+  return <Statistic {...rest} value={share ? `${percent(share.accuracy)}%` : undefined} about={about} />;
 }
 
 function Biases({ first, longer }: Habits) {
@@ -50,26 +53,25 @@ function Biases({ first, longer }: Habits) {
 
 function ModelJudge({ arena, model, person }: { arena: string; model: Reliability['models'][number]; person: string }) {
   const { battles, percent: agreed, kappa, confusion } = model.agreement;
+  const about = (
+    <>
+      Model judge, {count(model.verdicts, 'verdict')}
+      {model.unread > 0 && (
+        <a href={href('arena', arena, { tab: 'battles', show: 'unread' })}> · {model.unread} unread</a>
+      )}
+    </>
+  );
   return (
-    <section className="card" aria-label={model.judge}>
-      <header>
-        <h2>{model.judge}</h2>
-        <small>
-          {count(model.verdicts, 'verdict')}
-          {model.unread > 0 && (
-            <a href={href('arena', arena, { tab: 'battles', show: 'unread' })}> · {model.unread} unread</a>
-          )}
-        </small>
-      </header>
-      <div className="row">
-        <dl className="figures grow">
-          <Figure
+    <Card title={model.judge} about={about}>
+      <div className="row wrap">
+        <dl className="figures">
+          <Biases {...model} />
+          <Statistic
             label={`Agrees with ${person}`}
             value={agreed === null ? undefined : `${percent(agreed)}%`}
-            about={battles ? `On ${count(battles, 'vote')}` : 'Judge some battles by hand'}
+            about={battles ? `On ${count(battles, 'vote')}` : 'Judge some by hand'}
           />
-          <Figure label="Cohen’s kappa" value={kappa?.toFixed(2)} about="0 is chance, 1 is perfect" />
-          <Biases {...model} />
+          <Statistic label="Cohen’s kappa" value={kappa?.toFixed(2)} about="0 is chance, 1 is perfect" />
           <ShareFigure
             label="Orders disagree"
             share={model.inconsistent}
@@ -80,12 +82,8 @@ function ModelJudge({ arena, model, person }: { arena: string; model: Reliabilit
           <table className="confusion" aria-label="Confusion table">
             <thead>
               <tr>
-                <td />
-                {LABELS.map((label) => (
-                  <th key={label} className="number">
-                    Judge: {label}
-                  </th>
-                ))}
+                <th>Judge said</th>
+                <NumberHeads titles={LABELS} />
               </tr>
             </thead>
             <tbody>
@@ -103,7 +101,7 @@ function ModelJudge({ arena, model, person }: { arena: string; model: Reliabilit
           </table>
         )}
       </div>
-    </section>
+    </Card>
   );
 }
 
@@ -117,14 +115,13 @@ export function ReliabilityTab({ arena: { name: arena } }: { arena: ArenaSummary
             Once people and a model judge have voted, this shows how far they agree and what sways them.
           </Empty>
         ) : (
-          <div className="page">
-            <section className="card" aria-label="People">
-              <header>
-                <h2>People</h2>
-                <small className="grow">
-                  {count(people.verdicts, 'vote')} by {count(people.names.length, 'person', 'people')}
-                </small>
-                {people.names.length > 1 && models.length > 0 && (
+          <div className="page" ref={scrolls}>
+            <Card
+              title="People"
+              about={`${count(people.verdicts, 'vote')} by ${count(people.names.length, 'person', 'people')}`}
+              controls={
+                people.names.length > 1 &&
+                models.length > 0 && (
                   <Select
                     aria-label="Hold model judges against"
                     none="Compare model judges with everyone"
@@ -132,21 +129,22 @@ export function ReliabilityTab({ arena: { name: arena } }: { arena: ArenaSummary
                     choices={people.names}
                     onChange={(value) => setParams({ person: value })}
                   />
-                )}
-              </header>
+                )
+              }
+            >
               <dl className="figures">
-                <Figure
+                <Biases {...people} />
+                <Statistic
                   label="Krippendorff’s alpha"
-                  value={people.alpha?.toFixed(4)}
+                  value={people.alpha?.toFixed(2)}
                   about={
                     people.sharedBattles
                       ? `On ${count(people.sharedBattles, 'shared battle')}`
-                      : 'Needs two people on one battle'
+                      : 'Needs a second person'
                   }
                 />
-                <Biases {...people} />
               </dl>
-            </section>
+            </Card>
             {models.map((model) => (
               <ModelJudge
                 key={model.judge}

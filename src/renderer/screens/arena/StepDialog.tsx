@@ -1,19 +1,15 @@
-import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { Input } from '../../../shared/api';
 import type { ArenaStep } from '../../../shared/arena/api';
-import { messageOf } from '../../../shared/errors';
 import type { ModelList } from '../../../shared/models';
-import { estimateText } from '../../../shared/runs';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
-import { Button } from '../../ui/Button';
-import { Dialog } from '../../ui/Dialog';
 import { Checkbox, NumberField, SelectField } from '../../ui/fields';
-import { Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { modelChoices, suggestedModel } from '../models/choices';
+import { StartDialog } from '../work/StartDialog';
+import { rememberModel, usualModel } from '../work/usual';
 import { startStep } from './actions';
 
 export type Action = ArenaStep | 'sample';
@@ -72,13 +68,14 @@ export function StepDialog({
 }) {
   const form = FORMS[action];
   const choices = modelChoices(models, form.role);
-  const [chosen, setChosen] = useState<string[]>(action === 'answer' ? [] : [suggestedModel(models, form.role) ?? '']);
+  const part = form.role === 'answers' ? undefined : form.role;
+  const suggested = (part && usualModel(models, part)) ?? suggestedModel(models, form.role) ?? '';
+  const [chosen, setChosen] = useState<string[]>(action === 'answer' ? [] : [suggested]);
   const [limit, setLimit] = useState<number | null>(null);
   const [frames, setFrames] = useState<number | null>(null);
   const [seed, setSeed] = useState<number | null>(0);
   const [bothOrders, setBothOrders] = useState(true);
   const [budget, setBudget] = useState<number | null>(null);
-  const [failure, setFailure] = useState<string>();
 
   const common = { arena, models: chosen, frames: frames ?? undefined, budget: budget ?? undefined };
   const request: Input<'arena.plan'> =
@@ -86,41 +83,30 @@ export function StepDialog({
       ? { ...common, step: 'answer', sample: limit ?? DEFAULT_SAMPLE }
       : { ...common, step: action, limit: limit ?? undefined, pair: action === 'answer', singleOrder: !bothOrders };
   const ready = action !== 'answer' || chosen.length >= 2;
-  const plan = useApi('arena.plan', request, { keep: true, enabled: ready }).data;
+  const plan = useApi('arena.plan', request, { keep: true, enabled: ready });
 
   const start = async () => {
-    try {
-      if (action === 'sample') {
-        const { battles } = await call('arena.sample', {
-          arena,
-          model: chosen[0] ?? '',
-          count: limit ?? DEFAULT_SAMPLE,
-          seed: seed ?? 0,
-        });
-        toast(`Drew ${count(battles.length, 'battle')}.`);
-        await startStep({ ...common, step: 'answer', battles });
-      } else await startStep(request);
-      onClose();
-    } catch (error) {
-      setFailure(messageOf(error));
-    }
+    if (part) rememberModel(models, part, chosen[0]);
+    if (action !== 'sample') return startStep(request);
+    const draw = { arena, model: chosen[0] ?? '', count: limit ?? DEFAULT_SAMPLE, seed: seed ?? 0 };
+    const { battles } = await call('arena.sample', draw);
+    toast(`Drew ${count(battles.length, 'battle')}.`);
+    await startStep({ ...common, step: 'answer', battles });
   };
-  const footer = (
-    <>
-      <small className="grow" title={plan?.estimate.basis}>
-        {ready && plan && estimateText(plan.estimate)}
-      </small>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" icon={Play} disabled={!ready} onClick={start}>
-        Start
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={form.title} onClose={onClose} footer={footer}>
-      <p className="muted">{form.calls}</p>
+    <StartDialog
+      title={form.title}
+      about={form.calls}
+      models={models}
+      chosen={chosen}
+      withoutModels="The built-in baselines are made for the demo’s clips."
+      plan={ready ? plan : undefined}
+      ready={ready}
+      onStart={start}
+      onClose={onClose}
+    >
       {action === 'answer' ? (
-        <fieldset className="task-picks">
+        <fieldset className="contestants">
           <legend>{form.who}: two or more</legend>
           {choices.map(({ value, label }) => (
             <Checkbox
@@ -167,13 +153,6 @@ export function StepDialog({
           Judge in both orders, which cancels and measures position bias
         </Checkbox>
       )}
-      {ready &&
-        plan?.warnings.map((warning) => (
-          <Notice key={warning} tone="warning">
-            {warning}
-          </Notice>
-        ))}
-      {failure && <Notice tone="error">{failure}</Notice>}
-    </Dialog>
+    </StartDialog>
   );
 }

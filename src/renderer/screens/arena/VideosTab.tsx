@@ -1,4 +1,4 @@
-import { Captions, Plus, Trash2, VideoOff } from 'lucide-react';
+import { Captions, Trash2, VideoOff } from 'lucide-react';
 import { useState } from 'react';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import { count } from '../../../shared/text';
@@ -6,8 +6,10 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
-import { Button, IconButton } from '../../ui/Button';
+import { IconButton } from '../../ui/Button';
+import { Form, LinesField } from '../../ui/Form';
 import { PagedList } from '../../ui/PagedList';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 
@@ -27,54 +29,51 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
   return (
     <Loaded query={useApi('arena.video', { arena, video: name }, { keep: true })}>
       {({ video, questions }) => (
-        <>
-          <Player clips={[{ ...video, kind: 'video' }]} />
-          <div className="inspector">
-            <section aria-label="Questions">
-              {video.warning && <Notice tone="warning">{video.warning}</Notice>}
-              <h3>{count(questions.length, 'question')}</h3>
-              {questions.map((own) => (
-                <div key={own.id} className="row">
-                  <p className="grow">
-                    {own.question}
-                    <small className="under">
-                      {[own.persona, own.author && `written by ${own.author}`, own.round > 0 && `round ${own.round}`]
-                        .filter(Boolean)
-                        .join(' · ')}
-                    </small>
-                  </p>
-                  {own.battles ? (
-                    <span className="tag">{count(own.battles, 'battle')}</span>
-                  ) : (
-                    <IconButton icon={Trash2} label="Remove this question" onClick={() => remove(own)} />
-                  )}
-                </div>
-              ))}
-            </section>
-            <section>
-              <h3>Write a question</h3>
-              <textarea
-                aria-label="Persona"
-                rows={2}
+        <div className="result">
+          <div className="result-media">
+            <Player clips={[{ ...video, kind: 'video' }]} />
+          </div>
+          <div className="result-text" ref={scrolls}>
+            {video.warning && <Notice tone="warning">{video.warning}</Notice>}
+            <Form label="Write a question" action="Add question" ready={question.trim() !== ''} onSubmit={add}>
+              <LinesField
+                label="Persona"
                 placeholder="Who is asking? Only judges see this."
                 value={persona}
-                onChange={({ target }) => setPersona(target.value)}
+                onChange={setPersona}
               />
-              <textarea
-                aria-label="New question"
+              <LinesField
+                label="New question"
                 rows={3}
-                placeholder="A question that needs the video, and gives none of it away."
+                placeholder="One that needs the video, and gives none of it away."
                 value={question}
-                onChange={({ target }) => setQuestion(target.value)}
+                onChange={setQuestion}
               />
-              <div className="row">
-                <Button look="primary" icon={Plus} disabled={question.trim() === ''} onClick={add}>
-                  Add the question
-                </Button>
-              </div>
-            </section>
+            </Form>
+            {questions.length > 0 && (
+              <section className="stack" aria-label="Questions">
+                <h3>{count(questions.length, 'question')} here</h3>
+                {questions.map((own) => (
+                  <div key={own.id} className="row video-question">
+                    <p className="grow">
+                      {own.question}
+                      <small className="under">
+                        {[own.persona, own.author && `written by ${own.author}`, own.round > 0 && `round ${own.round}`]
+                          .filter(Boolean)
+                          .join(' · ')}
+                      </small>
+                    </p>
+                    {own.battles ? (
+                      <span className="tag">{count(own.battles, 'battle')}</span>
+                    ) : (
+                      <IconButton icon={Trash2} label="Remove this question" onClick={() => remove(own)} />
+                    )}
+                  </div>
+                ))}
+              </section>
+            )}
           </div>
-        </>
+        </div>
       )}
     </Loaded>
   );
@@ -83,7 +82,7 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
 export function VideosTab({ arena }: { arena: ArenaSummary }) {
   const video = useRoute((route) => route.params.video);
   return (
-    <div className="split battles">
+    <div className="split narrow">
       <aside>
         <PagedList
           label="Videos"
@@ -91,12 +90,14 @@ export function VideosTab({ arena }: { arena: ArenaSummary }) {
           input={{ arena: arena.name }}
           rowHeight={54}
           selection={{ id: video, idOf: (row) => row.name, onSelect: (name) => setParams({ video: name }) }}
-          empty={<Empty title="No videos">Add a folder of them.</Empty>}
+          empty={<Empty title="No videos">Add a folder of them with “Merge in”.</Empty>}
         >
           {(row) => (
             <>
               <span className="grow">
-                <span className="truncate">{row.name}</span>
+                <span className="truncate" title={row.name}>
+                  {row.name}
+                </span>
                 <small className="truncate">
                   {[count(row.questions, 'question'), row.topic].filter(Boolean).join(' · ')}
                 </small>

@@ -3,22 +3,19 @@ import type { PathRequest } from '../../../shared/bridge';
 import { count } from '../../../shared/text';
 import { call } from '../../api/transport';
 import { go } from '../../app/route';
+import { toastFaults } from '../../ui/faults';
 import { choosePath } from '../../ui/PathChooser';
 import { toast } from '../../ui/toasts';
-
-const FINDINGS_TOASTED = 2;
 
 export function announceImport({ arena, added, findings }: ArenaImport): void {
   const news = Object.entries({ video: added.videos, battle: added.battles, vote: added.votes }).flatMap(
     ([name, number]) => (number ? count(number, name) : []),
   );
-  toast(news.length ? `Added ${news.join(', ')} to "${arena.name}".` : `"${arena.name}" already held all of that.`);
-  for (const { message } of findings.slice(0, FINDINGS_TOASTED)) toast(message, { error: true });
-  if (findings.length > FINDINGS_TOASTED)
-    toast(
-      `${count(findings.length - FINDINGS_TOASTED, 'more record')} could not be read. "framejudge import --json" lists them all.`,
-      { error: true },
-    );
+  toast(news.length ? `Added ${news.join(', ')} to “${arena.name}”.` : `“${arena.name}” already held all of that.`);
+  toastFaults(
+    findings.map(({ message }) => message),
+    '“framejudge import --json” lists them all.',
+  );
   go('arena', arena.name);
 }
 
@@ -40,7 +37,7 @@ export async function linkVideos(arena: string): Promise<void> {
 
 export async function startStep(request: StepRequest): Promise<void> {
   const { runs, notes } = await call('arena.start', request);
-  for (const note of notes) toast(note, { error: true });
+  toastFaults(notes);
   if (runs.length + notes.length === 0) toast('There is nothing left for that step to do.');
 }
 
@@ -53,10 +50,7 @@ export async function acceptAll(arena: string): Promise<void> {
 export async function exportArena(arena: string, format: string): Promise<void> {
   const folder = await choosePath({ title: 'Choose a folder to export into', kind: 'folder' });
   if (!folder) return;
-  const { files, records, warnings } = await call('arena.export', {
-    arena,
-    format,
-    out: format === 'judge' || format === 'evolve' ? `${folder}/${format}` : folder,
-  });
-  toast([`Wrote ${count(records, 'record')} to ${files.length === 1 ? files[0] : folder}.`, ...warnings].join(' '));
+  const out = format === 'judge' || format === 'evolve' ? `${folder}/${format}` : folder;
+  const { files, records, warnings } = await call('arena.export', { arena, format, out });
+  toast([`Wrote ${count(records, 'record')} to ${files.length === 1 ? files[0] : out}.`, ...warnings].join(' '));
 }

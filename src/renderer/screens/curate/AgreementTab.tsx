@@ -6,23 +6,20 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
+import { Card } from '../../ui/Card';
+import { toastFaults } from '../../ui/faults';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { choosePath } from '../../ui/PathChooser';
+import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
-
-const WARNINGS_SHOWN = 3;
 
 async function merge(dataset: string): Promise<void> {
   const path = await choosePath({ title: 'Choose a reviewer’s file', kind: 'file' });
   if (!path) return;
   const report = await call('curation.merge', { dataset, paths: [path] });
-  const more = report.warnings.length - WARNINGS_SHOWN;
   toast(mergeText(report));
-  if (report.warnings.length)
-    toast([...report.warnings.slice(0, WARNINGS_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])].join('\n'), {
-      error: true,
-    });
+  toastFaults(report.warnings);
 }
 
 async function exportFor(dataset: string, reviewer?: string): Promise<void> {
@@ -32,17 +29,18 @@ async function exportFor(dataset: string, reviewer?: string): Promise<void> {
   toast(`Wrote ${count(lines, 'line')} to ${path}.`);
 }
 
-const coefficient = (value: number | null) => value?.toFixed(2) ?? 'undefined';
+const coefficient = (value: number | null) => value?.toFixed(2) ?? '–';
 
 function Agreement({ pairs, alpha, shared }: ReviewAgreement) {
   return (
-    <section className="card">
-      <header>
-        <h2 className="grow">Agreement</h2>
-        {shared > 0 && (
-          <small>{`Krippendorff’s α is ${coefficient(alpha)}, over the ${count(shared, 'item')} that several people decided on`}</small>
-        )}
-      </header>
+    <Card
+      title="Agreement"
+      about={
+        shared > 0 &&
+        alpha !== null &&
+        `Krippendorff’s alpha is ${coefficient(alpha)}, over the ${count(shared, 'item')} that several people decided on`
+      }
+    >
       {pairs.length === 0 ? (
         <p className="padded muted">No item has been decided on by two people yet. Merge another reviewer’s file.</p>
       ) : (
@@ -50,9 +48,7 @@ function Agreement({ pairs, alpha, shared }: ReviewAgreement) {
           <thead>
             <tr>
               <th>Pair</th>
-              <th className="number">Items in common</th>
-              <th className="number">Same decision</th>
-              <th className="number">Cohen’s κ</th>
+              <NumberHeads titles={['Items in common', 'Same decision', 'Cohen’s kappa']} />
             </tr>
           </thead>
           <tbody>
@@ -67,7 +63,7 @@ function Agreement({ pairs, alpha, shared }: ReviewAgreement) {
           </tbody>
         </table>
       )}
-    </section>
+    </Card>
   );
 }
 
@@ -99,14 +95,14 @@ function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { d
   );
 }
 
-export function AgreementTab({ dataset: { name, states } }: { dataset: CuratedDataset }) {
+export function AgreementTab({ dataset: { name, items, states, lastChange } }: { dataset: CuratedDataset }) {
   const actions = (
     <>
-      <Button icon={Download} onClick={() => exportFor(name)}>
-        Export all
+      <Button icon={Download} disabled={states.unreviewed === items && !lastChange} onClick={() => exportFor(name)}>
+        Export all…
       </Button>
       <Button look="primary" icon={Merge} onClick={() => merge(name)}>
-        Merge a file
+        Merge a file…
       </Button>
     </>
   );
@@ -119,7 +115,7 @@ export function AgreementTab({ dataset: { name, states } }: { dataset: CuratedDa
             their decisions and edits, and lists where they disagree.
           </Empty>
         ) : (
-          <div className="page">
+          <div className="page" ref={scrolls}>
             {states.disputed > 0 && (
               <Notice
                 tone="warning"
@@ -131,13 +127,9 @@ export function AgreementTab({ dataset: { name, states } }: { dataset: CuratedDa
                 theirs.
               </Notice>
             )}
-            <section className="card">
-              <header>
-                <h2 className="grow">Reviewers</h2>
-                {actions}
-              </header>
+            <Card title="Reviewers" controls={actions}>
               <People dataset={name} reviewers={agreement.reviewers} />
-            </section>
+            </Card>
             <Agreement {...agreement} />
           </div>
         )

@@ -2,18 +2,19 @@ import { Library, Undo2 } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
+import { PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { Empty, Loaded, Loading } from '../../ui/states';
 import { attempt, toast } from '../../ui/toasts';
-import { JudgeBadge } from '../arena/JudgeName';
 import { AgreementTab } from './AgreementTab';
 import { write } from './actions';
 import { DatasetPicker } from './DatasetPicker';
 import { AuditTab } from './findings/AuditTab';
 import { ValidateTab } from './findings/ValidateTab';
 import { MakeTab } from './make/MakeTab';
+import { NoItems } from './NoItems';
 import { Progress } from './Progress';
 import { ReleaseTab } from './release/ReleaseTab';
 import { ReviewTab } from './review/ReviewTab';
@@ -28,6 +29,17 @@ const TABS = {
   agreement: 'Agreement',
   release: 'Release',
 };
+
+function View({ tab, dataset }: { tab: string; dataset: CuratedDataset }) {
+  const { name, items } = dataset;
+  if (tab === 'make') return <MakeTab dataset={name} />;
+  // Frozen versions, and the rows of a source that could not be read, are there even with no item.
+  if (tab === 'release') return <ReleaseTab dataset={name} isEmpty={items === 0} />;
+  if (tab === 'validate') return <ValidateTab dataset={name} />;
+  if (items === 0) return <NoItems dataset={name} />;
+  if (tab === 'audit') return <AuditTab dataset={dataset} />;
+  return tab === 'agreement' ? <AgreementTab dataset={dataset} /> : <ReviewTab dataset={dataset} />;
+}
 
 function Studio({ dataset }: { dataset: CuratedDataset }) {
   const { name, items, states, lastChange } = dataset;
@@ -52,7 +64,7 @@ function Studio({ dataset }: { dataset: CuratedDataset }) {
   return (
     <>
       <PageHeader title={name} parent={{ label: 'Curate', href: href('curate') }} about={dataset.benchmarkTitle}>
-        <JudgeBadge />
+        <PersonBadge />
         {undoes && (
           <Button
             icon={Undo2}
@@ -65,14 +77,14 @@ function Studio({ dataset }: { dataset: CuratedDataset }) {
         )}
       </PageHeader>
       <Tabs tabs={tabs} current={current}>
+        {current === 'review' && states.accepted + states.rejected === items && items > 0 && (
+          <a className="onward" href={href('curate', name, { tab: 'release' })}>
+            All decided. Release it
+          </a>
+        )}
         {items > 0 && <Progress dataset={dataset} />}
       </Tabs>
-      {current === 'make' && <MakeTab dataset={name} />}
-      {current === 'review' && <ReviewTab dataset={dataset} />}
-      {current === 'validate' && <ValidateTab dataset={name} />}
-      {current === 'audit' && <AuditTab dataset={dataset} />}
-      {current === 'agreement' && <AgreementTab dataset={dataset} />}
-      {current === 'release' && <ReleaseTab dataset={name} />}
+      <View tab={current} dataset={dataset} />
     </>
   );
 }
@@ -87,7 +99,7 @@ export function CurateScreen({ name }: { name?: string }) {
         if (dataset) return <Studio dataset={dataset} />;
         if (query.isFetching) return <Loading />;
         return (
-          <Empty icon={Library} title={`There is no dataset "${name}"`}>
+          <Empty icon={Library} title={`There is no dataset “${name}”`}>
             Choose one on the <a href={href('curate')}>Curate</a> screen.
           </Empty>
         );

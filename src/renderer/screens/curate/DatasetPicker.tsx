@@ -2,7 +2,9 @@ import { ListChecks } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { REVIEW_STATES } from '../../../shared/curation/review';
 import { href } from '../../app/route';
+import { NumberHeads } from '../../ui/NumberHeads';
 import { PageHeader } from '../../ui/Page';
+import { scrolls } from '../../ui/scrolling';
 import { Empty } from '../../ui/states';
 import { NewDataset } from './make/NewDataset';
 import { Progress } from './Progress';
@@ -12,26 +14,21 @@ export function DatasetPicker({ datasets }: { datasets: CuratedDataset[] }) {
   return (
     <>
       <PageHeader title="Curate" about="Make, check, fix and release a question set">
-        <NewDataset />
+        {datasets.length > 0 && <NewDataset />}
       </PageHeader>
       {datasets.length === 0 ? (
-        <Empty icon={ListChecks} title="No question set yet" action={<NewDataset look="primary" />}>
+        <Empty icon={ListChecks} title="No dataset yet" action={<NewDataset />}>
           Start a new one, or import one on the <a href={href('datasets')}>Datasets</a> screen.
         </Empty>
       ) : (
-        <div className="page">
+        <div className="page" ref={scrolls}>
           <div className="card">
             <table>
               <thead>
                 <tr>
                   <th>Dataset</th>
                   <th>Format</th>
-                  <th className="number">Items</th>
-                  {REVIEW_STATES.map((state) => (
-                    <th key={state} className="number">
-                      {STATES[state].title}
-                    </th>
-                  ))}
+                  <NumberHeads titles={['Items', ...REVIEW_STATES.map((state) => STATES[state].title)]} />
                   <td />
                 </tr>
               </thead>

@@ -8,6 +8,7 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href, setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
+import { AsPerson, PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
 import { itemCaption } from '../../ui/itemCaption';
@@ -15,7 +16,6 @@ import { useShortcuts } from '../../ui/keys';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { attempt } from '../../ui/toasts';
-import { AsJudge, JudgeBadge } from '../arena/JudgeName';
 
 type Next = NonNullable<Outputs['quiz.next']['next']>;
 
@@ -128,7 +128,7 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
             <small className="grow">
               {answered} answered · {left.toLocaleString('en-US')} left
             </small>
-            <JudgeBadge />
+            <PersonBadge />
             {run !== null && (
               <a className="button" href={href('runs', run)}>
                 See my score
@@ -143,11 +143,11 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
 
 export function AnswerTab({ dataset }: { dataset: DatasetSummary }) {
   return (
-    <AsJudge
+    <AsPerson
       title="Who is answering?"
       about="Your answers become a run under your name, beside the models’. You see each video only up to its question."
     >
       {(person) => <Quiz dataset={dataset} person={person} />}
-    </AsJudge>
+    </AsPerson>
   );
 }

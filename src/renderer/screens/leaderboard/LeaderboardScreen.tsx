@@ -83,10 +83,16 @@ function Leaderboard({ arena, verdicts, version }: { arena: string; verdicts: Ve
     />
   );
   const judgeLink = (
-    <a className="button" href={href('arena', arena, { tab: 'judge' })}>
+    <a className="button primary" href={href('arena', arena, { tab: 'judge' })}>
       Judge some battles
     </a>
   );
+  if (rows.length === 0)
+    return (
+      <Empty icon={Trophy} title="No ratings yet" action={judgeLink}>
+        Nobody has judged a battle in “{arena}”.
+      </Empty>
+    );
   return (
     <>
       <div className="board-filters">

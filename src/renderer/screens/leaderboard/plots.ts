@@ -1,51 +1,25 @@
 import * as Plot from '@observablehq/plot';
-import { HEAD_HEIGHT, intervalMarks, plotStyle, ROW_HEIGHT } from '../../../shared/plot-style';
+import { type Canvas, plotStyle, roomFor, rowPlot } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
 import { clip } from '../../../shared/text';
-import type { Palette } from '../../ui/Figure';
 
 /** Beyond this many models a cell or a line is too small to read, so the best are shown. */
 export const MOST_IN_GRID = 30;
 export const MOST_LINES = 10;
 const short = (model: string): string => clip(model, 22);
 
-/** With `alone` it carries the names; without, its rows line up with the table's. */
-export function ratingPlot({ models }: Board, width: number, palette: Palette, alone = false): Element {
-  return Plot.plot({
-    ...plotStyle(palette, 'Ratings with 95% intervals'),
-    width,
-    height: HEAD_HEIGHT + models.length * ROW_HEIGHT,
-    marginTop: HEAD_HEIGHT,
-    marginBottom: 0,
-    marginLeft: alone ? 170 : 20,
-    marginRight: 26,
-    x: { axis: 'top', nice: true, ticks: 6, tickSize: 0, tickPadding: 8, tickFormat: 'd', label: null, grid: true },
-    y: {
-      type: 'band',
-      domain: models.map(({ model }) => model),
-      axis: alone ? 'left' : null,
-      tickSize: 0,
-      tickFormat: short,
-      label: null,
-      padding: 0,
-      round: false,
-    },
-    marks: intervalMarks(models, 'model', 'rating', () => palette.accent),
-  });
+export function ratingPlot({ models }: Board, canvas: Canvas): Element {
+  const rows = models.map(({ model, rating, low, high }) => ({ name: model, value: rating, low, high }));
+  return rowPlot(rows, canvas, { title: 'Ratings with 95% intervals', x: { tickFormat: 'd' } });
 }
 
-export function pairGrid(
-  { models, pairs }: Board,
-  measure: 'wins' | 'battles',
-  width: number,
-  palette: Palette,
-): Element {
+export function pairGrid({ models, pairs }: Board, measure: 'wins' | 'battles', { width, palette }: Canvas): Element {
   const names = models.slice(0, MOST_IN_GRID).map(({ model }) => model);
   const cells = pairs.filter(({ row, column }) => names.includes(row) && names.includes(column));
   const most = Math.max(1, ...cells.map(({ battles }) => battles));
   const share = (cell: Board['pairs'][number]) => (measure === 'wins' ? cell.wins / cell.battles : cell.battles / most);
   const label = 6.5 * Math.max(4, ...names.map((name) => short(name).length)) + 14;
-  const side = Math.min(64, (width - label - 100) / names.length);
+  const side = Math.min(Math.max(64, width / 8), (width - label - 100) / names.length);
   const marginTop = label * 0.72 + 8;
   return Plot.plot({
     ...plotStyle(
@@ -82,10 +56,10 @@ export function pairGrid(
   });
 }
 
-export function eloPlot({ models, elo }: Board, width: number, palette: Palette): Element {
+export function eloPlot({ models, elo }: Board, { width, palette }: Canvas): Element {
   const names = models.slice(0, MOST_LINES).map(({ model }) => model);
   const points = elo.filter(({ model }) => names.includes(model));
-  const [height, marginTop, marginBottom] = [320, 14, 36];
+  const [height, marginTop, marginBottom] = [Math.min(520, Math.max(320, 0.55 * width)), 14, 36];
   const [low, high] = [
     Math.min(...points.map(({ rating }) => rating)) - 1,
     Math.max(...points.map(({ rating }) => rating)) + 1,
@@ -103,7 +77,7 @@ export function eloPlot({ models, elo }: Board, width: number, palette: Palette)
   );
   return Plot.plot({
     ...plotStyle(palette, 'Elo over time'),
-    ...{ width, height, marginTop, marginBottom, marginLeft: 48, marginRight: 150 },
+    ...{ width, height, marginTop, marginBottom, marginLeft: 48, marginRight: roomFor(names.map(short)) },
     x: {
       label: 'Verdicts',
       labelAnchor: 'center',

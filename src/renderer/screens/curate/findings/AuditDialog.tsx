@@ -1,17 +1,13 @@
-import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { CuratedDataset } from '../../../../shared/curation/api';
 import type { ModelList } from '../../../../shared/models';
 import type { RunRequest } from '../../../../shared/requests';
-import { estimateText } from '../../../../shared/runs';
 import { count } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
-import { Button } from '../../../ui/Button';
-import { Dialog } from '../../../ui/Dialog';
 import { Checkbox, NumberField, SelectField } from '../../../ui/fields';
-import { Notice } from '../../../ui/states';
 import { modelChoices, suggestedModel } from '../../models/choices';
+import { StartDialog } from '../../work/StartDialog';
 
 export function AuditDialog({
   dataset,
@@ -28,33 +24,25 @@ export function AuditDialog({
     judge: models.judgeModel,
   });
   const change = (changes: Partial<RunRequest>) => setRequest({ ...request, ...changes });
-  const { data: plan, error } = useApi('curation.planAudit', request, { keep: true });
-  const problem =
-    error?.message ??
-    models.models.find(({ name, problem }) => problem && [request.model, request.judge].includes(name))?.problem;
+  const query = useApi('curation.planAudit', request, { keep: true });
+  const plan = query.data;
   const number = (field: 'frames' | 'limit' | 'budget') => ({
     value: request[field] ?? null,
     onChange: (value: number | null) => change({ [field]: value ?? undefined }),
   });
-  const start = async () => {
-    await call('curation.startAudit', request);
-    onClose();
-  };
-  const footer = (
-    <>
-      <span className="grow muted">{plan && !error && `${count(plan.items, 'item')} selected`}</span>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" icon={Play} disabled={!plan?.items || Boolean(problem)} onClick={start}>
-        Start audit
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Shortcut audit" onClose={onClose} footer={footer}>
-      <p className="muted">
-        Three runs of one model: with no video, with one frame, and with its frames shuffled. They can be paused and
-        resumed like any other.
-      </p>
+    <StartDialog
+      title="Shortcut audit"
+      about={`Three runs of one model${plan ? ` on ${count(plan.items, 'item')}` : ''}: with no video, with one frame, and with its frames shuffled. They can be paused and resumed like any other.`}
+      action="Start audit"
+      models={models}
+      chosen={[request.model, request.judge]}
+      withoutModels="The built-in baselines are made for the demo’s clips."
+      plan={query}
+      ready={Boolean(plan?.items)}
+      onStart={() => call('curation.startAudit', request)}
+      onClose={onClose}
+    >
       <div className="fields">
         <SelectField
           label="Model"
@@ -81,7 +69,7 @@ export function AuditDialog({
       )}
       <div className="fields">
         <NumberField label="Frames to shuffle" min={2} placeholder={String(plan?.frames ?? '')} {...number('frames')} />
-        <NumberField label="Item limit" min={1} placeholder="All" {...number('limit')} />
+        <NumberField label="Items, at most" min={1} placeholder="All" {...number('limit')} />
         <NumberField label="Budget ($)" min={0} step="any" placeholder="None" {...number('budget')} />
       </div>
       {dataset.benchmark === 'streamgaze' && (
@@ -94,11 +82,6 @@ export function AuditDialog({
           Only items whose media are present{plan?.missing ? ` (${count(plan.missing, 'item')} would fail)` : ''}
         </Checkbox>
       )}
-      {problem ? (
-        <Notice tone="error">{problem}</Notice>
-      ) : (
-        plan && <small>Still to ask: {estimateText(plan.estimate)}.</small>
-      )}
-    </Dialog>
+    </StartDialog>
   );
 }

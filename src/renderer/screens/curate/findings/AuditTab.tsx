@@ -6,6 +6,7 @@ import { count, percent } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { href } from '../../../app/route';
 import { Button } from '../../../ui/Button';
+import { scrolls } from '../../../ui/scrolling';
 import { Empty, Loaded } from '../../../ui/states';
 import { AuditDialog } from './AuditDialog';
 import { Findings } from './Findings';
@@ -75,7 +76,7 @@ export function AuditTab({ dataset }: { dataset: CuratedDataset }) {
             </Empty>
           ) : (
             <>
-              <div className="findings-top stack">
+              <div className="findings-top stack" ref={scrolls}>
                 <div className="row">
                   <p className="grow muted">
                     {runs.length
@@ -101,7 +102,10 @@ export function AuditTab({ dataset }: { dataset: CuratedDataset }) {
                   title={
                     runs.some(({ done, total }) => done < total) ? 'No shortcut found so far' : 'No shortcut found'
                   }
-                />
+                >
+                  When the items have been reviewed,{' '}
+                  <a href={href('curate', dataset.name, { tab: 'release' })}>release</a> them.
+                </Empty>
               )}
             </>
           )

@@ -6,6 +6,7 @@ import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
 import { Button } from '../../../ui/Button';
 import { Empty, Loaded, Notice } from '../../../ui/states';
+import { NoItems } from '../NoItems';
 import { Findings } from './Findings';
 
 function StaleRuns({ dataset }: { dataset: string }) {
@@ -56,6 +57,8 @@ export function ValidateTab({ dataset }: { dataset: string }) {
         {({ items, rules }) =>
           rules.length ? (
             <Findings dataset={dataset} rules={rules} total={totalOf(items, rules)} />
+          ) : items === 0 ? (
+            <NoItems dataset={dataset} />
           ) : (
             <Empty icon={CircleCheck} title="No fault found">
               {count(items, 'item')} passed every rule. The{' '}

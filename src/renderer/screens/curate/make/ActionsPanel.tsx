@@ -3,9 +3,10 @@ import type { Action } from '../../../../shared/curation/make-api';
 import { call } from '../../../api/transport';
 import { timecode } from '../../../player/Transport';
 import { Button, IconButton } from '../../../ui/Button';
+import { Form } from '../../../ui/Form';
 import { TextField } from '../../../ui/fields';
 import { toast } from '../../../ui/toasts';
-import { Form, importNotes, TimeField } from './parts';
+import { importNotes, PlayheadField } from './parts';
 import { type PanelProps, playhead, saveThen, useDraft } from './state';
 
 /** What the wearer does and when, for the future-action task. */
@@ -23,20 +24,21 @@ export function ActionsPanel({ dataset, medium, showTime }: PanelProps & { showT
   };
   const remove = async (action: Action) => {
     await write({ remove: action });
-    toast(`Removed "${action.text}".`, { undo: () => write({ add: action }) });
+    toast(`Removed “${action.text}”.`, { undo: () => write({ add: action }) });
   };
   const fromTable = (
     <Button icon={FileUp} onClick={() => importNotes('Choose a table of start, end and text', dataset, media)}>
-      Import a table
+      Import a table…
     </Button>
   );
   return (
     <>
+      <p className="muted">What the wearer does, and when. Only the future-action task needs these.</p>
       <Form label="New action" action="Add action" ready={draft.text.trim() !== ''} onSubmit={add} more={fromTable}>
         <TextField label="Action" placeholder="pour the tea" {...field('text')} />
         <div className="fields">
-          <TimeField label="Start" placeholder="Playhead" {...field('start')} />
-          <TimeField label="End" placeholder="Its start" {...field('end')} />
+          <PlayheadField label="Start" placeholder="Playhead" {...field('start')} />
+          <PlayheadField label="End" placeholder="Its start" {...field('end')} />
         </div>
       </Form>
       <ul className="actions" aria-label="Actions">
@@ -46,7 +48,7 @@ export function ActionsPanel({ dataset, medium, showTime }: PanelProps & { showT
               <span className="mono muted">{timecode(action.start)}</span>
               <span className="truncate">{action.text}</span>
             </Button>
-            <IconButton icon={Trash2} label={`Remove "${action.text}"`} onClick={() => remove(action)} />
+            <IconButton icon={Trash2} label={`Remove “${action.text}”`} onClick={() => remove(action)} />
           </li>
         ))}
       </ul>

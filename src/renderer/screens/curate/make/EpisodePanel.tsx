@@ -4,11 +4,12 @@ import type { EpisodeFields, Thing } from '../../../../shared/curation/make-api'
 import { ATTRIBUTES, type Episode } from '../../../../shared/curation/making';
 import { call } from '../../../api/transport';
 import { IconButton } from '../../../ui/Button';
+import { Form, LinesField } from '../../../ui/Form';
 import { SelectField, TextField } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
 import { toast } from '../../../ui/toasts';
 import { ModelStep } from './ModelStep';
-import { Form, LinesField, TimeField } from './parts';
+import { PlayheadField } from './parts';
 import { linesOf, type PanelProps, playhead, saveThen, useDraft } from './state';
 
 const NEW_SECONDS = 2.5;
@@ -78,8 +79,8 @@ function EpisodeForm({
       more={more}
     >
       <div className="fields">
-        <TimeField label="Start" {...field('start')} />
-        <TimeField label="End" {...field('end')} />
+        <PlayheadField label="Start" {...field('start')} />
+        <PlayheadField label="End" {...field('end')} />
       </div>
       <TextField label="Gazed at" {...field('main')} />
       <LinesField label="Others inside the ring" placeholder={PER_LINE} {...field('inside')} />

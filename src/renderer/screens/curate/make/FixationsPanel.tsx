@@ -1,4 +1,5 @@
 // A video's raw gaze, and the thresholds that turn it into episodes.
+
 import { ScanEye } from 'lucide-react';
 import type { Thresholds } from '../../../../shared/curation/make-api';
 import { THRESHOLDS } from '../../../../shared/curation/making';
@@ -7,6 +8,7 @@ import type { GazeSource } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { Button } from '../../../ui/Button';
+import { toastFaults } from '../../../ui/faults';
 import { NumberField } from '../../../ui/fields';
 import { choosePath } from '../../../ui/PathChooser';
 import { Rendering, unlessCancelled } from '../../../ui/Rendering';
@@ -33,9 +35,9 @@ function Finder({ dataset, medium }: PanelProps) {
     if (!found) return;
     const total = (field: 'episodes' | 'kept') => found.videos.reduce((sum, video) => sum + video[field], 0);
     toast(
-      `${count(total('episodes'), 'episode')}${total('kept') ? `, of which ${total('kept')} had objects and stay as they were` : ''}.`,
+      `Found ${count(total('episodes'), 'episode')}${total('kept') ? `, of which ${total('kept')} had objects and stay as they were` : ''}.`,
     );
-    for (const failure of found.failures.slice(0, 2)) toast(failure, { error: true });
+    toastFaults(found.failures);
   };
   const dropped = (why: string | undefined) => medium.fixations.filter((own) => own.dropped === why).length;
   return (
@@ -91,7 +93,14 @@ export function FixationsPanel({ track, draft, onDraft, ...props }: Props) {
   const save = () => saveThen(call('gaze.attach', { dataset, media: medium.id, source }), () => onDraft(undefined));
   return (
     <>
-      <Step title="Raw gaze" note={<Button onClick={choose}>Choose gaze</Button>}>
+      <Step
+        title="Raw gaze"
+        note={
+          <Button look={source ? undefined : 'primary'} onClick={choose}>
+            Choose gaze…
+          </Button>
+        }
+      >
         <small className="truncate" title={source?.path}>
           {source
             ? [source.path.split(/[\\/]/).at(-1), !track.error && track.data?.format].filter(Boolean).join(' · ')

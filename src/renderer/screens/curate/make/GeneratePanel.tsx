@@ -25,11 +25,16 @@ export function GeneratePanel({ dataset, medium }: PanelProps) {
   return (
     <>
       <div className="row">
-        <Button look="primary" icon={WandSparkles} disabled={none} onClick={() => generate(medium.name)}>
+        <Button
+          look="primary"
+          icon={WandSparkles}
+          disabled={none || !medium.episodes.some(({ main }) => main)}
+          onClick={() => generate(medium.name)}
+        >
           Generate questions
         </Button>
         <Button disabled={none} onClick={() => generate()}>
-          For every video
+          In every video
         </Button>
       </div>
       {made && (
@@ -51,6 +56,9 @@ export function GeneratePanel({ dataset, medium }: PanelProps) {
           );
         })}
       </ul>
+      {made?.tasks.some(({ task, questions }) => questions > 0 && task.startsWith('proactive_')) && (
+        <small>An alert is one question, and an item in the review for each of its test points.</small>
+      )}
       {made && made.filtered.length > 0 && (
         <details>
           <summary>{made.filtered.length} filtered out</summary>

@@ -8,10 +8,11 @@ import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
 import { timecode } from '../../../player/Transport';
 import { Button } from '../../../ui/Button';
+import { Form, LinesField } from '../../../ui/Form';
 import { Checkbox, type Choice, SelectField, TextField } from '../../../ui/fields';
 import { usePerson } from '../../../ui/person';
 import { toast } from '../../../ui/toasts';
-import { Form, LinesField, TimeField } from './parts';
+import { PlayheadField } from './parts';
 import { linesOf, orNothing, type PanelProps, playhead, useDraft, usePlayhead } from './state';
 
 const MOST_OPTIONS = 26;
@@ -60,7 +61,7 @@ function Options({
 }) {
   return (
     <fieldset className="options" aria-label="Options">
-      <small>Options. Mark the right one.</small>
+      <span className="label">Options, with the right one marked</span>
       {options.map((text, index) => (
         <div className="row" key={letter(index)}>
           <input
@@ -164,7 +165,7 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
           <p className="muted">
             {box
               ? `Target: ${box[2] - box[0]} × ${box[3] - box[1]} px at ${box[0]}, ${box[1]}.`
-              : 'Drag a box around the target. Scroll to zoom, and Shift+drag to pan.'}
+              : 'Drag a box around the target, or zoom in on it (+ and Shift+arrows) and press M.'}
           </p>
         )}
         {TASKS[format] && (
@@ -176,7 +177,7 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
               onChange={(task) => change({ task, answer: '' })}
             />
             {format === 'tempcompass' && <SelectField label="Aspect" choices={ASPECTS} {...field('aspect')} />}
-            {inVideo && timed && <TimeField label="Shown from" placeholder="0" {...field('start')} />}
+            {inVideo && timed && <PlayheadField label="Shown from" placeholder="0" {...field('start')} />}
           </div>
         )}
         {format === 'streamgaze' && (

@@ -42,7 +42,7 @@ function Sources({ dataset, format }: { dataset: string; format: Format }) {
       )}
       {format === 'streamgaze' && (
         <Button icon={FileUp} onClick={() => importNotes("Choose StreamGaze's metadata CSV", dataset)}>
-          Import metadata
+          Import metadata…
         </Button>
       )}
     </>
@@ -52,7 +52,7 @@ function Sources({ dataset, format }: { dataset: string; format: Format }) {
 function Workbench({ dataset, format }: { dataset: string; format: Format }) {
   const { media, search } = useRoute((route) => route.params);
   return (
-    <div className="split make">
+    <div className="split narrow make">
       <aside>
         <div className="filters">
           <Sources dataset={dataset} format={format} />

@@ -1,25 +1,27 @@
 // One video or picture, beside the panels that make questions from it.
+
 import { useRef, useState } from 'react';
-import type { MediumDetail } from '../../../../shared/curation/make-api';
-import { type Format, GAZE_TASKS, type GazeTask } from '../../../../shared/curation/making';
+import type { Format } from '../../../../shared/curation/making';
 import { type Box, cornersOf } from '../../../../shared/geometry';
 import type { GazeSource } from '../../../../shared/requests';
 import { isActive } from '../../../../shared/runs';
 import { clip } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
-import { go, setParams, useRoute } from '../../../app/route';
-import type { Lane, Span } from '../../../player/Lanes';
+import { setParams, useRoute } from '../../../app/route';
 import { PictureViewer } from '../../../player/PictureViewer';
 import { Player, type PlayerHandle } from '../../../player/Player';
 import { Button } from '../../../ui/Button';
-import { Loaded } from '../../../ui/states';
-import { WorkTable } from '../../arena/WorkTable';
+import { Segments } from '../../../ui/Segments';
+import { scrolls } from '../../../ui/scrolling';
+import { Loaded, Notice } from '../../../ui/states';
+import { WorkTable } from '../../work/WorkTable';
 import { ActionsPanel } from './ActionsPanel';
 import { EpisodePanel } from './EpisodePanel';
 import { FixationsPanel } from './FixationsPanel';
 import { GeneratePanel } from './GeneratePanel';
 import { ItemPanel } from './ItemPanel';
+import { gazeLanes, questionLanes } from './lanes';
 import { movePlayhead, type PanelProps, playhead } from './state';
 import { TempCompassPanel } from './TempCompassPanel';
 
@@ -28,68 +30,22 @@ const PANELS: Partial<Record<Format, Record<string, string>>> = {
   streamgaze: { gaze: 'Gaze', objects: 'Objects', actions: 'Actions', generate: 'Generate', type: 'Type' },
 };
 
-function gazeLanes(
-  { fixations, episodes, actions }: MediumDetail,
-  chosen: number | undefined,
-  choose: (id: number) => void,
-): Lane[] {
-  const span = ({ start, end }: { start: number; end: number }, what: string): Span => ({
-    ...{ id: `${start} ${end} ${what}`, start, end, at: start },
-    title: `${what}, ${start.toFixed(1)} to ${end.toFixed(1)} s`,
-  });
-  return [
-    {
-      name: 'Fixations',
-      spans: fixations.map((own) => ({
-        ...span(own, own.dropped ? `Dropped (${own.dropped})` : 'Fixation'),
-        tone: own.dropped && 'failed',
-      })),
-    },
-    {
-      name: 'Episodes',
-      spans: episodes.map((own) => ({
-        ...span(own, own.main?.name ?? 'No objects yet'),
-        ...{
-          label: `${own.checked ? '✓ ' : ''}${own.main?.name ?? ''}`,
-          tone: own.checked ? 'correct' : undefined,
-          current: own.id === chosen,
-          onChoose: () => choose(own.id),
-        },
-      })),
-    },
-    {
-      name: 'Actions',
-      spans: actions.map((own) => ({
-        ...span(own, own.text),
-        label: own.text,
-        onChoose: () => setParams({ panel: 'actions' }),
-      })),
-    },
-  ];
-}
-
-function questionLanes(dataset: string, { items }: MediumDetail): Lane[] {
-  const spans = items.flatMap(({ id, task, question, media: { end } }): Span[] =>
-    end === undefined
-      ? []
-      : [
-          {
-            id,
-            start: end,
-            end,
-            at: end,
-            title: `${GAZE_TASKS[task as GazeTask] ?? 'Question'}: ${question}`,
-            onChoose: () => go('curate', dataset, { tab: 'review', item: id }),
-          },
-        ],
-  );
-  return spans.length ? [{ name: 'Questions', spans }] : [];
-}
-
 function Work({ dataset }: { dataset: string }) {
   const work = useApi('make.work', { dataset }).data ?? [];
   const shown = work.filter(({ status, done, total }, index) => index === 0 || isActive(status) || done < total);
-  return <WorkTable work={shown} onControl={(run, action) => call('make.control', { run, action })} />;
+  return <WorkTable strip work={shown} onControl={(run, action) => call('make.control', { run, action })} />;
+}
+
+/** Says what comes next, and leads to the panel where that is done. */
+function Onward({ action, onClick, children }: { action: string; onClick(): void; children: string }) {
+  return (
+    <Notice tone="info">
+      {children}
+      <span className="row remedies">
+        <Button onClick={onClick}>{action}</Button>
+      </span>
+    </Notice>
+  );
 }
 
 function Bench({ format, ...props }: PanelProps & { format: Format }) {
@@ -113,6 +69,12 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
     setParams({ panel: 'objects' });
   };
   const showTime = (time: number) => player.current?.showTime(time);
+  const showPanel = (name: string) => {
+    setParams({ panel: name });
+    // An episode's objects are judged by its frames.
+    const elsewhere = chosen && (playhead() < chosen.start || playhead() > chosen.end);
+    if (name === 'objects' && elsewhere) showTime((chosen.start + chosen.end) / 2);
+  };
   const lanes = [
     ...(format === 'streamgaze' ? gazeLanes(medium, chosen?.id, showEpisode) : []),
     ...questionLanes(dataset, medium),
@@ -137,20 +99,25 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
         )}
         {panels && <Work dataset={dataset} />}
       </div>
-      <div className="result-text">
-        {panels && (
-          <nav className="segments" aria-label="Panels">
-            {Object.entries(panels).map(([name, label]) => (
-              <Button key={name} look="quiet" aria-pressed={name === panel} onClick={() => setParams({ panel: name })}>
-                {label}
-              </Button>
-            ))}
-          </nav>
-        )}
+      <div className="result-text" ref={scrolls}>
+        {panels && <Segments label="Panels" views={panels} current={panel} onChange={showPanel} />}
         {panel === 'steps' && <TempCompassPanel {...props} />}
         {panel === 'gaze' && <FixationsPanel {...props} track={track} draft={gazeDraft} onDraft={setGazeDraft} />}
+        {panel === 'gaze' && !gazeDraft && chosen && (
+          <Onward action="Name the objects" onClick={() => showPanel('objects')}>
+            Next, each episode needs its objects.
+          </Onward>
+        )}
         {panel === 'objects' && <EpisodePanel {...props} episode={chosen} onChoose={setEpisode} showTime={showTime} />}
         {panel === 'actions' && <ActionsPanel {...props} showTime={showTime} />}
+        {panel === 'generate' && !medium.episodes.some(({ main }) => main) && (
+          <Onward
+            action={chosen ? 'Name the objects' : 'Find the episodes'}
+            onClick={() => showPanel(chosen ? 'objects' : 'gaze')}
+          >
+            Questions come from episodes with objects, and this video has none yet.
+          </Onward>
+        )}
         {panel === 'generate' && <GeneratePanel {...props} />}
         {panel === 'type' && (
           <ItemPanel

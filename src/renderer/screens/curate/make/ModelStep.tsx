@@ -1,17 +1,16 @@
-// Starts one of the steps that need a model, after showing how many calls it will make.
+// Starts one of the steps that need a model, after showing what it will cost.
+
 import { Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import { ASPECTS, type Aspect, type MakeStepName } from '../../../../shared/curation/making';
 import type { ModelList } from '../../../../shared/models';
-import { count } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
-import { href } from '../../../app/route';
 import { Button } from '../../../ui/Button';
-import { Dialog } from '../../../ui/Dialog';
 import { Checkbox, NumberField, SelectField } from '../../../ui/fields';
 import { Loaded, Notice } from '../../../ui/states';
-import { Form } from './parts';
+import { StartDialog } from '../../work/StartDialog';
+import { rememberModel, usualModel } from '../../work/usual';
 import type { PanelProps } from './state';
 
 const STEPS: Record<MakeStepName, { title: string; about: string }> = {
@@ -37,9 +36,11 @@ const STEPS: Record<MakeStepName, { title: string; about: string }> = {
 
 type Props = PanelProps & { step: MakeStepName };
 
-function StepForm({ dataset, medium, step, list, onClose }: Props & { list: ModelList; onClose(): void }) {
+function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: ModelList; onClose(): void }) {
   const names = list.models.filter(({ baseline }) => !baseline).map(({ name }) => name);
-  const [model, setModel] = useState(names.find((name) => name === list.judgeModel) ?? names[0]);
+  const [model, setModel] = useState(
+    usualModel(list, 'writes') ?? names.find((name) => name === list.judgeModel) ?? names[0],
+  );
   const [media, setMedia] = useState<string>();
   const [aspect, setAspect] = useState<string>();
   const [limit, setLimit] = useState<number | null>(null);
@@ -47,42 +48,51 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
   const [budget, setBudget] = useState<number | null>(null);
   const [seed, setSeed] = useState<number | null>(null);
   const [unreviewed, setUnreviewed] = useState(false);
-  const request = { dataset, step, media, unreviewed, aspect: aspect as Aspect | undefined };
-  const { data: pending } = useApi('make.pending', request, { keep: true });
-  if (names.length === 0)
-    return (
-      <Notice tone="info">
-        The built-in baselines cannot write. Add a model on the <a href={href('models')}>Models</a> screen, or type this
-        yourself.
-      </Notice>
-    );
-  const jobs = Math.min(pending?.jobs ?? 0, limit ?? Number.POSITIVE_INFINITY);
-  const start = async () => {
-    await call('make.start', {
+  const request = {
+    dataset,
+    step,
+    model,
+    media,
+    unreviewed,
+    limit: limit ?? undefined,
+    aspect: aspect as Aspect | undefined,
+  };
+  const plan = useApi('make.plan', request, { keep: true, enabled: model !== undefined });
+  const start = () => {
+    rememberModel(list, 'writes', model);
+    return call('make.start', {
       ...request,
-      model,
-      limit: limit ?? undefined,
       concurrency: concurrency ?? undefined,
       seed: seed ?? undefined,
       budget: budget ?? undefined,
     });
-    onClose();
   };
-  const calls = pending && (
-    <span className="muted">{jobs ? count((pending.calls * jobs) / pending.jobs, 'call') : 'Nothing to do'}</span>
-  );
   return (
-    <Form label={STEPS[step].title} action="Start" ready={jobs > 0} onSubmit={start} more={calls}>
-      <p className="muted">{STEPS[step].about}</p>
+    <StartDialog
+      {...STEPS[step]}
+      models={list}
+      chosen={[model]}
+      withoutModels="The built-in baselines cannot write, but you can type all of this yourself."
+      plan={plan}
+      ready={Boolean(plan.data?.estimate.requests)}
+      onStart={start}
+      onClose={onClose}
+    >
       <div className="fields">
-        <SelectField label="Model" choices={names} value={model} onChange={setModel} />
+        <SelectField
+          label="Model"
+          none={names.length ? undefined : 'None yet'}
+          choices={names}
+          value={model}
+          onChange={setModel}
+        />
         <SelectField label="Videos" none="All that need it" choices={[medium.name]} value={media} onChange={setMedia} />
       </div>
       <div className="fields">
         <NumberField label="Jobs, at most" placeholder="All" min={1} value={limit} onChange={setLimit} />
         <NumberField
           label="Calls at once"
-          placeholder="The model’s own"
+          placeholder="Default"
           min={1}
           value={concurrency}
           onChange={setConcurrency}
@@ -106,14 +116,14 @@ function StepForm({ dataset, medium, step, list, onClose }: Props & { list: Mode
           Also build on questions that nobody has accepted
         </Checkbox>
       )}
-      {pending?.waiting && <Notice tone="warning">{pending.waiting}</Notice>}
-    </Form>
+      {plan.data?.waiting && <Notice tone="warning">{plan.data.waiting}</Notice>}
+    </StartDialog>
   );
 }
 
 export function ModelStep(props: Props) {
   const [open, setOpen] = useState(false);
-  const models = useApi('models.list', {}, { enabled: open });
+  const models = useApi('models.list', {});
   const { title } = STEPS[props.step];
   const close = () => setOpen(false);
   return (
@@ -121,11 +131,7 @@ export function ModelStep(props: Props) {
       <Button icon={Sparkles} onClick={() => setOpen(true)}>
         {title}
       </Button>
-      {open && (
-        <Dialog title={title} onClose={close}>
-          <Loaded query={models}>{(list) => <StepForm {...props} list={list} onClose={close} />}</Loaded>
-        </Dialog>
-      )}
+      {open && <Loaded query={models}>{(list) => <StepDialog {...props} list={list} onClose={close} />}</Loaded>}
     </>
   );
 }

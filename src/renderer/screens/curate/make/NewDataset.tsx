@@ -4,9 +4,8 @@ import { FORMATS, type Format } from '../../../../shared/curation/making';
 import { call } from '../../../api/transport';
 import { go } from '../../../app/route';
 import { Button } from '../../../ui/Button';
-import { Dialog } from '../../../ui/Dialog';
+import { FormDialog } from '../../../ui/Form';
 import { TextField } from '../../../ui/fields';
-import { Form } from './parts';
 import './make.css';
 
 function NewDatasetDialog({ onClose }: { onClose(): void }) {
@@ -15,36 +14,28 @@ function NewDatasetDialog({ onClose }: { onClose(): void }) {
   const create = async () => {
     const made = await call('make.create', { name, benchmark });
     go('curate', made.name, { tab: 'make' });
-    onClose();
   };
   return (
-    <Dialog title="New dataset" onClose={onClose}>
-      <Form label="New dataset" action="Create" ready={name.trim() !== ''} onSubmit={create}>
-        <TextField label="Name" value={name} onChange={setName} />
-        <fieldset className="formats" aria-label="Format">
-          {Object.entries(FORMATS).map(([id, { title, about }]) => (
-            <label key={id}>
-              <input
-                type="radio"
-                name="format"
-                checked={id === benchmark}
-                onChange={() => setBenchmark(id as Format)}
-              />
-              <b>{title}</b>
-              <small>{about}</small>
-            </label>
-          ))}
-        </fieldset>
-      </Form>
-    </Dialog>
+    <FormDialog onClose={onClose} label="New dataset" action="Create" ready={name.trim() !== ''} onSubmit={create}>
+      <TextField label="Name" value={name} onChange={setName} />
+      <fieldset className="formats" aria-label="Format">
+        {Object.entries(FORMATS).map(([id, { title, about }]) => (
+          <label key={id}>
+            <input type="radio" name="format" checked={id === benchmark} onChange={() => setBenchmark(id as Format)} />
+            <b>{title}</b>
+            <small>{about}</small>
+          </label>
+        ))}
+      </fieldset>
+    </FormDialog>
   );
 }
 
-export function NewDataset({ look }: { look?: 'primary' }) {
+export function NewDataset() {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button icon={Plus} look={look} onClick={() => setOpen(true)}>
+      <Button icon={Plus} look="primary" onClick={() => setOpen(true)}>
         New dataset
       </Button>
       {open && <NewDatasetDialog onClose={() => setOpen(false)} />}

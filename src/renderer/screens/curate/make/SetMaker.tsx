@@ -1,4 +1,5 @@
 // Cuts one or two clips into a conflicting set, with a preview of the real videos.
+
 import { ArrowLeft, Clapperboard, Eye, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import type { Cut, Playable, Recipe } from '../../../../shared/curation/make-api';
@@ -9,12 +10,14 @@ import { call } from '../../../api/transport';
 import { setParams } from '../../../app/route';
 import { Player } from '../../../player/Player';
 import { Button, IconButton } from '../../../ui/Button';
+import { Form } from '../../../ui/Form';
 import { NumberField, SelectField, TextField } from '../../../ui/fields';
 import { choosePath } from '../../../ui/PathChooser';
 import { Rendering, unlessCancelled } from '../../../ui/Rendering';
+import { scrolls } from '../../../ui/scrolling';
 import { Empty } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
-import { Form, TimeField } from './parts';
+import { PlayheadField } from './parts';
 import { movePlayhead, orNothing, useDraft } from './state';
 
 const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: string }[] = [
@@ -59,12 +62,12 @@ function ClipFields({
         ) : (
           <span className="grow muted">{label}</span>
         )}
-        <Button onClick={choose}>Choose {label.toLowerCase()}</Button>
+        <Button onClick={choose}>Choose {label.toLowerCase()}…</Button>
       </div>
       {source && (
         <div className="fields">
-          <TimeField label="From" placeholder="0" {...number(source, 'start')} />
-          <TimeField label="To" placeholder="End" {...number(source, 'end')} />
+          <PlayheadField label="From" placeholder="0" {...number(source, 'start')} />
+          <PlayheadField label="To" placeholder="End" {...number(source, 'end')} />
           <NumberField label="Speed" placeholder="1" min={0.1} step={0.25} {...number(source, 'speed')} />
         </div>
       )}
@@ -177,7 +180,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
           </Empty>
         )}
       </div>
-      <div className="result-text">
+      <div className="result-text" ref={scrolls}>
         <Form label="Conflicting set" action="Make the videos" ready={recipe !== undefined} onSubmit={save} more={more}>
           <div className="fields">
             <SelectField label="Set" choices={KINDS} {...field('kind')} />

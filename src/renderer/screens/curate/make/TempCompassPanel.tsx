@@ -6,10 +6,11 @@ import { ASPECTS, type Aspect, FINE_TYPES, madeText } from '../../../../shared/c
 import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
 import { Button, IconButton } from '../../../ui/Button';
+import { Form } from '../../../ui/Form';
 import { SelectField, TextField } from '../../../ui/fields';
 import { toast } from '../../../ui/toasts';
 import { ModelStep } from './ModelStep';
-import { Form, importNotes, Step } from './parts';
+import { importNotes, Step } from './parts';
 import { orNothing, type PanelProps, saveThen, useDraft } from './state';
 
 function RecordForm(props: PanelProps) {

@@ -6,7 +6,8 @@ import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { href, setParams } from '../../../app/route';
 import { Button } from '../../../ui/Button';
-import { Field, TextField } from '../../../ui/fields';
+import { LinesField } from '../../../ui/Form';
+import { TextField } from '../../../ui/fields';
 import { Notice } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 import { useMediaWork } from './useMediaWork';
@@ -39,9 +40,7 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
         <TextField label="Version name" value={version} onChange={setVersion} />
         <TextField label="Licence" placeholder="Not stated" value={licence} onChange={setLicence} />
       </div>
-      <Field label="Notes for the data card">
-        {(ties) => <textarea {...ties} rows={2} value={notes} onChange={({ target }) => setNotes(target.value)} />}
-      </Field>
+      <LinesField label="Notes for the data card" value={notes} onChange={setNotes} />
       {faults > 0 && (
         <Notice tone="error">
           <a href={href('curate', dataset, { tab: 'validate' })}>{count(faults, 'error')}</a> must be corrected first,
@@ -59,8 +58,14 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
         />
       ))}
       {faults === 0 && card.items > 0 && <Notice tone="good">Validation found no error.</Notice>}
-      {card.items === 0 && <Notice tone="info">There is no item to release yet. Add some on the Make tab.</Notice>}
-      {undecided > 0 && <small>Includes {count(undecided, 'item')} not yet accepted in review.</small>}
+      {card.items === 0 && <Notice tone="info">There is no item to release: every one is rejected or gone.</Notice>}
+      {undecided > 0 && (
+        <Notice tone="warning">
+          It would include {count(undecided, 'item')} not yet accepted in{' '}
+          <a href={href('curate', dataset, { tab: 'review' })}>review</a>.
+        </Notice>
+      )}
+      <small>A version cannot be changed, renamed or removed.</small>
       <Button
         look="primary"
         icon={Lock}

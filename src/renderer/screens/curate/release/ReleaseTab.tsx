@@ -1,4 +1,5 @@
 // The next version and the frozen ones, each with its data card and its differences.
+
 import { FolderCheck, Lock, PencilLine } from 'lucide-react';
 import type { DataCard } from '../../../../shared/curation/release-api';
 import { changesText } from '../../../../shared/curation/release-card';
@@ -7,7 +8,10 @@ import { useApi } from '../../../api/queries';
 import { setParams, useRoute } from '../../../app/route';
 import { Button } from '../../../ui/Button';
 import { Markdown } from '../../../ui/Markdown';
+import { Segments } from '../../../ui/Segments';
+import { scrolls } from '../../../ui/scrolling';
 import { Loaded } from '../../../ui/states';
+import { NoItems } from '../NoItems';
 import { ChangeList } from './ChangeList';
 import { ExportPanel, verifyFolder } from './ExportPanel';
 import { FreezePanel } from './FreezePanel';
@@ -22,21 +26,23 @@ function Version({ dataset, version, cards }: { dataset: string; version?: strin
         return (
           <div className="release">
             <section className="release-paper">
-              <header className="row">
-                <Button look="quiet" aria-pressed={!differences} onClick={() => setParams({ view: undefined })}>
-                  Data card
-                </Button>
-                {card.changes && (
-                  <Button look="quiet" aria-pressed={differences} onClick={() => setParams({ view: 'changes' })}>
-                    Changes since {card.previous}
-                    <span className="count">{Object.values(card.changes).reduce((sum, own) => sum + own)}</span>
-                  </Button>
-                )}
-              </header>
+              {card.changes && (
+                <header className="row">
+                  <Segments
+                    label="Papers"
+                    views={{
+                      card: 'Data card',
+                      changes: `Changes since ${card.previous} (${Object.values(card.changes).reduce((sum, own) => sum + own)})`,
+                    }}
+                    current={differences ? 'changes' : 'card'}
+                    onChange={(name) => setParams({ view: name === 'changes' ? name : undefined })}
+                  />
+                </header>
+              )}
               {differences ? (
                 <ChangeList dataset={dataset} version={version} />
               ) : (
-                <section className="data-card" aria-label="Data card">
+                <section ref={scrolls} className="data-card" aria-label="Data card">
                   <Markdown>{markdown}</Markdown>
                 </section>
               )}
@@ -52,7 +58,7 @@ function Version({ dataset, version, cards }: { dataset: string; version?: strin
   );
 }
 
-export function ReleaseTab({ dataset }: { dataset: string }) {
+export function ReleaseTab({ dataset, isEmpty }: { dataset: string; isEmpty: boolean }) {
   const version = useRoute((route) => route.params.version);
   const row = (own: string | undefined, Icon: typeof Lock, about: string, title?: string) => (
     <li key={own ?? ''}>
@@ -73,34 +79,38 @@ export function ReleaseTab({ dataset }: { dataset: string }) {
   );
   return (
     <Loaded query={useApi('release.list', { dataset })}>
-      {(cards) => (
-        <div className="split releases">
-          <aside>
-            <ul aria-label="Versions">
-              {row(undefined, PencilLine, 'The dataset as it is now')}
-              {cards.map((card) =>
-                row(
-                  String(card.version),
-                  Lock,
-                  `${new Date(card.frozenAt ?? 0).toLocaleDateString()} · ${count(card.items, 'item')}`,
-                  card.changes ? changesText(card.changes) : undefined,
-                ),
-              )}
-            </ul>
-            <Button
-              look="quiet"
-              icon={FolderCheck}
-              title="Checks an export against its checksums"
-              onClick={verifyFolder}
-            >
-              Verify a folder…
-            </Button>
-          </aside>
-          <article>
-            <Version key={`${dataset}/${version}`} dataset={dataset} version={version} cards={cards} />
-          </article>
-        </div>
-      )}
+      {(cards) =>
+        isEmpty && cards.length === 0 ? (
+          <NoItems dataset={dataset} />
+        ) : (
+          <div className="split narrow releases">
+            <aside>
+              <ul aria-label="Versions">
+                {row(undefined, PencilLine, 'The dataset as it is now')}
+                {cards.map((card) =>
+                  row(
+                    String(card.version),
+                    Lock,
+                    `${new Date(card.frozenAt ?? 0).toLocaleDateString(undefined, { dateStyle: 'medium' })} · ${count(card.items, 'item')}`,
+                    card.changes ? changesText(card.changes) : undefined,
+                  ),
+                )}
+              </ul>
+              <Button
+                look="quiet"
+                icon={FolderCheck}
+                title="Checks an export against its checksums"
+                onClick={verifyFolder}
+              >
+                Verify a folder…
+              </Button>
+            </aside>
+            <article>
+              <Version key={`${dataset}/${version}`} dataset={dataset} version={version} cards={cards} />
+            </article>
+          </div>
+        )
+      }
     </Loaded>
   );
 }

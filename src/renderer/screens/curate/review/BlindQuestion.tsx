@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type { Item } from '../../../../shared/items';
 import { Button } from '../../../ui/Button';
 import { useShortcuts } from '../../../ui/keys';
@@ -9,6 +9,7 @@ import { DIGITS } from './Editor';
 /** The question with no key. Answering it shows the key. */
 export function BlindQuestion({ dataset, item, current }: { dataset: string; item: Item; current: boolean }) {
   const [typed, setTyped] = useState('');
+  const input = useRef<HTMLInputElement>(null);
   const choices = item.kind === 'yes-no' ? ['yes', 'no'].map((text) => ({ label: text, text })) : item.options;
   const answer = (given = '') =>
     current && attempt(() => write('curation.answer', { dataset, item: item.id, answer: given }));
@@ -22,7 +23,7 @@ export function BlindQuestion({ dataset, item, current }: { dataset: string; ite
             run: ({ key }) => answer(choices[Number(key) - 1]?.label),
           },
         ]
-      : [],
+      : [{ keys: ['e'], does: 'Type your answer', run: () => input.current?.focus() }],
   );
   return (
     <div className="question stack choices">
@@ -43,9 +44,10 @@ export function BlindQuestion({ dataset, item, current }: { dataset: string; ite
           }}
         >
           <input
+            ref={input}
             className="grow"
             aria-label="Your answer"
-            placeholder="Your answer"
+            placeholder="Your answer (E)"
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
           />

@@ -33,7 +33,7 @@ export function DecisionBar({ state, disabled, onDecide }: Props) {
       <input
         ref={input}
         aria-label="Note"
-        placeholder="Note to go with the decision"
+        placeholder="Note to go with the decision (N)"
         disabled={disabled}
         value={note}
         onChange={({ target }) => setNote(target.value)}
@@ -42,13 +42,11 @@ export function DecisionBar({ state, disabled, onDecide }: Props) {
       {DECISIONS.map((decision) => (
         <Button
           key={decision}
-          aria-label={VERBS[decision]}
           aria-pressed={state === STATE_AFTER[decision]}
           disabled={disabled}
           onClick={() => decide(decision)}
         >
-          {VERBS[decision]}
-          <kbd>{decision.charAt(0).toUpperCase()}</kbd>
+          {VERBS[decision]} <kbd>{decision.charAt(0).toUpperCase()}</kbd>
         </Button>
       ))}
     </footer>

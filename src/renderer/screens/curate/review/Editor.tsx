@@ -1,11 +1,13 @@
 // An item's fields, edited in place. Leaving a field or pressing Enter saves it; Escape takes the typing back.
-import { LocateFixed, Plus, X } from 'lucide-react';
+
+import { Plus, X } from 'lucide-react';
 import { type KeyboardEvent, useRef } from 'react';
 import { type FieldName, labelAt } from '../../../../shared/curation/edit';
 import type { Item } from '../../../../shared/items';
 import { Button, IconButton } from '../../../ui/Button';
-import { Field, NumberField, TextField } from '../../../ui/fields';
+import { Field, TextField } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
+import { TimeField } from '../TimeField';
 import type { Draft } from './useDraft';
 
 const YES_NO = ['yes', 'no'];
@@ -108,17 +110,14 @@ function Times({ fields, draft: { values, type, save }, playhead }: Omit<Props, 
   return (
     <div className="fields">
       {sides.map((side) => (
-        <div key={side} className="with-action">
-          <NumberField
-            label={`${titleOf(side)} (s)`}
-            min={0}
-            step="any"
-            placeholder={side === 'start' ? '0' : 'The end'}
-            value={values[side]}
-            onChange={(time) => type({ [side]: time })}
-          />
-          <IconButton icon={LocateFixed} label={`Set the ${side} at the playhead`} onClick={() => mark(side)} />
-        </div>
+        <TimeField
+          key={side}
+          label={`${titleOf(side)} (s)`}
+          placeholder={side === 'start' ? '0' : 'The end'}
+          value={values[side]}
+          onChange={(time) => type({ [side]: time })}
+          onPlayhead={() => mark(side)}
+        />
       ))}
     </div>
   );

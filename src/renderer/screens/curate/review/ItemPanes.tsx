@@ -1,25 +1,20 @@
 // The selected item: its medium and its past in the middle, and its editor at the side.
 
-import { Check, LoaderCircle, SquareDashed } from 'lucide-react';
-import { type RefObject, useRef, useState } from 'react';
+import { Check, LoaderCircle } from 'lucide-react';
+import { type RefObject, useRef } from 'react';
 import type { ItemReview } from '../../../../shared/curation/api';
 import type { Decision } from '../../../../shared/curation/review';
-import type { Box } from '../../../../shared/geometry';
 import { useApi } from '../../../api/queries';
 import { href } from '../../../app/route';
-import { PictureViewer } from '../../../player/PictureViewer';
-import { Player, type PlayerHandle } from '../../../player/Player';
-import { Button } from '../../../ui/Button';
-import { Checkbox } from '../../../ui/fields';
-import { useShortcuts } from '../../../ui/keys';
+import type { PlayerHandle } from '../../../player/Player';
 import { QuestionView } from '../../../ui/QuestionView';
+import { scrolls } from '../../../ui/scrolling';
 import { Loaded, Notice } from '../../../ui/states';
-import { attempt } from '../../../ui/toasts';
-import { write } from '../actions';
 import { StateMark } from '../StateMark';
 import { BlindQuestion } from './BlindQuestion';
 import { DecisionBar } from './DecisionBar';
 import { Editor } from './Editor';
+import { ItemMedium } from './ItemMedium';
 import { Past } from './Past';
 import { LiveFindings, Opinions } from './Remarks';
 import { type Draft, useDraft } from './useDraft';
@@ -67,7 +62,7 @@ function Side({
         </small>
         <SaveStatus status={draft.status} />
       </header>
-      <div className="item-body">
+      <div className="item-body" ref={scrolls}>
         {hidden ? (
           <BlindQuestion dataset={dataset} item={item} current={current} />
         ) : (
@@ -97,74 +92,6 @@ function Side({
   );
 }
 
-/** A drag pans unless drawing has been asked for, so that looking around can never move the target. */
-function Picture({ dataset, detail: { item, mediaId, fields } }: { dataset: string; detail: ItemReview }) {
-  const [drawing, setDrawing] = useState(false);
-  const canDraw = fields.includes('target');
-  useShortcuts('Picture', canDraw ? [{ keys: ['d'], does: 'Draw the target', run: () => setDrawing(!drawing) }] : []);
-  const draw = (target: Box) => {
-    setDrawing(false);
-    void attempt(() => write('curation.edit', { dataset, item: item.id, edit: { target } }));
-  };
-  return (
-    <>
-      <PictureViewer
-        mediaId={mediaId}
-        name={item.media.name}
-        target={item.target}
-        onDraw={drawing ? draw : undefined}
-      />
-      {canDraw && (
-        <div className="window-bar row">
-          <Button icon={SquareDashed} aria-pressed={drawing} onClick={() => setDrawing(!drawing)}>
-            Draw the target <kbd>D</kbd>
-          </Button>
-          <span className="truncate">
-            {drawing ? 'Drag a box around it. Shift and drag pans.' : item.target && 'T zooms in on it.'}
-          </span>
-        </div>
-      )}
-    </>
-  );
-}
-
-function Medium({
-  dataset,
-  detail,
-  player,
-}: {
-  dataset: string;
-  detail: ItemReview;
-  player: RefObject<PlayerHandle | null>;
-}) {
-  const { item, mediaId, hidden } = detail;
-  const { name, kind, start, end } = item.media;
-  const [wantsWhole, setWhole] = useState(false);
-  const canWiden = !hidden && (start !== undefined || end !== undefined);
-  useShortcuts(
-    'Player',
-    canWiden ? [{ keys: ['w'], does: 'Show the whole video', run: () => setWhole(!wantsWhole) }] : [],
-  );
-  if (kind === 'image') return <Picture dataset={dataset} detail={detail} key={item.id} />;
-  const whole = canWiden && wantsWhole;
-  return (
-    <>
-      <Player
-        ref={player}
-        clips={[{ name, kind, mediaId, ...(!whole && { start, end }) }]}
-        markers={whole ? [...new Set([start ?? [], end ?? []].flat())] : undefined}
-      />
-      {canWiden && (
-        <div className="window-bar">
-          <Checkbox checked={whole} onChange={setWhole}>
-            Show the whole video, and not just what a model is sent
-          </Checkbox>
-        </div>
-      )}
-    </>
-  );
-}
-
 export function ItemPanes(props: Props) {
   const { dataset, id, blindFor } = props;
   const player = useRef<PlayerHandle>(null);
@@ -174,7 +101,7 @@ export function ItemPanes(props: Props) {
       {(detail) => (
         <>
           <article>
-            <Medium dataset={dataset} detail={detail} player={player} />
+            <ItemMedium dataset={dataset} detail={detail} player={player} />
             {!detail.hidden && <Past dataset={dataset} detail={detail} />}
           </article>
           <Side key={`${detail.item.id} ${detail.hidden}`} {...props} detail={detail} player={player} />

@@ -1,4 +1,5 @@
 // What has happened to an item: the runs' answers, and its history.
+
 import { Clock, History as HistoryIcon, RefreshCw } from 'lucide-react';
 import type { ItemReview } from '../../../../shared/curation/api';
 import { differences } from '../../../../shared/curation/edit';
@@ -8,6 +9,7 @@ import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
 import { IconButton } from '../../../ui/Button';
 import { OutcomeMark } from '../../../ui/Outcome';
+import { scrolls } from '../../../ui/scrolling';
 import { write } from '../actions';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -92,11 +94,11 @@ export function Past({ dataset, detail }: { dataset: string; detail: ItemReview 
   const restore = (revision: number) => write('curation.restore', { dataset, item: item.id, revision });
   return (
     <div className="inspector past">
-      <section>
+      <section ref={scrolls}>
         <h3>Answers</h3>
         <RunAnswers {...detail} />
       </section>
-      <section>
+      <section ref={scrolls}>
         <h3>History</h3>
         <ul className="history" aria-label="History">
           {history.map((entry, index) => (

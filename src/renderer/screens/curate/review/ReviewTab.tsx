@@ -1,17 +1,17 @@
-import { CircleCheck, ListChecks, X } from 'lucide-react';
+import { CircleCheck, X } from 'lucide-react';
 import { useRef, useState } from 'react';
 import type { CuratedDataset, ReviewFilter } from '../../../../shared/curation/api';
 import { ruleTitle } from '../../../../shared/curation/findings';
 import { DECISIONS, type Decision, REVIEW_STATES } from '../../../../shared/curation/review';
 import { count } from '../../../../shared/text';
-import { href, type Params, setParams, useRoute } from '../../../app/route';
+import { type Params, setParams, useRoute } from '../../../app/route';
+import { AsPerson } from '../../../ui/AsPerson';
 import { Button } from '../../../ui/Button';
 import { Checkbox, SearchBox, Select } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
 import { Menu } from '../../../ui/Menu';
 import { type ListHandle, PagedList } from '../../../ui/PagedList';
 import { Empty } from '../../../ui/states';
-import { AsJudge } from '../../arena/JudgeName';
 import { announce, write } from '../actions';
 import { STATES, StateMark } from '../StateMark';
 import { VERBS } from './DecisionBar';
@@ -138,8 +138,14 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
           rowHeight={54}
           handle={list}
           selection={{ id: item, idOf: (row) => row.id, onSelect: (id) => setParams({ item: id }) }}
-          before={({ id }) => (
-            <input type="checkbox" aria-label={`Tick ${id}`} checked={ticked.has(id)} onChange={() => tick(id)} />
+          before={({ id }, tabIndex) => (
+            <input
+              type="checkbox"
+              tabIndex={tabIndex}
+              aria-label={`Tick ${id}`}
+              checked={ticked.has(id)}
+              onChange={() => tick(id)}
+            />
           )}
           empty={
             <Empty
@@ -178,18 +184,12 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
 }
 
 export function ReviewTab({ dataset }: { dataset: CuratedDataset }) {
-  if (dataset.items === 0)
-    return (
-      <Empty icon={ListChecks} title="No item to review yet">
-        Add some on the <a href={href('curate', dataset.name, { tab: 'make' })}>Make</a> tab.
-      </Empty>
-    );
   return (
-    <AsJudge
+    <AsPerson
       title="Who is reviewing?"
       about="Your name is saved with each edit and decision, so that several people’s reviews can be merged and compared."
     >
       {(reviewer) => <Review dataset={dataset} reviewer={reviewer} />}
-    </AsJudge>
+    </AsPerson>
   );
 }

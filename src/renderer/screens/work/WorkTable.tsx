@@ -2,9 +2,13 @@ import { Pause, Play, Square } from 'lucide-react';
 import { isActive } from '../../../shared/runs';
 import type { WorkProgress } from '../../../shared/work';
 import { Button } from '../../ui/Button';
+import { scrolls } from '../../ui/scrolling';
 import { progressText, spendText, TONES } from '../runs/status';
+import './work.css';
 
 type OnControl = (run: number, action: 'pause' | 'cancel' | 'resume') => Promise<unknown>;
+
+const FAILURES_SHOWN = 3;
 
 function WorkRow({ work, onControl }: { work: WorkProgress; onControl: OnControl }) {
   const { id, step, model, status, done, total, error, failures } = work;
@@ -12,9 +16,9 @@ function WorkRow({ work, onControl }: { work: WorkProgress; onControl: OnControl
   return (
     <tr>
       <th scope="row">
-        {step} · {model}
+        <span className="step-name">{step}</span> <span className="muted">by {model}</span>
         {error && <small className="under bad">{error}</small>}
-        {failures.slice(0, 3).map(({ message, jobs }) => (
+        {failures.slice(0, FAILURES_SHOWN).map(({ message, jobs }) => (
           <small key={message} className="under bad">
             {jobs} failed: {message}
           </small>
@@ -52,19 +56,22 @@ function WorkRow({ work, onControl }: { work: WorkProgress; onControl: OnControl
   );
 }
 
-/** Model work that is not an evaluation, with its controls. */
-export function WorkTable({ work, onControl }: { work: WorkProgress[]; onControl: OnControl }) {
+/** Model work that is not an evaluation, with its controls. A `strip` is the same with no headings, to go under a player. */
+export function WorkTable({ work, strip, onControl }: { work: WorkProgress[]; strip?: boolean; onControl: OnControl }) {
   if (work.length === 0) return null;
   return (
-    <div className="card">
+    <div ref={scrolls} className={`work ${strip ? 'strip' : 'card'}`}>
       <table aria-label="Work">
-        <thead>
-          <tr>
-            {['Work', 'Status', 'Jobs', 'Spent', ''].map((heading) => (
-              <th key={heading}>{heading}</th>
-            ))}
-          </tr>
-        </thead>
+        {!strip && (
+          <thead>
+            <tr>
+              {['Work', 'Status', 'Jobs', 'Spent'].map((heading) => (
+                <th key={heading}>{heading}</th>
+              ))}
+              <td />
+            </tr>
+          </thead>
+        )}
         <tbody>
           {work.map((own) => (
             <WorkRow key={own.id} work={own} onControl={onControl} />

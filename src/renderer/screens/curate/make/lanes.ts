@@ -1,0 +1,63 @@
+// What the timeline under a video shows while questions are made from it.
+import type { MediumDetail } from '../../../../shared/curation/make-api';
+import { GAZE_TASKS, type GazeTask } from '../../../../shared/curation/making';
+import { go, setParams } from '../../../app/route';
+import type { Lane, Span } from '../../../player/Lanes';
+
+export function gazeLanes(
+  { fixations, episodes, actions }: MediumDetail,
+  chosen: number | undefined,
+  choose: (id: number) => void,
+): Lane[] {
+  const span = ({ start, end }: { start: number; end: number }, what: string): Span => ({
+    ...{ id: `${start} ${end} ${what}`, start, end, at: start },
+    title: `${what}, ${start.toFixed(1)} to ${end.toFixed(1)} s`,
+  });
+  return [
+    {
+      name: 'Fixations',
+      spans: fixations.map((own) => ({
+        ...span(own, own.dropped ? `Dropped (${own.dropped})` : 'Fixation'),
+        tone: own.dropped && 'failed',
+      })),
+    },
+    {
+      name: 'Episodes',
+      spans: episodes.map((own) => ({
+        ...span(own, own.main?.name ?? 'No objects yet'),
+        ...{
+          label: `${own.checked ? '✓ ' : ''}${own.main?.name ?? ''}`,
+          tone: own.checked ? 'correct' : undefined,
+          current: own.id === chosen,
+          onChoose: () => choose(own.id),
+        },
+      })),
+    },
+    {
+      name: 'Actions',
+      spans: actions.map((own) => ({
+        ...span(own, own.text),
+        label: own.text,
+        onChoose: () => setParams({ panel: 'actions' }),
+      })),
+    },
+  ];
+}
+
+export function questionLanes(dataset: string, { items }: MediumDetail): Lane[] {
+  const spans = items.flatMap(({ id, task, question, media: { end } }): Span[] =>
+    end === undefined
+      ? []
+      : [
+          {
+            id,
+            start: end,
+            end,
+            at: end,
+            title: `${GAZE_TASKS[task as GazeTask] ?? 'Question'}: ${question}`,
+            onChoose: () => go('curate', dataset, { tab: 'review', item: id }),
+          },
+        ],
+  );
+  return spans.length ? [{ name: 'Questions', spans }] : [];
+}
