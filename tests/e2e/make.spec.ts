@@ -107,6 +107,9 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await audit(page, 'make model step');
   await page.keyboard.press('Escape');
 
+  await button(page, 'Make a conflicting set').click();
+  await expect(page.getByText('count-2.mp4, count-2_reverse.mp4')).toBeVisible();
+  await button(page, 'Back').click();
   await modelStep(page, 'Write questions', 'questions', 2);
   await audit(page, 'make records and steps');
   await button(page, 'Write the other formats').click();

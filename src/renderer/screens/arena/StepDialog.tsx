@@ -131,7 +131,7 @@ export function StepDialog({
         />
         <NumberField
           label="Frames, at most"
-          hint="And at most one a second."
+          hint="Up to one a second."
           placeholder={form.role === 'answers' ? '64' : '128'}
           min={1}
           value={frames}

@@ -2,12 +2,12 @@
 
 import { ArrowLeft, Clapperboard, Eye, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
-import type { Cut, Playable, Recipe } from '../../../../shared/curation/make-api';
+import type { Playable, Recipe } from '../../../../shared/curation/make-api';
 import { ASPECTS, type Aspect, setNames } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
-import { queryClient } from '../../../api/queries';
+import { queryClient, useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
-import { setParams } from '../../../app/route';
+import { setParams, useRoute } from '../../../app/route';
 import { Player } from '../../../player/Player';
 import { Button, IconButton } from '../../../ui/Button';
 import { Form } from '../../../ui/Form';
@@ -17,7 +17,7 @@ import { Rendering, unlessCancelled } from '../../../ui/Rendering';
 import { scrolls } from '../../../ui/scrolling';
 import { Empty } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
-import { PlayheadField } from './parts';
+import { ClipFields, type Source } from './ClipFields';
 import { movePlayhead, orNothing, useDraft } from './state';
 
 const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: string }[] = [
@@ -30,49 +30,27 @@ const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: stri
 /** Members differ only at the end of their names, which a narrow pane would cut off. */
 const tailOf = (name: string): string => (name.length > 20 ? `…${name.slice(-19)}` : name);
 
-type Source = Cut & Playable;
 type Slot = 'clip' | 'second';
 
-function ClipFields({
-  label,
-  source,
-  onChange,
-  onFocus,
-}: {
-  label: string;
-  source?: Source;
-  onChange(source: Source): void;
-  onFocus(): void;
-}) {
-  const choose = async () => {
-    const path = await choosePath({ title: 'Choose a video', kind: 'file' });
-    if (path) onChange({ path, ...(await call('make.open', { path })) });
-  };
-  const number = (own: Source, name: 'start' | 'end' | 'speed') => ({
-    value: own[name] ?? null,
-    onChange: (value: number | null) => onChange({ ...own, [name]: value ?? undefined }),
-  });
-  return (
-    <fieldset className="clip-fields" aria-label={label}>
-      <div className="row">
-        {source ? (
-          <Button look="quiet" className="grow" title="Show it in the player" onClick={onFocus}>
-            <span className="truncate">{source.name}</span>
-          </Button>
-        ) : (
-          <span className="grow muted">{label}</span>
-        )}
-        <Button onClick={choose}>Choose {label.toLowerCase()}…</Button>
-      </div>
-      {source && (
-        <div className="fields">
-          <PlayheadField label="From" placeholder="0" {...number(source, 'start')} />
-          <PlayheadField label="To" placeholder="End" {...number(source, 'end')} />
-          <NumberField label="Speed" placeholder="1" min={0.1} step={0.25} {...number(source, 'speed')} />
-        </div>
-      )}
-    </fieldset>
-  );
+/** The video that was chosen in the list. */
+function useListed(dataset: string): Source | undefined {
+  const media = useRoute((route) => route.params.media);
+  const { data } = useApi('make.medium', { dataset, media: media ?? '' }, { enabled: media !== undefined });
+  return data?.kind === 'video' && !data.missing ? { path: data.path, name: data.name, mediaId: data.id } : undefined;
+}
+
+/** A set is named after its clip, and numbered if the dataset has that name, as it does once the clip has been added. */
+function useFreeName(
+  dataset: string,
+  clip: Source | undefined,
+  namesFor: (id: string) => string[],
+): string | undefined {
+  const stem = clip && setNames({ kind: 'clip', clip })[0]?.replace(/\.mp4$/, '');
+  const { data } = useApi('make.media', { dataset, search: stem, offset: 0, limit: 1000 }, { enabled: Boolean(stem) });
+  const taken = new Set(data?.rows.map(({ name }) => name));
+  let id = stem;
+  for (let number = 2; id && namesFor(id).some((name) => taken.has(name)); number++) id = `${stem}-${number}`;
+  return id;
 }
 
 export function SetMaker({ dataset, withRecords }: { dataset: string; withRecords: boolean }) {
@@ -90,12 +68,14 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   const [preview, setPreview] = useState<{ of: string; clips: Playable[] }>();
   const { value: kind, shows, other } = KINDS.find(({ value }) => value === draft.kind) as (typeof KINDS)[number];
   const second = kind === 'order' ? draft.second : undefined;
-  const recipe: Recipe | undefined =
-    draft.clip && (second || kind !== 'order')
-      ? { kind, clip: draft.clip, second, factor: draft.factor ?? undefined, id: orNothing(draft.id) }
-      : undefined;
+  const listed = useListed(dataset);
+  const clip = draft.clip ?? listed;
+  const unnamed =
+    clip && (second || kind !== 'order') ? { kind, clip, second, factor: draft.factor ?? undefined } : undefined;
+  const freeName = useFreeName(dataset, clip, (id) => (unnamed ? setNames({ ...unnamed, id }) : []));
+  const recipe: Recipe | undefined = unnamed && { ...unnamed, id: orNothing(draft.id) ?? freeName };
   const previewed = preview?.of === JSON.stringify(recipe) ? preview?.clips : undefined;
-  const source = (slot === 'second' && second) || draft.clip;
+  const source = (slot === 'second' && second) || clip;
   const hasAspect = kind === 'reverse' || kind === 'clip';
 
   const showSource = (own: Slot) => {
@@ -105,7 +85,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   const clipFields = (own: Slot, label: string) => (
     <ClipFields
       label={label}
-      source={draft[own]}
+      source={own === 'clip' ? clip : draft.second}
       onFocus={() => showSource(own)}
       onChange={(changed) => {
         change({ [own]: changed });
@@ -191,7 +171,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
           {clipFields('clip', 'Clip')}
           {kind === 'order' && clipFields('second', 'Second clip')}
           <div className="with-button">
-            <TextField label="Name" placeholder="From the file" {...field('id')} />
+            <TextField label="Name" placeholder={freeName ?? 'From the file'} {...field('id')} />
             <IconButton icon={FolderOpen} label="Choose where to write them" onClick={chooseFolder} />
           </div>
           {recipe && (
