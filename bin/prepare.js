@@ -1,11 +1,12 @@
 // npm's `prepare`: makes the build that `npm pack` and an install from a git URL hand on.
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { ensureBuild, ensurePackages } from './setup/checkout.js';
 import { nodeIsAtLeast, onCurrentNode } from './setup/node.js';
-import { root } from './setup/shell.js';
+import { inRoot, root } from './setup/shell.js';
 
 function build() {
-  ensurePackages();
+  // For a git URL, npm has as a rule just installed them.
+  if (!existsSync(inRoot('node_modules/electron-vite'))) ensurePackages();
   ensureBuild();
   return 0;
 }

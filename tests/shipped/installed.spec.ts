@@ -65,6 +65,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
 
       const demo = await finish(command, ['demo', '--workspace', workspace], { cwd, env });
       expect(demo.stdout).toContain('baseline-search on the dense pictures: 83.3% standard');
+      expect(existsSync(join(env.XDG_CACHE_HOME as string, 'framejudge-tools/node'))).toBe(nodeIsOld);
 
       await test.step('the desktop window opens', async () => {
         const flags = { FRAMEJUDGE_ELECTRON_FLAGS: testFlags().join(' ') };
