@@ -86,3 +86,13 @@ export interface RecordedVerdict {
   judge?: string;
   reasoning?: string;
 }
+
+/** Each picture that went with a call, in order. */
+export const sentWith = ({ media }: CallRecord) =>
+  media.flatMap((sent) =>
+    (sent.frames.length ? sent.frames : [undefined]).map((frame, place) => ({
+      sent,
+      place,
+      time: frame?.time ?? null,
+    })),
+  );

@@ -1,4 +1,6 @@
 // Gaze as every part sees it: x and y from 0 to 1, from the top left of the picture as it is displayed.
+
+import type { Point } from './geometry';
 import type { Ring } from './requests';
 import { frameAt } from './timeline';
 
@@ -11,7 +13,7 @@ export interface GazeSample {
   valid: boolean;
 }
 
-export type Point = [x: number, y: number];
+export type { Point };
 
 export interface Fixation {
   start: number;

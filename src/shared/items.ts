@@ -73,6 +73,20 @@ export function optionText(question: Question, label: string | null): string | n
   return question.options.find((option) => option.label === label)?.text ?? null;
 }
 
+/** The right answer in words, whichever label it has. */
+export const rightAnswer = (question: Question): string | null => optionText(question, question.key) ?? question.key;
+
+/** The question that an item is graded on, which for a caption is another than its own. */
+export const askedOf = (item: Item): Question => item.check ?? item;
+
+/** Without the fields of the item that it may be part of. */
+export const bareQuestion = ({ kind, question, options, key }: Question): Question => ({
+  kind,
+  question,
+  options,
+  key,
+});
+
 export function optionLines(question: Question): string {
   return question.options.map((option) => `${option.label}. ${option.text}`).join('\n');
 }

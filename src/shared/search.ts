@@ -76,3 +76,9 @@ export function holdsTarget(view: View, target: Box, original: Size): boolean {
   const shared = areaOf(overlapOf(seen, frame));
   return narrows && shared > 0 && shared >= Math.min(areaOf(seen), areaOf(frame)) / 2;
 }
+
+/** What a search's steps say about its use of tools. */
+export const toolUse = (steps: { tool: string; picture?: object }[]): Pick<SearchMark, 'tools' | 'refused'> => ({
+  tools: steps.map((step) => step.tool),
+  refused: steps.filter((step) => !step.picture).length,
+});

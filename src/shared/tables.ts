@@ -74,3 +74,7 @@ function tableLines([head = [], ...body]: Table, format: TableFormat): string[] 
 export function formatTable(table: Table, format: TableFormat): string {
   return `${tableLines(table, format).join('\n')}\n`;
 }
+
+/** By its name or its files' ending. */
+export const tableFormatNamed = (name: string): TableFormat | undefined =>
+  TABLE_FORMATS.find((format) => format === name || TABLE_EXTENSIONS[format] === name);

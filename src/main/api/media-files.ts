@@ -1,5 +1,6 @@
 // What the page's media addresses stand for. They hold ids only, never paths.
 import type { Outputs } from '../../shared/api';
+import { sentWith } from '../../shared/calls';
 import type { VideoFacts } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { areaOf, type Box, overlapOf, viewOf, wholeOf } from '../../shared/geometry';
@@ -50,11 +51,9 @@ async function viewerPicture({ store, media }: Services, id: number, part: numbe
 }
 
 function sentPicture({ store, media }: Services, id: number, [call = 0, position = 0]: number[]) {
-  // Positions run through all of a call's pictures.
-  const sent = store.calls
-    .byId(call)
-    ?.media.flatMap((own) => Array.from({ length: own.frames.length || 1 }, (_, place) => ({ own, place })))[position];
-  return sent && media.resend(store.datasets.mediaById(id).path, sent.own, sent.place);
+  const saved = store.calls.byId(call);
+  const picture = saved && sentWith(saved)[position];
+  return picture && media.resend(store.datasets.mediaById(id).path, picture.sent, picture.place);
 }
 
 /**

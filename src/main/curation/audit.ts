@@ -9,7 +9,7 @@ import {
 } from '../../shared/curation/audit';
 import type { Fault } from '../../shared/curation/findings';
 import { AppError } from '../../shared/errors';
-import { type Item, keyText, optionText } from '../../shared/items';
+import { askedOf, type Item, keyText, optionText } from '../../shared/items';
 import { normalised } from '../../shared/reading/words';
 import type { RunRequest } from '../../shared/requests';
 import { isActive, totalEstimate } from '../../shared/runs';
@@ -22,7 +22,6 @@ import { runSummary } from '../benchmarks/evaluation/views';
 import type { Services } from '../benchmarks/services';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
-import { askedOf } from './decide';
 import { quoted, warning } from './validate/fault';
 import { keptItems } from './validate/index';
 import { matchOf } from './validate/pair-rules';

@@ -1,7 +1,7 @@
 // Decisions on items, and answers given before the key is shown.
 import { type Author, type Decision, type Review, standingDecisions } from '../../shared/curation/review';
 import { AppError } from '../../shared/errors';
-import { type Item, optionText } from '../../shared/items';
+import { askedOf, type Item, optionText, rightAnswer } from '../../shared/items';
 import { normalised, words } from '../../shared/reading/words';
 import { count } from '../../shared/text';
 import type { Dataset } from '../store/datasets';
@@ -9,7 +9,6 @@ import { itemOf } from '../store/items';
 import { type Change, reviewBasis } from '../store/reviews';
 import type { Store } from '../store/store';
 import { presentItem } from './items';
-import { rightAnswer } from './validate/fault';
 
 export const DONE: Record<Decision, string> = { accept: 'Accepted', reject: 'Rejected', flag: 'Flagged' };
 
@@ -67,9 +66,6 @@ export function decide(
     return change;
   });
 }
-
-/** A caption is checked through the question that grades it. */
-export const askedOf = (item: Item) => item.check ?? item;
 
 export function blindAnswerOf(reviews: Review[], item: Item, name: string): string | null {
   return (

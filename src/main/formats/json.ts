@@ -18,6 +18,9 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Anything but an object has none. */
+export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
 /** In the file's order. JavaScript would put number-like keys, such as most TempCompass video ids, first and sorted. */
 export function entriesInOrder(object: JsonObject): [string, unknown][] {
   return (layoutOf(object)?.keys ?? Object.keys(object)).map((key) => [key, object[key]]);
@@ -160,3 +163,5 @@ export function orderedJson(value: unknown, indent = ''): string {
     '}',
   );
 }
+
+export const jsonLines = (rows: unknown[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');

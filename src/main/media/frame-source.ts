@@ -1,9 +1,8 @@
 import { fitInside, type Size } from '../../shared/geometry';
 import type { FileCache } from '../store/file-cache';
 import { Decoder } from './decoder';
-import { JPEG } from './pictures';
+import { fromRgb, JPEG } from './pictures';
 import type { Probe } from './probe';
-import { loadSharp } from './sharp';
 
 export interface Video {
   path: string;
@@ -92,9 +91,7 @@ export class FrameSource {
     decoder
       .decode({ path, probe, size, hardware: look.hardware }, indices, async ({ index, pixels }) => {
         look.overlay?.paint(pixels, size, index);
-        const jpeg = await loadSharp()(pixels, { raw: { ...size, channels: 3 } })
-          .jpeg(QUICK_JPEG)
-          .toBuffer();
+        const jpeg = await fromRgb(pixels, size).jpeg(QUICK_JPEG).toBuffer();
         this.cache.write(name(index), jpeg);
         settle(index)?.resolve(jpeg);
       })

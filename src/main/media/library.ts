@@ -6,8 +6,10 @@ import { diskFile, isFile, statOf, walk } from '../formats/source';
 import { readSubtitles } from '../formats/subtitles';
 import type { MediaFile, MediaInfo } from '../store/datasets';
 import { inputArgs, runFfmpeg } from './ffmpeg';
+import { statedSeconds } from './probe';
 
 export const VIDEO_EXTENSION = /\.(?:mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv)$/i;
+export const OVERLAY_FOLDER = 'gaze_viz_video';
 const LVB_FILES = ['lvb_test_wo_gt.json', 'lvb_val.json'];
 /** LongVideoBench's `duration_group`s: the longest video in each, in seconds. */
 const LENGTH_GROUPS = [15, 60, 600, 3600];
@@ -92,10 +94,7 @@ export function scanVideos(given: string): Library {
 /** From the file's header alone. Undefined where that does not say. */
 export async function headerSeconds(path: string): Promise<number | undefined> {
   const { log } = await runFfmpeg(inputArgs(path)).catch(() => ({ log: '' }));
-  return /Duration: (\d+:\d+:[\d.]+)/
-    .exec(log)?.[1]
-    ?.split(':')
-    .reduce((sum, part) => sum * 60 + Number(part), 0);
+  return statedSeconds(log);
 }
 
 export async function lengthGroupOf(path: string): Promise<number | undefined> {
@@ -108,3 +107,7 @@ export async function lengthGroupOf(path: string): Promise<number | undefined> {
 export function subtitlesOf({ info }: MediaFile): Cue[] {
   return info.subtitles ? readSubtitles(diskFile(info.subtitles), info.subtitleOffset) : [];
 }
+
+/** The files under a folder but overlay videos, which have their originals' names and must never stand in for them. */
+export const originalsIn = (folder: string): string[] =>
+  walk(folder).filter((name) => !name.includes(`${OVERLAY_FOLDER}/`));

@@ -16,7 +16,7 @@ import {
   type View,
   wholeOf,
 } from '../../shared/geometry';
-import { JPEG } from './pictures';
+import { fromRgb, JPEG } from './pictures';
 import { loadSharp } from './sharp';
 
 const MAX_MEGAPIXELS = 200;
@@ -92,8 +92,6 @@ function cutStored(file: PictureFile, box: Box, size: Size) {
     .flatten({ background: 'white' })
     .toColourspace('srgb');
 }
-
-const fromRgb = (rgb: Buffer, { width, height }: Size) => loadSharp()(rgb, { raw: { width, height, channels: 3 } });
 
 function drawSquarely(file: PictureFile, view: View, map: Affine) {
   const [a, b, c, d] = map;

@@ -9,10 +9,11 @@ export interface Picture extends Size {
 
 export const JPEG = { quality: 90 };
 
+export const fromRgb = (rgb: Buffer, { width, height }: Size) =>
+  loadSharp()(rgb, { raw: { width, height, channels: 3 } });
+
 export function encodeJpeg(rgb: Buffer, size: Size): Promise<Buffer> {
-  return loadSharp()(rgb, { raw: { ...size, channels: 3 } })
-    .jpeg(JPEG)
-    .toBuffer();
+  return fromRgb(rgb, size).jpeg(JPEG).toBuffer();
 }
 
 /** 8-bit RGB, shrunk to fit `maxSide`. */

@@ -1,4 +1,5 @@
 import { AppError } from '../../shared/errors';
+import { parseTime } from '../formats/values';
 import { Memo } from '../store/memo';
 import { failureIn, ffmpegPath, inputArgs, runFfmpeg } from './ffmpeg';
 import { readTrack, type Track } from './mp4/track';
@@ -64,6 +65,10 @@ function displaySize(
   return Math.abs(Math.round(rotation / 90)) % 2 === 1 ? [size[1], size[0]] : size;
 }
 
+/** The length that a file's header states, from ffmpeg's log. */
+export const statedSeconds = (log: string): number | undefined =>
+  parseTime(/Duration: (\d+:\d+:[\d.]+)/.exec(log)?.[1]);
+
 /** Has ffmpeg list a video's frames from its packets, without decoding unless their times cannot be trusted. */
 export async function listVideo(path: string, limit: string[] = []): Promise<Probe> {
   const list = (output: string[]) =>
@@ -95,9 +100,7 @@ export async function listVideo(path: string, limit: string[] = []): Promise<Pro
 
   const lastLength = (packets.timed && last.length) || last.time - (frames.at(-2)?.time ?? last.time - 0.04);
   const duration = micro(last.time + lastLength - first.time);
-  const claimed = (/Duration: (\d+:\d+:[\d.]+)/.exec(header)?.[1] ?? '0')
-    .split(':')
-    .reduce((sum, part) => sum * 60 + Number(part), 0);
+  const claimed = statedSeconds(header) ?? 0;
   const damaged = /partial file|ended prematurely|corrupt|truncat|invalid data/i.test(log.replaceAll(path, ''));
   return {
     times: frames.map((frame) => micro(frame.time - first.time)),

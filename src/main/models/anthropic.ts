@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Reply } from '../../shared/calls';
+import { fieldsOf } from '../formats/json';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID } from './conversation';
-import { fieldsOf } from './entry';
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
 import { CLAUDE_MAX_TOKENS } from './terms';
 import { UPLOAD_LIFE_SECONDS } from './uploads';

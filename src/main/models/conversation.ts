@@ -1,9 +1,9 @@
 // A request with its media in hand: what each wire turns into its own messages.
 import { extname } from 'node:path';
 import type { Reply, ToolCall } from '../../shared/calls';
+import { fieldsOf } from '../formats/json';
 import { diskFile, statOf } from '../formats/source';
 import type { MediaRequest } from '../media/service';
-import { fieldsOf } from './entry';
 import { type CallContext, CallError, type ModelRequest, type Part, type Piece } from './model';
 
 export class Clip {

@@ -1,6 +1,7 @@
 // One model's entry in the config, in FrameJudge's spelling or in Qwen-Agent's, which VisualNeedle's configs use.
 import { z } from 'zod';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../shared/models-presets';
+import { fieldsOf } from '../formats/json';
 import { mayGroupThousands, parseNumber } from '../formats/values';
 
 export const word = z.union([z.string(), z.number().transform(String)], 'expected text').nullish();
@@ -88,8 +89,6 @@ const NOT_SENT = [
   'stream',
   'extra_body',
 ];
-
-export const fieldsOf = (value: unknown): Record<string, unknown> => fields.safeParse(value).data ?? {};
 
 function inOwnSpelling(written: unknown): unknown {
   const entry = fields.safeParse(written).data;

@@ -2,8 +2,8 @@
 import type OpenAI from 'openai';
 import type { Reply, ToolCall, Usage } from '../../shared/calls';
 import { PRESETS, type PresetName } from '../../shared/models-presets';
+import { fieldsOf } from '../formats/json';
 import { argumentsOf, Clip, type Content, type Conversation, isText, NOTHING_SAID, splitResults } from './conversation';
-import { fieldsOf } from './entry';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 type ContentPart = OpenAI.ChatCompletionContentPart;

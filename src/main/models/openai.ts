@@ -3,14 +3,12 @@ import type OpenAI from 'openai';
 import type { ListedModel } from '../../shared/models';
 import { clip } from '../../shared/text';
 import { hashOf } from '../formats/hash';
+import { fieldsOf } from '../formats/json';
 import { conversationOf } from './conversation';
-import { fieldsOf } from './entry';
 import { CallError, type Model, sharedPrefix } from './model';
 import { messagesOf, replyOf } from './openai-messages';
 import { failureOf } from './refusals';
 import { exchange, NO_TIMEOUT_MS, type ServerOptions, type Wire, withoutHeadersIn } from './wire';
-
-export type OpenAiOptions = ServerOptions;
 
 /** From GPT-5.6 on, OpenAI caches a prefix only where it is marked. Earlier models do not know the mark. */
 const TAKES_CACHE_MARK = /^gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])/;
@@ -75,7 +73,7 @@ function failureWithin(completion: unknown, options: ServerOptions): CallError {
   );
 }
 
-export function openAiGenerate(options: OpenAiOptions): Model['generate'] {
+export function openAiGenerate(options: ServerOptions): Model['generate'] {
   const { model, preset = 'custom' } = options;
   return async (request, context) => {
     const conversation = await conversationOf(request, context, options.clips !== undefined);

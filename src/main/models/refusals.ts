@@ -1,6 +1,6 @@
 // What an HTTP error means. Providers word the same few troubles in many ways, and gateways mix their dialects.
 import { clip } from '../../shared/text';
-import { fieldsOf } from './entry';
+import { fieldsOf } from '../formats/json';
 import { CallError } from './model';
 import { askedWait } from './retry';
 import type { ServerOptions } from './wire';

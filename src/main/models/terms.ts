@@ -4,7 +4,8 @@ import { AppError } from '../../shared/errors';
 import type { Size } from '../../shared/geometry';
 import { PRESETS } from '../../shared/models-presets';
 import type { BoxFormat } from '../../shared/search';
-import { fieldsOf, type ModelEntry, presetOf } from './entry';
+import { fieldsOf } from '../formats/json';
+import { type ModelEntry, presetOf } from './entry';
 import type { Model, Price } from './model';
 
 /** Null where there is no limit, or none is known. */

@@ -1,7 +1,7 @@
 // How far the judges of an arena can be trusted: against each other, and against their own habits.
 import { type Agreement, agreement, krippendorffAlpha } from '../ratings/agreement';
-import { clusteredShare } from '../stats/interval';
 import type { Share } from '../stats/scores';
+import { share } from '../stats/scores';
 import { turned } from './types';
 import { type JudgedBattle, scoreOf, standingVotes, type Verdict, verdictsOf } from './verdicts';
 
@@ -29,17 +29,7 @@ function shareOf(battles: boolean[][]): Share | null {
   const clusters = battles
     .filter((own) => own.length)
     .map((own) => ({ sum: own.filter(Boolean).length, size: own.length }));
-  const { value, low, high } = clusteredShare(clusters);
-  const all = battles.flat();
-  return all.length
-    ? {
-        total: all.length,
-        correct: all.filter(Boolean).length,
-        accuracy: 100 * value,
-        low: 100 * low,
-        high: 100 * high,
-      }
-    : null;
+  return clusters.length ? share(clusters) : null;
 }
 
 type Judged = { battle: JudgedBattle; verdicts: Verdict[] };

@@ -1,6 +1,10 @@
 export const CRITERIA = ['Instruction Following', 'Accuracy', 'Relevance', 'Helpfulness'] as const;
 export type Criterion = (typeof CRITERIA)[number];
 
+/** As the authors' files name a judge's whole reply, and its last section. */
+export const JUDGE_RESPONSE = 'GPT4o Judge response';
+export const OVERALL = 'Overall Judge';
+
 /** `tie` is both good, or a tie of no stated kind. */
 export type Winner = 'a' | 'b' | 'tie' | 'bad';
 export type Side = 'a' | 'b';

@@ -1,3 +1,4 @@
+import { Z } from '../stats/interval';
 import { type Cell, fit, type Game, leadIn, toCells, winChance } from './fit';
 import { meetings, type RatingFlag } from './graph';
 import { Matrix } from './matrix';
@@ -15,7 +16,7 @@ export interface Rating {
 
 export const POINTS_PER_LOG_ODDS = 400 / Math.LN10;
 const MEAN = 1000;
-const Z = 1.959964;
+
 /** Where one tier never took a point off another, this much of a tie is added between them, and nowhere else. */
 const VIRTUAL_TIE = 0.5;
 const STYLE_RIDGE = 1;

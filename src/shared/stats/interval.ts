@@ -1,4 +1,5 @@
-const Z = 1.959964;
+/** The normal distribution's 97.5th percentile. */
+export const Z = 1.959964;
 const SMALL_T = [12.706, 4.303, 3.182, 2.776, 2.571];
 
 /** The 97.5th percentile of Student's t: exact for few degrees of freedom, then its expansion around the normal. */

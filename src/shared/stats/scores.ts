@@ -30,7 +30,7 @@ export interface TaskScores extends Tally {
   sets: (Share & { oneAnswer: number }) | null;
 }
 
-function share(clusters: Cluster[]): Share {
+export function share(clusters: Cluster[]): Share {
   const { value, low, high } = clusteredShare(clusters);
   return {
     total: clusters.reduce((sum, cluster) => sum + cluster.size, 0),

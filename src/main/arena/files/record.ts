@@ -1,13 +1,19 @@
 // One record of a battle file, a history, a judge's or an examiner's folder, or a vote table.
 import { z } from 'zod';
-import { type BattleRecord, CRITERIA, type Evolution, type Vote, type Winner } from '../../../shared/arena/types';
+import {
+  type BattleRecord,
+  CRITERIA,
+  type Evolution,
+  JUDGE_RESPONSE,
+  OVERALL,
+  type Vote,
+  type Winner,
+} from '../../../shared/arena/types';
 import { readSections, readWinner, withoutFences } from '../../../shared/reading/sections';
 import { type Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { fieldName } from '../../formats/records';
 
-export const JUDGE_RESPONSE = 'GPT4o Judge response';
-export const OVERALL = 'Overall Judge';
 export const EVOLVE_RESPONSE = 'Evol Response';
 export const EVOLVE_SECTIONS = [
   'Fault List A',

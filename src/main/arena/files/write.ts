@@ -1,11 +1,19 @@
 // Battles in the authors' forms. FrameJudge's own fields ride along, so that importing an export loses nothing.
 import { basename, extname, join } from 'node:path';
 import { zipSync } from 'fflate';
-import { type BattleRecord, CRITERIA, type Vote, type Winner } from '../../../shared/arena/types';
+import {
+  type BattleRecord,
+  CRITERIA,
+  JUDGE_RESPONSE,
+  OVERALL,
+  type Vote,
+  type Winner,
+} from '../../../shared/arena/types';
 import { scoreOf, standingVotes, verdictsOf } from '../../../shared/arena/verdicts';
+import { jsonLines } from '../../formats/json';
 import { safeName, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
-import { battleDigest, EVOLVE_RESPONSE, EVOLVE_SECTIONS, JUDGE_RESPONSE, OVERALL } from './record';
+import { battleDigest, EVOLVE_RESPONSE, EVOLVE_SECTIONS } from './record';
 
 /** The authors' reader takes the last of a capital A, a capital B and "tie", so a verdict holds just one of them. */
 const VERDICTS: Record<Winner, string> = { a: 'A', b: 'B', tie: 'tie (both good)', bad: 'tie (both bad)' };
@@ -76,9 +84,7 @@ export function voteFields(record: BattleRecord, vote: Vote): object {
 }
 
 export function writeList(out: string, rows: object[]): string[] {
-  const text = /\.jsonl$/i.test(out)
-    ? rows.map((row) => `${JSON.stringify(row)}\n`).join('')
-    : `${JSON.stringify(rows, null, 2)}\n`;
+  const text = /\.jsonl$/i.test(out) ? jsonLines(rows) : `${JSON.stringify(rows, null, 2)}\n`;
   writeWhole(
     out,
     /\.zip$/i.test(out)

@@ -1,5 +1,5 @@
 import { nameMasker } from '../../../shared/arena/mask';
-import { CRITERIA, type Side, turned } from '../../../shared/arena/types';
+import { CRITERIA, OVERALL, type Side, turned } from '../../../shared/arena/types';
 import { type BareVote, standingVotes } from '../../../shared/arena/verdicts';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readSections, readWinner } from '../../../shared/reading/sections';
@@ -7,7 +7,6 @@ import { hashOf } from '../../formats/hash';
 import { type Battle, isAnswered } from '../../store/battles';
 import { Memo } from '../../store/memo';
 import { judgedHeads } from '../arenas';
-import { OVERALL } from '../files/record';
 import { chosen, type Scope, type StepKind } from './step';
 
 /** A short reply with no sections may be a bare verdict. */

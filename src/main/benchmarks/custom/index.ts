@@ -1,19 +1,20 @@
 // The user's own questions: a table or JSON Lines, with a row for each item.
 
+import { jsonLines } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import type { Benchmark, GradedItem } from '../benchmark';
 import { readCustom } from './read';
 import { toRow, writeQuestions } from './write';
 
 /** The item in the format that it came in, with its result beside it, so that the file imports and scores again. */
-function resultLine({ item, reply, grade, judge }: GradedItem): string {
-  return JSON.stringify({
+function resultRow({ item, reply, grade, judge }: GradedItem): object {
+  return {
     ...toRow(item),
     prediction: reply,
     read: grade.read,
     outcome: grade.outcome,
     judge: judge ?? undefined,
-  });
+  };
 }
 
 export const custom: Benchmark = {
@@ -27,7 +28,7 @@ export const custom: Benchmark = {
   write: writeQuestions,
   exports: {
     results: (model, graded) => [
-      { name: `${safeName(model)}-results.jsonl`, content: graded.map((row) => `${resultLine(row)}\n`).join('') },
+      { name: `${safeName(model)}-results.jsonl`, content: jsonLines(graded.map(resultRow)) },
     ],
   },
 };

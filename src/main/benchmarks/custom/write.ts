@@ -2,6 +2,7 @@
 import { type Item, letter, optionText } from '../../../shared/items';
 import { Fields, RowFault } from '../../formats/fields';
 import type { JsonObject } from '../../formats/json';
+import { jsonLines } from '../../formats/json';
 import type { Benchmark } from '../benchmark';
 import { baseName, mediaNames, placeMedia, staysInside } from '../writing';
 import { DETAILS_FIELD, type Details } from './details';
@@ -103,7 +104,7 @@ export function customLines(items: Item[], places: Map<string, string>): string 
   const rows = asked.map((item) =>
     toRow(item, (name) => places.get(name) ?? name, explicit ? matchOf(item) : undefined),
   );
-  return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+  return jsonLines(rows);
 }
 
 export const writeQuestions: NonNullable<Benchmark['write']> = (items) => {

@@ -7,11 +7,11 @@ import { FIXATION_DEFAULTS, findFixations, onPicture, onVideoClock, ringRadius }
 import { readGaze } from '../../formats/gaze/read';
 import { isFile } from '../../formats/source';
 import { gazeTrack } from '../../media/gaze-track';
+import { OVERLAY_FOLDER } from '../../media/library';
 import { renderVideo } from '../../media/render';
 import type { MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import type { Services } from '../services';
-import { OVERLAY_FOLDER } from '../streamgaze/read';
 
 function videosOf(store: Store, dataset: string): MediaFile[] {
   const { id } = store.datasets.named(dataset);

@@ -8,16 +8,14 @@ import type { Finding, Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 import { isFile } from '../../formats/source';
 import { writeWhole } from '../../formats/write';
-import type { SavedCall } from '../../store/calls';
 import type { Dataset } from '../../store/datasets';
 import { type KeptEdits, sourceItems } from '../../store/reimport';
 import type { Run } from '../../store/runs';
 import type { Store } from '../../store/store';
 import type { Benchmark, DatasetDraft, ResultSet } from '../benchmark';
-import { NOT_ASKED, NULL_REPLY } from '../evaluation/grade';
-import { answerBasis, STEPS } from '../evaluation/steps';
 import { recognise } from '../registry';
 import { alignEntries } from './align';
+import { saveResults } from './given';
 import { relinkFolder } from './relink';
 import { datasetSummary } from './summary';
 
@@ -119,72 +117,6 @@ function homeFor(
     dataset: saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name),
     items: own,
   };
-}
-
-/** A run whose replies come from outside: from files, or from a person. */
-export function givenRun(
-  store: Store,
-  dataset: Dataset,
-  {
-    identity,
-    model,
-    type,
-    reader,
-    gaze,
-  }: Pick<Run, 'identity' | 'model' | 'reader'> & { type: string; gaze?: boolean },
-): Run {
-  return store.runs.create({
-    ...{
-      name: `${dataset.name}-${model}${gaze ? '-gaze' : ''}`,
-      datasetId: dataset.id,
-      datasetRevision: dataset.revision,
-      identity,
-      model,
-      reader,
-    },
-    settings: { model: { type, model }, selection: {}, prompts: {}, gaze: gaze ? { ring: {} } : undefined },
-    ...{ judge: null, concurrency: null, fresh: false, imported: true },
-  });
-}
-
-export function givenReply(run: Run, item: Item, reply: string | null): Omit<SavedCall, 'id'> {
-  return {
-    ...{ runId: run.id, job: item.id, step: STEPS.answer, basis: answerBasis(item), model: run.model, recorded: null },
-    ...{ requestKey: null, prompt: '', media: [], warnings: [], attempts: 0, seconds: 0, cost: null, cached: false },
-    reply: reply === null ? null : { text: reply },
-    error: reply === null ? NULL_REPLY : null,
-    usable: reply !== null,
-  };
-}
-
-function saveResults(store: Store, dataset: Dataset, items: Item[], { model, entries, gaze }: ResultSet): Run {
-  const identity = hashOf([
-    dataset.id,
-    model,
-    gaze ?? false,
-    entries.map(({ item, reply, recorded }) => [item.id, reply, recorded]),
-  ]);
-  const earlier = store.runs.withIdentity(identity);
-  if (earlier) return earlier;
-  const run = givenRun(store, dataset, {
-    identity,
-    model,
-    gaze,
-    type: 'imported',
-    reader: entries.some((entry) => entry.recorded) ? 'recorded' : 'robust',
-  });
-  store.runs.addItems(
-    run.id,
-    items.map((item) => item.id),
-  );
-  entries.forEach(({ reply, recorded, absent }, index) => {
-    store.calls.save({
-      ...givenReply(run, items[index] as Item, reply),
-      recorded,
-      ...(absent && { error: NOT_ASKED }),
-    });
-  });
-  return run;
 }
 
 export async function importPath(store: Store, input: Input<'datasets.import'>): Promise<ImportReport> {

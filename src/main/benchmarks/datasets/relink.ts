@@ -2,8 +2,8 @@ import { basename, join, resolve } from 'node:path';
 import type { Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
-import { isFile, statOf, walk } from '../../formats/source';
-import { scanVideos, VIDEO_EXTENSION } from '../../media/library';
+import { isFile, statOf } from '../../formats/source';
+import { originalsIn, scanVideos, VIDEO_EXTENSION } from '../../media/library';
 import type { MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
 
@@ -43,11 +43,7 @@ export function relinkFolder(
   const folder = resolve(path);
   if (!statOf(folder)?.isDirectory())
     throw new AppError('not-found', `${folder} is not a folder. Choose the one that holds the videos.`);
-  // An overlay video has the name of its original, and must never stand in for it.
-  const byStem = Map.groupBy(
-    walk(folder).filter((name) => !name.includes('gaze_viz_video/')),
-    stem,
-  );
+  const byStem = Map.groupBy(originalsIn(folder), stem);
   const links = new Map<string, string>();
   const ambiguous: string[] = [];
   const claims = Map.groupBy(wanted, ({ name }) => stem(name));

@@ -15,7 +15,7 @@ import {
 } from '../../../shared/compare/tables';
 import { AppError } from '../../../shared/errors';
 import type { Canvas } from '../../../shared/plot-style';
-import { formatTable, TABLE_EXTENSIONS, TABLE_FORMATS, type Table, type TableFormat } from '../../../shared/tables';
+import { formatTable, TABLE_FORMATS, type Table, type TableFormat, tableFormatNamed } from '../../../shared/tables';
 import { writeWhole } from '../../formats/write';
 import { loadSharp } from '../../media/sharp';
 import type { Services } from '../services';
@@ -51,7 +51,7 @@ async function picture(plot: NonNullable<View['plot']>, format: string): Promise
 async function save(view: View, { out, format: asked }: { out: string; format?: string }): Promise<{ file: string }> {
   const file = resolve(out);
   const wanted = (asked ?? extname(file).slice(1)).toLowerCase();
-  const table = TABLE_FORMATS.find((format) => format === wanted || TABLE_EXTENSIONS[format] === wanted);
+  const table = tableFormatNamed(wanted);
   if (table) writeWhole(file, formatTable(view.table(table), table));
   else if (view.plot && PICTURE_FORMATS.includes(wanted)) writeWhole(file, await picture(view.plot, wanted));
   else {

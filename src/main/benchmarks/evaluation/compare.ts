@@ -4,7 +4,7 @@ import type { Input } from '../../../shared/api';
 import { runLabel } from '../../../shared/compare/measures';
 import type { ComparedRun, Comparison, Flip, FlipSide, RunsComparison } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
-import { keyText } from '../../../shared/items';
+import { askedOf, keyText } from '../../../shared/items';
 import { creditOf, type Mark, type ReaderName } from '../../../shared/outcomes';
 import {
   differingSettings,
@@ -158,7 +158,7 @@ export function flipsOf(services: Services, input: Omit<Input<'compare.flips'>, 
     if (!b || creditOf(a.mark) === creditOf(b.mark) || !passes(item)) return [];
     const direction = creditOf(b.mark) > creditOf(a.mark) ? 'gained' : 'lost';
     if ((input.direction ?? direction) !== direction) return [];
-    const asked = item.check ?? item;
+    const asked = askedOf(item);
     return {
       id: item.id,
       task: item.task,

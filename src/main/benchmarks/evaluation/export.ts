@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { reportSheet } from '../../../shared/stats/sheet';
-import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS } from '../../../shared/tables';
+import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS, tableFormatNamed } from '../../../shared/tables';
 import { count } from '../../../shared/text';
 import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
@@ -30,7 +30,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
       : [];
   const wanted = fieldName(input.format?.replace(/\.json$/, '') ?? 'all');
 
-  const table = TABLE_FORMATS.find((format) => format === wanted || TABLE_EXTENSIONS[format] === wanted);
+  const table = tableFormatNamed(wanted);
   if (table) {
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
     writeWhole(file, formatTable(scoreTable(report.tasks), table));

@@ -3,7 +3,7 @@ import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
-import { givenReply, givenRun } from '../datasets/import';
+import { givenReply, givenRun } from '../datasets/given';
 import { presenceIn } from '../datasets/relink';
 import type { Services } from '../services';
 

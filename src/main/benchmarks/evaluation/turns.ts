@@ -2,6 +2,7 @@
 import type { Reply } from '../../../shared/calls';
 import type { Item } from '../../../shared/items';
 import type { SearchMark, Trace } from '../../../shared/search';
+import { toolUse } from '../../../shared/search';
 import type { CallStore, SavedCall } from '../../store/calls';
 import type { Run } from '../../store/runs';
 import type { Benchmark } from '../benchmark';
@@ -32,8 +33,7 @@ export function searchMark(item: Item, run: Run, turns: SavedCall[], trace: Trac
     repliesOf(turns).reduce((sum, { usage }) => sum + (usage?.[side] ?? 0), 0);
   return {
     calls: trace.turns.length,
-    tools: steps.map((step) => step.tool),
-    refused: steps.filter((step) => !step.picture).length,
+    ...toolUse(steps),
     found: item.target && run.settings.search?.tools ? steps.some((step) => step.found) : null,
     input: tokens('input'),
     output: tokens('output'),

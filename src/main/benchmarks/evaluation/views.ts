@@ -4,6 +4,7 @@ import type { Input, ScoreReport } from '../../../shared/api';
 import type { Page } from '../../../shared/datasets';
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
+import { askedOf } from '../../../shared/items';
 import type { ReaderName } from '../../../shared/outcomes';
 import {
   conditionOf,
@@ -13,7 +14,6 @@ import {
   type RunDetail,
   type RunSummary,
 } from '../../../shared/runs';
-
 import { SEARCH_FILTERS } from '../../../shared/stats/search';
 import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
@@ -125,7 +125,7 @@ export function runResults({ store, gradebook }: Services, input: Input<'runs.re
     media: item.media.name,
     outcome: grade.outcome,
     read: item.check ? grade.chosen : grade.read && clip(grade.read, 60),
-    key: (item.check ?? item).key?.slice(0, 60) ?? null,
+    key: askedOf(item).key?.slice(0, 60) ?? null,
   }));
 }
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { AppError } from '../../../shared/errors';
 import { type Mark, OUTCOMES } from '../../../shared/outcomes';
 import { runRequestSchema } from '../../../shared/requests';
+import { toolUse } from '../../../shared/search';
 import { isObject } from '../../formats/json';
 import type { SourceFile } from '../../formats/source';
 
@@ -111,8 +112,7 @@ export function markOf(sample: Sample, searched: boolean): Mark {
   const { id, task, outcome, matched, tool_steps: steps } = sample;
   const search = {
     calls: sample.turns.length,
-    tools: steps.map((step) => step.tool),
-    refused: steps.filter((step) => !step.picture).length,
+    ...toolUse(steps),
     found: sample.found_target,
     ...sample.tokens,
   };

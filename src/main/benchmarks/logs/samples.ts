@@ -1,9 +1,10 @@
 // A run's results as samples: the one shape that a log folder and a report are both made from.
+
+import { sentWith } from '../../../shared/calls';
 import { boundsOf, outlineOf, roundBox } from '../../../shared/geometry';
-import { type Item, keyText } from '../../../shared/items';
+import { askedOf, type Item, keyText } from '../../../shared/items';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { Trace } from '../../../shared/search';
-import type { SavedCall } from '../../store/calls';
 import type { Run } from '../../store/runs';
 import { requestOf } from '../evaluation/draft';
 import { searchMark } from '../evaluation/turns';
@@ -36,16 +37,6 @@ function toolSteps(trace: Trace | null): Sample['tool_steps'] {
     })),
   );
 }
-
-/** Each picture that went with a call, in order. */
-const sentWith = ({ media }: SavedCall) =>
-  media.flatMap((sent) =>
-    (sent.frames.length ? sent.frames : [undefined]).map((frame, place) => ({
-      sent,
-      place,
-      time: frame?.time ?? null,
-    })),
-  );
 
 export class RunSamples {
   private readonly positions: Map<string, number>;
@@ -92,7 +83,7 @@ export class RunSamples {
     const steps = toolSteps(trace);
     const frames = sentWith(answer).filter(({ sent }) => !trace && !(original && sent.frames.length === 0));
     const judge = verdict ? (verdict.reply?.text ?? verdict.error) : answer.recorded?.judge;
-    const asked = item.check ?? item;
+    const asked = askedOf(item);
     const sample: Sample = {
       index: this.indexOf(item),
       id: item.id,

@@ -4,6 +4,7 @@ import { type Finding, unreadable } from '../../../shared/items';
 import { count } from '../../../shared/text';
 import { gazeFileIn } from '../../formats/gaze/beside';
 import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
+import { OVERLAY_FOLDER } from '../../media/library';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 import { passedOver } from '../passed-over';
@@ -11,8 +12,6 @@ import { baseName } from '../writing';
 import { type Entry, readEntries } from './items';
 import { TASKS } from './tasks';
 import { VIDEO_FOLDER } from './write';
-
-export const OVERLAY_FOLDER = 'gaze_viz_video';
 
 interface TaskFile {
   file: SourceFile;

@@ -1,15 +1,6 @@
-export const TASKS = [
-  'past_scene_recall',
-  'past_object_transition_prediction',
-  'past_gaze_sequence_matching',
-  'past_non_fixated_object_identification',
-  'present_object_identification_easy',
-  'present_object_identification_hard',
-  'present_object_attribute_recognition',
-  'present_future_action_prediction',
-  'proactive_gaze_triggered_alert',
-  'proactive_object_appearance_alert',
-] as const;
+import { GAZE_TASKS, type GazeTask } from '../../../shared/curation/making';
+
+export const TASKS = Object.keys(GAZE_TASKS) as GazeTask[];
 
 const PRESENT_SECONDS = 60;
 

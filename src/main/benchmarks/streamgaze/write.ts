@@ -1,6 +1,6 @@
 // Items as qa/<task>.json. The source's records are kept, with only what has been edited written anew.
 import { type Item, letter } from '../../../shared/items';
-import { isObject, type JsonObject } from '../../formats/json';
+import { fieldsOf, type JsonObject } from '../../formats/json';
 import { parseTime } from '../../formats/values';
 import type { Benchmark } from '../benchmark';
 import { baseName, placeMedia, sameQuestion, staysInside, without } from '../writing';
@@ -16,10 +16,10 @@ const KNOWN_FIELDS = [
 export const clock = (seconds: number): string =>
   [Math.floor(seconds / 60), Math.floor(seconds % 60)].map((own) => String(own).padStart(2, '0')).join(':');
 
-function part({ extra }: Item, name: string): JsonObject {
-  const own = extra[name];
-  return isObject(own) ? own : {};
-}
+/** Between two whole seconds it stays a number: rounding it could move the question off its episode. */
+export const stamp = (seconds: number): string | number => (Number.isInteger(seconds) ? clock(seconds) : seconds);
+
+const part = ({ extra }: Item, name: string): JsonObject => fieldsOf(extra[name]);
 
 export function unknownFields(item: Item): JsonObject {
   const all = Object.assign(without(item.extra, PARTS), ...PARTS.map((name) => part(item, name)));
@@ -28,8 +28,7 @@ export function unknownFields(item: Item): JsonObject {
 
 /** As the source wrote it, if that is still the time. */
 function timeOf({ media: { end = 0 } }: Item, written?: unknown): unknown {
-  if (parseTime(written) === end) return written;
-  return Number.isInteger(end) ? clock(end) : end;
+  return parseTime(written) === end ? written : stamp(end);
 }
 
 function choiceRecord(item: Item): JsonObject {

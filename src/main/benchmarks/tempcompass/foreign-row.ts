@@ -1,4 +1,6 @@
 // One row of another tool's file, as the record that TempCompass's own files would hold for it.
+
+import { ASPECTS } from '../../../shared/curation/making';
 import { Fields, RowFault } from '../../formats/fields';
 import { isObject, type JsonObject } from '../../formats/json';
 import { fieldName, isBlank, type Row } from '../../formats/records';
@@ -20,7 +22,6 @@ export interface RowContext {
   unjudged: boolean;
 }
 
-const ASPECTS = ['action', 'direction', 'speed', 'order', 'attribute_change'];
 /** VLMEvalKit writes this in place of a reply that never came. */
 const NO_REPLY = 'Failed to obtain answer via API';
 const READ_HERE = [

@@ -1,6 +1,7 @@
 // VideoAutoBench: each reply is judged against the answer that people selected, and against the one that they rejected.
 import { basename } from 'node:path';
 import type { Winner } from '../../../shared/arena/types';
+import { JUDGE_RESPONSE, OVERALL } from '../../../shared/arena/types';
 import type { Item } from '../../../shared/items';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readSections, readWinner } from '../../../shared/reading/sections';
@@ -9,9 +10,7 @@ import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
 import type { Benchmark, GradedItem } from '../benchmark';
 import { baseName, placeMedia } from '../writing';
-import { JUDGE_RESPONSE, readVideoAutoBench, TASKS } from './read';
-
-const OVERALL = 'Overall Judge';
+import { readVideoAutoBench, TASKS } from './read';
 
 /** The authors' rule: after the last heading, `B>A` is a win, else `=` a tie, else a loss. A verdict in other words is read too. */
 function winnerOf(verdict: string): Winner | null {

@@ -1,5 +1,6 @@
 // VideoAutoBench's questions, a model's replies, and a judge's folders or zips.
 import { basename, dirname, join } from 'node:path';
+import { JUDGE_RESPONSE } from '../../../shared/arena/types';
 import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
@@ -9,7 +10,6 @@ import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 
 export const TASKS = ['selected', 'rejected'] as const;
 type Task = (typeof TASKS)[number];
-export const JUDGE_RESPONSE = 'GPT4o Judge response';
 const FIRST_BYTES = 2 ** 20;
 
 const KNOWN = new Set([

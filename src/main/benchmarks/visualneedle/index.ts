@@ -1,5 +1,6 @@
 // VisualNeedle: finding a tiny target in a dense picture, with tools.
 
+import { jsonLines } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import type { Benchmark } from '../benchmark';
 import { baseName, placeMedia } from '../writing';
@@ -10,8 +11,8 @@ import { TASK, toRow } from './row';
 const write: Benchmark['write'] = (items) => {
   const local = items.flatMap(({ media: { name, url } }) => (name === url ? [] : name));
   const media = placeMedia(local, (name) => `images/${safeName(baseName(name))}`);
-  const lines = items.map((item) => `${JSON.stringify(toRow(item, media.get(item.media.name)))}\n`);
-  return { files: [{ name: 'visualneedle.jsonl', content: lines.join('') }], media };
+  const rows = items.map((item) => toRow(item, media.get(item.media.name)));
+  return { files: [{ name: 'visualneedle.jsonl', content: jsonLines(rows) }], media };
 };
 
 export const visualNeedle: Benchmark = {

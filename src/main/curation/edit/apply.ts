@@ -9,7 +9,7 @@ import {
   labelAt,
 } from '../../../shared/curation/edit';
 import { AppError } from '../../../shared/errors';
-import { type Item, type Option, optionText } from '../../../shared/items';
+import { askedOf, type Item, type Option, optionText, rightAnswer } from '../../../shared/items';
 import { type EditFormat, editableFields } from './formats';
 
 const refuse = (item: Item, why: string): never => {
@@ -19,8 +19,8 @@ const refuse = (item: Item, why: string): never => {
 /** With new options and no new key, the key follows its text, or else stays in its place. */
 function keyAfter(item: Item, kind: Item['kind'], options: Option[], given: string | null | undefined): string | null {
   if (given === undefined) {
-    if (kind !== 'choice') return optionText(item, item.key) ?? item.key;
-    const text = optionText(item, item.key) ?? item.key;
+    const text = rightAnswer(item);
+    if (kind !== 'choice') return text;
     const inPlace = options.length === item.options.length ? item.key : null;
     if (inPlace !== null && optionText({ ...item, options }, inPlace) === text) return inPlace;
     return options.find((option) => option.text === text)?.label ?? inPlace;
@@ -63,7 +63,7 @@ const listOrNone = (list: string[]): string[] | undefined => {
 };
 
 /** What the item's verdicts are ruled on. */
-const gradedKey = (item: Item): string | null => (item.check ?? item).key;
+const gradedKey = (item: Item): string | null => askedOf(item).key;
 
 /** Remembers the source's key for as long as the item's differs, as a results file's verdicts were ruled on that. */
 export function withSourceKey(after: Item, before: Item): Item {

@@ -1,9 +1,10 @@
 // What each benchmark's layout allows an edit to change, and what else has to follow when it does.
 import type { FieldName } from '../../../shared/curation/edit';
-import { type Item, type Question, splitOptions } from '../../../shared/items';
+import { bareQuestion, type Item, splitOptions } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { windowAt } from '../../benchmarks/streamgaze/tasks';
-import { isObject } from '../../formats/json';
+import { stamp } from '../../benchmarks/streamgaze/write';
+import { fieldsOf } from '../../formats/json';
 
 export interface EditFormat {
   /** Besides the question and the key. */
@@ -19,7 +20,6 @@ export interface EditFormat {
 }
 
 const timesOf = ({ media }: Item): FieldName[] => (media.kind === 'video' ? ['start', 'end'] : ['target']);
-const questionOf = ({ kind, question, options, key }: Item): Question => ({ kind, question, options, key });
 
 const tempCompass: EditFormat = {
   fields: (item) => (item.kind === 'choice' ? ['options'] : []),
@@ -39,14 +39,11 @@ const tempCompass: EditFormat = {
     const sameAspect = (item: Item) => item.groups[0] === edited.groups[0];
     const first = peers.find((item) => item.task === 'multi-choice' && sameAspect(item));
     const isGradedByIt = first?.id === edited.id && other.check !== undefined && sameAspect(other);
-    return isGradedByIt ? { ...other, check: questionOf(edited) } : other;
+    return isGradedByIt ? { ...other, check: bareQuestion(edited) } : other;
   },
 };
 
-function clockTime(seconds: number): string | number {
-  if (!Number.isInteger(seconds) || seconds >= 3600) return seconds;
-  return [Math.floor(seconds / 60), seconds % 60].map((part) => String(part).padStart(2, '0')).join(':');
-}
+const clockTime = (seconds: number): string | number => (seconds >= 3600 ? seconds : stamp(seconds));
 
 /** Its exports are written from the source's own records, which `extra` holds. */
 const streamGaze: EditFormat = {
@@ -54,8 +51,8 @@ const streamGaze: EditFormat = {
   follow(item, before) {
     const time = item.media.end ?? 0;
     const moved = time !== before.media.end;
-    const question = isObject(item.extra.question) ? { ...item.extra.question } : {};
-    const point = isObject(item.extra.point) ? { ...item.extra.point } : {};
+    const question = { ...fieldsOf(item.extra.question) };
+    const point = { ...fieldsOf(item.extra.point) };
     if (item.question !== before.question) question.question = item.question;
     if (item.testPoint) {
       if (moved) point.realtime = typeof point.realtime === 'string' ? clockTime(time) : time;

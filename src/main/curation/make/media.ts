@@ -10,10 +10,10 @@ import { some } from '../../../shared/text';
 import { PICTURES } from '../../benchmarks/custom/row';
 import type { Services } from '../../benchmarks/services';
 import { gazeBeside } from '../../formats/gaze/beside';
-import { isFile, statOf, walk } from '../../formats/source';
+import { isFile, statOf } from '../../formats/source';
 import { safeName } from '../../formats/write';
 import { gazeTrack } from '../../media/gaze-track';
-import { VIDEO_EXTENSION } from '../../media/library';
+import { originalsIn, VIDEO_EXTENSION } from '../../media/library';
 import { freeName } from '../../store/database';
 import type { Dataset, MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
@@ -98,10 +98,7 @@ function filesAt(given: string, kinds: MediumRow['kind'][]): string[] {
   const path = resolve(given);
   const stats = statOf(path);
   if (!stats) throw new AppError('not-found', `${path} does not exist. Check the path.`);
-  // An overlay video has the name of its original, and must never stand in for it.
-  const all = stats.isDirectory()
-    ? walk(path).flatMap((name) => (name.includes('gaze_viz_video/') ? [] : join(path, name)))
-    : [path];
+  const all = stats.isDirectory() ? originalsIn(path).map((name) => join(path, name)) : [path];
   const fitting = all.filter(
     (own) => kinds.includes(kindOf({ path: own })) && (kindOf({ path: own }) === 'image' || VIDEO_EXTENSION.test(own)),
   );

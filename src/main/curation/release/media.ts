@@ -8,12 +8,11 @@ import type { GazeSource } from '../../../shared/requests';
 import { formatTable } from '../../../shared/tables';
 import { PICTURES } from '../../benchmarks/custom/row';
 import type { Services } from '../../benchmarks/services';
-import { OVERLAY_FOLDER } from '../../benchmarks/streamgaze/read';
 import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
 import { GAZE_EXTENSIONS, readGaze } from '../../formats/gaze/read';
 import { isFile } from '../../formats/source';
 import { inside, writeWhole } from '../../formats/write';
-import { VIDEO_EXTENSION } from '../../media/library';
+import { OVERLAY_FOLDER, VIDEO_EXTENSION } from '../../media/library';
 import { sha256Of } from './checksums';
 import type { ReleasedMedium } from './store';
 

@@ -6,6 +6,7 @@ import { editBetween, fieldsOf, type ItemEdit } from '../../../shared/curation/e
 import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import { Fields, RowFault } from '../../formats/fields';
+import { jsonLines } from '../../formats/json';
 import { readRecords } from '../../formats/records';
 import { diskFile, isFile, statOf } from '../../formats/source';
 import { safeName, writeWhole } from '../../formats/write';
@@ -144,8 +145,11 @@ export async function exportReviews(
   const isOurs = async () => (await readReviewFile(path).catch(() => null))?.lines.every(({ version }) => version);
   if (existsSync(path) && !(await isOurs()))
     throw new AppError('input', `${path} exists, and is not an exported review file. Choose another name.`);
-  const toJson = ({ answer, at, ...rest }: ReviewLine) =>
-    JSON.stringify({ ...rest, blind_answer: answer, at: new Date(at as number) });
-  writeWhole(path, lines.map((line) => `${toJson(line)}\n`).join(''));
+  const toRow = ({ answer, at, ...rest }: ReviewLine) => ({
+    ...rest,
+    blind_answer: answer,
+    at: new Date(at as number),
+  });
+  writeWhole(path, jsonLines(lines.map(toRow)));
   return { path, lines: lines.length };
 }

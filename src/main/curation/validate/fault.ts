@@ -1,5 +1,5 @@
 import type { Fault } from '../../../shared/curation/findings';
-import { type Item, optionText, type Question } from '../../../shared/items';
+import type { Item } from '../../../shared/items';
 import { clip } from '../../../shared/text';
 
 type Report = (item: Item | null, rule: string, message: string, more?: Pick<Fault, 'fix' | 'other'>) => Fault;
@@ -13,9 +13,6 @@ export const warning = reporter('warning');
 
 /** Texts are compared without regard to case or spacing. Punctuation counts, or `-1` would repeat `1`. */
 export const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
-
-/** The right answer in words, whichever label it has. */
-export const rightAnswer = (question: Question): string | null => optionText(question, question.key) ?? question.key;
 
 /** For a message, which is one short line. */
 export const quoted = (text: string): string => clip(text.replace(/\s+/g, ' '), 80);

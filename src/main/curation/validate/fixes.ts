@@ -9,6 +9,7 @@ import type { Change } from '../../store/reviews';
 import type { Store } from '../../store/store';
 import { decide } from '../decide';
 import { Revising } from '../edit/save';
+import { inRandomOrder } from '../make/chance';
 import { favouredPlace, keyedChoices, keyPlace } from './balance';
 import { plain } from './fault';
 import { keptItems, textFaults } from './index';
@@ -21,11 +22,7 @@ import { matchOf } from './pair-rules';
  */
 export function balancedOrders(items: Item[], seed: number): Map<Item, number[]> {
   const random = seededRandom(seed);
-  const mix = <T>(values: T[]): T[] =>
-    values
-      .map((value) => ({ value, rank: random() }))
-      .sort((a, b) => a.rank - b.rank)
-      .map(({ value }) => value);
+  const mix = <T>(values: T[]): T[] => inRandomOrder(values, random);
   const keysAt = new Map<string, number>();
   const orders = new Map<Item, number[]>();
   const units = Map.groupBy(items, (item) => `${item.options.length} ${item.conflict ? matchOf(item) : item.id}`);

@@ -2,8 +2,9 @@
 
 import type { Fault } from '../../../shared/curation/findings';
 import type { Item, Option } from '../../../shared/items';
+import { rightAnswer } from '../../../shared/items';
 import { normalised, terms } from '../../../shared/reading/words';
-import { error, plain, quoted, rightAnswer, warning } from './fault';
+import { error, plain, quoted, warning } from './fault';
 
 /** Options whose meaning depends on the others' places: "all of the above", "both A and C". */
 const POINTS_AT_OTHERS = [

@@ -1,8 +1,8 @@
 // Faults between items. Each rule looks things up by a signature, so the work grows linearly even on one long video.
 import type { Fault } from '../../../shared/curation/findings';
-import { clipName, type Item } from '../../../shared/items';
+import { clipName, type Item, rightAnswer } from '../../../shared/items';
 import { meaning, terms } from '../../../shared/reading/words';
-import { error, plain, quoted, rightAnswer, warning } from './fault';
+import { error, plain, quoted, warning } from './fault';
 
 /** Shorter questions are changed too much by one word, and longer ones would cost too many look-ups. */
 const NEAR_WORDS = { fewest: 4, most: 60 };

@@ -1,6 +1,7 @@
 // Raw gaze from any known tracker, or from a table whose columns the user has mapped.
 import { AppError } from '../../../shared/errors';
 import { type GazeSample, onPicture } from '../../../shared/gaze';
+import type { Size } from '../../../shared/geometry';
 import type { GazeMapping, GazeSource } from '../../../shared/requests';
 import { count } from '../../../shared/text';
 import { fieldName, type Row, readRecords } from '../records';
@@ -21,8 +22,6 @@ export interface Gaze {
   samples: GazeSample[];
   warnings: string[];
 }
-
-type Size = { width: number; height: number };
 
 /** `frame` and `valid` name more columns; `fromFirst` is for a clock that does not start at 0. */
 type Layout = Omit<GazeMapping, 'valid'> & { format: string; frame?: string; valid: string[] };

@@ -7,6 +7,7 @@ import { toResult } from '../../../shared/errors';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
+import { jsonLines } from '../../formats/json';
 import { writeWhole } from '../../formats/write';
 import { addCompareCommands } from './compare';
 import { exportDataset, noMediaOption } from './release';
@@ -23,7 +24,7 @@ export function printReport(
   itemsFile: string | undefined,
   more: object = {},
 ): void {
-  if (itemsFile) writeWhole(resolve(itemsFile), report.items.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  if (itemsFile) writeWhole(resolve(itemsFile), jsonLines(report.items));
   for (const warning of report.warnings) session.note(`Warning: ${warning}`);
   session.print(
     {

@@ -9,7 +9,7 @@ import { type Item, letter } from '../../../../shared/items';
 import type { Services } from '../../../benchmarks/services';
 import { entriesOf } from '../../../benchmarks/streamgaze/items';
 import { TASKS } from '../../../benchmarks/streamgaze/tasks';
-import { clock } from '../../../benchmarks/streamgaze/write';
+import { clock, stamp } from '../../../benchmarks/streamgaze/write';
 import type { JsonObject } from '../../../formats/json';
 import { isFile } from '../../../formats/source';
 import { type Draft, type FreeId, sumOf, syncBatches } from '../batches';
@@ -18,9 +18,6 @@ import { datasetOf, placeOf, stemOf, videosOf } from '../media';
 import { gazeNotes } from '../notes';
 import { filterFor } from './filters';
 import { type Candidate, GENERATORS, sceneOf } from './generators';
-
-/** Between two whole seconds it stays a number: rounding it could move the question off its episode. */
-export const stamp = (seconds: number): string | number => (Number.isInteger(seconds) ? clock(seconds) : seconds);
 
 export function choiceRecord(question: string, time: number, options: string[], answer: string): JsonObject {
   return {
