@@ -119,6 +119,8 @@ test('keys that came by every route, and that the server says back, are in no an
       await call('arena.wait', { run });
   await call('arena.export', { arena, format: 'battles', out: out('battles.json') });
 
+  await call('workspace.backup', { out: out('backup.tar') });
+
   configure({ literal: { ...models.literal, temperature: 1 } });
   said.push(await cli(['run', quiz, '--model', 'literal', '--frames', '1', '--verbose', '--workspace', workspace]));
 

@@ -177,6 +177,17 @@ describe('the frame service', () => {
     expect(await numbersOn((await loader(own)).pictures)).toEqual(range(30));
   });
 
+  test('a clip that two runs want is still cut for one when the other is cancelled', async () => {
+    const { media } = open();
+    const wanted = request(numberedVideo(file('v.mp4'), { frames: 40 }), { end: 2 });
+    await media.video(wanted.path);
+    const cancelled = new AbortController();
+    const [first, second] = [cancelled, new AbortController()].map(({ signal }) => media.asFile(wanted, true, signal));
+    cancelled.abort();
+    await expect(first).rejects.toThrow(/abort/);
+    expect((await media.video((await second)?.path ?? '')).probe.times).toHaveLength(21);
+  });
+
   test('draws a sent frame again byte for byte, and never from a file that has changed', async () => {
     const path = numberedVideo(file('v.mp4'), { frames: 30 });
     const { sent, pictures } = await load(path);

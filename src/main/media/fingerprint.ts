@@ -56,3 +56,8 @@ export function whilePresent<T>(
       throw new AppError('media', `${path} changed while it was being read. Try again.`);
   });
 }
+
+/** Where a file that was sent is now: in its old place if it is unchanged there, else where its dataset has it. */
+export async function placeNow(sent: { path: string; fingerprint: string }, linked: string): Promise<string> {
+  return (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
+}

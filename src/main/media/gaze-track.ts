@@ -1,6 +1,7 @@
 // A gaze file lined up with a video's frames.
 
 import { basename } from 'node:path';
+import type { Overlay } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { findFixations, type GazeSample, type GazeTrack, onVideoClock, perFrame } from '../../shared/gaze';
 import type { GazeSource } from '../../shared/requests';
@@ -61,3 +62,6 @@ async function align(video: Video, source: GazeSource): Promise<GazeTrack> {
 export async function gazeTrack(video: Video, source: GazeSource): Promise<GazeTrack> {
   return tracks.get(`${video.fingerprint} ${await gazeKey(source)}`, () => align(video, source));
 }
+
+export const overlayKey = async ({ source, ring }: Overlay): Promise<string> =>
+  hashOf([await gazeKey(source), ring]).slice(0, 16);

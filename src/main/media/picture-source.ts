@@ -5,10 +5,10 @@ import { viewOf, wholeOf } from '../../shared/geometry';
 import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
-import { fingerprintOf, whilePresent } from './fingerprint';
+import { fingerprintOf, placeNow, whilePresent } from './fingerprint';
 import { drawView, openPicture, type PictureFile } from './picture-file';
 import type { Picture } from './pictures';
-import type { LoadedMedia, MediaRequest } from './service';
+import type { LoadedMedia, MediaRequest } from './request';
 
 type Wanted = Pick<MediaRequest, 'path' | 'maxSide' | 'view'>;
 
@@ -60,7 +60,7 @@ export class PictureSource {
   async resend(linked: string, sent: SentMedia): Promise<Buffer> {
     const kept = sent.fingerprint && this.cache.read(cacheName(sent.fingerprint, sent));
     if (kept) return kept;
-    const path = (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
+    const path = await placeNow(sent, linked);
     if (!sent.url && (await fingerprintOf(path)) !== sent.fingerprint)
       throw new AppError('media', `${path} has changed since it was sent, and the old picture is no longer cached.`);
     return (await this.get({ ...sent, path })).jpeg;

@@ -25,6 +25,9 @@ export interface Probe {
   cutShortOf: number | null;
 }
 
+/** Where the cache keeps a video's probe. */
+export const probeName = (fingerprint: string): string => `${fingerprint}/probe-2.json`;
+
 const KEYFRAME = 1;
 const DISCARDED = 4;
 /** ffmpeg draws a text file as a video, so a dataset could have any notes on the disk shown to a model. */

@@ -1,5 +1,5 @@
 // What a run will ask for, video by video, and which videos to decode before it does.
-import type { MediaRequest } from './service';
+import type { MediaRequest } from './request';
 
 /** Enough for dozens of short clips to share one ffmpeg. */
 const FRAMES_AHEAD = 1536;

@@ -1,81 +1,30 @@
 import { basename } from 'node:path';
 import PQueue from 'p-queue';
-import type { Cue } from '../../shared/arena/types';
-import type { Overlay, SentMedia } from '../../shared/calls';
+import type { SentMedia } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { ringRadius } from '../../shared/gaze';
-import { fitInside, type View } from '../../shared/geometry';
+import { fitInside } from '../../shared/geometry';
 import { scrambled } from '../../shared/stats/random';
-import { frameRange, sampleFrames } from '../../shared/timeline';
-import { hashOf } from '../formats/hash';
+import { sampleFrames } from '../../shared/timeline';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
+import { Copies } from './copies';
 import { hardwareSetting } from './decoder';
-import { fingerprintOf, whilePresent } from './fingerprint';
+import { fingerprintOf, placeNow, whilePresent } from './fingerprint';
 import { FrameSource, type Look, type Video } from './frame-source';
-import { gazeKey, gazeTrack } from './gaze-track';
+import { gazeTrack, overlayKey } from './gaze-track';
 import { interleave } from './interleave';
 import { paintOverlay } from './overlay';
 import { PictureSource } from './picture-source';
-import { COPY_MAX_SIDE, directType } from './playback';
-import { type Probe, probeVideo, probeWarnings } from './probe';
+import { type Probe, probeName, probeVideo, probeWarnings } from './probe';
 import { ReadAhead } from './read-ahead';
-import { type Render, renderVideo } from './render';
+import { framesWanted, type LoadedMedia, type MediaAsFile, type MediaLoader, type MediaRequest } from './request';
 
-/** How a request refers to media. The service turns it into pictures. */
-export interface MediaRequest {
-  path: string;
-  kind: 'video' | 'image';
-  start?: number;
-  end?: number;
-  frames: number;
-  /** Takes no more frames than the video has whole seconds. */
-  perSecond?: boolean;
-  subtitles?: Cue[];
-  spacing?: 'recent';
-  overlay?: Overlay;
-  /** The frames go in a seeded order that is never the true one. */
-  shuffle?: boolean;
-  /** For a picture: what a tool made of it. */
-  view?: View;
-  /** For a picture: an address to pass on in its place. */
-  url?: string;
-  /** For a model that takes a file: when the question is put, if that is not the window's end. */
-  questionTime?: number;
-  maxSide: number;
-}
+export type { LoadedMedia, MediaAsFile, MediaLoader, MediaRequest };
 
-export interface LoadedMedia {
-  sent: SentMedia;
-  pictures: Buffer[];
-  /** The same pictures, with any subtitle lines among them. */
-  content: (Buffer | string | URL)[];
-  warnings: string[];
-}
-
-/** A request as a file, for a model that reads video itself. Times are the file's own, which start `shift` later than the original's. */
-export interface MediaAsFile {
-  path: string;
-  start: number;
-  end: number;
-  shift: number;
-  /** The file holds frames outside the window. */
-  showsMore: boolean;
-}
-
-export const overlayKey = async ({ source, ring }: Overlay): Promise<string> =>
-  hashOf([await gazeKey(source), ring]).slice(0, 16);
-
-export type MediaLoader = (request: MediaRequest) => Promise<LoadedMedia>;
-
-const PROBE_FILE = 'probe-2.json';
 /** Frames that are decoded before their turn fill no more of the cache than this, or they would push each other out. */
 const SHARE_AHEAD = 0.25;
 const PROBES_AT_ONCE = 4;
-
-function framesWanted({ frames, perSecond }: MediaRequest, { duration }: Probe): number {
-  return perSecond ? Math.max(1, Math.min(frames, Math.floor(duration))) : frames;
-}
 
 const indicesFor = (request: MediaRequest, probe: Probe): number[] =>
   sampleFrames(probe.times, framesWanted(request, probe), request.start, request.end, request.spacing);
@@ -85,19 +34,20 @@ export class MediaService {
   private readonly frames: FrameSource;
   private readonly probes = new Memo<string, Promise<Probe>>(256);
   private readonly probing = new PQueue({ concurrency: PROBES_AT_ONCE });
-  private readonly copies = new Map<string, Promise<void>>();
+  private readonly copies: Copies;
   private readonly closing = new AbortController();
   private renders = new AbortController();
 
   constructor(private readonly cache: FileCache) {
     this.frames = new FrameSource(cache);
+    this.copies = new Copies(cache);
     this.pictures = new PictureSource(cache);
   }
 
   async video(path: string): Promise<Video> {
     const fingerprint = await fingerprintOf(path);
     const probe = await this.probes.get(fingerprint, async () => {
-      const name = `${fingerprint}/${PROBE_FILE}`;
+      const name = probeName(fingerprint);
       const kept = this.cache.readJson<Probe>(name);
       if (kept) return kept;
       const fresh = await whilePresent(
@@ -229,7 +179,7 @@ export class MediaService {
     if (index === undefined) throw new AppError('not-found', `The request held only ${indices.length} frames.`);
     const kept = this.frames.cached(sent.fingerprint, sent, index);
     if (kept) return kept;
-    const path = (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
+    const path = await placeNow(sent, linked);
     if (
       (await fingerprintOf(path)) !== sent.fingerprint ||
       (sent.overlay && (await overlayKey(sent.overlay)) !== sent.overlay.key)
@@ -250,72 +200,18 @@ export class MediaService {
     return jpeg;
   }
 
-  private async rendered(video: Video, name: string, render: Render): Promise<string> {
-    const cached = `${video.fingerprint}/${name}.mp4`;
-    if (!this.cache.touch(cached)) {
-      const marker = `${video.fingerprint}/${PROBE_FILE}`;
-      const write = () => renderVideo(video, this.cache.path(cached), render);
-      const copy =
-        this.copies.get(cached) ??
-        write()
-          // The cache may have been deleted under the render.
-          .catch((error) => (this.cache.has(marker) ? Promise.reject(error) : write()))
-          .then(() => this.cache.added(cached))
-          .finally(() => this.copies.delete(cached));
-      this.copies.set(cached, copy);
-      await copy;
-    }
-    return this.cache.path(cached);
+  /** A file that Chromium can play with the probe's timing. */
+  playable(video: Video, onProgress: (share: number) => void): Promise<{ path: string; type: string }> {
+    return this.copies.playable(video, { onProgress, signal: this.closing.signal });
   }
 
-  /** A file that Chromium can play with the probe's timing: the original, or a cached copy. */
-  async playable(video: Video, onProgress: (share: number) => void): Promise<{ path: string; type: string }> {
-    const type = directType(video.probe);
-    if (type) return { path: video.path, type };
-    return {
-      path: await this.rendered(video, 'playback', { maxSide: COPY_MAX_SIDE, onProgress, signal: this.closing.signal }),
-      type: 'video/mp4',
-    };
-  }
-
-  /** The original where that will do; else a cached render with the overlay, and with only the window if `cut`. */
-  async asFile(
-    { path, kind, start, end, overlay }: MediaRequest,
-    cut: boolean,
-    signal: AbortSignal,
-  ): Promise<MediaAsFile> {
-    if (kind === 'image') {
-      // What is not a picture is refused here, and so never reaches the model.
-      await this.pictures.open(path);
-      return { path, start: 0, end: 0, shift: 0, showsMore: false };
-    }
-    const video = await this.video(path);
-    const { times, duration, width } = video.probe;
-    const [first, last] = frameRange(times, start, end);
-    const partial = first > 0 || last < times.length - 1;
-    const cutting = cut && partial;
-    const shift = cutting ? (times[first] as number) : 0;
-    const window = {
-      start: Math.max(0, (start ?? 0) - shift),
-      end: (end ?? duration) - shift,
-      shift,
-      showsMore: partial && !cut,
-    };
-    if (!cutting && !overlay) return { path, ...window };
-    const gaze = overlay && {
-      points: (await gazeTrack(video, overlay.source)).points,
-      radius: ringRadius(overlay.ring, width),
-    };
-    const name = `clip-${cutting ? `${first}-${last}` : 'whole'}-${overlay ? await overlayKey(overlay) : 'plain'}`;
-    return {
-      path: await this.rendered(video, name, {
-        ...(cutting && { start, end }),
-        gaze,
-        onProgress: () => undefined,
-        signal,
-      }),
-      ...window,
-    };
+  /** With any overlay drawn on it, and with only the window if `cut`. */
+  async asFile(request: MediaRequest, cut: boolean, signal: AbortSignal): Promise<MediaAsFile> {
+    const { path, kind } = request;
+    if (kind === 'video') return this.copies.forModel(await this.video(path), request, cut, signal);
+    // What is not a picture is refused here, and so never reaches the model.
+    await this.pictures.open(path);
+    return { path, start: 0, end: 0, shift: 0, showsMore: false };
   }
 
   /** For renders that the user asks for: `cancelRenders` aborts it, and so does closing. */

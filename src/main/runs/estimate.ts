@@ -3,6 +3,7 @@ import type { Usage } from '../../shared/calls';
 import { fitInside, type Size } from '../../shared/geometry';
 import type { Estimate } from '../../shared/runs';
 import { count } from '../../shared/text';
+import { framesWanted } from '../media/request';
 import type { MediaRequest, MediaService } from '../media/service';
 import { costAt } from '../models/model';
 import type { Terms } from '../models/terms';
@@ -42,7 +43,7 @@ export function callFor(
   const seconds = (media.end ?? shape.duration) - (media.start ?? 0);
   if (media.kind === 'video' && terms.clipTokensPerSecond !== null)
     return { ...call, input: call.input + Math.ceil(Math.max(1, seconds) * terms.clipTokensPerSecond) };
-  const frames = media.perSecond ? Math.max(1, Math.min(media.frames, Math.floor(shape.duration))) : media.frames;
+  const frames = framesWanted(media, shape);
   const [pictures, size] = [media.kind === 'video' ? frames : 1, fitInside(shape, media.maxSide)];
   return { ...call, pictures, size, input: call.input + pictures * terms.pictureTokens(size) };
 }
