@@ -63,6 +63,8 @@ export default {
     onlyLoadAppFromAsar: true,
     enableEmbeddedAsarIntegrityValidation: true,
     grantFileProtocolExtraPrivileges: false,
+    // Setting fuses breaks Electron's own signature, and a pull request's build gets no other.
+    resetAdHocDarwinSignature: true,
   },
 
   beforePack(target) {

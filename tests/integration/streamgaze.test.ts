@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
@@ -12,6 +11,7 @@ import { choiceDataset } from '../support/datasets';
 import { ROOT, readJson, scratch, write } from '../support/files';
 import { dotOn, missBy, streamGazeFolder } from '../support/gaze';
 import type { Seen } from '../support/model-server';
+import { HAS_PYTHON } from '../support/python';
 import { numberedVideo, numbersOn, variableRateVideo } from '../support/videos';
 import { openWorkspace } from '../support/workspace';
 
@@ -207,7 +207,7 @@ test('a person is asked forward in time, is never sent the key, and becomes a ru
   ]);
 });
 
-describe.skipIf(spawnSync('python3', ['--version']).status !== 0)('Python models', () => {
+describe.skipIf(!HAS_PYTHON)('Python models', () => {
   async function withWrapper(body: string, entry: object = {}) {
     const opened = await open();
     write(
@@ -301,11 +301,13 @@ describe.skipIf(spawnSync('python3', ['--version']).status !== 0)('Python models
     expect(errors).toEqual(
       [
         /Traceback.*Mine\.py.*ValueError: no weights/s,
-        /SIGSEGV.*Mine\.py", line 8/s,
-        /no answer within 2 s.*Mine\.py", line 9/s,
+        ...(process.platform === 'win32'
+          ? // There ctypes turns the fault into an exception, and no signal can ask a process where it is.
+            [/access violation/, /no answer within 2 s/]
+          : [/SIGSEGV.*Mine\.py", line 8/s, /no answer within 2 s.*Mine\.py", line 9/s]),
       ].map((pattern) => expect.stringMatching(pattern)),
     );
-    expect((await log()).match(/^loading$/gm)).toHaveLength(3);
+    expect((await log()).match(/^loading$/gm)).toHaveLength(process.platform === 'win32' ? 2 : 3);
   });
 
   test('a class or an interpreter that cannot be loaded stops the run, with the cause', async () => {

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { button, goTo, openTab } from '../e2e/app';
 import { ROOT, readJson, removeScratch, scratch, write } from '../support/files';
+import { PYTHON } from '../support/python';
 import { finish, playFirstVideo, start, testFlags, WINDOWS, windowOf } from './programs';
 
 const arch = process.arch === 'x64' ? '' : `-${process.arch}`;
@@ -45,10 +46,8 @@ test.beforeAll(() => {
 
 /** Python where only the user's shell would find it. On Windows an app has the same PATH as a terminal. */
 function hidePython(): { python: string; env: object } {
-  const real = execFileSync(WINDOWS ? 'python' : 'python3', ['-c', 'import sys; print(sys.executable)'])
-    .toString()
-    .trim();
-  if (WINDOWS) return { python: 'python', env: { PATH: dirname(real) } };
+  const real = execFileSync(PYTHON, ['-c', 'import sys; print(sys.executable)']).toString().trim();
+  if (WINDOWS) return { python: PYTHON, env: { PATH: dirname(real) } };
   mkdirSync(join(home, 'bin'));
   symlinkSync(real, join(home, 'bin/my-python'));
   write(join(home, '.profile'), 'echo Welcome\nPATH=$HOME/bin\nexport PATH\n');

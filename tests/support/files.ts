@@ -20,13 +20,21 @@ export const REFERENCE = process.env.FRAMEJUDGE_REFERENCE_DATA ? resolve(process
 const made: string[] = [];
 
 export function scratch(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'framejudge-test-')));
+  // The native form also spells out Windows's short names, such as RUNNER~1.
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'framejudge-test-')));
   made.push(folder);
   return folder;
 }
 
 export function removeScratch(): void {
-  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  for (const folder of made.splice(0)) {
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      // Windows keeps a database that a test has left open.
+      if (process.platform !== 'win32') throw error;
+    }
+  }
 }
 
 /** Anything but text or bytes is written as JSON. Returns the path. */

@@ -1,5 +1,5 @@
 // Conflicting videos from the user's own clips, under TempCompass's names.
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import type { AspectRecord, Cut, Recipe, Story } from '../../../shared/curation/make-api';
@@ -8,6 +8,7 @@ import { AppError } from '../../../shared/errors';
 import type { Services } from '../../benchmarks/services';
 import { cannotWrite } from '../../formats/faults';
 import { hashOf } from '../../formats/hash';
+import { renamePatiently } from '../../formats/rename';
 import { isFile } from '../../formats/source';
 import { stagingFor } from '../../formats/write';
 import {
@@ -108,7 +109,7 @@ async function renderInto(
   try {
     const reels = await plan.render((name) => join(staging, `${name}.mp4`), { signal, onFrames });
     onWhole();
-    for (const [index, { path }] of reels.entries()) renameSync(path, join(folder, names[index] as string));
+    for (const [index, { path }] of reels.entries()) renamePatiently(path, join(folder, names[index] as string));
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }

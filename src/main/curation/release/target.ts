@@ -1,8 +1,9 @@
 // Where an export may go, and how a folder comes to be there whole or not at all.
-import { readdirSync, realpathSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { cannotWrite, DiskError } from '../../formats/faults';
+import { renamePatiently } from '../../formats/rename';
 import { statOf } from '../../formats/source';
 import { stagingFor } from '../../formats/write';
 import type { Store } from '../../store/store';
@@ -38,7 +39,7 @@ export async function writeFolder<T>(out: string, fill: (folder: string) => Prom
     const result = await fill(partial);
     // Windows does not rename onto a folder, even an empty one.
     if (existing) rmdirSync(target);
-    renameSync(partial, target);
+    renamePatiently(partial, target);
     return result;
   } catch (error) {
     if (partial && statOf(partial)) rmSync(partial, { recursive: true, force: true });
