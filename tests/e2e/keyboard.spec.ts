@@ -1,12 +1,12 @@
 // A newcomer's whole job, mistakes included, with no pointer.
+
 import { join } from 'node:path';
-import { expect, type Locator } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { scratch, write } from '../support/files';
 import { button, expectFrames, test } from './app';
 import { audit } from './audit';
-
-const MOST_TABS = 60;
+import { activate, tabTo, typeInto } from './keyboard';
 
 test('two models are added, run to a budget and compared by keyboard alone', { tag: '@long' }, async ({
   launch,
@@ -24,49 +24,23 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   const place = (name: RegExp) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name });
   const dialog = page.getByRole('dialog');
 
-  /** Tabs towards the control, which must show a ring once it is reached. */
-  const reach = async (target: Locator) => {
-    const control = await target.elementHandle();
-    const wayTo = (element: Element) => {
-      const focused = document.activeElement as Element;
-      if (element === focused) return undefined;
-      return focused.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING ? 'Tab' : 'Shift+Tab';
-    };
-    for (let presses = 0; presses < MOST_TABS; presses++) {
-      const key = await control?.evaluate(wayTo);
-      if (!key) break;
-      await keyboard.press(key);
-    }
-    await expect(target).toBeFocused();
-    await expect(target).toHaveCSS('outline-style', 'solid');
-  };
-  const press = async (target: Locator) => {
-    await reach(target);
-    await keyboard.press('Enter');
-  };
-  const type = async (target: Locator, text: string) => {
-    await reach(target);
-    await keyboard.press('ControlOrMeta+a');
-    await keyboard.insertText(text);
-  };
-
-  await press(place(/^Models/));
-  await press(button(page, 'Add a model'));
+  await activate(place(/^Models/));
+  await activate(button(page, 'Add a model'));
   await expect(field('Provider')).toBeFocused();
   await keyboard.press('End');
   await expect(field('Python file')).toBeVisible();
   await keyboard.press('Home');
-  await type(field('Name'), 'paid');
-  await type(field('Server address'), server.url.replace('http://', ''));
-  await type(field('API key'), 'wrong-key');
-  await type(field('Model id'), 'paid');
-  await type(field('$ per 1M in'), '1000');
-  await type(field('$ per 1M out'), '0');
+  await typeInto(field('Name'), 'paid');
+  await typeInto(field('Server address'), server.url.replace('http://', ''));
+  await typeInto(field('API key'), 'wrong-key');
+  await typeInto(field('Model id'), 'paid');
+  await typeInto(field('$ per 1M in'), '1000');
+  await typeInto(field('$ per 1M out'), '0');
   await keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('Begin the address with http://');
-  await type(field('Server address'), server.url);
+  await typeInto(field('Server address'), server.url);
   await keyboard.press('Enter');
-  await reach(button(page, /^paid/));
+  await tabTo(button(page, /^paid/));
   await keyboard.press('ArrowDown');
   await expect(button(page, 'baseline-motion')).toBeFocused();
   await keyboard.press('Enter');
@@ -77,7 +51,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await app.bringIn(choiceDataset(scratch(), 4), 'file');
   await expectFrames(page, [0]);
   const questions = page.getByRole('list', { name: 'Questions' }).getByRole('button');
-  await reach(questions.first());
+  await tabTo(questions.first());
   await keyboard.press('ArrowDown');
   await expect(questions.nth(1)).toBeFocused();
   await keyboard.press('Space');
@@ -86,32 +60,32 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(button(page, 'Previous frame')).toBeFocused();
   await expect(page.locator('.tip')).toHaveText('Previous frame (←)');
 
-  await press(button(page, 'New run'));
+  await activate(button(page, 'New run'));
   await expect(dialog).toContainText('4 items selected');
   await keyboard.press('Escape');
   await expect(button(page, 'New run')).toBeFocused();
   await keyboard.press('Enter');
-  await press(button(page, 'Start run'));
+  await activate(button(page, 'Start run'));
   await expect(page.getByRole('row', { name: /Overall/ })).toContainText('3 / 4');
 
-  await press(link('quiz'));
-  await press(button(page, 'New run'));
-  await reach(field('Model'));
+  await activate(link('quiz'));
+  await activate(button(page, 'New run'));
+  await tabTo(field('Model'));
   await keyboard.type('pa');
-  await type(field('Budget ($)'), '2.5');
+  await typeInto(field('Budget ($)'), '2.5');
   await expect(dialog).toContainText('The estimate below is rough');
   await expect(button(page, 'Start run')).toBeEnabled();
   await keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('HTTP 401');
   await audit(page, 'run stopped');
-  await press(link('Open its settings'));
-  await type(field('API key'), 'right-key');
-  await press(button(page, 'Save and test connection'));
+  await activate(link('Open its settings'));
+  await typeInto(field('API key'), 'right-key');
+  await activate(button(page, 'Save and test connection'));
   await expect(page.getByText(/Connected in/)).toBeVisible();
   await expect(button(page, 'Save and test connection')).toBeFocused();
-  await press(place(/^Runs/));
-  await press(link('paid'));
-  await press(button(page, 'Resume'));
+  await activate(place(/^Runs/));
+  await activate(link('paid'));
+  await activate(button(page, 'Resume'));
 
   // Each call costs a dollar.
   await expect(button(page, 'Change budget')).toBeFocused();
@@ -121,11 +95,11 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(dialog).toContainText('At that rate, all of them come to about $4.00.');
   await expect(button(page, 'Resume')).toBeDisabled();
   await audit(page, 'budget');
-  await type(field('Budget ($)'), '5');
+  await typeInto(field('Budget ($)'), '5');
   await keyboard.press('Enter');
   await expect(page.getByRole('row', { name: /Overall/ })).toContainText('4 / 4');
 
-  await press(button(page, 'Export'));
+  await activate(button(page, 'Export'));
   await expect(button(page, 'HTML report…')).toBeFocused();
   await keyboard.press('ArrowUp');
   await expect(button(page, 'Result files…')).toBeFocused();
@@ -133,32 +107,32 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await keyboard.press('Escape');
   await expect(button(page, 'Export')).toBeFocused();
 
-  await press(link(/^Results/));
+  await activate(link(/^Results/));
   const frames = page.getByRole('group', { name: 'Pictures sent' }).getByRole('button');
-  await reach(frames.first());
+  await tabTo(frames.first());
   await keyboard.press('End');
   await keyboard.press('Enter');
   await expectFrames(page, [39]);
-  await press(button(page, 'Enlarge'));
+  await activate(button(page, 'Enlarge'));
   await expect(dialog).toContainText('8 of 8');
   await keyboard.press('ArrowLeft');
   await expect(dialog).toContainText('7 of 8');
   await audit(page, 'enlarged frame');
   await keyboard.press('Escape');
   await expect(button(page, 'Enlarge')).toBeFocused();
-  await press(link('Settings'));
+  await activate(link('Settings'));
   await expect(page.getByRole('row', { name: /^model\.name/ })).toContainText('paid');
   await audit(page, 'run settings');
 
-  await press(page.getByRole('main').getByRole('link', { name: 'Compare' }));
-  await reach(link('too few videos'));
+  await activate(page.getByRole('main').getByRole('link', { name: 'Compare' }));
+  await tabTo(link('too few videos'));
   await expect(page.locator('.tip')).toHaveText('4 items on 1 video');
-  await press(link('1 lost'));
+  await activate(link('1 lost'));
   await expect(page.getByRole('region', { name: 'Reply of plain' })).toContainText('wrong');
-  await press(link('Accuracy and cost'));
+  await activate(link('Accuracy and cost'));
   await expect(page.getByRole('row', { name: /^paid/ })).toContainText('$1,000.00');
   await audit(page, 'compare cost');
-  await press(link(/^Settings that differ/));
+  await activate(link(/^Settings that differ/));
   await expect(page.getByRole('row', { name: /^model\.name/ })).toContainText('paidplain');
   await audit(page, 'compare settings');
 });

@@ -14,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** As in a form, Enter in a field presses the main button. */
+/** Enter in a field that is in no form of its own presses the main button. */
 function submitOnEnter({
   key,
   target,
@@ -24,7 +24,7 @@ function submitOnEnter({
 }: KeyboardEvent<HTMLElement>): void {
   if (key !== 'Enter' || defaultPrevented || nativeEvent.isComposing || !(target instanceof HTMLInputElement)) return;
   const main = currentTarget.querySelector<HTMLElement>(':scope > footer .primary');
-  if (!main) return;
+  if (!main || target.form) return;
   // Or the key would go on to press the opener, once that has the focus again.
   nativeEvent.preventDefault();
   main.click();

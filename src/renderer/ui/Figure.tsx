@@ -2,8 +2,6 @@ import { useEffect, useRef } from 'react';
 import type { Palette } from '../../shared/plot-style';
 import { useSize } from './useSize';
 
-export { ON_PAPER, type Palette } from '../../shared/plot-style';
-
 const ON_SCREEN: Palette = {
   text: 'var(--text)',
   muted: 'var(--muted)',

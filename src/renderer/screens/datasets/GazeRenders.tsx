@@ -1,6 +1,7 @@
 import { Clapperboard } from 'lucide-react';
 import { count } from '../../../shared/text';
 import { call } from '../../api/transport';
+import { toastFaults } from '../../ui/faults';
 import { Menu } from '../../ui/Menu';
 import { Rendering, unlessCancelled } from '../../ui/Rendering';
 import { toast } from '../../ui/toasts';
@@ -12,7 +13,7 @@ async function render(dataset: string, media?: number): Promise<void> {
   toast(
     `Rendered ${files.length === 1 ? files[0] : count(files.length, 'video')}${skipped ? `; ${skipped} already had an overlay video` : ''}.`,
   );
-  for (const failure of failures.slice(0, 2)) toast(failure, { error: true });
+  toastFaults(failures);
 }
 
 /** Renders from the saved gaze into `gaze_viz_video/`. */

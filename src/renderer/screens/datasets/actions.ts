@@ -3,11 +3,10 @@ import type { PathRequest } from '../../../shared/bridge';
 import { count, some } from '../../../shared/text';
 import { call } from '../../api/transport';
 import { go } from '../../app/route';
+import { toastFaults } from '../../ui/faults';
 import { choosePath } from '../../ui/PathChooser';
 import { attempt, toast } from '../../ui/toasts';
 import { announceImport } from '../arena/actions';
-
-const FINDINGS_TOASTED = 2;
 
 /** The path being imported, if any. */
 export const useImporting = create<{ path?: string }>(() => ({}));
@@ -27,8 +26,7 @@ export async function importPath(path: string): Promise<void> {
       : `Imported ${count(dataset.items, 'question')}${runs.length ? ` and the results of ${count(runs.length, 'model')}` : ''}.${missing}`,
   );
   // The dataset's own faults have their tab; those of result files have no other place.
-  for (const { message } of findings.slice(onlyResults ? 0 : dataset.findings).slice(0, FINDINGS_TOASTED))
-    toast(message, { error: true });
+  toastFaults(findings.slice(onlyResults ? 0 : dataset.findings).map(({ message }) => message));
   if (onlyResults) go('runs', runs.length === 1 ? runs[0]?.id : undefined);
   else go('datasets', dataset.name, { tab: dataset.findings ? 'problems' : undefined });
 }

@@ -2,6 +2,7 @@
 
 import { Play } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
+import type { Palette } from '../../../shared/plot-style';
 import { HEAD_HEIGHT, PERCENT_AXIS, ROW_HEIGHT, rowPlot } from '../../../shared/plot-style';
 import { estimateText, isActive, type RunDetail, totalEstimate } from '../../../shared/runs';
 import { CONDITIONS, type Condition } from '../../../shared/search';
@@ -13,7 +14,7 @@ import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
-import { Figure, type Palette } from '../../ui/Figure';
+import { Figure } from '../../ui/Figure';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { OutcomeMark } from '../../ui/Outcome';
 import { scrolls } from '../../ui/scrolling';
