@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { battleRecord } from '../support/arena';
 import { choiceDataset } from '../support/datasets';
 import { filesHolding, jsonLines, write } from '../support/files';
 import { workbookOf } from '../support/saving';
@@ -15,6 +16,7 @@ test('a JSON key that is given twice is named with its line, unless both values 
   const files = {
     'lines.jsonl': [`${same}\n${twice}\n`, 'answer'],
     'damaged.jsonl': [`{"media": \n${twice}\n`, 'answer'],
+    'battles.json': [`[${JSON.stringify(battleRecord('a', 'b')).slice(0, -1)},\n"model b": "c"}]`, 'model b'],
     'list.json': [`[\n${twice}]`, 'answer'],
     'yes_no.json': [`{${video},\n${video.replace('fast', 'slow')}}`, '7'],
   };

@@ -6,7 +6,7 @@ import { type Finding, unreadable } from '../../../shared/items';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { RECORD_EXTENSIONS, readRecords } from '../../formats/records';
-import { openSource, type Source, type SourceFile } from '../../formats/source';
+import { doubtsIn, openSource, type Source, type SourceFile } from '../../formats/source';
 import { toRecord } from './record';
 
 export interface BattleFiles {
@@ -96,7 +96,7 @@ export async function readBattles(path: string, modelJudge?: string): Promise<Ba
     );
   }
   const all = { records: parts.flatMap((part) => part.records), findings: parts.flatMap((part) => part.findings) };
-  if (all.records.length) return all;
+  if (all.records.length) return { ...all, findings: [...all.findings, ...doubtsIn(source)] };
   const expected =
     'Give a battle file (with "model a" and "model b"), a history, a judge\'s folder or zip, or a vote table with model_a, model_b, winner or left, right, winner.';
   throw new AppError('input', all.findings[0]?.message ?? `${source.path} holds no battles. ${expected}`);

@@ -1,15 +1,14 @@
-import { basename, dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { RecordedVerdict } from '../../../shared/calls';
-import { AppError } from '../../../shared/errors';
-import { clipName, type Finding, type Item, unreadable } from '../../../shared/items';
+import { clipName, type Item } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
-import { Fields, RowFault } from '../../formats/fields';
+import { Fields } from '../../formats/fields';
 import { findTable } from '../../formats/find-table';
 import { folderOf, type Source } from '../../formats/source';
-import { freeName } from '../../store/database';
-import type { Contents, ResultSet } from '../benchmark';
+import type { Contents } from '../benchmark';
+import { datasetName, readRowItems } from '../row-items';
 import { mediaNames } from '../writing';
-import { keyFindings, toItem } from './row';
+import { toItem } from './row';
 
 /** Within a set, questions match by their text; those worded differently for each clip match by their order. */
 export function matchSiblings(items: Item[]): void {
@@ -46,47 +45,22 @@ export async function readCustom(source: Source, wanted: 'dataset' | 'both'): Pr
   if (!table) return null;
   const { file, records } = table;
   const rows = records.rows.map((row) => new Fields(row));
-  const findings: Finding[] = records.faults.map(unreadable);
-  if (!rows.some((fields) => fields.has('question')) && findings.length === 0) return null;
+  if (!rows.some((fields) => fields.has('question')) && records.faults.length === 0) return null;
 
   const hasResults = rows.some((fields) => fields.has('prediction'));
-  const entries: ResultSet['entries'] = [];
-  const ids = new Set<string>();
-  for (const fields of rows) {
-    const place = `${file.path}, ${fields.row.place}`;
-    try {
-      const item = toItem(fields, hasResults);
-      const id = freeName(item.id, (name) => ids.has(name));
-      if (id !== item.id)
-        findings.push({
-          item: id,
-          rule: 'duplicate-id',
-          severity: 'warning',
-          message: `${place}: the id "${item.id}" is taken, so this item is "${id}". Give each row its own id.`,
-        });
-      const reply = fields.raw('prediction') ?? null;
-      entries.push({
-        item: { ...item, id },
-        reply: reply === null ? null : String(reply),
-        recorded: hasResults ? recordedVerdict(fields) : null,
-      });
-      ids.add(id);
-      findings.push(...keyFindings({ ...item, id }, place));
-    } catch (error) {
-      if (!(error instanceof RowFault)) throw error;
-      findings.push(unreadable(`${place}: ${error.message}. The row is left out until then.`));
-    }
-  }
-  if (entries.length === 0)
-    throw new AppError('input', `No row could be read. The first fault: ${findings[0]?.message}`);
+  const { entries, findings } = readRowItems(table, 'row', (fields) => {
+    const reply = fields.raw('prediction') ?? null;
+    return {
+      item: toItem(fields, hasResults),
+      reply: reply === null ? null : String(reply),
+      recorded: hasResults ? recordedVerdict(fields) : null,
+    };
+  });
 
   const items = entries.map(({ item }) => item);
   matchSiblings(items);
   const media = new Map(mediaNames(items).map((name) => [name, resolve(folderOf(source, file), name)]));
-  const stem = basename(file.name).replace(/\.\w+$/, '');
-  const name = /^(?:questions|results|data|items)$/i.test(stem)
-    ? basename(dirname(file.path)).replace(/\.zip$/i, '')
-    : stem;
+  const name = datasetName(table, /^(?:questions|results|data|items)$/i);
   const asResults = hasResults && wanted === 'both';
   const results = asResults
     ? [{ model: name.replace(/[-_.]results$/, ''), path: file.path, entries, findings, media }]

@@ -1,15 +1,7 @@
 // One row of the user's own questions, as an item.
 
 import { extname } from 'node:path';
-import {
-  type Finding,
-  type Item,
-  letter,
-  type Option,
-  optionLines,
-  type Question,
-  splitOptions,
-} from '../../../shared/items';
+import { type Item, letter, type Option, optionLines, type Question, splitOptions } from '../../../shared/items';
 import { exactOption } from '../../../shared/reading/option-text';
 import { type Fields, optionTexts, RowFault } from '../../formats/fields';
 import { fieldName, isBlank } from '../../formats/records';
@@ -127,26 +119,4 @@ export function toItem(fields: Fields, hasResults: boolean): Item {
     conflict: set === undefined ? undefined : { set, match },
     extra: Object.fromEntries(fields.row.fields.filter(([field]) => !known.has(fieldName(field)))),
   };
-}
-
-export function keyFindings({ id, kind, key, source: { answer } }: Item, place: string): Finding[] {
-  if (key !== null) return [];
-  if (kind === 'choice' && answer !== '') {
-    return [
-      {
-        item: id,
-        rule: 'answer-not-in-options',
-        severity: 'error',
-        message: `${place}: the answer "${answer}" is neither an option's letter nor its text. Correct it there.`,
-      },
-    ];
-  }
-  return [
-    {
-      item: id,
-      rule: 'missing-answer',
-      severity: 'warning',
-      message: `${place}: there is no answer, so replies are collected but stay unread. Add one to score them.`,
-    },
-  ];
 }

@@ -1,13 +1,9 @@
-import { basename, dirname, resolve } from 'node:path';
-import { AppError } from '../../../shared/errors';
-import { type Finding, type Item, unreadable } from '../../../shared/items';
-import { Fields, RowFault } from '../../formats/fields';
+import { resolve } from 'node:path';
+import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
-import type { Records } from '../../formats/records';
-import { folderOf, type Source, type SourceFile } from '../../formats/source';
-import { freeName } from '../../store/database';
+import { folderOf, type Source } from '../../formats/source';
 import type { Contents, DatasetDraft } from '../benchmark';
-import { keyFindings } from '../custom/row';
+import { datasetName, readRowItems } from '../row-items';
 import { readLogResults } from './results';
 import { PICTURE_FIELDS, readRow } from './row';
 
@@ -34,37 +30,18 @@ function isNeedle({ file: { extension }, records: { rows } }: Table): boolean {
   return has(OWN_FIELDS) || (extension.includes('json') && !has(CUSTOM_HINTS));
 }
 
-function toDraft(folder: string, file: SourceFile, records: Records): DatasetDraft {
-  const findings: Finding[] = records.faults.map(unreadable);
-  const items = new Map<string, Item>();
+function toDraft(folder: string, table: Table): DatasetDraft {
+  const { entries, findings } = readRowItems(table, 'line', readRow);
   const media = new Map<string, string>();
   const embedded = new Map<string, () => Uint8Array>();
-  for (const row of records.rows) {
-    const place = `${file.path}, ${row.place}`;
-    try {
-      const { item: read, bytes } = readRow(new Fields(row));
-      const item = { ...read, id: freeName(read.id, (id) => items.has(id)) };
-      const { name } = item.media;
-      if (item.id !== read.id) {
-        const message = `${place}: the id "${read.id}" is taken, so this item is "${item.id}". Give each line its own id.`;
-        findings.push({ item: item.id, rule: 'duplicate-id', severity: 'warning', message });
-      }
-      items.set(item.id, item);
-      findings.push(...keyFindings(item, place));
-      if (bytes) embedded.set(name, bytes);
-      // Another line may give an embedded picture's name as a path, which must not become where it is written.
-      if (bytes || !embedded.has(name)) media.set(name, bytes ? `media/${name}` : resolve(folder, name));
-    } catch (error) {
-      if (!(error instanceof RowFault)) throw error;
-      findings.push(unreadable(`${place}: ${error.message}. The line is left out until then.`));
-    }
+  for (const { item, bytes } of entries) {
+    const { name } = item.media;
+    if (bytes) embedded.set(name, bytes);
+    // Another line may give an embedded picture's name as a path, which must not become where it is written.
+    if (bytes || !embedded.has(name)) media.set(name, bytes ? `media/${name}` : resolve(folder, name));
   }
-  if (items.size === 0) throw new AppError('input', `No line could be read. The first fault: ${findings[0]?.message}`);
-  const stem = basename(file.name).replace(/\.\w+$/, '');
-  const name = /^(?:questions|data|dataset|items|test)$/i.test(stem)
-    ? basename(dirname(file.path)).replace(/\.zip$/i, '')
-    : stem;
-  return { name, items: [...items.values()], media, embedded, findings };
+  const name = datasetName(table, /^(?:questions|data|dataset|items|test)$/i);
+  return { name, items: entries.map(({ item }) => item), media, embedded, findings };
 }
 
 export async function readNeedle(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null> {
@@ -72,5 +49,5 @@ export async function readNeedle(source: Source, wanted: 'dataset' | 'both'): Pr
   if (results.length) return { dataset: null, results };
   // A file that cannot be read at all is left to the last format, which says why.
   const { table: found } = await findTable(source, isNeedle);
-  return found ? { dataset: toDraft(folderOf(source, found.file), found.file, found.records), results } : null;
+  return found ? { dataset: toDraft(folderOf(source, found.file), found), results } : null;
 }

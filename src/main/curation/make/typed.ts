@@ -2,7 +2,7 @@
 import type { Input, Outputs } from '../../../shared/api';
 import { ASPECTS } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
-import { type Item, letter } from '../../../shared/items';
+import { bareQuestion, type Item, letter } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { toItem as customItem } from '../../benchmarks/custom/row';
 import type { Services } from '../../benchmarks/services';
@@ -18,15 +18,7 @@ import { addItems } from '../items';
 import { type FreeId, freeIds } from './batches';
 import { alertRecord, choiceRecord, gazeTask, toItems } from './gaze/questions';
 import { itemsOn, kindOf, mediumOf, stemOf, videosOf } from './media';
-import {
-  captioning,
-  captionMatching,
-  checkOf,
-  MATCHING_STYLES,
-  multiChoice,
-  toItem,
-  type Wording,
-} from './tempcompass/formats';
+import { captioning, captionMatching, MATCHING_STYLES, multiChoice, toItem, type Wording } from './tempcompass/formats';
 import { recordsOf } from './tempcompass/records';
 
 type Typed = Input<'make.item'>;
@@ -107,7 +99,7 @@ function tempcompass(typed: Typed, context: Context): Item[] {
   return [
     toItem({ file, aspect, videos: videoIds(context) }, task, word[task](), freeId, {
       place,
-      check: first && checkOf(first),
+      check: first && bareQuestion(first),
     }),
   ];
 }

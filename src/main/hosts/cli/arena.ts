@@ -7,10 +7,11 @@ import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { statOf } from '../../formats/source';
 import { noteFindings } from './data';
+import { dollarSum, repeated } from './flag-values';
 import { INTERRUPTED } from './follow';
 import { addRateCommand } from './rate';
 import { noteEstimate } from './run-text';
-import { dollarSum, type Session, wholeNumber } from './session';
+import { type Session, wholeNumber } from './session';
 import { followWork, workLine } from './work';
 
 interface StepFlags extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder' | 'budget'> {
@@ -76,8 +77,7 @@ async function runStep(session: Session, request: StepRequest): Promise<WorkSumm
   session.fetchFfmpegIfMissing();
   noteEstimate(session, await session.call('arena.plan', request));
   const { runs, notes } = await session.call('arena.start', request);
-  for (const note of notes) session.note(`Warning: ${note}`);
-  if (notes.length) session.status = 1;
+  session.warn([], notes);
   return followWork(session, runs, {
     list: () => session.call('arena.work', { arena: request.arena }),
     control: (run, action) => session.call('arena.control', { run, action }),
@@ -128,7 +128,7 @@ function addSteps(arena: Command, session: Session): void {
       .option('--battle-path <path>', 'the same, as a flag')
       .option('--name <name>', 'the arena to import that path into')
       .option('--videos <dir>', "LongVideoBench's folder or your own (default: LVB_PATH)")
-      .option('--model <name>', worker, (model, earlier: string[] = []) => [...earlier, model])
+      .option('--model <name>', worker, repeated)
       .option('--limit <n>', 'at most this many more', wholeNumber(1))
       .option('--frames <n>', `at most this many frames (default: ${name === 'answer' ? 64 : 128})`, wholeNumber(1))
       .option('--concurrency <n>', 'calls at once', wholeNumber(1))
@@ -157,7 +157,7 @@ function addSteps(arena: Command, session: Session): void {
 }
 
 function printWritten(session: Session, written: { file: string; battles: number; warnings: string[] }): void {
-  for (const warning of written.warnings) session.note(`Warning: ${warning}`);
+  session.warn(written.warnings);
   session.print(written, () => `Wrote ${count(written.battles, 'battle')} to ${written.file}`);
 }
 

@@ -21,7 +21,7 @@ function listText(backups: Backup[]): string {
 
 export function addBackupCommands(program: Command, session: Session): void {
   const warn = (warnings: string[]) => {
-    for (const warning of warnings) session.note(`Warning: ${warning}`);
+    session.warn(warnings);
   };
 
   program

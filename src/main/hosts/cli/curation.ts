@@ -9,6 +9,7 @@ import { estimateText } from '../../../shared/runs';
 import { count, percent } from '../../../shared/text';
 import { datasetFor } from '../../api/evaluation';
 import { noteFindings } from './data';
+import { dollarSum } from './flag-values';
 import { follow, INTERRUPTED } from './follow';
 import { addReviewCommands } from './review';
 import { type Session, wholeNumber } from './session';
@@ -150,7 +151,7 @@ export function addCurationCommands(program: Command, session: Session): void {
     .option('--frames <n>', "frames to shuffle (default: the benchmark's)", wholeNumber(2))
     .option('--gaze', 'frames carry the gaze overlay')
     .option('--concurrency <n>', 'calls at once, in each of the three runs', wholeNumber(1))
-    .option('--budget <dollars>', 'spend at most this, a third in each run', Number)
+    .option('--budget <dollars>', 'spend at most this, a third in each run', dollarSum)
     .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
     .option('--no-judge', 'leave them unread')
     .option('--dry-run', 'say what would be run, and send nothing')

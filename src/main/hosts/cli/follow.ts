@@ -42,3 +42,18 @@ export async function follow<T>(session: Session, work: Followed<T>): Promise<T>
     if (live) process.stderr.write('\r\x1b[K');
   }
 }
+
+/** Follows a render, which Ctrl+C cancels. */
+export function rendering<T>(session: Session, wait: () => Promise<T>): Promise<T> {
+  session.fetchFfmpegIfMissing();
+  let share = 0;
+  session.core.listen((event) => {
+    if (event.type === 'progress') share = event.share;
+  });
+  return follow(session, {
+    wait,
+    progress: async () => `${Math.round(100 * share)}%`,
+    control: () => session.call('gaze.cancel', {}),
+    onInterrupt: 'Cancelling.',
+  });
+}

@@ -1,11 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { AppError } from '../../../shared/errors';
 import type { GazeMapping, GazeSource, Ring } from '../../../shared/requests';
 import { count } from '../../../shared/text';
 import { statOf } from '../../formats/source';
-import { parseTime } from '../../formats/values';
 import { noteFindings } from './data';
-import { follow } from './follow';
+import { decimal, time } from './flag-values';
+import { rendering } from './follow';
 import type { Session } from './session';
 import { columns } from './text';
 
@@ -17,17 +17,6 @@ export interface RingFlags {
 
 export type SourceFlags = Pick<GazeSource, 'offset' | 'flipY' | 'minConfidence'> &
   Partial<Pick<GazeMapping, 'timeUnit' | 'space' | 'origin' | 'fromFirst'>> & { columns?: string; size?: string };
-
-export function decimal(value: string): number {
-  if (value.trim() === '' || !Number.isFinite(Number(value))) throw new InvalidArgumentError('Give a number.');
-  return Number(value);
-}
-
-export function time(value: string): number {
-  const seconds = parseTime(value);
-  if (seconds === undefined) throw new InvalidArgumentError('Give seconds or MM:SS.');
-  return seconds;
-}
 
 export function withRingFlags(command: Command): Command {
   return command
@@ -90,20 +79,6 @@ export function sourceOf(
   };
 }
 
-export function rendering<T>(session: Session, wait: () => Promise<T>): Promise<T> {
-  session.fetchFfmpegIfMissing();
-  let share = 0;
-  session.core.listen((event) => {
-    if (event.type === 'progress') share = event.share;
-  });
-  return follow(session, {
-    wait,
-    progress: async () => `${Math.round(100 * share)}%`,
-    control: () => session.call('gaze.cancel', {}),
-    onInterrupt: 'Cancelling.',
-  });
-}
-
 async function renderFolder(session: Session, given: string, out: string | undefined, ring: Ring): Promise<void> {
   const report = statOf(given)
     ? await session.call('datasets.import', { path: given, questionsOnly: true })
@@ -112,8 +87,7 @@ async function renderFolder(session: Session, given: string, out: string | undef
   const result = await rendering(session, () =>
     session.call('gaze.renderDataset', { dataset: report?.dataset.name ?? given, out, ring }),
   );
-  for (const message of [...result.warnings, ...result.failures]) session.note(`Warning: ${message}`);
-  if (result.failures.length) session.status = 1;
+  session.warn(result.warnings, result.failures);
   session.print(
     result,
     () =>
@@ -142,7 +116,7 @@ export function addGazeCommands(program: Command, session: Session): void {
         const result = await rendering(session, () =>
           session.call('gaze.render', { video, source: sourceOf(path, flags), out, start, end, ring: ringOf(flags) }),
         );
-        for (const warning of result.warnings) session.note(`Warning: ${warning}`);
+        session.warn(result.warnings);
         session.print(result, () => `Wrote ${result.file}`);
       },
     );
@@ -167,7 +141,7 @@ export function addGazeCommands(program: Command, session: Session): void {
           minSeconds,
           blinkSeconds,
         });
-        for (const warning of result.warnings) session.note(`Warning: ${warning}`);
+        session.warn(result.warnings);
         const rows = result.fixations.map(({ start, end, x, y }) =>
           [start, end, x, y].map((value) => value.toFixed(3)),
         );

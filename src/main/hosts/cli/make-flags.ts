@@ -2,17 +2,11 @@
 import { type Command, Option } from 'commander';
 import type { Input, Method } from '../../../shared/api';
 import { ASPECTS } from '../../../shared/curation/making';
-import { type Session, wholeNumber } from './session';
+import { wholeNumber } from './session';
 
 export type Flags<M extends Method> = Omit<Input<M>, 'dataset'>;
 
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 export const aspectOption = (about: string) => new Option('--aspect <aspect>', about).choices(ASPECTS);
 export const forMedia = (command: Command) => command.option('--media <name>', 'only this video (default: all)');
 export const seeded = (command: Command) =>
   command.option('--seed <n>', 'for the choice and order of options (default: 0)', wholeNumber(0));
-
-export function warn(session: Session, warnings: string[], failures: string[] = []): void {
-  for (const message of [...warnings, ...failures]) session.note(`Warning: ${message}`);
-  if (failures.length) session.status = 1;
-}

@@ -3,10 +3,11 @@ import type { Command } from 'commander';
 import type { Story, Thresholds } from '../../../shared/curation/make-api';
 import { type Aspect, type MakeStepName, madeText, THRESHOLDS } from '../../../shared/curation/making';
 import { count } from '../../../shared/text';
-import { decimal, rendering } from './gaze';
-import { aspectOption, type Flags, forMedia, repeated, seeded, warn } from './make-flags';
+import { decimal, dollarSum, flagOf, repeated } from './flag-values';
+import { rendering } from './follow';
+import { aspectOption, type Flags, forMedia, seeded } from './make-flags';
 import { noteEstimate } from './run-text';
-import { dollarSum, type Session, wholeNumber } from './session';
+import { type Session, wholeNumber } from './session';
 import { columns } from './text';
 import { followWork, workLine } from './work';
 
@@ -33,7 +34,7 @@ function stepCommand(make: Command, session: Session, step: MakeStepName, about:
       }
       session.fetchFfmpegIfMissing();
       const { run, waiting } = await session.call('make.start', request);
-      warn(session, [], waiting ? [waiting] : []);
+      session.warn([], waiting ? [waiting] : []);
       const [work = null] = await followWork(session, run === null ? [] : [run], {
         list: () => session.call('make.work', { dataset }),
         control: (id, action) => session.call('make.control', { run: id, action }),
@@ -109,7 +110,7 @@ export function addStreamGazeCommands(make: Command, session: Session): void {
     .argument('<dataset>')
     .action(async (dataset: string, { media, ...thresholds }: Partial<Thresholds> & { media?: string }) => {
       const found = await rendering(session, () => session.call('make.fixations', { dataset, media, thresholds }));
-      warn(session, found.warnings, found.failures);
+      session.warn(found.warnings, found.failures);
       const rows = found.videos.map((own) =>
         [own.name, own.fixations, own.dark, own.sceneChange, own.episodes].map(String),
       );
@@ -118,8 +119,7 @@ export function addStreamGazeCommands(make: Command, session: Session): void {
       );
     });
   for (const [name, help] of Object.entries(THRESHOLD_HELP)) {
-    const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-    fixations.option(`--${flag} <n>`, `${help} (default: ${THRESHOLDS[name as keyof Thresholds]})`, decimal);
+    fixations.option(`${flagOf(name)} <n>`, `${help} (default: ${THRESHOLDS[name as keyof Thresholds]})`, decimal);
   }
   stepCommand(make, session, 'objects', "StreamGaze: a model lists each episode's objects");
   stepCommand(make, session, 'attributes', 'StreamGaze: a model writes an attribute of each main object');

@@ -7,8 +7,10 @@ import { type Aspect, FORMATS, type Format, importedText, recordText } from '../
 import { AppError } from '../../../shared/errors';
 import type { Box } from '../../../shared/geometry';
 import { count } from '../../../shared/text';
-import { decimal, rendering, type SourceFlags, sourceOf, time, withSourceFlags } from './gaze';
-import { aspectOption, type Flags, repeated, warn } from './make-flags';
+import { decimal, repeated, time } from './flag-values';
+import { rendering } from './follow';
+import { type SourceFlags, sourceOf, withSourceFlags } from './gaze';
+import { aspectOption, type Flags } from './make-flags';
 import { addStreamGazeCommands, addTempCompassCommands } from './make-questions';
 import { type Session, wholeNumber } from './session';
 import { columns } from './text';
@@ -58,7 +60,7 @@ function addDatasetCommands(make: Command, session: Session): void {
         paths,
         gaze: flags.gaze ? sourceOf(flags.gaze, flags) : undefined,
       });
-      warn(session, added.warnings);
+      session.warn(added.warnings);
       session.print(added, () => added.names.join('\n'));
     });
 
@@ -81,7 +83,7 @@ function addDatasetCommands(make: Command, session: Session): void {
     .option('--videos <dir>', 'where the videos that the metadata names are')
     .action(async (dataset: string, path: string, flags: { media?: string; videos?: string }) => {
       const report = await session.call('make.import', { dataset, path, ...flags });
-      warn(session, [], report.faults);
+      session.warn([], report.faults);
       session.print(report, () => importedText(report));
     });
 

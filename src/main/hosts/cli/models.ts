@@ -11,6 +11,7 @@ import {
   type PresetName,
   presetFields,
 } from '../../../shared/models-presets';
+import { flagOf, repeated } from './flag-values';
 import type { Session } from './session';
 import { columns } from './text';
 
@@ -59,10 +60,9 @@ const PYTHON_OPTIONS: typeof SERVED_OPTIONS = [
 const PYTHON_FLAGS = PYTHON_OPTIONS.map(([flags]) => new Option(flags).attributeName());
 
 function withServerFlags(command: Command): Command {
-  const gather = (value: string, earlier: string[] = []) => [...earlier, value];
   return command
     .addOption(new Option('--preset <name>', 'the provider or kind of server').choices(PRESET_NAMES))
-    .option('--server <address>', "repeat it for several endpoints (default: the preset's)", gather)
+    .option('--server <address>', "repeat it for several endpoints (default: the preset's)", repeated)
     .option('--key-variable <name>', 'the environment variable that holds the key');
 }
 
@@ -110,10 +110,11 @@ async function save(session: Session, name: string, given: Flags, before?: Model
   const isNew = !before;
   const isPython = before ? before.python !== null : flags.module !== undefined;
   const stray = Object.keys(flags).find((flag) => flag !== 'timeout' && PYTHON_FLAGS.includes(flag) !== isPython);
-  if (stray) {
-    const flag = stray.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    throw new AppError('input', `--${flag} does not apply to ${isPython ? 'a Python model' : 'a model on a server'}.`);
-  }
+  if (stray)
+    throw new AppError(
+      'input',
+      `${flagOf(stray)} does not apply to ${isPython ? 'a Python model' : 'a model on a server'}.`,
+    );
   if (isPython) {
     const form = pythonForm(before?.python ?? { ...blankPythonForm(), name }, flags);
     await session.call('models.savePython', { form, isNew });
@@ -217,7 +218,7 @@ export function addModelCommands(program: Command, session: Session): void {
         (await session.call('models.list', {})).models.find((own) => own.name === name) ?? {};
       if (python || sendClips) session.fetchFfmpegIfMissing();
       const result = await session.call('models.test', { name });
-      for (const warning of result.warnings) session.note(`Warning: ${warning}`);
+      session.warn(result.warnings);
       session.print(result, () =>
         result.pictureError
           ? `It answers text but refused a picture or clip, so it can judge but cannot be evaluated. ${result.pictureError}`

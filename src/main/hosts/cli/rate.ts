@@ -76,7 +76,7 @@ export function addRateCommand(parent: Command, name: string, session: Session):
           ...filter,
           paths: [...given, historyPath, inputDir].filter((path) => path !== undefined),
         });
-        for (const warning of report.warnings) session.note(`Warning: ${warning}`);
+        session.warn(report.warnings);
         const models = report.models.map((own) => ({
           ...own,
           rating: round(own.rating),

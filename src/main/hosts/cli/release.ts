@@ -37,7 +37,7 @@ export const noMediaOption = (): Option => new Option('--no-media', "leave out a
 export async function exportDataset(session: Session, input: Input<'release.export'>): Promise<void> {
   session.fetchFfmpegIfMissing();
   const written = await session.call('release.export', input);
-  for (const warning of written.warnings) session.note(`Warning: ${warning}`);
+  session.warn(written.warnings);
   session.print(written, () => `Wrote ${count(written.files.length, 'file')}: ${written.path}`);
 }
 

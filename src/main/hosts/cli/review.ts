@@ -208,7 +208,7 @@ export function addReviewCommands(review: Command, session: Session): void {
     .argument('<files...>')
     .action(async (dataset: string, paths: string[]) => {
       const report = await session.call('curation.merge', { dataset, paths });
-      for (const warning of report.warnings) session.note(`Warning: ${warning}`);
+      session.warn(report.warnings);
       session.print(report, () => mergeText(report));
     });
 }

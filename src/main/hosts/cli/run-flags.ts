@@ -1,9 +1,10 @@
 // The flags of `run` and `resume`, and the request that they stand for.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunRequest } from '../../../shared/requests';
+import { dollarSum } from './flag-values';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { itemsOption } from './score';
-import { dollarSum, wholeNumber } from './session';
+import { wholeNumber } from './session';
 
 export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
   datasetFile?: string;

@@ -34,7 +34,7 @@ export function notePlan(session: Session, plan: RunPlan, dataset: string, known
 }
 
 export function noteEstimate(session: Session, plan: Pick<RunPlan, 'estimate' | 'warnings'>): void {
-  for (const warning of plan.warnings) session.note(`Warning: ${warning}`);
+  session.warn(plan.warnings);
   if (plan.estimate.requests > 0) session.note(`Estimate: ${estimateText(plan.estimate)}. ${plan.estimate.basis}`);
 }
 

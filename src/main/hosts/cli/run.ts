@@ -78,7 +78,7 @@ async function completeAll(session: Session, requests: RunRequest[], flagsFor: (
     ids.push(id);
   }
   const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run })));
-  for (const warning of new Set(reports.flatMap((report) => report.warnings))) session.note(`Warning: ${warning}`);
+  session.warn(new Set(reports.flatMap((report) => report.warnings)));
   if (reports.some(({ tasks }) => tasks.some(({ failed }) => failed))) session.status = 1;
   return { ids, sheets: reports.map(reportSheet) };
 }

@@ -25,7 +25,7 @@ export function printReport(
   more: object = {},
 ): void {
   if (itemsFile) writeWhole(resolve(itemsFile), jsonLines(report.items));
-  for (const warning of report.warnings) session.note(`Warning: ${warning}`);
+  session.warn(report.warnings);
   session.print(
     {
       ...reportSheet(report),
@@ -106,7 +106,7 @@ export function addScoreCommands(program: Command, session: Session): void {
       const written = await (isArena
         ? session.call('arena.export', { arena: name, ...flags })
         : session.call('runs.export', { run: name, ...flags }));
-      for (const warning of written.warnings) session.note(`Warning: ${warning}`);
+      session.warn(written.warnings);
       session.print(written, () =>
         [`Wrote ${count(written.files.length, 'file')}:`, ...written.files.slice(0, 20)].join('\n'),
       );

@@ -59,6 +59,12 @@ export class Session {
     process.stderr.write(`${printable(text)}\n`);
   }
 
+  /** Any of `failures` also makes the exit status 1. */
+  warn(warnings: Iterable<string>, failures: string[] = []): void {
+    for (const message of [...warnings, ...failures]) this.note(`Warning: ${message}`);
+    if (failures.length) this.status = 1;
+  }
+
   async close(): Promise<void> {
     await this.opened?.close();
   }
@@ -70,11 +76,4 @@ export function wholeNumber(least: number): (value: string) => number {
       throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
     return Number(value);
   };
-}
-
-export function dollarSum(value: string): number {
-  const dollars = Number(value.replace(/^\$/, ''));
-  if (!(dollars > 0 && Number.isFinite(dollars)))
-    throw new InvalidArgumentError('Give a sum in dollars, such as 2.50.');
-  return dollars;
 }

@@ -68,8 +68,6 @@ export function captioning(
   }));
 }
 
-export const checkOf = ({ kind, question, options, key }: Item): Question => ({ kind, question, options, key });
-
 interface More {
   /** For captioning: the multi-choice question that a caption is graded on. */
   check?: Question | null;

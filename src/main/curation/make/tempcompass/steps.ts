@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { AspectRecord, Made } from '../../../../shared/curation/make-api';
 import { recordText } from '../../../../shared/curation/making';
 import type { Author } from '../../../../shared/curation/review';
-import { type Item, optionText } from '../../../../shared/items';
+import { bareQuestion, type Item, optionText } from '../../../../shared/items';
 import { normalised } from '../../../../shared/reading/words';
 import { count } from '../../../../shared/text';
 import { setOf } from '../../../benchmarks/tempcompass/items';
@@ -19,7 +19,6 @@ import { line, NO_VIDEO, type Scope, type StepKind, type Task } from '../step';
 import {
   captioning,
   captionMatching,
-  checkOf,
   MATCHING_STYLES,
   multiChoice,
   type Topic,
@@ -173,7 +172,7 @@ const answersOf = (item: Item): string[] => [
 function saveCaptioning(scope: Scope, subject: Subject, first: Item): Made {
   const about = { subject: subject.record?.subject ?? 'entire video', aspect: subject.aspect };
   const wordings = captioning(about, ...mixed(scope, subject, 'captioning', answersOf(first)));
-  const drafts = draftsOf(subject, 'captioning', wordings, checkOf(first));
+  const drafts = draftsOf(subject, 'captioning', wordings, bareQuestion(first));
   // A rule words them, but their key is the multi-choice question's, and so a model's label if that is.
   const [{ kind, name } = {}] = scope.services.store.items.revisions(scope.dataset.id, first.id);
   const author: Author = kind === 'model' && name ? { kind, name } : { kind: 'rule', name: 'captioning-variants' };

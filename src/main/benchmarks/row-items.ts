@@ -1,0 +1,64 @@
+// What the readers of a file with a row for each item share.
+import { basename, dirname } from 'node:path';
+import { AppError } from '../../shared/errors';
+import { type Finding, type Item, unreadable } from '../../shared/items';
+import { Fields, RowFault } from '../formats/fields';
+import type { Table } from '../formats/find-table';
+import { freeName } from '../store/database';
+
+function keyFindings({ id, kind, key, source: { answer } }: Item, place: string): Finding[] {
+  if (key !== null) return [];
+  if (kind === 'choice' && answer !== '') {
+    return [
+      {
+        item: id,
+        rule: 'answer-not-in-options',
+        severity: 'error',
+        message: `${place}: the answer "${answer}" is neither an option's letter nor its text. Correct it there.`,
+      },
+    ];
+  }
+  return [
+    {
+      item: id,
+      rule: 'missing-answer',
+      severity: 'warning',
+      message: `${place}: there is no answer, so replies are collected but stay unread. Add one to score them.`,
+    },
+  ];
+}
+
+/** Each row that can be read, with an id of its own. `noun` is what a message calls a row. */
+export function readRowItems<T extends { item: Item }>(
+  { file, records }: Table,
+  noun: 'row' | 'line',
+  read: (fields: Fields) => T,
+): { entries: T[]; findings: Finding[] } {
+  const findings = records.faults.map(unreadable);
+  const entries = new Map<string, T>();
+  for (const row of records.rows) {
+    const place = `${file.path}, ${row.place}`;
+    try {
+      const entry = read(new Fields(row));
+      const item = { ...entry.item, id: freeName(entry.item.id, (id) => entries.has(id)) };
+      if (item.id !== entry.item.id) {
+        const message = `${place}: the id "${entry.item.id}" is taken, so this item is "${item.id}". Give each ${noun} its own id.`;
+        findings.push({ item: item.id, rule: 'duplicate-id', severity: 'warning', message });
+      }
+      entries.set(item.id, { ...entry, item });
+      findings.push(...keyFindings(item, place));
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error;
+      findings.push(unreadable(`${place}: ${error.message}. The ${noun} is left out until then.`));
+    }
+  }
+  if (entries.size === 0)
+    throw new AppError('input', `No ${noun} could be read. The first fault: ${findings[0]?.message}`);
+  return { entries: [...entries.values()], findings };
+}
+
+/** The file's name, or its folder's where that is `bland`. */
+export function datasetName({ file }: Table, bland: RegExp): string {
+  const stem = basename(file.name).replace(/\.\w+$/, '');
+  return bland.test(stem) ? basename(dirname(file.path)).replace(/\.zip$/i, '') : stem;
+}
