@@ -104,6 +104,12 @@ test('videos, questions, answers, votes, evolution, ratings, export and import',
   await startStep(page, 'Judge with a model', () => page.getByLabel('Judge', { exact: true }).selectOption('judge'));
   await expect(page.getByText('with 12 verdicts by model judges')).toBeVisible();
   await audit(page, 'arena steps');
+  for (const opener of ['Sample a new model in', 'Evolve in batch']) {
+    await activate(button(page, opener));
+    await audit(page, `arena ${opener}`);
+    await page.keyboard.press('Escape');
+    await expect(button(page, opener)).toBeFocused();
+  }
 
   // From a fresh page on the judging screen, no name arrives until a vote has been cast.
   await openTab(page, 'Judge');

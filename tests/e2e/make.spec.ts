@@ -13,6 +13,8 @@ const PRICED = { price: { input: 1, output: 5 } };
 
 async function newDataset(page: Page, name: string, format: string, audits = false): Promise<void> {
   await goTo(page, 'Curate');
+  await button(page, 'New dataset').waitFor();
+  if (audits) await audit(page, 'curate with no dataset');
   await activate(button(page, 'New dataset'));
   await typeInto(page.getByRole('dialog').getByLabel('Name'), name);
   await page.getByRole('radio', { name: format }).check();
@@ -86,6 +88,8 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   const app = await launch();
   const { page } = app;
   await newDataset(page, 'counting', 'TempCompass', true);
+  await openTab(page, 'Release');
+  await activate(page.getByRole('link', { name: 'Make some questions' }));
   await button(page, 'Make a conflicting set').click();
   await app.choose(numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 }), () =>
     button(page, 'Choose clip…').click(),

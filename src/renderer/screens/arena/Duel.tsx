@@ -5,6 +5,7 @@ import type { ArenaVideo } from '../../../shared/arena/api';
 import { Player, type PlayerHandle } from '../../player/Player';
 import { useShortcuts } from '../../ui/keys';
 import { Markdown, SeekContext } from '../../ui/Markdown';
+import { Name } from '../../ui/Name';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { scrollAnswers } from './answers';
@@ -62,12 +63,14 @@ export function Duel({ id, video, persona, question, round, corners, children }:
           <section key={`${id} ${LETTERS[index]}`} className="corner" aria-label={`Answer ${LETTERS[index]}`}>
             <header className="row">
               <b className="letter">{LETTERS[index]}</b>
-              <span className="grow truncate" title={typeof tag === 'string' ? tag : undefined}>
-                {tag}
-              </span>
+              <span className="grow">{typeof tag === 'string' ? <Name>{tag}</Name> : tag}</span>
             </header>
             <div ref={scrolls} className="corner-answer" data-corner={index}>
-              {answer === null ? <small>Not answered yet.</small> : <Markdown>{answer}</Markdown>}
+              {answer === null ? (
+                <small>{question ? 'Not answered yet.' : 'No answer is on record.'}</small>
+              ) : (
+                <Markdown>{answer}</Markdown>
+              )}
             </div>
             {below && <footer ref={scrolls}>{below}</footer>}
           </section>

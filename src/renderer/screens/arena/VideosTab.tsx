@@ -8,6 +8,7 @@ import { setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
 import { IconButton } from '../../ui/Button';
 import { Form, LinesField } from '../../ui/Form';
+import { Name } from '../../ui/Name';
 import { PagedList } from '../../ui/PagedList';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
@@ -95,8 +96,8 @@ export function VideosTab({ arena }: { arena: ArenaSummary }) {
           {(row) => (
             <>
               <span className="grow">
-                <span className="truncate" title={row.name}>
-                  {row.name}
+                <span>
+                  <Name>{row.name}</Name>
                 </span>
                 <small className="truncate">
                   {[count(row.questions, 'question'), row.topic].filter(Boolean).join(' · ')}

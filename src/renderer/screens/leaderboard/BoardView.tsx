@@ -8,6 +8,7 @@ import { href } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
+import { Name } from '../../ui/Name';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
@@ -70,8 +71,8 @@ function Ratings({ arena, board }: { arena: string; board: Board }) {
                 <td className="number muted">{[...new Set(ranks)].join('–')}</td>
                 <th scope="row">
                   <span className="row">
-                    <a className="truncate" title={model} href={href('arena', arena, { tab: 'battles', model })}>
-                      {model}
+                    <a className="truncate" href={href('arena', arena, { tab: 'battles', model })}>
+                      <Name>{model}</Name>
                     </a>
                     {flags.map((flag) => (
                       <span key={flag} className="tag warns">

@@ -1,12 +1,11 @@
 import * as Plot from '@observablehq/plot';
-import { type Canvas, plotStyle, roomFor, rowPlot } from '../../../shared/plot-style';
+import { type Canvas, plotStyle, roomFor, rowPlot, shortName } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
-import { clip } from '../../../shared/text';
 
 /** Beyond this many models a cell or a line is too small to read, so the best are shown. */
 export const MOST_IN_GRID = 30;
 export const MOST_LINES = 10;
-const short = (model: string): string => clip(model, 22);
+const short = (model: string): string => shortName(model, 22);
 
 export function ratingPlot({ models }: Board, canvas: Canvas): Element {
   const rows = models.map(({ model, rating, low, high }) => ({ name: model, value: rating, low, high }));
@@ -19,7 +18,7 @@ export function pairGrid({ models, pairs }: Board, measure: 'wins' | 'battles', 
   const most = Math.max(1, ...cells.map(({ battles }) => battles));
   const share = (cell: Board['pairs'][number]) => (measure === 'wins' ? cell.wins / cell.battles : cell.battles / most);
   const label = 6.5 * Math.max(4, ...names.map((name) => short(name).length)) + 14;
-  const side = Math.min(Math.max(64, width / 8), (width - label - 100) / names.length);
+  const side = Math.min(Math.max(30, Math.min(width / 8, 420 / names.length)), (width - label - 100) / names.length);
   const marginTop = label * 0.72 + 8;
   return Plot.plot({
     ...plotStyle(

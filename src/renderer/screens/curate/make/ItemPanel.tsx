@@ -150,7 +150,9 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
     });
     change(BLANK);
     onAdded();
-    toast(`Added ${items[0]}.`, { undo: () => call('curation.undo', { dataset, change: gesture, reviewer: person }) });
+    toast(`Added the question, as ${items[0]}.`, {
+      undo: () => call('curation.undo', { dataset, change: gesture, reviewer: person }),
+    });
   };
   const ready = draft.question.trim() !== '' && answer !== '' && (format !== 'visualneedle' || box !== undefined);
   const anotherOption = kind === 'choice' && shown === draft.options && shown.length < MOST_OPTIONS && (

@@ -8,6 +8,7 @@ import { setParams, useRoute } from '../../../app/route';
 import { Button } from '../../../ui/Button';
 import { SearchBox } from '../../../ui/fields';
 import { Menu } from '../../../ui/Menu';
+import { Name } from '../../../ui/Name';
 import { PagedList } from '../../../ui/PagedList';
 import { choosePath } from '../../../ui/PathChooser';
 import { Empty, Loaded } from '../../../ui/states';
@@ -68,8 +69,10 @@ function Workbench({ dataset, format }: { dataset: string; format: Format }) {
         >
           {({ name, gaze, missing, items }) => (
             <>
-              <span className="grow truncate" title={name}>
-                {name.replace(/\.mp4$/, '')}
+              <span className="grow">
+                <span>
+                  <Name>{name.replace(/\.mp4$/, '')}</Name>
+                </span>
               </span>
               {gaze && <Eye size={14} className="muted" role="img" aria-label="Has raw gaze" />}
               {missing && <VideoOff size={14} className="muted" role="img" aria-label="File missing" />}

@@ -108,7 +108,7 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
     { keys: ['x'], does: 'Tick for a bulk action', run: () => item && tick(item) },
     { keys: ['b'], does: 'Start or leave a blind pass', run: toggleBlind },
   ]);
-  const isQueue = (blind || state) && !search;
+  const isQueue = (blind || state || rule) && !search;
   return (
     <div className="split review">
       <aside>
