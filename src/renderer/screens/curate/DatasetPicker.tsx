@@ -14,10 +14,10 @@ export function DatasetPicker({ datasets }: { datasets: CuratedDataset[] }) {
   return (
     <>
       <PageHeader title="Curate" about="Make, check, fix and release a question set">
-        {datasets.length > 0 && <NewDataset />}
+        {datasets.length > 0 && <NewDataset look="primary" />}
       </PageHeader>
       {datasets.length === 0 ? (
-        <Empty icon={ListChecks} title="No dataset yet" action={<NewDataset />}>
+        <Empty icon={ListChecks} title="No dataset yet" action={<NewDataset look="primary" />}>
           Start a new one, or import one on the <a href={href('datasets')}>Datasets</a> screen.
         </Empty>
       ) : (

@@ -31,11 +31,11 @@ function NewDatasetDialog({ onClose }: { onClose(): void }) {
   );
 }
 
-export function NewDataset() {
+export function NewDataset({ look }: { look?: 'primary' }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button icon={Plus} look="primary" onClick={() => setOpen(true)}>
+      <Button icon={Plus} look={look} onClick={() => setOpen(true)}>
         New dataset
       </Button>
       {open && <NewDatasetDialog onClose={() => setOpen(false)} />}
