@@ -10,6 +10,7 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
+import { Name } from '../../ui/Name';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
@@ -41,8 +42,8 @@ function Row({ row, by, baseline }: { row: DifferenceRow; by: string; baseline: 
   );
   return (
     <tr className={row.part === undefined ? 'overall' : 'subgroup'} style={{ height: ROW_HEIGHT }}>
-      <th scope="row" className="truncate" title={`${row.part ?? row.run.name}: ${evidence(row)}`}>
-        {row.part ?? row.run.label}
+      <th scope="row" className="truncate">
+        <Name>{row.part ?? row.run.label}</Name>
       </th>
       <td className="number">{results(baseline, row.a)}</td>
       <td className="number">{results(row.run.id, row.b)}</td>
@@ -98,7 +99,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
               <td />
               {runs.map(({ id, label }) => (
                 <th key={id} className="number">
-                  <span className="long-name">{label}</span>
+                  <span className="wrapped-name">{label}</span>
                 </th>
               ))}
             </tr>
@@ -107,7 +108,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
             {runs.map((row) => (
               <tr key={row.id}>
                 <th scope="row">
-                  <span className="long-name">{row.label}</span>
+                  <span className="wrapped-name">{row.label}</span>
                 </th>
                 {runs.map((column) => (
                   <td key={column.id} className="number">

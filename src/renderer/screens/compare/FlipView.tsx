@@ -7,6 +7,7 @@ import { useApi } from '../../api/queries';
 import { href } from '../../app/route';
 import { Player } from '../../player/Player';
 import { itemCaption } from '../../ui/itemCaption';
+import { Name } from '../../ui/Name';
 import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
@@ -17,8 +18,8 @@ function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail
   return (
     <section aria-label={`Reply of ${run.label}`}>
       <div className="row">
-        <b className="grow truncate" title={run.name}>
-          {run.label}
+        <b className="grow">
+          <Name>{run.label}</Name>
         </b>
         <OutcomeMark outcome={grade.outcome} named />
       </div>

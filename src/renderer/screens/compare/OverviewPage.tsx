@@ -59,7 +59,7 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
                   <th key={name}>
                     <div className="row">
                       <a
-                        className="long-name"
+                        className="wrapped-name"
                         href={measure === 'rating' ? href('leaderboard', name) : href('compare', name, { reader })}
                       >
                         {name}
@@ -80,7 +80,7 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
               {sorted.rows.map(({ model, cells }) => (
                 <tr key={model}>
                   <th scope="row">
-                    <span className="long-name">{model}</span>
+                    <span className="wrapped-name">{model}</span>
                   </th>
                   {columns.map((column, index) => (
                     <td key={column.name}>

@@ -23,7 +23,7 @@ export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
                 <th>Setting</th>
                 {runs.map(({ id, label }, index) => (
                   <th key={id}>
-                    <span className="long-name">{label}</span> {index === 0 && <span className="tag">baseline</span>}
+                    <span className="wrapped-name">{label}</span> {index === 0 && <span className="tag">baseline</span>}
                   </th>
                 ))}
               </tr>

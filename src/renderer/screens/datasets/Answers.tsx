@@ -1,5 +1,6 @@
 import type { ItemDetail } from '../../../shared/datasets';
 import { href } from '../../app/route';
+import { Name } from '../../ui/Name';
 import { OutcomeMark } from '../../ui/Outcome';
 
 /** Every run's answer to an item, each leading to what that model saw. */
@@ -11,7 +12,9 @@ export function Answers({ detail: { item, answers } }: { detail: ItemDetail }) {
         <li key={run}>
           <a href={href('runs', run, { tab: 'results', item: item.id })} title={`${runName}: ${text}`}>
             <OutcomeMark outcome={outcome} />
-            <b className="truncate">{model}</b>
+            <b className="truncate">
+              <Name>{model}</Name>
+            </b>
             <span className="grow truncate">{text}</span>
             {oneAnswer && (
               <span className="tag warns" title="This model gave the same answer to a video with a different key">

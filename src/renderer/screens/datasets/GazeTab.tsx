@@ -13,6 +13,7 @@ import type { Lane, Span } from '../../player/Lanes';
 import { Player } from '../../player/Player';
 import { Button } from '../../ui/Button';
 import { SelectField } from '../../ui/fields';
+import { Name } from '../../ui/Name';
 import { OutcomeMark } from '../../ui/Outcome';
 import { PagedList } from '../../ui/PagedList';
 import { choosePath } from '../../ui/PathChooser';
@@ -161,7 +162,11 @@ export function GazeTab({ dataset: { name } }: { dataset: DatasetSummary }) {
         >
           {(row) => (
             <>
-              <span className="grow truncate">{row.name}</span>
+              <span className="grow">
+                <span>
+                  <Name>{row.name}</Name>
+                </span>
+              </span>
               {row.overlayVideo && <span className="tag">overlay</span>}
               {row.gaze && <Eye size={14} className="muted" role="img" aria-label="Has raw gaze" />}
               {row.missing && <VideoOff size={14} className="muted" role="img" aria-label="Video missing" />}

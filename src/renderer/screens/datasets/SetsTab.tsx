@@ -9,6 +9,7 @@ import { IconButton } from '../../ui/Button';
 import { Checkbox, Select } from '../../ui/fields';
 import { itemCaption } from '../../ui/itemCaption';
 import { useShortcuts } from '../../ui/keys';
+import { Name } from '../../ui/Name';
 import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
@@ -114,7 +115,9 @@ export function SetsTab({ dataset }: { dataset: DatasetSummary }) {
           {(row) => (
             <>
               <span className="grow">
-                <span className="truncate">{row.id}</span>
+                <span>
+                  <Name>{row.id}</Name>
+                </span>
                 <small className="truncate">{[count(row.clips, 'video'), ...row.groups].join(' · ')}</small>
               </span>
               {row.missing > 0 && <VideoOff size={14} className="muted" role="img" aria-label="Media missing" />}

@@ -1,6 +1,7 @@
 import type { ModelInfo } from '../../../shared/models';
 import { PRESETS } from '../../../shared/models-presets';
 import { arrowsMove } from '../../ui/arrows';
+import { Name } from '../../ui/Name';
 
 function caption({ python, unreadable, preset, model }: ModelInfo): string {
   if (unreadable) return 'Faulty in the config';
@@ -27,7 +28,9 @@ export function ModelRows({
       onClick={() => onSelect(model.name)}
     >
       <span className="grow">
-        <span className="truncate">{model.name}</span>
+        <span>
+          <Name>{model.name}</Name>
+        </span>
         {!model.baseline && <small className="truncate">{caption(model)}</small>}
       </span>
       {model.problem && <span className="tag warns">needs a fix</span>}

@@ -13,6 +13,7 @@ import { call } from '../../api/transport';
 import { href, type Params, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
+import { Name } from '../../ui/Name';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
@@ -102,8 +103,8 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
             {rows.map((row) => (
               <tr key={row.id} className={row.level} style={{ height: ROW_HEIGHT }}>
                 <th scope="row" className="truncate">
-                  <a href={results(row.filter)} title={row.name}>
-                    {row.name}
+                  <a href={results(row.filter)}>
+                    <Name>{row.name}</Name>
                   </a>
                 </th>
                 <td className="number">
