@@ -60,6 +60,8 @@ async function inBrowser(workspace: string): Promise<App> {
 export const desktopArgs = (home: string, workspace?: string): string[] => [
   ROOT,
   `--user-data-dir=${home}`,
+  // On macOS, a typed key would otherwise go into the user's own keychain.
+  '--use-mock-keychain',
   ...(workspace ? [`--workspace=${workspace}`] : []),
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];

@@ -1,7 +1,8 @@
 // The desktop host: one instance, with a window for each open workspace. It carries messages and holds no logic.
-import { existsSync } from 'node:fs';
+
 import { join, resolve } from 'node:path';
 import { app, Menu, protocol } from 'electron';
+import { isCheckout } from '../../../../bin/setup/tools-folder.js';
 import { bundledPath } from '../../formats/bundled';
 import { answerPages } from './ipc';
 import { Memory } from './memory';
@@ -41,7 +42,7 @@ function start(): Workspaces {
 }
 
 // Run from a checkout, the app changes nothing outside the checkout and the workspace.
-if (existsSync(bundledPath('src')) && !app.commandLine.hasSwitch('user-data-dir'))
+if (isCheckout(bundledPath()) && !app.commandLine.hasSwitch('user-data-dir'))
   app.setPath('userData', bundledPath('.tools/desktop'));
 protocol.registerSchemesAsPrivileged([
   {
