@@ -43,7 +43,7 @@ async function inBrowser(workspace: string): Promise<App> {
     async bringIn(path, kind) {
       await goTo(page, 'Datasets');
       await page.getByRole('button', { name: 'Import', exact: true }).click();
-      await choose(path, () => page.getByRole('button', { name: `A ${kind}…` }).click());
+      await choose(path, () => page.getByRole('button', { name: new RegExp(`^A ${kind}…`) }).click());
     },
     async download(start) {
       const [download] = await Promise.all([page.waitForEvent('download'), start()]);
