@@ -47,7 +47,7 @@ function Starts() {
           A table or JSONL file with the columns <code>media</code>, <code>question</code> and <code>answer</code>, and
           options as <code>A</code>, <code>B</code>, and so on. Videos and pictures both work.
         </p>
-        <Button onClick={() => chooseAndImport('file')}>Choose a file…</Button>
+        <Button onClick={() => chooseAndImport('file')}>Choose your file…</Button>
       </section>
     </div>
   );
