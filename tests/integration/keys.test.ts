@@ -1,5 +1,3 @@
-// A key reaches its server, and nothing that FrameJudge writes, prints or answers.
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -12,6 +10,7 @@ import { choiceDataset, numberOf, tempCompassFolder } from '../support/datasets'
 import { filesHolding, write } from '../support/files';
 import type { Answer, Seen } from '../support/model-server';
 import { calling, needleSet, toolCall, turnOf } from '../support/pictures';
+import { HAS_PYTHON } from '../support/python';
 import { openWorkspace } from '../support/workspace';
 
 /** Every key here begins with this, so that one that was cut short is found too. */
@@ -135,7 +134,7 @@ test('keys that came by every route, and that the server says back, are in no an
   await expect(call('runs.resume', { run: runs[4] as number })).rejects.toThrow(/settings of "inBody" have changed/);
 });
 
-test.skipIf(spawnSync('python3', ['--version']).status !== 0)(
+test.skipIf(!HAS_PYTHON)(
   'a Python model gets the environment, and what it prints, says and raises of it holds no key',
   async () => {
     vi.stubEnv('FJ_NAMED', keyFor('named'));
