@@ -30,7 +30,8 @@ export function readAfresh(): Promise<void> {
 /** After a restore, here or in another FrameJudge, an id on screen may stand for something else. */
 function leaveRestored(): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !shown.undo) }));
-  if (useRoute.getState().screen !== 'workspace') toast('This workspace has been restored from a backup.');
+  if (useRoute.getState().screen !== 'workspace')
+    toast('This workspace was restored, upgraded or moved from outside, and has been read again.');
   go('workspace');
   void queryClient.resetQueries();
 }
