@@ -2,9 +2,12 @@
 
 import { isActive } from '../../shared/runs';
 import type { WorkProgress } from '../../shared/work';
+import { hashOf } from '../formats/hash';
 import type { Model } from '../models/model';
+import { onRecord } from '../models/secrets';
 import { checkBudget, withinBudget } from '../runs/budget';
 import type { Job } from '../runs/job';
+import { takesChangedModel } from '../runs/same-model';
 import type { NewRun, Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { Services } from './services';
@@ -35,6 +38,7 @@ export function launchWork(
   { model, tasks, jobs, concurrency, budget }: WorkLimits & { model: Model; tasks: { id: string }[]; jobs(): Job[] },
 ): void {
   checkBudget(models, budget ?? undefined, [model.name]);
+  const isCorrected = takesChangedModel(store.calls, run, model.identity, 'start the step again');
   engine.start(run, () => {
     store.runs.addItems(
       run.id,
@@ -45,6 +49,10 @@ export function launchWork(
       // One run serves batch after batch, so what the earlier ones spent is not held against this one.
       const allowed = { budget: budget === null ? undefined : budget + (store.calls.spent(run.id).cost ?? 0) };
       store.runs.setSettings(run.id, { ...run.settings, allowed }, run.identity);
+    }
+    if (isCorrected) {
+      const settings = { ...store.runs.get(run.id).settings, model: onRecord(model.identity) };
+      store.runs.setSettings(run.id, settings, hashOf([run.identity, model.identity]));
     }
     return {
       jobs: withinBudget(jobs(), store.calls, store.runs.get(run.id)),

@@ -4,10 +4,10 @@ import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
 import { conditionOf, type JudgeSettings, type RunSettings } from '../../../shared/runs';
-import { hashOf } from '../../formats/hash';
 import { ffmpegPath } from '../../media/ffmpeg';
 import { onRecord } from '../../models/secrets';
 import { checkBudget, withinBudget } from '../../runs/budget';
+import { takesChangedModel } from '../../runs/same-model';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Services } from '../services';
 import { draftRun, identityOf, judgeSettings } from './draft';
@@ -107,13 +107,7 @@ export async function resumeRun(
   const allowed =
     budget === undefined ? run.settings.allowed : { ...run.settings.allowed, budget: budget ?? undefined };
   const settings = { ...run.settings, allowed, model: run.imported ? run.settings.model : models.identity(run.model) };
-  // A run that never got a reply, say from a wrong address, may take the corrected settings.
-  if (hashOf(onRecord(settings.model)) !== hashOf(onRecord(run.settings.model)) && store.calls.hasReplies(run.id)) {
-    throw new AppError(
-      'config',
-      `The settings of "${run.model}" have changed since this run began, and one run never mixes two. Change them back on the Models screen, or start a new run.`,
-    );
-  }
+  takesChangedModel(store.calls, run, settings.model, 'start a new run');
   const kept =
     run.judge && judge === undefined ? { ...run.judge, model: onRecord(models.identity(run.judge.name)) } : null;
   const choices: RunChoices = {
