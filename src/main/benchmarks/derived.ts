@@ -5,17 +5,25 @@ import type { Store } from '../store/store';
 
 let build: string | undefined;
 
-/** What `derive` gave when it last ran on this `basis`, in this database and this build of FrameJudge; else its new result. */
-export function derived<T>({ cache, db }: Store, name: string, basis: unknown, derive: () => T): T {
-  // What a transaction has written may yet be rolled back.
-  if (db.inTransaction) return derive();
+function keptFor<T>({ cache, db }: Store, name: string, basis: unknown) {
   // A new reader must rescore every run. The bundle that holds this code names the other bundles by their content.
   build ??= hashOf(readFileSync(import.meta.filename, 'latin1'));
   const stamp = hashOf([build, statSync(db.file, { throwIfNoEntry: false })?.birthtimeMs, db.generation, basis]);
   const file = `derived/${name}.json`;
   const kept = cache.readJson<{ stamp: string; value: T }>(file);
-  if (kept?.stamp === stamp) return kept.value;
+  return { file, stamp, kept: kept?.stamp === stamp ? kept : undefined };
+}
+
+export const isDerived = (store: Store, name: string, basis: unknown): boolean =>
+  keptFor(store, name, basis).kept !== undefined;
+
+/** What `derive` gave when it last ran on this `basis`, in this database and this build of FrameJudge; else its new result. */
+export function derived<T>(store: Store, name: string, basis: unknown, derive: () => T): T {
+  // What a transaction has written may yet be rolled back.
+  if (store.db.inTransaction) return derive();
+  const { file, stamp, kept } = keptFor<T>(store, name, basis);
+  if (kept) return kept.value;
   const value = derive();
-  cache.write(file, JSON.stringify({ stamp, value }));
+  store.cache.write(file, JSON.stringify({ stamp, value }));
   return value;
 }

@@ -5,6 +5,7 @@ import { draftRun } from '../../benchmarks/evaluation/draft';
 import { exportRun } from '../../benchmarks/evaluation/export';
 import { planRun } from '../../benchmarks/evaluation/plan';
 import { counted } from '../../benchmarks/evaluation/report';
+import { prepareTotals } from '../../benchmarks/evaluation/run-totals';
 import { resumeRun, startRun } from '../../benchmarks/evaluation/runner';
 import { runDetail, runReport, runResult, runResults, runSummary } from '../../benchmarks/evaluation/views';
 import { validate } from '../../curation/validate/index';
@@ -50,11 +51,11 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     return { id: run.id };
   },
   'runs.restore': ({ id }, open) => open().store.runs.setRemoved(id, false),
-  'runs.list': ({ dataset }, open) => {
+  'runs.list': async ({ dataset }, open) => {
     const { runs, datasets } = open().store;
-    return runs
-      .list(dataset === undefined ? undefined : datasets.named(dataset).id)
-      .map((run) => runSummary(open(), run));
+    const list = () => runs.list(dataset === undefined ? undefined : datasets.named(dataset).id);
+    await prepareTotals(open(), list());
+    return list().map((run) => runSummary(open(), run));
   },
   'runs.going': (_, open) => {
     const going = open()

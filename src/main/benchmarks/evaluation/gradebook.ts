@@ -1,5 +1,6 @@
 // A run's grades, derived from its saved calls and kept up to date as calls arrive.
 
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Item } from '../../../shared/items';
 import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
 import type { Trace } from '../../../shared/search';
@@ -48,7 +49,11 @@ interface Page extends RunGrades {
   stamp: string;
   lastCall: number;
   byJob: Map<string, Item[]>;
+  /** Items with a call that has yet to be graded. */
+  pending: Set<Item>;
 }
+
+const TURN_MS = 25;
 
 export class Gradebook {
   private readonly pages = new Memo<string, Page>(200);
@@ -90,7 +95,13 @@ export class Gradebook {
     return this.store.db.read(() => this.updated(run, reader));
   }
 
-  private updated(run: Run, reader: ReaderName): RunGrades {
+  /** Does the work of `of` a little at a time, so that the core goes on answering while thousands of replies are read. */
+  async prepare(run: Run, reader: ReaderName = run.reader): Promise<void> {
+    while (this.store.db.read(() => this.updated(run, reader, performance.now() + TURN_MS)).pending.size)
+      await nextTurn();
+  }
+
+  private updated(run: Run, reader: ReaderName, until = Number.POSITIVE_INFINITY): Page {
     const dataset = this.store.datasets.items(run.datasetId);
     const stamp = hashOf([dataset.revision, run.judge, run.reader, this.store.runs.itemCount(run.id)]);
     const blank = (): Page => {
@@ -99,6 +110,7 @@ export class Gradebook {
       return {
         stamp,
         lastCall: 0,
+        pending: new Set(),
         items,
         rows: [],
         byId: new Map(),
@@ -107,11 +119,16 @@ export class Gradebook {
     };
     const page = this.pages.get(`${run.id} ${reader}`, blank, (known) => known.stamp === stamp);
     const changed = this.store.calls.jobsSince(run.id, page.lastCall);
-    if (changed.length === 0) return page;
-    const benchmark = this.benchmark(run);
+
     page.lastCall = changed.reduce((last, { id }) => Math.max(last, id), page.lastCall);
-    for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) {
+    for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) page.pending.add(item);
+    if (page.pending.size === 0) return page;
+    const benchmark = this.benchmark(run);
+    let graded = 0;
+    for (const item of page.pending) {
+      if (graded++ > 0 && performance.now() > until) return page;
       const examined = this.examine(run, item, reader, benchmark);
+      page.pending.delete(item);
       if (!examined) {
         page.byId.delete(item.id);
         continue;

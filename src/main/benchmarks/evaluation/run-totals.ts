@@ -3,7 +3,7 @@
 import type { RunSummary } from '../../../shared/runs';
 import { tally } from '../../../shared/stats/scores';
 import type { Run } from '../../store/runs';
-import { derived } from '../derived';
+import { derived, isDerived } from '../derived';
 import type { Services } from '../services';
 
 export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall'>;
@@ -19,9 +19,20 @@ function countTotals({ gradebook }: Services, run: Run): RunTotals {
   };
 }
 
+function basisOf({ store: { calls, datasets, runs } }: Services, run: Run): unknown {
+  return [run, datasets.byId(run.datasetId).revision, runs.itemCount(run.id), calls.lastId(run.id)];
+}
+
 export function runTotals(services: Services, run: Run): RunTotals {
   if (run.status === 'running') return countTotals(services, run);
-  const { calls, datasets, runs } = services.store;
-  const basis = [run, datasets.byId(run.datasetId).revision, runs.itemCount(run.id), calls.lastId(run.id)];
-  return derived(services.store, `run-${run.id}`, basis, () => countTotals(services, run));
+  return derived(services.store, `run-${run.id}`, basisOf(services, run), () => countTotals(services, run));
+}
+
+/** Works out, without holding up the core, whatever totals of these runs are not yet known. */
+export async function prepareTotals(services: Services, runs: Run[]): Promise<void> {
+  for (const run of runs) {
+    if (run.status === 'running' || isDerived(services.store, `run-${run.id}`, basisOf(services, run))) continue;
+    await services.gradebook.prepare(run);
+    runTotals(services, run);
+  }
 }
