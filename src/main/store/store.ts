@@ -24,10 +24,8 @@ function backUpForUpgrade(folder: string): void {
   try {
     pruneBackups(folder, atOnce(makeBackup(folder, 'upgrade')));
   } catch (error) {
-    throw new AppError(
-      'input',
-      `${folder} needs an upgrade, which waits until it can be backed up. ${messageOf(error)}`,
-    );
+    const message = `${folder} needs an upgrade, which waits until it can be backed up. ${messageOf(error)}`;
+    throw error instanceof DiskError ? new DiskError(error.fault, folder, message) : new AppError('input', message);
   }
 }
 
