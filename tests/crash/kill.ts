@@ -22,24 +22,31 @@ export interface Life {
   acknowledged: number;
   /** It was killed after a call began and before that call was acknowledged. */
   midCall: boolean;
-  /** From the start of the first call to the last acknowledgement. */
+  /** From the start of the clock to the last acknowledgement. */
   ms: number;
 }
 
-/** Runs a victim, and sends it SIGKILL `killAfter` milliseconds into its first call. */
-export async function live(victim: string, orders: Orders, killAfter?: number): Promise<Life> {
+export interface Timing {
+  /** Milliseconds on the clock at which SIGKILL is sent. */
+  killAt?: number;
+  /** The clock starts once this holds, and without it at the first call. */
+  from?(): boolean;
+}
+
+export async function live(victim: string, orders: Orders, { killAt, from }: Timing = {}): Promise<Life> {
   const child = spawn(process.execPath, [victim], { stdio: ['pipe', 'pipe', 'inherit'] });
-  let [said, began, ms] = ['', 0, 0];
-  let timer: NodeJS.Timeout | undefined;
+  let [said, began, ended] = ['', 0, 0];
   child.stdout.on('data', (chunk) => {
-    if (said === '' && killAfter !== undefined) timer = setTimeout(() => child.kill('SIGKILL'), killAfter);
-    began ||= performance.now();
-    ms = performance.now() - began;
     said += chunk;
+    ended = performance.now();
   });
+  const clock = setInterval(() => {
+    if (!began && said && (from?.() ?? true)) began = performance.now();
+    if (began && killAt !== undefined && performance.now() - began >= killAt) child.kill('SIGKILL');
+  }, 1);
   child.stdin.end(JSON.stringify(orders));
   const [status, signal] = await once(child, 'close');
-  clearTimeout(timer);
+  clearInterval(clock);
   if (status !== 0 && signal !== 'SIGKILL') throw new Error(`The victim ended by itself, with ${signal ?? status}.`);
-  return { acknowledged: said.split(')').length - 1, midCall: said.endsWith('('), ms };
+  return { acknowledged: said.split(')').length - 1, midCall: said.endsWith('('), ms: began && ended - began };
 }

@@ -1,5 +1,5 @@
 // The work that is interrupted. Each scene lays out a folder with a `workspace` in it, and gives the calls to make there.
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../src/shared/api';
 import { battleRecord } from '../support/arena';
@@ -33,7 +33,7 @@ function ownFiles(folder: string, version: number): void {
   write(join(folder, 'workspace/models.yaml'), `version: ${version}`);
   for (const name of ['custom-open', `only-${version}`])
     write(join(folder, `workspace/prompts/${name}.txt`), `${version}`);
-  for (let n = 0; n < 40; n++) write(join(folder, `workspace/made/${n}.mp4`), Buffer.alloc(20_000, n + version));
+  for (let n = 0; n < 100; n++) write(join(folder, `workspace/made/${n}.mp4`), Buffer.alloc(5000, n + version));
 }
 
 export const SCENES: Record<string, Scene> = {
@@ -101,4 +101,18 @@ export const SCENES: Record<string, Scene> = {
     await call('datasets.import', { path: questions(folder, 'quiz', 300) });
     return times(2, (n) => ['release.export', { dataset: 'quiz', out: join(folder, `exports/${n}`) }]);
   },
+};
+
+function holds(folder: string, name: RegExp): boolean {
+  try {
+    return readdirSync(folder).some((own) => name.test(own));
+  } catch {
+    return false;
+  }
+}
+
+/** Where the part that matters most is a small share of the time: the sign that it has begun. */
+export const CRITICAL: Record<string, (workspace: string) => boolean> = {
+  migrations: (workspace) => holds(join(workspace, 'backups'), /\.tar$/),
+  restores: (workspace) => holds(join(workspace, '.restoring'), /^generation-\d+$/),
 };

@@ -9,7 +9,7 @@ import { filesUnder, listBackups } from '../../src/main/store/backup/make';
 import { atOnce } from '../../src/main/store/backup/steps';
 import { seededRandom } from '../../src/shared/stats/random';
 import { buildVictim, type Life, live } from '../crash/kill';
-import { questions, SCENES, type Scene } from '../crash/scenes';
+import { CRITICAL, questions, SCENES, type Scene } from '../crash/scenes';
 import type { Orders } from '../crash/victim';
 import { numberOf } from '../support/datasets';
 import { scratch, write } from '../support/files';
@@ -54,15 +54,26 @@ async function stage(scene: Scene) {
   return { folder, workspace, calls, reset };
 }
 
-/** Kills are spread over the time that the work takes. One that falls outside a call is checked too, but not counted. */
-async function killOften(kind: string, orders: Orders, reset: () => void, check: (life: Life) => Promise<void>) {
+/**
+ * Kills are spread over the time that the work takes, or with `critical` three in four over the time from that sign on.
+ * One that falls outside a call is checked too, but not counted.
+ */
+async function killOften(
+  kind: string,
+  orders: Orders,
+  reset: () => void,
+  check: (life: Life) => Promise<void>,
+  critical?: () => boolean,
+) {
   const random = seededRandom(SEED + Number.parseInt(hashOf(kind).slice(0, 6), 16));
-  reset();
-  let { ms } = await live(victim, orders);
+  const spans = new Map<typeof critical, number>();
   for (let kills = 0; kills < (orders.sabotage ? SABOTAGE_KILLS : KILLS); ) {
+    const from = kills % 4 === 3 ? undefined : critical;
+    const span = spans.get(from);
     reset();
-    const life = await live(victim, orders, ms * random());
-    if (life.acknowledged === orders.calls.length) ms = Math.min(ms * 0.95, life.ms);
+    const life = await live(victim, orders, { from, killAt: span === undefined ? undefined : span * random() });
+    if (life.acknowledged === orders.calls.length) spans.set(from, life.ms);
+    if (span === undefined) continue;
     kills += Number(life.midCall);
     note(kind, { 'kills within a call': life.midCall });
     await check(life);
@@ -110,8 +121,9 @@ async function survives(kind: string, sabotage = false): Promise<void> {
     }
   });
   expect(new Set(states.map(hashOf)).size).toBe(states.length);
+  const critical = CRITICAL[kind];
   const label = sabotage ? 'sabotaged' : kind;
-  await killOften(label, { workspace, calls, sabotage }, reset, async ({ acknowledged, midCall }) => {
+  const check = async ({ acknowledged, midCall }: Life) => {
     const halfDone = leftovers(folder).length > 0;
     checkSound(workspace);
     // Opening completes a restore that was committed, and would also hide a migration that was left half done.
@@ -132,7 +144,8 @@ async function survives(kind: string, sabotage = false): Promise<void> {
     expect(stateOf(folder)).toEqual(states.at(-1));
     // Leftovers go when their folder is next written to, which for single files is looked at only now and then.
     if (done < calls.length && kind !== 'edits') expect(leftovers(folder)).toEqual([]);
-  });
+  };
+  await killOften(label, { workspace, calls, sabotage }, reset, check, critical && (() => critical(workspace)));
 }
 
 test.for(Object.keys(SCENES))(
@@ -164,7 +177,7 @@ test('a kill during a run loses only the calls under way, and no saved reply is 
     reset();
     server.seen.length = 0;
   };
-  await killOften('runs', { workspace, calls }, afresh, async () => {
+  const check = async () => {
     checkSound(workspace);
     const saved = withDatabase(workspace, (db) => db.prepare<[], string>('SELECT job FROM calls').pluck().all());
     const run = await withCore(workspace, async ({ call }) =>
@@ -180,5 +193,6 @@ test('a kill during a run loses only the calls under way, and no saved reply is 
       'saved replies': saved.length,
       'calls under way': server.seen.length - items,
     });
-  });
+  };
+  await killOften('runs', { workspace, calls }, afresh, check, () => server.seen.length > 0);
 });

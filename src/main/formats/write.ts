@@ -1,21 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { AppError } from '../../shared/errors';
 import { Memo } from '../store/memo';
 import { cannotWrite, DiskError, freeBytes } from './faults';
 import { hashOf } from './hash';
+import { renamePatiently } from './rename';
 
 /** Node's recursive mkdir never returns where a folder exists but denies that anything can be in it, as /proc does. */
 export function makeFolder(path: string): void {
@@ -102,7 +93,7 @@ export function writeWhole(
     const partial = partialFor(path);
     try {
       writeFileSync(partial, content, options);
-      renameSync(partial, path);
+      renamePatiently(partial, path);
     } finally {
       rmSync(partial, { force: true });
     }
@@ -120,7 +111,7 @@ export async function writeThrough(path: string, write: (partial: string) => Pro
     await write(partial).finally(() => {
       if (freeBytes(dirname(path)) < NO_ROOM) throw new DiskError('full', path);
     });
-    renameSync(partial, path);
+    renamePatiently(partial, path);
   } catch (error) {
     if (partial && existsSync(partial)) rmSync(partial);
     throw cannotWrite(path, error);

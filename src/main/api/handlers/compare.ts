@@ -8,7 +8,11 @@ export const compareHandlers: Handlers<'compare.' | 'runs.compare'> = {
   'runs.compare': (input, open) => compareRuns(open(), input),
   'compare.runs': (input, open) => compareMany(open(), input),
   'compare.flips': (input, open) => pageOf(flipsOf(open(), input), input, (flip) => flip),
-  'compare.overview': ({ reader }, open) => overview(open(), reader),
+  'compare.overview': async ({ reader }, open) => {
+    const { store, gradebook } = open();
+    for (const run of store.runs.list()) await gradebook.prepare(run, reader);
+    return overview(open(), reader);
+  },
   'compare.export': (input, open) => exportComparison(open(), input),
   'compare.exportOverview': (input, open) => exportOverview(open(), input),
 };

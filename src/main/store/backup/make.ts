@@ -1,10 +1,11 @@
 // Making, listing and pruning backups.
-import { existsSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { some } from '../../../shared/text';
 import type { Backup } from '../../../shared/workspace-api';
 import { cannotWrite, DiskError, explained, faultOf } from '../../formats/faults';
+import { renamePatiently } from '../../formats/rename';
 import { isFile, statOf } from '../../formats/source';
 import { stagingFor, syncFolder } from '../../formats/write';
 import { freeName } from '../database';
@@ -112,7 +113,7 @@ export function* makeBackup(folder: string, reason: Backup['reason'], out?: stri
     yield* writeArchive(archive, { layout: LAYOUT, at, format, reason, warnings, folders }, contents);
     yield* readArchive(archive);
     path = freeTarget();
-    renameSync(archive, path);
+    renamePatiently(archive, path);
     syncFolder(dirname(path));
     return describeArchive(path).backup;
   } catch (error) {

@@ -1,12 +1,13 @@
 // A restore is unpacked and checked beside the workspace. Replacing the database is the one step that commits it.
 import { randomInt } from 'node:crypto';
-import { copyFileSync, cpSync, existsSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { AppError } from '../../../shared/errors';
 import type { Backup, Restored } from '../../../shared/workspace-api';
 import { cannotWrite, DiskError, faultOf } from '../../formats/faults';
+import { renamePatiently } from '../../formats/rename';
 import { isFile, statOf } from '../../formats/source';
 import { makeFolder, syncFolder, writeWhole } from '../../formats/write';
 import { BUSY_MS, Database, freeName } from '../database';
@@ -127,7 +128,7 @@ function moveFile(from: string, to: string): void {
   makeFolder(dirname(to));
   const target = existsSync(to) ? realpathSync(to) : to;
   try {
-    renameSync(from, target);
+    renamePatiently(from, target);
   } catch (error) {
     // A folder of the workspace may be a link to another drive.
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
@@ -218,7 +219,7 @@ export async function restoreBackup(
         else {
           watch?.close();
           for (const suffix of ['-wal', '-shm']) rmSync(database + suffix, { force: true });
-          renameSync(staged, database);
+          renamePatiently(staged, database);
           syncFolder(folder);
         }
         await inTurns(settle(folder));
