@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import type { Core } from '../../src/main/api/core';
+import { Core } from '../../src/main/api/core';
 import { writeArchive } from '../../src/main/store/backup/archive';
+import { listBackups } from '../../src/main/store/backup/make';
 import { atOnce } from '../../src/main/store/backup/steps';
 import { addEntry, endTar, entriesOf } from '../../src/main/store/backup/tar';
 import { MIGRATIONS } from '../../src/main/store/migrations/index';
+import { Store } from '../../src/main/store/store';
 import { cliJson } from '../support/cli';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { filesHolding, scratch, write } from '../support/files';
@@ -229,17 +231,29 @@ test('there is no upgrade without its backup', async () => {
   expect(await call('datasets.list', {})).not.toEqual([]);
 });
 
-test('three automatic backups are kept, and all that the user made or renamed', async () => {
-  const { call } = coreOn(fixture());
-  const { path } = await call('workspace.backup', {});
-  const saved: string[] = [];
-  for (let round = 0; round < 5; round++) {
-    const own = (await call('workspace.restore', { path })).saved?.path ?? '';
-    if (round === 0) renameSync(own, `${own}.mine.tar`);
-    saved.push(round === 0 ? `${own}.mine.tar` : own);
-  }
-  const kept = (await call('workspace.backups', {})).map((backup) => backup.path);
-  expect(kept).toEqual([...saved.slice(2).reverse(), saved[0], path]);
+test('three backups from before upgrades are kept, and all that were made on request, before a restore, or renamed', async () => {
+  const workspace = fixture('format-2');
+  const file = join(workspace, 'framejudge.db');
+  const old = readFileSync(file);
+  const made: string[] = [];
+  const upgrade = () => {
+    write(file, old);
+    new Store(workspace).db.close();
+    return listBackups(workspace)[0]?.path ?? '';
+  };
+  const renamed = join(workspace, 'backups', 'mine.tar');
+  renameSync(upgrade(), renamed);
+  const core = new Core({ workspace });
+  made.push(renamed, (await core.call('workspace.backup', {})).path);
+  for (let round = 0; round < 4; round++)
+    made.push((await core.call('workspace.restore', { path: renamed })).saved?.path ?? '');
+  await core.close();
+  const upgrades = Array.from({ length: 4 }, upgrade);
+  expect(
+    listBackups(workspace)
+      .map(({ path }) => path)
+      .reverse(),
+  ).toEqual([...made, ...upgrades.slice(1)]);
 });
 
 test.skipIf(process.platform !== 'linux')('an entry past 8 GB keeps its size', () => {

@@ -15,7 +15,7 @@ import { backupsIn } from '../store/backup/make';
 import { isWorkspace, workspacePath } from '../store/location';
 import { Store } from '../store/store';
 import { CHANGES, handlers } from './handlers/index';
-import type { Place } from './handlers/types';
+import type { Home } from './handlers/types';
 import { type MediaBody, resolveMedia } from './media-files';
 
 export interface CoreOptions {
@@ -48,22 +48,22 @@ export class Core {
 
   /** Typed keys outlast a restore. */
   private readonly keys: Keys;
-  private readonly place: Place;
+  private readonly home: Home;
   /** Set while the workspace is closed for a restore, or being closed after another process's. */
   private held: Promise<unknown> | undefined;
 
   constructor(private readonly options: CoreOptions) {
     this.keys = new Keys(options.vault ?? NO_VAULT);
-    this.place = { folder: workspacePath(options.workspace), whileClosed: (work) => this.whileClosed(work) };
+    this.home = { folder: workspacePath(options.workspace), whileClosed: (work) => this.whileClosed(work) };
   }
 
   private readonly open = (): Services => {
     if (this.services) return this.services;
-    if (this.closed) throw new AppError('cancelled', `${this.place.folder} has been closed.`);
-    if (this.held) throw new AppError('busy', `${this.place.folder} is being restored. Try again in a moment.`);
+    if (this.closed) throw new AppError('cancelled', `${this.home.folder} has been closed.`);
+    if (this.held) throw new AppError('busy', `${this.home.folder} is being restored. Try again in a moment.`);
     // A workspace whose drive was unplugged must not be made anew, and empty, in its place.
-    if (this.opened && !isWorkspace(this.place.folder)) throw new DiskError('unreachable', this.place.folder);
-    const store = new Store(this.place.folder);
+    if (this.opened && !isWorkspace(this.home.folder)) throw new DiskError('unreachable', this.home.folder);
+    const store = new Store(this.home.folder);
     this.opened = true;
     const media = new MediaService(store.cache);
     const models = new ModelCatalog(
@@ -133,7 +133,7 @@ export class Core {
     try {
       return await work();
     } catch (error) {
-      throw explained(error, (error as NodeJS.ErrnoException | undefined)?.path ?? this.place.folder);
+      throw explained(error, (error as NodeJS.ErrnoException | undefined)?.path ?? this.home.folder);
     }
   }
 
@@ -164,7 +164,7 @@ export class Core {
       );
     }
     const output = await this.attempt<unknown>(() =>
-      handlers[method as Method](parsed.data as never, this.open, this.place),
+      handlers[method as Method](parsed.data as never, this.open, this.home),
     );
     const topics = CHANGES[method as Method];
     if (topics) this.emit({ type: 'changed', topics });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
 import { DiskError, freeBytes } from '../formats/faults';
-import { makeBackup, pruneBackups } from './backup/make';
+import { makeBackup, pruneUpgrades } from './backup/make';
 import { settleRestore } from './backup/restore';
 import { atOnce } from './backup/steps';
 import { BattleStore } from './battles';
@@ -22,7 +22,7 @@ const SPARE_MB = 16;
 
 function backUpForUpgrade(folder: string): void {
   try {
-    pruneBackups(folder, atOnce(makeBackup(folder, 'upgrade')));
+    pruneUpgrades(folder, atOnce(makeBackup(folder, 'upgrade')));
   } catch (error) {
     const message = `${folder} needs an upgrade, which waits until it can be backed up. ${messageOf(error)}`;
     throw error instanceof DiskError ? new DiskError(error.fault, folder, message) : new AppError('input', message);

@@ -3,7 +3,7 @@ import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
 import type { Services } from '../../benchmarks/services';
 
 /** The workspace's folder, for what must work even when the workspace cannot be opened. */
-export interface Place {
+export interface Home {
   folder: string;
   /** Closes the workspace, and holds every other call until `work` is done. */
   whileClosed(work: () => Promise<void>): Promise<void>;
@@ -13,7 +13,7 @@ export interface Place {
 export type Handler<M extends Method> = (
   input: z.output<(typeof inputs)[M]>,
   open: () => Services,
-  place: Place,
+  home: Home,
 ) => Answer<Outputs[M]> | Promise<Answer<Outputs[M]>>;
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler with nothing to say may simply return what it called.

@@ -15,9 +15,8 @@ import { type Content, describeArchive, LAYOUT, MEDIA_FOLDERS, PROMPTS, readArch
 import { withoutKeys } from './secrets';
 import { type Steps, slowSql } from './steps';
 
-/** Of each automatic kind. */
-const KEPT = 3;
-const AUTOMATIC_NAME = /^before-(?:upgrade|restore)-[\d_-]+\.tar$/;
+const UPGRADES_KEPT = 3;
+const UPGRADE_NAME = /^before-upgrade-[\d_-]+\.tar$/;
 const STEMS = { manual: 'backup', upgrade: 'before-upgrade', restore: 'before-restore', damaged: 'damaged' };
 
 export const backupsIn = (folder: string): string => join(folder, 'backups');
@@ -138,10 +137,12 @@ export function listBackups(folder: string): Backup[] {
     .sort((a, b) => b.at - a.at);
 }
 
-/** Drops the older automatic backups of `newest`'s kind. One that was renamed has become the user's own. */
-export function pruneBackups(folder: string, newest: Backup, spared?: string): void {
-  const older = listBackups(folder).filter(
-    ({ path, reason }) => reason === newest.reason && path !== newest.path && AUTOMATIC_NAME.test(basename(path)),
-  );
-  for (const { path } of older.slice(KEPT - 1)) if (path !== spared) rmSync(path, { force: true });
+/**
+ * Drops the older backups from before upgrades, unless the user has renamed them. Those from before restores all stay:
+ * after trying several backups in a row, the oldest of them is the only copy of the newest work.
+ */
+export function pruneUpgrades(folder: string, newest: Backup): void {
+  const older = listBackups(folder).filter(({ path }) => path !== newest.path && UPGRADE_NAME.test(basename(path)));
+  for (const { path, reason } of older.slice(UPGRADES_KEPT - 1))
+    if (reason === 'upgrade') rmSync(path, { force: true });
 }

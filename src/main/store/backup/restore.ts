@@ -16,7 +16,7 @@ import { isLocked, takeLock } from '../lock';
 import { MIGRATIONS } from '../migrations/index';
 import { isReadOnly } from '../read-only';
 import { damagedBackup, describeArchive, MEDIA_FOLDERS, newerBackup, PROMPTS, readArchive } from './archive';
-import { filesUnder, isSound, makeBackup, pruneBackups, timeName } from './make';
+import { filesUnder, isSound, makeBackup, timeName } from './make';
 import { relocate } from './relocate';
 import { withKeysOf } from './secrets';
 import { inTurns, type Steps, slowSql } from './steps';
@@ -224,7 +224,7 @@ export async function restoreBackup(
         }
         await inTurns(settle(folder));
       });
-      if (saved) pruneBackups(folder, saved, backup.path);
+
       return { restored: backup, saved, warnings };
     } finally {
       watch?.close();
