@@ -89,5 +89,5 @@ export default {
   dmg: { writeUpdateInfo: false },
   win: { target: 'nsis' },
   nsis: { oneClick: false, allowToChangeInstallationDirectory: true, differentialPackage: false },
-  linux: { target: ['AppImage', 'tar.gz'], category: 'Science', executableName: 'framejudge' },
+  linux: { target: ['AppImage', 'tar.gz'], category: 'Science', executableName: 'framejudge', syncDesktopName: true },
 };

@@ -90,6 +90,9 @@ test('the demo is drawn, played and searched, and a Python model answers', async
     await expect(page.getByRole('row', { name: /Overall/ })).toContainText('/ 1');
     await openTab(page, 'Results');
     await expect(page.getByText('The clip is ftyp').first()).toBeVisible();
+
+    // A backup loads SQLite from the archive again, in a thread of its own.
+    expect(await page.evaluate("window.framejudge.call('workspace.backup', {})")).toMatchObject({ ok: true });
   } finally {
     await app.stop();
   }
