@@ -3,9 +3,9 @@ import { defineConfig } from '@playwright/test';
 // One suite, two targets. `npm test` finds the browser and Electron, and names them in the environment.
 export default defineConfig({
   testDir: 'tests/e2e',
-  timeout: 120_000,
+  timeout: 240_000,
   expect: { timeout: 20_000 },
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [

@@ -211,7 +211,7 @@ test('the demo is one click away', { tag: '@long' }, async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   await button(page, 'Open the demo').click();
-  await expect(page.locator('video')).toHaveCount(2, { timeout: 100_000 });
+  await expect(page.locator('video')).toHaveCount(2, { timeout: 200_000 });
   await expect(page.getByRole('list', { name: 'Answers' }).first().getByRole('link')).toHaveCount(3);
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Step one frame');

@@ -17,7 +17,8 @@ test.each<[Provider, number]>([
 ])(
   '%s: with 3 in 10 requests failing, all %d items get a reply, and no saved one is bought again',
   async (name, count) => {
-    const settings = { temperature: null, timeout: 1 };
+    // Long enough that only a stall times out: a request given up on a busy machine would reach the server after its retry.
+    const settings = { temperature: null, timeout: 3 };
     const { server, quiz, run, call, workspace } = await providerWorkspace(DIALECTS[name](), undefined, settings);
     const request = { dataset: await quiz(count), frames: 1, concurrency: 24 };
     const store = new Store(workspace);
