@@ -12,7 +12,7 @@ export default defineConfig({
     // The longest flows run once: in Electron where there is one.
     {
       name: 'chromium',
-      testIgnore: ['desktop.spec.ts', 'shell.spec.ts'],
+      testIgnore: ['desktop.spec.ts', 'security.spec.ts', 'shell.spec.ts'],
       grepInvert: process.env.FRAMEJUDGE_TEST_ELECTRON ? /@long/ : undefined,
     },
     { name: 'electron' },

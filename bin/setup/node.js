@@ -23,7 +23,7 @@ const nodeIsRecent = () => nodeIsAtLeast(22, 12);
 function ownNode() {
   if (!installedTool('node', BINARIES)) {
     say(
-      `Node ${process.versions.node} is too old; Node 24 goes into ${inTools()} and nothing else on this system changes`,
+      `Node ${process.versions.node} is too old; Node 24 goes into ${inTools()}, and the system's own is left as it is`,
     );
     installFromConda('node', 'nodejs=24') ||
       installTool('node', (prefix) => npm(['install', '--no-save', '--prefix', prefix, 'node@24']));

@@ -78,6 +78,9 @@ export type RunStatus = 'running' | 'pausing' | 'paused' | 'cancelled' | 'stoppe
 
 export const isActive = (status: RunStatus): boolean => status === 'running' || status === 'pausing';
 
+/** How the error of a run that its budget stopped ends. A server's own error may speak of a budget too. */
+export const BUDGET_FIXES = { raise: 'Raise the budget to go on.', drop: 'Resume without one.' };
+
 export interface RunSummary {
   id: number;
   name: string;

@@ -56,6 +56,7 @@ test('a faulty set is validated, fixed, audited, reviewed blind and merged', asy
 
   await test.step('validation follows the typing, and what shows as saved is on disk', async () => {
     await openTab(page, 'Review');
+    await expect(page.getByText('Items: 4')).toBeVisible();
     await showing('late');
     await page.keyboard.press('a');
     await expect(editor.getByRole('alert')).toContainText('both say');

@@ -8,9 +8,6 @@ import { filesHolding, ROOT, readJson, scratch, write } from '../support/files';
 import { startBystander, watchNetwork } from '../support/network';
 import { button, goTo, test } from './app';
 
-// biome-ignore lint/correctness/noEmptyPattern: Playwright reads a hook's fixtures from this pattern.
-test.beforeEach(({}, info) => info.skip(info.project.name !== 'electron', 'The web host has tests of its own'));
-
 type Bridged = { framejudge: DesktopBridge };
 
 const call = (page: Page, method: unknown, input: unknown = {}) =>

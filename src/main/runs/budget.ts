@@ -1,4 +1,5 @@
 import { AppError } from '../../shared/errors';
+import { BUDGET_FIXES } from '../../shared/runs';
 import { dollars } from '../../shared/text';
 import type { ModelCatalog } from '../models/catalog';
 import type { CallStore } from '../store/calls';
@@ -34,8 +35,8 @@ export class Budget {
     return new AppError(
       'model',
       this.uncounted
-        ? 'The server reports no token counts, so the budget cannot be kept. Resume without one.'
-        : `It has spent ${dollars(this.spent)}, and another call could pass its budget of ${dollars(this.limit)}. Raise the budget to go on.`,
+        ? `The server reports no token counts, so the budget cannot be kept. ${BUDGET_FIXES.drop}`
+        : `It has spent ${dollars(this.spent)}, and another call could pass its budget of ${dollars(this.limit)}. ${BUDGET_FIXES.raise}`,
     );
   }
 

@@ -1,4 +1,4 @@
-import type { RunStatus, RunSummary } from '../../../shared/runs';
+import { BUDGET_FIXES, type RunStatus, type RunSummary } from '../../../shared/runs';
 import { count, dollars, duration } from '../../../shared/text';
 
 export const TONES: Record<RunStatus, string> = {
@@ -41,5 +41,5 @@ export function spendText({
     .join(' · ');
 }
 
-export const stoppedByBudget = ({ status, budget, error }: RunSummary): boolean =>
-  status === 'stopped' && budget !== null && /\bbudget\b/.test(error ?? '');
+export const stoppedByBudget = ({ status, error }: RunSummary): boolean =>
+  status === 'stopped' && Object.values(BUDGET_FIXES).some((fix) => error?.endsWith(fix));
