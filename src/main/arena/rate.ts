@@ -15,9 +15,15 @@ import { arenaNamed, arenaRecords } from './arenas';
 import { mergeRecords } from './files/identity';
 import { type BattleFiles, holdsBattles, readBattles } from './files/read';
 
-function toJudged(record: BattleRecord): JudgedBattle {
-  const { a, b } = record.answers;
-  return { ...record, styles: { a: a === null ? null : styleOf(a), b: b === null ? null : styleOf(b) } };
+function toJudged({ models, answers: { a, b }, length, topic, round, votes }: BattleRecord): JudgedBattle {
+  return {
+    models,
+    length,
+    topic,
+    round,
+    votes,
+    styles: { a: a === null ? null : styleOf(a), b: b === null ? null : styleOf(b) },
+  };
 }
 
 /** An arena bears the name of its folder of videos, so that name is often a path too, and then means the arena. */

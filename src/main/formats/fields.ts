@@ -20,18 +20,18 @@ export function optionTexts(given: unknown, separators: string[]): string[] {
 }
 
 export class Fields {
-  private readonly values: Map<string, unknown>;
+  private readonly values = new Map<string, unknown>();
 
   constructor(readonly row: Row) {
-    this.values = new Map(row.fields.map(([name, value]) => [fieldName(name), value]));
+    for (const [name, value] of row.fields) this.values.set(fieldName(name), value);
   }
 
   has(name: string): boolean {
-    return this.values.has(name) || this.values.has(fieldName(name));
+    return this.values.has(fieldName(name));
   }
 
   raw(name: string): unknown {
-    return this.values.get(name) ?? this.values.get(fieldName(name));
+    return this.values.get(fieldName(name));
   }
 
   text(name: string): string | undefined {

@@ -5,6 +5,7 @@ import { AppError, messageOf } from '../../shared/errors';
 import { entriesInOrder, isObject, type JsonObject, lineOf, objectOf, parseJson } from './json';
 import { checkCount, checkSigns, LIMITS, OverLimit } from './limits';
 import { readParquet } from './parquet';
+import { remembering } from './remembering';
 import type { SourceFile } from './source';
 
 export interface Row {
@@ -27,7 +28,7 @@ const TITLE_ROWS = 20;
 const HEADER_CHARACTERS = 100_000;
 
 /** Headers and keys compare without regard to case, spaces, hyphens and underscores. */
-export const fieldName = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '');
+export const fieldName = remembering((name) => name.toLowerCase().replace(/[\s_-]+/g, ''));
 
 export const isBlank = (value: unknown): boolean =>
   value === null || value === undefined || (typeof value === 'string' && value.trim() === '');
@@ -117,11 +118,11 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
   const body = filled
     .slice(start + 1)
     .filter(({ cells }) => !names.every((name, column) => name === String(cells[column] ?? '').trim()));
+  const named = [...names.entries()].filter(([, name]) => name !== '');
   body.forEach(({ place, cells }, index) => {
     if (cells.slice(names.length).every(isBlank)) {
-      const fields = names.flatMap((name, column): Row['fields'] =>
-        name === '' ? [] : [[name, cells[column] ?? null]],
-      );
+      const fields: Row['fields'] = named.map(([column, name]) => [name, cells[column] ?? null]);
+
       records.rows.push({ place, index, fields });
     } else {
       addFault(
@@ -135,21 +136,19 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
 }
 
 function splitText(text: string, delimiter: string, firstLine: number): GridRow[] {
-  const rows: GridRow[] = [];
   let line = firstLine;
-  parse(text, {
-    delimiter,
-    relax_column_count: true,
-    relax_quotes: true,
-    ltrim: delimiter !== '\t',
-    on_record: (cells, { lines }) => {
-      // Python's csv module writes a missing number as nan.
-      rows.push({ place: `line ${line}`, cells: cells.map((cell) => (cell === 'nan' || cell === 'NaN' ? '' : cell)) });
-      line = firstLine + lines;
-      return null;
+  // Lines are counted here, as having the parser report them doubles its time.
+  return parse(text, { delimiter, relax_column_count: true, relax_quotes: true, ltrim: delimiter !== '\t' }).map(
+    (cells) => {
+      const place = `line ${line++}`;
+      cells.forEach((cell, column) => {
+        if (cell.includes('\n')) line += cell.split('\n').length - 1;
+        // Python's csv module writes a missing number as nan.
+        if (cell === 'nan' || cell === 'NaN') cells[column] = '';
+      });
+      return { place, cells };
     },
-  });
-  return rows;
+  );
 }
 
 function fromDelimited(text: string, path: string, heading: string): Records {

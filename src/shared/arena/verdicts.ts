@@ -19,7 +19,10 @@ export const scoreOf = (winner: Winner): number => (winner === 'a' ? 1 : winner 
 
 /** The latest vote of each person, and of each model judge in each order. */
 export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
-  const inOrder = votes.filter((vote) => !vote.undone).sort((x, y) => x.time - y.time);
+  const inOrder = votes.filter((vote) => !vote.undone);
+  if (inOrder.length < 2) return inOrder;
+  inOrder.sort((x, y) => x.time - y.time);
+
   return [
     ...new Map(
       inOrder.map((vote) => [`${vote.kind} ${vote.kind === 'model' && vote.swapped} ${vote.judge}`, vote]),
@@ -28,21 +31,22 @@ export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
 }
 
 /** A model judge's two orders are one verdict: a tie if they disagree, and unread if either is. */
+function toVerdict(own: BareVote[]): Verdict {
+  const [first, second = first] = own as [BareVote, BareVote?];
+  const { judge, kind, blind } = first;
+  const time = Math.max(first.time, second.time);
+  if (first.winner === null || second.winner === null)
+    return { judge, kind, blind, time, winner: null, bothOrders: false, inconsistent: false };
+  const winner = first.winner === second.winner ? first.winner : 'tie';
+  const inconsistent = scoreOf(first.winner) !== scoreOf(second.winner);
+  return { judge, kind, blind, time, winner, bothOrders: own.length > 1, inconsistent };
+}
+
 export function verdictsOf(votes: readonly BareVote[]): Verdict[] {
-  return [...Map.groupBy(standingVotes(votes), (vote) => `${vote.kind} ${vote.judge}`).values()].map((own) => {
-    const [first, second = first] = own as [BareVote, BareVote?];
-    const { judge, kind, blind } = first;
-    const common = { judge, kind, blind, time: Math.max(first.time, second.time) };
-    if (first.winner === null || second.winner === null)
-      return { ...common, winner: null, bothOrders: false, inconsistent: false };
-    const inconsistent = scoreOf(first.winner) !== scoreOf(second.winner);
-    return {
-      ...common,
-      winner: first.winner === second.winner ? first.winner : 'tie',
-      bothOrders: own.length > 1,
-      inconsistent,
-    };
-  });
+  const standing = standingVotes(votes);
+  // A table of votes has one to a battle, and may have a million battles.
+  if (standing.length === 1) return [toVerdict(standing)];
+  return [...Map.groupBy(standing, (vote) => `${vote.kind} ${vote.judge}`).values()].map(toVerdict);
 }
 
 /** An answer's characters, headings, list items and bold spans. */
@@ -87,8 +91,13 @@ export function toVerdicts(battles: readonly JudgedBattle[]): Verdicts {
         b: place.get(battle.models.b) as number,
         score: winner && scoreOf(winner),
         style: styleGap(battle.styles),
-        ...{ kind, judge, blind, replaced: people && kind === 'model' },
-        ...{ length: battle.length ?? null, topic: battle.topic ?? null, round: battle.round },
+        kind,
+        judge,
+        blind,
+        replaced: people && kind === 'model',
+        length: battle.length ?? null,
+        topic: battle.topic ?? null,
+        round: battle.round,
       };
       return { row, time };
     });

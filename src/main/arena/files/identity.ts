@@ -3,12 +3,15 @@ import type { BattleRecord } from '../../../shared/arena/types';
 import { hashOf } from '../../formats/hash';
 import { freeName } from '../../store/database';
 
-type Known = Pick<BattleRecord, 'videoId' | 'qid' | 'persona' | 'question' | 'models' | 'answers'> & { uid: string };
+type Content = Pick<BattleRecord, 'videoId' | 'qid' | 'persona' | 'question' | 'models' | 'answers'>;
+type Known = Content & { uid: string };
 
-const subject = ({ videoId, qid, persona, question, models }: Omit<Known, 'uid'>): string =>
+type Merged = BattleRecord & { uid: string };
+
+const subject = ({ videoId, qid, persona, question, models }: Content): string =>
   hashOf([videoId, qid, persona, question, models.a, models.b]).slice(0, 20);
 
-const compatible = (x: Omit<Known, 'uid'>, y: Omit<Known, 'uid'>): boolean =>
+const compatible = (x: Content, y: Content): boolean =>
   subject(x) === subject(y) &&
   (['a', 'b'] as const).every(
     (side) => x.answers[side] === null || y.answers[side] === null || x.answers[side] === y.answers[side],
@@ -20,9 +23,12 @@ const compatible = (x: Omit<Known, 'uid'>, y: Omit<Known, 'uid'>): boolean =>
  * source stay separate battles, unless they carry the same `battle_id`.
  */
 export function assignUids(records: readonly BattleRecord[], known: Iterable<Known>): string[] {
-  const byUid = new Map([...known].map((battle) => [battle.uid, battle]));
-  const bySubject = Map.groupBy(byUid.values(), subject);
-  const claimed = new Set(records.flatMap(({ uid }) => uid ?? []));
+  const battles = [...known];
+  const byUid = new Map<string, Content>(battles.map((battle) => [battle.uid, battle]));
+  // Only a record that has no uid needs these two.
+  const lacksUid = records.some(({ uid }) => !uid);
+  const bySubject = Map.groupBy(lacksUid ? battles : [], subject);
+  const claimed = new Set(lacksUid ? records.flatMap(({ uid }) => uid ?? []) : []);
   // A file of bare votes has thousands on one subject, so each search for a name goes on where the last one ended.
   const lastNumber = new Map<string, number>();
   const newUid = (wanted: string) => {
@@ -34,24 +40,30 @@ export function assignUids(records: readonly BattleRecord[], known: Iterable<Kno
     }
   };
   return records.map((record) => {
-    const fits = (uid: string) => !byUid.has(uid) || compatible(record, byUid.get(uid) as Known);
+    const fits = (uid: string) => !byUid.has(uid) || compatible(record, byUid.get(uid) as Content);
     const twin = record.uid
       ? undefined
       : bySubject.get(subject(record))?.find((battle) => !claimed.has(battle.uid) && compatible(record, battle));
     const uid = twin?.uid ?? (record.uid ? freeName(record.uid, (name) => !fits(name)) : newUid(subject(record)));
-    claimed.add(uid);
-    if (!byUid.has(uid)) byUid.set(uid, { ...record, uid });
+    if (lacksUid) claimed.add(uid);
+    if (!byUid.has(uid)) byUid.set(uid, record);
     return uid;
   });
 }
 
 /** Several sources as one list, with each battle and each vote once. */
 export function mergeRecords(sources: readonly BattleRecord[][]): BattleRecord[] {
-  const merged = new Map<string, BattleRecord & { uid: string }>();
+  const merged = new Map<string, Merged>();
   for (const records of sources) {
     assignUids(records, merged.values()).forEach((uid, index) => {
       const record = records[index] as BattleRecord;
-      const earlier = merged.get(uid) ?? { ...record, uid, votes: [] };
+      const known = merged.get(uid);
+      if (!known && record.uid === uid && record.votes.length < 2) {
+        merged.set(uid, record as Merged);
+        return;
+      }
+      const earlier = known ?? { ...record, uid, votes: [] };
+
       const votes = new Map(earlier.votes.map((vote) => [vote.uid, vote]));
       for (const vote of record.votes) if (vote.undone || !votes.has(vote.uid)) votes.set(vote.uid, vote);
       const answers = { a: earlier.answers.a ?? record.answers.a, b: earlier.answers.b ?? record.answers.b };

@@ -44,16 +44,20 @@ export async function holdsBattles(source: Source): Promise<boolean> {
  * Gives each row of a table with no question an identity. Rows that share an `id` are one battle, voted on by several
  * raters; a rater who comes twice is counted twice, as the table has it. Without ids, only the same file is the same votes.
  */
-function identify(records: BattleRecord[]): BattleRecord[] {
-  const table = hashOf(records.map(({ models, votes, extra }) => [models, votes.map((vote) => vote.uid), extra]));
+function identify(records: BattleRecord[]): void {
+  let table: string | undefined;
   const seen = new Map<string, number>();
-  return records.map((record, index) => {
-    if (record.uid || record.question) return record;
+  records.forEach((record, index) => {
+    if (record.uid || record.question) return;
     const id = Object.entries(record.extra).find(([name]) => /^(?:question_)?id$/i.test(name))?.[1];
-    if (id === undefined || id === null || id === '') return { ...record, uid: hashOf([table, index]) };
-    const turn = hashOf([String(id), record.models, record.votes[0]?.judge]);
-    seen.set(turn, (seen.get(turn) ?? 0) + 1);
-    return { ...record, uid: hashOf([String(id), record.models, seen.get(turn)]) };
+    if (id === undefined || id === null || id === '') {
+      table ??= hashOf(records.map(({ models, votes, extra }) => [models, votes.map((vote) => vote.uid), extra]));
+      record.uid = hashOf([table, index]);
+    } else {
+      const turn = JSON.stringify([String(id), record.models, record.votes[0]?.judge]);
+      seen.set(turn, (seen.get(turn) ?? 0) + 1);
+      record.uid = hashOf([String(id), record.models, seen.get(turn)]);
+    }
   });
 }
 
@@ -74,7 +78,8 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
       return [];
     }
   });
-  return { records: identify(records), findings };
+  identify(records);
+  return { records, findings };
 }
 
 /** A bad record or file is reported while the rest load. */

@@ -13,6 +13,7 @@ import { readSections, readWinner, withoutFences } from '../../../shared/reading
 import { type Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { fieldName } from '../../formats/records';
+import { remembering } from '../../formats/remembering';
 
 export const EVOLVE_RESPONSE = 'Evol Response';
 export const EVOLVE_SECTIONS = [
@@ -66,6 +67,15 @@ const WINNERS = new Map<string, Winner>([
   ...['tiebothbad', 'bothbad'].map((word) => [word, 'bad'] as const),
 ]);
 
+const winnerCalled = remembering((said) =>
+  WINNERS.get(
+    said
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^a-z\d]/g, ''),
+  ),
+);
+
 const winner = z.enum(['a', 'b', 'tie', 'bad']);
 const sides = z.object({ a: z.string(), b: z.string() });
 const difficulty = z.partialRecord(z.enum([...CRITERIA, 'Overall']), z.number());
@@ -110,7 +120,7 @@ function checked<T>(schema: z.ZodType<T>, field: string, value: unknown): T {
 
 /** Text exactly as the file has it, for what must survive export unchanged. */
 function verbatim(fields: Fields, name: string): string | null {
-  const value = fields.raw(fieldName(name));
+  const value = fields.raw(name);
   if (typeof value === 'object' && value !== null) throw new RowFault(`"${name}" must be text`);
   return value === undefined || value === null ? null : String(value);
 }
@@ -147,44 +157,39 @@ function votesOf(fields: Fields, models: BattleRecord['models'], origin: Origin,
   return [...(intact ? own : []), ...(added ? foreignVotes(fields, models, origin) : [])];
 }
 
+function plainVote(
+  uid: string,
+  judge: string,
+  kind: Vote['kind'],
+  winner: Winner | null,
+  detail: Vote['detail'],
+): Vote {
+  return { swapped: false, blind: true, undone: false, time: 0, uid, judge, kind, winner, detail };
+}
+
 function foreignVotes(fields: Fields, models: BattleRecord['models'], origin: Origin): Vote[] {
-  const common = { swapped: false, blind: true, undone: false, time: 0 };
-  if (fields.has(fieldName(OVERALL)) || fields.has(fieldName(JUDGE_RESPONSE))) {
+  if (fields.has(OVERALL) || fields.has(JUDGE_RESPONSE)) {
     const response = verbatim(fields, JUDGE_RESPONSE);
     const sections = sectionsOf(fields, response, [...CRITERIA, OVERALL]);
     const judge = origin.modelJudge ?? REFERENCE_JUDGE;
+    const detail = { response: response ?? undefined, sections };
     return [
-      {
-        ...common,
-        uid: hashOf([judge, response, sections]),
-        judge,
-        kind: 'model',
-        winner: readWinner(sections[OVERALL] ?? ''),
-        detail: { response: response ?? undefined, sections },
-      },
+      plainVote(hashOf([judge, response, sections]), judge, 'model', readWinner(sections[OVERALL] ?? ''), detail),
     ];
   }
   if (!fields.has('winner')) return [];
   const said = fields.text('winner') ?? '';
   const named = said === models.a ? 'a' : said === models.b ? 'b' : undefined;
-  const read =
-    WINNERS.get(
-      said
-        .normalize('NFKC')
-        .toLowerCase()
-        .replace(/[^a-z\d]/g, ''),
-    ) ??
-    named ??
-    null;
+  const read = winnerCalled(said) ?? named ?? null;
   const judge = RATERS.map((name) => fields.text(name)).find(Boolean) ?? origin.modelJudge ?? origin.name;
   const kind = origin.modelJudge || fields.text('judgekind') === 'model' ? 'model' : 'person';
-  return [{ ...common, uid: hashOf([judge, said]), judge, kind, winner: read, detail: read ? {} : { response: said } }];
+  return [plainVote(hashOf([judge, said]), judge, kind, read, read ? {} : { response: said })];
 }
 
 function evolutionOf(fields: Fields, intact: boolean): Evolution | undefined {
   const own = fields.has('evolution') ? checked(evolutionSchema, 'evolution', fields.raw('evolution')) : undefined;
   if (own && (own.response ?? '') === (verbatim(fields, EVOLVE_RESPONSE) ?? '')) return intact ? own : undefined;
-  if (!fields.has('newquestion') && !fields.has(fieldName(EVOLVE_RESPONSE))) return undefined;
+  if (!fields.has('newquestion') && !fields.has(EVOLVE_RESPONSE)) return undefined;
   const response = verbatim(fields, EVOLVE_RESPONSE);
   return toEvolution(sectionsOf(fields, response, EVOLVE_SECTIONS), 'imported', response ?? undefined);
 }
@@ -212,7 +217,8 @@ export function toRecord(fields: Fields, origin: Origin): BattleRecord {
   if (a === undefined || b === undefined)
     throw new RowFault('a battle needs two models, as "model a" and "model b" (or left and right)');
   const question = verbatim(fields, 'question') ?? '';
-  const intact = [undefined, battleDigest(question, { a, b })].includes(fields.text('battledigest'));
+  const digest = fields.text('battledigest');
+  const intact = digest === undefined || digest === battleDigest(question, { a, b });
   const votes = votesOf(fields, { a, b }, origin, intact);
   const videoId = fields.text('videoid') ?? '';
   if (votes.length === 0 && (question.trim() === '' || videoId === ''))
