@@ -5,7 +5,7 @@ import { queryClient, useProgress } from '../api/queries';
 import { desktop, onEvent } from '../api/transport';
 import { chooseAndImport, importPath } from '../screens/datasets/actions';
 import { backUp, chooseAndRestore } from '../screens/workspace/actions';
-import { attempt, toast, useToasts } from '../ui/toasts';
+import { attempt, forgetUndoable, toast } from '../ui/toasts';
 import { go, useRoute } from './route';
 
 export const useWindow = create<{ help: boolean; core?: 'restarted' | 'down' }>(() => ({ help: false }));
@@ -29,7 +29,7 @@ export function readAfresh(): Promise<void> {
 
 /** After a restore, here or in another FrameJudge, an id on screen may stand for something else. */
 function leaveRestored(): void {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !shown.undo) }));
+  forgetUndoable();
   if (useRoute.getState().screen !== 'workspace')
     toast('This workspace was restored, upgraded or moved from outside, and has been read again.');
   go('workspace');

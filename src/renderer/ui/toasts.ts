@@ -45,6 +45,11 @@ export function undo(done: Toast): void {
   void attempt(() => done.undo?.());
 }
 
+export function forgetUndoable(): void {
+  undoable = undefined;
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !shown.undo) }));
+}
+
 export function undoLast(): void {
   if (undoable) undo(undoable);
 }
