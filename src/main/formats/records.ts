@@ -122,7 +122,6 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
   body.forEach(({ place, cells }, index) => {
     if (cells.slice(names.length).every(isBlank)) {
       const fields: Row['fields'] = named.map(([column, name]) => [name, cells[column] ?? null]);
-
       records.rows.push({ place, index, fields });
     } else {
       addFault(

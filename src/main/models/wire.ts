@@ -88,7 +88,6 @@ export async function exchange<T>(
   const { server, place, key, timeoutSeconds } = options;
   // An SDK's own time limit ends with the headers; this one also covers a body that stalls.
   const limit = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-
   // Seen here, since each SDK keeps a different part of an error.
   let refusal: Refusal | undefined;
   let isPage = false;
@@ -96,7 +95,6 @@ export async function exchange<T>(
     const response = await fetchWithin(server, input, {
       ...init,
       signal: AbortSignal.any([signal, limit]),
-
       ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: PATIENT } as object)),
     });
     isPage = response.ok && /html/.test(response.headers.get('content-type') ?? '');

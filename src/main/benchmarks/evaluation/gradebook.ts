@@ -119,7 +119,6 @@ export class Gradebook {
     };
     const page = this.pages.get(`${run.id} ${reader}`, blank, (known) => known.stamp === stamp);
     const changed = this.store.calls.jobsSince(run.id, page.lastCall);
-
     page.lastCall = changed.reduce((last, { id }) => Math.max(last, id), page.lastCall);
     for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) page.pending.add(item);
     if (page.pending.size === 0) return page;

@@ -20,10 +20,6 @@ function listText(backups: Backup[]): string {
 }
 
 export function addBackupCommands(program: Command, session: Session): void {
-  const warn = (warnings: string[]) => {
-    session.warn(warnings);
-  };
-
   program
     .command('backup')
     .description('save the workspace as one file, without its cache or any key')
@@ -35,7 +31,7 @@ export function addBackupCommands(program: Command, session: Session): void {
         return session.print(backups, () => listText(backups));
       }
       const backup = await session.call('workspace.backup', { out });
-      warn(backup.warnings);
+      session.warn(backup.warnings);
       session.print(backup, () => `Saved and verified: ${backup.path} (${sizeOf(backup)})`);
     });
 
@@ -46,7 +42,7 @@ export function addBackupCommands(program: Command, session: Session): void {
     .action(async (path: string) => {
       const result = await session.call('workspace.restore', { path });
       const { restored, saved } = result;
-      warn(result.warnings);
+      session.warn(result.warnings);
       const before =
         saved?.reason === 'damaged'
           ? `The damaged state is kept in ${saved.path}`
