@@ -153,7 +153,7 @@ export interface Outputs
     MakeOutputs,
     ReleaseOutputs,
     SearchOutputs {
-  'workspace.info': { path: string; version: string };
+  'workspace.info': { path: string; version: string; damaged?: boolean };
   'workspace.check': Check[];
   'app.about': { version: string; notices: string };
   'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[]; searchRuns: number[] };

@@ -25,7 +25,7 @@ async function newDataset(page: Page, name: string, format: string, audits = fal
 }
 
 async function addFile(app: App, path: string): Promise<void> {
-  await button(app.page, /^Add (?:videos|pictures)/).click();
+  await button(app.page, /^Add (?:videos|pictures|media)/).click();
   await app.choose(path, () => button(app.page, 'A file…').click());
 }
 
@@ -241,4 +241,33 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await activate(button(page, 'Changes since v1 (1)'));
   await expect(page.getByRole('list', { name: 'Changes' })).toContainText('What colour is it all?');
   await audit(page, 'release changes');
+});
+
+test('an own question and a VideoAutoBench one are typed by keyboard', { tag: '@long' }, async ({ launch }) => {
+  const video = numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 });
+  const app = await launch();
+  const { page } = app;
+  const field = (label: string) => page.getByLabel(label, { exact: true });
+  await newDataset(page, 'mine', 'Own questions');
+  await addFile(app, video);
+  await expectFrames(page, [0]);
+  for (const _frame of [1, 2]) await activate(button(page, 'Next frame'));
+  await typeInto(field('Question'), 'Which way does it count?');
+  await typeInto(field('Option A'), 'up');
+  await typeInto(field('Option B'), 'down');
+  await activate(field('B is right'), 'ArrowUp');
+  await audit(page, 'make an own question');
+  await activate(button(page, 'Add question'));
+  await expect(page.getByRole('region', { name: 'Items here' })).toContainText('Which way');
+  expect(readLines(join(await release(app, 'mine'), 'items.jsonl'))).toMatchObject([{ answer: 'A', end: 0.2 }]);
+
+  await newDataset(page, 'bench', 'VideoAutoBench');
+  await addFile(app, video);
+  await typeInto(field('Persona'), 'a teacher of arithmetic');
+  await typeInto(field('Question'), 'Would this help a class?');
+  await typeInto(field('Selected answer'), 'Yes: it counts up.');
+  await audit(page, 'make a VideoAutoBench question');
+  await typeInto(field('Rejected answer'), 'It is a video.');
+  await activate(button(page, 'Add question'));
+  await expect(page.getByRole('region', { name: 'Items here' })).toContainText('Would this help');
 });

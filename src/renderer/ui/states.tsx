@@ -1,6 +1,7 @@
 // What a screen shows when it has no data to show: loading, empty, or failed.
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Button } from './Button';
 
 const ICONS = { info: Info, good: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
@@ -52,18 +53,37 @@ export function Loading() {
   );
 }
 
+export interface Query<T> {
+  data: T | undefined;
+  error: Error | null;
+  refetch(): unknown;
+}
+
 export function Loaded<T>({
   query,
+  header,
   children,
 }: {
-  query: { data: T | undefined; error: Error | null };
+  query: Query<T>;
+  /** Stands in for the one that `children` draw. */
+  header?: ReactNode;
   children(data: T): ReactNode;
 }) {
-  if (query.error)
-    return (
-      <div className="padded">
-        <Notice tone="error">{query.error.message}</Notice>
-      </div>
-    );
-  return query.data === undefined ? <Loading /> : children(query.data);
+  if (!query.error && query.data !== undefined) return children(query.data);
+  // The cause is often mended outside the app, in a file or by plugging in a drive.
+  const retry = <Button onClick={() => query.refetch()}>Try again</Button>;
+  return (
+    <>
+      {header}
+      {query.error ? (
+        <div className="padded">
+          <Notice tone="error" action={retry}>
+            {query.error.message}
+          </Notice>
+        </div>
+      ) : (
+        <Loading />
+      )}
+    </>
+  );
 }

@@ -21,13 +21,15 @@ import type { Changes, Handlers } from './types';
 
 export const handlers: Handlers = {
   'workspace.info': (_, open, { folder }) => {
+    const info = { path: folder, version: appVersion() };
     try {
       open();
+      return info;
     } catch (error) {
       // The app must still start, as that is where a backup is restored.
       if (faultOf(error) !== 'damaged') throw error;
+      return { ...info, damaged: true };
     }
-    return { path: folder, version: appVersion() };
   },
   'app.about': () => ({ version: appVersion(), notices: diskFile(bundledPath('NOTICE.md')).text() }),
   'workspace.check': (_, open) => runChecks(open),

@@ -1,12 +1,12 @@
-import { Download, FolderInput, Swords, Trophy } from 'lucide-react';
+import { Download, FolderInput, Trophy } from 'lucide-react';
 import { useState } from 'react';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import { useApi } from '../../api/queries';
 import { href, useRoute } from '../../app/route';
 import { AsPerson, PersonBadge } from '../../ui/AsPerson';
 import { Menu } from '../../ui/Menu';
+import { Named } from '../../ui/Named';
 import { PageHeader, Tabs } from '../../ui/Page';
-import { Empty, Loaded, Loading } from '../../ui/states';
 import { chooseForArena, exportArena } from './actions';
 import { BattlesTab } from './BattlesTab';
 import { EvolveTab } from './EvolveTab';
@@ -88,14 +88,9 @@ function Arena({ arena }: { arena: ArenaSummary }) {
 }
 
 export function ArenaPage({ name }: { name: string }) {
-  const query = useApi('arena.list', {});
-  const arena = query.data?.find((candidate) => candidate.name === name);
-  const absent = query.isFetching ? (
-    <Loading />
-  ) : (
-    <Empty icon={Swords} title={`There is no arena “${name}”`}>
-      Choose one on the <a href={href('arena')}>Arena</a> screen.
-    </Empty>
+  return (
+    <Named query={useApi('arena.list', {})} name={name} noun="arena" screen="arena">
+      {(arena) => <Arena arena={arena} />}
+    </Named>
   );
-  return <Loaded query={query}>{() => (arena ? <Arena arena={arena} /> : absent)}</Loaded>;
 }

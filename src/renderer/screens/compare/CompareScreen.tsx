@@ -46,8 +46,8 @@ export function CompareScreen({ name }: { name?: string }) {
           if (own.length > 1) return <DatasetComparison dataset={name} runs={own} reader={reader} />;
           return (
             <Empty icon={GitCompareArrows} title="A comparison takes two runs">
-              This dataset has {own.length ? 'only one' : 'none'} with results. <a href={href('runs')}>Start a run</a>{' '}
-              with another model or other settings, or import results.
+              {own.length ? 'Only one' : 'No'} run on “{name}” has results. <a href={href('runs')}>Start a run</a> with
+              another model or other settings, or import results.
             </Empty>
           );
         }}

@@ -44,8 +44,9 @@ export function FlipView({
   const first = useApi('runs.result', { run: a.id, item, reader }, { keep: true });
   const second = useApi('runs.result', { run: b.id, item, reader }, { keep: true });
   const data = first.data && second.data && ([first.data, second.data] as const);
+  const refetch = () => Promise.all([first.refetch(), second.refetch()]);
   return (
-    <Loaded query={{ data, error: first.error ?? second.error }}>
+    <Loaded query={{ data, error: first.error ?? second.error, refetch }}>
       {([before, after]) => {
         const overlay = after.answer.media[0]?.overlay ?? before.answer.media[0]?.overlay;
         const clip = {

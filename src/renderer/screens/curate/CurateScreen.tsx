@@ -1,12 +1,13 @@
-import { Library, Undo2 } from 'lucide-react';
+import { Undo2 } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
+import { Named } from '../../ui/Named';
 import { PageHeader, Tabs } from '../../ui/Page';
-import { Empty, Loaded, Loading } from '../../ui/states';
+import { Loaded } from '../../ui/states';
 import { attempt, toast } from '../../ui/toasts';
 import { AgreementTab } from './AgreementTab';
 import { write } from './actions';
@@ -91,19 +92,13 @@ function Studio({ dataset }: { dataset: CuratedDataset }) {
 
 export function CurateScreen({ name }: { name?: string }) {
   const query = useApi('curation.datasets', {});
-  return (
-    <Loaded query={query}>
-      {(datasets) => {
-        if (name === undefined) return <DatasetPicker datasets={datasets} />;
-        const dataset = datasets.find((candidate) => candidate.name === name);
-        if (dataset) return <Studio dataset={dataset} />;
-        if (query.isFetching) return <Loading />;
-        return (
-          <Empty icon={Library} title={`There is no dataset “${name}”`}>
-            Choose one on the <a href={href('curate')}>Curate</a> screen.
-          </Empty>
-        );
-      }}
+  return name === undefined ? (
+    <Loaded query={query} header={<PageHeader title="Curate" />}>
+      {(datasets) => <DatasetPicker datasets={datasets} />}
     </Loaded>
+  ) : (
+    <Named query={query} name={name} noun="dataset" screen="curate">
+      {(dataset) => <Studio dataset={dataset} />}
+    </Named>
   );
 }

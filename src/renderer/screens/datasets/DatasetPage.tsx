@@ -1,11 +1,11 @@
-import { ClipboardCheck, Library, Play } from 'lucide-react';
+import { ClipboardCheck, Play } from 'lucide-react';
 import { useState } from 'react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { useApi } from '../../api/queries';
 import { href, useRoute } from '../../app/route';
 import { Button } from '../../ui/Button';
+import { Named } from '../../ui/Named';
 import { PageHeader, type Tab, Tabs } from '../../ui/Page';
-import { Empty, Loaded, Loading } from '../../ui/states';
 import { NewRunDialog } from '../runs/NewRunDialog';
 import { AnswerTab } from './AnswerTab';
 import { MissingTab, ProblemsTab } from './FaultTabs';
@@ -67,20 +67,9 @@ function Dataset({ dataset }: { dataset: DatasetSummary }) {
 }
 
 export function DatasetPage({ name }: { name: string }) {
-  const query = useApi('datasets.list', {});
   return (
-    <Loaded query={query}>
-      {(datasets) => {
-        const dataset = datasets.find((candidate) => candidate.name === name);
-        if (dataset) return <Dataset dataset={dataset} />;
-        return query.isFetching ? (
-          <Loading />
-        ) : (
-          <Empty icon={Library} title={`There is no dataset “${name}”`}>
-            <a href={href('datasets')}>See those that this workspace has.</a>
-          </Empty>
-        );
-      }}
-    </Loaded>
+    <Named query={useApi('datasets.list', {})} name={name} noun="dataset" screen="datasets">
+      {(dataset) => <Dataset dataset={dataset} />}
+    </Named>
   );
 }

@@ -7,6 +7,7 @@ import { compute } from '../../api/compute';
 import { useApi } from '../../api/queries';
 import { go, href, setParams, useRoute } from '../../app/route';
 import { Checkbox, Select } from '../../ui/fields';
+import { Named } from '../../ui/Named';
 import { PageHeader } from '../../ui/Page';
 import { Empty, Loaded } from '../../ui/states';
 import { BoardView } from './BoardView';
@@ -137,7 +138,7 @@ export function LeaderboardScreen({ name }: { name?: string }) {
   return (
     <>
       <PageHeader title="Leaderboard">
-        {arena && (
+        {arena && Boolean(arenas.data?.length) && (
           <Select
             aria-label="Arena"
             value={arena}
@@ -147,9 +148,13 @@ export function LeaderboardScreen({ name }: { name?: string }) {
         )}
       </PageHeader>
       {arena ? (
-        <Loaded query={verdicts}>
-          {(data) => <Leaderboard arena={arena} verdicts={data} version={verdicts.dataUpdatedAt} />}
-        </Loaded>
+        <Named query={arenas} name={arena} noun="arena" screen="arena">
+          {() => (
+            <Loaded query={verdicts}>
+              {(data) => <Leaderboard arena={arena} verdicts={data} version={verdicts.dataUpdatedAt} />}
+            </Loaded>
+          )}
+        </Named>
       ) : (
         <Loaded query={arenas}>
           {() => (

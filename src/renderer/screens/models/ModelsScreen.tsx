@@ -130,5 +130,9 @@ function Models({ list }: { list: ModelList }) {
 }
 
 export function ModelsScreen() {
-  return <Loaded query={useApi('models.list', {})}>{(list) => <Models list={list} />}</Loaded>;
+  return (
+    <Loaded query={useApi('models.list', {})} header={<PageHeader title="Models" />}>
+      {(list) => <Models list={list} />}
+    </Loaded>
+  );
 }

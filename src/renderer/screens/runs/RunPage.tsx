@@ -1,4 +1,3 @@
-import { PlayCircle } from 'lucide-react';
 import { AppError } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
 import { type RunDetail, runLabel } from '../../../shared/runs';
@@ -7,9 +6,10 @@ import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
+import { Gone } from '../../ui/Named';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
-import { Empty, Loaded, Notice } from '../../ui/states';
+import { Loaded, Notice } from '../../ui/states';
 import { AblationTab } from './AblationTab';
 import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
@@ -122,10 +122,6 @@ function Run({ run }: { run: RunDetail }) {
 export function RunPage({ id }: { id: number }) {
   const query = useApi('runs.get', { run: id });
   if (query.error instanceof AppError && query.error.kind === 'not-found')
-    return (
-      <Empty icon={PlayCircle} title="There is no such run">
-        <a href={href('runs')}>See those that this workspace has.</a>
-      </Empty>
-    );
+    return <Gone what={`run ${id}`} screen="runs" />;
   return <Loaded query={query}>{(run) => <Run run={run} />}</Loaded>;
 }

@@ -7,7 +7,7 @@ import { Card } from '../../ui/Card';
 import { Markdown } from '../../ui/Markdown';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
-import { Loaded } from '../../ui/states';
+import { Loaded, Notice } from '../../ui/states';
 import { Backups } from './Backups';
 import { RecentWorkspaces } from './RecentWorkspaces';
 import './workspace.css';
@@ -82,6 +82,11 @@ export function WorkspaceScreen() {
       </PageHeader>
       <Tabs current={tab} tabs={TABS.map((own) => ({ ...own, href: href('workspace', undefined, { tab: own.id }) }))} />
       <div className="page workspace-page" ref={scrolls}>
+        {tab === 'overview' && info?.damaged && (
+          <Notice tone="error">
+            This workspace’s database is damaged. Restore a backup; the damaged files are kept too.
+          </Notice>
+        )}
         {tab === 'overview' && <Backups />}
         {tab === 'overview' && desktop && <RecentWorkspaces shell={desktop} />}
         {tab === 'checks' && <Checks />}
