@@ -169,10 +169,11 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-export const goTo = (page: Page, screen: string) =>
-  page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: screen }).click();
-export const openTab = (page: Page, tab: string) =>
-  page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name: tab }).click();
+const linkIn = (page: Page, navigation: string, start: string) =>
+  page.getByRole('navigation', { name: navigation }).getByRole('link', { name: new RegExp(`^${start}`) });
+export const goTo = (page: Page, screen: string) => linkIn(page, 'Main', screen).click();
+export const tabLink = (page: Page, tab: string) => linkIn(page, 'Views', tab);
+export const openTab = (page: Page, tab: string) => tabLink(page, tab).click();
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 
 /** The numbers on what these videos or pictures really show, read back from their pixels. */

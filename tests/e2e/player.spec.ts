@@ -4,7 +4,8 @@ import { expect } from '@playwright/test';
 import sharp from 'sharp';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
 import { numberedVideo, variableRateVideo } from '../support/videos';
-import { type App, expectFrames, numbersShown, openTab, test } from './app';
+import { type App, expectFrames, numbersShown, tabLink, test } from './app';
+import { activate } from './keyboard';
 
 /** Opens these clips as one conflicting set. */
 async function playSet(app: App, clips: { media: string; start?: number; end?: number }[]): Promise<void> {
@@ -15,7 +16,7 @@ async function playSet(app: App, clips: { media: string; start?: number; end?: n
     ),
     'file',
   );
-  await openTab(app.page, 'Conflicting sets');
+  await activate(tabLink(app.page, 'Conflicting sets'));
   await expect(app.page.locator('.pane')).toHaveCount(clips.length);
 }
 

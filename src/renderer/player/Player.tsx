@@ -10,6 +10,7 @@ import type { GazeTrack } from '../../shared/gaze';
 import type { Box } from '../../shared/geometry';
 import type { Ring } from '../../shared/requests';
 import { apiQuery, useProgress } from '../api/queries';
+import { Name } from '../ui/Name';
 import { GazeLayer } from './GazeLayer';
 import { type Lane, Lanes } from './Lanes';
 import { Lockstep, type Track } from './lockstep';
@@ -173,7 +174,9 @@ export function Player({
         {clips.map((clip, index) => (
           <div className="pane" key={`${clip.mediaId} ${clip.name}`}>
             {content(clip, index)}
-            <span className="pane-tag truncate">{clip.name}</span>
+            <span className="pane-tag">
+              <Name>{clip.name}</Name>
+            </span>
           </div>
         ))}
       </div>

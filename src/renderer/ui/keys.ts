@@ -54,8 +54,9 @@ function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   )
     return true;
   if (key === 'ArrowUp' || key === 'ArrowDown') return target.matches('[data-scrolls]');
-  // The selected row of a list has nothing left to do when pressed, so Space plays its video.
-  const pressable = 'button:not(.list-row[aria-current=true]), a, summary, input[type=checkbox]';
+  // Space does nothing to a link, or to the selected row of a list, so there it plays the video.
+  if (key === 'Enter' && target.matches('a')) return true;
+  const pressable = 'button:not(.list-row[aria-current=true]), summary, input[type=checkbox]';
   return (key === ' ' || key === 'Enter') && target.matches(pressable);
 }
 
