@@ -50,6 +50,11 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   await expect.poll(leftEdge).toBeCloseTo(0);
   await page.keyboard.press('0');
   await expect.poll(widthInView).toBe(whole);
+  // The second press comes while the first is still gliding.
+  await page.keyboard.type('==');
+  await expect.poll(widthInView).toBe(Math.round(whole / 4));
+  await page.keyboard.press('0');
+  await expect.poll(widthInView).toBe(whole);
   await page.emulateMedia({ reducedMotion: 'reduce' });
   await page.keyboard.press('=');
   expect(Math.abs((await widthInView()) - whole / 2)).toBeLessThanOrEqual(1);

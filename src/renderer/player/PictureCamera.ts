@@ -47,17 +47,20 @@ export function useCamera(picture: Size, frame: Size) {
   const latest = useRef({ camera, picture, frame });
   latest.current = { camera, picture, frame };
   const animation = useRef(0);
+  // Where the glide under way will end. The next one counts from there, so that quick presses add up.
+  const heading = useRef<Camera>(undefined);
   useEffect(() => () => cancelAnimationFrame(animation.current), []);
 
   const move = useCallback((change: (camera: Camera) => Camera) => {
     cancelAnimationFrame(animation.current);
+    heading.current = undefined;
     setWanted((before) => change(kept(before, latest.current.picture, latest.current.frame)));
   }, []);
 
   const glide = useCallback((change: (camera: Camera, frame: Size) => Camera) => {
     cancelAnimationFrame(animation.current);
     const { camera: from, picture: size, frame: room } = latest.current;
-    const to = kept(change(from, room), size, room);
+    const to = kept(change(heading.current ?? from, room), size, room);
     const began = performance.now();
     const instant = matchMedia('(prefers-reduced-motion: reduce)').matches;
     const advance = () => {
@@ -65,6 +68,7 @@ export function useCamera(picture: Size, frame: Size) {
       const between = (a: number, b: number) => b + (a - b) * (1 - time) ** 3;
       // The width in view changes evenly, not the zoom, so that the target drifts straight to the middle.
       setWanted({ x: between(from.x, to.x), y: between(from.y, to.y), zoom: 1 / between(1 / from.zoom, 1 / to.zoom) });
+      heading.current = time < 1 ? to : undefined;
       if (time < 1) animation.current = requestAnimationFrame(advance);
     };
     advance();
