@@ -51,3 +51,28 @@ test('a backup is made, restored and undone, and rescues a workspace that is dam
   await openTab(again.page, 'Checks');
   await expect(again.page.getByRole('row', { name: /^Workspace ok .*1 dataset/ })).toBeVisible();
 });
+
+test('a restore can be undone when the news of it comes after its reply', async ({ launch }, info) => {
+  test.skip(info.project.name === 'electron', 'Only a browser gets events and replies on separate connections.');
+  const app = await launch();
+  const { page } = app;
+  await page.addInitScript(() =>
+    Object.defineProperty(EventSource.prototype, 'onmessage', {
+      set(listener) {
+        this.addEventListener('message', (event: MessageEvent) => setTimeout(listener, 500, event));
+      },
+    }),
+  );
+  await page.reload();
+  await goTo(page, 'Workspace');
+  await button(page, 'Back up now').click();
+  await app.bringIn(choiceDataset(scratch(), 3), 'file');
+  await button(page, 'New run').waitFor();
+  await goTo(page, 'Workspace');
+  await button(page, 'Restore').click();
+  const keptStates = page.getByRole('row', { name: /Before a restore/ });
+  await expect(keptStates).toHaveCount(1);
+  await expect(page.getByText(/^Restored the backup of/)).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(keptStates).toHaveCount(2);
+});

@@ -6,6 +6,8 @@ export interface Toast {
   text: string;
   error?: boolean;
   undo?: () => Promise<unknown>;
+  /** Its undo names no id of the workspace, and so still holds after a restore. */
+  lasting?: boolean;
 }
 
 const SHOWN_MS = 7000;
@@ -20,7 +22,7 @@ export function dismiss(id: number): void {
 }
 
 /** An error stays until it is dismissed. */
-export function toast(text: string, options: Pick<Toast, 'error' | 'undo'> = {}): void {
+export function toast(text: string, options: Pick<Toast, 'error' | 'undo' | 'lasting'> = {}): void {
   const added = { id: nextId++, text, ...options };
   if (added.undo) undoable = added;
   useToasts.setState(({ toasts }) => ({
@@ -46,8 +48,8 @@ export function undo(done: Toast): void {
 }
 
 export function forgetUndoable(): void {
-  undoable = undefined;
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !shown.undo) }));
+  if (!undoable?.lasting) undoable = undefined;
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => !shown.undo || shown.lasting) }));
 }
 
 export function undoLast(): void {

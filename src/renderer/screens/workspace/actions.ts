@@ -37,7 +37,9 @@ export async function restore(path: string): Promise<void> {
   go('workspace');
   const { restored, saved } = await working('restore', () => call('workspace.restore', { path }));
   const undo = saved && saved.reason !== 'damaged' ? () => restore(saved.path) : undefined;
-  toast(`Restored the backup of ${whenMade(restored)}.${saved ? ' What was here before is kept too.' : ''}`, { undo });
+  const kept = saved ? ' What was here before is kept too.' : '';
+  // In a browser, the event that clears what can be undone may come after this reply.
+  toast(`Restored the backup of ${whenMade(restored)}.${kept}`, { undo, lasting: true });
 }
 
 export async function chooseAndRestore(): Promise<void> {
