@@ -19,6 +19,7 @@ import { PictureSource } from './picture-source';
 import { type Probe, probeName, probeVideo, probeWarnings } from './probe';
 import { ReadAhead } from './read-ahead';
 import { framesWanted, type LoadedMedia, type MediaAsFile, type MediaLoader, type MediaRequest } from './request';
+import { type MediaKey, mediaKey } from './request-key';
 
 export type { LoadedMedia, MediaAsFile, MediaLoader, MediaRequest };
 
@@ -31,6 +32,7 @@ const indicesFor = (request: MediaRequest, probe: Probe): number[] =>
 
 export class MediaService {
   readonly pictures: PictureSource;
+  readonly keyOf: MediaKey = mediaKey;
   private readonly frames: FrameSource;
   private readonly probes = new Memo<string, Promise<Probe>>(256);
   private readonly probing = new PQueue({ concurrency: PROBES_AT_ONCE });

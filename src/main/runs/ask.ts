@@ -3,8 +3,7 @@ import type { Reply } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { DiskError } from '../formats/faults';
 import { hashOf } from '../formats/hash';
-import { fingerprintOf } from '../media/fingerprint';
-import { overlayKey } from '../media/gaze-track';
+import type { MediaKey } from '../media/request-key';
 import type { LoadedMedia, MediaLoader, MediaRequest, MediaService } from '../media/service';
 import { CallError, costOf, type Model, type ModelRequest, mediaOf, type Part, partsOf, textOf } from '../models/model';
 import { underPolicy } from '../models/retry';
@@ -21,6 +20,7 @@ export interface AskContext {
   fresh: boolean;
   /** Ask again where the saved call failed or is not usable. */
   retry: boolean;
+  mediaKey: MediaKey;
   loadMedia: MediaLoader;
   asFile: MediaService['asFile'];
   /** No new attempt starts after `halt`; `abort` also drops those under way. */
@@ -37,40 +37,13 @@ const failsItemOnly = (error: unknown): error is AppError =>
     ? error.failure === 'passing' || error.failure === 'item'
     : error instanceof AppError && !(error instanceof DiskError) && (error.kind === 'media' || error.kind === 'input');
 
-/** A part with its file's content in place of its path. */
-async function partKey(part: Part): Promise<unknown> {
-  if (part.type === 'text') return part.text;
-  const {
-    path,
-    kind,
-    start,
-    end,
-    frames,
-    maxSide,
-    perSecond = false,
-    subtitles = [],
-    spacing,
-    overlay,
-    shuffle,
-    view,
-    url,
-  } = part.media;
-  const content = [url ?? (await fingerprintOf(path)), maxSide];
-  if (kind === 'image') return view ? [...content, view] : content;
-  const sampling = [
-    frames,
-    start ?? null,
-    end ?? null,
-    perSecond,
-    subtitles,
-    spacing ?? null,
-    overlay ? await overlayKey(overlay) : null,
-  ];
-  return [...content, ...sampling, ...(shuffle ? ['shuffled'] : [])];
-}
+const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
+  readsFiles === true || readsFiles === kind;
 
 /** Covers everything that can change the reply. What a request does not use adds nothing, so that stored keys still match. */
-async function requestKey(model: Model, request: ModelRequest): Promise<string> {
+async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
+  const partKey = (part: Part) =>
+    part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
   const { tools, turns = [] } = request;
   const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
   return hashOf([model.name, model.identity, await Promise.all(partsOf(request).map(partKey)), ...conversation]);
@@ -96,8 +69,7 @@ async function callModel(
     }
   };
   try {
-    for (const media of mediaOf(request))
-      if (model.readsFiles !== true && model.readsFiles !== media.kind) loaded.set(media, await loadMedia(media));
+    for (const media of mediaOf(request)) if (!takesFile(model, media)) loaded.set(media, await loadMedia(media));
     for (const media of upload ? loaded.values() : [])
       media.content = await Promise.all(
         media.content.map((piece) => (upload && Buffer.isBuffer(piece) ? upload(piece) : piece)),
@@ -144,7 +116,7 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   let key: string;
   try {
     request = typeof step.request === 'function' ? await step.request() : step.request;
-    key = await requestKey(step.model, request);
+    key = await requestKey(step.model, request, context.mediaKey);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
     // An unplugged drive must not bury a reply that has been paid for.

@@ -117,6 +117,7 @@ export class Engine {
       runId: run.id,
       fresh: run.fresh,
       retry,
+      mediaKey: this.media.keyOf,
       loadMedia: this.media.loaderFor(
         jobs.flatMap((job) => job.media),
         state.abort.signal,
