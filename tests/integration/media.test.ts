@@ -1,40 +1,19 @@
-import { chmodSync, readFileSync, realpathSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { ffmpegCandidates } from '../../src/main/media/ffmpeg';
-
-import { type MediaRequest, MediaService } from '../../src/main/media/service';
-import { FileCache } from '../../src/main/store/file-cache';
-import { REFERENCE, scratch, write } from '../support/files';
+import { describe, expect, test, vi } from 'vitest';
+import { MediaService } from '../../src/main/media/service';
+import { REFERENCE, write } from '../support/files';
+import { FFMPEGS, file, load, open, request, withEachFfmpeg } from '../support/media';
 import { ffmpeg, numberedVideo, numbersOn, variableRateVideo } from '../support/videos';
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
-const open = (maxBytes = 2 ** 30) => {
-  const cache = new FileCache(join(scratch(), 'cache'), maxBytes);
-  return { cache, media: new MediaService(cache) };
-};
-const request = (path: string, more: Partial<MediaRequest> = {}): MediaRequest => ({
-  path,
-  kind: 'video',
-  frames: 8,
-  maxSide: 768,
-  ...more,
-});
-const load = (path: string, more?: Partial<MediaRequest>) =>
-  open().media.loaderFor([], new AbortController().signal)(request(path, more));
-const file = (name: string) => join(scratch(), name);
-
-const FFMPEGS = [...new Set(ffmpegCandidates().map((path) => realpathSync(path)))];
 
 test('there is an ffmpeg to test with', () => {
   expect(FFMPEGS.length).toBeGreaterThanOrEqual(Number(process.env.FRAMEJUDGE_REQUIRE_FFMPEGS ?? 1));
 });
 
-describe.each(FFMPEGS)('with %s', (binary) => {
-  beforeAll(() => void vi.stubEnv('FRAMEJUDGE_FFMPEG', binary));
-  afterAll(() => void vi.unstubAllEnvs());
-
+withEachFfmpeg(() => {
   test('at a variable rate, no frame after the window is sent', async () => {
     const { pictures, sent } = await load(variableRateVideo(file('v.mp4')), { end: 5, frames: 6 });
     expect(await numbersOn(pictures)).toEqual([0, 5, 10, 15, 20, 25]);

@@ -1,11 +1,10 @@
 // Speed never changes a result: every way of decoding gives the very pixels of a plain decode.
 
-import { chmodSync, existsSync, readFileSync, realpathSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type DecodedFrame, decodeFrames, stretchesOf } from '../../src/main/media/decode';
 import { Decoder } from '../../src/main/media/decoder';
-import { ffmpegCandidates } from '../../src/main/media/ffmpeg';
 import { Lanes } from '../../src/main/media/lanes';
 import { groupsFor, neededPackets } from '../../src/main/media/mp4/groups';
 import { readTrack, type Track } from '../../src/main/media/mp4/track';
@@ -15,9 +14,9 @@ import { FileCache } from '../../src/main/store/file-cache';
 import { fitInside } from '../../src/shared/geometry';
 import { seededRandom } from '../../src/shared/stats/random';
 import { scratch, write } from '../support/files';
+import { FFMPEGS, withEachFfmpeg } from '../support/media';
 import { ffmpeg } from '../support/videos';
 
-const FFMPEGS = [...new Set(ffmpegCandidates().map((path) => realpathSync(path)))];
 const FRAMES = 72;
 /** Both ends, neighbours, and frames on either side of a keyframe; some groups have none. */
 const WANTED = [0, 5, 6, 22, 23, 24, 49, 58, 71];
@@ -82,10 +81,7 @@ function watchFfmpeg(before = ''): () => string[] {
       .filter((line) => line.includes('rawvideo'));
 }
 
-describe.each(FFMPEGS)('with %s', (binary) => {
-  beforeAll(() => void vi.stubEnv('FRAMEJUDGE_FFMPEG', binary));
-  afterAll(() => void vi.unstubAllEnvs());
-
+withEachFfmpeg(() => {
   test.each(Object.entries(VIDEOS))(
     '%s: every path gives the pixels of a plain decode',
     async (name, [options, byLanes]) => {

@@ -118,7 +118,7 @@ export async function reverseReel(reel: Reel, path: string, editing: Editing, by
       list.push(`file ${name}\nduration ${(frames / reel.rate).toFixed(6)}\n`);
     }
     writeFileSync(join(folder, 'list.txt'), list.join(''));
-    const joined = ['-f', 'concat', ...inputArgs(join(folder, 'list.txt')), '-c', 'copy'];
+    const joined = ['-f', 'concat', ...inputArgs(join(folder, 'list.txt'), 'concat,mov'), '-c', 'copy'];
     await run(joined, path, about, { ...editing, onFrames: () => undefined });
     return { ...reel, path };
   } finally {

@@ -41,9 +41,28 @@ export function ffmpegPath(): string {
   );
 }
 
-/** A file and nothing else: no name is taken for an option or a protocol, and a playlist cannot reach the network. */
-export const INPUT_GUARD = ['-protocol_whitelist', 'file'];
-export const inputArgs = (path: string): string[] => [...INPUT_GUARD, '-i', `file:${path}`];
+/**
+ * The demuxers that may open a user's file. Each reads that one file and nothing else. Left out are playlists, concat
+ * scripts, SVG and `image2` patterns, which open other files, and the formats that draw any text file as a video.
+ * ffmpeg ignores a name that it does not have.
+ */
+const MEDIA_FORMATS = [
+  'mov,matroska,avi,asf,flv,live_flv,mpegts,mpeg,ogg,mxf,gxf,nut,rm,swf,dv,wtv,ivf,dhav,cine,ser,yuv4mpegpipe',
+  'h261,h263,h264,hevc,vvc,av1,obu,m4v,mpegvideo,vc1,dirac,dnxhd,apv,mjpeg,mpjpeg',
+  'gif,apng,webp_anim,jpegxl_anim',
+  ...'jpeg png webp gif tiff bmp j2k jpegls jpegxl pbm pgm ppm pam pfm exr hdr dpx psd qoi pcx sgi dds sunrast'
+    .split(' ')
+    .map((picture) => `${picture}_pipe`),
+].join();
+
+/** No name is taken for an option or a protocol, and only `formats` are opened. */
+export const inputGuard = (formats = MEDIA_FORMATS): string[] => [
+  '-protocol_whitelist',
+  'file',
+  '-format_whitelist',
+  formats,
+];
+export const inputArgs = (path: string, formats?: string): string[] => [...inputGuard(formats), '-i', `file:${path}`];
 
 export interface Ffmpeg {
   stdin: Writable;
@@ -98,6 +117,7 @@ export async function runFfmpeg(args: string[]): Promise<{ ok: boolean; log: str
 
 /** The line of a log that best says what went wrong. */
 export function failureIn(log: string): string {
+  if (log.includes('Format not on whitelist')) return 'it is not in a video or picture format that FrameJudge opens';
   const lines = log.split('\n').filter((line) => line.trim() !== '');
   const line =
     lines.find((candidate) => /not found|invalid|error|unknown|denied|matches no/i.test(candidate)) ??

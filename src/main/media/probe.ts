@@ -30,8 +30,6 @@ export const probeName = (fingerprint: string): string => `${fingerprint}/probe-
 
 const KEYFRAME = 1;
 const DISCARDED = 4;
-/** ffmpeg draws a text file as a video, so a dataset could have any notes on the disk shown to a model. */
-const TEXT_CODECS = ['ansi', 'bintext', 'xbin', 'idf'];
 
 const micro = (seconds: number): number => Math.round(seconds * 1e6) / 1e6;
 
@@ -94,7 +92,6 @@ export async function listVideo(path: string, limit: string[] = []): Promise<Pro
   const header = log.split(/^(?:Output #|Stream mapping)/m)[0] ?? '';
   const [, codec = 'unknown', pixelFormat = 'unknown'] =
     /Stream #.*: Video: (\w+)[^,\n]*(?:, (\w+))?(?!.*attached pic)/.exec(header) ?? [];
-  if (TEXT_CODECS.includes(codec)) throw new AppError('media', `${path} is text, not a video. Name a video instead.`);
   const [width, height] = displaySize(
     packets.size,
     packets.pixelShape,

@@ -8,7 +8,7 @@ import { OVERLAY, type Point } from '../../shared/gaze';
 import { fitInside, type Size } from '../../shared/geometry';
 import { frameRange } from '../../shared/timeline';
 import { writeThrough } from '../formats/write';
-import { failureIn, ffmpegPath, INPUT_GUARD } from './ffmpeg';
+import { failureIn, ffmpegPath, inputGuard } from './ffmpeg';
 import { whilePresent } from './fingerprint';
 import type { Video } from './frame-source';
 import { paintOverlay } from './overlay';
@@ -87,7 +87,7 @@ export async function renderVideo(
     new Promise<void>((done, fail) => {
       const command = fluent(`file:${resolve(path)}`, { cwd: folder })
         .setFfmpegPath(ffmpegPath())
-        .inputOptions('-nostdin', '-copyts', ...INPUT_GUARD);
+        .inputOptions('-nostdin', '-copyts', ...inputGuard());
       const stop = () => command.kill('SIGKILL');
       // Blending so small a picture costs less than sharing it among threads.
       if (gaze) command.input('mark.png').outputOptions('-filter_complex_threads', '1');
