@@ -53,3 +53,9 @@ export interface FolderListing {
   parent: string | null;
   entries: { name: string; path: string; folder: boolean }[];
 }
+
+/**
+ * The half of the web host's token that goes in addresses, for what cannot send a header: video, img and EventSource.
+ * It opens media and events alone, so a picture's copied address does not give the workspace away.
+ */
+export const readKeyOf = (token: string): string => token.slice(0, token.length / 2);

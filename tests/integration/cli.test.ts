@@ -196,6 +196,6 @@ test('in the demo, the baseline that follows motion beats one frame on set accur
 
 test.runIf(process.platform === 'linux')('with no display, the app is served on loopback instead', async () => {
   const { url, stop } = await startServing(['--workspace', scratch()], { DISPLAY: '', WAYLAND_DISPLAY: '' });
-  expect((await fetch(url, { redirect: 'manual' })).status).toBe(302);
+  expect((await fetch(url)).status).toBe(200);
   expect(await stop()).toMatchObject({ stderr: expect.stringContaining('There is no display') });
 });

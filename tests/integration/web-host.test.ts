@@ -4,6 +4,7 @@ import { Server } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startWebHost } from '../../src/main/hosts/web/server';
+import { readKeyOf } from '../../src/shared/bridge';
 import { choiceDataset } from '../support/datasets';
 import { jsonLines, write } from '../support/files';
 import { openWorkspace } from '../support/workspace';
@@ -22,7 +23,7 @@ async function serve() {
           status: response.statusCode,
           headers: response.headers,
           // The events never end.
-          body: Buffer.concat(await response.take(path === '/events' ? 1 : Number.POSITIVE_INFINITY).toArray()),
+          body: Buffer.concat(await response.take(path.startsWith('/events') ? 1 : Number.POSITIVE_INFINITY).toArray()),
         });
       })
         .on('error', reject)
@@ -31,35 +32,44 @@ async function serve() {
   return { ...opened, port, token, auth, send };
 }
 
-test('every route answers only with the token, to its own host and origin', async () => {
+test('data are served only with the token, and everything only to its own host and origin', async () => {
   const { folder, port, token, auth, send, bring } = await serve();
   const elsewhere = await serve();
   await bring(choiceDataset(folder, 1));
-  const refused: [Record<string, string>, number][] = [
-    [{}, 401],
-    [elsewhere.auth, 401],
-    [{ authorization: `Bearer ${token.slice(1)}` }, 401],
-    [{ cookie: `framejudge-${port}=` }, 401],
-    [{ cookie: `framejudge-${port}=${elsewhere.token}` }, 401],
-    [{ ...auth, host: 'elsewhere.example' }, 403],
-    [{ ...auth, host: `localhost.elsewhere.example:${port}` }, 403],
-    [{ ...auth, origin: `http://127.0.0.1:${elsewhere.port}` }, 403],
-    [{ ...auth, origin: 'null' }, 403],
+  const key = readKeyOf(token);
+  const foreign: Record<string, string>[] = [
+    { host: 'elsewhere.example' },
+    { host: `localhost.elsewhere.example:${port}` },
+    { origin: `http://127.0.0.1:${elsewhere.port}` },
+    { origin: 'null' },
+  ];
+  const tokenless: Record<string, string>[] = [
+    {},
+    elsewhere.auth,
+    { authorization: `Bearer ${token.slice(1)}` },
+    { authorization: `Bearer ${key}` },
+    { cookie: `framejudge-${port}=${token}` },
   ];
   const script = /\/assets\/[^"]+\.js/.exec((await send('/')).body.toString())?.[0] as string;
-  for (const path of ['/', script, '/api/datasets.list', '/events', '/media/video/1', '/folders']) {
-    const status = async (headers: Record<string, string>, query = '') =>
-      (await send(path + query, headers, path.startsWith('/api/') ? '{}' : undefined)).status;
-    expect([await status(auth), await status({ cookie: `framejudge-${port}=${token}` })]).toEqual([200, 200]);
-    for (const [headers, expected] of refused) expect([path, await status(headers)]).toEqual([path, expected]);
-    // The page alone takes the token from the address, and can be linked to from another.
-    expect([await status({}, `?token=${token}`), await status({ ...auth, 'sec-fetch-site': 'same-site' })]).toEqual(
-      path === '/' ? [302, 200] : [401, 403],
-    );
+  const opensTo = { '/': 'all', [script]: 'all', '/events': 'key', '/media/video/1': 'key' };
+  for (const path of [...Object.keys(opensTo), '/api/datasets.list', '/folders']) {
+    const expectStatus = async (expected: number, headers: Record<string, string>, query = '') => {
+      const { status } = await send(path + query, headers, path.startsWith('/api/') ? '{}' : undefined);
+      expect([path, query, headers, status]).toEqual([path, query, headers, expected]);
+    };
+    const withoutToken = opensTo[path] === 'all' ? 200 : 401;
+    await expectStatus(200, auth);
+    for (const headers of foreign) await expectStatus(403, { ...auth, ...headers });
+    for (const headers of tokenless) await expectStatus(withoutToken, headers);
+    for (const query of [`?token=${token}`, `?key=${readKeyOf(elsewhere.token)}`, '?key='])
+      await expectStatus(withoutToken, {}, query);
+    await expectStatus(opensTo[path] ? 200 : 401, {}, `?key=${key}`);
+    // The page alone can be linked to from another.
+    await expectStatus(path === '/' ? 200 : 403, { ...auth, 'sec-fetch-site': 'same-site' });
   }
 });
 
-test('it listens on loopback alone, and trades its token for a cookie that no script or other site gets', async () => {
+test('it listens on loopback alone, refuses a wrong token, and sets no cookie', async () => {
   const listen = vi.spyOn(Server.prototype, 'listen');
   const { port, token, send } = await serve();
   expect(listen.mock.contexts.map((server) => (server as Server).address())).toContainEqual({
@@ -69,10 +79,7 @@ test('it listens on loopback alone, and trades its token for a cookie that no sc
   });
   expect(token).toMatch(/^[\da-f]{48}$/);
   expect((await send('/?token=guess', {})).status).toBe(401);
-  expect((await send(`/?token=${token}`, {})).headers).toMatchObject({
-    location: '/',
-    'set-cookie': [expect.stringMatching(/HttpOnly; SameSite=Strict/)],
-  });
+  expect((await send(`/?token=${token}`, {})).headers).not.toHaveProperty('set-cookie');
   expect((await send('/')).headers).toMatchObject({
     'content-security-policy': expect.stringMatching(/^default-src 'self';.*frame-ancestors 'none'/),
     'x-content-type-options': 'nosniff',

@@ -1,12 +1,25 @@
 // The page's way to the core: the preload's bridge on the desktop, HTTP in a browser.
 import type { ApiEvent, Call } from '../../shared/api';
-import type { DesktopBridge, FolderListing } from '../../shared/bridge';
+import { type DesktopBridge, type FolderListing, readKeyOf } from '../../shared/bridge';
 import { AppError, fromResult, type Result } from '../../shared/errors';
 
 export const desktop = (window as { framejudge?: DesktopBridge }).framejudge;
 
+// Local storage belongs to one port, unlike a cookie, and serves a reload and other tabs.
+const givenToken = new URLSearchParams(location.search).get('token');
+if (givenToken) {
+  localStorage.setItem('token', givenToken);
+  history.replaceState(null, '', location.pathname + location.hash);
+}
+const token = () => localStorage.getItem('token') ?? '';
+
+/** The address from which a video or img element, or an event stream, can read `path`. */
+export const readAddress = (path: string): string =>
+  desktop ? path : `${path}${path.includes('?') ? '&' : '?'}key=${readKeyOf(token())}`;
+
 async function request<T>(url: string, init?: RequestInit): Promise<Result<T>> {
-  const response = await fetch(url, init).catch(() => {
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${token()}` };
+  const response = await fetch(url, { ...init, headers }).catch(() => {
     throw new AppError(
       'internal',
       'FrameJudge is no longer running. Start it again, and open the address that it prints.',
@@ -17,12 +30,7 @@ async function request<T>(url: string, init?: RequestInit): Promise<Result<T>> {
 }
 
 export const call = (async (method: string, input: unknown) => {
-  const overHttp = () =>
-    request(`/api/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(input),
-    });
+  const overHttp = () => request(`/api/${method}`, { method: 'POST', body: JSON.stringify(input) });
   return fromResult(await (desktop ? desktop.call(method, input) : overHttp()));
 }) as Call;
 
@@ -32,5 +40,5 @@ export async function listFolder(path: string): Promise<FolderListing> {
 
 export function onEvent(listener: (event: ApiEvent) => void): void {
   if (desktop) desktop.onEvent(listener);
-  else new EventSource('/events').onmessage = ({ data }) => listener(JSON.parse(data));
+  else new EventSource(readAddress('/events')).onmessage = ({ data }) => listener(JSON.parse(data));
 }

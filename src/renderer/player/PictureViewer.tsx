@@ -16,6 +16,7 @@ import {
   wholeOf,
 } from '../../shared/geometry';
 import { useApi } from '../api/queries';
+import { readAddress } from '../api/transport';
 import { IconButton } from '../ui/Button';
 import { useShortcuts } from '../ui/keys';
 import { useSize } from '../ui/useSize';
@@ -82,7 +83,8 @@ function Canvas({
   const [detail, setDetail] = useState<Box>();
   const inView = boxInView(camera, frame);
   const whole = wholeOf(facts);
-  const address = (part: number[] = []) => `/media/picture/${[mediaId, ...part].join('/')}?${facts.fingerprint}`;
+  const address = (part: number[] = []) =>
+    readAddress(`/media/picture/${[mediaId, ...part].join('/')}?${facts.fingerprint}`);
   const pointOf = ({ clientX, clientY }: { clientX: number; clientY: number }): Point => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.current?.getScreenCTM()?.inverse());
     return [x, y];

@@ -10,6 +10,7 @@ import type { GazeTrack } from '../../shared/gaze';
 import type { Box } from '../../shared/geometry';
 import type { Ring } from '../../shared/requests';
 import { apiQuery, useProgress } from '../api/queries';
+import { readAddress } from '../api/transport';
 import { Name } from '../ui/Name';
 import { GazeLayer } from './GazeLayer';
 import { type Lane, Lanes } from './Lanes';
@@ -33,7 +34,7 @@ export interface Clip {
 }
 
 export const videoAddress = (mediaId: number, { fingerprint }: VideoFacts): string =>
-  `/media/video/${mediaId}?${fingerprint}`;
+  readAddress(`/media/video/${mediaId}?${fingerprint}`);
 
 export interface PlayerHandle {
   /** Pauses on the frame at this time of the leading video. */

@@ -3,35 +3,40 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
-import { Hono, type MiddlewareHandler } from 'hono';
-import { getCookie, setCookie } from 'hono/cookie';
+import { Hono, type HonoRequest, type MiddlewareHandler } from 'hono';
 import { streamSSE } from 'hono/streaming';
+import { readKeyOf } from '../../../shared/bridge';
 import { AppError, toResult } from '../../../shared/errors';
 import type { Core } from '../../api/core';
 import { answerPage } from '../../api/pages';
 import { listFolder } from './folders';
 
 /** Any port, since an ssh tunnel may arrive from another. A foreign name means DNS rebinding. */
-const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d+))?$/;
+const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/;
+
+const matches = (secret: string, given = ''): boolean =>
+  Buffer.byteLength(given) === secret.length && timingSafeEqual(Buffer.from(given), Buffer.from(secret));
+
+/** No cookie is set or read, since a browser sends a cookie to every port of the host. */
+function isAllowed(request: HonoRequest, token: string): boolean {
+  const { path } = request;
+  // The page and its assets hold no data, and must load before the page can send the token that it has stored.
+  if (path === '/') return matches(token, request.query('token') ?? token);
+  if (path.startsWith('/assets/')) return true;
+  const takesReadKey = path === '/events' || path.startsWith('/media/');
+  if (takesReadKey && matches(readKeyOf(token), request.query('key'))) return true;
+  return matches(token, request.header('authorization')?.replace(/^Bearer /, ''));
+}
 
 function guard(token: string): MiddlewareHandler {
-  const isToken = (given = '') =>
-    Buffer.byteLength(given) === token.length && timingSafeEqual(Buffer.from(given), Buffer.from(token));
   return async (context, next) => {
-    const host = LOOPBACK_HOST.exec(context.req.header('host') ?? '');
+    const host = context.req.header('host') ?? '';
     const origin = context.req.header('origin');
-    // A page on another port of this machine is sent the cookie, and names no origin when it asks for a picture.
+    // Another page names no origin when it asks for a picture or a script.
     const isEmbedded = context.req.path !== '/' && /-site$/.test(context.req.header('sec-fetch-site') ?? '');
-    if (!host || isEmbedded || (origin !== undefined && origin !== `http://${host[0]}`))
+    if (!LOOPBACK_HOST.test(host) || isEmbedded || (origin !== undefined && origin !== `http://${host}`))
       return context.text('This address only answers its own page.', 403);
-    // Cookies are shared between ports, so each host names its own.
-    const cookie = `framejudge-${host[1] ?? 80}`;
-    if (context.req.path === '/' && isToken(context.req.query('token'))) {
-      setCookie(context, cookie, token, { httpOnly: true, sameSite: 'Strict', path: '/' });
-      return context.redirect('/');
-    }
-    if (isToken(getCookie(context, cookie)) || isToken(context.req.header('authorization')?.replace(/^Bearer /, '')))
-      return next();
+    if (isAllowed(context.req, token)) return next();
     return context.text('Open the whole address that FrameJudge printed when it started, with its token.', 401);
   };
 }

@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight, Expand } from 'lucide-react';
 import { useState } from 'react';
 import type { CallRecord } from '../../../shared/calls';
 import { count } from '../../../shared/text';
+import { readAddress } from '../../api/transport';
 import { arrowsMove } from '../../ui/arrows';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -25,7 +26,7 @@ export function SentFrames({
   const times = call.media.flatMap(({ frames }): (number | undefined)[] =>
     frames.length ? frames.map((frame) => frame.time) : [undefined],
   );
-  const source = (position: number) => `/media/sent/${mediaId}/${call.id}/${position}`;
+  const source = (position: number) => readAddress(`/media/sent/${mediaId}/${call.id}/${position}`);
   const label = (position: number) =>
     times[position] === undefined ? 'The picture sent' : `Frame sent at ${times[position].toFixed(2)} s`;
   const choose = (position: number) => {

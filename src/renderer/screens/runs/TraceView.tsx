@@ -7,6 +7,7 @@ import { boundsOf, outlineOf, roundBox } from '../../../shared/geometry';
 import type { ResultDetail } from '../../../shared/runs';
 import type { ToolStep, Trace, TraceTurn } from '../../../shared/search';
 import { count } from '../../../shared/text';
+import { readAddress } from '../../api/transport';
 import { type Outline, PictureViewer } from '../../player/PictureViewer';
 import { IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
@@ -79,7 +80,9 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
   const step = steps[place - 1];
   // The last call held every picture, in order.
   const source = (index: number | undefined) =>
-    index !== undefined && index < answer.media.length ? `/media/sent/${mediaId}/${answer.id}/${index}` : undefined;
+    index !== undefined && index < answer.media.length
+      ? readAddress(`/media/sent/${mediaId}/${answer.id}/${index}`)
+      : undefined;
   const move = (by: number) => setPlace((now) => Math.max(0, Math.min(steps.length, now + by)));
   const toggleFollowing = () => useFollowing.setState({ on: !following });
   useShortcuts('Search', [
