@@ -45,7 +45,7 @@ test('other right answers, wrong answers and letters', () => {
     ...{ question: 'Which?\nA. a cat\nB. a dog', answer: 'a dog', answer_letter: 'b', image: 'x.png' },
     ...{ alt_answers: ['puppy', 'hound'], neg_answers: ['wolf', 'hound'] },
   });
-  const correct = (answer: string, letters = false) => matchAnswer(answer, item, letters)?.correct;
+  const correct = (answer: string, letters = false) => matchAnswer(answer, item, { letters })?.correct;
   expect(['Dog', 'Puppy.', 'the wolf', 'hound', 'fox', 'B'].map((answer) => correct(answer))).toEqual([
     true,
     true,

@@ -4,6 +4,7 @@ import { findAndReplace } from 'mdast-util-find-and-replace';
 import { createContext, memo, useContext } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import { canFormat } from '../../shared/arena/markdown';
 import { secondsIn, TIMESTAMP } from '../../shared/arena/timestamps';
 import './Markdown.css';
 
@@ -40,8 +41,12 @@ const COMPONENTS: Components = {
 
 export const Markdown = memo(({ children }: { children: string }) => (
   <div className="markdown">
-    <ReactMarkdown remarkPlugins={[remarkGfm, linkTimestamps]} components={COMPONENTS}>
-      {children}
-    </ReactMarkdown>
+    {canFormat(children) ? (
+      <ReactMarkdown remarkPlugins={[remarkGfm, linkTimestamps]} components={COMPONENTS}>
+        {children}
+      </ReactMarkdown>
+    ) : (
+      <p className="unformatted">{children}</p>
+    )}
   </div>
 ));

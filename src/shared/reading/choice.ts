@@ -1,93 +1,135 @@
+// Reads a choice: by the reply's final commitment to a label, or else by an option's words.
 import type { Option, Question } from '../items';
-import { DECLINES, type Reading, unread } from './clean';
-import { findMentions, type Mention, ordinalsAsLabels } from './labels';
-import { exactOption, quotedOptions, restatedOption } from './option-text';
-import { sentences } from './words';
+import { type Reading, unread } from './clean';
+import { type Answer, BOX, CUT_OFF, finalCommitment, SEVERAL, type Statement } from './commitment';
+import { clauseFrom, lineFrom, sentenceFrom } from './context';
+import { labelAt, labelsAt, ordinalsAsLabels, toAnswer } from './labels';
+import { labelStatements } from './mentions';
+import { affirmedOption, exactOption } from './option-text';
+import { CONCLUDES, DECLINES } from './phrases';
+import { sentences, terms } from './words';
 
-/** A reply's answer is in its opening or its close; the sentences between weigh the alternatives. */
-const OPENING_SENTENCES = 3;
-const CONCLUDES =
-  /^(?:so|therefore|thus|hence|overall|in (?:conclusion|summary|short))\b|\b(?:answer|best (?:option|choice))\b/i;
+const byWords = ({ label }: Option): Reading => ({ read: label, why: `The reply uses the words of option ${label}.` });
 
-const distinct = (mentions: Mention[]): string[] => [...new Set(mentions.map((mention) => mention.label))];
-
-function settle(mention: Mention, mentions: Mention[], options: Option[], why: string): Reading {
-  const next = mentions[mentions.indexOf(mention) + 1];
-  const partner = mention.joined ? mentions[mentions.indexOf(mention) - 1] : next?.joined ? next : undefined;
-  if (partner && partner.label !== mention.label && partner.stance !== 'rejected')
-    return unread('The reply gives more than one option.');
-  if (!options.some((option) => option.label === mention.label))
-    return unread(`The reply gives ${mention.label}, which is not an option.`);
-  const quoted = exactOption(sentences(mention.tail)[0] ?? '', options);
-  const clash =
-    quoted && quoted.label !== mention.label
-      ? ` The words after it are those of ${quoted.label}; the label decides.`
-      : '';
-  return { read: mention.label, why: why + clash };
+/** A box that holds a value is an answer only at the end of the working. */
+function boxedValue(text: string, at: number, options: Option[]): Answer | undefined {
+  const [inside = ''] = lineFrom(text, at + 1).split(BOX.close, 1);
+  const end = at + inside.length + 2;
+  const option = exactOption(inside, options) ?? exactOption(inside.split('=').at(-1) ?? '', options);
+  const isLast = text.length - end < 60 && terms(text.slice(end)).length <= 3 && !/[\d,]/.test(text.slice(end));
+  return option && isLast ? { ...byWords(option), end } : undefined;
 }
 
-/** A label that the reply calls its answer, or opens with. Undefined where it does neither. */
-function firmLabel(mentions: Mention[], options: Option[]): Reading | undefined {
-  const stated =
-    mentions.findLast((mention) => mention.stance === 'final') ??
-    mentions.find((mention) => mention.stance === 'declared');
-  const [first] = mentions;
-  const lineOpeners = distinct(mentions.filter((mention) => mention.opensLine && mention.stance !== 'rejected'));
-  if (stated) return settle(stated, mentions, options, `The reply states ${stated.label} as its answer.`);
-  if (!first?.opensLine || first.stance === 'rejected' || lineOpeners.length > 1) return undefined;
-  return settle(first, mentions, options, `The reply leads with ${first.label}.`);
-}
+/** Figures are often named (a), (b), and the options then list those names in another order. */
+const isLowerCaseOption = (text: string, options: Option[]): boolean =>
+  /^\(?[a-z]\)?\.?$/.test(text) && options.some((option) => option.text === text.replace(/\.$/, ''));
 
-function fromWords(text: string, { options, question }: Question, rejected: string[]): Reading {
-  const all = sentences(text).filter((sentence) => !sentence.endsWith('?'));
-  const closing = all.slice(-2).filter((sentence) => CONCLUDES.test(sentence));
-  for (const sentence of new Set([...closing.reverse(), ...all.slice(0, OPENING_SENTENCES), ...all.slice(-1)])) {
-    const quoted = quotedOptions(sentence, options);
-    if (DECLINES.test(sentence) && !quoted.some((option) => DECLINES.test(option.text)))
-      return unread('The reply declines to choose.');
-    if (quoted.length > 1 && /\b(?:or|both|either)\b/i.test(sentence))
-      return unread('The reply gives more than one option.');
-    const option = quoted.length === 1 ? quoted[0] : restatedOption(sentence, options, question);
-    if (option && !rejected.includes(option.label))
-      return { read: option.label, why: `The reply uses the words of option ${option.label}.` };
+function answerAt(text: string, at: number, question: Question): Answer | undefined {
+  const { options } = question;
+  const line = lineFrom(text, at);
+  const labels = labelsAt(text, at, options);
+  const [first] = labels;
+  const isOffered = options.some(({ label }) => label === first?.label);
+  // An option's text may itself start like a label: "B cells", "A and C", "I only".
+  const isPlainLabel =
+    isOffered &&
+    labels.length === 1 &&
+    !isLowerCaseOption(line, options) &&
+    (first?.isMarked || /^\W?\w(?:\W{0,2}$|[.):] )/.test(line));
+  const whole = isPlainLabel ? undefined : [line, sentenceFrom(text, at)].find((part) => exactOption(part, options));
+  if (line.startsWith(BOX.open) && (whole || !first)) return boxedValue(text, at, options);
+  const option = whole === undefined ? undefined : exactOption(whole, options);
+  if (option) return { ...byWords(option), end: at + (whole?.length ?? 0) };
+  if (first) {
+    const startsList = text[at - 1] === '\n' && labelAt(text, at + line.length + 1, options)?.isClosed;
+    return startsList ? undefined : toAnswer(text, labels, options, 'states as its answer');
   }
-  return unread('The reply names no option, by label or by its words.');
+  const clause = clauseFrom(text, at);
+  const quoted = affirmedOption(clause, question);
+  const isMostlyOption = quoted && terms(clause).length <= terms(quoted.text).length + 1;
+  return isMostlyOption && !/^\W{0,2}or\b/.test(text.slice(at + clause.length, at + clause.length + 5))
+    ? { ...byWords(quoted), end: at + clause.length }
+    : undefined;
+}
+
+const TURNS = /^(?:but|however|actually|wait|no|instead|rather)\b/i;
+const JUSTIFIES =
+  /^(?:this|because|we can (?:see|tell)|it is (?:clear|evident)|the (?:video|clip|image|picture|frames) shows?)\b/i;
+const QUESTION_WORDS = new Set(terms('what how why when where who way kind type would you to following describe best'));
+const PLANS = /\b(?:to (?:find|determine|decide|answer|solve|identify)|let['’]s|let me|we need|first,)/i;
+
+/** The option that a sentence of plain prose asserts. */
+function assertedOption(sentence: string, question: Question, mustQuote = false): Option | undefined {
+  const option = affirmedOption(sentence, question, mustQuote);
+  if (!option || labelAt(sentence, 0, question.options)?.isClosed) return undefined;
+  if (exactOption(sentence, [option]) && !sentence.endsWith('?')) return option;
+  const isHedged =
+    /\?$|\b(?:if|whether|would|could|might|at first glance|initially)\b/i.test(sentence) || PLANS.test(sentence);
+  const isAboutLabel = labelAt(sentence, 0, question.options)?.isMarked;
+  const declines = DECLINES.test(sentence) && (!DECLINES.test(option.text) || /\bI\b/.test(sentence));
+  return isHedged || isAboutLabel || declines ? undefined : option;
+}
+
+/** A last sentence that turns to another option's words puts the label before it in doubt. */
+function closingWords(text: string, from: number, question: Question): Statement[] {
+  const [last = '', before] = sentences(text.slice(from)).reverse();
+  const option = before && (TURNS.test(last) || CONCLUDES.test(last)) && assertedOption(last, question, true);
+  const hasLabel = /\b[B-HJ]\b|\bA\W*$|\b(?:option|caption|sentence) \w\b/i.test(last);
+  return option && !hasLabel ? [{ at: text.length, kind: 'named', ...byWords(option) }] : [];
+}
+
+/** Tells "The ball is rolling left" from "The ball starts on the left", for "Which way does the ball roll?". */
+function answersQuestion(sentence: string, option: Option, { question }: Question): boolean {
+  const said = terms(sentence);
+  const asked = terms(question).filter((term) => !QUESTION_WORDS.has(term));
+  const share = asked.filter((term) => said.includes(term)).length / asked.length;
+  const isWhole = terms(option.text).length > 2 || exactOption(sentence, [option]) !== undefined;
+  return isWhole || share > 0.5 || (share === 0.5 && /\b(?:is|are)\b/.test(sentence));
+}
+
+/** Prose gives its answer in its conclusion, or in a first sentence that the rest explains. */
+function fromProse(text: string, question: Question): Reading {
+  // A label's full stop is taken off, so that an entry of a list stays one sentence.
+  const all = sentences(text.replace(/(?<=^|\s)([A-Z])\. /g, '$1) '));
+  const [first = '', second] = all;
+  const last = all.at(-1) ?? '';
+  const opening = assertedOption(first, question);
+  const closing = assertedOption(last, question, opening !== undefined && second !== undefined);
+  if (closing && (second === undefined || closing === opening || CONCLUDES.test(last) || TURNS.test(last)))
+    return byWords(closing);
+  const turns = all.slice(1).filter((sentence) => TURNS.test(sentence));
+  const stands = opening && turns.slice(-5).every((turn) => (assertedOption(turn, question) ?? opening) === opening);
+  if (stands && !/\d/.test(opening.text) && JUSTIFIES.test(second ?? '')) return byWords(opening);
+  if (DECLINES.test(first) || DECLINES.test(last)) return unread('The reply declines to choose.');
+  if (opening && closing) return unread(SEVERAL);
+  if (stands && answersQuestion(first, opening, question)) return byWords(opening);
+  if (closing && answersQuestion(last, closing, question)) return byWords(closing);
+  return unread('The reply commits to no option, by label or by its words.');
 }
 
 /** Reads a choice from plain text. It never sees the key, and gives no label rather than a guess. */
-export function readChoice(reply: string, question: Question): Reading {
+export function readChoice(reply: string, question: Question, isCutOff = false): Reading {
   const { options } = question;
   const text = ordinalsAsLabels(reply, options);
-  const bareLabel = options.find((option) => option.label === text.replace(/^[(["']|[.)\]"']+$/g, '').toUpperCase());
-  const exact = bareLabel ?? exactOption(text, options);
-  // "A. left" reduces to the words of an option "left" too, so a reply that opens with a label is read by its label.
-  if (exact && (bareLabel || !/^\(?A[.):]/.test(text)))
-    return { read: exact.label, why: `The reply is option ${exact.label}.` };
+  const bareLabel = options.find(
+    ({ label }) =>
+      !isLowerCaseOption(text, options) &&
+      label === /^[(["']{0,2}(\w{1,2})[.)\]"']{0,3}$/.exec(text)?.[1]?.toUpperCase(),
+  );
+  const opening = labelAt(text, 0, options);
+  const quoted = opening?.isQuoted && text.length - opening.end <= 1 && !text.endsWith('?');
+  const byLabel = bareLabel ?? options.find(({ label }) => quoted && label === opening.label);
+  const isOneClaim = !/^\(?[A-Z][.):] |[\n⟦?]|[.:] A\W?$/.test(text);
+  const exact = bareLabel ?? (isOneClaim ? exactOption(text, options) : undefined) ?? byLabel;
+  if (exact) return { read: exact.label, why: `The reply is option ${exact.label}.` };
 
-  const mentions = findMentions(text, options);
-  const firm = firmLabel(mentions, options);
-  if (firm) return firm;
-
-  const rejected = distinct(mentions.filter((mention) => mention.stance === 'rejected'));
-  const standing = mentions.filter((mention) => !rejected.includes(mention.label));
-  const [only] = standing;
-  if (only && distinct(standing).length === 1 && !DECLINES.test(sentences(text)[0] ?? '')) {
-    return settle(
-      only,
-      mentions,
-      options,
-      `${only.label} is the only option that the reply names and does not turn down.`,
-    );
-  }
-  // Where several labels stand, the reply lists the options: only what it says outside the list can be its answer.
-  const prose =
-    distinct(standing).length > 1
-      ? sentences(text.replace(/^(?:\w+ )?\(?\w[.):].*$/gm, ''))
-          .filter((sentence) => distinct(findMentions(sentence, options)).length < 2)
-          .join('\n')
-      : text;
-  const reading = fromWords(prose, question, rejected);
-  return reading.read === null && distinct(standing).length > 1
-    ? unread('The reply gives more than one option.')
-    : reading;
+  const { read, why, isStated, proseFrom, rejected } = finalCommitment(text, {
+    answerAt: (all, at) => answerAt(all, at, question),
+    statements: (all, from) => [...labelStatements(all, from, question), ...closingWords(all, from, question)],
+    offersNo: options.some((option) => /^no\b/i.test(option.text)),
+  });
+  if (isCutOff && !isStated) return unread(CUT_OFF);
+  if (proseFrom === undefined) return { read, why };
+  const prose = fromProse(text.slice(proseFrom), question);
+  return prose.read !== null && rejected.has(prose.read) ? unread(why) : prose;
 }

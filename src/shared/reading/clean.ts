@@ -6,22 +6,43 @@ export interface Reading {
 
 export const unread = (why: string): Reading => ({ read: null, why });
 
-const THOUGHT = 'think|thinking|thought|reasoning';
+const THOUGHT = '(?:[a-z]{1,12}[:_])?(?:think|thinking|thought|reasoning)|scratchpad|inner_monologue';
+/** How model families open and close their reasoning, where the server leaves it in the text. */
+const REASONING_MARKERS = [
+  [`<(?:${THOUGHT})>`, `</(?:${THOUGHT})>`],
+  [String.raw`\[THINK\]`, String.raw`\[/THINK\]`],
+  ['◁think▷', '◁/think▷'],
+  [
+    String.raw`<\|(?:begin_of_thought|start_thinking|think)\|>`,
+    String.raw`<\|(?:end_of_thought|end_thinking|/think)\|>`,
+  ],
+  [String.raw`<\|channel\|>analysis`, String.raw`<\|channel\|>final(?:<\|message\|>)?|assistantfinal`],
+  [String.raw`<\|channel>thought`, String.raw`<channel\|>`],
+  ['<unused94>', '<unused95>'],
+  ['^Here is my thought process:', '^Here is my response:'],
+];
+const OPENING = new RegExp(REASONING_MARKERS.map(([opening]) => opening).join('|'), 'im');
+const CLOSING = new RegExp(REASONING_MARKERS.map(([, closing]) => closing).join('|'), 'gim');
 const END_TOKENS = /<\/s>|<\|[a-z_]+\|>|<(?:eos|end_of_turn|end_of_utterance)>/gi;
+
+const beforeReasoning = (text: string): string => (text.split(OPENING, 1)[0] ?? '').replace(END_TOKENS, '').trim();
 
 /** The reply without its reasoning. An unclosed block runs to the end; some chat templates send only the closing tag. */
 export function withoutReasoning(reply: string): string {
-  const closings = [...reply.matchAll(new RegExp(`</(?:${THOUGHT})>`, 'gi'))];
-  const last = closings.at(-1);
-  const after = last ? reply.slice(last.index + last[0].length) : reply;
-  const opening = after.search(new RegExp(`<(?:${THOUGHT})>`, 'i'));
-  return (opening < 0 ? after : after.slice(0, opening)).replace(END_TOKENS, '').trim();
+  let end = 0;
+  for (const closing of reply.matchAll(CLOSING)) end = closing.index + closing[0].length;
+  const after = reply.slice(end);
+  const answerComesFirst = end > 0 && !OPENING.test(after) && OPENING.test(reply);
+  return beforeReasoning(after) || (answerComesFirst ? beforeReasoning(reply) : '');
 }
+
+/** Unicode normalisation takes quadratic time on a long run of combining marks, so such a run is cut short. */
+export const normalForm = (text: string): string =>
+  text.replace(/[\p{M}\uFF9E\uFF9F]{31,}/gu, (marks) => marks.slice(0, 30)).normalize('NFKC');
 
 /** Markdown and LaTeX decoration removed, and runs of spaces made one. */
 export function plainText(text: string): string {
-  return text
-    .normalize('NFKC')
+  return normalForm(text)
     .replace(/\\(?:text\w*|math\w*|emph|boxed)\s*\{([^{}]*)\}/g, '$1')
     .replace(/\\(?:begin|end)\{\w+\}|\\item\b|\\[()[\]]|```\w*|<\/?(?:b|i|u|em|strong|p)>/g, ' ')
     .replace(/\*+|`|__+|\$(?!\d)/g, '')
@@ -32,21 +53,15 @@ export function plainText(text: string): string {
     .trim();
 }
 
-const MARKED = [
-  /<(?:final_)?answer>((?:(?!<\/?(?:final_)?answer>).){1,2000})(?:<\/(?:final_)?answer>|$)/gis,
-  /\\boxed\s*\{((?:[^{}]|\{[^{}]*\}){1,500})\}/g,
-  /["'](?:final_|best_)?(?:answer|option|choice|verdict)["']\s*:\s*["']?([^"'\n}]{1,500})/gi,
-];
+export const ANSWER_TAG = /<(?:final_)?answer>((?:(?!<\/?(?:final_)?answer>).){1,2000})(?:<\/(?:final_)?answer>|$)/gis;
+export const BOXED = /\\boxed\s*\{((?:[^{}]|\{[^{}]{0,500}\}){1,500})\}/g;
+const JSON_FIELD = /["'](?:final_|best_)?(?:answer|option|choice|verdict)["']\s*:\s*["']?([^"'\n}]{1,500})/gi;
 
 /** The answer that a reply sets apart in a tag, a box or a JSON field; the last, if it does so twice. */
 export function markedAnswer(reply: string): string | undefined {
-  for (const pattern of MARKED) {
+  for (const pattern of [ANSWER_TAG, BOXED, JSON_FIELD]) {
     const found = [...reply.matchAll(pattern)].at(-1)?.[1]?.trim();
     if (found) return found;
   }
   return undefined;
 }
-
-/** Says that the question cannot be answered, or that no option fits. */
-export const DECLINES =
-  /^(?:neither|none)\b|\b(?:none|neither) of (?:the|these|them)\b|\b(?:can ?not|can['’]t|unable to|not able to|impossible to|not possible to|(?:hard|difficult) to|no way to)(?: be)?(?: \w+ly)? (?:tell|say|determin|answer|know|decid|choose|identif|help|provide|assess|ascertain|view|watch|access)|\b(?:not sure|unsure|unclear|uncertain|do(?: not|n['’]t) know|not enough information|no idea)\b/i;

@@ -1,89 +1,113 @@
-// Finds the places where a reply names an option by its label, and how firmly it does so.
+// Tells an option's label from an article, a pronoun, a variable or an initial, and reads lists such as "A or C".
 import type { Option } from '../items';
-import { terms } from './words';
+import { unread } from './clean';
+import { type Answer, SEVERAL } from './commitment';
+import { lineFrom, matchAt, sentenceFrom } from './context';
+import { exactOption } from './option-text';
+import { anyWord, OPTION_NOUN, pattern } from './phrases';
 
-export interface Mention {
+export interface Label {
   label: string;
-  at: number;
-  /** The rest of the sentence after the label. */
-  tail: string;
-  /** Named as the answer ("the answer is B", "B fits best"), turned down ("not B", "B is wrong"), or only named. */
-  stance: 'final' | 'declared' | 'rejected' | 'named';
-  opensLine: boolean;
-  /** Offered together with the label before it, as in "A or B". */
-  joined: boolean;
+  /** Past its brackets, and past the option's own text where that is quoted. */
+  end: number;
+  /** Written as only a label is: "option B", "(B)", or with the option's own text. */
+  isMarked: boolean;
+  isQuoted: boolean;
+  /** Nothing more is said of it in its clause. */
+  isClosed: boolean;
 }
 
-const NOUN = '(?:option|choice|caption|sentence|description|statement|letter)';
-const ENDS_IN_NOUN = new RegExp(`\\b${NOUN} ?[#(\\["']?$`, 'i');
-const TRAILING_NOUN = new RegExp(`(?:\\b(?:the )?${NOUN} ?)?[ #(\\["'“‘]*$`, 'i');
-
-const PRAISE = '(?:best|better|correct|right|closest|most \\w+|more \\w+|appropriate|suitable|accurate)';
-const LINK = '(?:\\b(?:is|be|was|are)(?: (?:\\w+ly|therefore|thus|then|most likely))?[ :,-]*|[:=→-])\\s*$';
-const DECLARES = [
-  new RegExp(
-    `(?:\\b(?:answer|verdict|conclusion|selection|my (?:choice|pick|guess))|\\b${PRAISE}\\b)[^.!?\\n]{0,160}?${LINK}`,
-    'i',
-  ),
-  /\b(?:answer|(?:i|we)(?:['’]d|['’]ll| would| will)? (?:choose|chose|select|pick|go with|say|prefer|guess)|going with|opt for)[ :]*\s*$/i,
-  /(?:^|[.!?\n] ?)(?:so|therefore|thus|hence)[, ]+(?:it(?:['’]s| is| must be) )?$/i,
-  /(?:答案|选择|选)[是为]?[ :]*$/,
-];
-const FINAL = /\b(?:final(?:ly)?|in conclusion|actually|on reflection|wait|correction)\b[^.!?]*$/i;
-const PRAISED_AFTER = new RegExp(
-  `^(?:(?:is|would be|seems(?: to be)?|appears to be|as)(?: \\w+ly)?(?: the| an?| my)? (?:${PRAISE}|answer|true)\\b|(?:best|better|most \\w+|more \\w+) (?:match|captur|describ|fit|suit|reflect|repres|align)|(?:matches|captures|describes|fits|suits|reflects)\\b[^.]{0,60}\\b(?:best|better)\\b|(?:this \\w+ )?(?:\\w+ly )?matches\\b|correct\\b)`,
-  'i',
+const LABEL = pattern(
+  String.raw`["'“‘「⟦]?(?<noun>(?:(?:the|la|die|l['’]) ?)?${OPTION_NOUN} ?#?)?["'“‘]?(?<open>[([{⟦<【]{0,2}) ?(?<token>[a-z]|\d{1,2})(?![\p{sc=Latin}\d])(?<close> ?[)\]}⟧>】]{1,2})?["'”’」]?`,
+  'y',
 );
-const REJECTED_BEFORE =
-  /(?:\b(?:not|never|nor|neither|than|unlike|instead of|rules? out|ruling out|eliminat\w+|exclud\w+|except)|n['’]t)(?: be| choose| pick)?[ :]*$|\b(?:incorrect|wrong|worst|least \w+) (?:\w+ ){0,2}(?:is|are)[ :]*$/i;
-const REJECTED_AFTER =
-  /^(?:this (?:\w+ )?)?(?:(?:is|are|would be|seems)(?: also| \w+ly)? (?:not|incorrect|wrong|false|inaccurate|unlikely|less|ruled out)|(?:does|do|would|can) ?not|(?:is|does|do|can|would)n?['’]t|incorrect|wrong)\b/i;
-const AFTER_ONE_LETTER_WORD =
-  /^ (?:is|was|or|and|because|since|as|seems|would|matches|fits|describes|captures|best|better)\b/;
-const JOINER = new RegExp(`^[)\\]"']? ?(?:,? ?(?:or|and|&|/)|,) ?(?:${NOUN} )?[(\\["']?$`, 'i');
+/** "T-shirt", "I'm", "U.S.", "2.5", "B = 70", "A^2", "f(x)". */
+const PART_OF_MORE = /-[\p{sc=Latin}\d]{2}|(?<=['’])\p{sc=Latin}|\.\p{sc=Latin}\.|(?<=\d)[.,:]\d| ?[=≈^_°%]|\(\w/uy;
+const CLOSED = /[.:,;!?)⟧。、]| ?[-–—(]| ?\/ ?(?:[A-J]\b|$)| ?(?:\n|$)|[^\p{ASCII}\p{sc=Latin}]/uy;
+/** Words that follow the label A or I, and never the article or the pronoun. */
+const AFTER_LABEL =
+  / (?:is|or|and|because|since|as|seems|matches|fits|describes|captures|if|instead|[&+])(?![a-z])|(?<=A) (?:was|would|does)\b/y;
+const JOINER = pattern(
+  String.raw`\.? ?\(?,? ?(?:(?<word>${anyWord('or|and|and/or|oder|und|ou|et|o|y|или|и')}|[&+/|或和与か와과])|,|、|;)(?:者)? ?(?:(?:maybe|possibly|perhaps|also) )?`,
+  'y',
+);
+const MOST_JOINED = 30;
 
-/** `tail` past the option's own text, where the reply quotes it after the label. */
-function afterOptionText(tail: string, option: Option | undefined): string {
-  const rest = tail.replace(/^[\s.:)\]"'(,-]+/, '');
-  const text = option?.text.replace(/[.\s]+$/, '').toLowerCase();
-  return text && rest.toLowerCase().startsWith(text) ? rest.slice(text.length).replace(/^[\s.:)\]"',–—-]+/, '') : rest;
+/** How much of `line` is the option's own text, with the punctuation before it. */
+function quotedLength(line: string, option: Option | undefined): number {
+  const own = option?.text.trim().replace(/\.$/, '').toLowerCase();
+  const leads = [/^[.:,]? ?/, /^[.:,]? ?[-–—]? ?["'“‘(]?/].map((form) => form.exec(line)?.[0].length ?? 0);
+  const lead = leads.find((length) => own && line.slice(length, length + own.length).toLowerCase() === own);
+  if (!own || lead === undefined) return 0;
+  const rest = line.slice(lead + own.length);
+  return /^[\p{sc=Latin}\d]/u.test(rest) ? 0 : lead + own.length + (/^[.,]?["'”’)⟧]/.exec(rest)?.[0].length ?? 0);
 }
 
-function quotesOption(tail: string, option: Option | undefined): boolean {
-  const wanted = option ? terms(option.text).join(' ') : '';
-  return wanted !== '' && `${terms(tail).join(' ')} `.startsWith(`${wanted} `);
+export function labelAt(text: string, at: number, options: Option[]): Label | undefined {
+  const found = matchAt(LABEL, text, at);
+  const { noun, open, close, token } = found?.groups ?? {};
+  if (!found || !token || /\d/.test(token) !== /\d/.test(options[0]?.label ?? '')) return undefined;
+  const label = token.toUpperCase();
+  const option = options.find((candidate) => candidate.label === label);
+  const after = at + found[0].length;
+  const quoted = quotedLength(lineFrom(text, after), option);
+  const isBracketed = Boolean(open && close);
+  if (!isBracketed && !quoted && matchAt(PART_OF_MORE, text, after)) return undefined;
+  const isClosed = (place: number) => matchAt(CLOSED, text, place) !== null;
+  // In "A dog" the letter is an article if the option is "a dog", and a label if the option is "dog".
+  const isMarked = isBracketed || quoted > 0 || (noun !== undefined && (token !== 'a' || isClosed(after)));
+  const couldBeWord = /[AIa-z\d]/.test(token) || !option;
+  const standsAlone = close !== undefined || isClosed(after) || (token === label && matchAt(AFTER_LABEL, text, after));
+  if (couldBeWord && !isMarked && !standsAlone) return undefined;
+  if (!option && token !== label) return undefined;
+  return {
+    label,
+    end: after + quoted,
+    isMarked,
+    isQuoted: quoted > 0,
+    isClosed: isClosed(after + quoted) || (close !== undefined && !open),
+  };
 }
 
-interface Context {
-  token: string;
-  before: string;
-  after: string;
-  option: Option | undefined;
-  declared: boolean;
+/** The label at `at`, and those that are offered together with it. In "B, and A is wrong", A starts a new clause. */
+export function labelsAt(text: string, at: number, options: Option[]): Label[] {
+  const labels: Label[] = [];
+  for (let label = labelAt(text, at, options); label && labels.length < MOST_JOINED; ) {
+    labels.push(label);
+    const joiner = matchAt(JOINER, text, label.end);
+    const next: Label | undefined = joiner ? labelAt(text, label.end + joiner[0].length, options) : undefined;
+    const startsClause =
+      next &&
+      /[,;.]/.test(joiner?.[0] ?? '') &&
+      /^ (?:is|was|would|does|seems|[a-z]+s)\b/.test(lineFrom(text, next.end));
+    label = startsClause ? undefined : next;
+  }
+  return labels;
 }
 
-/** Tells a label from an article, a pronoun, a number or an initial: "A man", "I think", "2 dogs", "a T-shirt". */
-function isLabel({ token, before, after, option, declared }: Context): boolean {
-  if (/^[-'’][\p{L}\p{N}]|^\.\p{L}\.|^[.,:]\d/u.test(after) || /(?:[\p{L}\p{N}][-'’]|\b\p{L}\.|\d[.,:])$/u.test(before))
-    return false;
-  const bracketed = /[([]$/.test(before) && /^[)\]]/.test(after);
-  const closed = /^["'”’]?(?:[.:,;!)\]]| [-–—(]| ?\n| ?$)/.test(after);
-  const opensLine = /(?:^|\n)["'([]?$/.test(before);
-  const afterNoun = ENDS_IN_NOUN.test(before);
-  if (/\d/.test(token)) return afterNoun || bracketed || (closed && (declared || opensLine));
-  if (/[a-z]/.test(token))
-    return (
-      option !== undefined &&
-      (bracketed || (closed && (declared || opensLine || afterNoun)) || (afterNoun && token !== 'a'))
-    );
-  if (bracketed || afterNoun) return true;
-  if (!option) return closed && (declared || opensLine);
-  if (token === 'A' || token === 'I') return closed || (token === 'A' && AFTER_ONE_LETTER_WORD.test(after));
-  return true;
+/** `says` completes "The reply ... B". */
+export function toAnswer(text: string, labels: Label[], options: Option[], says: string): Answer | undefined {
+  const [first] = labels;
+  if (!first) return undefined;
+  const { label } = first;
+  const { end } = labels.at(-1) ?? first;
+  if (labels.some((other) => other.label !== label)) return { ...unread(SEVERAL), end };
+  if (!options.some((option) => option.label === label))
+    return { ...unread(`The reply gives ${label}, which is not an option.`), end };
+  const after = first.isQuoted
+    ? ''
+    : sentenceFrom(text, end + (/^[.:] ?/.exec(text.slice(end, end + 2))?.[0].length ?? 0));
+  const quoted = after && exactOption(after, options);
+  const clash =
+    quoted && quoted.label !== label ? ` The words after it are those of ${quoted.label}; the label decides.` : '';
+  return { read: label, why: `The reply ${says} ${label}.${clash}`, end };
 }
 
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'];
-const ORDINAL = new RegExp(`\\b(?:the )?(${ORDINALS.join('|')}) (?:${NOUN}|answer)\\b`, 'gi');
+const ORDINAL = new RegExp(
+  `\\b(?:the )?(${ORDINALS.join('|')}) (?:option|choice|caption|sentence|description)\\b`,
+  'gi',
+);
 
 /** "The second caption" becomes "option B", unless the options themselves speak that way. */
 export function ordinalsAsLabels(text: string, options: Option[]): string {
@@ -92,40 +116,4 @@ export function ordinalsAsLabels(text: string, options: Option[]): string {
     const option = options[ORDINALS.indexOf(ordinal.toLowerCase())];
     return option ? `option ${option.label}` : phrase;
   });
-}
-
-export function findMentions(text: string, options: Option[]): Mention[] {
-  const numbered = options.some((option) => /\d/.test(option.label));
-  const pattern = numbered
-    ? /(?<![A-Za-z\d])\d{1,2}(?![A-Za-z\d])/g
-    : /(?<![\p{sc=Latin}\d])[A-Za-z](?![\p{sc=Latin}\d])/gu;
-  const mentions: Mention[] = [];
-  for (const { 0: token, index: at } of text.matchAll(pattern)) {
-    const before = text.slice(Math.max(0, at - 240), at);
-    const after = text.slice(at + token.length, at + 400);
-    const label = token.toUpperCase();
-    const option = options.find((candidate) => candidate.label === label);
-    const lead = before.replace(TRAILING_NOUN, ' ');
-    const declared = DECLARES.some((cue) => cue.test(lead));
-    const previous = mentions.at(-1);
-    const joined = previous !== undefined && JOINER.test(text.slice(previous.at + previous.label.length, at));
-    const line = after.split('\n')[0] ?? '';
-    const opensLine = /(?:^|\n) ?$/.test(lead);
-    // "A dunking a basketball": the label without its full stop, told from the article by the option's text after it.
-    const bare =
-      (opensLine || declared) &&
-      token === label &&
-      !/^(?:a|an)\b/i.test(option?.text ?? '') &&
-      quotesOption(line, option);
-    if (!bare && !isLabel({ token, before, after, option, declared })) continue;
-    const verdict = afterOptionText(line, option);
-    const rejected =
-      REJECTED_BEFORE.test(lead) ||
-      (joined && previous?.stance === 'rejected') ||
-      (!declared && REJECTED_AFTER.test(verdict));
-    const firm = declared && FINAL.test(lead) ? 'final' : 'declared';
-    const stance = rejected ? 'rejected' : declared || PRAISED_AFTER.test(verdict) ? firm : 'named';
-    mentions.push({ label, at, tail: line.replace(/^[\s.:)\]]+/, ''), stance, opensLine, joined });
-  }
-  return mentions;
 }

@@ -1,26 +1,33 @@
 // Finds the option whose words a reply uses, where it gives no label.
-import type { Option } from '../items';
+import type { Option, Question } from '../items';
+import { DECLINES, OTHER_NEGATION } from './phrases';
 import { meaning, terms } from './words';
 
-const NEGATIONS = new Set(['not', 'no', 'never', 'neither', 'nor', 'without']);
-const ASIDE = /\b(?:rather than|instead of|as opposed to)\b[^,;.]*/gi;
+const NEGATIONS = new Set(['not', 'no', 'never', 'neither', 'nor', 'without', ...terms('nothing none fails')]);
+const DENIED_AFTER =
+  /\b(?:is|are) (?:wrong|incorrect|false|unlikely|ruled out|not (?:right|correct|it|the|possible|likely|seen|visible|shown))\b/i;
+const ASIDE = /\b(?:rather than|instead of|as opposed to|rules? out|different from)\b[^,;.]*/gi;
 
 /** The one option that `text` is, word for word. */
 export function exactOption(text: string, options: Option[]): Option | undefined {
   const bare = (value: string) => value.trim().replace(/\.$/, '').toLowerCase();
   for (const form of [bare, meaning]) {
-    const same = options.filter((option) => form(option.text) === form(text));
+    const wanted = form(text);
+    const same = options.filter((option) => form(option.text) === wanted);
     if (same.length) return same.length === 1 ? same[0] : undefined;
   }
   return undefined;
 }
 
 /** The terms of a sentence, less those that it denies: from a negation to the end of its clause. */
-function affirmedTerms(sentence: string, keepNegations: boolean): string[] {
-  const clauses = sentence.replace(ASIDE, '').split(/[,;:]|\b(?:but|because|while|whereas|although)\b/i);
+function affirmedTerms(sentence: string, option: Option): string[] {
+  const keepsNegations = terms(option.text).some((term) => NEGATIONS.has(term)) || OTHER_NEGATION.test(option.text);
+  const clauses = sentence.replace(ASIDE, '').split(/[,;:](?!\d)|\b(?:but|because|while|whereas|although)\b/i);
   return clauses.flatMap((clause) => {
     const own = terms(clause);
-    const denial = keepNegations ? -1 : own.findIndex((term) => NEGATIONS.has(term));
+    if (keepsNegations) return own;
+    if (OTHER_NEGATION.test(clause) || DENIED_AFTER.test(clause)) return [];
+    const denial = own.findIndex((term) => NEGATIONS.has(term));
     return denial < 0 ? own : own.slice(0, denial);
   });
 }
@@ -29,18 +36,10 @@ const holds = (whole: string[], part: string[]): boolean =>
   part.length > 0 && ` ${whole.join(' ')} `.includes(` ${part.join(' ')} `);
 
 /** The options quoted in a sentence. One that lies inside another quoted option ("left" in "left to right") is left out. */
-export function quotedOptions(sentence: string, options: Option[]): Option[] {
+function quotedOptions(sentence: string, options: Option[]): Option[] {
   const quoted = options
     .map((option) => ({ option, own: terms(option.text) }))
-    .filter(({ own }) =>
-      holds(
-        affirmedTerms(
-          sentence,
-          own.some((term) => NEGATIONS.has(term)),
-        ),
-        own,
-      ),
-    );
+    .filter(({ option, own }) => holds(affirmedTerms(sentence, option), own));
   return quoted
     .filter(({ own }) => !quoted.some((other) => other.own.length > own.length && holds(other.own, own)))
     .map(({ option }) => option);
@@ -63,14 +62,11 @@ function commonInOrder(a: string[], b: string[]): number {
  * The option that a sentence restates: most of its words, and against each rival either more of the words that tell
  * the two apart or, where both have the same words ("left to right", "right to left"), more of them in order.
  */
-export function restatedOption(sentence: string, options: Option[], question: string): Option | undefined {
+function restatedOption(sentence: string, options: Option[], question: string): Option | undefined {
   const asked = new Set(terms(question));
   const all = options.map((option) => {
     const own = terms(option.text);
-    const said = affirmedTerms(
-      sentence,
-      own.some((term) => NEGATIONS.has(term)),
-    );
+    const said = affirmedTerms(sentence, option);
     return { option, own, said: new Set(said), inOrder: commonInOrder(own, said) / own.length };
   });
   type Candidate = (typeof all)[number];
@@ -90,4 +86,41 @@ export function restatedOption(sentence: string, options: Option[], question: st
     );
   });
   return winners.length === 1 ? winners[0]?.option : undefined;
+}
+
+const isNumber = (term: string): boolean => /^-?\d/.test(term);
+
+/** A number counts only where the sentence has no other to work with, or gives it as its result. */
+function givesNumbers(sentence: string, option: Option, question: string): boolean {
+  const own = terms(option.text).filter(isNumber);
+  if (own.length === 0) return true;
+  const result = sentence.split(/=|\b(?:so|gives|giving|making|makes|total(?:ling)?)\b/i).at(-1) ?? '';
+  const asked = new Set(terms(question));
+  const said = terms(result).filter(isNumber);
+  return (
+    !/\b(?:than|at (?:least|most)|over|under)\b/i.test(result.replace(option.text, '')) &&
+    own.every((number) => said.includes(number)) &&
+    said.every((number) => own.includes(number) || asked.has(number))
+  );
+}
+
+/** A longer sentence is no statement of one option, and comparing it with each would be slow. */
+const LONGEST_SENTENCE = 1000;
+
+/** The one option that a sentence quotes or restates, and does not deny. */
+export function affirmedOption(
+  sentence: string,
+  { options, question }: Question,
+  mustQuote = false,
+): Option | undefined {
+  if (sentence.length > LONGEST_SENTENCE) return undefined;
+  const quoted = quotedOptions(sentence, options).filter((option) => givesNumbers(sentence, option, question));
+  if (quoted.length > 1 && /\b(?:or|both|either)\b/i.test(sentence)) return undefined;
+  const option = quoted.length === 1 ? quoted[0] : mustQuote ? undefined : restatedOption(sentence, options, question);
+  // A formula, a name such as "Point B" or a denial means something else as soon as one word differs.
+  const isExacting =
+    option && ((option.text.length < 20 && /\d|\b[B-HJ-Z]\b|\bA$/.test(option.text)) || DECLINES.test(option.text));
+  return option && (quoted.includes(option) || !isExacting) && givesNumbers(sentence, option, question)
+    ? option
+    : undefined;
 }

@@ -3,7 +3,7 @@ import type { Winner } from '../arena/types';
 import { plainText, withoutReasoning } from './clean';
 import { sentences } from './words';
 
-export const withoutFences = (text: string): string => text.replace(/^[`\s]+|[`\s]+$/g, '');
+export const withoutFences = (text: string): string => text.replace(/^[`\s]+|(?<![`\s])[`\s]+$/g, '');
 
 /** The text under each heading of `names`: `[Name]` anywhere, or `Name:` or `## Name` at the start of a line. A repeated heading's last text stands. */
 export function readSections(reply: string, names: readonly string[]): Record<string, string> {
@@ -11,7 +11,7 @@ export function readSections(reply: string, names: readonly string[]): Record<st
   const any = names.join('|');
   const headings = [
     ...text.matchAll(
-      new RegExp(String.raw`(?:#+ *)?\**\[(${any})\]\**:?|^[#* \t]*(${any})(?:\**:\**|\**[ \t]*$)`, 'gim'),
+      new RegExp(String.raw`(?:#{1,9} {0,9})?\*{0,9}\[(${any})\]\**:?|^[#* \t]*(${any})(?:\**:\**|\**[ \t]*$)`, 'gim'),
     ),
   ];
   // Where the reply uses brackets, a line such as "Accuracy: 3" inside a section is not a heading.

@@ -1,7 +1,8 @@
 // Compares a short free-text answer with a key.
 import { type Item, splitOptions } from '../items';
 import { readChoice } from './choice';
-import { words } from './words';
+import { normalForm } from './clean';
+import { withPlainNumbers, words } from './words';
 
 const SMALL =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
@@ -41,7 +42,7 @@ function withoutHanNumerals(text: string): string {
 
 /** Equal for two answers that differ only in case, width, spacing, punctuation, articles or number words. */
 export function matchKey(answer: string): string {
-  const text = withoutHanNumerals(answer.normalize('NFKC').toLowerCase().replace(/\s+/g, ' '))
+  const text = withoutHanNumerals(normalForm(answer).toLowerCase().replace(/\s+/g, ' '))
     // An article stands before a word: the letter in "Gate A" or "A 12" is part of the answer.
     .replace(/\bthe (?=[\p{L}\p{N}])|(?<![\p{L}\p{N}'’.-])an? (?=\p{L}{2})/gu, '')
     .replace(ENGLISH_NUMBER, englishValue)
@@ -66,18 +67,21 @@ function letterIn(answer: string, { question }: Item): string | undefined {
   return /^(?:option |选项)?\(?([a-z])(?:[.):]\s.*|[.):。]?)$/is.exec(answer)?.[1]?.toUpperCase();
 }
 
-/** Undefined where no rule settles it. With `letters`, an option's letter is an answer too. */
+/**
+ * Undefined where no rule settles it. With `letters`, an option's letter is an answer too. With `byValue`, 2.40 is 2.4,
+ * and a sign such as < is part of the answer.
+ */
 export function matchAnswer(
   answer: string,
   item: Item,
-  letters = false,
+  { letters = false, byValue = true } = {},
 ): { correct: boolean; why: string } | undefined {
   const right = [item.key ?? '', ...(item.alsoRight ?? [])];
   const wrong = item.alwaysWrong ?? [];
   // Exact matches come first, as a listed wrong answer may differ from the key only in what normalising removes.
   for (const [how, form] of [
     ['exactly', (text: string) => text.trim()],
-    ['once normalised', matchKey],
+    ['once normalised', (text: string) => matchKey(byValue ? withPlainNumbers(text) : text)],
   ] as const) {
     const among = (texts: string[]) => texts.find((text) => form(text) === form(answer));
     const [refused, accepted] = [among(wrong), among(right)];

@@ -1,4 +1,5 @@
 // Reduces text to comparable words, so that "drawing a sword" meets "draws the sword".
+import { normalForm } from './clean';
 
 const NUMBERS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
@@ -30,7 +31,7 @@ function stem(word: string): string {
 
 /** Lower-case words without punctuation. Scripts written without spaces give a word per character. */
 export function words(text: string): string[] {
-  const plain = SPELLINGS.reduce((done, [from, to]) => done.replace(from, to), text.normalize('NFKC').toLowerCase());
+  const plain = SPELLINGS.reduce((done, [from, to]) => done.replace(from, to), normalForm(text).toLowerCase());
   const found =
     plain.match(
       /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?<![\p{L}\p{N}])-)?\d+(?:[.,]\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}])+/gu,
@@ -38,9 +39,37 @@ export function words(text: string): string[] {
   return found.map((word) => (NUMBERS.includes(word) ? String(NUMBERS.indexOf(word)) : word));
 }
 
+const SIGNS: [RegExp, string][] = [
+  [/≤|<=|\\leq?\b/g, ' atmost '],
+  [/≥|>=|\\geq?\b/g, ' atleast '],
+  [/≠|\\neq?\b/g, ' unequal '],
+  [/<(?= ?[\d.-])/g, ' below '],
+  [/(?<!-)>(?= ?[\d.-])/g, ' above '],
+  [/√|\\sqrt\b/g, ' sqrt '],
+  [/\\[dt]?frac ?\{([^{}]{1,40})\} ?\{([^{}]{1,40})\}/g, '$1/$2'],
+  [/(?<=\d) ?[/⁄] ?(?=\d)/g, ' over '],
+  [/\\pi\b/g, 'π'],
+  [/−/g, '-'],
+];
+
+function plainNumber(number: string): string {
+  const [whole = '', fraction = '', more] = number.replace(/,(?=\d{3}(?!\d))/g, '').split('.');
+  if (more !== undefined) return number;
+  const digits = fraction.replace(/(?<!0)0+$/, '');
+  return digits ? `${whole}.${digits}` : whole;
+}
+
+/** One spelling for each number (`2.40`, `.5`, `1,200`), and words for the signs that `words` would drop. */
+export function withPlainNumbers(text: string): string {
+  if (!/[\d\\≤≥≠√<>=]|\P{ASCII}/u.test(text)) return text;
+  return SIGNS.reduce((done, [from, to]) => done.replace(from, to), normalForm(text))
+    .replace(/(?<![\p{L}\p{N}.)])\.(?=\d)/gu, '0.')
+    .replace(/\d+(?:[.,]\d+)*/g, plainNumber);
+}
+
 /** The words that carry meaning, stemmed and in order. Text made of filler alone keeps it. */
 export function terms(text: string): string[] {
-  const all = words(text);
+  const all = words(withPlainNumbers(text));
   const kept = all.filter((word) => !FILLER.has(word));
   return (kept.length ? kept : all).map(stem);
 }

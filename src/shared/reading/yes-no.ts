@@ -1,31 +1,56 @@
-import { DECLINES, type Reading, unread } from './clean';
+import { type Reading, unread } from './clean';
+import { type Answer, CUT_OFF, finalCommitment, SEVERAL, type Statement } from './commitment';
+import { lastClause, matchAt, moodOf, sentenceUpTo } from './context';
+import { DECLINES, pattern } from './phrases';
 import { sentences } from './words';
 
 /** "No" counts only as a word of answer: not in "no one moves" or "there is no ball". */
-const WORD = String.raw`(yes\b|no(?=["'”’)\]]?\s*(?:[.,;:!]|[-–—] |\n|$)| (?:it|he|she|they|the|this|that|there|i|because|as|since|an?)\b))`;
-const STATED = new RegExp(
-  String.raw`\b(?:answer|verdict|conclusion|i(?:['’]d| would) say)\b[^.!?\n]{0,120}?(?:\b(?:is|be)\b|:)?[\s:"'“‘(]*(?<!\bnot )\b${WORD}`,
-  'gi',
+const ANSWER = pattern(
+  String.raw`["'“‘(\[⟦]?(?:[AB][.)] )?(?:(?<yes>yes\b)|(?<no>no\b)(?=["'”’)\]⟧]? ?(?:[.,;:!/]|[-–—] |\n|$)| (?:it|he|she|they|the|this|that|there|i|because|as|since|an?|or|and)\b)|(?:(?<true>true|correct|yeah|yep|indeed|affirmative|是的?|对)|false|incorrect|nope|negative|不是|否|没有)(?=[.,!。⟧\n]|$))["'”’)\]⟧]?(?<both> ?(?:or|and|/) ?(?:yes|no)\b)?`,
+  'y',
 );
-const OPENS = new RegExp(`^["'“‘(\\[]?(?:[AB][.)] )?${WORD}`, 'i');
-const CLAUSE = new RegExp(String.raw`(?:[.,:;!?\n]|\b(?:so|therefore|thus|hence))\s*["'“‘(]?\b${WORD}`, 'gi');
-const BOTH = /\byes ?(?:or|and|\/) ?no\b|\bno ?(?:or|and|\/) ?yes\b/gi;
+const WORD = /\b(?:yes|no)\b/gi;
 
-const SYNONYMS: [RegExp, string][] = [
-  [/^(?:true|correct|yeah|yep|indeed|affirmative|是的?|对)(?:[.,!。]|$)/i, 'yes'],
-  [/^(?:false|incorrect|nope|negative|不是|否|没有)(?:[.,!。]|$)/i, 'no'],
-];
+function answerAt(text: string, at: number, says = 'states as its answer'): Answer | undefined {
+  const found = matchAt(ANSWER, text, at);
+  if (!found?.groups) return undefined;
+  const end = at + found[0].length;
+  const read = (found.groups.yes ?? found.groups.true) ? 'yes' : 'no';
+  return found.groups.both ? { ...unread(SEVERAL), end } : { read, why: `The reply ${says} "${read}".`, end };
+}
 
-export function readYesNo(reply: string): Reading {
-  const text = reply.replace(BOTH, '…');
-  const stated = [...text.matchAll(STATED)].at(-1)?.[1]?.toLowerCase();
-  const opening = OPENS.exec(text)?.[1]?.toLowerCase();
-  if (stated) return { read: stated, why: `The reply states "${stated}" as its answer.` };
-  if (opening) return { read: opening, why: `The reply leads with "${opening}".` };
-  const synonym = SYNONYMS.find(([pattern]) => pattern.test(text))?.[1];
-  if (synonym) return { read: synonym, why: `The reply leads with a word for "${synonym}".` };
-  if (DECLINES.test(sentences(text)[0] ?? '')) return unread('The reply declines to answer.');
-  const [only, other] = new Set([...text.matchAll(CLAUSE)].map((match) => match[1]?.toLowerCase()));
-  if (only && !other) return { read: only, why: `The reply answers "${only}" and nothing else.` };
-  return unread(other || text !== reply ? 'The reply says both yes and no.' : 'The reply says neither yes nor no.');
+function statements(text: string, from: number): Statement[] {
+  const opening = from === 0 ? answerAt(text, 0, 'leads with') : undefined;
+  const later = [...text.slice(from).matchAll(WORD)].flatMap(({ index }): Statement[] => {
+    const at = from + index;
+    const answer = at < (opening?.end ?? 0) ? undefined : answerAt(text, at, 'settles on');
+    if (
+      !answer ||
+      !/^\W*(?:therefore|thus|hence|actually|wait|probably|make that|i mean)?\W*$/i.test(
+        lastClause(sentenceUpTo(text, at)),
+      )
+    )
+      return [];
+    const mood = moodOf(text, at, answer.end);
+    const isLastLine = text[at - 1] === '\n' && text.length - answer.end <= 1;
+    // "Is it red? No, it is blue" answers a question of the reply's own.
+    if (!isLastLine && (mood === 'other' || mood === 'denied' || /\?\s$/.test(text.slice(Math.max(0, at - 2), at))))
+      return [];
+    const kind = isLastLine
+      ? 'stated'
+      : mood === 'concluded'
+        ? mood
+        : mood === 'conditional'
+          ? 'suggested'
+          : 'preferred';
+    return [{ ...answer, at, kind }];
+  });
+  return opening ? [{ ...opening, at: 0, kind: 'stated' }, ...later] : later;
+}
+
+export function readYesNo(text: string, isCutOff = false): Reading {
+  const { read, why, isStated } = finalCommitment(text, { answerAt, statements, offersNo: true });
+  if (isStated) return { read, why };
+  if (isCutOff) return unread(CUT_OFF);
+  return DECLINES.test(sentences(text)[0] ?? '') ? unread('The reply declines to answer.') : { read, why };
 }

@@ -48,7 +48,13 @@ function whyNoAnswer({ text, reasoning, refusal, finishReason, toolCalls }: Repl
   return reasoning || text?.trim() ? 'The reply holds reasoning but no answer.' : 'The reply is empty.';
 }
 
-function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderName, letters = false): RuleGrade {
+function byRule(
+  benchmark: Benchmark,
+  item: Item,
+  text: string,
+  reader: ReaderName,
+  { letters = false, isCutOff = false } = {},
+): RuleGrade {
   if (benchmark.judging) {
     const said = withoutReasoning(text);
     if (item.key === null)
@@ -67,10 +73,13 @@ function byRule(benchmark: Benchmark, item: Item, text: string, reader: ReaderNa
     const why = `${benchmark.title}'s own rule reads ${match.read}. The key is ${keyText(item)}.`;
     return { outcome: outcomeOf(match.correct), read: match.read, chosen: match.read, matched: true, why };
   }
-  const { read, why } = readReply(text, item);
+  const { read, why } = readReply(text, item, isCutOff);
   if (item.key === null) return unread('The item has no valid key to grade against.', read);
   if (read === null) return { ...unread(why), forJudge: spoken };
-  const match = item.kind === 'open' ? matchAnswer(read, item, letters) : { correct: read === item.key, why };
+  const match =
+    item.kind === 'open'
+      ? matchAnswer(read, item, { letters, byValue: reader !== 'official' })
+      : { correct: read === item.key, why };
   if (!match)
     return {
       ...unread(`The reply differs from the key, "${item.key}". Only a judge can say whether it means the same.`, read),
@@ -142,7 +151,8 @@ export function gradeByRule(
     return (item.check && gradeByJudge(benchmark, item, rule, { text: recorded.judge ?? '' })) || rule;
   }
   const text = benchmark.dialogue?.spoken(reply) ?? reply.text;
-  if (hasAnswer({ text })) return byRule(benchmark, item, text ?? '', reader, letters);
+  if (hasAnswer({ text }))
+    return byRule(benchmark, item, text ?? '', reader, { letters, isCutOff: reply.finishReason === 'length' });
   return unread(whyNoAnswer(reply));
 }
 

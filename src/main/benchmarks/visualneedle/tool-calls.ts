@@ -6,11 +6,10 @@ const BLOCK = /<tool_call>(.*?)(?:<\/tool_call>|(?=<tool_call>)|$)/gis;
 
 /** `<function=name><parameter=key>value</parameter></function>`, as Qwen's coder template writes a call. */
 function fromTags(block: string): Omit<ToolCall, 'id'> | undefined {
-  const name = /<function=([^>\s]+)>/.exec(block)?.[1];
-  const values = [...block.matchAll(/<parameter=(\w+)>(.*?)<\/parameter>/gs)].map(([, key, value]) => [
-    key,
-    value?.trim(),
-  ]);
+  const name = /<function=([^<>\s]+)>/.exec(block)?.[1];
+  const values = [...block.matchAll(/<parameter=(\w+)>(.*?)(?:<\/parameter>|(?=<parameter=|<\/function>)|$)/gs)].map(
+    ([, key, value]) => [key, value?.trim()],
+  );
   return name === undefined ? undefined : { name, arguments: JSON.stringify(Object.fromEntries(values)) };
 }
 
