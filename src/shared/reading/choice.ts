@@ -119,7 +119,7 @@ export function readChoice(reply: string, question: Question, isCutOff = false):
   const opening = labelAt(text, 0, options);
   const quoted = opening?.isQuoted && text.length - opening.end <= 1 && !text.endsWith('?');
   const byLabel = bareLabel ?? options.find(({ label }) => quoted && label === opening.label);
-  const isOneClaim = !/^\(?[A-Z][.):] |[\n⟦?]|[.:] A\W?$/.test(text);
+  const isOneClaim = !/^\(?[A-Z][.):] |[\n⟦?]|[.:] \(?[Aa]\W?$/.test(text);
   const exact = bareLabel ?? (isOneClaim ? exactOption(text, options) : undefined) ?? byLabel;
   if (exact) return { read: exact.label, why: `The reply is option ${exact.label}.` };
 

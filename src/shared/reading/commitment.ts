@@ -27,6 +27,8 @@ export interface Answer extends Reading {
  */
 export interface Statement extends Reading {
   at: number;
+  /** Where the answer ends, if one is stated. */
+  end?: number;
   kind: 'stated' | 'concluded' | 'preferred' | 'suggested' | 'named' | 'rejected' | 'second-look' | 'retraction';
 }
 
@@ -90,7 +92,7 @@ function statementOf(text: string, cue: RegExpExecArray, syntax: AnswerSyntax): 
   if (mood === 'other') return isHeading ? { at, kind: 'suggested', read, why } : undefined;
   if (mood === 'denied') return { at, kind: 'rejected', read, why };
   if (mood === 'conditional') return { at, kind: 'suggested', read, why };
-  if (noun ?? chooses ?? box) return { at, kind: 'stated', read, why };
+  if (noun ?? chooses ?? box) return { ...answer, at, kind: 'stated' };
   return { at, kind: mood === 'concluded' ? 'concluded' : 'preferred', read, why };
 }
 
@@ -112,7 +114,7 @@ function lastStatements(text: string, syntax: AnswerSyntax): Statement[] {
       .map(({ index }) => ({ at: from + index, kind, ...unread(TAKEN_BACK) }));
   return [
     ...found,
-    ...syntax.statements(text, from),
+    ...syntax.statements(text, from).filter(({ at, kind }) => kind === 'rejected' || at >= (stated?.end ?? 0)),
     ...marks(RETRACTION, 'retraction'),
     ...marks(SECOND_LOOK, 'second-look'),
   ].sort((a, b) => a.at - b.at);

@@ -28,7 +28,7 @@ const CLOSED = /[.:,;!?)⟧。、]| ?[-–—(]| ?\/ ?(?:[A-J]\b|$)| ?(?:\n|$)|[
 const AFTER_LABEL =
   / (?:is|or|and|because|since|as|seems|matches|fits|describes|captures|if|instead|[&+])(?![a-z])|(?<=A) (?:was|would|does)\b/y;
 const JOINER = pattern(
-  String.raw`\.? ?\(?,? ?(?:(?<word>${anyWord('or|and|and/or|oder|und|ou|et|o|y|или|и')}|[&+/|或和与か와과])|,|、|;)(?:者)? ?(?:(?:maybe|possibly|perhaps|also) )?`,
+  String.raw`\.? ?\(?,? ?(?:(?:${anyWord('or|and|and/or|oder|und|ou|et|o|y|или|и')}|[&+/|或和与か와과])|,|、|;)(?:者)? ?(?:(?:maybe|possibly|perhaps|also) )?`,
   'y',
 );
 const MOST_JOINED = 30;

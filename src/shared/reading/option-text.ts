@@ -8,8 +8,12 @@ const DENIED_AFTER =
   /\b(?:is|are) (?:wrong|incorrect|false|unlikely|ruled out|not (?:right|correct|it|the|possible|likely|seen|visible|shown))\b/i;
 const ASIDE = /\b(?:rather than|instead of|as opposed to|rules? out|different from)\b[^,;.]*/gi;
 
+/** A longer sentence is no statement of one option, and comparing it with each would be slow. */
+const LONGEST_SENTENCE = 1000;
+
 /** The one option that `text` is, word for word. */
 export function exactOption(text: string, options: Option[]): Option | undefined {
+  if (text.length > LONGEST_SENTENCE + Math.max(...options.map((option) => option.text.length))) return undefined;
   const bare = (value: string) => value.trim().replace(/\.$/, '').toLowerCase();
   for (const form of [bare, meaning]) {
     const wanted = form(text);
@@ -103,9 +107,6 @@ function givesNumbers(sentence: string, option: Option, question: string): boole
     said.every((number) => own.includes(number) || asked.has(number))
   );
 }
-
-/** A longer sentence is no statement of one option, and comparing it with each would be slow. */
-const LONGEST_SENTENCE = 1000;
 
 /** The one option that a sentence quotes or restates, and does not deny. */
 export function affirmedOption(
