@@ -1,12 +1,20 @@
-/** The options are the flags of `framejudge run`, in camel case. */
+/** The options are the flags of `framejudge run`, in camel case. Any other is refused. */
 export interface EvaluateOptions {
   /** A dataset's name in the workspace, or a path that is imported first. */
   dataset: string;
   /** These two default to the config's `defaults`. A null judge means none. */
   model?: string;
   judge?: string | null;
+  /** The same as `judge`. */
+  judgeModel?: string;
   workspace?: string;
   config?: string;
+  /** Where to look for the media. */
+  videos?: string;
+  /** For a file that fits two formats. */
+  benchmark?: string;
+  /** Checks and estimates the run, and sends nothing. */
+  dryRun?: boolean;
   tasks?: string[];
   start?: number;
   /** 0 only checks the config and the data. */
@@ -18,6 +26,10 @@ export interface EvaluateOptions {
   maxSide?: number;
   reader?: 'robust' | 'official';
   fresh?: boolean;
+  spacing?: 'even' | 'recent';
+  shuffle?: boolean;
+  gaze?: boolean;
+  alert?: 'seen' | 'now';
   mode?: 'standard' | 'crop-black' | 'text-only';
   tools?: boolean;
   multipleChoice?: boolean;
@@ -60,6 +72,12 @@ export interface Evaluation {
   /** The run's name in the workspace; null where nothing was run. */
   run: string | null;
   tasks: Record<string, TaskScore>;
+  /** The benchmark's one figure, where it defines one. */
+  headline?: number;
+  /** How many replies this call asked for, and how many were already in the workspace. */
+  replies?: { new: number; stored: number };
+  /** For a dry run: what is left to do. `cost` is in dollars, and null where a price is unknown. */
+  estimate?: { requests: number; inputTokens: number; outputTokens: number; cost: number | null };
   items: { id: string; task: string; read: string | null; outcome: 'correct' | 'wrong' | 'unread' | 'failed' }[];
   /** Faults in the dataset, and what went wrong in the run. */
   warnings: string[];

@@ -8,6 +8,7 @@ from __future__ import annotations
 import importlib
 import inspect
 import json
+import math
 import os
 import queue
 import sys
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 RUN_PARAMETERS = 8
+MOST_CHARACTERS = 8_000_000
 
 
 def take_channels() -> tuple[TextIO, TextIO]:
@@ -63,7 +65,10 @@ def count_parameters(run: Any) -> int:
 def answer(run: Any, arguments: list[Any]) -> dict[str, Any]:
     result = run(*arguments[: count_parameters(run)])
     text, seconds = result if isinstance(result, (tuple, list)) and len(result) == 2 else (result, None)
-    return {"text": None if text is None else str(text), "seconds": seconds if isinstance(seconds, (int, float)) and seconds >= 0 else None}
+    text = None if text is None else str(text)
+    if text is not None and len(text) > MOST_CHARACTERS:
+        return {"error": f"The reply has {len(text):,} characters, over the limit of {MOST_CHARACTERS:,}. Cap the tokens that the model generates."}
+    return {"text": text, "seconds": seconds if isinstance(seconds, (int, float)) and 0 <= seconds < math.inf else None}
 
 
 def main() -> None:

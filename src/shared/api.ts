@@ -95,7 +95,8 @@ export const inputs = {
   'runs.activity': z.object({ before: z.array(z.number().int()) }),
   'runs.get': run,
   'runs.marks': readRun,
-  'runs.report': readRun,
+  /** `after` is what starting the run gave: replies up to that call were there before. */
+  'runs.report': readRun.extend({ after: z.number().int().optional() }),
   'runs.results': readRun.extend({
     ...page,
     ...filters,
@@ -134,6 +135,10 @@ export interface ScoreReport {
   items: ItemLine[];
   /** Items that the reader leaves out of the totals. */
   leftOut: number;
+  /** For result files scored against a dataset: its items that have no row, in the tasks that have some. */
+  missing?: number;
+  /** For a run: how many of its replies were asked for just now, and how many were already in the workspace. */
+  replies?: { new: number; stored: number };
   warnings: string[];
 }
 
@@ -175,12 +180,12 @@ export interface Outputs
   'media.picture': Size & { fingerprint: string };
 
   'runs.plan': RunPlan;
-  'runs.start': { id: number };
+  'runs.start': { id: number; after: number };
   'runs.startAll': { ids: number[] };
   'runs.pause': null;
   'runs.cancel': null;
-  'runs.resume': null;
-  'runs.retry': null;
+  'runs.resume': { id: number; after: number };
+  'runs.retry': { id: number; after: number };
   'runs.wait': RunDetail;
   'runs.remove': { id: number };
   'runs.restore': null;

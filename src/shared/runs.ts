@@ -115,6 +115,8 @@ export interface RunDetail extends RunSummary {
   settings: Record<string, unknown>;
   readers: ReaderName[];
   warnings: { message: string; calls: number }[];
+  /** Replies that were copied from earlier runs, with no call. */
+  copied: number;
   formats: string[];
   /** The tasks whose mean is the benchmark's headline figure, if it has one. */
   headlineTasks: string[];

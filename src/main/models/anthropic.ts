@@ -1,7 +1,7 @@
 // Anthropic's Messages API, with its prompt cache and its Files API.
 import { createHash } from 'node:crypto';
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Reply } from '../../shared/calls';
+import type { Reply, Usage } from '../../shared/calls';
 import { fieldsOf } from '../formats/json';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID } from './conversation';
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
@@ -118,14 +118,18 @@ function parametersOf({ parameters }: ServerOptions) {
   };
 }
 
+function usageOf(usage: Anthropic.Usage): Usage {
+  const cacheRead = usage.cache_read_input_tokens ?? 0;
+  const cacheWrite = usage.cache_creation_input_tokens ?? 0;
+  return { input: usage.input_tokens + cacheRead + cacheWrite, output: usage.output_tokens, cacheRead, cacheWrite };
+}
+
 function replyOf({ content, stop_reason: stop, stop_details: details, usage }: Anthropic.Message): Reply {
   const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []));
   const thoughts = content.flatMap((block) => (block.type === 'thinking' ? block.thinking : []));
   const toolCalls = content.flatMap((block) =>
     block.type === 'tool_use' ? { id: block.id, name: block.name, arguments: JSON.stringify(block.input) } : [],
   );
-  const cacheRead = usage?.cache_read_input_tokens ?? 0;
-  const cacheWrite = usage?.cache_creation_input_tokens ?? 0;
   return {
     ...(toolCalls.length > 0 && {
       toolCalls,
@@ -135,12 +139,7 @@ function replyOf({ content, stop_reason: stop, stop_details: details, usage }: A
     reasoning: thoughts.join('\n\n').trim() || undefined,
     refusal: stop === 'refusal' ? (details?.explanation ?? 'The model declined to answer.') : undefined,
     finishReason: stop ? (FINISH_REASONS[stop] ?? stop) : undefined,
-    usage: usage && {
-      input: usage.input_tokens + cacheRead + cacheWrite,
-      output: usage.output_tokens,
-      cacheRead,
-      cacheWrite,
-    },
+    usage: usage && usageOf(usage),
   };
 }
 
@@ -159,7 +158,9 @@ function generate(options: ServerOptions): Model['generate'] {
     };
     const message = await withClient(options, context.signal, (client) => client.messages.create(body));
     if (Array.isArray(message?.content)) return replyOf(message);
-    throw new CallError('passing', `${options.server} answered with no message.`);
+    throw new CallError('passing', `${options.server} answered with no message.`).billed(
+      message?.usage && usageOf(message.usage),
+    );
   };
 }
 

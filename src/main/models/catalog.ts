@@ -17,7 +17,7 @@ import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } f
 import type { Keys } from './keys';
 import type { Model } from './model';
 import { USUAL_RETRIES } from './pace';
-import { PythonModel } from './python/model';
+import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
@@ -184,13 +184,18 @@ export class ModelCatalog {
   private async openAs(settings: Settings): Promise<Model> {
     const { name, entry, place } = settings;
     const identity = this.identityOf(settings);
-    const { price, readsFiles } = termsOf(entry, identity.model, place);
-    const common = { name, identity, price, readsFiles, maxRetries: entry.max_retries ?? USUAL_RETRIES };
+    const { price, readsFiles, maxOutput } = termsOf(entry, identity.model, place);
+    const common = { name, identity, price, readsFiles, maxOutput, maxRetries: entry.max_retries ?? USUAL_RETRIES };
     const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
     if (baseline)
       return { ...common, concurrency: entry.concurrency ?? DEFAULT_CONCURRENCY, generate: baseline.generate };
     if (identity.type === 'python')
-      return { ...common, concurrency: 1, generate: this.pythonModel(settings, identity) };
+      return {
+        ...common,
+        concurrency: 1,
+        cutsWindow: (request) => isCutByDefault(request, entry.cut_clips ?? false),
+        generate: this.pythonModel(settings, identity),
+      };
     const { pace, generate } = await this.servedModel(settings);
     return { ...common, concurrency: settings.served().concurrency, pace, generate };
   }

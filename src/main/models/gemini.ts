@@ -178,9 +178,9 @@ function generate(options: ServerOptions): Model['generate'] {
     const response = await withClient(options, context.signal, ({ models }) =>
       models.generateContent({ model: options.model, contents, config: configOf(options, request) }),
     );
-    if (response.candidates?.length || response.promptFeedback?.blockReason)
-      return replyOf(response, request.turns?.length ?? 0);
-    throw new CallError('passing', `${options.server} answered with no message.`);
+    const reply = replyOf(response, request.turns?.length ?? 0);
+    if (response.candidates?.length || response.promptFeedback?.blockReason) return reply;
+    throw new CallError('passing', `${options.server} answered with no message.`).billed(reply.usage);
   };
 }
 

@@ -2,6 +2,10 @@ import type { Reply, ToolCall, Usage } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
 import type { MediaAsFile, MediaRequest } from '../media/service';
+import { plausible } from './usage';
+
+/** Past this, a response is not read. A reply of 128,000 tokens is under 1 MB. */
+export const MOST_RESPONSE_MB = 8;
 
 export type Part = { type: 'text'; text: string } | { type: 'media'; media: MediaRequest };
 
@@ -63,10 +67,14 @@ export interface Model {
   identity: ModelIdentity;
   /** It asks for files, so no frames are sampled for it. With `video`, still pictures come as content all the same. */
   readsFiles?: true | 'video';
+  /** Whether a request's video is cut to its window, where the identity does not say so. */
+  cutsWindow?(request: ModelRequest): boolean;
   maxRetries: number;
   concurrency: number;
   /** Null where unknown. */
   price: Price | null;
+  /** The cap on a reply's tokens, where one is set. */
+  maxOutput: number | null;
   /** What the calls to one server share. `underPolicy` goes by it. */
   pace?: Pace;
   /** One attempt. Fails with a CallError. */
@@ -80,6 +88,9 @@ export interface Model {
 export type Failure = 'passing' | 'item' | 'unreachable' | 'fatal';
 
 export class CallError extends AppError {
+  /** What the provider billed for the failed attempt, where it says. */
+  usage?: Usage;
+
   constructor(
     readonly failure: Failure,
     message: string,
@@ -87,6 +98,11 @@ export class CallError extends AppError {
     readonly waitMs?: number,
   ) {
     super('model', message);
+  }
+
+  billed(usage: Usage | undefined): this {
+    this.usage = plausible(usage);
+    return this;
   }
 }
 
@@ -117,7 +133,7 @@ export function costAt(price: Price, { input, output, cacheRead = 0, cacheWrite 
   return (plain + cached + output * price.output) / 1e6;
 }
 
-export function costOf({ price }: Model, { usage }: Reply): number | null {
+export function costOf({ price }: Model, usage: Usage | undefined): number | null {
   if (price?.input === 0 && price.output === 0) return 0;
   return price && usage ? costAt(price, usage) : (usage?.billed ?? null);
 }

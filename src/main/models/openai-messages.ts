@@ -66,7 +66,7 @@ export function messagesOf(
 
 const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
-function usageOf(usage: OpenAI.CompletionUsage & { cost?: unknown }, preset: PresetName): Usage {
+export function usageOf(usage: OpenAI.CompletionUsage & { cost?: unknown }, preset: PresetName): Usage {
   const input = Number(usage.prompt_tokens) || 0;
   return {
     input,

@@ -6,7 +6,7 @@ import { hashOf } from '../formats/hash';
 import { fieldsOf } from '../formats/json';
 import { conversationOf } from './conversation';
 import { CallError, type Model, sharedPrefix } from './model';
-import { messagesOf, replyOf } from './openai-messages';
+import { messagesOf, replyOf, usageOf } from './openai-messages';
 import { failureOf } from './refusals';
 import { exchange, NO_TIMEOUT_MS, type ServerOptions, type Wire, withoutHeadersIn } from './wire';
 
@@ -96,7 +96,8 @@ export function openAiGenerate(options: ServerOptions): Model['generate'] {
     const answered = choice?.message
       ? String(choice.finish_reason) !== 'error'
       : choice?.finish_reason === 'content_filter';
-    if (!choice || !answered) throw failureWithin(completion, options);
+    if (!choice || !answered)
+      throw failureWithin(completion, options).billed(completion?.usage && usageOf(completion.usage, preset));
     return replyOf(choice, completion?.usage, preset, conversation.turns.length);
   };
 }

@@ -52,6 +52,8 @@ const UNKNOWN_MODEL = /not a valid model|model_not_found|server is pinned to/i;
 const DISLIKE =
   /unsupported|not support|deprecated|not permitted|not allowed|unrecognized|unexpected|unknown|may only|cannot both|only the default/i;
 
+const LONGEST_COMPLAINT = 4000;
+
 function parsed(body: string): unknown {
   try {
     return JSON.parse(body);
@@ -66,7 +68,7 @@ function complaintIn(body: string): { message: string; codes: string; param: unk
   const error = { ...outer, ...fieldsOf(outer.error) };
   const message = [error.message, outer.error, outer.detail].find((text) => typeof text === 'string') ?? body;
   const codes = [error.code, error.type, fieldsOf(error.details).error_code].join(' ');
-  return { message: message.replace(/\s+/g, ' ').trim(), codes, param: error.param };
+  return { message: message.slice(0, LONGEST_COMPLAINT).replace(/\s+/g, ' ').trim(), codes, param: error.param };
 }
 
 /** The first of the request's parameters that the complaint is about. */

@@ -12,6 +12,7 @@ import { Blocked, LostFile, RefusedParameter } from './refusals';
 import { keysAmong, Secrets } from './secrets';
 import type { ServedSettings } from './settings';
 import { Uploads } from './uploads';
+import { withPlausibleUsage } from './usage';
 import type { Wire } from './wire';
 
 const WIRES: Record<ServedSettings['wire'], Wire> = { chat: openAiWire, anthropic: anthropicWire, gemini: geminiWire };
@@ -67,7 +68,8 @@ export class ServedModel {
         uploads,
         secrets,
       });
-      const reply = await secrets.hideIn(generate(request, context));
+      const reply = withPlausibleUsage(await secrets.hideIn(generate(request, context)));
+      if (reply.warning) notes.push(reply.warning);
       if (droppedTools(request, reply)) notes.push(TOOLS_DROPPED);
       return { ...reply, warning: notes.join(' ') || undefined };
     } catch (error) {

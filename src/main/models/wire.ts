@@ -2,7 +2,7 @@
 import { messageOf } from '../../shared/errors';
 import type { ListedModel } from '../../shared/models';
 import type { PresetName } from '../../shared/models-presets';
-import { CallError, type Model } from './model';
+import { CallError, MOST_RESPONSE_MB, type Model } from './model';
 import { failureOf, type Refusal } from './refusals';
 import type { Secrets } from './secrets';
 import type { Uploads } from './uploads';
@@ -40,6 +40,7 @@ const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CON
 const NODE_LIMIT_SECONDS = 300;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_REDIRECTS = 20;
+const MOST_ERROR_BYTES = 2 ** 16;
 
 interface Dispatcher {
   dispatch(options: object, handler: unknown): boolean;
@@ -79,6 +80,18 @@ async function fetchWithin(server: string, ...[input, init]: Parameters<typeof f
   }
 }
 
+/** Reads no further than just past `most` bytes. */
+async function bodyOf(response: Response, most: number): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > most) break;
+  }
+  return Buffer.concat(chunks);
+}
+
 /** Lets `work` talk to the server through the fetch that it is given, and turns any failure into a CallError. */
 export async function exchange<T>(
   options: ServerOptions,
@@ -91,6 +104,7 @@ export async function exchange<T>(
   // Seen here, since each SDK keeps a different part of an error.
   let refusal: Refusal | undefined;
   let isPage = false;
+  let isTooLarge = false;
   const guarded: typeof fetch = async (input, init) => {
     const response = await fetchWithin(server, input, {
       ...init,
@@ -98,9 +112,15 @@ export async function exchange<T>(
       ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: PATIENT } as object)),
     });
     isPage = response.ok && /html/.test(response.headers.get('content-type') ?? '');
-    if (response.ok && !isPage) return response;
-    refusal = { status: response.status, headers: response.headers, body: await response.text() };
-    throw new Error('refused');
+    const { status, headers } = response;
+    if (!response.ok || isPage) {
+      refusal = { status, headers, body: (await bodyOf(response, MOST_ERROR_BYTES)).toString() };
+      throw new Error('refused');
+    }
+    const body = await bodyOf(response, MOST_RESPONSE_MB * 2 ** 20);
+    isTooLarge = body.length > MOST_RESPONSE_MB * 2 ** 20;
+    if (isTooLarge) throw new Error('too large');
+    return new Response(body.length ? body : null, { status, headers });
   };
   try {
     return await work(guarded);
@@ -111,6 +131,11 @@ export async function exchange<T>(
       throw new CallError(
         'fatal',
         `${server} answered with a web page. Check model_server of ${place}. An OpenAI-compatible address ends in /v1.`,
+      );
+    if (isTooLarge)
+      throw new CallError(
+        'item',
+        `${server} sent a response of over ${MOST_RESPONSE_MB} MB. If the model repeats itself, set max_tokens of ${place}.`,
       );
     if (refusal) throw failureOf(refusal, options);
     if (limit.aborted)

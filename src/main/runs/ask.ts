@@ -5,9 +5,20 @@ import { DiskError } from '../formats/faults';
 import { hashOf } from '../formats/hash';
 import type { MediaKey } from '../media/request-key';
 import type { LoadedMedia, MediaLoader, MediaRequest, MediaService } from '../media/service';
-import { CallError, costOf, type Model, type ModelRequest, mediaOf, type Part, partsOf, textOf } from '../models/model';
+import {
+  type CallContext,
+  CallError,
+  costOf,
+  type Model,
+  type ModelRequest,
+  mediaOf,
+  type Part,
+  partsOf,
+  textOf,
+} from '../models/model';
 import { underPolicy } from '../models/retry';
-import type { CallStore, SavedCall } from '../store/calls';
+import type { CallStore, NewCall, SavedCall } from '../store/calls';
+import type { Claims } from './claims';
 import type { Step } from './job';
 import type { Keeper } from './keeper';
 import { replyWarnings } from './warnings';
@@ -15,6 +26,7 @@ import { replyWarnings } from './warnings';
 export interface AskContext {
   calls: CallStore;
   keeper: Keeper;
+  claims: Claims;
   runId: number;
   /** Take nothing from other runs. */
   fresh: boolean;
@@ -49,23 +61,43 @@ async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKe
   return hashOf([model.name, model.identity, await Promise.all(partsOf(request).map(partKey)), ...conversation]);
 }
 
+type Save = (
+  result: Result & Pick<NewCall, 'billed'> & Partial<Pick<NewCall, 'step' | 'cached'>>,
+) => Promise<SavedCall>;
+
+/** A failed attempt that was billed is saved as a step of its own, so that it is costed and yet settles nothing. */
+const BILLED_STEP = 'billed-failure';
+
 async function callModel(
-  { model, upload }: Step,
+  { model, upload, budget }: Step,
   request: ModelRequest,
   { loadMedia, asFile, keeper, halt, abort }: AskContext,
+  save: Save,
 ): Promise<Result> {
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
   const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
   const attempt = async (): Promise<Reply> => {
-    halt.throwIfAborted();
-    keeper.beforeCall();
+    const release = await budget?.reserve(model);
     const started = performance.now();
-    result.attempts += 1;
+    let cost: number | null | undefined;
     try {
-      return await model.generate(request, { signal: abort, content, file: (media, cut) => asFile(media, cut, abort) });
+      halt.throwIfAborted();
+      keeper.beforeCall();
+      result.attempts += 1;
+      const file: CallContext['file'] = (media, cut) => asFile(media, cut, abort);
+      const reply = await model.generate(request, { signal: abort, content, file });
+      cost = result.cost = costOf(model, reply.usage);
+      return reply;
+    } catch (error) {
+      if (error instanceof CallError && error.usage) {
+        cost = costOf(model, error.usage);
+        await save({ ...NOTHING, step: BILLED_STEP, error: error.message, attempts: 1, billed: error.usage, cost });
+      }
+      throw error;
     } finally {
       result.seconds = (performance.now() - started) / 1000;
+      release?.(cost);
     }
   };
   try {
@@ -75,7 +107,6 @@ async function callModel(
         media.content.map((piece) => (upload && Buffer.isBuffer(piece) ? upload(piece) : piece)),
       );
     result.reply = await underPolicy(model, request, attempt, halt);
-    result.cost = costOf(model, result.reply);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
     result.error = error.message;
@@ -93,27 +124,20 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   const { calls, runId } = context;
   const saved = calls.current(runId, job, step.name, step.basis);
   let request: ModelRequest = { parts: [] };
-  const save = async (key: string | null, result: Result, cached: boolean) => ({
-    isNew: true,
-    call: await context.keeper.save(
+  let key: string | null = null;
+  const save: Save = (result) =>
+    context.keeper.save(
       {
-        ...result,
-        runId,
-        job,
-        step: step.name,
-        basis: step.basis,
-        requestKey: key,
-        model: step.model.name,
+        ...{ runId, job, step: step.name, basis: step.basis, requestKey: key, model: step.model.name },
         prompt: textOf(request),
         usable: result.reply !== null && step.isUsable(result.reply),
-        cached,
+        cached: false,
         recorded: null,
+        ...result,
       },
       context.abort,
-    ),
-  });
+    );
 
-  let key: string;
   try {
     request = typeof step.request === 'function' ? await step.request() : step.request;
     key = await requestKey(step.model, request, context.mediaKey);
@@ -122,12 +146,23 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
     // An unplugged drive must not bury a reply that has been paid for.
     return saved && (saved.reply || saved.error === error.message)
       ? { call: saved, isNew: false }
-      : save(null, { ...NOTHING, error: error.message }, false);
+      : { call: await save({ ...NOTHING, error: error.message }), isNew: true };
   }
-  if (saved?.requestKey === key && (saved.usable || step.keep || !context.retry)) return { call: saved, isNew: false };
-  const earlier = calls.cached(key, runId, job, context.fresh);
-  if (earlier)
-    return save(key, { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings }, true);
-  const call = () => callModel(step, request, context);
-  return save(key, await (step.budget ? step.budget.spend(call) : call()), false);
+  // A reply to the uncut video stands in the run that bought it, but no other run takes it.
+  const uncut = key;
+  if (step.model.cutsWindow?.(request)) key = hashOf([key, 'window']);
+  if (saved && [uncut, key].includes(saved.requestKey ?? '') && (saved.usable || step.keep || !context.retry))
+    return { call: saved, isNew: false };
+  const isShared = !context.fresh && step.model.identity.type !== 'builtin';
+  let earlier = calls.cached(key, runId, job, context.fresh);
+  const release = !earlier && isShared ? await context.claims.take(key, runId, context.halt) : undefined;
+  try {
+    if (release) earlier = calls.cached(key, runId, job, false);
+    const result = earlier
+      ? { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings, cached: true }
+      : await callModel(step, request, context, save);
+    return { call: await save(result), isNew: true };
+  } finally {
+    release?.();
+  }
 }

@@ -2,61 +2,74 @@ import { AppError } from '../../shared/errors';
 import { BUDGET_FIXES } from '../../shared/runs';
 import { dollars } from '../../shared/text';
 import type { ModelCatalog } from '../models/catalog';
+import { costAt, type Model } from '../models/model';
 import type { CallStore } from '../store/calls';
 import type { Run } from '../store/runs';
 import type { Job } from './job';
 
+/** This many calls in flight are taken to cost no more than earlier ones. They are the most by which a budget is passed. */
+const TRUSTED_CALLS = 3;
+const CALLS_PER_RAISE = 4;
+/** A large request and a long reply, for the calls beyond those. */
+const LARGE_CALL = { input: 128_000, output: 32_000 };
+
+const worstCost = ({ price, maxOutput }: Model): number =>
+  price ? costAt(price, { input: LARGE_CALL.input, output: maxOutput ?? LARGE_CALL.output }) : 0;
+
 /**
- * Stops a run before it passes a sum. A call's price is known only afterwards, so each is counted in advance as dear as
- * the dearest so far, and the first goes alone.
+ * Stops a run before it passes a sum. A call's cost is known only afterwards, so the first goes alone, and each later one
+ * reserves the highest cost seen so far. More than a few are let in only gradually, and only while the rest of the budget
+ * could pay for them if they were very large.
  */
 export class Budget {
-  private dearest: number | undefined;
-  private underWay = 0;
-  private settled = Promise.withResolvers<void>();
-  private uncounted = false;
+  private readonly inFlight = new Set<{ worstCost: number }>();
+  private finished = 0;
+  private changed = Promise.withResolvers<void>();
+  private isUncounted = false;
 
   constructor(
     private readonly limit: number,
     private spent: number,
-    /** The mean cost of the run's earlier calls, if it has any. */
-    usual?: number,
-  ) {
-    this.dearest = usual;
-  }
+    private maxCost?: number,
+  ) {}
 
-  private hasRoom(): boolean {
-    if (this.uncounted) return false;
-    if (this.dearest === undefined) return this.underWay === 0 && this.spent < this.limit;
-    return this.spent + (this.underWay + 1) * this.dearest <= this.limit + 1e-9;
+  private hasRoom(worst: number): boolean {
+    const { maxCost, inFlight } = this;
+    if (this.isUncounted) return false;
+    if (maxCost === undefined) return inFlight.size === 0 && this.spent < this.limit;
+    if (inFlight.size >= TRUSTED_CALLS + this.finished / CALLS_PER_RAISE) return false;
+    const reserved = [...inFlight, { worstCost: worst }].map((call, index) =>
+      index < TRUSTED_CALLS ? maxCost : Math.max(maxCost, call.worstCost),
+    );
+    return reserved.reduce((sum, cost) => sum + cost, this.spent) <= this.limit + 1e-9;
   }
 
   private refusal(): AppError {
     return new AppError(
       'model',
-      this.uncounted
+      this.isUncounted
         ? `The server reports no token counts, so the budget cannot be kept. ${BUDGET_FIXES.drop}`
         : `It has spent ${dollars(this.spent)}, and another call could pass its budget of ${dollars(this.limit)}. ${BUDGET_FIXES.raise}`,
     );
   }
 
-  async spend<T extends { cost: number | null; reply: unknown }>(call: () => Promise<T>): Promise<T> {
-    while (!this.hasRoom()) {
-      if (this.underWay === 0) throw this.refusal();
-      await this.settled.promise;
+  /** Waits until one more attempt fits. Call the result with what the attempt cost: null if unknown, nothing if unbilled. */
+  async reserve(model: Model): Promise<(cost?: number | null) => void> {
+    const call = { worstCost: worstCost(model) };
+    if (call.worstCost === 0) return () => undefined;
+    while (!this.hasRoom(call.worstCost)) {
+      if (this.inFlight.size === 0) throw this.refusal();
+      await this.changed.promise;
     }
-    this.underWay += 1;
-    try {
-      const result = await call();
-      this.uncounted ||= result.reply !== null && result.cost === null;
-      this.spent += result.cost ?? 0;
-      if (result.cost) this.dearest = Math.max(this.dearest ?? 0, result.cost);
-      return result;
-    } finally {
-      this.underWay -= 1;
-      this.settled.resolve();
-      this.settled = Promise.withResolvers();
-    }
+    this.inFlight.add(call);
+    return (cost) => {
+      this.inFlight.delete(call);
+      if (cost === null && this.maxCost === undefined) this.isUncounted = true;
+      this.spent += cost === null ? (this.maxCost ?? 0) : (cost ?? 0);
+      if (cost) [this.maxCost, this.finished] = [Math.max(this.maxCost ?? 0, cost), this.finished + 1];
+      this.changed.resolve();
+      this.changed = Promise.withResolvers();
+    };
   }
 }
 
@@ -70,16 +83,17 @@ export function checkBudget(models: ModelCatalog, budget: number | undefined, na
     );
 }
 
-/** The same jobs, kept within the run's budget if it has one. */
+/** The same jobs, kept within the run's budget if it has one. A call of unknown cost counts as its model's costliest. */
 export function withinBudget(jobs: Job[], calls: CallStore, run: Run): Job[] {
   const limit = run.settings.allowed?.budget;
   if (limit === undefined) return jobs;
-  const { cost, calls: made } = calls.spent(run.id);
-  if (cost === null)
+  const costs = calls.costsByModel(run.id);
+  if (costs.some(({ max }) => max === null))
     throw new AppError(
       'input',
       `The cost of some calls of "${run.name}" is unknown, so no budget can be kept. Go on without one.`,
     );
-  const budget = new Budget(limit, cost, cost ? cost / made : undefined);
+  const spent = costs.reduce((sum, { total, unknown, max }) => sum + total + unknown * (max ?? 0), 0);
+  const budget = new Budget(limit, spent, Math.max(0, ...costs.map(({ max }) => max ?? 0)) || undefined);
   return jobs.map((job) => ({ ...job, work: (ask) => job.work((step) => ask({ ...step, budget })) }));
 }

@@ -10,6 +10,7 @@ import { isLocked, takeLock } from '../store/lock';
 import type { Control, Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type AskContext, ask } from './ask';
+import { Claims } from './claims';
 import type { Job } from './job';
 import { Keeper } from './keeper';
 
@@ -49,6 +50,7 @@ function inWorkingOrder(jobs: Job[]): Job[] {
 export class Engine {
   private readonly driven = new Map<number, Driven>();
   private readonly keeper: Keeper;
+  private readonly claims: Claims;
 
   constructor(
     private readonly store: Store,
@@ -56,16 +58,22 @@ export class Engine {
     private readonly onChange: () => void,
   ) {
     this.keeper = new Keeper(store);
+    this.claims = new Claims(join(store.folder, 'locks'), (runId) => this.isDriven(runId));
   }
 
   private lockFile(runId: number): string {
     return join(this.store.folder, 'locks', `run-${runId}`);
   }
 
+  /** By this process or by another. */
+  private isDriven(runId: number): boolean {
+    return this.driven.has(runId) || isLocked(this.lockFile(runId));
+  }
+
   /** The stored status, corrected for a process that died and for a pause that is under way. */
   status(run: Run): RunStatus {
     if (run.status !== 'running') return run.status;
-    if (this.driven.has(run.id) || isLocked(this.lockFile(run.id))) return run.control ? 'pausing' : 'running';
+    if (this.isDriven(run.id)) return run.control ? 'pausing' : 'running';
     // Its process may have finished it since it was read.
     const { status } = this.store.runs.get(run.id);
     return status === 'running' ? 'interrupted' : status;
@@ -86,6 +94,7 @@ export class Engine {
       );
     try {
       this.keeper.saveHeld();
+      this.claims.sweep(run.id);
       const work = prepare();
       this.store.runs.setStatus(run.id, 'running');
       const state: Driven = {
@@ -114,6 +123,7 @@ export class Engine {
     const context: AskContext = {
       calls: this.store.calls,
       keeper: this.keeper,
+      claims: this.claims,
       runId: run.id,
       fresh: run.fresh,
       retry,

@@ -1,4 +1,4 @@
-import type { CallRecord, RecordedVerdict } from '../../shared/calls';
+import type { CallRecord, RecordedVerdict, Usage } from '../../shared/calls';
 import type { RunDetail, RunSummary } from '../../shared/runs';
 import type { Database } from './database';
 
@@ -15,6 +15,12 @@ export interface SavedCall extends CallRecord {
   cost: number | null;
   recorded: RecordedVerdict | null;
 }
+
+/** `billed` is what a failed attempt used, where the provider charges for it. */
+export type NewCall = Omit<SavedCall, 'id'> & { billed?: Usage };
+
+/** The calls that were made here and could cost money. */
+const PAID = 'attempts > 0 AND (reply IS NOT NULL OR input_tokens IS NOT NULL)';
 
 type JsonColumn = 'media' | 'warnings' | 'reply' | 'recorded';
 type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
@@ -39,8 +45,8 @@ function toCall(row: Row): SavedCall {
 export class CallStore {
   constructor(private readonly db: Database) {}
 
-  save(call: Omit<SavedCall, 'id'>): SavedCall {
-    const usage = call.cached ? undefined : call.reply?.usage;
+  save({ billed, ...call }: NewCall): SavedCall {
+    const usage = call.cached ? undefined : (call.reply?.usage ?? billed);
     const id = this.db.run(
       `INSERT INTO calls (run_id, job, step, basis, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
          created_at, model, warnings, error, recorded, media, prompt, reply)
@@ -92,6 +98,10 @@ export class CallStore {
     return row && toCall(row);
   }
 
+  newestId(): number {
+    return this.db.get<{ id: number | null }>('SELECT max(id) AS id FROM calls')?.id ?? 0;
+  }
+
   /** Of the run's newest call, or 0. Calls are only appended, so nothing has changed while this has not. */
   lastId(runId: number): number {
     return this.db.get<{ id: number | null }>('SELECT max(id) AS id FROM calls WHERE run_id = ?', runId)?.id ?? 0;
@@ -125,9 +135,18 @@ export class CallStore {
     return this.db.get(
       `SELECT count(*) AS calls, total(input_tokens) AS input, total(output_tokens) AS output,
          iif(count(cost) = count(*), total(cost), NULL) AS cost
-       FROM calls WHERE run_id = ? AND attempts > 0 AND reply IS NOT NULL`,
+       FROM calls WHERE run_id = ? AND ${PAID}`,
       runId,
     ) as RunSummary['spent'];
+  }
+
+  /** `unknown` counts the calls with no cost. `max` is null where that is all of them. */
+  costsByModel(runId: number): { total: number; unknown: number; max: number | null }[] {
+    return this.db.all(
+      `SELECT total(cost) AS total, count(*) - count(cost) AS unknown, max(cost) AS max
+       FROM calls WHERE run_id = ? AND ${PAID} GROUP BY model`,
+      runId,
+    );
   }
 
   warnings(runId: number): RunDetail['warnings'] {

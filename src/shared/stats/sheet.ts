@@ -60,11 +60,13 @@ export function toSheet(benchmark: string, reader: ReaderName, tasks: TaskScores
   return { benchmark, reader, tasks: Object.fromEntries(tasks.map((scores) => [scores.task, sheetTask(scores)])) };
 }
 
-export function reportSheet({ benchmark, reader, tasks, headline, model, leftOut }: ScoreReport): object {
+export function reportSheet({ benchmark, reader, tasks, headline, model, leftOut, missing, replies }: ScoreReport) {
   return {
     ...toSheet(benchmark, reader, tasks),
     ...(headline !== null && { headline: round(headline) }),
     model,
     left_out: leftOut,
+    missing,
+    replies,
   };
 }

@@ -8,10 +8,17 @@ import { counted } from '../../benchmarks/evaluation/report';
 import { prepareTotals } from '../../benchmarks/evaluation/run-totals';
 import { resumeRun, startRun } from '../../benchmarks/evaluation/runner';
 import { runDetail, runReport, runResult, runResults, runSummary } from '../../benchmarks/evaluation/views';
+import type { Services } from '../../benchmarks/services';
 import { validate } from '../../curation/validate/index';
 import type { Handlers } from './types';
 
 const FINDINGS_IN_A_PLAN = 200;
+
+/** `after` is the workspace's last call before the start, which tells the run's new replies from its stored ones. */
+async function started({ store }: Services, start: () => Promise<number>): Promise<{ id: number; after: number }> {
+  const after = store.calls.newestId();
+  return { id: await start(), after };
+}
 
 export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablation'> = {
   'runs.plan': async (request, open) => {
@@ -26,7 +33,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
     return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
   },
-  'runs.start': async (request, open) => ({ id: await startRun(open(), request) }),
+  'runs.start': (request, open) => started(open(), () => startRun(open(), request)),
   'runs.startAll': async ({ requests }, open) => {
     for (const request of requests) draftRun(open(), request);
     const ids: number[] = [];
@@ -35,8 +42,9 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
   'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'cancel'),
-  'runs.resume': ({ run, judge, budget }, open) => resumeRun(open(), run, 'unfinished', judge, budget),
-  'runs.retry': ({ run }, open) => resumeRun(open(), run, 'failures'),
+  'runs.resume': ({ run, judge, budget }, open) =>
+    started(open(), () => resumeRun(open(), run, 'unfinished', judge, budget)),
+  'runs.retry': ({ run }, open) => started(open(), () => resumeRun(open(), run, 'failures')),
   'runs.wait': async ({ run }, open) => {
     const { store, engine } = open();
     await engine.wait(store.runs.get(run).id);
@@ -73,7 +81,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
       (row) => row.mark,
     );
   },
-  'runs.report': ({ run, reader }, open) => runReport(open(), open().store.runs.get(run), reader),
+  'runs.report': ({ run, reader, after }, open) => runReport(open(), open().store.runs.get(run), reader, after),
   'runs.results': (input, open) => runResults(open(), input),
   'runs.result': (input, open) => runResult(open(), input),
   'runs.export': (input, open) => exportRun(open(), input),

@@ -33,6 +33,8 @@ export interface Graded {
   mark: Mark;
   /** The start of the reply, or of the error. */
   excerpt: string;
+  /** The call that holds the reply. Absent where there is no reply. */
+  call?: Pick<SavedCall, 'id' | 'cached'>;
   awaitsJudge: boolean;
   retryable: boolean;
 }
@@ -139,6 +141,7 @@ export class Gradebook {
         grade,
         mark: { ...toMark(item, grade), ...(trace && { search: searchMark(item, run, turns, trace) }) },
         excerpt: clip(answer.reply?.text?.trim() || grade.why, 160),
+        call: answer.reply ? { id: answer.id, cached: answer.cached } : undefined,
         awaitsJudge,
         retryable,
       });

@@ -1,21 +1,25 @@
 // A run's counts and score. Those of a run at rest are cached, so that listing runs need not read every reply again.
 
 import type { RunSummary } from '../../../shared/runs';
+import { overallScore } from '../../../shared/stats/compare';
 import { tally } from '../../../shared/stats/scores';
 import type { Run } from '../../store/runs';
 import { derived, isDerived } from '../derived';
 import type { Services } from '../services';
+import { counted } from './report';
 
 export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall'>;
 
 function countTotals({ gradebook }: Services, run: Run): RunTotals {
   const { items, rows } = gradebook.of(run);
+  const benchmark = gradebook.benchmark(run);
+  const marks = counted(benchmark, run.reader, rows).map((row) => row.mark);
   return {
     tasks: [...new Set(items.map((item) => item.task))],
     total: items.length,
     done: rows.filter((row) => !row.awaitsJudge).length,
     retryable: rows.filter((row) => row.retryable).length,
-    overall: tally(rows.map((row) => row.mark)),
+    overall: { ...tally(marks), ...overallScore(marks, benchmark.headlineTasks) },
   };
 }
 

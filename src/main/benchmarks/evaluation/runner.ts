@@ -99,7 +99,7 @@ export async function resumeRun(
   scope: Exclude<Scope, 'everything'>,
   judge?: string | null,
   budget?: number | null,
-): Promise<void> {
+): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
   if (run.settings.making)
@@ -124,4 +124,5 @@ export async function resumeRun(
       run.imported ? run.identity : identityOf(run.datasetId, run.model, settings),
     );
   });
+  return run.id;
 }

@@ -7,8 +7,10 @@ import { count, some } from '../../../shared/text';
 import type { ResultSet } from '../benchmark';
 import { alignEntries } from '../datasets/align';
 import { recognise } from '../registry';
-import { gradeByRule, NOT_ASKED, NULL_REPLY, toMark } from './grade';
+import { type Evidence, gradeByRule, NOT_ASKED, NULL_REPLY, toMark } from './grade';
 import { scoreReport } from './report';
+
+const NO_ROW = 'The results have no row for this item.';
 
 function chooseResults(path: string, results: ResultSet[], { model, gaze = false }: Input<'score'>): ResultSet {
   const own = results.filter((set) => model === undefined || set.model === model);
@@ -45,13 +47,11 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
   if (input.reader === 'recorded' && !hasVerdicts)
     throw new AppError('input', `${path} records no verdicts. Use --reader robust or --reader official.`);
 
-  const known =
-    input.dataset === undefined
-      ? []
-      : alignEntries(
-          entries.map((entry) => entry.item),
-          await datasetItems(input.dataset),
-        );
+  const dataset = input.dataset === undefined ? [] : await datasetItems(input.dataset);
+  const known = alignEntries(
+    entries.map((entry) => entry.item),
+    dataset,
+  );
   const strangers = entries
     .filter((_, index) => input.dataset !== undefined && !known[index])
     .map((entry) => entry.item.id);
@@ -60,20 +60,42 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
       `${count(strangers.length, 'item')} (${some(strangers, 3)}) not in ${input.dataset}: graded on the file's own keys.`,
     );
 
-  const rowsBy = (reader: ReaderName) =>
-    entries.map((entry, index) => {
-      const item = known[index] ?? entry.item;
-      const grade = gradeByRule(
-        benchmark,
-        item,
-        {
+  const reader = input.reader ?? (hasVerdicts ? 'recorded' : 'robust');
+  const answered = new Set(known);
+  const tasks = new Set(entries.map((entry, index) => (known[index] ?? entry.item).task));
+  const { missing = [], inOtherTasks = [] } = Object.groupBy(
+    dataset.filter((item) => !answered.has(item)),
+    (item) => (tasks.has(item.task) ? 'missing' : 'inOtherTasks'),
+  );
+  // The authors' scripts score the rows that they are given, and their verdicts cover no others.
+  const countsMissing = (by: ReaderName) => by === 'robust' || (by === 'official' && !benchmark.readOfficially);
+  if (missing.length)
+    warnings.push(
+      `${count(missing.length, 'item')} of ${input.dataset} (${some(
+        missing.map(({ id }) => id),
+        3,
+      )}) ${missing.length === 1 ? 'has' : 'have'} no row in the results: ${countsMissing(reader) ? 'counted as failed' : `the ${reader} reader scores only the rows that are there, as the authors do`}.`,
+    );
+  if (inOtherTasks.length)
+    warnings.push(
+      `The results have no row for these tasks, which are not scored: ${some([...new Set(inOtherTasks.map(({ task }) => task))])}.`,
+    );
+
+  const rowsBy = (by: ReaderName) => {
+    const row = (item: Item, evidence: Evidence) => {
+      const grade = gradeByRule(benchmark, item, evidence, by);
+      return { item, grade, mark: toMark(item, grade) };
+    };
+    return [
+      ...entries.map((entry, index) =>
+        row(known[index] ?? entry.item, {
           reply: entry.reply === null ? null : { text: entry.reply },
           error: entry.absent ? NOT_ASKED : NULL_REPLY,
           recorded: entry.recorded,
-        },
-        reader,
-      );
-      return { item, grade, mark: toMark(item, grade) };
-    });
-  return scoreReport(benchmark, model, input.reader ?? (hasVerdicts ? 'recorded' : 'robust'), rowsBy, warnings);
+        }),
+      ),
+      ...(countsMissing(by) ? missing : []).map((item) => row(item, { reply: null, error: NO_ROW, recorded: null })),
+    ];
+  };
+  return { ...scoreReport(benchmark, model, reader, rowsBy, warnings), missing: missing.length };
 }

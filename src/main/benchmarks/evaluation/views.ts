@@ -22,6 +22,9 @@ import type { Services } from '../services';
 import { scoreReport } from './report';
 import { runTotals } from './run-totals';
 
+const STORED_REPLIES =
+  'every reply was already stored. If the model has changed under the same name, run it with --fresh.';
+
 export function runSummary(services: Services, run: Run): RunSummary {
   const { store, engine } = services;
   const dataset = store.datasets.byId(run.datasetId);
@@ -79,6 +82,7 @@ export function runDetail(services: Services, run: Run): RunDetail {
     settings: recordedSettings(services, run),
     readers: readers.filter((reader) => reader !== false),
     warnings: calls.warnings(run.id),
+    copied: services.gradebook.of(run).rows.filter(({ call }) => call?.cached).length,
     formats: Object.keys(benchmark.exports),
     headlineTasks: benchmark.headlineTasks ?? [],
     searches: run.settings.search !== undefined,
@@ -94,7 +98,25 @@ export function runDetail(services: Services, run: Run): RunDetail {
   };
 }
 
-export function runReport({ store, gradebook }: Services, run: Run, reader = run.reader): ScoreReport {
+/** Says what a run's score covers, where that is less than it seems. */
+function coverageWarnings(
+  { store, gradebook }: Services,
+  run: Run,
+  { stored, new: fresh }: { new: number; stored: number },
+): string[] {
+  const { items } = gradebook.of(run);
+  if (run.imported) {
+    const tasks = new Set(items.map(({ task }) => task));
+    const all = store.datasets.items(run.datasetId).list.filter(({ task }) => tasks.has(task)).length;
+    return all > items.length
+      ? [`The imported results cover only ${items.length} of the ${count(all, 'item')} in their tasks.`]
+      : [];
+  }
+  return stored > 0 && fresh === 0 ? [`"${run.model}" was not called: ${STORED_REPLIES}`] : [];
+}
+
+export function runReport(services: Services, run: Run, reader = run.reader, after = 0): ScoreReport {
+  const { store, gradebook } = services;
   const warnings = store.calls.warnings(run.id).map(({ message, calls }) => `${message} (${count(calls, 'call')})`);
   const failures = Map.groupBy(
     gradebook.of(run).rows.filter((row) => row.retryable),
@@ -106,7 +128,12 @@ export function runReport({ store, gradebook }: Services, run: Run, reader = run
     warnings.push(
       `Items failed for ${count(failures.size - 5, 'other reason')} too. Open the run in the app to see each.`,
     );
-  return scoreReport(gradebook.benchmark(run), run.model, reader, (by) => gradebook.of(run, by).rows, warnings);
+  const calls = gradebook.of(run).rows.flatMap(({ call }) => call ?? []);
+  const stored = calls.filter(({ id, cached }) => cached || id <= after).length;
+  const replies = { new: calls.length - stored, stored };
+  warnings.push(...coverageWarnings(services, run, replies));
+  const report = scoreReport(gradebook.benchmark(run), run.model, reader, (by) => gradebook.of(run, by).rows, warnings);
+  return run.imported ? report : { ...report, replies };
 }
 
 export function runResults({ store, gradebook }: Services, input: Input<'runs.results'>): Page<ResultRow> {

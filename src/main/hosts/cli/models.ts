@@ -53,8 +53,8 @@ const PYTHON_OPTIONS: typeof SERVED_OPTIONS = [
   ['--module <file>', 'the file of a Python model'],
   ['--class <name>', "its class (default: the file's name)"],
   ['--python <program>', 'the interpreter that has its packages'],
-  ['--cut-clips', 'give it a clip cut to the window'],
-  ['--no-cut-clips', 'give it the whole video (default)'],
+  ['--cut-clips', 'give it a clip cut to the window on StreamGaze too'],
+  ['--no-cut-clips', "on StreamGaze, give it the whole video and the window's times (default)"],
   ['--load-timeout <seconds>', 'default: 1800', amount],
 ];
 const PYTHON_FLAGS = PYTHON_OPTIONS.map(([flags]) => new Option(flags).attributeName());

@@ -1,6 +1,7 @@
 // The commands that evaluate: run, resume and report.
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
+import type { Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
 import type { RunRequest } from '../../../shared/requests';
@@ -17,6 +18,7 @@ import { printReport } from './score';
 import { type Session, wholeNumber } from './session';
 import { comparisonText } from './text';
 
+type Started = Outputs['runs.start'];
 type Finished = RunDetail & { logDir?: string };
 
 /** Waits for the run, printing and logging its samples where the flags or its benchmark call for that. */
@@ -62,25 +64,25 @@ async function complete(session: Session, id: number, flags: RunFlags): Promise<
   return run;
 }
 
-async function finish(session: Session, id: number, flags: RunFlags): Promise<void> {
+async function finish(session: Session, { id, after }: Started, flags: RunFlags): Promise<void> {
   const run = await complete(session, id, flags);
   if (!run) return;
   const more = { run: run.name, run_id: id, spent: run.spent, log_dir: run.logDir };
-  printReport(session, await session.call('runs.report', { run: id }), flags.items, more);
+  printReport(session, await session.call('runs.report', { run: id, after }), flags.items, more);
 }
 
 /** Runs each in turn, and gives their reports. Undefined if one was paused. */
 async function completeAll(session: Session, requests: RunRequest[], flagsFor: (place: number) => RunFlags) {
-  const ids: number[] = [];
+  const started: Started[] = [];
   for (const [place, request] of requests.entries()) {
-    const { id } = await session.call('runs.start', request);
-    if (!(await complete(session, id, flagsFor(place)))) return undefined;
-    ids.push(id);
+    const run = await session.call('runs.start', request);
+    if (!(await complete(session, run.id, flagsFor(place)))) return undefined;
+    started.push(run);
   }
-  const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run })));
+  const reports = await Promise.all(started.map(({ id, after }) => session.call('runs.report', { run: id, after })));
   session.warn(new Set(reports.flatMap((report) => report.warnings)));
   if (reports.some(({ tasks }) => tasks.some(({ failed }) => failed))) session.status = 1;
-  return { ids, sheets: reports.map(reportSheet) };
+  return { ids: started.map(({ id }) => id), sheets: reports.map(reportSheet) };
 }
 
 const inFolder = (folder: string | undefined, name: string | undefined) => folder && join(folder, name ?? '');
@@ -128,7 +130,7 @@ async function retryFolder(session: Session, path: string, given: string | undef
   const { resumes } = await session.call('runs.plan', whole);
   session.fetchFfmpegIfMissing();
   // The run that wrote the folder is mended too, if it is in this workspace.
-  if (resumes?.name === logged.run) return finish(session, (await session.call('runs.start', whole)).id, flags);
+  if (resumes?.name === logged.run) return finish(session, await session.call('runs.start', whole), flags);
   if (logged.unanswered.length) {
     const { id } = await session.call('runs.start', {
       ...whole,
@@ -176,7 +178,7 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   if (dataset.benchmark !== 'visualneedle') session.fetchFfmpegIfMissing();
   if (flags.ablation) return runAblation(session, requests, flags);
   if (flags.bothConditions) return runBothConditions(session, requests, flags);
-  return finish(session, (await session.call('runs.start', request)).id, flags);
+  return finish(session, await session.call('runs.start', request), flags);
 }
 
 async function resumeCommand(session: Session, ref: string, flags: RunFlags & { failures?: boolean }): Promise<void> {
@@ -188,10 +190,10 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
       '--failures keeps the judge and the budget that the run has. Change them in a command of its own.',
     );
   if (!imported && !searches) session.fetchFfmpegIfMissing();
-  await (flags.failures
+  const started = await (flags.failures
     ? session.call('runs.retry', { run: id })
     : session.call('runs.resume', { run: id, judge, budget: flags.budget }));
-  await finish(session, id, flags);
+  await finish(session, started, flags);
 }
 
 interface ReportFlags {

@@ -2,7 +2,7 @@ import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
 import { answeredAccuracy, type Share, type TaskScores } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
-import { percent } from '../../../shared/text';
+import { count, percent } from '../../../shared/text';
 
 /** Rows padded into columns; those in `right` are aligned right. */
 export function columns(rows: string[][], right: number[] = []): string {
@@ -39,7 +39,16 @@ function taskRows(scores: TaskScores, official: TaskScores | undefined): string[
   ];
 }
 
-export function reportText({ benchmark, model, reader, tasks, official, headline }: ScoreReport): string {
+export function reportText({
+  benchmark,
+  model,
+  reader,
+  tasks,
+  official,
+  headline,
+  missing,
+  replies,
+}: ScoreReport): string {
   const rows = tasks.flatMap((scores) => [
     [],
     ...taskRows(
@@ -51,6 +60,8 @@ export function reportText({ benchmark, model, reader, tasks, official, headline
   return [
     `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by ${benchmark === 'visualneedle' ? 'picture' : 'video'})\n${columns(rows, [1, 3])}`,
     ...(headline === null ? [] : [`Mean of the tasks: ${headline.toFixed(2)}%`]),
+    ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
+    ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),
     ...searches,
   ].join('\n\n');
 }

@@ -1,7 +1,8 @@
 // FrameJudge as a library. Its public types are in library.d.ts, and the compiler holds this file to them.
 import type * as Library from '../../../../library';
 import { AppError } from '../../../shared/errors';
-import { toSheet } from '../../../shared/stats/sheet';
+import { runRequestSchema } from '../../../shared/requests';
+import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { Core } from '../../api/core';
 import { datasetFor, logUntil } from '../../api/evaluation';
 
@@ -15,17 +16,39 @@ function checkNode(): void {
     );
 }
 
+const OWN_OPTIONS = [
+  'workspace',
+  'config',
+  'judgeModel',
+  'videos',
+  'benchmark',
+  'dryRun',
+  'logDir',
+  'signal',
+  'onSample',
+];
+
+/** A misspelt option must not start a run that was not meant. */
+function checkOptions(options: Library.EvaluateOptions): void {
+  const known = [...Object.keys(runRequestSchema.shape), ...OWN_OPTIONS].sort();
+  const [unknown] = Object.entries(options).find(([name, value]) => value !== undefined && !known.includes(name)) ?? [];
+  if (unknown !== undefined)
+    throw new AppError('input', `evaluate() has no option "${unknown}". Its options are: ${known.join(', ')}.`);
+}
+
 async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Promise<Library.Evaluation> {
-  const { logDir, signal, onSample } = options;
-  const dataset = await datasetFor(call, options.dataset, {});
-  const request = { ...options, dataset: dataset.name };
+  const { logDir, signal, onSample, judgeModel, judge = judgeModel } = options;
+  const dataset = await datasetFor(call, options.dataset, options);
+  const request = { ...options, judge, dataset: dataset.name };
   const plan = await call('runs.plan', request);
   const warnings = [...[...dataset.findings, ...plan.findings].map(({ message }) => message), ...plan.warnings];
-  if (options.limit === 0 && !options.indices)
-    return { ...toSheet(dataset.benchmark, options.reader ?? 'robust', []), run: null, items: [], warnings };
+  if (options.dryRun || (options.limit === 0 && !options.indices)) {
+    const sheet = toSheet(dataset.benchmark, options.reader ?? 'robust', []);
+    return { ...sheet, run: null, items: [], estimate: plan.estimate, warnings };
+  }
 
   signal?.throwIfAborted();
-  const { id: run } = await call('runs.start', request);
+  const { id: run, after } = await call('runs.start', request);
   const folder = logDir === undefined ? undefined : (await call('logs.open', { run, out: logDir })).folder;
   const pause = () => void call('runs.pause', { run });
   if (signal?.aborted) pause();
@@ -38,9 +61,9 @@ async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Pro
     signal?.throwIfAborted();
     throw new AppError('model', `The run "${name}" is ${status}. ${error ?? 'The same call again continues it.'}`);
   }
-  const report = await call('runs.report', { run });
+  const report = await call('runs.report', { run, after });
   return {
-    ...toSheet(report.benchmark, report.reader, report.tasks),
+    ...reportSheet(report),
     run: name,
     items: report.items,
     warnings: [...warnings, ...report.warnings],
@@ -49,6 +72,7 @@ async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Pro
 
 export const evaluate: typeof Library.evaluate = async (options) => {
   checkNode();
+  checkOptions(options);
   const core = new Core(options);
   try {
     return await evaluateIn(core, options);

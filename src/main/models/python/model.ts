@@ -2,6 +2,7 @@
 
 import PQueue from 'p-queue';
 import type { Reply } from '../../../shared/calls';
+import type { MediaRequest } from '../../media/request';
 import { subtitleText } from '../conversation';
 import { type CallContext, CallError, type ModelRequest, mediaOf, textOf } from '../model';
 import { type HostOptions, PythonProcess } from './process';
@@ -10,14 +11,26 @@ export interface PythonOptions extends HostOptions {
   place: string;
   timeoutSeconds: number;
   loadSeconds: number;
-  /** Always hand over a clip cut to the window, instead of trusting the model to keep to it. */
+  /** Hand over a clip even where the benchmark's protocol gives the whole video with its times. */
   cutClips: boolean;
 }
 
 /** `Run(file, inp, start_time, end_time, ...)`: with fewer, it cannot be told the window. */
 const WITH_WINDOW = 4;
 const TRUSTED =
-  'This Python model is given the whole video and a window, and is trusted to keep to it. Set cut_clips: true to give it only the window.';
+  "By this benchmark's protocol, the Python model gets the whole video and a window, and is trusted to keep to it. Set cut_clips: true to give it only the window.";
+
+/** A benchmark whose protocol hands over the whole video also says when in it the question is put. */
+const getsWholeVideo = (media: MediaRequest, cutClips: boolean): boolean =>
+  !cutClips && media.questionTime !== undefined;
+
+/** Whether the request gets a clip although `cut_clips` is not set, which its model's identity does not say. */
+export function isCutByDefault(request: ModelRequest, cutClips: boolean): boolean {
+  const [media] = mediaOf(request);
+  return (
+    !cutClips && media !== undefined && (media.start ?? media.end) !== undefined && !getsWholeVideo(media, cutClips)
+  );
+}
 
 export class PythonModel {
   private readonly turns = new PQueue({ concurrency: 1 });
@@ -46,7 +59,8 @@ export class PythonModel {
     context.signal.throwIfAborted();
     const { process, parameters } = await this.started(context.signal);
     const [media, extra] = mediaOf(request);
-    const file = media && (await context.file(media, this.options.cutClips || parameters < WITH_WINDOW));
+    const file =
+      media && (await context.file(media, !getsWholeVideo(media, this.options.cutClips) || parameters < WITH_WINDOW));
     const { path = null, start = 0, end = 0, shift = 0 } = file ?? {};
     const askedAt = media?.questionTime === 0 ? 0 : (media?.questionTime ?? end + shift) - shift;
     const {

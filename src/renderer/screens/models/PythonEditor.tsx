@@ -86,7 +86,7 @@ export function PythonEditor({
         <NumberField label="Seconds for one call" placeholder="300" min={0} step="any" {...field('timeout')} />
       </div>
       <Checkbox checked={form.cutClips} onChange={field('cutClips').onChange}>
-        Give it a clip cut to the question’s window, and not the whole video
+        Give it only the question’s window on StreamGaze too, whose protocol hands over the whole video
       </Checkbox>
       {model && <Log name={name} />}
     </EditorFrame>
