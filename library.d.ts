@@ -40,6 +40,8 @@ export interface EvaluateOptions {
   budget?: number;
   /** Where to write a log folder. Without it, none is written. */
   logDir?: string;
+  /** Lets the log folder take the place of other files with its names. */
+  force?: boolean;
   /** Pauses the run, and `evaluate` then rejects. The same call again resumes. */
   signal?: AbortSignal;
   /** Gets each sample's result line as it finishes. */

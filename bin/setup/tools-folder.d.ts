@@ -1,2 +1,3 @@
 export function isCheckout(root: string): boolean;
+export function cacheFolder(): string;
 export function toolsFolder(root: string): string;

@@ -21,7 +21,7 @@ import type { Size } from './geometry';
 import type { Finding } from './items';
 import { type ModelOutputs, modelInputs } from './models-api';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
-import { runRef, runRequestSchema } from './requests';
+import { force, runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchInputs } from './search-api';
 import type { TaskScores } from './stats/scores';
@@ -105,7 +105,7 @@ export const inputs = {
     searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
   }),
   'runs.result': readRun.extend({ item: text }),
-  'runs.export': readRun.extend({ format: text.optional(), out: text }),
+  'runs.export': readRun.extend({ format: text.optional(), out: text, force }),
 
   score: z.object({
     path: text,

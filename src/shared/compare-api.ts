@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { COST_MEASURES, type CostMeasure } from './compare/measures';
 import type { Page } from './datasets';
 import { type Outcome, READERS } from './outcomes';
-import { runRef } from './requests';
+import { force, runRef } from './requests';
 import type { Paired, PairedTask, SettingDifference } from './stats/compare';
 
 const text = z.string().min(1);
@@ -12,6 +12,7 @@ const pair = z.object({ a: runRef, b: runRef, reader });
 const runs = z.array(runRef).min(2, 'Give two or more runs to compare.');
 const output = {
   out: text,
+  force,
   /** Left out, it is told from the file's ending. */
   format: text.optional(),
 };

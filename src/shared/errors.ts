@@ -1,9 +1,17 @@
 export type ErrorKind = 'input' | 'not-found' | 'config' | 'media' | 'model' | 'busy' | 'cancelled' | 'internal';
 
+/** A question that the app asks in place of showing an error. The call is made again with the answer's `input` added. */
+export interface Confirmation {
+  title: string;
+  text: string;
+  answers: { label: string; input: Record<string, boolean> }[];
+}
+
 /** An error as it crosses a process boundary. */
 export interface ErrorData {
   kind: ErrorKind;
   message: string;
+  confirmation?: Confirmation;
 }
 
 /** A failure whose message names the file or setting at fault, and the fix. */
@@ -11,6 +19,7 @@ export class AppError extends Error {
   constructor(
     readonly kind: ErrorKind,
     message: string,
+    readonly confirmation?: Confirmation,
   ) {
     super(message);
   }
@@ -21,7 +30,9 @@ export function messageOf(error: unknown): string {
 }
 
 export function toErrorData(error: unknown): ErrorData {
-  return { kind: error instanceof AppError ? error.kind : 'internal', message: messageOf(error) };
+  if (!(error instanceof AppError)) return { kind: 'internal', message: messageOf(error) };
+  const { kind, message, confirmation } = error;
+  return { kind, message, ...(confirmation && { confirmation }) };
 }
 
 export type Result<T> = { ok: true; value: T } | { ok: false; error: ErrorData };
@@ -36,5 +47,5 @@ export async function toResult<T>(work: () => T | Promise<T>): Promise<Result<T>
 
 export function fromResult<T>(result: Result<T>): T {
   if (result.ok) return result.value;
-  throw new AppError(result.error.kind, result.error.message);
+  throw new AppError(result.error.kind, result.error.message, result.error.confirmation);
 }

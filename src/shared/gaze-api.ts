@@ -4,7 +4,7 @@ import type { Page } from './datasets';
 import type { Fixation, GazeTrack } from './gaze';
 import type { Item } from './items';
 import type { Outcome } from './outcomes';
-import { type GazeSource, gazeSourceSchema, ringSchema } from './requests';
+import { force, type GazeSource, gazeSourceSchema, ringSchema } from './requests';
 
 const text = z.string().min(1);
 const id = z.number().int();
@@ -23,6 +23,7 @@ export const gazeInputs = {
     video: text,
     source: gazeSourceSchema,
     out: text,
+    force,
     ring,
     start: z.number().min(0).optional(),
     end: positive.optional(),

@@ -3,6 +3,9 @@ import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
 
+/** Lets an output replace a file that the same command did not write. */
+export const force = z.boolean().optional();
+
 /** A run's number or its name. */
 export const runRef = z.union([z.number().int(), z.string().min(1)]);
 

@@ -1,7 +1,7 @@
 // The API of ablations, log folders and reports.
 import { z } from 'zod';
 import { type Outcome, READERS } from './outcomes';
-import { type RunRequest, runRef } from './requests';
+import { force, type RunRequest, runRef } from './requests';
 import type { RunSummary } from './runs';
 import type { Condition } from './search';
 import type { TaskScores } from './stats/scores';
@@ -13,7 +13,7 @@ const run = z.object({ run: runRef });
 export const searchInputs = {
   'runs.ablation': run,
   /** Without `out`, a new folder in the workspace. With `retry`, the folder keeps the plan that it has. */
-  'logs.open': run.extend({ out: text.optional(), retry: z.boolean().optional() }),
+  'logs.open': run.extend({ out: text.optional(), force, retry: z.boolean().optional() }),
   /** The samples that have finished since call `after`, or with `last` all of them. They are written if there is a folder. */
   'logs.update': run.extend({
     folder: text.optional(),
@@ -26,6 +26,7 @@ export const searchInputs = {
   /** `run` may also be a log folder. */
   report: run.extend({
     out: text.optional(),
+    force,
     reader: z.enum(READERS).optional(),
     maxImageBytes: whole.min(1).optional(),
     allowRemoteImages: z.boolean().optional(),

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { afterAll } from 'vitest';
-import { removeScratch } from './files';
+import { removeScratch, scratch } from './files';
 
 fc.configureGlobal({ seed: 20_240_301, numRuns: 200 });
 // The developer's own config must never be read, or written, by a test.
 for (const name of ['FRAMEJUDGE_CONFIG', 'VISUALNEEDLE_MODEL_CONFIG', 'FRAMEJUDGE_WORKSPACE']) delete process.env[name];
+process.env.XDG_CACHE_HOME = scratch();
 afterAll(removeScratch);

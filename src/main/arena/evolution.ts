@@ -4,12 +4,13 @@ import type { Input, Outputs } from '../../shared/api';
 import type { BattleRecord, Evolution } from '../../shared/arena/types';
 import { AppError } from '../../shared/errors';
 import { count } from '../../shared/text';
+import { writeOutputs } from '../formats/outputs';
 import type { Battle } from '../store/battles';
 import type { Store } from '../store/store';
 import { arenaNamed } from './arenas';
 import { assignUids } from './files/identity';
 import { readBattles } from './files/read';
-import { battleFields, writeList } from './files/write';
+import { battleFields, listFile } from './files/write';
 
 const BY_HAND: Evolution = {
   status: 'proposed',
@@ -127,7 +128,8 @@ export async function gatherFile(input: Input<'arena.gatherFile'>): Promise<Outp
       'input',
       `${resolve(input.path)} holds no "New Question" to gather. Give the folder that "arena evolve" wrote.`,
     );
-  writeList(file, battles.map(battleFields));
+  const purpose = ['gather', resolve(input.path)];
+  await writeOutputs(listFile(file, battles.map(battleFields)), { purpose, force: input.force });
   const passedOver =
     battles.length < records.length
       ? [`${count(records.length - battles.length, 'record')} with no harder question left out.`]

@@ -4,11 +4,12 @@ import type { BattleRecord } from '../../shared/arena/types';
 import { verdictsOf } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
 import { count } from '../../shared/text';
+import { writeOutputs } from '../formats/outputs';
 import { statOf } from '../formats/source';
 import { safeName } from '../formats/write';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaRecords } from './arenas';
-import { battleFields, evolvedFields, judgedFields, voteFields, writeFolder, writeList } from './files/write';
+import { battleFields, evolvedFields, judgedFields, listFile, recordFiles, voteFields } from './files/write';
 
 interface Format {
   /** The ending of its default name. A folder has none. */
@@ -51,7 +52,7 @@ const FORMATS: Record<string, Format> = {
   },
 };
 
-export function exportArena(store: Store, input: Input<'arena.export'>): Outputs['arena.export'] {
+export async function exportArena(store: Store, input: Input<'arena.export'>): Promise<Outputs['arena.export']> {
   const arena = arenaNamed(store, input.arena);
   const name = { all: 'battles', zip: 'leaderboard' }[input.format] ?? input.format;
   const format = Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;
@@ -65,8 +66,6 @@ export function exportArena(store: Store, input: Input<'arena.export'>): Outputs
   const out = intoFolder
     ? resolve(given, `${safeName(arena.name)}-${input.judge ? `${safeName(input.judge)}-` : ''}${name}${format.ending}`)
     : given;
-  if (out === arena.source && name !== 'battles')
-    throw new AppError('input', `${out} is the source of this arena, and would lose battles. Export to another place.`);
 
   const records = arenaRecords(store, arena.id, input.battles).map((record) => ({
     ...record,
@@ -77,11 +76,12 @@ export function exportArena(store: Store, input: Input<'arena.export'>): Outputs
   );
   const leftOut = name === 'leaderboard' ? records.length - rows.length : 0;
   const warnings = leftOut ? [`${count(leftOut, 'battle')} with no readable verdict from a model judge left out.`] : [];
-  const files = format.apart
-    ? writeFolder(out, rows)
-    : writeList(
+  const outputs = format.apart
+    ? recordFiles(out, rows)
+    : listFile(
         out,
         rows.map((row) => row.fields),
       );
-  return { files, records: rows.length, warnings };
+  const purpose = ['arena', store.folder, arena.id, name, input.judge, input.battles !== undefined];
+  return { files: await writeOutputs(outputs, { purpose, force: input.force }), records: rows.length, warnings };
 }

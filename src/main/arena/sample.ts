@@ -4,8 +4,9 @@ import type { Input, Outputs } from '../../shared/api';
 import { type BattleRecord, otherSide, type Side } from '../../shared/arena/types';
 import { AppError } from '../../shared/errors';
 import { seededRandom } from '../../shared/stats/random';
+import { writeOutputs } from '../formats/outputs';
 import { readBattles } from './files/read';
-import { battleFields, writeList } from './files/write';
+import { battleFields, listFile } from './files/write';
 
 /** Each battle is drawn at most once. The new model takes a random side, and the rival keeps its answer. */
 export function sampleBattles(
@@ -39,10 +40,9 @@ export function sampleBattles(
 export async function sampleFile(input: Input<'arena.sampleFile'>): Promise<Outputs['arena.sampleFile']> {
   const { records, findings } = await readBattles(input.path);
   const file = resolve(input.out);
-  if (file === resolve(input.path))
-    throw new AppError('input', `${file} is the history itself. Write the sample to another file.`);
   const battles = sampleBattles(records, input);
-  writeList(file, battles.map(battleFields));
+  const purpose = ['sample', resolve(input.path), input.model, input.count, input.seed];
+  await writeOutputs(listFile(file, battles.map(battleFields)), { purpose, force: input.force });
   const short =
     battles.length < input.count
       ? [`Only ${battles.length} battles could be drawn, of the ${input.count} asked for.`]

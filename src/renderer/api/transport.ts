@@ -1,7 +1,8 @@
 // The page's way to the core: the preload's bridge on the desktop, HTTP in a browser.
+import { create } from 'zustand';
 import type { ApiEvent, Call } from '../../shared/api';
 import { type DesktopBridge, type FolderListing, readKeyOf } from '../../shared/bridge';
-import { AppError, fromResult, type Result } from '../../shared/errors';
+import { AppError, type Confirmation, fromResult, type Result } from '../../shared/errors';
 
 export const desktop = (window as { framejudge?: DesktopBridge }).framejudge;
 
@@ -29,10 +30,29 @@ async function request<T>(url: string, init?: RequestInit): Promise<Result<T>> {
   return response.json();
 }
 
-export const call = (async (method: string, input: unknown) => {
+/** The user answered a confirmation with Cancel, so there is nothing to report. */
+export class Declined extends AppError {
+  constructor() {
+    super('cancelled', 'Nothing was changed.');
+  }
+}
+
+export const useConfirmation = create<{ open?: Confirmation & { resolve(input?: object): void } }>(() => ({}));
+
+async function send(method: string, input: object): Promise<unknown> {
   const overHttp = () => request(`/api/${method}`, { method: 'POST', body: JSON.stringify(input) });
-  return fromResult(await (desktop ? desktop.call(method, input) : overHttp()));
-}) as Call;
+  const result = await (desktop ? desktop.call(method, input) : overHttp());
+  const confirmation = !result.ok && result.error.confirmation;
+  if (!confirmation) return fromResult(result);
+  const answer = await new Promise<object | undefined>((resolve) =>
+    useConfirmation.setState({ open: { ...confirmation, resolve } }),
+  );
+  if (!answer) throw new Declined();
+  return send(method, { ...input, ...answer });
+}
+
+/** Where the core needs the user's word, they are asked, and the call is made again. */
+export const call = send as Call;
 
 export async function listFolder(path: string): Promise<FolderListing> {
   return fromResult(await request<FolderListing>(`/folders?path=${encodeURIComponent(path)}`));

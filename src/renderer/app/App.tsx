@@ -1,5 +1,6 @@
 import { Component, type ReactNode, useEffect, useState } from 'react';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
+import { Confirmation } from '../ui/Confirmation';
 import { EVERYWHERE, useShortcuts } from '../ui/keys';
 import { PathChooser } from '../ui/PathChooser';
 import { Notice } from '../ui/states';
@@ -62,6 +63,7 @@ export function App() {
       </main>
       {help && <Shortcuts onClose={() => setHelp(false)} />}
       <PathChooser />
+      <Confirmation />
       <DropZone />
       <Toaster />
     </div>

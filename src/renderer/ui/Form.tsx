@@ -2,6 +2,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from 'react';
 import { messageOf } from '../../shared/errors';
+import { Declined } from '../api/transport';
 import { Button } from './Button';
 import { Dialog } from './Dialog';
 import { Field } from './fields';
@@ -31,7 +32,7 @@ function useForm({ label, action, icon, ready, onSubmit }: Props) {
     setState({ busy: true });
     onSubmit().then(
       () => setState({}),
-      (error) => setState({ error: messageOf(error) }),
+      (error) => setState(error instanceof Declined ? {} : { error: messageOf(error) }),
     );
   };
   const onKeyDown = (event: KeyboardEvent) =>

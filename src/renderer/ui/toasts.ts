@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { messageOf } from '../../shared/errors';
+import { Declined } from '../api/transport';
 
 export interface Toast {
   id: number;
@@ -36,7 +37,7 @@ export async function attempt<T>(work: () => T | Promise<T>): Promise<T | undefi
   try {
     return await work();
   } catch (error) {
-    toast(messageOf(error), { error: true });
+    if (!(error instanceof Declined)) toast(messageOf(error), { error: true });
     return undefined;
   }
 }

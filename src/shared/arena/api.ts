@@ -5,6 +5,7 @@ import type { Page } from '../datasets';
 import type { Finding } from '../items';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
+import { force } from '../requests';
 import type { RunPlan } from '../runs';
 import type { WorkProgress } from '../work';
 import type { Reliability } from './reliability';
@@ -98,9 +99,15 @@ export const arenaInputs = {
   'arena.gather': arena.extend({ battles: z.array(id).optional() }),
   'arena.verdicts': arena,
   'arena.reliability': arena.extend({ person: text.optional() }),
-  'arena.export': arena.extend({ format: text, out: text, battles: z.array(id).optional(), judge: text.optional() }),
-  'arena.sampleFile': z.object({ path: text, out: text, ...draw }),
-  'arena.gatherFile': z.object({ path: text, out: text }),
+  'arena.export': arena.extend({
+    format: text,
+    out: text,
+    force,
+    battles: z.array(id).optional(),
+    judge: text.optional(),
+  }),
+  'arena.sampleFile': z.object({ path: text, out: text, force, ...draw }),
+  'arena.gatherFile': z.object({ path: text, out: text, force }),
   'arena.rate': z.object({
     paths: z.array(text).min(1, 'Name a battle file, a vote file or an arena.'),
     board: z.enum(BOARDS).optional(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Item } from '../items';
 import type { Outcome } from '../outcomes';
-import { runRequestSchema } from '../requests';
+import { force, runRequestSchema } from '../requests';
 
 import type { AuditPlan, ConditionResult } from './audit';
 import type { FieldName } from './edit';
@@ -81,7 +81,7 @@ export const curationInputs = {
   'curation.auditFindings': dataset,
 
   'curation.agreement': dataset,
-  'curation.export': dataset.extend({ out: text, reviewer: text.optional() }),
+  'curation.export': dataset.extend({ out: text, force, reviewer: text.optional() }),
   'curation.merge': dataset.extend({ paths: z.array(text).min(1) }),
 };
 

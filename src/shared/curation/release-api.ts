@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Page } from '../datasets';
+import { force } from '../requests';
 import type { ReviewState } from './review';
 
 const text = z.string().min(1);
@@ -38,6 +39,7 @@ export const releaseInputs = {
     /** `all`, `custom`, or `own` for the benchmark's own layout, which its id names too. */
     format: text.default('all'),
     out: text,
+    force,
     /** `out` is the folder to make the export's folder in. */
     within: z.boolean().default(false),
     media: z.boolean().default(true),

@@ -96,7 +96,7 @@ export const curationHandlers: Handlers<'curation.'> = {
   })),
 
   'curation.agreement': onDataset(({ store }, dataset) => reviewAgreement(store, dataset)),
-  'curation.export': onDataset(({ store }, dataset, { out, reviewer }) => exportReviews(store, dataset, out, reviewer)),
+  'curation.export': onDataset(({ store }, dataset, input) => exportReviews(store, dataset, input)),
   'curation.merge': onDataset(({ store }, dataset, { paths }) => mergeReviews(store, dataset, paths)),
 };
 

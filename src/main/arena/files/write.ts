@@ -11,7 +11,8 @@ import {
 } from '../../../shared/arena/types';
 import { scoreOf, standingVotes, verdictsOf } from '../../../shared/arena/verdicts';
 import { jsonLines } from '../../formats/json';
-import { safeName, writeWhole } from '../../formats/write';
+import type { Output } from '../../formats/outputs';
+import { safeName } from '../../formats/write';
 import { freeName } from '../../store/database';
 import { battleDigest, EVOLVE_RESPONSE, EVOLVE_SECTIONS } from './record';
 
@@ -83,32 +84,21 @@ export function voteFields(record: BattleRecord, vote: Vote): object {
   };
 }
 
-export function writeList(out: string, rows: object[]): string[] {
+export function listFile(out: string, rows: object[]): Required<Output>[] {
   const text = /\.jsonl$/i.test(out) ? jsonLines(rows) : `${JSON.stringify(rows, null, 2)}\n`;
-  writeWhole(
-    out,
-    /\.zip$/i.test(out)
-      ? zipSync({ [`${basename(out, extname(out)).replace(/\.json$/, '')}.json`]: Buffer.from(text) })
-      : text,
-  );
-  return [out];
+  const name = `${basename(out, extname(out)).replace(/\.json$/, '')}.json`;
+  return [{ path: out, content: /\.zip$/i.test(out) ? zipSync({ [name]: Buffer.from(text) }) : text }];
 }
 
 /** A `<qid>.jsonl` for each record, in a folder or a zip. A repeated name gets a suffix, case aside, as on macOS and Windows. */
-export function writeFolder(out: string, rows: { qid: string; fields: object }[]): string[] {
+export function recordFiles(out: string, rows: { qid: string; fields: object }[]): Required<Output>[] {
   const taken = new Set<string>();
   const files = rows.map(({ qid, fields }) => {
     const name = freeName(safeName(qid).slice(0, 180), (candidate) => taken.has(candidate.toLowerCase()));
     taken.add(name.toLowerCase());
     return [`${name}.jsonl`, Buffer.from(`${JSON.stringify(fields)}\n`)] as const;
   });
-  if (/\.zip$/i.test(out)) {
-    writeWhole(
-      out,
-      zipSync(Object.fromEntries(files.map(([name, bytes]) => [`${basename(out, extname(out))}/${name}`, bytes]))),
-    );
-    return [out];
-  }
-  for (const [name, bytes] of files) writeWhole(join(out, name), bytes, { flush: false });
-  return files.map(([name]) => join(out, name));
+  if (!/\.zip$/i.test(out)) return files.map(([name, content]) => ({ path: join(out, name), content }));
+  const entries = files.map(([name, bytes]) => [`${basename(out, extname(out))}/${name}`, bytes]);
+  return [{ path: out, content: zipSync(Object.fromEntries(entries)) }];
 }

@@ -5,6 +5,7 @@ import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { FIXATION_DEFAULTS, findFixations, onPicture, onVideoClock, ringRadius } from '../../../shared/gaze';
 import { readGaze } from '../../formats/gaze/read';
+import { guardOutputs } from '../../formats/outputs';
 import { isFile } from '../../formats/source';
 import { gazeTrack } from '../../media/gaze-track';
 import { OVERLAY_FOLDER } from '../../media/library';
@@ -74,13 +75,11 @@ export async function renderOverlay(
     throw new AppError('input', `The clip starts at ${start} s, which is not before its end or the video's.`);
   const { points, warnings } = await gazeTrack(video, source);
   const onProgress = (share: number) => services.emit({ type: 'progress', work: 'render', share: progress(share) });
-  await renderVideo(video, file, {
-    start,
-    end,
-    gaze: { points, radius: ringRadius(ring, video.probe.width) },
-    onProgress,
-    signal,
-  });
+  const gaze = { points, radius: ringRadius(ring, video.probe.width) };
+  const purpose = ['overlay', video.path, source, start, end, ring];
+  await guardOutputs([{ path: file }], { purpose, force: input.force }, () =>
+    renderVideo(video, file, { start, end, gaze, onProgress, signal }),
+  );
   return { file, warnings };
 }
 

@@ -16,7 +16,7 @@ import {
 import { AppError } from '../../../shared/errors';
 import type { Canvas } from '../../../shared/plot-style';
 import { formatTable, TABLE_FORMATS, type Table, type TableFormat, tableFormatNamed } from '../../../shared/tables';
-import { writeWhole } from '../../formats/write';
+import { writeOutputs } from '../../formats/outputs';
 import { loadSharp } from '../../media/sharp';
 import type { Services } from '../services';
 import { compareMany, flipsOf } from './compare';
@@ -48,16 +48,22 @@ async function picture(plot: NonNullable<View['plot']>, format: string): Promise
     .toBuffer();
 }
 
-async function save(view: View, { out, format: asked }: { out: string; format?: string }): Promise<{ file: string }> {
+async function contentOf(view: View, format: string): Promise<string | Buffer> {
+  const table = tableFormatNamed(format);
+  if (table) return formatTable(view.table(table), table);
+  if (view.plot && PICTURE_FORMATS.includes(format)) return picture(view.plot, format);
+  const formats = [...TABLE_FORMATS, ...(view.plot ? PICTURE_FORMATS : [])].join(', ');
+  throw new AppError('input', `This view cannot be written as "${format}". Choose one of: ${formats}.`);
+}
+
+async function save(
+  { store }: Services,
+  view: View,
+  { out, force, ...asked }: Input<'compare.exportOverview'>,
+): Promise<{ file: string }> {
   const file = resolve(out);
-  const wanted = (asked ?? extname(file).slice(1)).toLowerCase();
-  const table = tableFormatNamed(wanted);
-  if (table) writeWhole(file, formatTable(view.table(table), table));
-  else if (view.plot && PICTURE_FORMATS.includes(wanted)) writeWhole(file, await picture(view.plot, wanted));
-  else {
-    const formats = [...TABLE_FORMATS, ...(view.plot ? PICTURE_FORMATS : [])].join(', ');
-    throw new AppError('input', `This view cannot be written as "${wanted}". Choose one of: ${formats}.`);
-  }
+  const content = await contentOf(view, (asked.format ?? extname(file).slice(1)).toLowerCase());
+  await writeOutputs([{ path: file, content }], { purpose: ['compare', store.folder, asked], force });
   return { file };
 }
 
@@ -90,12 +96,12 @@ export function exportComparison(services: Services, input: z.output<(typeof inp
       },
     },
   };
-  return save(views[input.view], input);
+  return save(services, views[input.view], input);
 }
 
 export function exportOverview(services: Services, input: Input<'compare.exportOverview'>) {
   const all = overview(services, input.reader);
   const hasScores = all.columns.some(({ measure }) => measure !== 'rating');
   const plot: View['plot'] = (plots, canvas) => plots.overviewPlot(all, canvas);
-  return save({ table: (format) => overviewTable(all, format), plot: hasScores ? plot : undefined }, input);
+  return save(services, { table: (format) => overviewTable(all, format), plot: hasScores ? plot : undefined }, input);
 }

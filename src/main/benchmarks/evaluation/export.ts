@@ -4,9 +4,10 @@ import { AppError } from '../../../shared/errors';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS, tableFormatNamed } from '../../../shared/tables';
 import { count } from '../../../shared/text';
+import { writeOutputs } from '../../formats/outputs';
 import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
-import { inside, safeName, writeWhole } from '../../formats/write';
+import { inside, safeName } from '../../formats/write';
 import type { GradedItem } from '../benchmark';
 import { RESULTS_FILE, SUMMARY_FILE } from '../logs/format';
 import { openLog, updateLog } from '../logs/run-log';
@@ -30,16 +31,21 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
       : [];
   const wanted = fieldName(input.format?.replace(/\.json$/, '') ?? 'all');
 
+  const intent = { purpose: ['run', store.folder, run.identity, reader], force: input.force };
+
   const table = tableFormatNamed(wanted);
   if (table) {
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
-    writeWhole(file, formatTable(scoreTable(report.tasks), table));
-    return { files: [file], warnings };
+    const content = formatTable(scoreTable(report.tasks), table);
+    return {
+      files: await writeOutputs([{ path: file, content }], { ...intent, purpose: [intent.purpose, table] }),
+      warnings,
+    };
   }
 
   // A visual search's own result files are its log folder.
   if (wanted === LOG || (benchmark.dialogue && [benchmark.id, 'all'].includes(wanted))) {
-    const { folder } = openLog(services, { run: run.id, out });
+    const { folder } = openLog(services, { run: run.id, out, force: input.force });
     const written = await updateLog(services, { run: run.id, folder, after: 0, last: true });
     return {
       files: [SUMMARY_FILE, RESULTS_FILE].map((name) => join(folder, name)),
@@ -69,12 +75,15 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
     };
   });
   const outputs = writers.flatMap(([, write]) =>
-    write(run.model, graded, { gaze: run.settings.gaze !== undefined, sheet: reportSheet(report) }),
+    write(run.model, graded, {
+      gaze: run.settings.gaze !== undefined,
+      sheet: reportSheet({ ...report, replies: undefined }),
+    }),
   );
-  const files = outputs.map(({ name, content }) => {
-    const file = outputs.length === 1 && /\.jsonl?$/i.test(out) ? out : inside(out, name);
-    writeWhole(file, content);
-    return file;
-  });
-  return { files, warnings };
+  const isFile = outputs.length === 1 && /\.jsonl?$/i.test(out);
+  const files = outputs.map(({ name, content }) => ({ path: isFile ? out : inside(out, name), content }));
+  return {
+    files: await writeOutputs(files, isFile ? { ...intent, purpose: [intent.purpose, writers[0]?.[0]] } : intent),
+    warnings,
+  };
 }

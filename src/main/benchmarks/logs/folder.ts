@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { scoreTasks } from '../../../shared/stats/scores';
 import { toSheet } from '../../../shared/stats/sheet';
+import { wouldReplace } from '../../formats/outputs';
 import { diskFile, isFile, statOf } from '../../formats/source';
 import { writeThrough, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
@@ -80,8 +81,8 @@ export class LogFolder {
     );
   }
 
-  /** Makes it this run's folder. Another run's log is moved into a folder of its own, never mixed in or overwritten. */
-  begin(head: LogHead): void {
+  /** Makes it this run's folder. Another run's log is moved into a folder of its own, never mixed in or overwritten. With `force`, so are other files that have a log's names. */
+  begin(head: LogHead, force = false): void {
     const identity = ({ run, settings: { judge: _judge, ...settings }, planned }: LogHead) =>
       JSON.stringify([run, settings, planned]);
     const earlier = statOf(this.path)?.isDirectory()
@@ -89,13 +90,18 @@ export class LogFolder {
           (name) => /^sample_\d+$/.test(name) || [RESULTS_FILE, SUMMARY_FILE, 'html'].includes(name),
         )
       : [];
+    const results = join(this.path, RESULTS_FILE);
+    const isLog = isFile(results)
+      ? Buffer.from(diskFile(results).bytes()).includes(FORMAT)
+      : earlier.some((name) => this.sample(Number(name.split('_')[1])));
+    if (earlier.length && !isLog && !force) throw wouldReplace(earlier.map((name) => join(this.path, name)));
     let known: LogHead | undefined;
     try {
       known = this.results()?.head;
     } catch {
       // A damaged log is moved aside like any other.
     }
-    if (earlier.includes(RESULTS_FILE) && (!known || identity(known) !== identity(head))) {
+    if (earlier.length && (!known || identity(known) !== identity(head))) {
       const aside = this.freePath(`earlier_${timeStamp()}`);
       mkdirSync(aside);
       for (const name of earlier) renameSync(join(this.path, name), join(aside, name));

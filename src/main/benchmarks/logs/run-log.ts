@@ -11,11 +11,11 @@ import { LogFolder, timeStamp } from './folder';
 import { RunSamples } from './samples';
 import { resultLine, traceText } from './text';
 
-export function openLog(services: Services, { run: ref, out, retry }: Input<'logs.open'>): Outputs['logs.open'] {
+export function openLog(services: Services, { run: ref, out, force, retry }: Input<'logs.open'>): Outputs['logs.open'] {
   const run = services.store.runs.get(ref);
   const automatic = join(services.store.folder, 'runs', `${safeName(run.model)}_${timeStamp()}`);
   const folder = new LogFolder(out ?? freeName(automatic, (path) => statOf(path) !== undefined));
-  if (!retry) folder.begin(new RunSamples(services, run).head());
+  if (!retry) folder.begin(new RunSamples(services, run).head(), force);
   return { folder: folder.path };
 }
 

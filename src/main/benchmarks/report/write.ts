@@ -5,6 +5,7 @@ import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { viewOf, wholeOf } from '../../../shared/geometry';
 import type { TaskScores } from '../../../shared/stats/scores';
+import { guardOutputs } from '../../formats/outputs';
 import { statOf } from '../../formats/source';
 import { safeName, writeWhole } from '../../formats/write';
 import { drawView, openPicture } from '../../media/picture-file';
@@ -29,6 +30,9 @@ interface Subject {
   folder: string;
   samples: { index: number; load(): Promise<Pictured | undefined> }[];
 }
+
+const isLogFolder = ({ run }: Input<'report'>): boolean =>
+  typeof run === 'string' && statOf(run)?.isDirectory() === true;
 
 function fromRun(services: Services, { run: ref, reader }: Input<'report'>): Subject {
   const run = services.store.runs.get(ref);
@@ -111,10 +115,27 @@ async function picturesOf({ sample, original, picture }: Pictured, input: Input<
 }
 
 export async function writeReport(open: () => Services, input: Input<'report'>): Promise<Outputs['report']> {
-  const isFolder = typeof input.run === 'string' && statOf(input.run)?.isDirectory();
-  const { head, tasks, folder, samples: all } = isFolder ? fromFolder(input.run as string) : fromRun(open(), input);
-  const out = resolve(input.out ?? join(folder, 'html'));
-  const samples = all.slice(0, input.limit);
+  const whole = isLogFolder(input) ? fromFolder(input.run as string) : fromRun(open(), input);
+  const subject = { ...whole, samples: whole.samples.slice(0, input.limit) };
+  const out = resolve(input.out ?? join(subject.folder, 'html'));
+  const write = () => writePages(open, input, subject, out);
+  // The default folder is FrameJudge's own.
+  if (input.out === undefined) return write();
+  const names = ['index', ...subject.samples.map(({ index }) => sampleName(index))];
+  const purpose = ['report', subject.folder, input.reader, input.limit];
+  return guardOutputs(
+    names.map((name) => ({ path: join(out, `${name}.html`) })),
+    { purpose, force: input.force },
+    write,
+  );
+}
+
+async function writePages(
+  open: () => Services,
+  input: Input<'report'>,
+  { head, tasks, samples }: Subject,
+  out: string,
+): Promise<Outputs['report']> {
   const rows: Row[] = [];
   for (const [place, { load }] of samples.entries()) {
     const pictured = await load();
@@ -136,7 +157,7 @@ export async function writeReport(open: () => Services, input: Input<'report'>):
       found_target,
       tools: tool_steps.length,
     });
-    if (!isFolder) open().emit({ type: 'progress', work: 'report', share: (place + 1) / samples.length });
+    if (!isLogFolder(input)) open().emit({ type: 'progress', work: 'report', share: (place + 1) / samples.length });
   }
   writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows));
   return { index: join(out, 'index.html'), samples: rows.length };

@@ -12,6 +12,7 @@ import { CUSTOM_FILE, customLines, onePerReply, writeQuestions } from '../../ben
 import { benchmarkOf } from '../../benchmarks/registry';
 import type { Services } from '../../benchmarks/services';
 import { baseName } from '../../benchmarks/writing';
+import { type Intent, realPath, writeOutputs } from '../../formats/outputs';
 import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
 import { inside, safeName, writeWhole } from '../../formats/write';
@@ -21,7 +22,7 @@ import { SUMS_FILE, sha256Of, sumsText } from './checksums';
 import { copyMedia } from './media';
 import { readBack } from './read-back';
 import type { Release } from './store';
-import { checkOutsideSources, realPath, writeFolder } from './target';
+import { checkOutsideSources, writeFolder } from './target';
 import { changesOf, releaseOf } from './versions';
 
 type Request = z.output<(typeof inputs)['release.export']>;
@@ -45,10 +46,10 @@ const flatItems = ({ unknownFields }: Benchmark, { items }: Release) =>
   unknownFields ? items.map((item) => ({ ...item, extra: unknownFields(item) })) : items;
 
 /** The rows alone, naming the media where they are now. */
-async function writeLines(benchmark: Benchmark, release: Release, out: string): Promise<Written> {
+async function writeLines(benchmark: Benchmark, release: Release, out: string, intent: Intent): Promise<Written> {
   const from = dirname(out);
   const places = new Map(release.media.map(({ name, path }) => [name, relative(from, path).replaceAll(sep, '/')]));
-  writeWhole(out, customLines(flatItems(benchmark, release), places));
+  await writeOutputs([{ path: out, content: customLines(flatItems(benchmark, release), places) }], intent);
   return { path: out, files: [out], warnings: await readBack(custom, out, onePerReply(release.items)) };
 }
 
@@ -131,15 +132,18 @@ export async function exportRelease(services: Services, request: Request): Promi
         freeName(name, (own) => statOf(join(given, own)) !== undefined),
       )
     : given;
-  checkOutsideSources(services.store, out);
+  const oneFile = !request.within && /\.jsonl$/i.test(out);
+  if (!(oneFile && statOf(out))) checkOutsideSources(services.store, out);
 
   const release = await releaseOf(services, request);
   if (release.items.length === 0) throw new AppError('input', `"${dataset.name}" has no item to export.`);
-  const oneFile = !request.within && /\.jsonl$/i.test(out);
   if (oneFile && !layouts.custom)
     throw new AppError('input', `The ${benchmark.id} layout is a folder. Name one, or use the format custom.`);
   const written = oneFile
-    ? await writeLines(benchmark, release, realPath(out))
+    ? await writeLines(benchmark, release, realPath(out), {
+        purpose: ['dataset', services.store.folder, dataset.id, request.version],
+        force: request.force,
+      })
     : { path: out, ...(await writeFolder(out, (folder) => fillFolder(services, request, release, layouts, folder))) };
   const { rejected } = release.card.review;
   return rejected

@@ -1,18 +1,13 @@
 // Where an export may go, and how a folder comes to be there whole or not at all.
-import { readdirSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { sep } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { cannotWrite, DiskError } from '../../formats/faults';
+import { realPath } from '../../formats/outputs';
 import { renamePatiently } from '../../formats/rename';
 import { statOf } from '../../formats/source';
 import { stagingFor } from '../../formats/write';
 import type { Store } from '../../store/store';
-
-/** With links followed as far as the path exists. */
-export function realPath(path: string): string {
-  if (statOf(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-}
 
 /** Files added within a source would also be read by its next import. */
 export function checkOutsideSources({ datasets }: Store, out: string): void {

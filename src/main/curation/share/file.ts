@@ -1,5 +1,4 @@
 // A reviewer's file: a row for each decision, blind answer and edited item. A table with `item` and `decision` will do.
-import { existsSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import { editSchema } from '../../../shared/curation/api';
 import { editBetween, fieldsOf, type ItemEdit } from '../../../shared/curation/edit';
@@ -7,9 +6,10 @@ import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/rev
 import { AppError } from '../../../shared/errors';
 import { Fields, RowFault } from '../../formats/fields';
 import { jsonLines } from '../../formats/json';
+import { writeOutputs } from '../../formats/outputs';
 import { readRecords } from '../../formats/records';
 import { diskFile, isFile, statOf } from '../../formats/source';
-import { safeName, writeWhole } from '../../formats/write';
+import { safeName } from '../../formats/write';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
 import { reviewBasis } from '../../store/reviews';
@@ -117,12 +117,11 @@ function toLine(fields: Fields, fileName: string): ReviewLine | null {
   };
 }
 
-/** Everyone's work, or one reviewer's, to a file or into a folder. It replaces an earlier review file, and never anything else. */
+/** Everyone's work, or one reviewer's, to a file or into a folder. */
 export async function exportReviews(
   store: Store,
   dataset: Dataset,
-  out: string,
-  only?: string,
+  { out, reviewer: only, force }: { out: string; reviewer?: string; force?: boolean },
 ): Promise<{ path: string; lines: number }> {
   const reviews = [...store.reviews.all(dataset.id).values()].flat().filter(byPerson);
   const lines = [
@@ -142,14 +141,12 @@ export async function exportReviews(
   const path = statOf(out)?.isDirectory()
     ? resolve(out, `${safeName(`${dataset.name}-${only ?? 'all'}`)}.review.jsonl`)
     : resolve(out);
-  const isOurs = async () => (await readReviewFile(path).catch(() => null))?.lines.every(({ version }) => version);
-  if (existsSync(path) && !(await isOurs()))
-    throw new AppError('input', `${path} exists, and is not an exported review file. Choose another name.`);
   const toRow = ({ answer, at, ...rest }: ReviewLine) => ({
     ...rest,
     blind_answer: answer,
     at: new Date(at as number),
   });
-  writeWhole(path, jsonLines(lines.map(toRow)));
+  const purpose = ['reviews', store.folder, dataset.id, only];
+  await writeOutputs([{ path, content: jsonLines(lines.map(toRow)) }], { purpose, force });
   return { path, lines: lines.length };
 }

@@ -31,6 +31,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .option('--workspace <dir>', 'the workspace, made if absent (default: ~/FrameJudge)')
     .option('--config <file>', 'the model config (default: models.yaml in the workspace)')
     .option('--json', 'print one JSON value and nothing else')
+    .option('--force', 'replace files that this command did not write')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const session = new Session(program, launcher);

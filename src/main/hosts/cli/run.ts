@@ -60,7 +60,11 @@ async function complete(session: Session, id: number, flags: RunFlags): Promise<
     return undefined;
   }
   if (run.spent.cost) session.note(`Spent ${dollars(run.spent.cost)} on ${count(run.spent.calls, 'call')}.`);
-  if (flags.out !== undefined) await session.call('runs.export', { run: id, out: flags.out });
+  if (flags.out !== undefined)
+    await session.call('runs.export', { run: id, out: flags.out }).catch((error) => {
+      session.note(`The run "${run.name}" is done and saved, so running it again makes no call.`);
+      throw error;
+    });
   return run;
 }
 
@@ -68,7 +72,7 @@ async function finish(session: Session, { id, after }: Started, flags: RunFlags)
   const run = await complete(session, id, flags);
   if (!run) return;
   const more = { run: run.name, run_id: id, spent: run.spent, log_dir: run.logDir };
-  printReport(session, await session.call('runs.report', { run: id, after }), flags.items, more);
+  await printReport(session, await session.call('runs.report', { run: id, after }), flags.items, more);
 }
 
 /** Runs each in turn, and gives their reports. Undefined if one was paused. */
@@ -140,7 +144,7 @@ async function retryFolder(session: Session, path: string, given: string | undef
     });
     if (!(await complete(session, id, flags))) return;
   }
-  printReport(session, await session.call('score', { path }), flags.items, { log_dir: path });
+  await printReport(session, await session.call('score', { path }), flags.items, { log_dir: path });
 }
 
 async function runCommand(session: Session, named: string | undefined, flags: RunFlags): Promise<void> {

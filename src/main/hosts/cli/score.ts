@@ -8,7 +8,7 @@ import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { jsonLines } from '../../formats/json';
-import { writeWhole } from '../../formats/write';
+import { writeOutputs } from '../../formats/outputs';
 import { addCompareCommands } from './compare';
 import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
@@ -18,13 +18,19 @@ export const itemsOption = (): Option => new Option('--items <file>', 'also writ
 const readerOption = (): Option => new Option('--reader <name>', 'how replies are read').choices(READERS);
 
 /** Prints a score sheet, and sets the exit status if items failed. */
-export function printReport(
+export async function printReport(
   session: Session,
   report: ScoreReport,
   itemsFile: string | undefined,
   more: object = {},
-): void {
-  if (itemsFile) writeWhole(resolve(itemsFile), jsonLines(report.items));
+): Promise<void> {
+  if (itemsFile) {
+    const purpose = [process.cwd(), process.argv.slice(2).filter((word) => !['--force', '--json'].includes(word))];
+    await writeOutputs([{ path: resolve(itemsFile), content: jsonLines(report.items) }], {
+      purpose,
+      force: session.flags.force,
+    });
+  }
   session.warn(report.warnings);
   session.print(
     {
@@ -66,7 +72,7 @@ export function addScoreCommands(program: Command, session: Session): void {
         path: string,
         { items, ...flags }: { dataset?: string; model?: string; reader?: ReaderName; items?: string },
       ) => {
-        printReport(session, await session.call('score', { path, ...flags }), items);
+        await printReport(session, await session.call('score', { path, ...flags }), items);
       },
     );
 

@@ -14,6 +14,7 @@ export interface GlobalFlags {
   workspace?: string;
   config?: string;
   json?: boolean;
+  force?: boolean;
 }
 
 /** Text from files and models is shown, never obeyed as terminal control codes. */
@@ -37,7 +38,7 @@ export class Session {
     return this.opened;
   }
 
-  readonly call: Call = (method, input) => this.core.call(method, input);
+  readonly call: Call = (method, input) => this.core.call(method, { force: this.flags.force, ...input });
 
   /** If this fails, the first use of ffmpeg names the command that installs it. */
   fetchFfmpegIfMissing(): void {

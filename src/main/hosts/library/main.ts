@@ -23,6 +23,7 @@ const OWN_OPTIONS = [
   'videos',
   'benchmark',
   'dryRun',
+  'force',
   'logDir',
   'signal',
   'onSample',
@@ -49,7 +50,8 @@ async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Pro
 
   signal?.throwIfAborted();
   const { id: run, after } = await call('runs.start', request);
-  const folder = logDir === undefined ? undefined : (await call('logs.open', { run, out: logDir })).folder;
+  const folder =
+    logDir === undefined ? undefined : (await call('logs.open', { run, out: logDir, force: options.force })).folder;
   const pause = () => void call('runs.pause', { run });
   if (signal?.aborted) pause();
   signal?.addEventListener('abort', pause);
