@@ -5,6 +5,8 @@ export const backupInputs = {
   /** `out` is a new file, or a folder that exists. Without it, the backup goes into the workspace's own `backups/`. */
   'workspace.backup': z.object({ out: z.string().min(1).optional() }),
   'workspace.restore': z.object({ path: z.string().min(1) }),
+  /** Puts an empty database in place of the present one, as a restore would. */
+  'workspace.startEmpty': z.object({}),
 };
 
 /** Asked for; made before an upgrade; made before a restore; or a damaged state that a restore replaced, kept as it was. */
@@ -34,4 +36,9 @@ export interface BackupOutputs {
   'workspace.backups': Backup[];
   'workspace.backup': Backup;
   'workspace.restore': Restored;
+  'workspace.startEmpty': Omit<Restored, 'restored'>;
 }
+
+/** For a run that met damage, in place of any word that its results are saved. */
+export const DAMAGED_RUN =
+  'Results since the last backup may be lost. The paid replies that could be rescued are kept outside the database, and are reused after a restore.';

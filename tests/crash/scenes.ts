@@ -1,5 +1,5 @@
 // The work that is interrupted. Each scene lays out a folder with a `workspace` in it, and gives the calls to make there.
-import { copyFileSync, readdirSync } from 'node:fs';
+import { copyFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../src/shared/api';
 import { battleRecord } from '../support/arena';
@@ -29,11 +29,18 @@ const battles = (folder: string, count: number): string =>
     jsonLines(times(count, (n) => battleRecord('kestrel', 'osprey', { qid: `q${n}`, question: `What rolls ${n}?` }))),
   );
 
-function ownFiles(folder: string, version: number): void {
-  write(join(folder, 'workspace/models.yaml'), `version: ${version}`);
-  for (const name of ['custom-open', `only-${version}`])
-    write(join(folder, `workspace/prompts/${name}.txt`), `${version}`);
-  for (let n = 0; n < 100; n++) write(join(folder, `workspace/made/${n}.mp4`), Buffer.alloc(5000, n + version));
+/** A config, prompts, and a dataset whose pictures are in the workspace. Those of an earlier version are deleted. */
+async function ownFiles(folder: string, call: Call, version: number): Promise<void> {
+  const workspace = join(folder, 'workspace');
+  write(join(workspace, 'models.yaml'), `defaults: {active_model: m${version}}`);
+  for (const name of ['custom-open', version === 1 ? 'custom-long' : 'text-only'])
+    write(join(workspace, `prompts/${name}.txt`), `${version}`);
+  rmSync(join(workspace, 'made'), { recursive: true, force: true });
+  const rows = times(100, (n) => ({
+    media: write(join(workspace, `made/${version}-${n}.png`), Buffer.alloc(5000, n)),
+    question: `What is in ${n}?`,
+  }));
+  await call('datasets.import', { path: write(join(folder, `made-${version}.jsonl`), jsonLines(rows)) });
 }
 
 export const SCENES: Record<string, Scene> = {
@@ -84,16 +91,16 @@ export const SCENES: Record<string, Scene> = {
 
   async backups(folder, call) {
     await call('datasets.import', { path: questions(folder, 'quiz', 300) });
-    ownFiles(folder, 1);
+    await ownFiles(folder, call, 1);
     return [['workspace.backup', {}]];
   },
 
   async restores(folder, call) {
     await call('datasets.import', { path: questions(folder, 'quiz', 300) });
-    ownFiles(folder, 1);
+    await ownFiles(folder, call, 1);
     const { path } = await call('workspace.backup', { out: join(folder, 'saved.tar') });
     await call('datasets.import', { path: questions(folder, 'quiz', 200, ' Look again.') });
-    ownFiles(folder, 2);
+    await ownFiles(folder, call, 2);
     return [['workspace.restore', { path }]];
   },
 
@@ -114,5 +121,5 @@ function holds(folder: string, name: RegExp): boolean {
 /** Where the part that matters most is a small share of the time: the sign that it has begun. */
 export const CRITICAL: Record<string, (workspace: string) => boolean> = {
   migrations: (workspace) => holds(join(workspace, 'backups'), /\.tar$/),
-  restores: (workspace) => holds(join(workspace, '.restoring'), /^generation-\d+$/),
+  restores: (workspace) => holds(join(workspace, '.framejudge/restoring'), /^generation-\d+$/),
 };

@@ -1,7 +1,7 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { choiceDataset } from '../support/datasets';
+import { choiceDataset, numberOf } from '../support/datasets';
 import { scratch, write } from '../support/files';
 import { button, goTo, openTab, test } from './app';
 import { audit } from './audit';
@@ -50,6 +50,39 @@ test('a backup is made, restored and undone, and rescues a workspace that is dam
   await expect(again.page.getByRole('row', { name: /Damaged, and kept/ })).toBeVisible();
   await openTab(again.page, 'Checks');
   await expect(again.page.getByRole('row', { name: /^Workspace ok .*1 dataset/ })).toBeVisible();
+});
+
+test('a run that meets damage does not say that it is saved, and the workspace can start empty', async ({
+  launch,
+  server,
+  workspace,
+}) => {
+  test.skip(process.platform === 'win32', 'Windows does not let an open database be cut.');
+  write(join(workspace, 'models.yaml'), server.config({ m: { concurrency: 1 } }, { active_model: 'm' }));
+  const app = await launch();
+  const { page } = app;
+  server.answer = async (seen) => {
+    if (numberOf(seen) !== 2) return 'A';
+    await expect(page.getByRole('button', { name: 'Pause' })).toBeVisible();
+    truncateSync(join(workspace, 'framejudge.db'), 0);
+    return 'A';
+  };
+  await app.bringIn(choiceDataset(scratch(), 6), 'file');
+  await button(page, 'New run').click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Start/ })
+    .click();
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('Results since the last backup may be lost');
+  await expect(page.getByText(/is saved/)).toHaveCount(0);
+  await audit(page, 'run damaged');
+  await page.getByRole('link', { name: 'Restore a backup' }).click();
+  await expect(button(page, 'Start empty')).toBeVisible();
+  await audit(page, 'workspace damaged');
+  await button(page, 'Start empty').click();
+  await expect(page.getByRole('row', { name: /Damaged, and kept/ })).toBeVisible();
+  await goTo(page, 'Datasets');
+  await button(page, 'Open the demo').waitFor();
 });
 
 test('a restore can be undone when the news of it comes after its reply', async ({ launch }, info) => {

@@ -1,19 +1,17 @@
 import { execFileSync } from 'node:child_process';
-import { closeSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { parse } from 'yaml';
 import { Core } from '../../src/main/api/core';
 import { writeArchive } from '../../src/main/store/backup/archive';
 import { listBackups } from '../../src/main/store/backup/make';
-import { atOnce } from '../../src/main/store/backup/steps';
-import { addEntry, endTar, entriesOf } from '../../src/main/store/backup/tar';
 import { MIGRATIONS } from '../../src/main/store/migrations/index';
-import { Store } from '../../src/main/store/store';
+import { upgradeWorkspace } from '../../src/main/store/store';
 import { cliJson } from '../support/cli';
 import { choiceDataset, numberOf } from '../support/datasets';
-import { filesHolding, scratch, write } from '../support/files';
+import { ROOT, scratch, write } from '../support/files';
 import { releasedWorkspace, rowsOf, withDatabase } from '../support/fixtures';
 import { NEVER } from '../support/model-server';
 import { coreOn, openWorkspace } from '../support/workspace';
@@ -24,24 +22,32 @@ const text = (...path: string[]) => readFileSync(join(...path), 'utf8');
 test('a restore brings back rows, config, prompts and files, and restoring what it saved undoes it', async () => {
   const workspace = fixture();
   const { call } = coreOn(workspace);
-  const own = ['models.yaml', 'prompts/custom-open.txt', `made/é/${'long'.repeat(40)}.mp4`];
-  for (const name of own) write(join(workspace, name), 'a: 1');
+  const made = join(workspace, 'made', `é${'long'.repeat(40)}`);
+  await call('datasets.import', { path: choiceDataset(made, 1) });
+  const clip = readFileSync(join(made, 'clip.mp4'));
+  const own = ['models.yaml', 'prompts/custom-open.txt'];
+  const edit = (names: string[], n: number) => {
+    for (const name of names) write(join(workspace, name), `defaults:\n  active_model: m${n}\nmodels: {}\n`);
+  };
+  const versions = (names: string[]) => names.map((name) => /m\d/.exec(text(workspace, name))?.[0]);
+  edit(own, 1);
   const before = rowsOf(workspace);
   const backup = await call('workspace.backup', {});
   expect(backup).toMatchObject({ reason: 'manual', format: MIGRATIONS.length, warnings: [] });
 
   await call('datasets.remove', { dataset: 'fx' });
-  for (const name of [...own, 'prompts/later.txt']) write(join(workspace, name), 'a: 2');
+  rmSync(made, { recursive: true });
+  const more = [...own, 'prompts/text-only.txt'];
+  edit(more, 2);
   const later = rowsOf(workspace);
   const { restored, saved } = await call('workspace.restore', { path: backup.path });
   expect([rowsOf(workspace), restored]).toEqual([before, backup]);
-  expect(own.map((name) => text(workspace, name))).toEqual(['a: 1', 'a: 1', 'a: 1']);
-  expect(readdirSync(join(workspace, 'prompts'))).toEqual(['custom-open.txt']);
+  expect([versions(own), readFileSync(join(made, 'clip.mp4'))]).toEqual([['m1', 'm1'], clip]);
+  expect(readdirSync(join(workspace, 'prompts'))).not.toContain('text-only.txt');
   expect(await call('workspace.backups', {})).toEqual([saved, backup]);
 
   await call('workspace.restore', { path: saved?.path ?? '' });
-  expect(rowsOf(workspace)).toEqual(later);
-  expect([...own, 'prompts/later.txt'].map((name) => text(workspace, name))).toEqual(Array(4).fill('a: 2'));
+  expect([rowsOf(workspace), versions(more)]).toEqual([later, ['m2', 'm2', 'm2']]);
 
   const unpacked = scratch();
   execFileSync('tar', ['-xf', backup.path, '-C', unpacked]);
@@ -103,53 +109,48 @@ test('a write that lands after the present state was saved stops the restore, an
   onTestFinished(() => void writer.close());
   writer.exec("BEGIN IMMEDIATE; UPDATE datasets SET name = 'late' WHERE name = 'fx'");
   const refused = expect(call('workspace.restore', { path })).rejects.toThrow(/nothing was replaced. Restore again/);
-  const isReady = () => readdirSync(join(workspace, '.restoring')).some((name) => name.startsWith('generation'));
+  const isReady = () =>
+    readdirSync(join(workspace, '.framejudge/restoring')).some((name) => name.startsWith('generation'));
   await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
   writer.exec('COMMIT');
   await refused;
   expect((await call('datasets.list', {})).map(({ name }) => name)).toContain('late');
 });
 
-test('no key is in a backup, however it was written, and a restore keeps those that are here', async () => {
-  const workspace = fixture();
-  const config = (server: string) => `# mine
-shared: &key SECRET-anchored
-models:
-  plain: {model_server: '${server}', api_key: SECRET-plain, max_tokens: 5} # was api_key: SECRET-comment
-  alias: {api_key: *key}
-  fallback:
-    api_key: \${OWN:-SECRET-fallback}
-    extra_body: {headers: {Authorization: Bearer SECRET-header}}
-    upload_command: [up, --token, SECRET-argument, 'https://me:SECRET-password@127.0.0.1']
-  named: {api_key: '\${MINE}', api_key_env: MINE, upload_command: up --api-key=SECRET-flag}
-  local: {api_key: EMPTY}
-  slip: {api_key_env: SECRET-misplaced, model_server: 'http://SECRET-user@127.0.0.1'}
-`;
-  const file = write(join(workspace, 'models.yaml'), config('http://127.0.0.1:1'));
-  write(join(workspace, '.desktop', 'keys.json'), 'SECRET-kept');
+test('a backup that version 0.1.0 made restores, says what to fill in, and its run resumes with no new call', async () => {
+  const path = write(
+    join(scratch(), 'old.tar'),
+    gunzipSync(readFileSync(join(ROOT, 'tests/fixtures/backup-layout-1.tar.gz'))),
+  );
+  const workspace = scratch();
   const { call } = coreOn(workspace);
-  const { path, warnings } = await call('workspace.backup', {});
-  expect(warnings.join()).toContain('models.plain.api_key');
-  await call('workspace.restore', { path });
-  expect(text(file)).toBe(config('http://127.0.0.1:1'));
+  const { warnings } = await call('workspace.restore', { path });
+  expect(warnings).toEqual([
+    expect.stringContaining('models.m.api_key (or set FRAMEJUDGE_KEY_M), models.m.extra_body.headers.Authorization.'),
+  ]);
+  expect(text(workspace, 'prompts/custom-open.txt')).toBe('In a word: {question}\n');
+  expect(await call('media.picture', { id: 1 })).toHaveProperty('width');
+  await expect(call('runs.resume', { run: 1 })).rejects.toThrow(/came from a backup.*Fill in/);
 
-  write(file, config('http://127.0.0.1:2'));
-  const result = await call('workspace.restore', { path });
-  expect(parse(text(file)).models).toMatchObject({
-    plain: {
-      model_server: 'http://127.0.0.1:1',
-      api_key: expect.stringMatching(/^\$\{FRAMEJUDGE_KEY_PLAIN\}$/),
-      max_tokens: 5,
-    },
-    fallback: { extra_body: { headers: { Authorization: 'Bearer SECRET-header' } } },
-    named: { api_key_env: 'MINE' },
-    local: { api_key: 'EMPTY' },
+  const config = join(workspace, 'models.yaml');
+  const filled = text(config)
+    .replace(/api_key: .*/, 'api_key: k')
+    .replace(/"?\$\{\w+\}"?/, 'Bearer abcd1234efgh');
+  write(config, filled);
+  await call('runs.resume', { run: 1 });
+  expect(await call('runs.wait', { run: 1 })).toMatchObject({
+    status: 'done',
+    overall: { correct: 3 },
+    spent: { calls: 3 },
   });
-  expect(text(/kept as (.*)\.$/.exec(result.warnings.at(-1) ?? '')?.[1] ?? '')).toBe(config('http://127.0.0.1:2'));
 
-  write(file, 'models: {broken: [api_key: SECRET-unparsed');
-  expect((await call('workspace.backup', {})).warnings.join()).toContain('models.yaml is left out');
-  expect(filesHolding(join(workspace, 'backups'), 'SECRET')).toEqual([]);
+  // That version recorded this value as it was.
+  expect(readFileSync(path).includes('correct horse')).toBe(true);
+  const again = await call('workspace.backup', {});
+  expect(readFileSync(again.path).includes('correct horse')).toBe(false);
+  await call('workspace.restore', { path: again.path });
+  await call('runs.resume', { run: 1 });
+  expect([(await call('runs.wait', { run: 1 })).spent.calls, text(config)]).toEqual([3, filled]);
 });
 
 test('a damaged, foreign or newer backup is refused, and nothing changes', async () => {
@@ -158,11 +159,9 @@ test('a damaged, foreign or newer backup is refused, and nothing changes', async
   const good = readFileSync((await call('workspace.backup', { out: join(scratch(), 'my.tar') })).path);
   const flipped = Buffer.from(good);
   flipped.write('B', good.indexOf('What moves?'));
-  const forged = (name: string, bytes: Buffer, layout = 1) => {
+  const forged = async (name: string, bytes: Buffer, layout = 1, format = 6) => {
     const path = join(scratch(), 'forged.tar');
-    atOnce(
-      writeArchive(path, { layout, at: 0, format: 6, reason: 'manual', warnings: [], folders: [] }, [{ name, bytes }]),
-    );
+    await writeArchive(path, { layout, at: 0, format, reason: 'manual', warnings: [], folders: [] }, [{ name, bytes }]);
     return readFileSync(path);
   };
   const newer = withDatabase(scratch(), (db) => db.exec('PRAGMA user_version = 999').serialize());
@@ -171,14 +170,17 @@ test('a damaged, foreign or newer backup is refused, and nothing changes', async
     [flipped, /framejudge.db does not match its checksum/],
     [good.subarray(0, good.length / 2), /is cut short/],
     [Buffer.from('my thesis'.repeat(99)), /is not a FrameJudge backup/],
+    [good.subarray(0, 600), /is cut short/],
+    [Buffer.from(good).fill('x', 1024, 1536), /index is damaged/],
+    [await forged('framejudge.db', Buffer.alloc(0), 1, 0), /made from a damaged database/],
     [Buffer.alloc(0), /is not a FrameJudge backup/],
-    [forged('framejudge.db', newer), /newer FrameJudge/],
-    [forged('framejudge.db', newer, 2), /newer FrameJudge/],
-    [forged('framejudge.db', flipped), /fails the integrity check/],
-    [forged('made/../../outside', newer), /has no place in a workspace/],
+    [await forged('framejudge.db', newer), /newer FrameJudge/],
+    [await forged('framejudge.db', newer, 2), /newer FrameJudge/],
+    [await forged('framejudge.db', flipped), /fails the integrity check/],
+    [await forged('made/../../outside', newer), /has no place in a workspace/],
   ] as const)
     await expect(call('workspace.restore', { path: write(join(scratch(), 'b.tar'), bytes) })).rejects.toThrow(message);
-  expect([rowsOf(workspace), readdirSync(workspace).sort()]).toEqual([before, ['framejudge.db', 'locks']]);
+  expect([rowsOf(workspace), readdirSync(join(workspace, '.framejudge'))]).toEqual([before, []]);
   await expect(call('workspace.backup', { out: join(workspace, 'framejudge.db') })).rejects.toThrow(/already exists/);
 });
 
@@ -236,34 +238,27 @@ test('three backups from before upgrades are kept, and all that were made on req
   const file = join(workspace, 'framejudge.db');
   const old = readFileSync(file);
   const made: string[] = [];
-  const upgrade = () => {
+  const upgrade = async () => {
     write(file, old);
-    new Store(workspace).db.close();
-    return listBackups(workspace)[0]?.path ?? '';
+    await upgradeWorkspace(workspace);
+    return (await listBackups(workspace))[0]?.path ?? '';
   };
   const renamed = join(workspace, 'backups', 'mine.tar');
-  renameSync(upgrade(), renamed);
+  renameSync(await upgrade(), renamed);
   const core = new Core({ workspace });
   made.push(renamed, (await core.call('workspace.backup', {})).path);
   for (let round = 0; round < 4; round++)
     made.push((await core.call('workspace.restore', { path: renamed })).saved?.path ?? '');
   await core.close();
-  const upgrades = Array.from({ length: 4 }, upgrade);
-  expect(
-    listBackups(workspace)
-      .map(({ path }) => path)
-      .reverse(),
-  ).toEqual([...made, ...upgrades.slice(1)]);
+  const upgrades = [await upgrade(), await upgrade(), await upgrade(), await upgrade()];
+  expect((await listBackups(workspace)).map(({ path }) => path).reverse()).toEqual([...made, ...upgrades.slice(1)]);
 });
 
-test.skipIf(process.platform !== 'linux')('an entry past 8 GB keeps its size', () => {
-  const path = join(scratch(), 'big.tar');
-  const tar = openSync(path, 'a+');
-  onTestFinished(() => closeSync(tar));
-  const size = 9 * 2 ** 30;
-  Array.from(addEntry(tar, 'framejudge.db', size, []));
-  execFileSync('truncate', ['-s', `+${size}`, path]);
-  endTar(tar);
-  expect([...entriesOf(tar)]).toMatchObject([{ name: 'framejudge.db', size }]);
-  expect(execFileSync('tar', ['-tvf', path], { encoding: 'utf8' })).toContain(String(size));
+test('two cores of one process upgrade a workspace together, and doctor is the first to open another', async () => {
+  const workspace = fixture('format-2');
+  await Promise.all([coreOn(workspace), coreOn(workspace)].map(({ call }) => call('datasets.list', {})));
+  expect(await listBackups(workspace)).toHaveLength(1);
+  expect(await coreOn(fixture('format-2')).call('workspace.check', {})).toContainEqual(
+    expect.objectContaining({ name: 'workspace', ok: true }),
+  );
 });

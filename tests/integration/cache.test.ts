@@ -85,7 +85,7 @@ test("a run's totals are kept for the next start, and never outlive a new reply 
   const correct = async () => (await restarted.call('runs.list', {})).map(({ overall }) => overall.correct);
 
   // Only a changed file can show that the figure comes from the file.
-  const kept = join(workspace, `cache/derived/run-${id}.json`);
+  const kept = filesIn(join(workspace, 'cache')).find((path) => path.endsWith(`run-${id}.json`)) as string;
   write(kept, readFileSync(kept, 'utf8').replace('"correct":9', '"correct":7'));
   expect(await correct()).toEqual([7]);
   await bring(questions(folder, 'B'));

@@ -5,8 +5,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Core } from '../../src/main/api/core';
 import { hashOf } from '../../src/main/formats/hash';
 import { readArchive } from '../../src/main/store/backup/archive';
-import { filesUnder, listBackups } from '../../src/main/store/backup/make';
-import { atOnce } from '../../src/main/store/backup/steps';
+import { filesUnder } from '../../src/main/store/files';
 import { seededRandom } from '../../src/shared/stats/random';
 import { buildVictim, type Life, live } from '../crash/kill';
 import { CRITICAL, questions, SCENES, type Scene } from '../crash/scenes';
@@ -80,10 +79,13 @@ async function killOften(
   }
 }
 
-function checkSound(workspace: string): void {
+const wholeFiles = (folder: string): string[] => filesUnder(folder).filter((name) => !name.includes('.partial'));
+const backupsOf = (workspace: string): string[] => wholeFiles(join(workspace, 'backups'));
+
+async function checkSound(workspace: string): Promise<void> {
   const verdicts = withDatabase(workspace, (db) => [db.pragma('integrity_check'), db.pragma('foreign_key_check')]);
   expect(verdicts).toEqual([[{ integrity_check: 'ok' }], []]);
-  for (const { path } of listBackups(workspace)) atOnce(readArchive(path));
+  for (const name of backupsOf(workspace)) await readArchive(join(workspace, 'backups', name));
 }
 
 /** A digest of each table and of the files, without the times at which they were written. */
@@ -91,20 +93,26 @@ function stateOf(folder: string): Record<string, unknown> {
   const workspace = join(folder, 'workspace');
   const timeless = (rows: unknown[]) =>
     hashOf(JSON.stringify(rows, (key, value) => (/_at$|^time$/.test(key) ? 0 : value)));
-  const own = ['models.yaml', ...['prompts', 'made'].flatMap((top) => filesUnder(workspace, top))];
+  const own = [
+    'models.yaml',
+    ...['prompts', 'made'].flatMap((top) => wholeFiles(join(workspace, top)).map((name) => join(top, name))),
+  ];
   return {
     ...Object.fromEntries(Object.entries(rowsOf(workspace)).map(([table, rows]) => [table, timeless(rows)])),
     files: hashOf(
-      own.map((name) => [name, existsSync(join(workspace, name)) && readFileSync(join(workspace, name), 'hex')]),
+      own.map((name) => [
+        name.replace(/-\d{4}-[\d_-]+/, '-TIME'),
+        existsSync(join(workspace, name)) && readFileSync(join(workspace, name), 'hex'),
+      ]),
     ),
-    backups: listBackups(workspace).filter(({ reason }) => reason === 'manual').length,
-    exports: filesUnder(folder, 'exports'),
+    backups: backupsOf(workspace).filter((name) => name.startsWith('backup-')).length,
+    exports: wholeFiles(join(folder, 'exports')),
   };
 }
 
 const leftovers = (folder: string): string[] =>
   readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
-    (name) => /\.partial$|\.restoring$/.test(name) && !name.includes('cache'),
+    (name) => /\.partial$|restoring$/.test(name) && !name.includes('cache'),
   );
 
 /**
@@ -125,13 +133,13 @@ async function survives(kind: string, sabotage = false): Promise<void> {
   const label = sabotage ? 'sabotaged' : kind;
   const check = async ({ acknowledged, midCall }: Life) => {
     const halfDone = leftovers(folder).length > 0;
-    checkSound(workspace);
+    await checkSound(workspace);
     // Opening completes a restore that was committed, and would also hide a migration that was left half done.
     if (kind === 'restores') await withCore(workspace, ({ call }) => call('workspace.info', {}));
     const found = stateOf(folder);
     expect(states.slice(acknowledged, acknowledged + 2), 'neither before nor after the call').toContainEqual(found);
     const done = hashOf(found) === hashOf(states[acknowledged]) ? acknowledged : acknowledged + 1;
-    if (done > 0 && ['migrations', 'restores'].includes(kind)) expect(listBackups(workspace)).toHaveLength(1);
+    if (done > 0 && ['migrations', 'restores'].includes(kind)) expect(backupsOf(workspace)).toHaveLength(1);
     note(label, {
       'call had committed': midCall && done > acknowledged,
       'files half written': halfDone,
@@ -178,7 +186,7 @@ test('a kill during a run loses only the calls under way, and no saved reply is 
     server.seen.length = 0;
   };
   const check = async () => {
-    checkSound(workspace);
+    await checkSound(workspace);
     const saved = withDatabase(workspace, (db) => db.prepare<[], string>('SELECT job FROM calls').pluck().all());
     const run = await withCore(workspace, async ({ call }) =>
       call('runs.wait', { run: (await call('runs.start', request)).id }),

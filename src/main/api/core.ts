@@ -1,5 +1,4 @@
 // The one core behind the desktop app, the web host and the command line.
-import { join } from 'node:path';
 import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../../shared/api';
 import { AppError, messageOf } from '../../shared/errors';
 import { Gradebook } from '../benchmarks/evaluation/gradebook';
@@ -11,11 +10,11 @@ import { ModelCatalog } from '../models/catalog';
 import { ConfigFile } from '../models/config';
 import { Keys, type KeyVault, NO_VAULT } from '../models/keys';
 import { Engine } from '../runs/engine';
-import { backupsIn } from '../store/backup/make';
-import { isWorkspace, workspacePath } from '../store/location';
-import { Store } from '../store/store';
+import { backupsIn, isWorkspace, workspacePath } from '../store/location';
+import { Store, upgradeWorkspace } from '../store/store';
+import { logFolder } from '../store/workspace';
 import { CHANGES, handlers } from './handlers/index';
-import type { Home } from './handlers/types';
+import { type Home, UpgradeDue } from './handlers/types';
 import { type MediaBody, resolveMedia } from './media-files';
 
 export interface CoreOptions {
@@ -23,6 +22,8 @@ export interface CoreOptions {
   config?: string;
   vault?: KeyVault;
 }
+
+type Work<T> = (open: () => Services) => T | Promise<T>;
 
 /** Changes are announced at most this often, however fast results arrive. */
 const ANNOUNCE_MS = 200;
@@ -63,13 +64,15 @@ export class Core {
     if (this.held) throw new AppError('busy', `${this.home.folder} is being restored. Try again in a moment.`);
     // A workspace whose drive was unplugged must not be made anew, and empty, in its place.
     if (this.opened && !isWorkspace(this.home.folder)) throw new DiskError('unreachable', this.home.folder);
-    const store = new Store(this.home.folder);
+    const store = new Store(this.home.folder, () => {
+      throw new UpgradeDue();
+    });
     this.opened = true;
     const media = new MediaService(store.cache);
     const models = new ModelCatalog(
       new ConfigFile(store.folder, this.options.config),
       this.keys,
-      join(store.folder, 'logs'),
+      logFolder(store.folder),
     );
     const engine = new Engine(store, media, () => this.announce(['runs']));
     this.services = {
@@ -84,7 +87,7 @@ export class Core {
     return this.services;
   };
 
-  /** Notices what others do here: a write, a death in the middle of a run, an edit of the config, a backup, a restore. */
+  /** Notices what others do here: a write, a death in the middle of a run, an edit of the config, a backup, a restore, damage. */
   private watchOthers({ store, engine, models }: Services): void {
     const changedAt = (path: string) => statOf(path)?.mtimeMs;
     const signs: [Topic[], () => unknown][] = [
@@ -93,7 +96,7 @@ export class Core {
         () => [store.db.pragma('data_version'), store.runs.running().map((run) => engine.status(run))],
       ],
       [['models'], () => changedAt(models.config.path)],
-      [['backups'], () => changedAt(backupsIn(store.folder))],
+      [['backups'], () => [changedAt(backupsIn(store.folder)), store.db.isDamaged]],
     ];
     const look = () => signs.map(([, sign]) => JSON.stringify(orElse(sign, messageOf)));
     let seen = look();
@@ -126,12 +129,28 @@ export class Core {
       this.whileClosed().catch(() => undefined);
   }
 
+  /** Opening is synchronous, and the backup before an upgrade is not. So `work` is started again after one. */
+  private async withUpgrade<T>(work: Work<T>): Promise<T> {
+    try {
+      return await work(this.open);
+    } catch (error) {
+      if (!(error instanceof UpgradeDue)) throw error;
+    }
+    const open = await upgradeWorkspace(this.home.folder).then(
+      () => this.open,
+      (error) => () => {
+        throw error;
+      },
+    );
+    return work(open);
+  }
+
   /** Runs `work` on the workspace as it now is, with the system's errors put in a user's words. */
-  private async attempt<T>(work: () => T | Promise<T>): Promise<T> {
+  private async attempt<T>(work: Work<T>): Promise<T> {
     this.dropIfReplaced();
     while (this.held) await this.held;
     try {
-      return await work();
+      return await this.withUpgrade(work);
     } catch (error) {
       throw explained(error, (error as NodeJS.ErrnoException | undefined)?.path ?? this.home.folder);
     }
@@ -163,8 +182,8 @@ export class Core {
         issue?.message.endsWith('.') ? issue.message : `${issue?.path.join('.') || method}: ${issue?.message}.`,
       );
     }
-    const output = await this.attempt<unknown>(() =>
-      handlers[method as Method](parsed.data as never, this.open, this.home),
+    const output = await this.attempt<unknown>((open) =>
+      handlers[method as Method](parsed.data as never, open, this.home),
     );
     const topics = CHANGES[method as Method];
     if (topics) this.emit({ type: 'changed', topics });
@@ -174,7 +193,7 @@ export class Core {
   readonly call = ((method, input) => this.handle(method, input)) as Call;
 
   async media(pathname: string): Promise<MediaBody> {
-    return this.attempt(() => resolveMedia(this.open(), pathname));
+    return this.attempt((open) => resolveMedia(open(), pathname));
   }
 
   /** Returns the way to stop listening. */

@@ -6,10 +6,13 @@ import type { Services } from '../benchmarks/services';
 import { writeWhole } from '../formats/write';
 import { STORIES, storyPath, subtitleFile } from './stories';
 
+export function writeSubtitles(folder: string): void {
+  for (const story of STORIES) writeWhole(`${storyPath(folder, story)}.srt`, subtitleFile(story));
+}
+
 /** Takes the drawn stories through the arena's steps as a user would, and leaves the voting and the evolving to them. */
 export async function fillArena(services: Services, folder: string, contestants: string[]): Promise<string> {
   const { store, engine } = services;
-  for (const story of STORIES) writeWhole(`${storyPath(folder, story)}.srt`, subtitleFile(story));
   const { name } = (await importArena(store, { path: folder })).arena;
   const steps: Omit<StepRequest, 'arena'>[] = [
     { step: 'simulate', models: ['baseline-examiner'] },

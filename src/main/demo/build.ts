@@ -1,6 +1,7 @@
 // Draws the demo into the workspace, imports it like any dataset, and runs the baselines on it.
 
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import PQueue from 'p-queue';
 import type { Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
@@ -10,24 +11,36 @@ import { importPath } from '../benchmarks/datasets/import';
 import { startRun } from '../benchmarks/evaluation/runner';
 import type { Services } from '../benchmarks/services';
 import { TASKS } from '../benchmarks/tempcompass/layout';
+import { cannotWrite } from '../formats/faults';
 import { orderedJson } from '../formats/json';
+import { renamePatiently } from '../formats/rename';
 import { isFile } from '../formats/source';
-import { writeWhole } from '../formats/write';
+import { stagingFor, writeWhole } from '../formats/write';
 import { encodeVideo } from '../media/encode';
-import { fillArena } from './arena';
-import { writeDraft } from './draft';
+import { freeName } from '../store/database';
+import { isTaken } from '../store/files';
+import { fillArena, writeSubtitles } from './arena';
+import { DRAFT_FILE, writeDraft } from './draft';
 import { paint, SIZE } from './draw';
 import { GAZE_CLIPS, GAZE_RATE, GAZE_SECONDS, writeGazeFiles } from './gaze';
 import { questionsFor } from './questions';
 import { CLIPS, type Clip } from './scenes';
 import { STORIES, STORY_RATE, storyPath } from './stories';
-import { writeYards } from './yard';
+import { writeYards, YARD_PICTURES } from './yard';
 
 const FRAME_RATE = 24;
 const FRAMES = 48;
 const BASELINES = ['baseline-motion', 'baseline-single-frame', 'baseline-blind'];
 /** The share of the progress bar that drawing takes. */
 const DRAWING = 0.6;
+
+interface Video {
+  /** Within its folder. */
+  file: string;
+  shot: Clip['shot'];
+  frames: number;
+  rate: number;
+}
 
 function* framesOf(shot: Clip['shot'], frames: number): Generator<Uint8Array> {
   for (let frame = 0; frame < frames; frame++) yield paint(shot(frame / (frames - 1)));
@@ -49,46 +62,77 @@ function writeQuestions(folder: string): void {
   writeWhole(join(folder, 'meta_info.json'), perClip(record));
 }
 
+/**
+ * The folder `name` in the workspace, or `name-2` and so on where that is the user's. One that holds all of `files` is the
+ * demo's from before, and is used as it is. A new one is drawn under another name, so that it appears whole.
+ */
+async function demoFolder(workspace: string, name: string, files: string[], draw: (folder: string) => unknown) {
+  const isDemo = (path: string) => files.every((file) => isFile(join(path, file)));
+  const folder = freeName(join(workspace, name), (path) => isTaken(path) && !isDemo(path));
+  if (isDemo(folder)) return folder;
+  let staging: string | undefined;
+  try {
+    staging = stagingFor(folder);
+    await draw(staging);
+    // Another process may have drawn it meanwhile.
+    if (!isDemo(folder)) renamePatiently(staging, folder);
+    return folder;
+  } catch (error) {
+    throw cannotWrite(folder, error);
+  } finally {
+    if (staging) rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+async function drawDemo(workspace: string, report: (share: number) => void) {
+  let drawn = 0;
+  const withVideos = (name: string, videos: Video[], writeRest: (folder: string) => void) =>
+    demoFolder(
+      workspace,
+      name,
+      videos.map(({ file }) => file),
+      async (folder) => {
+        await new PQueue({ concurrency: 3 }).addAll(
+          videos.map(({ file, shot, frames, rate }) => async () => {
+            await encodeVideo(framesOf(shot, frames), SIZE, rate, join(folder, file));
+            drawn += 1;
+            report(drawn / (CLIPS.length + GAZE_CLIPS.length + STORIES.length));
+          }),
+        );
+        writeRest(folder);
+      },
+    );
+  const clips = CLIPS.map(({ id, shot }) => ({
+    file: join('videos', `${id}.mp4`),
+    shot,
+    frames: FRAMES,
+    rate: FRAME_RATE,
+  }));
+  const walks = GAZE_CLIPS.map(({ file, shot }) => ({ file, shot, frames: GAZE_SECONDS * GAZE_RATE, rate: GAZE_RATE }));
+  const stories = STORIES.map((story) => ({
+    file: `${storyPath('', story)}.mp4`,
+    shot: story.shot,
+    frames: story.seconds * STORY_RATE + 1,
+    rate: STORY_RATE,
+  }));
+  const folder = await withVideos('demo', clips, writeQuestions);
+  return {
+    folder,
+    gazeFolder: await withVideos('demo-gaze', walks, writeGazeFiles),
+    arenaFolder: await withVideos('demo-arena', stories, writeSubtitles),
+    searchFolder: await demoFolder(workspace, 'demo-search', YARD_PICTURES, writeYards),
+    draftFolder: await demoFolder(workspace, 'demo-draft', [DRAFT_FILE], (own) => writeDraft(own, basename(folder))),
+  };
+}
+
 export async function buildDemo(services: Services): Promise<Outputs['demo.build']> {
   const { store, engine, emit } = services;
-  const folder = join(store.folder, 'demo');
-  const arenaFolder = join(store.folder, 'demo-arena');
-  const gazeFolder = join(store.folder, 'demo-gaze');
-  const searchFolder = join(store.folder, 'demo-search');
   const report = (share: number) => emit({ type: 'progress', work: 'demo', share });
-  const videos = [
-    ...CLIPS.map(({ id, shot }) => ({
-      file: join(folder, 'videos', `${id}.mp4`),
-      shot,
-      frames: FRAMES,
-      rate: FRAME_RATE,
-    })),
-    ...GAZE_CLIPS.map(({ file, shot }) => ({
-      file: file(gazeFolder),
-      shot,
-      frames: GAZE_SECONDS * GAZE_RATE,
-      rate: GAZE_RATE,
-    })),
-    ...STORIES.map((story) => ({
-      file: `${storyPath(arenaFolder, story)}.mp4`,
-      shot: story.shot,
-      frames: story.seconds * STORY_RATE + 1,
-      rate: STORY_RATE,
-    })),
-  ];
-  let drawn = 0;
-  await new PQueue({ concurrency: 3 }).addAll(
-    videos.map(({ file, shot, frames, rate }) => async () => {
-      if (!isFile(file)) await encodeVideo(framesOf(shot, frames), SIZE, rate, file);
-      drawn += 1;
-      report((DRAWING * drawn) / videos.length);
-    }),
+  const { folder, gazeFolder, arenaFolder, searchFolder, draftFolder } = await drawDemo(store.folder, (share) =>
+    report(DRAWING * share),
   );
-  writeQuestions(folder);
-  writeGazeFiles(gazeFolder);
-  await writeYards(searchFolder);
   const bring = async (path: string) => (await importPath(store, { path, questionsOnly: true })).dataset.name;
-  await bring(writeDraft(join(store.folder, 'demo-draft')));
+  await bring(join(draftFolder, DRAFT_FILE));
   const [searchDataset, gazeDataset, dataset] = [
     await bring(searchFolder),
     await bring(gazeFolder),

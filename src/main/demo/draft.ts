@@ -72,10 +72,10 @@ const PLANTED: Row[] = [
   { ...(SOUND[1] as Row), id: 'planted-repeat' },
 ];
 
-/** `folder` lies beside the demo's own, whose videos it uses. Returns the file. */
-export function writeDraft(folder: string): string {
-  const line = ({ clip, ...row }: Row) => `${JSON.stringify({ ...row, media: `../demo/videos/${clip}.mp4` })}\n`;
-  const path = join(folder, 'demo-draft.jsonl');
-  writeWhole(path, [...SOUND, ...PLANTED].map(line).join(''));
-  return path;
+export const DRAFT_FILE = 'demo-draft.jsonl';
+
+/** `folder` lies beside the one named `demo`, whose videos it uses. */
+export function writeDraft(folder: string, demo: string): void {
+  const line = ({ clip, ...row }: Row) => `${JSON.stringify({ ...row, media: `../${demo}/videos/${clip}.mp4` })}\n`;
+  writeWhole(join(folder, DRAFT_FILE), [...SOUND, ...PLANTED].map(line).join(''));
 }

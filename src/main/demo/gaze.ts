@@ -41,7 +41,7 @@ const WALKS: Record<string, Thing[]> = {
 };
 
 export const GAZE_CLIPS = Object.entries(WALKS).map(([id, things]) => ({
-  file: (folder: string) => join(folder, 'videos/original_video', `${id}.mp4`),
+  file: join('videos/original_video', `${id}.mp4`),
   shot: (time: number): Shot => ({ actors: time * GAZE_SECONDS >= ARRIVAL ? things : things.slice(0, -1) }),
 }));
 

@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import type { Box } from '../../shared/geometry';
 import { seededRandom, shuffled } from '../../shared/stats/random';
-import { isFile } from '../formats/source';
 import { writeWhole } from '../formats/write';
 import { loadSharp } from '../media/sharp';
 import { inkedCells, TAG } from '../models/builtin/tags';
@@ -115,15 +114,15 @@ function paintYard(layout: ReturnType<typeof layOut>, seed: number): Buffer {
 }
 
 /** Draws the pictures and writes their questions in VisualNeedle's layout. */
+export const YARD_PICTURES = YARDS.map((_, index) => `yard-${index + 1}.jpg`);
+
 export async function writeYards(folder: string): Promise<void> {
   const lines: string[] = [];
   for (const [index, needles] of YARDS.entries()) {
-    const name = `yard-${index + 1}.jpg`;
+    const name = YARD_PICTURES[index] as string;
     const layout = layOut(needles, index + 1);
-    if (!isFile(join(folder, name))) {
-      const picture = loadSharp()(paintYard(layout, index + 1), { raw: { ...SIZE, channels: 3 } });
-      writeWhole(join(folder, name), await picture.jpeg({ quality: 92, chromaSubsampling: '4:4:4' }).toBuffer());
-    }
+    const picture = loadSharp()(paintYard(layout, index + 1), { raw: { ...SIZE, channels: 3 } });
+    writeWhole(join(folder, name), await picture.jpeg({ quality: 92, chromaSubsampling: '4:4:4' }).toBuffer());
     for (const {
       needle: [colour, category, , answer],
       tag,

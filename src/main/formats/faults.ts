@@ -13,7 +13,8 @@ const CODES: [RegExp, Fault][] = [
   [/^(?:EIO|ENODEV|ENXIO|ESTALE|ENOTCONN|SQLITE_IOERR)/, 'unreachable'],
 ];
 
-export const RESTORE_IT = 'Restore a backup on the Workspace screen, or see "framejudge backup --list".';
+export const RESTORE_IT =
+  'Restore a backup on the Workspace screen, or see "framejudge backup --list". With none, "framejudge restore --empty" starts again.';
 
 const WORDS: Record<Fault, string> = {
   full: 'cannot be written: its disk is full. Free some space, then try again.',

@@ -1,4 +1,5 @@
 // Takes keys out of what is saved or shown. Servers quote them back, and Python models print their environment.
+import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
 import { hashOf } from '../formats/hash';
 
@@ -8,16 +9,56 @@ const KEY_VARIABLE = /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD)$/i;
 const KEY_FIELD =
   /api[-_]?key|authorization|secret|password|(?:^|(?:access|auth|api|subscription)[-_]?)(?:token|key)$/i;
 
+/** What a backup's config holds in place of a value. */
+export const LEFT_OUT = 'LEFT-OUT';
+/** Begins the name of the variable that it holds in place of a model's key. */
+export const KEY_PLACEHOLDER = 'FRAMEJUDGE_KEY_';
+export const hasPlaceholder = (value: unknown): boolean =>
+  [LEFT_OUT, KEY_PLACEHOLDER].some((placeholder) => JSON.stringify(value).includes(placeholder));
+
+/** Request fields whose values are known to be settings. Under any other name, a value may be a secret. */
+const SETTING_FIELDS = new Set(
+  `reasoning_effort effort verbosity summary type detail service_tier stop stop_sequences guided_choice guided_regex
+   tool_choice thinking_level media_resolution category threshold order only ignore sort quantizations data_collection
+   ttl keep_alive bbox_order bbox_scale fncall_prompt_type function_choice lang seed top_k num_ctx num_predict`.split(
+    /\s+/,
+  ),
+);
+/** Fields whose numbers are sizes or times. */
+const AMOUNT_FIELD = /(?:tokens|token_ids?|pixels|budget|timeout|frames|edge|width|height|length)$/;
+/** A number below this is too easily guessed to be a secret. */
+const SMALL_NUMBER = 1000;
+/** The parts of providers' paths. Any other may be a secret, as some gateways take theirs there. */
+const PATH_PART =
+  /^(?:|v\d[a-z\d]{0,6}|api|openai|anthropic|gemini|compatible-mode|inference|paas|deployments|models|chat|completions)$/;
+const DIGEST = /^\[key [\da-f]{8}\]$/;
+
 /** Local servers are given stand-ins such as `EMPTY` or `ollama`, which a model may well say for its own reasons. */
 const isDistinct = (key: string): boolean => key.length >= 20 || (key.length >= 7 && /\d/.test(key) && /\D/.test(key));
 
-/** A copy of plain data with each text changed. `field` is the name of the nearest field that holds it. */
-function mapTexts<T>(value: T, change: (text: string, field: string) => string, field = ''): T {
-  if (typeof value === 'string') return change(value, field) as T;
-  if (Array.isArray(value)) return value.map((own) => mapTexts(own, change, field)) as T;
+/** A copy of plain data with each text and number changed. `field` is the name of the nearest field that holds it. */
+export function mapValues<T>(value: T, change: (value: string | number, field: string) => unknown, field = ''): T {
+  if (typeof value === 'string' || typeof value === 'number') return change(value, field) as T;
+  if (Array.isArray(value)) return value.map((own) => mapValues(own, change, field)) as T;
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, own]) => [name, mapTexts(own, change, name)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([name, own]) => [name, mapValues(own, change, name)])) as T;
 }
+
+const mapTexts = <T>(value: T, change: (text: string, field: string) => string): T =>
+  mapValues(value, (own, field) => (typeof own === 'string' ? change(own, field) : own));
+
+/** Whether a value among a request's parameters is known not to be a secret. Its looks never make it so. */
+export function isSetting(value: string | number, field: string): boolean {
+  const name = field.replace(/[A-Z]/g, '_$&').toLowerCase();
+  if (SETTING_FIELDS.has(name) || value === '') return true;
+  return typeof value === 'number' && (Math.abs(value) < SMALL_NUMBER || AMOUNT_FIELD.test(name));
+}
+
+/** An address with each part of its path that is not a usual one changed. */
+export const mapUnknownPath = (address: string, change: (part: string) => string): string =>
+  address.replace(/^(\w+:\/\/)?[^/]*|([^/]+)/g, (whole, _, part) =>
+    !part || PATH_PART.test(part) ? whole : change(part),
+  );
 
 /** The credentials among a request's parameters, where some gateways take them. */
 export function keysAmong(parameters: unknown): string[] {
@@ -74,11 +115,33 @@ export class Secrets {
   }
 }
 
-/** An identity as a run records it. A key within it becomes a digest, which still tells one from another. */
-export function onRecord(identity: ModelIdentity): ModelIdentity {
+/**
+ * An identity in which whatever may be a secret is a digest, which still tells one value from another. It gives the same
+ * for a model's identity and for any version's record of it. `onHidden` is told each value that it takes out.
+ */
+export function withDigests(identity: ModelIdentity, onHidden?: (value: string) => void): ModelIdentity {
+  const digest = (value: string | number) => {
+    if (DIGEST.test(String(value))) return String(value);
+    onHidden?.(String(value));
+    return `[key ${hashOf(value).slice(0, 8)}]`;
+  };
+  // Stored runs hold these digests of keys within longer texts, so they come first.
   const keys = keysAmong(identity.parameters).filter((key) => !key.startsWith('[key '));
-  const { server, parameters } = new Secrets(keys).hide(identity, (key) => `[key ${hashOf(key).slice(0, 8)}]`);
-  return { ...identity, ...(server && { server }), ...(parameters && { parameters }) };
+  const { server, parameters } = new Secrets(keys).hide(identity, digest);
+  // Without a server, the parameters are FrameJudge's own.
+  if (!server) return { ...identity, ...(parameters && { parameters }) };
+  const settings = mapValues(parameters, (value, field) => (isSetting(value, field) ? value : digest(value)));
+  return { ...identity, server: mapUnknownPath(server, digest), ...(settings && { parameters: settings }) };
+}
+
+/** An identity as a run records it. No run is made with a value that is still missing after a restore. */
+export function onRecord(identity: ModelIdentity): ModelIdentity {
+  if (hasPlaceholder(identity))
+    throw new AppError(
+      'config',
+      `The settings of ${identity.model} came from a backup, which left some out. Fill in each ${LEFT_OUT} and ${KEY_PLACEHOLDER} of that model in the model config.`,
+    );
+  return withDigests(identity);
 }
 
 /** An address as it is written, but for a password or a query. Neither is ever used, and either may be a key. */

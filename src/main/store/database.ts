@@ -1,11 +1,13 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
 import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
+import { DamageWatch } from './damage';
 import { MIGRATIONS } from './migrations/index';
 import { isReadOnly, readable, readOnlyStamp } from './read-only';
 
@@ -25,29 +27,88 @@ function turnToWal(sqlite: Sqlite.Database): void {
   }
 }
 
-function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly string[], before?: () => void): void {
-  const version = () => {
-    const found = sqlite.pragma('user_version', { simple: true }) as number;
-    if (found <= migrations.length) return found;
-    throw new AppError(
-      'input',
-      `${file} was written by a newer FrameJudge (format ${found}; this one reads up to ${migrations.length}). Update FrameJudge to open it.`,
-    );
-  };
-  const isCurrent = version() === migrations.length;
+function formatIn(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): number {
+  const found = sqlite.pragma('user_version', { simple: true }) as number;
+  if (found <= migrations.length) return found;
+  throw new AppError(
+    'input',
+    `${file} was written by a newer FrameJudge (format ${found}; this one reads up to ${migrations.length}). Update FrameJudge to open it.`,
+  );
+}
+
+/** For a caller that holds the write lock. The format is read again, as another process may have been migrating too. */
+function applyMigrations(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
+  for (const migration of migrations.slice(formatIn(sqlite, file, migrations))) sqlite.exec(migration);
+  sqlite.pragma(`user_version = ${migrations.length}`);
+}
+
+function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
+  const isCurrent = formatIn(sqlite, file, migrations) === migrations.length;
   if (!sqlite.readonly) turnToWal(sqlite);
-  if (isCurrent) return;
-  // The version is read again under the write lock, as another process may be migrating too.
-  const upgrade = sqlite.transaction(() => {
-    const from = version();
-    if (from === migrations.length) return;
-    if (from > 0) before?.();
-    for (const migration of migrations.slice(from)) sqlite.exec(migration);
-    sqlite.pragma(`user_version = ${migrations.length}`);
-  });
-  sqlite.pragma(`busy_timeout = ${UPGRADE_MS}`);
-  upgrade.immediate();
-  sqlite.pragma(`busy_timeout = ${BUSY_MS}`);
+  if (!isCurrent) sqlite.transaction(() => applyMigrations(sqlite, file, migrations)).immediate();
+}
+
+function connect(file: string, readonly = false): Sqlite.Database {
+  const sqlite = new Sqlite(file, { timeout: BUSY_MS, readonly });
+  try {
+    // Replies cost money: a commit reaches the disk before it is acknowledged.
+    sqlite.pragma('synchronous = FULL');
+    sqlite.pragma('foreign_keys = ON');
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+/** The bytes of a database in the present format, with no rows. */
+export function emptyDatabase(): Buffer {
+  const sqlite = connect(':memory:');
+  try {
+    applyMigrations(sqlite, sqlite.name, MIGRATIONS);
+    return sqlite.serialize();
+  } finally {
+    sqlite.close();
+  }
+}
+
+export function cannotOpen(file: string, error: unknown, place = file): AppError {
+  if (error instanceof AppError) return error;
+  if (faultOf(error) === 'damaged')
+    return new DiskError('damaged', file, `${file} cannot be opened: it is damaged. ${RESTORE_IT}`);
+  const known = explained(error, place);
+  if (known instanceof AppError) return known;
+  return new AppError(
+    'input',
+    `${file} cannot be opened (${messageOf(error)}). Check the folder, or choose another with --workspace.`,
+  );
+}
+
+/** `before` runs under the write lock, unless another process has upgraded the file first. If it throws, nothing changes. */
+export async function upgradeDatabase(file: string, before: () => Promise<void>): Promise<void> {
+  let sqlite: Sqlite.Database | undefined;
+  try {
+    sqlite = connect(file);
+    turnToWal(sqlite);
+    // SQLite's own waiting would block this thread, on which the lock's holder may be working.
+    sqlite.pragma('busy_timeout = 0');
+    for (const deadline = Date.now() + UPGRADE_MS; !sqlite.inTransaction; ) {
+      try {
+        sqlite.exec('BEGIN IMMEDIATE');
+      } catch (error) {
+        if (faultOf(error) !== 'busy' || Date.now() > deadline) throw error;
+        await sleep(50);
+      }
+    }
+    if (formatIn(sqlite, file, MIGRATIONS) === MIGRATIONS.length) return;
+    await before();
+    applyMigrations(sqlite, file, MIGRATIONS);
+    sqlite.exec('COMMIT');
+  } catch (error) {
+    throw cannotOpen(file, error);
+  } finally {
+    sqlite?.close();
+  }
 }
 
 /** The workspace's SQLite file, with each statement prepared once. */
@@ -59,38 +120,47 @@ export class Database {
   /** Only for a read-only file: a temporary folder, which goes when this is closed. */
   readonly scratch: string | undefined;
   private readonly sqlite: Sqlite.Database;
+  private readonly inode: number | undefined;
+  private readonly damage: DamageWatch;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
-  /** `beforeUpgrade` runs once, under the write lock, if the file is of an earlier format. If it throws, nothing changes. */
+  /** `check` sees the file before anything is written to it, and may refuse it by throwing. */
   constructor(
     readonly file: string,
     migrations = MIGRATIONS,
-    beforeUpgrade?: () => void,
+    check?: (sqlite: Sqlite.Database) => void,
   ) {
     let sqlite: Sqlite.Database | undefined;
     try {
       makeFolder(dirname(file));
       this.scratch = isReadOnly(file) ? mkdtempSync(join(tmpdir(), 'framejudge-')) : undefined;
       const opened = this.scratch ? readable(file, this.scratch) : file;
-      sqlite = new Sqlite(opened, { timeout: BUSY_MS, readonly: Boolean(this.scratch) && opened === file });
-      // Replies cost money: a commit reaches the disk before it is acknowledged.
-      sqlite.pragma('synchronous = FULL');
-      sqlite.pragma('foreign_keys = ON');
-      migrate(sqlite, file, migrations, this.scratch ? undefined : beforeUpgrade);
+      sqlite = connect(opened, Boolean(this.scratch) && opened === file);
+      check?.(sqlite);
+      migrate(sqlite, file, migrations);
       this.sqlite = sqlite;
+      this.inode = statOf(file)?.ino;
+      this.damage = new DamageWatch(opened);
       this.generation = this.presentGeneration();
     } catch (error) {
       sqlite?.close();
       this.dropScratch();
-      if (faultOf(error) === 'damaged')
-        throw new DiskError('damaged', file, `${file} cannot be opened: it is damaged. ${RESTORE_IT}`);
-      const known = explained(error, (faultOf(error) === 'full' && this.scratch) || file);
-      if (known instanceof AppError) throw known;
-      throw new AppError(
-        'input',
-        `${file} cannot be opened (${messageOf(error)}). Check the folder, or choose another with --workspace.`,
-      );
+      throw cannotOpen(file, error, (faultOf(error) === 'full' && this.scratch) || file);
     }
+  }
+
+  /** What can be read still is, but nothing more is written. */
+  get isDamaged(): boolean {
+    return this.damage.check();
+  }
+
+  /** The file is damaged, deleted or swapped for another, so what was written to it may be gone. */
+  get isLost(): boolean {
+    return this.isDamaged || statOf(this.file)?.ino !== this.inode;
+  }
+
+  assertSound({ whole = false } = {}): void {
+    if (this.damage.check(whole)) throw new DiskError('damaged', this.file);
   }
 
   private presentGeneration(): string {
@@ -114,6 +184,7 @@ export class Database {
     try {
       return work();
     } catch (error) {
+      if (error instanceof Sqlite.SqliteError && faultOf(error) === 'damaged') this.damage.found = true;
       throw error instanceof Sqlite.SqliteError ? explained(error, this.file) : error;
     }
   }
@@ -141,6 +212,7 @@ export class Database {
   write<T>(work: () => T): T {
     if (this.scratch) throw new DiskError('read-only', dirname(this.file));
     const outermost = !this.inTransaction;
+    if (outermost) this.assertSound();
     const checked = () => {
       if (outermost && this.isReplaced) throw this.replacedError();
       return work();

@@ -1,16 +1,8 @@
-import {
-  appendFileSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  utimesSync,
-} from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { freeBytes } from '../formats/faults';
 import { writeWhole } from '../formats/write';
+import { filesUnder } from './files';
 
 /** After a trim the cache is this full, so that the next one is a while off. */
 const TRIM_TO = 0.8;
@@ -27,7 +19,7 @@ const END_OF_JPEG = Buffer.from([0xff, 0xd9]);
 
 const sizeOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.size;
 
-/** Files that can be made again. The folder may be deleted at any time, so no failure here is an error. */
+/** Files that can be made again, in a folder that holds nothing else. It may be deleted at any time, so no failure here is an error. */
 export class FileCache {
   constructor(
     readonly folder: string,
@@ -98,9 +90,9 @@ export class FileCache {
 
   /** Counts the files anew, drops some if the cache is nearly full, and returns the size of the rest. */
   private trim(spared: string): number {
-    const files = readdirSync(this.folder, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
+    const files = filesUnder(this.folder).flatMap((name) => {
       const stats = statSync(this.path(name), { throwIfNoEntry: false });
-      return stats?.isFile() && name !== TALLY ? { path: this.path(name), size: stats.size, used: stats.mtimeMs } : [];
+      return stats && name !== TALLY ? { path: this.path(name), size: stats.size, used: stats.mtimeMs } : [];
     });
     let size = files.reduce((sum, file) => sum + file.size, 0);
     for (const file of files.sort((a, b) => a.used - b.used)) {

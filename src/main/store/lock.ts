@@ -3,12 +3,17 @@ import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { faultOf } from '../formats/faults';
+import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
 
 const isBusy = (error: unknown): boolean => faultOf(error) === 'busy';
 
+/** A lock's file is always empty. Anything else of that name is the user's. */
+const lockFile = (name: string): string => (statOf(name)?.size ? lockFile(`${name}.lock`) : name);
+
 /** Returns the way to release the lock, or undefined if it is held. The wait outlasts a process that is being killed. */
-export function takeLock(file: string, timeout = 1500): (() => void) | undefined {
+export function takeLock(name: string, timeout = 1500): (() => void) | undefined {
+  const file = lockFile(name);
   makeFolder(dirname(file));
   // SQLite would not say why it cannot make the file. One that exists is not touched, as closing it would free its lock.
   if (!existsSync(file)) writeFileSync(file, '', { flag: 'a' });
@@ -25,7 +30,8 @@ export function takeLock(file: string, timeout = 1500): (() => void) | undefined
   }
 }
 
-export function isLocked(file: string): boolean {
+export function isLocked(name: string): boolean {
+  const file = lockFile(name);
   if (!existsSync(file)) return false;
   const sqlite = new Sqlite(file, { timeout: 0, readonly: true });
   try {

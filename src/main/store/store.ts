@@ -1,33 +1,39 @@
 import { join } from 'node:path';
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError, messageOf, toErrorData } from '../../shared/errors';
 import { DiskError, freeBytes } from '../formats/faults';
 import { makeBackup, pruneUpgrades } from './backup/make';
+import { removePartialBackups } from './backup/partial';
 import { settleRestore } from './backup/restore';
-import { atOnce } from './backup/steps';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
-import { Database } from './database';
+import { Database, upgradeDatabase } from './database';
 import { DatasetStore } from './datasets';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
 import { databasePath } from './location';
 import { MIGRATIONS } from './migrations/index';
+import { isReadOnly } from './read-only';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
 import { VoteStore } from './votes';
+import { ensureDatabase, formatOf, markWorkspace } from './workspace';
 
 const DEFAULT_CACHE_MB = 4096;
 /** Room for the replies to calls that are under way, and for SQLite to fold its log into the file. */
 const SPARE_MB = 16;
 
-function backUpForUpgrade(folder: string): void {
+async function backUpForUpgrade(folder: string): Promise<void> {
   try {
-    pruneUpgrades(folder, atOnce(makeBackup(folder, 'upgrade')));
+    await pruneUpgrades(folder, await makeBackup(folder, 'upgrade'));
   } catch (error) {
+    if (toErrorData(error).kind === 'cancelled') throw error;
     const message = `${folder} needs an upgrade, which waits until it can be backed up. ${messageOf(error)}`;
     throw error instanceof DiskError ? new DiskError(error.fault, folder, message) : new AppError('input', message);
   }
 }
+
+export const upgradeWorkspace = (folder: string): Promise<void> =>
+  upgradeDatabase(databasePath(folder), () => backUpForUpgrade(folder));
 
 /** A workspace on disk: one SQLite file, and a cache that may be deleted. */
 export class Store {
@@ -41,9 +47,19 @@ export class Store {
   readonly votes: VoteStore;
   readonly cache: FileCache;
 
-  constructor(readonly folder: string) {
-    atOnce(settleRestore(folder));
-    this.db = new Database(databasePath(folder), MIGRATIONS, () => backUpForUpgrade(folder));
+  /** A database of an earlier format is migrated with no backup, unless `onOutdated` stops that by throwing. */
+  constructor(
+    readonly folder: string,
+    onOutdated?: () => void,
+  ) {
+    settleRestore(folder);
+    removePartialBackups(folder);
+    ensureDatabase(folder);
+    const file = databasePath(folder);
+    this.db = new Database(file, MIGRATIONS, (sqlite) => {
+      const format = formatOf(folder, sqlite);
+      if (format > 0 && format < MIGRATIONS.length && !isReadOnly(file)) onOutdated?.();
+    });
     this.datasets = new DatasetStore(this.db);
     this.items = new ItemStore(this.db);
     this.reviews = new ReviewStore(this.db);
@@ -52,8 +68,8 @@ export class Store {
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
-    // Even in a read-only workspace, playback needs somewhere to write its copies.
-    const cache = join(this.db.scratch ?? folder, 'cache');
+    // The id keeps the folder apart from the user's own. A read-only workspace needs one too, for playback copies.
+    const cache = join(this.db.scratch ?? folder, 'cache', `framejudge-${markWorkspace(folder)}`);
     this.cache = new FileCache(cache, (megabytes > 0 ? megabytes : DEFAULT_CACHE_MB) * 2 ** 20);
   }
 

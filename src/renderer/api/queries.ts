@@ -23,7 +23,7 @@ export const useProgress = create<Record<string, number>>(() => ({}));
 /** The methods whose answers each topic can change. */
 const READERS: Record<Topic, RegExp> = {
   workspace: /./,
-  backups: /^workspace\.backups$/,
+  backups: /^workspace\.(?:backups|info)$/,
   datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|release)\./,
   curation: /^(?:curation|make|release)\./,
   arena: /^arena\./,

@@ -5,6 +5,7 @@ import type { Services } from '../../benchmarks/services';
 import { RESTORE_IT } from '../../formats/faults';
 import { ffmpegPath, runFfmpeg } from '../../media/ffmpeg';
 import { loadSharp } from '../../media/sharp';
+import { UpgradeDue } from './types';
 
 async function checkFfmpeg(): Promise<string> {
   const { output } = await runFfmpeg(['-version']);
@@ -53,6 +54,7 @@ export function runChecks(open: () => Services): Promise<Check[]> {
       try {
         return { name, ok: true, detail: await check() };
       } catch (error) {
+        if (error instanceof UpgradeDue) throw error;
         return { name, ok: false, detail: messageOf(error) };
       }
     }),

@@ -3,7 +3,7 @@ import { appVersion, bundledPath } from '../../formats/bundled';
 import { faultOf } from '../../formats/faults';
 import { diskFile } from '../../formats/source';
 import { listBackups } from '../../store/backup/make';
-import { backUp, restoreBackup } from '../../store/backup/restore';
+import { backUp, restoreBackup, startEmpty } from '../../store/backup/restore';
 import { pictureFacts, videoFacts } from '../media-files';
 import { arenaHandlers } from './arena';
 import { importAnything, scoreAnything } from './by-content';
@@ -23,8 +23,7 @@ export const handlers: Handlers = {
   'workspace.info': (_, open, { folder }) => {
     const info = { path: folder, version: appVersion() };
     try {
-      open();
-      return info;
+      return open().store.db.isDamaged ? { ...info, damaged: true } : info;
     } catch (error) {
       // The app must still start, as that is where a backup is restored.
       if (faultOf(error) !== 'damaged') throw error;
@@ -36,6 +35,7 @@ export const handlers: Handlers = {
   'workspace.backups': (_, __, { folder }) => listBackups(folder),
   'workspace.backup': ({ out }, _, { folder }) => backUp(folder, out),
   'workspace.restore': ({ path }, _, { folder, whileClosed }) => restoreBackup(folder, path, whileClosed),
+  'workspace.startEmpty': (_, __, { folder, whileClosed }) => startEmpty(folder, whileClosed),
   'demo.build': (_, open) => buildDemo(open()),
   import: (input, open) => importAnything(open().store, input),
   score: (input) => scoreAnything(input),

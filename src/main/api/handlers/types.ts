@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
+import { AppError } from '../../../shared/errors';
 import type { Services } from '../../benchmarks/services';
 
 /** The workspace's folder, for what must work even when the workspace cannot be opened. */
@@ -7,6 +8,13 @@ export interface Home {
   folder: string;
   /** Closes the workspace, and holds every other call until `work` is done. */
   whileClosed(work: () => Promise<void>): Promise<void>;
+}
+
+/** What `open` throws for a workspace of an earlier format. A handler lets it pass, and is called again after the upgrade. */
+export class UpgradeDue extends AppError {
+  constructor() {
+    super('busy', 'The workspace needs an upgrade. Try again.');
+  }
 }
 
 /** `open` gives the workspace, making it on first use; a handler that never calls it needs none. */

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { AppError } from '../../../shared/errors';
 import type { Backup } from '../../../shared/workspace-api';
 import type { Session } from './session';
 import { columns } from './text';
@@ -19,6 +20,18 @@ function listText(backups: Backup[]): string {
   return columns([['made', 'why', 'size', 'file'], ...rows], [2]);
 }
 
+function savedText(saved: Backup | null): string {
+  if (!saved) return '';
+  return saved.reason === 'damaged'
+    ? `\nThe damaged state is kept in ${saved.path}`
+    : `\nTo undo this, restore ${saved.path}`;
+}
+
+/** The work itself stops at a signal. With a listener here too, the command then ends with its message. */
+function outlastSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
+}
+
 export function addBackupCommands(program: Command, session: Session): void {
   program
     .command('backup')
@@ -30,6 +43,7 @@ export function addBackupCommands(program: Command, session: Session): void {
         const backups = await session.call('workspace.backups', {});
         return session.print(backups, () => listText(backups));
       }
+      outlastSignals();
       const backup = await session.call('workspace.backup', { out });
       session.warn(backup.warnings);
       session.print(backup, () => `Saved and verified: ${backup.path} (${sizeOf(backup)})`);
@@ -38,15 +52,18 @@ export function addBackupCommands(program: Command, session: Session): void {
   program
     .command('restore')
     .description('put a backup in place of the workspace, which is backed up first')
-    .argument('<file>')
-    .action(async (path: string) => {
+    .argument('[file]')
+    .option('--empty', 'start again with an empty database, where there is no backup')
+    .action(async (path: string | undefined, { empty = false }: { empty?: boolean }) => {
+      if (empty === (path !== undefined))
+        throw new AppError('input', 'Name the backup to restore, or else give --empty.');
+      outlastSignals();
+      if (path === undefined) {
+        const result = await session.call('workspace.startEmpty', {});
+        return session.print(result, () => `The database is now empty.${savedText(result.saved)}`);
+      }
       const result = await session.call('workspace.restore', { path });
-      const { restored, saved } = result;
       session.warn(result.warnings);
-      const before =
-        saved?.reason === 'damaged'
-          ? `The damaged state is kept in ${saved.path}`
-          : saved && `To undo this, restore ${saved.path}`;
-      session.print(result, () => [`Restored the backup of ${timeOf(restored)}.`, before].filter(Boolean).join('\n'));
+      session.print(result, () => `Restored the backup of ${timeOf(result.restored)}.${savedText(result.saved)}`);
     });
 }

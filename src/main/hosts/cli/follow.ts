@@ -1,4 +1,6 @@
-import { messageOf, toResult } from '../../../shared/errors';
+import { AppError, messageOf, toResult } from '../../../shared/errors';
+import { DAMAGED_RUN } from '../../../shared/workspace-api';
+import { RESTORE_IT } from '../../formats/faults';
 import type { Session } from './session';
 
 export const INTERRUPTED = 130;
@@ -11,6 +13,12 @@ interface Followed<T> {
   wait(): Promise<T>;
   /** Said at the first Ctrl+C, by work that does not pause. */
   onInterrupt?: string;
+}
+
+/** However the work ended, no command may go on to say that its results are saved. */
+async function refuseIfDamaged(session: Session): Promise<void> {
+  const { path, damaged } = await session.call('workspace.info', {});
+  if (damaged) throw new AppError('input', `The database in ${path} is damaged. ${DAMAGED_RUN}\n${RESTORE_IT}`);
 }
 
 /** Shows progress until the work ends. Ctrl+C pauses it; a second one drops the calls under way. */
@@ -35,7 +43,7 @@ export async function follow<T>(session: Session, work: Followed<T>): Promise<T>
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
-    return await work.wait();
+    return await work.wait().finally(() => refuseIfDamaged(session));
   } finally {
     clearInterval(timer);
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);

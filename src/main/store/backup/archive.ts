@@ -1,24 +1,23 @@
 // A backup is one tar: a description, the workspace's files, and last their checksums.
 import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, writeFileSync } from 'node:fs';
+import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { AppError } from '../../../shared/errors';
 import { BACKUP_REASONS, type Backup } from '../../../shared/workspace-api';
 import { LIMITS } from '../../formats/limits';
 import { isFile } from '../../formats/source';
 import { inside, makeFolder } from '../../formats/write';
-import { CONFIG_FILE, DATABASE_FILE } from '../location';
-import { flush, type Steps } from './steps';
-import { addEntry, BrokenTar, endTar, entriesOf, piecesOf, readSmall } from './tar';
+import { BACKUP_DESCRIPTION, CONFIG_FILE, DATABASE_FILE } from '../location';
+import { isArchive } from '../workspace';
+import { MEDIA_FOLDER } from './paths';
 
-const ABOUT = 'framejudge-backup.json';
 const SUMS = 'SHA256SUMS';
+const PIECE = 2 ** 20;
 export const LAYOUT = 1;
-
 export const PROMPTS = 'prompts';
-/** The folders whose files the database refers to. */
-export const MEDIA_FOLDERS = ['media', 'made', 'demo', 'demo-arena', 'demo-draft', 'demo-gaze', 'demo-search'];
 
 const aboutSchema = z.object({
   layout: z.number(),
@@ -32,6 +31,7 @@ const aboutSchema = z.object({
 export type About = z.infer<typeof aboutSchema>;
 
 export type Content = { name: string } & ({ path: string } | { bytes: Buffer });
+type Pieces = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 export const damagedBackup = (path: string, cause: string): AppError =>
   new AppError('input', `The backup ${path} is damaged: ${cause}. Copy it again, or use another.`);
@@ -39,120 +39,127 @@ export const damagedBackup = (path: string, cause: string): AppError =>
 export const newerBackup = (path: string): AppError =>
   new AppError('input', `${path} was made by a newer FrameJudge. Update FrameJudge to restore it.`);
 
-/** One line of what `sha256sum --check` reads, which marks a name that it had to escape. */
-function* sumLine(name: string, pieces: Iterable<Buffer>, onPiece?: (piece: Buffer) => void): Steps<string> {
+/** Passes the pieces on, and then adds to `sums` their line for `sha256sum --check`, which marks a name that it had to escape. */
+async function* summed(name: string, pieces: Pieces, sums: string[], signal?: AbortSignal): AsyncGenerator<Buffer> {
   const hash = createHash('sha256');
-  for (const piece of pieces) {
+  for await (const piece of pieces) {
+    signal?.throwIfAborted();
     hash.update(piece);
-    onPiece?.(piece);
-    yield;
+    yield piece;
   }
   const escaped = name.replaceAll('\\', '\\\\').replaceAll('\n', '\\n');
-  return `${escaped === name ? '' : '\\'}${hash.digest('hex')}  ${escaped}\n`;
+  sums.push(`${escaped === name ? '' : '\\'}${hash.digest('hex')}  ${escaped}`);
 }
 
-function* withFile<T>(path: string, flags: 'r' | 'wx', work: (file: number) => Steps<T>): Steps<T> {
-  const file = openSync(path, flags);
+/** tar-stream's streams work as Node's do, but have types of their own. */
+const asNodeStream = (stream: object) => stream as NodeJS.ReadWriteStream;
+
+export async function writeArchive(
+  path: string,
+  about: About,
+  contents: Content[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const tar = (await import('tar-stream')).pack();
+  const sums: string[] = [];
+  const add = (content: Content) => {
+    const { name } = content;
+    const [size, pieces] =
+      'bytes' in content
+        ? [content.bytes.length, [content.bytes]]
+        : [statSync(content.path).size, createReadStream(content.path, { highWaterMark: PIECE })];
+    // Past 8 GB a size does not fit the plain header.
+    const entry = tar.entry({ name, size, ...(size >= 8 ** 11 && { pax: { size: String(size) } }) });
+    return pipeline(summed(name, pieces, sums, signal), asNodeStream(entry));
+  };
+  const fill = async () => {
+    await add({ name: BACKUP_DESCRIPTION, bytes: Buffer.from(JSON.stringify(about, null, 2)) });
+    for (const content of contents) if ('bytes' in content || isFile(content.path)) await add(content);
+    await add({ name: SUMS, bytes: Buffer.from(`${sums.join('\n')}\n`) });
+    tar.finalize();
+  };
+  fill().catch((error) => tar.destroy(error));
+  await pipeline(asNodeStream(tar), createWriteStream(path, { flags: 'wx', flush: true }));
+}
+
+/** Calls `read` on each entry until it gives a result. */
+async function readEntries<T>(
+  path: string,
+  piece: number,
+  read: (name: string, size: number, pieces: AsyncIterable<Buffer>) => Promise<T | undefined>,
+): Promise<T> {
+  const tar = (await import('tar-stream')).extract();
+  const file = createReadStream(path, { highWaterMark: piece });
+  file.on('error', (error) => tar.destroy(error)).pipe(asNodeStream(tar));
   try {
-    const result = yield* work(file);
-    if (flags === 'wx') yield* flush(file);
-    return result;
-  } finally {
-    closeSync(file);
-  }
-}
-
-export function writeArchive(path: string, about: About, contents: Content[]): Steps {
-  return withFile(path, 'wx', function* (tar) {
-    const add = (name: string, size: number, pieces: Iterable<Buffer>) =>
-      sumLine(name, addEntry(tar, name, size, pieces));
-    const addBytes = (name: string, bytes: Buffer) => add(name, bytes.length, [bytes]);
-    let sums = yield* addBytes(ABOUT, Buffer.from(JSON.stringify(about, null, 2)));
-    for (const content of contents) {
-      if ('bytes' in content) sums += yield* addBytes(content.name, content.bytes);
-      else if (isFile(content.path))
-        sums += yield* withFile(content.path, 'r', (file) => {
-          const { size } = fstatSync(file);
-          return add(content.name, size, piecesOf(file, 0, size));
-        });
+    for await (const entry of tar) {
+      const result = await read(entry.header.name, entry.header.size, entry as AsyncIterable<Buffer>);
+      if (result !== undefined) return result;
     }
-    yield* addBytes(SUMS, Buffer.from(sums));
-    endTar(tar);
-  });
+  } catch (error) {
+    if (error instanceof AppError || 'code' in (error as Error)) throw error;
+    if (!/end of data/.test(String(error))) throw damagedBackup(path, 'its index is damaged');
+  } finally {
+    file.destroy();
+  }
+  throw damagedBackup(path, 'it is cut short');
 }
 
-function aboutOf(path: string, tar: number): About {
-  const foreign = new AppError(
-    'input',
-    `${path} is not a FrameJudge backup. Choose a file that "framejudge backup" made.`,
-  );
+function parseAbout(path: string, json: string): About | undefined {
   try {
-    const [first] = entriesOf(tar);
-    if (first?.name !== ABOUT) throw foreign;
-    const written = JSON.parse(readSmall(tar, first).toString());
+    const written = JSON.parse(json);
     if (written?.layout > LAYOUT) throw newerBackup(path);
-    const about = aboutSchema.safeParse(written).data;
-    if (about) return about;
+    return aboutSchema.safeParse(written).data;
   } catch (error) {
-    if (error instanceof BrokenTar) throw foreign;
     if (!(error instanceof SyntaxError)) throw error;
   }
-  throw damagedBackup(path, 'its description cannot be read');
 }
 
 /** From the start of the file alone. */
-export function describeArchive(path: string): { backup: Backup; folders: string[] } {
+export async function describeArchive(path: string): Promise<{ backup: Backup; folders: string[] }> {
   if (!isFile(path))
     throw new AppError(
       'not-found',
       `There is no file ${path}. "framejudge backup --list" shows this workspace's backups.`,
     );
-  const tar = openSync(path, 'r');
-  try {
-    const { at, format, reason, warnings, folders } = aboutOf(path, tar);
-    return { backup: { path, at, bytes: fstatSync(tar).size, format, reason, warnings }, folders };
-  } finally {
-    closeSync(tar);
-  }
+  if (!isArchive(path))
+    throw new AppError('input', `${path} is not a FrameJudge backup. Choose a file that "framejudge backup" made.`);
+  const about = parseAbout(
+    path,
+    await readEntries(path, 4096, async (_, size, pieces) => (size > PIECE ? '' : text(pieces))),
+  );
+  if (!about) throw damagedBackup(path, 'its description cannot be read');
+  const { at, format, warnings, folders } = about;
+  // Version 0.1.0 took a database that was cut to nothing for a sound one.
+  const reason = format === 0 ? 'damaged' : about.reason;
+  return { backup: { path, at, bytes: statSync(path).size, format, reason, warnings }, folders };
 }
 
 function belongs(name: string): boolean {
   const [top = '', ...rest] = name.split(process.platform === 'win32' ? /[\\/]/ : '/');
   if (rest.length === 0) return [DATABASE_FILE, CONFIG_FILE].includes(top);
-  return [PROMPTS, ...MEDIA_FOLDERS].includes(top) && rest.every((part) => !/^\.{0,2}$|\0/.test(part));
+  return (top === PROMPTS || MEDIA_FOLDER.test(top)) && rest.every((part) => !/^\.{0,2}$|\0/.test(part));
 }
 
 /** Checks every byte against its checksum. With `into`, also unpacks there. */
-export function readArchive(path: string, into?: string): Steps {
-  return withFile(path, 'r', function* (tar) {
-    const seen = new Set<string>();
-    let sums = '';
-    try {
-      for (const entry of entriesOf(tar)) {
-        const { name } = entry;
-        if (name === SUMS) {
-          const written = new Set(readSmall(tar, entry, LIMITS.bytes).toString().split('\n'));
-          const own = sums.split('\n');
-          const changed = own.find((line) => !written.has(line));
-          if (changed) throw new BrokenTar(`${changed.slice(66)} does not match its checksum`);
-          if (own.length !== written.size) throw new BrokenTar('a file is missing from it');
-          return;
-        }
-        const pieces = piecesOf(tar, entry.start, entry.size);
-        if (!into || name === ABOUT) {
-          sums += yield* sumLine(name, pieces);
-          continue;
-        }
-        if (!belongs(name) || seen.has(name))
-          throw new BrokenTar(`it holds "${name}", which has no place in a workspace`);
-        seen.add(name);
-        const target = inside(into, name);
-        makeFolder(dirname(target));
-        sums += yield* withFile(target, 'wx', (file) => sumLine(name, pieces, (piece) => writeFileSync(file, piece)));
-      }
-      throw new BrokenTar('it is cut short');
-    } catch (error) {
-      throw error instanceof BrokenTar ? damagedBackup(path, error.message) : error;
+export async function readArchive(path: string, into?: string, signal?: AbortSignal): Promise<void> {
+  const seen = new Set<string>();
+  const sums: string[] = [];
+  const written = await readEntries(path, PIECE, async (name, size, pieces) => {
+    if (name === SUMS) return new Set(size > LIMITS.bytes ? [] : (await text(pieces)).split('\n').filter(Boolean));
+    const checked = summed(name, pieces, sums, signal);
+    if (!into || name === BACKUP_DESCRIPTION) {
+      for await (const _ of checked);
+      return;
     }
+    if (!belongs(name) || seen.has(name))
+      throw damagedBackup(path, `it holds "${name}", which has no place in a workspace`);
+    seen.add(name);
+    const target = inside(into, name);
+    makeFolder(dirname(target));
+    await pipeline(checked, createWriteStream(target, { flags: 'wx', flush: true }));
   });
+  const changed = sums.find((line) => !written.has(line));
+  if (changed) throw damagedBackup(path, `${changed.slice(66)} does not match its checksum`);
+  if (sums.length !== written.size) throw damagedBackup(path, 'a file is missing from it');
 }

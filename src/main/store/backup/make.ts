@@ -1,148 +1,130 @@
 // Making, listing and pruning backups.
-import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { some } from '../../../shared/text';
 import type { Backup } from '../../../shared/workspace-api';
-import { cannotWrite, DiskError, explained, faultOf } from '../../formats/faults';
+import { bundledPath } from '../../formats/bundled';
+import { cannotWrite, explained } from '../../formats/faults';
 import { renamePatiently } from '../../formats/rename';
 import { isFile, statOf } from '../../formats/source';
-import { stagingFor, syncFolder } from '../../formats/write';
+import { syncFolder } from '../../formats/write';
 import { freeName } from '../database';
-import { CONFIG_FILE, DATABASE_FILE, databasePath } from '../location';
-import { readable } from '../read-only';
-import { type Content, describeArchive, LAYOUT, MEDIA_FOLDERS, PROMPTS, readArchive, writeArchive } from './archive';
-import { withoutKeys } from './secrets';
-import { type Steps, slowSql } from './steps';
+import { entriesOf, isTaken } from '../files';
+import { backupsIn, CONFIG_FILE, DATABASE_FILE } from '../location';
+import { hasDatabase } from '../workspace';
+import { type Content, describeArchive, LAYOUT, PROMPTS, readArchive, writeArchive } from './archive';
+import { configForBackup } from './config';
+import { removePartialBackups, untilSignal, withStaging } from './partial';
+import { snapshot } from './snapshot';
 
 const UPGRADES_KEPT = 3;
 const UPGRADE_NAME = /^before-upgrade-[\d_-]+\.tar$/;
 const STEMS = { manual: 'backup', upgrade: 'before-upgrade', restore: 'before-restore', damaged: 'damaged' };
-
-export const backupsIn = (folder: string): string => join(folder, 'backups');
+/** Begins the warning about values that were left out, in every version's backups. */
+export const NO_KEY = 'The backup holds no key';
 
 /** In UTC, and fit for a file's name. */
 export const timeName = (at: number): string =>
   new Date(at).toISOString().slice(0, 19).replace('T', '_').replaceAll(':', '-');
 
-/** The files under `folder/top`, named from `folder`. A link to a folder is not followed, as it may lead anywhere. */
-export function filesUnder(folder: string, top: string): string[] {
-  if (!statOf(join(folder, top))?.isDirectory()) return [];
-  return readdirSync(join(folder, top), { withFileTypes: true })
-    .filter(({ name }) => !name.endsWith('.partial'))
-    .flatMap((entry) => (entry.isDirectory() ? filesUnder(folder, `${top}/${entry.name}`) : `${top}/${entry.name}`));
-}
+/** The files of `prompts/` that FrameJudge reads. Any others there are the user's own business. */
+export const promptFiles = (): string[] =>
+  readdirSync(bundledPath('configs/prompts')).map((name) => `${PROMPTS}/${name}`);
 
-function configOf(folder: string, warnings: string[]): Content[] {
+function configOf(folder: string): { contents: Content[]; warnings: string[]; secrets: string[] } {
   const path = join(folder, CONFIG_FILE);
-  if (!isFile(path)) return [];
+  if (!isFile(path)) return { contents: [], warnings: [], secrets: [] };
   try {
-    const { text, places } = withoutKeys(path);
-    if (places.length)
-      warnings.push(`The backup holds no key. These are left out of its ${CONFIG_FILE}: ${some(places)}.`);
-    return [{ name: CONFIG_FILE, bytes: Buffer.from(text) }];
+    const { text, places, values } = configForBackup(path);
+    const warning = `${NO_KEY}, nor any value that might be one. These are left out of its ${CONFIG_FILE}: ${some(places)}.`;
+    const contents = [{ name: CONFIG_FILE, bytes: Buffer.from(text) }];
+    return { contents, warnings: places.length ? [warning] : [], secrets: values };
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
-    warnings.push(`${CONFIG_FILE} is left out of the backup: it cannot be read, so keys in it cannot be found.`);
-    return [];
+    return { contents: [], warnings: [`${CONFIG_FILE} is left out of the backup: it cannot be read.`], secrets: [] };
   }
 }
 
-export function* isSound(database: string): Steps<boolean> {
-  try {
-    return (yield* slowSql(database, 'PRAGMA integrity_check(1)')) === 'ok';
-  } catch (error) {
-    if (faultOf(error) === 'damaged') return false;
-    throw error;
+function freeTarget(folder: string, reason: Backup['reason'], at: number, out?: string): string {
+  if (out === undefined || statOf(out)?.isDirectory()) {
+    const stem = resolve(out ?? backupsIn(folder), `${STEMS[reason]}-${timeName(at)}`);
+    return `${freeName(stem, (name) => isTaken(`${name}.tar`))}.tar`;
   }
+  if (isTaken(out))
+    throw new AppError('input', `${resolve(out)} already exists, and nothing is overwritten. Name a new file.`);
+  return resolve(out);
 }
 
-/** Copies one moment's state, whatever is written meanwhile, and gives its format. */
-function* snapshot(database: string, copy: string): Steps<number> {
-  try {
-    yield* slowSql(readable(database, dirname(copy)), 'VACUUM INTO ?', copy);
-  } catch (error) {
-    // Rows that break their own table's rules can only come from damage.
-    const damaged =
-      faultOf(error) === 'damaged' || String((error as { code?: string }).code).startsWith('SQLITE_CONSTRAINT');
-    throw damaged ? new DiskError('damaged', database) : error;
-  }
-  if (!(yield* isSound(copy))) throw new DiskError('damaged', database);
-  return Number(yield* slowSql(copy, 'PRAGMA user_version'));
-}
-
-function targetOf(folder: string, reason: Backup['reason'], at: number, out?: string): string {
-  if (out !== undefined && !statOf(out)?.isDirectory()) return resolve(out);
-  const home = resolve(out ?? backupsIn(folder));
-  return join(
-    home,
-    `${freeName(`${STEMS[reason]}-${timeName(at)}`, (name) => existsSync(join(home, `${name}.tar`)))}.tar`,
-  );
+async function writeBackup(folder: string, reason: Backup['reason'], at: number, archive: string, signal: AbortSignal) {
+  const own = (name: string) => ({ name, path: join(folder, name) });
+  const { contents: config, warnings, secrets } = configOf(folder);
+  const copy = join(dirname(archive), DATABASE_FILE);
+  const { format, files } =
+    reason === 'damaged' ? { format: 0, files: [] } : await snapshot(folder, copy, secrets, signal);
+  const contents: Content[] = [
+    ...(reason === 'damaged'
+      ? [DATABASE_FILE, `${DATABASE_FILE}-wal`].map(own)
+      : [{ name: DATABASE_FILE, path: copy }]),
+    ...config,
+    // An upgrade touches none of the media.
+    ...[...promptFiles(), ...(reason === 'upgrade' ? [] : files)].map(own),
+  ];
+  const folders = [...new Set([folder, realpathSync(folder)])];
+  await writeArchive(archive, { layout: LAYOUT, at, format, reason, warnings, folders }, contents, signal);
+  await readArchive(archive, undefined, signal);
 }
 
 /** The file gets its name only once it has been read back whole. */
-export function* makeBackup(folder: string, reason: Backup['reason'], out?: string): Steps<Backup> {
-  const database = databasePath(folder);
-  if (!isFile(database)) throw new AppError('not-found', `${folder} holds no workspace. Name one with --workspace.`);
+export async function makeBackup(folder: string, reason: Backup['reason'], out?: string): Promise<Backup> {
+  removePartialBackups(folder);
+  if (reason !== 'damaged' && !hasDatabase(folder))
+    throw new AppError('not-found', `${folder} holds no workspace. Name one with --workspace.`);
   const at = Date.now();
-  const freeTarget = () => {
-    const path = targetOf(folder, reason, at, out);
-    if (existsSync(path))
-      throw new AppError('input', `${path} already exists, and nothing is overwritten. Name a new file.`);
-    return path;
-  };
-  let path = freeTarget();
-  let staging: string | undefined;
+  let path = freeTarget(folder, reason, at, out);
+  let isStaged = false;
   try {
-    staging = stagingFor(path);
-    const [copy, archive] = [join(staging, DATABASE_FILE), join(staging, 'backup.tar')];
-    const own = (name: string) => ({ name, path: join(folder, name) });
-    const format = reason === 'damaged' ? 0 : yield* snapshot(database, copy);
-    const warnings: string[] = [];
-    const contents: Content[] = [
-      ...(reason === 'damaged'
-        ? [DATABASE_FILE, `${DATABASE_FILE}-wal`].map(own)
-        : [{ name: DATABASE_FILE, path: copy }]),
-      ...configOf(folder, warnings),
-    ];
-    // Listed after the snapshot, so that every file that it names is there. An upgrade touches none of the media.
-    for (const top of [PROMPTS, ...(reason === 'upgrade' ? [] : MEDIA_FOLDERS)])
-      for (const name of filesUnder(folder, top)) contents.push(own(name));
-    const folders = [...new Set([folder, realpathSync(folder)])];
-    yield* writeArchive(archive, { layout: LAYOUT, at, format, reason, warnings, folders }, contents);
-    yield* readArchive(archive);
-    path = freeTarget();
-    renamePatiently(archive, path);
-    syncFolder(dirname(path));
-    return describeArchive(path).backup;
+    await untilSignal('backup', (signal) =>
+      withStaging(folder, path, async (staging) => {
+        isStaged = true;
+        const archive = join(staging, 'backup.tar');
+        await writeBackup(folder, reason, at, archive, signal);
+        path = freeTarget(folder, reason, at, out);
+        renamePatiently(archive, path);
+        syncFolder(dirname(path));
+      }),
+    );
+    return (await describeArchive(path)).backup;
   } catch (error) {
-    const isSource = (error as NodeJS.ErrnoException).path?.includes('.partial') === false && staging;
+    const isSource = isStaged && (error as NodeJS.ErrnoException).path?.includes('.partial') === false;
     throw isSource ? explained(error) : cannotWrite(path, error);
-  } finally {
-    if (staging && existsSync(staging)) rmSync(staging, { recursive: true, force: true });
   }
 }
 
 /** Newest first. */
-export function listBackups(folder: string): Backup[] {
-  const home = backupsIn(folder);
-  return (statOf(home)?.isDirectory() ? readdirSync(home) : [])
-    .flatMap((name) => {
-      try {
-        return describeArchive(join(home, name)).backup;
-      } catch {
-        return [];
-      }
-    })
-    .sort((a, b) => b.at - a.at);
+async function describeBackups(folder: string): Promise<{ backup: Backup; folders: string[] }[]> {
+  const found = [];
+  for (const { name } of entriesOf(backupsIn(folder)))
+    found.push(await describeArchive(join(backupsIn(folder), name)).catch(() => []));
+  return found.flat().sort((a, b) => b.backup.at - a.backup.at);
+}
+
+export async function listBackups(folder: string): Promise<Backup[]> {
+  removePartialBackups(folder);
+  return (await describeBackups(folder)).map(({ backup }) => backup);
 }
 
 /**
- * Drops the older backups from before upgrades, unless the user has renamed them. Those from before restores all stay:
- * after trying several backups in a row, the oldest of them is the only copy of the newest work.
+ * Drops this workspace's older backups from before upgrades, unless the user has renamed them. Those from before restores
+ * all stay: after trying several backups in a row, the oldest of them is the only copy of the newest work.
  */
-export function pruneUpgrades(folder: string, newest: Backup): void {
-  const older = listBackups(folder).filter(({ path }) => path !== newest.path && UPGRADE_NAME.test(basename(path)));
-  for (const { path, reason } of older.slice(UPGRADES_KEPT - 1))
-    if (reason === 'upgrade') rmSync(path, { force: true });
+export async function pruneUpgrades(folder: string, newest: Backup): Promise<void> {
+  const older = (await describeBackups(folder)).filter(
+    ({ backup: { path, reason }, folders }) =>
+      reason === 'upgrade' &&
+      path !== newest.path &&
+      UPGRADE_NAME.test(basename(path)) &&
+      folders.includes(realpathSync(folder)),
+  );
+  for (const { backup } of older.slice(UPGRADES_KEPT - 1)) rmSync(backup.path, { force: true });
 }

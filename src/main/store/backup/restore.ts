@@ -1,6 +1,6 @@
 // A restore is unpacked and checked beside the workspace. Replacing the database is the one step that commits it.
 import { randomInt } from 'node:crypto';
-import { copyFileSync, cpSync, existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
@@ -8,25 +8,31 @@ import { AppError } from '../../../shared/errors';
 import type { Backup, Restored } from '../../../shared/workspace-api';
 import { cannotWrite, DiskError, faultOf } from '../../formats/faults';
 import { renamePatiently } from '../../formats/rename';
-import { isFile, statOf } from '../../formats/source';
+import { isFile } from '../../formats/source';
 import { makeFolder, syncFolder, writeWhole } from '../../formats/write';
-import { BUSY_MS, Database, freeName } from '../database';
-import { CONFIG_FILE, DATABASE_FILE, databasePath } from '../location';
+import { BUSY_MS, Database, emptyDatabase } from '../database';
+import { DATABASE_FILE, databasePath, statePath } from '../location';
 import { isLocked, takeLock } from '../lock';
 import { MIGRATIONS } from '../migrations/index';
 import { isReadOnly } from '../read-only';
-import { damagedBackup, describeArchive, MEDIA_FOLDERS, newerBackup, PROMPTS, readArchive } from './archive';
-import { filesUnder, isSound, makeBackup, timeName } from './make';
-import { relocate } from './relocate';
-import { withKeysOf } from './secrets';
-import { inTurns, type Steps, slowSql } from './steps';
+import { hasDatabase, markWorkspace } from '../workspace';
+import { damagedBackup, describeArchive, newerBackup, readArchive } from './archive';
+import { makeBackup, NO_KEY, promptFiles } from './make';
+import { untilSignal } from './partial';
+import { relocate } from './paths';
+import { avoidClashes, fillConfig, placeFiles } from './place';
+import { isSound, PAGES_AT_ONCE, withConnection } from './snapshot';
 
-const STAGING = '.restoring';
-const PAGES_AT_ONCE = 1000;
+type WhileClosed = (work: () => Promise<void>) => Promise<void>;
+/** Puts the new state into the staging folder, and gives warnings. */
+type Stage = (staging: string, signal: AbortSignal) => Promise<string[]>;
 
 const lockOf = (folder: string): string => join(folder, 'locks', 'restore');
+const stagingOf = (folder: string): string => statePath(folder, 'restoring');
+/** Version 0.1.0 used this. The name may also be the user's, so it counts only if it holds the database's mark. */
+const oldStagingOf = (folder: string): string => join(folder, '.restoring');
 /** In the staging folder once it is complete. It is named for the number that the restored database carries. */
-const markOf = (folder: string, generation: unknown): string => join(folder, STAGING, `generation-${generation}`);
+const markOf = (staging: string, generation: unknown): string => join(staging, `generation-${generation}`);
 
 function checkNoRun(folder: string): void {
   const locks = dirname(lockOf(folder));
@@ -34,70 +40,34 @@ function checkNoRun(folder: string): void {
     throw new AppError('busy', `A run is going in ${folder}, here or in another FrameJudge. Pause it, then restore.`);
 }
 
-/** Returns the generation that it gave the unpacked database. */
-function* unpack(folder: string, path: string, from: string[]): Steps<number> {
-  const staging = join(folder, STAGING);
-  const file = join(staging, DATABASE_FILE);
-  makeFolder(join(staging, PROMPTS));
-  yield* readArchive(path, staging);
-  if (!isFile(file) || !(yield* isSound(file))) throw damagedBackup(path, 'its database fails the integrity check');
-  if (Number(yield* slowSql(file, 'PRAGMA user_version')) > MIGRATIONS.length) throw newerBackup(path);
-  const db = new Database(file);
-  const generation = randomInt(1, 2 ** 31);
-  try {
-    yield* relocate(db, staging, from, folder);
-    db.pragma(`application_id = ${generation}`);
-  } finally {
-    db.close();
-  }
-  return generation;
-}
-
-/** No backup holds the present keys, so a config whose keys cannot all be carried over is also kept as it is. */
-function carryKeys(folder: string): string[] {
-  const [present, restored] = [join(folder, CONFIG_FILE), join(folder, STAGING, CONFIG_FILE)];
-  if (!isFile(present) || !isFile(restored)) return [];
-  try {
-    const { text, complete } = withKeysOf(present, restored);
-    writeWhole(restored, text, { flush: true, mode: statOf(present)?.mode });
-    if (complete) return [];
-  } catch (error) {
-    if (!(error instanceof AppError) || error instanceof DiskError) throw error;
-  }
-  const name = freeName(`models-${timeName(Date.now())}`, (stem) => existsSync(join(folder, `${stem}.yaml`)));
-  const kept = join(folder, `${name}.yaml`);
-  copyFileSync(present, kept);
-  return [`The earlier ${CONFIG_FILE} may hold keys that no backup has, and is kept as ${kept}.`];
-}
-
 async function savePresent(folder: string): Promise<Backup | null> {
-  const database = databasePath(folder);
-  if (!isFile(database)) {
-    if (![CONFIG_FILE, PROMPTS, ...MEDIA_FOLDERS].some((name) => existsSync(join(folder, name)))) return null;
-    new Database(database).close();
-  }
   try {
-    return await inTurns(makeBackup(folder, 'restore'));
+    return hasDatabase(folder) ? await makeBackup(folder, 'restore') : null;
   } catch (error) {
     if (faultOf(error) !== 'damaged') throw error;
-    return inTurns(makeBackup(folder, 'damaged'));
+    return makeBackup(folder, 'damaged');
+  }
+}
+
+/** What `use` makes of a new connection, which it must close. Undefined if the database is absent or damaged. */
+function ifReadable<T>(folder: string, use: (db: Sqlite.Database) => T): T | undefined {
+  let db: Sqlite.Database | undefined;
+  try {
+    db = hasDatabase(folder) ? new Sqlite(databasePath(folder), { timeout: BUSY_MS }) : undefined;
+    return db && use(db);
+  } catch (error) {
+    db?.close();
+    if (faultOf(error) !== 'damaged') throw error;
   }
 }
 
 /** Says whether anything has been committed since the watch began. */
-function watchWrites(database: string): { changed(): boolean; close(): void } | undefined {
-  if (!isFile(database)) return undefined;
-  const db = new Sqlite(database, { timeout: BUSY_MS });
+function watchWrites(db: Sqlite.Database): { changed(): boolean; close(): void } {
   const version = () => db.pragma('data_version', { simple: true });
-  try {
-    db.pragma('journal_mode = WAL');
-    const first = version();
-    return { changed: () => version() !== first, close: () => db.close() };
-  } catch (error) {
-    db.close();
-    if (faultOf(error) === 'damaged') return undefined;
-    throw error;
-  }
+  // Another program's database is left as it is.
+  if (db.pragma('user_version', { simple: true })) db.pragma('journal_mode = WAL');
+  const first = version();
+  return { changed: () => version() !== first, close: () => db.close() };
 }
 
 /** As one transaction of the present file, which other processes can therefore keep open. */
@@ -124,60 +94,29 @@ async function copyOver(staged: string, database: string, changed: () => boolean
   }
 }
 
-function moveFile(from: string, to: string): void {
-  makeFolder(dirname(to));
-  const target = existsSync(to) ? realpathSync(to) : to;
-  try {
-    renamePatiently(from, target);
-  } catch (error) {
-    // A folder of the workspace may be a link to another drive.
-    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
-    cpSync(from, target);
-  }
-}
-
-/** Can be repeated from any point. Media that the backup lacks are left where they are. */
-function* moveFiles(folder: string): Steps {
-  const staging = join(folder, STAGING);
-  const prompts = filesUnder(staging, PROMPTS);
-  for (const name of filesUnder(folder, PROMPTS)) if (!prompts.includes(name)) rmSync(join(folder, name));
-  cpSync(join(staging, PROMPTS), join(folder, PROMPTS), { recursive: true });
-  for (const name of [CONFIG_FILE, ...MEDIA_FOLDERS.flatMap((top) => filesUnder(staging, top))]) {
-    if (isFile(join(staging, name))) moveFile(join(staging, name), join(folder, name));
-    yield;
-  }
-}
-
-function generationOf(database: string): unknown {
-  if (!isFile(database)) return undefined;
-  const db = new Sqlite(database, { timeout: BUSY_MS });
-  try {
-    return db.pragma('application_id', { simple: true });
-  } catch (error) {
-    if (faultOf(error) === 'damaged') return undefined;
-    throw error;
-  } finally {
+/** Completes the restore in the staging folder if its database went in, and otherwise drops it. Gives warnings. */
+function settle(folder: string): string[] {
+  const stagings = [stagingOf(folder), oldStagingOf(folder)].filter(existsSync);
+  if (stagings.length === 0) return [];
+  const generation = ifReadable(folder, (db) => {
+    const found = db.pragma('application_id', { simple: true });
     db.close();
-  }
-}
-
-/** Completes the restore in the staging folder if its database went in, and otherwise drops it. */
-function* settle(folder: string): Steps {
-  if (!existsSync(join(folder, STAGING))) return;
-  const mark = markOf(folder, generationOf(databasePath(folder)));
-  if (existsSync(mark)) {
-    yield* moveFiles(folder);
-    rmSync(mark);
-  }
-  rmSync(join(folder, STAGING), { recursive: true, force: true });
+    return found;
+  });
+  const committed = stagings.find((staging) => existsSync(markOf(staging, generation)));
+  const warnings = committed ? placeFiles(committed, folder) : [];
+  if (committed) rmSync(markOf(committed, generation));
+  for (const staging of [committed ?? [], stagingOf(folder)].flat()) rmSync(staging, { recursive: true, force: true });
+  return warnings;
 }
 
 /** For a restore whose process was killed. One that is still going is left to it. */
-export function* settleRestore(folder: string): Steps {
-  const release = existsSync(join(folder, STAGING)) && !isReadOnly(databasePath(folder)) && takeLock(lockOf(folder));
+export function settleRestore(folder: string): void {
+  const isDue = [stagingOf(folder), oldStagingOf(folder)].some(existsSync) && !isReadOnly(databasePath(folder));
+  const release = isDue && takeLock(lockOf(folder));
   if (!release) return;
   try {
-    yield* settle(folder);
+    settle(folder);
   } finally {
     release();
   }
@@ -185,54 +124,92 @@ export function* settleRestore(folder: string): Steps {
 
 /** The user's own backup, which must not hold half of a restore. */
 export async function backUp(folder: string, out?: string): Promise<Backup> {
-  await inTurns(settleRestore(folder));
-  return inTurns(makeBackup(folder, 'manual', out));
+  settleRestore(folder);
+  return makeBackup(folder, 'manual', out);
+}
+
+async function stageAndCommit(folder: string, stage: Stage, whileClosed: WhileClosed, signal: AbortSignal) {
+  const staging = stagingOf(folder);
+  const [database, staged] = [databasePath(folder), join(staging, DATABASE_FILE)];
+  let watch: ReturnType<typeof watchWrites> | undefined;
+  try {
+    makeFolder(staging);
+    const warnings = await stage(staging, signal);
+    const generation = randomInt(1, 2 ** 31);
+    await withConnection(staged, (db) => db.pragma(`application_id = ${generation}`));
+    signal.throwIfAborted();
+    watch = ifReadable(folder, watchWrites);
+    const saved = await savePresent(folder);
+    warnings.push(...fillConfig(staging, folder));
+    writeWhole(markOf(staging, generation), '');
+    syncFolder(staging);
+    checkNoRun(folder);
+    signal.throwIfAborted();
+    await whileClosed(async () => {
+      if (watch && saved?.reason === 'restore') await copyOver(staged, database, watch.changed);
+      else {
+        watch?.close();
+        for (const suffix of ['-wal', '-shm']) rmSync(database + suffix, { force: true });
+        renamePatiently(staged, database);
+        syncFolder(folder);
+      }
+      warnings.push(...settle(folder));
+      markWorkspace(folder);
+    });
+    return { saved, warnings };
+  } finally {
+    watch?.close();
+    settle(folder);
+  }
 }
 
 /** `whileClosed` runs its work while this process has the workspace closed. */
-export async function restoreBackup(
+async function replaceState(
   folder: string,
-  given: string,
-  whileClosed: (work: () => Promise<void>) => Promise<void>,
-): Promise<Restored> {
-  const { backup, folders } = describeArchive(resolve(given));
-  if (backup.reason === 'damaged') throw damagedBackup(backup.path, 'it is the damaged state that a restore replaced');
-  const [database, staged] = [databasePath(folder), join(folder, STAGING, DATABASE_FILE)];
+  stage: Stage,
+  whileClosed: WhileClosed,
+): Promise<Omit<Restored, 'restored'>> {
   let release: (() => void) | undefined;
-  let watch: ReturnType<typeof watchWrites>;
   try {
-    if (isReadOnly(database)) throw new DiskError('read-only', folder);
+    if (isReadOnly(databasePath(folder))) throw new DiskError('read-only', folder);
     release = takeLock(lockOf(folder));
     if (!release) throw new AppError('busy', `${folder} is already being restored. Wait for that to end.`);
     checkNoRun(folder);
-    await inTurns(settle(folder));
-    try {
-      const generation = await inTurns(unpack(folder, backup.path, folders));
-      watch = watchWrites(database);
-      const saved = await savePresent(folder);
-      const warnings = [...backup.warnings, ...carryKeys(folder)];
-      writeWhole(markOf(folder, generation), '');
-      syncFolder(join(folder, STAGING));
-      checkNoRun(folder);
-      await whileClosed(async () => {
-        if (watch && saved?.reason === 'restore') await copyOver(staged, database, watch.changed);
-        else {
-          watch?.close();
-          for (const suffix of ['-wal', '-shm']) rmSync(database + suffix, { force: true });
-          renamePatiently(staged, database);
-          syncFolder(folder);
-        }
-        await inTurns(settle(folder));
-      });
-
-      return { restored: backup, saved, warnings };
-    } finally {
-      watch?.close();
-      await inTurns(settle(folder));
-    }
+    settle(folder);
+    return await untilSignal('restore', (signal) => stageAndCommit(folder, stage, whileClosed, signal));
   } catch (error) {
     throw cannotWrite(folder, error);
   } finally {
     release?.();
   }
+}
+
+export async function restoreBackup(folder: string, given: string, whileClosed: WhileClosed): Promise<Restored> {
+  const { backup, folders } = await describeArchive(resolve(given));
+  const { path } = backup;
+  if (backup.reason === 'damaged') throw damagedBackup(path, 'it was made from a damaged database');
+  const unpack: Stage = async (staging, signal) => {
+    const file = join(staging, DATABASE_FILE);
+    await readArchive(path, staging, signal);
+    if (!isFile(file) || !(await isSound(file, signal)))
+      throw damagedBackup(path, 'its database fails the integrity check');
+    new Database(file, MIGRATIONS, (db) => {
+      if (Number(db.pragma('user_version', { simple: true })) > MIGRATIONS.length) throw newerBackup(path);
+    }).close();
+    const { places, warnings } = await avoidClashes(staging, folder);
+    await withConnection(file, (db) => relocate(db, folders, folder, places));
+    return [...backup.warnings.filter((warning) => !warning.startsWith(NO_KEY)), ...warnings];
+  };
+  return { restored: backup, ...(await replaceState(folder, unpack, whileClosed)) };
+}
+
+/** For a damaged workspace that has no backup. The config and the prompts stay. */
+export function startEmpty(folder: string, whileClosed: WhileClosed): Promise<Omit<Restored, 'restored'>> {
+  const stage: Stage = async (staging) => {
+    writeWhole(join(staging, DATABASE_FILE), emptyDatabase());
+    for (const name of promptFiles().filter((own) => isFile(join(folder, own))))
+      cpSync(join(folder, name), join(staging, name), { dereference: true });
+    return [];
+  };
+  return replaceState(folder, stage, whileClosed);
 }

@@ -3,6 +3,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import { type RunDetail, runLabel } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
 import { count } from '../../../shared/text';
+import { DAMAGED_RUN } from '../../../shared/workspace-api';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
@@ -50,16 +51,22 @@ function SettingsTab({ run }: { run: RunDetail }) {
 }
 
 function Stopped({ run }: { run: RunDetail }) {
+  const damaged = useApi('workspace.info', {}).data?.damaged;
   const blamed = [run.judge, run.model].find((name) => name && run.error?.includes(`"${name}"`));
-  const fix = blamed && (
-    <a className="button" href={href('models', undefined, { model: blamed })}>
-      Open its settings
+  const fix = (damaged || blamed) && (
+    <a
+      className="button"
+      href={damaged ? href('workspace') : href('models', undefined, { model: blamed ?? undefined })}
+    >
+      {damaged ? 'Restore a backup' : 'Open its settings'}
     </a>
   );
   return (
     <div className="run-error">
       <Notice tone={stoppedByBudget(run) ? 'warning' : 'error'} action={fix}>
-        The run stopped, and what it had is saved. {run.error}
+        {damaged
+          ? `The run stopped, and the workspace’s database is damaged. ${DAMAGED_RUN}`
+          : `The run stopped, and what it had is saved. ${run.error}`}
       </Notice>
     </div>
   );

@@ -16,7 +16,7 @@ const REASONS: Record<Backup['reason'], string> = {
 const megabytes = (bytes: number) =>
   `${Math.max(0.1, bytes / 1e6).toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} MB`;
 
-export function Backups() {
+export function Backups({ damaged = false }) {
   const { doing } = useBackupWork();
   const idle = doing === undefined;
   const controls = (
@@ -24,10 +24,16 @@ export function Backups() {
       <Button icon={ArchiveRestore} busy={doing === 'restore'} disabled={!idle} onClick={() => chooseAndRestore()}>
         Restore a file…
       </Button>
-      <Button disabled={!idle} onClick={() => chooseAndBackUp()}>
+      <Button disabled={!idle || damaged} onClick={() => chooseAndBackUp()}>
         Back up to…
       </Button>
-      <Button look="primary" icon={Archive} busy={doing === 'backup'} disabled={!idle} onClick={() => backUp()}>
+      <Button
+        look="primary"
+        icon={Archive}
+        busy={doing === 'backup'}
+        disabled={!idle || damaged}
+        onClick={() => backUp()}
+      >
         Back up now
       </Button>
     </>
@@ -35,8 +41,9 @@ export function Backups() {
   return (
     <Card title="Backups" controls={controls}>
       <p className="explains">
-        A backup holds every reply, vote, edit and setting, and the media that were made here. It holds no keys, and
-        none of your own videos. The backups listed here are inside the workspace, so keep one on another drive too.
+        A backup holds every reply, vote, edit and setting, and the media that were made here. It holds no keys or other
+        secrets, and no videos from outside the workspace. The backups listed here are inside the workspace, so keep one
+        on another drive too.
       </p>
       <Loaded query={useApi('workspace.backups', {})}>
         {(backups) =>

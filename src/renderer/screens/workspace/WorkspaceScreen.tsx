@@ -8,6 +8,7 @@ import { Markdown } from '../../ui/Markdown';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
+import { startEmpty } from './actions';
 import { Backups } from './Backups';
 import { RecentWorkspaces } from './RecentWorkspaces';
 import './workspace.css';
@@ -83,11 +84,12 @@ export function WorkspaceScreen() {
       <Tabs current={tab} tabs={TABS.map((own) => ({ ...own, href: href('workspace', undefined, { tab: own.id }) }))} />
       <div className="page workspace-page" ref={scrolls}>
         {tab === 'overview' && info?.damaged && (
-          <Notice tone="error">
-            This workspace’s database is damaged. Restore a backup; the damaged files are kept too.
+          <Notice tone="error" action={<Button onClick={startEmpty}>Start empty</Button>}>
+            This workspace’s database is damaged or missing. Restore a backup, or start with an empty database. The
+            damaged files are kept either way.
           </Notice>
         )}
-        {tab === 'overview' && <Backups />}
+        {tab === 'overview' && <Backups damaged={info?.damaged} />}
         {tab === 'overview' && desktop && <RecentWorkspaces shell={desktop} />}
         {tab === 'checks' && <Checks />}
         {tab === 'about' && <About />}

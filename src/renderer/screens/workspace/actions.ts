@@ -42,6 +42,11 @@ export async function restore(path: string): Promise<void> {
   toast(`Restored the backup of ${whenMade(restored)}.${kept}`, { undo, lasting: true });
 }
 
+export async function startEmpty(): Promise<void> {
+  await working('restore', () => call('workspace.startEmpty', {}));
+  toast('Started with an empty database. What was here before is kept among the backups.');
+}
+
 export async function chooseAndRestore(): Promise<void> {
   const path = await choosePath({ title: 'Choose a backup to restore', kind: 'file' });
   if (path) await restore(path);

@@ -1,0 +1,187 @@
+// A workspace in a folder that holds the user's own files, some of them named like FrameJudge's.
+import { execFileSync } from 'node:child_process';
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { loadSharp } from '../../src/main/media/sharp';
+import { filesUnder } from '../../src/main/store/files';
+import { choiceDataset } from '../support/datasets';
+import { filesHolding, scratch, write } from '../support/files';
+import { releasedWorkspace } from '../support/fixtures';
+import { HAS_PYTHON } from '../support/python';
+import { numberedVideo } from '../support/videos';
+import { coreOn, openWorkspace } from '../support/workspace';
+
+const HASH = '0123456789abcdef'.repeat(2);
+const OWN = 'my own work';
+const LOOKALIKES = [
+  ...['cache/features.npy', `cache/${HASH}/768-0.jpg`, `cache/${HASH}/probe-2.json`, `cache/${HASH}/playback.mp4`],
+  ...['cache/derived/run-9.json', `cache/measures/${HASH}`, 'cache/framejudge/a.jpg', 'cache/a.mp4.partial'],
+  ...['demo/meta_info.json', 'demo/videos/ball.mp4', 'demo-search/questions.jsonl', 'demo-gaze'],
+  ...['prompts/notes.txt', 'prompts/old/custom-open.txt', 'media/holiday.mp4', 'made/quiz/notes.txt'],
+  ...[
+    'logs/py.log',
+    'runs/exp1/results.json',
+    'backups/before-upgrade-2020-01-01_00-00-00.tar',
+    'backups/a.tar.partial',
+  ],
+  ...['locks/run-1', 'locks/run-notes', 'locks/restore', 'locks/config', 'locks/setup', '.restoring/notes.txt'],
+];
+
+afterEach(() => void vi.unstubAllEnvs());
+
+/** Returns a check that all of it is still as it was. */
+function plantOwnFiles(workspace: string, more: string[] = []): () => void {
+  const outside = write(join(scratch(), 'data/set.bin'), OWN);
+  const paths = [...LOOKALIKES, ...more].map((name) => write(join(workspace, name), `${OWN} `.repeat(2000)));
+  const links =
+    process.platform === 'win32' ? [] : ['cache/linked', `cache/${'f'.repeat(32)}`, 'media/linked', 'prompts/linked'];
+  for (const name of links) symlinkSync(join(outside, '..'), join(workspace, name));
+  const state = () => [
+    [outside, ...paths].map((path) => existsSync(path) && `${path} ${readFileSync(path, 'utf8')}`),
+    links.map((name) => readlinkSync(join(workspace, name))),
+  ];
+  const before = state();
+  return () => expect(state()).toEqual(before);
+}
+
+const namesIn = (tar: string) => execFileSync('tar', ['-tf', tar], { encoding: 'utf8' }).trim().split(/\r?\n/);
+
+test('runs, the demo, backups and restores leave the files of a project alone, and no backup takes them in', async () => {
+  vi.stubEnv('FRAMEJUDGE_CACHE_MB', '0.02');
+  const { folder, workspace, call, bring, run } = await openWorkspace();
+  const expectUntouched = plantOwnFiles(workspace, ['cache/tally']);
+  expect((await run({ dataset: await bring(choiceDataset(folder, 2)), frames: 40 })).overall.correct).toBe(2);
+  const [cache = ''] = readdirSync(join(workspace, 'cache')).filter((name) => /^framejudge-/.test(name));
+  const cached = filesUnder(join(workspace, 'cache', cache)).map(
+    (name) => lstatSync(join(workspace, 'cache', cache, name)).size,
+  );
+  expect(cached.length).toBeGreaterThan(1);
+  expect(cached.reduce((sum, size) => sum + size)).toBeLessThan(0.02 * 2 ** 20);
+  vi.unstubAllEnvs();
+
+  const other = coreOn(workspace);
+  const demo = await other.call('demo.build', {});
+  expect(demo).toMatchObject({ dataset: 'demo-2', arena: 'demo-arena' });
+  expect(await other.call('demo.build', {})).toEqual(demo);
+  expect((await call('datasets.list', {})).filter(({ missing }) => missing)).toEqual([]);
+  await call('models.defaults', { judgeModel: 'judge' });
+
+  const out = scratch();
+  const { path } = await call('workspace.backup', { out });
+  expect(filesHolding(out, OWN)).toEqual([]);
+  expect(namesIn(path)).toEqual(expect.arrayContaining(['demo-2/meta_info.json', 'demo-gaze-2/gaze/meadow.csv']));
+  rmSync(join(workspace, 'demo-2/videos/ball.mp4'));
+  expect((await call('workspace.restore', { path })).warnings).toEqual([]);
+  expect(existsSync(join(workspace, 'demo-2/videos/ball.mp4'))).toBe(true);
+  expectUntouched();
+
+  // Another project has a folder of its own where this backup has the demo's.
+  const elsewhere = scratch();
+  const expectOthersUntouched = plantOwnFiles(elsewhere, ['demo-2/meta_info.json', 'demo-arena/notes.txt']);
+  const there = coreOn(elsewhere);
+  expect((await there.call('workspace.restore', { path })).warnings.join()).toContain('demo-2 as demo-2-2');
+  expect((await there.call('datasets.list', {})).filter(({ missing }) => missing)).toEqual([]);
+  await there.call('workspace.backup', { out });
+  expect([filesHolding(out, OWN), readdirSync(join(elsewhere, 'demo-arena'))]).toEqual([[], ['notes.txt']]);
+  expectOthersUntouched();
+}, 240_000);
+
+test("what version 0.1.0 cached is removed, and the user's files among it stay", async () => {
+  const workspace = releasedWorkspace('format-6', scratch());
+  const expectUntouched = plantOwnFiles(workspace);
+  const jpeg = await loadSharp()({ create: { width: 8, height: 8, channels: 3, background: 'red' } })
+    .jpeg()
+    .toBuffer();
+  const clip = readFileSync(numberedVideo(join(scratch(), 'v.mp4'), { frames: 3 }));
+  const video = 'a'.repeat(32);
+  const old = Object.entries({
+    tally: Buffer.alloc(40),
+    [`${video}/probe-2.json`]: '{"times":[0,0.1]}',
+    [`${video}/768-3.jpg`]: jpeg,
+    [`${video}/playback.mp4`]: clip,
+    [`${video}/clip-0-5-plain.mp4.abcdef-12-01234567.partial`]: clip,
+    [`${HASH}/2048--1.jpg`]: jpeg,
+    [`previews/${video}-0.mp4`]: clip,
+    [`measures/${video}`]: '2',
+    'derived/run-1.json': `{"stamp":"${video}","value":{}}`,
+  }).map(([name, content]) => write(join(workspace, 'cache', name), content));
+  expect(await coreOn(workspace).call('runs.list', {})).toHaveLength(2);
+  expect([...old, join(workspace, 'cache', video)].filter(existsSync)).toEqual([]);
+  expectUntouched();
+});
+
+test('a restore keeps a file that differs where it is, and points the dataset at the copy that it brings', async () => {
+  const { workspace, call, core, bring } = await openWorkspace();
+  await bring(choiceDataset(join(workspace, 'media'), 1));
+  const clip = join(workspace, 'media/clip.mp4');
+  const original = readFileSync(clip);
+  const { path } = await call('workspace.backup', {});
+  write(clip, OWN);
+  for (const _ of [1, 2]) {
+    await call('workspace.restore', { path });
+    expect(readdirSync(join(workspace, 'media')).sort()).toEqual(['clip-2.mp4', 'clip.mp4', 'quiz.jsonl']);
+  }
+  const { path: played } = (await core.media('/media/video/1')) as { path: string };
+  expect([readFileSync(played), readFileSync(clip, 'utf8')]).toEqual([original, OWN]);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a restore writes through no link, and refuses a file in the way of a folder',
+  async () => {
+    const { workspace, config, call } = await openWorkspace();
+    await call('datasets.list', {});
+    const prompt = write(join(workspace, 'prompts/custom-open.txt'), '{question}');
+    const { path } = await call('workspace.backup', {});
+    const shared = [config, prompt].map((link) => {
+      const target = write(join(scratch(), 'shared'), `# ${OWN}`);
+      rmSync(link);
+      symlinkSync(target, link);
+      return target;
+    });
+    const { warnings } = await call('workspace.restore', { path });
+    expect(warnings.map((warning) => readlinkSync(/kept as (.*)\.$/.exec(warning)?.[1] ?? ''))).toEqual(shared);
+    expect([...shared, prompt].map((file) => readFileSync(file, 'utf8'))).toEqual([
+      `# ${OWN}`,
+      `# ${OWN}`,
+      '{question}',
+    ]);
+
+    const elsewhere = scratch();
+    write(join(elsewhere, 'prompts'), OWN);
+    await expect(coreOn(elsewhere).call('workspace.restore', { path })).rejects.toThrow(/prompts is in the way/);
+    expect(await coreOn(elsewhere).call('datasets.list', {})).toEqual([]);
+  },
+);
+
+test('the files of a workspace that was moved are still backed up', async () => {
+  const { folder, workspace, core, bring } = await openWorkspace();
+  await bring(choiceDataset(join(workspace, 'made/quiz'), 1));
+  await core.close();
+  renameSync(workspace, join(folder, 'moved'));
+  const { path } = await coreOn(join(folder, 'moved')).call('workspace.backup', {});
+  expect(namesIn(path)).toContain('made/quiz/clip.mp4');
+});
+
+test.skipIf(!HAS_PYTHON)("a Python model's output is not added to the user's log of the same name", async () => {
+  const { folder, workspace, call, bring, run } = await openWorkspace(undefined, {
+    py: { model_type: 'python', module: 'Loud.py' },
+  });
+  const expectUntouched = plantOwnFiles(workspace);
+  write(
+    join(workspace, 'Loud.py'),
+    'class Loud:\n  def Run(self, file, inp):\n    print("hello", flush=True)\n    return "A"\n',
+  );
+  await run({ dataset: await bring(choiceDataset(folder, 1)), model: 'py' });
+  await expect.poll(async () => JSON.stringify(await call('models.log', { name: 'py' }))).toContain('hello');
+  expectUntouched();
+});
