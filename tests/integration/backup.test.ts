@@ -153,6 +153,16 @@ test('a backup that version 0.1.0 made restores, says what to fill in, and its r
   expect([(await call('runs.wait', { run: 1 })).spent.calls, text(config)]).toEqual([3, filled]);
 });
 
+test('a restore that version 0.1.0 had committed when it was killed is completed', async () => {
+  const workspace = fixture();
+  withDatabase(workspace, (db) => db.pragma('application_id = 77'));
+  for (const name of ['generation-77', 'prompts/custom-open.txt', 'made/a.mp4'])
+    write(join(workspace, '.restoring', name), 'kept');
+  await coreOn(workspace).call('workspace.info', {});
+  expect([text(workspace, 'prompts/custom-open.txt'), text(workspace, 'made/a.mp4')]).toEqual(['kept', 'kept']);
+  expect(readdirSync(workspace)).not.toContain('.restoring');
+});
+
 test('a damaged, foreign or newer backup is refused, and nothing changes', async () => {
   const workspace = fixture();
   const { call } = coreOn(workspace);
