@@ -177,7 +177,7 @@ export interface Outputs
   'datasets.restore': null;
 
   'media.video': VideoFacts;
-  'media.picture': Size & { fingerprint: string };
+  'media.picture': Size & { fingerprint: string; animated: boolean };
 
   'runs.plan': RunPlan;
   'runs.start': { id: number; after: number };

@@ -50,6 +50,8 @@ export interface SentMedia {
   overlay?: Overlay & { key: string };
   /** The hardware decoder that was asked for, whose pixels may differ from those of software. */
   hardware?: string;
+  /** Names what was corrected in the frames, such as `hdr`. */
+  revision?: string;
   /** For a picture that a tool made. */
   view?: View;
   /** The address that was passed on in place of the picture. */

@@ -46,7 +46,7 @@ export function ringRadius({ pixels, degrees, fieldOfView }: Ring, width: number
 
 export const onPicture = ({ x, y, valid }: GazeSample): boolean => valid && x >= 0 && x <= 1 && y >= 0 && y <= 1;
 
-/** The samples on the video's clock, in order. Those tied to a frame that the video lacks fall after its end. */
+/** The samples on the video's clock, in order. Those tied to a frame that the video lacks fall after its end, at its mean rate. */
 export function onVideoClock(
   samples: GazeSample[],
   times: readonly number[] | undefined,
@@ -54,7 +54,7 @@ export function onVideoClock(
   offset: number,
 ): GazeSample[] {
   const timeOf = ({ time, frame }: GazeSample) =>
-    times && frame !== undefined ? (times[frame] ?? duration + time) : time;
+    times && frame !== undefined ? (times[frame] ?? (frame * duration) / times.length) : time;
   return samples.map((sample) => ({ ...sample, time: timeOf(sample) + offset })).sort((a, b) => a.time - b.time);
 }
 

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import sharp from 'sharp';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
-import { numberedVideo, variableRateVideo } from '../support/videos';
+import { ffmpeg, numberedVideo, variableRateVideo } from '../support/videos';
 import { type App, expectFrames, numbersShown, tabLink, test } from './app';
+import { audit } from './audit';
 import { activate } from './keyboard';
 
 /** Opens these clips as one conflicting set. */
@@ -57,7 +58,7 @@ test('playing keeps videos together, holds a shorter one on its last frame, and 
     { media: numberedVideo(file('short.mp4'), { frames: 5, from: 500 }) },
   ]);
   await expectFrames(page, [0, 50, 500]);
-  await page.keyboard.press('l');
+  await page.keyboard.press('ArrowRight');
   await page.keyboard.press('Space');
   await expect
     .poll(
@@ -116,6 +117,42 @@ test('the player shows the shape that the model is sent, and names what it canno
   };
   expect(await page.locator('.pane image').evaluate(shownSize)).toEqual([200, 400, 200, 400]);
   await expect(page.locator('.pane').last()).toContainText('junk.mp4 is not a readable video');
+});
+
+test('the player shows the colours that the model is sent, whatever the tags', async ({ launch }) => {
+  const app = await launch();
+  const green = (size: string, matrix: string, tags: string) => {
+    const path = file(`${size}-${matrix}.mp4`);
+    const graph = `color=0x00C000:s=${size}:d=0.2,format=rgb24,scale=out_color_matrix=${matrix},format=yuv420p,setparams=${tags}`;
+    ffmpeg(['-filter_complex', graph, path]);
+    return { media: path };
+  };
+  await playSet(app, [
+    green('1280x720', 'bt709', 'colorspace=unknown'),
+    green('1280x720', 'bt601', 'colorspace=smpte170m'),
+    green('640x360', 'bt709', 'colorspace=bt709'),
+  ]);
+  for (const video of [0, 1, 2].map((pane) => app.page.locator('video').nth(pane))) {
+    const level = async () => {
+      const { data, info } = await sharp(await video.screenshot())
+        .removeAlpha()
+        .raw()
+        .toBuffer({ resolveWithObject: true });
+      return Math.abs((data[3 * ((info.height >> 1) * info.width + (info.width >> 1)) + 1] as number) - 192);
+    };
+    await expect.poll(level).toBeLessThan(6);
+  }
+});
+
+test('an animated picture plays frame by frame', async ({ launch }) => {
+  const app = await launch();
+  const gif = numberedVideo(file('a.gif'), { frames: 5, from: 40, codec: [] });
+  const webp = await sharp(gif, { animated: true }).webp({ lossless: true }).toBuffer();
+  await playSet(app, [{ media: gif }, { media: write(file('a.webp'), webp) }]);
+  await expectFrames(app.page, [40, 40]);
+  await app.page.keyboard.press('ArrowRight');
+  await expectFrames(app.page, [41, 41]);
+  await audit(app.page, 'animated-pictures');
 });
 
 test('real MPEG-4 Part 2 footage shows a picture', async ({ launch }) => {

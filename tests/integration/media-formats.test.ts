@@ -49,7 +49,7 @@ withEachFfmpeg(() => {
     };
     const { probe } = await open().media.video(real);
     const work = { signal: new AbortController().signal, onFrames: () => undefined, onProgress: () => undefined };
-    const reel = { width: 64, height: 64, rate: 10, frames: 1, path: file('out.mp4') };
+    const reel = { width: 64, height: 64, rate: 10, matrix: probe.matrix, frames: 1, path: file('out.mp4') };
     for (const [name, text] of Object.entries(files)) {
       const path = write(join(folder, name), text);
       const video = { path, probe, fingerprint: await fingerprintOf(path) };

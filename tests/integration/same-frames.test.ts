@@ -26,7 +26,7 @@ const x264 = (settings = '') => [
   '-x264-params',
   `keyint=12:scenecut=0:bframes=3:b-adapt=0${settings}`,
 ];
-const VARIABLE_RATE = ['-vf', "setpts='if(lt(N,30),N*5,N+120)'"];
+const VARIABLE_RATE = ['-vf', "setpts='if(lt(N,30),N*5,N+120)'", '-bsf:v', 'setts=pts=PTS:dts=DTS:duration=1/30/TB'];
 
 /** The options that make each video, and whether lanes give all of its frames, some, or none as it has no index. */
 const VIDEOS: Record<string, [string[], 'all' | 'some' | 'none']> = {
@@ -34,7 +34,7 @@ const VIDEOS: Record<string, [string[], 'all' | 'some' | 'none']> = {
   'variable-rate.mp4': [[...VARIABLE_RATE, ...x264()], 'all'],
   'offset-bt709.mov': [[...x264(), '-output_ts_offset', '1.5', '-colorspace', 'bt709', '-color_range', 'pc'], 'all'],
   'negative-delays-10-bit.mp4': [[...x264(), '-movflags', '+negative_cts_offsets', '-pix_fmt', 'yuv420p10le'], 'all'],
-  'interlaced-no-edits.mp4': [[...x264(':interlaced=1'), '-use_editlist', '0'], 'all'],
+  'no-edits.mp4': [[...x264(':fake-interlaced=1'), '-use_editlist', '0'], 'all'],
   'open-gop.mp4': [x264(':open-gop=1'), 'some'],
   'open-gop-variable-offset.mkv': [[...VARIABLE_RATE, ...x264(':open-gop=1'), '-output_ts_offset', '2'], 'none'],
   'open-gop-hevc.mp4': [['-c:v', 'libx265', '-x265-params', 'log-level=none:keyint=12:min-keyint=12'], 'none'],

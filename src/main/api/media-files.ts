@@ -39,8 +39,8 @@ export async function videoFacts(services: Services, id: number): Promise<VideoF
 }
 
 export async function pictureFacts({ store, media }: Services, id: number): Promise<Outputs['media.picture']> {
-  const { width, height, fingerprint } = await media.pictures.open(store.datasets.mediaById(id).path);
-  return { width, height, fingerprint };
+  const { width, height, fingerprint, animated } = await media.pictures.open(store.datasets.mediaById(id).path);
+  return { width, height, fingerprint, animated };
 }
 
 async function viewerPicture({ store, media }: Services, id: number, part: number[]): Promise<Buffer | undefined> {

@@ -1,6 +1,7 @@
 // Chosen frames of any video that ffmpeg can read, by seeking to each stretch of them and decoding through it.
 import type { Size } from '../../shared/geometry';
 import { frameAt } from '../../shared/timeline';
+import { isReshaped, KEEP_FILTERS } from './corrections';
 import { inputArgs } from './ffmpeg';
 import type { Probe } from './probe';
 import { rawFrames } from './raw-frames';
@@ -46,21 +47,22 @@ async function* onePass(
   const select = probe.counted ? anyOf('n', indices) : anyOf('t', times);
   const seek =
     seekTo === undefined ? [] : ['-seek_timestamp', '1', '-noaccurate_seek', '-ss', (probe.origin + seekTo).toFixed(6)];
-  const input = [...seek, ...inputArgs(path)];
+  const input = [...seek, ...(probe.counted || isReshaped(probe) ? KEEP_FILTERS : []), ...inputArgs(path)];
   let position = 0;
-  for await (const { time, pixels } of rawFrames({ ...rest, input, select, limit: indices.length })) {
+  for await (const { time, pixels } of rawFrames({ ...rest, probe, input, select, limit: indices.length })) {
     const index = probe.counted ? (indices[position++] as number) : frameAt(probe.times, time - probe.origin + NEAR);
     yield { index, pixels: Buffer.from(pixels) };
   }
 }
 
 /** The frame from which a pass that begins with `index` decodes. */
-function entryFor({ counted, container, codec, pixelFormat, keyframes }: Probe, index: number): number {
+function entryFor({ counted, container, codec, pixelFormat, keyframes, corrections }: Probe, index: number): number {
   // Only indexed containers land on a keyframe at or before the time asked for.
   const indexed = !counted && ['mov', 'matroska'].includes(container);
   // 4:4:4 from an old x264 decodes rightly only after the first packet, which names the encoder's build.
   const needsOpening = codec === 'h264' && !/^yuvj?42[02]/.test(pixelFormat);
-  const keyframe = keyframes[frameAt(keyframes, index)] ?? 0;
+  // A frame is deinterlaced with the help of the one before.
+  const keyframe = keyframes[frameAt(keyframes, corrections.interlaced ? index - 1 : index)] ?? 0;
   return indexed && !needsOpening && keyframe <= index ? keyframe : 0;
 }
 

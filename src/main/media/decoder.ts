@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import PQueue from 'p-queue';
 import { AppError } from '../../shared/errors';
+import { isReshaped } from './corrections';
 import { decodeFrames, type Pass, stretchesOf } from './decode';
 import { Lanes, type TakeFrame } from './lanes';
 import { readTrack } from './mp4/track';
@@ -34,7 +35,7 @@ export class Decoder {
     const takeOnce: TakeFrame = async (frame) => {
       if (left.delete(frame.index)) await take(frame);
     };
-    const track = await readTrack(given.path);
+    const track = isReshaped(given.probe) ? undefined : await readTrack(given.path);
     const attempt = async (hardware: string | undefined) => {
       const pass = { ...given, hardware, signal: this.signal };
       if (track?.packetOf.length === pass.probe.times.length) await this.lanes.decode(pass, track, left, takeOnce);

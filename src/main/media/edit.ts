@@ -4,11 +4,14 @@ import { dirname, join } from 'node:path';
 import { AppError } from '../../shared/errors';
 import { fitInside, type Size } from '../../shared/geometry';
 import { frameRange } from '../../shared/timeline';
+import { type Matrix, tagged } from './colour';
+import { inputOptions, KEEP_FILTERS, renderGraph } from './corrections';
 import { failureIn, inputArgs, startFfmpeg } from './ffmpeg';
-import type { Video } from './frame-source';
+import { inputOf, type Video } from './frame-source';
 
 export interface Format extends Size {
   rate: number;
+  matrix: Matrix;
 }
 
 /** A file that this module wrote. */
@@ -42,13 +45,18 @@ function windowOf({ video: { probe }, start, end }: Stretch) {
   return { first, last, seconds: (probe.times[last + 1] ?? probe.duration) - (probe.times[first] as number) };
 }
 
-/** The stretch's own size and mean rate, as an encoder can take them. */
+/** The stretch's own size, mean rate and matrix, as an encoder can take them. */
 export function formatOf(stretch: Stretch, maxSide = Number.POSITIVE_INFINITY): Format {
   const { first, last, seconds } = windowOf(stretch);
   const { width, height } = fitInside(stretch.video.probe, maxSide);
   const even = (side: number) => Math.max(2, side - (side % 2));
   const rate = Math.round((100 * (last - first + 1)) / seconds) / 100;
-  return { width: even(width), height: even(height), rate: Math.min(MAX_RATE, Math.max(1, rate)) };
+  return {
+    width: even(width),
+    height: even(height),
+    rate: Math.min(MAX_RATE, Math.max(1, rate)),
+    matrix: stretch.video.probe.matrix,
+  };
 }
 
 export const framesIn = (stretch: Stretch, { rate }: Format): number =>
@@ -73,7 +81,7 @@ async function run(args: string[], target: string, about: string, { signal, onFr
 /** `graph` reads the inputs in order. Its frames are renumbered, so that nothing is dropped or doubled on the way out. */
 async function encode(inputs: string[], graph: string, reel: Reel, about: string, editing: Editing): Promise<Reel> {
   const output = ['-map', '[out]', '-frames:v', String(reel.frames), '-r', String(reel.rate), ...ENCODER];
-  const renumbered = `${graph},settb=1/90000,setpts=N/${reel.rate}/TB[out]`;
+  const renumbered = `${graph},${tagged(reel.matrix)},settb=1/90000,setpts=N/${reel.rate}/TB[out]`;
   const written = await run([...inputs, '-filter_complex', renumbered, ...output], reel.path, about, editing);
   if (written !== reel.frames)
     throw new AppError(
@@ -84,21 +92,27 @@ async function encode(inputs: string[], graph: string, reel: Reel, about: string
 }
 
 /** A stretch at its speed, fitted into `format` with black bars if its shape differs. */
-export function cutReel(stretch: Stretch, reel: Reel, editing: Editing): Promise<Reel> {
+export async function cutReel(stretch: Stretch, reel: Reel, editing: Editing): Promise<Reel> {
   const { path, probe } = stretch.video;
   const { first, last } = windowOf(stretch);
   const { width, height, rate } = reel;
   const scale = Math.min(width / probe.width, height / probe.height);
   const fitted = (side: number, room: number) => Math.min(room, 2 * Math.ceil((side * scale) / 2));
   const graph = [
-    `[0:V:0]trim=start_frame=${first}:end_frame=${last + 1}`,
-    `scale=${fitted(probe.width, width)}:${fitted(probe.height, height)},setsar=1,format=yuv420p,pad=${width}:${height}:-1:-1`,
+    await renderGraph(
+      probe,
+      [first, last],
+      { width: fitted(probe.width, width), height: fitted(probe.height, height) },
+      reel.matrix,
+    ),
+    `pad=${width}:${height}:-1:-1`,
     // `fps` shows a frame until the next one comes, so the last needs a successor.
     'tpad=stop_mode=clone:stop=2',
     `settb=1/90000,setpts=(PTS-STARTPTS)/${stretch.speed},fps=${rate}`,
     `tpad=stop_mode=clone:stop=${Math.ceil(rate)}`,
   ];
-  return encode(inputArgs(path), graph.join(','), reel, `${path} could not be cut`, editing);
+  const options = [...KEEP_FILTERS, ...inputOptions(probe), ...inputArgs(inputOf(stretch.video))];
+  return encode(options, graph.join(','), reel, `${path} could not be cut`, editing);
 }
 
 /** Backwards, a piece at a time from the end, so that memory does not grow with the length. */

@@ -12,6 +12,10 @@ const NAME = process.platform === 'win32' ? 'ffmpeg.exe' : 'ffmpeg';
 const INSTALL: Record<string, string> = { darwin: 'brew install ffmpeg', win32: 'winget install Gyan.FFmpeg' };
 const LOG_LINES = 200;
 
+// Static Linux builds crash on MPEG-TS when they load the system's character sets through its cache. This turns the cache
+// off. It is set for the whole process, as fluent-ffmpeg takes no environment.
+if (process.platform === 'linux') process.env.GCONV_PATH ??= '';
+
 function fromPackage(): string[] {
   if (isPackaged) return [bundledPath('../ffmpeg/bin', NAME)];
   try {
@@ -115,10 +119,15 @@ export async function runFfmpeg(args: string[]): Promise<{ ok: boolean; log: str
   return { ...(await ffmpeg.done), output };
 }
 
+/** Goes by a library's version, since a build from git has no release number. */
+export async function isBeforeVersion7(): Promise<boolean> {
+  return Number(/^libavformat +(\d+)/m.exec((await runFfmpeg(['-version'])).output)?.[1]) < 61;
+}
+
 /** The line of a log that best says what went wrong. */
 export function failureIn(log: string): string {
   if (log.includes('Format not on whitelist')) return 'it is not in a video or picture format that FrameJudge opens';
-  const lines = log.split('\n').filter((line) => line.trim() !== '');
+  const lines = log.split('\n').filter((line) => line.trim() !== '' && !/^ *Stream #/.test(line));
   const line =
     lines.find((candidate) => /not found|invalid|error|unknown|denied|matches no/i.test(candidate)) ??
     lines.at(-1) ??

@@ -8,13 +8,19 @@ export interface Video {
   path: string;
   fingerprint: string;
   probe: Probe;
+  /** A copy in the cache, for a file that ffmpeg cannot decode. */
+  decodable?: string;
 }
+
+/** The file that ffmpeg is given. */
+export const inputOf = ({ path, decodable }: Video): string => decodable ?? path;
 
 /** How frames are to look: their size, and anything that is drawn on them, which `key` tells apart in the cache. */
 export interface Look {
   maxSide: number;
   overlay?: { key: string; paint(pixels: Buffer, size: Size, index: number): void };
   hardware?: string;
+  revision?: string;
 }
 
 type LookName = Omit<Look, 'overlay'> & { overlay?: { key: string } };
@@ -23,8 +29,12 @@ type LookName = Omit<Look, 'overlay'> & { overlay?: { key: string } };
 const QUICK_JPEG = { ...JPEG, optimiseCoding: false };
 const NEVER_ABORTED = new AbortController().signal;
 
-export const frameName = (fingerprint: string, { maxSide, overlay, hardware }: LookName, index: number): string =>
-  `${fingerprint}/${[maxSide, overlay?.key, hardware, index].filter((part) => part !== undefined).join('-')}.jpg`;
+export const frameName = (
+  fingerprint: string,
+  { maxSide, overlay, hardware, revision }: LookName,
+  index: number,
+): string =>
+  `${fingerprint}/${[maxSide, overlay?.key, hardware, revision, index].filter((part) => part !== undefined).join('-')}.jpg`;
 
 /** JPEG frames from the cache, from a decode that is under way, or from a new one. */
 export class FrameSource {
@@ -73,7 +83,8 @@ export class FrameSource {
       .sort((a, b) => a - b);
   }
 
-  private start({ path, fingerprint, probe }: Video, look: Look, indices: number[], signal: AbortSignal): void {
+  private start(video: Video, look: Look, indices: number[], signal: AbortSignal): void {
+    const { fingerprint, probe } = video;
     const name = (index: number) => frameName(fingerprint, look, index);
     const waiting = new Map(indices.map((index) => [index, Promise.withResolvers<Buffer | null>()]));
     for (const [index, { promise }] of waiting) {
@@ -89,7 +100,7 @@ export class FrameSource {
     const decoder = this.decoders.get(signal) ?? new Decoder(signal);
     this.decoders.set(signal, decoder);
     decoder
-      .decode({ path, probe, size, hardware: look.hardware }, indices, async ({ index, pixels }) => {
+      .decode({ path: inputOf(video), probe, size, hardware: look.hardware }, indices, async ({ index, pixels }) => {
         look.overlay?.paint(pixels, size, index);
         const jpeg = await fromRgb(pixels, size).jpeg(QUICK_JPEG).toBuffer();
         this.cache.write(name(index), jpeg);

@@ -9,6 +9,7 @@ import { TIME_SLACK } from '../../shared/timeline';
 import { readGaze } from '../formats/gaze/read';
 import { hashOf } from '../formats/hash';
 import { isFile } from '../formats/source';
+import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
 import { fingerprintOf } from './fingerprint';
 import type { Video } from './frame-source';
@@ -16,10 +17,12 @@ import type { Video } from './frame-source';
 /** Gaze that lasts this many times as long as its video is in another unit of time. */
 const WRONG_UNIT = 200;
 const SHORT_BY = 1;
-const tracks = new Memo<string, Promise<GazeTrack>>(4);
+
+type Track = GazeTrack & { revised: boolean };
+const tracks = new Memo<string, Promise<Track>>(4);
 
 /** Changes with the file's content and with how it is read, but not with where it is. */
-export async function gazeKey({ path, ...settings }: GazeSource): Promise<string> {
+async function gazeKey({ path, ...settings }: GazeSource): Promise<string> {
   if (!isFile(path))
     throw new AppError('media', `The gaze file ${path} is missing. Choose it again on the dataset's Gaze tab.`);
   return hashOf([await fingerprintOf(path), settings]);
@@ -29,7 +32,7 @@ export async function gazeKey({ path, ...settings }: GazeSource): Promise<string
 export async function alignedGaze(
   { path, probe }: Video,
   source: GazeSource,
-): Promise<{ format: string; samples: GazeSample[]; warnings: string[] }> {
+): Promise<{ format: string; samples: GazeSample[]; warnings: string[]; revised: boolean }> {
   const { times, duration } = probe;
   const gaze = await readGaze(source, probe);
   const samples = onVideoClock(gaze.samples, times, duration, source.offset ?? 0);
@@ -47,10 +50,16 @@ export async function alignedGaze(
       ? [`${spans} Frames outside that span have no gaze; if that is wrong, check the time offset.`]
       : [];
   const inside = samples.filter(({ time }) => time > -TIME_SLACK && time < duration);
-  return { format: gaze.format, samples: inside, warnings: [...gaze.warnings, ...short] };
+  const pulledIn = (source.offset ?? 0) < 0 && inside.some(({ frame = 0 }) => frame >= times.length);
+  return {
+    format: gaze.format,
+    revised: gaze.revised || pulledIn,
+    samples: inside,
+    warnings: [...gaze.warnings, ...short],
+  };
 }
 
-async function align(video: Video, source: GazeSource): Promise<GazeTrack> {
+async function align(video: Video, source: GazeSource): Promise<Track> {
   const { samples, ...read } = await alignedGaze(video, source);
   return {
     ...read,
@@ -59,9 +68,18 @@ async function align(video: Video, source: GazeSource): Promise<GazeTrack> {
   };
 }
 
-export async function gazeTrack(video: Video, source: GazeSource): Promise<GazeTrack> {
+export async function gazeTrack(video: Video, source: GazeSource): Promise<Track> {
   return tracks.get(`${video.fingerprint} ${await gazeKey(source)}`, () => align(video, source));
 }
 
-export const overlayKey = async ({ source, ring }: Overlay): Promise<string> =>
-  hashOf([await gazeKey(source), ring]).slice(0, 16);
+/** For request keys and cache names. Whether the gaze is `revised` is cached, so that a resume reads no gaze file again. */
+export async function overlayKey(cache: FileCache, video: Video, { source, ring }: Overlay): Promise<string> {
+  const key = await gazeKey(source);
+  const name = `${video.fingerprint}/gaze-${key.slice(0, 16)}.json`;
+  let revised = cache.readJson<boolean>(name);
+  if (revised === undefined) {
+    ({ revised } = await gazeTrack(video, source));
+    cache.write(name, JSON.stringify(revised));
+  }
+  return hashOf([key, ring, ...(revised ? ['revised'] : [])]).slice(0, 16);
+}

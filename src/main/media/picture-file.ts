@@ -16,10 +16,13 @@ import {
   type View,
   wholeOf,
 } from '../../shared/geometry';
+import { isAnimatedPng } from './animation';
 import { fromRgb, JPEG } from './pictures';
 import { loadSharp } from './sharp';
 
 const MAX_MEGAPIXELS = 200;
+/** Some phones write JPEGs that libjpeg warns of and decodes rightly. A file that is cut short is still an error. */
+const READING = { limitInputPixels: false, failOn: 'error' } as const;
 
 /** Not SVG, which can draw other files into itself. */
 const EXTENSIONS: Record<string, string> = {
@@ -39,6 +42,8 @@ export interface PictureFile extends Size {
   toStored: Affine;
   /** It can be decoded a few rows at a time. A progressive JPEG or an interlaced PNG cannot, and nor can WebP or AVIF. */
   streams: boolean;
+  /** A view shows its first frame. */
+  animated: boolean;
 }
 
 function unreadable(path: string, cause: string): AppError {
@@ -63,7 +68,7 @@ function exifMap(orientation: number, { width, height }: Size): Affine {
 
 /** Reads the header alone, so a file that is too large or is no picture is refused at once. */
 export async function openPicture(path: string): Promise<PictureFile> {
-  const header = await loadSharp()(path, { limitInputPixels: false })
+  const header = await loadSharp()(path, READING)
     .metadata()
     .catch((error) => {
       throw unreadable(path, messageOf(error));
@@ -78,12 +83,15 @@ export async function openPicture(path: string): Promise<PictureFile> {
     );
   }
   const streams = !header.isProgressive && ['jpg', 'png', 'tif'].includes(extension);
-  return { path, width, height, extension, streams, toStored: exifMap(header.orientation ?? 1, header) };
+  // The pages of a TIFF are not frames.
+  const animated =
+    extension === 'png' ? await isAnimatedPng(path) : ['gif', 'webp'].includes(extension) && (header.pages ?? 1) > 1;
+  return { path, width, height, extension, streams, animated, toStored: exifMap(header.orientation ?? 1, header) };
 }
 
 /** A box of the stored pixels. */
 function cutStored(file: PictureFile, box: Box, size: Size) {
-  const whole = loadSharp()(file.path, { limitInputPixels: false });
+  const whole = loadSharp()(file.path, READING);
   // Without an extraction, a JPEG can be shrunk as it is decoded.
   const part =
     areaOf(box) < file.width * file.height ? whole.extract({ left: box[0], top: box[1], ...sizeOfBox(box) }) : whole;

@@ -1,4 +1,5 @@
 // Decides whether Chromium can show a video as it is.
+import { needsCopy } from './corrections';
 import type { Probe } from './probe';
 
 const PLAYABLE_VIDEO = ['h264', 'vp8', 'vp9', 'av1'];
@@ -15,7 +16,9 @@ export function directType(probe: Probe): string | undefined {
   const decodable =
     PLAYABLE_VIDEO.includes(probe.codec) &&
     /^yuvj?420p$/.test(probe.pixelFormat) &&
-    PLAYABLE_AUDIO.includes(probe.audioCodec);
+    PLAYABLE_AUDIO.includes(probe.audioCodec) &&
+    !needsCopy(probe) &&
+    !probe.playerMisreads;
   return decodable && probe.origin === 0 && !probe.counted && probe.cutShortOf === null
     ? CONTAINER_TYPES[probe.container]
     : undefined;

@@ -1,10 +1,15 @@
 import { AppError } from '../../shared/errors';
 import { parseTime } from '../formats/values';
 import { Memo } from '../store/memo';
+import { type Display, displayOf } from './appearance';
 import { failureIn, ffmpegPath, inputArgs, runFfmpeg } from './ffmpeg';
+import { isUniform } from './mp4/groups';
+import { readPlacement } from './mp4/placement';
 import { readTrack, type Track } from './mp4/track';
+import { readStreamHeaders } from './stream-headers';
 
-export interface Probe {
+/** Its size is as displayed: after cropping and rotation, with square pixels. */
+export interface Probe extends Display {
   /** Each frame's start, in seconds from the first presented frame. */
   times: number[];
   /** The frames at which decoding can start. */
@@ -14,10 +19,6 @@ export interface Probe {
   origin: number;
   /** The packets carry no usable times, as in an AVI with B-frames, so frames are found by counting them. */
   counted: boolean;
-  /** As displayed: after rotation, with square pixels. */
-  width: number;
-  height: number;
-  codec: string;
   pixelFormat: string;
   container: string;
   audioCodec: string | null;
@@ -26,7 +27,7 @@ export interface Probe {
 }
 
 /** Where the cache keeps a video's probe. */
-export const probeName = (fingerprint: string): string => `${fingerprint}/probe-2.json`;
+export const probeName = (fingerprint: string): string => `${fingerprint}/probe-3.json`;
 
 const KEYFRAME = 1;
 const DISCARDED = 4;
@@ -56,25 +57,23 @@ function readListing(listing: string) {
   return { frames: shown.sort((a, b) => a.time - b.time), timed, size: pair('dimensions'), pixelShape: pair('sar') };
 }
 
-function displaySize(
-  [width, height]: readonly [number, number],
-  [wide, high]: readonly [number, number],
-  rotation: number,
-): [number, number] {
-  const shape = wide && high ? wide / high : 1;
-  const size: [number, number] = shape >= 1 ? [Math.round(width * shape), height] : [width, Math.round(height / shape)];
-  return Math.abs(Math.round(rotation / 90)) % 2 === 1 ? [size[1], size[0]] : size;
-}
-
 /** The length that a file's header states, from ffmpeg's log. */
 export const statedSeconds = (log: string): number | undefined =>
   parseTime(/Duration: (\d+:\d+:[\d.]+)/.exec(log)?.[1]);
 
-/** Has ffmpeg list a video's frames from its packets, without decoding unless their times cannot be trusted. */
-export async function listVideo(path: string, limit: string[] = []): Promise<Probe> {
-  const list = (output: string[]) =>
-    runFfmpeg(['-copyts', ...inputArgs(path), '-map', '0:V:0', ...limit, ...output, '-f', 'framecrc', '-']);
-  const { output, log } = await list(['-c', 'copy']);
+const FIRST_FRAME = ['-map', '0:V:0', '-frames:v', '1', '-vf', 'showinfo=checksum=0', '-f', 'null', '-'];
+
+/** Has ffmpeg list a video's frames from its packets, decoding only the first unless their times cannot be trusted. */
+export async function listVideo(path: string, firstOnly = false): Promise<Probe> {
+  const limit = firstOnly ? ['-frames:v', '1'] : [];
+  const list = (output: string[], more: string[] = []) =>
+    runFfmpeg(['-copyts', ...inputArgs(path), '-map', '0:V:0', ...limit, ...output, '-f', 'framecrc', '-', ...more]);
+  // ffmpeg 5.1 goes on decoding until every output has ended, so a whole listing needs a process of its own.
+  const [{ output, log }, opening] = await Promise.all(
+    firstOnly
+      ? [list(['-c', 'copy'], FIRST_FRAME)]
+      : [list(['-c', 'copy']), runFfmpeg([...inputArgs(path), ...FIRST_FRAME])],
+  );
   const packets = readListing(output);
   const decoded = packets.timed
     ? undefined
@@ -90,13 +89,19 @@ export async function listVideo(path: string, limit: string[] = []): Promise<Pro
   }
 
   const header = log.split(/^(?:Output #|Stream mapping)/m)[0] ?? '';
-  const [, codec = 'unknown', pixelFormat = 'unknown'] =
-    /Stream #.*: Video: (\w+)[^,\n]*(?:, (\w+))?(?!.*attached pic)/.exec(header) ?? [];
-  const [width, height] = displaySize(
-    packets.size,
-    packets.pixelShape,
-    Number(/rotation of (-?[\d.]+) degrees/.exec(header)?.[1] ?? 0),
-  );
+  const stream =
+    header.split(/^ *(?=Stream #)/m).find((own) => /^Stream #.*: Video: (?!.*attached pic)/.test(own)) ?? '';
+  const [, codec = 'unknown', pixelFormat = 'unknown'] = /: Video: (\w+)[^,\n]*(?:, (\w+))?/.exec(stream) ?? [];
+  const keyframes = frames.flatMap((frame, index) => (frame.flags & KEYFRAME ? index : []));
+  const display = displayOf({
+    stream,
+    firstFrame: opening?.log ?? log,
+    codec,
+    stored: { width: packets.size[0], height: packets.size[1] },
+    pixelShape: packets.pixelShape,
+    headers: firstOnly ? {} : await readStreamHeaders(path, codec, keyframes.length),
+    ...(await readPlacement(path)),
+  });
 
   const lastLength = (packets.timed && last.length) || last.time - (frames.at(-2)?.time ?? last.time - 0.04);
   const duration = micro(last.time + lastLength - first.time);
@@ -104,13 +109,11 @@ export async function listVideo(path: string, limit: string[] = []): Promise<Pro
   const damaged = /partial file|ended prematurely|corrupt|truncat|invalid data/i.test(log.replaceAll(path, ''));
   return {
     times: frames.map((frame) => micro(frame.time - first.time)),
-    keyframes: frames.flatMap((frame, index) => (frame.flags & KEYFRAME ? index : [])),
+    keyframes,
     duration,
     origin: first.time,
     counted: !packets.timed,
-    width,
-    height,
-    codec,
+    ...display,
     pixelFormat,
     container: /^Input #0, (\w+)/m.exec(header)?.[1] ?? 'unknown',
     audioCodec: /Stream #.*: Audio: (\w+)/.exec(header)?.[1] ?? null,
@@ -142,8 +145,9 @@ export async function probeVideo(path: string): Promise<Probe> {
   const track = await readTrack(path);
   const opening =
     track &&
+    (await isUniform(path, track)) &&
     (await described
-      .get(`${track.format} ${ffmpegPath()}`, () => listVideo(path, ['-frames:v', '1']))
+      .get(`${track.format} ${ffmpegPath()}`, () => listVideo(path, true))
       // The failure may be another file's.
       .catch(() => undefined));
   return track && opening && !opening.counted ? { ...opening, ...timesIn(track), cutShortOf: null } : listVideo(path);

@@ -2,6 +2,7 @@
 import { on } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import type { Size } from '../../shared/geometry';
+import { type Appearance, colourFilters, inputOptions, shapeFilters } from './corrections';
 import { startFfmpeg } from './ffmpeg';
 
 export interface RawFrame {
@@ -19,6 +20,7 @@ export interface Extraction {
   select: string;
   /** Stops after so many. */
   limit?: number;
+  probe: Appearance;
   size: Size;
   /** One of ffmpeg's hardware decoders. */
   hardware?: string;
@@ -31,8 +33,10 @@ export interface Extraction {
 const CHUNKS_AHEAD = 32;
 
 /** The way through planar RGB gives the same pixels as going straight to packed RGB, and only it has SIMD code. */
-const toRgb = ({ width, height }: Size): string =>
-  `scale=${width}:${height}:flags=bicubic+accurate_rnd+full_chroma_int,format=gbrp,scale,format=rgb24`;
+const toRgb = (probe: Appearance, { width, height }: Size): string[] => [
+  ...colourFilters(probe, `scale=${width}:${height}:flags=bicubic+accurate_rnd+full_chroma_int`),
+  'format=gbrp,scale,format=rgb24',
+];
 
 /**
  * Yields one buffer again and again, and frees each chunk once it is copied. Left to itself, V8 collects its whole heap
@@ -56,7 +60,7 @@ async function* inPieces(stream: Readable, size: number): AsyncGenerator<Buffer>
 
 /** Ends quietly if ffmpeg fails: the caller sees which frames did not come. */
 export async function* rawFrames(extraction: Extraction): AsyncGenerator<RawFrame> {
-  const { input, select, limit, size, hardware, signal, feed } = extraction;
+  const { input, select, limit, probe, size, hardware, signal, feed } = extraction;
   signal?.throwIfAborted();
   // Each frame is known by the time that ffmpeg logs for it, so one that fails to decode cannot shift the rest.
   const logged: Omit<RawFrame, 'pixels'>[] = [];
@@ -74,9 +78,9 @@ export async function* rawFrames(extraction: Extraction): AsyncGenerator<RawFram
   const ffmpeg = startFfmpeg(
     [
       ...(hardware ? ['-hwaccel', hardware] : []),
-      ...['-copyts', ...input, '-map', '0:V:0', '-fps_mode', 'passthrough'],
+      ...['-copyts', ...inputOptions(probe), ...input, '-map', '0:V:0', '-fps_mode', 'passthrough'],
       ...(limit === undefined ? [] : ['-frames:v', String(limit)]),
-      ...['-vf', `select='${select}',showinfo=checksum=0,${toRgb(size)}`],
+      ...['-vf', [...shapeFilters(probe), `select='${select}',showinfo=checksum=0`, ...toRgb(probe, size)].join()],
       // With threads, the raw "encoder" holds each frame back until the next has come.
       ...['-threads', '1', '-f', 'rawvideo', '-'],
     ],

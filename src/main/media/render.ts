@@ -8,9 +8,10 @@ import { OVERLAY, type Point } from '../../shared/gaze';
 import { fitInside, type Size } from '../../shared/geometry';
 import { frameRange } from '../../shared/timeline';
 import { writeThrough } from '../formats/write';
+import { inputOptions, KEEP_FILTERS, renderGraph } from './corrections';
 import { failureIn, ffmpegPath, inputGuard } from './ffmpeg';
 import { whilePresent } from './fingerprint';
-import type { Video } from './frame-source';
+import { inputOf, type Video } from './frame-source';
 import { paintOverlay } from './overlay';
 import { loadSharp } from './sharp';
 
@@ -66,28 +67,29 @@ async function writeOverlay(
 
 /** Writes H.264 in which each frame keeps the time that the probe gives it, less the window's start. No half-written file is left. */
 export async function renderVideo(
-  { path, probe, fingerprint }: Video,
+  video: Video,
   target: string,
   { maxSide, start, end, gaze, onProgress, signal }: Render,
 ): Promise<void> {
+  const { path, probe } = video;
   // Loaded here, as it would add to every start.
   const { default: fluent } = await import('fluent-ffmpeg');
   const fitted = fitInside(probe, maxSide ?? Number.POSITIVE_INFINITY);
   const size = { width: even(fitted.width), height: even(fitted.height) };
   const [first, last] = frameRange(probe.times, start, end);
   const [from, to] = [probe.times[first] as number, probe.times[last + 1] ?? probe.duration];
-  // By frame number, so that no rounding of a time can let a later frame in.
-  const picture = `[0:V:0]trim=start_frame=${first}:end_frame=${last + 1},settb=1/90000,setpts=PTS-STARTPTS,scale=${size.width}:${size.height},setsar=1,format=yuv420p`;
+  const picture = `${await renderGraph(probe, [first, last], size)},settb=1/90000,setpts=PTS-STARTPTS`;
+  const mark = `[1:v]scale=out_color_matrix=${probe.matrix}:out_range=tv,format=yuva420p[mark]`;
   const graph = gaze
-    ? `${picture},sendcmd=f=moves.txt[moved];[moved][1:v]overlay=x=-99999:y=-99999[out]`
+    ? `${picture},sendcmd=f=moves.txt[moved];${mark};[moved][mark]overlay=x=-99999:y=-99999[out]`
     : `${picture}[out]`;
   // The script is named relative to this folder, since a path inside a filter graph needs two layers of escaping.
   const folder = mkdtempSync(join(tmpdir(), 'framejudge-'));
   const render = (partial: string) =>
     new Promise<void>((done, fail) => {
-      const command = fluent(`file:${resolve(path)}`, { cwd: folder })
+      const command = fluent(`file:${resolve(inputOf(video))}`, { cwd: folder })
         .setFfmpegPath(ffmpegPath())
-        .inputOptions('-nostdin', '-copyts', ...inputGuard());
+        .inputOptions('-nostdin', '-copyts', ...KEEP_FILTERS, ...inputOptions(probe), ...inputGuard());
       const stop = () => command.kill('SIGKILL');
       // Blending so small a picture costs less than sharing it among threads.
       if (gaze) command.input('mark.png').outputOptions('-filter_complex_threads', '1');
@@ -113,6 +115,11 @@ export async function renderVideo(
           'aac',
           '-ac',
           '2',
+        )
+        // ffmpeg 7.0 gives the last frame no length, which hides it.
+        .outputOptions(
+          '-bsf:v',
+          `setts=duration=DURATION+not(DURATION)*${(to - (probe.times[last] as number)).toFixed(6)}/TB`,
         )
         .outputOptions(...ENCODER, '-movflags', '+faststart', '-f', 'mp4')
         .on('start', () => (signal.aborted ? stop() : signal.addEventListener('abort', stop, { once: true })))
@@ -143,7 +150,7 @@ export async function renderVideo(
         (gaze.radius * size.width) / probe.width,
         size,
       );
-    await writeThrough(resolve(target), (partial) => whilePresent({ path, fingerprint }, render(partial)));
+    await writeThrough(resolve(target), (partial) => whilePresent(video, render(partial)));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,15 +1,19 @@
-// What stands for a media part in a request key. Keys are stored with paid replies, so an existing one must not change.
+// What stands for a media part in a request key. Keys are stored with paid replies, so a key changes only where the model
+// would be shown something else.
+import { isWindowed } from './copies';
+import { needsCopy, revisionOf } from './corrections';
 import { fingerprintOf } from './fingerprint';
-import { overlayKey } from './gaze-track';
 import type { MediaRequest } from './request';
+import type { MediaService } from './service';
 
 /** The request with its file's content in place of its path. `asFile`: the model is handed a file instead of frames. */
 export type MediaKey = (request: MediaRequest, asFile: boolean) => Promise<unknown[]>;
 
-export async function mediaKey(request: MediaRequest): Promise<unknown[]> {
+export async function mediaKey(media: MediaService, request: MediaRequest, asFile: boolean): Promise<unknown[]> {
   const { path, kind, url, maxSide, view, frames, start, end, perSecond, subtitles, spacing, overlay } = request;
   const content = [url ?? (await fingerprintOf(path)), maxSide];
-  if (kind === 'image') return view ? [...content, view] : content;
+  if (kind === 'image' && (asFile || !(await media.isMoving(request)))) return view ? [...content, view] : content;
+  const video = await media.video(path);
   const sampling = [
     frames,
     start ?? null,
@@ -17,7 +21,9 @@ export async function mediaKey(request: MediaRequest): Promise<unknown[]> {
     perSecond ?? false,
     subtitles ?? [],
     spacing ?? null,
-    overlay ? await overlayKey(overlay) : null,
+    overlay ? await media.overlayKey(video, overlay) : null,
   ];
-  return [...content, ...sampling, ...(request.shuffle ? ['shuffled'] : [])];
+  const getsOriginal = asFile && !overlay && !isWindowed(video.probe, request) && !needsCopy(video.probe);
+  const revision = getsOriginal ? undefined : revisionOf(video.probe);
+  return [...content, ...sampling, ...(request.shuffle ? ['shuffled'] : []), ...(revision ? [revision] : [])];
 }

@@ -5,9 +5,10 @@ import { fitInside, type Size } from '../../shared/geometry';
 import type { GazeSource } from '../../shared/requests';
 import { frameRange } from '../../shared/timeline';
 import type { FileCache } from '../store/file-cache';
+import { revisionOf } from './corrections';
 import { decodeFrames } from './decode';
-import type { Video } from './frame-source';
-import { gazeKey, gazeTrack } from './gaze-track';
+import { inputOf, type Video } from './frame-source';
+import { gazeTrack, overlayKey } from './gaze-track';
 import { encodeJpeg } from './pictures';
 
 /** Where in the stretch the frames are taken, and their long side. The crop is cut from a larger frame, to keep its detail. */
@@ -71,11 +72,13 @@ export async function ringViews(
       `${source.path} has no gaze from ${start} to ${end} s. Change the episode's times, or write its objects yourself.`,
     );
   const indices = [...new Set(VIEWS[side].at.map((share) => tracked[Math.floor(share * tracked.length)] as number))];
-  const prefix = `${fingerprint}/${side}-${(await gazeKey(source)).slice(0, 16)}`;
-  const name = (index: number) => `${prefix}-${index}.jpg`;
+  const look = [side, await overlayKey(cache, video, { source, ring: {} }), revisionOf(probe)]
+    .filter(Boolean)
+    .join('-');
+  const name = (index: number) => `${fingerprint}/${look}-${index}.jpg`;
   const size = fitInside(probe, VIEWS[side].side);
   const absent = indices.filter((index) => !cache.touch(name(index)));
-  for await (const { index, pixels } of decodeFrames({ path, probe, size }, absent)) {
+  for await (const { index, pixels } of decodeFrames({ path: inputOf(video), probe, size }, absent)) {
     const [x, y] = points[index] as Point;
     const draw = side === 'inside' ? ringOnly : withoutRing;
     cache.write(name(index), await draw(pixels, size, [x * size.width, y * size.height], ringRadius({}, size.width)));

@@ -1,7 +1,7 @@
 // How bright a video is at chosen frames, and how much its colours change from one to the next.
 import { fitInside } from '../../shared/geometry';
 import { decodeFrames } from './decode';
-import type { Video } from './frame-source';
+import { inputOf, type Video } from './frame-source';
 
 export interface Glance {
   /** The mean, from 0 to 255. */
@@ -35,13 +35,14 @@ export function changeBetween(a: Glance, b: Glance): number {
 
 /** By frame, for the sorted `indices`. */
 export async function glances(
-  { path, probe }: Video,
+  video: Video,
   indices: number[],
   signal: AbortSignal,
   onProgress: (share: number) => void,
 ): Promise<Map<number, Glance>> {
   const found = new Map<number, Glance>();
-  for await (const { index, pixels } of decodeFrames({ path, probe, size: fitInside(probe, SIDE), signal }, indices)) {
+  const pass = { path: inputOf(video), probe: video.probe, size: fitInside(video.probe, SIDE), signal };
+  for await (const { index, pixels } of decodeFrames(pass, indices)) {
     found.set(index, glanceAt(pixels));
     if (found.size % 40 === 0) onProgress(found.size / indices.length);
   }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import PQueue from 'p-queue';
-import type { SentMedia } from '../../shared/calls';
+import type { Overlay, SentMedia } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import { ringRadius } from '../../shared/gaze';
 import { fitInside } from '../../shared/geometry';
@@ -8,7 +8,9 @@ import { scrambled } from '../../shared/stats/random';
 import { sampleFrames } from '../../shared/timeline';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
+import { isAnimatedWebp } from './animation';
 import { Copies } from './copies';
+import { revisionOf } from './corrections';
 import { hardwareSetting } from './decoder';
 import { fingerprintOf, placeNow, whilePresent } from './fingerprint';
 import { FrameSource, type Look, type Video } from './frame-source';
@@ -32,7 +34,7 @@ const indicesFor = (request: MediaRequest, probe: Probe): number[] =>
 
 export class MediaService {
   readonly pictures: PictureSource;
-  readonly keyOf: MediaKey = mediaKey;
+  readonly keyOf: MediaKey = (request, asFile) => mediaKey(this, request, asFile);
   private readonly frames: FrameSource;
   private readonly probes = new Memo<string, Promise<Probe>>(256);
   private readonly probing = new PQueue({ concurrency: PROBES_AT_ONCE });
@@ -48,18 +50,31 @@ export class MediaService {
 
   async video(path: string): Promise<Video> {
     const fingerprint = await fingerprintOf(path);
+    const apng = () => this.copies.apngOf({ path, fingerprint }, this.closing.signal);
+    const read = async (): Promise<Probe> =>
+      (await isAnimatedWebp(path))
+        ? { ...(await probeVideo(await apng())), container: 'webp', codec: 'webp' }
+        : probeVideo(path);
     const probe = await this.probes.get(fingerprint, async () => {
       const name = probeName(fingerprint);
       const kept = this.cache.readJson<Probe>(name);
       if (kept) return kept;
-      const fresh = await whilePresent(
-        { path, fingerprint },
-        this.probing.add(() => probeVideo(path)),
-      );
+      const fresh = await whilePresent({ path, fingerprint }, this.probing.add(read));
       this.cache.write(name, JSON.stringify(fresh));
       return fresh;
     });
-    return { path, fingerprint, probe };
+    return { path, fingerprint, probe, decodable: probe.container === 'webp' ? await apng() : undefined };
+  }
+
+  /** Whether frames are sampled: from a video, or from an animated picture of which more is wanted than its first frame. */
+  async isMoving({ path, kind, frames, start, end, view, url }: MediaRequest): Promise<boolean> {
+    if (kind === 'video') return true;
+    if (view || url || (frames === 1 && start === undefined && end === undefined)) return false;
+    return (await this.pictures.open(path)).animated;
+  }
+
+  overlayKey(video: Video, overlay: Overlay): Promise<string> {
+    return overlayKey(this.cache, video, overlay);
   }
 
   /**
@@ -82,7 +97,7 @@ export class MediaService {
       for (const next of plan.after(request)) preparing.add(() => prepare(next)).catch(() => undefined);
     };
     return async (request) => {
-      if (request.kind === 'image') return this.pictures.load(request);
+      if (!(await this.isMoving(request))) return this.pictures.load(request);
       const video = await this.video(request.path);
       readAhead(request);
       const onMiss = () => {
@@ -99,7 +114,8 @@ export class MediaService {
     { maxSide, overlay }: Pick<MediaRequest, 'maxSide' | 'overlay'>,
     hardware: string | undefined,
   ): Promise<{ look: Look; warnings: string[] }> {
-    if (!overlay) return { look: { maxSide, hardware }, warnings: [] };
+    const look = { maxSide, hardware, revision: revisionOf(video.probe) };
+    if (!overlay) return { look, warnings: [] };
     const { points, warnings } = await gazeTrack(video, overlay.source);
     const { width } = video.probe;
     const paint: NonNullable<Look['overlay']>['paint'] = (pixels, size, index) => {
@@ -113,7 +129,10 @@ export class MediaService {
           size.width / width,
         );
     };
-    return { look: { maxSide, hardware, overlay: { key: await overlayKey(overlay), paint } }, warnings: [...warnings] };
+    return {
+      look: { ...look, overlay: { key: await this.overlayKey(video, overlay), paint } },
+      warnings: [...warnings],
+    };
   }
 
   private async sample(
@@ -163,6 +182,7 @@ export class MediaService {
         overlay: request.overlay && { ...request.overlay, key: look.overlay?.key ?? '' },
         maxSide,
         hardware,
+        revision: look.revision,
         ...fitInside(probe, maxSide),
         frames,
         subtitles: lines.length ? lines : undefined,
@@ -182,15 +202,16 @@ export class MediaService {
     const kept = this.frames.cached(sent.fingerprint, sent, index);
     if (kept) return kept;
     const path = await placeNow(sent, linked);
-    if (
-      (await fingerprintOf(path)) !== sent.fingerprint ||
-      (sent.overlay && (await overlayKey(sent.overlay)) !== sent.overlay.key)
-    )
+    const now = (await fingerprintOf(path)) === sent.fingerprint ? await this.video(path) : undefined;
+    if (!now || (sent.overlay && (await this.overlayKey(now, sent.overlay)) !== sent.overlay.key))
       throw new AppError(
         'media',
         `${path} or its gaze has changed since it was sent, and its old frames are no longer cached.`,
       );
-    const video = await this.video(path);
+    // Frames that were sent without the corrections that the video now gets are drawn without them.
+    const { width, height, revision } = sent;
+    const video =
+      revision === revisionOf(now.probe) ? now : { ...now, probe: { ...now.probe, corrections: {}, width, height } };
     const [jpeg] = await this.frames.get(
       video,
       (await this.lookOf(video, sent, sent.hardware)).look,

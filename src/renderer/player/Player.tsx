@@ -12,6 +12,7 @@ import type { Ring } from '../../shared/requests';
 import { apiQuery, useProgress } from '../api/queries';
 import { readAddress } from '../api/transport';
 import { Name } from '../ui/Name';
+import { useAnimated } from './animated';
 import { GazeLayer } from './GazeLayer';
 import { type Lane, Lanes } from './Lanes';
 import { Lockstep, type Track } from './lockstep';
@@ -100,7 +101,7 @@ function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; cl
 }
 
 export function Player({
-  clips,
+  clips: given,
   markers,
   lanes,
   onFrame,
@@ -113,6 +114,7 @@ export function Player({
   onFrame?(seconds: number): void;
   ref?: Ref<PlayerHandle>;
 }) {
+  const clips = useAnimated(given);
   const queries = useQueries({
     queries: clips.map((clip) => ({
       ...apiQuery('media.video', { id: clip.mediaId }),

@@ -82,7 +82,7 @@ async function planOf(
       await joinReels(b, a, file('2'), editing),
     ];
   };
-  const key = hashOf([kind, ...[x, y].map(({ video, ...cut }) => [video.fingerprint, cut])]);
+  const key = hashOf([kind, format.matrix, ...[x, y].map(({ video, ...cut }) => [video.fingerprint, cut])]);
   return { frames: totals[kind], render, key };
 }
 

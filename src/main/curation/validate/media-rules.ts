@@ -25,7 +25,7 @@ const overruns = ({ media: { start = 0, end = 0 } }: Item, seconds: number): boo
 /** Kept by the file's size and times, as even a fingerprint would read up to 32 MB of it. */
 async function measured<T>({ store }: Services, path: string, what: string, measure: () => Promise<T>): Promise<T> {
   const stats = statOf(path);
-  const name = `measures/${hashOf([what, path, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
+  const name = `measures-2/${hashOf([what, path, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
   const kept = store.cache.readJson<T>(name);
   if (kept !== undefined) return kept;
   const value = await measure();

@@ -10,6 +10,8 @@ import { mayGroupThousands, parseNumber, parseTime } from '../values';
 import { readBeGaze } from './begaze';
 import { atFrame } from './clock';
 import { readNpy } from './npy';
+import { gazeRowTest, holdsValidityCodes, WORST_VALID_CODE } from './tobii';
+import { trimmedStart } from './trimmed';
 
 export const GAZE_EXTENSIONS = ['csv', 'tsv', 'txt', 'npy', 'xlsx', 'jsonl', 'json'];
 const MIN_CONFIDENCE = 0.6;
@@ -21,7 +23,15 @@ export interface Gaze {
   format: string;
   samples: GazeSample[];
   warnings: string[];
+  /** It needs a rule that version 0.1 lacked, so frames drawn with it get keys of their own. */
+  revised?: boolean;
 }
+
+/** The video that the gaze belongs to. */
+type Scene = Size & { times?: readonly number[]; duration?: number };
+
+const rateOf = (video?: Scene): number | undefined =>
+  video?.times && video.duration ? video.times.length / video.duration : undefined;
 
 /** `frame` and `valid` name more columns; `fromFirst` is for a clock that does not start at 0. */
 type Layout = Omit<GazeMapping, 'valid'> & { format: string; frame?: string; valid: string[] };
@@ -133,9 +143,19 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
     column(layout.y),
     layout.frame && column(layout.frame),
   ];
-  const checks = layout.valid.filter((name) => names.has(fieldName(name))).map(column);
+  const isGazeRow = gazeRowTest(rows, x);
+  let revised = false;
+  const checks = layout.valid.flatMap((name) => {
+    const [own, cell] = [names.get(fieldName(name)), column(name)];
+    if (own === undefined) return [];
+    if (!holdsValidityCodes(own, rows.map(cell)))
+      return (row: Row) => toNumber(cell(row)) >= Math.max(minConfidence, 1e-9);
+    revised = true;
+    return (row: Row) => toNumber(cell(row)) <= WORST_VALID_CODE;
+  });
   checkMarks(path, rows, [time, x, y]);
   const untimed: string[] = [];
+  let earliest = Number.POSITIVE_INFINITY;
   const samples = rows.flatMap((row): GazeSample[] => {
     // A clock time, or one with its unit, is not in the column's unit.
     const plain = parseNumber(time(row)) / PER_SECOND[layout.timeUnit];
@@ -144,10 +164,13 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
       untimed.push(row.place);
       return [];
     }
+    earliest = Math.min(earliest, stamp);
+    if (!isGazeRow(row)) {
+      revised = true;
+      return [];
+    }
     const point = { x: toNumber(x(row)) / width, y: toNumber(y(row)) / height };
-    const valid =
-      Number.isFinite(point.x + point.y) &&
-      checks.every((check) => toNumber(check(row)) >= Math.max(minConfidence, 1e-9));
+    const valid = Number.isFinite(point.x + point.y) && checks.every((check) => check(row));
     const numbered = frame ? toNumber(frame(row)) : Number.NaN;
     return [
       {
@@ -159,12 +182,10 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
       },
     ];
   });
-  const zero = layout.fromFirst
-    ? samples.reduce((least, sample) => Math.min(least, sample.time), Number.POSITIVE_INFINITY)
-    : 0;
-  for (const sample of samples) sample.time -= zero;
+  for (const sample of layout.fromFirst ? samples : []) sample.time -= earliest;
   return {
     format: layout.format,
+    revised,
     samples,
     warnings: untimed.length
       ? [`${path}: ${count(untimed.length, 'row')} with no readable time left out, the first at ${untimed[0]}.`]
@@ -192,7 +213,7 @@ export async function gazeColumns(path: string): Promise<string[]> {
   return [];
 }
 
-async function readAny(file: SourceFile, source: GazeSource, video: Size | undefined): Promise<Gaze> {
+async function readAny(file: SourceFile, source: GazeSource, video: Scene | undefined): Promise<Gaze> {
   if (file.extension === 'npy') {
     const samples = readNpy(file.bytes(), file.path, 3).map(([x = 0, y = 0, valid], row) => ({
       time: atFrame(row, NPY_RATE),
@@ -204,7 +225,7 @@ async function readAny(file: SourceFile, source: GazeSource, video: Size | undef
   }
   const { mapping } = source;
   if (!mapping && file.extension !== 'xlsx' && /^\s*##/.test(file.text()))
-    return { format: 'BeGaze', samples: readBeGaze(file.text()), warnings: [] };
+    return { format: 'BeGaze', ...readBeGaze(file.text(), rateOf(video)), warnings: [] };
   for (const heading of mapping ? [fieldName(mapping.x)] : HEADINGS) {
     const { rows, faults } = await readRecords(file, heading);
     const names = new Set(rows[0]?.fields.map(([name]) => fieldName(name)));
@@ -224,9 +245,24 @@ async function readAny(file: SourceFile, source: GazeSource, video: Size | undef
   );
 }
 
-export async function readGaze(source: GazeSource, video?: Size): Promise<Gaze> {
+/** Numbers the frames of a trimmed export as its video does, unless the user's offset makes up for the trim already. */
+function renumberTrimmed(gaze: Gaze, { path, offset = 0 }: GazeSource, video: Scene | undefined): void {
+  const rate = rateOf(video);
+  if (gaze.format !== 'Pupil Labs' || !video?.times || !rate) return;
+  const { first, spare } = trimmedStart(gaze.samples, video.times.length);
+  if (first === 0 || -offset > first / rate / 2) return;
+  for (const sample of gaze.samples) if (sample.frame !== undefined) sample.frame -= first;
+  gaze.revised = true;
+  if (spare > 1)
+    gaze.warnings.push(
+      `${path} is a trimmed export that spans ${spare} frames fewer than its video, and is taken to start with it. If the ring is early, set an offset of up to ${(spare / rate).toFixed(2)} s (--offset).`,
+    );
+}
+
+export async function readGaze(source: GazeSource, video?: Scene): Promise<Gaze> {
   const { path } = source;
   const gaze = await readAny(diskFile(path), source, video);
+  renumberTrimmed(gaze, source, video);
   for (const sample of source.flipY ? gaze.samples : []) sample.y = 1 - sample.y;
   const valid = gaze.samples.filter((sample) => sample.valid);
   if (valid.length === 0)

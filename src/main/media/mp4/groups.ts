@@ -2,8 +2,9 @@
 // frame, less the unwanted frames that nothing is predicted from.
 import { open } from 'node:fs/promises';
 import { frameAt } from '../../../shared/timeline';
-import { roleOf } from './h264';
-import { readBytes, type Track } from './track';
+import { changesPicture, roleOf } from './h264';
+import { readBytes } from './movie';
+import type { Track } from './track';
 
 export interface Group {
   /** The keyframe's packet. */
@@ -15,6 +16,22 @@ export interface Group {
 
 /** One read takes in this much, sound and all. */
 const READ_BYTES = 2 ** 19;
+/** A keyframe's parameter sets and messages come before its slices. */
+const HEAD_BYTES = 4096;
+
+/** Whether the track's description holds for all of it: no keyframe brings a rotation or a size of its own. */
+export async function isUniform(path: string, { keys, offsets, sizes, setup }: Track): Promise<boolean> {
+  const file = await open(path);
+  try {
+    for (const key of keys) {
+      const head = await readBytes(file, offsets[key] as number, Math.min(HEAD_BYTES, sizes[key] as number));
+      if (changesPicture(head, setup)) return false;
+    }
+    return true;
+  } finally {
+    await file.close();
+  }
+}
 
 /** In the order in which `frames` first names each. */
 export function groupsFor({ packetOf, keys }: Track, frames: Iterable<number>): Group[] {

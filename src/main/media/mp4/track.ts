@@ -1,10 +1,11 @@
 // The packet index of the commonest kind of video: whole, unedited H.264 in an MP4 or MOV file.
 // Anything else is left to ffmpeg, which is slower and reads everything.
-import { type FileHandle, open } from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
 import { hashOf } from '../../formats/hash';
-import { type Box, boxesIn, boxHeader, findBox, needBox } from './boxes';
+import { type Box, boxesIn, findBox, needBox } from './boxes';
 import { fragmentedHeader } from './fragments';
 import { encoderBuildIn } from './h264';
+import { descriptionsOf, readBytes, tablesOf, tracksOf, VIDEO_FIELDS, withMovie } from './movie';
 import { readSamples, type Samples } from './samples';
 
 export interface Track extends Samples {
@@ -20,34 +21,13 @@ export interface Track extends Samples {
   setup: Buffer;
 }
 
-const LARGEST_READ = 2 ** 28;
-/** The fields of a video's sample description that come before its boxes. */
-const VIDEO_FIELDS = 78;
 /** The matrix and size that end a track's header, and the matrix in the movie's. */
 const placement = (movie: Box, track: Box): Buffer[] => [
   needBox(track, 'tkhd').content.subarray(-44),
   needBox(movie, 'mvhd').content.subarray(-64, -28),
 ];
 
-export async function readBytes(file: FileHandle, from: number, length: number): Promise<Buffer> {
-  if (length > LARGEST_READ) throw new RangeError('That is too much to read at once.');
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, from);
-  return buffer.subarray(0, bytesRead);
-}
-
-async function readMovie(file: FileHandle, fileSize: number): Promise<Box | undefined> {
-  for (let at = 0; at < fileSize; ) {
-    const { type, size } = boxHeader(await readBytes(file, at, 16), 0, fileSize - at);
-    if (at === 0 && type !== 'ftyp') return undefined;
-    if (type === 'moov') return boxesIn(await readBytes(file, at, size))[0];
-    at += size;
-  }
-}
-
 const ticksIn = ({ content }: Box): number => content.readUInt32BE(content[0] === 1 ? 20 : 12);
-const kindOf = (track: Box): string => needBox(track, 'mdia', 'hdlr').content.toString('latin1', 8, 12);
-const tablesOf = (track: Box): Box => needBox(track, 'mdia', 'minf', 'stbl');
-const descriptionsOf = (track: Box): Box[] => boxesIn(needBox(tablesOf(track), 'stsd').content.subarray(8));
 
 /** AAC and MP3 are both `mp4a`, and differ in the first byte of the descriptor with tag 4. */
 function soundFormat(track: Box): unknown {
@@ -70,12 +50,9 @@ function editsOf(movie: Box, track: Box): { seconds: number; from: number; rate:
   });
 }
 
-async function readPlainTrack(file: FileHandle): Promise<Track | undefined> {
-  const { size } = await file.stat();
-  const movie = await readMovie(file, size);
-  if (!movie || findBox(movie, 'mvex')) return undefined;
-  const tracks = boxesIn(movie.content).filter((box) => box.type === 'trak');
-  const [video, ...otherVideos] = tracks.filter((track) => kindOf(track) === 'vide');
+async function readPlainTrack(movie: Box, file: FileHandle, size: number): Promise<Track | undefined> {
+  if (findBox(movie, 'mvex')) return undefined;
+  const [video, ...otherVideos] = tracksOf(movie, 'vide');
   const [description, ...otherDescriptions] = video ? descriptionsOf(video) : [];
   if (!video || description?.type !== 'avc1' || otherVideos.length || otherDescriptions.length) return undefined;
   // The bit rate is the one part of the description that differs between clips from one encoder.
@@ -111,21 +88,10 @@ async function readPlainTrack(file: FileHandle): Promise<Track | undefined> {
   const format = hashOf([
     Buffer.concat(picture).toString('base64'),
     encoderBuildIn(opening),
-    tracks.filter((track) => kindOf(track) === 'soun').map(soundFormat),
+    tracksOf(movie, 'soun').map(soundFormat),
     [timeOf(0) / ticksPerSecond, pause?.seconds, edit && edit.from / ticksPerSecond],
   ]);
   return { ...samples, ticksPerSecond, packetOf, format, header: fragmentedHeader(movie, video), opening, setup };
 }
 
-/** Undefined for any other kind of file, and for one that is damaged or cannot be read: ffmpeg then says what is wrong. */
-export async function readTrack(path: string): Promise<Track | undefined> {
-  const file = await open(path).catch(() => undefined);
-  try {
-    return file && (await readPlainTrack(file));
-  } catch (error) {
-    if (error instanceof RangeError || (error as NodeJS.ErrnoException).syscall) return undefined;
-    throw error;
-  } finally {
-    await file?.close();
-  }
-}
+export const readTrack = (path: string): Promise<Track | undefined> => withMovie(path, readPlainTrack);

@@ -2,6 +2,7 @@ import { SquareDashed } from 'lucide-react';
 import { type RefObject, useState } from 'react';
 import type { ItemReview } from '../../../../shared/curation/api';
 import type { Box } from '../../../../shared/geometry';
+import { useAnimated } from '../../../player/animated';
 import { PictureViewer } from '../../../player/PictureViewer';
 import { Player, type PlayerHandle } from '../../../player/Player';
 import { Button } from '../../../ui/Button';
@@ -52,13 +53,14 @@ export function ItemMedium({
 }) {
   const { item, mediaId, hidden } = detail;
   const { name, kind, start, end } = item.media;
+  const [shown] = useAnimated([{ mediaId, kind, target: item.target }]);
   const [wantsWhole, setWhole] = useState(false);
   const canWiden = !hidden && (start !== undefined || end !== undefined);
   useShortcuts(
     'Player',
     canWiden ? [{ keys: ['w'], does: 'Show the whole video', run: () => setWhole(!wantsWhole) }] : [],
   );
-  if (kind === 'image') return <Picture dataset={dataset} detail={detail} key={item.id} />;
+  if (shown?.kind === 'image') return <Picture dataset={dataset} detail={detail} key={item.id} />;
   const whole = canWiden && wantsWhole;
   return (
     <>

@@ -1,0 +1,48 @@
+// The movie box of an MP4 or MOV file, which describes its tracks.
+import { type FileHandle, open } from 'node:fs/promises';
+import { type Box, boxesIn, boxHeader, needBox } from './boxes';
+
+const LARGEST_READ = 2 ** 28;
+/** The fields of a video's sample description that come before its boxes. */
+export const VIDEO_FIELDS = 78;
+
+export async function readBytes(file: FileHandle, from: number, length: number): Promise<Buffer> {
+  if (length > LARGEST_READ) throw new RangeError('That is too much to read at once.');
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, from);
+  return buffer.subarray(0, bytesRead);
+}
+
+async function readMovie(file: FileHandle, fileSize: number): Promise<Box | undefined> {
+  for (let at = 0; at < fileSize; ) {
+    const { type, size } = boxHeader(await readBytes(file, at, 16), 0, fileSize - at);
+    if (at === 0 && type !== 'ftyp') return undefined;
+    if (type === 'moov') return boxesIn(await readBytes(file, at, size))[0];
+    at += size;
+  }
+}
+
+/** Undefined for any other kind of file, and for one that is damaged or cannot be read: ffmpeg then says what is wrong. */
+export async function withMovie<T>(
+  path: string,
+  read: (movie: Box, file: FileHandle, fileSize: number) => T | Promise<T>,
+): Promise<T | undefined> {
+  const file = await open(path).catch(() => undefined);
+  if (!file) return undefined;
+  try {
+    const { size } = await file.stat();
+    const movie = await readMovie(file, size);
+    return movie && (await read(movie, file, size));
+  } catch (error) {
+    if (error instanceof RangeError || (error as NodeJS.ErrnoException).syscall) return undefined;
+    throw error;
+  } finally {
+    await file.close();
+  }
+}
+
+export const tracksOf = (movie: Box, kind: 'vide' | 'soun'): Box[] =>
+  boxesIn(movie.content).filter(
+    (box) => box.type === 'trak' && needBox(box, 'mdia', 'hdlr').content.toString('latin1', 8, 12) === kind,
+  );
+export const tablesOf = (track: Box): Box => needBox(track, 'mdia', 'minf', 'stbl');
+export const descriptionsOf = (track: Box): Box[] => boxesIn(needBox(tablesOf(track), 'stsd').content.subarray(8));
