@@ -19,7 +19,8 @@ const MEAN = 1000;
 
 /** Where one tier never took a point off another, this much of a tie is added between them, and nowhere else. */
 const VIRTUAL_TIE = 0.5;
-const STYLE_RIDGE = 1;
+/** On standardised features. It only keeps a weight finite where style alone decides every game. */
+const STYLE_RIDGE = 0.1;
 /** The scatter of the scores starts as that of this many games with no ties, so that a few ties cannot shrink an interval to nothing. */
 const SCATTER_PRIOR = 8;
 
@@ -29,9 +30,16 @@ function virtualTies(cells: Cell[], tier: number[]): Cell[] {
     const total = between.reduce((sum, cell) => sum + cell.games, 0);
     return between.map((cell) => {
       const games = (VIRTUAL_TIE * cell.games) / total;
-      return { ...cell, games, score: games / 2, squares: games / 4 };
+      // Between answers of equal style. Otherwise a tie would count against a wordy model that wins on length alone.
+      return { ...cell, games, score: games / 2, squares: games / 4, style: [] };
     });
   });
+}
+
+/** A style feature's variance. Its mean is 0, as a game is the same with its sides swapped. 1 for a feature that never differs. */
+function meanSquare(cells: Cell[], feature: number): number {
+  const sum = cells.reduce((total, { games, style }) => total + games * (style[feature] ?? 0) ** 2, 0);
+  return sum ? sum / cells.reduce((total, { games }) => total + games, 0) : 1;
 }
 
 /** How much the scores vary, against what wins and losses alone would. Ties bring it under 1, and the intervals in with it. */
@@ -66,7 +74,7 @@ export function bradleyTerry(names: readonly string[], allGames: readonly Game[]
   const penalty = new Matrix(models + cells.reduce((most, cell) => Math.max(most, cell.style.length), 0));
   for (const [model, others] of neighbours.entries())
     for (const other of others) penalty.add(model, other, 1 / others.length);
-  for (let k = models; k < penalty.size; k++) penalty.add(k, k, STYLE_RIDGE);
+  for (let k = models; k < penalty.size; k++) penalty.add(k, k, STYLE_RIDGE * meanSquare(cells, k - models));
   const { weights, covariance } = fit([...cells, ...virtualTies(cells, tier)], models, penalty);
   const spread = scatter(cells, weights, models);
 
