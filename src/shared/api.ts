@@ -21,6 +21,7 @@ import type { Size } from './geometry';
 import type { Finding } from './items';
 import { type ModelOutputs, modelInputs } from './models-api';
 import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
+import { type FileOutputs, fileInputs } from './read-options';
 import { force, runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchInputs } from './search-api';
@@ -51,6 +52,7 @@ export const inputs = {
   ...makeInputs,
   ...releaseInputs,
   ...searchInputs,
+  ...fileInputs,
 
   'datasets.import': z.object({
     path: text,
@@ -151,6 +153,7 @@ export interface Check {
 export interface Outputs
   extends ArenaOutputs,
     BackupOutputs,
+    FileOutputs,
     GazeOutputs,
     ModelOutputs,
     CompareOutputs,

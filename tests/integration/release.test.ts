@@ -126,10 +126,14 @@ describe('versions', () => {
     await expect(call('release.freeze', { dataset, version: 'V1', waivers: MISSING })).rejects.toThrow('never changes');
 
     const yesNo = readJson(join(source, 'questions/yes_no.json'));
-    yesNo[900].direction[1].question = 'Is the cart | flying?';
     yesNo[17].direction.pop();
     write(join(source, 'questions/yes_no.json'), yesNo);
     await bring(source);
+    await call('curation.edit', {
+      dataset,
+      item: 'yes_no/900/direction/1',
+      edit: { question: 'Is the cart | flying?' },
+    });
     const store = new Store(workspace);
     onTestFinished(() => store.db.close());
     const [first] = (await itemsAt(source)) as [Item];

@@ -7,7 +7,7 @@ import { releasedWorkspace } from '../support/fixtures';
 
 function openFixture(name: string) {
   const folder = scratch();
-  const workspace = releasedWorkspace(name, folder);
+  const workspace = releasedWorkspace(name, folder, false);
   const core = new Core({ workspace });
   onTestFinished(() => core.close());
   return { folder, call: core.call };
@@ -29,7 +29,7 @@ test('format 2 opens whole: its items, votes and scores stand, and its runs resu
       revision: 1,
     });
   const request = { dataset: 'fx', model: 'baseline-blind', judge: 'baseline-judge', frames: 2 };
-  expect(await call('runs.start', request)).toEqual({ id: 1 });
+  expect(await call('runs.start', request)).toMatchObject({ id: 1 });
   expect((await call('runs.wait', { run: 1 })).spent).toEqual(before.spent);
   const other = await call('runs.wait', { run: (await call('runs.start', { ...request, indices: [0, 2] })).id });
   expect(other).toMatchObject({ done: 2, spent: { calls: 0 } });
@@ -45,7 +45,9 @@ test('format 6 opens whole: its edits, reviews, release and search stand', async
   expect(await call('release.list', { dataset: 'fx' })).toHaveLength(1);
   expect((await call('runs.get', { run: 1 })).overall.correct).toBe(2);
 
-  expect(await call('runs.start', { dataset: 'needles', model: 'baseline-search', maxSide: 64 })).toEqual({ id: 2 });
+  expect(await call('runs.start', { dataset: 'needles', model: 'baseline-search', maxSide: 64 })).toMatchObject({
+    id: 2,
+  });
   expect(await call('runs.wait', { run: 2 })).toMatchObject({ overall: { correct: 1 }, spent: { calls: 5 } });
   expect((await call('runs.result', { run: 2, item: 'tag' })).trace?.turns.flatMap(({ steps }) => steps)).toHaveLength(
     4,

@@ -201,8 +201,8 @@ test('the rules of the other benchmarks: targets, answer lists, captions and emp
   });
   write(join(compass, 'questions/yes_no.json'), { 900: { direction: [{ question: ' ', answer: 'no' }] } });
   expect((await found(compass)).filter((line) => !line.includes('/17/'))).toEqual([
-    'multi-choice/900/direction/0 too-few-options',
-    'yes_no/900/direction/0 empty-question',
+    'multi-choice/900/direction/1 too-few-options',
+    'yes_no/900/direction/2 empty-question',
     'captioning/900_reverse/direction/0 missing-check',
   ]);
 });

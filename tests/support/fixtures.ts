@@ -1,15 +1,20 @@
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { Database } from '../../src/main/store/database';
 import { ROOT } from './files';
 
-/** Lays out in `folder` a workspace as a released version wrote it, and returns its path. */
-export function releasedWorkspace(name: string, folder: string): string {
+/**
+ * Lays out in `folder` a workspace that a released version wrote, and returns its path. `format-6` also serves other
+ * tests as a workspace in use, so it comes upgraded unless that is turned off.
+ */
+export function releasedWorkspace(name: string, folder: string, upgrade = name === 'format-6'): string {
   const workspace = join(folder, 'workspace');
   cpSync(join(ROOT, 'tests/fixtures', name), folder, { recursive: true });
   mkdirSync(workspace);
   const dump = readFileSync(join(folder, 'workspace.sql'), 'utf8').replaceAll('{folder}', folder.replaceAll('\\', '/'));
   new Sqlite(join(workspace, 'framejudge.db')).exec(dump).close();
+  if (upgrade) new Database(join(workspace, 'framejudge.db')).close();
   return workspace;
 }
 
@@ -22,12 +27,17 @@ export function withDatabase<T>(workspace: string, work: (db: Sqlite.Database) =
   }
 }
 
-/** Every row of every table. */
+/** Every row of every table, but for the time of an upgrade. */
 export const rowsOf = (workspace: string): Record<string, unknown[]> =>
   withDatabase(workspace, (db) => {
     const tables = db
       .prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1")
       .pluck()
       .all();
-    return Object.fromEntries(tables.map((table) => [table, db.prepare(`SELECT * FROM ${table}`).all()]));
+    return Object.fromEntries(
+      tables.map((table) => [
+        table,
+        db.prepare(`SELECT ${table === 'format6_paths' ? 'path' : '*'} FROM ${table}`).all(),
+      ]),
+    );
   });

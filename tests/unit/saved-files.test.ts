@@ -5,6 +5,7 @@ import { holdsBattles, readBattles } from '../../src/main/arena/files/read';
 import { recognise } from '../../src/main/benchmarks/registry';
 import { readReviewFile } from '../../src/main/curation/share/file';
 import { readGaze } from '../../src/main/formats/gaze/read';
+import { needsEncoding, withReadOptions } from '../../src/main/formats/read-options';
 import { readRecords } from '../../src/main/formats/records';
 import { diskFile, openSource } from '../../src/main/formats/source';
 import { readSubtitles } from '../../src/main/formats/subtitles';
@@ -224,11 +225,14 @@ describe.each<[string, Reader, Saved[], first: object]>([
     ['café', { temperature: 0.5 }],
   ],
 ])('%s', (_, read, [[, cleanName, cleanContent] = ['', '', ''], ...ways], first) => {
-  test.each(ways)('%s', async (_how, name, content) => {
+  test.each(ways)('%s', async (how, name, content) => {
     const clean = await read(saved(cleanName, cleanContent));
     expect(clean.length).toBeGreaterThan(1);
     expect(clean[0]).toMatchObject(first);
-    expect(await read(saved(name, content))).toEqual(clean);
+    const path = saved(name, content);
+    const encoding = how === 'Windows-1252' ? how : undefined;
+    if (encoding && needsEncoding(Buffer.from(content), path)) await expect(read(path)).rejects.toThrow('--encoding');
+    expect(await withReadOptions({ encoding, dataPaths: [path] }, () => read(path))).toEqual(clean);
   });
 });
 
@@ -240,14 +244,14 @@ test.each<[string, Reader, string, string | Uint8Array, RegExp]>([
     questions,
     'a.csv',
     bytes('media,question\na,Caf\xc3\xa9?\nb,Caf\xe9 too?\n'),
-    /line 3: the text is partly UTF-8/,
+    /line 3: this is not UTF-8 text/,
   ],
   [
     'GBK',
     questions,
     'a.csv',
     bytes('media,question\na,\xc3\xc5\xbf\xaa\xc1\xcb\xc2\xf0\n'),
-    /line 2: the text is not UTF-8/,
+    /line 2: this is not UTF-8 text/,
   ],
   [
     'a path with an escape in it',

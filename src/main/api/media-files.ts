@@ -7,6 +7,7 @@ import { areaOf, type Box, overlapOf, viewOf, wholeOf } from '../../shared/geome
 import type { Services } from '../benchmarks/services';
 import { directType } from '../media/playback';
 import { probeWarnings } from '../media/probe';
+import { withChoicesOf } from './handlers/files';
 
 export type MediaBody = { type: string } & ({ path: string } | { bytes: Uint8Array<ArrayBuffer> });
 
@@ -50,10 +51,15 @@ async function viewerPicture({ store, media }: Services, id: number, part: numbe
   return (await media.pictures.get({ path: file.path, maxSide: VIEWER_SIDE, view: viewOf(box, VIEWER_SIDE) })).jpeg;
 }
 
-function sentPicture({ store, media }: Services, id: number, [call = 0, position = 0]: number[]) {
+function sentPicture(services: Services, id: number, [call = 0, position = 0]: number[]) {
+  const { store, media } = services;
   const saved = store.calls.byId(call);
   const picture = saved && sentWith(saved)[position];
-  return picture && media.resend(store.datasets.mediaById(id).path, picture.sent, picture.place);
+  // A frame that has left the cache is drawn again, from its gaze file too.
+  return (
+    picture &&
+    withChoicesOf(services, () => media.resend(store.datasets.mediaById(id).path, picture.sent, picture.place))
+  );
 }
 
 /**

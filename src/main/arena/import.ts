@@ -5,20 +5,21 @@ import type { Input } from '../../shared/api';
 import type { ArenaImport } from '../../shared/arena/api';
 import type { BattleRecord } from '../../shared/arena/types';
 import { AppError } from '../../shared/errors';
-import { isFile, openSource, statOf } from '../formats/source';
+import { checkEncodings, isFile, openSource, statOf } from '../formats/source';
 import { type Library, lengthGroupOf, longVideoBenchAt, scanVideos } from '../media/library';
 import { ARENA, type Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaSummary } from './arenas';
 import { assignUids } from './files/identity';
-import { holdsBattles, mayHoldBattles, readBattles } from './files/read';
+import { type BattleFiles, holdsBattles, mayHoldBattles, readBattles } from './files/read';
+import { earlierVersions, followTables } from './tables';
 
 /** Returns each record's battle. */
 export function saveRecords(
   store: Store,
   arenaId: number,
   records: BattleRecord[],
-): { battles: number[]; added: { battles: number; votes: number } } {
+): { battles: number[]; byRecord: Map<BattleRecord, number>; added: { battles: number; votes: number } } {
   return store.db.write(() => {
     const known = store.battles.all(arenaId);
     const ids = new Map(known.map((battle) => [battle.uid, battle.id]));
@@ -47,7 +48,8 @@ export function saveRecords(
         store.datasets.describeMedia(arenaId, videoId, { length, topic, ...media.get(videoId)?.info });
       return id;
     });
-    return { battles: [...new Set(battles)], added };
+    const byRecord = new Map(records.map((record, index) => [record, battles[index] as number]));
+    return { battles: [...new Set(battles)], byRecord, added };
   });
 }
 
@@ -92,7 +94,12 @@ async function linkKnownVideos(store: Store, arenaId: number): Promise<void> {
 }
 
 /** The arena of that name; else the one made from this source, or one that holds some of these battles; else a new one. */
-function homeFor(store: Store, source: string, records: BattleRecord[], name: string | undefined): Dataset {
+function homeFor(
+  store: Store,
+  source: string,
+  { records, tables = [] }: BattleFiles,
+  name: string | undefined,
+): Dataset {
   if (name !== undefined)
     return store.datasets.find(name) ? arenaNamed(store, name) : store.datasets.create(name, ARENA, source);
   const arenas = store.datasets.list('arenas').reverse();
@@ -108,6 +115,7 @@ function homeFor(store: Store, source: string, records: BattleRecord[], name: st
   return (
     arenas.find((arena) => arena.source === source) ??
     (records.length ? arenas.find(overlaps) : undefined) ??
+    arenas.find((arena) => [...earlierVersions(store, arena, tables).values()].some((own) => own.length > 0)) ??
     store.datasets.create(own, ARENA, source)
   );
 }
@@ -122,7 +130,7 @@ export async function importArena(store: Store, input: Input<'arena.import'>): P
       `${path} holds no videos (MP4, MOV, MKV...) and no battles. Choose the folder that your videos are in.`,
     );
   const hasBattles = source && (library.size === 0 || (await holdsBattles(source)));
-  const { records, findings } = hasBattles ? await readBattles(path, input.modelJudge) : { records: [], findings: [] };
+  const files: BattleFiles = hasBattles ? await readBattles(path, input.modelJudge) : { records: [], findings: [] };
   const linked = input.videos === undefined ? undefined : scanVideos(input.videos);
   if (linked?.size === 0)
     throw new AppError(
@@ -130,19 +138,21 @@ export async function importArena(store: Store, input: Input<'arena.import'>): P
       `${resolve(input.videos ?? '')} holds no videos. Give LongVideoBench's folder, or one with video files.`,
     );
 
-  const { arena, saved } = store.db.write(() => {
-    const home = homeFor(store, path, records, input.name);
-    return { arena: home, saved: saveRecords(store, home.id, records) };
+  const { arena, saved, findings } = store.db.write(() => {
+    const home = homeFor(store, path, files, input.name);
+    const followed = followTables(store, home, files.tables ?? [], () => saveRecords(store, home.id, files.records));
+    return { arena: home, saved: followed.saved, findings: [...files.findings, ...followed.findings] };
   });
   const before = store.datasets.media(arena.id).size;
   await addVideos(store, arena.id, library);
   if (linked) await linkVideos(store, arena.id, linked);
   await linkKnownVideos(store, arena.id);
   const summary = arenaSummary(store, arena);
+  const media = [...store.datasets.media(arena.id).values()];
   return {
     arena: summary,
     battles: saved.battles,
     added: { ...saved.added, videos: summary.videos - before },
-    findings,
+    findings: [...findings, ...checkEncodings(media.map(({ info }) => info.subtitles))],
   };
 }

@@ -15,6 +15,8 @@ export interface DatasetDraft {
   /** A name to use if the user gives none. */
   name: string;
   items: Item[];
+  /** Whether an id is the source's own. Any other is a position, so a later import knows the item by its content. */
+  isGiven?(id: string): boolean;
   /** Where each of the items' media is expected, by name. */
   media: Map<string, string>;
   mediaInfo?: Map<string, MediaInfo>;
@@ -29,6 +31,7 @@ export interface ResultSet {
   path: string;
   /** An item's question is empty where the file leaves it out. */
   entries: { item: Item; reply: string | null; recorded: RecordedVerdict | null; absent?: boolean }[];
+  isGiven?: DatasetDraft['isGiven'];
   /** The model saw the gaze overlay. */
   gaze?: boolean;
   /** Where the media are, if the files say. */

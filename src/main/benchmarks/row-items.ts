@@ -14,7 +14,7 @@ function keyFindings({ id, kind, key, source: { answer } }: Item, place: string)
         item: id,
         rule: 'answer-not-in-options',
         severity: 'error',
-        message: `${place}: the answer "${answer}" is neither an option's letter nor its text. Correct it there.`,
+        message: `${place}: the answer "${answer}" is neither an option's letter nor its text. Correct it there${/^\d+$/.test(answer) ? ', or, if it is a position, give --answer-is=index0 or --answer-is=index1' : ''}.`,
       },
     ];
   }
@@ -28,23 +28,29 @@ function keyFindings({ id, kind, key, source: { answer } }: Item, place: string)
   ];
 }
 
+const ID_FIELDS = ['id', 'promptsn'];
+
 /** Each row that can be read, with an id of its own. `noun` is what a message calls a row. */
 export function readRowItems<T extends { item: Item }>(
   { file, records }: Table,
   noun: 'row' | 'line',
   read: (fields: Fields) => T,
-): { entries: T[]; findings: Finding[] } {
+): { entries: T[]; findings: Finding[]; isGiven(id: string): boolean } {
   const findings = records.faults.map(unreadable);
   const entries = new Map<string, T>();
+  const given = new Set<string>();
   for (const row of records.rows) {
     const place = `${file.path}, ${row.place}`;
     try {
-      const entry = read(new Fields(row));
+      const fields = new Fields(row);
+      const entry = read(fields);
       const item = { ...entry.item, id: freeName(entry.item.id, (id) => entries.has(id)) };
       if (item.id !== entry.item.id) {
         const message = `${place}: the id "${entry.item.id}" is taken, so this item is "${item.id}". Give each ${noun} its own id.`;
         findings.push({ item: item.id, rule: 'duplicate-id', severity: 'warning', message });
-      }
+        // Which of the two rows has the id depends on their order.
+        given.delete(entry.item.id);
+      } else if (ID_FIELDS.some((name) => String(fields.raw(name)).trim() === item.id)) given.add(item.id);
       entries.set(item.id, { ...entry, item });
       findings.push(...keyFindings(item, place));
     } catch (error) {
@@ -54,7 +60,7 @@ export function readRowItems<T extends { item: Item }>(
   }
   if (entries.size === 0)
     throw new AppError('input', `No ${noun} could be read. The first fault: ${findings[0]?.message}`);
-  return { entries: [...entries.values()], findings };
+  return { entries: [...entries.values()], findings, isGiven: (id) => given.has(id) };
 }
 
 /** The file's name, or its folder's where that is `bland`. */

@@ -11,6 +11,8 @@ export class RowFault extends Error {}
 /** A question's options, from a list, from an object keyed by their letters, or from a cell that holds either. */
 export function optionTexts(given: unknown, separators: string[]): string[] {
   const keyed = typeof given === 'string' && /^\s*\{/.test(given) ? parsePythonLiteral(given) : given;
+  // Hugging Face's tables keep them as {text: [...], label: [...]}.
+  if (isObject(keyed) && Array.isArray(keyed.text)) return optionTexts(keyed.text, separators);
   const entries = isObject(keyed) ? Object.entries(keyed) : undefined;
   if (entries?.every(([label]) => /^[A-Z]$/i.test(label))) entries.sort(([a], [b]) => a.localeCompare(b, 'en'));
   const listed = entries?.map(([, text]) => text) ?? given;
@@ -40,6 +42,16 @@ export class Fields {
     if (typeof value === 'object')
       throw new RowFault(`${name} must be text, not ${value instanceof Date ? 'a date' : 'a list or an object'}`);
     return String(value).trim();
+  }
+
+  /** How a cell looks, where that is not its value. */
+  written(name: string): string | undefined {
+    return this.row.fields.find(([own, , written]) => written && fieldName(own) === fieldName(name))?.[2];
+  }
+
+  /** As `text`, but a workbook's number comes as the sheet shows it, such as `25%`. For what people and models read. */
+  shown(name: string): string | undefined {
+    return (typeof this.raw(name) === 'number' && this.written(name)) || this.text(name);
   }
 
   time(name: string): number | undefined {

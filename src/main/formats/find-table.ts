@@ -1,7 +1,8 @@
 import { AppError } from '../../shared/errors';
 import { some } from '../../shared/text';
 import { RECORD_EXTENSIONS, type Records, readRecords } from './records';
-import type { Source, SourceFile } from './source';
+import { holds, type Source, type SourceFile } from './source';
+import { EncodingError } from './text';
 
 export interface Table {
   file: SourceFile;
@@ -31,7 +32,13 @@ export async function findTable(
         if (fits(table)) tables.push(table);
       } catch (error) {
         if (!(error instanceof AppError)) throw error;
-        fault ??= error;
+        // A folder may hold other text, such as notes, in any encoding.
+        if (
+          !(error instanceof EncodingError) ||
+          source.kind === 'file' ||
+          holds(file, /\bquestion(?:_en)?\b["' ]*[,;:|\t\r\n]/i)
+        )
+          fault ??= error;
       }
     }
     if (tables.length > 1)

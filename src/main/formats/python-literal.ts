@@ -1,5 +1,5 @@
 import { parseJson } from './json';
-import { unescaped } from './values';
+import { unescaped, withoutNumpyTypes } from './values';
 
 const TOKEN =
   /"([^"\\]*(?:\\.[^"\\]*)*)"?|'([^'\\]*(?:\\.[^'\\]*)*)'?|\b(None|nan|NaN|True|False)\b|,\s*(?=[\]})])|[()]/gs;
@@ -15,7 +15,7 @@ const AS_JSON: Record<string, string> = {
 
 /** A dict, list or tuple as Python prints it, or as JSON. Undefined for anything else. Nothing is evaluated. */
 export function parsePythonLiteral(text: string): unknown {
-  const json = text.replace(TOKEN, (token, double?: string, single?: string) => {
+  const json = withoutNumpyTypes(text).replace(TOKEN, (token, double?: string, single?: string) => {
     const quoted = double ?? single;
     if (quoted === undefined) return AS_JSON[token] ?? '';
     // A quote that is never closed is matched too, or each quote mark after it would be searched from in turn.

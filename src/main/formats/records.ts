@@ -7,13 +7,15 @@ import { checkCount, checkSigns, LIMITS, OverLimit } from './limits';
 import { readParquet } from './parquet';
 import { remembering } from './remembering';
 import type { SourceFile } from './source';
+import type { GridRow } from './workbook';
 
 export interface Row {
   /** `line 7`, or `row 7` in a workbook. */
   place: string;
   /** Counts the unreadable rows too, so that mending one does not renumber the others. */
   index: number;
-  fields: [name: string, value: unknown][];
+  /** `written` is how a cell looks, where that is not its value: `25%` for 0.25, or `NaN` for a missing value. */
+  fields: [name: string, value: unknown, written?: string][];
 }
 
 export interface Records {
@@ -94,11 +96,6 @@ function fromJson(file: SourceFile, text: string, heading: string): Records {
   return fromValues(parsedLines(text, file), path);
 }
 
-interface GridRow {
-  place: string;
-  cells: unknown[];
-}
-
 /** A lone cell is a title, even one that reads like a heading. */
 const isHeader = (cells: unknown[], heading: string): boolean =>
   cells.filter((cell) => !isBlank(cell)).length > 1 && cells.some((cell) => fieldName(String(cell ?? '')) === heading);
@@ -119,9 +116,12 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
     .slice(start + 1)
     .filter(({ cells }) => !names.every((name, column) => name === String(cells[column] ?? '').trim()));
   const named = [...names.entries()].filter(([, name]) => name !== '');
-  body.forEach(({ place, cells }, index) => {
-    if (cells.slice(names.length).every(isBlank)) {
-      const fields: Row['fields'] = named.map(([column, name]) => [name, cells[column] ?? null]);
+  body.forEach(({ place, cells, written, fault }, index) => {
+    if (fault) addFault(records, path, `${path}, ${place}: ${fault}`);
+    else if (cells.slice(names.length).every(isBlank)) {
+      const fields: Row['fields'] = named.map(([column, name]) =>
+        written?.[column] ? [name, cells[column] ?? null, written[column]] : [name, cells[column] ?? null],
+      );
       records.rows.push({ place, index, fields });
     } else {
       addFault(
@@ -134,20 +134,38 @@ function fromGrid(grid: GridRow[], path: string, heading: string): Records {
   return records;
 }
 
+/** Whether each line that a quoted cell spans is a whole row by itself. */
+function joinsRows(cells: string[], delimiter: string, width: number): boolean {
+  // Text seldom holds a tab. It often holds a comma, but then a space follows.
+  const isSuspect = (cell: string) =>
+    cell.includes('\n') &&
+    cell.includes(delimiter) &&
+    (delimiter === '\t' || (width > 2 && !cell.includes(`${delimiter} `)));
+  if (!cells.some(isSuspect)) return false;
+  const lines = cells.join(delimiter).split('\n');
+  return lines.every((line) => line === '' || line.split(delimiter).length === width);
+}
+
 function splitText(text: string, delimiter: string, firstLine: number): GridRow[] {
   let line = firstLine;
+  const rows = parse(text, { delimiter, relax_column_count: true, relax_quotes: true, ltrim: delimiter !== '\t' });
   // Lines are counted here, as having the parser report them doubles its time.
-  return parse(text, { delimiter, relax_column_count: true, relax_quotes: true, ltrim: delimiter !== '\t' }).map(
-    (cells) => {
-      const place = `line ${line++}`;
-      cells.forEach((cell, column) => {
-        if (cell.includes('\n')) line += cell.split('\n').length - 1;
-        // Python's csv module writes a missing number as nan.
-        if (cell === 'nan' || cell === 'NaN') cells[column] = '';
-      });
-      return { place, cells };
-    },
-  );
+  return rows.map((cells) => {
+    const first = line;
+    const row: GridRow = { place: `line ${first}`, cells };
+    cells.forEach((cell, column) => {
+      if (cell.includes('\n')) line += cell.split('\n').length - 1;
+      // Python's csv module writes a missing number as nan.
+      if (cell !== 'nan' && cell !== 'NaN') return;
+      row.written ??= [];
+      row.written[column] = cell;
+      cells[column] = '';
+    });
+    if (line > first && joinsRows(cells, delimiter, rows[0]?.length ?? 0))
+      row.fault = `a quote mark opens a cell that runs on to line ${line}, over whole rows. Put quotes around that cell, and write the quote mark in it twice.`;
+    line++;
+    return row;
+  });
 }
 
 function fromDelimited(text: string, path: string, heading: string): Records {
@@ -191,12 +209,7 @@ function once<T>(file: SourceFile, key: string, work: () => Promise<T>): Promise
 const sheetOf = (file: SourceFile) => once(file, 'sheet', async () => (await import('./workbook')).readWorkbook(file));
 
 async function fromWorkbook(file: SourceFile, heading: string): Promise<Records> {
-  const sheet = await sheetOf(file);
-  return fromGrid(
-    sheet.map((cells, index) => ({ place: `row ${index + 1}`, cells })),
-    file.path,
-    heading,
-  );
+  return fromGrid(await sheetOf(file), file.path, heading);
 }
 
 async function fromParquet(file: SourceFile, heading: string): Promise<Records> {
@@ -223,7 +236,7 @@ const FILLED_LINE = /[^\s,;|[\]{}].*/g;
 
 /** Whether a file has no data: nothing at all, an empty list, or one row of headings. */
 export async function isEmptyFile(file: SourceFile): Promise<boolean> {
-  if (file.extension === 'xlsx') return (await sheetOf(file)).filter((cells) => !cells.every(isBlank)).length < 2;
+  if (file.extension === 'xlsx') return (await sheetOf(file)).filter(({ cells }) => !cells.every(isBlank)).length < 2;
   if (!RECORD_EXTENSIONS.includes(file.extension)) return false;
   const [first, second] = file.text().matchAll(FILLED_LINE);
   const isHeadings = (line: string) => !line.includes(':') && SEPARATORS.some((sign) => line.includes(sign));

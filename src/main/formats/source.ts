@@ -6,7 +6,8 @@ import type { Finding } from '../../shared/items';
 import { clip } from '../../shared/text';
 import { type OnRepeat, parseJsonFile } from './json';
 import { checkBytes, LIMITS } from './limits';
-import { decodeText } from './text';
+import { readText, withReadOptions } from './read-options';
+import { EncodingError } from './text';
 import { readZip, UNZIP_IT } from './zip';
 
 export interface SourceFile {
@@ -33,6 +34,7 @@ export interface Source {
 
 const MAX_DEPTH = 5;
 const MOST_DOUBTS = 20;
+const FIRST_BYTES = 2 ** 20;
 const isDebris = (part: string): boolean =>
   (part.startsWith('.') && part !== '.') || part === '__MACOSX' || part === 'node_modules';
 
@@ -79,7 +81,7 @@ export function walk(root: string): string[] {
 
 function sourceFile(name: string, path: string, bytes: () => Uint8Array): SourceFile {
   let parsed: { value: unknown } | { error: unknown } | undefined;
-  const text = () => decodeText(bytes(), path);
+  const text = () => readText(bytes(), path);
   const doubts = new Set<string>();
   const onRepeat: OnRepeat = (key, line) => {
     if (doubts.size < MOST_DOUBTS)
@@ -133,6 +135,44 @@ export function openSource(given: string): Source {
     return { path, kind: 'folder', files: walk(path).map((name) => diskFile(join(path, name), name)) };
   if (extname(path).toLowerCase() === '.zip') return { path, kind: 'zip', files: zipFiles(path) };
   return { path, kind: 'file', files: [diskFile(path)] };
+}
+
+/** The file that a message names, which may be within a zip. */
+export function fileAt(given: string): SourceFile {
+  const path = resolve(given);
+  let outer = path;
+  while (!statOf(outer) && outer !== dirname(outer)) outer = dirname(outer);
+  const inZip = outer !== path && isFile(outer) ? zipFiles(outer).find((file) => file.path === path) : undefined;
+  return inZip ?? diskFile(path);
+}
+
+/**
+ * Looks for ASCII in a file's first bytes, so that one that is damaged or in another encoding is still known by its
+ * fields. One that cannot be had is another reader's to report.
+ */
+export function holds(file: SourceFile, ...signs: RegExp[]): boolean {
+  try {
+    const raw = Buffer.from(file.bytes().subarray(0, FIRST_BYTES)).toString('latin1').replaceAll('\0', '');
+    return signs.every((sign) => sign.test(raw));
+  } catch (error) {
+    if (error instanceof AppError) return false;
+    throw error;
+  }
+}
+
+/** For files that are read after the import, such as subtitles: has a named encoding remembered, or says that one is needed. */
+export function checkEncodings(paths: (string | undefined)[]): Finding[] {
+  return [...new Set(paths)].flatMap((path): Finding[] => {
+    if (path === undefined || /\.(?:json|npy|xlsx)$/i.test(path)) return [];
+    try {
+      withReadOptions({ dataPaths: [path] }, diskFile(path).text);
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      if (error instanceof EncodingError)
+        return [{ item: null, rule: 'encoding', severity: 'warning', message: error.message }];
+    }
+    return [];
+  });
 }
 
 /** The real folder that a file's relative paths start from. For a zip's entry, that is the folder of the zip. */

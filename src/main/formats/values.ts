@@ -64,19 +64,34 @@ export function unescaped(text: string): string {
   );
 }
 
-/** A list, or a cell that holds one: as JSON, as a Python literal, or split at the first of `separators` that occurs. */
+const NUMPY_SCALAR =
+  /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\bnp\.(?:(True|False)_|(?:str_|u?int\d+|float\d+)\(("[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|[^()'"]*)\))/g;
+const NUMPY_BARE = /^(?:[+-]?\d+\.?\d*(?:e[+-]?\d+)?|nan|True|False)$/;
+
+/** NumPy 2 prints each member of a Python list with its type, as `np.str_('a')` or `np.float64(1.5)`. */
+export const withoutNumpyTypes = (text: string): string =>
+  text.includes('np.') ? text.replace(NUMPY_SCALAR, (token, truth, value) => truth ?? value ?? token) : text;
+
+/** The members of `[...]`, `('...')` or `array([...])`. Undefined for any other text. */
+function printedList(text: string): string[] | undefined {
+  const listed = withoutNumpyTypes(text).replace(/^array\((\[.*\])(?:,\s*dtype=[^()]{1,20})?\)$/s, '$1');
+  const inside = (/^\[(.*)\]$/s.exec(listed) ?? /^\((['"].*)\)$/s.exec(listed))?.[1]?.trim();
+  if (inside === undefined) return undefined;
+  const bareText = (word: string) => word.trim().replace(/^(?:nan|NaN|null)$/, '');
+  // An array of numbers has only spaces between them, and writes 2.0 as `2.`.
+  const words = inside.split(/\s+/);
+  if (words.every((word) => NUMPY_BARE.test(word))) return words.map((word) => bareText(word).replace(/\.$/, '.0'));
+  const members = [...inside.matchAll(LIST_MEMBER)];
+  if (members.reduce((length, member) => length + member[0].length, 0) !== inside.length) return undefined;
+  return members.map(([, double, single, bare]) => (bare ? bareText(bare) : unescaped(double ?? single ?? '').trim()));
+}
+
+/** A list, or a cell that holds one: as JSON, as Python or NumPy prints it, or split at the first of `separators` that occurs. */
 export function parseList(value: unknown, separators: string[]): string[] {
   if (Array.isArray(value)) return value.map((member) => String(member ?? '').trim());
   const text = String(value).trim();
-  const inside = (/^\[(.*)\]$/s.exec(text) ?? /^\((['"].*)\)$/s.exec(text))?.[1]?.trim();
-  if (inside !== undefined) {
-    const members = [...inside.matchAll(LIST_MEMBER)];
-    const whole = members.reduce((length, member) => length + member[0].length, 0) === inside.length;
-    if (whole)
-      return members.map(([, double, single, bare]) =>
-        (bare?.replace(/^(?:nan|NaN|null)\s*$/, '') ?? unescaped(double ?? single ?? '')).trim(),
-      );
-  }
+  const printed = printedList(text);
+  if (printed) return printed;
   const separator = separators.find((candidate) => text.includes(candidate));
   return (separator ? text.split(separator) : [text]).map((member) => member.trim()).filter(Boolean);
 }

@@ -1,9 +1,10 @@
 // A folder of videos by id, with their subtitles: LongVideoBench's layout, or any other.
+import { readdirSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import type { Cue } from '../../shared/arena/types';
 import { isObject } from '../formats/json';
 import { diskFile, isFile, statOf, walk } from '../formats/source';
-import { readSubtitles } from '../formats/subtitles';
+import { readSubtitles, SUBTITLE_EXTENSIONS } from '../formats/subtitles';
 import type { MediaFile, MediaInfo } from '../store/datasets';
 import { inputArgs, runFfmpeg } from './ffmpeg';
 import { statedSeconds } from './probe';
@@ -46,7 +47,9 @@ function ownVideos(folder: string, names: string[]): Library {
   const stem = (name: string) => name.slice(0, -extname(name).length);
   const videos = names.filter((name) => VIDEO_EXTENSION.test(name));
   const namesakes = Map.groupBy(videos, (name) => basename(stem(name)));
-  const captions = names.filter((name) => /\.(?:srt|vtt)$/i.test(name));
+  const captions = SUBTITLE_EXTENSIONS.flatMap((extension) =>
+    names.filter((name) => extname(name).toLowerCase() === `.${extension}`),
+  );
   // `talk.srt` beside the video, then `talk.en.srt`, then either in another folder, such as `subtitles/`.
   const subtitlesOf = (own: string, unique: boolean) =>
     captions.find((name) => stem(name) === own) ??
@@ -82,13 +85,9 @@ export function scanVideos(given: string): Library {
   const benchmark = longVideoBenchAt(path);
   if (benchmark) return longVideoBench(benchmark);
   if (statOf(path)?.isDirectory()) return ownVideos(path, walk(path));
-  const own = basename(path, extname(path));
-  return VIDEO_EXTENSION.test(path) && isFile(path)
-    ? ownVideos(dirname(path), [
-        basename(path),
-        ...[`${own}.srt`, `${own}.vtt`].filter((name) => isFile(join(dirname(path), name))),
-      ])
-    : new Map();
+  if (!VIDEO_EXTENSION.test(path) || !isFile(path)) return new Map();
+  const beside = readdirSync(dirname(path)).filter((name) => !VIDEO_EXTENSION.test(name));
+  return ownVideos(dirname(path), [basename(path), ...beside.sort()]);
 }
 
 /** From the file's header alone. Undefined where that does not say. */

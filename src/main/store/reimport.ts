@@ -9,7 +9,7 @@ export interface KeptEdits {
   dropped: string[];
 }
 
-function lastFromSource(
+export function lastFromSource(
   store: ItemStore,
   datasetId: number,
   row: StoredItem,

@@ -3,6 +3,7 @@ import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
 import { Confirmation } from '../ui/Confirmation';
 import { EVERYWHERE, useShortcuts } from '../ui/keys';
 import { PathChooser } from '../ui/PathChooser';
+import { ReadChoiceDialog } from '../ui/ReadChoiceDialog';
 import { Notice } from '../ui/states';
 import { Toaster } from '../ui/Toaster';
 import { undoLast } from '../ui/toasts';
@@ -64,6 +65,7 @@ export function App() {
       {help && <Shortcuts onClose={() => setHelp(false)} />}
       <PathChooser />
       <Confirmation />
+      <ReadChoiceDialog />
       <DropZone />
       <Toaster />
     </div>

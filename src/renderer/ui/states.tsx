@@ -2,6 +2,7 @@
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './Button';
+import { Message } from './Message';
 
 const ICONS = { info: Info, good: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
@@ -18,7 +19,7 @@ export function Notice({
   return (
     <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon size={15} />
-      <div className="grow">{children}</div>
+      <div className="grow">{typeof children === 'string' ? <Message text={children} /> : children}</div>
       {action}
     </div>
   );

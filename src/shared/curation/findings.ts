@@ -29,6 +29,7 @@ export const RULE_TITLES: Record<string, string> = {
   'missing-media': 'Media missing',
   'unreadable-media': 'Media unreadable',
   'time-outside-video': 'Time outside the video',
+  'empty-window': 'Window of no length',
   'target-outside-picture': 'Target outside the picture',
   'empty-question': 'No question',
   'too-few-options': 'Too few options',

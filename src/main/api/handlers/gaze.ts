@@ -12,6 +12,7 @@ import { answerQuestion, nextQuestion } from '../../benchmarks/evaluation/quiz';
 import type { Services } from '../../benchmarks/services';
 import { gazeColumns } from '../../formats/gaze/read';
 import { gazeTrack } from '../../media/gaze-track';
+import { withChoicesOf } from './files';
 import type { Handlers } from './types';
 
 export async function cancellable<T>(
@@ -39,7 +40,7 @@ export const gazeHandlers: Handlers<'gaze.' | 'quiz.'> = {
     const gaze = source ?? info.gaze;
     return gaze ? gazeTrack(await open().media.video(path), gaze) : null;
   },
-  'gaze.columns': ({ path }) => gazeColumns(resolve(path)),
+  'gaze.columns': ({ path }, open) => withChoicesOf(open(), () => gazeColumns(resolve(path))),
   'gaze.attach': (input, open) => attachGaze(open(), input),
   'gaze.render': (input, open) => cancellable(open(), (signal) => renderOverlay(open(), input, signal)),
   'gaze.renderDataset': (input, open) => cancellable(open(), (signal) => renderDataset(open(), input, signal)),

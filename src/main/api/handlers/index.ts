@@ -11,15 +11,16 @@ import { compareHandlers } from './compare';
 import { curationChanges, curationHandlers } from './curation';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
+import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
 import { makeChanges, makeHandlers } from './make';
 import { modelChanges, modelHandlers } from './models';
 import { releaseChanges, releaseHandlers } from './release';
 import { runHandlers } from './runs';
 import { searchHandlers } from './search';
-import type { Changes, Handlers } from './types';
+import type { Changes } from './types';
 
-export const handlers: Handlers = {
+export const handlers = withReadChoices({
   'workspace.info': (_, open, { folder }) => {
     const info = { path: folder, version: appVersion() };
     try {
@@ -51,7 +52,8 @@ export const handlers: Handlers = {
   ...makeHandlers,
   ...releaseHandlers,
   ...searchHandlers,
-};
+  ...fileHandlers,
+});
 
 /** A run under way announces itself. */
 export const CHANGES: Changes = {
@@ -78,6 +80,7 @@ export const CHANGES: Changes = {
   'datasets.relink': ['datasets'],
   'datasets.remove': ['datasets', 'runs'],
   'datasets.restore': ['datasets', 'runs'],
+  'files.choose': ['datasets', 'models'],
   'gaze.attach': ['datasets'],
   'gaze.renderDataset': ['datasets'],
   'quiz.answer': ['runs'],

@@ -6,16 +6,38 @@ import { type Finding, unreadable } from '../../../shared/items';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { RECORD_EXTENSIONS, readRecords } from '../../formats/records';
-import { doubtsIn, openSource, type Source, type SourceFile } from '../../formats/source';
-import { toRecord } from './record';
+import { doubtsIn, holds, openSource, type Source, type SourceFile } from '../../formats/source';
+import { isPlainVote, toRecord } from './record';
 
 export interface BattleFiles {
   records: BattleRecord[];
   findings: Finding[];
+  tables?: VoteTable[];
 }
 
+/** The records of one file that are each a row with a winner. */
+export interface VoteTable {
+  path: string;
+  rows: BattleRecord[];
+  /** No row names its rater, so the file's name stands for one. */
+  unnamed: boolean;
+  modelJudge?: string;
+}
+
+/** A row's own id for its battle. */
+export function rowId({ extra }: Pick<BattleRecord, 'extra'>): string | undefined {
+  const id = Object.entries(extra).find(([name]) => /^(?:question_)?id$/i.test(name))?.[1];
+  return id === undefined || id === null || id === '' ? undefined : String(id);
+}
+
+/** What the battles of a table with no ids are named from. */
+export const tableEntry = ({ models, votes, extra }: Pick<BattleRecord, 'models' | 'votes' | 'extra'>): unknown[] => [
+  models,
+  votes.map((vote) => vote.uid),
+  extra,
+];
+
 const FIRST_FILES = 20;
-const FIRST_CHARACTERS = 200_000;
 const SIGNS =
   /"model[ _-]?a"\s*:|"left"\s*:[^{}]{0,20000}"winner"\s*:|"winner"\s*:[^{}]{0,20000}"left"\s*:|^(?=.*\bwinner\b)(?=.*\b(?:left|model[ _-]?a)\b)[^\n{]{0,500}$/im;
 
@@ -24,9 +46,7 @@ const candidates = (source: Source): SourceFile[] =>
 
 async function fileHoldsBattles(file: SourceFile): Promise<boolean> {
   try {
-    return file.extension === 'xlsx'
-      ? (await readRecords(file, 'winner')).rows.length > 0
-      : SIGNS.test(file.text().slice(0, FIRST_CHARACTERS));
+    return file.extension === 'xlsx' ? (await readRecords(file, 'winner')).rows.length > 0 : holds(file, SIGNS);
   } catch {
     return false;
   }
@@ -42,21 +62,22 @@ export async function holdsBattles(source: Source): Promise<boolean> {
 
 /**
  * Gives each row of a table with no question an identity. Rows that share an `id` are one battle, voted on by several
- * raters; a rater who comes twice is counted twice, as the table has it. Without ids, only the same file is the same votes.
+ * raters; a rater who comes twice is counted twice, as the table has it. A row with no id is named by the whole table and its place in
+ * it; an import gives it an earlier name where it knows the table (`tables.ts`).
  */
 function identify(records: BattleRecord[]): void {
   let table: string | undefined;
   const seen = new Map<string, number>();
   records.forEach((record, index) => {
     if (record.uid || record.question) return;
-    const id = Object.entries(record.extra).find(([name]) => /^(?:question_)?id$/i.test(name))?.[1];
-    if (id === undefined || id === null || id === '') {
-      table ??= hashOf(records.map(({ models, votes, extra }) => [models, votes.map((vote) => vote.uid), extra]));
+    const id = rowId(record);
+    if (id === undefined) {
+      table ??= hashOf(records.map(tableEntry));
       record.uid = hashOf([table, index]);
     } else {
-      const turn = JSON.stringify([String(id), record.models, record.votes[0]?.judge]);
+      const turn = JSON.stringify([id, record.models, record.votes[0]?.judge]);
       seen.set(turn, (seen.get(turn) ?? 0) + 1);
-      record.uid = hashOf([String(id), record.models, seen.get(turn)]);
+      record.uid = hashOf([id, record.models, seen.get(turn)]);
     }
   });
 }
@@ -65,9 +86,13 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
   const { rows, faults } = await readRecords(file, 'winner');
   const findings = faults.map(unreadable);
   const origin = { name: basename(file.name).replace(/\.\w+$/, ''), modelJudge };
+  const plain: BattleRecord[] = [];
   const records = rows.flatMap((row) => {
     try {
-      return toRecord(new Fields(row), origin);
+      const fields = new Fields(row);
+      const record = toRecord(fields, origin);
+      if (isPlainVote(fields)) plain.push(record);
+      return record;
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       findings.push(
@@ -79,7 +104,8 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
     }
   });
   identify(records);
-  return { records, findings };
+  const unnamed = plain.every(({ votes }) => votes[0]?.judge === origin.name);
+  return { records, findings, tables: plain.length ? [{ path: file.path, rows: plain, unnamed, modelJudge }] : [] };
 }
 
 /** A bad record or file is reported while the rest load. */
@@ -101,7 +127,8 @@ export async function readBattles(path: string, modelJudge?: string): Promise<Ba
     );
   }
   const all = { records: parts.flatMap((part) => part.records), findings: parts.flatMap((part) => part.findings) };
-  if (all.records.length) return { ...all, findings: [...all.findings, ...doubtsIn(source)] };
+  const tables = parts.flatMap((part) => part.tables ?? []);
+  if (all.records.length) return { ...all, tables, findings: [...all.findings, ...doubtsIn(source)] };
   const expected =
     'Give a battle file (with "model a" and "model b"), a history, a judge\'s folder or zip, or a vote table with model_a, model_b, winner or left, right, winner.';
   throw new AppError('input', all.findings[0]?.message ?? `${source.path} holds no battles. ${expected}`);

@@ -63,7 +63,7 @@ const KNOWN = new Set(
 const WINNERS = new Map<string, Winner>([
   ...['modela', 'left', 'a'].map((word) => [word, 'a'] as const),
   ...['modelb', 'right', 'b'].map((word) => [word, 'b'] as const),
-  ...['tie', 'draw', 'tiebothgood', 'bothgood'].map((word) => [word, 'tie'] as const),
+  ...['tie', 'draw', 'tiebothgood', 'bothgood', 'tieinconsistent'].map((word) => [word, 'tie'] as const),
   ...['tiebothbad', 'bothbad'].map((word) => [word, 'bad'] as const),
 ]);
 
@@ -183,8 +183,14 @@ function foreignVotes(fields: Fields, models: BattleRecord['models'], origin: Or
   const read = winnerCalled(said) ?? named ?? null;
   const judge = RATERS.map((name) => fields.text(name)).find(Boolean) ?? origin.modelJudge ?? origin.name;
   const kind = origin.modelJudge || fields.text('judgekind') === 'model' ? 'model' : 'person';
-  return [plainVote(hashOf([judge, said]), judge, kind, read, read ? {} : { response: said })];
+  // Chatbot Arena's mark for a vote cast with the names in view.
+  const blind = !/^(?:false|0|no)$/i.test(fields.text('anony') ?? '');
+  return [{ ...plainVote(hashOf([judge, said]), judge, kind, read, read ? {} : { response: said }), blind }];
 }
+
+/** A row whose one vote is its `winner`: not FrameJudge's own export, and not a judge's whole reply. */
+export const isPlainVote = (fields: Fields): boolean =>
+  fields.has('winner') && !['vote', 'votes', OVERALL, JUDGE_RESPONSE].some((name) => fields.has(name));
 
 function evolutionOf(fields: Fields, intact: boolean): Evolution | undefined {
   const own = fields.has('evolution') ? checked(evolutionSchema, 'evolution', fields.raw('evolution')) : undefined;

@@ -8,6 +8,7 @@ import { folderOf, type Source } from '../../formats/source';
 import type { Contents } from '../benchmark';
 import { datasetName, readRowItems } from '../row-items';
 import { mediaNames } from '../writing';
+import { answerFormOf } from './keys';
 import { toItem } from './row';
 
 /** Within a set, questions match by their text; those worded differently for each clip match by their order. */
@@ -48,10 +49,11 @@ export async function readCustom(source: Source, wanted: 'dataset' | 'both'): Pr
   if (!rows.some((fields) => fields.has('question')) && records.faults.length === 0) return null;
 
   const hasResults = rows.some((fields) => fields.has('prediction'));
-  const { entries, findings } = readRowItems(table, 'row', (fields) => {
-    const reply = fields.raw('prediction') ?? null;
+  const form = answerFormOf(file.path, rows);
+  const { entries, findings, isGiven } = readRowItems(table, 'row', (fields) => {
+    const reply = fields.written('prediction') || (fields.raw('prediction') ?? null);
     return {
-      item: toItem(fields, hasResults),
+      item: toItem(fields, hasResults, form),
       reply: reply === null ? null : String(reply),
       recorded: hasResults ? recordedVerdict(fields) : null,
     };
@@ -63,7 +65,7 @@ export async function readCustom(source: Source, wanted: 'dataset' | 'both'): Pr
   const name = datasetName(table, /^(?:questions|results|data|items)$/i);
   const asResults = hasResults && wanted === 'both';
   const results = asResults
-    ? [{ model: name.replace(/[-_.]results$/, ''), path: file.path, entries, findings, media }]
+    ? [{ model: name.replace(/[-_.]results$/, ''), path: file.path, entries, isGiven, findings, media }]
     : [];
-  return { dataset: asResults ? null : { name, items, media, findings }, results };
+  return { dataset: asResults ? null : { name, items, isGiven, media, findings }, results };
 }

@@ -44,12 +44,21 @@ export function givenReply(run: Run, item: Item, reply: string | null): Omit<Sav
 }
 
 export function saveResults(store: Store, dataset: Dataset, items: Item[], { model, entries, gaze }: ResultSet): Run {
-  const identity = hashOf([
+  const ofFile = hashOf([
     dataset.id,
     model,
     gaze ?? false,
     entries.map(({ item, reply, recorded }) => [item.id, reply, recorded]),
   ]);
+  // A file's ids may be positions, so another file may give the same replies under the same ids to other questions.
+  const holdsThese = ({ id }: Run) =>
+    items.every((item, index) => {
+      const call = store.calls.current(id, item.id, STEPS.answer, answerBasis(item));
+      return call && (call.reply?.text ?? null) === entries[index]?.reply;
+    });
+  const namesake = store.runs.withIdentity(ofFile);
+  const identity =
+    !namesake || holdsThese(namesake) ? ofFile : hashOf([ofFile, items.map((item) => [item.id, answerBasis(item)])]);
   const earlier = store.runs.withIdentity(identity);
   if (earlier) return earlier;
   const run = givenRun(store, dataset, {

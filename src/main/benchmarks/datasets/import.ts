@@ -6,7 +6,8 @@ import type { ImportReport } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { Finding, Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
-import { isFile } from '../../formats/source';
+import { readOptions } from '../../formats/read-options';
+import { checkEncodings, isFile } from '../../formats/source';
 import { writeWhole } from '../../formats/write';
 import type { Dataset } from '../../store/datasets';
 import { type KeptEdits, sourceItems } from '../../store/reimport';
@@ -16,6 +17,7 @@ import type { Benchmark, DatasetDraft, ResultSet } from '../benchmark';
 import { recognise } from '../registry';
 import { alignEntries } from './align';
 import { saveResults } from './given';
+import { withStoredIds } from './ids';
 import { relinkFolder } from './relink';
 import { datasetSummary } from './summary';
 
@@ -60,9 +62,9 @@ function saveDataset(
   store: Store,
   benchmark: Benchmark,
   source: string,
-  draft: DatasetDraft,
+  asRead: DatasetDraft,
   name: string | undefined,
-): Dataset {
+): { dataset: Dataset; items: Item[] } {
   const { datasets } = store;
   const earlier =
     name === undefined ? datasets.list().findLast((other) => other.source === source) : datasets.find(name);
@@ -72,7 +74,9 @@ function saveDataset(
       `The dataset "${earlier.name}" already holds ${earlier.source}. Choose another name with --name.`,
     );
   }
-  const { id } = earlier ?? datasets.create(name ?? draft.name, benchmark.id, source);
+  const dataset = earlier ?? datasets.create(name ?? asRead.name, benchmark.id, source);
+  const { id } = dataset;
+  const draft = withStoredIds(store, dataset, asRead);
   const kept = datasets.setItems(
     id,
     withDamagedTasks(draft, () => sourceItems(store.items, id)),
@@ -90,7 +94,7 @@ function saveDataset(
   datasets.linkMedia(id, new Map([...paths].filter(([media, path]) => needsLink(media, path))));
   for (const [media, info] of draft.mediaInfo ?? [])
     datasets.describeMedia(id, media, { ...info, gaze: linked.get(media)?.info.gaze ?? info.gaze });
-  return datasets.byId(id);
+  return { dataset: datasets.byId(id), items: draft.items };
 }
 
 /** The dataset that holds all of these results' questions; else a new one, made from the results themselves. */
@@ -111,12 +115,9 @@ function homeFor(
   }
   const media =
     results.media ?? new Map(own.map((item) => [item.media.name, join(results.path, 'videos', item.media.name)]));
-  const draft = { name: `${benchmark.id}-from-results`, items: own, media, findings: [] };
+  const draft = { name: `${benchmark.id}-from-results`, items: own, isGiven: results.isGiven, media, findings: [] };
   // Its source is told apart from a dataset in the same folder, which importing again must not replace with this one.
-  return {
-    dataset: saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name),
-    items: own,
-  };
+  return saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name);
 }
 
 export async function importPath(store: Store, input: Input<'datasets.import'>): Promise<ImportReport> {
@@ -129,7 +130,7 @@ export async function importPath(store: Store, input: Input<'datasets.import'>):
     results,
   } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both', input.benchmark ?? earlier?.benchmark);
   return store.db.write(() => {
-    const imported = draft ? saveDataset(store, benchmark, path, draft, input.name) : undefined;
+    const imported = draft ? saveDataset(store, benchmark, path, draft, input.name).dataset : undefined;
     // The fullest first, so that a dataset made from results has room for the others.
     const runs = results
       .toSorted((a, b) => b.entries.length - a.entries.length)
@@ -140,9 +141,15 @@ export async function importPath(store: Store, input: Input<'datasets.import'>):
     const dataset = imported ?? store.datasets.byId((runs[0] as Run).datasetId);
     const videos = input.videos ?? (benchmark.longVideoFrames ? process.env.LVB_PATH : undefined);
     if (videos) relinkFolder(store, dataset.id, videos, [...store.datasets.media(dataset.id).values()]);
+    // Gaze files are large, so they are read now only if there is an encoding to remember.
+    const readLater = [...store.datasets.media(dataset.id).values()].flatMap(({ info }) => [
+      info.subtitles,
+      readOptions().encoding && info.gaze?.path,
+    ]);
     const findings = [
       ...(imported ? store.datasets.findings(imported.id) : []),
       ...results.flatMap((set) => set.findings),
+      ...checkEncodings(readLater),
     ];
     return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
   });

@@ -5,12 +5,11 @@ import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
-import { folderOf, openSource, type Source, type SourceFile } from '../../formats/source';
+import { folderOf, holds, openSource, type Source, type SourceFile } from '../../formats/source';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
 
 export const TASKS = ['selected', 'rejected'] as const;
 type Task = (typeof TASKS)[number];
-const FIRST_BYTES = 2 ** 20;
 
 const KNOWN = new Set([
   'video_id',
@@ -85,17 +84,6 @@ function keyedRecords(file: SourceFile, findings: Finding[]): [string, JsonObjec
   return entries.filter((entry): entry is [string, JsonObject] => isQuestion(entry[1]));
 }
 
-/** Looks at the bytes, so that a damaged file is still known by its fields. One that cannot be had is another reader's to report. */
-function holds(file: SourceFile, ...signs: RegExp[]): boolean {
-  try {
-    const raw = Buffer.from(file.bytes().subarray(0, FIRST_BYTES)).toString('latin1').replaceAll('\0', '');
-    return signs.every((sign) => sign.test(raw));
-  } catch (error) {
-    if (error instanceof AppError) return false;
-    throw error;
-  }
-}
-
 export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): Contents | null {
   const zips =
     source.kind === 'folder' && wanted === 'both'
@@ -116,7 +104,14 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
       const media = new Map(
         items.map(({ item }) => [item.media.name, join(folderOf(source, file), 'videos', `${item.media.name}.mp4`)]),
       );
-      dataset = { name: 'videoautobench', items: items.map(({ item }) => item), media, findings };
+      // A record of a list that has no qid is numbered.
+      const given = new Set(
+        items.flatMap(({ item, record }) =>
+          Array.isArray(file.json()) && record.qid === undefined && /\/\d+$/.test(item.id) ? [] : item.id,
+        ),
+      );
+      const isGiven = (id: string) => given.has(id);
+      dataset = { name: 'videoautobench', items: items.map(({ item }) => item), isGiven, media, findings };
     }
     if (wanted === 'dataset' || !records.some(([, record]) => 'response' in record)) return;
     const own = of(modelIn(file.name));

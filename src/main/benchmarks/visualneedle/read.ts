@@ -3,13 +3,14 @@ import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { folderOf, type Source } from '../../formats/source';
 import type { Contents, DatasetDraft } from '../benchmark';
+import { OPTION_FIELDS } from '../custom/options';
 import { datasetName, readRowItems } from '../row-items';
 import { readLogResults } from './results';
 import { PICTURE_FIELDS, readRow } from './row';
 
 /** Fields that only the user's own format has, and fields that only this one has. */
 const CUSTOM_FIELDS = ['media', 'video', 'videopath', 'prediction'];
-const CUSTOM_HINTS = ['options', 'a', 'optiona', 'tags', 'group', 'start', 'end'];
+const CUSTOM_HINTS = [...OPTION_FIELDS, 'tags', 'group', 'start', 'end'];
 const OWN_FIELDS = [
   'promptsn',
   'questionen',
@@ -31,7 +32,7 @@ function isNeedle({ file: { extension }, records: { rows } }: Table): boolean {
 }
 
 function toDraft(folder: string, table: Table): DatasetDraft {
-  const { entries, findings } = readRowItems(table, 'line', readRow);
+  const { entries, findings, isGiven } = readRowItems(table, 'line', readRow);
   const media = new Map<string, string>();
   const embedded = new Map<string, () => Uint8Array>();
   for (const { item, bytes } of entries) {
@@ -41,7 +42,7 @@ function toDraft(folder: string, table: Table): DatasetDraft {
     if (bytes || !embedded.has(name)) media.set(name, bytes ? `media/${name}` : resolve(folder, name));
   }
   const name = datasetName(table, /^(?:questions|data|dataset|items|test)$/i);
-  return { name, items: entries.map(({ item }) => item), media, embedded, findings };
+  return { name, items: entries.map(({ item }) => item), isGiven, media, embedded, findings };
 }
 
 export async function readNeedle(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null> {

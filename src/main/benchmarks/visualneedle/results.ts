@@ -43,6 +43,7 @@ export function readLogResults({ files, kind }: Source): ResultSet[] {
       model: log.head.model,
       path: folder,
       entries: log.samples.map(toEntry),
+      isGiven: () => true,
       media: new Map(media),
       findings: [],
     };

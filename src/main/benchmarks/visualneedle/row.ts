@@ -22,7 +22,9 @@ export interface NeedleRow {
 const firstFilled = (fields: Fields, names: string[]) => names.find((name) => !isBlank(fields.raw(name)));
 
 function listOf(fields: Fields, name: string): string[] | undefined {
-  const list = isBlank(fields.raw(name)) ? [] : parseList(fields.raw(name), ['|']).filter(Boolean);
+  const list = isBlank(fields.raw(name))
+    ? []
+    : parseList(fields.written(name) || fields.raw(name), ['|']).filter(Boolean);
   return list.length ? list : undefined;
 }
 
@@ -66,7 +68,8 @@ export function readRow(fields: Fields): NeedleRow {
     ['answer', 'answeren'],
     ['promptsn', 'id'],
   ].map((names) => firstFilled(fields, names));
-  const [question, answer = '', id] = used.map((name) => (name === undefined ? undefined : fields.text(name)));
+  const [question, answer = ''] = used.map((name) => name && fields.shown(name));
+  const id = used[2] && fields.text(used[2]);
   if (question === undefined) throw new RowFault('the question is empty. Give question or question_en');
   const { media, bytes } = pictureOf(fields);
   const known = new Set([...used, 'question', 'answer', 'promptsn', ...PICTURE_FIELDS, ...OTHER_FIELDS]);

@@ -4,14 +4,17 @@ import { editSchema } from '../../../shared/curation/api';
 import { editBetween, fieldsOf, type ItemEdit } from '../../../shared/curation/edit';
 import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import { askedKey } from '../../benchmarks/datasets/align';
 import { Fields, RowFault } from '../../formats/fields';
+import { hashOf } from '../../formats/hash';
 import { jsonLines } from '../../formats/json';
 import { writeOutputs } from '../../formats/outputs';
 import { readRecords } from '../../formats/records';
 import { diskFile, isFile, statOf } from '../../formats/source';
 import { safeName } from '../../formats/write';
 import type { Dataset } from '../../store/datasets';
-import { itemOf } from '../../store/items';
+import { itemOf, type Revision } from '../../store/items';
 import { reviewBasis } from '../../store/reviews';
 import type { Store } from '../../store/store';
 
@@ -28,11 +31,24 @@ export interface ReviewLine {
   /** The digest of the version that was reviewed, or that the edit made. */
   version?: string;
   at?: number;
+  /** The digest of the clip and the question as the source has them. An id may be a position, which differs between copies. */
+  asked?: string;
+  /** A table made from the questions may have these instead. */
+  question?: string;
+  media?: string;
 }
 
 export interface ReviewFile {
   lines: (ReviewLine & { place: string })[];
   faults: string[];
+}
+
+export const askedDigest = (item: Item): string => hashOf(askedKey(item)).slice(0, 16);
+
+/** As the source last gave it, or as it was added here. */
+function originalOf(store: Store, dataset: Dataset, id: string): Revision {
+  const revisions = store.items.revisions(dataset.id, id);
+  return revisions.findLast(({ kind }) => kind === null) ?? (revisions[0] as Revision);
 }
 
 function editLines(store: Store, dataset: Dataset): ReviewLine[] {
@@ -42,9 +58,8 @@ function editLines(store: Store, dataset: Dataset): ReviewLine[] {
     .filter(({ kind, undone, undoes }) => kind === 'person' && !undone && undoes === null);
   return [...new Map(standing.map((own) => [own.item, own])).values()].flatMap(({ item: id, name, at }) => {
     const item = byId.get(id);
-    const revisions = store.items.revisions(dataset.id, id);
-    const original = revisions.findLast(({ kind }) => kind === null) ?? revisions[0];
-    if (!item || !original) return [];
+    if (!item) return [];
+    const original = originalOf(store, dataset, id);
     const edit = editBetween(fieldsOf(itemOf(original)), fieldsOf(item));
     // The other side may have reshuffled, and a label means something only beside its options.
     if (edit.key !== undefined && item.options.length) edit.options = fieldsOf(item).options;
@@ -108,12 +123,13 @@ function toLine(fields: Fields, fileName: string): ReviewLine | null {
   const item = fields.text('item');
   if (item === undefined) throw new RowFault('it names no item');
   // Not `answer`: a sheet made from a question table holds the key under that name.
-  const said = { decision: decisionIn(fields), answer: fields.text('blindanswer'), edit: editIn(fields) };
+  const said = { decision: decisionIn(fields), answer: fields.shown('blindanswer'), edit: editIn(fields) };
   if (Object.values(said).every((value) => value === undefined)) return null;
   return {
     ...{ item, reviewer: fields.text('reviewer') ?? fileName, ...said, note: fields.text('note') },
     settles: fields.text('settles')?.toLowerCase() === 'true',
     ...{ from: fields.text('from'), version: fields.text('version'), at: timeIn(fields) },
+    ...{ asked: fields.text('asked'), question: fields.shown('question'), media: fields.text('media') },
   };
 }
 
@@ -143,6 +159,7 @@ export async function exportReviews(
     : resolve(out);
   const toRow = ({ answer, at, ...rest }: ReviewLine) => ({
     ...rest,
+    asked: askedDigest(itemOf(originalOf(store, dataset, rest.item))),
     blind_answer: answer,
     at: new Date(at as number),
   });

@@ -16,6 +16,7 @@ import { applyEdit } from '../edit/apply';
 import { formatOf } from '../edit/formats';
 import { Revising } from '../edit/save';
 import { type ReviewFile, type ReviewLine, readReviewFile } from './file';
+import { locateItems } from './locate';
 
 const person = (name: string): Author => ({ kind: 'person', name });
 
@@ -131,9 +132,9 @@ function mergeFile(
   report: MergeReport,
 ): void {
   const merge = new Merge(store, dataset);
-  const isHere = ({ item }: ReviewLine) => (store.items.find(dataset.id, item)?.position ?? null) !== null;
-  const known = lines.filter(isHere);
-  const unknown = [...new Set(lines.filter((line) => !isHere(line)).map(({ item }) => item))];
+  const ids = locateItems(store, dataset, lines);
+  const known = lines.flatMap((line) => (ids.has(line.item) ? { ...line, item: ids.get(line.item) as string } : []));
+  const unknown = [...new Set(lines.map(({ item }) => item))].filter((item) => !ids.has(item));
   if (known.length === 0)
     throw new AppError(
       'input',
@@ -141,7 +142,9 @@ function mergeFile(
     );
   for (const fault of faults) report.warnings.push(fault);
   if (unknown.length)
-    report.warnings.push(`${name}: "${dataset.name}" has no item ${some(unknown)}, so those lines were left out.`);
+    report.warnings.push(
+      `${name}: "${dataset.name}" has no item ${some(unknown)}, or has another question there, so those lines were left out.`,
+    );
   const clashing = new Set(merge.edits(known, report.warnings));
   for (const own of Map.groupBy(known, ({ item, reviewer }) => `${item}\0${reviewer}`).values())
     merge.decisions(own, clashing);

@@ -73,6 +73,10 @@ function giveaway(item: Item): Fault[] {
 
 function windowFaults(item: Item): Fault[] {
   const { start = 0, end = start } = item.media;
+  if (item.media.kind === 'video' && item.media.end === start)
+    return [
+      error(item, 'empty-window', `The window starts and ends at ${start} s, so it has no length. Correct the times.`),
+    ];
   if (start >= 0 && end >= start) return [];
   return [error(item, 'time-outside-video', `The window runs from ${start} s to ${end} s. Correct the times.`)];
 }

@@ -1,5 +1,6 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { AppError, type ErrorData, toErrorData } from '../../../shared/errors';
+import { ANSWER_FORMS } from '../../../shared/read-options';
 import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
 import { addArenaCommands } from './arena';
@@ -13,7 +14,7 @@ import { addModelCommands } from './models';
 import { addReleaseCommands } from './release';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
-import { type Launcher, Session } from './session';
+import { addEncoding, type Launcher, Session } from './session';
 
 const BAD_INPUT = 2;
 
@@ -32,6 +33,8 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .option('--config <file>', 'the model config (default: models.yaml in the workspace)')
     .option('--json', 'print one JSON value and nothing else')
     .option('--force', 'replace files that this command did not write')
+    .option('--encoding <name>', 'of text that is not UTF-8, such as windows-1252; FILE=NAME for one file', addEncoding)
+    .addOption(new Option('--answer-is <form>', "what a question table's answers are").choices(ANSWER_FORMS))
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const session = new Session(program, launcher);

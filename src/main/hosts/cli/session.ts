@@ -1,7 +1,10 @@
 // What every command has at hand.
+import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Call } from '../../../shared/api';
+import { isEncoding, NAME_AN_ENCODING } from '../../../shared/read-options';
 import { Core } from '../../api/core';
+import { type ReadOptions, withReadOptions } from '../../formats/read-options';
 import { ffmpegCandidates } from '../../media/ffmpeg';
 
 /** The set-up steps that only some commands need, supplied by the launcher. */
@@ -15,6 +18,18 @@ export interface GlobalFlags {
   config?: string;
   json?: boolean;
   force?: boolean;
+  encoding?: Encodings;
+  answerIs?: ReadOptions['answerIs'];
+}
+
+type Encodings = Pick<ReadOptions, 'encoding' | 'fileEncodings'>;
+
+/** Adds one `--encoding NAME` or `--encoding FILE=NAME` to those before it. */
+export function addEncoding(value: string, earlier: Encodings = {}): Encodings {
+  const [, file, name = ''] = /^(?:(.+)=)?(.*)$/s.exec(value) ?? [];
+  if (!isEncoding(name)) throw new InvalidArgumentError(NAME_AN_ENCODING);
+  if (file === undefined) return { ...earlier, encoding: name };
+  return { ...earlier, fileEncodings: new Map(earlier.fileEncodings).set(resolve(file), name) };
 }
 
 /** Text from files and models is shown, never obeyed as terminal control codes. */
@@ -38,7 +53,10 @@ export class Session {
     return this.opened;
   }
 
-  readonly call: Call = (method, input) => this.core.call(method, { force: this.flags.force, ...input });
+  readonly call: Call = (method, input) =>
+    withReadOptions({ ...this.flags.encoding, answerIs: this.flags.answerIs }, () =>
+      this.core.call(method, { force: this.flags.force, ...input }),
+    );
 
   /** If this fails, the first use of ffmpeg names the command that installs it. */
   fetchFfmpegIfMissing(): void {

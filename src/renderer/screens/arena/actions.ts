@@ -5,6 +5,7 @@ import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { toastFaults } from '../../ui/faults';
 import { choosePath } from '../../ui/PathChooser';
+import { readingFile } from '../../ui/read-choices';
 import { toast } from '../../ui/toasts';
 
 export function announceImport({ arena, added, findings }: ArenaImport): void {
@@ -25,7 +26,14 @@ export async function chooseForArena(kind: PathRequest['kind'], name?: string): 
     title: kind === 'file' ? 'Choose a battle file, a vote file or a zip' : 'Choose a folder of videos or of battles',
     kind,
   });
-  if (path) announceImport(await call('arena.import', { path, name }));
+  const report =
+    path &&
+    (await readingFile(
+      path,
+      () => call('arena.import', { path, name }),
+      ({ findings }) => findings,
+    ));
+  if (report) announceImport(report);
 }
 
 export async function linkVideos(arena: string): Promise<void> {

@@ -10,6 +10,7 @@ import { Card } from '../../ui/Card';
 import { toastFaults } from '../../ui/faults';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { choosePath } from '../../ui/PathChooser';
+import { readingFile } from '../../ui/read-choices';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
@@ -17,7 +18,12 @@ import { toast } from '../../ui/toasts';
 async function merge(dataset: string): Promise<void> {
   const path = await choosePath({ title: 'Choose a reviewer’s file', kind: 'file' });
   if (!path) return;
-  const report = await call('curation.merge', { dataset, paths: [path] });
+  const report = await readingFile(
+    path,
+    () => call('curation.merge', { dataset, paths: [path] }),
+    ({ warnings }) => warnings,
+  );
+  if (!report) return;
   toast(mergeText(report));
   toastFaults(report.warnings);
 }

@@ -5,6 +5,7 @@ import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { toastFaults } from '../../ui/faults';
 import { choosePath } from '../../ui/PathChooser';
+import { readingFile } from '../../ui/read-choices';
 import { attempt, toast } from '../../ui/toasts';
 import { announceImport } from '../arena/actions';
 
@@ -13,7 +14,13 @@ export const useImporting = create<{ path?: string }>(() => ({}));
 
 export async function importPath(path: string): Promise<void> {
   useImporting.setState({ path });
-  const report = await attempt(() => call('import', { path }));
+  const report = await attempt(() =>
+    readingFile(
+      path,
+      () => call('import', { path }),
+      ({ findings }) => findings,
+    ),
+  );
   useImporting.setState({ path: undefined });
   if (!report) return;
   if ('arena' in report) return announceImport(report);

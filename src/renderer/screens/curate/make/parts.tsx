@@ -4,6 +4,7 @@ import { importedText } from '../../../../shared/curation/making';
 import { call } from '../../../api/transport';
 import { toastFaults } from '../../../ui/faults';
 import { choosePath } from '../../../ui/PathChooser';
+import { readingFile } from '../../../ui/read-choices';
 import { toast } from '../../../ui/toasts';
 import { TimeField, type TimeProps } from '../TimeField';
 import { playhead } from './state';
@@ -28,7 +29,12 @@ export function Step({ title, note, children }: { title: string; note?: ReactNod
 export async function importNotes(title: string, dataset: string, media?: string): Promise<void> {
   const path = await choosePath({ title, kind: 'file' });
   if (!path) return;
-  const report = await call('make.import', { dataset, path, media });
+  const report = await readingFile(
+    path,
+    () => call('make.import', { dataset, path, media }),
+    ({ faults }) => faults,
+  );
+  if (!report) return;
   toast(importedText(report));
   toastFaults(report.faults);
 }

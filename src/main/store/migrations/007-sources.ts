@@ -1,0 +1,40 @@
+export const sources = `
+-- The encoding that the user named for a file, by the digest of its bytes. A file that is saved again is asked about again.
+CREATE TABLE text_encodings (digest TEXT PRIMARY KEY, encoding TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+-- What the user said that a question file's answers are.
+CREATE TABLE answer_forms (path TEXT PRIMARY KEY, form TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+-- Format 6 read text that was not UTF-8 as Windows-1252. These files were in use then, and keep that reading
+-- for as long as they are unchanged, since requests were made from it. A relative path is within the workspace.
+CREATE TABLE format6_paths (path TEXT PRIMARY KEY, upgraded_at REAL NOT NULL) STRICT, WITHOUT ROWID;
+WITH errors AS MATERIALIZED (SELECT DISTINCT error FROM calls WHERE error LIKE '%Save it as UTF-8%')
+INSERT INTO format6_paths SELECT path, unixepoch('subsec') * 1000 FROM (
+  SELECT source AS path FROM datasets
+  UNION SELECT info ->> '$.subtitles' FROM media WHERE dataset_id IN (SELECT dataset_id FROM runs)
+  UNION SELECT info ->> '$.gaze.path' FROM media
+  UNION SELECT 'models.yaml' FROM datasets
+  UNION SELECT 'prompts' FROM datasets
+) WHERE path IS NOT NULL AND NOT EXISTS (SELECT 1 FROM errors WHERE instr(error, path || ', line '));
+
+-- The votes that each imported vote table holds, in its order. A vote may be in several.
+CREATE TABLE vote_tables (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  arena_id INTEGER NOT NULL REFERENCES datasets,
+  path TEXT NOT NULL
+) STRICT;
+CREATE TABLE vote_rows (
+  table_id INTEGER NOT NULL REFERENCES vote_tables,
+  position INTEGER NOT NULL,
+  vote_id INTEGER NOT NULL REFERENCES votes,
+  PRIMARY KEY (table_id, position)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX vote_rows_vote ON vote_rows (vote_id);
+
+-- Two marks in vote tables that format 6 did not read.
+UPDATE votes SET winner = 'tie', detail = '{}' WHERE winner IS NULL AND lower(detail ->> '$.response') = 'tie (inconsistent)';
+UPDATE votes SET blind = 0 WHERE time = 0 AND battle_id IN (
+  SELECT id FROM battles WHERE lower(extra ->> '$.anony') IN ('0', 'false', 'no')
+  AND (SELECT count(*) FROM votes WHERE battle_id = battles.id AND time = 0) = 1
+);
+`;
