@@ -26,6 +26,8 @@ export interface EvaluateOptions {
   maxSide?: number;
   reader?: 'robust' | 'official';
   fresh?: boolean;
+  /** Whether a local server that moved to another port has the same weights, where it does not say so itself. */
+  sameModel?: boolean;
   spacing?: 'even' | 'recent';
   shuffle?: boolean;
   gaze?: boolean;

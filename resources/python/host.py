@@ -11,6 +11,7 @@ import json
 import math
 import os
 import queue
+import site
 import sys
 import threading
 import traceback
@@ -43,6 +44,41 @@ def supply_base_class() -> None:
         package = sys.modules.setdefault("model", types.ModuleType("model"))
         setattr(package, "modelclass", base)
         sys.modules["model.modelclass"] = base
+
+
+class LoadedFiles:
+    """Keeps track of the user's own modules and weights, so that FrameJudge notices when they change."""
+
+    WEIGHTS = (".safetensors", ".bin", ".pt", ".pth", ".ckpt", ".gguf", ".onnx", ".npz")
+
+    def __init__(self, module: Path) -> None:
+        self.module = str(module)
+        folders = [os.path.dirname(os.__file__), site.getusersitepackages(), *site.getsitepackages()]
+        self.installed = tuple(os.path.join(folder, "") for folder in folders)
+        self.opened: list[str] = []
+        self.seen = {self.module, __file__}
+        sys.addaudithook(self.on_event)
+
+    def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or not isinstance(arguments[0], (str, os.PathLike)):
+            return
+        path = os.path.abspath(arguments[0])
+        if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            self.seen.add(path)
+        elif path.endswith(self.WEIGHTS):
+            self.opened.append(path)
+        elif path.endswith(("/config.json", "\\config.json", "adapter_config.json")):
+            # Native code opens a checkpoint's weights unseen, so its folder stands for them.
+            self.opened.append(os.path.dirname(path))
+
+    def take_new(self, with_weights: bool) -> list[str]:
+        modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if isinstance(module, types.ModuleType)]
+        weights, self.opened = (self.opened if with_weights else []), []
+        new = {path for path in [*modules, *weights] if isinstance(path, str)} - self.seen
+        self.seen |= new
+        own = [path for path in new if os.path.isabs(path) and os.path.exists(path) and not path.startswith(self.installed)]
+        folder = os.path.dirname(self.module)
+        return sorted(os.path.relpath(path, folder) if Path(path).anchor == Path(folder).anchor else path for path in own)
 
 
 def load(file: Path, class_name: str) -> Any:
@@ -89,17 +125,21 @@ def main() -> None:
         traceback.print_exc()
         send({"error": traceback.format_exc()})
 
+    files = LoadedFiles(Path(sys.argv[1]))
     threading.Thread(target=listen, daemon=True).start()
     try:
         model = load(Path(sys.argv[1]), sys.argv[2])
-        send({"parameters": count_parameters(model.Run)})
+        send({"parameters": count_parameters(model.Run), "files": files.take_new(True)})
     except Exception:
         fail()
         return
+    # A model may load its weights at its first call. What it opens later belongs to single questions.
+    is_first = True
     while True:
         arguments = json.loads(waiting.get())
         try:
-            send(answer(model.Run, arguments))
+            send({**answer(model.Run, arguments), "files": files.take_new(is_first)})
+            is_first = False
         except Exception:
             fail()
 

@@ -37,6 +37,8 @@ const run = z.object({ run: runRef });
 const readRun = run.extend({ reader: z.enum(READERS).optional() });
 const filters = { task: text.optional(), group: text.optional(), search: z.string().optional() };
 
+const { sameModel } = runRequestSchema.shape;
+
 export const inputs = {
   'app.about': none,
   'workspace.info': none,
@@ -84,11 +86,15 @@ export const inputs = {
   'runs.plan': runRequestSchema,
   'runs.start': runRequestSchema,
   /** Starts them all, or none if any is faulty. */
-  'runs.startAll': z.object({ requests: z.array(runRequestSchema).min(1).max(8) }),
+  'runs.startAll': z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel }),
   'runs.pause': run,
   'runs.cancel': run,
-  'runs.resume': run.extend({ judge: text.nullable().optional(), budget: z.number().positive().nullable().optional() }),
-  'runs.retry': run,
+  'runs.resume': run.extend({
+    judge: text.nullable().optional(),
+    budget: z.number().positive().nullable().optional(),
+    sameModel,
+  }),
+  'runs.retry': run.extend({ sameModel }),
   'runs.wait': run,
   'runs.remove': run,
   'runs.restore': z.object({ id: z.number().int() }),

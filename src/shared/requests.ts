@@ -69,6 +69,10 @@ export const runRequestSchema = selectionSchema.extend({
   maxSide: whole.min(16).max(16384).optional(),
   concurrency: whole.min(1).max(512).optional(),
   fresh: z.boolean().optional(),
+  /** Whether a local server that has moved to another port has the same weights, where it does not say so itself. */
+  sameModel: z.boolean().optional(),
+  /** For a plan: no server is asked which weights it has. */
+  dryRun: z.boolean().optional(),
   spacing: z.enum(['even', 'recent']).optional(),
   /** `text-only` sends no picture or frame. `crop-black` blacks out each picture that a tool returns. */
   mode: z.enum(['standard', 'crop-black', 'text-only']).optional(),

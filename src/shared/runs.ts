@@ -19,6 +19,8 @@ export interface ModelIdentity {
   model: string;
   server?: string;
   parameters?: Record<string, unknown>;
+  /** Set once other weights or code have been seen behind the same settings. */
+  revision?: string;
 }
 
 export interface PromptFile {

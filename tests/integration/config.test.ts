@@ -4,6 +4,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ModelCatalog } from '../../src/main/models/catalog';
 import { ConfigFile } from '../../src/main/models/config';
 import { Keys, NO_VAULT } from '../../src/main/models/keys';
+import { Revisions } from '../../src/main/models/revisions';
+import { Store } from '../../src/main/store/store';
 import type { ModelForm } from '../../src/shared/models-api';
 import { cliJson } from '../support/cli';
 import { scratch, write } from '../support/files';
@@ -129,6 +131,7 @@ function catalogOf(config: string): ModelCatalog {
     new ConfigFile(folder, write(join(folder, 'models.yaml'), config)),
     new Keys(NO_VAULT),
     join(folder, 'logs'),
+    new Revisions(new Store(folder).revisions),
   );
 }
 

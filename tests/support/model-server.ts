@@ -69,6 +69,8 @@ export type Answer =
 export const NEVER = new Promise<Answer>(() => undefined);
 
 export class ModelServer {
+  /** What it answers to a GET, by path. */
+  routes: Record<string, object> = {};
   readonly seen: Seen[] = [];
   key: string | undefined;
   /** Fields of a request that it takes beyond OpenAI's, as a gateway does. */
@@ -82,6 +84,8 @@ export class ModelServer {
     if (text === undefined) return;
     const send = (status: number, body: object, headers = {}) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+    if (request.method === 'GET' && Object.hasOwn(this.routes, request.url ?? ''))
+      return send(200, this.routes[request.url ?? '']);
     if (request.method !== 'POST' || request.url !== '/v1/chat/completions')
       return send(404, { error: { message: 'Not found' } });
     const given = request.headers.authorization;

@@ -9,6 +9,7 @@ import { MediaService } from '../media/service';
 import { ModelCatalog } from '../models/catalog';
 import { ConfigFile } from '../models/config';
 import { Keys, type KeyVault, NO_VAULT } from '../models/keys';
+import { Revisions } from '../models/revisions';
 import { Engine } from '../runs/engine';
 import { backupsIn, isWorkspace, workspacePath } from '../store/location';
 import { Store, upgradeWorkspace } from '../store/store';
@@ -73,6 +74,7 @@ export class Core {
       new ConfigFile(store.folder, this.options.config),
       this.keys,
       logFolder(store.folder),
+      new Revisions(store.revisions),
     );
     const engine = new Engine(store, media, () => this.announce(['runs']));
     this.services = {

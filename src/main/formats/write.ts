@@ -48,7 +48,7 @@ function isAlive(pid: number): boolean {
 }
 
 /** Removes what killed processes of this machine left half written in `folder`. */
-function sweepPartials(folder: string): void {
+export function sweepPartials(folder: string): void {
   try {
     for (const name of readdirSync(folder)) {
       const [, machine, pid] = PARTIAL.exec(name) ?? [];

@@ -9,20 +9,23 @@ import { some } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { diskFile, isFile } from '../formats/source';
 import { safeName } from '../formats/write';
+import type { Facts } from '../store/model-revisions';
 import { Adapted } from './adapted';
 import { BASELINES } from './builtin/baselines';
 import type { ConfigFile } from './config';
 import { keyVariable, type ModelEntry } from './entry';
 import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
-import type { Model } from './model';
+import { CallError, type Model } from './model';
 import { USUAL_RETRIES } from './pace';
 import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
+import type { Revisions } from './revisions';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
 import { DEFAULT_CONCURRENCY, Settings } from './settings';
 import { type Terms, termsOf } from './terms';
+import { fileFacts, serverFacts } from './weights';
 
 const BASELINE_PREFIX = 'baseline-';
 const LOG_SHOWN = 40_000;
@@ -35,6 +38,7 @@ export class ModelCatalog {
     readonly config: ConfigFile,
     private readonly keys: Keys,
     private readonly logFolder: string,
+    readonly revisions: Revisions,
   ) {}
 
   private entries(): Map<string, ModelEntry | AppError> {
@@ -123,10 +127,17 @@ export class ModelCatalog {
     const options = settings.python(this.logFile(name));
     const key = hashOf([options, identity]);
     const secrets = this.secrets();
+    const onFiles = (files: string[]) => {
+      if (!this.revisions.add(name, identity, fileFacts(dirname(options.module), files)))
+        throw new CallError(
+          'fatal',
+          `The code or the weights of "${name}" changed during the run, and one run never mixes two. Start a new run.`,
+        );
+    };
     return (request, context) => {
       const known = this.loaded.get(name);
       if (known?.key !== key) known?.model.stop();
-      const current = known?.key === key ? known : { key, model: new PythonModel({ ...options, secrets }) };
+      const current = known?.key === key ? known : { key, model: new PythonModel({ ...options, secrets }, onFiles) };
       this.loaded.set(name, current);
       return secrets.hideIn(current.model.generate(request, context));
     };
@@ -155,6 +166,10 @@ export class ModelCatalog {
   }
 
   private identityOf(settings: Settings): ModelIdentity {
+    return this.revisions.current(settings.name, this.configured(settings));
+  }
+
+  private configured(settings: Settings): ModelIdentity {
     const type = settings.entry.model_type;
     if (type === 'builtin') {
       const baseline = settings.model().replace(BASELINE_PREFIX, '');
@@ -170,6 +185,27 @@ export class ModelCatalog {
     };
   }
 
+  private async factsOf(settings: Settings, identity: ModelIdentity, asksServer: boolean): Promise<Facts> {
+    const { name } = settings;
+    if (identity.type === 'python')
+      return fileFacts(dirname(settings.python(this.logFile(name)).module), this.revisions.factNames(name, identity));
+    if (!asksServer || !identity.server) return {};
+    const { wire, options, servers } = settings.served();
+    if (wire !== 'chat' || settings.isHosted()) return {};
+    const key = await this.key(settings).catch(() => undefined);
+    const each = await Promise.all(servers.map((server) => serverFacts({ ...options, server, key })));
+    return each.find((facts) => Object.keys(facts).length > 0) ?? {};
+  }
+
+  /** Looks at which weights or code are behind these models now, so that their identities say so. */
+  async refresh(names: (string | null | undefined)[], asksServers = true): Promise<void> {
+    for (const name of new Set(names.filter((own) => typeof own === 'string'))) {
+      const settings = this.settings(name);
+      const identity = this.configured(settings);
+      this.revisions.observe(name, identity, await this.factsOf(settings, identity, asksServers));
+    }
+  }
+
   /** Needs no key, so a run can be planned without one. */
   identity(name: string): ModelIdentity {
     return this.identityOf(this.settings(name));
@@ -178,7 +214,7 @@ export class ModelCatalog {
   /** Needs no key either. */
   terms(name: string): Terms {
     const settings = this.settings(name);
-    return termsOf(settings.entry, this.identityOf(settings).model, settings.place);
+    return termsOf(settings.entry, this.configured(settings).model, settings.place);
   }
 
   private async openAs(settings: Settings): Promise<Model> {
@@ -200,7 +236,9 @@ export class ModelCatalog {
     return { ...common, concurrency: settings.served().concurrency, pace, generate };
   }
 
-  async open(name: string): Promise<Model> {
+  /** Without `refresh`, its identity is as it was last seen. */
+  async open(name: string, refresh = true): Promise<Model> {
+    if (refresh) await this.refresh([name]);
     return this.openAs(this.settings(name));
   }
 

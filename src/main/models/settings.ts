@@ -24,6 +24,7 @@ export interface ServedSettings {
 
 export const DEFAULT_CONCURRENCY = 4;
 const SERVED_TYPES = ['oai', 'qwenvl_oai', 'azure', 'claude', 'gemini'];
+const HOSTED = ['openai', 'azure', 'anthropic', 'gemini', 'openrouter'] as const;
 const LOAD_SECONDS = 1800;
 
 export class Settings {
@@ -84,6 +85,15 @@ export class Settings {
     const { type, server, keyVariable: usual = null } = PRESETS[presetOf(entry)];
     const goesHome = this.servers().every((own) => new URL(own).origin === (server && new URL(server).origin));
     return goesHome && (entry.preset || type !== 'oai') ? usual : null;
+  }
+
+  /** At a provider's own address, where a model's name stands for its weights. */
+  isHosted(): boolean {
+    const origin = (server: string | undefined) => URL.parse(server ?? '')?.origin;
+    const [server] = this.servers();
+    return HOSTED.some(
+      (preset) => presetOf(this.entry) === preset || origin(PRESETS[preset].server) === origin(server),
+    );
   }
 
   private wire(server: string): ServedSettings['wire'] {

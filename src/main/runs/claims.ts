@@ -28,7 +28,8 @@ export class Claims {
   sweep(runId: number): void {
     for (const name of readdirSync(this.folder).filter((own) => CLAIM_FILE.test(own))) {
       const file = join(this.folder, name);
-      if (holderOf(file) === runId || !this.stands(file)) rmSync(file, { force: true });
+      const holder = holderOf(file);
+      if (Number.isInteger(holder) && (holder === runId || !this.stands(file))) rmSync(file, { force: true });
     }
   }
 

@@ -12,6 +12,7 @@ import { FileCache } from './file-cache';
 import { ItemStore } from './items';
 import { databasePath } from './location';
 import { MIGRATIONS } from './migrations/index';
+import { ModelRevisionStore } from './model-revisions';
 import { isReadOnly } from './read-only';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
@@ -45,6 +46,7 @@ export class Store {
   readonly calls: CallStore;
   readonly battles: BattleStore;
   readonly votes: VoteStore;
+  readonly revisions: ModelRevisionStore;
   readonly cache: FileCache;
 
   /** A database of an earlier format is migrated with no backup, unless `onOutdated` stops that by throwing. */
@@ -67,6 +69,7 @@ export class Store {
     this.calls = new CallStore(this.db);
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
+    this.revisions = new ModelRevisionStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
     // The id keeps the folder apart from the user's own. A read-only workspace needs one too, for playback copies.
     const cache = join(this.db.scratch ?? folder, 'cache', `framejudge-${markWorkspace(folder)}`);

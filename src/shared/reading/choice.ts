@@ -114,7 +114,7 @@ export function readChoice(reply: string, question: Question, isCutOff = false):
   const bareLabel = options.find(
     ({ label }) =>
       !isLowerCaseOption(text, options) &&
-      label === /^[(["']{0,2}(\w{1,2})[.)\]"']{0,3}$/.exec(text)?.[1]?.toUpperCase(),
+      label === /^(?:->)?[=>→:([{"'“ ]{0,4}(\w{1,2})[.!。)\]}"'”]{0,3}$/.exec(text)?.[1]?.toUpperCase(),
   );
   const opening = labelAt(text, 0, options);
   const quoted = opening?.isQuoted && text.length - opening.end <= 1 && !text.endsWith('?');

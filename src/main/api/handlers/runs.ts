@@ -1,7 +1,7 @@
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
 import { activity } from '../../benchmarks/activity';
-import { draftRun } from '../../benchmarks/evaluation/draft';
+import { draftRun, refreshModels } from '../../benchmarks/evaluation/draft';
 import { exportRun } from '../../benchmarks/evaluation/export';
 import { planRun } from '../../benchmarks/evaluation/plan';
 import { counted } from '../../benchmarks/evaluation/report';
@@ -22,6 +22,7 @@ async function started({ store }: Services, start: () => Promise<number>): Promi
 
 export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablation'> = {
   'runs.plan': async (request, open) => {
+    await refreshModels(open(), request);
     const draft = draftRun(open(), request);
     const { items } = draft;
     const [plan, checked] = await Promise.all([
@@ -34,17 +35,16 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
   },
   'runs.start': (request, open) => started(open(), () => startRun(open(), request)),
-  'runs.startAll': async ({ requests }, open) => {
+  'runs.startAll': async ({ requests, sameModel }, open) => {
     for (const request of requests) draftRun(open(), request);
     const ids: number[] = [];
-    for (const request of requests) ids.push(await startRun(open(), request));
+    for (const request of requests) ids.push(await startRun(open(), { sameModel, ...request }));
     return { ids };
   },
   'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
   'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'cancel'),
-  'runs.resume': ({ run, judge, budget }, open) =>
-    started(open(), () => resumeRun(open(), run, 'unfinished', judge, budget)),
-  'runs.retry': ({ run }, open) => started(open(), () => resumeRun(open(), run, 'failures')),
+  'runs.resume': ({ run, ...changes }, open) => started(open(), () => resumeRun(open(), run, 'unfinished', changes)),
+  'runs.retry': ({ run, sameModel }, open) => started(open(), () => resumeRun(open(), run, 'failures', { sameModel })),
   'runs.wait': async ({ run }, open) => {
     const { store, engine } = open();
     await engine.wait(store.runs.get(run).id);

@@ -19,6 +19,7 @@ import { onRecord } from '../../models/secrets';
 import type { Terms } from '../../models/terms';
 import { checkBudget } from '../../runs/budget';
 import { loadPrompts } from '../../runs/prompts';
+import { asRecorded, hasMoved, isSameModel } from '../../runs/same-model';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Store } from '../../store/store';
 import type { Benchmark } from '../benchmark';
@@ -142,6 +143,32 @@ function availability(store: Store, datasetId: number, settings: Settings): (ite
   };
 }
 
+/** The run that these settings would continue, had its model not moved to another port. Not one of other weights. */
+function movedRun(
+  { store, models }: Services,
+  datasetId: number,
+  name: string,
+  settings: RunSettings,
+  userSays?: boolean,
+): Run | undefined {
+  const now = settings.model;
+  return store.runs
+    .list(datasetId)
+    .find(
+      ({ id, identity, settings: { model: recorded } }) =>
+        hasMoved(recorded, now) &&
+        identity === identityOf(datasetId, name, { ...settings, model: asRecorded(now, recorded) }) &&
+        store.calls.hasReplies(id) &&
+        isSameModel(models, { name, recorded, now }, userSays) !== false,
+    );
+}
+
+/** Must come before a draft that is to be started. */
+export function refreshModels({ models }: Services, { model, judge, dryRun }: RunRequest): Promise<void> {
+  const config = models.config.read();
+  return models.refresh([model ?? config.activeModel, judge === undefined ? config.judgeModel : judge], !dryRun);
+}
+
 export function draftRun(services: Services, request: RunRequest) {
   const { store, models } = services;
   const dataset = store.datasets.named(request.dataset);
@@ -180,7 +207,9 @@ export function draftRun(services: Services, request: RunRequest) {
     settings: { ...settings, model: onRecord(settings.model) },
     rejected: selected.length - items.length,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
-    existing: request.fresh ? undefined : store.runs.withIdentity(identity),
+    existing: request.fresh
+      ? undefined
+      : (store.runs.withIdentity(identity) ?? movedRun(services, dataset.id, model, settings, request.sameModel)),
   };
 }
 

@@ -1,16 +1,18 @@
 // Starts and resumes evaluations.
 
+import type { Input } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
-import { conditionOf, type JudgeSettings, type RunSettings } from '../../../shared/runs';
+import { conditionOf, type JudgeSettings, type ModelIdentity, type RunSettings } from '../../../shared/runs';
 import { ffmpegPath } from '../../media/ffmpeg';
+import type { Model } from '../../models/model';
 import { onRecord } from '../../models/secrets';
 import { checkBudget, withinBudget } from '../../runs/budget';
-import { takesChangedModel } from '../../runs/same-model';
+import { asRecorded, continuedIdentity, takesChangedModel } from '../../runs/same-model';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Services } from '../services';
-import { draftRun, identityOf, judgeSettings } from './draft';
+import { draftRun, identityOf, judgeSettings, refreshModels } from './draft';
 import { type Cast, evaluationJobs } from './jobs';
 
 function runName(dataset: string, model: string, settings: RunSettings): string {
@@ -34,7 +36,26 @@ async function openCast(
   items: Item[],
 ): Promise<Cast> {
   if (model !== null && items.some((item) => item.media.kind === 'video')) ffmpegPath();
-  return { model: model === null ? null : await models.open(model), judge: judge && (await models.open(judge.name)) };
+  return {
+    model: model === null ? null : await models.open(model, false),
+    judge: judge && (await models.open(judge.name, false)),
+  };
+}
+
+/** A model that has only moved is called at its new address, under the identity that the run has. */
+const underIdentity = (model: Model | null, recorded?: ModelIdentity): Model | null =>
+  model && recorded ? { ...model, identity: asRecorded(model.identity, recorded) } : model;
+
+/** `judge` as the run is to record it. A judge that has only moved keeps its verdicts. */
+function continuedJudge(
+  { models }: Services,
+  run: Run,
+  judge: JudgeSettings | null,
+  userSays?: boolean,
+): JudgeSettings | null {
+  if (!judge || run.judge?.name !== judge.name) return judge;
+  const move = { name: judge.name, recorded: run.judge.model, now: models.identity(judge.name) };
+  return { ...judge, model: onRecord(continuedIdentity(models, run, move, userSays)) };
 }
 
 type Scope = 'everything' | 'unfinished' | 'failures';
@@ -51,25 +72,45 @@ function launch(services: Services, run: Run, choices: RunChoices, cast: Cast, s
     const items =
       scope === 'failures' ? grades.rows.filter((row) => row.retryable).map((row) => row.item) : grades.items;
     const concurrency = choices.concurrency ?? (cast.model ?? cast.judge)?.concurrency ?? 1;
-    const jobs = withinBudget(evaluationJobs(services, current, items, cast), store.calls, current);
+    const jobs = withinBudget(
+      evaluationJobs(services, current, items, {
+        model: underIdentity(cast.model, current.settings.model),
+        judge: underIdentity(cast.judge, current.judge?.model),
+      }),
+      store.calls,
+      current,
+    );
     return { jobs, concurrency, retry: scope !== 'unfinished' };
   });
 }
 
 /** Starts a run, or continues the one with the same settings and tries its failures again. */
 export async function startRun(services: Services, request: RunRequest): Promise<number> {
-  const { store } = services;
-  const { dataset, model, items, settings, identity, choices } = draftRun(services, request);
+  const { store, models } = services;
+  await refreshModels(services, request);
+  const { dataset, model, items, settings, identity, existing, ...draft } = draftRun(services, request);
   if (items.length === 0) {
     const fix = request.available
       ? 'None of its media were found: relink them, or import again with --videos DIR.'
       : 'Check the tasks, the start and the limit.';
     throw new AppError('input', `No item of "${dataset.name}" is selected. ${fix}`);
   }
+  const choices = { ...draft.choices };
+  if (existing) {
+    // Asks, if the run's model has moved and nothing tells whether it is the same.
+    continuedIdentity(
+      models,
+      existing,
+      { name: model, recorded: existing.settings.model, now: models.identity(model) },
+      request.sameModel,
+    );
+    choices.judge = continuedJudge(services, existing, choices.judge, request.sameModel);
+  }
   const cast = await openCast(services, model, choices.judge, items);
   const fresh = request.fresh ?? false;
   const run = store.db.write(
     () =>
+      existing ??
       (fresh ? undefined : store.runs.withIdentity(identity)) ??
       store.runs.create({
         ...choices,
@@ -83,7 +124,7 @@ export async function startRun(services: Services, request: RunRequest): Promise
       }),
   );
   launch(services, run, choices, cast, 'everything', () => {
-    store.runs.setSettings(run.id, { ...run.settings, allowed: settings.allowed }, identity);
+    store.runs.setSettings(run.id, { ...run.settings, allowed: settings.allowed }, run.identity);
     store.runs.addItems(
       run.id,
       items.map((item) => item.id),
@@ -97,8 +138,7 @@ export async function resumeRun(
   services: Services,
   ref: number | string,
   scope: Exclude<Scope, 'everything'>,
-  judge?: string | null,
-  budget?: number | null,
+  { judge, budget, sameModel }: Omit<Input<'runs.resume'>, 'run'> = {},
 ): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
@@ -106,13 +146,24 @@ export async function resumeRun(
     throw new AppError('input', `"${run.name}" makes questions. Continue it on the dataset's Make tab.`);
   const allowed =
     budget === undefined ? run.settings.allowed : { ...run.settings.allowed, budget: budget ?? undefined };
-  const settings = { ...run.settings, allowed, model: run.imported ? run.settings.model : models.identity(run.model) };
+  await models.refresh([run.imported ? null : run.model, judge === undefined ? run.judge?.name : judge]);
+  const recorded = run.settings.model;
+  const now = run.imported ? recorded : models.identity(run.model);
+  const model = store.calls.hasReplies(run.id)
+    ? continuedIdentity(models, run, { name: run.model, recorded, now }, sameModel)
+    : now;
+  const settings = { ...run.settings, allowed, model };
   takesChangedModel(store.calls, run, settings.model, 'start a new run');
   const kept =
     run.judge && judge === undefined ? { ...run.judge, model: onRecord(models.identity(run.judge.name)) } : null;
   const choices: RunChoices = {
     ...run,
-    judge: kept ?? judgeSettings(services, gradebook.benchmark(run), judge ?? null),
+    judge: continuedJudge(
+      services,
+      run,
+      kept ?? judgeSettings(services, gradebook.benchmark(run), judge ?? null),
+      sameModel,
+    ),
     datasetRevision: store.datasets.byId(run.datasetId).revision,
   };
   checkBudget(models, allowed?.budget, [run.imported ? undefined : run.model, choices.judge?.name]);

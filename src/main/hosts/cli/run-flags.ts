@@ -45,6 +45,7 @@ export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
     ...flags,
     dataset,
     tasks: flags.task,
+    dryRun: flags.dryRun || flags.limit === 0,
     concurrency: flags.concurrency ?? flags.workers,
     gaze: flags.gaze || flags.useGazeInstruction,
     ring: ringOf(flags),
@@ -59,6 +60,8 @@ export function withCommonFlags(command: Command): Command {
     .option('--judge', 'insist on a judge')
     .option('--no-judge', 'leave them unread')
     .option('--budget <dollars>', 'stop before the run has spent more than this in all', dollarSum)
+    .option('--same-model', 'a local server that moved to another port has the same weights: keep its replies')
+    .option('--no-same-model', 'it has other weights')
     .option('--out <dir>', "also write the benchmark's own result files")
     .addOption(itemsOption())
     .option('--log-dir <dir>', 'write a log folder here, with a folder for each sample')

@@ -125,8 +125,14 @@ async function retryFolder(session: Session, path: string, given: string | undef
     );
   const here = (await session.call('datasets.list', {})).find(({ source }) => source === logged.source);
   const { name: dataset } = await datasetFor(session.call, given ?? here?.name ?? logged.source, flags);
-  const { concurrency, judge = logged.request.judge, budget, allowRemoteImages } = requestFrom(flags, dataset);
-  const whole = { ...logged.request, dataset, concurrency, judge, budget, allowRemoteImages };
+  const {
+    concurrency,
+    judge = logged.request.judge,
+    budget,
+    allowRemoteImages,
+    sameModel,
+  } = requestFrom(flags, dataset);
+  const whole = { ...logged.request, dataset, concurrency, judge, budget, allowRemoteImages, sameModel };
   session.note(`${count(logged.unanswered.length, 'sample')} in ${path} to redo.`);
   if (flags.dryRun || flags.limit === 0)
     return session.print({ dry_run: true, dataset, samples: logged.unanswered }, () => 'Nothing was sent.');
@@ -195,8 +201,8 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
     );
   if (!imported && !searches) session.fetchFfmpegIfMissing();
   const started = await (flags.failures
-    ? session.call('runs.retry', { run: id })
-    : session.call('runs.resume', { run: id, judge, budget: flags.budget }));
+    ? session.call('runs.retry', { run: id, sameModel: flags.sameModel })
+    : session.call('runs.resume', { run: id, judge, budget: flags.budget, sameModel: flags.sameModel }));
   await finish(session, started, flags);
 }
 

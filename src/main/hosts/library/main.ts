@@ -22,7 +22,6 @@ const OWN_OPTIONS = [
   'judgeModel',
   'videos',
   'benchmark',
-  'dryRun',
   'force',
   'logDir',
   'signal',

@@ -37,13 +37,17 @@ export class PythonModel {
   private running: { process: PythonProcess; parameters: number } | undefined;
   private starting: PythonProcess | undefined;
 
-  constructor(readonly options: PythonOptions) {}
+  /** `onFiles` gets the user's own modules and weights as the model loads them, relative to its module's folder. */
+  constructor(
+    readonly options: PythonOptions,
+    private readonly onFiles: (files: string[]) => void,
+  ) {}
 
   private async started(signal: AbortSignal) {
     if (this.running?.process.alive) return this.running;
     const process = new PythonProcess(this.options);
     this.starting = process;
-    const { error, parameters = 0 } = await process.exchange(undefined, this.options.loadSeconds, signal);
+    const { error, parameters = 0, files = [] } = await process.exchange(undefined, this.options.loadSeconds, signal);
     if (error) {
       process.stop();
       throw new CallError(
@@ -52,6 +56,7 @@ export class PythonModel {
       );
     }
     this.running = { process, parameters };
+    this.onFiles(files);
     return this.running;
   }
 
@@ -67,6 +72,7 @@ export class PythonModel {
       error,
       text = null,
       seconds,
+      files = [],
     } = await process.exchange(
       [
         path,
@@ -81,6 +87,7 @@ export class PythonModel {
       this.options.timeoutSeconds,
       context.signal,
     );
+    this.onFiles(files);
     if (error) throw new CallError('item', error);
     return { text, seconds: seconds ?? undefined, warning: file?.showsMore ? TRUSTED : undefined };
   }

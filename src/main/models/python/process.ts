@@ -21,6 +21,8 @@ export interface HostOptions {
 export interface HostMessage {
   error?: string;
   parameters?: number;
+  /** Modules and weights that have been loaded since the last message. */
+  files?: string[];
   text?: string | null;
   seconds?: number | null;
 }

@@ -1,9 +1,9 @@
 // A backup or a restore that is interrupted leaves nothing behind.
-import { existsSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { hashOf } from '../../formats/hash';
-import { makeFolder, stagingFor } from '../../formats/write';
+import { makeFolder, stagingFor, sweepPartials } from '../../formats/write';
 import { entriesOf } from '../files';
 import { backupsIn, statePath } from '../location';
 
@@ -47,16 +47,13 @@ export async function withStaging<T>(folder: string, path: string, work: (stagin
   }
 }
 
-/** Making a partial name removes those of dead processes from its folder. */
-const sweep = (folder: string): void => rmdirSync(stagingFor(join(folder, 'backup')));
-
 /** Removes what killed backups left, in `backups/` and wherever else they were being written. */
 export function removePartialBackups(folder: string): void {
   try {
-    if (entriesOf(backupsIn(folder)).some(({ name }) => name.endsWith('.partial'))) sweep(backupsIn(folder));
+    if (entriesOf(backupsIn(folder)).some(({ name }) => name.endsWith('.partial'))) sweepPartials(backupsIn(folder));
     for (const { name } of entriesOf(statePath(folder)).filter((entry) => entry.name.startsWith(NOTE))) {
       const staging = readFileSync(statePath(folder, name), 'utf8');
-      if (existsSync(staging)) sweep(dirname(staging));
+      if (existsSync(staging)) sweepPartials(dirname(staging));
       // The note stays while the backup is being written, or its drive is unplugged.
       if (!existsSync(staging) && existsSync(dirname(staging))) rmSync(statePath(folder, name));
     }

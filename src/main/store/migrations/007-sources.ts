@@ -31,6 +31,20 @@ CREATE TABLE vote_rows (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX vote_rows_vote ON vote_rows (vote_id);
 
+-- The weights that have been seen behind a model's settings. A model's newest row is the one in use.
+CREATE TABLE model_revisions (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  model TEXT NOT NULL,
+  revision TEXT NOT NULL,
+  facts TEXT NOT NULL,
+  UNIQUE (model, revision)
+) STRICT;
+
+-- A failed attempt may be billed too.
+DROP INDEX calls_paid;
+CREATE INDEX calls_billed ON calls (run_id, model, input_tokens, output_tokens, cost)
+  WHERE attempts > 0 AND (reply IS NOT NULL OR input_tokens IS NOT NULL);
+
 -- Two marks in vote tables that format 6 did not read.
 UPDATE votes SET winner = 'tie', detail = '{}' WHERE winner IS NULL AND lower(detail ->> '$.response') = 'tie (inconsistent)';
 UPDATE votes SET blind = 0 WHERE time = 0 AND battle_id IN (
