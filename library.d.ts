@@ -13,6 +13,9 @@ export interface EvaluateOptions {
   videos?: string;
   /** For a file that fits two formats. */
   benchmark?: string;
+  /** For a question file that is not UTF-8, or whose numbered answers leave their counting in doubt. */
+  encoding?: string;
+  answerIs?: 'letter' | 'index0' | 'index1' | 'text';
   /** Checks and estimates the run, and sends nothing. */
   dryRun?: boolean;
   tasks?: string[];

@@ -15,7 +15,7 @@ const footage = process.argv[2] ?? '/usr/lib/python3/dist-packages/imageio/resou
 if (!existsSync(footage)) throw new Error(`Give a video. ${footage} is in Debian's python3-imageio.`);
 
 const folder = mkdtempSync(join(tmpdir(), 'framejudge-bench-'));
-const media = new MediaService(new FileCache(join(folder, 'cache'), 2 ** 30));
+const media = new MediaService(new FileCache(join(folder, 'cache'), 2 ** 30), (_, content) => content);
 const ffmpeg = (...args: string[]) => execFileSync(ffmpegPath(), ['-v', 'error', '-y', ...args]);
 
 function ffmpegMegabytes(): number {

@@ -23,7 +23,7 @@ export const framesOf = (path: string, frames: number, window = {}): MediaReques
 /** Runs in a process of its own with an empty cache, so that hashing and probing are timed too. Leaves the peers their task. */
 export async function frameTrial(folder: string): Promise<void> {
   const requests: MediaRequest[] = JSON.parse(readFileSync(join(folder, 'requests.json'), 'utf8'));
-  const media = new MediaService(new FileCache(scratch(), 2 ** 32));
+  const media = new MediaService(new FileCache(scratch(), 2 ** 32), (_, content) => content);
   const questions: { path: string; width: number; height: number; frames: number[]; keyframes?: number[] }[] = [];
   const took = await timed(() => {
     const load = media.loaderFor(requests, new AbortController().signal);

@@ -60,6 +60,7 @@ export const inputs = {
     path: text,
     name: text.optional(),
     videos: text.optional(),
+    force,
     questionsOnly: z.boolean().optional(),
     benchmark: text.optional(),
   }),
@@ -69,7 +70,7 @@ export const inputs = {
   'datasets.item': dataset.extend({ item: text }),
   'datasets.missing': dataset.extend(page),
   'datasets.findings': dataset.extend(page),
-  'datasets.relink': dataset.extend({ path: text, media: text.optional() }),
+  'datasets.relink': dataset.extend({ path: text, media: text.optional(), force }),
   'datasets.sets': dataset.extend({
     ...page,
     oneAnswer: z.boolean().optional(),
@@ -112,6 +113,7 @@ export const inputs = {
     outcome: z.enum(OUTCOMES).optional(),
     searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
   }),
+  'runs.changedMedia': run,
   'runs.result': readRun.extend({ item: text }),
   'runs.export': readRun.extend({ format: text.optional(), out: text, force }),
 
@@ -207,6 +209,8 @@ export interface Outputs
   'runs.marks': Mark[];
   'runs.report': ScoreReport;
   'runs.results': Page<ResultRow>;
+  /** Says which of the run's media have changed since their replies; null if none has. */
+  'runs.changedMedia': string | null;
   'runs.result': ResultDetail;
   'runs.export': { files: string[]; warnings: string[] };
 

@@ -207,6 +207,8 @@ export interface ResultDetail {
   verdict: CallRecord | null;
   recorded: RecordedVerdict | null;
   trace: Trace | null;
+  /** The item's file, or its gaze, is no longer what the model was shown. */
+  mediaChanged: boolean;
 }
 
 export const runLabel = ({

@@ -62,5 +62,5 @@ export interface SearchOutputs {
   /** `unanswered` holds places in the dataset. */
   'logs.read': { run: string; source: string; request: RunRequest; unanswered: number[] };
   'logs.prepareRetry': { backups: string[] };
-  report: { index: string; samples: number };
+  report: { index: string; samples: number; warnings: string[] };
 }

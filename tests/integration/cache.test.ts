@@ -30,7 +30,10 @@ test('a file that lacks its end is made again, never sent', async () => {
   const cache = new FileCache(scratch(), 2 ** 30);
   const request = { path: numberedVideo(join(scratch(), 'v.mp4'), { frames: 30 }), kind: 'video' as const };
   const load = () =>
-    new MediaService(cache).loaderFor([], new AbortController().signal)({ ...request, frames: 4, maxSide: 768 });
+    new MediaService(cache, (_, content) => content).loaderFor(
+      [],
+      new AbortController().signal,
+    )({ ...request, frames: 4, maxSide: 768 });
   const whole = await load();
   for (const [position, path] of filesIn(cache.folder).entries())
     truncateSync(path, position % 2 ? statSync(path).size >> 1 : 0);
@@ -39,7 +42,7 @@ test('a file that lacks its end is made again, never sent', async () => {
 
 test('a playback copy is made although the cache is deleted under it', async () => {
   const cache = new FileCache(scratch(), 2 ** 30);
-  const media = new MediaService(cache);
+  const media = new MediaService(cache, (_, content) => content);
   const video = await media.video(numberedVideo(join(scratch(), 'v.avi'), { frames: 30, codec: ['-c:v', 'mpeg4'] }));
   let deletions = 0;
   const watch = setInterval(() => {

@@ -19,7 +19,7 @@ import { openWorkspace } from '../support/workspace';
 
 const file = (name: string, content?: string | Uint8Array) =>
   content === undefined ? join(scratch(), name) : write(join(scratch(), name), content);
-const media = () => new MediaService(new FileCache(file('cache'), 2 ** 30));
+const media = () => new MediaService(new FileCache(file('cache'), 2 ** 30), (_, content) => content);
 const never = new AbortController().signal;
 const load = (path: string, more: Partial<MediaRequest> = {}) =>
   media().loaderFor([], never)({ path, kind: 'video', frames: 999, maxSide: 768, ...more });

@@ -114,5 +114,8 @@ test.skipIf(process.platform === 'win32')('a key is computed again without start
   chmodSync(script, 0o755);
   vi.stubEnv('FRAMEJUDGE_FFMPEG', script);
   onTestFinished(() => void vi.unstubAllEnvs());
-  expect([await new MediaService(cache).keyOf(own, false), existsSync(started)]).toEqual([key, false]);
+  expect([await new MediaService(cache, (_, content) => content).keyOf(own, false), existsSync(started)]).toEqual([
+    key,
+    false,
+  ]);
 });

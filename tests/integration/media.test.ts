@@ -135,7 +135,10 @@ describe('the frame service', () => {
       const requests = range(9).map((second) => request(path, { start: second, end: second + 1, frames: 2 }));
       const { cache } = open();
       for (const _run of [1, 2]) {
-        const loader = new MediaService(cache).loaderFor(requests, new AbortController().signal);
+        const loader = new MediaService(cache, (_, content) => content).loaderFor(
+          requests,
+          new AbortController().signal,
+        );
         for (const own of requests)
           expect(await numbersOn((await loader(own)).pictures)).toEqual([10 * (own.start ?? 0), 10 * (own.end ?? 0)]);
       }

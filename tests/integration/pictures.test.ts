@@ -153,7 +153,7 @@ describe('the tools', () => {
 });
 
 describe('a picture file', () => {
-  const media = new MediaService(new FileCache(join(folder, 'cache'), 2 ** 30));
+  const media = new MediaService(new FileCache(join(folder, 'cache'), 2 ** 30), (_, content) => content);
   const source = media.pictures;
 
   test('with EXIF orientation 6 is upright for the model and for a crop', async () => {

@@ -146,7 +146,7 @@ test('a damaged index is read or left to ffmpeg, and never throws or hangs', asy
 describe.skipIf(process.platform === 'win32')('counting ffmpeg’s starts', () => {
   const request = (path: string) => ({ path, kind: 'video' as const, frames: 3, maxSide: 64 });
   const tinted = (hue: number) => encode(`${hue}.mp4`, ['-vf', `hue=h=${hue}`, ...x264()]);
-  const open = () => new MediaService(new FileCache(scratch(), 2 ** 30));
+  const open = () => new MediaService(new FileCache(scratch(), 2 ** 30), (_, content) => content);
   const signal = new AbortController().signal;
 
   test('clips of one format share an ffmpeg, and each gets its own frames', async () => {
@@ -166,7 +166,7 @@ describe.skipIf(process.platform === 'win32')('counting ffmpeg’s starts', () =
     const [first, next] = [request(tinted(0)), request(tinted(90))];
     const missing = request(join(scratch(), 'gone.mp4'));
     const cache = new FileCache(scratch(), 2 ** 30);
-    const media = new MediaService(cache);
+    const media = new MediaService(cache, (_, content) => content);
     const load = media.loaderFor([first, missing, next], signal);
     await load(first);
     const { fingerprint } = await media.video(next.path);

@@ -77,7 +77,7 @@ describe('with gaze', () => {
       readdirSync(join(workspace, 'cache'), { recursive: true }).filter((name) => String(name).endsWith('.mp4')),
     ).toEqual([]);
     const { answer, mediaId } = await call('runs.result', { run: id, item: 'past_scene_recall/0/0' });
-    const fresh = new MediaService(new FileCache(scratch(), 2 ** 30));
+    const fresh = new MediaService(new FileCache(scratch(), 2 ** 30), (_, content) => content);
     expect((await fresh.resend('', answer.media[0] as never, 15)).equals(pictures[15] as Buffer)).toBe(true);
     expect(await core.media(`/media/sent/${mediaId}/${answer.id}/15`)).toMatchObject({
       bytes: new Uint8Array(pictures[15] as Buffer),
@@ -222,7 +222,7 @@ describe.skipIf(!HAS_PYTHON)('Python models', () => {
   }
   const framesIn = async (path: string) =>
     (
-      await new MediaService(new FileCache(scratch(), 2 ** 30)).loaderFor(
+      await new MediaService(new FileCache(scratch(), 2 ** 30), (_, content) => content).loaderFor(
         [],
         new AbortController().signal,
       )({ path, kind: 'video', frames: 2, maxSide: 768 })

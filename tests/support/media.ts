@@ -23,7 +23,7 @@ export const file = (name: string): string => join(scratch(), name);
 
 export function open(maxBytes = 2 ** 30) {
   const cache = new FileCache(file('cache'), maxBytes);
-  return { cache, media: new MediaService(cache) };
+  return { cache, media: new MediaService(cache, (_, content) => content) };
 }
 
 export const request = (path: string, more: Partial<MediaRequest> = {}): MediaRequest => ({

@@ -69,7 +69,7 @@ export class Core {
       throw new UpgradeDue();
     });
     this.opened = true;
-    const media = new MediaService(store.cache);
+    const media = new MediaService(store.cache, (sample, content) => store.datasets.firstContent(sample, content));
     const models = new ModelCatalog(
       new ConfigFile(store.folder, this.options.config),
       this.keys,

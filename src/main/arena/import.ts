@@ -1,18 +1,19 @@
 // Brings videos and battles into an arena. Whatever is there already is recognised, never doubled.
 import { basename, resolve } from 'node:path';
-import PQueue from 'p-queue';
 import type { Input } from '../../shared/api';
 import type { ArenaImport } from '../../shared/arena/api';
 import type { BattleRecord } from '../../shared/arena/types';
 import { AppError } from '../../shared/errors';
-import { checkEncodings, isFile, openSource, statOf } from '../formats/source';
-import { type Library, lengthGroupOf, longVideoBenchAt, scanVideos } from '../media/library';
+import type { Services } from '../benchmarks/services';
+import { checkEncodings, openSource, statOf } from '../formats/source';
+import { type Library, longVideoBenchAt, scanVideos } from '../media/library';
 import { ARENA, type Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaSummary } from './arenas';
 import { assignUids } from './files/identity';
 import { type BattleFiles, holdsBattles, mayHoldBattles, readBattles } from './files/read';
 import { earlierVersions, followTables } from './tables';
+import { addVideos, idsIn, linkKnownVideos, linkVideos } from './videos';
 
 /** Returns each record's battle. */
 export function saveRecords(
@@ -53,74 +54,35 @@ export function saveRecords(
   });
 }
 
-async function addVideos(store: Store, arenaId: number, library: Library): Promise<void> {
-  const known = store.datasets.media(arenaId);
-  const unmeasured = [...library].filter(
-    ([name, { path, info }]) => !info.length && !known.get(name)?.info.length && isFile(path),
-  );
-  await new PQueue({ concurrency: 4 }).addAll(
-    unmeasured.map(([, { path, info }]) => async () => {
-      info.length = await lengthGroupOf(path);
-    }),
-  );
-  store.db.write(() => {
-    store.datasets.linkMedia(arenaId, new Map([...library].map(([name, { path }]) => [name, path])));
-    for (const [name, { info }] of library)
-      store.datasets.describeMedia(arenaId, name, { ...info, topic: known.get(name)?.info.topic ?? info.topic });
-  });
-}
-
-/** Links the arena's own videos, and adds no others. Returns how many were found. */
-export async function linkVideos(store: Store, arenaId: number, library: Library): Promise<number> {
-  const own = store.datasets.media(arenaId);
-  const found = new Map([...library].filter(([name, { path }]) => own.has(name) && isFile(path)));
-  await addVideos(store, arenaId, found);
-  return found.size;
-}
-
-/** Videos that are still missing are looked for in the other arenas, then under `LVB_PATH`. */
-async function linkKnownVideos(store: Store, arenaId: number): Promise<void> {
-  const missing = [...store.datasets.media(arenaId).values()].filter((file) => !isFile(file.path));
-  if (missing.length === 0) return;
-  const elsewhere = store.datasets
-    .list('arenas')
-    .flatMap((other) => [...store.datasets.media(other.id)].filter(([, file]) => isFile(file.path)));
-  const library: Library = new Map([...(process.env.LVB_PATH ? scanVideos(process.env.LVB_PATH) : []), ...elsewhere]);
-  await linkVideos(
-    store,
-    arenaId,
-    new Map(missing.flatMap(({ name }) => (library.has(name) ? [[name, library.get(name)]] : []))) as Library,
-  );
-}
-
-/** The arena of that name; else the one made from this source, or one that holds some of these battles; else a new one. */
-function homeFor(
-  store: Store,
+/** The arena of that name; else the one made from this source, or one that holds some of these battles. */
+async function homeFor(
+  services: Services,
   source: string,
   { records, tables = [] }: BattleFiles,
+  library: Library,
   name: string | undefined,
-): Dataset {
-  if (name !== undefined)
-    return store.datasets.find(name) ? arenaNamed(store, name) : store.datasets.create(name, ARENA, source);
+): Promise<Dataset | undefined> {
+  const { store } = services;
+  if (name !== undefined) return store.datasets.find(name) && arenaNamed(store, name);
   const arenas = store.datasets.list('arenas').reverse();
   const overlaps = ({ id }: Dataset) => {
     const known = store.battles.all(id);
     const uids = new Set(known.map((battle) => battle.uid));
     return assignUids(records, known).some((uid, index) => uids.has(uid) || uids.has(records[index]?.parent ?? ''));
   };
-  const own = basename(longVideoBenchAt(source) ?? source).replace(
-    /(?:\.(?:zip|jsonl?|[ct]sv|xlsx|mp4|mov|mkv|webm))+$/i,
-    '',
-  );
-  return (
-    arenas.find((arena) => arena.source === source) ??
-    (records.length ? arenas.find(overlaps) : undefined) ??
-    arenas.find((arena) => [...earlierVersions(store, arena, tables).values()].some((own) => own.length > 0)) ??
-    store.datasets.create(own, ARENA, source)
-  );
+  const earlier = arenas.find((arena) => arena.source === source);
+  if (earlier) return earlier;
+  // Equal questions about other videos of the same names are other battles.
+  for (const arena of records.length ? arenas.filter(overlaps) : [])
+    if ((await idsIn(services, arena.id, library)).size === 0) return arena;
+  return arenas.find((arena) => [...earlierVersions(store, arena, tables).values()].some((own) => own.length > 0));
 }
 
-export async function importArena(store: Store, input: Input<'arena.import'>): Promise<ArenaImport> {
+const nameFor = (source: string): string =>
+  basename(longVideoBenchAt(source) ?? source).replace(/(?:\.(?:zip|jsonl?|[ct]sv|xlsx|mp4|mov|mkv|webm))+$/i, '');
+
+export async function importArena(services: Services, input: Input<'arena.import'>): Promise<ArenaImport> {
+  const { store } = services;
   const path = resolve(input.path);
   const source = longVideoBenchAt(path) ? undefined : openSource(path);
   const library = scanVideos(path);
@@ -138,14 +100,17 @@ export async function importArena(store: Store, input: Input<'arena.import'>): P
       `${resolve(input.videos ?? '')} holds no videos. Give LongVideoBench's folder, or one with video files.`,
     );
 
+  const known = await homeFor(services, path, files, library, input.name);
+  const ids = known ? await idsIn(services, known.id, library) : new Map<string, string>();
+  for (const record of files.records) record.videoId = ids.get(record.videoId) ?? record.videoId;
   const { arena, saved, findings } = store.db.write(() => {
-    const home = homeFor(store, path, files, input.name);
+    const home = known ?? store.datasets.create(input.name ?? nameFor(path), ARENA, path);
     const followed = followTables(store, home, files.tables ?? [], () => saveRecords(store, home.id, files.records));
     return { arena: home, saved: followed.saved, findings: [...files.findings, ...followed.findings] };
   });
   const before = store.datasets.media(arena.id).size;
-  await addVideos(store, arena.id, library);
-  if (linked) await linkVideos(store, arena.id, linked);
+  await addVideos(store, arena.id, new Map([...library].map(([name, video]) => [ids.get(name) ?? name, video])));
+  if (input.videos !== undefined) await linkVideos(services, arena.id, input.videos, input.force);
   await linkKnownVideos(store, arena.id);
   const summary = arenaSummary(store, arena);
   const media = [...store.datasets.media(arena.id).values()];

@@ -13,7 +13,7 @@ export function writeSubtitles(folder: string): void {
 /** Takes the drawn stories through the arena's steps as a user would, and leaves the voting and the evolving to them. */
 export async function fillArena(services: Services, folder: string, contestants: string[]): Promise<string> {
   const { store, engine } = services;
-  const { name } = (await importArena(store, { path: folder })).arena;
+  const { name } = (await importArena(services, { path: folder })).arena;
   const steps: Omit<StepRequest, 'arena'>[] = [
     { step: 'simulate', models: ['baseline-examiner'] },
     { step: 'answer', models: contestants, pair: true },

@@ -131,7 +131,7 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   const { folder, gazeFolder, arenaFolder, searchFolder, draftFolder } = await drawDemo(store.folder, (share) =>
     report(DRAWING * share),
   );
-  const bring = async (path: string) => (await importPath(store, { path, questionsOnly: true })).dataset.name;
+  const bring = async (path: string) => (await importPath(services, { path, questionsOnly: true })).dataset.name;
   await bring(join(draftFolder, DRAFT_FILE));
   const [searchDataset, gazeDataset, dataset] = [
     await bring(searchFolder),

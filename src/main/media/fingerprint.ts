@@ -1,7 +1,11 @@
+// Files are known by their content: moving one keeps its frames and paid replies, and changing any byte does not.
 import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { AppError, messageOf } from '../../shared/errors';
+import { hashOf } from '../formats/hash';
 import { statOf } from '../formats/source';
+import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
 
 const OR_RELINK = "it from the dataset's page, or import again with --videos DIR.";
@@ -10,54 +14,96 @@ const OR_RELINK = "it from the dataset's page, or import again with --videos DIR
 export const saysMissing = (error: string): boolean => error.endsWith(OR_RELINK);
 
 const CHUNK = 2 ** 18;
-const MAX_CHUNKS = 128;
-const known = new Memo<string, Promise<string>>(20_000);
+const SAMPLE_CHUNKS = 128;
+const digests = new Memo<string, Promise<string>>(20_000);
 
-/** Up to 32 MB, all of the file; beyond that, its size and 32 MB taken evenly from start to end. */
-async function digest(path: string, size: number): Promise<string> {
+/** `stamp` changes whenever the content may have. */
+function present(path: string): { size: number; stamp: string } {
+  const stats = statOf(path);
+  if (!stats?.isFile()) throw new AppError('media', `${path} is missing. Connect its drive, relink ${OR_RELINK}`);
+  return { size: stats.size, stamp: [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join('\0') };
+}
+
+const unreadable = (path: string) => (error: unknown) => {
+  throw new AppError('media', `${path} cannot be read (${messageOf(error)}). Check its permissions.`);
+};
+
+async function digestOf(size: number, chunks: AsyncIterable<Uint8Array>): Promise<string> {
   const hash = createHash('sha256').update(String(size));
-  const chunks = Math.min(MAX_CHUNKS, Math.ceil(size / CHUNK));
-  const stride = size > CHUNK * MAX_CHUNKS ? (size - CHUNK) / (chunks - 1) : CHUNK;
-  const buffer = Buffer.allocUnsafe(CHUNK);
-  const file = await open(path);
-  try {
-    for (let i = 0; i < chunks; i++) {
-      const { bytesRead } = await file.read(buffer, 0, CHUNK, Math.round(i * stride));
-      hash.update(buffer.subarray(0, bytesRead));
-    }
-  } finally {
-    await file.close();
-  }
+  for await (const chunk of chunks) hash.update(chunk);
   return hash.digest('hex').slice(0, 32);
 }
 
-/** Identifies a file by content: moving it keeps its frames and paid replies, and replacing it does not. */
+/** 32 MB, taken evenly from the start of a larger file to its end. */
+async function* sampleOf(path: string, size: number): AsyncIterable<Uint8Array> {
+  const file = await open(path);
+  const buffer = Buffer.allocUnsafe(CHUNK);
+  const stride = (size - CHUNK) / (SAMPLE_CHUNKS - 1);
+  try {
+    for (let i = 0; i < SAMPLE_CHUNKS; i++)
+      yield buffer.subarray(0, (await file.read(buffer, 0, CHUNK, Math.round(i * stride))).bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
+/** A digest of every byte. */
 export async function fingerprintOf(path: string): Promise<string> {
-  const stats = statOf(path);
-  if (!stats?.isFile()) throw new AppError('media', `${path} is missing. Connect its drive, relink ${OR_RELINK}`);
-  const stamp = [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join('\0');
-  return known
-    .get(stamp, () => digest(path, stats.size))
-    .catch((error) => {
-      throw new AppError('media', `${path} cannot be read (${messageOf(error)}). Check its permissions.`);
+  const { size, stamp } = present(path);
+  return digests
+    .get(stamp, () => digestOf(size, createReadStream(path, { highWaterMark: 4 * CHUNK })))
+    .catch(unreadable(path));
+}
+
+/** Gives the digest of the first content that was seen with this sample, which is `content` if there was none. */
+export type FirstContent = (sample: string, content: string) => string;
+
+/**
+ * The fingerprints that a workspace stores. Request keys name a file over 32 MB by a sample of it, so the first content
+ * that is seen with a sample keeps that name, and any other gets the digest of all its bytes.
+ */
+export class Fingerprints {
+  private readonly large = new Memo<string, Promise<string>>(20_000);
+
+  constructor(
+    private readonly cache: FileCache,
+    private readonly firstContent: FirstContent,
+  ) {}
+
+  readonly of = async (path: string): Promise<string> => {
+    const { size, stamp } = present(path);
+    if (size <= CHUNK * SAMPLE_CHUNKS) return fingerprintOf(path);
+    return this.large.get(stamp, async () => {
+      const name = `measures/${hashOf(['digests', stamp])}`;
+      const kept = this.cache.readJson<[string, string]>(name);
+      const [sample, content] = kept ?? [
+        await digestOf(size, sampleOf(path, size)).catch(unreadable(path)),
+        await whilePresent({ path }, fingerprintOf(path)),
+      ];
+      if (!kept) this.cache.write(name, JSON.stringify([sample, content]));
+      return this.firstContent(sample, content) === content ? sample : content;
     });
+  };
+
+  /** Undefined where the file is missing or cannot be read. */
+  ifPresent(path: string): Promise<string | undefined> {
+    return this.of(path).catch(() => undefined);
+  }
+
+  /** Where a file that was sent is now: in its old place if it is unchanged there, else where its dataset has it. */
+  async placeNow(sent: { path: string; fingerprint: string }, linked: string): Promise<string> {
+    return (await this.ifPresent(sent.path)) === sent.fingerprint ? sent.path : linked;
+  }
 }
 
 /**
  * The result of `read`, if the file is still there and the same afterwards. ffmpeg takes a drive that is pulled out for the
  * end of the file, and what it then gives must be neither sent to a model nor cached.
  */
-export function whilePresent<T>(
-  { path, fingerprint }: { path: string; fingerprint: string },
-  read: Promise<T>,
-): Promise<T> {
-  return read.finally(async () => {
-    if ((await fingerprintOf(path)) !== fingerprint)
+export function whilePresent<T>({ path }: { path: string }, read: Promise<T>): Promise<T> {
+  const before = statOf(path);
+  return read.finally(() => {
+    if (present(path).size !== before?.size || statOf(path)?.mtimeMs !== before.mtimeMs)
       throw new AppError('media', `${path} changed while it was being read. Try again.`);
   });
-}
-
-/** Where a file that was sent is now: in its old place if it is unchanged there, else where its dataset has it. */
-export async function placeNow(sent: { path: string; fingerprint: string }, linked: string): Promise<string> {
-  return (await fingerprintOf(sent.path).catch(() => undefined)) === sent.fingerprint ? sent.path : linked;
 }

@@ -22,10 +22,10 @@ type Track = GazeTrack & { revised: boolean };
 const tracks = new Memo<string, Promise<Track>>(4);
 
 /** Changes with the file's content and with how it is read, but not with where it is. */
-async function gazeKey({ path, ...settings }: GazeSource): Promise<string> {
+async function gazeKey({ path, ...settings }: GazeSource, fingerprint = fingerprintOf): Promise<string> {
   if (!isFile(path))
     throw new AppError('media', `The gaze file ${path} is missing. Choose it again on the dataset's Gaze tab.`);
-  return hashOf([await fingerprintOf(path), settings]);
+  return hashOf([await fingerprint(path), settings]);
 }
 
 /** The samples that fall within the video, on its clock. */
@@ -73,8 +73,13 @@ export async function gazeTrack(video: Video, source: GazeSource): Promise<Track
 }
 
 /** For request keys and cache names. Whether the gaze is `revised` is cached, so that a resume reads no gaze file again. */
-export async function overlayKey(cache: FileCache, video: Video, { source, ring }: Overlay): Promise<string> {
-  const key = await gazeKey(source);
+export async function overlayKey(
+  cache: FileCache,
+  video: Video,
+  { source, ring }: Overlay,
+  fingerprint = fingerprintOf,
+): Promise<string> {
+  const key = await gazeKey(source, fingerprint);
   const name = `${video.fingerprint}/gaze-${key.slice(0, 16)}.json`;
   let revised = cache.readJson<boolean>(name);
   if (revised === undefined) {

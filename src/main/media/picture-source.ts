@@ -5,7 +5,7 @@ import { viewOf, wholeOf } from '../../shared/geometry';
 import { hashOf } from '../formats/hash';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
-import { fingerprintOf, placeNow, whilePresent } from './fingerprint';
+import { type Fingerprints, whilePresent } from './fingerprint';
 import { drawView, openPicture, type PictureFile } from './picture-file';
 import type { Picture } from './pictures';
 import type { LoadedMedia, MediaRequest } from './request';
@@ -22,10 +22,13 @@ export class PictureSource {
   private readonly decodedWhole = new PQueue({ concurrency: 1 });
   private readonly headers = new Memo<string, Promise<PictureFile>>(1024);
 
-  constructor(private readonly cache: FileCache) {}
+  constructor(
+    private readonly cache: FileCache,
+    private readonly fingerprints: Fingerprints,
+  ) {}
 
   async open(path: string): Promise<PictureFile & { fingerprint: string }> {
-    const fingerprint = await fingerprintOf(path);
+    const fingerprint = await this.fingerprints.of(path);
     return { ...(await this.headers.get(fingerprint, () => openPicture(path))), path, fingerprint };
   }
 
@@ -60,8 +63,8 @@ export class PictureSource {
   async resend(linked: string, sent: SentMedia): Promise<Buffer> {
     const kept = sent.fingerprint && this.cache.read(cacheName(sent.fingerprint, sent));
     if (kept) return kept;
-    const path = await placeNow(sent, linked);
-    if (!sent.url && (await fingerprintOf(path)) !== sent.fingerprint)
+    const path = await this.fingerprints.placeNow(sent, linked);
+    if (!sent.url && (await this.fingerprints.of(path)) !== sent.fingerprint)
       throw new AppError('media', `${path} has changed since it was sent, and the old picture is no longer cached.`);
     return (await this.get({ ...sent, path })).jpeg;
   }

@@ -2,7 +2,6 @@
 // would be shown something else.
 import { isWindowed } from './copies';
 import { needsCopy, revisionOf } from './corrections';
-import { fingerprintOf } from './fingerprint';
 import type { MediaRequest } from './request';
 import type { MediaService } from './service';
 
@@ -11,7 +10,7 @@ export type MediaKey = (request: MediaRequest, asFile: boolean) => Promise<unkno
 
 export async function mediaKey(media: MediaService, request: MediaRequest, asFile: boolean): Promise<unknown[]> {
   const { path, kind, url, maxSide, view, frames, start, end, perSecond, subtitles, spacing, overlay } = request;
-  const content = [url ?? (await fingerprintOf(path)), maxSide];
+  const content = [url ?? (await media.fingerprints.of(path)), maxSide];
   if (kind === 'image' && (asFile || !(await media.isMoving(request)))) return view ? [...content, view] : content;
   const video = await media.video(path);
   const sampling = [

@@ -12,7 +12,7 @@ import { isAnimatedWebp } from './animation';
 import { Copies } from './copies';
 import { revisionOf } from './corrections';
 import { hardwareSetting } from './decoder';
-import { fingerprintOf, placeNow, whilePresent } from './fingerprint';
+import { Fingerprints, type FirstContent, whilePresent } from './fingerprint';
 import { FrameSource, type Look, type Video } from './frame-source';
 import { gazeTrack, overlayKey } from './gaze-track';
 import { interleave } from './interleave';
@@ -33,6 +33,7 @@ const indicesFor = (request: MediaRequest, probe: Probe): number[] =>
   sampleFrames(probe.times, framesWanted(request, probe), request.start, request.end, request.spacing);
 
 export class MediaService {
+  readonly fingerprints: Fingerprints;
   readonly pictures: PictureSource;
   readonly keyOf: MediaKey = (request, asFile) => mediaKey(this, request, asFile);
   private readonly frames: FrameSource;
@@ -42,14 +43,18 @@ export class MediaService {
   private readonly closing = new AbortController();
   private renders = new AbortController();
 
-  constructor(private readonly cache: FileCache) {
+  constructor(
+    private readonly cache: FileCache,
+    firstContent: FirstContent,
+  ) {
+    this.fingerprints = new Fingerprints(cache, firstContent);
     this.frames = new FrameSource(cache);
     this.copies = new Copies(cache);
-    this.pictures = new PictureSource(cache);
+    this.pictures = new PictureSource(cache, this.fingerprints);
   }
 
   async video(path: string): Promise<Video> {
-    const fingerprint = await fingerprintOf(path);
+    const fingerprint = await this.fingerprints.of(path);
     const apng = () => this.copies.apngOf({ path, fingerprint }, this.closing.signal);
     const read = async (): Promise<Probe> =>
       (await isAnimatedWebp(path))
@@ -59,7 +64,7 @@ export class MediaService {
       const name = probeName(fingerprint);
       const kept = this.cache.readJson<Probe>(name);
       if (kept) return kept;
-      const fresh = await whilePresent({ path, fingerprint }, this.probing.add(read));
+      const fresh = await whilePresent({ path }, this.probing.add(read));
       this.cache.write(name, JSON.stringify(fresh));
       return fresh;
     });
@@ -74,7 +79,7 @@ export class MediaService {
   }
 
   overlayKey(video: Video, overlay: Overlay): Promise<string> {
-    return overlayKey(this.cache, video, overlay);
+    return overlayKey(this.cache, video, overlay, this.fingerprints.of);
   }
 
   /**
@@ -201,8 +206,8 @@ export class MediaService {
     if (index === undefined) throw new AppError('not-found', `The request held only ${indices.length} frames.`);
     const kept = this.frames.cached(sent.fingerprint, sent, index);
     if (kept) return kept;
-    const path = await placeNow(sent, linked);
-    const now = (await fingerprintOf(path)) === sent.fingerprint ? await this.video(path) : undefined;
+    const path = await this.fingerprints.placeNow(sent, linked);
+    const now = (await this.fingerprints.of(path)) === sent.fingerprint ? await this.video(path) : undefined;
     if (!now || (sent.overlay && (await this.overlayKey(now, sent.overlay)) !== sent.overlay.key))
       throw new AppError(
         'media',

@@ -33,6 +33,8 @@ export interface AskContext {
   /** Ask again where the saved call failed or is not usable. */
   retry: boolean;
   mediaKey: MediaKey;
+  /** The content of a file that is about to be used. */
+  fingerprint(path: string): Promise<string>;
   loadMedia: MediaLoader;
   asFile: MediaService['asFile'];
   /** No new attempt starts after `halt`; `abort` also drops those under way. */
@@ -125,11 +127,13 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   const saved = calls.current(runId, job, step.name, step.basis);
   let request: ModelRequest = { parts: [] };
   let key: string | null = null;
+  let fingerprint: string | undefined;
   const save: Save = (result) =>
     context.keeper.save(
       {
         ...{ runId, job, step: step.name, basis: step.basis, requestKey: key, model: step.model.name },
         prompt: textOf(request),
+        fingerprint,
         usable: result.reply !== null && step.isUsable(result.reply),
         cached: false,
         recorded: null,
@@ -140,6 +144,10 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
 
   try {
     request = typeof step.request === 'function' ? await step.request() : step.request;
+    for (const { url, path } of mediaOf(request)) {
+      const own = url ? undefined : await context.fingerprint(path);
+      fingerprint ??= own;
+    }
     key = await requestKey(step.model, request, context.mediaKey);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
@@ -148,10 +156,10 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
       ? { call: saved, isNew: false }
       : { call: await save({ ...NOTHING, error: error.message }), isNew: true };
   }
-  // A reply to the uncut video stands in the run that bought it, but no other run takes it.
-  const uncut = key;
+  // A reply under the plain key stands only if its model got a clip then too. One that saw more has a warning that says so.
+  const plainKey = saved?.reply?.warning ? undefined : key;
   if (step.model.cutsWindow?.(request)) key = hashOf([key, 'window']);
-  if (saved && [uncut, key].includes(saved.requestKey ?? '') && (saved.usable || step.keep || !context.retry))
+  if (saved && [plainKey, key].includes(saved.requestKey ?? '') && (saved.usable || step.keep || !context.retry))
     return { call: saved, isNew: false };
   const isShared = !context.fresh && step.model.identity.type !== 'builtin';
   let earlier = calls.cached(key, runId, job, context.fresh);

@@ -11,6 +11,7 @@ import type { Control, Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type AskContext, ask } from './ask';
 import { Claims } from './claims';
+import { contentWatch } from './content';
 import type { Job } from './job';
 import { Keeper } from './keeper';
 
@@ -128,6 +129,7 @@ export class Engine {
       fresh: run.fresh,
       retry,
       mediaKey: this.media.keyOf,
+      fingerprint: contentWatch(this.store, this.media, run),
       loadMedia: this.media.loaderFor(
         jobs.flatMap((job) => job.media),
         state.abort.signal,

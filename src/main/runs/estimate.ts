@@ -19,9 +19,10 @@ export interface Call extends Usage {
   size?: Size;
 }
 
-export async function shapeOf(media: MediaService, { path, kind }: MediaRequest): Promise<Shape> {
+export async function shapeOf(media: MediaService, request: MediaRequest): Promise<Shape> {
   try {
-    return kind === 'video' ? (await media.video(path)).probe : { ...(await media.pictures.open(path)), duration: 0 };
+    if (await media.isMoving(request)) return (await media.video(request.path)).probe;
+    return { ...(await media.pictures.open(request.path)), duration: 0 };
   } catch {
     return UNKNOWN;
   }
@@ -44,7 +45,10 @@ export function callFor(
   if (media.kind === 'video' && terms.clipTokensPerSecond !== null)
     return { ...call, input: call.input + Math.ceil(Math.max(1, seconds) * terms.clipTokensPerSecond) };
   const frames = framesWanted(media, shape);
-  const [pictures, size] = [media.kind === 'video' ? frames : 1, fitInside(shape, media.maxSide)];
+  const [pictures, size] = [
+    media.kind === 'video' || (shape.duration > 0 && shape !== UNKNOWN) ? frames : 1,
+    fitInside(shape, media.maxSide),
+  ];
   return { ...call, pictures, size, input: call.input + pictures * terms.pictureTokens(size) };
 }
 

@@ -10,6 +10,8 @@ export interface SavedCall extends CallRecord {
   basis: string;
   /** A digest of all that was sent, the media's content included. Null where nothing could be sent. */
   requestKey: string | null;
+  /** Of the request's first video or picture, also where the model read the file itself. */
+  fingerprint?: string | null;
   /** A whole reply that need not be asked for again. */
   usable: boolean;
   cost: number | null;
@@ -27,7 +29,7 @@ type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
   Record<JsonColumn, string | null> & { usable: number; cached: number };
 
 const SELECT = `SELECT id, run_id AS runId, job, step, basis, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
-  warnings, error, recorded, media, prompt, reply FROM calls`;
+  warnings, error, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint FROM calls`;
 
 function toCall(row: Row): SavedCall {
   const parse = (column: JsonColumn) => JSON.parse(row[column] ?? 'null');
@@ -49,11 +51,12 @@ export class CallStore {
     const usage = call.cached ? undefined : (call.reply?.usage ?? billed);
     const id = this.db.run(
       `INSERT INTO calls (run_id, job, step, basis, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
-         created_at, model, warnings, error, recorded, media, prompt, reply)
+         created_at, model, warnings, error, recorded, media, prompt, reply, fingerprint)
        VALUES (@runId, @job, @step, @basis, @requestKey, @usable, @cached, @attempts, @seconds, @input, @output, @cost,
-         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply)`,
+         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply, @fingerprint)`,
       {
         ...call,
+        fingerprint: call.fingerprint ?? null,
         usable: Number(call.usable),
         cached: Number(call.cached),
         input: usage ? Math.round(usage.input) : null,

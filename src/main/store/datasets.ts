@@ -2,6 +2,8 @@ import { AppError } from '../../shared/errors';
 import type { Finding, Item } from '../../shared/items';
 import type { GazeSource } from '../../shared/requests';
 import { some } from '../../shared/text';
+import { faultOf } from '../formats/faults';
+import { statOf } from '../formats/source';
 import { type Database, freeName } from './database';
 import { ItemStore, inOrder, itemOf } from './items';
 import { Memo } from './memo';
@@ -35,6 +37,10 @@ export interface MediaFile {
   name: string;
   path: string;
   info: MediaInfo;
+  /** Of the content that models were last shown, or else of the file when it was linked. Null if it was never at hand. */
+  size: number | null;
+  /** Of the content that models were last shown. */
+  fingerprint: string | null;
 }
 
 export interface DatasetItems {
@@ -55,6 +61,7 @@ export const ARENA = 'videoautoarena';
 type MediaRow = Omit<MediaFile, 'info'> & { info: string };
 const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: JSON.parse(row.info) });
 
+const SELECT_MEDIA = 'SELECT id, name, path, info, size, fingerprint FROM media';
 const SELECT = 'SELECT id, name, benchmark, source, revision FROM datasets';
 
 export class DatasetStore {
@@ -134,36 +141,49 @@ export class DatasetStore {
 
   /** By the name that items use. */
   media(id: number): Map<string, MediaFile> {
-    const rows = this.db.all<MediaRow>('SELECT id, name, path, info FROM media WHERE dataset_id = ? ORDER BY id', id);
+    const rows = this.db.all<MediaRow>(`${SELECT_MEDIA} WHERE dataset_id = ? ORDER BY id`, id);
     return new Map(rows.map((row) => [row.name, toMedia(row)]));
   }
 
   mediaNamed(id: number, name: string): MediaFile | undefined {
-    const file = this.db.get<MediaRow>(
-      'SELECT id, name, path, info FROM media WHERE dataset_id = ? AND name = ?',
-      id,
-      name,
-    );
+    const file = this.db.get<MediaRow>(`${SELECT_MEDIA} WHERE dataset_id = ? AND name = ?`, id, name);
     return file && toMedia(file);
   }
 
   mediaById(id: number): MediaFile {
-    const file = this.db.get<MediaRow>('SELECT id, name, path, info FROM media WHERE id = ?', id);
+    const file = this.db.get<MediaRow>(`${SELECT_MEDIA} WHERE id = ?`, id);
     if (!file) throw new AppError('not-found', `This workspace has no media with id ${id}.`);
     return toMedia(file);
   }
 
   linkMedia(id: number, paths: Map<string, string>): void {
+    const sql = `INSERT INTO media (dataset_id, name, path, size) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+      SET path = excluded.path, size = iif(fingerprint IS NULL, coalesce(excluded.size, size), size)`;
     this.db.write(() => {
-      for (const [name, path] of paths) {
-        this.db.run(
-          'INSERT INTO media (dataset_id, name, path) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET path = excluded.path',
-          id,
-          name,
-          path,
-        );
-      }
+      for (const [name, path] of paths) this.db.run(sql, id, name, path, statOf(path)?.size ?? null);
     });
+  }
+
+  /** Notes the content that a model is being shown. */
+  setContent({ id, path }: MediaFile, fingerprint: string): void {
+    this.db.run('UPDATE media SET fingerprint = ?, size = ? WHERE id = ?', fingerprint, statOf(path)?.size ?? null, id);
+  }
+
+  forgetContent(id: number, names: string[]): void {
+    for (const name of names)
+      this.db.run('UPDATE media SET fingerprint = NULL, size = NULL WHERE dataset_id = ? AND name = ?', id, name);
+  }
+
+  /** The digest of the first large file that had this sample. A read-only workspace takes no note of a new one. */
+  firstContent(sample: string, content: string): string {
+    const first = () =>
+      this.db.get<{ content: string }>('SELECT content FROM large_files WHERE sample = ?', sample)?.content;
+    try {
+      if (!first()) this.db.run('INSERT OR IGNORE INTO large_files VALUES (?, ?)', sample, content);
+    } catch (error) {
+      if (faultOf(error) !== 'read-only') throw error;
+    }
+    return first() ?? content;
   }
 
   /** Adds to what is known of a medium. */

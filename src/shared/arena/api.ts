@@ -54,8 +54,14 @@ export type StepRequest = z.infer<typeof stepSchema>;
 
 export const arenaInputs = {
   'arena.list': z.object({}),
-  'arena.import': z.object({ path: text, name: text.optional(), videos: text.optional(), modelJudge: text.optional() }),
-  'arena.link': arena.extend({ path: text }),
+  'arena.import': z.object({
+    path: text,
+    name: text.optional(),
+    videos: text.optional(),
+    force,
+    modelJudge: text.optional(),
+  }),
+  'arena.link': arena.extend({ path: text, force }),
   'arena.videos': arena.extend(page),
   'arena.video': arena.extend({ video: text }),
   'arena.ask': arena.extend({

@@ -27,6 +27,7 @@ export const RULE_TITLES: Record<string, string> = {
   'several-files': 'Several files for one task',
   'duplicate-id': 'Id given twice',
   'missing-media': 'Media missing',
+  'media-changed': 'Media changed since a run',
   'unreadable-media': 'Media unreadable',
   'time-outside-video': 'Time outside the video',
   'empty-window': 'Window of no length',

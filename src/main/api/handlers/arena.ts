@@ -5,11 +5,12 @@ import { AppError } from '../../../shared/errors';
 import { arenaNamed, arenaRecords, arenaSummary, judgedHeads } from '../../arena/arenas';
 import { decide, gather, gatherFile } from '../../arena/evolution';
 import { exportArena } from '../../arena/export';
-import { importArena, linkVideos, saveRecords } from '../../arena/import';
+import { importArena, saveRecords } from '../../arena/import';
 import { queue, undo, vote } from '../../arena/judging';
 import { planStep } from '../../arena/plan';
 import { rate } from '../../arena/rate';
 import { sampleBattles, sampleFile } from '../../arena/sample';
+import { linkVideos } from '../../arena/videos';
 import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
 import { listWork, resumeWork, startStep, workSummary } from '../../arena/work';
 import type { Services } from '../../benchmarks/services';
@@ -23,8 +24,8 @@ export const arenaHandlers: Handlers<'arena.'> = {
     const { store } = open();
     return store.datasets.list('arenas').map((arena) => arenaSummary(store, arena));
   },
-  'arena.import': (input, open) => importArena(open().store, input),
-  'arena.link': async ({ arena, path }, open) => {
+  'arena.import': (input, open) => importArena(open(), input),
+  'arena.link': async ({ arena, path, force }, open) => {
     const { store } = open();
     const library = scanVideos(path);
     if (library.size === 0)
@@ -32,7 +33,7 @@ export const arenaHandlers: Handlers<'arena.'> = {
         'not-found',
         `${resolve(path)} holds no videos. Choose LongVideoBench's folder, or one with video files.`,
       );
-    const found = await linkVideos(store, idOf(open(), arena), library);
+    const found = await linkVideos(open(), idOf(open(), arena), path, force);
     return { found, missing: arenaSummary(store, arenaNamed(store, arena)).missing };
   },
   'arena.videos': (input, open) => listVideos(open().store, input),

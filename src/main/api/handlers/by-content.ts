@@ -7,22 +7,22 @@ import { importArena } from '../../arena/import';
 import { importPath } from '../../benchmarks/datasets/import';
 import { scoreFiles } from '../../benchmarks/evaluation/score-files';
 import { UnknownLayout } from '../../benchmarks/registry';
+import type { Services } from '../../benchmarks/services';
 import { openSource } from '../../formats/source';
 import { longVideoBenchAt, scanVideos } from '../../media/library';
-import type { Store } from '../../store/store';
 
 const ARENA_LAYOUTS =
   "\n- Arena: a folder of videos, LongVideoBench's folder, a battle file, a history, a judge's folder or zip, or a vote table";
 
 /** Battles come first, since their records hold a question and would pass for a question set. Bare videos come last. */
-export async function importAnything(store: Store, input: Input<'import'>): Promise<Outputs['import']> {
+export async function importAnything(services: Services, input: Input<'import'>): Promise<Outputs['import']> {
   if (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path))))
-    return importArena(store, input);
+    return importArena(services, input);
   try {
-    return await importPath(store, input);
+    return await importPath(services, input);
   } catch (error) {
     if (!(error instanceof UnknownLayout)) throw error;
-    if (scanVideos(input.path).size > 0) return importArena(store, input);
+    if (scanVideos(input.path).size > 0) return importArena(services, input);
     throw new AppError('input', error.message + ARENA_LAYOUTS);
   }
 }

@@ -8,7 +8,7 @@ import { itemDetail, listItems, listSets, setDetail } from '../../benchmarks/dat
 import type { Handlers } from './types';
 
 export const datasetHandlers: Handlers<'datasets.'> = {
-  'datasets.import': (input, open) => importPath(open().store, input),
+  'datasets.import': (input, open) => importPath(open(), input),
   'datasets.list': (_, open) => {
     const { store } = open();
     return store.datasets.list().map((dataset) => datasetSummary(store, dataset));
@@ -31,12 +31,13 @@ export const datasetHandlers: Handlers<'datasets.'> = {
     const { datasets } = open().store;
     return pageOf(datasets.findings(datasets.named(input.dataset).id), input, (finding) => finding);
   },
-  'datasets.relink': ({ dataset, path, media }, open) => {
+  'datasets.relink': async ({ dataset, path, media, force }, open) => {
     const { store } = open();
     const { id } = store.datasets.named(dataset);
-    return media === undefined
-      ? relinkFolder(store, id, path, missingMedia(store, id))
-      : relinkFile(store, id, media, path);
+    const relinked = await (media === undefined
+      ? relinkFolder(open(), id, path, missingMedia(store, id), force)
+      : relinkFile(open(), id, media, path, force));
+    return { ...relinked, missing: missingMedia(store, id).length };
   },
   'datasets.remove': ({ dataset }, open) => {
     const { store, engine } = open();

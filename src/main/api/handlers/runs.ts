@@ -1,6 +1,7 @@
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
 import { activity } from '../../benchmarks/activity';
+import { changedMedia, changedText } from '../../benchmarks/evaluation/changed-media';
 import { draftRun, refreshModels } from '../../benchmarks/evaluation/draft';
 import { exportRun } from '../../benchmarks/evaluation/export';
 import { planRun } from '../../benchmarks/evaluation/plan';
@@ -83,6 +84,10 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.report': ({ run, reader, after }, open) => runReport(open(), open().store.runs.get(run), reader, after),
   'runs.results': (input, open) => runResults(open(), input),
+  'runs.changedMedia': async ({ run }, open) => {
+    const items = await changedMedia(open(), open().store.runs.get(run));
+    return items.length ? changedText(items) : null;
+  },
   'runs.result': (input, open) => runResult(open(), input),
   'runs.export': (input, open) => exportRun(open(), input),
 };

@@ -15,6 +15,7 @@ import type { Run } from '../../store/runs';
 import type { Store } from '../../store/store';
 import type { Benchmark, DatasetDraft, ResultSet } from '../benchmark';
 import { recognise } from '../registry';
+import type { Services } from '../services';
 import { alignEntries } from './align';
 import { saveResults } from './given';
 import { withStoredIds } from './ids';
@@ -120,7 +121,8 @@ function homeFor(
   return saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name);
 }
 
-export async function importPath(store: Store, input: Input<'datasets.import'>): Promise<ImportReport> {
+export async function importPath(services: Services, input: Input<'datasets.import'>): Promise<ImportReport> {
+  const { store } = services;
   // A file that fits two benchmarks stays the one that it was first imported as.
   const earlier = store.datasets.list().findLast(({ source }) => source === resolve(input.path));
   const {
@@ -129,7 +131,7 @@ export async function importPath(store: Store, input: Input<'datasets.import'>):
     dataset: draft,
     results,
   } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both', input.benchmark ?? earlier?.benchmark);
-  return store.db.write(() => {
+  const { imported, dataset, runs } = store.db.write(() => {
     const imported = draft ? saveDataset(store, benchmark, path, draft, input.name).dataset : undefined;
     // The fullest first, so that a dataset made from results has room for the others.
     const runs = results
@@ -138,19 +140,20 @@ export async function importPath(store: Store, input: Input<'datasets.import'>):
         const { dataset, items } = homeFor(store, benchmark, set, imported, input.name);
         return saveResults(store, dataset, items, set);
       });
-    const dataset = imported ?? store.datasets.byId((runs[0] as Run).datasetId);
-    const videos = input.videos ?? (benchmark.longVideoFrames ? process.env.LVB_PATH : undefined);
-    if (videos) relinkFolder(store, dataset.id, videos, [...store.datasets.media(dataset.id).values()]);
-    // Gaze files are large, so they are read now only if there is an encoding to remember.
-    const readLater = [...store.datasets.media(dataset.id).values()].flatMap(({ info }) => [
-      info.subtitles,
-      readOptions().encoding && info.gaze?.path,
-    ]);
-    const findings = [
-      ...(imported ? store.datasets.findings(imported.id) : []),
-      ...results.flatMap((set) => set.findings),
-      ...checkEncodings(readLater),
-    ];
-    return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
+    return { imported, runs, dataset: imported ?? store.datasets.byId((runs[0] as Run).datasetId) };
   });
+  const videos = input.videos ?? (benchmark.longVideoFrames ? process.env.LVB_PATH : undefined);
+  if (videos)
+    await relinkFolder(services, dataset.id, videos, [...store.datasets.media(dataset.id).values()], input.force);
+  // Gaze files are large, so they are read now only if there is an encoding to remember.
+  const readLater = [...store.datasets.media(dataset.id).values()].flatMap(({ info }) => [
+    info.subtitles,
+    readOptions().encoding && info.gaze?.path,
+  ]);
+  const findings = [
+    ...(imported ? store.datasets.findings(imported.id) : []),
+    ...results.flatMap((set) => set.findings),
+    ...checkEncodings(readLater),
+  ];
+  return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
 }

@@ -1,11 +1,16 @@
+// Finds media that have moved. A name only suggests a file; where the content is known, that decides.
 import { basename, join, resolve } from 'node:path';
 import type { Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import { count, some } from '../../../shared/text';
 import { isFile, statOf } from '../../formats/source';
 import { originalsIn, scanVideos, VIDEO_EXTENSION } from '../../media/library';
 import type { MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
+import type { Services } from '../services';
+
+type Relinked = Omit<Outputs['datasets.relink'], 'missing'>;
 
 export function missingMedia(store: Store, datasetId: number): MediaFile[] {
   const used = new Set(store.datasets.items(datasetId).list.map((item) => item.media.name));
@@ -16,6 +21,15 @@ export function missingMedia(store: Store, datasetId: number): MediaFile[] {
 export function presenceIn(store: Store, datasetId: number): (item: Item) => boolean {
   const missing = new Set(missingMedia(store, datasetId).map((file) => file.name));
   return (item) => !missing.has(item.media.name);
+}
+
+/**
+ * Whether the file at `path` is this medium: by the content that models were shown, or else by the size that it had when
+ * it was linked. Undefined where neither tells, as for a file that has never been seen here.
+ */
+export async function isMedium({ media }: Services, file: MediaFile, path: string): Promise<boolean | undefined> {
+  if (file.size !== null && statOf(path)?.size !== file.size) return false;
+  return file.fingerprint === null ? undefined : (await media.fingerprints.ifPresent(path)) === file.fingerprint;
 }
 
 const plain = (name: string): string => name.normalize('NFC').toLowerCase();
@@ -33,44 +47,110 @@ function closest(name: string, candidates: string[]): string[] {
   return candidates.filter((candidate) => agreement(candidate) === best);
 }
 
-/** Looks under `path` for the `wanted` media by name. Two equally good files are reported, never guessed between. */
-export function relinkFolder(
-  store: Store,
+function otherContent(paths: string[], linked = 0): AppError {
+  const text = `${linked ? `${count(linked, 'file was', 'files were')} found. ` : ''}${some(paths, 3)} ${paths.length === 1 ? 'is not the file that was' : 'are not the files that were'} used here: the content differs.`;
+  return new AppError(
+    'input',
+    `${text} Look in another place, or give --force to use ${paths.length === 1 ? 'it' : 'them'} from now on.`,
+    {
+      title: 'Use a different file?',
+      text: `${text} Stored replies are about the earlier content, and a resume asks for them again.`,
+      answers: [{ label: 'Use it anyway', input: { force: true } }],
+    },
+  );
+}
+
+/** The file in a folder that has a medium's name, where just one does. */
+function namesakesIn(folder: string, names: string[], wanted: MediaFile[]) {
+  const byStem = Map.groupBy(names, stem);
+  const claims = Map.groupBy(wanted, ({ name }) => stem(name));
+  return (name: string, fits: (path: string) => boolean): { path?: string; isAmbiguous?: boolean } => {
+    const all = byStem.get(stem(name)) ?? [];
+    const fitting = all.filter((own) => fits(join(folder, own)));
+    const [found, rival] = closest(name, fitting.length ? fitting : all);
+    if (!found) return {};
+    // `a/clip.mp4` and `b/clip.mp4` must not both be linked to a lone `clip.mp4`.
+    const [claimant, other] = closest(found, claims.get(stem(name))?.map((file) => file.name) ?? []);
+    return rival || other ? { isAmbiguous: true } : claimant === name ? { path: join(folder, found) } : {};
+  };
+}
+
+/** Looks under `path` for the `wanted` media. Two equally good files are reported, never guessed between. */
+export async function relinkFolder(
+  services: Services,
   datasetId: number,
   path: string,
   wanted: MediaFile[],
-): Outputs['datasets.relink'] {
+  force = false,
+): Promise<Relinked> {
+  const { datasets, db } = services.store;
   const folder = resolve(path);
   if (!statOf(folder)?.isDirectory())
     throw new AppError('not-found', `${folder} is not a folder. Choose the one that holds the videos.`);
-  const byStem = Map.groupBy(originalsIn(folder), stem);
-  const links = new Map<string, string>();
-  const ambiguous: string[] = [];
-  const claims = Map.groupBy(wanted, ({ name }) => stem(name));
+  const names = originalsIn(folder);
+  const namesake = namesakesIn(folder, names, wanted);
+  const bySize = Map.groupBy(
+    wanted.some((file) => file.fingerprint) ? names : [],
+    (name) => statOf(join(folder, name))?.size ?? null,
+  );
   // Some benchmarks name a video by an id, and take its subtitles from the same folder.
   const library = wanted.some(({ name }) => !VIDEO_EXTENSION.test(name)) ? scanVideos(folder) : undefined;
-  for (const { name } of wanted) {
-    const listed = library?.get(name);
-    if (listed && isFile(listed.path)) {
-      links.set(name, listed.path);
-      store.datasets.describeMedia(datasetId, name, listed.info);
+  const links = new Map<string, string>();
+  const [ambiguous, different, replaced]: [string[], string[], string[]] = [[], [], []];
+  for (const file of wanted) {
+    const listed = library?.get(file.name);
+    const named =
+      listed && isFile(listed.path) ? listed : namesake(file.name, (own) => statOf(own)?.size === file.size);
+    const candidates = [named.path, ...(bySize.get(file.size) ?? []).map((name) => join(folder, name))];
+    let same: string | undefined;
+    for (const candidate of file.fingerprint ? candidates : [])
+      if (!same && candidate && (await isMedium(services, file, candidate))) same = candidate;
+    const found = same ?? named.path;
+    if (!found) {
+      if ('isAmbiguous' in named) ambiguous.push(file.name);
       continue;
     }
-    const [found, rival] = closest(name, byStem.get(stem(name)) ?? []);
-    if (!found) continue;
-    // `a/clip.mp4` and `b/clip.mp4` must not both be linked to a lone `clip.mp4`.
-    const [claimant, other] = closest(found, claims.get(stem(name))?.map((file) => file.name) ?? []);
-    if (rival || other) ambiguous.push(name);
-    else if (claimant === name) links.set(name, join(folder, found));
+    // A file that is at hand, and that no model has seen, may be swapped for another copy.
+    const isOther =
+      !same &&
+      found !== file.path &&
+      (file.fingerprint !== null || !isFile(file.path)) &&
+      (await isMedium(services, file, found)) === false;
+    if (isOther) (force ? replaced : different).push(force ? file.name : found);
+    if (!isOther || force) links.set(file.name, found);
   }
-  store.datasets.linkMedia(datasetId, links);
-  return { found: links.size, missing: missingMedia(store, datasetId).length, ambiguous };
+  db.write(() => {
+    datasets.forgetContent(datasetId, replaced);
+    datasets.linkMedia(datasetId, links);
+    for (const [name, found] of links) {
+      const listed = library?.get(name);
+      if (listed?.path === found) datasets.describeMedia(datasetId, name, listed.info);
+    }
+  });
+  if (different.length) throw otherContent(different, links.size);
+  return { found: links.size, ambiguous };
 }
 
-export function relinkFile(store: Store, datasetId: number, name: string, path: string): Outputs['datasets.relink'] {
-  if (!store.datasets.media(datasetId).has(name))
-    throw new AppError('not-found', `The dataset has no media named ${name}.`);
-  if (!isFile(path)) throw new AppError('not-found', `${resolve(path)} is not a file. Choose the file for ${name}.`);
-  store.datasets.linkMedia(datasetId, new Map([[name, resolve(path)]]));
-  return { found: 1, missing: missingMedia(store, datasetId).length, ambiguous: [] };
+export async function relinkFile(
+  services: Services,
+  datasetId: number,
+  name: string,
+  given: string,
+  force = false,
+): Promise<Relinked> {
+  const { store, media } = services;
+  const [file, path] = [store.datasets.mediaNamed(datasetId, name), resolve(given)];
+  if (!file) throw new AppError('not-found', `The dataset has no media named ${name}.`);
+  if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose the file for ${name}.`);
+  const isPicture = store.datasets
+    .items(datasetId)
+    .list.some((item) => item.picture === name || (item.media.name === name && item.media.kind === 'image'));
+  await (isPicture ? media.pictures.open(path) : media.video(path));
+  const isOther = (await isMedium(services, file, path)) === false;
+  if (isOther && !force) throw otherContent([path]);
+  store.db.write(() => {
+    store.datasets.forgetContent(datasetId, isOther ? [name] : []);
+    store.datasets.linkMedia(datasetId, new Map([[name, path]]));
+  });
+  return { found: 1, ambiguous: [] };
 }

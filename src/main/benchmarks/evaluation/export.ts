@@ -12,6 +12,7 @@ import type { GradedItem } from '../benchmark';
 import { RESULTS_FILE, SUMMARY_FILE } from '../logs/format';
 import { openLog, updateLog } from '../logs/run-log';
 import type { Services } from '../services';
+import { changeWarnings } from './changed-media';
 import { runReport } from './views';
 
 const LOG = 'log';
@@ -19,7 +20,7 @@ const LOG = 'log';
 /** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
 export async function exportRun(services: Services, input: Input<'runs.export'>): Promise<Outputs['runs.export']> {
   const { store, gradebook } = services;
-  const report = runReport(services, store.runs.get(input.run), input.reader);
+  const report = await runReport(services, store.runs.get(input.run), input.reader);
   const run = store.runs.get(input.run);
   const reader = input.reader ?? run.reader;
   const benchmark = gradebook.benchmark(run);
@@ -29,6 +30,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
     rows.length < items.length
       ? [`The run is unfinished: ${count(items.length - rows.length, 'item')} not yet asked are left out.`]
       : [];
+  warnings.push(...(await changeWarnings(services, run)));
   const wanted = fieldName(input.format?.replace(/\.json$/, '') ?? 'all');
 
   const intent = { purpose: ['run', store.folder, run.identity, reader], force: input.force };

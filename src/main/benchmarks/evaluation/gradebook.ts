@@ -34,7 +34,7 @@ export interface Graded {
   /** The start of the reply, or of the error. */
   excerpt: string;
   /** The call that holds the reply. Absent where there is no reply. */
-  call?: Pick<SavedCall, 'id' | 'cached'>;
+  call?: Pick<SavedCall, 'id' | 'cached' | 'fingerprint'> & { gazeKey?: string; framesRevision?: string };
   awaitsJudge: boolean;
   retryable: boolean;
 }
@@ -141,7 +141,15 @@ export class Gradebook {
         grade,
         mark: { ...toMark(item, grade), ...(trace && { search: searchMark(item, run, turns, trace) }) },
         excerpt: clip(answer.reply?.text?.trim() || grade.why, 160),
-        call: answer.reply ? { id: answer.id, cached: answer.cached } : undefined,
+        call: answer.reply
+          ? {
+              id: answer.id,
+              cached: answer.cached,
+              fingerprint: answer.fingerprint,
+              gazeKey: answer.media[0]?.overlay?.key,
+              framesRevision: answer.media[0]?.frames.length ? (answer.media[0].revision ?? '') : undefined,
+            }
+          : undefined,
         awaitsJudge,
         retryable,
       });

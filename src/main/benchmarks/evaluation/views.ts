@@ -19,6 +19,7 @@ import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
 import { itemFilter } from '../datasets/filter';
 import type { Services } from '../services';
+import { changedMedia, changeWarnings } from './changed-media';
 import { scoreReport } from './report';
 import { runTotals } from './run-totals';
 
@@ -115,8 +116,9 @@ function coverageWarnings(
   return stored > 0 && fresh === 0 ? [`"${run.model}" was not called: ${STORED_REPLIES}`] : [];
 }
 
-export function runReport(services: Services, run: Run, reader = run.reader, after = 0): ScoreReport {
+export async function runReport(services: Services, run: Run, reader = run.reader, after = 0): Promise<ScoreReport> {
   const { store, gradebook } = services;
+  const changes = await changeWarnings(services, run);
   const warnings = store.calls.warnings(run.id).map(({ message, calls }) => `${message} (${count(calls, 'call')})`);
   const failures = Map.groupBy(
     gradebook.of(run).rows.filter((row) => row.retryable),
@@ -131,7 +133,7 @@ export function runReport(services: Services, run: Run, reader = run.reader, aft
   const calls = gradebook.of(run).rows.flatMap(({ call }) => call ?? []);
   const stored = calls.filter(({ id, cached }) => cached || id <= after).length;
   const replies = { new: calls.length - stored, stored };
-  warnings.push(...coverageWarnings(services, run, replies));
+  warnings.push(...changes, ...coverageWarnings(services, run, replies));
   const report = scoreReport(gradebook.benchmark(run), run.model, reader, (by) => gradebook.of(run, by).rows, warnings);
   return run.imported ? report : { ...report, replies };
 }
@@ -156,7 +158,8 @@ export function runResults({ store, gradebook }: Services, input: Input<'runs.re
   }));
 }
 
-export function runResult({ store, gradebook }: Services, input: Input<'runs.result'>): ResultDetail {
+export async function runResult(services: Services, input: Input<'runs.result'>): Promise<ResultDetail> {
+  const { store, gradebook } = services;
   const run = store.runs.get(input.run);
   const item = store.datasets.items(run.datasetId).byId.get(input.item);
   const examined = item && gradebook.examine(run, item, input.reader ?? run.reader);
@@ -169,6 +172,7 @@ export function runResult({ store, gradebook }: Services, input: Input<'runs.res
     answer,
     verdict,
     recorded: answer.recorded,
+    mediaChanged: (await changedMedia(services, run, [gradebook.of(run).byId.get(item.id) ?? []].flat())).length > 0,
     trace,
   };
 }

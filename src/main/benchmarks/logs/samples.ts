@@ -78,7 +78,10 @@ export class RunSamples {
     if (!examined) return undefined;
     const { grade, answer, verdict, turns, trace } = examined;
     const path = this.files.get(item.media.name)?.path ?? '';
-    const original = item.media.kind === 'image' ? await media.pictures.open(path).catch(() => undefined) : undefined;
+    const now = answer.fingerprint && (await media.fingerprints.ifPresent(path));
+    const hasChanged = Boolean(!this.run.settings.gaze && now && now !== answer.fingerprint);
+    const original =
+      item.media.kind === 'image' && !hasChanged ? await media.pictures.open(path).catch(() => undefined) : undefined;
     const { found, input, output } = searchMark(item, this.run, turns, trace ?? { original: null, turns: [] });
     const steps = toolSteps(trace);
     const frames = sentWith(answer).filter(({ sent }) => !trace && !(original && sent.frames.length === 0));
@@ -101,7 +104,7 @@ export class RunSamples {
       outcome: grade.outcome,
       matched: grade.matched,
       tie_credit: grade.tieCredit,
-      why: grade.why,
+      why: hasChanged ? `${grade.why} ${item.media.name} has changed since the model saw it.` : grade.why,
       judge_result: typeof judge === 'string' ? { model: verdict?.model ?? 'recorded', reply: judge } : null,
       found_target: found,
       tokens: { input, output },

@@ -63,7 +63,7 @@ ${filter(
 ${searched ? html`<th class="number">Tools</th><th>Target</th>` : ''}</tr></thead><tbody>${rows.map(line)}</tbody></table></section>`;
 }
 
-export function indexPage(head: LogHead, tasks: TaskScores[], rows: Row[]): Promise<string> {
+export function indexPage(head: LogHead, tasks: TaskScores[], rows: Row[], warnings: string[]): Promise<string> {
   const total = tasks.reduce((sum, own) => sum + own.total, 0);
   const settings = flatSettings(head.settings).filter(([, value]) => value !== undefined);
   const about = [
@@ -74,7 +74,7 @@ export function indexPage(head: LogHead, tasks: TaskScores[], rows: Row[]): Prom
   return page(
     head.run,
     html`<header><h1>${head.model} on ${head.request.dataset}</h1><p class="muted">${about.filter(Boolean).join(' · ')}</p></header>
-<main>${scores(tasks)}${list(rows)}
+<main>${warnings.map((warning) => html`<p class="card" role="note"><b>Warning:</b> ${warning}</p>`)}${scores(tasks)}${list(rows)}
 <details class="card"><summary>Settings of ${head.run}</summary><table>${settings.map(([name, value]) => html`<tr><th>${name}</th><td><code>${typeof value === 'string' ? value : JSON.stringify(value)}</code></td></tr>`)}</table></details></main>`,
   );
 }

@@ -10,6 +10,7 @@ import { statOf } from '../../formats/source';
 import { safeName, writeWhole } from '../../formats/write';
 import { drawView, openPicture } from '../../media/picture-file';
 import { decodePicture, encodeJpeg } from '../../media/pictures';
+import { changeWarnings } from '../evaluation/changed-media';
 import { runReport } from '../evaluation/views';
 import { LogFolder, tasksOf } from '../logs/folder';
 import { type LogHead, sampleName } from '../logs/format';
@@ -27,6 +28,7 @@ const BROWSER_TYPES: Record<string, string> = { jpg: 'image/jpeg', png: 'image/p
 interface Subject {
   head: LogHead;
   tasks: TaskScores[];
+  warnings: string[];
   folder: string;
   samples: { index: number; load(): Promise<Pictured | undefined> }[];
 }
@@ -34,12 +36,13 @@ interface Subject {
 const isLogFolder = ({ run }: Input<'report'>): boolean =>
   typeof run === 'string' && statOf(run)?.isDirectory() === true;
 
-function fromRun(services: Services, { run: ref, reader }: Input<'report'>): Subject {
+async function fromRun(services: Services, { run: ref, reader }: Input<'report'>): Promise<Subject> {
   const run = services.store.runs.get(ref);
   const samples = new RunSamples(services, run, reader);
   return {
     head: samples.head(),
-    tasks: runReport(services, run, reader).tasks,
+    tasks: (await runReport(services, run, reader)).tasks,
+    warnings: await changeWarnings(services, run),
     folder: join(services.store.folder, 'runs', safeName(run.name)),
     samples: services.gradebook
       .of(run, reader)
@@ -58,7 +61,7 @@ function fromFolder(path: string): Subject {
       load: async () => ({ sample, original: original_image && folder.fileOf(index, original_image.file), picture }),
     };
   });
-  return { head: log.head, tasks: tasksOf(log), folder: folder.path, samples };
+  return { head: log.head, tasks: tasksOf(log), warnings: [], folder: folder.path, samples };
 }
 
 const dataUri = (bytes: Buffer, type = 'image/jpeg'): string => `data:${type};base64,${bytes.toString('base64')}`;
@@ -115,7 +118,7 @@ async function picturesOf({ sample, original, picture }: Pictured, input: Input<
 }
 
 export async function writeReport(open: () => Services, input: Input<'report'>): Promise<Outputs['report']> {
-  const whole = isLogFolder(input) ? fromFolder(input.run as string) : fromRun(open(), input);
+  const whole = isLogFolder(input) ? fromFolder(input.run as string) : await fromRun(open(), input);
   const subject = { ...whole, samples: whole.samples.slice(0, input.limit) };
   const out = resolve(input.out ?? join(subject.folder, 'html'));
   const write = () => writePages(open, input, subject, out);
@@ -133,7 +136,7 @@ export async function writeReport(open: () => Services, input: Input<'report'>):
 async function writePages(
   open: () => Services,
   input: Input<'report'>,
-  { head, tasks, samples }: Subject,
+  { head, tasks, warnings, samples }: Subject,
   out: string,
 ): Promise<Outputs['report']> {
   const rows: Row[] = [];
@@ -159,6 +162,6 @@ async function writePages(
     });
     if (!isLogFolder(input)) open().emit({ type: 'progress', work: 'report', share: (place + 1) / samples.length });
   }
-  writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows));
-  return { index: join(out, 'index.html'), samples: rows.length };
+  writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows, warnings));
+  return { index: join(out, 'index.html'), samples: rows.length, warnings };
 }

@@ -4,6 +4,7 @@ import PQueue from 'p-queue';
 import type { Fault } from '../../../shared/curation/findings';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import { isMedium } from '../../benchmarks/datasets/relink';
 import type { Services } from '../../benchmarks/services';
 import { hashOf } from '../../formats/hash';
 import { isFile, statOf } from '../../formats/source';
@@ -22,7 +23,7 @@ const isTimed = ({ media }: Item): boolean => media.start !== undefined || media
 const overruns = ({ media: { start = 0, end = 0 } }: Item, seconds: number): boolean =>
   (start > 0 && start >= seconds) || end > seconds + SLACK_SECONDS;
 
-/** Kept by the file's size and times, as even a fingerprint would read up to 32 MB of it. */
+/** Kept by the file's size and times, as a fingerprint would read all of it. */
 async function measured<T>({ store }: Services, path: string, what: string, measure: () => Promise<T>): Promise<T> {
   const stats = statOf(path);
   const name = `measures-2/${hashOf([what, path, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs])}`;
@@ -93,7 +94,16 @@ async function fileFaults(
   try {
     const faults =
       kind === 'video' ? videoFaults(services, path, items, quick) : pictureFaults(services, path, items, quick);
-    return [...onlyOverlay, ...(await faults)];
+    const found = await faults;
+    // A run says this itself, of the replies that it has.
+    const hasChanged =
+      !quick && file?.fingerprint && path === file.path && (await isMedium(services, file, path)) === false;
+    const message = `${path} has changed since models were asked about it. Check that the question still fits, then resume its runs.`;
+    return [
+      ...onlyOverlay,
+      ...found,
+      ...(hasChanged ? items.map((item) => warning(item, 'media-changed', message)) : []),
+    ];
   } catch (cause) {
     if (!(cause instanceof AppError)) throw cause;
     return items.map((item) => error(item, 'unreadable-media', cause.message));

@@ -200,6 +200,8 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
       '--failures keeps the judge and the budget that the run has. Change them in a command of its own.',
     );
   if (!imported && !searches) session.fetchFfmpegIfMissing();
+  const changed = await session.call('runs.changedMedia', { run: id });
+  if (changed && !flags.failures) session.warn([`${changed} They will be asked for again.`]);
   const started = await (flags.failures
     ? session.call('runs.retry', { run: id, sameModel: flags.sameModel })
     : session.call('runs.resume', { run: id, judge, budget: flags.budget, sameModel: flags.sameModel }));
@@ -240,6 +242,7 @@ export function addRunCommands(program: Command, session: Session): void {
     .addOption(new Option('--reader <name>', "how a run's replies are read").choices(READERS))
     .action(async (run: string, { htmlDir, ...flags }: ReportFlags) => {
       const written = await session.call('report', { run, out: htmlDir, ...flags });
+      session.warn(written.warnings);
       session.print(written, () => `Wrote ${count(written.samples, 'sample page')} and ${written.index}`);
     });
 }

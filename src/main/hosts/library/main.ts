@@ -5,6 +5,7 @@ import { runRequestSchema } from '../../../shared/requests';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { Core } from '../../api/core';
 import { datasetFor, logUntil } from '../../api/evaluation';
+import { withReadOptions } from '../../formats/read-options';
 
 /** On an older Node, loading SQLite would crash the caller's process. */
 function checkNode(): void {
@@ -22,6 +23,8 @@ const OWN_OPTIONS = [
   'judgeModel',
   'videos',
   'benchmark',
+  'encoding',
+  'answerIs',
   'force',
   'logDir',
   'signal',
@@ -76,7 +79,8 @@ export const evaluate: typeof Library.evaluate = async (options) => {
   checkOptions(options);
   const core = new Core(options);
   try {
-    return await evaluateIn(core, options);
+    const { encoding, answerIs } = options;
+    return await withReadOptions({ encoding, answerIs }, () => evaluateIn(core, options));
   } finally {
     await core.close();
   }

@@ -40,6 +40,18 @@ CREATE TABLE model_revisions (
   UNIQUE (model, revision)
 ) STRICT;
 
+-- A medium is known by the content that models were shown, and a call by the content of its first medium.
+ALTER TABLE media ADD COLUMN size INTEGER;
+ALTER TABLE media ADD COLUMN fingerprint TEXT;
+ALTER TABLE calls ADD COLUMN fingerprint TEXT;
+UPDATE media SET fingerprint = sent.fingerprint FROM (
+  SELECT dataset_id, c.media ->> '$[0].path' AS path, c.media ->> '$[0].fingerprint' AS fingerprint, max(c.id)
+  FROM calls c JOIN runs r ON r.id = c.run_id WHERE c.media ->> '$[0].fingerprint' != '' GROUP BY 1, 2
+) sent WHERE sent.dataset_id = media.dataset_id AND sent.path = media.path;
+
+-- The digest of every byte of the first file over 32 MB that had each sample.
+CREATE TABLE large_files (sample TEXT PRIMARY KEY, content TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
 -- A failed attempt may be billed too.
 DROP INDEX calls_paid;
 CREATE INDEX calls_billed ON calls (run_id, model, input_tokens, output_tokens, cost)

@@ -53,9 +53,7 @@ export async function relink(dataset: string, media?: string): Promise<void> {
   if (!path) return;
   const { found, missing, ambiguous } = await call('datasets.relink', { dataset, path, media });
   if (found === 0 && ambiguous.length === 0)
-    return toast(
-      `None of the missing files is in ${path}. They are known by name; use Locate for one that was renamed.`,
-    );
+    return toast(`None of the missing files is in ${path}. Use Locate for one that was renamed before any run saw it.`);
   toast(
     `${count(found, 'file')} found, ${missing} still missing.${ambiguous.length ? ` Several files fit ${some(ambiguous, 3)}: locate each by itself.` : ''}`,
   );

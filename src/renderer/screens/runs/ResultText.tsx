@@ -42,7 +42,7 @@ export function Text({
   );
 }
 
-export function OutcomeText({ result: { item, grade, answer } }: { result: ResultDetail }) {
+export function OutcomeText({ result: { item, grade, answer, mediaChanged } }: { result: ResultDetail }) {
   return (
     <>
       <section className="stack" aria-label="Outcome and why">
@@ -54,6 +54,12 @@ export function OutcomeText({ result: { item, grade, answer } }: { result: Resul
         </div>
         <p>{grade.why}</p>
       </section>
+      {mediaChanged && (
+        <Notice tone="warning">
+          {item.media.name}, or its gaze, has changed since the model saw it. The player shows it as it is now, and the
+          frames are those that were sent.
+        </Notice>
+      )}
       {answer.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}

@@ -35,8 +35,8 @@ async function writeReport(run: number, reader: ReaderName): Promise<void> {
   if (!out) return;
   useProgress.setState({ report: 0 });
   try {
-    const { index, samples } = await call('report', { run, reader, out });
-    toast(`Wrote a report on ${count(samples, 'item')}. Open ${index} in a browser.`);
+    const { index, samples, warnings } = await call('report', { run, reader, out });
+    toast(`Wrote a report on ${count(samples, 'item')}. Open ${index} in a browser. ${warnings.join(' ')}`);
   } finally {
     useProgress.setState({ report: 1 });
   }

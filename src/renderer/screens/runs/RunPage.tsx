@@ -1,16 +1,19 @@
 import { AppError } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
-import { type RunDetail, runLabel } from '../../../shared/runs';
+import { isActive, type RunDetail, runLabel } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
 import { count } from '../../../shared/text';
 import { DAMAGED_RUN } from '../../../shared/workspace-api';
 import { useApi } from '../../api/queries';
+import { call } from '../../api/transport';
 import { href, setParams, useRoute } from '../../app/route';
+import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
 import { Gone } from '../../ui/Named';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
+import { attempt } from '../../ui/toasts';
 import { AblationTab } from './AblationTab';
 import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
@@ -72,6 +75,29 @@ function Stopped({ run }: { run: RunDetail }) {
   );
 }
 
+/** What the scores rest on, where that is not a fresh call about the present media. */
+function Provenance({ run }: { run: RunDetail }) {
+  const isResting = !isActive(run.status);
+  const { data: changed } = useApi('runs.changedMedia', { run: run.id }, { enabled: isResting });
+  if (!isResting || !(changed || run.copied)) return null;
+  const askAgain = <Button onClick={() => attempt(() => call('runs.resume', { run: run.id }))}>Ask again</Button>;
+  return (
+    <div className="run-error stack">
+      {changed && (
+        <Notice tone="warning" action={askAgain}>
+          {changed} The scores are about the earlier content.
+        </Notice>
+      )}
+      {run.copied > 0 && (
+        <Notice tone="info">
+          {count(run.copied, 'reply was', 'replies were')} copied from earlier runs, with no call. If “{run.model}” has
+          changed since, start a new run with “Ask everything afresh”.
+        </Notice>
+      )}
+    </div>
+  );
+}
+
 function Run({ run }: { run: RunDetail }) {
   const { tab = 'scores', reader: asked } = useRoute((route) => route.params);
   const reader = run.readers.find((name) => name === asked) ?? run.reader;
@@ -111,6 +137,7 @@ function Run({ run }: { run: RunDetail }) {
         )}
       </Tabs>
       {run.error && <Stopped run={run} />}
+      {tab === 'scores' && <Provenance run={run} />}
       {tab === 'gaze' && run.twin !== null ? (
         <ConditionsTab run={run} twin={run.twin} reader={reader} />
       ) : tab === 'ablation' && run.searches ? (
