@@ -438,7 +438,7 @@ describe('files', () => {
     expect((await call('arena.video', { arena: 'lvb', video: '@v-1' })).video.subtitles).toEqual([
       { start: 1, end: null, text: 'Stir.' },
     ]);
-    // A history finds its videos in the workspace's other arenas.
+    // A history finds its videos in the workspace's copy of LongVideoBench.
     expect(
       await call('import', { path: write(join(folder, 'h.json'), [judged('A', { video_id: '@v-1' })]) }),
     ).toMatchObject({ arena: { name: 'h', missing: 0 } });

@@ -274,7 +274,7 @@ describe('own questions', () => {
         jsonLines(['a/clip.mp4', 'b/clip.mp4'].map((media) => ({ media, question: 'Q?', answer: 'yes' }))),
       ),
     );
-    const lone = write(join(folder, 'drive/clip.mp4'), 'x');
+    const lone = numberedVideo(join(folder, 'drive/clip.mp4'), { frames: 5 });
     expect(await call('datasets.relink', { dataset, path: join(folder, 'drive') })).toEqual({
       found: 0,
       missing: 2,

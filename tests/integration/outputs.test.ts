@@ -64,15 +64,21 @@ test('an export onto the question table, also through a link, is refused', async
   const table = choiceDataset(folder, 3);
   const [before, dataset] = [textOf(table), await bring(table)];
   const { id } = await run({ dataset, limit: 1 });
-  // This gives the very same bytes, which must not make the table the export's own.
-  await call('release.export', { dataset, format: 'custom', out: table });
-  await call('curation.decide', { dataset, items: ['q0'], decision: 'reject', author: 'Kim' });
   symlinkSync(folder, join(folder, 'link'), 'junction');
   for (const out of [table, join(folder, 'link/quiz.jsonl')]) {
     await expect(call('runs.export', { run: id, out })).rejects.toThrow(REFUSED);
-    await expect(call('release.export', { dataset, format: 'custom', out })).rejects.toThrow(REFUSED);
+    await expect(call('release.export', { dataset, format: 'custom', out })).rejects.toThrow(/is the source.*--force/);
   }
   expect(textOf(table)).toBe(before);
+});
+
+test("a file that happens to equal an export does not become the export's own", async () => {
+  const { folder, call, bring } = await openWorkspace();
+  const table = choiceDataset(folder, 3);
+  const [dataset, out] = [await bring(table), write(join(folder, 'copy.jsonl'), textOf(table))];
+  await call('release.export', { dataset, format: 'custom', out });
+  await call('curation.decide', { dataset, items: ['q0'], decision: 'reject', author: 'Kim' });
+  await expect(call('release.export', { dataset, format: 'custom', out })).rejects.toThrow(REFUSED);
 });
 
 test('an export onto a folder with published verdicts writes nothing at all', async () => {

@@ -65,7 +65,7 @@ export async function linkVideos(services: Services, arenaId: number, path: stri
 }
 
 /**
- * A video that has never been at hand is taken from `LVB_PATH`, whose ids are unique, or from the other arenas that hold
+ * A video that has never been at hand is taken from LongVideoBench, whose ids are unique, or from the other arenas that hold
  * one of its questions, if they all have the same file.
  */
 export async function linkKnownVideos(store: Store, arenaId: number): Promise<void> {
@@ -77,9 +77,12 @@ export async function linkKnownVideos(store: Store, arenaId: number): Promise<vo
   const textOf = ({ videoId, persona, question }: { videoId: string; persona: string; question: string }) =>
     JSON.stringify([videoId, persona, question]);
   const asked = new Set(askedIn(arenaId).map(textOf));
-  const elsewhere = store.datasets.list('arenas').flatMap(({ id }) => {
+  const elsewhere = store.datasets.list('arenas').flatMap(({ id, source }) => {
+    const hasUniqueIds = longVideoBenchAt(source) !== undefined;
     const shared = new Set(askedIn(id).flatMap((own) => (asked.has(textOf(own)) ? own.videoId : [])));
-    return [...store.datasets.media(id).values()].filter((file) => shared.has(file.name) && isFile(file.path));
+    return [...store.datasets.media(id).values()].filter(
+      (file) => (hasUniqueIds || shared.has(file.name)) && isFile(file.path),
+    );
   });
   const byName = Map.groupBy(elsewhere, (file) => file.name);
   const benchmark = process.env.LVB_PATH ? scanVideos(process.env.LVB_PATH) : undefined;

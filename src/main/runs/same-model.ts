@@ -3,7 +3,7 @@ import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
 import { hashOf } from '../formats/hash';
 import type { ModelCatalog } from '../models/catalog';
-import { withDigests } from '../models/secrets';
+import { onRecord, withDigests } from '../models/secrets';
 import { isLoopback } from '../models/weights';
 import type { CallStore } from '../store/calls';
 import type { Run } from '../store/runs';
@@ -67,7 +67,7 @@ export function continuedIdentity(models: ModelCatalog, run: Run, move: Move, us
  */
 export function takesChangedModel(calls: CallStore, run: Run, now: ModelIdentity, otherwise: string): boolean {
   const recorded = run.settings.model;
-  if (areEqual(now, recorded)) return false;
+  if (areEqual(onRecord(now), recorded)) return false;
   if (!calls.hasReplies(run.id)) return true;
   const hasOtherWeights = hasMoved(recorded, now) || areEqual({ ...now, revision: recorded.revision }, recorded);
   throw new AppError(

@@ -133,7 +133,7 @@ export async function exportRelease(services: Services, request: Request): Promi
       )
     : given;
   const oneFile = !request.within && /\.jsonl$/i.test(out);
-  if (!(oneFile && statOf(out))) checkOutsideSources(services.store, out);
+  if (!(oneFile && request.force && statOf(out))) checkOutsideSources(services.store, out);
 
   const release = await releaseOf(services, request);
   if (release.items.length === 0) throw new AppError('input', `"${dataset.name}" has no item to export.`);

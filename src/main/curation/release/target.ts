@@ -18,7 +18,7 @@ export function checkOutsideSources({ datasets }: Store, out: string): void {
   if (holder)
     throw new AppError(
       'input',
-      `${out} ${target === realPath(holder.source) ? 'is' : 'lies within'} the source of the dataset "${holder.name}", which an export never touches. Choose another place.`,
+      `${out} ${target === realPath(holder.source) ? 'is' : 'lies within'} the source of the dataset "${holder.name}", which an export leaves alone. Choose another place${statOf(out)?.isFile() ? ', or give --force' : ''}.`,
     );
 }
 
