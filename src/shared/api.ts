@@ -16,6 +16,7 @@ import type {
   SetRow,
   VideoFacts,
 } from './datasets';
+import { type DraftOutputs, draftInputs } from './drafts';
 import { type GazeOutputs, gazeInputs } from './gaze-api';
 import type { Size } from './geometry';
 import type { Finding } from './items';
@@ -55,6 +56,7 @@ export const inputs = {
   ...releaseInputs,
   ...searchInputs,
   ...fileInputs,
+  ...draftInputs,
 
   'datasets.import': z.object({
     path: text,
@@ -162,6 +164,7 @@ export interface Outputs
   extends ArenaOutputs,
     BackupOutputs,
     FileOutputs,
+    DraftOutputs,
     GazeOutputs,
     ModelOutputs,
     CompareOutputs,

@@ -8,6 +8,7 @@ import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { Database, upgradeDatabase } from './database';
 import { DatasetStore } from './datasets';
+import { DraftStore } from './drafts';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
 import { databasePath } from './location';
@@ -47,6 +48,7 @@ export class Store {
   readonly battles: BattleStore;
   readonly votes: VoteStore;
   readonly revisions: ModelRevisionStore;
+  readonly drafts: DraftStore;
   readonly cache: FileCache;
 
   /** A database of an earlier format is migrated with no backup, unless `onOutdated` stops that by throwing. */
@@ -70,6 +72,7 @@ export class Store {
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
     this.revisions = new ModelRevisionStore(this.db);
+    this.drafts = new DraftStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
     // The id keeps the folder apart from the user's own. A read-only workspace needs one too, for playback copies.
     const cache = join(this.db.scratch ?? folder, 'cache', `framejudge-${markWorkspace(folder)}`);

@@ -40,7 +40,10 @@ export class Declined extends AppError {
 export const useConfirmation = create<{ open?: Confirmation & { resolve(input?: object): void } }>(() => ({}));
 
 async function send(method: string, input: object): Promise<unknown> {
-  const overHttp = () => request(`/api/${method}`, { method: 'POST', body: JSON.stringify(input) });
+  const body = JSON.stringify(input);
+  // A draft's last change may be sent as the page closes. Browsers allow that up to 64 KB.
+  const keepalive = method === 'drafts.set' && body.length < 16_000;
+  const overHttp = () => request(`/api/${method}`, { method: 'POST', body, keepalive });
   const result = await (desktop ? desktop.call(method, input) : overHttp());
   const confirmation = !result.ok && result.error.confirmation;
   if (!confirmation) return fromResult(result);

@@ -1,6 +1,7 @@
 import { Component, type ReactNode, useEffect, useState } from 'react';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
 import { Confirmation } from '../ui/Confirmation';
+import { loadDrafts } from '../ui/drafts';
 import { EVERYWHERE, useShortcuts } from '../ui/keys';
 import { PathChooser } from '../ui/PathChooser';
 import { ReadChoiceDialog } from '../ui/ReadChoiceDialog';
@@ -13,6 +14,7 @@ import { DropZone } from './DropZone';
 import { useRoute } from './route';
 import { Shortcuts } from './Shortcuts';
 import { Sidebar } from './Sidebar';
+import { restoreTheme } from './theme';
 import './app.css';
 
 /** A fault in one screen leaves the rest of the window working. */
@@ -30,13 +32,18 @@ class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
   }
 }
 
+const draftsLoaded = loadDrafts().then(restoreTheme);
+
 /** The other screens load this long after the start, or as soon as one is asked for. */
 const LOAD_REST_MS = 1000;
 
 function useScreens(neededNow: boolean) {
   const [screens, setScreens] = useState<typeof import('./screens')>();
   useEffect(() => {
-    const timer = setTimeout(() => void import('./screens').then(setScreens), neededNow ? 0 : LOAD_REST_MS);
+    const timer = setTimeout(
+      () => void draftsLoaded.then(() => import('./screens')).then(setScreens),
+      neededNow ? 0 : LOAD_REST_MS,
+    );
     return () => clearTimeout(timer);
   }, [neededNow]);
   return screens;

@@ -5,6 +5,7 @@ import { queryClient, useProgress } from '../api/queries';
 import { desktop, onEvent } from '../api/transport';
 import { chooseAndImport, importPath } from '../screens/datasets/actions';
 import { backUp, chooseAndRestore } from '../screens/workspace/actions';
+import { loadDrafts } from '../ui/drafts';
 import { attempt, forgetUndoable, toast } from '../ui/toasts';
 import { go, useRoute } from './route';
 
@@ -30,6 +31,7 @@ export function readAfresh(): Promise<void> {
 /** After a restore, here or in another FrameJudge, an id on screen may stand for something else. */
 function leaveRestored(): void {
   forgetUndoable();
+  void loadDrafts();
   if (useRoute.getState().screen !== 'workspace')
     toast('This workspace was restored, upgraded or moved from outside, and has been read again.');
   go('workspace');

@@ -2,14 +2,26 @@
 
 import { UserRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { knownSpelling } from '../../shared/people';
 import { clip } from '../../shared/text';
+import { useApi } from '../api/queries';
 import { Button } from './Button';
+import { setPerson, usePerson } from './drafts';
 import { FormDialog } from './Form';
 import { TextField } from './fields';
-import { setPerson, usePerson } from './person';
 import { Empty } from './states';
 
 const LONGEST = 80;
+
+/** The name as the workspace already spells it, and a hint where that is not as typed. */
+function useSpelling(typed: string): { name: string; hint?: string } {
+  const name = knownSpelling(typed, useApi('people.list', {}).data ?? []);
+  return {
+    name,
+    hint: name === knownSpelling(typed, []) ? undefined : `You will go on as “${name}”, who has worked here before.`,
+  };
+}
+
 const takeFocus = (input: HTMLInputElement | null) => input?.focus();
 
 export function AsPerson({
@@ -23,13 +35,14 @@ export function AsPerson({
 }) {
   const { name } = usePerson();
   const [typed, setTyped] = useState('');
+  const spelling = useSpelling(typed);
   if (name) return children(name);
   const form = (
     <form
       className="row"
       onSubmit={(event) => {
         event.preventDefault();
-        setPerson(typed.trim());
+        void setPerson(spelling.name);
       }}
     >
       <input
@@ -47,7 +60,7 @@ export function AsPerson({
   );
   return (
     <Empty icon={UserRound} title={title} action={form}>
-      {about}
+      {spelling.hint ?? about}
     </Empty>
   );
 }
@@ -55,6 +68,7 @@ export function AsPerson({
 export function PersonBadge() {
   const { name } = usePerson();
   const [typed, setTyped] = useState<string>();
+  const spelling = useSpelling(typed ?? '');
   if (!name) return null;
   return (
     <>
@@ -66,12 +80,12 @@ export function PersonBadge() {
           label="Who is working?"
           action="Continue"
           ready={typed.trim() !== ''}
-          onSubmit={async () => setPerson(typed.trim())}
+          onSubmit={() => setPerson(spelling.name)}
           onClose={() => setTyped(undefined)}
         >
           <TextField
             label="Your name"
-            hint={`Votes and reviews so far stay under “${name}”.`}
+            hint={spelling.hint ?? `Votes and reviews so far stay under “${name}”.`}
             maxLength={LONGEST}
             value={typed}
             onChange={setTyped}

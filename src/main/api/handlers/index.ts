@@ -11,6 +11,7 @@ import { compareHandlers } from './compare';
 import { curationChanges, curationHandlers } from './curation';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
+import { draftHandlers } from './drafts';
 import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
 import { makeChanges, makeHandlers } from './make';
@@ -53,6 +54,7 @@ export const handlers = withReadChoices({
   ...releaseHandlers,
   ...searchHandlers,
   ...fileHandlers,
+  ...draftHandlers,
 });
 
 /** A run under way announces itself. */

@@ -1,7 +1,7 @@
 import type { Input, Outputs } from '../../../shared/api';
 import type { Saved } from '../../../shared/curation/api';
 import { call } from '../../api/transport';
-import { usePerson } from '../../ui/person';
+import { usePerson } from '../../ui/drafts';
 import { toast } from '../../ui/toasts';
 
 type Write = `curation.${'edit' | 'restore' | 'decide' | 'answer' | 'undo' | 'fix'}`;

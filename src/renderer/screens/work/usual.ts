@@ -1,5 +1,6 @@
 // Without a memory, each dialog would fall back to the first model in the config, which is often a contestant.
 import type { ModelList } from '../../../shared/models';
+import { preference, setPreference } from '../../ui/drafts';
 
 export type Part = 'examines' | 'judges' | 'writes';
 
@@ -8,10 +9,10 @@ const isOwn = ({ models }: ModelList, name: string | null | undefined): name is 
 
 /** The user's own model that last played this part. */
 export function usualModel(list: ModelList, part: Part): string | undefined {
-  const name = localStorage.getItem(`model ${part}`);
+  const name = preference<string>(`model ${part}`);
   return isOwn(list, name) ? name : undefined;
 }
 
 export function rememberModel(list: ModelList, part: Part, name: string | undefined): void {
-  if (isOwn(list, name)) localStorage.setItem(`model ${part}`, name);
+  if (isOwn(list, name)) setPreference(`model ${part}`, name);
 }
