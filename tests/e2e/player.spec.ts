@@ -58,7 +58,7 @@ test('playing keeps videos together, holds a shorter one on its last frame, and 
     { media: numberedVideo(file('short.mp4'), { frames: 5, from: 500 }) },
   ]);
   await expectFrames(page, [0, 50, 500]);
-  await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('l');
   await page.keyboard.press('Space');
   await expect
     .poll(

@@ -83,7 +83,7 @@ function answersQuestion(sentence: string, option: Option, { question }: Questio
   const said = terms(sentence);
   const asked = terms(question).filter((term) => !QUESTION_WORDS.has(term));
   const share = asked.filter((term) => said.includes(term)).length / asked.length;
-  const isWhole = terms(option.text).length > 2 || exactOption(sentence, [option]) !== undefined;
+  const isWhole = terms(option.text).length > 1 || exactOption(sentence, [option]) !== undefined;
   return isWhole || share > 0.5 || (share === 0.5 && /\b(?:is|are)\b/.test(sentence));
 }
 

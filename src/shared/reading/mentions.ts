@@ -32,7 +32,7 @@ const POINTS_TO = pattern(
 );
 /** Words after which a bare letter can only be a label. */
 const POINTS_TO_LABEL = pattern(
-  String.raw`(?:\b(?:it|that|this|which)(?:['’]s| is| (?:must|should|has to|would|could|might|may) be)(?: ${ADVERB})?|${OPTION_NOUN}[^.]{0,80} is|(?:^|[,;.—–] ?|\band )(?:so|therefore|thus|hence|probably|(?:most )?likely|definitely|clearly|maybe|perhaps|actually|no|sorry|(?:no )?wait|correction|i meant?|make that|(?:or )?rather)[,:]?|\b(?:that leaves|leaving|not\b.{1,60} but)|应该是|而是) ?$`,
+  String.raw`(?:\b(?:it|that|this|which)(?:['’]s| is| (?:must|should|has to|would|could|might|may) be)(?: ${ADVERB})?|${OPTION_NOUN}[^.]{0,80} is|(?:^|[,;.—–] ?|\band )(?:so|therefore|thus|hence|(?:most )?(?!un|im|hard|on|scarce)\w{2,16}ly|(?:i|we) (?:think|believe)|(?:must|has to) be|looks like|sure|ok(?:ay)?|maybe|perhaps|actually|no|sorry|(?:no )?wait|correction|i meant?|make that|(?:or )?rather)[,:]?|\b(?:that leaves|leaving|not\b.{1,60} but)|应该是|而是) ?$`,
 );
 /** Praise that may be for one step of the working, unless the reply ends with it. */
 const FITS = /^\W{0,4}(?:\w+ly )?(?:matches|fits)\b(?![^.]{0,60}\b(?:best|better|well|perfectly|exactly)\b)/i;
