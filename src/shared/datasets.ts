@@ -6,6 +6,16 @@ export interface Page<T> {
   rows: T[];
 }
 
+/** What an exported dataset says of itself in release.json. */
+export interface Manifest {
+  name: string;
+  /** Null for a dataset that was exported without being frozen. */
+  version: string | null;
+  licence: string | null;
+  /** The texts that replace bundled prompts, by the prompt's name. */
+  prompts: Record<string, string>;
+}
+
 export interface DatasetSummary {
   name: string;
   benchmark: string;

@@ -26,7 +26,7 @@ export interface ModelIdentity {
 export interface PromptFile {
   text: string;
   hash: string;
-  source: 'bundled' | 'workspace';
+  source: 'bundled' | 'workspace' | 'dataset';
 }
 
 /** What a run was asked to do. Two requests with equal settings are one run. */

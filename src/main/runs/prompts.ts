@@ -4,25 +4,44 @@ import type { PromptFile } from '../../shared/runs';
 import { bundledPath } from '../formats/bundled';
 import { hashOf } from '../formats/hash';
 import { diskFile, isFile } from '../formats/source';
+import type { Store } from '../store/store';
 
-/** From the workspace's `prompts/` folder if it has the file, else the one that ships with the app. */
-function loadPrompt(workspace: string, name: string): PromptFile {
-  const own = join(workspace, 'prompts', `${name}.txt`);
-  const source = isFile(own) ? 'workspace' : 'bundled';
-  const bundled = diskFile(bundledPath('configs/prompts', `${name}.txt`));
-  const file = source === 'workspace' ? diskFile(own) : bundled;
-  const text = file.text().replace(/\n$/, '');
-  const needed = bundled
+const bundledFile = (name: string) => diskFile(bundledPath('configs/prompts', `${name}.txt`));
+
+/** A replacement must keep the bundled prompt's placeholders. `where` names it in the message. */
+export function checkPrompt(name: string, text: string, where: string): void {
+  const needed = bundledFile(name)
     .text()
     .match(/\{(?:question|reply|answer_[ab]|new_question|truth|questions)\}/g)
     ?.find((placeholder) => !text.includes(placeholder));
-  if (needed) throw new AppError('config', `${file.path} must hold ${needed}, to mark where that text goes.`);
-  return { text, hash: hashOf(text).slice(0, 12), source };
+  if (needed) throw new AppError('config', `${where} must hold ${needed}, to mark where that text goes.`);
 }
 
-export function loadPrompts(workspace: string, names: Iterable<string>): Record<string, PromptFile> {
-  return Object.fromEntries([...new Set(names)].sort().map((name) => [name, loadPrompt(workspace, name)]));
+/** The dataset's own if it came with one, else from the workspace's `prompts/` folder, else the one that ships with the app. */
+function loadPrompt(workspace: string, name: string, ofDataset: string | undefined): PromptFile {
+  const prompt = (text: string, source: PromptFile['source']) => ({ text, hash: hashOf(text).slice(0, 12), source });
+  if (ofDataset !== undefined) return prompt(ofDataset, 'dataset');
+  const own = join(workspace, 'prompts', `${name}.txt`);
+  const source = isFile(own) ? 'workspace' : 'bundled';
+  const file = source === 'workspace' ? diskFile(own) : bundledFile(name);
+  const text = file.text().replace(/\n$/, '');
+  checkPrompt(name, text, file.path);
+  return prompt(text, source);
 }
+
+export function loadPrompts(
+  workspace: string,
+  names: Iterable<string>,
+  ofDataset: Record<string, string> = {},
+): Record<string, PromptFile> {
+  return Object.fromEntries(
+    [...new Set(names)].sort().map((name) => [name, loadPrompt(workspace, name, ofDataset[name])]),
+  );
+}
+
+/** The prompts with which a dataset is evaluated. */
+export const datasetPrompts = (store: Store, datasetId: number, names: Iterable<string>): Record<string, PromptFile> =>
+  loadPrompts(store.folder, names, store.manifests.of(datasetId)?.prompts);
 
 /** In one pass, so that braces in a question or a reply are never taken for a placeholder. */
 export function fillPrompt({ text }: PromptFile, values: Record<string, string>): string {

@@ -12,6 +12,7 @@ import { DraftStore } from './drafts';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
 import { databasePath } from './location';
+import { ManifestStore } from './manifests';
 import { MIGRATIONS } from './migrations/index';
 import { ModelRevisionStore } from './model-revisions';
 import { isReadOnly } from './read-only';
@@ -42,6 +43,7 @@ export class Store {
   readonly db: Database;
   readonly datasets: DatasetStore;
   readonly items: ItemStore;
+  readonly manifests: ManifestStore;
   readonly reviews: ReviewStore;
   readonly runs: RunStore;
   readonly calls: CallStore;
@@ -66,6 +68,7 @@ export class Store {
     });
     this.datasets = new DatasetStore(this.db);
     this.items = new ItemStore(this.db);
+    this.manifests = new ManifestStore(this.db);
     this.reviews = new ReviewStore(this.db);
     this.runs = new RunStore(this.db);
     this.calls = new CallStore(this.db);

@@ -18,7 +18,7 @@ import type { ModelCatalog } from '../../models/catalog';
 import { onRecord } from '../../models/secrets';
 import type { Terms } from '../../models/terms';
 import { checkBudget } from '../../runs/budget';
-import { loadPrompts } from '../../runs/prompts';
+import { datasetPrompts } from '../../runs/prompts';
 import { asRecorded, hasMoved, isSameModel } from '../../runs/same-model';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Store } from '../../store/store';
@@ -46,12 +46,12 @@ export function identityOf(datasetId: number, model: string, settings: RunSettin
 
 export function judgeSettings(
   { store, models }: Services,
-  benchmark: Benchmark,
+  datasetId: number,
   name: string | null,
 ): JudgeSettings | null {
-  return name === null
-    ? null
-    : { name, model: onRecord(models.identity(name)), prompts: loadPrompts(store.folder, judgePromptsOf(benchmark)) };
+  if (name === null) return null;
+  const names = judgePromptsOf(benchmarkOf(store.datasets.byId(datasetId)));
+  return { name, model: onRecord(models.identity(name)), prompts: datasetPrompts(store, datasetId, names) };
 }
 
 function searchOf(request: RunRequest, model: string, terms: Terms): NonNullable<RunSettings['search']> {
@@ -192,11 +192,11 @@ export function draftRun(services: Services, request: RunRequest) {
   const inTasks = selectItems(all, { tasks: chosen.selection.tasks }, isPresent);
   const settings: RunSettings = {
     ...chosen,
-    prompts: loadPrompts(store.folder, promptNames(benchmark, inTasks, chosen)),
+    prompts: datasetPrompts(store, dataset.id, promptNames(benchmark, inTasks, chosen)),
   };
   const identity = identityOf(dataset.id, model, settings);
   const choices: RunChoices = {
-    judge: judgeSettings(services, benchmark, request.judge === undefined ? config.judgeModel : request.judge),
+    judge: judgeSettings(services, dataset.id, request.judge === undefined ? config.judgeModel : request.judge),
     reader: request.reader ?? 'robust',
     concurrency: request.concurrency ?? null,
     datasetRevision: dataset.revision,

@@ -4,7 +4,7 @@ import type { Item } from '../../../shared/items';
 import type { Model } from '../../models/model';
 
 import type { Ask, Job } from '../../runs/job';
-import { loadPrompts } from '../../runs/prompts';
+import { datasetPrompts } from '../../runs/prompts';
 import { uploader } from '../../runs/upload';
 import type { SavedCall } from '../../store/calls';
 import type { Run } from '../../store/runs';
@@ -33,7 +33,10 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
   const { dialogue } = benchmark;
   // The run's own prompts stand, whatever the files say now. An item of a kind that is new to the run brings its file.
   const added = model ? promptNames(benchmark, items, run.settings).filter((name) => !run.settings.prompts[name]) : [];
-  const settings = { ...run.settings, prompts: { ...loadPrompts(store.folder, added), ...run.settings.prompts } };
+  const settings = {
+    ...run.settings,
+    prompts: { ...datasetPrompts(store, run.datasetId, added), ...run.settings.prompts },
+  };
   const requests = new Requests(benchmark, store.datasets.media(run.datasetId), settings);
 
   const upload = uploadOf(services, run);

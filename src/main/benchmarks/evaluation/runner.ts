@@ -158,12 +158,7 @@ export async function resumeRun(
     run.judge && judge === undefined ? { ...run.judge, model: onRecord(models.identity(run.judge.name)) } : null;
   const choices: RunChoices = {
     ...run,
-    judge: continuedJudge(
-      services,
-      run,
-      kept ?? judgeSettings(services, gradebook.benchmark(run), judge ?? null),
-      sameModel,
-    ),
+    judge: continuedJudge(services, run, kept ?? judgeSettings(services, run.datasetId, judge ?? null), sameModel),
     datasetRevision: store.datasets.byId(run.datasetId).revision,
   };
   checkBudget(models, allowed?.budget, [run.imported ? undefined : run.model, choices.judge?.name]);

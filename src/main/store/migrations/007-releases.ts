@@ -1,1 +1,10 @@
-export const releases7 = ``;
+export const releases7 = `
+-- What release.json said of a dataset that was imported from an export. The prompts are texts by name, as JSON.
+CREATE TABLE manifests (
+  dataset_id INTEGER PRIMARY KEY REFERENCES datasets,
+  name TEXT NOT NULL,
+  version TEXT,
+  licence TEXT,
+  prompts TEXT NOT NULL
+) STRICT;
+`;
