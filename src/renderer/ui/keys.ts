@@ -1,8 +1,8 @@
 // Keyboard shortcuts. A component declares its own while it is on screen, and `?` lists what is declared.
-import { useEffect, useRef } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
 
 export interface Shortcut {
-  /** As `KeyboardEvent.key`, with `Shift+` before a named key and `Mod+` for Ctrl or Cmd. */
+  /** As `KeyboardEvent.key`, with `Mod+` for Ctrl or Cmd, and `Shift+` before a named key or after `Mod+`. */
   keys: string[];
   does: string;
   run(event: KeyboardEvent): void;
@@ -26,6 +26,35 @@ export function useShortcuts(section: string, list: Shortcut[]): void {
     declared.add(entry);
     return () => void declared.delete(entry);
   }, [section]);
+}
+
+/** Nobody reads and reacts this fast, so a press this soon after a change was meant for what was there before. */
+const TOO_SOON_MS = 350;
+
+let isKeyHeld = false;
+addEventListener('keydown', ({ repeat }) => (isKeyHeld = repeat), true);
+for (const type of ['keyup', 'pointerdown']) addEventListener(type, () => (isKeyHeld = false), true);
+
+/**
+ * Guards the keys and buttons that record something. `subject` names what is on screen, and is undefined while the next
+ * thing loads. The returned function runs an action unless a key is being held, or the subject has only just appeared.
+ * An action that moves the screen on returns a promise: no other is taken until that has settled, and a moment after.
+ */
+export function useOnceSeen(subject: string | undefined): <T>(action: () => T) => T | undefined {
+  const state = useRef({ since: 0, isShown: false, isBusy: false }).current;
+  useLayoutEffect(() => {
+    Object.assign(state, { since: performance.now(), isShown: subject !== undefined });
+  }, [state, subject]);
+  return (action) => {
+    if (isKeyHeld || !state.isShown || state.isBusy || performance.now() - state.since < TOO_SOON_MS) return undefined;
+    const result = action();
+    if (result instanceof Promise) {
+      state.isBusy = true;
+      const settle = () => Object.assign(state, { since: performance.now(), isBusy: false });
+      result.then(settle, settle);
+    }
+    return result;
+  };
 }
 
 const LABELS: Record<string, string> = {
@@ -60,14 +89,18 @@ function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   return (key === ' ' || key === 'Enter') && target.matches(pressable);
 }
 
+/** Only the keys that move or zoom go on acting while they are held. */
+const REPEATING = /Arrow|Page|^[jk,.=+-]$/;
+
 addEventListener('keydown', (event) => {
   if (event.altKey || event.defaultPrevented || belongsToTarget(event)) return;
   const named = event.key.length > 1;
-  const pressed = `${event.ctrlKey || event.metaKey ? 'Mod+' : ''}${named && event.shiftKey ? 'Shift+' : ''}${named ? event.key : event.key.toLowerCase()}`;
+  const mod = event.ctrlKey || event.metaKey;
+  const pressed = `${mod ? 'Mod+' : ''}${(named || mod) && event.shiftKey ? 'Shift+' : ''}${named ? event.key : event.key.toLowerCase()}`;
   const shortcut = activeShortcuts().find(({ keys }) => keys.includes(pressed));
   if (!shortcut) return;
   event.preventDefault();
-  shortcut.run(event);
+  if (!event.repeat || REPEATING.test(pressed)) shortcut.run(event);
 });
 
 // A control that was clicked gives the keys back, so that Space plays the video instead of pressing it again.

@@ -1,7 +1,7 @@
 // The user answers the questions, seeing no more of each video than a model does.
 
 import { CircleCheck } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import type { Outputs } from '../../../shared/api';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { useApi } from '../../api/queries';
@@ -10,38 +10,35 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
 import { AsPerson, PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
+import { useDraft } from '../../ui/drafts';
 import { Select } from '../../ui/fields';
 import { itemCaption } from '../../ui/itemCaption';
-import { useShortcuts } from '../../ui/keys';
+import { useOnceSeen, useShortcuts } from '../../ui/keys';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { attempt } from '../../ui/toasts';
 
 type Next = NonNullable<Outputs['quiz.next']['next']>;
 
-/** A key this soon after a question appears was meant for the one before. */
-const TOO_SOON_MS = 350;
 const YES_NO = [
   { key: 'y', reply: 'Yes', text: 'Yes' },
   { key: 'n', reply: 'No', text: 'No' },
 ];
 
 function Question({
+  dataset,
   next: { item, mediaId },
   onAnswer,
 }: {
+  dataset: string;
   next: Next;
   onAnswer(reply: string, seconds: number): Promise<unknown>;
 }) {
-  const [typed, setTyped] = useState('');
-  const shownAt = useRef(0);
-  useEffect(() => {
-    shownAt.current = performance.now();
-  }, []);
-  const answer = (reply: string) => {
-    const elapsed = performance.now() - shownAt.current;
-    if (elapsed >= TOO_SOON_MS) void attempt(() => onAnswer(reply, elapsed / 1000));
-  };
+  const [typed, setTyped, discard] = useDraft(`quiz/${item.id}`, '', dataset);
+  const [shownAt] = useState(() => performance.now());
+  const onceSeen = useOnceSeen(item.id);
+  const answer = (reply: string) =>
+    onceSeen(() => attempt(() => onAnswer(reply, (performance.now() - shownAt) / 1000).then(discard)));
   const choices =
     item.kind === 'yes-no'
       ? YES_NO
@@ -52,7 +49,7 @@ function Question({
         }));
   useShortcuts(
     'Answer',
-    choices.map(({ key, reply, text }) => ({ keys: [key], does: text, run: ({ repeat }) => repeat || answer(reply) })),
+    choices.map(({ key, reply, text }) => ({ keys: [key], does: text, run: () => answer(reply) })),
   );
   return (
     <div className="result">
@@ -105,6 +102,7 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
           {next ? (
             <Question
               key={next.item.id}
+              dataset={dataset}
               next={next}
               onAnswer={(reply, seconds) =>
                 call('quiz.answer', { dataset, person, item: next.item.id, reply, seconds })
