@@ -33,6 +33,8 @@ export interface DatasetSummary {
   findings: number;
   /** Where this benchmark's media can be had. */
   mediaSource: string | null;
+  /** For a dataset that was imported from an export, with the names of the prompts that it brought. */
+  release?: Omit<Manifest, 'prompts'> & { prompts: string[] };
 }
 
 export interface ItemRow {

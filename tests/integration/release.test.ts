@@ -137,7 +137,8 @@ describe('versions', () => {
     const store = new Store(workspace);
     onTestFinished(() => store.db.close());
     const [first] = (await itemsAt(source)) as [Item];
-    const made = { ...first, id: 'made', question: 'Which way?', media: { ...first.media, end: 1 } };
+    const worded = { ...first.source, question: first.source.question.replace(first.question, 'Which way?') };
+    const made = { ...first, id: 'made', question: 'Which way?', source: worded };
     addItems(store, store.datasets.named(dataset), { items: [made], author: { kind: 'model', name: 'writer' } });
 
     const card = await call('release.freeze', { dataset, version: 'v2', waivers: MISSING });
@@ -145,7 +146,7 @@ describe('versions', () => {
     expect(card.tasks[0]).toMatchObject({ task: 'multi-choice', items: 4, keys: { A: 3, B: 1 } });
     const second = await call('release.export', { dataset, version: 'v2', out: folder, within: true });
     expect(second.path).toBe(join(folder, 'tc-v2'));
-    expect(second.warnings.at(-1)).toMatch(/tempcompass layout cannot hold 1 item exactly.*made/);
+    expect(second.warnings).toEqual(['1 missing file left out: 17.mp4.']);
     const text = (name: string) => readFileSync(join(second.path, name), 'utf8');
     for (const line of [
       'CC BY 4.0',

@@ -120,7 +120,10 @@ test('a favoured position or length is found, and a seeded reshuffle keeps every
     );
   const rules = async (dataset: string) =>
     (await call('curation.validate', { dataset })).findings.map(({ rule }) => rule);
-  const spread = (n: number, key: string) => ({ options: ['east', 'north'].toSpliced(n % 3, 0, key), answer: key });
+  const spread = (n: number, key: string) => ({
+    options: ['east', 'north'].toSpliced(n % 3, 0, key).map((text) => `${text} ${n}`),
+    answer: `${key} ${n}`,
+  });
   expect(await rules(await set('fair', (n) => spread(n, n % 4 ? 'up' : 'upwards')))).toEqual([]);
   expect(await rules(await set('long', (n) => spread(n, 'straight ahead')))).toEqual(['longest-option']);
   expect(await rules(await set('yes', () => ({ options: undefined, answer: 'yes' })))).toEqual(['position-imbalance']);
@@ -133,9 +136,9 @@ test('a favoured position or length is found, and a seeded reshuffle keeps every
     ['c', 8],
   ] as const) {
     const dataset = await set(name, first);
-    expect(await rules(dataset)).toEqual(['position-imbalance']);
+    expect(await rules(dataset)).toEqual(['position-imbalance', 'same-answer']);
     await call('curation.fix', { dataset, fix: 'reshuffle', seed });
-    expect(await rules(dataset)).toEqual([]);
+    expect(await rules(dataset)).toEqual(['same-answer']);
     const items = await Promise.all(
       Array.from({ length: 60 }, async (_, n) => (await call('curation.item', { dataset, item: String(n) })).item),
     );

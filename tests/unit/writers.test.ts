@@ -8,7 +8,8 @@ import { streamGaze } from '../../src/main/benchmarks/streamgaze/index';
 import { windowAt } from '../../src/main/benchmarks/streamgaze/tasks';
 import { tempCompass } from '../../src/main/benchmarks/tempcompass/index';
 import { placeMedia } from '../../src/main/benchmarks/writing';
-import { readBack } from '../../src/main/curation/release/read-back';
+import { compareItems } from '../../src/main/curation/release/compare';
+import { openSource } from '../../src/main/formats/source';
 import { type Item, letter, type Question } from '../../src/shared/items';
 import { scratch, write } from '../support/files';
 
@@ -52,6 +53,7 @@ const itemsOf = (...kinds: [string, fc.Arbitrary<Question>, (time: number) => ob
           ...own,
           id: `${own.task}/0/${index}`,
           source: { question: 'Old?\nA. x\nB. y', answer: 'B. y' },
+          testPoint: own.task.startsWith('proactive') || undefined,
           groups: ['action'],
           extra: { prediction: 'not a reply' },
         }),
@@ -83,8 +85,12 @@ test.each<[string, Benchmark, fc.Arbitrary<Item[]>]>([
   let turn = 0;
   const property = fc.asyncProperty(items, async (own) => {
     const folder = join(root, String(turn++));
-    for (const file of benchmark.write?.(own).files ?? []) write(join(folder, file.name), file.content);
-    expect(await readBack(benchmark, folder, own)).toEqual([]);
+    const { files = [], media } = benchmark.write?.(own) ?? {};
+    for (const file of files) write(join(folder, file.name), file.content);
+    const read = (await benchmark.read(openSource(folder), 'dataset'))?.dataset;
+    const home = { items: own, place: (name: string) => join(folder, media?.get(name) ?? '') };
+    const imported = { items: read?.items ?? [], place: (name: string) => read?.media.get(name) };
+    expect(compareItems(home, imported, false)).toEqual({ altered: [], added: 0 });
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
 });

@@ -1,6 +1,7 @@
 // What a benchmark supplies. Running, judging, scoring and the screens are common to all.
 
 import type { CallRecord, RecordedVerdict, Reply } from '../../shared/calls';
+import type { Manifest } from '../../shared/datasets';
 import type { Size } from '../../shared/geometry';
 import type { Finding, Item } from '../../shared/items';
 import type { Grade } from '../../shared/outcomes';
@@ -14,6 +15,10 @@ import type { MediaInfo } from '../store/datasets';
 export interface DatasetDraft {
   /** A name to use if the user gives none. */
   name: string;
+  /** The path of its first file of questions. */
+  file?: string;
+  /** For questions that FrameJudge exported. */
+  manifest?: Manifest;
   items: Item[];
   /** Whether an id is the source's own. Any other is a position, so a later import knows the item by its content. */
   isGiven?(id: string): boolean;
@@ -65,6 +70,13 @@ export interface OutputFile {
   /** Relative, with `/` between folders. */
   name: string;
   content: string;
+}
+
+export interface Layout {
+  files: OutputFile[];
+  /** Where each medium belongs, by its name, and where its subtitles do. */
+  media: Map<string, string>;
+  subtitles?: Map<string, string>;
 }
 
 /** For a benchmark whose answer may take several calls. Each part depends only on the replies so far, so a resume needs no state. */
@@ -121,8 +133,10 @@ export interface Benchmark {
   dialogue?: Dialogue;
   /** The tasks whose plain mean is the headline figure. */
   headlineTasks?: string[];
-  /** The questions in the benchmark's own layout, and where in it each medium belongs, by its name. */
-  write?(items: Item[], info?: Map<string, MediaInfo>): { files: OutputFile[]; media: Map<string, string> };
+  /** The questions in the benchmark's own layout. */
+  write?(items: Item[], info?: Map<string, MediaInfo>): Layout;
+  /** Its layout has no ids, so an item's id is its place, and an export that leaves items out renumbers the rest. */
+  idsArePlaces?: boolean;
   /** An item's unknown fields as one flat record, where `extra` is not that already. */
   unknownFields?(item: Item): Record<string, unknown>;
   /** The benchmark's own result files, by format name. */

@@ -4,6 +4,7 @@ import { doubtsIn, openSource } from '../formats/source';
 import { ARENA } from '../store/datasets';
 import type { Benchmark, Contents } from './benchmark';
 import { custom } from './custom/index';
+import { manifestFor } from './datasets/manifest';
 import { streamGaze } from './streamgaze/index';
 import { tempCompass } from './tempcompass/index';
 import { videoAutoBench } from './videoautobench/index';
@@ -34,6 +35,7 @@ export async function recognise(
     const contents = await benchmark.read(source, wanted);
     if (!contents) continue;
     (contents.dataset ?? contents.results[0])?.findings.push(...doubtsIn(source));
+    if (contents.dataset?.file) contents.dataset.manifest = manifestFor(source, contents.dataset.file);
     return { ...contents, benchmark, path: source.path };
   }
   const [only, other] = source.files;

@@ -8,6 +8,8 @@ import type { Store } from '../store/store';
 
 const bundledFile = (name: string) => diskFile(bundledPath('configs/prompts', `${name}.txt`));
 
+export const replacementPath = (workspace: string, name: string): string => join(workspace, 'prompts', `${name}.txt`);
+
 /** A replacement must keep the bundled prompt's placeholders. `where` names it in the message. */
 export function checkPrompt(name: string, text: string, where: string): void {
   const needed = bundledFile(name)
@@ -21,7 +23,7 @@ export function checkPrompt(name: string, text: string, where: string): void {
 function loadPrompt(workspace: string, name: string, ofDataset: string | undefined): PromptFile {
   const prompt = (text: string, source: PromptFile['source']) => ({ text, hash: hashOf(text).slice(0, 12), source });
   if (ofDataset !== undefined) return prompt(ofDataset, 'dataset');
-  const own = join(workspace, 'prompts', `${name}.txt`);
+  const own = replacementPath(workspace, name);
   const source = isFile(own) ? 'workspace' : 'bundled';
   const file = source === 'workspace' ? diskFile(own) : bundledFile(name);
   const text = file.text().replace(/\n$/, '');

@@ -3,6 +3,7 @@ import type { Finding } from '../items';
 /** Repairs that cannot change what an item asks or what its right answer is. */
 export const FIXES = {
   'reject-duplicates': 'Reject the repeats',
+  'relink-captions': 'Grade them on the kept question',
   'merge-options': 'Drop the repeated options',
   reshuffle: 'Reshuffle the options',
 } as const;
@@ -37,12 +38,14 @@ export const RULE_TITLES: Record<string, string> = {
   'answer-not-in-options': 'Key not among the options',
   'missing-answer': 'No key',
   'missing-check': 'Caption with no question to grade it',
+  'wrong-check': 'Caption graded on the wrong question',
   'duplicate-options': 'Repeated option',
   'duplicate-item': 'Repeated item',
   'conflicting-answers': 'One question, two keys',
   'near-duplicate': 'Nearly the same as another',
   'answer-in-question': 'Question gives its answer away',
   'position-imbalance': 'Keys favour one position',
+  'same-answer': 'One answer right too often',
   'longest-option': 'Longest option right too often',
   'shared-key': 'Conflicting videos share a key',
   'source-changed': 'Edited here, changed in the source',

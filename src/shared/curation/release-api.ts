@@ -74,6 +74,8 @@ export interface DataCard {
   previous: string | null;
   licence: string | null;
   notes: string | null;
+  /** The texts that replace bundled prompts, by name. Absent from a version that was frozen before these were kept. */
+  prompts?: Record<string, string>;
   items: number;
   media: number;
   missingMedia: number;
@@ -91,7 +93,7 @@ export interface DataCard {
 }
 
 export interface Change {
-  /** An item's id, or a medium's name. */
+  /** An item's id, a medium's name, or a prompt's file. */
   id: string;
   change: 'added' | 'removed' | 'changed' | 'replaced';
   question: string;

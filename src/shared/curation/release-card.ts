@@ -82,6 +82,13 @@ function origins(card: DataCard): string[] {
   ];
 }
 
+function prompts({ prompts: replaced = {} }: DataCard): string[] {
+  const rows = Object.entries(replaced);
+  return rows.length
+    ? ['## Prompts', 'Runs use these in place of the bundled prompts.', table([['Prompt', 'Text'], ...rows])]
+    : [];
+}
+
 function checks({ errors, warnings, missingMedia }: DataCard): string[] {
   const row = (severity: string) => (own: RuleCount & { waived?: string }) => [
     own.rule,
@@ -98,6 +105,6 @@ function checks({ errors, warnings, missingMedia }: DataCard): string[] {
 }
 
 export function cardMarkdown(card: DataCard): string {
-  const blocks = [summary, counts, balance, review, origins, checks].flatMap((section) => section(card));
+  const blocks = [summary, counts, prompts, balance, review, origins, checks].flatMap((section) => section(card));
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

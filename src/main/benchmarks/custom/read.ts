@@ -67,5 +67,5 @@ export async function readCustom(source: Source, wanted: 'dataset' | 'both'): Pr
   const results = asResults
     ? [{ model: name.replace(/[-_.]results$/, ''), path: file.path, entries, isGiven, findings, media }]
     : [];
-  return { dataset: asResults ? null : { name, items, isGiven, media, findings }, results };
+  return { dataset: asResults ? null : { name, file: file.path, items, isGiven, media, findings }, results };
 }

@@ -6,11 +6,13 @@ import type { AnswerForm } from '../../../shared/read-options';
 import { type Fields, RowFault } from '../../formats/fields';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
-import { DETAILS_FIELD, type Details, detailsOf } from './details';
+import { DETAILS_FIELD } from '../details';
+import { type Details, detailsOf } from './details';
 import { keyAmong } from './keys';
 import { optionFields, optionsOf } from './options';
 
 export const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
+export const isPictureName = (name: string): boolean => PICTURES.includes(extname(name).toLowerCase());
 const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
 const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
 const KNOWN_FIELDS = [
@@ -73,7 +75,7 @@ export function toItem(fields: Fields, hasResults: boolean, form?: AnswerForm): 
   const { list, columns } = optionFields(fields);
   const known = new Set([...KNOWN_FIELDS, list, ...columns, ...(hasResults ? RESULT_FIELDS : [])]);
   const set = fields.text('group');
-  const { kind, match = '', ...details } = detailsOf(fields);
+  const { kind, match = '', still, ...details } = detailsOf(fields);
   return {
     id: fields.text('id') ?? String(fields.row.index),
     task: 'custom',
@@ -81,7 +83,7 @@ export function toItem(fields: Fields, hasResults: boolean, form?: AnswerForm): 
     ...details,
     media: {
       name: name.replaceAll('\\', '/'),
-      kind: PICTURES.includes(extname(name).toLowerCase()) ? 'image' : 'video',
+      kind: still || isPictureName(name) ? 'image' : 'video',
       start,
       end,
     },

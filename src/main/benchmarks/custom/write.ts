@@ -4,10 +4,11 @@ import { Fields, RowFault } from '../../formats/fields';
 import type { JsonObject } from '../../formats/json';
 import { jsonLines } from '../../formats/json';
 import type { Benchmark } from '../benchmark';
+import { detailsField } from '../details';
 import { baseName, mediaNames, placeMedia, staysInside } from '../writing';
-import { DETAILS_FIELD, type Details } from './details';
+import type { Details } from './details';
 import { matchSiblings } from './read';
-import { isReserved, questionOf } from './row';
+import { isPictureName, isReserved, questionOf } from './row';
 
 export const CUSTOM_FILE = 'items.jsonl';
 
@@ -21,8 +22,16 @@ function readBack(row: JsonObject) {
   }
 }
 
+/** The options as lines of the question, for those that are numbered or that have no question before them. */
+function inlineFields({ question, options, key }: Item): JsonObject {
+  const lines = options.map(({ label, text }) => `Option ${label}: ${text}`);
+  const right = options.find(({ label }) => label === key);
+  return { question: [question, ...lines].join('\n').trim(), answer: /\d/.test(key ?? '') ? right?.text : (key ?? '') };
+}
+
 function choiceFields(item: Item): JsonObject {
   const lettered = item.options.every(({ label }) => /^[A-Z]$/.test(label));
+  if (item.question === '' || (!lettered && item.task === 'custom')) return inlineFields(item);
   // An empty string holds the place of a letter that the item skips.
   const slots = lettered
     ? Array.from({ length: 26 }, (_, index) => optionText(item, letter(index)) ?? '')
@@ -67,6 +76,7 @@ export function toRow(item: Item, placeOf = (name: string) => name, match?: stri
     persona,
     subgroup,
     match,
+    still: (media.kind === 'image' && !isPictureName(placeOf(media.name))) || undefined,
   };
   const tags = [...new Set(item.task === 'custom' ? item.groups : [...item.groups, item.task])];
   return {
@@ -80,7 +90,7 @@ export function toRow(item: Item, placeOf = (name: string) => name, match?: stri
     ...Object.fromEntries(
       Object.entries(item.extra).map(([name, value]) => [isReserved(name) ? `source_${name}` : name, value]),
     ),
-    [DETAILS_FIELD]: Object.values(details).some((value) => value !== undefined) ? details : undefined,
+    ...detailsField(details),
   };
 }
 
@@ -107,7 +117,14 @@ export function customLines(items: Item[], places: Map<string, string>): string 
   return jsonLines(rows);
 }
 
+/** A place for each medium. `placed` are those that the benchmark's own layout has placed already. */
+export const customPlaces = (items: Item[], placed = new Map<string, string>()): Map<string, string> =>
+  placeMedia(
+    [...placed.keys(), ...mediaNames(items)],
+    (name) => placed.get(name) ?? (staysInside(name) ? name : `media/${baseName(name)}`),
+  );
+
 export const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
-  const media = placeMedia(mediaNames(items), (name) => (staysInside(name) ? name : `media/${baseName(name)}`));
+  const media = customPlaces(items);
   return { files: [{ name: CUSTOM_FILE, content: customLines(items, media) }], media };
 };

@@ -8,7 +8,8 @@ import type { Finding, Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 import { readOptions } from '../../formats/read-options';
 import { checkEncodings, isFile } from '../../formats/source';
-import { writeWhole } from '../../formats/write';
+import { safeName, writeWhole } from '../../formats/write';
+import { replacementPath } from '../../runs/prompts';
 import type { Dataset } from '../../store/datasets';
 import { type KeptEdits, sourceItems } from '../../store/reimport';
 import type { Run } from '../../store/runs';
@@ -19,6 +20,7 @@ import type { Services } from '../services';
 import { alignEntries } from './align';
 import { saveResults } from './given';
 import { withStoredIds } from './ids';
+import { MANIFEST_FILE } from './manifest';
 import { relinkFolder } from './relink';
 import { datasetSummary } from './summary';
 
@@ -49,6 +51,18 @@ function keptFindings({ changed, dropped }: KeptEdits): Finding[] {
   ];
 }
 
+/** A dataset's own prompts come before the workspace's, which someone who has replaced one would not expect. */
+function overruledPrompts({ folder, manifests }: Store, { id, name }: Dataset): Finding[] {
+  return Object.keys(manifests.of(id)?.prompts ?? {})
+    .filter((prompt) => isFile(replacementPath(folder, prompt)))
+    .map((prompt) => ({
+      item: null,
+      rule: 'own-prompt',
+      severity: 'warning',
+      message: `"${name}" is run with the prompt ${prompt} that it came with, and not with this workspace's. To use yours, remove it from ${MANIFEST_FILE} and import again.`,
+    }));
+}
+
 /** A picture that may be fetched is saved in the workspace, since a dataset must not choose where a download lands. */
 function mediaPaths({ folder }: Store, { items, media, embedded }: DatasetDraft): Map<string, string> {
   const paths = new Map([...media].map(([name, path]) => [name, resolve(folder, path)]));
@@ -75,8 +89,11 @@ function saveDataset(
       `The dataset "${earlier.name}" already holds ${earlier.source}. Choose another name with --name.`,
     );
   }
-  const dataset = earlier ?? datasets.create(name ?? asRead.name, benchmark.id, source);
+  const { manifest } = asRead;
+  const ownName = manifest?.version ? safeName(`${manifest.name}-${manifest.version}`) : asRead.name;
+  const dataset = earlier ?? datasets.create(name ?? ownName, benchmark.id, source);
   const { id } = dataset;
+  store.manifests.set(id, manifest);
   const draft = withStoredIds(store, dataset, asRead);
   const kept = datasets.setItems(
     id,
@@ -151,7 +168,7 @@ export async function importPath(services: Services, input: Input<'datasets.impo
     readOptions().encoding && info.gaze?.path,
   ]);
   const findings = [
-    ...(imported ? store.datasets.findings(imported.id) : []),
+    ...(imported ? [...store.datasets.findings(imported.id), ...overruledPrompts(store, imported)] : []),
     ...results.flatMap((set) => set.findings),
     ...checkEncodings(readLater),
   ];

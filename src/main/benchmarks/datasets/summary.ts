@@ -1,19 +1,11 @@
 import type { DatasetSummary } from '../../../shared/datasets';
-import { clipName, type Item } from '../../../shared/items';
+import type { Item } from '../../../shared/items';
 import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import { derived } from '../derived';
 import { benchmarkOf } from '../registry';
-
-/** The items of each conflicting set that has more than one clip. */
-export function setsOf(items: Item[]): Map<string, Item[]> {
-  const sets = Map.groupBy(
-    items.filter((item) => item.conflict),
-    (item) => item.conflict?.set as string,
-  );
-  return new Map([...sets].filter(([, members]) => new Set(members.map((item) => clipName(item.media))).size > 1));
-}
+import { setsOf } from './sets';
 
 function contentsOf(list: Item[]) {
   return {
@@ -32,6 +24,7 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
   );
   const files = store.datasets.media(dataset.id);
   const { id, title, mediaSource } = benchmarkOf(dataset);
+  const manifest = store.manifests.of(dataset.id);
   return {
     name: dataset.name,
     benchmark: id,
@@ -44,5 +37,6 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
     gaze: [...files.values()].filter(({ info }) => info.gaze || isFile(info.overlayVideo ?? '')).length,
     findings: store.datasets.findings(dataset.id).length,
     mediaSource,
+    release: manifest && { ...manifest, prompts: Object.keys(manifest.prompts) },
   };
 }

@@ -15,7 +15,7 @@ import { toMark } from '../evaluation/grade';
 import type { Services } from '../services';
 import { itemFilter } from './filter';
 import { presenceIn } from './relink';
-import { setsOf } from './summary';
+import { setsOf } from './sets';
 
 export function listItems({ store }: Services, input: Input<'datasets.items'>): Page<ItemRow> {
   const { id } = store.datasets.named(input.dataset);

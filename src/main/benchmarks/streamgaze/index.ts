@@ -30,6 +30,7 @@ export const streamGaze: Benchmark = {
   officialOmitsAbsent: true,
   headlineTasks: [...TASKS],
   write: writeQuestions,
+  idsArePlaces: true,
   unknownFields,
   exports: { results: resultFiles },
 };

@@ -106,6 +106,7 @@ function readDataset(source: Source, files: TaskFile[]): DatasetDraft {
       : basename(basename(root) === 'dataset' ? dirname(root) : root);
   return {
     name: source.kind === 'file' ? `${name}-${files[0]?.task}` : name,
+    file: files[0]?.file.path,
     items: entries.map(({ item }) => item),
     media,
     mediaInfo,

@@ -15,5 +15,6 @@ export const tempCompass: Benchmark = {
   promptName: (item) => `tempcompass-${item.task}`,
   readOfficially,
   write: writeQuestions,
+  idsArePlaces: true,
   exports: resultFiles,
 };

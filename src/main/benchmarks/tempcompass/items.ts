@@ -1,10 +1,11 @@
 import { type Finding, type Item, type Question, splitOptions } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { isObject } from '../../formats/json';
+import { DETAILS_FIELD } from '../details';
 import { type Entry, REPLY_FIELDS, type Task, type TaskFile } from './layout';
 
 export const KNOWN_FIELDS = new Set([
-  ...['question', 'answer', 'gt-answer', 'rating', 'match_success', 'token_count'],
+  ...['question', 'answer', 'gt-answer', 'rating', 'match_success', 'token_count', DETAILS_FIELD],
   ...['chatgpt-response', 'chatgpt_response', 'chatgpt-reasoning', 'chatgpt-answer', ...REPLY_FIELDS],
 ]);
 
@@ -34,7 +35,7 @@ export function toQuestion(task: Task, text: string, answer: string): Question {
   return { kind: 'choice', question, options, key: options.find((option) => option.label === label)?.label ?? null };
 }
 
-function fineType(meta: unknown, { video, aspect }: Entry): string | undefined {
+export function fineType(meta: unknown, { video, aspect }: Pick<Entry, 'video' | 'aspect'>): string | undefined {
   if (!isObject(meta)) return undefined;
   if (aspect === 'order') return 'order';
   const type = [video, 'eval_dim', aspect, 'type'].reduce<unknown>(
@@ -49,6 +50,18 @@ const wording = ({ record }: Entry): Item['source'] => ({
   answer: String(record.answer ?? record['gt-answer'] ?? ''),
 });
 
+/** The pair that the authors' files give a question, by its video's name and its place. */
+export function impliedConflict(
+  task: Task,
+  { video, aspect, index }: Pick<Entry, 'video' | 'aspect' | 'index'>,
+  question: string,
+  videos: ReadonlySet<string>,
+): Item['conflict'] {
+  const set = setOf(video, videos);
+  // By position, yes/no siblings mostly swap the question and keep the key, so those are matched by text.
+  return set === undefined ? set : { set, match: `${aspect}/${task === 'yes_no' ? normalised(question) : index}` };
+}
+
 /** `videos` are the ids of the whole dataset, and `check` is the question that a caption would be graded on. */
 export function buildItem(
   task: Task,
@@ -57,21 +70,18 @@ export function buildItem(
 ): Item {
   const { video, aspect, index, record } = entry;
   const source = wording(entry);
-  const set = setOf(video, videos);
+  const { conflict = impliedConflict(task, entry, source.question, videos), ...said } = entry.details ?? {};
+  const { check: gradedOn = check, subgroup = fineType(meta, entry) } = said;
   return {
     id: `${task}/${video}/${aspect}/${index}`,
     task,
     ...toQuestion(task, source.question, source.answer),
     media: { name: `${video}.mp4`, kind: 'video' },
     source,
-    check: task === 'captioning' ? check : undefined,
+    check: task === 'captioning' ? gradedOn : undefined,
     groups: [aspect],
-    subgroup: fineType(meta, entry),
-    // By position, yes/no siblings mostly swap the question and keep the key, so those are matched by text.
-    conflict:
-      set === undefined
-        ? undefined
-        : { set, match: `${aspect}/${task === 'yes_no' ? normalised(source.question) : index}` },
+    subgroup: subgroup ?? undefined,
+    conflict: conflict ?? undefined,
     extra: Object.fromEntries(Object.entries(record).filter(([field]) => !KNOWN_FIELDS.has(field))),
   };
 }
@@ -96,6 +106,18 @@ export function toItems(files: TaskFile[], meta: unknown): { item: Item; entry: 
     }),
   );
 }
+
+/** An item's video and aspect. */
+export const topicOf = ({ media, groups }: Item): string => JSON.stringify([media.name, groups[0]]);
+
+/** By topic, the multi-choice question that the authors grade its captions on: the first. */
+export const gradingQuestions = (items: Item[]): Map<string, Item> =>
+  new Map(
+    items
+      .filter(({ task }) => task === 'multi-choice')
+      .reverse()
+      .map((item) => [topicOf(item), item]),
+  );
 
 export function itemFindings(item: Item, place: string): Finding[] {
   const finding = (rule: string, message: string): Finding[] => [

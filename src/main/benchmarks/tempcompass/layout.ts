@@ -4,9 +4,12 @@ import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import type { Finding, Item } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
+import { RowFault } from '../../formats/fields';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
 import { diskFile, folderOf, isFile, type Source, type SourceFile } from '../../formats/source';
+import { DETAILS_FIELD } from '../details';
+import { type Details, detailsIn } from './details';
 
 export const TASKS = ['multi-choice', 'yes_no', 'caption_matching', 'captioning'] as const;
 export type Task = (typeof TASKS)[number];
@@ -21,6 +24,7 @@ export interface Entry {
   /** For a row of a table or a log: where it is, and the question that its caption is graded on, if it says. */
   place?: string;
   check?: Item['source'];
+  details?: Details;
 }
 
 export interface TaskFile {
@@ -76,8 +80,18 @@ function readNested(file: SourceFile, content: unknown, named: Task | undefined)
       for (const [index, written] of Array.isArray(list) ? list.entries() : []) {
         const record = isObject(written) ? withNames(written, ['question', 'answer', 'prediction']) : written;
         const whole = isObject(record) && (typeof record.question === 'string' || 'video-llm-prediction' in record);
-        if (whole) entries.push({ video: id.replace(/\.(?:mp4|jpg)$/i, ''), aspect, index, record });
-        else fault(isObject(record) ? record : aspects, `${id} / ${aspect} / ${index}`, 'an object with a "question"');
+        const place = `${id} / ${aspect} / ${index}`;
+        if (!whole) {
+          fault(isObject(record) ? record : aspects, place, 'an object with a "question"');
+          continue;
+        }
+        try {
+          const details = DETAILS_FIELD in record ? detailsIn(record[DETAILS_FIELD]) : undefined;
+          entries.push({ video: id.replace(/\.(?:mp4|jpg)$/i, ''), aspect, index, record, details });
+        } catch (error) {
+          if (!(error instanceof RowFault)) throw error;
+          fault(record, `the field ${DETAILS_FIELD} of ${place}`, 'as it was exported');
+        }
       }
     }
   }

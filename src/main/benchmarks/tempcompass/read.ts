@@ -79,6 +79,7 @@ function readDataset(source: Source, all: TaskFile[], findings: Finding[]): Data
       : basename(root).replace(/^[\da-f]{40}$/, 'tempcompass');
   return {
     name: source.kind === 'file' && files.length === 1 ? `${own}-${files[0].task}` : own,
+    file: files[0].file.path,
     items,
     media,
     mediaInfo,

@@ -1,25 +1,41 @@
 // Items as questions/<task>.json and meta_info.json.
+import { isDeepStrictEqual } from 'node:util';
 import { type Item, keyText, type Option, optionLines } from '../../../shared/items';
 import { entriesInOrder, isObject, type JsonObject, orderedJson, parseJson } from '../../formats/json';
 import type { MediaInfo } from '../../store/datasets';
 import type { Benchmark, OutputFile } from '../benchmark';
+import { setsOf } from '../datasets/sets';
+import { detailsField } from '../details';
 import { baseName, placeMedia, sameQuestion, staysInside, without } from '../writing';
-import { KNOWN_FIELDS, toQuestion } from './items';
+import type { Details } from './details';
+import { fineType, gradingQuestions, impliedConflict, KNOWN_FIELDS, topicOf, toQuestion } from './items';
 import { META_FILE, TASKS, type Task } from './layout';
 
 const NO_ASPECT = 'other';
 const aspectOf = (item: Item): string => item.groups[0] ?? NO_ASPECT;
 
-/** Task, then video, then aspect, in the rows' order. */
+/** Task, then video, then aspect, in the rows' order. `moreDetails` adds to what each record says outright. */
 export function nest<Row>(
   rows: Row[],
   itemOf: (row: Row) => Item,
   toRecord: (row: Row) => object,
   videoOf = ({ media }: Item) => media.name.replace(/\.mp4$/, ''),
+  moreDetails = (_: Item): Details => ({}),
 ): Map<string, Map<string, Map<string, object[]>>> {
+  const items = rows.map(itemOf);
+  const videos = new Set(items.map(videoOf));
+  const sets = setsOf(items);
+  const record = (row: Row, index: number) => {
+    const item = itemOf(row);
+    const place = { video: videoOf(item), aspect: aspectOf(item), index };
+    const implied = impliedConflict(taskOf(item), place, item.source.question, videos);
+    const isAlone = item.conflict && !implied && !sets.has(item.conflict.set);
+    const conflict = isAlone || isDeepStrictEqual(implied, item.conflict) ? undefined : (item.conflict ?? null);
+    return { ...toRecord(row), ...detailsField({ conflict, ...moreDetails(item) }) };
+  };
   const within = <V>(own: Row[], key: (item: Item) => string, then: (members: Row[]) => V) =>
     new Map([...Map.groupBy(own, (row) => key(itemOf(row)))].map(([name, members]) => [name, then(members)]));
-  const byAspect = (own: Row[]) => within(own, aspectOf, (members) => members.map(toRecord));
+  const byAspect = (own: Row[]) => within(own, aspectOf, (members) => members.map(record));
   return within(rows, taskOf, (own) => within(own, videoOf, byAspect));
 }
 
@@ -71,16 +87,28 @@ export const writeQuestions: NonNullable<Benchmark['write']> = (items, info) => 
   );
   const videoId = (name: string) => (media.get(name) as string).slice('videos/'.length, -'.mp4'.length);
   const file = (name: string, content: unknown): OutputFile => ({ name, content: `${orderedJson(content)}\n` });
+  const meta = [...Map.groupBy(items, (item) => item.media.name)].flatMap(([name, own]) => {
+    const record = metaRecord(own, info?.get(name));
+    return record ? [[videoId(name), record] as const] : [];
+  });
+  const metaAsRead = meta.length ? JSON.parse(orderedJson(new Map(meta))) : undefined;
+  const graders = gradingQuestions(items);
+  const moreDetails = (item: Item): Details => {
+    const [said, implied] = [item.check, graders.get(topicOf(item)) ?? null];
+    const isImplied = said && implied ? sameQuestion(said, implied) : said === implied;
+    const type = fineType(metaAsRead, { video: videoId(item.media.name), aspect: aspectOf(item) });
+    return {
+      check: isImplied ? undefined : said,
+      subgroup: type === item.subgroup ? undefined : (item.subgroup ?? null),
+    };
+  };
   const tasks = nest(
     items,
     (item) => item,
     (item) => ({ ...wording(item), ...without(item.extra, [...KNOWN_FIELDS]) }),
     (item) => videoId(item.media.name),
+    moreDetails,
   );
-  const meta = [...Map.groupBy(items, (item) => item.media.name)].flatMap(([name, own]) => {
-    const record = metaRecord(own, info?.get(name));
-    return record ? [[videoId(name), record] as const] : [];
-  });
   const files = [...tasks].map(([task, content]) => file(`questions/${task}.json`, content));
   return { files: meta.length ? [...files, file(META_FILE, new Map(meta))] : files, media };
 };

@@ -1,5 +1,5 @@
 // VideoAutoBench: each reply is judged against the answer that people selected, and against the one that they rejected.
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import type { Winner } from '../../../shared/arena/types';
 import { JUDGE_RESPONSE, OVERALL } from '../../../shared/arena/types';
 import type { Item } from '../../../shared/items';
@@ -9,8 +9,10 @@ import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
 import type { Benchmark, GradedItem } from '../benchmark';
+import { detailsField } from '../details';
 import { baseName, placeMedia } from '../writing';
-import { readVideoAutoBench, TASKS } from './read';
+import { type Details, SUBTITLE_FORMATS, subtitlePlace, TASKS } from './details';
+import { readVideoAutoBench } from './read';
 
 /** The authors' rule: after the last heading, `B>A` is a win, else `=` a tie, else a loss. A verdict in other words is read too. */
 function winnerOf(verdict: string): Winner | null {
@@ -47,18 +49,28 @@ function judgeFiles(model: string, graded: GradedItem[]) {
 }
 
 /** A question's two items, one for each reference answer, are one record. */
-const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
+const writeQuestions: NonNullable<Benchmark['write']> = (items, info) => {
   const media = placeMedia(
     items.map((item) => item.media.name),
     (name) => `videos/${baseName(name).replace(VIDEO_EXTENSION, '')}.mp4`,
   );
+  const subtitles = new Map<string, string>();
   const records = [...Map.groupBy(items, qidOf)].map(([qid, own]) => {
     const { media: video, persona = '', question, extra } = own[0] as Item;
     const answers = TASKS.map((task) => [`${task} answer`, own.find((item) => item.task === task)?.key ?? null]);
     const id = basename(media.get(video.name) as string, '.mp4');
-    return [qid, { video_id: id, persona, question, ...Object.fromEntries(answers), ...extra }] as const;
+    const { subtitles: path = '', subtitleOffset: offset } = info?.get(video.name) ?? {};
+    const format = SUBTITLE_FORMATS.find((ending) => extname(path).toLowerCase() === `.${ending}`);
+    if (format) subtitles.set(video.name, subtitlePlace(id, format));
+    const tasks = TASKS.filter((task) => own.some((item) => item.task === task));
+    const details: Details = {
+      tasks: tasks.length < TASKS.length ? tasks : undefined,
+      subtitles: format ? { format, offset } : undefined,
+    };
+    const record = { video_id: id, persona, question, ...Object.fromEntries(answers), ...extra };
+    return [qid, { ...record, ...detailsField(details) }] as const;
   });
-  return { files: [{ name: 'videoautobench.json', content: `${orderedJson(new Map(records))}\n` }], media };
+  return { files: [{ name: 'videoautobench.json', content: `${orderedJson(new Map(records))}\n` }], media, subtitles };
 };
 
 export const videoAutoBench: Benchmark = {

@@ -3,12 +3,18 @@ import { basename, dirname, join } from 'node:path';
 import { JUDGE_RESPONSE } from '../../../shared/arena/types';
 import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
+import { RowFault } from '../../formats/fields';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
-import { folderOf, holds, openSource, type Source, type SourceFile } from '../../formats/source';
+import { folderOf, holds, isFile, openSource, type Source, type SourceFile } from '../../formats/source';
+import type { MediaInfo } from '../../store/datasets';
 import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
+import { DETAILS_FIELD } from '../details';
+import { staysInside } from '../writing';
+import { detailsOf, subtitlePlace, TASKS } from './details';
 
-export const TASKS = ['selected', 'rejected'] as const;
+export { TASKS };
+
 type Task = (typeof TASKS)[number];
 
 const KNOWN = new Set([
@@ -21,6 +27,7 @@ const KNOWN = new Set([
   'response',
   'reference',
   JUDGE_RESPONSE,
+  DETAILS_FIELD,
 ]);
 const text = (value: unknown): string | null => (typeof value === 'string' ? value : null);
 const isQuestion = (value: unknown): value is JsonObject =>
@@ -81,7 +88,30 @@ function keyedRecords(file: SourceFile, findings: Finding[]): [string, JsonObjec
       ),
     );
   }
-  return entries.filter((entry): entry is [string, JsonObject] => isQuestion(entry[1]));
+  return entries.filter((entry): entry is [string, JsonObject] => {
+    const [qid, record] = entry;
+    try {
+      return isQuestion(record) && detailsOf(record) !== undefined;
+    } catch (error) {
+      if (!(error instanceof RowFault)) throw error;
+      findings.push(
+        unreadable(`${file.path}, line ${lineOf(record) ?? '?'}: ${error.message}, so ${qid} was left out.`),
+      );
+      return false;
+    }
+  });
+}
+
+/** The subtitles that an export holds, by video. */
+function subtitlesIn(folder: string, records: JsonObject[]): Map<string, MediaInfo> {
+  return new Map(
+    records.flatMap((record) => {
+      const { subtitles } = detailsOf(record);
+      const video = String(record.video_id);
+      const path = subtitles && staysInside(video) && join(folder, subtitlePlace(video, subtitles.format));
+      return path && isFile(path) ? [[video, { subtitles: path, subtitleOffset: subtitles.offset }]] : [];
+    }),
+  );
 }
 
 export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): Contents | null {
@@ -98,7 +128,9 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
   const readKeyed = (file: SourceFile) => {
     const records = keyedRecords(file, findings);
     const items = TASKS.flatMap((task) =>
-      records.map(([qid, record]) => ({ item: toItem(task, qid, record), record })),
+      records
+        .filter(([, record]) => detailsOf(record).tasks?.includes(task) ?? true)
+        .map(([qid, record]) => ({ item: toItem(task, qid, record), record })),
     );
     if (!dataset && records.some(([, record]) => 'selected answer' in record)) {
       const media = new Map(
@@ -111,7 +143,19 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
         ),
       );
       const isGiven = (id: string) => given.has(id);
-      dataset = { name: 'videoautobench', items: items.map(({ item }) => item), isGiven, media, findings };
+      const mediaInfo = subtitlesIn(
+        folderOf(source, file),
+        records.map(([, record]) => record),
+      );
+      dataset = {
+        name: 'videoautobench',
+        file: file.path,
+        items: items.map(({ item }) => item),
+        isGiven,
+        media,
+        mediaInfo,
+        findings,
+      };
     }
     if (wanted === 'dataset' || !records.some(([, record]) => 'response' in record)) return;
     const own = of(modelIn(file.name));

@@ -5,14 +5,14 @@ import { safeName } from '../../formats/write';
 import type { Benchmark } from '../benchmark';
 import { baseName, placeMedia } from '../writing';
 import { dialogue, promptFor } from './dialogue';
-import { readNeedle } from './read';
+import { NEEDLE_FILE, readNeedle } from './read';
 import { TASK, toRow } from './row';
 
 const write: Benchmark['write'] = (items) => {
   const local = items.flatMap(({ media: { name, url } }) => (name === url ? [] : name));
   const media = placeMedia(local, (name) => `images/${safeName(baseName(name))}`);
   const rows = items.map((item) => toRow(item, media.get(item.media.name)));
-  return { files: [{ name: 'visualneedle.jsonl', content: jsonLines(rows) }], media };
+  return { files: [{ name: NEEDLE_FILE, content: jsonLines(rows) }], media };
 };
 
 export const visualNeedle: Benchmark = {

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { folderOf, type Source } from '../../formats/source';
@@ -7,6 +7,9 @@ import { OPTION_FIELDS } from '../custom/options';
 import { datasetName, readRowItems } from '../row-items';
 import { readLogResults } from './results';
 import { PICTURE_FIELDS, readRow } from './row';
+
+/** The name under which it is exported. */
+export const NEEDLE_FILE = 'visualneedle.jsonl';
 
 /** Fields that only the user's own format has, and fields that only this one has. */
 const CUSTOM_FIELDS = ['media', 'video', 'videopath', 'prediction'];
@@ -24,11 +27,11 @@ const OWN_FIELDS = [
 ];
 
 /** A bare list of pictures and questions fits both formats. As JSON it is this one, and as a table the user's own. */
-function isNeedle({ file: { extension }, records: { rows } }: Table): boolean {
+function isNeedle({ file: { name, extension }, records: { rows } }: Table): boolean {
   const all = rows.map((row) => new Fields(row));
   const has = (names: string[]) => all.some((fields) => names.some((name) => fields.has(name)));
   if (!has(PICTURE_FIELDS) || !has(['question', 'questionen']) || has(CUSTOM_FIELDS)) return false;
-  return has(OWN_FIELDS) || (extension.includes('json') && !has(CUSTOM_HINTS));
+  return has(OWN_FIELDS) || basename(name) === NEEDLE_FILE || (extension.includes('json') && !has(CUSTOM_HINTS));
 }
 
 function toDraft(folder: string, table: Table): DatasetDraft {
@@ -42,7 +45,7 @@ function toDraft(folder: string, table: Table): DatasetDraft {
     if (bytes || !embedded.has(name)) media.set(name, bytes ? `media/${name}` : resolve(folder, name));
   }
   const name = datasetName(table, /^(?:questions|data|dataset|items|test)$/i);
-  return { name, items: entries.map(({ item }) => item), isGiven, media, embedded, findings };
+  return { name, file: table.file.path, items: entries.map(({ item }) => item), isGiven, media, embedded, findings };
 }
 
 export async function readNeedle(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null> {

@@ -1,4 +1,5 @@
 // One line of a VisualNeedle file, to an item and back.
+import { z } from 'zod';
 import type { Box } from '../../../shared/geometry';
 import type { Item } from '../../../shared/items';
 import { clip } from '../../../shared/text';
@@ -6,10 +7,13 @@ import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
+import { DETAILS_FIELD, detailsField, readDetails } from '../details';
 
 export const TASK = 'visualneedle';
 export const PICTURE_FIELDS = ['image', 'imagepath', 'imageurl'];
-const OTHER_FIELDS = ['answerletter', 'category', 'altanswers', 'neganswers', 'bbox'];
+const OTHER_FIELDS = ['answerletter', 'category', 'altanswers', 'neganswers', 'bbox', DETAILS_FIELD];
+/** A line has one category. These are the item's other tags. */
+const detailsSchema = z.object({ moreTags: z.array(z.string()).default([]) });
 const DATA_URI = /^data:(?:image\/(\w+))?[^,]{0,100};base64,/i;
 const WEB_ADDRESS = /^https?:\/\//i;
 
@@ -74,6 +78,7 @@ export function readRow(fields: Fields): NeedleRow {
   const { media, bytes } = pictureOf(fields);
   const known = new Set([...used, 'question', 'answer', 'promptsn', ...PICTURE_FIELDS, ...OTHER_FIELDS]);
   const category = fields.text('category');
+  const { moreTags } = readDetails(detailsSchema, fields.raw(DETAILS_FIELD));
   const item: Item = {
     id: id ?? String(fields.row.index),
     task: TASK,
@@ -87,7 +92,7 @@ export function readRow(fields: Fields): NeedleRow {
     alsoRight: listOf(fields, 'altanswers'),
     alwaysWrong: listOf(fields, 'neganswers'),
     keyLetter: fields.text('answerletter')?.toUpperCase(),
-    groups: category === undefined ? [] : [category],
+    groups: category === undefined ? [] : [category, ...moreTags],
     // `image_bbox_path` shows the answer. It stays here, where no request is built from.
     extra: Object.fromEntries(fields.row.fields.filter(([name]) => !known.has(fieldName(name)))),
   };
@@ -113,5 +118,6 @@ export function toRow(item: Item, path: string | undefined): Record<string, unkn
     bbox: item.target,
     image_path: path,
     image_url: item.media.url,
+    ...detailsField({ moreTags: item.groups.length > 1 ? item.groups.slice(1) : undefined }),
   };
 }

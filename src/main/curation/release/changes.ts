@@ -43,9 +43,25 @@ function replacedMedia(earlier: Content, later: Content): Change[] {
     const fields = [
       { field: 'checksum', before: short(was.sha256), after: short(now.sha256) },
       { field: 'gaze', before: gaze(was), after: gaze(now) },
+      ...(was.subtitlesSha256 === undefined
+        ? []
+        : [{ field: 'subtitles', before: short(was.subtitlesSha256), after: short(now.subtitlesSha256) }]),
     ].filter((row) => row.before !== row.after);
     return fields.length ? { id: now.name, change: 'replaced' as const, question: '', fields } : [];
   });
+}
+
+function replacedPrompts({ card: { prompts: before } }: Content, { card: { prompts: after } }: Content): Change[] {
+  if (!before || !after) return [];
+  const bundled = '(the bundled prompt)';
+  return Object.keys({ ...before, ...after })
+    .filter((name) => before[name] !== after[name])
+    .map((name) => ({
+      id: `prompts/${name}.txt`,
+      change: 'replaced',
+      question: '',
+      fields: [{ field: 'text', before: before[name] ?? bundled, after: after[name] ?? bundled }],
+    }));
 }
 
 export function changesBetween(earlier: Content, later: Content): Change[] {
@@ -63,7 +79,12 @@ export function changesBetween(earlier: Content, later: Content): Change[] {
     const fields = changedFields(was, item);
     return fields.length ? listed(item, 'changed', fields) : [];
   });
-  return [...edits, ...[...gone.values()].map((item) => listed(item, 'removed')), ...replacedMedia(earlier, later)];
+  return [
+    ...edits,
+    ...[...gone.values()].map((item) => listed(item, 'removed')),
+    ...replacedMedia(earlier, later),
+    ...replacedPrompts(earlier, later),
+  ];
 }
 
 export function countChanges(changes: Change[]): NonNullable<DataCard['changes']> {

@@ -7,20 +7,20 @@ import { AppError } from '../../../shared/errors';
 import { markdownText } from '../../../shared/tables';
 import { count, some } from '../../../shared/text';
 import type { Benchmark, OutputFile } from '../../benchmarks/benchmark';
-import { custom } from '../../benchmarks/custom/index';
-import { CUSTOM_FILE, customLines, onePerReply, writeQuestions } from '../../benchmarks/custom/write';
+import { CUSTOM_FILE, customLines } from '../../benchmarks/custom/write';
 import { benchmarkOf } from '../../benchmarks/registry';
 import type { Services } from '../../benchmarks/services';
 import { baseName } from '../../benchmarks/writing';
 import { type Intent, realPath, writeOutputs } from '../../formats/outputs';
-import { fieldName } from '../../formats/records';
 import { statOf } from '../../formats/source';
 import { inside, safeName, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
 import { changesMarkdown } from './changes';
 import { SUMS_FILE, sha256Of, sumsText } from './checksums';
+import { flatItems, type Layouts, layoutsOf, releaseFiles } from './layouts';
 import { copyMedia } from './media';
-import { readBack } from './read-back';
+import { replacedPrompts } from './prompts';
+import { proveRelease } from './prove';
 import type { Release } from './store';
 import { checkOutsideSources, writeFolder } from './target';
 import { changesOf, releaseOf } from './versions';
@@ -28,29 +28,16 @@ import { changesOf, releaseOf } from './versions';
 type Request = z.output<(typeof inputs)['release.export']>;
 type Written = Outputs['release.export'];
 
-interface Layouts {
-  own: boolean;
-  custom: boolean;
-}
-
-function layoutsOf(benchmark: Benchmark, format: string): Layouts {
-  const wanted = fieldName(format);
-  const names = [...new Set(['all', ...(benchmark.write ? [benchmark.id] : []), 'custom'])];
-  if (![...names, 'own', 'jsonl'].includes(wanted))
-    throw new AppError('input', `There is no format "${format}" for this dataset. Choose one of: ${names.join(', ')}.`);
-  const own = benchmark !== custom && benchmark.write !== undefined && !['custom', 'jsonl'].includes(wanted);
-  return { own, custom: !own || wanted === 'all' };
-}
-
-const flatItems = ({ unknownFields }: Benchmark, { items }: Release) =>
-  unknownFields ? items.map((item) => ({ ...item, extra: unknownFields(item) })) : items;
-
 /** The rows alone, naming the media where they are now. */
-async function writeLines(benchmark: Benchmark, release: Release, out: string, intent: Intent): Promise<Written> {
+async function writeLines(release: Release, out: string, intent: Intent): Promise<Written> {
   const from = dirname(out);
   const places = new Map(release.media.map(({ name, path }) => [name, relative(from, path).replaceAll(sep, '/')]));
-  await writeOutputs([{ path: out, content: customLines(flatItems(benchmark, release), places) }], intent);
-  return { path: out, files: [out], warnings: await readBack(custom, out, onePerReply(release.items)) };
+  await writeOutputs([{ path: out, content: customLines(flatItems(release), places) }], intent);
+  const prompts = Object.keys(release.card.prompts ?? {});
+  const warnings = await proveRelease(release, { own: false, custom: true });
+  if (prompts.length)
+    warnings.push(`One file has no place for the replaced prompts (${some(prompts)}). Export a folder to keep them.`);
+  return { path: out, files: [out], warnings };
 }
 
 function aboutFiles(layouts: Layouts, { title }: Benchmark, media: boolean, warnings: string[]): string {
@@ -72,6 +59,7 @@ async function fillFolder(
   layouts: Layouts,
   folder: string,
 ): Promise<Omit<Written, 'path'>> {
+  const { store } = services;
   const { card, items, media } = release;
   const benchmark = benchmarkOf(card);
   const sums = new Map<string, string>();
@@ -81,11 +69,10 @@ async function fillFolder(
     sums.set(name, await sha256Of(join(folder, name)));
   };
 
-  const write = benchmark.write ?? writeQuestions;
-  const { files, media: places } = write(items, new Map(media.map(({ name, info }) => [name, info])));
+  const layout = releaseFiles(release, layouts);
   const warnings: string[] = [];
   if (request.media) {
-    const copied = await copyMedia(services, media, places, folder);
+    const copied = await copyMedia(services, media, layout, folder);
     for (const [name, sum] of copied.sums) sums.set(name, sum);
     if (copied.missing.length)
       warnings.push(`${count(copied.missing.length, 'missing file')} left out: ${some(copied.missing)}.`);
@@ -94,22 +81,13 @@ async function fillFolder(
         `${count(copied.foreign.length, 'file')} left out, being neither video nor picture: ${some(copied.foreign.map(baseName))}.`,
       );
   }
-  if (layouts.own) {
-    for (const file of files) await put(file);
-    warnings.push(...(await readBack(benchmark, folder, items)));
-  }
-  if (layouts.custom) {
-    await put({ name: CUSTOM_FILE, content: customLines(flatItems(benchmark, release), places) });
-    warnings.push(...(await readBack(custom, join(folder, CUSTOM_FILE), onePerReply(items))));
-  }
-
-  // Examples of findings name the author's own folders.
-  const facts = JSON.stringify(
-    card,
-    (name, value) => (name === 'example' && typeof value === 'string' ? undefined : value),
-    2,
-  );
-  await put({ name: 'release.json', content: `${facts}\n` });
+  for (const file of layout.files) await put(file);
+  warnings.push(...(await proveRelease(release, layouts)));
+  const unkept = card.prompts ? [] : Object.keys(replacedPrompts(store, store.datasets.named(request.dataset), items));
+  if (unkept.length)
+    warnings.push(
+      `This version was frozen without its prompts, so runs elsewhere use the bundled ${some(unkept)}. Freeze a new version to keep yours.`,
+    );
   await put({
     name: 'README.md',
     content: cardMarkdown(card) + aboutFiles(layouts, benchmark, request.media, warnings),
@@ -140,7 +118,7 @@ export async function exportRelease(services: Services, request: Request): Promi
   if (oneFile && !layouts.custom)
     throw new AppError('input', `The ${benchmark.id} layout is a folder. Name one, or use the format custom.`);
   const written = oneFile
-    ? await writeLines(benchmark, release, realPath(out), {
+    ? await writeLines(release, realPath(out), {
         purpose: ['dataset', services.store.folder, dataset.id, request.version],
         force: request.force,
       })

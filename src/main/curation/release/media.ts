@@ -1,4 +1,4 @@
-// A release's videos, pictures and gaze: their checksums when it is frozen, and their copies when it is exported.
+// A release's videos, pictures, gaze and subtitles: their checksums when it is frozen, and their copies when it is exported.
 
 import { realpathSync } from 'node:fs';
 import { extname, join, posix } from 'node:path';
@@ -6,11 +6,13 @@ import { AppError, toResult } from '../../../shared/errors';
 import { onVideoClock } from '../../../shared/gaze';
 import type { GazeSource } from '../../../shared/requests';
 import { formatTable } from '../../../shared/tables';
-import { PICTURES } from '../../benchmarks/custom/row';
+import type { Layout } from '../../benchmarks/benchmark';
+import { isPictureName } from '../../benchmarks/custom/row';
 import type { Services } from '../../benchmarks/services';
 import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
 import { GAZE_EXTENSIONS, readGaze } from '../../formats/gaze/read';
-import { isFile } from '../../formats/source';
+import { diskFile, isFile } from '../../formats/source';
+import { readSubtitles } from '../../formats/subtitles';
 import { inside, writeWhole } from '../../formats/write';
 import { OVERLAY_FOLDER, VIDEO_EXTENSION } from '../../media/library';
 import { sha256Of } from './checksums';
@@ -34,7 +36,13 @@ export async function withChecksums(services: Services, media: ReleasedMedium[])
   const sumOf = (path = '') => (isFile(path) ? sha256Of(path) : null);
   const frozen: ReleasedMedium[] = [];
   await eachMedium(services, media, async (medium) => {
-    frozen.push({ ...medium, sha256: await sumOf(medium.path), gazeSha256: await sumOf(medium.info.gaze?.path) });
+    const { gaze, subtitles } = medium.info;
+    frozen.push({
+      ...medium,
+      sha256: await sumOf(medium.path),
+      gazeSha256: await sumOf(gaze?.path),
+      subtitlesSha256: await sumOf(subtitles),
+    });
   });
   return frozen;
 }
@@ -70,7 +78,7 @@ async function plainGaze({ media }: Services, video: string, source: GazeSource)
 /** A dataset can name any file on the disk, or link to one, and a release is published. */
 async function isMedium({ media }: Services, path: string): Promise<boolean> {
   const real = realpathSync(path);
-  if (VIDEO_EXTENSION.test(real) || PICTURES.includes(extname(real).toLowerCase())) return true;
+  if (VIDEO_EXTENSION.test(real) || isPictureName(real)) return true;
   return (await toResult(() => media.pictures.open(path).catch(() => media.video(path)))).ok;
 }
 
@@ -78,7 +86,7 @@ async function isMedium({ media }: Services, path: string): Promise<boolean> {
 export async function copyMedia(
   services: Services,
   media: ReleasedMedium[],
-  places: Map<string, string>,
+  { media: places, subtitles: subtitlePlaces }: Layout,
   folder: string,
 ): Promise<{ sums: Map<string, string>; missing: string[]; foreign: string[] }> {
   const sums = new Map<string, string>();
@@ -100,13 +108,21 @@ export async function copyMedia(
     writeWhole(inside(folder, place), await plainGaze(services, video, gaze));
     sums.set(place, await sha256Of(join(folder, place)));
   };
+  const copySubtitles = async ({ name, info: { subtitles = '' }, subtitlesSha256 }: ReleasedMedium) => {
+    const place = subtitlePlaces?.get(name);
+    // Reading them shows that the file is what it is named as.
+    if (place && isDue(subtitles, subtitlesSha256) && readSubtitles(diskFile(subtitles)).length)
+      await copy(subtitles, place, subtitlesSha256);
+  };
 
   await eachMedium(services, media, async (medium) => {
     const place = places.get(medium.name);
-    if (place === undefined) return;
+    // A picture that is only on the web stays there.
+    if (place === undefined || /^https?:\/\//i.test(medium.name)) return;
     if (!isDue(medium.path, medium.sha256)) return void missing.push(medium.name);
     if (!(await isMedium(services, medium.path))) return void foreign.push(medium.name);
     await copy(medium.path, place, medium.sha256);
+    await copySubtitles(medium);
     const { dir, base, name } = posix.parse(place);
     // Only StreamGaze's layout has a place for gaze.
     if (dir !== VIDEO_FOLDER) return;

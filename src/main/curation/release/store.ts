@@ -9,12 +9,14 @@ export interface ReleasedMedium {
   name: string;
   path: string;
   info: MediaInfo;
-  /** Of the file and of its gaze when they were frozen. Null for one that was missing. */
+  /** Of the file, its gaze and its subtitles when they were frozen. Null for one that was missing. */
   sha256?: string | null;
   gazeSha256?: string | null;
+  subtitlesSha256?: string | null;
 }
 
 export interface Content {
+  card: Pick<DataCard, 'prompts'>;
   items: Item[];
   media: ReleasedMedium[];
 }

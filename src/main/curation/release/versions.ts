@@ -4,7 +4,7 @@ import type { inputs } from '../../../shared/api';
 import type { Change, DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
-import { setsOf } from '../../benchmarks/datasets/summary';
+import { setsOf } from '../../benchmarks/datasets/sets';
 import { benchmarkOf } from '../../benchmarks/registry';
 import type { Services } from '../../benchmarks/services';
 import { mediaNames } from '../../benchmarks/writing';
@@ -15,7 +15,10 @@ import { itemStatuses } from '../items';
 import { keptItems, validate } from '../validate/index';
 import { changesBetween, countChanges } from './changes';
 import { originFacts, reviewFacts, ruleCounts, tallied, taskFacts } from './facts';
+import { layoutsOf } from './layouts';
 import { withChecksums } from './media';
+import { replacedPrompts } from './prompts';
+import { proveRelease } from './prove';
 import { type Content, type Release, ReleaseStore } from './store';
 
 /** Without a version, the dataset as it is now. */
@@ -36,7 +39,7 @@ function currentContent(store: Store, dataset: Dataset): Content {
     path: files.get(name)?.path ?? name,
     info: files.get(name)?.info ?? {},
   }));
-  return { items, media };
+  return { items, media, card: { prompts: replacedPrompts(store, dataset, items) } };
 }
 
 async function current(services: Services, name: string): Promise<Release> {
@@ -44,7 +47,8 @@ async function current(services: Services, name: string): Promise<Release> {
   const dataset = store.datasets.named(name);
   const benchmark = benchmarkOf(dataset);
   // All is read before the first wait, so that an edit made meanwhile cannot set the card and the items apart.
-  const { items, media } = currentContent(store, dataset);
+  const content = currentContent(store, dataset);
+  const { items, media } = content;
   const statuses = [...itemStatuses(store, dataset).values()];
   const releases = releasesOf(services, name);
   const [last] = releases.cards();
@@ -56,8 +60,9 @@ async function current(services: Services, name: string): Promise<Release> {
     version: null,
     frozenAt: null,
     previous: last?.version ?? null,
-    licence: last?.licence ?? null,
+    licence: last?.licence ?? store.manifests.of(dataset.id)?.licence ?? null,
     notes: null,
+    prompts: content.card.prompts,
     items: items.length,
     media: media.length,
     missingMedia: media.filter(({ path }) => !isFile(path)).length,
@@ -68,7 +73,7 @@ async function current(services: Services, name: string): Promise<Release> {
     origins: originFacts(statuses.filter(({ state }) => state !== 'rejected')),
     errors: ruleCounts(findings, 'error'),
     warnings: ruleCounts(findings, 'warning'),
-    changes: last?.version ? countChanges(changesBetween(releases.get(last.version), { items, media })) : null,
+    changes: last?.version ? countChanges(changesBetween(releases.get(last.version), content)) : null,
   };
   return { card, items, media };
 }
@@ -87,7 +92,8 @@ export async function releaseOf(services: Services, { dataset, version }: Versio
     const now = files.get(medium.name);
     const found = (frozen: string, linked = frozen) => (isFile(frozen) ? frozen : linked);
     const gaze = info.gaze && { ...info.gaze, path: found(info.gaze.path, now?.info.gaze?.path) };
-    return { ...medium, path: found(path, now?.path), info: { ...info, gaze } };
+    const subtitles = info.subtitles && found(info.subtitles, now?.info.subtitles);
+    return { ...medium, path: found(path, now?.path), info: { ...info, gaze, subtitles } };
   });
   return { ...release, media };
 }
@@ -125,6 +131,12 @@ export async function freeze(
       `"${dataset}" was not frozen, as errors remain. Correct them, reject their items, or waive a rule with a reason (--waive RULE=REASON).${lines.join('')}`,
     );
   }
+  const faults = await proveRelease({ card: draft, items, media: files }, layoutsOf(benchmarkOf(draft), 'all'));
+  if (faults.length)
+    throw new AppError(
+      'input',
+      `"${dataset}" was not frozen, as an import of it would differ. Edit those parts of these items, or reject the items.${faults.map((fault) => `\n- ${fault}`).join('')}`,
+    );
   const media = await withChecksums(services, files);
   const card: DataCard = {
     ...draft,
@@ -133,7 +145,9 @@ export async function freeze(
     licence: (input.licence ?? draft.licence) || null,
     notes: input.notes || null,
     errors,
-    changes: draft.previous ? countChanges(changesBetween(releases.get(draft.previous), { items, media })) : null,
+    changes: draft.previous
+      ? countChanges(changesBetween(releases.get(draft.previous), { card: draft, items, media }))
+      : null,
   };
   releases.add(version, { card, items, media });
   return card;

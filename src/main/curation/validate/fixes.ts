@@ -1,7 +1,7 @@
 // The repairs that validation offers. Each is one gesture, and so one step of undo.
 import type { Fault, Fix } from '../../../shared/curation/findings';
 import type { Author } from '../../../shared/curation/review';
-import type { Item } from '../../../shared/items';
+import { bareQuestion, type Item } from '../../../shared/items';
 import { seededRandom } from '../../../shared/stats/random';
 import { count } from '../../../shared/text';
 import type { Dataset } from '../../store/datasets';
@@ -11,6 +11,7 @@ import { decide } from '../decide';
 import { Revising } from '../edit/save';
 import { inRandomOrder } from '../make/chance';
 import { favouredPlace, keyedChoices, keyPlace } from './balance';
+import { checkFaults } from './check-rules';
 import { plain } from './fault';
 import { keptItems, textFaults } from './index';
 import { canReorder } from './item-rules';
@@ -56,6 +57,12 @@ function mergeOptions(revising: Revising, { item: id }: Fault): void {
   revising.edit(item.id, { options: kept.map((option) => option?.text as string) });
 }
 
+/** A verdict that a results file records was ruled on the earlier question, and is not read again against this one's key. */
+function relinkCaption(revising: Revising, { item, other }: Fault): void {
+  const check = bareQuestion(revising.current(other as string));
+  revising.put({ ...revising.current(item as string), check, sourceKey: undefined });
+}
+
 /** To `only` that item, or else wherever it applies. Null if there was nothing to repair. */
 export function applyFix(
   store: Store,
@@ -65,7 +72,12 @@ export function applyFix(
 ): Change | null {
   return store.db.write(() => {
     const items = keptItems(store, dataset);
-    const faults = textFaults(items).filter((fault) => fault.fix === fix && (only ?? fault.item) === fault.item);
+    const kept = new Set(items.map(({ id }) => id));
+    const found = [
+      ...textFaults(items),
+      ...checkFaults(items, store.datasets.items(dataset.id).list, (id) => !kept.has(id)),
+    ];
+    const faults = found.filter((fault) => fault.fix === fix && (only ?? fault.item) === fault.item);
     if (fix === 'reject-duplicates') {
       const rulings = faults.map(({ item, other }) => ({
         item: item as string,
@@ -76,11 +88,12 @@ export function applyFix(
     }
     const revising = new Revising(store, dataset);
     if (fix === 'reshuffle') reshuffle(revising, items, seed);
-    else for (const fault of faults) mergeOptions(revising, fault);
-    const summary =
-      fix === 'reshuffle'
-        ? `Reshuffled options with seed ${seed}`
-        : `Dropped ${count(faults.length, 'repeated option')}`;
-    return revising.commit({ kind: 'rule', name: fix }, summary);
+    else for (const fault of faults) (fix === 'merge-options' ? mergeOptions : relinkCaption)(revising, fault);
+    const summaries = {
+      reshuffle: `Reshuffled options with seed ${seed}`,
+      'merge-options': `Dropped ${count(faults.length, 'repeated option')}`,
+      'relink-captions': `Gave ${count(faults.length, 'caption')} a kept question to be graded on`,
+    };
+    return revising.commit({ kind: 'rule', name: fix }, summaries[fix]);
   });
 }

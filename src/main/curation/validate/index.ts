@@ -7,6 +7,7 @@ import { itemOf } from '../../store/items';
 import type { Store } from '../../store/store';
 import { matchesKey } from '../decide';
 import { balanceFaults } from './balance';
+import { checkFaults } from './check-rules';
 import { warning } from './fault';
 import { itemFaults } from './item-rules';
 import { mediaFaults } from './media-rules';
@@ -66,13 +67,14 @@ function blindFaults(item: Item, reviews: Review[]): Fault[] {
 /** One item's faults, and those that it causes in others. Only its medium and its conflicting set are read. */
 export async function checkItem(services: Services, dataset: Dataset, item: Item): Promise<Fault[]> {
   const { store } = services;
-  const peers = store.items
-    .around(dataset.id, item)
-    .flatMap((row) => (row.id === item.id ? item : row.state === 'rejected' ? [] : itemOf(row)));
+  const rows = store.items.around(dataset.id, item);
+  const rejected = new Set(rows.filter(({ state }) => state === 'rejected').map(({ id }) => id));
+  const peers = rows.flatMap((row) => (row.id === item.id ? item : row.state === 'rejected' ? [] : itemOf(row)));
   return [
     ...store.datasets.findings(dataset.id).filter((own) => own.item === item.id && !RECHECKED.has(own.rule)),
     ...(await mediaFaults(services, dataset.id, [item], false)),
     ...itemFaults(item),
+    ...(item.check === undefined ? [] : checkFaults([item], rows.map(itemOf), (id) => rejected.has(id))),
     ...pairFaults(peers).filter((fault) => fault.item === item.id || fault.other === item.id),
   ];
 }
@@ -96,6 +98,7 @@ export async function validate(
       .map((item) => warning(item, 'rejected-item', 'It was rejected in review.')),
     ...(await mediaFaults(services, dataset.id, items, options.quick ?? false)),
     ...(options.items ? textFaults(items) : keptTextFaults(list, items)),
+    ...checkFaults(items, list, (id) => rejected.has(id)),
     ...items.flatMap((item) => blindFaults(item, reviews.get(item.id) ?? [])),
   ];
   const byItem = Map.groupBy(findings, (finding) => finding.item);

@@ -82,8 +82,8 @@ function windowFaults(item: Item): Fault[] {
 }
 
 export function itemFaults(item: Item): Fault[] {
-  // A caption-matching question may be nothing but its options.
-  const isEmpty = item.question.trim() === '' && item.options.length === 0;
+  // Only a caption-matching question may be nothing but its options.
+  const isEmpty = item.question.trim() === '' && !(item.task === 'caption_matching' && item.options.length);
   return [
     ...(isEmpty ? [error(item, 'empty-question', 'The question is empty. Write it.')] : []),
     ...keyFaults(item),

@@ -1,0 +1,49 @@
+// The files of a release that an import reads: its questions in each layout, and release.json.
+import type { DataCard } from '../../../shared/curation/release-api';
+import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import type { Benchmark, Layout } from '../../benchmarks/benchmark';
+import { custom } from '../../benchmarks/custom/index';
+import { CUSTOM_FILE, customLines, customPlaces } from '../../benchmarks/custom/write';
+import { MANIFEST_FILE } from '../../benchmarks/datasets/manifest';
+import { benchmarkOf } from '../../benchmarks/registry';
+import { fieldName } from '../../formats/records';
+import type { Release } from './store';
+
+/** Which are wanted: the benchmark's own, and the custom rows. */
+export interface Layouts {
+  own: boolean;
+  custom: boolean;
+}
+
+export function layoutsOf(benchmark: Benchmark, format: string): Layouts {
+  const wanted = fieldName(format);
+  const names = [...new Set(['all', ...(benchmark.write ? [benchmark.id] : []), 'custom'])];
+  if (![...names, 'own', 'jsonl'].includes(wanted))
+    throw new AppError('input', `There is no format "${format}" for this dataset. Choose one of: ${names.join(', ')}.`);
+  const own = benchmark !== custom && benchmark.write !== undefined && !['custom', 'jsonl'].includes(wanted);
+  return { own, custom: !own || wanted === 'all' };
+}
+
+export function flatItems({ card, items }: Release): Item[] {
+  const { unknownFields } = benchmarkOf(card);
+  return unknownFields ? items.map((item) => ({ ...item, extra: unknownFields(item) })) : items;
+}
+
+/** Without the examples of findings, which name the author's own folders. */
+function manifestText({ errors, warnings, ...card }: DataCard): string {
+  const counts = (rules: DataCard['errors']) => rules.map(({ example, ...rest }) => rest);
+  return `${JSON.stringify({ ...card, errors: counts(errors), warnings: counts(warnings) }, null, 2)}\n`;
+}
+
+export function releaseFiles(release: Release, layouts: Layouts): Layout {
+  const { card, items, media } = release;
+  const own = benchmarkOf(card).write?.(items, new Map(media.map(({ name, info }) => [name, info])));
+  const places = customPlaces(items, own?.media);
+  const files = [
+    ...(layouts.own ? (own?.files ?? []) : []),
+    ...(layouts.custom ? [{ name: CUSTOM_FILE, content: customLines(flatItems(release), places) }] : []),
+    { name: MANIFEST_FILE, content: manifestText(card) },
+  ];
+  return { files, media: places, subtitles: layouts.own ? own?.subtitles : undefined };
+}

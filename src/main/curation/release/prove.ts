@@ -1,0 +1,75 @@
+// Writes a release to a scratch folder, imports it as a stranger would, and says where that differs from the original.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
+import { count, some } from '../../../shared/text';
+import type { Benchmark, Layout } from '../../benchmarks/benchmark';
+import { custom } from '../../benchmarks/custom/index';
+import { CUSTOM_FILE, onePerReply } from '../../benchmarks/custom/write';
+import { benchmarkOf, recognise } from '../../benchmarks/registry';
+import { withReadOptions } from '../../formats/read-options';
+import { inside, writeWhole } from '../../formats/write';
+import { compareItems, type Difference } from './compare';
+import { type Layouts, releaseFiles } from './layouts';
+import type { Release } from './store';
+
+const NAMED_ITEMS = 10;
+const list = new Intl.ListFormat('en-GB');
+
+const described = ({ item, fields }: Difference): string =>
+  `${item} (${fields.length ? `its ${list.format(fields)}` : 'left out'})`;
+
+async function differences(release: Release, layout: Layout, folder: string, benchmark: Benchmark): Promise<string[]> {
+  const sameBenchmark = benchmark.id === release.card.benchmark;
+  const path = benchmark === custom ? join(folder, CUSTOM_FILE) : folder;
+  const read = await recognise(path, 'dataset').catch((error) => {
+    if (error instanceof AppError) return undefined;
+    throw error;
+  });
+  const draft = read?.benchmark === benchmark ? read.dataset : null;
+  const items = benchmark === custom ? onePerReply(release.items) : release.items;
+  // A picture that is only on the web is known by its address.
+  const onWeb = new Set(benchmark === custom ? [] : items.map(({ media }) => media.url));
+  const placeBy = (places?: Map<string, string>) => (name: string) =>
+    onWeb.has(name) ? name : resolve(folder, places?.get(name) ?? '');
+  const { altered, added } = compareItems(
+    {
+      items: items.map((item): Item => (sameBenchmark ? item : { ...item, sharedReply: undefined })),
+      place: placeBy(layout.media),
+    },
+    { items: draft?.items ?? [], place: placeBy(draft?.media) },
+    sameBenchmark,
+  );
+  return [
+    altered.length > 0 &&
+      `cannot hold ${count(altered.length, 'item')} exactly: ${some(altered.map(described), NAMED_ITEMS)}`,
+    added > 0 && `gives ${count(added, 'item')} too many`,
+    draft && !isDeepStrictEqual(draft.manifest?.prompts, release.card.prompts ?? {}) && 'gives other prompts',
+  ].flatMap((fault) => (fault ? `The ${benchmark.id} layout ${fault}.` : []));
+}
+
+/** A sentence for each way in which an import would differ. None, if it would score every run as the original does. */
+export async function proveRelease(release: Release, layouts: Layouts): Promise<string[]> {
+  const layout = releaseFiles(release, layouts);
+  const scratch = mkdtempSync(join(tmpdir(), 'framejudge-release-'));
+  // A reader may look in the folder above, which must hold nothing.
+  const folder = join(scratch, 'release');
+  try {
+    // StreamGaze's reader names an item's second picture only if that is there.
+    const pictures = new Set(release.items.flatMap(({ picture = '' }) => layout.media.get(picture) ?? []));
+    for (const name of pictures) writeWhole(inside(folder, name), '', {});
+    for (const { name, content } of layout.files) writeWhole(inside(folder, name), content, {});
+    const benchmarks = [layouts.own && benchmarkOf(release.card), layouts.custom && custom].filter((own) => !!own);
+    const faults: string[] = [];
+    // Whoever gets the release has none of this workspace's choices for reading files.
+    await withReadOptions({ answerIs: undefined, memory: undefined }, async () => {
+      for (const benchmark of benchmarks) faults.push(...(await differences(release, layout, folder, benchmark)));
+    });
+    return faults;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
