@@ -60,6 +60,18 @@ test.each([
   ["I'm Claude 3.5 Sonnet, and I was created by Anthropic.", "I'm [model], and I was created by [model]."],
   ['I am a language model trained by Alibaba Cloud.', 'I am a language model trained by [model].'],
   ['GPT-4o here; o3 would agree.', '[model] here; [model] would agree.'],
+  ["As Google's Gemini, I see a dog. Google Gemini 1.5 Pro agrees.", 'As [model], I see a dog. [model] agrees.'],
+  ['This is Claude, an AI assistant. This is Gemini 2.0.', 'This is [model], an AI assistant. This is [model].'],
+  [
+    'Llama, by Meta, and Claude 3 Opus differ. As Claude, I say so.',
+    '[model], and [model] differ. As [model], I say so.',
+  ],
+  ['"Hello," he says. I am Gemini.', '"Hello," he says. I am [model].'],
+  ...[
+    'This is Claude, the chef.',
+    'This is a llama, dressed as Gemini, with Claude, the assistant chef.',
+    'He says "Hello, I am Claude" and she says “My name is Aria”.',
+  ].map((answer) => [answer, answer]),
   ['Claude Monet paints a llama, 3 m away, made by Hand.', 'Claude Monet paints a llama, 3 m away, made by Hand.'],
 ])('%j is masked as %j', (answer, masked) => {
   expect(nameMasker(['lab/Zephyr-7B', 'o3', 'm', '(.*)'])(answer)).toBe(masked);

@@ -6,8 +6,25 @@ export const MASK = '[model]';
 const FAMILIES =
   'ChatGPT|GPT|Claude|Gemini|Gemma|Qwen|Tongyi Qianwen|LLaVA|Llama|InternVL|InternLM|MiniCPM|Pixtral|Mistral|Grok|DeepSeek|Reka|Aria|Phi|GLM|Kimi|Molmo|Vicuna|SmolVLM';
 const VERSION = String.raw`(?:[-_ ]?\d+(?:\.\d+)*[a-z]*\b)?(?:-[a-z\d]+(?:\.\d+)*)*(?: (?:Pro|Flash|Ultra|Sonnet|Opus|Haiku|Core|mini|Turbo|Vision)\b)*`;
+const NAME = `(?:${FAMILIES})${VERSION}(?![a-z])`;
+const MAKERS =
+  'Google DeepMind|Google|DeepMind|Anthropic|OpenAI|Meta AI|Meta|Alibaba Cloud|Alibaba|Microsoft|xAI|Mistral AI|Moonshot AI';
+const AN_AI = String.raw`\**,? (?:an?|the|your) (?:[\w-]+ ){0,3}(?:AI|LLM|language model|multimodal model|chatbot|(?:virtual|helpful) assistant)\b`;
+/** Many families share a name with a person, an animal or a star sign, and are masked only where the words show that a model is meant. */
+const AS_A_MODEL = new RegExp(
+  [
+    String.raw`\b(?:${MAKERS})(?:['’]s)? ${NAME}`,
+    String.raw`\b${NAME},? (?:by|from) (?:${MAKERS})\b`,
+    String.raw`\b${NAME}(?=${AN_AI})`,
+    String.raw`\b(?=(?:${FAMILIES})(?:[-_ ]?\d[\d.]*)?[- ](?:Pro|Flash|Ultra|Sonnet|Opus|Haiku)\b)${NAME}`,
+    String.raw`(?<=\bas \**)${NAME}(?=\**,? I\b)`,
+    String.raw`(?<=\bthis is \**)(?=(?:${FAMILIES})[-_ ]?\d)${NAME}`,
+  ].join('|'),
+  'gi',
+);
+/** Straight after an opening quotation mark, or a few words after it, someone in the video is speaking. */
 const INTRODUCED = new RegExp(
-  String.raw`(?<=\b(?:I am|I['’]m|my name is|call me|as|this is) (?:an? |the )?\**)(?:${FAMILIES})${VERSION}(?![a-z])`,
+  String.raw`(?<=(?<!(?:^|[\s:(])["“]\b[^"”\n]{0,60}|["“])\b(?:I am|I['’]m|my name is|call me) (?:an? |the )?\**)${NAME}`,
   'gi',
 );
 const MAKER =
@@ -32,5 +49,8 @@ export function nameMasker(names: Iterable<string>): (answer: string) => string 
     ? [new RegExp(`(?<![\\p{sc=Latin}\\p{N}])(?:${spellings.join('|')})(?![\\p{sc=Latin}\\p{N}])`, 'giu')]
     : [];
   return (answer) =>
-    [...known, INTRODUCED, UNMISTAKABLE, MAKER].reduce((text, pattern) => text.replace(pattern, MASK), answer);
+    [AS_A_MODEL, ...known, INTRODUCED, UNMISTAKABLE, MAKER].reduce(
+      (text, pattern) => text.replace(pattern, MASK),
+      answer,
+    );
 }
