@@ -25,6 +25,11 @@ function linkTimestamps() {
     );
 }
 
+/** Markdown would run single line breaks together. */
+function keepLineBreaks() {
+  return (tree: Root) => findAndReplace(tree, [/\r?\n/g, () => ({ type: 'break' })]);
+}
+
 const COMPONENTS: Components = {
   a: function Link({ href = '', children }) {
     const seek = useContext(SeekContext);
@@ -42,7 +47,7 @@ const COMPONENTS: Components = {
 export const Markdown = memo(({ children }: { children: string }) => (
   <div className="markdown">
     {canFormat(children) ? (
-      <ReactMarkdown remarkPlugins={[remarkGfm, linkTimestamps]} components={COMPONENTS}>
+      <ReactMarkdown remarkPlugins={[remarkGfm, linkTimestamps, keepLineBreaks]} components={COMPONENTS}>
         {children}
       </ReactMarkdown>
     ) : (
