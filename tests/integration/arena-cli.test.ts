@@ -19,7 +19,7 @@ test("the authors' pipeline, on files and under their flags", async () => {
     at('history.json'),
     Array.from({ length: 12 }, (_, n) =>
       battleRecord('osprey-2b', 'heron-1b', {
-        question: `What is thing ${n % 3}?`,
+        question: `What is thing ${n % 6}?`,
         'Overall Judge': n % 4 ? 'A' : 'B',
       }),
     ),
@@ -52,7 +52,7 @@ test("the authors' pipeline, on files and under their flags", async () => {
   ]);
 
   await run('arena', 'answer', '--battle_path', at('s.json'), '--output_file', at('answered.json'));
-  expect(server.callsTo('kestrel-9b')).toHaveLength(3);
+  expect(server.callsTo('kestrel-9b')).toHaveLength(6);
   await run(
     'arena',
     'judge',

@@ -4,36 +4,12 @@ import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Core } from '../../src/main/api/core';
-import type { Input } from '../../src/shared/api';
-import type { StepRequest } from '../../src/shared/arena/api';
-import { battleRecord, CONTESTANTS, MODELS, meritOf, PERSONA, scripted, videoFolder } from '../support/arena';
+import { battleRecord, CONTESTANTS, MODELS, many, meritOf, PERSONA, scripted } from '../support/arena';
 import { jsonLines, readJson, scratch, write } from '../support/files';
 import { NEVER, type Seen } from '../support/model-server';
+import { ALL, arena, openArena } from '../support/open-arena';
 import { numberedVideo, numbersOn } from '../support/videos';
 import { openWorkspace } from '../support/workspace';
-
-const ALL = { offset: 0, limit: 1000 };
-const arena = 'yard';
-
-/** An arena on two videos, holding `records`. */
-async function openArena(records: object[] = []) {
-  const opened = await openWorkspace(scripted, MODELS);
-  const { call, folder } = opened;
-  await call('import', { path: videoFolder(join(folder, arena)) });
-  if (records.length) await call('import', { path: write(join(folder, 'battles.json'), records), name: arena });
-  const step = async (request: Omit<StepRequest, 'arena'>) =>
-    Promise.all((await call('arena.start', { arena, ...request })).runs.map((run) => call('arena.wait', { run })));
-  const next = async (judge = 'kim', count = 1) =>
-    (await call('arena.queue', { arena, judge, count, except: [] })).battles;
-  const vote = (battle: number, choice: Input<'arena.vote'>['choice'], more: Partial<Input<'arena.vote'>> = {}) =>
-    call('arena.vote', { arena, judge: 'kim', battle, ticket: randomUUID(), choice, seconds: 2, ...more });
-  const summary = async () => (await call('arena.list', {})).find(({ name }) => name === arena);
-  const detail = (battle: number, judge = 'kim') => call('arena.battle', { arena, judge, battle });
-  return { ...opened, step, next, vote, summary, detail };
-}
-
-const many = (count: number, a = 'kestrel-9b', b = 'osprey-2b') =>
-  Array.from({ length: count }, (_, n) => battleRecord(a, b, { question: `What is thing ${n}?` }));
 
 describe('steps', () => {
   test('questions, answers and verdicts: each asked once, with subtitles among the frames and no persona for a contestant', async () => {
@@ -115,11 +91,10 @@ describe('steps', () => {
       { battles: 2, unread: 0 },
     ]);
     await call('arena.reveal', { arena, judge: 'kim', battle: 2 });
-    expect((await detail(2)).revealed?.votes.map(({ winner, detail: { response } }) => winner ?? response)).toEqual([
-      'b',
-      'Both have their charms.',
-      'b',
-    ]);
+    const { votes, models } = await detail(2);
+    expect(
+      votes?.map(({ winner, detail: { response } }) => (winner ? models?.[winner as 'a' | 'b'] : response)),
+    ).toEqual(['osprey-2b', 'Both have their charms.', 'osprey-2b']);
   });
 
   test('judging that is cancelled between the two orders resumes with the second', async () => {
@@ -161,7 +136,7 @@ describe('steps', () => {
 
 describe('judging by hand', () => {
   test('sides are shuffled, names are hidden and masked, and the vote lands on the right model', async () => {
-    const { next, vote, call, detail } = await openArena(many(10));
+    const { next, vote, call, detail, exported } = await openArena(many(10));
     const shown = await next('kim', 10);
     const before = [
       shown,
@@ -180,23 +155,25 @@ describe('judging by hand', () => {
         note: ' ok ',
       });
       expect(names?.[better]).toBe('osprey-2b');
-      expect((await detail(id)).revealed?.votes).toMatchObject([
-        {
-          winner: 'b',
-          judge: 'kim',
-          blind: true,
-          detail: { seconds: 2, note: 'ok', criteria: { Accuracy: 'b' }, faults: [{ side: 'a' }] },
-        },
-      ]);
     }
-    expect([await next(), (await detail(1, 'lee')).revealed]).toEqual([[], null]);
+    expect(
+      readJson(await exported('history', 'h.json')).flatMap(({ votes }: { votes: object[] }) => votes),
+    ).toMatchObject(
+      Array(10).fill({
+        winner: 'b',
+        judge: 'kim',
+        blind: true,
+        detail: { seconds: 2, note: 'ok', criteria: { Accuracy: 'b' }, faults: [{ side: 'a' }] },
+      }),
+    );
+    expect([await next(), (await detail(1, 'lee')).models]).toEqual([[], null]);
   });
 
   test('a double press is one vote, and a vote after the reveal is not blind', async () => {
     const { vote, call, detail } = await openArena(many(2));
     const ticket = randomUUID();
     expect(await vote(1, 'left', { ticket })).toEqual(await vote(1, 'right', { ticket }));
-    expect((await detail(1)).revealed?.votes).toMatchObject([{ blind: true }]);
+    expect((await detail(1)).votes).toMatchObject([{ blind: true }]);
     await call('arena.reveal', { arena, judge: 'kim', battle: 2 });
     expect([(await vote(2, 'tie')).blind, (await vote(2, 'tie', { judge: 'lee' })).blind]).toEqual([false, true]);
   });
@@ -211,9 +188,7 @@ describe('judging by hand', () => {
     onTestFinished(() => restarted.close());
     expect((await restarted.call('arena.verdicts', { arena })).rows).toMatchObject([{ score: 0.5, blind: false }]);
     expect(
-      (await restarted.call('arena.battle', { arena, judge: 'kim', battle: 1 })).revealed?.votes.map(
-        ({ undone }) => undone,
-      ),
+      (await restarted.call('arena.battle', { arena, judge: 'kim', battle: 1 })).votes?.map(({ undone }) => undone),
     ).toEqual([true, false]);
   });
 
@@ -232,7 +207,7 @@ describe('judging by hand', () => {
   test('the queue turns to the pair whose order is in doubt', async () => {
     const table = (a: string, b: string, wins: number) =>
       Array.from({ length: 30 }, (_, n) => ({ model_a: a, model_b: b, winner: n < wins ? 'model_a' : 'model_b' }));
-    const { next, vote } = await openArena([
+    const { next, call } = await openArena([
       ...table('top', 'mid1', 28),
       ...table('top', 'mid2', 28),
       ...table('mid1', 'mid2', 16),
@@ -240,7 +215,7 @@ describe('judging by hand', () => {
       ...many(5, 'mid1', 'mid2'),
       ...many(5, 'top', 'mid2'),
     ]);
-    const { names } = await vote((await next())[0]?.id ?? 0, 'tie');
+    const { names } = await call('arena.reveal', { arena, judge: 'kim', battle: (await next())[0]?.id ?? 0 });
     expect(Object.values(names ?? {}).sort()).toEqual(['mid1', 'mid2']);
   });
 
@@ -270,9 +245,11 @@ describe('evolution', () => {
     expect((await detail(1)).evolution).toMatchObject({
       status: 'proposed',
       question: 'Harder: What is thing 0?',
-      faults: { a: expect.stringContaining('a wrong colour') },
       difficulty: { old: { Overall: 2 }, new: { Accuracy: 4, Overall: 4 } },
     });
+    expect(server.callsTo('examiner').filter(({ text }) => /In answer [AB]: "a wrong colour"/.test(text))).toHaveLength(
+      1,
+    );
     expect((await detail(4)).evolution?.status).toBe('not-harder');
     await expect(call('arena.decide', { arena, battle: 4, decision: 'accept' })).rejects.toThrow(/no harder/);
     await call('arena.decide', { arena, battle: 3, decision: 'reject' });

@@ -51,3 +51,20 @@ export function battleRecord(a: string, b: string, more: object = {}) {
     ...more,
   };
 }
+
+export const many = (count: number, a = 'kestrel-9b', b = 'osprey-2b') =>
+  Array.from({ length: count }, (_, n) => battleRecord(a, b, { question: `What is thing ${n}?` }));
+
+/** Every pair of the three contestants on each question, with each model's one answer in both of its battles. */
+export const roundRobin = (questions: number) =>
+  Array.from({ length: questions }, (_, n) =>
+    CONTESTANTS.map((a, index) => {
+      const b = CONTESTANTS[(index + 1) % 3] as string;
+      const answer = (model: string) => `Merit ${3 - CONTESTANTS.indexOf(model)} on thing ${n}`;
+      return battleRecord(a, b, {
+        question: `What is thing ${n}?`,
+        'model a answer': answer(a),
+        'model b answer': answer(b),
+      });
+    }),
+  ).flat();

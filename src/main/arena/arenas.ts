@@ -1,6 +1,6 @@
 // An arena's stored parts, put together.
 import type { ArenaSummary, ArenaVideo } from '../../shared/arena/api';
-import type { BattleRecord } from '../../shared/arena/types';
+import type { ArenaContents, BattleRecord } from '../../shared/arena/types';
 import { type BareVote, type JudgedBattle, verdictsOf } from '../../shared/arena/verdicts';
 import { AppError, messageOf } from '../../shared/errors';
 import { some } from '../../shared/text';
@@ -35,10 +35,13 @@ export function judgedHeads(store: Store, arenaId: number): JudgedHead[] {
 export function arenaRecords(store: Store, arenaId: number, only?: number[]): BattleRecord[] {
   const media = store.datasets.media(arenaId);
   const wanted = only && new Set(only);
+  const shown = store.shown.all(arenaId);
   return store.battles
     .all(arenaId)
     .filter(({ id }) => wanted?.has(id) ?? true)
-    .map(({ id, uid, parent, videoId, qid, persona, question, round, models, answers, evolution, extra }) => {
+    .map((battle) => {
+      const { id, uid, parent, videoId, qid, persona, question, round, models, answers, cutOff, evolution, extra } =
+        battle;
       const { length, topic } = media.get(videoId)?.info ?? {};
       return {
         uid,
@@ -50,6 +53,11 @@ export function arenaRecords(store: Store, arenaId: number, only?: number[]): Ba
         round,
         models,
         answers,
+        cutOff,
+        shown: shown
+          .get(battle.questionId)
+          ?.filter(({ model }) => model === models.a || model === models.b)
+          .map(({ person, model, time }) => ({ person, model, time })),
         length,
         topic,
         votes: store.votes.of(id),
@@ -59,19 +67,37 @@ export function arenaRecords(store: Store, arenaId: number, only?: number[]): Ba
     });
 }
 
+export function arenaContents(store: Store, arenaId: number): ArenaContents {
+  return {
+    videos: [...store.datasets.media(arenaId).values()].map(({ name, info: { length, topic } }) => ({
+      name,
+      length,
+      topic,
+    })),
+    questions: store.battles.questions(arenaId).flatMap(({ id: _, ...own }) => (own.question === '' ? [] : own)),
+  };
+}
+
 export function arenaSummary(store: Store, { id, name, source }: Dataset): ArenaSummary {
   const heads = judgedHeads(store, id);
   const verdicts = heads.flatMap((head) => verdictsOf(head.votes));
   const media = [...store.datasets.media(id).values()];
   const read = (kind: string) => verdicts.filter((verdict) => verdict.kind === kind && verdict.winner !== null).length;
+  const questions = store.battles.questions(id).filter(({ question }) => question !== '');
+  const paired = new Set(heads.map((head) => head.questionId));
+  const cutOff = heads.flatMap(({ questionId, models, cutOff: sides }) =>
+    sides.map((side) => `${questionId} ${models[side]}`),
+  );
   return {
     name,
     source,
     videos: media.length,
     missing: media.filter((file) => !isFile(file.path)).length,
-    questions: store.battles.questions(id).filter(({ question }) => question !== '').length,
+    questions: questions.length,
+    unpaired: questions.filter((question) => !paired.has(question.id)).length,
     battles: heads.length,
     waiting: heads.filter(isWaiting).length,
+    cutOff: new Set(cutOff).size,
     votes: read('person'),
     modelVerdicts: read('model'),
     unread: verdicts.filter((verdict) => verdict.winner === null).length,

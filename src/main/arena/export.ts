@@ -3,13 +3,23 @@ import type { Input, Outputs } from '../../shared/api';
 import type { BattleRecord } from '../../shared/arena/types';
 import { verdictsOf } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
+import { personKey } from '../../shared/people';
 import { count } from '../../shared/text';
 import { writeOutputs } from '../formats/outputs';
 import { statOf } from '../formats/source';
 import { safeName } from '../formats/write';
 import type { Store } from '../store/store';
-import { arenaNamed, arenaRecords } from './arenas';
-import { battleFields, evolvedFields, judgedFields, listFile, recordFiles, voteFields } from './files/write';
+import { arenaContents, arenaNamed, arenaRecords } from './arenas';
+import { CONTENTS } from './files/record';
+import {
+  battleFields,
+  evolvedFields,
+  judgedFields,
+  listFile,
+  recordFiles,
+  shownFields,
+  voteFields,
+} from './files/write';
 
 interface Format {
   /** The ending of its default name. A folder has none. */
@@ -30,11 +40,16 @@ function modelJudged(record: BattleRecord, readable: boolean): object[] {
 const FORMATS: Record<string, Format> = {
   battles: {
     ending: '.json',
-    rows: (record) => [{ ...battleFields(record), ...judgedFields(record), ...evolvedFields(record) }],
+    rows: (record) => [
+      { ...battleFields(record), ...judgedFields(record), ...evolvedFields(record), ...shownFields(record) },
+    ],
   },
   history: {
     ending: '.json',
-    rows: (record) => (verdictsOf(record.votes).length ? [{ ...battleFields(record), ...judgedFields(record) }] : []),
+    rows: (record) =>
+      verdictsOf(record.votes).length
+        ? [{ ...battleFields(record), ...judgedFields(record), ...shownFields(record) }]
+        : [],
   },
   votes: {
     ending: '.jsonl',
@@ -67,21 +82,20 @@ export async function exportArena(store: Store, input: Input<'arena.export'>): P
     ? resolve(given, `${safeName(arena.name)}-${input.judge ? `${safeName(input.judge)}-` : ''}${name}${format.ending}`)
     : given;
 
+  const isWanted = (judge: string) => input.judge === undefined || personKey(judge) === personKey(input.judge);
   const records = arenaRecords(store, arena.id, input.battles).map((record) => ({
     ...record,
-    votes: record.votes.filter((vote) => (input.judge ?? vote.judge) === vote.judge),
+    votes: record.votes.filter((vote) => isWanted(vote.judge)),
+    shown: record.shown?.filter(({ person }) => isWanted(person)),
   }));
   const rows = records.flatMap((record) =>
     format.rows(record).map((fields) => ({ qid: record.qid || record.videoId, fields })),
   );
   const leftOut = name === 'leaderboard' ? records.length - rows.length : 0;
   const warnings = leftOut ? [`${count(leftOut, 'battle')} with no readable verdict from a model judge left out.`] : [];
-  const outputs = format.apart
-    ? recordFiles(out, rows)
-    : listFile(
-        out,
-        rows.map((row) => row.fields),
-      );
+  const list = rows.map((row) => row.fields);
+  if (name === 'battles' && !input.battles) list[0] = { ...list[0], [CONTENTS]: arenaContents(store, arena.id) };
+  const outputs = format.apart ? recordFiles(out, rows) : listFile(out, list);
   const purpose = ['arena', store.folder, arena.id, name, input.judge, input.battles !== undefined];
   return { files: await writeOutputs(outputs, { purpose, force: input.force }), records: rows.length, warnings };
 }

@@ -1,58 +1,24 @@
-// Brings videos and battles into an arena. Whatever is there already is recognised, never doubled.
+// Brings videos and battles into an arena: previews that, does it, and undoes it.
 import { basename, resolve } from 'node:path';
-import type { Input } from '../../shared/api';
+import type { Input, Outputs } from '../../shared/api';
 import type { ArenaImport } from '../../shared/arena/api';
+import { changeSentences, type MergeChanges, previewText } from '../../shared/arena/merge';
 import type { BattleRecord } from '../../shared/arena/types';
+import { standingVotes } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
 import type { Services } from '../benchmarks/services';
 import { checkEncodings, openSource, statOf } from '../formats/source';
 import { type Library, longVideoBenchAt, scanVideos } from '../media/library';
+import { ArenaMergeStore } from '../store/arena-merges';
 import { ARENA, type Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaSummary } from './arenas';
 import { assignUids } from './files/identity';
 import { type BattleFiles, holdsBattles, mayHoldBattles, readBattles } from './files/read';
+import { unifyNames } from './people';
+import { rejectedHere, saveRecords } from './save';
 import { earlierVersions, followTables } from './tables';
-import { addVideos, idsIn, linkKnownVideos, linkVideos } from './videos';
-
-/** Returns each record's battle. */
-export function saveRecords(
-  store: Store,
-  arenaId: number,
-  records: BattleRecord[],
-): { battles: number[]; byRecord: Map<BattleRecord, number>; added: { battles: number; votes: number } } {
-  return store.db.write(() => {
-    const known = store.battles.all(arenaId);
-    const ids = new Map(known.map((battle) => [battle.uid, battle.id]));
-    const evolved = new Set(known.filter((battle) => battle.evolution).map((battle) => battle.id));
-    const media = store.datasets.media(arenaId);
-    const added = { battles: 0, votes: 0 };
-    const battles = assignUids(records, known).map((uid, index) => {
-      const record = records[index] as BattleRecord;
-      const { videoId, length, topic } = record;
-      const id =
-        ids.get(uid) ??
-        store.battles.add(arenaId, {
-          ...record,
-          uid,
-          parent: record.parent ?? null,
-          questionId: store.battles.addQuestion(arenaId, record),
-        });
-      added.battles += Number(!ids.has(uid));
-      ids.set(uid, id);
-      store.battles.fillAnswers(id, record.answers);
-      for (const vote of record.votes) added.votes += Number(store.votes.add(id, vote));
-      if (record.evolution && !evolved.has(id)) store.battles.setEvolution(id, record.evolution);
-      if (videoId !== '' && !media.has(videoId))
-        store.datasets.linkMedia(arenaId, new Map([[videoId, `${videoId}.mp4`]]));
-      if (length || topic)
-        store.datasets.describeMedia(arenaId, videoId, { length, topic, ...media.get(videoId)?.info });
-      return id;
-    });
-    const byRecord = new Map(records.map((record, index) => [record, battles[index] as number]));
-    return { battles: [...new Set(battles)], byRecord, added };
-  });
-}
+import { idsIn, linkKnownVideos, linkVideos, measureVideos, saveVideos } from './videos';
 
 /** The arena of that name; else the one made from this source, or one that holds some of these battles. */
 async function homeFor(
@@ -81,6 +47,52 @@ async function homeFor(
 const nameFor = (source: string): string =>
   basename(longVideoBenchAt(source) ?? source).replace(/(?:\.(?:zip|jsonl?|[ct]sv|xlsx|mp4|mov|mkv|webm))+$/i, '');
 
+/** Call it inside a transaction. */
+function mergeInto(store: Store, arena: Dataset, files: BattleFiles, library: Library) {
+  const before = { videos: store.datasets.media(arena.id).size, vote: store.votes.newestId() };
+  const renamed = unifyNames(files.records, store.drafts.people());
+  const rejected = rejectedHere(store, arena.id, files.records);
+  const isTaken = (record: BattleRecord) => !rejected.has(record);
+  const tables = (files.tables ?? []).map((table) => ({ ...table, rows: table.rows.filter(isTaken) }));
+  const { saved, findings, removed, corrected } = followTables(store, arena, tables, () =>
+    saveRecords(store, arena.id, files.records.filter(isTaken), files.contents),
+  );
+  saveVideos(store, arena.id, library);
+  const { added, votes } = saved.changes;
+  const changes: MergeChanges = {
+    ...saved.changes,
+    added: { ...added, videos: store.datasets.media(arena.id).size - before.videos },
+    votes: {
+      withdrawn: votes.withdrawn + removed,
+      corrected,
+      unblinded: store.shown.markVotes(arena.id).filter((id) => id <= before.vote).length,
+    },
+    leftOut: {
+      battles: new Set([...rejected].map((record) => record.uid ?? record)).size,
+      votes: [...rejected].flatMap((record) => standingVotes(record.votes)).length,
+    },
+    renamed,
+  };
+  return { battles: saved.battles, changes, findings: [...files.findings, ...findings] };
+}
+
+/** Thrown to roll back a dry run's transaction. */
+class Preview {
+  constructor(readonly report: ArenaImport) {}
+}
+
+function askToMerge(path: string, { arena, changes }: Pick<ArenaImport, 'arena' | 'changes'>): AppError {
+  const text = previewText(arena.name, changes);
+  const { questions, battles, votes } = changes.overlap;
+  const apart = { label: 'Make a new arena', input: { confirm: false, separate: true } };
+  const answers = [...(questions + battles + votes ? [] : [apart]), { label: 'Merge', input: { confirm: false } }];
+  return new AppError('input', text, {
+    title: `Merge ${basename(path)}?`,
+    text: `${text} A merge can be undone.`,
+    answers,
+  });
+}
+
 export async function importArena(services: Services, input: Input<'arena.import'>): Promise<ArenaImport> {
   const { store } = services;
   const path = resolve(input.path);
@@ -100,24 +112,50 @@ export async function importArena(services: Services, input: Input<'arena.import
       `${resolve(input.videos ?? '')} holds no videos. Give LongVideoBench's folder, or one with video files.`,
     );
 
-  const known = await homeFor(services, path, files, library, input.name);
+  const known = input.separate ? undefined : await homeFor(services, path, files, library, input.name);
   const ids = known ? await idsIn(services, known.id, library) : new Map<string, string>();
-  for (const record of files.records) record.videoId = ids.get(record.videoId) ?? record.videoId;
-  const { arena, saved, findings } = store.db.write(() => {
-    const home = known ?? store.datasets.create(input.name ?? nameFor(path), ARENA, path);
-    const followed = followTables(store, home, files.tables ?? [], () => saveRecords(store, home.id, files.records));
-    return { arena: home, saved: followed.saved, findings: [...files.findings, ...followed.findings] };
-  });
-  const before = store.datasets.media(arena.id).size;
-  await addVideos(store, arena.id, new Map([...library].map(([name, video]) => [ids.get(name) ?? name, video])));
-  if (input.videos !== undefined) await linkVideos(services, arena.id, input.videos, input.force);
-  await linkKnownVideos(store, arena.id);
-  const summary = arenaSummary(store, arena);
-  const media = [...store.datasets.media(arena.id).values()];
-  return {
-    arena: summary,
-    battles: saved.battles,
-    added: { ...saved.added, videos: summary.videos - before },
-    findings: [...findings, ...checkEncodings(media.map(({ info }) => info.subtitles))],
+  for (const own of [...files.records, ...(files.contents ?? []).flatMap(({ questions }) => questions)])
+    own.videoId = ids.get(own.videoId) ?? own.videoId;
+  const videos: Library = new Map([...library].map(([name, video]) => [ids.get(name) ?? name, video]));
+  if (!input.dryRun) await measureVideos(videos, known && store.datasets.media(known.id));
+
+  const reportOf = (arena: Dataset, merged: ReturnType<typeof mergeInto> & { merge: number | null }): ArenaImport => {
+    const { videos, battles, votes } = merged.changes.added;
+    return { ...merged, arena: arenaSummary(store, arena), added: { videos, battles, votes }, isNew: !known };
   };
+  const save = () => {
+    const arena = known ?? store.datasets.create((!input.separate && input.name) || nameFor(path), ARENA, path);
+    const work = () => mergeInto(store, arena, files, videos);
+    const merged = known ? new ArenaMergeStore(store.db).record(arena.id, path, work) : { ...work(), merge: null };
+    if (input.dryRun) throw new Preview(reportOf(arena, { ...merged, merge: null }));
+    if (input.confirm && known && changeSentences(merged.changes, 'will').length)
+      throw askToMerge(path, reportOf(arena, merged));
+    return { arena, merged };
+  };
+  try {
+    const { arena, merged } = store.db.write(save);
+    if (input.videos !== undefined) await linkVideos(services, arena.id, input.videos, input.force);
+    await linkKnownVideos(store, arena.id);
+    const subtitles = [...store.datasets.media(arena.id).values()].map(({ info }) => info.subtitles);
+    return reportOf(arena, { ...merged, findings: [...merged.findings, ...checkEncodings(subtitles)] });
+  } catch (error) {
+    if (error instanceof Preview) return error.report;
+    throw error;
+  }
+}
+
+export function undoMerge(store: Store, input: Input<'arena.undoMerge'>): Outputs['arena.undoMerge'] {
+  const merges = new ArenaMergeStore(store.db);
+  const arena = arenaNamed(store, input.arena);
+  return store.db.write(() => {
+    const [newest] = merges.of(arena.id);
+    if (!newest || (input.merge ?? 0) > newest.id)
+      throw new AppError('not-found', `"${arena.name}" has no such merge left to undo.`);
+    if ((input.merge ?? newest.id) !== newest.id)
+      throw new AppError(
+        'input',
+        `${newest.path} has been merged since, and may hold the same votes. Undo that merge first.`,
+      );
+    return { path: newest.path, kept: merges.undo(newest.id) };
+  });
 }

@@ -1,13 +1,18 @@
 // What an arena's step would take and cost, said before it starts.
 import type { Input, Outputs } from '../../shared/api';
 import type { StepRequest } from '../../shared/arena/api';
+import { SIDES } from '../../shared/arena/types';
 import { totalEstimate } from '../../shared/runs';
 import type { Services } from '../benchmarks/services';
 import { callFor, estimateOf, limitWarnings, shapeOf } from '../runs/estimate';
 import { loadPrompts } from '../runs/prompts';
-import { arenaNamed } from './arenas';
+import type { StoredQuestion } from '../store/battles';
+import { arenaNamed, arenaRecords } from './arenas';
+import { questionKey } from './files/identity';
+import { sampleBattles } from './sample';
+import { questionsToPair } from './steps/answer';
 import type { Scope, Task } from './steps/step';
-import { KINDS, videoFor, workers } from './work';
+import { byFrames, KINDS, videoFor, workers } from './work';
 
 const REPLY_TOKENS = 400;
 /** What a prompt gains from a question and two answers. */
@@ -17,20 +22,34 @@ const callsEach = ({ step, singleOrder }: StepRequest): number =>
   step === 'evolve' || (step === 'judge' && !singleOrder) ? 2 : 1;
 
 /** Pairing and sampling make their battles only as they start, so what they will ask is worked out here. */
-function tasksOf(scope: Scope, sample: number | undefined): Task[] {
+function tasksOf(scope: Scope, sample: Input<'arena.plan'>['sample']): Task[] {
   const { store, arenaId, model, request } = scope;
   const pending = KINDS[request.step].pending(scope);
-  if (!request.pair && sample === undefined) return pending.slice(0, request.limit);
-  const owed = new Set(pending.map(({ id }) => Number(id)));
-  const seated = new Set(
-    store.battles.heads(arenaId).flatMap((head) => (Object.values(head.models).includes(model) ? head.questionId : [])),
+  if (request.step !== 'answer') return pending.slice(0, request.limit);
+  const answered = new Set(
+    store.battles
+      .heads(arenaId)
+      .flatMap(({ questionId, models, styles }) =>
+        SIDES.some((side) => models[side] === model && styles[side]) ? String(questionId) : [],
+      ),
   );
-  return store.battles
-    .questions(arenaId)
-    .filter(({ round, videoId }) => round === 0 && videoId !== '')
-    .slice(0, sample ?? request.limit)
-    .filter(({ id }) => owed.has(id) || !seated.has(id))
-    .map(({ id, videoId }) => ({ id: String(id), videoId }));
+  const toTask = ({ id, videoId }: StoredQuestion) => ({ id: String(id), videoId });
+  const drawn = () => {
+    const battles = sample ? sampleBattles(arenaRecords(store, arenaId), { ...sample, model }) : [];
+    const keys = new Set(battles.map(questionKey));
+    return store.battles.questions(arenaId).filter((question) => keys.has(questionKey(question)));
+  };
+  const paired = () =>
+    questionsToPair(store, arenaId, [...new Set(request.models)], request.limit).map(({ question }) =>
+      toTask(question),
+    );
+  const tasks = sample
+    ? drawn().map(toTask)
+    : request.pair
+      ? [...paired(), ...(request.limit ? [] : pending)]
+      : pending.slice(0, request.limit);
+  // An answer that the model has given in another battle is copied.
+  return [...new Map(tasks.map((task) => [task.id, task])).values()].filter(({ id }) => !answered.has(id));
 }
 
 export async function planStep(
@@ -45,10 +64,13 @@ export async function planStep(
   const basis = `Assumes videos like the first, replies of ${REPLY_TOKENS} tokens with no hidden reasoning, no subtitles and no cache discount.`;
   const plans = workers(services, arenaId, request, []).map(async (model) => {
     const terms = models.terms(model);
-    const tasks = tasksOf({ store, arenaId, model, request }, sample);
-    const media = videoFor(request, files.get(tasks[0]?.videoId ?? '')?.path ?? '');
-    const call = callFor(terms, media, await shapeOf(services.media, media), text, REPLY_TOKENS);
-    const calls = Array.from({ length: tasks.length * callsEach(request) }, () => call);
+    const scope = { store, arenaId, model, request };
+    const batches = [...byFrames(scope, tasksOf(scope, sample))].map(async ([frames, tasks]) => {
+      const media = videoFor({ ...request, frames }, files.get(tasks[0]?.videoId ?? '')?.path ?? '');
+      const call = callFor(terms, media, await shapeOf(services.media, media), text, REPLY_TOKENS);
+      return Array.from({ length: tasks.length * callsEach(request) }, () => call);
+    });
+    const calls = (await Promise.all(batches)).flat();
     return { estimate: estimateOf(terms, calls, basis), warnings: limitWarnings(model, terms, calls) };
   });
   const all = await Promise.all(plans);

@@ -1,5 +1,5 @@
 // The order in which battles are offered to a person.
-import { scoreOf, verdictsOf } from '../../shared/arena/verdicts';
+import { hasVoteBy, scoreOf, verdictsOf } from '../../shared/arena/verdicts';
 import { type Game, toCells } from '../../shared/ratings/fit';
 import { pairWorth } from '../../shared/ratings/next-pair';
 import type { JudgedHead } from './arenas';
@@ -8,18 +8,23 @@ import type { JudgedHead } from './arenas';
 const INCONSISTENT = 4;
 /** A second person's vote on a battle tells less than a first vote on another. */
 const ALREADY_VOTED = 0.25;
+/** Agreement among people needs shared battles: one in so many of a person's is one that another has judged, up to `SHARED_WANTED`. */
+const SHARED_EVERY = 3;
+const SHARED_WANTED = 30;
 
-/**
- * The `count` best of `open`. Those in `ahead` are on their way to the screen and count as if tied, so that the next
- * ones are not all of one pair. A lower `delay` always comes first.
- */
-export function nextBattles(
-  all: JudgedHead[],
-  open: JudgedHead[],
-  ahead: JudgedHead[],
-  count: number,
-  delay: (head: JudgedHead) => number,
-): JudgedHead[] {
+interface Request {
+  all: JudgedHead[];
+  open: JudgedHead[];
+  /** On their way to the screen. They count as if tied, so that the next ones are not all of one pair. */
+  ahead: JudgedHead[];
+  judge: string;
+  count: number;
+  /** A lower one always comes first. */
+  delay(head: JudgedHead): number;
+}
+
+/** The `count` best of `open`. */
+export function nextBattles({ all, open, ahead, judge, count, delay }: Request): JudgedHead[] {
   const names = [...new Set(all.flatMap(({ models }) => [models.a, models.b]))];
   const place = new Map(names.map((name, index) => [name, index]));
   const game = ({ models }: JudgedHead, score: number): Game => ({
@@ -33,6 +38,11 @@ export function nextBattles(
       kind === 'person' && winner ? game(head, scoreOf(winner)) : [],
     );
   const games = [...all.flatMap(voted), ...ahead.map((head) => game(head, 0.5))];
+  const isShared = (head: JudgedHead) =>
+    (verdicts.get(head) ?? []).some(
+      (verdict) => verdict.kind === 'person' && verdict.judge !== judge && verdict.winner,
+    );
+  const taken = [...all.filter((head) => hasVoteBy(head.votes, judge)), ...ahead];
   const candidates = new Set(
     open.map((head) => {
       const unsettled = voted(head).length === 0;
@@ -41,7 +51,7 @@ export function nextBattles(
           ? INCONSISTENT
           : 1
         : ALREADY_VOTED;
-      return { head, weight, delay: delay(head), ...game(head, 0.5) };
+      return { head, weight, shared: !unsettled, delay: delay(head), ...game(head, 0.5) };
     }),
   );
 
@@ -54,13 +64,16 @@ export function nextBattles(
       ),
       names.length,
     );
+    const wantsShared = taken.filter(isShared).length < Math.min(SHARED_WANTED, (taken.length + 1) / SHARED_EVERY);
     const scored = [...candidates].map((candidate) => ({
       candidate,
+      wanted: Number(wantsShared && candidate.shared),
       value: candidate.weight * worth(candidate.a, candidate.b),
     }));
     // Equal battles go by their uid, which is a hash: in no order of video, and the same after a restart.
     const { candidate } = scored.reduce((best, other) =>
       (best.candidate.delay - other.candidate.delay ||
+        other.wanted - best.wanted ||
         other.value - best.value ||
         best.candidate.head.uid.localeCompare(other.candidate.head.uid)) > 0
         ? other
@@ -68,6 +81,7 @@ export function nextBattles(
     );
     candidates.delete(candidate);
     chosen.push(candidate.head);
+    taken.push(candidate.head);
     games.push(candidate);
   }
   return chosen;

@@ -12,8 +12,10 @@ import { openSource, statOf } from '../formats/source';
 import { scanVideos } from '../media/library';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaRecords } from './arenas';
+import { markVotesIn } from './blindness';
 import { mergeRecords } from './files/identity';
 import { type BattleFiles, holdsBattles, readBattles } from './files/read';
+import { unifyNames } from './people';
 
 function toJudged({ models, answers: { a, b }, length, topic, round, votes }: BattleRecord): JudgedBattle {
   return {
@@ -47,7 +49,10 @@ export async function rate(
 ): Promise<RatingsReport> {
   const sources: BattleFiles[] = [];
   for (const path of paths) sources.push(await battlesAt(path, open));
-  const battles = mergeRecords(sources.map((source) => source.records)).map(toJudged);
+  const records = mergeRecords(sources.map((source) => source.records));
+  unifyNames(records);
+  markVotesIn(records);
+  const battles = records.map(toJudged);
   const verdicts = toVerdicts(battles);
   if (verdicts.rows.length === 0)
     throw new AppError(

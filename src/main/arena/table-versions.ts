@@ -1,6 +1,7 @@
 // Tells a new version of a vote table from another table. Equal rows alone cannot: two raters' tables have many by chance.
 import { createHash } from 'node:crypto';
 import { basename, extname } from 'node:path';
+import { personKey } from '../../shared/people';
 import { hashOf } from '../formats/hash';
 import { isFile } from '../formats/source';
 import type { StoredRow, StoredTable } from '../store/vote-tables';
@@ -20,7 +21,15 @@ export function voteKey(
   { videoId, qid, question, models, votes: [vote] }: Row,
   { unnamed }: Pick<VoteTable, 'unnamed'>,
 ): string {
-  return JSON.stringify([videoId, qid, question, models.a, models.b, vote?.winner, unnamed || vote?.judge]);
+  return JSON.stringify([
+    videoId,
+    qid,
+    question,
+    models.a,
+    models.b,
+    vote?.winner,
+    unnamed || personKey(vote?.judge ?? ''),
+  ]);
 }
 
 /** How many of `a` are in `b`, each counted as often as both have it. */

@@ -103,7 +103,7 @@ export function followTables<Saved extends { byRecord: Map<BattleRecord, number>
   arena: Dataset,
   tables: VoteTable[],
   save: () => Saved,
-): { saved: Saved; findings: Finding[] } {
+): { saved: Saved; findings: Finding[]; removed: number; corrected: number } {
   const findings: Finding[] = [];
   const updates = [...earlierVersions(store, arena, tables)].flatMap(([table, versions]) => {
     const stored = versions.flatMap(({ rows }) => rows);
@@ -137,16 +137,17 @@ export function followTables<Saved extends { byRecord: Map<BattleRecord, number>
 
   const saved = save();
   const links = new VoteTableStore(store.db);
+  let [removed, corrected] = [0, 0];
   for (const { table, versions } of updates) {
-    for (const { id } of versions) if (id !== undefined) links.drop(id);
-    links.add(
-      arena.id,
-      table.path,
-      table.rows.map((row) => ({ battleId: saved.byRecord.get(row) as number, vote: voteOf(row) })),
-    );
+    const [kept, ...others] = versions.flatMap(({ id }) => id ?? []);
+    for (const id of others) links.drop(id);
+    const rows = table.rows.map((row) => ({ battleId: saved.byRecord.get(row) as number, vote: voteOf(row) }));
+    corrected += links.save(arena.id, table.path, rows, kept);
   }
-  for (const { voteId, battleId, videoId } of updates.flatMap(({ stored }) => stored))
-    if (links.removeVote(voteId) && videoId === '' && store.votes.of(battleId).length === 0)
-      store.battles.remove(battleId);
-  return { saved, findings };
+  for (const { voteId, battleId, videoId } of updates.flatMap(({ stored }) => stored)) {
+    if (!links.removeVote(voteId)) continue;
+    removed += 1;
+    if (videoId === '' && store.votes.of(battleId).length === 0) store.battles.remove(battleId);
+  }
+  return { saved, findings, removed, corrected };
 }

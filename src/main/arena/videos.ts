@@ -37,21 +37,30 @@ export async function idsIn(services: Services, arenaId: number, library: Librar
   return ids;
 }
 
-export async function addVideos(store: Store, arenaId: number, library: Library): Promise<void> {
-  const known = store.datasets.media(arenaId);
+/** Gives a length group to each video that has none, in the library or among those `known`. */
+export async function measureVideos(library: Library, known?: Map<string, MediaFile>): Promise<void> {
   const unmeasured = [...library].filter(
-    ([name, { path, info }]) => !info.length && !known.get(name)?.info.length && isFile(path),
+    ([name, { path, info }]) => !info.length && !known?.get(name)?.info.length && isFile(path),
   );
   await new PQueue({ concurrency: 4 }).addAll(
     unmeasured.map(([, { path, info }]) => async () => {
       info.length = await lengthGroupOf(path);
     }),
   );
+}
+
+export function saveVideos(store: Store, arenaId: number, library: Library): void {
+  const known = store.datasets.media(arenaId);
   store.db.write(() => {
     store.datasets.linkMedia(arenaId, new Map([...library].map(([name, { path }]) => [name, path])));
     for (const [name, { info }] of library)
       store.datasets.describeMedia(arenaId, name, { ...info, topic: known.get(name)?.info.topic ?? info.topic });
   });
+}
+
+async function addVideos(store: Store, arenaId: number, library: Library): Promise<void> {
+  await measureVideos(library, store.datasets.media(arenaId));
+  saveVideos(store, arenaId, library);
 }
 
 /** Looks for the arena's own videos in a folder, and adds no others. Returns how many were found. */
@@ -66,7 +75,7 @@ export async function linkVideos(services: Services, arenaId: number, path: stri
 
 /**
  * A video that has never been at hand is taken from LongVideoBench, whose ids are unique, or from the other arenas that hold
- * one of its questions, if they all have the same file.
+ * one of its questions, if they all have the same file. One with no question yet is taken from those that hold any question of the arena.
  */
 export async function linkKnownVideos(store: Store, arenaId: number): Promise<void> {
   const missing = [...store.datasets.media(arenaId).values()].filter(
@@ -76,12 +85,15 @@ export async function linkKnownVideos(store: Store, arenaId: number): Promise<vo
   const askedIn = (id: number) => store.battles.questions(id).filter(({ question }) => question !== '');
   const textOf = ({ videoId, persona, question }: { videoId: string; persona: string; question: string }) =>
     JSON.stringify([videoId, persona, question]);
-  const asked = new Set(askedIn(arenaId).map(textOf));
+  const questions = askedIn(arenaId);
+  const asked = new Set(questions.map(textOf));
+  const askedAbout = new Set(questions.map(({ videoId }) => videoId));
   const elsewhere = store.datasets.list('arenas').flatMap(({ id, source }) => {
     const hasUniqueIds = longVideoBenchAt(source) !== undefined;
     const shared = new Set(askedIn(id).flatMap((own) => (asked.has(textOf(own)) ? own.videoId : [])));
     return [...store.datasets.media(id).values()].filter(
-      (file) => (hasUniqueIds || shared.has(file.name)) && isFile(file.path),
+      (file) =>
+        (hasUniqueIds || shared.has(file.name) || (shared.size > 0 && !askedAbout.has(file.name))) && isFile(file.path),
     );
   });
   const byName = Map.groupBy(elsewhere, (file) => file.name);

@@ -1,16 +1,24 @@
-// An arena's videos and battles, for browsing. Names are given only to a person who has seen them already.
+// An arena's videos and battles, for browsing. Names are given only to a person who has been shown them already.
 import type { Input, Outputs } from '../../shared/api';
 import type { BattleDetail } from '../../shared/arena/api';
 import { nameMasker } from '../../shared/arena/mask';
-import type { Fault } from '../../shared/arena/types';
-import { standingVotes, verdictsOf } from '../../shared/arena/verdicts';
+import { critiqueOf, turnedPair, turnedText, turnedVote } from '../../shared/arena/sides';
+import { turned, type Vote } from '../../shared/arena/types';
+import { hasVoteBy, verdictsOf } from '../../shared/arena/verdicts';
 import { pageOf } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { clip } from '../../shared/text';
+import type { Services } from '../benchmarks/services';
 import { isFile } from '../formats/source';
-import { type Battle, isAnswered } from '../store/battles';
+import { type Battle, type BattleHead, isAnswered } from '../store/battles';
+import type { KnownSides } from '../store/shown-authors';
 import type { Store } from '../store/store';
 import { arenaNamed, arenaVideo, isWaiting, type JudgedHead, judgedHeads } from './arenas';
+import { isBareVote, isSwappedFor, spoiledBy } from './blindness';
+import { callStates } from './call-states';
+import { editable, markedFaults } from './evolution';
+
+const isRevealed = (head: BattleHead, known: KnownSides): boolean => isBareVote(head) || known(head).length === 2;
 
 export function listVideos(store: Store, input: Input<'arena.videos'>): Outputs['arena.videos'] {
   const { id } = arenaNamed(store, input.arena);
@@ -34,38 +42,45 @@ export function videoDetail(store: Store, input: Input<'arena.video'>): Outputs[
 }
 
 /** A question written by hand. Its qid follows the three that an examiner writes. */
-export function addQuestion(store: Store, { arena, video, persona, question }: Input<'arena.ask'>): number {
+export function addQuestion(store: Store, input: Input<'arena.ask'>): number {
+  const { arena, video, persona, question, author } = input;
   const { id } = arenaNamed(store, arena);
   if (!store.datasets.media(id).has(video)) throw new AppError('not-found', `"${arena}" has no video ${video}.`);
   return store.db.write(() => {
     const own = store.battles.questions(id).filter((other) => other.videoId === video);
     const number = 1 + Math.max(3, ...own.map((other) => Number(/_(\d+)$/.exec(other.qid)?.[1] ?? 0)));
     const same = own.find((other) => other.persona === persona && other.question === question);
-    return (
-      same?.id ??
-      store.battles.addQuestion(id, { videoId: video, qid: `${video}_${number}`, persona, question, round: 0 })
-    );
+    const qid = input.qid ?? `${video}_${number}`;
+    if (same && input.qid === undefined) return same.id;
+    return store.battles.addQuestion(id, { videoId: video, qid, persona, question, round: 0 }, author);
   });
 }
 
-export function listBattles(store: Store, input: Input<'arena.battles'>): Outputs['arena.battles'] {
+export function listBattles(services: Services, input: Input<'arena.battles'>): Outputs['arena.battles'] {
+  const { store } = services;
   const { id } = arenaNamed(store, input.arena);
   const { judge, show, model, search = '' } = input;
-  const revealed = store.votes.revealedTo(judge);
+  const known = store.shown.knownTo(id, judge);
+  const states = callStates(services, id);
   const questions = new Map(store.battles.questions(id).map((question) => [question.id, question.question]));
   const shows: Record<NonNullable<typeof show>, (head: JudgedHead) => boolean> = {
     waiting: isWaiting,
+    'cut-off': (head) => head.cutOff.length > 0,
     inconsistent: (head) => verdictsOf(head.votes).some((verdict) => verdict.inconsistent),
     unread: (head) => verdictsOf(head.votes).some((verdict) => verdict.winner === null),
-    voted: (head) => standingVotes(head.votes).some((vote) => vote.kind === 'person' && vote.judge === judge),
+    voted: (head) => hasVoteBy(head.votes, judge),
     evolvable: isAnswered,
     proposed: (head) => head.evolutionStatus === 'proposed',
   };
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const heads = judgedHeads(store, id).filter((head) => {
+  const all = judgedHeads(store, id);
+  const failed = all.filter((head) => states.answering(head)?.status === 'failed');
+  // Evolve lists only answered battles, so a failure also shows on the round before.
+  const failing = new Set(failed.flatMap(({ uid, parent }) => [uid, parent]));
+  const heads = all.filter((head) => {
     const text = words.length ? `${head.videoId} ${questions.get(head.questionId)}`.toLowerCase() : '';
     // Filtering by model would tell who is in a battle, so it finds only those whose names have been seen.
-    const features = model === undefined || (revealed.has(head.id) && Object.values(head.models).includes(model));
+    const features = model === undefined || (isRevealed(head, known) && Object.values(head.models).includes(model));
     return features && (!show || shows[show](head)) && words.every((word) => text.includes(word));
   });
   // Battles are made pair after pair, so their own order would give the pairs away.
@@ -76,66 +91,82 @@ export function listBattles(store: Store, input: Input<'arena.battles'>): Output
     video: head.videoId,
     round: head.round,
     waiting: isWaiting(head),
-    models: revealed.has(head.id) || head.videoId === '' ? head.models : null,
+    failed: failing.has(head.uid) || states.examining(head)?.status === 'failed',
+    models: isRevealed(head, known) ? turnedPair(head.models, isSwappedFor(head, head.votes, judge)) : null,
     evolution: head.evolutionStatus,
   }));
 }
 
-export function markedFaults(store: Store, battleId: number): Fault[] {
-  return standingVotes(store.votes.of(battleId)).flatMap((vote) => vote.detail.faults ?? []);
+/** A battle's earlier rounds, the battle, and all that was evolved from it. */
+function roundsOf(store: Store, arenaId: number, battle: Battle): Battle[] {
+  const earlier = new Map([[battle.id, battle]]);
+  for (const { parent } of earlier.values()) {
+    const found = parent === null ? undefined : store.battles.withUid(arenaId, parent);
+    if (found) earlier.set(found.id, found);
+  }
+  const later = new Map([[battle.id, battle]]);
+  for (const { uid } of later.values())
+    for (const child of store.battles.children(arenaId, uid)) later.set(child.id, child);
+  return [...new Map([...[...earlier].reverse(), ...later]).values()];
 }
 
-function lineage(store: Store, arenaId: number, battle: Battle): BattleDetail['lineage'] {
-  const line = [battle];
-  const grow = (next: (end: Battle[]) => Battle | undefined, add: (found: Battle) => void) => {
-    for (let found = next(line); found && !line.some(({ id }) => id === found?.id); found = next(line)) add(found);
+/** A rating was given to the examiner's wording, and does not carry over to an edit of it or to another question. */
+function difficultyOf({ evolution, question }: Battle, parent: Battle | undefined): number | null {
+  const before = parent?.evolution;
+  const rated = before?.proposed === undefined && before?.question === question ? before.difficulty : undefined;
+  return evolution?.difficulty?.old.Overall ?? rated?.new.Overall ?? null;
+}
+
+function maskedVote({ detail, ...vote }: Vote, mask: (text: string) => string): Vote {
+  const { note, response } = detail;
+  return {
+    ...vote,
+    detail: { ...detail, note: note && mask(note), response: response && mask(response), sections: undefined },
   };
-  grow(
-    ([first]) => (first?.parent ? store.battles.find(arenaId, 'uid', first.parent) : undefined),
-    (found) => line.unshift(found),
-  );
-  grow(
-    (all) => store.battles.find(arenaId, 'parent', all.at(-1)?.uid ?? ''),
-    (found) => line.push(found),
-  );
-  return line.map((own, index) => {
-    const before = line[index - 1]?.evolution;
-    // A rating was given to the examiner's wording, and does not carry over to an edit of it.
-    const difficulty =
-      own.evolution?.difficulty?.old.Overall ??
-      (before?.proposed === undefined ? before?.difficulty?.new.Overall : undefined);
-    return {
-      id: own.id,
-      round: own.round,
-      question: own.question,
-      difficulty: difficulty ?? null,
-      waiting: isWaiting(own),
-    };
-  });
 }
 
-export function battleDetail(store: Store, input: Input<'arena.battle'>): BattleDetail {
+export function battleDetail(services: Services, { judge, ...input }: Input<'arena.battle'>): BattleDetail {
+  const { store } = services;
   const { id: arenaId } = arenaNamed(store, input.arena);
   const battle = store.battles.get(arenaId, input.battle);
-  const { id, videoId, qid, persona, question, round, answers, evolution } = battle;
-  const revealed = videoId === '' || store.votes.revealedTo(input.judge).has(id);
+  const { id, videoId, qid, persona, question, round } = battle;
+  const votes = store.votes.of(id);
+  const swapped = isSwappedFor(battle, votes, judge);
+  const revealed = isRevealed(battle, store.shown.knownTo(arenaId, judge, [battle.questionId]));
   const mask = revealed ? (text: string) => text : nameMasker(store.battles.models(arenaId));
-  const both = <T extends string | null>(texts: Record<'a' | 'b', T>) => ({
-    a: (texts.a && mask(texts.a)) as T,
-    b: (texts.b && mask(texts.b)) as T,
-  });
+  // An answer that stands alone is known to be that of the model which has not failed, or was not sampled in.
+  const isHidden = !revealed && isWaiting(battle);
+  const shown = (answer: string | null) => (answer === null || isHidden ? null : mask(answer));
+  const { faults, weaknesses, given: _, response: __, ...evolution } = editable(store, battle);
+  const states = callStates(services, arenaId);
+  const rounds = roundsOf(store, arenaId, battle);
   return {
     ...{ id, videoId, qid, persona, question, round },
     video: arenaVideo(store, arenaId, videoId),
-    answers: both(answers),
-    revealed: revealed ? { models: battle.models, votes: store.votes.of(id) } : null,
-    markedFaults: markedFaults(store, id),
-    evolution: evolution && {
-      ...evolution,
-      faults: both(evolution.faults),
-      weaknesses: both(evolution.weaknesses),
-      response: evolution.response && mask(evolution.response),
-    },
-    lineage: lineage(store, arenaId, battle),
+    answers: turnedPair({ a: shown(battle.answers.a), b: shown(battle.answers.b) }, swapped),
+    cutOff: isHidden ? [] : battle.cutOff.map((side) => turned(side, swapped)).sort(),
+    waiting: isWaiting(battle),
+    answering: states.answering(battle),
+    examining: states.examining(battle),
+    models: revealed ? turnedPair(battle.models, swapped) : null,
+    votes:
+      revealed || hasVoteBy(votes, judge) ? votes.map((vote) => maskedVote(turnedVote(vote, swapped), mask)) : null,
+    spoils: revealed ? 0 : spoiledBy(store, arenaId, judge, battle).length,
+    markedFaults: markedFaults(store, id).map(({ side, text }) => ({ side: turned(side, swapped), text })),
+    critique: critiqueOf((list, side) =>
+      turnedText(mask({ faults, weaknesses }[list][turned(side, swapped)]), swapped),
+    ),
+    evolution: battle.evolution && evolution,
+    lineage: rounds.map((own) => ({
+      id: own.id,
+      round: own.round,
+      question: own.question,
+      difficulty: difficultyOf(
+        own,
+        rounds.find(({ uid }) => uid === own.parent),
+      ),
+      waiting: isWaiting(own),
+      failed: states.answering(own)?.status === 'failed',
+    })),
   };
 }

@@ -6,7 +6,7 @@ import { AppError, messageOf } from '../../shared/errors';
 import type { PromptFile, RunSettings } from '../../shared/runs';
 import { count, some } from '../../shared/text';
 import type { Services } from '../benchmarks/services';
-import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '../benchmarks/work';
+import { launchWork, type WorkLimits, workProgress, workRun } from '../benchmarks/work';
 import { hashOf } from '../formats/hash';
 import { ffmpegPath } from '../media/ffmpeg';
 import { subtitlesOf } from '../media/library';
@@ -19,7 +19,7 @@ import { fillPrompt, loadPrompts } from '../runs/prompts';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { arenaNamed } from './arenas';
-import { answer, pairModels } from './steps/answer';
+import { answer, earlierFrames, pairModels } from './steps/answer';
 import { evolve } from './steps/evolve';
 import { judge } from './steps/judge';
 import { simulate } from './steps/simulate';
@@ -42,6 +42,15 @@ export function videoFor({ step, frames }: StepRequest, path: string): MediaRequ
   return { path, kind: 'video', frames: frames ?? KINDS[step].frames, perSecond: true, maxSide: KINDS[step].maxSide };
 }
 
+/** Unless told otherwise, evolved questions and the answers that are still owed keep the frames that were used before. */
+export function byFrames(scope: Scope, tasks: Task[]): Map<number | undefined, Task[]> {
+  const { step, frames, models } = scope.request;
+  if (step !== 'answer' || frames !== undefined) return Map.groupBy(tasks, () => frames);
+  const earlier = earlierFrames(scope);
+  const evolved = new Set(scope.store.battles.questions(scope.arenaId).flatMap(({ id, round }) => (round ? id : [])));
+  return Map.groupBy(tasks, ({ id }) => (models?.length && !evolved.has(Number(id)) ? undefined : earlier(Number(id))));
+}
+
 function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
   const kind = KINDS[scope.request.step];
   const files = scope.store.datasets.media(scope.arenaId);
@@ -49,15 +58,16 @@ function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
     const file = files.get(task.videoId);
     const media = videoFor(scope.request, file?.path ?? task.videoId);
     const work: Job['work'] = (ask) =>
-      kind.work(scope, task, (name, prompt, values, isUsable) => {
-        const text = fillPrompt(run.settings.prompts[prompt] as PromptFile, values);
+      kind.work(scope, task, (name, prompt, values, isUsable, postscript) => {
+        const filled = fillPrompt(run.settings.prompts[prompt] as PromptFile, values);
+        const text = postscript ? `${filled}\n\n${postscript}` : filled;
         const request = (): ModelRequest => ({
           parts: [
             { type: 'media', media: { ...media, subtitles: file && subtitlesOf(file) } },
             { type: 'text', text },
           ],
         });
-        return ask({ name, basis: hashOf(text), model, request, isUsable: (reply) => isUsable(reply.text ?? '') });
+        return ask({ name, basis: hashOf(text), model, request, isUsable });
       });
     return { id: task.id, media: [media], work };
   });
@@ -110,21 +120,26 @@ export async function startStep(
     budget,
     opened.map((model) => model.name),
   );
+  let paired: Set<string> | undefined;
   if (request.pair) {
     if (opened.length < 2) throw new AppError('input', 'A battle needs two models. Choose at least two.');
     if (store.battles.questions(arena.id).length === 0)
       throw new AppError('input', `"${arena.name}" has no questions yet. Simulate users, or write some.`);
-    pairModels(
+    const questions = pairModels(
       store,
       arena.id,
       opened.map((model) => model.name),
       request.limit,
     );
+    if (request.limit) paired = new Set(questions.map(String));
   }
-  const runs = opened.flatMap((model) => {
-    const own: StepRequest = { ...request, models: [model.name], pair: undefined, limit: undefined };
-    const tasks = kind.pending({ store, arenaId: arena.id, model: model.name, request: own }).slice(0, request.limit);
-    if (tasks.length === 0) return [];
+  const batches = opened.flatMap((model) => {
+    const scope = { store, arenaId: arena.id, model: model.name, request };
+    const pending = kind.pending(scope).filter(({ id }) => paired?.has(id) ?? true);
+    return [...byFrames(scope, pending.slice(0, request.limit))].map(([frames, tasks]) => ({ model, frames, tasks }));
+  });
+  const runs = batches.map(({ model, frames, tasks }) => {
+    const own: StepRequest = { ...request, frames, models: [model.name], pair: undefined, limit: undefined };
     const settings: RunSettings = {
       model: onRecord(model.identity),
       selection: {},
@@ -163,16 +178,20 @@ export async function resumeWork(services: Services, runId: number): Promise<voi
 
 export function workSummary(services: Services, run: Run): WorkSummary {
   const scope = scopeOf(services.store, run);
-  const { step, battles } = scope.request;
+  const { step, battles, frames } = scope.request;
+  // Finding what is left reads the whole arena, and every accepted question adds runs.
+  const isComplete = run.status === 'done' && services.store.calls.unusable(run.id).size === 0;
   return {
-    ...workProgress(services, run, tasksLeft(scope, run), KINDS[step].unusable),
+    ...workProgress(services, run, isComplete ? [] : tasksLeft(scope, run), KINDS[step].unusable),
     step,
+    frames,
     // The two who answer one evolved question are that battle's secret.
     model: step === 'answer' && battles?.length === 1 ? 'a contestant' : run.model,
   };
 }
 
+/** Every step that was ever started, newest first. */
 export function listWork(services: Services, arena: string): WorkSummary[] {
   const { store } = services;
-  return recentWork(store, store.runs.list(arenaNamed(store, arena).id), (run) => workSummary(services, run));
+  return store.runs.list(arenaNamed(store, arena).id).map((run) => workSummary(services, run));
 }

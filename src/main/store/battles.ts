@@ -6,7 +6,7 @@ import type { Database } from './database';
 
 export interface StoredQuestion extends ArenaQuestion {
   id: number;
-  /** The examiner that wrote it, if one did. */
+  /** The examiner or the person who wrote it, where that is known. */
   author: string | null;
 }
 
@@ -20,6 +20,8 @@ export interface BattleHead {
   round: number;
   models: Record<Side, string>;
   styles: Record<Side, number[] | null>;
+  /** The sides whose answers ended at the token limit. */
+  cutOff: Side[];
   evolutionStatus: EvolutionStatus | null;
 }
 
@@ -29,13 +31,15 @@ export interface Battle extends BattleHead, ArenaQuestion {
   extra: Record<string, unknown>;
 }
 
-export type NewBattle = Pick<Battle, 'uid' | 'parent' | 'questionId' | 'models' | 'answers' | 'extra'>;
+export type NewBattle = Pick<Battle, 'uid' | 'parent' | 'questionId' | 'models' | 'answers' | 'extra'> &
+  Partial<Pick<Battle, 'cutOff'>>;
 
 export const isAnswered = ({ styles }: BattleHead): boolean => styles.a !== null && styles.b !== null;
 
 const QUESTIONS = 'SELECT id, video_id AS videoId, qid, round, author, persona, question FROM questions';
 const HEAD = `'id', b.id, 'uid', uid, 'parent', parent, 'questionId', question_id, 'videoId', video_id, 'round', round,
-  'models', json_object('a', model_a, 'b', model_b), 'styles', json_object('a', json(style_a), 'b', json(style_b)), 'evolutionStatus', evolution_status`;
+  'models', json_object('a', model_a, 'b', model_b), 'styles', json_object('a', json(style_a), 'b', json(style_b)),
+  'cutOff', json(cut_off), 'evolutionStatus', evolution_status`;
 const TEXT = `'qid', qid, 'persona', persona, 'question', question, 'answers', json_object('a', answer_a, 'b', answer_b),
   'evolution', json(evolution), 'extra', json(extra)`;
 
@@ -74,10 +78,13 @@ export class BattleStore {
     );
   }
 
-  removeQuestion(arenaId: number, id: number): void {
+  removeQuestion(arenaId: number, id: number): StoredQuestion {
+    const question = this.db.get<StoredQuestion>(`${QUESTIONS} WHERE arena_id = ? AND id = ?`, arenaId, id);
+    if (!question) throw new AppError('not-found', 'This question has been removed already.');
     if (this.db.get('SELECT 1 FROM battles WHERE question_id = ?', id))
       throw new AppError('input', 'This question already has battles, so it stays.');
-    this.db.run('DELETE FROM questions WHERE arena_id = ? AND id = ?', arenaId, id);
+    this.db.run('DELETE FROM questions WHERE id = ?', id);
+    return question;
   }
 
   private select<T>(fields: string, where: string, ...values: unknown[]): T[] {
@@ -103,9 +110,27 @@ export class BattleStore {
     return battle;
   }
 
-  /** The battle with that uid, or the one evolved from it. */
-  find(arenaId: number, by: 'uid' | 'parent', uid: string): Battle | undefined {
-    return this.select<Battle>(`${HEAD}, ${TEXT}`, `b.arena_id = ? AND ${by} = ?`, arenaId, uid)[0];
+  withUid(arenaId: number, uid: string): Battle | undefined {
+    return this.select<Battle>(`${HEAD}, ${TEXT}`, 'b.arena_id = ? AND uid = ?', arenaId, uid)[0];
+  }
+
+  /** The battles evolved from the one with that uid. A merge can bring a second. */
+  children(arenaId: number, uid: string): Battle[] {
+    return this.select(`${HEAD}, ${TEXT}`, 'b.arena_id = ? AND parent = ?', arenaId, uid);
+  }
+
+  /** The battles on a question, on the same words under another persona, and on its earlier and later rounds. */
+  related(questionId: number): Battle[] {
+    const questions = `WITH RECURSIVE family(id) AS (
+      SELECT ?
+      UNION SELECT twin.id FROM family JOIN questions own USING (id)
+        JOIN questions twin ON (twin.video_id, twin.question, +twin.arena_id) = (own.video_id, own.question, own.arena_id)
+      UNION SELECT later.question_id FROM family JOIN battles own ON own.question_id = family.id
+        JOIN battles later ON (later.arena_id, later.parent) = (own.arena_id, own.uid)
+      UNION SELECT earlier.question_id FROM family JOIN battles own ON own.question_id = family.id
+        JOIN battles earlier ON (earlier.arena_id, earlier.uid) = (own.arena_id, own.parent)
+    ) SELECT id FROM family`;
+    return this.select(`${HEAD}, ${TEXT}`, `question_id IN (${questions})`, questionId);
   }
 
   models(arenaId: number): string[] {
@@ -114,23 +139,25 @@ export class BattleStore {
     return this.db.all<{ name: string }>(sql, { arenaId }).map((row) => row.name);
   }
 
-  add(arenaId: number, { uid, parent, questionId, models, answers, extra }: NewBattle): number {
+  add(arenaId: number, { uid, parent, questionId, models, answers, cutOff, extra }: NewBattle): number {
     const sql =
       'INSERT INTO battles (arena_id, uid, parent, question_id, model_a, model_b, extra) VALUES (?, ?, ?, ?, ?, ?, ?)';
     const id = this.db.run(sql, arenaId, uid, parent, questionId, models.a, models.b, JSON.stringify(extra));
-    this.fillAnswers(id, answers);
+    this.fillAnswers(id, answers, cutOff);
     return id;
   }
 
   /** An answer is never replaced: votes were cast on it. */
-  fillAnswers(id: number, answers: Partial<Record<Side, string | null>>): void {
+  fillAnswers(id: number, answers: Partial<Record<Side, string | null>>, cutOff: Side[] = []): void {
     for (const side of ['a', 'b'] as const) {
       const answer = answers[side];
       if (typeof answer !== 'string') continue;
       this.db.run(
-        `UPDATE battles SET answer_${side} = ?, style_${side} = ? WHERE id = ? AND answer_${side} IS NULL`,
+        `UPDATE battles SET answer_${side} = ?, style_${side} = ?,
+           cut_off = iif(?, json_insert(cut_off, '$[#]', '${side}'), cut_off) WHERE id = ? AND answer_${side} IS NULL`,
         answer,
         JSON.stringify(styleOf(answer)),
+        Number(cutOff.includes(side)),
         id,
       );
     }
@@ -149,7 +176,6 @@ export class BattleStore {
   remove(id: number): void {
     const { questionId } =
       this.db.get<{ questionId: number }>('SELECT question_id AS questionId FROM battles WHERE id = ?', id) ?? {};
-    this.db.run('DELETE FROM reveals WHERE battle_id = ?', id);
     this.db.run('DELETE FROM votes WHERE battle_id = ? AND skipped = 1', id);
     this.db.run('DELETE FROM battles WHERE id = ?', id);
     this.db.run(

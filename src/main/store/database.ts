@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
+import { personKey } from '../../shared/people';
 import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
@@ -54,6 +55,7 @@ function connect(file: string, readonly = false): Sqlite.Database {
     // Replies cost money: a commit reaches the disk before it is acknowledged.
     sqlite.pragma('synchronous = FULL');
     sqlite.pragma('foreign_keys = ON');
+    sqlite.function('person_key', { deterministic: true }, personKey);
     return sqlite;
   } catch (error) {
     sqlite.close();

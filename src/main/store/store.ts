@@ -18,6 +18,7 @@ import { ModelRevisionStore } from './model-revisions';
 import { isReadOnly } from './read-only';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
+import { ShownAuthorStore } from './shown-authors';
 import { VoteStore } from './votes';
 import { ensureDatabase, formatOf, markWorkspace } from './workspace';
 
@@ -49,6 +50,7 @@ export class Store {
   readonly calls: CallStore;
   readonly battles: BattleStore;
   readonly votes: VoteStore;
+  readonly shown: ShownAuthorStore;
   readonly revisions: ModelRevisionStore;
   readonly drafts: DraftStore;
   readonly cache: FileCache;
@@ -74,6 +76,7 @@ export class Store {
     this.calls = new CallStore(this.db);
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
+    this.shown = new ShownAuthorStore(this.db);
     this.revisions = new ModelRevisionStore(this.db);
     this.drafts = new DraftStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);

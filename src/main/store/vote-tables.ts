@@ -48,16 +48,26 @@ export class VoteTableStore {
     this.db.run('DELETE FROM vote_tables WHERE id = ?', id);
   }
 
-  /** The votes are stored already. Each takes the row's present reading. */
-  add(arenaId: number, path: string, rows: { battleId: number; vote: Vote }[]): void {
-    const id = this.db.run('INSERT INTO vote_tables VALUES (NULL, ?, ?)', arenaId, path);
-    const update =
-      'UPDATE votes SET kind = ?, winner = ?, blind = ?, detail = ? WHERE battle_id = ? AND uid = ? RETURNING id';
+  /**
+   * Stores a table, in the place of `earlierId` if that is given. The votes are stored already, and each takes the row's
+   * present reading. Returns how many that changed.
+   */
+  save(arenaId: number, path: string, rows: { battleId: number; vote: Vote }[], earlierId?: number): number {
+    const id = earlierId ?? this.db.run('INSERT INTO vote_tables VALUES (NULL, ?, ?)', arenaId, path);
+    this.db.run('UPDATE vote_tables SET path = ? WHERE id = ?', path, id);
+    this.db.run('DELETE FROM vote_rows WHERE table_id = ? AND position >= ?', id, rows.length);
+    const update = `UPDATE votes SET (kind, winner, blind, detail) = (@kind, @winner, @blind, @detail)
+      WHERE battle_id = @battleId AND uid = @uid AND (kind, winner, blind, detail) IS NOT (@kind, @winner, @blind, @detail) RETURNING 1`;
+    const link = `INSERT INTO vote_rows SELECT ?, ?, id FROM votes WHERE battle_id = ? AND uid = ?
+      ON CONFLICT DO UPDATE SET vote_id = excluded.vote_id`;
+    let changed = 0;
     for (const [position, { battleId, vote }] of rows.entries()) {
-      const reading = [vote.kind, vote.winner, Number(vote.blind), JSON.stringify(vote.detail)];
-      const saved = this.db.get<{ id: number }>(update, ...reading, battleId, vote.uid);
-      this.db.run('INSERT INTO vote_rows VALUES (?, ?, ?)', id, position, saved?.id);
+      const { uid, kind, winner } = vote;
+      const reading = { battleId, uid, kind, winner, blind: Number(vote.blind), detail: JSON.stringify(vote.detail) };
+      changed += this.db.all(update, reading).length;
+      this.db.run(link, id, position, battleId, uid);
     }
+    return changed;
   }
 
   /** Deletes a vote unless a table still holds it. Returns whether it did. */

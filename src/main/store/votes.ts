@@ -21,16 +21,17 @@ function toVote<V>({ battle: _, swapped, blind, undone, detail, ...rest }: Row<V
 export class VoteStore {
   constructor(private readonly db: Database) {}
 
-  /** Whether it was new. A vote that is there already stays as it is, except that an undo carries over. */
-  add(battleId: number, vote: Vote, skipped = false): boolean {
-    const known = this.db.get<{ id: number }>(
-      'SELECT id FROM votes WHERE battle_id = ? AND uid = ?',
+  /** A vote that is there already stays as it is, except that an undo carries over. */
+  add(battleId: number, vote: Vote, skipped = false): 'added' | 'known' | 'withdrawn' {
+    const known = this.db.get<{ id: number; undone: number }>(
+      'SELECT id, undone FROM votes WHERE battle_id = ? AND uid = ?',
       battleId,
       vote.uid,
     );
     if (known) {
-      if (vote.undone) this.db.run('UPDATE votes SET undone = 1 WHERE id = ?', known.id);
-      return false;
+      if (!vote.undone || known.undone) return 'known';
+      this.db.run('UPDATE votes SET undone = 1 WHERE id = ?', known.id);
+      return 'withdrawn';
     }
     const flags = [skipped, vote.swapped, vote.blind, vote.undone].map(Number);
     const sql = 'INSERT INTO votes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
@@ -45,7 +46,7 @@ export class VoteStore {
       Math.round(vote.time),
       JSON.stringify(vote.detail),
     );
-    return true;
+    return 'added';
   }
 
   /** Undone votes included, skips not. */
@@ -74,22 +75,20 @@ export class VoteStore {
     return new Map(this.db.all<{ battle: number; id: number }>(sql, arenaId, judge).map((row) => [row.battle, row.id]));
   }
 
-  /** Undoes a person's latest vote or skip, and returns its battle. */
-  undoLatest(arenaId: number, judge: string): number | undefined {
-    const sql = `SELECT id, battle_id AS battle FROM votes WHERE ${IN_ARENA} AND judge = ? AND kind = 'person' AND undone = 0 ORDER BY time DESC, id DESC`;
-    const latest = this.db.get<{ id: number; battle: number }>(sql, arenaId, judge);
-    if (latest) this.db.run('UPDATE votes SET undone = 1 WHERE id = ?', latest.id);
-    return latest?.battle;
+  /** Undoes a person's latest vote or skip. A table's rows, which have no time, are left to their table. */
+  undoLatest(arenaId: number, judge: string): { battle: number; vote: Vote } | undefined {
+    const sql = `UPDATE votes SET undone = 1 WHERE id = (SELECT id FROM votes WHERE ${IN_ARENA} AND judge = ?
+      AND kind = 'person' AND undone = 0 AND time > 0 ORDER BY time DESC, id DESC) RETURNING uid, ${BARE}, detail`;
+    const row = this.db.write(() => this.db.get<Row<Vote>>(sql, arenaId, judge));
+    return row && { battle: row.battle, vote: toVote(row) };
   }
 
-  reveal(battleId: number, judge: string): void {
-    this.db.run('INSERT OR IGNORE INTO reveals VALUES (?, ?)', battleId, judge);
+  /** Looks from the newest vote back, so it is quick for someone who is voting. */
+  hasVoted(judge: string): boolean {
+    return Boolean(this.db.get("SELECT 1 FROM votes WHERE judge = ? AND kind = 'person' ORDER BY id DESC", judge));
   }
 
-  /** The battles whose names a person has been shown, here or with a vote cast elsewhere. */
-  revealedTo(judge: string): Set<number> {
-    const sql =
-      "SELECT battle_id AS id FROM reveals WHERE judge = @judge UNION SELECT battle_id FROM votes WHERE judge = @judge AND kind = 'person' AND skipped = 0";
-    return new Set(this.db.all<{ id: number }>(sql, { judge }).map((row) => row.id));
+  newestId(): number {
+    return this.db.get<{ id: number | null }>('SELECT max(id) AS id FROM votes')?.id ?? 0;
   }
 }

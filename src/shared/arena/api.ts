@@ -8,10 +8,12 @@ import type { Rating } from '../ratings/bradley-terry';
 import { force } from '../requests';
 import type { RunPlan } from '../runs';
 import type { WorkProgress } from '../work';
+import type { Merge, MergeChanges } from './merge';
 import type { Reliability } from './reliability';
 import {
   type ArenaQuestion,
   CRITERIA,
+  type Critique,
   type Cue,
   type Evolution,
   type EvolutionStatus,
@@ -30,7 +32,17 @@ const page = { offset: id.min(0), limit: id.min(1).max(1000) };
 const judge = z.string().trim().min(1, 'Give your name, which is saved with each vote.').max(80);
 const asJudge = arena.extend({ judge });
 const choice = z.enum(['left', 'right', 'tie', 'bad']);
-const sides = z.object({ a: z.string(), b: z.string() });
+const someSides = z.object({ a: z.string(), b: z.string() }).partial();
+/** Only what was changed, on the sides that the person is shown. */
+const editsSchema = z.object({ question: z.string().trim(), faults: someSides, weaknesses: someSides }).partial();
+export type EvolutionEdits = z.infer<typeof editsSchema>;
+/** What goes with a vote. */
+const marksSchema = z.object({
+  criteria: z.partialRecord(z.enum(CRITERIA), choice).optional(),
+  note: z.string().optional(),
+  faults: z.array(z.object({ side: z.enum(['left', 'right']), text })).optional(),
+});
+export type Marks = z.infer<typeof marksSchema>;
 const draw = { model: text, count: positive, seed: id };
 
 export const ARENA_STEPS = ['simulate', 'answer', 'judge', 'evolve'] as const;
@@ -60,7 +72,16 @@ export const arenaInputs = {
     videos: text.optional(),
     force,
     modelJudge: text.optional(),
+    /** Says what it would do, and stores nothing. */
+    dryRun: z.boolean().optional(),
+    /** Asks before it changes an arena that exists. */
+    confirm: z.boolean().optional(),
+    /** Makes a new arena, whatever the source has in common with others. */
+    separate: z.boolean().optional(),
   }),
+  'arena.merges': arena,
+  /** Only the newest can be undone. */
+  'arena.undoMerge': arena.extend({ merge: id.optional() }),
   'arena.link': arena.extend({ path: text, force }),
   'arena.videos': arena.extend(page),
   'arena.video': arena.extend({ video: text }),
@@ -68,10 +89,13 @@ export const arenaInputs = {
     video: text,
     persona: z.string().trim(),
     question: z.string().trim().min(1, 'Write a question.'),
+    author: text.nullish(),
+    /** Of a removed question that is being put back. */
+    qid: z.string().optional(),
   }),
   'arena.unask': arena.extend({ question: id }),
   /** With `sample`, for the answers to that many battles that are yet to be drawn. */
-  'arena.plan': stepSchema.extend({ sample: positive.optional() }),
+  'arena.plan': stepSchema.extend({ sample: z.object({ count: positive, seed: id }).optional() }),
   'arena.start': stepSchema,
   'arena.work': arena,
   'arena.control': z.object({ run: id, action: z.enum(['pause', 'cancel', 'resume']) }),
@@ -84,25 +108,28 @@ export const arenaInputs = {
     ticket: z.uuid(),
     choice: z.enum([...choice.options, 'skip']),
     seconds: z.number().nonnegative(),
-    criteria: z.partialRecord(z.enum(CRITERIA), choice).optional(),
-    note: z.string().optional(),
-    faults: z.array(z.object({ side: z.enum(['left', 'right']), text })).optional(),
+    ...marksSchema.shape,
   }),
   'arena.undo': asJudge,
   'arena.battles': asJudge.extend({
     ...page,
-    show: z.enum(['waiting', 'inconsistent', 'unread', 'voted', 'evolvable', 'proposed']).optional(),
+    show: z.enum(['waiting', 'cut-off', 'inconsistent', 'unread', 'voted', 'evolvable', 'proposed']).optional(),
     model: text.optional(),
     search: z.string().optional(),
   }),
   'arena.battle': asJudge.extend({ battle: id }),
-  'arena.reveal': asJudge.extend({ battle: id }),
+  /** With no battle, for all of them, which needs `force` if that spoils a vote. */
+  'arena.reveal': asJudge.extend({ battle: id.optional(), force }),
   'arena.decide': arena.extend({
     battle: id,
-    decision: z.enum(['accept', 'reject', 'reopen']),
-    edits: z.object({ question: z.string().trim(), faults: sides, weaknesses: sides }).optional(),
+    judge: judge.optional(),
+    /** `save` only stores the edits. `ask` also opens the battle to the examiner, who may have proposed before. */
+    decision: z.enum(['accept', 'reject', 'reopen', 'save', 'ask']),
+    edits: editsSchema.optional(),
+    /** Undoes another person's decision. */
+    force,
   }),
-  'arena.gather': arena.extend({ battles: z.array(id).optional() }),
+  'arena.gather': arena.extend({ judge: judge.optional(), battles: z.array(id).optional() }),
   'arena.verdicts': arena,
   'arena.reliability': arena.extend({ person: text.optional() }),
   'arena.export': arena.extend({
@@ -132,9 +159,13 @@ export interface ArenaSummary {
   videos: number;
   missing: number;
   questions: number;
+  /** Questions that have no battle. */
+  unpaired: number;
   battles: number;
   /** Battles that lack an answer. */
   waiting: number;
+  /** Answers that ended at the token limit. */
+  cutOff: number;
   votes: number;
   modelVerdicts: number;
   unread: number;
@@ -146,6 +177,11 @@ export interface ArenaImport {
   /** The battles that the source holds, new or known. */
   battles: number[];
   added: { videos: number; battles: number; votes: number };
+  changes: MergeChanges;
+  /** The import makes the arena. */
+  isNew: boolean;
+  /** What to undo. Null for a new arena, a dry run, or an import that changed nothing. */
+  merge: number | null;
   findings: Finding[];
 }
 
@@ -165,8 +201,18 @@ export interface BlindBattle {
   round: number;
   left: string;
   right: string;
-  /** False if this person has seen the names. */
+  /** On the sides as shown. */
+  cutOff: Side[];
+  /** False if this person has been shown the author of either answer. */
   blind: boolean;
+}
+
+/** Where a model's call for a battle stands, while it has brought no result. */
+export type CallState = { status: 'running' } | { status: 'failed'; error: string };
+
+export interface Names {
+  left: string;
+  right: string;
 }
 
 export interface BattleRow {
@@ -175,25 +221,46 @@ export interface BattleRow {
   video: string;
   round: number;
   waiting: boolean;
-  /** Only once this person has seen them. */
+  /** A call has failed: to the examiner, or for an answer here or in the next round. */
+  failed: boolean;
+  /** Only once this person has been shown them. */
   models: Record<Side, string> | null;
   evolution: EvolutionStatus | null;
 }
 
+/** Every side in it is the side on which this person sees that answer, here and when judging. */
 export interface BattleDetail extends ArenaQuestion {
   id: number;
   video: ArenaVideo;
-  /** Masked, until this person has seen the names. */
+  /** Until this person has been shown the names, they are masked, and neither is given without the other. */
   answers: Record<Side, string | null>;
-  revealed: { models: Record<Side, string>; votes: Vote[] } | null;
+  cutOff: Side[];
+  waiting: boolean;
+  answering?: CallState;
+  examining?: CallState;
+  models: Record<Side, string> | null;
+  /** Only once this person has voted, or has been shown the names. */
+  votes: Vote[] | null;
+  /** How many battles that this person has yet to judge would not be blind once they saw these names. */
+  spoils: number;
   markedFaults: Fault[];
-  evolution: Evolution | null;
+  /** What the Evolve form starts from. */
+  critique: Critique;
+  evolution: Omit<Evolution, keyof Critique | 'given' | 'response'> | null;
   /** From the first round to the latest. */
-  lineage: { id: number; round: number; question: string; difficulty: number | null; waiting: boolean }[];
+  lineage: {
+    id: number;
+    round: number;
+    question: string;
+    difficulty: number | null;
+    waiting: boolean;
+    failed: boolean;
+  }[];
 }
 
 export interface WorkSummary extends WorkProgress {
   step: ArenaStep;
+  frames?: number;
 }
 
 export interface RatingsReport {
@@ -208,6 +275,8 @@ export interface RatingsReport {
 export interface ArenaOutputs {
   'arena.list': ArenaSummary[];
   'arena.import': ArenaImport;
+  'arena.merges': Merge[];
+  'arena.undoMerge': { path: string; kept: number };
   'arena.link': { found: number; missing: number };
   'arena.videos': Page<{ name: string; questions: number; missing: boolean; subtitles: boolean; topic: string | null }>;
   'arena.video': {
@@ -215,21 +284,25 @@ export interface ArenaOutputs {
     questions: (ArenaQuestion & { id: number; author: string | null; battles: number })[];
   };
   'arena.ask': { id: number };
-  'arena.unask': null;
+  'arena.unask': ArenaQuestion & { author: string | null };
   'arena.plan': Pick<RunPlan, 'estimate' | 'warnings'>;
   'arena.start': { runs: number[]; notes: string[] };
   'arena.work': WorkSummary[];
   'arena.control': null;
   'arena.wait': WorkSummary;
-  'arena.sample': { battles: number[] };
+  /** `battles` are all that were drawn, of which `added` are new. */
+  'arena.sample': { battles: number[]; added: number };
   'arena.queue': { battles: BlindBattle[]; left: number; voted: number };
-  'arena.vote': { winner: Winner | null; names: { left: string; right: string } | null; blind: boolean };
-  'arena.undo': { battle: BlindBattle | null };
+  /** `winner` is on the sides as shown, and null for a skip. The names wait for `waitsFor` more votes. */
+  'arena.vote': { winner: Winner | null; names: Names | null; waitsFor: number; blind: boolean };
+  'arena.undo': { battle: BlindBattle | null; marks: Marks };
   'arena.battles': Page<BattleRow>;
   'arena.battle': BattleDetail;
-  'arena.reveal': null;
+  /** `spoiled` are the battles yet to be judged that are no longer blind. */
+  'arena.reveal': { names: Names | null; spoiled: number[] };
   'arena.decide': { battle: number | null };
-  'arena.gather': { battles: number[] };
+  /** The new battles, and those that they were evolved from. */
+  'arena.gather': { battles: number[]; parents: number[] };
   'arena.verdicts': Verdicts;
   'arena.reliability': Reliability;
   'arena.export': { files: string[]; records: number; warnings: string[] };

@@ -18,7 +18,7 @@ export interface Habits {
 
 export interface Reliability {
   people: Habits & { names: string[]; alpha: number | null; sharedBattles: number };
-  /** `agreement` has the people's verdicts in its rows: A, tie, B. */
+  /** `agreement` has the people's verdicts in the rows of its table: A, tie, B, on the sides that each person was shown. */
   models: (Habits & { judge: string; agreement: Agreement })[];
 }
 
@@ -84,15 +84,20 @@ export function reliability(battles: readonly JudgedBattle[], person?: string): 
       sharedBattles: units.filter((unit) => unit.length > 1).length,
     },
     models: names('model').map((judge) => {
-      const pairs = judged.flatMap(({ verdicts }) =>
-        scores(verdicts, 'model', judge).flatMap((ruled) =>
-          scores(verdicts, 'person', person).map((voted) => [voted, ruled] as const),
-        ),
-      );
+      const pairs = (asShown: boolean) =>
+        judged.flatMap(({ battle, verdicts }) =>
+          scores(verdicts, 'model', judge).flatMap((ruled) =>
+            standingVotes(battle.votes).flatMap(({ kind, judge: voter, winner, swapped }) => {
+              if (kind !== 'person' || !winner || (person ?? voter) !== voter) return [];
+              const shown = (score: number) => (asShown && swapped ? 1 - score : score);
+              return [[shown(scoreOf(winner)), shown(ruled)] as const];
+            }),
+          ),
+        );
       return {
         judge,
         ...habits(judged, (vote) => vote.kind === 'model' && vote.judge === judge),
-        agreement: agreement(pairs, SCORES),
+        agreement: { ...agreement(pairs(false), SCORES), confusion: agreement(pairs(true), SCORES).confusion },
       };
     }),
   };

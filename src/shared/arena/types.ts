@@ -8,6 +8,7 @@ export const OVERALL = 'Overall Judge';
 /** `tie` is both good, or a tie of no stated kind. */
 export type Winner = 'a' | 'b' | 'tie' | 'bad';
 export type Side = 'a' | 'b';
+export const SIDES: readonly Side[] = ['a', 'b'];
 export type JudgeKind = 'person' | 'model';
 
 /** A span of an answer that a person marked as wrong. */
@@ -38,6 +39,8 @@ export interface VoteDetail {
   criteria?: Partial<Record<Criterion, Winner>>;
   note?: string;
   faults?: Fault[];
+  /** The vote did not itself show the names. Without this, a person is taken to have seen them on voting. */
+  namesHeld?: boolean;
   /** A model judge's whole reply, and its sections as written. */
   response?: string;
   sections?: Record<string, string>;
@@ -46,20 +49,42 @@ export interface VoteDetail {
 /** From 1 to 5 on each criterion, and `Overall`. */
 export type Difficulty = Partial<Record<Criterion | 'Overall', number>>;
 
-/** `not-harder` was rated no higher than the old question. `unread` is an examiner's reply that held no question or no rating. */
-export type EvolutionStatus = 'proposed' | 'not-harder' | 'unread' | 'accepted' | 'rejected';
+/**
+ * `draft` was begun by a person, or sent back to the examiner. `not-harder` was rated no higher than the old question.
+ * `unread` is an examiner's reply that held no question or no rating.
+ */
+export const EVOLUTION_STATUSES = ['draft', 'proposed', 'not-harder', 'unread', 'accepted', 'rejected'] as const;
+export type EvolutionStatus = (typeof EVOLUTION_STATUSES)[number];
 
-export interface Evolution {
+export const isDecided = (status?: EvolutionStatus | null): boolean => status === 'accepted' || status === 'rejected';
+
+/** Each answer's faults and weaknesses, one to a line. */
+export type Critique = Record<'faults' | 'weaknesses', Record<Side, string>>;
+
+export interface Evolution extends Critique {
   status: EvolutionStatus;
   /** The examiner model; null for work done by hand. */
   examiner: string | null;
-  faults: Record<Side, string>;
-  weaknesses: Record<Side, string>;
   question: string;
   /** The examiner's wording, where a person has changed it. */
   proposed?: string;
   difficulty?: { old: Difficulty; new: Difficulty };
   response?: string;
+  /** The lines that people wrote or marked. The examiner is given them, and they stay beside its own. */
+  given?: Critique;
+  /** Questions that a later proposal replaced. */
+  earlier?: string[];
+  /** Questions whose acceptance was undone. A merge does not bring their battles back. */
+  withdrawn?: string[];
+  /** Who accepted or rejected it, and the status that an undo restores. */
+  decision?: { by?: string; from: EvolutionStatus };
+}
+
+/** A person was shown that this model wrote its answer to a question. */
+export interface ShownAuthor {
+  person: string;
+  model: string;
+  time: number;
 }
 
 export interface ArenaQuestion {
@@ -78,12 +103,21 @@ export interface BattleRecord extends ArenaQuestion {
   parent?: string;
   models: Record<Side, string>;
   answers: Record<Side, string | null>;
+  /** The sides whose answers ended at the token limit. */
+  cutOff?: Side[];
+  shown?: ShownAuthor[];
   length?: number;
   topic?: string;
   votes: Vote[];
   evolution?: Evolution;
   /** The source's unknown fields, which survive export. */
   extra: Record<string, unknown>;
+}
+
+/** What an arena holds apart from its battles. */
+export interface ArenaContents {
+  videos: { name: string; length?: number; topic?: string }[];
+  questions: (ArenaQuestion & { author: string | null })[];
 }
 
 export interface Cue {

@@ -17,6 +17,11 @@ export interface Verdict {
 
 export const scoreOf = (winner: Winner): number => (winner === 'a' ? 1 : winner === 'b' ? 0 : 0.5);
 
+export const isBy = (vote: BareVote, person: string): boolean => vote.kind === 'person' && vote.judge === person;
+
+export const hasVoteBy = (votes: readonly BareVote[], person: string): boolean =>
+  votes.some((vote) => isBy(vote, person) && !vote.undone);
+
 /** The latest vote of each person, and of each model judge in each order. */
 export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
   const inOrder = votes.filter((vote) => !vote.undone);

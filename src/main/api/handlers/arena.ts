@@ -2,22 +2,28 @@ import { resolve } from 'node:path';
 import { reliability } from '../../../shared/arena/reliability';
 import { toVerdicts } from '../../../shared/arena/verdicts';
 import { AppError } from '../../../shared/errors';
-import { arenaNamed, arenaRecords, arenaSummary, judgedHeads } from '../../arena/arenas';
+import { arenaNamed, arenaSummary, judgedHeads } from '../../arena/arenas';
+import { reveal } from '../../arena/blindness';
 import { decide, gather, gatherFile } from '../../arena/evolution';
 import { exportArena } from '../../arena/export';
-import { importArena, saveRecords } from '../../arena/import';
+import { importArena, undoMerge } from '../../arena/import';
 import { queue, undo, vote } from '../../arena/judging';
+import { judgeNamed } from '../../arena/people';
 import { planStep } from '../../arena/plan';
 import { rate } from '../../arena/rate';
-import { sampleBattles, sampleFile } from '../../arena/sample';
+import { sampleArena, sampleFile } from '../../arena/sample';
 import { linkVideos } from '../../arena/videos';
 import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
 import { listWork, resumeWork, startStep, workSummary } from '../../arena/work';
 import type { Services } from '../../benchmarks/services';
 import { scanVideos } from '../../media/library';
+import { ArenaMergeStore } from '../../store/arena-merges';
 import type { Handlers } from './types';
 
 const idOf = ({ store }: Services, arena: string): number => arenaNamed(store, arena).id;
+
+const asPerson = <T extends { judge?: string }>({ store }: Services, input: T): T =>
+  input.judge === undefined ? input : { ...input, judge: judgeNamed(store, input.judge) };
 
 export const arenaHandlers: Handlers<'arena.'> = {
   'arena.list': (_, open) => {
@@ -25,6 +31,8 @@ export const arenaHandlers: Handlers<'arena.'> = {
     return store.datasets.list('arenas').map((arena) => arenaSummary(store, arena));
   },
   'arena.import': (input, open) => importArena(open(), input),
+  'arena.merges': ({ arena }, open) => new ArenaMergeStore(open().store.db).of(idOf(open(), arena)),
+  'arena.undoMerge': (input, open) => undoMerge(open().store, input),
   'arena.link': async ({ arena, path, force }, open) => {
     const { store } = open();
     const library = scanVideos(path);
@@ -50,26 +58,20 @@ export const arenaHandlers: Handlers<'arena.'> = {
     await open().engine.wait(run);
     return workSummary(open(), open().store.runs.get(run));
   },
-  'arena.sample': (input, open) => {
-    const { store } = open();
-    const id = idOf(open(), input.arena);
-    return { battles: saveRecords(store, id, sampleBattles(arenaRecords(store, id), input)).battles };
-  },
+  'arena.sample': (input, open) => sampleArena(open().store, input),
 
-  'arena.queue': (input, open) => queue(open().store, input),
-  'arena.vote': (input, open) => vote(open().store, input),
-  'arena.undo': (input, open) => undo(open().store, input),
-  'arena.battles': (input, open) => listBattles(open().store, input),
-  'arena.battle': (input, open) => battleDetail(open().store, input),
-  'arena.reveal': ({ arena, battle, judge }, open) => {
-    const { store } = open();
-    store.votes.reveal(store.battles.get(idOf(open(), arena), battle).id, judge);
-  },
-  'arena.decide': (input, open) => decide(open().store, input),
-  'arena.gather': (input, open) => ({ battles: gather(open().store, input) }),
+  'arena.queue': (input, open) => queue(open().store, asPerson(open(), input)),
+  'arena.vote': (input, open) => vote(open().store, asPerson(open(), input)),
+  'arena.undo': (input, open) => undo(open().store, asPerson(open(), input)),
+  'arena.battles': (input, open) => listBattles(open(), asPerson(open(), input)),
+  'arena.battle': (input, open) => battleDetail(open(), asPerson(open(), input)),
+  'arena.reveal': (input, open) => reveal(open().store, asPerson(open(), input)),
+  'arena.decide': (input, open) => decide(open().store, asPerson(open(), input)),
+  'arena.gather': (input, open) => gather(open().store, asPerson(open(), input)),
 
   'arena.verdicts': ({ arena }, open) => toVerdicts(judgedHeads(open().store, idOf(open(), arena))),
-  'arena.reliability': ({ arena, person }, open) => reliability(judgedHeads(open().store, idOf(open(), arena)), person),
+  'arena.reliability': ({ arena, person }, open) =>
+    reliability(judgedHeads(open().store, idOf(open(), arena)), person && judgeNamed(open().store, person)),
   'arena.rate': (input, open) => rate(input, () => open().store),
   'arena.export': (input, open) => exportArena(open().store, input),
   'arena.sampleFile': (input) => sampleFile(input),

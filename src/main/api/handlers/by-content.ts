@@ -6,7 +6,7 @@ import { holdsBattles } from '../../arena/files/read';
 import { importArena } from '../../arena/import';
 import { importPath } from '../../benchmarks/datasets/import';
 import { scoreFiles } from '../../benchmarks/evaluation/score-files';
-import { UnknownLayout } from '../../benchmarks/registry';
+import { recognise, UnknownLayout } from '../../benchmarks/registry';
 import type { Services } from '../../benchmarks/services';
 import { openSource } from '../../formats/source';
 import { longVideoBenchAt, scanVideos } from '../../media/library';
@@ -19,7 +19,12 @@ export async function importAnything(services: Services, input: Input<'import'>)
   if (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path))))
     return importArena(services, input);
   try {
-    return await importPath(services, input);
+    if (!input.dryRun) return await importPath(services, input);
+    const { benchmark, path } = await recognise(input.path, 'both', input.benchmark);
+    throw new AppError(
+      'input',
+      `--dry-run previews an import into an arena, and ${path} holds ${benchmark.title} questions or results. Nothing was stored. "framejudge validate" checks questions.`,
+    );
   } catch (error) {
     if (!(error instanceof UnknownLayout)) throw error;
     if (scanVideos(input.path).size > 0) return importArena(services, input);

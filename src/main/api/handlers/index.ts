@@ -68,6 +68,7 @@ export const CHANGES: Changes = {
   import: ['datasets', 'runs'],
   'datasets.import': ['datasets', 'runs'],
   'arena.import': ['datasets'],
+  'arena.undoMerge': ['datasets'],
   'arena.link': ['datasets'],
   'arena.ask': ['arena'],
   'arena.unask': ['arena'],

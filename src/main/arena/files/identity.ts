@@ -1,5 +1,5 @@
 // Tells a battle that is already known from a new one. A qid repeats across battles, so it cannot.
-import type { BattleRecord } from '../../../shared/arena/types';
+import type { ArenaQuestion, BattleRecord } from '../../../shared/arena/types';
 import { hashOf } from '../../formats/hash';
 import { freeName } from '../../store/database';
 
@@ -7,6 +7,9 @@ type Content = Pick<BattleRecord, 'videoId' | 'qid' | 'persona' | 'question' | '
 type Known = Content & { uid: string };
 
 type Merged = BattleRecord & { uid: string };
+
+export const questionKey = ({ videoId, qid, persona, question, round }: ArenaQuestion): string =>
+  JSON.stringify([videoId, qid, persona, question, round]);
 
 const subject = ({ videoId, qid, persona, question, models }: Content): string =>
   hashOf([videoId, qid, persona, question, models.a, models.b]).slice(0, 20);
@@ -71,6 +74,7 @@ export function mergeRecords(sources: readonly BattleRecord[][]): BattleRecord[]
         ...earlier,
         answers,
         votes: [...votes.values()],
+        shown: known ? [...(known.shown ?? []), ...(record.shown ?? [])] : record.shown,
         length: earlier.length ?? record.length,
         topic: earlier.topic ?? record.topic,
       });

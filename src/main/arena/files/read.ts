@@ -1,18 +1,20 @@
 // Battles from a file, a folder or a zip.
 import { basename } from 'node:path';
-import type { BattleRecord } from '../../../shared/arena/types';
+import type { ArenaContents, BattleRecord } from '../../../shared/arena/types';
 import { AppError } from '../../../shared/errors';
 import { type Finding, unreadable } from '../../../shared/items';
+import { personKey } from '../../../shared/people';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { RECORD_EXTENSIONS, readRecords } from '../../formats/records';
 import { doubtsIn, holds, openSource, type Source, type SourceFile } from '../../formats/source';
-import { isPlainVote, toRecord } from './record';
+import { contentsOf, isPlainVote, toRecord } from './record';
 
 export interface BattleFiles {
   records: BattleRecord[];
   findings: Finding[];
   tables?: VoteTable[];
+  contents?: ArenaContents[];
 }
 
 /** The records of one file that are each a row with a winner. */
@@ -39,7 +41,7 @@ export const tableEntry = ({ models, votes, extra }: Pick<BattleRecord, 'models'
 
 const FIRST_FILES = 20;
 const SIGNS =
-  /"model[ _-]?a"\s*:|"left"\s*:[^{}]{0,20000}"winner"\s*:|"winner"\s*:[^{}]{0,20000}"left"\s*:|^(?=.*\bwinner\b)(?=.*\b(?:left|model[ _-]?a)\b)[^\n{]{0,500}$/im;
+  /"(?:model[ _-]?a|framejudge_arena)"\s*:|"left"\s*:[^{}]{0,20000}"winner"\s*:|"winner"\s*:[^{}]{0,20000}"left"\s*:|^(?=.*\bwinner\b)(?=.*\b(?:left|model[ _-]?a)\b)[^\n{]{0,500}$/im;
 
 const candidates = (source: Source): SourceFile[] =>
   source.files.filter((file) => RECORD_EXTENSIONS.includes(file.extension));
@@ -75,7 +77,7 @@ function identify(records: BattleRecord[]): void {
       table ??= hashOf(records.map(tableEntry));
       record.uid = hashOf([table, index]);
     } else {
-      const turn = JSON.stringify([id, record.models, record.votes[0]?.judge]);
+      const turn = JSON.stringify([id, record.models, personKey(record.votes[0]?.judge ?? '')]);
       seen.set(turn, (seen.get(turn) ?? 0) + 1);
       record.uid = hashOf([id, record.models, seen.get(turn)]);
     }
@@ -87,9 +89,14 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
   const findings = faults.map(unreadable);
   const origin = { name: basename(file.name).replace(/\.\w+$/, ''), modelJudge };
   const plain: BattleRecord[] = [];
+  const contents: ArenaContents[] = [];
   const records = rows.flatMap((row) => {
     try {
       const fields = new Fields(row);
+      const own = contentsOf(fields);
+      if (own) contents.push(own);
+      // An arena with no battle is exported as this one field.
+      if (own && row.fields.length === 1) return [];
       const record = toRecord(fields, origin);
       if (isPlainVote(fields)) plain.push(record);
       return record;
@@ -105,7 +112,12 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
   });
   identify(records);
   const unnamed = plain.every(({ votes }) => votes[0]?.judge === origin.name);
-  return { records, findings, tables: plain.length ? [{ path: file.path, rows: plain, unnamed, modelJudge }] : [] };
+  return {
+    records,
+    findings,
+    contents,
+    tables: plain.length ? [{ path: file.path, rows: plain, unnamed, modelJudge }] : [],
+  };
 }
 
 /** A bad record or file is reported while the rest load. */
@@ -115,11 +127,11 @@ export async function readBattles(path: string, modelJudge?: string): Promise<Ba
   for (const file of candidates(source)) {
     // A folder may hold other things, but a JSON Lines file in it is taken for a record, however damaged.
     if (source.kind !== 'file' && file.extension !== 'jsonl' && !(await fileHoldsBattles(file))) continue;
-    const part = await readFile(file, modelJudge).catch((error) => {
+    const part: BattleFiles = await readFile(file, modelJudge).catch((error) => {
       if (error instanceof AppError) return { records: [], findings: [unreadable(error.message)] };
       throw error;
     });
-    const empty = part.records.length + part.findings.length === 0 && source.kind !== 'file';
+    const empty = part.records.length + part.findings.length === 0 && !part.contents?.length && source.kind !== 'file';
     parts.push(
       empty
         ? { records: [], findings: [unreadable(`${file.path} holds no record. Make it again, or remove it.`)] }
@@ -128,7 +140,9 @@ export async function readBattles(path: string, modelJudge?: string): Promise<Ba
   }
   const all = { records: parts.flatMap((part) => part.records), findings: parts.flatMap((part) => part.findings) };
   const tables = parts.flatMap((part) => part.tables ?? []);
-  if (all.records.length) return { ...all, tables, findings: [...all.findings, ...doubtsIn(source)] };
+  const contents = parts.flatMap((part) => part.contents ?? []);
+  if (all.records.length || contents.length)
+    return { ...all, tables, contents, findings: [...all.findings, ...doubtsIn(source)] };
   const expected =
     'Give a battle file (with "model a" and "model b"), a history, a judge\'s folder or zip, or a vote table with model_a, model_b, winner or left, right, winner.';
   throw new AppError('input', all.findings[0]?.message ?? `${source.path} holds no battles. ${expected}`);

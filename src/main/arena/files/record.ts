@@ -1,6 +1,7 @@
 // One record of a battle file, a history, a judge's or an examiner's folder, or a vote table.
-import { z } from 'zod';
+import type { z } from 'zod';
 import {
+  type ArenaContents,
   type BattleRecord,
   CRITERIA,
   type Evolution,
@@ -14,6 +15,7 @@ import { type Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { fieldName } from '../../formats/records';
 import { remembering } from '../../formats/remembering';
+import { contentsSchema, cutOffSchema, evolutionSchema, shownSchema, voteSchema, votesSchema } from './schemas';
 
 export const EVOLVE_RESPONSE = 'Evol Response';
 export const EVOLVE_SECTIONS = [
@@ -23,6 +25,9 @@ export const EVOLVE_SECTIONS = [
   'Weakness List B',
   'New Question',
 ] as const;
+
+/** An arena's videos and questions ride on the first record of its whole export, which so stays a battle file. */
+export const CONTENTS = 'framejudge_arena';
 
 /** The judge that the authors' field names stand for. */
 const REFERENCE_JUDGE = 'GPT4o';
@@ -54,6 +59,9 @@ const KNOWN = new Set(
       'votes',
       'vote',
       'evolution',
+      'answers_cut_off',
+      'names_shown',
+      CONTENTS,
       ...RATERS,
     ],
     ...[JUDGE_RESPONSE, OVERALL, ...CRITERIA, EVOLVE_RESPONSE, ...EVOLVE_SECTIONS],
@@ -76,40 +84,6 @@ const winnerCalled = remembering((said) =>
   ),
 );
 
-const winner = z.enum(['a', 'b', 'tie', 'bad']);
-const sides = z.object({ a: z.string(), b: z.string() });
-const difficulty = z.partialRecord(z.enum([...CRITERIA, 'Overall']), z.number());
-
-const voteSchema: z.ZodType<Vote> = z.object({
-  uid: z.string(),
-  judge: z.string(),
-  kind: z.enum(['person', 'model']),
-  winner: winner.nullable(),
-  swapped: z.boolean(),
-  blind: z.boolean(),
-  undone: z.boolean(),
-  time: z.number().int().nonnegative(),
-  detail: z.object({
-    seconds: z.number().optional(),
-    criteria: z.partialRecord(z.enum(CRITERIA), winner).optional(),
-    note: z.string().optional(),
-    faults: z.array(z.object({ side: z.enum(['a', 'b']), text: z.string() })).optional(),
-    response: z.string().optional(),
-    sections: z.record(z.string(), z.string()).optional(),
-  }),
-});
-
-const evolutionSchema: z.ZodType<Evolution> = z.object({
-  status: z.enum(['proposed', 'not-harder', 'unread', 'accepted', 'rejected']),
-  examiner: z.string().nullable(),
-  faults: sides,
-  weaknesses: sides,
-  question: z.string(),
-  proposed: z.string().optional(),
-  difficulty: z.object({ old: difficulty, new: difficulty }).optional(),
-  response: z.string().optional(),
-});
-
 function checked<T>(schema: z.ZodType<T>, field: string, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
@@ -117,6 +91,12 @@ function checked<T>(schema: z.ZodType<T>, field: string, value: unknown): T {
     `${[field, ...(parsed.error.issues[0]?.path ?? [])].join('.')} is not as FrameJudge writes it (${parsed.error.issues[0]?.message})`,
   );
 }
+
+function optional<T>(schema: z.ZodType<T>, fields: Fields, name: string): T | undefined {
+  return fields.has(name) ? checked(schema, name, fields.raw(name)) : undefined;
+}
+
+export const contentsOf = (fields: Fields): ArenaContents | undefined => optional(contentsSchema, fields, CONTENTS);
 
 /** Text exactly as the file has it, for what must survive export unchanged. */
 function verbatim(fields: Fields, name: string): string | null {
@@ -145,7 +125,7 @@ export const battleDigest = (question: string, { a, b }: BattleRecord['models'])
 
 function ownVotes(fields: Fields): Vote[] | undefined {
   if (fields.has('vote')) return [checked(voteSchema, 'vote', fields.raw('vote'))];
-  return fields.has('votes') ? checked(z.array(voteSchema), 'votes', fields.raw('votes')) : undefined;
+  return optional(votesSchema, fields, 'votes');
 }
 
 /** FrameJudge's own votes, and any verdict that another judge has added to the record since. */
@@ -193,7 +173,7 @@ export const isPlainVote = (fields: Fields): boolean =>
   fields.has('winner') && !['vote', 'votes', OVERALL, JUDGE_RESPONSE].some((name) => fields.has(name));
 
 function evolutionOf(fields: Fields, intact: boolean): Evolution | undefined {
-  const own = fields.has('evolution') ? checked(evolutionSchema, 'evolution', fields.raw('evolution')) : undefined;
+  const own = optional(evolutionSchema, fields, 'evolution');
   if (own && (own.response ?? '') === (verbatim(fields, EVOLVE_RESPONSE) ?? '')) return intact ? own : undefined;
   if (!fields.has('newquestion') && !fields.has(EVOLVE_RESPONSE)) return undefined;
   const response = verbatim(fields, EVOLVE_RESPONSE);
@@ -241,6 +221,8 @@ export function toRecord(fields: Fields, origin: Origin): BattleRecord {
       Number.isSafeInteger(round) && round > 0 ? round : Number(String(fields.raw('evol')).toLowerCase() === 'true'),
     models: { a, b },
     answers: { a: verbatim(fields, 'model a answer'), b: verbatim(fields, 'model b answer') },
+    cutOff: intact ? optional(cutOffSchema, fields, 'answers_cut_off') : undefined,
+    shown: intact ? optional(shownSchema, fields, 'names_shown') : undefined,
     length: Number(fields.raw('durationgroup')) || undefined,
     topic: fields.text('topiccategory'),
     votes,

@@ -30,6 +30,7 @@ export function battleFields(record: BattleRecord): object {
     'model b': record.models.b,
     'model a answer': record.answers.a ?? undefined,
     'model b answer': record.answers.b ?? undefined,
+    answers_cut_off: record.cutOff?.length ? record.cutOff : undefined,
     ...(record.round > 0 && { evol: true, evol_round: record.round }),
     ...record.extra,
     duration_group: record.length,
@@ -39,6 +40,8 @@ export function battleFields(record: BattleRecord): object {
     evolved_from: record.parent,
   };
 }
+
+export const shownFields = ({ shown }: BattleRecord): object => (shown?.length ? { names_shown: shown } : {});
 
 /** The authors' fields hold one verdict: the latest model judge's, or else the balance of the people's. */
 export function judgedFields({ votes }: BattleRecord): object {
@@ -80,6 +83,7 @@ export function voteFields(record: BattleRecord, vote: Vote): object {
     winner,
     judge: vote.judge,
     ...battleFields(record),
+    ...shownFields(record),
     vote,
   };
 }

@@ -54,7 +54,7 @@ export const judge: StepKind = {
         swapped ? 'judge-ba' : 'judge-ab',
         'arena-judge',
         battleValues(scope, battle, swapped),
-        (text) => readJudgement(text).winner !== null,
+        ({ text }) => readJudgement(text ?? '').winner !== null,
       );
       if (!reply) return;
       const response = reply.text ?? '';

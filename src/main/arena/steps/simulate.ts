@@ -1,6 +1,6 @@
 import { readSections } from '../../../shared/reading/sections';
 import { isFile } from '../../formats/source';
-import type { StepKind } from './step';
+import { type StepKind, wholeText } from './step';
 
 /** Closely related to the video, less related, and unrelated. */
 const PERSONAS = [1, 2, 3];
@@ -23,7 +23,7 @@ export const simulate: StepKind = {
   prompts: ['arena-simulate'],
   frames: 128,
   maxSide: 512,
-  unusable: 'The reply did not hold three personas with a question each.',
+  unusable: 'The reply was cut off, or did not hold three personas with a question each.',
   pending({ store, arenaId }) {
     const done = new Set(
       store.battles
@@ -35,9 +35,9 @@ export const simulate: StepKind = {
       .map(({ name }) => ({ id: name, videoId: name }));
   },
   async work({ store, arenaId, model }, { videoId }, ask) {
-    const { reply } = await ask('simulate', 'arena-simulate', {}, (text) => readUsers(text).length > 0);
+    const { reply } = await ask('simulate', 'arena-simulate', {}, (own) => readUsers(wholeText(own)).length > 0);
     store.db.write(() => {
-      for (const { number, ...user } of readUsers(reply?.text ?? ''))
+      for (const { number, ...user } of readUsers(wholeText(reply)))
         store.battles.addQuestion(arenaId, { videoId, qid: `${videoId}_${number}`, round: 0, ...user }, model);
     });
   },

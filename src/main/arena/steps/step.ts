@@ -1,5 +1,6 @@
 // What the arena's four kinds of model work have in common.
 import type { StepRequest } from '../../../shared/arena/api';
+import type { Reply } from '../../../shared/calls';
 import type { SavedCall } from '../../store/calls';
 import type { Store } from '../../store/store';
 
@@ -16,13 +17,19 @@ export interface Task {
   videoId: string;
 }
 
-/** Sends the task's video with a prompt file, filled in with `values`. */
+/** Sends the task's video with a prompt file, filled in with `values` and followed by `postscript`. */
 export type AskAboutVideo = (
   name: string,
   prompt: string,
   values: Record<string, string>,
-  isUsable: (text: string) => boolean,
+  isUsable: (reply: Reply) => boolean,
+  postscript?: string,
 ) => Promise<SavedCall>;
+
+export const isCutOff = (reply: Reply | null | undefined): boolean => reply?.finishReason === 'length';
+
+/** A reply that was cut off may end in half a question, and counts as empty. */
+export const wholeText = (reply: Reply | null | undefined): string => (isCutOff(reply) ? '' : (reply?.text ?? ''));
 
 export interface StepKind {
   prompts: string[];

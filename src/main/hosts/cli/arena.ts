@@ -2,10 +2,12 @@
 
 import { type Command, Option } from 'commander';
 import type { ArenaStep, ArenaSummary, StepRequest, WorkSummary } from '../../../shared/arena/api';
+import { noteSentences } from '../../../shared/arena/merge';
 import { nextStep } from '../../../shared/arena/next';
 import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { statOf } from '../../formats/source';
+import { addMergeCommands, typed } from './arena-merges';
 import { noteFindings } from './data';
 import { dollarSum, repeated } from './flag-values';
 import { INTERRUPTED } from './follow';
@@ -39,7 +41,7 @@ const summaryOf = async (session: Session, name: string): Promise<ArenaSummary |
   (await session.call('arena.list', {})).find((arena) => arena.name === name);
 
 function nextLine(arena: ArenaSummary): string {
-  const name = /^[\w.-]+$/.test(arena.name) ? arena.name : `"${arena.name}"`;
+  const name = typed(arena.name);
   const advice = {
     ask: `get questions: framejudge arena simulate ${name} --model M`,
     answer: `have two models or more answer: framejudge arena answer ${name} --model A --model B`,
@@ -70,6 +72,7 @@ async function target(
     );
   const report = await session.call('arena.import', { path: given, videos, name });
   noteFindings(session, report.findings);
+  session.warn(noteSentences(report.changes));
   return { arena: report.arena.name, battles: report.battles.length ? report.battles : undefined };
 }
 
@@ -111,6 +114,10 @@ async function stepCommand(
       work.push(...(await runStep(session, { arena: place.arena, step: 'answer', battles, concurrency, budget })));
   }
   const arena = await summaryOf(session, place.arena);
+  if (arena?.cutOff && work.some((own) => own.step === 'answer'))
+    session.warn([
+      `${count(arena.cutOff, 'answer was', 'answers were')} cut off at the token limit. Raise max_tokens before you collect more.`,
+    ]);
   const lines = [
     ...(work.length ? work.map((own) => `${own.step} ${workLine(own)}`) : ['Nothing was left to do.']),
     ...(written ? [`Wrote ${count(written.records, 'record')} to ${out}`] : []),
@@ -161,10 +168,15 @@ function printWritten(session: Session, written: { file: string; battles: number
   session.print(written, () => `Wrote ${count(written.battles, 'battle')} to ${written.file}`);
 }
 
-function printAdded(session: Session, arena: string, { battles }: { battles: number[] }, why: string): void {
-  session.print({ arena, battles: battles.length }, () =>
-    battles.length
-      ? `Added ${count(battles.length, 'battle')} to "${arena}". Next, get the answers: framejudge arena answer ${arena}`
+function printAdded(
+  session: Session,
+  arena: string,
+  { battles, added = battles.length }: { battles: number[]; added?: number },
+  why: string,
+): void {
+  session.print({ arena, battles: battles.length, added }, () =>
+    added
+      ? `Added ${count(added, 'battle')} to "${arena}". Next, get the answers: framejudge arena answer ${typed(arena)}`
       : `No battle was added to "${arena}". ${why}`,
   );
 }
@@ -174,6 +186,7 @@ export function addArenaCommands(program: Command, session: Session): void {
   const arena = program.command('arena').description('battles: sample, simulate, answer, judge, evolve, gather');
   addSteps(arena, session);
   addRateCommand(arena, 'score', session);
+  addMergeCommands(arena, session);
 
   arena
     .command('list')
@@ -214,7 +227,7 @@ export function addArenaCommands(program: Command, session: Session): void {
       const drawn = await session.call('arena.sample', { ...draw, arena: name });
       if (flags.outputPath !== undefined)
         await session.call('arena.export', { ...drawn, arena: name, format: 'battles', out: flags.outputPath });
-      printAdded(session, name, drawn, 'It has no more answered battles that this model can join.');
+      printAdded(session, name, drawn, 'It holds all that this count and seed draw.');
     });
 
   arena

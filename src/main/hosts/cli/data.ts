@@ -1,11 +1,13 @@
 // Commands that fill and check the workspace: import, datasets, relink, demo and doctor.
 
 import type { Command } from 'commander';
+import type { Input } from '../../../shared/api';
 import type { DatasetSummary } from '../../../shared/datasets';
 import type { Finding } from '../../../shared/items';
 import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { count, percent, some } from '../../../shared/text';
+import { printArenaImport } from './arena-merges';
 import type { Session } from './session';
 import { columns, shareCells } from './text';
 
@@ -76,26 +78,15 @@ export function addDataCommands(program: Command, session: Session): void {
     .option('--videos <dir>', 'look for the media in this folder')
     .option('--benchmark <id>', 'for a file that fits two formats: visualneedle or custom')
     .option('--model-judge <name>', 'the votes in this table are those of a model judge')
-    .action(
-      async (path: string, flags: { name?: string; videos?: string; modelJudge?: string; benchmark?: string }) => {
-        const report = await session.call('import', { path, ...flags });
-        noteFindings(session, report.findings);
-        if ('arena' in report) {
-          const { arena, added, battles, findings } = report;
-          const news = [count(added.videos, 'video'), count(added.battles, 'battle'), count(added.votes, 'vote')].join(
-            ', ',
-          );
-          return session.print(
-            { arena, added, battles: battles.length, findings },
-            () =>
-              `${arena.name} (arena): added ${news}${arena.missing ? `; ${count(arena.missing, 'video')} missing` : ''}`,
-          );
-        }
-        session.print(report, () =>
-          [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
-        );
-      },
-    );
+    .option('--dry-run', 'for an arena: say what overlaps and what would change, and store nothing')
+    .action(async (path: string, flags: Omit<Input<'import'>, 'path'>) => {
+      const report = await session.call('import', { path, ...flags });
+      noteFindings(session, report.findings);
+      if ('arena' in report) return printArenaImport(session, report, flags.dryRun);
+      session.print(report, () =>
+        [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
+      );
+    });
 
   program
     .command('datasets')

@@ -13,6 +13,7 @@ import { EvolveTab } from './EvolveTab';
 import { JudgeTab } from './JudgeTab';
 import { NoBattle } from './NoBattle';
 import { ReliabilityTab } from './ReliabilityTab';
+import { StepDialogs } from './StepDialog';
 import { StepsTab } from './StepsTab';
 import { VideosTab } from './VideosTab';
 
@@ -20,7 +21,7 @@ const OPEN_VIEWS = { steps: StepsTab, videos: VideosTab, reliability: Reliabilit
 const PERSONAL_VIEWS = { judge: JudgeTab, evolve: EvolveTab, battles: BattlesTab };
 
 const EXPORTS = [
-  ['battles', 'Everything', 'battles, votes, evolution'],
+  ['battles', 'Everything', 'questions, battles, votes'],
   ['votes', 'People’s votes', 'to merge elsewhere'],
   ['history', 'History', 'judged battles'],
   ['leaderboard', 'Leaderboard zip', 'model verdicts'],
@@ -83,6 +84,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
       </PageHeader>
       <Tabs tabs={tabs.map((own) => ({ ...own, href: href('arena', name, { tab: own.id }) }))} current={tab} />
       <View key={tab} tab={tab} arena={arena} />
+      <StepDialogs arena={name} />
     </>
   );
 }
@@ -90,7 +92,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
 export function ArenaPage({ name }: { name: string }) {
   return (
     <Named query={useApi('arena.list', {})} name={name} noun="arena" screen="arena">
-      {(arena) => <Arena arena={arena} />}
+      {(arena) => <Arena key={arena.name} arena={arena} />}
     </Named>
   );
 }

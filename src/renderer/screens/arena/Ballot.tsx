@@ -2,19 +2,17 @@
 
 import { Highlighter, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import type { Input } from '../../../shared/api';
+import type { Marks as SentMarks } from '../../../shared/arena/api';
 import { CRITERIA, type Criterion } from '../../../shared/arena/types';
 import { clip } from '../../../shared/text';
 import { Button, IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { toast } from '../../ui/toasts';
-import { type Fault, type Shown, scrollAnswers, selectedFault, selectSentence } from './answers';
+import { type Fault, faultRanges, type Shown, scrollAnswers, selectedFault, selectSentence } from './answers';
 import { type Corner, Duel } from './Duel';
 import type { Card } from './useDeck';
 
-export type Marks = Pick<Input<'arena.vote'>, 'criteria' | 'note'> & {
-  faults: Fault[];
-};
+export type Marks = Omit<SentMarks, 'faults'> & { faults: Fault[] };
 export const NO_MARKS: Marks = { faults: [] };
 
 const LEANINGS = [
@@ -33,7 +31,7 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
     return () => document.removeEventListener('selectionchange', follow);
   }, []);
   useEffect(() => {
-    CSS.highlights?.set('fault', new Highlight(...marks.faults.map(({ range }) => range)));
+    CSS.highlights?.set('fault', new Highlight(...faultRanges(marks.faults)));
     return () => void CSS.highlights?.delete('fault');
   }, [marks.faults]);
 

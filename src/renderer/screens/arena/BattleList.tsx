@@ -8,6 +8,9 @@ import { Button } from '../../ui/Button';
 import { SearchBox, Select } from '../../ui/fields';
 import { PagedList } from '../../ui/PagedList';
 import { Empty, Loaded } from '../../ui/states';
+import { Lineage } from './Lineage';
+import { MissingAnswers } from './MissingAnswers';
+import { shortcutsFirst } from './select-keys';
 
 type Show = NonNullable<Input<'arena.battles'>['show']>;
 
@@ -17,11 +20,15 @@ interface Props {
   /** The first is the default; an undefined value shows all. */
   shows: readonly { value: Show | undefined; label: string }[];
   tag(row: BattleRow): ReactNode;
+  /** Whether the rows give the names that this person has been shown. */
+  named?: boolean;
+  /** Goes with the filters. */
+  more?: ReactNode;
   children(battle: BattleDetail): ReactNode;
 }
 
 /** A filterable list of battles beside the one that is selected. */
-export function BattleList({ arena, judge, shows, tag, children }: Props) {
+export function BattleList({ arena, judge, shows, tag, named, more, children }: Props) {
   const { battle, search, model, show: asked } = useRoute((route) => route.params);
   const show = (shows.find(({ value }) => value === asked) ?? shows[0])?.value;
   const detail = useApi(
@@ -38,6 +45,7 @@ export function BattleList({ arena, judge, shows, tag, children }: Props) {
           <Select
             aria-label="Show"
             value={show}
+            onKeyDown={shortcutsFirst}
             choices={shows.map(({ value = '', label }) => ({ value, label }))}
             onChange={(value) => filter({ show: value })}
           />
@@ -51,6 +59,7 @@ export function BattleList({ arena, judge, shows, tag, children }: Props) {
               <span className="truncate">{model}</span>
             </Button>
           )}
+          {more}
         </div>
         <PagedList
           label="Battles"
@@ -71,17 +80,33 @@ export function BattleList({ arena, judge, shows, tag, children }: Props) {
               <span className="truncate">{row.question || 'A vote with no text'}</span>
               <span className="battle-facts">
                 <small className="grow truncate">
-                  {[row.video, row.round > 0 && `round ${row.round}`, row.models && `${row.models.a} v ${row.models.b}`]
+                  {[
+                    row.video,
+                    row.round > 0 && `round ${row.round}`,
+                    named && row.models && `${row.models.a} v ${row.models.b}`,
+                  ]
                     .filter(Boolean)
                     .join(' · ')}
                 </small>
-                {tag(row)}
+                {row.failed ? <span className="tag bad">failed</span> : tag(row)}
               </span>
             </span>
           )}
         </PagedList>
       </aside>
-      <article>{battle && <Loaded query={detail}>{children}</Loaded>}</article>
+      <article>
+        {battle && (
+          <Loaded query={detail}>
+            {(own) => (
+              <>
+                <Lineage battle={own} />
+                <MissingAnswers battle={own} />
+                {children(own)}
+              </>
+            )}
+          </Loaded>
+        )}
+      </article>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Eye } from 'lucide-react';
 import type { ArenaSummary, BattleDetail } from '../../../shared/arena/api';
 import type { Side, Vote, Winner } from '../../../shared/arena/types';
+import { count } from '../../../shared/text';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
@@ -16,12 +17,13 @@ const SHOWS = [
   { value: 'voted', label: 'Judged by me' },
   { value: 'inconsistent', label: 'Model judge inconsistent' },
   { value: 'unread', label: 'Unread verdicts' },
-  { value: 'waiting', label: 'Awaiting answers' },
+  { value: 'cut-off', label: 'With a cut-off answer' },
+  { value: 'waiting', label: 'Lacking an answer' },
 ] as const;
 
 function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail } }: { vote: Vote }) {
   const notes = [
-    kind === 'model' && (swapped ? 'B shown first, as its A' : 'A shown first'),
+    kind === 'model' ? (swapped ? 'B shown first, as its A' : 'A shown first') : swapped && 'saw B first',
     !blind && 'not blind',
     undone && 'undone',
     kind === 'person' && detail.seconds !== undefined && `${detail.seconds} s`,
@@ -49,37 +51,35 @@ function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail 
 }
 
 function BattleView({ battle, onReveal }: { battle: BattleDetail; onReveal(): unknown }) {
-  const { revealed, answers, markedFaults } = battle;
-  useShortcuts(
-    'Answers',
-    revealed ? [] : [{ keys: ['v'], does: 'Show names and votes', run: () => attempt(onReveal) }],
-  );
+  const { models, votes, spoils, answers, markedFaults } = battle;
+  useShortcuts('Answers', models ? [] : [{ keys: ['v'], does: 'Show the names', run: () => attempt(onReveal) }]);
   const corner = (side: Side): Corner => {
     const faults = markedFaults.filter((fault) => fault.side === side);
     return {
       answer: answers[side],
-      tag: revealed?.models[side],
+      tag: models?.[side],
       below: faults.length > 0 && faults.map(({ text }) => <small key={text}>Marked as a fault: “{text}”</small>),
     };
   };
   return (
     <Duel {...battle} corners={[corner('a'), corner('b')]}>
-      {revealed ? (
+      {votes && (
         <section aria-label="Votes">
-          <h3>Votes</h3>
+          <h3>Votes, on the sides shown here</h3>
           <ul className="stack">
-            {revealed.votes.map((vote) => (
+            {votes.map((vote) => (
               <VoteLine key={vote.uid} vote={vote} />
             ))}
           </ul>
-          {revealed.votes.length === 0 && <small>Nobody has voted yet.</small>}
+          {votes.length === 0 && <small>Nobody has voted yet.</small>}
         </section>
-      ) : (
+      )}
+      {!models && (
         <div className="row wrap">
           <Button icon={Eye} onClick={onReveal}>
-            Show names and votes <kbd>V</kbd>
+            {votes ? 'Show names' : 'Show names and votes'} <kbd>V</kbd>
           </Button>
-          <small>Your later vote on it will be marked as not blind.</small>
+          {spoils > 0 && <small>{count(spoils, 'battle')} that you have yet to judge will not be blind.</small>}
         </div>
       )}
     </Duel>
@@ -92,6 +92,12 @@ export function BattlesTab({ arena: { name: arena }, judge }: { arena: ArenaSumm
       arena={arena}
       judge={judge}
       shows={SHOWS}
+      named
+      more={
+        <Button look="quiet" icon={Eye} onClick={() => call('arena.reveal', { arena, judge })}>
+          Show all names
+        </Button>
+      }
       tag={(row) => row.waiting && <span className="tag">waiting</span>}
     >
       {(battle) => (

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useRef } from 'react';
 import type { ArenaVideo } from '../../../shared/arena/api';
+import { SIDES, type Side } from '../../../shared/arena/types';
 import { Player, type PlayerHandle } from '../../player/Player';
 import { useShortcuts } from '../../ui/keys';
 import { Markdown, SeekContext } from '../../ui/Markdown';
@@ -24,13 +25,14 @@ interface Props {
   persona: string;
   question: string;
   round: number;
+  cutOff: Side[];
   corners: [Corner, Corner];
   children?: ReactNode;
 }
 
 const LETTERS = ['A', 'B'] as const;
 
-export function Duel({ id, video, persona, question, round, corners, children }: Props) {
+export function Duel({ id, video, persona, question, round, cutOff, corners, children }: Props) {
   const player = useRef<PlayerHandle>(null);
   useShortcuts('Answers', [
     {
@@ -64,10 +66,15 @@ export function Duel({ id, video, persona, question, round, corners, children }:
             <header className="row">
               <b className="letter">{LETTERS[index]}</b>
               <span className="grow">{typeof tag === 'string' ? <Name>{tag}</Name> : tag}</span>
+              {cutOff.includes(SIDES[index] as Side) && (
+                <span className="tag warns" title="The model reached its token limit before it had finished">
+                  cut off
+                </span>
+              )}
             </header>
             <div ref={scrolls} className="corner-answer" data-corner={index}>
               {answer === null ? (
-                <small>{question ? 'Not answered yet.' : 'No answer is on record.'}</small>
+                <small>{question ? 'Shown once both models have answered.' : 'No answer is on record.'}</small>
               ) : (
                 <Markdown>{answer}</Markdown>
               )}

@@ -1,22 +1,23 @@
 import { Check, Sparkles, Undo2, X } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { create } from 'zustand';
 import type { Input } from '../../../shared/api';
-import type { BattleDetail } from '../../../shared/arena/api';
-import { CRITERIA, type Evolution, type Side } from '../../../shared/arena/types';
+import type { BattleDetail, EvolutionEdits } from '../../../shared/arena/api';
+import { CRITERIA, type Evolution, isDecided, type Side } from '../../../shared/arena/types';
+import { queryClient } from '../../api/queries';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
+import { useDraft } from '../../ui/drafts';
 import { useShortcuts } from '../../ui/keys';
+import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
-import { attempt, toast } from '../../ui/toasts';
-import { startStep } from './actions';
+import { attempt } from '../../ui/toasts';
+import { EVOLVE_DRAFT, openStep, startStep } from './actions';
 import { type Corner, Duel } from './Duel';
-import { Lineage } from './Lineage';
 
-type Edits = NonNullable<Input<'arena.decide'>['edits']>;
+const NO_EDITS: EvolutionEdits = {};
 
-/** What has been typed but not yet accepted, by battle, so that looking at another loses nothing. */
-const useDrafts = create<Record<number, Edits | undefined>>(() => ({}));
+/** Until this is done, the form and its keys stand for the battle as it was. */
+const refresh = () => queryClient.invalidateQueries({ queryKey: ['arena.battle'] });
 
 function Difficulty({ difficulty }: { difficulty: NonNullable<Evolution['difficulty']> }) {
   return (
@@ -37,105 +38,133 @@ function Difficulty({ difficulty }: { difficulty: NonNullable<Evolution['difficu
   );
 }
 
-function startingEdits({ evolution, markedFaults }: BattleDetail): Edits {
-  const marked = (side: Side) =>
-    markedFaults.flatMap((fault) => (fault.side === side ? `“${fault.text}”` : [])).join('\n');
-  const { question = '', faults = { a: marked('a'), b: marked('b') }, weaknesses = { a: '', b: '' } } = evolution ?? {};
-  return { question, faults, weaknesses };
+/** The questions that are not in the field, each with a label. */
+function OtherQuestions({ questions, onUse }: { questions: Map<string, string>; onUse?(question: string): void }) {
+  return (
+    <ul ref={scrolls} className="other-questions" aria-label="Other questions">
+      {[...questions].reverse().map(([question, label]) => (
+        <li key={question} className="row">
+          <small className="grow truncate" title={question}>
+            {label}: {question}
+          </small>
+          {onUse && (
+            <Button look="quiet" onClick={() => onUse(question)}>
+              Use this
+            </Button>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
 }
 
 interface Props {
   arena: string;
+  judge: string;
   battle: BattleDetail;
   examiner: string | undefined;
   /** The control that chooses the examiner. */
   picker: ReactNode;
-  examining: boolean;
 }
 
-export function EvolutionView({ arena, battle, examiner, picker, examining }: Props) {
-  const { id, evolution, answers, revealed } = battle;
-  const edits = useDrafts((drafts) => drafts[id]) ?? startingEdits(battle);
+/** It shows no model's name: a later round has the same two, and may still be blind. */
+export function EvolutionView({ arena, judge, battle, examiner, picker }: Props) {
+  const { id, evolution, answers, critique } = battle;
+  const [draft, setDraft, discard, typed] = useDraft(EVOLVE_DRAFT + id, NO_EDITS, arena);
   const editor = useRef<HTMLTextAreaElement>(null);
   const status = evolution?.status;
-  const decided = status === 'accepted' || status === 'rejected';
-  const answered = answers.a !== null && answers.b !== null;
-  const canAsk = answered && examiner !== undefined && !examining && (status === undefined || status === 'unread');
-  const change = (changes: Partial<Edits>) => useDrafts.setState({ [id]: { ...edits, ...changes } });
+  const decided = isDecided(status);
+  const edits = decided ? NO_EDITS : draft;
+  const question = edits.question ?? evolution?.question ?? '';
+  const examining = battle.examining?.status === 'running';
+  const locked = decided || examining;
+  const canAsk =
+    answers.a !== null && answers.b !== null && examiner !== undefined && !examining && status !== 'accepted';
+  const setQuestion = (text: string) => setDraft((now) => ({ ...now, question: text }));
   const leaveOnEscape = ({ key, currentTarget }: { key: string; currentTarget: HTMLElement }) =>
     key === 'Escape' && currentTarget.blur();
 
+  const busy = useRef(false);
   const decide = async (decision: Input<'arena.decide'>['decision']) => {
-    const { battle: evolved } = await call('arena.decide', {
-      arena,
-      battle: id,
-      decision,
-      edits: useDrafts.getState()[id],
-    });
-    useDrafts.setState({ [id]: undefined });
-    if (evolved === null) return;
-    toast('Accepted. It joins the queue once both models have answered.');
-    await startStep({ arena, step: 'answer', battles: [evolved] });
+    if (busy.current) return;
+    busy.current = true;
+    try {
+      const sent = decided ? undefined : typed();
+      const { battle: evolved } = await call('arena.decide', { arena, judge, battle: id, decision, edits: sent });
+      await refresh();
+      if (sent === typed()) discard();
+      if (decision === 'ask')
+        await startStep({ arena, step: 'evolve', models: examiner ? [examiner] : [], battles: [id] }).then(refresh);
+      if (evolved !== null) openStep('finish', [evolved]);
+    } finally {
+      busy.current = false;
+    }
   };
-  const ask = () =>
-    startStep({ arena, step: 'evolve', models: examiner ? [examiner] : [], battles: [id] }).then(() =>
-      useDrafts.setState({ [id]: undefined }),
-    );
+  const onKey = (decision: Input<'arena.decide'>['decision'], enabled: boolean) => (event: KeyboardEvent) =>
+    enabled && !event.repeat && attempt(() => decide(decision));
   useShortcuts('Evolution', [
-    { keys: ['w'], does: 'Have the examiner write a question', run: () => canAsk && attempt(ask) },
+    { keys: ['w'], does: 'Have the examiner write a question, or another', run: onKey('ask', canAsk) },
     { keys: ['e'], does: 'Edit the new question (Esc leaves it)', run: () => editor.current?.focus() },
-    { keys: ['a'], does: 'Accept', run: ({ repeat }) => repeat || decided || attempt(() => decide('accept')) },
-    { keys: ['r'], does: 'Reject', run: ({ repeat }) => repeat || decided || attempt(() => decide('reject')) },
-    { keys: ['u', 'Mod+z'], does: 'Undo the decision', run: () => decided && attempt(() => decide('reopen')) },
+    { keys: ['a'], does: 'Accept', run: onKey('accept', !decided) },
+    { keys: ['r'], does: 'Reject', run: onKey('reject', !decided) },
+    { keys: ['u', 'Mod+z'], does: 'Undo the decision', run: onKey('reopen', decided) },
   ]);
 
   const corner = (side: Side): Corner => ({
     answer: answers[side],
-    tag: revealed?.models[side],
     below: (['faults', 'weaknesses'] as const).map((list) => (
       <label key={list} className="field">
         <h3>{list === 'faults' ? 'Faults' : 'Weaknesses'}</h3>
         <textarea
           rows={3}
-          readOnly={decided}
-          value={edits[list][side]}
+          readOnly={locked}
+          value={edits[list]?.[side] ?? critique[list][side]}
           onKeyDown={leaveOnEscape}
-          onChange={({ target }) => change({ [list]: { ...edits[list], [side]: target.value } })}
+          onChange={({ target }) => setDraft((now) => ({ ...now, [list]: { ...now[list], [side]: target.value } }))}
         />
       </label>
     )),
   });
-  const rated = evolution?.difficulty && (evolution.proposed ?? evolution.question) === edits.question;
+  const proposal = evolution?.examiner ? (evolution.proposed ?? evolution.question) : undefined;
+  const rated = evolution?.difficulty && proposal === question;
+  const others = new Map([
+    ...(evolution?.earlier ?? []).map((text) => [text, 'Earlier'] as const),
+    [proposal ?? '', 'As proposed'],
+    [draft.question?.trim() ?? '', 'Your edit, not part of this decision'],
+  ]);
+  for (const text of ['', question.trim()]) others.delete(text);
   return (
     <>
-      <Lineage battle={battle} />
+      {battle.examining?.status === 'failed' && (
+        <Notice tone="error">{`The examiner failed: ${battle.examining.error}`}</Notice>
+      )}
       <Duel {...battle} corners={[corner('a'), corner('b')]} />
       <section className="proposal">
         <div className="stack grow">
           <label className="field grow">
             <h3>
               Harder question
-              {evolution?.examiner &&
-                `, proposed by ${evolution.examiner}${evolution.proposed === undefined ? '' : ' and edited'}`}
+              {proposal && `, proposed by ${evolution?.examiner}${proposal === question ? '' : ' and edited'}`}
             </h3>
             <textarea
               ref={editor}
               className="grow"
               aria-label="Harder question"
               rows={2}
-              readOnly={decided}
+              readOnly={locked}
               placeholder="Write one that presses on the weaknesses, or have the examiner do it."
-              value={edits.question}
+              value={question}
               onKeyDown={leaveOnEscape}
-              onChange={({ target }) => change({ question: target.value })}
+              onChange={({ target }) => setQuestion(target.value)}
             />
           </label>
+          {others.size > 0 && <OtherQuestions questions={others} onUse={locked ? undefined : setQuestion} />}
           {status === 'not-harder' && rated && (
             <Notice tone="warning">
-              Rated no harder than the old one, so it is not kept unless you make it harder.
+              Rated no harder than the old one, so it is not kept. Make it harder, or propose again.
             </Notice>
           )}
-          {status === 'unread' && (
+          {status === 'unread' && !battle.examining && (
             <Notice tone="warning">
               The examiner’s reply held no question, or no rating of it. Ask again, or finish it by hand.
             </Notice>
@@ -145,13 +174,16 @@ export function EvolutionView({ arena, battle, examiner, picker, examining }: Pr
       </section>
       <footer className="action-bar">
         {picker}
-        <Button icon={Sparkles} busy={examining} disabled={!canAsk} onClick={ask}>
-          Propose <kbd>W</kbd>
+        <Button icon={Sparkles} busy={examining} disabled={!canAsk} onClick={() => decide('ask')}>
+          {proposal ? 'Propose again' : 'Propose'} <kbd>W</kbd>
         </Button>
         <span className="grow" />
         {decided ? (
           <>
-            <span className={`tag ${status === 'accepted' ? 'good' : ''}`}>{status}</span>
+            <span className={`tag ${status === 'accepted' ? 'good' : ''}`}>
+              {status}
+              {evolution?.decision?.by && evolution.decision.by !== judge && ` by ${evolution.decision.by}`}
+            </span>
             <Button icon={Undo2} onClick={() => decide('reopen')}>
               Undo <kbd>U</kbd>
             </Button>
@@ -161,12 +193,7 @@ export function EvolutionView({ arena, battle, examiner, picker, examining }: Pr
             <Button icon={X} onClick={() => decide('reject')}>
               Reject <kbd>R</kbd>
             </Button>
-            <Button
-              look="primary"
-              icon={Check}
-              disabled={edits.question.trim() === ''}
-              onClick={() => decide('accept')}
-            >
+            <Button look="primary" icon={Check} disabled={question.trim() === ''} onClick={() => decide('accept')}>
               Accept <kbd>A</kbd>
             </Button>
           </>

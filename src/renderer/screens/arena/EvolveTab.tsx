@@ -1,17 +1,16 @@
 import { useState } from 'react';
 import type { ArenaSummary, BattleRow } from '../../../shared/arena/api';
 import type { EvolutionStatus } from '../../../shared/arena/types';
-import { isActive } from '../../../shared/runs';
 import { useApi } from '../../api/queries';
-import { href } from '../../app/route';
 import { Select } from '../../ui/fields';
-import { Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
 import { rememberModel, usualModel } from '../work/usual';
 import { BattleList } from './BattleList';
 import { EvolutionView } from './EvolutionView';
+import { shortcutsFirst } from './select-keys';
 
 const TONES: Record<EvolutionStatus, string> = {
+  draft: '',
   proposed: 'live',
   'not-harder': '',
   unread: 'warns',
@@ -30,7 +29,6 @@ const statusTag = ({ evolution }: BattleRow) =>
 
 export function EvolveTab({ arena: { name: arena }, judge }: { arena: ArenaSummary; judge: string }) {
   const models = useApi('models.list', {}).data;
-  const work = useApi('arena.work', { arena }).data ?? [];
   const [picked, setPicked] = useState<string>();
   const examiner = picked ?? (models && (usualModel(models, 'examines') ?? suggestedModel(models, 'examines')));
   const pick = (name: string | undefined) => {
@@ -45,30 +43,13 @@ export function EvolveTab({ arena: { name: arena }, judge }: { arena: ArenaSumma
         value={examiner}
         choices={models ? modelChoices(models, 'examines') : []}
         onChange={pick}
+        onKeyDown={shortcutsFirst}
       />
     </span>
   );
-  const [latest] = work;
-  const trouble = latest && !isActive(latest.status) && (latest.error ?? latest.failures[0]?.message);
   return (
-    <>
-      {trouble && (
-        <Notice tone="error">
-          The last step ({latest.step}) did not finish: {trouble} Resume it under{' '}
-          <a href={href('arena', arena, { tab: 'steps' })}>Steps</a>.
-        </Notice>
-      )}
-      <BattleList arena={arena} judge={judge} shows={SHOWS} tag={statusTag}>
-        {(battle) => (
-          <EvolutionView
-            arena={arena}
-            battle={battle}
-            examiner={examiner}
-            picker={picker}
-            examining={work.some(({ step, status }) => step === 'evolve' && isActive(status))}
-          />
-        )}
-      </BattleList>
-    </>
+    <BattleList arena={arena} judge={judge} shows={SHOWS} tag={statusTag}>
+      {(battle) => <EvolutionView arena={arena} judge={judge} battle={battle} examiner={examiner} picker={picker} />}
+    </BattleList>
   );
 }

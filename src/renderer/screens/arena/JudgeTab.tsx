@@ -1,5 +1,5 @@
-import { CircleCheck, Swords, Undo2 } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { CircleCheck, Eye, Swords, Undo2 } from 'lucide-react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Input, Outputs } from '../../../shared/api';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import { count } from '../../../shared/text';
@@ -8,7 +8,8 @@ import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { videoAddress } from '../../player/Player';
 import { Button } from '../../ui/Button';
-import { useShortcuts } from '../../ui/keys';
+import { useDraft } from '../../ui/drafts';
+import { useOnceSeen, useShortcuts } from '../../ui/keys';
 import { Empty, Loading, Notice } from '../../ui/states';
 import { attempt, toast } from '../../ui/toasts';
 import { Ballot, type Marks, NO_MARKS } from './Ballot';
@@ -23,8 +24,6 @@ const CHOICES: { choice: Choice; label: string; keys: string[] }[] = [
   { choice: 'bad', label: 'Both bad', keys: ['x', '4'] },
   { choice: 'skip', label: 'Skip', keys: ['s'] },
 ];
-/** Nobody reads two answers this fast: a key this soon is the second half of a double press, meant for the battle before. */
-const TOO_SOON_MS = 350;
 
 /** Has the browser fetch and open the next video while this one is being judged. */
 function Preload({ card }: { card: Card }) {
@@ -32,13 +31,18 @@ function Preload({ card }: { card: Card }) {
   return facts ? <video hidden muted preload="auto" src={videoAddress(card.video.mediaId, facts)} /> : null;
 }
 
-function LastVote({ winner, names, blind }: Outputs['arena.vote']) {
-  if (!names) return 'Skipped. It will come back last.';
+type Last = Outputs['arena.vote'] & { battle: number };
+
+const VOTED = { a: 'A is better', b: 'B is better', tie: 'both good', bad: 'both bad' };
+
+function LastVote({ winner, names, waitsFor, blind }: Last) {
+  if (!winner) return 'Skipped. It will come back last.';
+  if (!names) return `Last: ${VOTED[winner]}. Names wait for ${count(waitsFor, 'more battle')}.`;
   const name = (side: 'a' | 'b', model: string) => (winner === side ? <b>{model} ✓</b> : model);
   return (
     <>
       Last: {name('a', names.left)} against {name('b', names.right)}
-      {winner === 'tie' ? ', both good' : winner === 'bad' && ', both bad'}
+      {(winner === 'tie' || winner === 'bad') && `, ${VOTED[winner]}`}
       {!blind && ' (not blind)'}
     </>
   );
@@ -47,14 +51,22 @@ function LastVote({ winner, names, blind }: Outputs['arena.vote']) {
 export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string }) {
   const deck = useDeck(arena.name, judge, arena.battles - arena.waiting);
   const [card, next] = deck.cards;
-  const [last, setLast] = useState<Outputs['arena.vote']>();
-  const [draft, setDraft] = useState<{ ticket?: string; marks: Marks }>({ marks: NO_MARKS });
-  const marks = draft.ticket === card?.ticket ? draft.marks : NO_MARKS;
+  const [last, setLast] = useState<Last>();
+  const [marks, setMarks, discardMarks, currentMarks] = useDraft(`ballot/${card?.id}`, NO_MARKS, arena.name);
+  // An undone vote's marks become the draft of its battle, once that is on screen.
+  const restored = useRef<{ battle: number; marks: Marks }>(undefined);
+  useLayoutEffect(() => {
+    if (!card || restored.current?.battle !== card.id) return;
+    const own = restored.current.marks;
+    restored.current = undefined;
+    if (currentMarks() === NO_MARKS) setMarks(own);
+  });
   const busy = useRef(false);
-  const shown = useRef({ ticket: '', at: 0 });
+  const onceSeen = useOnceSeen(card?.ticket);
+  const shownAt = useRef(0);
   useEffect(() => {
-    shown.current = { ticket: card?.ticket ?? '', at: performance.now() };
-  }, [card?.ticket]);
+    if (card) shownAt.current = performance.now();
+  }, [card]);
 
   const once = (work: () => Promise<void>) => {
     if (busy.current) return;
@@ -65,38 +77,43 @@ export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string 
   };
   const vote = (choice: Choice) =>
     once(async () => {
-      const elapsed = performance.now() - shown.current.at;
-      if (!card || shown.current.ticket !== card.ticket || elapsed < TOO_SOON_MS) return;
-      const faults = marks.faults.map(({ side, text }) => ({ side, text }));
+      if (!card) return;
       // The screen moves on only once the core has the vote on disk.
-      setLast(
-        await call('arena.vote', {
-          ...marks,
-          faults,
-          arena: arena.name,
-          judge,
-          battle: card.id,
-          ticket: card.ticket,
-          choice,
-          seconds: elapsed / 1000,
-        }),
-      );
-      deck.pass(card.id);
+      const saved = await call('arena.vote', {
+        ...currentMarks(),
+        arena: arena.name,
+        judge,
+        battle: card.id,
+        ticket: card.ticket,
+        choice,
+        seconds: (performance.now() - shownAt.current) / 1000,
+      });
+      setLast({ ...saved, battle: card.id });
+      deck.pass([card.id]);
+      if (choice !== 'skip') discardMarks();
     });
   const undo = () =>
     once(async () => {
-      const { battle } = await call('arena.undo', { arena: arena.name, judge });
+      const undone = await call('arena.undo', { arena: arena.name, judge });
       setLast(undefined);
-      if (battle) deck.putBack(battle);
-      else toast('You have no vote to undo.');
+      if (!undone.battle) return toast('You have no vote to undo.');
+      restored.current = { battle: undone.battle.id, marks: { ...undone.marks, faults: undone.marks.faults ?? [] } };
+      deck.putBack(undone.battle);
+    });
+  const namesWait = last?.winner && !last.names;
+  const showNames = () =>
+    once(async () => {
+      if (!namesWait) return;
+      const { names, spoiled } = await call('arena.reveal', { arena: arena.name, judge, battle: last.battle });
+      setLast({ ...last, names });
+      deck.pass(spoiled);
+      if (spoiled.length)
+        toast(`${count(spoiled.length, 'battle is', 'battles are')} no longer blind for you, and will come late.`);
     });
   useShortcuts('Vote', [
-    ...CHOICES.map(({ choice, label, keys }) => ({
-      keys,
-      does: label,
-      run: ({ repeat }: KeyboardEvent) => repeat || vote(choice),
-    })),
-    { keys: ['u', 'Mod+z'], does: 'Undo the last vote', run: ({ repeat }) => repeat || undo() },
+    ...CHOICES.map(({ choice, label, keys }) => ({ keys, does: label, run: () => onceSeen(() => vote(choice)) })),
+    { keys: ['u', 'Mod+z'], does: 'Undo the last vote', run: undo },
+    { keys: ['v'], does: 'Show the last battle’s names now', run: showNames },
   ]);
 
   const onward = (
@@ -121,29 +138,42 @@ export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string 
   return (
     <>
       {deck.error && <Notice tone="error">{deck.error.message}</Notice>}
-      {card ? (
-        <Ballot card={card} marks={marks} onMarks={(changed) => setDraft({ ticket: card.ticket, marks: changed })} />
-      ) : deck.counts ? (
-        idle
-      ) : (
-        !deck.error && <Loading />
-      )}
+      {card ? <Ballot card={card} marks={marks} onMarks={setMarks} /> : deck.counts ? idle : !deck.error && <Loading />}
       {next && <Preload card={next} />}
       <footer className="action-bar ballot-bar">
         <div className="grow">
           <p className="truncate" role="status">
-            {last ? <LastVote {...last} /> : <span className="muted">Names stay hidden until you vote.</span>}
+            {last ? (
+              <LastVote {...last} />
+            ) : (
+              <span className="muted">Names stay hidden until they cannot spoil a vote.</span>
+            )}
           </p>
           <small>
             {deck.counts &&
               `${count(deck.counts.voted, 'battle')} judged · ${deck.counts.left.toLocaleString('en-US')} left`}
           </small>
         </div>
+        {namesWait && (
+          <Button
+            look="quiet"
+            icon={Eye}
+            title="They wait until you have judged that question’s other battles. If you see them now, those will not be blind"
+            onClick={showNames}
+          >
+            Names <kbd>V</kbd>
+          </Button>
+        )}
         <Button look="quiet" icon={Undo2} onClick={undo}>
           Undo <kbd>U</kbd>
         </Button>
         {CHOICES.map(({ choice, label, keys }, index) => (
-          <Button key={choice} look={index < 2 ? 'primary' : undefined} disabled={!card} onClick={() => vote(choice)}>
+          <Button
+            key={choice}
+            look={index < 2 ? 'primary' : undefined}
+            disabled={!card}
+            onClick={() => onceSeen(() => vote(choice))}
+          >
             {label} <kbd>{keys[0]?.toUpperCase()}</kbd>
           </Button>
         ))}

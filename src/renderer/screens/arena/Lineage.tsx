@@ -14,11 +14,11 @@ export function Lineage({ battle: { id, lineage } }: { battle: BattleDetail }) {
           title={step.question}
           onClick={() => setParams({ battle: String(step.id) })}
         >
-          <small className="truncate">
+          <small className={`truncate ${step.failed ? 'bad' : ''}`}>
             {[
               `Round ${step.round}`,
               step.difficulty && `difficulty ${step.difficulty}`,
-              step.waiting && 'awaiting answers',
+              step.failed ? 'an answer failed' : step.waiting && 'awaiting answers',
             ]
               .filter(Boolean)
               .join(' · ')}

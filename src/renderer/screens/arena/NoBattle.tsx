@@ -14,7 +14,7 @@ export function NoBattle({ arena: { name, questions, waiting } }: { arena: Arena
   return (
     <Empty icon={Swords} title="No battle is ready" action={steps}>
       {waiting
-        ? `${count(waiting, 'battle')} still waiting for an answer.`
+        ? `${count(waiting, 'battle lacks', 'battles lack')} an answer. The steps say why.`
         : questions
           ? 'The questions are there. Next, have two models or more answer them.'
           : 'A battle needs a question and two models’ answers. Start with the questions.'}

@@ -140,7 +140,9 @@ export function ReliabilityTab({ arena: { name: arena } }: { arena: ArenaSummary
                   about={
                     people.sharedBattles
                       ? `On ${count(people.sharedBattles, 'shared battle')}`
-                      : 'Needs a second person'
+                      : people.names.length > 1
+                        ? 'No battle has two people’s votes yet'
+                        : 'Needs a second person'
                   }
                 />
               </dl>
@@ -154,8 +156,9 @@ export function ReliabilityTab({ arena: { name: arena } }: { arena: ArenaSummary
               />
             ))}
             <small>
-              Agreement counts both kinds of tie as one. Win shares leave ties out, and carry 95% intervals. A longer
-              answer may also be the better one, so compare a judge’s share with the people’s.
+              A and B are the sides as each person saw them. Agreement counts both kinds of tie as one. Win shares leave
+              ties out, and carry 95% intervals. A longer answer may also be the better one, so compare a judge’s share
+              with the people’s.
             </small>
           </div>
         )

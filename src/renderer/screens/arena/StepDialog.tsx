@@ -1,18 +1,19 @@
-import { useState } from 'react';
+import { useEffect } from 'react';
 import type { Input } from '../../../shared/api';
-import type { ArenaStep } from '../../../shared/arena/api';
+import type { WorkSummary } from '../../../shared/arena/api';
 import type { ModelList } from '../../../shared/models';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
+import { Dialog } from '../../ui/Dialog';
+import { useDraft } from '../../ui/drafts';
 import { Checkbox, NumberField, SelectField } from '../../ui/fields';
+import { Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { modelChoices, suggestedModel } from '../models/choices';
 import { StartDialog } from '../work/StartDialog';
 import { rememberModel, usualModel } from '../work/usual';
-import { startStep } from './actions';
-
-export type Action = ArenaStep | 'sample';
+import { type Action, saveEvolveDrafts, startStep, useOpenStep } from './actions';
 
 const FORMS = {
   simulate: {
@@ -30,13 +31,20 @@ const FORMS = {
     calls:
       'Every pair meets on every first-round question. Each model answers a question once, and never sees the persona.',
   },
+  finish: {
+    title: 'Get the missing answers',
+    role: 'answers',
+    who: '',
+    limit: '',
+    calls: 'Each battle’s own two models answer. It joins the queue once both have.',
+  },
   sample: {
     title: 'Sample a new model in',
     role: 'answers',
     who: 'New model',
     limit: 'Battles',
     calls:
-      'Battles are drawn from those here. The new model takes a random side and answers; its rival’s answer is kept.',
+      'Battles are drawn from those here. The new model takes a random side, and meets a rival once on a question. The rival’s answer is kept.',
   },
   judge: {
     title: 'Judge with a model',
@@ -55,43 +63,65 @@ const FORMS = {
 } as const;
 const DEFAULT_SAMPLE = 1500;
 
-export function StepDialog({
-  arena,
-  action,
-  models,
-  onClose,
-}: {
+interface Fields {
+  chosen: string[];
+  limit: number | null;
+  frames: number | null;
+  budget: number | null;
+  seed: number | null;
+  bothOrders: boolean;
+}
+
+interface Props {
   arena: string;
   action: Action;
+  battles?: number[];
   models: ModelList;
+  work: WorkSummary[];
   onClose(): void;
-}) {
+}
+
+function StepDialog({ arena, action, battles, models, work, onClose }: Props) {
   const form = FORMS[action];
   const choices = modelChoices(models, form.role);
   const part = form.role === 'answers' ? undefined : form.role;
+  const step = action === 'sample' || action === 'finish' ? 'answer' : action;
+  // What was entered stays after Start too, for the next batch.
+  const [entered, setEntered] = useDraft<Partial<Fields>>(`step/${action}`, {}, arena);
+  const [answering] = useDraft<Partial<Fields>>('step/answer', {}, arena);
+  const defaults: Fields = {
+    ...{ chosen: [], limit: null, seed: 0, bothOrders: true },
+    frames: action === 'finish' ? null : (work.find((own) => own.step === step)?.frames ?? null),
+    budget: step === 'answer' ? (answering.budget ?? null) : null,
+  };
+  const { limit, frames, budget, seed, bothOrders, ...fields } = { ...defaults, ...entered };
+  const set =
+    <Name extends keyof Fields>(name: Name) =>
+    (value: Fields[Name]) =>
+      setEntered((now) => ({ ...now, [name]: value }));
+  const stillListed = fields.chosen.filter((name) => choices.some(({ value }) => value === name));
   const suggested = (part && usualModel(models, part)) ?? suggestedModel(models, form.role) ?? '';
-  const [chosen, setChosen] = useState<string[]>(action === 'answer' ? [] : [suggested]);
-  const [limit, setLimit] = useState<number | null>(null);
-  const [frames, setFrames] = useState<number | null>(null);
-  const [seed, setSeed] = useState<number | null>(0);
-  const [bothOrders, setBothOrders] = useState(true);
-  const [budget, setBudget] = useState<number | null>(null);
+  const chosen = stillListed.length || action === 'answer' || action === 'finish' ? stillListed : [suggested];
 
-  const common = { arena, models: chosen, frames: frames ?? undefined, budget: budget ?? undefined };
+  const common = { arena, step, models: chosen, frames: frames ?? undefined, budget: budget ?? undefined } as const;
+  const draw = { count: limit ?? DEFAULT_SAMPLE, seed: seed ?? 0 };
   const request: Input<'arena.plan'> =
     action === 'sample'
-      ? { ...common, step: 'answer', sample: limit ?? DEFAULT_SAMPLE }
-      : { ...common, step: action, limit: limit ?? undefined, pair: action === 'answer', singleOrder: !bothOrders };
+      ? { ...common, sample: draw }
+      : { ...common, battles, limit: limit ?? undefined, pair: action === 'answer', singleOrder: !bothOrders };
   const ready = action !== 'answer' || chosen.length >= 2;
   const plan = useApi('arena.plan', request, { keep: true, enabled: ready });
 
   const start = async () => {
     if (part) rememberModel(models, part, chosen[0]);
-    if (action !== 'sample') return startStep(request);
-    const draw = { arena, model: chosen[0] ?? '', count: limit ?? DEFAULT_SAMPLE, seed: seed ?? 0 };
-    const { battles } = await call('arena.sample', draw);
-    toast(`Drew ${count(battles.length, 'battle')}.`);
-    await startStep({ ...common, step: 'answer', battles });
+    if (action === 'evolve') await saveEvolveDrafts(arena);
+    if (action !== 'sample') await startStep(request);
+    else {
+      const drawn = await call('arena.sample', { ...draw, arena, model: chosen[0] ?? '' });
+      toast(`Drew ${count(drawn.battles.length, 'battle')}, ${drawn.added} of them new.`);
+      await startStep({ ...common, battles: drawn.battles });
+    }
+    if (action === 'finish') setEntered(({ frames: _, ...rest }) => rest);
   };
   return (
     <StartDialog
@@ -112,47 +142,78 @@ export function StepDialog({
             <Checkbox
               key={value}
               checked={chosen.includes(value)}
-              onChange={(on) => setChosen(on ? [...chosen, value] : chosen.filter((other) => other !== value))}
+              onChange={(on) => set('chosen')(on ? [...chosen, value] : chosen.filter((other) => other !== value))}
             >
               {label}
             </Checkbox>
           ))}
         </fieldset>
       ) : (
-        <SelectField label={form.who} value={chosen[0]} choices={choices} onChange={(name = '') => setChosen([name])} />
+        form.who && (
+          <SelectField
+            label={form.who}
+            value={chosen[0]}
+            choices={choices}
+            onChange={(name = '') => set('chosen')([name])}
+          />
+        )
       )}
       <div className="fields">
-        <NumberField
-          label={`${form.limit}, at most`}
-          placeholder={action === 'sample' ? String(DEFAULT_SAMPLE) : 'All'}
-          min={1}
-          value={limit}
-          onChange={setLimit}
-        />
+        {form.limit && (
+          <NumberField
+            label={`${form.limit}, at most`}
+            placeholder={action === 'sample' ? String(DEFAULT_SAMPLE) : 'All'}
+            min={1}
+            value={limit}
+            onChange={set('limit')}
+          />
+        )}
         <NumberField
           label="Frames, at most"
           hint="Up to one a second."
-          placeholder={form.role === 'answers' ? '64' : '128'}
+          placeholder={action === 'finish' ? 'As before' : step === 'answer' ? '64' : '128'}
           min={1}
           value={frames}
-          onChange={setFrames}
+          onChange={set('frames')}
         />
         <NumberField
           label="Budget ($)"
-          hint={action === 'answer' && 'For each model.'}
+          hint={step === 'answer' && 'For each model.'}
           placeholder="None"
           min={0}
           step="any"
           value={budget}
-          onChange={setBudget}
+          onChange={set('budget')}
         />
-        {action === 'sample' && <NumberField label="Seed" min={0} value={seed} onChange={setSeed} />}
+        {action === 'sample' && <NumberField label="Seed" min={0} value={seed} onChange={set('seed')} />}
       </div>
       {action === 'judge' && (
-        <Checkbox checked={bothOrders} onChange={setBothOrders}>
+        <Checkbox checked={bothOrders} onChange={set('bothOrders')}>
           Judge in both orders, which cancels and measures position bias
         </Checkbox>
       )}
     </StartDialog>
   );
+}
+
+function OpenDialog(props: Omit<Props, 'models' | 'work'>) {
+  const models = useApi('models.list', {});
+  const work = useApi('arena.work', { arena: props.arena });
+  const error = models.error ?? work.error;
+  if (error)
+    return (
+      <Dialog title={FORMS[props.action].title} onClose={props.onClose}>
+        <Notice tone="error">{error.message}</Notice>
+      </Dialog>
+    );
+  return models.data && work.data && <StepDialog {...props} models={models.data} work={work.data} />;
+}
+
+const close = () => useOpenStep.setState({ open: undefined });
+
+/** Shows the dialog that `openStep` asks for, on any tab. It reads no model's name until then. */
+export function StepDialogs({ arena }: { arena: string }) {
+  const { open } = useOpenStep();
+  useEffect(() => close, []);
+  return open && <OpenDialog arena={arena} {...open} onClose={close} />;
 }

@@ -11,8 +11,10 @@ import { Button } from '../../ui/Button';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { WorkTable } from '../work/WorkTable';
-import { acceptAll, linkVideos, startStep } from './actions';
-import { type Action, StepDialog } from './StepDialog';
+import { type Action, acceptAll, linkVideos, openStep } from './actions';
+import { Merges } from './Merges';
+
+const DONE_SHOWN = 6;
 
 interface CardProps {
   title: string;
@@ -38,16 +40,40 @@ function StepCard({ title, figure, about, isNext, children }: CardProps) {
 }
 
 export function StepsTab({ arena }: { arena: ArenaSummary }) {
-  const { name, videos, missing, questions, battles, waiting, votes, modelVerdicts, unread, proposed } = arena;
+  const {
+    name,
+    videos,
+    missing,
+    questions,
+    unpaired,
+    battles,
+    waiting,
+    cutOff,
+    votes,
+    modelVerdicts,
+    unread,
+    proposed,
+  } = arena;
   const models = useApi('models.list', {});
   const work = useApi('arena.work', { arena: name }).data ?? [];
-  const [action, setAction] = useState<Action>();
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = work.filter(
+    ({ status, done, total }, index) => showsAll || index < DONE_SHOWN || status !== 'done' || done < total,
+  );
   const ready = battles - waiting;
   const answering = work.some(({ step, status }) => step === 'answer' && isActive(status));
+  const failed = work.some(
+    (own) => own.step === 'answer' && own.done < own.total && (own.error ?? own.failures.length),
+  );
+  const lacking = [
+    waiting > 0 &&
+      `${count(waiting, 'battle lacks', 'battles lack')} an answer${failed && !answering ? ': a call failed, as listed below' : ''}.`,
+    battles > 0 && unpaired > 0 && `${count(unpaired, 'question has', 'questions have')} no battle.`,
+  ];
   const next = nextStep(arena);
   const canCompare = ready > 0 && questions > 0;
   const opener = (own: Action, label: string, enabled: boolean, primary = false) => (
-    <Button look={primary ? 'primary' : undefined} disabled={!enabled || !models.data} onClick={() => setAction(own)}>
+    <Button look={primary ? 'primary' : undefined} disabled={!enabled || !models.data} onClick={() => openStep(own)}>
       {label}
     </Button>
   );
@@ -75,6 +101,11 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
           do not.
         </Notice>
       )}
+      {cutOff > 0 && (
+        <Notice tone="warning" action={link({ tab: 'battles', show: 'cut-off' }, 'See the battles', true)}>
+          {`${count(cutOff, 'answer was', 'answers were')} cut off at the token limit. Raise max_tokens before you collect more.`}
+        </Notice>
+      )}
       <div className="steps">
         <StepCard
           title="1. Ask"
@@ -88,23 +119,12 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
         <StepCard
           title="2. Answer"
           figure={count(battles, 'battle')}
-          about={
-            waiting
-              ? `${count(waiting, 'battle')} still waiting for an answer.`
-              : 'Two models answer the same question.'
-          }
+          about={lacking.filter(Boolean).join(' ') || 'Two models answer the same question.'}
           isNext={next === 'answer' || next === 'finish'}
         >
           {opener('answer', 'Collect answers', questions > 0, next === 'answer')}
           {opener('sample', 'Sample a new model in', canCompare)}
-          {waiting > 0 && !answering && (
-            <Button
-              look={next === 'finish' ? 'primary' : undefined}
-              onClick={() => startStep({ arena: name, step: 'answer' })}
-            >
-              Get the missing answers
-            </Button>
-          )}
+          {waiting > 0 && !answering && opener('finish', 'Get the missing answers', true, next === 'finish')}
         </StepCard>
         <StepCard
           title="3. Judge"
@@ -133,10 +153,15 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
           {proposed > 0 && <Button onClick={() => acceptAll(name)}>Accept all proposals</Button>}
         </StepCard>
       </div>
-      <WorkTable work={work} onControl={(run, action) => call('arena.control', { run, action })} />
-      {action && models.data && (
-        <StepDialog arena={name} action={action} models={models.data} onClose={() => setAction(undefined)} />
+      <WorkTable work={shown} onControl={(run, action) => call('arena.control', { run, action })} />
+      {shown.length < work.length && (
+        <div className="row">
+          <Button look="quiet" onClick={() => setShowsAll(true)}>
+            Show {count(work.length - shown.length, 'earlier step')}
+          </Button>
+        </div>
       )}
+      <Merges arena={name} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { Captions, Trash2, VideoOff } from 'lucide-react';
+import { Captions, PenLine, Trash2, VideoOff } from 'lucide-react';
 import { useState } from 'react';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import { count } from '../../../shared/text';
@@ -6,7 +6,9 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { setParams, useRoute } from '../../app/route';
 import { Player } from '../../player/Player';
-import { IconButton } from '../../ui/Button';
+import { AsPerson } from '../../ui/AsPerson';
+import { Button, IconButton } from '../../ui/Button';
+import { useDraft, usePerson } from '../../ui/drafts';
 import { Form, LinesField } from '../../ui/Form';
 import { Name } from '../../ui/Name';
 import { PagedList } from '../../ui/PagedList';
@@ -14,18 +16,60 @@ import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 
-function VideoView({ arena, name }: { arena: string; name: string }) {
-  const [persona, setPersona] = useState('');
-  const [question, setQuestion] = useState('');
+const BLANK = { persona: '', question: '' };
+
+function QuestionForm({ arena, video, author }: { arena: string; video: string; author: string }) {
+  const [{ persona, question }, setDraft, discard, typed] = useDraft(`question/${video}`, BLANK, arena);
   const add = async () => {
-    await call('arena.ask', { arena, video: name, persona, question });
-    setQuestion('');
+    const sent = typed();
+    await call('arena.ask', { arena, video, author, ...sent });
+    if (typed() !== sent) return;
+    // The same persona often has a second question.
+    if (sent.persona) setDraft({ ...sent, question: '' });
+    else discard();
   };
-  const remove = async (own: { id: number; persona: string; question: string }) => {
-    await call('arena.unask', { arena, question: own.id });
-    toast('Removed the question.', {
-      undo: () => call('arena.ask', { arena, video: name, persona: own.persona, question: own.question }),
-    });
+  return (
+    <Form label="Write a question" action="Add question" ready={question.trim() !== ''} onSubmit={add}>
+      <LinesField
+        label="Persona"
+        placeholder="Who is asking? Only judges see this."
+        value={persona}
+        onChange={(text) => setDraft({ ...typed(), persona: text })}
+      />
+      <LinesField
+        label="New question"
+        rows={3}
+        placeholder="One that needs the video, and gives none of it away."
+        value={question}
+        onChange={(text) => setDraft({ ...typed(), question: text })}
+      />
+    </Form>
+  );
+}
+
+/** Browsing needs no name, and writing does. */
+function Writing({ arena, video }: { arena: string; video: string }) {
+  const { name } = usePerson();
+  const [asked, setAsked] = useState(false);
+  if (!name && !asked)
+    return (
+      <div className="row">
+        <Button icon={PenLine} onClick={() => setAsked(true)}>
+          Write a question
+        </Button>
+      </div>
+    );
+  return (
+    <AsPerson title="Who is writing?" about="Your name is saved with each question and vote.">
+      {(author) => <QuestionForm key={video} arena={arena} video={video} author={author} />}
+    </AsPerson>
+  );
+}
+
+function VideoView({ arena, name }: { arena: string; name: string }) {
+  const remove = async (id: number) => {
+    const { videoId, ...removed } = await call('arena.unask', { arena, question: id });
+    toast('Removed the question.', { undo: () => call('arena.ask', { ...removed, arena, video: videoId }) });
   };
   return (
     <Loaded query={useApi('arena.video', { arena, video: name }, { keep: true })}>
@@ -36,21 +80,7 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
           </div>
           <div className="result-text" ref={scrolls}>
             {video.warning && <Notice tone="warning">{video.warning}</Notice>}
-            <Form label="Write a question" action="Add question" ready={question.trim() !== ''} onSubmit={add}>
-              <LinesField
-                label="Persona"
-                placeholder="Who is asking? Only judges see this."
-                value={persona}
-                onChange={setPersona}
-              />
-              <LinesField
-                label="New question"
-                rows={3}
-                placeholder="One that needs the video, and gives none of it away."
-                value={question}
-                onChange={setQuestion}
-              />
-            </Form>
+            <Writing arena={arena} video={video.name} />
             {questions.length > 0 && (
               <section className="stack" aria-label="Questions">
                 <h3>{count(questions.length, 'question')} here</h3>
@@ -67,7 +97,7 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
                     {own.battles ? (
                       <span className="tag">{count(own.battles, 'battle')}</span>
                     ) : (
-                      <IconButton icon={Trash2} label="Remove this question" onClick={() => remove(own)} />
+                      <IconButton icon={Trash2} label="Remove this question" onClick={() => remove(own.id)} />
                     )}
                   </div>
                 ))}

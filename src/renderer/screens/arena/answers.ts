@@ -4,7 +4,8 @@ export type Shown = 'left' | 'right';
 export interface Fault {
   side: Shown;
   text: string;
-  range: Range;
+  /** Where it starts in the answer's text, for words that occur twice. */
+  at?: number;
 }
 
 const SENTENCES = new Intl.Segmenter(undefined, { granularity: 'sentence' });
@@ -26,10 +27,15 @@ export function selectedFault(): Fault | undefined {
   // A triple click on the last paragraph runs on into whatever follows the answer.
   if (!answer.contains(range.endContainer)) range.setEnd(answer, answer.childNodes.length);
   const text = range.toString().trim();
-  return text ? { side: answer.dataset.corner === '0' ? 'left' : 'right', text, range } : undefined;
+  range.setEnd(range.startContainer, range.startOffset);
+  range.setStart(answer, 0);
+  return text
+    ? { side: answer.dataset.corner === '0' ? 'left' : 'right', text, at: range.toString().length }
+    : undefined;
 }
 
-function sentencesOf(answer: Element): Range[] {
+/** An answer's text, and the range between two offsets in it. */
+function textOf(answer: Element): { text: string; rangeOf(start: number, end: number): Range } {
   const walker = document.createTreeWalker(answer, NodeFilter.SHOW_TEXT);
   const pieces: { node: Node; at: number }[] = [];
   let text = '';
@@ -38,15 +44,30 @@ function sentencesOf(answer: Element): Range[] {
     text += walker.currentNode.nodeValue;
   }
   const pieceAt = (offset: number) => pieces.findLast(({ at }) => at <= offset) as (typeof pieces)[number];
+  const rangeOf = (start: number, end: number) => {
+    const [first, last, range] = [pieceAt(start), pieceAt(end - 1), new Range()];
+    range.setStart(first.node, start - first.at);
+    range.setEnd(last.node, end - last.at);
+    return range;
+  };
+  return { text, rangeOf };
+}
+
+function sentencesOf(answer: Element): Range[] {
+  const { text, rangeOf } = textOf(answer);
   return [...SENTENCES.segment(text)]
     .filter(({ segment }) => segment.trim() !== '')
-    .map(({ segment, index }) => {
-      const end = index + segment.trimEnd().length;
-      const [first, last, range] = [pieceAt(index), pieceAt(end - 1), new Range()];
-      range.setStart(first.node, index - first.at);
-      range.setEnd(last.node, end - last.at);
-      return range;
-    });
+    .map(({ segment, index }) => rangeOf(index, index + segment.trimEnd().length));
+}
+
+/** Where the marked words are on the page. */
+export function faultRanges(faults: Fault[]): Range[] {
+  const [left, right] = answers().map(textOf);
+  return faults.flatMap(({ side, text, at }) => {
+    const answer = { left, right }[side];
+    const start = answer?.text.indexOf(text, at) ?? -1;
+    return answer && start >= 0 ? answer.rangeOf(start, start + text.length) : [];
+  });
 }
 
 /** Selects one of the sentences, which are counted through A and on into B, and returns its number. */

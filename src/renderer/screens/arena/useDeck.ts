@@ -55,7 +55,7 @@ export function useDeck(arena: string, judge: string, ready: number) {
     cards,
     counts,
     error,
-    pass: (id: number) => void hold(held.current.filter((card) => card.id !== id)),
+    pass: (ids: number[]) => void hold(held.current.filter((card) => !ids.includes(card.id))),
     putBack: (battle: BlindBattle) =>
       void hold([deal(battle), ...held.current.filter((card) => card.id !== battle.id)]),
   };
