@@ -14,6 +14,7 @@ const WORDS = 'ball kite cart door lamp dog cup hand wheel leaf rises sinks turn
   ' ',
 );
 const dataset = 'set';
+const reviewer = 'ann';
 
 const root = mkdtempSync(join(tmpdir(), 'framejudge-bench-'));
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
@@ -52,21 +53,31 @@ async function build(size: number, names: number): Promise<string> {
 async function showList(call: Core['call'], item: string): Promise<void> {
   await call('curation.datasets', {});
   await call('curation.items', { dataset, offset: 0, limit: 200 });
-  await call('curation.item', { dataset, item });
+  await call('curation.undoable', { dataset, reviewer });
+  await call('curation.item', { dataset, item, reviewer });
+  await call('curation.shown', { dataset, item, reviewer });
   await call('curation.check', { dataset, item });
 }
 
-function session(workspace: string, round: number): Promise<Record<string, number>> {
+function session(workspace: string, size: number, round: number): Promise<Record<string, number>> {
   const item = `q${round * 37}`;
   return inWorkspace(workspace, async (call) => ({
     'open the list': await milliseconds(() => showList(call, item)),
     'edit, and refresh': await milliseconds(async () => {
-      await call('curation.edit', { dataset, item, edit: { question: `What happens in round ${round}?` } });
+      await call('curation.edit', { dataset, item, reviewer, edit: { question: `What happens in round ${round}?` } });
       await showList(call, item);
     }),
     'accept, and refresh': await milliseconds(async () => {
-      await call('curation.decide', { dataset, items: [item], decision: 'accept' });
+      await call('curation.decide', { dataset, items: [item], decision: 'accept', reviewer });
       await showList(call, item);
+    }),
+    'undo, and refresh': await milliseconds(async () => {
+      await call('curation.undo', { dataset, reviewer });
+      await showList(call, item);
+    }),
+    'go to the last item': await milliseconds(async () => {
+      const index = await call('curation.index', { dataset, item: `q${size - 1}` });
+      await call('curation.items', { dataset, offset: index - 199, limit: 200 });
     }),
     'first search': await milliseconds(() =>
       call('curation.items', { dataset, search: 'kite', offset: 0, limit: 200 }),
@@ -90,7 +101,10 @@ try {
 
   const rounds: Record<string, number>[][] = [];
   for (let round = 0; round < ROUNDS; round++)
-    rounds.push([await session(spread[0] as string, round), await session(spread.at(-1) as string, round)]);
+    rounds.push([
+      await session(spread[0] as string, 1000, round),
+      await session(spread.at(-1) as string, 100_000, round),
+    ]);
   console.log(`Median of ${ROUNDS} alternating rounds, in ms`);
   console.table(
     Object.keys(rounds[0]?.[0] ?? {}).map((step) => {

@@ -66,6 +66,8 @@ export interface GazeOutputs {
     next: { item: Pick<Item, 'id' | 'task' | 'kind' | 'question' | 'options' | 'media'>; mediaId: number } | null;
     answered: number;
     left: number;
+    /** Those that are not asked, as the person has been shown their keys. */
+    known: number;
     run: number | null;
   };
   'quiz.answer': null;

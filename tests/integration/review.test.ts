@@ -5,21 +5,11 @@ import { addItems, itemStatuses } from '../../src/main/curation/items';
 import { Database } from '../../src/main/store/database';
 import { MIGRATIONS } from '../../src/main/store/migrations/index';
 import { Store } from '../../src/main/store/store';
-import type { Call } from '../../src/shared/api';
-import type { ItemEdit } from '../../src/shared/curation/edit';
-import type { Decision } from '../../src/shared/curation/review';
 import { cli, cliJson } from '../support/cli';
 import { choiceDataset, tempCompassFolder } from '../support/datasets';
 import { jsonLines, readLines, scratch, write } from '../support/files';
+import { studio } from '../support/reviewing';
 import { openWorkspace } from '../support/workspace';
-
-const studio = (call: Call, dataset: string, reviewer = 'ann') => ({
-  edit: (item: string, edit: ItemEdit) => call('curation.edit', { dataset, item, edit, reviewer }),
-  decide: (decision: Decision, ...items: string[]) => call('curation.decide', { dataset, items, decision, reviewer }),
-  undo: () => call('curation.undo', { dataset, reviewer }),
-  item: async (item: string) => (await call('curation.item', { dataset, item })).item,
-  states: async () => (await call('curation.items', { dataset, offset: 0, limit: 100 })).rows.map(({ state }) => state),
-});
 
 const CHOICE = 'multi-choice/900/direction/0';
 const CAPTION = 'captioning/900/direction/0';

@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import type { Author } from '../../shared/curation/review';
+import { AppError } from '../../shared/errors';
 
 function accountName(): string {
   try {
@@ -10,5 +11,8 @@ function accountName(): string {
   }
 }
 
-/** With no name, the system's user. */
-export const personNamed = (name?: string): Author => ({ kind: 'person', name: name?.trim() || accountName() });
+/** With no name, the system's user. An empty one is a name that has yet to be given, and signs nothing. */
+export function personNamed(name = accountName()): Author {
+  if (name.trim() === '') throw new AppError('input', 'Give your name, which your work is saved under.');
+  return { kind: 'person', name: name.trim() };
+}

@@ -1,13 +1,13 @@
-// Decisions on items, and answers given before the key is shown.
-import { type Author, type Decision, type Review, standingDecisions } from '../../shared/curation/review';
-import { AppError } from '../../shared/errors';
-import { askedOf, type Item, optionText, rightAnswer } from '../../shared/items';
+// Decisions on items, and whether an answer is an item's key.
+import { type Author, type Decision, isBy, type Review, standingDecisions } from '../../shared/curation/review';
+import { askedOf, type Item, rightAnswer } from '../../shared/items';
 import { normalised, words } from '../../shared/reading/words';
 import { count } from '../../shared/text';
 import type { Dataset } from '../store/datasets';
 import { itemOf } from '../store/items';
 import { type Change, reviewBasis } from '../store/reviews';
 import type { Store } from '../store/store';
+import { markShown } from './blind';
 import { presentItem } from './items';
 
 export const DONE: Record<Decision, string> = { accept: 'Accepted', reject: 'Rejected', flag: 'Flagged' };
@@ -27,9 +27,6 @@ export function saveReviews(store: Store, dataset: Dataset, change: Change, revi
   store.items.restate(dataset.id, new Set(reviews.map(({ item }) => item)));
 }
 
-/** Later than every review that the item has, even one merged in from a machine whose clock runs ahead. */
-const after = (reviews: Review[]): number => Math.max(Date.now(), (reviews.at(-1)?.at ?? 0) + 1);
-
 /** Null where every item already stood so. In a `blind` pass, the reviewer has not seen the others' decisions. */
 export function decide(
   store: Store,
@@ -43,21 +40,24 @@ export function decide(
       const row = presentItem(store, dataset, item);
       const basis = reviewBasis(itemOf(row));
       const earlier = store.reviews.of(dataset.id, item);
-      const isOwn = (review: Review) => review.author.name === author.name && review.author.kind === author.kind;
+      const at = store.reviews.nextTime(dataset.id, item);
+      const isOwn = (review: Review) =>
+        author.kind === 'person'
+          ? isBy(review, author.name)
+          : review.author.name === author.name && review.author.kind === author.kind;
       const isSame = (review?: Review) =>
         review?.decision === decision && review.basis === basis && review.note === note;
       if (author.kind !== 'person') {
         // A rule raises each point once: someone may have looked and disagreed.
         const raised = earlier.some((review) => isOwn(review) && isSame(review));
-        return raised
-          ? []
-          : [{ item, author, decision, answer: null, note, settles: false, basis, at: after(earlier) }];
+        return raised ? [] : [{ item, author, decision, answer: null, note, settles: false, basis, at }];
       }
+      if (rulings.length === 1) markShown(store, dataset.id, author.name, itemOf(row));
       const contested = row.state === 'disputed' || row.state === 'flagged';
       const settles = !blind && contested && standingDecisions(earlier, basis).some((review) => !isOwn(review));
       const last = earlier.findLast((review) => review.decision);
       if (last && isOwn(last) && isSame(last) && (!settles || last.settles)) return [];
-      return [{ item, author, decision, answer: null, note, settles, basis, at: after(earlier) }];
+      return [{ item, author, decision, answer: null, note, settles, basis, at }];
     });
     if (!reviews[0]?.decision) return null;
     const what = reviews.length === 1 ? reviews[0].item : count(reviews.length, 'item');
@@ -65,13 +65,6 @@ export function decide(
     saveReviews(store, dataset, change, reviews);
     return change;
   });
-}
-
-export function blindAnswerOf(reviews: Review[], item: Item, name: string): string | null {
-  return (
-    reviews.findLast(({ author, answer }) => author.name === name && answer !== null && isAnswerable(item, answer))
-      ?.answer ?? null
-  );
 }
 
 /** An answer outlives a new key, but not the rewording of the option that it chose. */
@@ -88,21 +81,4 @@ export function matchesKey(item: Item, answer: string): boolean | null {
   if (asked.kind !== 'open') return answer === key;
   if ([key, ...(item.alsoRight ?? [])].some((right) => normalised(right) === normalised(answer))) return true;
   return words(key).length > COMPARABLE_WORDS ? null : false;
-}
-
-/** Only the first answer counts: after it, the key has been seen. */
-export function answerBlind(store: Store, dataset: Dataset, id: string, given: string, author: Author): Change | null {
-  return store.db.write(() => {
-    const item = itemOf(presentItem(store, dataset, id));
-    const asked = askedOf(item);
-    const earlier = store.reviews.of(dataset.id, id);
-    if (blindAnswerOf(earlier, item, author.name) !== null) return null;
-    const answer = asked.kind === 'choice' ? optionText(asked, given) : given.trim();
-    if (!answer || (asked.kind === 'yes-no' && answer !== 'yes' && answer !== 'no'))
-      throw new AppError('input', `"${given}" is not an answer that ${id} offers.`);
-    const change = store.reviews.begin(dataset.id, author, `Answered ${id} blind`);
-    const review = { item: id, author, decision: null, answer, note: '', settles: false, basis: reviewBasis(item) };
-    saveReviews(store, dataset, change, [{ ...review, at: after(earlier) }]);
-    return change;
-  });
 }

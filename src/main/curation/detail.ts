@@ -1,8 +1,9 @@
 // One item as its reviewer sees it. The cost does not depend on the size of the dataset.
 
+import type { Input } from '../../shared/api';
 import { runLabel } from '../../shared/compare/measures';
 import type { ItemReview, RunAnswer } from '../../shared/curation/api';
-import { type HistoryEntry, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
+import { type HistoryEntry, isBy, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
 import type { Item, Question } from '../../shared/items';
 import { answerText } from '../benchmarks/datasets/views';
 import type { Services } from '../benchmarks/services';
@@ -11,7 +12,8 @@ import { itemOf, type StoredItem } from '../store/items';
 import { reviewBasis } from '../store/reviews';
 
 import type { Store } from '../store/store';
-import { blindAnswerOf, DONE, matchesKey } from './decide';
+import { knowsKey } from './blind';
+import { DONE, matchesKey } from './decide';
 import { editableFields, formatOf } from './edit/formats';
 import { presentItem } from './items';
 import { canRenew, staleStep } from './stale';
@@ -36,8 +38,9 @@ function historyOf(
   const reviews = store.reviews
     .history(dataset.id, row.id)
     .filter(shows)
-    .map(({ at, author, decision, answer, note, settles, undone }): HistoryEntry => {
-      const summary = decision ? `${DONE[decision]}${settles ? ', to settle it' : ''}` : `Answered blind: ${answer}`;
+    .map(({ at, author, decision, answer, note, settles, undone, late }): HistoryEntry => {
+      const answered = `Answered ${late ? 'when the key was known' : 'blind'}: ${answer}`;
+      const summary = decision ? `${DONE[decision]}${settles ? ', to settle it' : ''}` : answered;
       return { at, author, summary, note, undone };
     });
   return [...versions, ...reviews].sort((a, b) => a.at - b.at).reverse();
@@ -73,18 +76,29 @@ function withoutKey({ id, task, media, groups, persona, check, ...item }: Item):
   };
 }
 
-/** For a `blind` reviewer, the key stays in the core until they have answered, and others' reviews always do. */
-export function itemForReview(services: Services, dataset: Dataset, id: string, blind?: string): ItemReview {
+/** The note of the person's last decision, if they have undone that. */
+function undoneNote(store: Store, dataset: Dataset, id: string, name: string): string {
+  const last = store.reviews.history(dataset.id, id).findLast((own) => own.decision && isBy(own, name));
+  return last?.undone ? last.note : '';
+}
+
+/** In a blind pass, the key stays in the core until the reviewer has answered, and others' reviews always do. */
+export function itemForReview(
+  services: Services,
+  dataset: Dataset,
+  { item: id, blindFor: blind, reviewer = blind }: Input<'curation.item'>,
+): ItemReview {
   const { store } = services;
   const row = presentItem(store, dataset, id);
   const item = itemOf(row);
-  const shows = ({ author }: Review) => blind === undefined || (author.kind === 'person' && author.name === blind);
+  const shows = (review: Review) => blind === undefined || isBy(review, blind);
   const reviews = store.reviews.of(dataset.id, id).filter(shows);
   const basis = reviewBasis(item);
   const mediaId = store.datasets.mediaNamed(dataset.id, item.media.name)?.id ?? 0;
-  const state = stateOf(reviews, basis);
-  if (blind !== undefined && blindAnswerOf(reviews, item, blind) === null)
-    return { item: withoutKey(item), mediaId, state, hidden: true, fields: [], opinions: [], answers: [], history: [] };
+  const note = reviewer ? undoneNote(store, dataset, id, reviewer) : '';
+  const always = { mediaId, revision: row.revision, state: stateOf(reviews, basis), note };
+  if (blind !== undefined && !knowsKey(store, dataset, blind, id))
+    return { ...always, item: withoutKey(item), hidden: true, fields: [], opinions: [], answers: [], history: [] };
   const lastDecision = reviews.findLastIndex(({ decision, author }) => decision && author.kind === 'person');
   const standing = new Set(standingDecisions(reviews, basis));
   const opinions = reviews
@@ -100,7 +114,7 @@ export function itemForReview(services: Services, dataset: Dataset, id: string, 
       matches: answer === null ? null : matchesKey(item, answer),
     }));
   return {
-    ...{ item, mediaId, state, hidden: false, opinions },
+    ...{ item, ...always, hidden: false, opinions },
     fields: editableFields(formatOf(dataset), item),
     answers: answersTo(services, dataset, item),
     history: historyOf(store, dataset, row, shows),

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { type Author, type ItemStatus, standingDecisions, stateOf } from '../../shared/curation/review';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
+import { personKey } from '../../shared/people';
 import { count } from '../../shared/text';
 import type { Dataset, MediaInfo } from '../store/datasets';
 import { type ItemUpdate, itemOf, type StoredItem } from '../store/items';
@@ -25,6 +26,22 @@ export function presentItem(store: Store, dataset: Dataset, id: string): StoredI
   const row = store.items.find(dataset.id, id);
   if (!row || row.position === null) throw new AppError('not-found', `"${dataset.name}" has no item ${id}.`);
   return row;
+}
+
+/** Refuses to act on a version that someone else has replaced since it was `shown`. */
+export function checkUnchanged(
+  store: Store,
+  dataset: Dataset,
+  id: string,
+  shown: number | undefined,
+  { name }: Author,
+): void {
+  const { revision } = presentItem(store, dataset, id);
+  if (shown === undefined || shown === revision) return;
+  const other = store.items
+    .revisions(dataset.id, id)
+    .find((own) => own.revision > shown && own.revision <= revision && personKey(own.name ?? '') !== personKey(name));
+  if (other) throw new AppError('input', `${other.name ?? 'The source'} has just changed ${id}. Look at it again.`);
 }
 
 /** An id is never used twice, as replies and reviews may still refer to an item that has left. */

@@ -11,6 +11,7 @@ import type { Dataset } from '../store/datasets';
 import { itemOf } from '../store/items';
 import type { Store } from '../store/store';
 import { faultsOf } from './findings';
+import { presentItem } from './items';
 
 const sum = (counts: Map<string, number>): number => [...counts.values()].reduce((all, own) => all + own, 0);
 
@@ -26,14 +27,15 @@ export function curatedDataset(store: Store, dataset: Dataset): CuratedDataset {
     ) as CuratedDataset['states'],
     tasks: [...store.items.counts(dataset.id, 'task').keys()],
     groups: [...store.items.counts(dataset.id, 'group').keys()].sort(),
-    lastChange: store.reviews.undoable(dataset.id)?.summary ?? null,
+    lastChange: store.changes.last(dataset.id)?.summary ?? null,
   };
 }
 
-/** The items that pass a filter, in order. */
+/** The items that pass a filter, in order. A blind pass has no filter by state or rule, as those tell of others' reviews. */
 export async function matchingItems(services: Services, dataset: Dataset, filter: ReviewFilter): Promise<Item[]> {
   const { store } = services;
-  const { state, rule, undecidedBy } = filter;
+  const { undecidedBy } = filter;
+  const { state, rule } = undecidedBy ? ({} as ReviewFilter) : filter;
   const faulty = rule && new Set((await faultsOf(services, dataset, rule)).map(({ item }) => item));
   const inState = state && store.items.idsIn(dataset.id, state);
   const decided = undecidedBy ? store.reviews.decidedBy(dataset.id, undecidedBy) : undefined;
@@ -75,11 +77,24 @@ export async function listForReview(services: Services, input: Input<'curation.i
   const dataset = datasets.named(name);
   if (Object.values(others).some(Boolean)) {
     const matching = await matchingItems(services, dataset, input);
-    return pageOf(matching, input, (item) => toRow(item, items.find(dataset.id, item.id)?.state ?? 'unreviewed'));
+    const stateOf = ({ id }: Item) => (input.undecidedBy ? undefined : items.find(dataset.id, id)?.state);
+    return pageOf(matching, input, (item) => toRow(item, stateOf(item) ?? 'unreviewed'));
   }
   const counts = items.counts(dataset.id, 'state');
   return {
     total: state ? (counts.get(state) ?? 0) : sum(counts),
     rows: items.page(dataset.id, state, offset, limit).map((row) => toRow(itemOf(row), row.state)),
   };
+}
+
+/** The item's place in the list, or the place that it would have if it passed the filter. */
+export async function indexInList(services: Services, input: Input<'curation.index'>): Promise<number> {
+  const { store } = services;
+  const { dataset: name, item, state, ...others } = input;
+  const dataset = store.datasets.named(name);
+  const position = presentItem(store, dataset, item).position as number;
+  if (!Object.values(others).some(Boolean)) return store.items.countBefore(dataset.id, state, position);
+  const index = store.items.countBefore(dataset.id, undefined, position);
+  const matching = new Set(await matchingItems(services, dataset, input));
+  return store.datasets.items(dataset.id).list.filter((own, place) => place < index && matching.has(own)).length;
 }

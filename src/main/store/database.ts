@@ -9,6 +9,7 @@ import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
 import { DamageWatch } from './damage';
+import { MIGRATION_FUNCTIONS } from './migrations/functions';
 import { MIGRATIONS } from './migrations/index';
 import { isReadOnly, readable, readOnlyStamp } from './read-only';
 
@@ -39,6 +40,7 @@ function formatIn(sqlite: Sqlite.Database, file: string, migrations: readonly st
 
 /** For a caller that holds the write lock. The format is read again, as another process may have been migrating too. */
 function applyMigrations(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
+  for (const [name, call] of Object.entries(MIGRATION_FUNCTIONS)) sqlite.function(name, { deterministic: true }, call);
   for (const migration of migrations.slice(formatIn(sqlite, file, migrations))) sqlite.exec(migration);
   sqlite.pragma(`user_version = ${migrations.length}`);
 }

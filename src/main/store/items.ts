@@ -28,6 +28,7 @@ export interface Revision {
   item: string;
   revision: number;
   replaces: number | null;
+  positionBefore: number | null;
   data: string;
   at: number;
   /** Null where the source wrote it. */
@@ -55,7 +56,8 @@ const CURRENT =
 /** With no statistics, SQLite would rather walk the primary key than use a narrower index. */
 const through = (index: string) => `${COLUMNS} FROM items i INDEXED BY ${index} ${CURRENT} WHERE i.dataset_id = ?`;
 const REVISIONS = `SELECT r.item_id AS item, r.revision, r.replaces, r.data, r.created_at AS at, c.author_kind AS kind,
-  c.author AS name, c.summary, c.undone, c.undoes FROM item_revisions r LEFT JOIN changes c ON c.id = r.change_id`;
+  c.author AS name, c.summary, c.undone, c.undoes, r.position_before AS positionBefore
+  FROM item_revisions r LEFT JOIN changes c ON c.id = r.change_id`;
 
 /** What a write adds to and takes from the counts. */
 class Tally {
@@ -123,6 +125,18 @@ export class ItemStore {
     return new Set(this.db.all<{ id: string }>(sql, datasetId, state).map(({ id }) => id));
   }
 
+  /** How many items come before this one, of all or of those in one state. */
+  countBefore(datasetId: number, state: ReviewState | undefined, position: number): number {
+    const [filter, values] = state ? ['items_state WHERE state = ? AND', [state]] : ['items_position WHERE', []];
+    const sql = `SELECT count(*) AS items FROM items INDEXED BY ${filter} dataset_id = ? AND position < ?`;
+    return this.db.get<{ items: number }>(sql, ...values, datasetId, position)?.items ?? 0;
+  }
+
+  isTaken(datasetId: number, position: number): boolean {
+    const sql = 'SELECT 1 FROM items INDEXED BY items_position WHERE dataset_id = ? AND position = ?';
+    return this.db.get(sql, datasetId, position) !== undefined;
+  }
+
   nextPosition(datasetId: number): number {
     const sql = 'SELECT max(position) AS last FROM items WHERE dataset_id = ?';
     return (this.db.get<{ last: number | null }>(sql, datasetId)?.last ?? -1) + 1;
@@ -140,7 +154,16 @@ export class ItemStore {
     return this.db.all(`${REVISIONS} WHERE r.dataset_id = ? AND r.item_id = ? ORDER BY r.revision`, datasetId, id);
   }
 
-  writtenBy(change: Change): Revision[] {
+  revision(datasetId: number, id: string, revision: number): Revision | undefined {
+    return this.db.get(
+      `${REVISIONS} WHERE r.dataset_id = ? AND r.item_id = ? AND r.revision = ?`,
+      datasetId,
+      id,
+      revision,
+    );
+  }
+
+  writtenBy(change: Pick<Change, 'id'>): Revision[] {
     return this.db.all(`${REVISIONS} WHERE r.change_id = ? ORDER BY r.rowid`, change.id);
   }
 
@@ -155,8 +178,9 @@ export class ItemStore {
     const last = 'SELECT max(revision) AS last FROM item_revisions WHERE dataset_id = ? AND item_id = ?';
     const revision = before ? (this.db.get<{ last: number }>(last, datasetId, id)?.last ?? 0) + 1 : 1;
     const replaces = before?.position === null ? undefined : before?.revision;
-    const sql = 'INSERT INTO item_revisions VALUES (?, ?, ?, ?, ?, ?, ?)';
-    this.db.run(sql, datasetId, id, revision, data, Date.now(), change?.id ?? null, replaces ?? null);
+    const sql = 'INSERT INTO item_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)';
+    const origin = [change?.id ?? null, replaces ?? null, before?.position ?? null];
+    this.db.run(sql, datasetId, id, revision, data, Date.now(), ...origin);
     return revision;
   }
 

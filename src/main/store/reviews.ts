@@ -1,28 +1,35 @@
 // Gestures, and the decisions and blind answers that they record.
 import { type Author, type Review, type ReviewState, stateOf } from '../../shared/curation/review';
 import { type Item, optionText, type Question } from '../../shared/items';
+import { knownSpelling, personKey } from '../../shared/people';
 import { hashOf } from '../formats/hash';
+import { type Change, currentOwner } from './changes';
 import type { Database } from './database';
+import { DraftStore } from './drafts';
+import { ShownKeyStore } from './shown-keys';
 
-export interface Change {
-  id: number;
-  summary: string;
-}
+export type { Change };
 
-export type StoredReview = Review & { undone: boolean };
+/** An answer is `late` if its author had been shown the key, or had answered before. It counts nowhere. */
+export type StoredReview = Review & { undone: boolean; late: boolean };
 
-type Row = Omit<Review, 'author' | 'settles'> & Author & { settles: number; undone: number };
+type Row = Omit<Review, 'author' | 'settles'> & Author & { settles: number; undone: number; keyShown: number };
 
+const FROM = 'FROM reviews v JOIN changes c ON c.id = v.change_id WHERE v.dataset_id = ?';
 const SELECT = `SELECT v.item_id AS item, v.author_kind AS kind, v.author AS name, v.decision, v.answer, v.note, v.settles,
-  v.basis, v.created_at AS at, c.undone FROM reviews v JOIN changes c ON c.id = v.change_id WHERE v.dataset_id = ?`;
+  v.basis, v.created_at AS at, c.undone, v.key_shown AS keyShown ${FROM}`;
 const OLDEST_FIRST = 'ORDER BY v.created_at, v.id';
 
-const toReview = ({ kind, name, settles, undone, ...rest }: Row): StoredReview => ({
-  ...rest,
-  author: { kind, name },
-  settles: settles === 1,
-  undone: undone === 1,
-});
+/** Of rows that come oldest first. */
+function toReviews(rows: Row[]): StoredReview[] {
+  const answered = new Set<string>();
+  return rows.map(({ kind, name, settles, undone, keyShown, ...rest }) => {
+    const key = rest.answer === null || undone ? undefined : `${rest.item}\0${name}`;
+    const late = keyShown === 1 || (key !== undefined && answered.has(key));
+    if (key) answered.add(key);
+    return { ...rest, author: { kind, name }, settles: settles === 1, undone: undone === 1, late };
+  });
+}
 
 const substance = (question: Question) => [
   question.question,
@@ -40,26 +47,47 @@ export function reviewBasis(item: Item): string {
 export class ReviewStore {
   constructor(private readonly db: Database) {}
 
-  /** Opens a gesture. Call it inside the transaction that does the work. */
-  begin(datasetId: number, { kind, name }: Author, summary: string, undoes: number | null = null): Change {
-    const sql =
-      'INSERT INTO changes (dataset_id, author_kind, author, summary, created_at, undoes) VALUES (?, ?, ?, ?, ?, ?)';
-    if (undoes !== null) this.db.run('UPDATE changes SET undone = 1 WHERE id = ?', undoes);
-    return { id: this.db.run(sql, datasetId, kind, name, summary, Date.now(), undoes), summary };
+  /** The dataset's one spelling of a name that may differ in case, Unicode form or spacing. */
+  spelling(datasetId: number, name: string): string {
+    const sql = 'SELECT name FROM reviewers WHERE dataset_id = ? AND person = ?';
+    const known = this.db.get<{ name: string }>(sql, datasetId, personKey(name));
+    return known?.name ?? knownSpelling(name, new DraftStore(this.db).people());
   }
 
-  /** The gesture with this id, or else the last one, if it can still be undone. */
-  undoable(datasetId: number, id?: number): Change | undefined {
-    const sql = 'SELECT id, summary FROM changes WHERE dataset_id = ? AND undone = 0 AND undoes IS NULL';
-    return id === undefined
-      ? this.db.get(`${sql} ORDER BY id DESC LIMIT 1`, datasetId)
-      : this.db.get(`${sql} AND id = ?`, datasetId, id);
+  private signature(datasetId: number, { kind, name }: Author): [string, string] {
+    if (kind !== 'person') return [kind, name];
+    const spelled = this.spelling(datasetId, name);
+    this.db.run('INSERT OR IGNORE INTO reviewers VALUES (?, ?, ?)', datasetId, personKey(name), spelled);
+    return [kind, spelled];
+  }
+
+  /** Opens a gesture, for the person whom `actingAs` names. Call it inside the transaction that does the work. */
+  begin(datasetId: number, author: Author, summary: string, undoes: number | null = null): Change {
+    const sql = `INSERT INTO changes (dataset_id, author_kind, author, summary, created_at, undoes, owner)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`;
+    if (undoes !== null) this.db.run('UPDATE changes SET undone = 1 WHERE id = ?', undoes);
+    const signature = this.signature(datasetId, author);
+    return { id: this.db.run(sql, datasetId, ...signature, summary, Date.now(), undoes, currentOwner()), summary };
   }
 
   add(datasetId: number, change: Change, { item, author, decision, answer, note, settles, basis, at }: Review): void {
-    const sql = 'INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
-    const said = [decision, answer, note, Number(settles), basis, at];
-    this.db.run(sql, datasetId, item, change.id, author.kind, author.name, ...said);
+    const sql = 'INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
+    const keyShown = answer !== null && new ShownKeyStore(this.db).has(datasetId, author.name, item, at);
+    const said = [decision, answer, note, Number(settles), basis, at, Number(keyShown)];
+    this.db.run(sql, datasetId, item, change.id, ...this.signature(datasetId, author), ...said);
+  }
+
+  /** Later than every review that the item has, even one merged in from a machine whose clock runs ahead. */
+  nextTime(datasetId: number, item: string): number {
+    const sql = `SELECT max(v.created_at) AS at ${FROM} AND v.item_id = ? AND c.undone = 0`;
+    return Math.max(Date.now(), (this.db.get<{ at: number | null }>(sql, datasetId, item)?.at ?? 0) + 1);
+  }
+
+  /** The people whose decisions on the item came in after that change. */
+  decidersSince(datasetId: number, item: string, change: Pick<Change, 'id'>): string[] {
+    const sql = `SELECT DISTINCT v.author AS name ${FROM} AND v.item_id = ? AND c.id > ? AND c.undone = 0
+      AND v.decision IS NOT NULL AND v.author_kind = 'person'`;
+    return this.db.all<{ name: string }>(sql, datasetId, item, change.id).map(({ name }) => name);
   }
 
   itemsOf(change: Change): string[] {
@@ -69,22 +97,26 @@ export class ReviewStore {
 
   decidedBy(datasetId: number, person: string): Set<string> {
     const sql = `${SELECT} AND c.undone = 0 AND v.decision IS NOT NULL AND v.author_kind = 'person' AND v.author = ?`;
-    return new Set(this.db.all<Row>(sql, datasetId, person).map(({ item }) => item));
+    return new Set(this.db.all<Row>(sql, datasetId, this.spelling(datasetId, person)).map(({ item }) => item));
   }
 
-  /** Those that were undone included. */
+  /** Those that were undone included, and late answers. */
   history(datasetId: number, item: string): StoredReview[] {
-    return this.db.all<Row>(`${SELECT} AND v.item_id = ? ${OLDEST_FIRST}`, datasetId, item).map(toReview);
+    return toReviews(this.db.all<Row>(`${SELECT} AND v.item_id = ? ${OLDEST_FIRST}`, datasetId, item));
   }
 
+  /** Those that count. */
   of(datasetId: number, item: string): Review[] {
-    return this.history(datasetId, item).filter(({ undone }) => !undone);
+    return this.history(datasetId, item).filter(({ undone, late }) => !undone && !late);
   }
 
-  /** By item. */
-  all(datasetId: number): Map<string, Review[]> {
-    const rows = this.db.all<Row>(`${SELECT} AND c.undone = 0 ${OLDEST_FIRST}`, datasetId);
-    return Map.groupBy(rows.map(toReview), (review) => review.item);
+  /** Those that count, by item. `withLate` is for a merge, which must know all that is here. */
+  all(datasetId: number, { withLate = false } = {}): Map<string, Review[]> {
+    const reviews = toReviews(this.db.all<Row>(`${SELECT} AND c.undone = 0 ${OLDEST_FIRST}`, datasetId));
+    return Map.groupBy(
+      reviews.filter(({ late }) => withLate || !late),
+      (review) => review.item,
+    );
   }
 
   stateOf(datasetId: number, item: Item): ReviewState {

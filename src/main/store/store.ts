@@ -6,6 +6,7 @@ import { removePartialBackups } from './backup/partial';
 import { settleRestore } from './backup/restore';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
+import { ChangeStore } from './changes';
 import { Database, upgradeDatabase } from './database';
 import { DatasetStore } from './datasets';
 import { DraftStore } from './drafts';
@@ -19,6 +20,7 @@ import { isReadOnly } from './read-only';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
 import { ShownAuthorStore } from './shown-authors';
+import { ShownKeyStore } from './shown-keys';
 import { VoteStore } from './votes';
 import { ensureDatabase, formatOf, markWorkspace } from './workspace';
 
@@ -46,6 +48,8 @@ export class Store {
   readonly items: ItemStore;
   readonly manifests: ManifestStore;
   readonly reviews: ReviewStore;
+  readonly changes: ChangeStore;
+  readonly shownKeys: ShownKeyStore;
   readonly runs: RunStore;
   readonly calls: CallStore;
   readonly battles: BattleStore;
@@ -72,6 +76,8 @@ export class Store {
     this.items = new ItemStore(this.db);
     this.manifests = new ManifestStore(this.db);
     this.reviews = new ReviewStore(this.db);
+    this.changes = new ChangeStore(this.db);
+    this.shownKeys = new ShownKeyStore(this.db);
     this.runs = new RunStore(this.db);
     this.calls = new CallStore(this.db);
     this.battles = new BattleStore(this.db);

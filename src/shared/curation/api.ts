@@ -13,26 +13,36 @@ const text = z.string().min(1);
 const seconds = z.number().nonnegative().nullable();
 const page = { offset: z.number().int().nonnegative(), limit: z.number().int().min(1).max(1000) };
 const dataset = z.object({ dataset: text });
+const person = z.string().max(200);
 /** Left out, the reviewer is the system's user. */
-const signed = dataset.extend({ reviewer: z.string().max(200).optional() });
+const signed = dataset.extend({ reviewer: person.optional() });
 
-export const editSchema = z
-  .strictObject({
-    question: z.string(),
-    options: z.array(z.string()).max(26, 'At most 26 options can be lettered.'),
-    key: z.string().nullable(),
-    start: seconds,
-    end: seconds,
-    target: z
-      .tuple([z.number(), z.number(), z.number(), z.number()])
-      .refine(([x1, y1, x2, y2]) => x1 < x2 && y1 < y2, 'A target is x1, y1, x2, y2, with x1 < x2 and y1 < y2.')
-      .nullable(),
-    alsoRight: z.array(z.string()),
-    alwaysWrong: z.array(z.string()),
-    persona: z.string().nullable(),
-    tags: z.array(z.string()),
-  })
-  .partial();
+/** The version that was on screen. The call is refused if someone else has changed the item since. */
+const revision = z.number().int().optional();
+
+const fieldsSchema = z.strictObject({
+  question: z.string(),
+  options: z.array(z.string()).max(26, 'At most 26 options can be lettered.'),
+  key: z.string().nullable(),
+  start: seconds,
+  end: seconds,
+  target: z
+    .tuple([z.number(), z.number(), z.number(), z.number()])
+    .refine(([x1, y1, x2, y2]) => x1 < x2 && y1 < y2, 'A target is x1, y1, x2, y2, with x1 < x2 and y1 < y2.')
+    .nullable(),
+  alsoRight: z.array(z.string()),
+  alwaysWrong: z.array(z.string()),
+  persona: z.string().nullable(),
+  tags: z.array(z.string()),
+});
+export const editSchema = fieldsSchema.partial();
+/** As they are stored, which may not be as an edit would have to leave them. */
+const storedFields = fieldsSchema.extend({
+  options: z.array(z.string()),
+  start: z.number().nullable(),
+  end: z.number().nullable(),
+  target: z.tuple([z.number(), z.number(), z.number(), z.number()]).nullable(),
+});
 
 const filterSchema = z.object({
   state: z.enum(REVIEW_STATES).optional(),
@@ -41,7 +51,7 @@ const filterSchema = z.object({
   search: z.string().optional(),
   /** Items with a finding of this rule, of validation or of the audit. */
   rule: text.optional(),
-  /** Items on which this person has yet to decide. */
+  /** For a blind pass: the items on which this person has yet to decide. */
   undecidedBy: text.optional(),
 });
 export type ReviewFilter = z.infer<typeof filterSchema>;
@@ -49,19 +59,26 @@ export type ReviewFilter = z.infer<typeof filterSchema>;
 export const curationInputs = {
   'curation.datasets': z.object({}),
   'curation.items': dataset.extend({ ...page, ...filterSchema.shape }),
-  'curation.item': dataset.extend({ item: text, blindFor: text.optional() }),
+  'curation.index': dataset.extend({ item: text, ...filterSchema.shape }),
+  'curation.item': signed.extend({ item: text, blindFor: text.optional() }),
+  /** Records that the reviewer, whose name may be empty, has the key on screen. The app knows a dataset by its medium. */
+  'curation.shown': signed.partial().extend({ mediaId: z.number().int().optional(), item: text }),
   /** The item's findings, as it is or as this edit would leave it. `rule` adds those of one of the audit's rules. */
   'curation.check': dataset.extend({ item: text, edit: editSchema.optional(), rule: text.optional() }),
-  'curation.edit': signed.extend({ item: text, edit: editSchema }),
+  /** `base` is the item as the reviewer saw it. */
+  'curation.edit': signed.extend({ item: text, edit: editSchema, base: storedFields.optional() }),
   'curation.restore': signed.extend({ item: text, revision: z.number().int() }),
   'curation.decide': signed.extend({
     items: z.union([z.array(text), filterSchema]),
     decision: z.enum(DECISIONS),
     note: z.string().trim().optional(),
     blind: z.boolean().optional(),
+    revision,
   }),
-  'curation.answer': signed.extend({ item: text, answer: text }),
-  'curation.undo': signed.extend({ change: z.number().int().optional() }),
+  'curation.answer': signed.extend({ item: text, answer: text, revision }),
+  'curation.undo': signed.extend({ change: z.number().int().optional(), force, skip: z.boolean().optional() }),
+  'curation.redo': signed.extend({ force }),
+  'curation.undoable': signed,
   'curation.stale': dataset,
 
   'curation.validate': dataset.extend({ quick: z.boolean().optional() }),
@@ -73,7 +90,7 @@ export const curationInputs = {
     seed: z.number().int().default(1),
   }),
   /** Flags the items that these rules find. */
-  'curation.flag': dataset.extend({ rules: z.array(text).min(1) }),
+  'curation.flag': signed.extend({ rules: z.array(text).min(1) }),
 
   'curation.planAudit': runRequestSchema,
   'curation.startAudit': runRequestSchema,
@@ -82,7 +99,7 @@ export const curationInputs = {
 
   'curation.agreement': dataset,
   'curation.export': dataset.extend({ out: text, force, reviewer: text.optional() }),
-  'curation.merge': dataset.extend({ paths: z.array(text).min(1) }),
+  'curation.merge': signed.extend({ paths: z.array(text).min(1) }),
 };
 
 /** Read from counts that are kept up to date, so it costs the same for any number of items. */
@@ -94,7 +111,7 @@ export interface CuratedDataset {
   states: Record<ReviewState, number>;
   tasks: string[];
   groups: string[];
-  /** What an undo would take back. */
+  /** The last gesture that stands, whoever made it. */
   lastChange: string | null;
 }
 
@@ -121,6 +138,9 @@ export interface RunAnswer {
 export interface ItemReview {
   item: Item;
   mediaId: number;
+  revision: number;
+  /** That of a decision which the reviewer has undone. */
+  note: string;
   state: ReviewState;
   /** The key, and all that would give it away, is held back until the reviewer has answered. */
   hidden: boolean;
@@ -159,17 +179,24 @@ export interface ReviewAgreement {
 /** A gesture that is on disk. Null where it would have changed nothing. */
 export type Saved = { id: number; summary: string } | null;
 
+/** With the first item that it touched. One that was `skipped` still stands. */
+export type Undone = NonNullable<Saved> & { item: string | null; skipped?: boolean };
+
 export interface CurationOutputs {
   'curation.datasets': CuratedDataset[];
   'curation.items': Page<ReviewRow>;
+  'curation.index': number;
   'curation.item': ItemReview;
+  'curation.shown': null;
   'curation.check': Fault[];
   'curation.edit': Saved;
   'curation.restore': Saved;
   'curation.decide': Saved;
   'curation.answer': Saved;
-  /** With the first item that it touched. */
-  'curation.undo': NonNullable<Saved> & { item: string | null };
+  'curation.undo': Undone;
+  'curation.redo': Undone;
+  /** What the reviewer's undo and redo would do. */
+  'curation.undoable': { undo: string | null; redo: string | null };
   'curation.stale': StaleRun[];
 
   'curation.validate': Validation;

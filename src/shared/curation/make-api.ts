@@ -16,6 +16,8 @@ const dataset = z.object({ dataset: path });
 /** `media` is the name that the dataset knows a video or a picture by. */
 const medium = dataset.extend({ media: path });
 const someMedia = dataset.extend({ media: path.optional() });
+/** Left out, the system's user. */
+const person = z.string().max(200).optional();
 const aspect = z.enum(ASPECTS);
 const inOrder = [
   ({ start, end }: { start: number; end: number }) => start < end,
@@ -108,12 +110,17 @@ export const makeInputs = {
   'make.create': z.object({ name: text.max(120), benchmark: z.enum(Object.keys(FORMATS) as Format[]) }),
   'make.about': dataset,
   'make.add': dataset.extend({ paths: z.array(path).min(1), gaze: gazeSourceSchema.optional() }),
+  'make.remove': dataset.extend({ media: z.array(path).min(1), person }),
   'make.media': dataset.extend({ offset: whole, limit: whole.min(1).max(1000), search: z.string().optional() }),
   'make.medium': medium,
   'make.item': medium.extend({
     question: text,
     options: z.array(text).optional(),
     answer: text,
+    /** The right option's place, from 0, which its text does not tell where options repeat. */
+    right: whole.optional(),
+    /** For `custom`, where the answer should not decide it: an open answer may be “No”. */
+    kind: z.enum(['yes-no', 'open']).optional(),
     task: text.optional(),
     /** A TempCompass aspect, a VisualNeedle category, or tags. */
     groups: z.array(text).optional(),
@@ -125,7 +132,7 @@ export const makeInputs = {
     persona: text.optional(),
     /** For VideoAutoBench: the answer that lost. */
     rejected: text.optional(),
-    person: z.string().optional(),
+    person,
   }),
 
   /** Lets the player show a file that belongs to no dataset. */
@@ -133,7 +140,7 @@ export const makeInputs = {
   'make.preview': z.object({ recipe }),
   'make.set': dataset.extend({ recipe, story: story.optional(), out: path.optional() }),
   'make.records': medium.extend({ records: z.array(record) }),
-  'make.captioning': dataset.extend(step.omit({ step: true, aspect: true }).shape),
+  'make.captioning': dataset.extend(step.omit({ step: true, aspect: true }).shape).extend({ person }),
 
   'make.fixations': someMedia.extend({ thresholds: thresholds.partial().optional() }),
   /** With no `id` the episode is added, and `models` wrote its lists. With no `episode` it is removed. */
@@ -144,7 +151,7 @@ export const makeInputs = {
   }),
   'make.action': medium.extend({ add: action.optional(), remove: action.optional() }),
   'make.import': someMedia.extend({ path, videos: path.optional() }),
-  'make.generate': someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional() }),
+  'make.generate': someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional(), person }),
 
   'make.pending': dataset.extend(step.shape),
   'make.plan': dataset.extend({ ...step.shape, model: text.optional(), limit: whole.optional() }),
@@ -200,7 +207,9 @@ export interface Playable {
 export interface MakeOutputs {
   'make.create': { name: string };
   'make.about': { format: Format; media: number };
-  'make.add': { names: string[]; warnings: string[] };
+  /** `added` are those of `names` that the dataset did not have. */
+  'make.add': { names: string[]; added: string[]; warnings: string[] };
+  'make.remove': { id: number; summary: string };
   'make.media': Page<MediumRow>;
   'make.medium': MediumDetail;
   'make.item': { items: string[]; change: number };
@@ -211,6 +220,7 @@ export interface MakeOutputs {
   'make.captioning': Made;
   'make.fixations': {
     videos: { name: string; fixations: number; dark: number; sceneChange: number; episodes: number; kept: number }[];
+    /** Among them, why a video has no episode. */
     warnings: string[];
     failures: string[];
   };

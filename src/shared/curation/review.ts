@@ -1,6 +1,7 @@
 // Who made and reviewed an item, and the state that their decisions add up to.
 
 import type { Item } from '../items';
+import { personKey } from '../people';
 import { count } from '../text';
 
 /** `name` is the person's, the rule's (`fixation-order`), or the model's as the config has it. */
@@ -56,6 +57,9 @@ export interface HistoryEntry {
 export const STATE_AFTER: Record<Decision, ReviewState> = { accept: 'accepted', reject: 'rejected', flag: 'flagged' };
 
 export const byPerson = ({ author }: Review): boolean => author.kind === 'person';
+
+export const isBy = ({ author }: { author: Origin }, name: string): boolean =>
+  author.kind === 'person' && personKey(author.name) === personKey(name);
 
 /** Each author's last, of reviews that come oldest first. */
 export const lastOfEach = (reviews: Review[]): Review[] => [

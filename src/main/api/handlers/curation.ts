@@ -1,20 +1,24 @@
 import { AUDIT_RULES } from '../../../shared/curation/audit';
+import type { Author } from '../../../shared/curation/review';
 import { pageOf } from '../../../shared/datasets';
 
 import type { Services } from '../../benchmarks/services';
 import { auditRuns, planAudit, startAudit } from '../../curation/audit';
 import { personNamed } from '../../curation/author';
-import { answerBlind, decide } from '../../curation/decide';
+import { answerBlind, recordShown } from '../../curation/blind';
+import { decideOn } from '../../curation/choose';
 import { itemForReview } from '../../curation/detail';
-import { editItem, Revising, restoreVersion, undoChange } from '../../curation/edit/save';
+import { editItem, Revising, restoreVersion } from '../../curation/edit/save';
+import { redoChange, undoChange } from '../../curation/edit/undo';
 import { auditFaults, countByRule, faultsOf, flagFaults } from '../../curation/findings';
-import { curatedDataset, listForReview, matchingItems, shortText } from '../../curation/list';
+import { curatedDataset, indexInList, listForReview, shortText } from '../../curation/list';
 import { reviewAgreement } from '../../curation/share/agreement';
 import { exportReviews } from '../../curation/share/file';
 import { mergeReviews } from '../../curation/share/merge';
 import { staleRuns } from '../../curation/stale';
 import { applyFix } from '../../curation/validate/fixes';
 import { checkItem, keptItems, validate } from '../../curation/validate/index';
+import { actingAs } from '../../store/changes';
 import type { Dataset } from '../../store/datasets';
 import type { Changes, Handlers } from './types';
 
@@ -24,15 +28,24 @@ const onDataset =
   (input: I, open: () => Services): O =>
     work(open(), open().store.datasets.named(input.dataset), input);
 
+/** The same, for work that a person signs, and that is theirs to undo. */
+const signed = <I extends { dataset: string; reviewer?: string }, O>(
+  work: (services: Services, dataset: Dataset, input: I, person: Author) => O,
+) =>
+  onDataset((services, dataset, input: I) => {
+    const person = personNamed(input.reviewer);
+    return actingAs(person.name, () => work(services, dataset, input, person));
+  });
+
 export const curationHandlers: Handlers<'curation.'> = {
   'curation.datasets': (_, open) => {
     const { store } = open();
     return store.datasets.list().map((dataset) => curatedDataset(store, dataset));
   },
   'curation.items': (input, open) => listForReview(open(), input),
-  'curation.item': onDataset((services, dataset, { item, blindFor }) =>
-    itemForReview(services, dataset, item, blindFor),
-  ),
+  'curation.index': (input, open) => indexInList(open(), input),
+  'curation.item': onDataset(itemForReview),
+  'curation.shown': (input, open) => recordShown(open().store, input),
   'curation.check': onDataset(async (services, dataset, { item, edit, rule = '' }) => {
     const draft = new Revising(services.store, dataset);
     if (edit) draft.edit(item, edit);
@@ -42,25 +55,20 @@ export const curationHandlers: Handlers<'curation.'> = {
       ...(await checkItem(services, dataset, draft.current(item))),
     ];
   }),
-  'curation.edit': onDataset(({ store }, dataset, { item, edit, reviewer }) =>
-    editItem(store, dataset, item, edit, personNamed(reviewer)),
+  'curation.edit': signed(({ store }, dataset, { item, edit, base }, person) =>
+    editItem(store, dataset, item, edit, person, base),
   ),
-  'curation.restore': onDataset(({ store }, dataset, { item, revision, reviewer }) =>
-    restoreVersion(store, dataset, item, revision, personNamed(reviewer)),
+  'curation.restore': signed(({ store }, dataset, { item, revision }, person) =>
+    restoreVersion(store, dataset, item, revision, person),
   ),
-  'curation.decide': onDataset(async (services, dataset, { items, decision, note, reviewer, blind }) => {
-    const ids = Array.isArray(items)
-      ? new Set(items)
-      : (await matchingItems(services, dataset, items)).map(({ id }) => id);
-    const rulings = [...ids].map((item) => ({ item, decision, note }));
-    return decide(services.store, dataset, rulings, personNamed(reviewer), blind);
-  }),
-  'curation.answer': onDataset(({ store }, dataset, { item, answer, reviewer }) =>
-    answerBlind(store, dataset, item, answer, personNamed(reviewer)),
-  ),
-  'curation.undo': onDataset(({ store }, dataset, { change, reviewer }) =>
-    undoChange(store, dataset, personNamed(reviewer), change),
-  ),
+  'curation.decide': signed(decideOn),
+  'curation.answer': signed(({ store }, dataset, input, person) => answerBlind(store, dataset, input, person)),
+  'curation.undo': signed(({ store }, dataset, options, person) => undoChange(store, dataset, person, options)),
+  'curation.redo': signed(({ store }, dataset, { force }, person) => redoChange(store, dataset, person, force)),
+  'curation.undoable': onDataset(({ store: { changes } }, { id }, { reviewer: name = personNamed().name }) => ({
+    undo: changes.nextUndo(id, name)?.summary ?? null,
+    redo: changes.nextRedo(id, name)?.summary ?? null,
+  })),
   'curation.stale': onDataset((services, dataset) => staleRuns(services, dataset)),
 
   'curation.validate': onDataset((services, dataset, { quick }) => validate(services, dataset, { quick })),
@@ -76,12 +84,12 @@ export const curationHandlers: Handlers<'curation.'> = {
       return { ...fault, question: item ? shortText(item) : null };
     });
   }),
-  'curation.fix': onDataset(({ store }, dataset, { fix, item, seed, reviewer }) =>
-    applyFix(store, dataset, fix, { seed, only: item, author: personNamed(reviewer) }),
+  'curation.fix': signed(({ store }, dataset, { fix, item, seed }, author) =>
+    applyFix(store, dataset, fix, { seed, only: item, author }),
   ),
-  'curation.flag': onDataset(async (services, dataset, { rules }) => {
+  'curation.flag': onDataset(async (services, dataset, { rules, reviewer }) => {
     const faults = await Promise.all(rules.map((rule) => faultsOf(services, dataset, rule)));
-    return flagFaults(services, dataset, faults.flat());
+    return actingAs(reviewer, () => flagFaults(services, dataset, faults.flat()));
   }),
 
   'curation.planAudit': (request, open) => planAudit(open(), request),
@@ -97,13 +105,16 @@ export const curationHandlers: Handlers<'curation.'> = {
 
   'curation.agreement': onDataset(({ store }, dataset) => reviewAgreement(store, dataset)),
   'curation.export': onDataset(({ store }, dataset, input) => exportReviews(store, dataset, input)),
-  'curation.merge': onDataset(({ store }, dataset, { paths }) => mergeReviews(store, dataset, paths)),
+  'curation.merge': onDataset(({ store }, dataset, { paths, reviewer }) =>
+    actingAs(reviewer, () => mergeReviews(store, dataset, paths)),
+  ),
 };
 
 export const curationChanges: Changes = {
   'curation.edit': ['datasets'],
   'curation.restore': ['datasets'],
   'curation.undo': ['datasets'],
+  'curation.redo': ['datasets'],
   'curation.fix': ['datasets'],
   'curation.merge': ['datasets'],
   'curation.decide': ['curation'],

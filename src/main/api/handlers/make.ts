@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { saveAction } from '../../curation/make/gaze/actions';
 import { findEpisodes, saveEpisode } from '../../curation/make/gaze/episodes';
 import { generate } from '../../curation/make/gaze/questions';
 import { importNotes } from '../../curation/make/import';
@@ -12,13 +13,14 @@ import {
   mediumDetail,
   placeNamed,
 } from '../../curation/make/media';
-import { changeActions } from '../../curation/make/notes';
 import { planWork } from '../../curation/make/plan';
+import { removeMedia } from '../../curation/make/remove';
 import { makeSet, previewSet } from '../../curation/make/sets';
 import { saveRecords } from '../../curation/make/tempcompass/records';
 import { makeCaptioning } from '../../curation/make/tempcompass/steps';
 import { addTypedItem } from '../../curation/make/typed';
 import { controlWork, listWork, pendingWork, progressOf, startWork } from '../../curation/make/work';
+import { actingAs } from '../../store/changes';
 import { cancellable } from './gaze';
 import type { Changes, Handlers } from './types';
 
@@ -26,6 +28,7 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.create': (input, open) => createDataset(open().store, input),
   'make.about': ({ dataset }, open) => aboutDataset(open().store, dataset),
   'make.add': (input, open) => addMedia(open(), input),
+  'make.remove': (input, open) => removeMedia(open().store, input),
   'make.media': (input, open) => listMedia(open().store, input),
   'make.medium': (input, open) => mediumDetail(open().store, input),
   'make.item': (input, open) => addTypedItem(open(), input),
@@ -33,18 +36,19 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.preview': ({ recipe }, open) => cancellable(open(), (signal) => previewSet(open(), recipe, signal)),
   'make.set': (input, open) => cancellable(open(), (signal) => makeSet(open(), input, signal)),
   'make.records': (input, open) => saveRecords(placeNamed(open().store, input, 'tempcompass'), input.records),
-  'make.captioning': ({ dataset, ...request }, open) =>
-    makeCaptioning({
-      services: open(),
-      dataset: datasetOf(open().store, dataset, 'tempcompass'),
-      request: { ...request, step: 'formats' },
-    }),
+  'make.captioning': ({ dataset, person, ...request }, open) =>
+    actingAs(person, () =>
+      makeCaptioning({
+        services: open(),
+        dataset: datasetOf(open().store, dataset, 'tempcompass'),
+        request: { ...request, step: 'formats' },
+      }),
+    ),
   'make.fixations': (input, open) => cancellable(open(), (signal) => findEpisodes(open(), input, signal)),
-  'make.episode': (input, open) => saveEpisode(open().store, input),
-  'make.action': ({ add, remove, ...input }, open) =>
-    changeActions(placeNamed(open().store, input, 'streamgaze'), add ? [add] : [], remove),
-  'make.import': (input, open) => importNotes(open().store, input),
-  'make.generate': (input, open) => generate(open(), input),
+  'make.episode': (input, open) => saveEpisode(open(), input),
+  'make.action': (input, open) => saveAction(open(), input),
+  'make.import': (input, open) => importNotes(open(), input),
+  'make.generate': (input, open) => actingAs(input.person, () => generate(open(), input)),
   'make.pending': (input, open) => pendingWork(open(), input),
   'make.plan': (input, open) => planWork(open(), input),
   'make.start': (input, open) => startWork(open(), input),
@@ -59,6 +63,7 @@ export const makeHandlers: Handlers<'make.'> = {
 export const makeChanges: Changes = {
   'make.create': ['datasets'],
   'make.add': ['datasets'],
+  'make.remove': ['datasets'],
   'make.item': ['datasets'],
   'make.set': ['datasets'],
   'make.captioning': ['datasets'],

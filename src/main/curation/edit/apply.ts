@@ -53,6 +53,7 @@ function wording(before: Item, { question, options }: Item): string {
 
 function kindAfter(format: EditFormat, item: Item, options: Option[], key: string | null | undefined): Item['kind'] {
   if (options.length > 0) return 'choice';
+  if (item.kind === 'open' && item.key !== null) return 'open';
   if (format.kindFromKey && key) return /^(?:yes|no)$/i.test(key.trim()) ? 'yes-no' : 'open';
   return item.kind === 'choice' ? 'open' : item.kind;
 }

@@ -11,7 +11,7 @@ export interface EditFormat {
   fields(item: Item): FieldName[];
   /** The key is written as its option's whole line, not as its label. */
   keyAsLine?: boolean;
-  /** An item without options is a yes/no question or an open one, as its key says. */
+  /** An item without options is a yes/no question or an open one, as its key says. An open one with a key stays open. */
   kindFromKey?: boolean;
   /** Brings the rest of an edited item into line. */
   follow?(edited: Item, before: Item): Item;
@@ -93,7 +93,13 @@ const visualNeedle: EditFormat = {
   },
 };
 
-const custom: EditFormat = { fields: (item) => ['options', ...timesOf(item), 'tags'], kindFromKey: true };
+const answerLists = (item: Item): FieldName[] =>
+  (['alsoRight', 'alwaysWrong'] as const).filter((name) => item.kind === 'open' || item[name]);
+
+const custom: EditFormat = {
+  fields: (item) => ['options', ...timesOf(item), ...answerLists(item), 'tags'],
+  kindFromKey: true,
+};
 
 const FORMATS: Record<string, EditFormat> = {
   tempcompass: tempCompass,

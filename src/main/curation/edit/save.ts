@@ -1,12 +1,21 @@
-// Edits, restores and undo. Each is one transaction, which is on disk by the time it returns.
-import { differences, type ItemEdit } from '../../../shared/curation/edit';
+// Edits and restores. Each is one transaction, which is on disk by the time it returns.
+import {
+  differences,
+  editBetween,
+  fieldsOf,
+  type ItemEdit,
+  type ItemFields,
+  labelAt,
+} from '../../../shared/curation/edit';
+import { clashText, mergeFields } from '../../../shared/curation/merge-edit';
 import type { Author } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
-import type { Item } from '../../../shared/items';
+import type { Finding, Item } from '../../../shared/items';
 import type { Dataset } from '../../store/datasets';
-import { type ItemUpdate, itemOf, type StoredItem } from '../../store/items';
+import { type ItemUpdate, itemOf } from '../../store/items';
 import type { Change } from '../../store/reviews';
 import type { Store } from '../../store/store';
+import { markShown } from '../blind';
 import { presentItem } from '../items';
 import { applyEdit, withSourceKey } from './apply';
 import { formatOf } from './formats';
@@ -29,8 +38,13 @@ export class Revising {
     this.put(applyEdit(formatOf(this.dataset), this.current(id), edit));
   }
 
-  put(item: Item): void {
+  /** Leaves the items that depend on it as they are. */
+  set(item: Item): void {
     this.versions.set(item.id, item);
+  }
+
+  put(item: Item): void {
+    this.set(item);
     const format = formatOf(this.dataset);
     if (!format.link) return;
     const { name } = item.media;
@@ -54,12 +68,14 @@ export class Revising {
 
   /** What the import said about an item no longer holds once it has been edited. */
   save(change: Change, updates = this.updates()): void {
-    const { items, datasets } = this.store;
+    const { items, datasets, changes } = this.store;
     items.save(this.dataset.id, updates, change);
     const edited = new Set(updates.map(({ item }) => item.id));
     const findings = datasets.findings(this.dataset.id);
-    const left = findings.filter(({ item, rule }) => item === null || rule === 'missing-media' || !edited.has(item));
-    if (left.length < findings.length) datasets.setFindings(this.dataset.id, left);
+    const isKept = ({ item, rule }: Finding) => item === null || rule === 'missing-media' || !edited.has(item);
+    if (findings.every(isKept)) return;
+    datasets.setFindings(this.dataset.id, findings.filter(isKept));
+    changes.keepRemoved(change, { findings: findings.filter((own) => !isKept(own)) });
   }
 
   /** As a gesture of its own. Null if nothing differs. */
@@ -72,11 +88,28 @@ export class Revising {
   }
 }
 
-export function editItem(store: Store, dataset: Dataset, id: string, edit: ItemEdit, author: Author): Change | null {
+/** The edit as it applies to the item now, though it was made on `base`. */
+function carriedOver(item: Item, edit: ItemEdit, base: ItemFields): ItemEdit {
+  const now = fieldsOf(item);
+  const { fields, clashes } = mergeFields(base, { ...base, ...edit }, now, labelAt.bind(null, item));
+  if (clashes.length) throw new AppError('input', `${item.id}: ${clashes.map(clashText).join(' ')}`);
+  return editBetween(now, fields);
+}
+
+/** `base` is the item as the person saw it. What others have changed since is kept, and a clash with that is refused. */
+export function editItem(
+  store: Store,
+  dataset: Dataset,
+  id: string,
+  edit: ItemEdit,
+  author: Author,
+  base?: ItemFields,
+): Change | null {
   return store.db.write(() => {
     const revising = new Revising(store, dataset);
     const before = revising.current(id);
-    revising.edit(id, edit);
+    markShown(store, dataset.id, author.name, before);
+    revising.edit(id, base ? carriedOver(before, edit, base) : edit);
     const changed = differences(before, revising.current(id)).map(([title]) => title);
     return revising.commit(author, `Changed the ${new Intl.ListFormat('en-GB').format(changed)}`);
   });
@@ -92,47 +125,11 @@ export function restoreVersion(
   return store.db.write(() => {
     const revising = new Revising(store, dataset);
     const { check } = revising.current(id);
-    const version = store.items.revisions(dataset.id, id).find((own) => own.revision === revision);
+    const version = store.items.revision(dataset.id, id, revision);
     if (!version) throw new AppError('not-found', `${id} has no version ${revision}.`);
     // A caption's linked question belongs to another item, which is not being restored.
     const old = itemOf(version);
     revising.put(check ? withSourceKey({ ...old, check }, old) : old);
     return revising.commit(author, `Restored version ${revision}`);
-  });
-}
-
-/** Takes back one gesture: `id`, or else the last. History only grows, so the old versions come back as new ones. */
-export function undoChange(
-  store: Store,
-  dataset: Dataset,
-  author: Author,
-  id?: number,
-): Change & { item: string | null } {
-  return store.db.write(() => {
-    const change = store.reviews.undoable(dataset.id, id);
-    if (!change)
-      throw new AppError(
-        'input',
-        id === undefined ? `There is nothing to undo in "${dataset.name}".` : 'That is already undone.',
-      );
-    let next = store.items.nextPosition(dataset.id);
-    const updates = store.items.writtenBy(change).map((written): ItemUpdate => {
-      const before = store.items.find(dataset.id, written.item) as StoredItem;
-      if (before.data !== written.data)
-        throw new AppError(
-          'input',
-          `${written.item} has changed since. Undo the later change first, or restore a version from its history.`,
-        );
-      const old = store.items.revisions(dataset.id, written.item).find(({ revision }) => revision === written.replaces);
-      return { before, item: itemOf(old ?? before), position: old ? (before.position ?? next++) : null, anew: true };
-    });
-    store.items.save(
-      dataset.id,
-      updates,
-      store.reviews.begin(dataset.id, author, `Undid: ${change.summary}`, change.id),
-    );
-    const reviewed = store.reviews.itemsOf(change);
-    store.items.restate(dataset.id, reviewed);
-    return { ...change, item: updates.find(({ position }) => position !== null)?.item.id ?? reviewed[0] ?? null };
   });
 }

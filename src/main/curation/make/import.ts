@@ -4,6 +4,7 @@ import type { Input, Outputs } from '../../../shared/api';
 import type { Action, EpisodeFields, Thing } from '../../../shared/curation/make-api';
 import { AppError } from '../../../shared/errors';
 import { count, some } from '../../../shared/text';
+import type { Services } from '../../benchmarks/services';
 import { Fields, RowFault } from '../../formats/fields';
 import { isObject } from '../../formats/json';
 import { parsePythonLiteral } from '../../formats/python-literal';
@@ -17,6 +18,7 @@ import { datasetOf, madeFolder, mediumOf, stemOf, videosOf } from './media';
 import { changeActions, changeGazeNotes } from './notes';
 import { videoId } from './tempcompass/formats';
 import { recordsIn, recordsOf, saveRecords } from './tempcompass/records';
+import { overrun, secondsOf } from './times';
 
 type Report = Outputs['make.import'];
 
@@ -158,7 +160,14 @@ function importEpisodes(
   return { kind: 'episodes', rows, videos: episodes.size, missing, faults: records.faults };
 }
 
-function importActions(store: Store, dataset: Dataset, file: SourceFile, records: Records, only?: string): Report {
+async function importActions(
+  services: Services,
+  dataset: Dataset,
+  file: SourceFile,
+  records: Records,
+  only?: string,
+): Promise<Report> {
+  const { store } = services;
   const names = videoNames(store, dataset);
   const actions = [
     ...byVideo(file, records, only ?? (names.size === 1 ? [...names.values()][0] : undefined), toAction),
@@ -167,15 +176,22 @@ function importActions(store: Store, dataset: Dataset, file: SourceFile, records
   const unknown = `${file.path} names ${count(strangers.length, 'video')} that "${dataset.name}" lacks (${some(strangers)}). Add them, and import it again.`;
   if (strangers.length === actions.length) throw new AppError('input', unknown);
   if (strangers.length) records.faults.push(unknown);
-  const known = actions.filter(([key]) => names.has(key));
-  for (const [key, { read }] of known)
-    changeActions({ store, datasetId: dataset.id, media: names.get(key) as string }, read);
-  return {
-    kind: 'actions',
-    rows: known.flatMap(([, { read }]) => read).length,
-    videos: known.length,
-    faults: records.faults,
-  };
+  const fitting = new Map<string, Action[]>();
+  for (const [key, { read }] of actions) {
+    const media = names.get(key);
+    if (media === undefined) continue;
+    const seconds = await secondsOf(services, mediumOf(store, dataset, media));
+    const fits = (action: Action) => {
+      const fault = overrun(media, seconds, action);
+      if (fault) records.faults.push(`${file.path}: ${fault} The action "${action.text}" was left out.`);
+      return !fault;
+    };
+    fitting.set(media, read.filter(fits));
+  }
+  store.db.write(() => {
+    for (const [media, own] of fitting) changeActions({ store, datasetId: dataset.id, media }, own);
+  });
+  return { kind: 'actions', rows: [...fitting.values()].flat().length, videos: fitting.size, faults: records.faults };
 }
 
 function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report {
@@ -200,7 +216,8 @@ function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report
   };
 }
 
-export async function importNotes(store: Store, input: Input<'make.import'>): Promise<Report> {
+export async function importNotes(services: Services, input: Input<'make.import'>): Promise<Report> {
+  const { store } = services;
   const dataset = datasetOf(store, input.dataset, 'streamgaze', 'tempcompass');
   const file = diskFile(resolve(input.path));
   if (dataset.benchmark === 'tempcompass') return store.db.write(() => importRecords(store, dataset, file));
@@ -209,11 +226,9 @@ export async function importNotes(store: Store, input: Input<'make.import'>): Pr
     const records = await readRecords(file, heading);
     if (!records.rows.some((row) => new Fields(row).has(heading))) continue;
     records.faults.push(...file.doubts);
-    return store.db.write(() =>
-      heading === 'episodestarttime'
-        ? importEpisodes(store, dataset, file, records, input, only)
-        : importActions(store, dataset, file, records, only),
-    );
+    return heading === 'episodestarttime'
+      ? store.db.write(() => importEpisodes(store, dataset, file, records, input, only))
+      : importActions(services, dataset, file, records, only);
   }
   throw new AppError(
     'input',

@@ -147,7 +147,7 @@ export async function addMedia({ store, media }: Services, input: Input<'make.ad
       if (gaze || beside) store.datasets.setGaze(dataset.id, name, gaze ?? { path: beside as string });
       return name;
     });
-    return { names, warnings };
+    return { names, added: names.filter((name) => !known.has(name)), warnings };
   });
 }
 

@@ -5,15 +5,18 @@ import { AppError } from '../../../shared/errors';
 import { bareQuestion, type Item, letter } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { toItem as customItem } from '../../benchmarks/custom/row';
+import { DETAILS_FIELD } from '../../benchmarks/details';
 import type { Services } from '../../benchmarks/services';
 import { setOf } from '../../benchmarks/tempcompass/items';
 import { TASKS as FORMATS } from '../../benchmarks/tempcompass/layout';
 import { TASKS as REFERENCES, toItem as referenceItem } from '../../benchmarks/videoautobench/read';
 import { needleItem } from '../../benchmarks/visualneedle/row';
 import { Fields, RowFault } from '../../formats/fields';
+import { actingAs } from '../../store/changes';
 import type { Dataset, MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import { personNamed } from '../author';
+import { markShown } from '../blind';
 import { addItems } from '../items';
 import { type FreeId, freeIds } from './batches';
 import { alertRecord, choiceRecord, gazeTask, toItems } from './gaze/questions';
@@ -35,9 +38,9 @@ function refuse(message: string): never {
 }
 
 /** The answer is an option's text or, failing that, its letter. */
-function rightOption({ options = [], answer }: Typed): number {
+function rightOption({ options = [], answer, right }: Typed): number {
   if (options.length < 2 || options.length > 26) refuse('Give from 2 to 26 options.');
-  const byText = options.indexOf(answer);
+  const byText = right !== undefined && options[right] === answer ? right : options.indexOf(answer);
   const index = byText >= 0 ? byText : options.findIndex((_, place) => letter(place) === answer.toUpperCase());
   return index >= 0 ? index : refuse(`The answer "${answer}" is neither an option's text nor its letter.`);
 }
@@ -50,14 +53,16 @@ const videoIds = ({ store, dataset }: Context): Set<string> =>
   new Set(videosOf(store, dataset, undefined).map(({ name }) => stemOf(name)));
 
 function custom(typed: Typed, context: Context): Item[] {
-  const { question, options = [], start, end, groups: tags, target, alsoRight, alwaysWrong } = typed;
+  const { question, options = [], start, end, groups: tags, target, alsoRight, alwaysWrong, kind } = typed;
+  if (kind && options.length) refuse(`A question of the kind ${kind} has no options. Leave out one or the other.`);
   const { file, freeId } = context;
   const right = options.length ? rightOption(typed) : undefined;
   const row = {
     ...{ id: freeId((index) => `made-${index}`).id, media: file.name, question, start, end, tags },
     // Labelled, so that an option that is itself a letter is never taken for one.
     options: options.length ? options.map((text, index) => `${letter(index)}. ${text}`) : undefined,
-    answer: right === undefined ? typed.answer : letter(right),
+    answer: right !== undefined ? letter(right) : kind === 'yes-no' ? yesOrNo(typed) : typed.answer,
+    [DETAILS_FIELD]: { kind },
     group: kindOf(file) === 'video' ? setOf(stemOf(file.name), videoIds(context)) : undefined,
   };
   const item = customItem(new Fields({ place: '', index: 0, fields: Object.entries(row) }), false);
@@ -142,7 +147,7 @@ function videoautobench({ question, answer, persona, rejected }: Typed, { file, 
 
 /** `takes` lists the fields that a format has a place for, besides the question and its answer. */
 const BUILDERS: Record<string, { takes: (keyof Typed)[]; build(typed: Typed, context: Context): Item[] }> = {
-  custom: { takes: ['options', 'groups', 'start', 'end', 'target', 'alsoRight', 'alwaysWrong'], build: custom },
+  custom: { takes: ['kind', 'options', 'groups', 'start', 'end', 'target', 'alsoRight', 'alwaysWrong'], build: custom },
   tempcompass: { takes: ['options', 'task', 'groups'], build: tempcompass },
   streamgaze: { takes: ['options', 'task', 'end'], build: streamgaze },
   visualneedle: { takes: ['groups', 'target', 'alsoRight', 'alwaysWrong'], build: visualneedle },
@@ -174,11 +179,13 @@ export async function addTypedItem(services: Services, typed: Typed): Promise<Ou
     .flatMap((own) => own.takes)
     .find((field) => typed[field] !== undefined && !takes.includes(field));
   if (stray) refuse(`The ${dataset.benchmark} format has no place for "${stray}". Leave it out.`);
+  const author = personNamed(typed.person);
   await checkPlace(services, file, typed);
   try {
     return store.db.write(() => {
       const items = build(typed, { store, dataset, file, freeId: freeIds(store, dataset) });
-      const { change } = addItems(store, dataset, { items, author: personNamed(typed.person) });
+      const { change } = actingAs(author.name, () => addItems(store, dataset, { items, author }));
+      for (const item of items) markShown(store, dataset.id, author.name, item);
       return { items: items.map(({ id }) => id), change };
     });
   } catch (error) {

@@ -65,6 +65,17 @@ function addDatasetCommands(make: Command, session: Session): void {
     });
 
   make
+    .command('remove')
+    .description('take videos or pictures out, with the questions made from them; their files stay')
+    .argument('<dataset>')
+    .argument('<media...>')
+    .option('--person <name>', "who is doing this (default: the system's user)")
+    .action(async (dataset: string, media: string[], { person }: { person?: string }) => {
+      const change = await session.call('make.remove', { dataset, media, person });
+      session.print({ change }, () => `${change.summary}. "review undo" takes that back.`);
+    });
+
+  make
     .command('show')
     .description("print a video's records, episodes and actions")
     .argument('<dataset>')
@@ -95,6 +106,9 @@ function addDatasetCommands(make: Command, session: Session): void {
     .requiredOption('--question <text>')
     .requiredOption('--answer <text>', "an option's text or letter, yes or no, or free text")
     .option('--option <text>', 'repeat for each', repeated)
+    .addOption(
+      new Option('--kind <kind>', 'for custom, with no option (default: from the answer)').choices(['yes-no', 'open']),
+    )
     .option('--task <task>', 'for TempCompass and StreamGaze')
     .option('--tag <name>', 'a tag, a TempCompass aspect or a VisualNeedle category', repeated)
     .option('--start <time>', 'the first moment that the model sees', time)

@@ -128,10 +128,11 @@ export function addReviewCommands(review: Command, session: Session): void {
     session.print(rows, () => rows.map(line).join('\n') || 'No item matches.');
   });
 
-  command('show', "an item, the runs' answers to it, and its history")
+  signed('show', "an item, the runs' answers to it, and its history")
     .argument('<item>')
-    .action(async (dataset: string, item: string) => {
+    .action(async (dataset: string, item: string, { reviewer }: Signed) => {
       const detail = await session.call('curation.item', { dataset, item });
+      await session.call('curation.shown', { dataset, item, reviewer });
       session.print(detail, () => itemText(detail));
     });
 
@@ -189,12 +190,17 @@ export function addReviewCommands(review: Command, session: Session): void {
       .action((dataset, ids, flags) => rule(decision, dataset, ids, flags));
   }
 
-  signed('undo', 'take back the last edit, decision, repair or merge').action(
-    async (dataset: string, { reviewer }: Signed) => {
-      const undone = await session.call('curation.undo', { dataset, reviewer });
-      session.print({ undone }, () => `Undid: ${undone.summary}.`);
-    },
-  );
+  signed('undo', 'take back your last edit, decision, repair, merge or removal')
+    .option('--skip', 'leave it as it is, so that the next undo goes to the one before')
+    .action(async (dataset: string, flags: Signed & { skip?: boolean }) => {
+      const undone = await session.call('curation.undo', { dataset, ...flags });
+      session.print({ undone }, () => `${undone.skipped ? 'Kept' : 'Undid'}: ${undone.summary}.`);
+    });
+
+  signed('redo', 'bring back what you undid last').action(async (dataset: string, { reviewer }: Signed) => {
+    const redone = await session.call('curation.redo', { dataset, reviewer });
+    session.print({ redone }, () => `Redid: ${redone.summary}.`);
+  });
 
   command('export', 'write decisions, blind answers and edits to a file, for another workspace to merge')
     .requiredOption('--out <file>')

@@ -3,16 +3,16 @@ import type { Input, Outputs } from '../../../../shared/api';
 import type { Thresholds } from '../../../../shared/curation/make-api';
 import { type Episode, type GazeNotes, type ScreenedFixation, THRESHOLDS } from '../../../../shared/curation/making';
 import { AppError } from '../../../../shared/errors';
-import { type Fixation, findFixations } from '../../../../shared/gaze';
+import { type Fixation, findFixations, type GazeSample } from '../../../../shared/gaze';
 import type { GazeSource } from '../../../../shared/requests';
 import { frameRange, sampleFrames } from '../../../../shared/timeline';
 import type { Services } from '../../../benchmarks/services';
 import type { Video } from '../../../media/frame-source';
 import { alignedGaze } from '../../../media/gaze-track';
 import { changeBetween, type Glance, glances } from '../../../media/scenes';
-import type { Store } from '../../../store/store';
-import { datasetOf, placeNamed, placeOf, videosOf } from '../media';
+import { datasetOf, mediumOf, placeOf, videosOf } from '../media';
 import { changeGazeNotes, type Place } from '../notes';
+import { checkSpan, secondsOf } from '../times';
 
 type Span = Pick<Fixation, 'start' | 'end'>;
 
@@ -81,7 +81,16 @@ async function scan(
   const fixations = found.map(
     (own): ScreenedFixation => ({ ...own, dropped: isDark(own) ? 'dark' : isCut(own) ? 'scene change' : undefined }),
   );
-  return { fixations, spans: mergeFixations(fixations, thresholds, isCut), warnings };
+  return { fixations, spans: mergeFixations(fixations, thresholds, isCut), warnings, samples };
+}
+
+function whyNoEpisode(samples: GazeSample[], found: number, thresholds: Thresholds): string {
+  if (found > 0)
+    return 'Every fixation was in the dark or across a scene change. Lower the dark threshold (--dark-below), or raise the scene change (--scene-change).';
+  const rests = findFixations(samples, { ...thresholds, minSeconds: 0 });
+  if (rests.length === 0) return 'None of its gaze lies on the picture. Check how the gaze file is read.';
+  const longest = rests.reduce((most, { start, end }) => Math.max(most, end - start), 0);
+  return `The shortest fixation that is kept is ${thresholds.minSeconds} s, and the longest here is ${(Math.floor(longest * 100) / 100).toFixed(2)} s. Lower the shortest (--min-seconds), or widen the radius (--radius).`;
 }
 
 const isWorkedOn = ({ main, checked }: Episode): boolean => Boolean(main || checked);
@@ -119,7 +128,7 @@ export async function findEpisodes(
     const onProgress = (share: number) =>
       emit({ type: 'progress', work: 'render', share: (index + share) / files.length });
     try {
-      const { fixations, spans, warnings } = await scan(
+      const { fixations, spans, warnings, samples } = await scan(
         await media.video(file.path),
         file.info.gaze as GazeSource,
         thresholds,
@@ -136,6 +145,10 @@ export async function findEpisodes(
         kept: episodes.filter(isWorkedOn).length,
       });
       result.warnings.push(...warnings);
+      if (spans.length === 0)
+        result.warnings.push(
+          `No episode was found in ${file.name}. ${whyNoEpisode(samples, fixations.length, thresholds)}`,
+        );
     } catch (error) {
       if (signal.aborted || files.length === 1 || !(error instanceof AppError)) throw error;
       result.failures.push(error.message);
@@ -144,15 +157,25 @@ export async function findEpisodes(
   return result;
 }
 
-/** A person's version of one episode. */
-export function saveEpisode(store: Store, { id, episode, ...input }: Input<'make.episode'>): Outputs['make.episode'] {
+/** A person's version of one episode. One that is added near the video's end is cut short there. */
+export async function saveEpisode(
+  services: Services,
+  { id, episode: given, ...input }: Input<'make.episode'>,
+): Promise<Outputs['make.episode']> {
+  const { store } = services;
+  const dataset = datasetOf(store, input.dataset, 'streamgaze');
+  const file = mediumOf(store, dataset, input.media);
+  const seconds = given ? await secondsOf(services, file) : 0;
+  const isCut = given && id === undefined && given.start < seconds;
+  const episode = isCut ? { ...given, end: Math.min(given.end, seconds) } : given;
   let saved: number | null = null;
-  changeGazeNotes(placeNamed(store, input, 'streamgaze'), ({ episodes }) => {
+  changeGazeNotes(placeOf(store, dataset, file), ({ episodes }) => {
     const others = episodes.filter((own) => own.id !== id);
     if (!episode) return { episodes: others };
     const before = episodes.find((own) => own.id === id);
     // Imported episodes may overlap already, which must not stop their lists from being corrected.
     const moved = before?.start !== episode.start || before.end !== episode.end;
+    if (moved) checkSpan(file.name, seconds, episode);
     const clash = moved && others.find((own) => overlaps(own, episode));
     if (clash)
       throw new AppError(
