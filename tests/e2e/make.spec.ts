@@ -7,6 +7,7 @@ import type { Seen } from '../support/model-server';
 import { numberedVideo, numbersOn } from '../support/videos';
 import { type App, button, expectFrames, goTo, openTab, test } from './app';
 import { audit } from './audit';
+import { look, lookAt } from './curating';
 import { activate, typeInto } from './keyboard';
 
 const PRICED = { price: { input: 1, output: 5 } };
@@ -19,6 +20,8 @@ async function newDataset(page: Page, name: string, format: string, audits = fal
   await typeInto(page.getByRole('dialog').getByLabel('Name'), name);
   await page.getByRole('radio', { name: format }).check();
   if (audits) await audit(page, 'new dataset');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Your name').fill('Tester');
   await page.keyboard.press('Enter');
   await page.getByText(/^Start with your/).waitFor();
   if (audits) await audit(page, 'make with no media');
@@ -38,12 +41,6 @@ async function modelStep(page: Page, title: string, step: string, calls: number)
 }
 
 const reviewTab = (page: Page) => page.getByRole('link', { name: /^Review \d/ });
-
-async function openReview(page: Page): Promise<void> {
-  await reviewTab(page).click();
-  await page.getByLabel('Your name').fill('Tester');
-  await page.keyboard.press('Enter');
-}
 
 async function acceptAll(page: Page): Promise<void> {
   await button(page, 'All in the list').click();
@@ -120,7 +117,8 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await expect(page.getByRole('dialog')).toContainText('Review them first');
   await expect(button(page, 'Start')).toBeDisabled();
   await page.keyboard.press('Escape');
-  await openReview(page);
+  await reviewTab(page).click();
+  await lookAt(page, 'multi-choice/count/direction/0');
   await button(page, 'Reject R').click();
   await page.getByLabel('State').selectOption('unreviewed');
   await expect(page.getByText('Items: 3')).toBeVisible();
@@ -143,11 +141,7 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await expect(page.getByRole('main')).not.toContainText('writer');
 });
 
-test('a video with gaze becomes all ten tasks, and a box on a picture becomes a needle', { tag: '@long' }, async ({
-  launch,
-  server,
-  workspace,
-}) => {
+test('a video with gaze becomes all ten tasks', { tag: '@long' }, async ({ launch, server, workspace }) => {
   write(join(workspace, 'models.yaml'), server.config({ writer: PRICED }));
   server.answer = writer;
   const folder = scratch();
@@ -173,6 +167,7 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await page.getByText('Episode 1 of 4').waitFor();
   await typeInto(page.getByLabel('Gazed at'), 'teapot');
   await page.getByLabel('Outside the ring').fill('toaster: Steel, with two slots\nsponge\nbanana');
+  await look(page);
   await button(page, 'Save and next').click();
   await expect(page.getByText('Episode 2 of 4')).toBeVisible();
   await modelStep(page, 'List objects', 'objects', 6);
@@ -200,7 +195,7 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await expect(page.getByRole('region', { name: 'Items here' })).toContainText('beside the mug');
   await audit(page, 'make type');
 
-  await openReview(page);
+  await reviewTab(page).click();
   await acceptAll(page);
   const items = readLines(join(await release(app, 'kitchen'), 'items.jsonl'));
   expect(items.at(-1)).toMatchObject({ question: 'What stands beside the mug?', answer: 'B', end: 12 });
@@ -208,10 +203,14 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await runOnRelease(page);
   await expect(page.getByRole('button', { name: /^(?:past|present|proactive)_/ })).toHaveCount(10, { timeout: 60_000 });
   await expect.poll(() => server.seen.length).toBe(10 + items.length);
+});
 
+test('a box on a picture becomes a needle', { tag: '@long' }, async ({ launch }) => {
+  const app = await launch();
+  const { page } = app;
   await newDataset(page, 'needles', 'VisualNeedle');
   const picture = sharp({ create: { width: 3000, height: 1000, channels: 3, background: 'tan' } });
-  await addFile(app, write(join(folder, 'shelf.png'), await picture.png().toBuffer()));
+  await addFile(app, write(join(scratch(), 'shelf.png'), await picture.png().toBuffer()));
   const shown = (await page.locator('.viewer image').first().boundingBox()) as {
     x: number;
     y: number;
@@ -243,7 +242,7 @@ test('a video with gaze becomes all ten tasks, and a box on a picture becomes a 
   await audit(page, 'release changes');
 });
 
-test('an own question and a VideoAutoBench one are typed by keyboard', { tag: '@long' }, async ({ launch }) => {
+test('an own question is typed by keyboard', { tag: '@long' }, async ({ launch }) => {
   const video = numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 });
   const app = await launch();
   const { page } = app;
@@ -260,9 +259,14 @@ test('an own question and a VideoAutoBench one are typed by keyboard', { tag: '@
   await activate(button(page, 'Add question'));
   await expect(page.getByRole('region', { name: 'Items here' })).toContainText('Which way');
   expect(readLines(join(await release(app, 'mine'), 'items.jsonl'))).toMatchObject([{ answer: 'A', end: 0.2 }]);
+});
 
+test('a VideoAutoBench question is typed by keyboard', { tag: '@long' }, async ({ launch }) => {
+  const app = await launch();
+  const { page } = app;
+  const field = (label: string) => page.getByLabel(label, { exact: true });
   await newDataset(page, 'bench', 'VideoAutoBench');
-  await addFile(app, video);
+  await addFile(app, numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 }));
   await typeInto(field('Persona'), 'a teacher of arithmetic');
   await typeInto(field('Question'), 'Would this help a class?');
   await typeInto(field('Selected answer'), 'Yes: it counts up.');

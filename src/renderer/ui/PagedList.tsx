@@ -1,21 +1,24 @@
 // A list of any length: paged in the API, virtual on screen, and stepped through with the arrow keys.
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react';
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react';
 import type { Input, Method, Outputs } from '../../shared/api';
 import type { Page } from '../../shared/datasets';
 import { apiQuery, useApi } from '../api/queries';
+import { call } from '../api/transport';
 import { useShortcuts } from './keys';
 import { Loaded } from './states';
+import { attempt } from './toasts';
 
 type Paged = { [M in Method]: Outputs[M] extends Page<unknown> ? M : never }[Method];
 type RowOf<M extends Paged> = Outputs[M] extends Page<infer Row> ? Row : never;
 
 const PAGE = 200;
+const LARGEST_PAGE = 1000;
 
 export interface ListHandle {
   /** The id of the row after the selected one. */
-  next(): string | undefined;
+  next(): Promise<string | undefined>;
 }
 
 interface Props<M extends Paged> {
@@ -24,7 +27,13 @@ interface Props<M extends Paged> {
   input: Omit<Input<M>, 'offset' | 'limit'>;
   rowHeight: number;
   /** Makes the rows selectable. With nothing selected, the first row is. */
-  selection?: { id: string | undefined; idOf(row: RowOf<M>): string; onSelect(id: string): void };
+  selection?: {
+    id: string | undefined;
+    idOf(row: RowOf<M>): string;
+    onSelect(id: string): void;
+    /** Where a row is, or would be. Without it, the pages are read until the row is found. */
+    indexOf?(id: string): Promise<number>;
+  };
   /** A control in front of each row, which cannot sit inside the row's own button. It takes this `tabIndex`. */
   before?(row: RowOf<M>, tabIndex: number): ReactNode;
   handle?: Ref<ListHandle>;
@@ -32,19 +41,26 @@ interface Props<M extends Paged> {
   children(row: RowOf<M>): ReactNode;
 }
 
-function Rows<M extends Paged>({
-  label,
-  method,
-  input,
-  rowHeight,
-  selection,
-  total,
-  before,
-  handle,
-  children,
-}: Props<M> & { total: number }) {
+async function readRows<M extends Paged>({ method, input }: Props<M>, offset: number, limit: number) {
+  return ((await call(method, { ...input, offset, limit } as Input<M>)) as Page<unknown>).rows as RowOf<M>[];
+}
+
+async function findRow<M extends Paged>(props: Props<M>, id: string): Promise<number | undefined> {
+  if (props.selection?.indexOf) return props.selection.indexOf(id);
+  for (let offset = 0; ; offset += LARGEST_PAGE) {
+    const rows = await readRows(props, offset, LARGEST_PAGE);
+    const index = rows.findIndex((row) => props.selection?.idOf(row) === id);
+    if (index >= 0) return offset + index;
+    if (rows.length < LARGEST_PAGE) return undefined;
+  }
+}
+
+function Rows<M extends Paged>(props: Props<M> & { total: number }) {
+  const { label, method, input, rowHeight, selection, total, before, handle, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const cursor = useRef(0);
+  /** Where the row with this id was last seen. */
+  const cursor = useRef<{ index: number; id?: string }>({ index: 0 });
+  const [, setFound] = useState<unknown>();
   const virtual = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
@@ -52,7 +68,7 @@ function Rows<M extends Paged>({
     overscan: 8,
   });
   const visible = virtual.getVirtualItems();
-  const near = [Math.max(0, cursor.current - 1), cursor.current + 1, ...visible.map(({ index }) => index)];
+  const near = [Math.max(0, cursor.current.index - 1), cursor.current.index + 1, ...visible.map(({ index }) => index)];
   const numbers = [...new Set(near.map((index) => Math.floor(index / PAGE)))];
   const pages = useQueries({
     queries: numbers.map((number) => apiQuery(method, { ...input, offset: number * PAGE, limit: PAGE } as Input<M>)),
@@ -66,7 +82,26 @@ function Rows<M extends Paged>({
     ),
   );
   const selected = [...rows].find(([, row]) => selection?.idOf(row) === selection?.id)?.[0];
-  cursor.current = selected ?? cursor.current;
+  const id = selection?.id;
+  if (selected !== undefined) cursor.current = { index: selected, id };
+  // A link can select a row on a page that has not been read.
+  const isLost = id !== undefined && cursor.current.id !== id;
+  const finding = useRef<Promise<number | undefined>>(undefined);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the rest of `props` is the same for as long as the list is mounted.
+  useEffect(() => {
+    if (!isLost) return;
+    let isWanted = true;
+    finding.current = findRow(props, id).catch(() => undefined);
+    void finding.current.then((index = cursor.current.index) => {
+      if (!isWanted) return;
+      cursor.current = { index, id };
+      setFound(cursor.current);
+      virtual.scrollToIndex(Math.min(index, total - 1), { align: 'center' });
+    });
+    return () => {
+      isWanted = false;
+    };
+  }, [isLost, id]);
 
   const select = (index: number) => {
     const row = rows.get(index);
@@ -84,17 +119,24 @@ function Rows<M extends Paged>({
     if (selected !== undefined && scroller.current?.contains(document.activeElement))
       scroller.current.querySelector<HTMLElement>('[aria-current=true]')?.focus({ preventScroll: true });
   }, [selected]);
-  // A selected row that has left the list, as one does once it is fixed, is followed by the row that took its place.
-  const next = selected === undefined ? Math.min(cursor.current, total - 1) : selected + 1;
-  useImperativeHandle(handle, () => ({
-    next() {
-      const row = rows.get(next);
-      return row && selection?.idOf(row);
-    },
-  }));
+  /** A selected row that has left the list, as one does once it is fixed, is followed by the row that took its place. */
+  const neighbour = async (by: 1 | -1): Promise<string | undefined> => {
+    const index = (isLost ? await finding.current : undefined) ?? cursor.current.index;
+    const rowAt = async (at: number) => rows.get(at) ?? (await readRows(props, at, 1))[0];
+    const there = await rowAt(index);
+    const isThere = there !== undefined && selection?.idOf(there) === id;
+    const row = await rowAt(by < 0 ? Math.max(0, index - 1) : isThere ? index + 1 : Math.min(index, total - 1));
+    return row && selection?.idOf(row);
+  };
+  useImperativeHandle(handle, () => ({ next: () => neighbour(1) }));
+  const step = (by: 1 | -1) =>
+    attempt(async () => {
+      const other = await neighbour(by);
+      if (other !== undefined) selection?.onSelect(other);
+    });
   const steps = [
-    { keys: ['ArrowDown', 'j'], does: 'Next', run: () => select(next) },
-    { keys: ['ArrowUp', 'k'], does: 'Previous', run: () => select(Math.max(0, cursor.current - 1)) },
+    { keys: ['ArrowDown', 'j'], does: 'Next', run: () => step(1) },
+    { keys: ['ArrowUp', 'k'], does: 'Previous', run: () => step(-1) },
   ];
   useShortcuts('List', selection ? steps : []);
 

@@ -1,24 +1,24 @@
-import { Undo2 } from 'lucide-react';
+import { EyeOff } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { useApi } from '../../api/queries';
-import { href, setParams, useRoute } from '../../app/route';
+import { href, useRoute } from '../../app/route';
 import { PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
-import { useShortcuts } from '../../ui/keys';
 import { Named } from '../../ui/Named';
 import { PageHeader, Tabs } from '../../ui/Page';
-import { Loaded } from '../../ui/states';
-import { attempt, toast } from '../../ui/toasts';
+import { Empty, Loaded } from '../../ui/states';
 import { AgreementTab } from './AgreementTab';
-import { write } from './actions';
 import { DatasetPicker } from './DatasetPicker';
 import { AuditTab } from './findings/AuditTab';
 import { ValidateTab } from './findings/ValidateTab';
 import { MakeTab } from './make/MakeTab';
+import { NamePrompt } from './NamePrompt';
 import { NoItems } from './NoItems';
 import { Progress } from './Progress';
 import { ReleaseTab } from './release/ReleaseTab';
 import { ReviewTab } from './review/ReviewTab';
+import { useBlindPass } from './review/useBlindPass';
+import { UndoButtons } from './UndoButtons';
 
 import './curate.css';
 
@@ -43,49 +43,43 @@ function View({ tab, dataset }: { tab: string; dataset: CuratedDataset }) {
 }
 
 function Studio({ dataset }: { dataset: CuratedDataset }) {
-  const { name, items, states, lastChange } = dataset;
+  const { name, items, states } = dataset;
+  // The counts of states tell of other people's decisions.
+  const [blind, leave] = useBlindPass(name);
   const wanted = useRoute((route) => route.params.tab);
-  const counts: Record<string, number> = { review: items, agreement: states.disputed };
+  const counts: Record<string, number> = { review: items, agreement: blind ? 0 : states.disputed };
   const tabs = Object.entries(TABS).map(([id, label]) => ({
     ...{ id, label, count: counts[id] || undefined, warns: id === 'agreement' },
     href: href('curate', name, { tab: id }),
   }));
   const current = tabs.find(({ id }) => id === wanted)?.id ?? (items ? 'review' : 'make');
-  const undo = async () => {
-    const { summary, item } = await write('curation.undo', { dataset: name });
-    toast(`Undid: ${summary}.`);
-    if (current === 'review') setParams({ item: item ?? undefined });
-  };
-  // The other two tabs keep work of their own, which this undo knows nothing of.
-  const undoes = current !== 'make' && current !== 'release';
-  useShortcuts(
-    'Review',
-    undoes ? [{ keys: ['Mod+z', 'u'], does: 'Undo the last change', run: () => attempt(undo) }] : [],
-  );
   return (
     <>
       <PageHeader title={name} parent={{ label: 'Curate', href: href('curate') }} about={dataset.benchmarkTitle}>
         <PersonBadge />
-        {undoes && (
-          <Button
-            icon={Undo2}
-            disabled={!lastChange}
-            title={lastChange ? `Undo: ${lastChange}` : undefined}
-            onClick={undo}
-          >
-            Undo
-          </Button>
-        )}
+        {current !== 'release' && <UndoButtons dataset={name} tab={current} />}
       </PageHeader>
       <Tabs tabs={tabs} current={current}>
-        {current === 'review' && states.accepted + states.rejected === items && items > 0 && (
+        {current === 'review' && !blind && states.accepted + states.rejected === items && items > 0 && (
           <a className="onward" href={href('curate', name, { tab: 'release' })}>
             All decided. Release it
           </a>
         )}
-        {items > 0 && <Progress dataset={dataset} />}
+        {items > 0 &&
+          (blind ? <small>Blind pass: others’ decisions are hidden</small> : <Progress dataset={dataset} />)}
       </Tabs>
-      <View tab={current} dataset={dataset} />
+      {blind && current !== 'review' && current !== 'make' ? (
+        <Empty
+          icon={EyeOff}
+          title="You are in a blind pass"
+          action={<Button onClick={leave}>Leave the blind pass</Button>}
+        >
+          This tab can show keys, and other people’s decisions.
+        </Empty>
+      ) : (
+        <View tab={current} dataset={dataset} />
+      )}
+      <NamePrompt />
     </>
   );
 }

@@ -97,11 +97,11 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
   const task = useRoute((route) => route.params.task);
   return (
     <Loaded query={useApi('quiz.next', { dataset, person, task }, { keep: true })}>
-      {({ next, answered, left, run }) => (
+      {({ next, answered, left, known, run }) => (
         <>
           {next ? (
             <Question
-              key={next.item.id}
+              key={`${person} ${next.item.id}`}
               dataset={dataset}
               next={next}
               onAnswer={(reply, seconds) =>
@@ -110,7 +110,7 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
             />
           ) : (
             <Empty icon={CircleCheck} title="No question is left">
-              Those whose media are missing are not asked.
+              Those whose media are missing, or whose keys you have been shown, are not asked.
             </Empty>
           )}
           <footer className="action-bar">
@@ -125,6 +125,7 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
             )}
             <small className="grow">
               {answered} answered · {left.toLocaleString('en-US')} left
+              {known > 0 && ` · ${known.toLocaleString('en-US')} not asked, as you have seen the key`}
             </small>
             <PersonBadge />
             {run !== null && (

@@ -7,16 +7,20 @@ import { Form } from '../../../ui/Form';
 import { TextField } from '../../../ui/fields';
 import { toast } from '../../../ui/toasts';
 import { importNotes, PlayheadField } from './parts';
-import { type PanelProps, playhead, saveThen, useDraft } from './state';
+import { type PanelProps, playhead, saveThen, useFields } from './state';
 
 /** What the wearer does and when, for the future-action task. */
 export function ActionsPanel({ dataset, medium, showTime }: PanelProps & { showTime(seconds: number): void }) {
   const { name: media, actions } = medium;
-  const { draft, field, discard } = useDraft(`action ${dataset} ${media}`, {
-    text: '',
-    start: null as number | null,
-    end: null as number | null,
-  });
+  const { draft, field, discard } = useFields(
+    `action/${media}`,
+    {
+      text: '',
+      start: null as number | null,
+      end: null as number | null,
+    },
+    dataset,
+  );
   const write = (change: { add?: Action; remove?: Action }) => call('make.action', { dataset, media, ...change });
   const add = () => {
     const start = draft.start ?? playhead();

@@ -6,11 +6,11 @@ import { call } from '../../../api/transport';
 import { IconButton } from '../../../ui/Button';
 import { Form, LinesField } from '../../../ui/Form';
 import { SelectField, TextField } from '../../../ui/fields';
-import { useShortcuts } from '../../../ui/keys';
+import { useOnceSeen, useShortcuts } from '../../../ui/keys';
 import { toast } from '../../../ui/toasts';
 import { ModelStep } from './ModelStep';
-import { PlayheadField } from './parts';
-import { linesOf, type PanelProps, playhead, saveThen, useDraft } from './state';
+import { Clashes, PlayheadField } from './parts';
+import { linesOf, type PanelProps, playhead, saveThen, useFields } from './state';
 
 const NEW_SECONDS = 2.5;
 const PER_LINE = 'One a line, as name: description';
@@ -32,15 +32,20 @@ function EpisodeForm({
   onSaved,
 }: PanelProps & { episode: Episode; onSaved(): void }) {
   const { id, main, inside, outside, attribute } = episode;
-  const { draft, field, isChanged, discard } = useDraft(`episode ${dataset} ${media} ${id} ${episode.start}`, {
-    ...{ start: episode.start as number | null, end: episode.end as number | null },
-    ...{ main: asLines(main ? [main] : []), inside: asLines(inside), outside: asLines(outside) },
-    ...{
-      kind: attribute?.kind as string | undefined,
-      right: attribute?.right ?? '',
-      wrong: attribute?.wrong.join('; ') ?? '',
+  const { draft, field, isChanged, clashes, discard } = useFields(
+    `episode/${media}/${id}/${episode.start}`,
+    {
+      ...{ start: episode.start as number | null, end: episode.end as number | null },
+      ...{ main: asLines(main ? [main] : []), inside: asLines(inside), outside: asLines(outside) },
+      ...{
+        kind: attribute?.kind as string | undefined,
+        right: attribute?.right ?? '',
+        wrong: attribute?.wrong.join('; ') ?? '',
+      },
     },
-  });
+    dataset,
+  );
+  const onceSeen = useOnceSeen(String(id));
   const write = (fields?: EpisodeFields) => call('make.episode', { dataset, media, id, episode: fields });
   const save = async () => {
     const kind = ATTRIBUTES.find((own) => own === draft.kind);
@@ -67,7 +72,7 @@ function EpisodeForm({
             ? 'Checked'
             : episode.models && `By ${episode.models.join(', ')}, unchecked`}
       </small>
-      <IconButton icon={Trash2} label="Remove this episode" onClick={remove} />
+      <IconButton icon={Trash2} label="Remove this episode" onClick={() => onceSeen(remove)} />
     </>
   );
   return (
@@ -75,9 +80,10 @@ function EpisodeForm({
       label="Episode"
       action="Save and next"
       ready={!draft.kind || draft.right.trim() !== ''}
-      onSubmit={save}
+      onSubmit={async () => onceSeen(save)}
       more={more}
     >
+      <Clashes clashes={clashes} discard={discard} />
       <div className="fields">
         <PlayheadField label="Start" {...field('start')} />
         <PlayheadField label="End" {...field('end')} />

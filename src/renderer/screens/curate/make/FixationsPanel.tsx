@@ -1,6 +1,7 @@
 // A video's raw gaze, and the thresholds that turn it into episodes.
 
 import { ScanEye } from 'lucide-react';
+import { useState } from 'react';
 import type { Thresholds } from '../../../../shared/curation/make-api';
 import { THRESHOLDS } from '../../../../shared/curation/making';
 import type { GazeTrack } from '../../../../shared/gaze';
@@ -16,8 +17,9 @@ import { Notice } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 import { GazeSettings } from '../../datasets/GazeSettings';
 import { Step } from './parts';
-import { type PanelProps, saveThen, useDraft } from './state';
+import { type PanelProps, saveThen, useFields } from './state';
 
+const WARNINGS_SHOWN = 3;
 const LABELS: Record<keyof Thresholds, string> = {
   radius: 'Radius (0 to 1)',
   minSeconds: 'Shortest (s)',
@@ -28,8 +30,10 @@ const LABELS: Record<keyof Thresholds, string> = {
   sceneChange: 'Scene change (0 to 1)',
 };
 
-function Finder({ dataset, medium }: PanelProps) {
-  const { draft, change } = useDraft<Partial<Thresholds>>(`thresholds ${dataset}`, {});
+/** `shown` are the warnings that the panel already shows. */
+function Finder({ dataset, medium, shown }: PanelProps & { shown: string[] }) {
+  const { draft, change } = useFields<Partial<Thresholds>>('thresholds', {}, dataset);
+  const [warnings, setWarnings] = useState<string[]>([]);
   const find = async (media?: string) => {
     const found = await unlessCancelled(call('make.fixations', { dataset, media, thresholds: draft }));
     if (!found) return;
@@ -38,6 +42,7 @@ function Finder({ dataset, medium }: PanelProps) {
       `Found ${count(total('episodes'), 'episode')}${total('kept') ? `, of which ${total('kept')} had objects and stay as they were` : ''}.`,
     );
     toastFaults(found.failures);
+    setWarnings(found.warnings.filter((own) => !shown.includes(own)));
   };
   const dropped = (why: string | undefined) => medium.fixations.filter((own) => own.dropped === why).length;
   return (
@@ -56,7 +61,13 @@ function Finder({ dataset, medium }: PanelProps) {
           <Button onClick={() => find()}>In every video</Button>
         </div>
       </Rendering>
-      <details>
+      {warnings.slice(0, WARNINGS_SHOWN).map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {warnings.length > WARNINGS_SHOWN && <small>And {count(warnings.length - WARNINGS_SHOWN, 'other')}.</small>}
+      <details open={warnings.length > 0}>
         <summary>Thresholds</summary>
         <div className="pairs">
           {(Object.keys(LABELS) as (keyof Thresholds)[]).map((name) => (
@@ -130,7 +141,7 @@ export function FixationsPanel({ track, draft, onDraft, ...props }: Props) {
           </div>
         )}
       </Step>
-      {!draft && <Finder {...props} />}
+      {!draft && <Finder {...props} shown={track.data?.warnings ?? []} />}
     </>
   );
 }

@@ -5,20 +5,26 @@ import { GAZE_TASKS, type GazeTask, madeText } from '../../../../shared/curation
 import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
 import { Button } from '../../../ui/Button';
+import { usePerson } from '../../../ui/drafts';
 import { Checkbox, NumberField } from '../../../ui/fields';
 import { Notice } from '../../../ui/states';
-import { type PanelProps, useDraft } from './state';
+import { type PanelProps, useFields } from './state';
 
 const FILTERED_SHOWN = 200;
 
 export function GeneratePanel({ dataset, medium }: PanelProps) {
+  const { name: person } = usePerson();
   const [made, setMade] = useState<Generated>();
-  const { draft, change, field } = useDraft(`generate ${dataset}`, {
-    tasks: Object.keys(GAZE_TASKS),
-    seed: null as number | null,
-  });
+  const { draft, change, field } = useFields(
+    'generate',
+    {
+      tasks: Object.keys(GAZE_TASKS),
+      seed: null as number | null,
+    },
+    dataset,
+  );
   const generate = async (media?: string) =>
-    setMade(await call('make.generate', { dataset, media, tasks: draft.tasks, seed: draft.seed ?? undefined }));
+    setMade(await call('make.generate', { dataset, media, tasks: draft.tasks, seed: draft.seed ?? undefined, person }));
   const toggle = (task: string, on: boolean) =>
     change({ tasks: on ? [...draft.tasks, task] : draft.tasks.filter((own) => own !== task) });
   const none = draft.tasks.length === 0;

@@ -2,7 +2,7 @@
 import { Plus } from 'lucide-react';
 import { ASPECTS, type Format, GAZE_TASKS } from '../../../../shared/curation/making';
 import type { Box } from '../../../../shared/geometry';
-import { letter } from '../../../../shared/items';
+import { type Item, letter } from '../../../../shared/items';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
@@ -12,8 +12,9 @@ import { usePerson } from '../../../ui/drafts';
 import { Form, LinesField } from '../../../ui/Form';
 import { Checkbox, type Choice, SelectField, TextField } from '../../../ui/fields';
 import { toast } from '../../../ui/toasts';
+import { write } from '../actions';
 import { PlayheadField } from './parts';
-import { linesOf, orNothing, type PanelProps, playhead, useDraft, usePlayhead } from './state';
+import { linesOf, orNothing, type PanelProps, playhead, useFields, usePlayhead } from './state';
 
 const MOST_OPTIONS = 26;
 const LISTED = 30;
@@ -42,7 +43,7 @@ const BLANK = {
   rejected: '',
 };
 
-function kindOf(task: string | undefined): string {
+function kindOf(task: string | undefined): Item['kind'] {
   if (task === undefined || task === 'open') return 'open';
   return /^(?:yes.no$|proactive_)/.test(task) ? 'yes-no' : 'choice';
 }
@@ -103,19 +104,24 @@ function Written({ dataset, medium: { items } }: PanelProps) {
 interface Props extends PanelProps {
   format: Format;
   box: Box | undefined;
-  onAdded(): void;
+  onBox(box: Box | undefined): void;
   /** The video stops, so that the playhead stays where the question is about. */
   onTyping(): void;
+  onAdded(): void;
 }
 
-export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
+export function ItemPanel({ format, box, onBox, onTyping, onAdded, ...props }: Props) {
   const { dataset, medium } = props;
-  const { draft, change, field } = useDraft(`item ${dataset} ${medium.name}`, {
-    ...BLANK,
-    task: FIRST_TASK[format],
-    aspect: medium.records[0]?.aspect as string | undefined,
-    ...{ tags: '', persona: '', atPlayhead: undefined as boolean | undefined, start: null as number | null },
-  });
+  const { draft, change, field, current } = useFields(
+    `item/${medium.name}`,
+    {
+      ...BLANK,
+      task: FIRST_TASK[format],
+      aspect: medium.records[0]?.aspect as string | undefined,
+      ...{ tags: '', persona: '', atPlayhead: undefined as boolean | undefined, start: null as number | null },
+    },
+    dataset,
+  );
   const kind = kindOf(draft.task);
   const inVideo = format === 'custom' && medium.kind === 'video';
   // At the first frame there is nothing to ask about yet, so the question is taken to be about the whole video.
@@ -124,6 +130,10 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
   const listsAnswers = kind === 'open' && format !== 'videoautobench';
   const shown = draft.task === 'caption_matching' ? draft.options.slice(0, 2) : draft.options;
   const answer = (kind === 'choice' ? shown[draft.right] : draft.answer)?.trim() ?? '';
+
+  // A category is one name, whatever it holds.
+  const tags = format === 'custom' ? draft.tags.replaceAll(',', '\n') : draft.tags;
+  const groups = format === 'tempcompass' ? (draft.aspect ?? ASPECTS[0]) : tags;
 
   const add = async () => {
     const person = usePerson.getState().name;
@@ -136,11 +146,11 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
         target: box,
         person,
       },
-      options: kind === 'choice' ? shown.filter(orNothing) : undefined,
+      ...(kind === 'choice'
+        ? { options: shown.filter(orNothing), right: shown.slice(0, draft.right).filter(orNothing).length }
+        : { kind: format === 'custom' ? kind : undefined }),
       task: format === 'custom' ? undefined : draft.task,
-      groups: listOr(
-        linesOf(format === 'tempcompass' ? (draft.aspect ?? ASPECTS[0]) : draft.tags.replaceAll(',', '\n')),
-      ),
+      groups: listOr(linesOf(groups)),
       start: (timed && draft.start) || undefined,
       end: timed ? playhead() : undefined,
       alsoRight: listsAnswers ? listOr(linesOf(draft.alsoRight)) : undefined,
@@ -149,9 +159,16 @@ export function ItemPanel({ format, box, onAdded, onTyping, ...props }: Props) {
       rejected: orNothing(draft.rejected),
     });
     change(BLANK);
+    onBox(undefined);
     onAdded();
     toast(`Added the question, as ${items[0]}.`, {
-      undo: () => call('curation.undo', { dataset, change: gesture, reviewer: person }),
+      undo: async () => {
+        const { skipped } = await write('curation.undo', { dataset, change: gesture });
+        // The question goes back into its form, unless the next one has been begun there.
+        if (skipped || current().question !== '') return;
+        change(draft);
+        onBox(box);
+      },
     });
   };
   const ready = draft.question.trim() !== '' && answer !== '' && (format !== 'visualneedle' || box !== undefined);

@@ -1,18 +1,22 @@
-import { Clapperboard, Eye, FilePlus, FileUp, VideoOff } from 'lucide-react';
-import { useEffect } from 'react';
+import { Clapperboard, Eye, FilePlus, FileUp, Trash2, VideoOff } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import { FORMATS, type Format } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
-import { useApi } from '../../../api/queries';
+import { queryClient, useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
 import { setParams, useRoute } from '../../../app/route';
-import { Button } from '../../../ui/Button';
+import { Button, IconButton } from '../../../ui/Button';
+import { usePerson } from '../../../ui/drafts';
 import { SearchBox } from '../../../ui/fields';
+import { useOnceSeen, useShortcuts } from '../../../ui/keys';
 import { Menu } from '../../../ui/Menu';
 import { Name } from '../../../ui/Name';
-import { PagedList } from '../../../ui/PagedList';
+import { type ListHandle, PagedList } from '../../../ui/PagedList';
 import { choosePath } from '../../../ui/PathChooser';
 import { Empty, Loaded } from '../../../ui/states';
-import { toast } from '../../../ui/toasts';
+import { attempt, toast } from '../../../ui/toasts';
+import { write } from '../actions';
+import { AsCurator } from '../NamePrompt';
 import { MediumView } from './MediumView';
 import { importNotes } from './parts';
 import { SetMaker } from './SetMaker';
@@ -21,12 +25,25 @@ import './make.css';
 const takes = (format: Format): string =>
   ({ custom: 'videos or pictures', visualneedle: 'pictures' })[format as string] ?? 'videos';
 
+/** `next` is the one to show afterwards. */
+async function remove(dataset: string, media: string[], next?: string): Promise<void> {
+  const { id, summary } = await call('make.remove', { dataset, media, person: usePerson.getState().name });
+  // With none selected the first is, which must not be one that has gone.
+  if (!next) await queryClient.refetchQueries({ queryKey: ['make.media'], type: 'active' });
+  if (useRoute.getState().id === dataset) setParams({ media: next });
+  toast(`${summary}. No file was deleted.`, { undo: () => write('curation.undo', { dataset, change: id }) });
+}
+
 function Sources({ dataset, format }: { dataset: string; format: Format }) {
   const add = async (kind: 'file' | 'folder') => {
     const path = await choosePath({ title: `Add ${takes(format)}`, kind });
     if (!path) return;
-    const { names } = await call('make.add', { dataset, paths: [path] });
-    if (names.length > 1) toast(`Added ${count(names.length, 'file')}.`);
+    const { names, added } = await call('make.add', { dataset, paths: [path] });
+    if (added.length === 0) toast('The dataset already has that.');
+    else
+      toast(`Added ${added.length > 1 ? count(added.length, 'file') : added[0]}.`, {
+        undo: () => remove(dataset, added),
+      });
     setParams({ media: names[0], search: undefined });
   };
   const choices = [
@@ -52,18 +69,34 @@ function Sources({ dataset, format }: { dataset: string; format: Format }) {
 
 function Workbench({ dataset, format }: { dataset: string; format: Format }) {
   const { media, search } = useRoute((route) => route.params);
+  const list = useRef<ListHandle>(null);
+  const onceSeen = useOnceSeen(media);
+  const removeShown = () => onceSeen(async () => media && remove(dataset, [media], await list.current?.next()));
+  useShortcuts('List', [{ keys: ['Delete'], does: 'Remove it from the dataset', run: () => attempt(removeShown) }]);
   return (
     <div className="split narrow make">
       <aside>
         <div className="filters">
           <Sources dataset={dataset} format={format} />
-          <SearchBox value={search} onChange={(text) => setParams({ search: text })} />
+          <div className="row">
+            <div className="grow">
+              <SearchBox value={search} onChange={(text) => setParams({ search: text })} />
+            </div>
+            <IconButton
+              icon={Trash2}
+              label={`Remove ${media ?? 'it'} from the dataset`}
+              shortcut="Delete"
+              disabled={!media}
+              onClick={removeShown}
+            />
+          </div>
         </div>
         <PagedList
           label="Media"
           method="make.media"
           input={{ dataset, search }}
           rowHeight={36}
+          handle={list}
           selection={{ id: media, idOf: ({ name }) => name, onSelect: (name) => setParams({ media: name }) }}
           empty={<Empty title="No such name" />}
         >
@@ -90,7 +123,7 @@ function Workbench({ dataset, format }: { dataset: string; format: Format }) {
   );
 }
 
-export function MakeTab({ dataset }: { dataset: string }) {
+function Make({ dataset }: { dataset: string }) {
   const view = useRoute((route) => route.params.view);
   // An empty dataset opens here by default, and its first item must not move it on to the review.
   useEffect(() => setParams({ tab: 'make' }), []);
@@ -111,4 +144,8 @@ export function MakeTab({ dataset }: { dataset: string }) {
       }}
     </Loaded>
   );
+}
+
+export function MakeTab({ dataset }: { dataset: string }) {
+  return <AsCurator title="Who is making questions?">{() => <Make dataset={dataset} />}</AsCurator>;
 }

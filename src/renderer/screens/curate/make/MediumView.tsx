@@ -1,6 +1,6 @@
 // One video or picture, beside the panels that make questions from it.
 
-import { useRef, useState } from 'react';
+import { useCallback, useRef } from 'react';
 import type { Format } from '../../../../shared/curation/making';
 import { type Box, cornersOf } from '../../../../shared/geometry';
 import type { GazeSource } from '../../../../shared/requests';
@@ -12,6 +12,7 @@ import { setParams, useRoute } from '../../../app/route';
 import { PictureViewer } from '../../../player/PictureViewer';
 import { Player, type PlayerHandle } from '../../../player/Player';
 import { Button } from '../../../ui/Button';
+import { useDraft } from '../../../ui/drafts';
 import { Segments } from '../../../ui/Segments';
 import { scrolls } from '../../../ui/scrolling';
 import { Loaded, Notice } from '../../../ui/states';
@@ -48,6 +49,9 @@ function Onward({ action, onClick, children }: { action: string; onClick(): void
   );
 }
 
+const useKept = <T,>(what: string, { dataset, medium }: PanelProps) =>
+  useDraft<T | undefined>(`make/${what}/${medium.name}`, undefined, dataset);
+
 function Bench({ format, ...props }: PanelProps & { format: Format }) {
   const { dataset, medium } = props;
   const panels = PANELS[format];
@@ -55,9 +59,18 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
   const names = Object.keys(panels ?? { type: '' });
   const panel = names.find((name) => name === wanted) ?? names[0];
   const player = useRef<PlayerHandle>(null);
-  const [box, setBox] = useState<Box>();
-  const [episode, setEpisode] = useState<number>();
-  const [gazeDraft, setGazeDraft] = useState<GazeSource>();
+  const [box, setBox] = useKept<Box>('box', props);
+  const [episode, setEpisode] = useKept<number>('open-episode', props);
+  const [gazeDraft, setGazeDraft] = useKept<GazeSource>('gaze', props);
+  // A question that was left half typed is still about the moment at which it was begun.
+  const [askedAt, setAskedAt] = useKept<number>('asked-at', props);
+  const resumeAt = useRef(askedAt);
+  const onFrame = useCallback((time: number) => {
+    const wanted = resumeAt.current;
+    resumeAt.current = undefined;
+    movePlayhead(wanted ?? time);
+    if (wanted) player.current?.showTime(wanted);
+  }, []);
   const track = useApi(
     'gaze.track',
     { media: medium.id, source: gazeDraft },
@@ -94,7 +107,7 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
               { name: medium.name, mediaId: medium.id, kind: 'video', gaze: (!track.error && track.data) || null },
             ]}
             lanes={lanes.length ? lanes : undefined}
-            onFrame={movePlayhead}
+            onFrame={onFrame}
           />
         )}
         {panels && <Work dataset={dataset} />}
@@ -124,8 +137,12 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
             {...props}
             format={format}
             box={box}
-            onAdded={() => setBox(undefined)}
-            onTyping={() => showTime(playhead())}
+            onBox={setBox}
+            onTyping={() => {
+              showTime(playhead());
+              setAskedAt(playhead());
+            }}
+            onAdded={() => setAskedAt(undefined)}
           />
         )}
       </div>

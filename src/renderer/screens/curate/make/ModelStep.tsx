@@ -11,7 +11,7 @@ import { Checkbox, NumberField, SelectField } from '../../../ui/fields';
 import { Loaded, Notice } from '../../../ui/states';
 import { StartDialog } from '../../work/StartDialog';
 import { rememberModel, usualModel } from '../../work/usual';
-import type { PanelProps } from './state';
+import { type PanelProps, useFields } from './state';
 
 const STEPS: Record<MakeStepName, { title: string; about: string }> = {
   records: { title: 'Draft records', about: 'The model sees 16 frames of each video that has no record.' },
@@ -34,20 +34,23 @@ const STEPS: Record<MakeStepName, { title: string; about: string }> = {
   },
 };
 
+type NumberName = 'limit' | 'concurrency' | 'budget' | 'seed';
 type Props = PanelProps & { step: MakeStepName };
 
 function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: ModelList; onClose(): void }) {
   const names = list.models.filter(({ baseline }) => !baseline).map(({ name }) => name);
-  const [model, setModel] = useState(
-    usualModel(list, 'writes') ?? names.find((name) => name === list.judgeModel) ?? names[0],
+  const { draft, field, discard } = useFields(
+    `step/${step}/${medium.name}`,
+    {
+      model: usualModel(list, 'writes') ?? names.find((name) => name === list.judgeModel) ?? names[0],
+      ...({ limit: null, concurrency: null, budget: null, seed: null } as Record<NumberName, number | null>),
+      ...({} as { media?: string; aspect?: string }),
+      unreviewed: false,
+    },
+    dataset,
   );
-  const [media, setMedia] = useState<string>();
-  const [aspect, setAspect] = useState<string>();
-  const [limit, setLimit] = useState<number | null>(null);
-  const [concurrency, setConcurrency] = useState<number | null>(null);
-  const [budget, setBudget] = useState<number | null>(null);
-  const [seed, setSeed] = useState<number | null>(null);
-  const [unreviewed, setUnreviewed] = useState(false);
+  const { media, aspect, limit, concurrency, budget, seed, unreviewed } = draft;
+  const model = names.find((name) => name === draft.model) ?? names[0];
   const request = {
     dataset,
     step,
@@ -58,14 +61,16 @@ function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: Mo
     aspect: aspect as Aspect | undefined,
   };
   const plan = useApi('make.plan', request, { keep: true, enabled: model !== undefined });
-  const start = () => {
+  const start = async () => {
     rememberModel(list, 'writes', model);
-    return call('make.start', {
+    const started = await call('make.start', {
       ...request,
       concurrency: concurrency ?? undefined,
       seed: seed ?? undefined,
       budget: budget ?? undefined,
     });
+    discard();
+    return started;
   };
   return (
     <StartDialog
@@ -83,36 +88,24 @@ function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: Mo
           label="Model"
           none={names.length ? undefined : 'None yet'}
           choices={names}
+          {...field('model')}
           value={model}
-          onChange={setModel}
         />
-        <SelectField label="Videos" none="All that need it" choices={[medium.name]} value={media} onChange={setMedia} />
+        <SelectField label="Videos" none="All that need it" choices={[medium.name]} {...field('media')} />
       </div>
       <div className="fields">
-        <NumberField label="Jobs, at most" placeholder="All" min={1} value={limit} onChange={setLimit} />
-        <NumberField
-          label="Calls at once"
-          placeholder="Default"
-          min={1}
-          value={concurrency}
-          onChange={setConcurrency}
-        />
-        <NumberField label="Budget ($)" placeholder="None" min={0} step="any" value={budget} onChange={setBudget} />
+        <NumberField label="Jobs, at most" placeholder="All" min={1} {...field('limit')} />
+        <NumberField label="Calls at once" placeholder="Default" min={1} {...field('concurrency')} />
+        <NumberField label="Budget ($)" placeholder="None" min={0} step="any" {...field('budget')} />
         {(step === 'questions' || step === 'formats') && (
-          <NumberField label="Seed" placeholder="0" min={0} value={seed} onChange={setSeed} />
+          <NumberField label="Seed" placeholder="0" min={0} {...field('seed')} />
         )}
       </div>
       {step === 'records' && (
-        <SelectField
-          label="Aspect"
-          none="From each video's name"
-          choices={ASPECTS}
-          value={aspect}
-          onChange={setAspect}
-        />
+        <SelectField label="Aspect" none="From each video's name" choices={ASPECTS} {...field('aspect')} />
       )}
       {step === 'formats' && (
-        <Checkbox checked={unreviewed} onChange={setUnreviewed}>
+        <Checkbox checked={unreviewed} onChange={field('unreviewed').onChange}>
           Also build on questions that nobody has accepted
         </Checkbox>
       )}

@@ -18,7 +18,7 @@ import { scrolls } from '../../../ui/scrolling';
 import { Empty } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 import { ClipFields, type Source } from './ClipFields';
-import { movePlayhead, orNothing, useDraft } from './state';
+import { movePlayhead, orNothing, useFields } from './state';
 
 const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: string }[] = [
   { value: 'reverse', label: 'Forwards and backwards', shows: 'Forwards, it is', other: 'Backwards, it is' },
@@ -54,16 +54,20 @@ function useFreeName(
 }
 
 export function SetMaker({ dataset, withRecords }: { dataset: string; withRecords: boolean }) {
-  const { draft, change, field, discard } = useDraft(`set ${dataset}`, {
-    ...{
-      kind: 'reverse' as string | undefined,
-      factor: null as number | null,
-      out: undefined as string | undefined,
-      aspect: undefined as string | undefined,
+  const { draft, change, field, discard } = useFields(
+    'set',
+    {
+      ...{
+        kind: 'reverse' as string | undefined,
+        factor: null as number | null,
+        out: undefined as string | undefined,
+        aspect: undefined as string | undefined,
+      },
+      ...{ id: '', subject: '', shows: '', other: '' },
+      ...({} as Partial<Record<Slot, Source>>),
     },
-    ...{ id: '', subject: '', shows: '', other: '' },
-    ...({} as Partial<Record<Slot, Source>>),
-  });
+    dataset,
+  );
   const [slot, setSlot] = useState<Slot>('clip');
   const [preview, setPreview] = useState<{ of: string; clips: Playable[] }>();
   const { value: kind, shows, other } = KINDS.find(({ value }) => value === draft.kind) as (typeof KINDS)[number];

@@ -1,42 +1,47 @@
 // A video's records, and the two reviewed steps from them to questions.
 import { FileUp, Trash2 } from 'lucide-react';
-import { useState } from 'react';
 import type { AspectRecord } from '../../../../shared/curation/make-api';
 import { ASPECTS, type Aspect, FINE_TYPES, madeText } from '../../../../shared/curation/making';
 import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
 import { Button, IconButton } from '../../../ui/Button';
+import { useDraft, usePerson } from '../../../ui/drafts';
 import { Form } from '../../../ui/Form';
 import { SelectField, TextField } from '../../../ui/fields';
 import { toast } from '../../../ui/toasts';
 import { ModelStep } from './ModelStep';
-import { importNotes, Step } from './parts';
-import { orNothing, type PanelProps, saveThen, useDraft } from './state';
+import { Clashes, importNotes, Step } from './parts';
+import { orNothing, type PanelProps, saveThen, useFields } from './state';
 
 function RecordForm(props: PanelProps) {
   const {
     dataset,
     medium: { name: media, records, recordsBy },
   } = props;
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, setChosen] = useDraft<string | undefined>(`make/aspect/${media}`, undefined, dataset);
   const aspect = (chosen ?? records[0]?.aspect ?? ASPECTS[0]) as Aspect;
   const saved = records.find((record) => record.aspect === aspect);
-  const { draft, field, isChanged, discard } = useDraft(`record ${dataset} ${media} ${aspect}`, {
-    ...{ subject: saved?.subject ?? '', value: saved?.value ?? '', after: saved?.after ?? '', type: saved?.type },
-  });
-  const others = records.filter((record) => record !== saved);
-  const write = (all: AspectRecord[]) => call('make.records', { dataset, media, records: all });
+  const { draft, field, isChanged, clashes, discard } = useFields(
+    `record/${media}/${aspect}`,
+    {
+      ...{ subject: saved?.subject ?? '', value: saved?.value ?? '', after: saved?.after ?? '', type: saved?.type },
+    },
+    dataset,
+  );
+  /** The other aspects' records are read afresh, as an undo may come after they have been changed. */
+  const write = async (...own: AspectRecord[]) => {
+    const others = (await call('make.medium', { dataset, media })).records.filter((record) => record.aspect !== aspect);
+    await call('make.records', { dataset, media, records: [...others, ...own] });
+  };
   const save = () =>
     saveThen(
-      write([
-        ...others,
-        { ...draft, aspect, subject: orNothing(draft.subject) ?? 'entire video', after: orNothing(draft.after) },
-      ]),
+      write({ ...draft, aspect, subject: orNothing(draft.subject) ?? 'entire video', after: orNothing(draft.after) }),
       discard,
     );
-  const remove = async () => {
-    await saveThen(write(others), discard);
-    toast(`Removed the ${aspect} record.`, { undo: () => write(records) });
+  const remove = async (record: AspectRecord) => {
+    setChosen(aspect);
+    await saveThen(write(), discard);
+    toast(`Removed the ${aspect} record.`, { undo: () => write(record) });
   };
   const choices = ASPECTS.map((value) => ({
     value,
@@ -51,7 +56,7 @@ function RecordForm(props: PanelProps) {
         label="Import meta_info.json"
         onClick={() => importNotes('Choose meta_info.json', dataset)}
       />
-      {saved && <IconButton icon={Trash2} label="Remove this record" onClick={remove} />}
+      {saved && <IconButton icon={Trash2} label="Remove this record" onClick={() => remove(saved)} />}
     </>
   );
   return (
@@ -62,6 +67,7 @@ function RecordForm(props: PanelProps) {
       onSubmit={save}
       more={more}
     >
+      <Clashes clashes={clashes} discard={discard} />
       <div className="fields">
         <SelectField label="Aspect" choices={choices} value={aspect} onChange={setChosen} />
         {aspect !== 'order' && (
@@ -86,7 +92,8 @@ export function TempCompassPanel(props: PanelProps) {
       Review them
     </a>
   );
-  const captioning = async () => toast(madeText(await call('make.captioning', { dataset })));
+  const { name: person } = usePerson();
+  const captioning = async () => toast(madeText(await call('make.captioning', { dataset, person })));
   return (
     <>
       <Step

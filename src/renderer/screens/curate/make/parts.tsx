@@ -2,9 +2,11 @@
 import type { ReactNode } from 'react';
 import { importedText } from '../../../../shared/curation/making';
 import { call } from '../../../api/transport';
+import { Button } from '../../../ui/Button';
 import { toastFaults } from '../../../ui/faults';
 import { choosePath } from '../../../ui/PathChooser';
 import { readingFile } from '../../../ui/read-choices';
+import { Notice } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 import { TimeField, type TimeProps } from '../TimeField';
 import { playhead } from './state';
@@ -12,6 +14,19 @@ import { playhead } from './state';
 export const PlayheadField = (field: TimeProps) => (
   <TimeField {...field} onPlayhead={() => field.onChange(playhead())} />
 );
+
+export function Clashes({ clashes, discard }: { clashes: string[]; discard(): void }) {
+  if (clashes.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      Since you began typing, this has been changed to {clashes.map((own) => `“${own}”`).join(' and ')}. Saving replaces
+      that with yours.
+      <span className="row remedies">
+        <Button onClick={discard}>Discard mine</Button>
+      </span>
+    </Notice>
+  );
+}
 
 export function Step({ title, note, children }: { title: string; note?: ReactNode; children: ReactNode }) {
   return (

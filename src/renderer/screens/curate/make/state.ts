@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { MediumDetail } from '../../../../shared/curation/make-api';
 
 import { queryClient } from '../../../api/queries';
+import { useDraft } from '../../../ui/drafts';
 
 export interface PanelProps {
   dataset: string;
@@ -14,24 +15,40 @@ export const usePlayhead = create(() => ({ time: 0 }));
 export const movePlayhead = (time: number): void => usePlayhead.setState({ time });
 export const playhead = (): number => usePlayhead.getState().time;
 
-const useDrafts = create<Record<string, object | undefined>>(() => ({}));
+/** For each field that has been typed in: its value, and what was saved there when the typing began. */
+type Typed<T> = { [K in keyof T]?: { value?: T[K]; was?: T[K] } };
 
-/** What is typed into a form and not yet saved. It outlasts a look at another video or screen. */
-export function useDraft<T extends object>(key: string, saved: T) {
-  const typed = useDrafts((drafts) => drafts[key]) as T | undefined;
-  const draft = typed ?? saved;
+/** A form's draft. Only the fields that were typed in are kept, so that what others save in the rest shows through. */
+export function useFields<T extends object>(key: string, saved: T, dataset?: string) {
+  const [typed, setTyped, discard, current] = useDraft<Typed<T>>(`make/${key}`, {}, dataset);
+  const names = Object.keys(typed) as (keyof T)[];
+  const valuesOf = (own: Typed<T>): T => ({
+    ...saved,
+    ...Object.fromEntries((Object.keys(own) as (keyof T)[]).map((name) => [name, own[name]?.value])),
+  });
+  const draft = valuesOf(typed);
   const change = (changes: Partial<T>) =>
-    useDrafts.setState((drafts) => ({ [key]: { ...(drafts[key] ?? saved), ...changes } }));
+    setTyped((before) => {
+      const after = { ...before };
+      for (const name of Object.keys(changes) as (keyof T)[])
+        after[name] = { was: saved[name], ...before[name], value: changes[name] };
+      return after;
+    });
+  const differs = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
+  const changed = names.filter((name) => differs(draft[name], saved[name]));
   return {
     draft,
     change,
+    current: () => valuesOf(current()),
     /** The `value` and `onChange` of one field. */
     field: <K extends keyof T>(name: K) => ({
       value: draft[name],
       onChange: (value: T[K]) => change({ [name]: value } as unknown as Partial<T>),
     }),
-    isChanged: typed !== undefined,
-    discard: () => useDrafts.setState({ [key]: undefined }),
+    isChanged: changed.length > 0,
+    /** What someone else has saved in the typed fields since. */
+    clashes: changed.filter((name) => differs(typed[name]?.was, saved[name])).map((name) => String(saved[name] ?? '')),
+    discard,
   };
 }
 

@@ -1,18 +1,27 @@
-import { useRef, useState } from 'react';
-import type { Item } from '../../../../shared/items';
+import { useRef } from 'react';
+import type { ItemReview } from '../../../../shared/curation/api';
 import { Button } from '../../../ui/Button';
+import { useDraft } from '../../../ui/drafts';
 import { useShortcuts } from '../../../ui/keys';
 import { attempt } from '../../../ui/toasts';
 import { write } from '../actions';
 import { DIGITS } from './Editor';
 
+interface Props {
+  dataset: string;
+  detail: ItemReview;
+  onceSeen<T>(action: () => T): T | undefined;
+}
+
 /** The question with no key. Answering it shows the key. */
-export function BlindQuestion({ dataset, item, current }: { dataset: string; item: Item; current: boolean }) {
-  const [typed, setTyped] = useState('');
+export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen }: Props) {
+  const [typed, setTyped, discard] = useDraft(`review/answer/${item.id}`, '', dataset);
   const input = useRef<HTMLInputElement>(null);
   const choices = item.kind === 'yes-no' ? ['yes', 'no'].map((text) => ({ label: text, text })) : item.options;
   const answer = (given = '') =>
-    current && attempt(() => write('curation.answer', { dataset, item: item.id, answer: given }));
+    onceSeen(() =>
+      attempt(() => write('curation.answer', { dataset, item: item.id, answer: given, revision }).then(discard)),
+    );
   useShortcuts(
     'Review',
     choices.length
@@ -56,7 +65,7 @@ export function BlindQuestion({ dataset, item, current }: { dataset: string; ite
           </Button>
         </form>
       )}
-      <small>The key is shown once you have answered.</small>
+      <small>The key is shown once you have answered. An answer cannot be undone.</small>
     </div>
   );
 }

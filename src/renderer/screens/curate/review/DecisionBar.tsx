@@ -1,30 +1,29 @@
-import { useRef, useState } from 'react';
-import { DECISIONS, type Decision, type ReviewState, STATE_AFTER } from '../../../../shared/curation/review';
+import { useRef } from 'react';
+import type { ItemReview } from '../../../../shared/curation/api';
+import { DECISIONS, type Decision, STATE_AFTER } from '../../../../shared/curation/review';
 import { Button } from '../../../ui/Button';
+import { useDraft } from '../../../ui/drafts';
 import { useShortcuts } from '../../../ui/keys';
 import { attempt } from '../../../ui/toasts';
 
 export const VERBS: Record<Decision, string> = { accept: 'Accept', reject: 'Reject', flag: 'Flag' };
 
 interface Props {
-  state: ReviewState;
-  disabled: boolean;
-  onDecide(decision: Decision, note: string): Promise<void>;
+  dataset: string;
+  detail: ItemReview;
+  /** True if the decision was saved. */
+  onDecide(decision: Decision, note: string): Promise<boolean> | undefined;
 }
 
-export function DecisionBar({ state, disabled, onDecide }: Props) {
-  const [note, setNote] = useState('');
+export function DecisionBar({ dataset, detail: { item, state, hidden: disabled, note: undone }, onDecide }: Props) {
+  const [note, setNote, discard] = useDraft(`review/note/${item.id}`, undone, dataset);
   const input = useRef<HTMLInputElement>(null);
-  const decide = async (decision: Decision) => {
-    await onDecide(decision, note);
-    setNote('');
-  };
+  const decide = (decision: Decision) => onDecide(decision, note)?.then((isSaved) => isSaved && discard());
   useShortcuts('Review', [
     ...DECISIONS.map((decision) => ({
       keys: [decision.charAt(0)],
       does: `${VERBS[decision]}, and go to the next`,
-      // A key that is held down must not rule on items that nobody has seen.
-      run: ({ repeat }: KeyboardEvent) => void (repeat || disabled || attempt(() => decide(decision))),
+      run: () => void (disabled || attempt(() => decide(decision))),
     })),
     { keys: ['n'], does: 'Write a note for the decision', run: () => input.current?.focus() },
   ]);

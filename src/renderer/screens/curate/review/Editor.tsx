@@ -8,7 +8,7 @@ import { Button, IconButton } from '../../../ui/Button';
 import { Field, TextField } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
 import { TimeField } from '../TimeField';
-import type { Draft } from './useDraft';
+import type { Editing } from './useItemEdit';
 
 const YES_NO = ['yes', 'no'];
 export const DIGITS = [...'123456789'];
@@ -16,12 +16,15 @@ export const DIGITS = [...'123456789'];
 interface Props {
   item: Item;
   fields: FieldName[];
-  draft: Draft;
+  draft: Editing;
+  /** In a blind pass the digits give answers, and never change a key. */
+  blind: boolean;
+  onceSeen(action: () => void): void;
   /** The time of the frame that the player shows. */
   playhead(): number | undefined;
 }
 
-function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'playhead'>) {
+function Options({ item, fields, blind, onceSeen, draft: { values, type, save } }: Omit<Props, 'playhead'>) {
   const { options } = values;
   const labels = options.length ? options.map((_, index) => labelAt(item, index, options.length)) : YES_NO;
   const keyPlace = labels.indexOf(values.key ?? '');
@@ -31,13 +34,18 @@ function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'p
   });
   const drop = (index: number) =>
     save(withOptions(options.toSpliced(index, 1), index === keyPlace ? -1 : keyPlace - Number(index < keyPlace)));
-  useShortcuts('Review', [
-    {
-      keys: DIGITS.slice(0, labels.length),
-      does: 'Choose the key',
-      run: ({ key }) => void save({ key: labels[Number(key) - 1] }),
-    },
-  ]);
+  useShortcuts(
+    'Review',
+    blind
+      ? []
+      : [
+          {
+            keys: DIGITS.slice(0, labels.length),
+            does: 'Choose the key',
+            run: ({ key }) => onceSeen(() => void save({ key: labels[Number(key) - 1] })),
+          },
+        ],
+  );
   return (
     <div className="field">
       <div className="row spread">
@@ -73,7 +81,7 @@ function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'p
               <textarea
                 aria-label={`Option ${label}`}
                 // biome-ignore lint/a11y/noAutofocus: only an option that was added this moment is empty.
-                autoFocus={index >= item.options.length}
+                autoFocus={index >= item.options.length && options[index] === ''}
                 value={options[index]}
                 onChange={({ target }) => type(withOptions(options.with(index, target.value), keyPlace))}
               />
@@ -81,7 +89,7 @@ function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'p
                 icon={X}
                 label={`Drop option ${label}`}
                 disabled={options.length <= 2}
-                onClick={() => void drop(index)}
+                onClick={() => drop(index)}
               />
             </>
           )}
@@ -91,7 +99,7 @@ function Options({ item, fields, draft: { values, type, save } }: Omit<Props, 'p
   );
 }
 
-function Times({ fields, draft: { values, type, save }, playhead }: Omit<Props, 'item'>) {
+function Times({ fields, onceSeen, draft: { values, type, save }, playhead }: Omit<Props, 'item'>) {
   const sides = (['start', 'end'] as const).filter((side) => fields.includes(side));
   const titleOf = (side: string) => (side === 'start' ? 'Start' : sides.length > 1 ? 'End' : 'Asked at');
   const mark = (side: string) => {
@@ -104,7 +112,7 @@ function Times({ fields, draft: { values, type, save }, playhead }: Omit<Props, 
     sides.map((side) => ({
       keys: [side === 'start' ? 'i' : 'o'],
       does: `Set the ${side} at the playhead`,
-      run: () => mark(side),
+      run: () => onceSeen(() => mark(side)),
     })),
   );
   return (
@@ -138,7 +146,8 @@ function Target({ draft: { values, save } }: Pick<Props, 'draft'>) {
 
 const LISTS = { alsoRight: 'Also right', alwaysWrong: 'Always wrong', tags: 'Tags' } as const;
 
-export function Editor({ item, fields, draft, playhead }: Props) {
+export function Editor(props: Props) {
+  const { item, fields, draft } = props;
   const { values, type } = draft;
   const question = useRef<HTMLTextAreaElement>(null);
   useShortcuts('Review', [{ keys: ['e'], does: 'Edit the question', run: () => question.current?.focus() }]);
@@ -173,8 +182,8 @@ export function Editor({ item, fields, draft, playhead }: Props) {
     >
       {fields.includes('persona') && text('persona', 'Persona')}
       {text('question', 'Question')}
-      {item.kind === 'open' ? text('key', 'Key') : <Options item={item} fields={fields} draft={draft} />}
-      {fields.includes('end') && <Times fields={fields} draft={draft} playhead={playhead} />}
+      {item.kind === 'open' ? text('key', 'Key') : <Options {...props} />}
+      {fields.includes('end') && <Times {...props} />}
       {fields.includes('target') && <Target draft={draft} />}
       {lists.map((name) => (
         <TextField

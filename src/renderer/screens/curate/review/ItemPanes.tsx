@@ -3,56 +3,90 @@
 import { Check, LoaderCircle } from 'lucide-react';
 import { type RefObject, useRef } from 'react';
 import type { ItemReview } from '../../../../shared/curation/api';
-import type { Decision } from '../../../../shared/curation/review';
+import { type Decision, isBy } from '../../../../shared/curation/review';
 import { useApi } from '../../../api/queries';
 import { href } from '../../../app/route';
 import type { PlayerHandle } from '../../../player/Player';
+import { Button } from '../../../ui/Button';
+import { useOnceSeen, useShortcuts } from '../../../ui/keys';
 import { QuestionView } from '../../../ui/QuestionView';
 import { scrolls } from '../../../ui/scrolling';
-import { Loaded, Notice } from '../../../ui/states';
+import { Loaded } from '../../../ui/states';
+import { useKeyShown } from '../../../ui/useKeyShown';
 import { StateMark } from '../StateMark';
 import { BlindQuestion } from './BlindQuestion';
 import { DecisionBar } from './DecisionBar';
 import { Editor } from './Editor';
 import { ItemMedium } from './ItemMedium';
 import { Past } from './Past';
-import { LiveFindings, Opinions } from './Remarks';
-import { type Draft, useDraft } from './useDraft';
+import { LiveFindings, Opinions, Unsaved } from './Remarks';
+import { type Editing, useItemEdit } from './useItemEdit';
+
+export interface Ruling {
+  decision: Decision;
+  note: string;
+  revision: number;
+}
 
 interface Props {
   dataset: string;
   id: string;
-  blindFor?: string;
+  reviewer: string;
+  blind: boolean;
   /** The list's rule, whose finding is shown even if it comes from stored runs. */
   rule?: string;
-  onDecide(id: string, decision: Decision, note: string): Promise<void>;
+  onDecide(id: string, ruling: Ruling): Promise<void>;
 }
 
-function SaveStatus({ status }: Pick<Draft, 'status'>) {
+function SaveStatus({ draft: { status, clashes, save } }: { draft: Editing }) {
+  if (clashes.length > 0) return null;
+  if (status === 'unsaved')
+    return (
+      <Button className="save-status unsaved" title="Not saved yet. Enter in a field saves too" onClick={() => save()}>
+        Save
+      </Button>
+    );
   return (
     <small className={`save-status ${status}`} role="status">
       {status === 'saving' && <LoaderCircle size={12} className="spin" />}
       {status === 'saved' && <Check size={12} />}
-      {{ clean: '', unsaved: 'Enter saves', saving: 'Saving', saved: 'Saved' }[status]}
+      {{ clean: '', saving: 'Saving', saved: 'Saved' }[status]}
     </small>
+  );
+}
+
+/** After a blind answer that is not the key. */
+function MakeKey({ label, onChoose }: { label: string; onChoose(key: string): void }) {
+  useShortcuts('Review', [{ keys: ['c'], does: 'Make your answer the key', run: () => onChoose(label) }]);
+  return (
+    <div className="row">
+      <Button onClick={() => onChoose(label)}>
+        Make my answer the key <kbd>C</kbd>
+      </Button>
+    </div>
   );
 }
 
 function Side({
   dataset,
   id,
+  reviewer,
+  blind,
   rule,
   onDecide,
   detail,
   player,
 }: Props & { detail: ItemReview; player: RefObject<PlayerHandle | null> }) {
-  const { item, state, hidden, fields, opinions } = detail;
-  const draft = useDraft(dataset, item);
-  // The last item stays on screen while the next one loads, and must take no key that was meant for that.
-  const current = item.id === id;
-  const decide = async (decision: Decision, note: string) => {
-    if (current && (await draft.save())) await onDecide(id, decision, note);
-  };
+  const { item, state, hidden, fields, opinions, revision, history } = detail;
+  const draft = useItemEdit(dataset, item);
+  useKeyShown(hidden ? undefined : detail);
+  // The last item stays on screen while the next one loads. Someone else's edit needs a fresh look too.
+  const othersLast = hidden ? revision : history.find((own) => own.version && !isBy(own, reviewer))?.version?.revision;
+  const onceSeen = useOnceSeen(item.id === id ? `version ${othersLast}` : undefined);
+  const decide = (decision: Decision, note: string) =>
+    onceSeen(async () => (await draft.save()) && onDecide(id, { decision, note, revision }).then(() => true));
+  const mine = opinions.find((own) => own.answer !== null && isBy(own, reviewer));
+  const missed = blind && mine?.matches === false && !item.check ? mine.answer : null;
   return (
     <section className="item-side" aria-label="Editor">
       <header className="row">
@@ -60,17 +94,24 @@ function Side({
         <small className="grow truncate" title={item.id}>
           {item.id}
         </small>
-        <SaveStatus status={draft.status} />
+        <SaveStatus draft={draft} />
       </header>
       <div className="item-body" ref={scrolls}>
         {hidden ? (
-          <BlindQuestion dataset={dataset} item={item} current={current} />
+          <BlindQuestion dataset={dataset} detail={detail} onceSeen={onceSeen} />
         ) : (
           <>
             <Opinions opinions={opinions} />
-            <Editor item={item} fields={fields} draft={draft} playhead={() => player.current?.time()} />
-            {draft.error && <Notice tone="error">{draft.error}</Notice>}
-            <LiveFindings dataset={dataset} item={item.id} edit={draft.edit} rule={rule} />
+            {blind && !mine && <small>You have already seen this key, so no blind answer is taken.</small>}
+            {missed && (
+              <MakeKey
+                label={item.options.find(({ text }) => text === missed)?.label ?? missed}
+                onChoose={(key) => onceSeen(() => void draft.save({ key }))}
+              />
+            )}
+            <Unsaved draft={draft} />
+            <Editor {...{ item, fields, draft, blind, onceSeen }} playhead={() => player.current?.time()} />
+            <LiveFindings dataset={dataset} item={item.id} edit={draft.edit} rule={rule} blind={blind} />
             {item.check && (
               <>
                 <h3>A judge answers this from the caption. It follows the aspect’s first multi-choice question.</h3>
@@ -87,15 +128,19 @@ function Side({
           </>
         )}
       </div>
-      <DecisionBar state={state} disabled={hidden} onDecide={decide} />
+      <DecisionBar dataset={dataset} detail={detail} onDecide={decide} />
     </section>
   );
 }
 
 export function ItemPanes(props: Props) {
-  const { dataset, id, blindFor } = props;
+  const { dataset, id, reviewer, blind } = props;
   const player = useRef<PlayerHandle>(null);
-  const query = useApi('curation.item', { dataset, item: id, blindFor }, { keep: true });
+  const query = useApi(
+    'curation.item',
+    { dataset, item: id, reviewer, blindFor: blind ? reviewer : undefined },
+    { keep: true },
+  );
   return (
     <Loaded query={query}>
       {(detail) => (

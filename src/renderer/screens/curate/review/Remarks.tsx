@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 import type { ItemReview } from '../../../../shared/curation/api';
 import type { ItemEdit } from '../../../../shared/curation/edit';
 import { FIXES, type Fix } from '../../../../shared/curation/findings';
+import { clashText } from '../../../../shared/curation/merge-edit';
 import { STATE_AFTER } from '../../../../shared/curation/review';
 import { useApi } from '../../../api/queries';
 import { setParams } from '../../../app/route';
@@ -11,6 +12,7 @@ import { OutcomeMark } from '../../../ui/Outcome';
 import { Notice } from '../../../ui/states';
 import { announce, write } from '../actions';
 import { StateMark } from '../StateMark';
+import type { Editing } from './useItemEdit';
 
 const TYPING_PAUSE_MS = 200;
 
@@ -19,11 +21,13 @@ export function LiveFindings({
   item,
   edit,
   rule,
+  blind,
 }: {
   dataset: string;
   item: string;
   edit: ItemEdit;
   rule?: string;
+  blind: boolean;
 }) {
   const typed = JSON.stringify(edit);
   const [settled, setSettled] = useState(typed);
@@ -45,13 +49,27 @@ export function LiveFindings({
         {isOwn ? message : `${owner}: ${message}`}
         <span className="row remedies">
           {related && <Button onClick={() => setParams({ item: related })}>Show the other</Button>}
-          {fix && isOwn && typed === '{}' && (
+          {fix && isOwn && typed === '{}' && !(blind && fix === 'reject-duplicates') && (
             <Button onClick={() => repair(fix)}>{fix === 'reject-duplicates' ? 'Reject this one' : FIXES[fix]}</Button>
           )}
         </span>
       </Notice>
     );
   });
+}
+
+/** Why what is typed has not been saved. */
+export function Unsaved({ draft: { clashes, error, overrule, revert } }: { draft: Editing }) {
+  if (clashes.length === 0) return error && <Notice tone="error">{error}</Notice>;
+  return (
+    <Notice tone="warning">
+      {clashes.map(clashText).join(' ')} Your version, below, is not saved.
+      <span className="row remedies">
+        <Button onClick={overrule}>Keep mine</Button>
+        <Button onClick={revert}>Discard mine</Button>
+      </span>
+    </Notice>
+  );
 }
 
 export function Opinions({ opinions }: Pick<ItemReview, 'opinions'>) {

@@ -4,8 +4,8 @@ import type { CuratedDataset, ReviewFilter } from '../../../../shared/curation/a
 import { ruleTitle } from '../../../../shared/curation/findings';
 import { DECISIONS, type Decision, REVIEW_STATES } from '../../../../shared/curation/review';
 import { count } from '../../../../shared/text';
+import { call } from '../../../api/transport';
 import { type Params, setParams, useRoute } from '../../../app/route';
-import { AsPerson } from '../../../ui/AsPerson';
 import { Button } from '../../../ui/Button';
 import { Checkbox, SearchBox, Select } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
@@ -13,9 +13,11 @@ import { Menu } from '../../../ui/Menu';
 import { type ListHandle, PagedList } from '../../../ui/PagedList';
 import { Empty } from '../../../ui/states';
 import { announce, write } from '../actions';
+import { AsCurator } from '../NamePrompt';
 import { STATES, StateMark } from '../StateMark';
 import { VERBS } from './DecisionBar';
-import { ItemPanes } from './ItemPanes';
+import { ItemPanes, type Ruling } from './ItemPanes';
+import { useBlindPass } from './useBlindPass';
 
 function Filters({
   dataset,
@@ -34,13 +36,15 @@ function Filters({
     <>
       <div className="fields">
         <SearchBox value={filter.search} onChange={(search) => onChange({ search })} />
-        <Select
-          aria-label="State"
-          none="Any state"
-          value={filter.state}
-          choices={states}
-          onChange={(state) => onChange({ state })}
-        />
+        {!filter.undecidedBy && (
+          <Select
+            aria-label="State"
+            none="Any state"
+            value={filter.state}
+            choices={states}
+            onChange={(state) => onChange({ state })}
+          />
+        )}
       </div>
       {(dataset.tasks.length > 1 || dataset.groups.length > 0) && (
         <div className="fields">
@@ -80,9 +84,10 @@ function Filters({
 }
 
 function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: string }) {
-  const { item, task, group, search, rule, ...params } = useRoute((route) => route.params);
-  const blind = params.blind !== undefined;
-  const state = REVIEW_STATES.find((own) => own === params.state);
+  const { item, task, group, search, ...params } = useRoute((route) => route.params);
+  const [blind, togglePass] = useBlindPass(dataset.name);
+  const state = blind ? undefined : REVIEW_STATES.find((own) => own === params.state);
+  const rule = blind ? undefined : params.rule;
   const filter: ReviewFilter = { state, task, group, search, rule, undecidedBy: blind ? reviewer : undefined };
   const list = useRef<ListHandle>(null);
   const [ticked, setTicked] = useState(new Set<string>());
@@ -92,16 +97,19 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
     setTicked(new Set());
     setParams({ ...changes, item: undefined });
   };
-  const toggleBlind = () => narrow({ blind: blind ? undefined : 'on' });
+  const toggleBlind = () => {
+    setTicked(new Set());
+    togglePass();
+  };
   const decideMany = async (decision: Decision) => {
     const items = ticked.size ? [...ticked] : filter;
     announce(dataset.name, await write('curation.decide', { dataset: dataset.name, items, decision, blind }));
     setTicked(new Set());
   };
-  const decideOne = async (id: string, decision: Decision, note: string) => {
+  const decideOne = async (id: string, ruling: Ruling) => {
     // Taken first, as the decision may take this item out of the list.
-    const next = list.current?.next();
-    await write('curation.decide', { dataset: dataset.name, items: [id], decision, note, blind });
+    const next = await list.current?.next();
+    await write('curation.decide', { dataset: dataset.name, items: [id], ...ruling, blind });
     if (next && useRoute.getState().params.item === id) setParams({ item: next });
   };
   useShortcuts('List', [
@@ -124,6 +132,7 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
               choices={[
                 ...DECISIONS.map((decision) => ({
                   label: `${VERBS[decision]} ${ticked.size ? count(ticked.size, 'item') : 'all'}`,
+                  hint: blind ? 'Only those that you have answered' : undefined,
                   run: () => decideMany(decision),
                 })),
                 ...(ticked.size ? [{ label: 'Clear the ticks', run: () => setTicked(new Set()) }] : []),
@@ -137,7 +146,12 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
           input={{ dataset: dataset.name, ...filter }}
           rowHeight={54}
           handle={list}
-          selection={{ id: item, idOf: (row) => row.id, onSelect: (id) => setParams({ item: id }) }}
+          selection={{
+            id: item,
+            idOf: (row) => row.id,
+            onSelect: (id) => setParams({ item: id }),
+            indexOf: (id) => call('curation.index', { dataset: dataset.name, ...filter, item: id }),
+          }}
           before={({ id }, tabIndex) => (
             <input
               type="checkbox"
@@ -171,10 +185,11 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
       </aside>
       {item && (
         <ItemPanes
-          key={String(blind)}
+          key={`${blind} ${reviewer}`}
           dataset={dataset.name}
           id={item}
-          blindFor={blind ? reviewer : undefined}
+          reviewer={reviewer}
+          blind={blind}
           rule={rule}
           onDecide={decideOne}
         />
@@ -185,11 +200,6 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
 
 export function ReviewTab({ dataset }: { dataset: CuratedDataset }) {
   return (
-    <AsPerson
-      title="Who is reviewing?"
-      about="Your name is saved with each edit and decision, so that several people’s reviews can be merged and compared."
-    >
-      {(reviewer) => <Review dataset={dataset} reviewer={reviewer} />}
-    </AsPerson>
+    <AsCurator title="Who is reviewing?">{(reviewer) => <Review dataset={dataset} reviewer={reviewer} />}</AsCurator>
   );
 }

@@ -1,0 +1,12 @@
+import { useEffect } from 'react';
+import { call } from '../api/transport';
+import { usePerson } from './drafts';
+
+/** For every view that shows an item's key: the person is then no longer asked to answer that item blind. */
+export function useKeyShown(...shown: ({ item: { id: string }; mediaId: number } | null | undefined)[]): void {
+  const { name: reviewer } = usePerson();
+  const items = JSON.stringify(shown.flatMap((own) => (own ? { item: own.item.id, mediaId: own.mediaId } : [])));
+  useEffect(() => {
+    for (const own of JSON.parse(items)) call('curation.shown', { ...own, reviewer }).catch(() => undefined);
+  }, [items, reviewer]);
+}
