@@ -1,11 +1,9 @@
 // What migrations call to work out derived values, as the rest of the store does.
 import { stateOf } from '../../../shared/curation/review';
-import { personKey } from '../../../shared/people';
 import { reviewBasis } from '../reviews';
 import { askedKey } from '../shown-keys';
 
 export const MIGRATION_FUNCTIONS: Record<string, (...values: string[]) => string> = {
-  person_key: personKey,
   asked_key: (item) => askedKey(JSON.parse(item)),
   review_state: (item, reviews) => stateOf(JSON.parse(reviews), reviewBasis(JSON.parse(item))),
 };
