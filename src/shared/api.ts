@@ -70,9 +70,11 @@ export const inputs = {
   'datasets.list': none,
   'datasets.items': dataset.extend({ ...page, ...filters, available: z.boolean().optional() }),
   'datasets.item': dataset.extend({ item: text }),
-  'datasets.missing': dataset.extend(page),
+  /** The missing ones first. */
+  'datasets.media': dataset.extend({ ...page, search: z.string().optional() }),
+  'datasets.undoRelink': dataset,
   'datasets.findings': dataset.extend(page),
-  'datasets.relink': dataset.extend({ path: text, media: text.optional(), force }),
+  'datasets.relink': dataset.extend({ path: text, media: text.optional(), force, dryRun: z.boolean().optional() }),
   'datasets.sets': dataset.extend({
     ...page,
     oneAnswer: z.boolean().optional(),
@@ -95,6 +97,8 @@ export const inputs = {
   'runs.resume': run.extend({
     judge: text.nullable().optional(),
     budget: z.number().positive().nullable().optional(),
+    /** Also the unfinished runs that were started with it. */
+    withGroup: z.boolean().optional(),
     sameModel,
   }),
   'runs.retry': run.extend({ sameModel }),
@@ -182,9 +186,16 @@ export interface Outputs
   'datasets.list': DatasetSummary[];
   'datasets.items': Page<ItemRow>;
   'datasets.item': ItemDetail;
-  'datasets.missing': Page<{ name: string; path: string; items: number }>;
+  'datasets.media': Page<{ name: string; path: string; items: number; missing: boolean }>;
+  'datasets.undoRelink': { undone: number };
   'datasets.findings': Page<Finding>;
-  'datasets.relink': { found: number; missing: number; ambiguous: string[] };
+  'datasets.relink': {
+    found: number;
+    missing: number;
+    ambiguous: string[];
+    different: string[];
+    links: { name: string; path: string }[];
+  };
   'datasets.sets': Page<SetRow>;
   'datasets.set': SetDetail;
   'datasets.remove': { id: number };
@@ -195,7 +206,7 @@ export interface Outputs
 
   'runs.plan': RunPlan;
   'runs.start': { id: number; after: number };
-  'runs.startAll': { ids: number[] };
+  'runs.startAll': { ids: number[]; after: number };
   'runs.pause': null;
   'runs.cancel': null;
   'runs.resume': { id: number; after: number };

@@ -121,6 +121,8 @@ export interface OverviewCell {
   failed: number;
   /** Why it does not compare with the rest of its column, if it does not. */
   caveat: string | null;
+  /** What the run was made with, in a few words. Absent for a rating. */
+  settings?: string;
 }
 
 export interface Overview {

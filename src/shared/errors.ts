@@ -1,5 +1,15 @@
 export type ErrorKind = 'input' | 'not-found' | 'config' | 'media' | 'model' | 'busy' | 'cancelled' | 'internal';
 
+/** Names a failure that code acts on. Code never reads a message, whose words may change. */
+export type ErrorCode =
+  | 'invalid-input'
+  | 'media-missing'
+  /** An imported file has no entry for an item, as its video was missing. */
+  | 'not-asked'
+  | 'calls-failing'
+  | 'budget-reached'
+  | 'cost-unknown';
+
 /** A question that the app asks in place of showing an error. The call is made again with the answer's `input` added. */
 export interface Confirmation {
   title: string;
@@ -11,17 +21,25 @@ export interface Confirmation {
 export interface ErrorData {
   kind: ErrorKind;
   message: string;
+  code?: ErrorCode;
   confirmation?: Confirmation;
 }
 
 /** A failure whose message names the file or setting at fault, and the fix. */
 export class AppError extends Error {
+  code?: ErrorCode;
+
   constructor(
     readonly kind: ErrorKind,
     message: string,
     readonly confirmation?: Confirmation,
   ) {
     super(message);
+  }
+
+  coded(code: ErrorCode | undefined): this {
+    this.code = code;
+    return this;
   }
 }
 
@@ -31,8 +49,8 @@ export function messageOf(error: unknown): string {
 
 export function toErrorData(error: unknown): ErrorData {
   if (!(error instanceof AppError)) return { kind: 'internal', message: messageOf(error) };
-  const { kind, message, confirmation } = error;
-  return { kind, message, ...(confirmation && { confirmation }) };
+  const { kind, message, code, confirmation } = error;
+  return { kind, message, ...(code && { code }), ...(confirmation && { confirmation }) };
 }
 
 export type Result<T> = { ok: true; value: T } | { ok: false; error: ErrorData };
@@ -47,5 +65,6 @@ export async function toResult<T>(work: () => T | Promise<T>): Promise<Result<T>
 
 export function fromResult<T>(result: Result<T>): T {
   if (result.ok) return result.value;
-  throw new AppError(result.error.kind, result.error.message, result.error.confirmation);
+  const { kind, message, code, confirmation } = result.error;
+  throw new AppError(kind, message, confirmation).coded(code);
 }

@@ -29,7 +29,6 @@ export const gazeInputs = {
     end: positive.optional(),
   }),
   'gaze.renderDataset': z.object({ dataset: text, media: id.optional(), out: text.optional(), ring }),
-  'gaze.cancel': z.object({}),
   'gaze.fixations': z.object({
     source: gazeSourceSchema,
     video: text.optional(),
@@ -59,7 +58,6 @@ export interface GazeOutputs {
   'gaze.attach': null;
   'gaze.render': { file: string; warnings: string[] };
   'gaze.renderDataset': { files: string[]; skipped: number; warnings: string[]; failures: string[] };
-  'gaze.cancel': null;
   'gaze.fixations': { format: string; samples: number; valid: number; fixations: Fixation[]; warnings: string[] };
   /** The item comes without its key. */
   'quiz.next': {

@@ -1,6 +1,7 @@
 import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { MakeStep } from './curation/make-api';
+import type { ErrorCode } from './errors';
 import type { Finding, Item } from './items';
 import type { Grade, Outcome, ReaderName } from './outcomes';
 import type { Place } from './places';
@@ -52,7 +53,11 @@ export interface RunSettings {
   /** Absent where pictures are embedded in the request. */
   delivery?: 'url' | 'file';
   /** What the user allows. It moves no score, so a later request may change it. */
-  allowed?: { remoteImages?: boolean; budget?: number };
+  allowed?: {
+    remoteImages?: boolean;
+    budget?: number /** By earlier batches of work, which the budget does not cover. */;
+    spentBefore?: number;
+  };
   prompts: Record<string, PromptFile>;
   /** For work done for an arena: what was asked for. */
   arena?: StepRequest;
@@ -80,15 +85,14 @@ export type RunStatus = 'running' | 'pausing' | 'paused' | 'cancelled' | 'stoppe
 
 export const isActive = (status: RunStatus): boolean => status === 'running' || status === 'pausing';
 
-/** How the error of a run that its budget stopped ends. A server's own error may speak of a budget too. */
-export const BUDGET_FIXES = { raise: 'Raise the budget to go on.', drop: 'Resume without one.' };
-
 export interface RunSummary {
   id: number;
   name: string;
   dataset: string;
   benchmark: string;
   model: string;
+  /** What sets it apart from the other runs under its model's name, if anything. */
+  variant: string;
   judge: string | null;
   reader: ReaderName;
   imported: boolean;
@@ -100,6 +104,7 @@ export interface RunSummary {
   budget: number | null;
   status: RunStatus;
   error: string | null;
+  errorCode: ErrorCode | null;
   createdAt: number;
   tasks: string[];
   total: number;
@@ -122,8 +127,12 @@ export interface RunDetail extends RunSummary {
   formats: string[];
   /** The tasks whose mean is the benchmark's headline figure, if it has one. */
   headlineTasks: string[];
-  /** The same model's latest run on this dataset in the other gaze condition. */
-  twin: number | null;
+  /** The same model's runs on this dataset in the other gaze condition. The closest in settings comes first. */
+  twins: { id: number; label: string }[];
+  /** The runs that were started with it, and what they have spent with it, in dollars. */
+  together: { ids: number[]; spent: number };
+  /** Why its first failed item failed. */
+  firstFailure: string | null;
   /** It is a visual search, made here, so it has traces and ablations. */
   searches: boolean;
 }
@@ -215,5 +224,6 @@ export const runLabel = ({
   model,
   gaze,
   condition,
-}: Pick<RunSummary, 'model' | 'gaze'> & { condition: string }): string =>
-  `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;
+  variant,
+}: Pick<RunSummary, 'model' | 'gaze'> & { condition: string; variant?: string }): string =>
+  `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}${variant ? ` (${variant})` : ''}`;

@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { TASK_KINDS } from './tasks';
+
+const removed = z.object({ kind: z.enum(['dataset', 'arena', 'run']), id: z.number().int() });
 
 export const backupInputs = {
   'workspace.backups': z.object({}),
@@ -7,6 +10,11 @@ export const backupInputs = {
   'workspace.restore': z.object({ path: z.string().min(1) }),
   /** Puts an empty database in place of the present one, as a restore would. */
   'workspace.startEmpty': z.object({}),
+  'removed.list': z.object({}),
+  'removed.restore': removed,
+  'removed.purge': removed.extend({ confirmed: z.boolean().optional() }),
+  /** Without `kind`, all of them. */
+  'tasks.cancel': z.object({ kind: z.enum(TASK_KINDS).optional() }),
 };
 
 /** Asked for; made before an upgrade; made before a restore; or a damaged state that a restore replaced, kept as it was. */
@@ -31,7 +39,19 @@ export interface Restored {
   warnings: string[];
 }
 
+export interface Removed extends z.infer<typeof removed> {
+  name: string;
+  /** When it was removed. */
+  at: number;
+  replies: number;
+}
+
 export interface BackupOutputs {
+  /** The last removed comes first. */
+  'removed.list': Removed[];
+  'removed.restore': null;
+  'removed.purge': null;
+  'tasks.cancel': null;
   /** Newest first. */
   'workspace.backups': Backup[];
   'workspace.backup': Backup;

@@ -6,7 +6,7 @@ import { choiceDataset, numberOf, tempCompassFolder } from '../support/datasets'
 import { filesHolding, REFERENCE, readJson, scratch, write } from '../support/files';
 import { type Answer, type ModelServer, NEVER } from '../support/model-server';
 import { numberedVideo, numberOn } from '../support/videos';
-import { button, expectFrames, goTo, numbersShown, openTab, test } from './app';
+import { type App, button, expectFrames, goTo, numbersShown, openTab, test } from './app';
 import { audit } from './audit';
 
 const KEY = 'sk-typed-81d3c2';
@@ -32,17 +32,32 @@ async function startRun(page: Page, choices: Record<string, string> = {}): Promi
   await button(page, 'Start run').click();
 }
 
-test('from a dropped folder to an export', async ({ launch, server, workspace }) => {
+/** Right on the first video, and the same answer to its reverse. */
+const aboutCarts: ModelServer['answer'] = async ({ model, text, pictures }) => {
+  if (model === 'judge') return 'Answer: A';
+  if (/Write a caption/.test(text)) return 'A cart rolls left.';
+  if (/yes or no/.test(text)) return /left/.test(text) ? 'Yes' : 'No';
+  return `<img src="/x" onerror="alert(1)"> It rolls left. ${await numberOn(pictures[0] as Buffer)}`;
+};
+
+/** A finished, judged run on the carts, open on its scores. */
+async function openFinishedRun(launch: () => Promise<App>, server: ModelServer, workspace: string): Promise<App> {
+  server.answer = aboutCarts;
+  write(join(workspace, 'models.yaml'), server.config({ mine: {}, judge: {} }));
+  const path = tempCompassFolder(join(scratch(), 'carts'));
+  numberedVideo(join(path, 'videos/17.mp4'), { frames: 20, from: 300 });
+  await cli(['run', path, '--model', 'mine', '--judge-model', 'judge', '--workspace', workspace]);
+  const app = await launch();
+  await goTo(app.page, 'Runs');
+  await app.page.getByRole('link', { name: 'mine', exact: true }).click();
+  return app;
+}
+
+test('from a dropped folder to its scores', async ({ launch, server, workspace }) => {
   const app = await launch();
   const { page } = app;
   server.key = KEY;
-  // Right on the first video, and the same answer to its reverse.
-  server.answer = async ({ model, text, pictures }) => {
-    if (model === 'judge') return 'Answer: A';
-    if (/Write a caption/.test(text)) return 'A cart rolls left.';
-    if (/yes or no/.test(text)) return /left/.test(text) ? 'Yes' : 'No';
-    return `<img src="/x" onerror="alert(1)"> It rolls left. ${await numberOn(pictures[0] as Buffer)}`;
-  };
+  server.answer = aboutCarts;
 
   await expect(button(page, 'Open the demo')).toBeVisible();
   await audit(page, 'welcome');
@@ -54,11 +69,14 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
 
   await audit(page, 'questions');
   await openTab(page, 'Missing media');
-  await expect(page.getByRole('list', { name: 'Missing files' })).toContainText('17.mp4');
+  await expect(page.getByRole('list', { name: 'Media files' })).toContainText('17.mp4');
   await audit(page, 'missing media');
   const drive = scratch();
   numberedVideo(join(drive, '17.mp4'), { frames: 20, from: 300 });
   await app.choose(drive, () => button(page, 'Relink from a folder…').click());
+  await expect(page.getByRole('dialog', { name: 'Link these files?' })).toContainText(join(drive, '17.mp4'));
+  await audit(page, 'relink preview');
+  await button(page, 'Link 1 file').click();
   await expect(page.getByText('1 file found, 0 still missing.')).toBeVisible();
 
   await addModel(page, server, 'judge');
@@ -71,7 +89,19 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
   await expect(page.getByRole('region', { name: 'Set accuracy' })).toContainText('0.0%');
   await expect(page.locator('.figure circle')).toHaveCount(3);
   await audit(page, 'scores');
+  const out = scratch();
+  await button(page, 'Export').click();
+  await app.choose(out, () => button(page, 'All result files…').click());
+  await expect(page.getByText(/Wrote 9 files/)).toBeVisible();
+  expect(readJson(join(out, 'merged_result.json')).captioning['900_reverse'].direction[0].rating).toBe(0);
 
+  expect(await app.close()).not.toMatch(/GLib-GObject|SharpElectronLinux/);
+  expect([...filesHolding(workspace, KEY), ...filesHolding(out, KEY)]).toEqual([]);
+});
+
+test('the scores are saved as a table and as plots', async ({ launch, server, workspace }) => {
+  const app = await openFinishedRun(launch, server, workspace);
+  const { page } = app;
   const saved = async (choice: string) => {
     await button(page, 'Save').click();
     return readFileSync(await app.download(() => button(page, choice).click()));
@@ -79,12 +109,10 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
   expect((await saved('Table as CSV')).toString()).toContain('multi-choice,subgroup,object motion,66.7');
   expect((await saved('Plot as SVG')).toString()).toMatch(/^<svg.*object motion/s);
   expect((await saved('Plot as PNG')).subarray(1, 4).toString()).toBe('PNG');
-  const out = scratch();
-  await button(page, 'Export').click();
-  await app.choose(out, () => button(page, 'All result files…').click());
-  await expect(page.getByText(/Wrote 9 files/)).toBeVisible();
-  expect(readJson(join(out, 'merged_result.json')).captioning['900_reverse'].direction[0].rating).toBe(0);
+});
 
+test('a score leads to its items, frames and conflicting sets', async ({ launch, server, workspace }) => {
+  const { page } = await openFinishedRun(launch, server, workspace);
   await page.getByRole('link', { name: 'object motion' }).click();
   await page.getByLabel('Outcome', { exact: true }).selectOption('wrong');
   await expect(page.getByRole('region', { name: 'Outcome and why' })).toContainText(
@@ -111,9 +139,6 @@ test('from a dropped folder to an export', async ({ launch, server, workspace })
   );
   await expectFrames(page, [0, 100]);
   await audit(page, 'conflicting sets');
-
-  expect(await app.close()).not.toMatch(/GLib-GObject|SharpElectronLinux/);
-  expect([...filesHolding(workspace, KEY), ...filesHolding(out, KEY)]).toEqual([]);
 });
 
 test('own questions: watch, pause, resume, cancel, and retry only the failures', async ({
@@ -147,7 +172,7 @@ test('own questions: watch, pause, resume, cancel, and retry only the failures',
 
   server.answer = () => 'A';
   await button(page, 'Resume').click();
-  await status(page, 'done');
+  await status(page, '1 failed');
   await button(page, 'Retry 1 failure').click();
   await openTab(page, 'Scores');
   await expect(page.getByRole('row', { name: /Overall/ })).toContainText('7 / 8');

@@ -34,11 +34,11 @@ describe('TempCompass', () => {
   test('a missing video is listed and relinked, and the link outlasts another import', async () => {
     const { folder, path, call, bring } = await tempCompass();
     const dataset = await bring(path);
-    expect((await call('datasets.missing', { dataset, ...ALL })).rows).toEqual([
-      { name: '17.mp4', path: join(path, 'videos/17.mp4'), items: 5 },
+    expect((await call('datasets.media', { dataset, ...ALL })).rows.filter(({ missing }) => missing)).toEqual([
+      { name: '17.mp4', path: join(path, 'videos/17.mp4'), items: 5, missing: true },
     ]);
     numberedVideo(join(folder, 'drive/deep/17.MP4'), { frames: 3 });
-    expect(await call('datasets.relink', { dataset, path: join(folder, 'drive') })).toEqual({
+    expect(await call('datasets.relink', { dataset, path: join(folder, 'drive') })).toMatchObject({
       found: 1,
       missing: 0,
       ambiguous: [],
@@ -275,7 +275,7 @@ describe('own questions', () => {
       ),
     );
     const lone = numberedVideo(join(folder, 'drive/clip.mp4'), { frames: 5 });
-    expect(await call('datasets.relink', { dataset, path: join(folder, 'drive') })).toEqual({
+    expect(await call('datasets.relink', { dataset, path: join(folder, 'drive') })).toMatchObject({
       found: 0,
       missing: 2,
       ambiguous: ['a/clip.mp4', 'b/clip.mp4'],

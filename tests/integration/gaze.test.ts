@@ -200,7 +200,7 @@ test('a cancelled render leaves no file', async () => {
   const { call, core } = await openWorkspace();
   const video = numberedVideo(file('long.mp4'), { frames: 4000, filter: SCALE, more: ['-preset', 'ultrafast'] });
   const folder = scratch();
-  core.listen((event) => event.type === 'progress' && event.share > 0 && call('gaze.cancel', {}));
+  core.listen((event) => event.type === 'progress' && event.share > 0 && call('tasks.cancel', {}));
   await expect(
     call('gaze.render', { video, source: { path: file('g.csv', gazeTable([0, 399])) }, out: join(folder, 'o.mp4') }),
   ).rejects.toMatchObject({ kind: 'cancelled' });

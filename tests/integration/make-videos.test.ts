@@ -118,7 +118,7 @@ test('a clip of varying rate keeps its timing, and nothing is overwritten or lef
     out,
     recipe: { kind: 'reverse' as const, clip: { path: variableRateVideo(join(folder, 'v.mp4')) } },
   };
-  const stop = core.listen((event) => event.type === 'progress' && event.share > 0 && void call('gaze.cancel', {}));
+  const stop = core.listen((event) => event.type === 'progress' && event.share > 0 && void call('tasks.cancel', {}));
   await expect(call('make.set', request)).rejects.toMatchObject({ kind: 'cancelled' });
   stop();
   expect(readdirSync(out)).toEqual([]);

@@ -16,7 +16,9 @@ import { Store, upgradeWorkspace } from '../store/store';
 import { logFolder } from '../store/workspace';
 import { CHANGES, handlers } from './handlers/index';
 import { type Home, UpgradeDue } from './handlers/types';
+import { invalidInput } from './invalid-input';
 import { type MediaBody, resolveMedia } from './media-files';
+import { Tasks } from './tasks';
 
 export interface CoreOptions {
   workspace?: string;
@@ -44,6 +46,7 @@ export class Core {
   private services: Services | undefined;
   private readonly listeners = new Set<(event: ApiEvent) => void>();
   private readonly changed = new Set<Topic>();
+  private readonly tasks = new Tasks((event) => this.emit(event));
   private watch: NodeJS.Timeout | undefined;
   private opened = false;
   private closed = false;
@@ -56,7 +59,11 @@ export class Core {
 
   constructor(private readonly options: CoreOptions) {
     this.keys = new Keys(options.vault ?? NO_VAULT);
-    this.home = { folder: workspacePath(options.workspace), whileClosed: (work) => this.whileClosed(work) };
+    this.home = {
+      folder: workspacePath(options.workspace),
+      whileClosed: (work) => this.whileClosed(work),
+      tasks: this.tasks,
+    };
   }
 
   private readonly open = (): Services => {
@@ -177,15 +184,9 @@ export class Core {
   async handle(method: string, input: unknown): Promise<unknown> {
     if (!Object.hasOwn(inputs, method)) throw new AppError('input', `There is no method "${method}".`);
     const parsed = inputs[method as Method].safeParse(input);
-    if (!parsed.success) {
-      const [issue] = parsed.error.issues;
-      throw new AppError(
-        'input',
-        issue?.message.endsWith('.') ? issue.message : `${issue?.path.join('.') || method}: ${issue?.message}.`,
-      );
-    }
-    const output = await this.attempt<unknown>((open) =>
-      handlers[method as Method](parsed.data as never, open, this.home),
+    if (!parsed.success) throw invalidInput(parsed.error);
+    const output = await this.tasks.run(method as Method, () =>
+      this.attempt<unknown>((open) => handlers[method as Method](parsed.data as never, open, this.home)),
     );
     const topics = CHANGES[method as Method];
     if (topics) this.emit({ type: 'changed', topics });
@@ -207,6 +208,7 @@ export class Core {
   private async shut(): Promise<void> {
     const { services } = this;
     clearInterval(this.watch);
+    this.tasks.cancel();
     await services?.engine.close();
     this.services = undefined;
     services?.media.close();

@@ -3,6 +3,7 @@ import type { Outputs } from '../../shared/api';
 import { toErrorData } from '../../shared/errors';
 import type { Place } from '../../shared/places';
 import { isActive, type RunEnding, runLabel } from '../../shared/runs';
+import { hasScore } from '../../shared/stats/scores';
 import { clip, count, percent } from '../../shared/text';
 import type { Run } from '../store/runs';
 import { runSummary } from './evaluation/views';
@@ -26,7 +27,7 @@ function described(services: Services, run: Run): { what: string; result: string
   const { accuracy, total, unread, failed } = summary.overall;
   return {
     what: `${runLabel(summary)} on ${name}`,
-    result: `${percent(accuracy)}% of ${count(total, 'item')}, with ${unread} unread and ${failed} failed.`,
+    result: `${hasScore(summary.overall) ? `${percent(accuracy)}% of` : 'No score from'} ${count(total, 'item')}, with ${unread} unread and ${failed} failed.`,
     place: { screen: 'runs', id: run.id },
   };
 }

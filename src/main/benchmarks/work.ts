@@ -5,7 +5,7 @@ import type { WorkProgress } from '../../shared/work';
 import { hashOf } from '../formats/hash';
 import type { Model } from '../models/model';
 import { onRecord } from '../models/secrets';
-import { checkBudget, withinBudget } from '../runs/budget';
+import { checkBudget } from '../runs/budget';
 import type { Job } from '../runs/job';
 import { takesChangedModel } from '../runs/same-model';
 import type { NewRun, Run } from '../store/runs';
@@ -47,7 +47,7 @@ export function launchWork(
     store.runs.setChoices(run.id, { ...run, concurrency });
     if (budget !== undefined) {
       // One run serves batch after batch, so what the earlier ones spent is not held against this one.
-      const allowed = { budget: budget === null ? undefined : budget + (store.calls.spent(run.id).cost ?? 0) };
+      const allowed = { budget: budget ?? undefined, spentBefore: store.calls.spent(run.id).cost ?? 0 };
       store.runs.setSettings(run.id, { ...run.settings, allowed }, run.identity);
     }
     if (isCorrected) {
@@ -55,7 +55,7 @@ export function launchWork(
       store.runs.setSettings(run.id, settings, hashOf([run.identity, model.identity]));
     }
     return {
-      jobs: withinBudget(jobs(), store.calls, store.runs.get(run.id)),
+      jobs: jobs(),
       concurrency: concurrency ?? model.concurrency,
       retry: true,
     };

@@ -39,17 +39,16 @@ function auditConditionOf({ settings }: Run): Condition | undefined {
   return settings.sampling?.shuffle ? 'shuffled' : undefined;
 }
 
-/** The three runs of an audit, as ordinary requests. They share its budget equally. */
+/** The three runs of an audit, as ordinary requests. */
 function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
   const dataset = store.datasets.named(request.dataset);
   if (!keptItems(store, dataset).some(({ media }) => media.kind === 'video'))
     throw new AppError('input', `"${dataset.name}" has no video. For pictures, run it with --mode text-only.`);
   if (request.frames === 1) throw new AppError('input', 'One frame cannot be shuffled. Give at least 2 frames.');
-  const each = { ...request, budget: request.budget && request.budget / NAMES.length };
   return [
-    { ...each, mode: 'text-only', gaze: undefined },
-    { ...each, frames: 1 },
-    { ...each, shuffle: true },
+    { ...request, mode: 'text-only', gaze: undefined },
+    { ...request, frames: 1 },
+    { ...request, shuffle: true },
   ];
 }
 

@@ -8,11 +8,6 @@ import { statOf } from '../formats/source';
 import type { FileCache } from '../store/file-cache';
 import { Memo } from '../store/memo';
 
-const OR_RELINK = "it from the dataset's page, or import again with --videos DIR.";
-
-/** Also for the errors of saved calls, in the words of the version that saved them. */
-export const saysMissing = (error: string): boolean => error.endsWith(OR_RELINK);
-
 const CHUNK = 2 ** 18;
 const SAMPLE_CHUNKS = 128;
 const digests = new Memo<string, Promise<string>>(20_000);
@@ -20,7 +15,11 @@ const digests = new Memo<string, Promise<string>>(20_000);
 /** `stamp` changes whenever the content may have. */
 function present(path: string): { size: number; stamp: string } {
   const stats = statOf(path);
-  if (!stats?.isFile()) throw new AppError('media', `${path} is missing. Connect its drive, relink ${OR_RELINK}`);
+  if (!stats?.isFile())
+    throw new AppError(
+      'media',
+      `${path} is missing. Connect its drive, relink it from the dataset's page, or import again with --videos DIR.`,
+    ).coded('media-missing');
   return { size: stats.size, stamp: [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join('\0') };
 }
 

@@ -41,7 +41,6 @@ export class MediaService {
   private readonly probing = new PQueue({ concurrency: PROBES_AT_ONCE });
   private readonly copies: Copies;
   private readonly closing = new AbortController();
-  private renders = new AbortController();
 
   constructor(
     private readonly cache: FileCache,
@@ -240,16 +239,6 @@ export class MediaService {
     // What is not a picture is refused here, and so never reaches the model.
     await this.pictures.open(path);
     return { path, start: 0, end: 0, shift: 0, showsMore: false };
-  }
-
-  /** For renders that the user asks for: `cancelRenders` aborts it, and so does closing. */
-  renderSignal(): AbortSignal {
-    return AbortSignal.any([this.closing.signal, this.renders.signal]);
-  }
-
-  cancelRenders(): void {
-    this.renders.abort();
-    this.renders = new AbortController();
   }
 
   close(): void {

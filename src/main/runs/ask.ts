@@ -18,7 +18,9 @@ import {
 } from '../models/model';
 import { underPolicy } from '../models/retry';
 import type { CallStore, NewCall, SavedCall } from '../store/calls';
+import type { Budget } from './budget';
 import type { Claims } from './claims';
+import type { FailureWatch } from './failures';
 import type { Step } from './job';
 import type { Keeper } from './keeper';
 import { replyWarnings } from './warnings';
@@ -26,6 +28,8 @@ import { replyWarnings } from './warnings';
 export interface AskContext {
   calls: CallStore;
   keeper: Keeper;
+  failures: FailureWatch;
+  budget(): Budget | undefined;
   claims: Claims;
   runId: number;
   /** Take nothing from other runs. */
@@ -42,7 +46,7 @@ export interface AskContext {
   abort: AbortSignal;
 }
 
-type Result = Pick<SavedCall, 'reply' | 'error' | 'media' | 'warnings' | 'attempts' | 'seconds' | 'cost'>;
+type Result = Pick<SavedCall, 'reply' | 'error' | 'errorCode' | 'media' | 'warnings' | 'attempts' | 'seconds' | 'cost'>;
 
 const NOTHING: Result = { reply: null, error: null, media: [], warnings: [], attempts: 0, seconds: 0, cost: null };
 
@@ -71,16 +75,16 @@ type Save = (
 const BILLED_STEP = 'billed-failure';
 
 async function callModel(
-  { model, upload, budget }: Step,
+  { model, upload }: Step,
   request: ModelRequest,
-  { loadMedia, asFile, keeper, halt, abort }: AskContext,
+  { loadMedia, asFile, keeper, budget, halt, abort }: AskContext,
   save: Save,
 ): Promise<Result> {
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
   const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
   const attempt = async (): Promise<Reply> => {
-    const release = await budget?.reserve(model);
+    const release = await budget()?.reserve(model);
     const started = performance.now();
     let cost: number | null | undefined;
     try {
@@ -111,7 +115,7 @@ async function callModel(
     result.reply = await underPolicy(model, request, attempt, halt);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
-    result.error = error.message;
+    [result.error, result.errorCode] = [error.message, error.code];
   }
   const sent = [...loaded.values()];
   const fromReply = result.reply ? replyWarnings(result.reply, sent.flatMap((media) => media.pictures).length) : [];
@@ -154,7 +158,7 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
     // An unplugged drive must not bury a reply that has been paid for.
     return saved && (saved.reply || saved.error === error.message)
       ? { call: saved, isNew: false }
-      : { call: await save({ ...NOTHING, error: error.message }), isNew: true };
+      : { call: await save({ ...NOTHING, error: error.message, errorCode: error.code }), isNew: true };
   }
   // A reply under the plain key stands only if its model got a clip then too. One that saw more has a warning that says so.
   const plainKey = saved?.reply?.warning ? undefined : key;
@@ -169,7 +173,9 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
     const result = earlier
       ? { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings, cached: true }
       : await callModel(step, request, context, save);
-    return { call: await save(result), isNew: true };
+    const call = await save(result);
+    context.failures.note(call, saved?.reply === null && saved.attempts > 0);
+    return { call, isNew: true };
   } finally {
     release?.();
   }

@@ -1,11 +1,9 @@
 import { AppError } from '../../shared/errors';
-import { BUDGET_FIXES } from '../../shared/runs';
 import { dollars } from '../../shared/text';
 import type { ModelCatalog } from '../models/catalog';
 import { costAt, type Model } from '../models/model';
 import type { CallStore } from '../store/calls';
 import type { Run } from '../store/runs';
-import type { Job } from './job';
 
 /** This many calls in flight are taken to cost no more than earlier ones. They are the most by which a budget is passed. */
 const TRUSTED_CALLS = 3;
@@ -45,12 +43,13 @@ export class Budget {
   }
 
   private refusal(): AppError {
-    return new AppError(
-      'model',
-      this.isUncounted
-        ? `The server reports no token counts, so the budget cannot be kept. ${BUDGET_FIXES.drop}`
-        : `It has spent ${dollars(this.spent)}, and another call could pass its budget of ${dollars(this.limit)}. ${BUDGET_FIXES.raise}`,
-    );
+    if (this.isUncounted)
+      return new AppError(
+        'model',
+        'The server reports no token counts, so the budget cannot be kept. Resume without one.',
+      ).coded('cost-unknown');
+    const text = `${dollars(this.spent)} has been spent, and another call could pass the budget of ${dollars(this.limit)}. Raise the budget to go on.`;
+    return new AppError('model', text).coded('budget-reached');
   }
 
   /** Waits until one more attempt fits. Call the result with what the attempt cost: null if unknown, nothing if unbilled. */
@@ -83,17 +82,18 @@ export function checkBudget(models: ModelCatalog, budget: number | undefined, na
     );
 }
 
-/** The same jobs, kept within the run's budget if it has one. A call of unknown cost counts as its model's costliest. */
-export function withinBudget(jobs: Job[], calls: CallStore, run: Run): Job[] {
-  const limit = run.settings.allowed?.budget;
-  if (limit === undefined) return jobs;
-  const costs = calls.costsByModel(run.id);
-  if (costs.some(({ max }) => max === null))
+export function assertCostsKnown(calls: CallStore, run: Run): void {
+  if (run.settings.allowed?.budget !== undefined && calls.costsByModel(run.id).some(({ max }) => max === null))
     throw new AppError(
       'input',
       `The cost of some calls of "${run.name}" is unknown, so no budget can be kept. Go on without one.`,
     );
+}
+
+/** One budget over all that `runs` have spent. A call of unknown cost counts as its model's costliest. */
+export function budgetOver(calls: CallStore, runs: Run[], limit: number): Budget {
+  const costs = runs.flatMap(({ id }) => calls.costsByModel(id));
   const spent = costs.reduce((sum, { total, unknown, max }) => sum + total + unknown * (max ?? 0), 0);
-  const budget = new Budget(limit, spent, Math.max(0, ...costs.map(({ max }) => max ?? 0)) || undefined);
-  return jobs.map((job) => ({ ...job, work: (ask) => job.work((step) => ask({ ...step, budget })) }));
+  const earlier = runs.reduce((sum, { settings }) => sum + (settings.allowed?.spentBefore ?? 0), 0);
+  return new Budget(limit, spent - earlier, Math.max(0, ...costs.map(({ max }) => max ?? 0)) || undefined);
 }

@@ -1,8 +1,9 @@
 // The one engine for all model work. It knows jobs and calls, and nothing of benchmarks.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { AppError, messageOf, toResult } from '../../shared/errors';
+import { AppError, type ErrorData, toErrorData, toResult } from '../../shared/errors';
 import type { RunStatus } from '../../shared/runs';
 import { explained } from '../formats/faults';
 import type { MediaService } from '../media/service';
@@ -10,8 +11,11 @@ import { isLocked, takeLock } from '../store/lock';
 import type { Control, Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type AskContext, ask } from './ask';
+import { assertCostsKnown } from './budget';
 import { Claims } from './claims';
 import { contentWatch } from './content';
+import { FailureWatch } from './failures';
+import { RunGroup } from './group';
 import type { Job } from './job';
 import { Keeper } from './keeper';
 
@@ -23,10 +27,11 @@ export interface Work {
 }
 
 interface Driven {
+  group: RunGroup;
   halt: AbortController;
   abort: AbortController;
   /** What the run's status will be, once that is settled. */
-  ending?: { status: RunStatus; error?: string };
+  ending?: { status: RunStatus; error?: ErrorData };
   /** Jobs that called a model, and when the first of them began. */
   pace: { jobs: number; since: number };
   finished: Promise<void>;
@@ -50,6 +55,7 @@ function inWorkingOrder(jobs: Job[]): Job[] {
 
 export class Engine {
   private readonly driven = new Map<number, Driven>();
+  private readonly forming = new AsyncLocalStorage<RunGroup>();
   private readonly keeper: Keeper;
   private readonly claims: Claims;
 
@@ -85,6 +91,27 @@ export class Engine {
     return pace && pace.jobs >= 3 ? ((performance.now() - pace.since) / 1000 / pace.jobs) * jobsLeft : null;
   }
 
+  /** The runs that `start` starts become one group. None begins before all are taken, nor at all if `start` fails. */
+  async together<T>(start: () => Promise<T>): Promise<T> {
+    const formed = Promise.withResolvers<void>();
+    const group = new RunGroup(this.store, undefined, formed.promise);
+    try {
+      return await this.forming.run(group, start);
+    } catch (error) {
+      for (const state of this.driven.values()) if (state.group === group) this.obey(state, 'pause');
+      throw error;
+    } finally {
+      formed.resolve();
+    }
+  }
+
+  private groupFor({ id, group: own }: Run): RunGroup {
+    const forming = this.forming.getStore();
+    forming?.add(id);
+    const going = [...this.driven.values()].find(({ group }) => group.id === own)?.group;
+    return forming ?? going ?? new RunGroup(this.store, own ?? undefined);
+  }
+
   /** Takes the run, lets `prepare` say what there is to do, and returns while the work goes on. */
   start(run: Run, prepare: () => Work): void {
     const release = this.driven.has(run.id) ? undefined : takeLock(this.lockFile(run.id));
@@ -97,8 +124,12 @@ export class Engine {
       this.keeper.saveHeld();
       this.claims.sweep(run.id);
       const work = prepare();
+      const prepared = this.store.runs.get(run.id);
+      assertCostsKnown(this.store.calls, prepared);
+      const group = this.groupFor(prepared);
       this.store.runs.setStatus(run.id, 'running');
       const state: Driven = {
+        group,
         halt: new AbortController(),
         abort: new AbortController(),
         pace: { jobs: 0, since: performance.now() },
@@ -106,11 +137,13 @@ export class Engine {
       };
       setMaxListeners(0, state.halt.signal, state.abort.signal);
       this.driven.set(run.id, state);
-      state.finished = this.drive(run, { ...work, jobs: inWorkingOrder(work.jobs) }, state).finally(() => {
-        release();
-        this.driven.delete(run.id);
-        this.onChange();
-      });
+      state.finished = this.forming
+        .exit(() => this.drive(prepared, { ...work, jobs: inWorkingOrder(work.jobs) }, state))
+        .finally(() => {
+          release();
+          this.driven.delete(run.id);
+          this.onChange();
+        });
       // If the database cannot even be read, `wait` gives the reason.
       state.finished.catch(() => undefined);
       this.onChange();
@@ -124,6 +157,8 @@ export class Engine {
     const context: AskContext = {
       calls: this.store.calls,
       keeper: this.keeper,
+      failures: new FailureWatch((model) => this.store.calls.hasReplies(run.id, model)),
+      budget: () => state.group.budgetFor(run),
       claims: this.claims,
       runId: run.id,
       fresh: run.fresh,
@@ -140,8 +175,14 @@ export class Engine {
     };
     // Taken off the list, so that a finished job's memory is freed.
     jobs.reverse();
+    const limit = state.group.limitFor(run, concurrency);
+    const next = async () => {
+      const job = state.ending ? undefined : jobs.pop();
+      if (job) await this.runJob(job, context, state);
+    };
     const worker = async () => {
-      for (let job = jobs.pop(); job && !state.ending; job = jobs.pop()) await this.runJob(job, context, state);
+      await state.group.formed;
+      while (jobs.length && !state.ending) await limit.add(next);
     };
     const watch = setInterval(() => {
       try {
@@ -153,7 +194,7 @@ export class Engine {
     await Promise.all(Array.from({ length: concurrency }, worker));
     clearInterval(watch);
     state.abort.abort();
-    this.store.runs.end(run.id, state.ending?.status ?? 'done', state.ending?.error ?? null);
+    this.store.runs.end(run.id, state.ending?.status ?? 'done', state.ending?.error);
   }
 
   private async runJob(job: Job, context: AskContext, state: Driven): Promise<void> {
@@ -176,7 +217,7 @@ export class Engine {
 
   /** Calls under way are paid for, so they are left to finish and be saved. */
   private stop(state: Driven, error: unknown): void {
-    state.ending ??= { status: 'stopped', error: messageOf(explained(error)) };
+    state.ending ??= { status: 'stopped', error: toErrorData(explained(error)) };
     state.halt.abort();
   }
 
@@ -187,8 +228,14 @@ export class Engine {
     if (control === 'cancel') state.abort.abort();
   }
 
-  /** A pause lets calls under way finish; a cancel drops them. Either reaches a run that another process drives. */
+  /** A pause lets calls under way finish; a cancel drops them. Either reaches the whole group, also in another process. */
   control(runId: number, control: Control): void {
+    const { runs } = this.store;
+    for (const { id } of runs.groupOf(runs.get(runId))) this.controlOne(id, control);
+    this.onChange();
+  }
+
+  private controlOne(runId: number, control: Control): void {
     const state = this.driven.get(runId);
     try {
       this.store.runs.setControl(runId, control);
@@ -197,7 +244,6 @@ export class Engine {
       if (!state) throw error;
     }
     if (state) this.obey(state, this.store.runs.control(runId) ?? control);
-    this.onChange();
   }
 
   /** Until this process has stopped driving the run. */

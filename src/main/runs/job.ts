@@ -2,7 +2,6 @@ import type { Reply } from '../../shared/calls';
 import type { MediaRequest } from '../media/service';
 import type { Model, ModelRequest } from '../models/model';
 import type { SavedCall } from '../store/calls';
-import type { Budget } from './budget';
 
 export interface Step {
   /** Names this call within its job. */
@@ -16,7 +15,6 @@ export interface Step {
   isUsable(reply: Reply): boolean;
   /** Later calls rest on the saved one, so it is not asked for again even if it is not usable. */
   keep?: boolean;
-  budget?: Budget;
   /** Gives a picture an address, for a request whose pictures go by address. */
   upload?(jpeg: Buffer): Promise<URL>;
 }

@@ -1,4 +1,5 @@
 import type { CallRecord, RecordedVerdict, Usage } from '../../shared/calls';
+import type { ErrorCode } from '../../shared/errors';
 import type { RunDetail, RunSummary } from '../../shared/runs';
 import type { Database } from './database';
 
@@ -12,6 +13,7 @@ export interface SavedCall extends CallRecord {
   requestKey: string | null;
   /** Of the request's first video or picture, also where the model read the file itself. */
   fingerprint?: string | null;
+  errorCode?: ErrorCode | null;
   /** A whole reply that need not be asked for again. */
   usable: boolean;
   cost: number | null;
@@ -29,7 +31,7 @@ type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
   Record<JsonColumn, string | null> & { usable: number; cached: number };
 
 const SELECT = `SELECT id, run_id AS runId, job, step, basis, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
-  warnings, error, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint FROM calls`;
+  warnings, error, error_code AS errorCode, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint FROM calls`;
 
 function toCall(row: Row): SavedCall {
   const parse = (column: JsonColumn) => JSON.parse(row[column] ?? 'null');
@@ -51,12 +53,13 @@ export class CallStore {
     const usage = call.cached ? undefined : (call.reply?.usage ?? billed);
     const id = this.db.run(
       `INSERT INTO calls (run_id, job, step, basis, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
-         created_at, model, warnings, error, recorded, media, prompt, reply, fingerprint)
+         created_at, model, warnings, error, recorded, media, prompt, reply, fingerprint, error_code)
        VALUES (@runId, @job, @step, @basis, @requestKey, @usable, @cached, @attempts, @seconds, @input, @output, @cost,
-         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply, @fingerprint)`,
+         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply, @fingerprint, @errorCode)`,
       {
         ...call,
         fingerprint: call.fingerprint ?? null,
+        errorCode: call.errorCode ?? null,
         usable: Number(call.usable),
         cached: Number(call.cached),
         input: usage ? Math.round(usage.input) : null,
@@ -126,8 +129,10 @@ export class CallStore {
     return new Map(this.db.all<{ job: string; error: string | null }>(sql, runId).map((row) => [row.job, row.error]));
   }
 
-  hasReplies(runId: number): boolean {
-    return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND usable = 1 LIMIT 1', runId) !== undefined;
+  /** From `model`, or from any. */
+  hasReplies(runId: number, model?: string): boolean {
+    const sql = 'SELECT 1 FROM calls WHERE run_id = ? AND usable = 1 AND model = ifnull(?, model) LIMIT 1';
+    return this.db.get(sql, runId, model ?? null) !== undefined;
   }
 
   hasRecorded(runId: number): boolean {

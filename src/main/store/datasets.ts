@@ -164,6 +164,25 @@ export class DatasetStore {
     });
   }
 
+  /** Keeps these media's present links for `undoRelink`. */
+  beforeRelink(id: number, names: string[]): void {
+    const sql = `INSERT INTO relinks (dataset_id, before)
+      SELECT dataset_id, json_group_array(json_object('id', id, 'path', path, 'size', size, 'fingerprint', fingerprint))
+      FROM media WHERE dataset_id = ? AND name IN (SELECT value FROM json_each(?)) GROUP BY dataset_id`;
+    this.db.run(sql, id, JSON.stringify(names));
+  }
+
+  /** Takes back the latest relink. Returns how many links it had changed, or 0 if there is none. */
+  undoRelink(id: number): number {
+    return this.db.write(() => {
+      const sql = 'DELETE FROM relinks WHERE id = (SELECT max(id) FROM relinks WHERE dataset_id = ?) RETURNING before';
+      const rows: object[] = JSON.parse(this.db.get<{ before: string }>(sql, id)?.before ?? '[]');
+      for (const row of rows)
+        this.db.run('UPDATE media SET path = @path, size = @size, fingerprint = @fingerprint WHERE id = @id', row);
+      return rows.length;
+    });
+  }
+
   /** Notes the content that a model is being shown. */
   setContent({ id, path }: MediaFile, fingerprint: string): void {
     this.db.run('UPDATE media SET fingerprint = ?, size = ? WHERE id = ?', fingerprint, statOf(path)?.size ?? null, id);

@@ -1,4 +1,4 @@
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError, type ErrorCode, type ErrorData, toErrorData } from '../../shared/errors';
 import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
 import { some } from '../../shared/text';
@@ -32,6 +32,9 @@ export interface Run extends NewRun {
   status: RunStatus;
   control: Control | null;
   error: string | null;
+  errorCode: ErrorCode | null;
+  /** Equal for runs that were started together. */
+  group: number | null;
   createdAt: number;
 }
 
@@ -43,7 +46,7 @@ type Row = Omit<Run, 'settings' | 'judge' | 'fresh' | 'imported'> & {
 };
 
 const SELECT = `SELECT r.id, r.name, dataset_id AS datasetId, dataset_revision AS datasetRevision, identity, model, settings, judge, reader,
-  concurrency, fresh, imported, status, control, error, r.created_at AS createdAt
+  concurrency, fresh, imported, status, control, error, error_code AS errorCode, group_id AS "group", r.created_at AS createdAt
   FROM runs r JOIN datasets d ON d.id = dataset_id WHERE r.removed_at IS NULL AND d.removed_at IS NULL`;
 
 function parseRun(row: Row): Run {
@@ -60,7 +63,7 @@ export class RunStore {
   /** Endings that the disk would not take. Each stands until the run is written again, or another process writes. */
   private readonly unwritten = new Map<
     number,
-    { version: number; ending: Pick<Run, 'status' | 'error' | 'control'> }
+    { version: number; ending: Pick<Run, 'status' | 'error' | 'errorCode' | 'control'> }
   >();
 
   constructor(private readonly db: Database) {}
@@ -85,6 +88,19 @@ export class RunStore {
 
   running(): Run[] {
     return this.db.all<Row>(`${SELECT} AND status = 'running'`).map(this.toRun);
+  }
+
+  /** The run, and those that were started with it. */
+  groupOf(run: Run): Run[] {
+    if (run.group === null) return [run];
+    return this.db.all<Row>(`${SELECT} AND group_id = ? ORDER BY r.id`, run.group).map(this.toRun);
+  }
+
+  /** Without `group`, it begins a new one. Returns the group. */
+  setGroup(id: number, group?: number): number {
+    const sql = 'UPDATE runs SET group_id = ifnull(?, (SELECT ifnull(max(group_id), 0) + 1 FROM runs)) WHERE id = ?';
+    this.db.run(sql, group ?? null, id);
+    return this.get(id).group as number;
   }
 
   /** By name, by number, or by the name of a model that has only one run. */
@@ -157,17 +173,19 @@ export class RunStore {
     return this.db.get<{ n: number }>('SELECT count(*) AS n FROM run_items WHERE run_id = ?', id)?.n ?? 0;
   }
 
-  setStatus(id: number, status: RunStatus, error: string | null = null): void {
-    this.db.run('UPDATE runs SET status = ?, error = ?, control = NULL WHERE id = ?', status, error, id);
+  setStatus(id: number, status: RunStatus, error?: ErrorData): void {
+    const sql = 'UPDATE runs SET status = ?, error = ?, error_code = ?, control = NULL WHERE id = ?';
+    this.db.run(sql, status, error?.message ?? null, error?.code ?? null, id);
     this.unwritten.delete(id);
   }
 
   /** If even this cannot be written, the reason is still shown here, and other processes see the run as interrupted. */
-  end(id: number, status: RunStatus, error: string | null): void {
+  end(id: number, status: RunStatus, error?: ErrorData): void {
     try {
       this.setStatus(id, status, error);
     } catch (cause) {
-      const ending = { status: 'stopped' as const, error: error ?? messageOf(cause), control: null };
+      const { message, code = null } = error ?? toErrorData(cause);
+      const ending = { status: 'stopped' as const, error: message, errorCode: code, control: null };
       this.unwritten.set(id, { version: this.db.pragma('data_version'), ending });
     }
   }

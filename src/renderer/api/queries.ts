@@ -24,10 +24,10 @@ export const useProgress = create<Record<string, number>>(() => ({}));
 const READERS: Record<Topic, RegExp> = {
   workspace: /./,
   backups: /^workspace\.(?:backups|info)$/,
-  datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|release)\./,
+  datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|release|removed)\./,
   curation: /^(?:curation|make|release)\./,
   arena: /^arena\./,
-  runs: /^(?:runs|arena|quiz|compare|make)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$|^curation\.(?:item|stale|audit|findings)$/,
+  runs: /^(?:runs|arena|quiz|compare|make|removed)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$|^curation\.(?:item|stale|audit|findings)$/,
   models: /^models\.|^runs\.plan$|^curation\.planAudit$/,
 };
 const REFRESH_GAP_MS = 250;

@@ -39,6 +39,10 @@ export class Declined extends AppError {
 
 export const useConfirmation = create<{ open?: Confirmation & { resolve(input?: object): void } }>(() => ({}));
 
+/** Gives the chosen answer's input, or nothing after Cancel. */
+export const confirm = (question: Confirmation): Promise<object | undefined> =>
+  new Promise((resolve) => useConfirmation.setState({ open: { ...question, resolve } }));
+
 async function send(method: string, input: object): Promise<unknown> {
   const body = JSON.stringify(input);
   // A draft's last change may be sent as the page closes. Browsers allow that up to 64 KB.
@@ -47,9 +51,7 @@ async function send(method: string, input: object): Promise<unknown> {
   const result = await (desktop ? desktop.call(method, input) : overHttp());
   const confirmation = !result.ok && result.error.confirmation;
   if (!confirmation) return fromResult(result);
-  const answer = await new Promise<object | undefined>((resolve) =>
-    useConfirmation.setState({ open: { ...confirmation, resolve } }),
-  );
+  const answer = await confirm(confirmation);
   if (!answer) throw new Declined();
   return send(method, { ...input, ...answer });
 }

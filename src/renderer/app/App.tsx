@@ -7,7 +7,7 @@ import { PathChooser } from '../ui/PathChooser';
 import { ReadChoiceDialog } from '../ui/ReadChoiceDialog';
 import { Notice } from '../ui/states';
 import { Toaster } from '../ui/Toaster';
-import { undoLast } from '../ui/toasts';
+import { dismissEarlierErrors, undoLast } from '../ui/toasts';
 import { CoreNotice } from './CoreNotice';
 import { useWindow } from './commands';
 import { DropZone } from './DropZone';
@@ -48,6 +48,8 @@ function useScreens(neededNow: boolean) {
   }, [neededNow]);
   return screens;
 }
+
+useRoute.subscribe((now, before) => (now.screen !== before.screen || now.id !== before.id) && dismissEarlierErrors());
 
 const setHelp = (help: boolean) => useWindow.setState({ help });
 

@@ -18,6 +18,7 @@ import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
 import logo from './logo.svg';
 import { href, useRoute } from './route';
+import { Tasks } from './Tasks';
 import { setTheme, useTheme } from './theme';
 
 const ICONS: Record<ScreenName, LucideIcon> = {
@@ -55,6 +56,7 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
           ) : null}
         </a>
       ))}
+      <Tasks />
       <footer>
         <span className="truncate muted" title={`Workspace: ${workspace?.path ?? ''}`}>
           {workspace && folderName(workspace.path)}

@@ -24,7 +24,7 @@ export function Rendering({ children }: { children?: ReactNode }) {
   return (
     <div className="row">
       <progress aria-label="Rendering" value={share} />
-      <Button icon={Square} onClick={() => call('gaze.cancel', {})}>
+      <Button icon={Square} onClick={() => call('tasks.cancel', { kind: 'render' })}>
         Cancel
       </Button>
     </div>

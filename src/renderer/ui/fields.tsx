@@ -69,12 +69,15 @@ export function TextField({ label, hint, onChange, ...rest }: InputProps<string>
 }
 
 export function NumberField({ label, hint, value, onChange, ...rest }: InputProps<number | null>) {
+  const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = rest;
+  const fault = value !== null && (value < Number(min) ? `At least ${min}.` : value > Number(max) && `At most ${max}.`);
   return (
-    <Field label={label} hint={hint}>
+    <Field label={label} hint={fault ? <span className="bad">{fault}</span> : hint}>
       {(ties) => (
         <input
           {...ties}
           type="number"
+          aria-invalid={Boolean(fault)}
           value={value ?? ''}
           onChange={({ target }) => onChange(target.value === '' ? null : target.valueAsNumber)}
           {...rest}

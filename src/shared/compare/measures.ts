@@ -33,5 +33,5 @@ export const settingText = (value: unknown): string =>
   value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 
 /** A run's name without its dataset's, which all runs of a comparison share. */
-export const runLabel = (name: string, dataset: string): string =>
-  name.startsWith(`${dataset}-`) ? name.slice(dataset.length + 1) : name;
+export const runLabel = (name: string, dataset: string, variant?: string): string =>
+  `${name.startsWith(`${dataset}-`) ? name.slice(dataset.length + 1) : name}${variant ? ` (${variant})` : ''}`;

@@ -89,9 +89,16 @@ export function settingsTable({ runs, differing }: RunsComparison): Table {
   ];
 }
 
-export function flipsTable(flips: Flip[]): Table {
+export function flipsTable(flips: Flip[], runs: Pick<ComparedRun, 'label'>[]): Table {
   return [
-    ['item', 'direction', 'media', 'question', 'key', 'a answered', 'a outcome', 'b answered', 'b outcome'],
+    [
+      'item',
+      'direction',
+      'media',
+      'question',
+      'key',
+      ...runs.flatMap(({ label }) => [`${label} answered`, `${label} outcome`]),
+    ],
     ...flips.map(({ id, direction, media, question, key, a, b }) => [
       ...[id, direction, media, question, key],
       ...[a.answer, a.outcome, b.answer, b.outcome],
@@ -109,8 +116,10 @@ export function overviewTable({ columns, rows }: Overview, format: TableFormat):
       columns.flatMap(({ name, benchmark, measure }, index) => {
         const cell = cells[index];
         if (!cell) return [];
-        const { value, low, high, size, unread, failed, caveat } = cell;
-        return [[model, name, benchmark, measure, value, low, high, size, unread, failed, caveat ?? '']];
+        const { value, low, high, size, unread, failed, caveat, settings } = cell;
+        return [
+          [model, name, benchmark, measure, value, low, high, size, unread, failed, caveat ?? '', settings ?? ''],
+        ];
       }),
     );
     const head = [
@@ -125,6 +134,7 @@ export function overviewTable({ columns, rows }: Overview, format: TableFormat):
       'unread',
       'failed',
       'caveat',
+      'settings',
     ];
     return [head, ...lines];
   }

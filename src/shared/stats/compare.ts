@@ -150,3 +150,6 @@ export function differingSettings(all: object[]): { setting: string; values: unk
 export function settingDifferences(first: object, second: object): SettingDifference[] {
   return differingSettings([first, second]).map(({ setting, values: [a, b] }) => ({ setting, a, b }));
 }
+
+/** Of the names that `settingDifferences` gives. */
+export const isAboutGaze = (setting: string): boolean => setting.startsWith('gaze') || setting.includes('gaze-overlay');

@@ -19,6 +19,10 @@ export interface Tally extends Share {
   failed: number;
 }
 
+/** False where every item failed or went unread. That is no result, and is never shown as 0%. */
+export const hasScore = ({ total, unread, failed }: Pick<Tally, 'total' | 'unread' | 'failed'>): boolean =>
+  unread + failed < total;
+
 export interface TaskScores extends Tally {
   task: string;
   /** For alerts, with yes as the positive. */

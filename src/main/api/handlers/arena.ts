@@ -50,7 +50,7 @@ export const arenaHandlers: Handlers<'arena.'> = {
   'arena.unask': ({ arena, question }, open) => open().store.battles.removeQuestion(idOf(open(), arena), question),
 
   'arena.plan': (request, open) => planStep(open(), request),
-  'arena.start': (request, open) => startStep(open(), request),
+  'arena.start': (request, open) => open().engine.together(() => startStep(open(), request)),
   'arena.work': ({ arena }, open) => listWork(open(), arena),
   'arena.control': ({ run, action }, open) =>
     action === 'resume' ? resumeWork(open(), run) : open().engine.control(run, action),

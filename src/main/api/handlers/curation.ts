@@ -93,7 +93,9 @@ export const curationHandlers: Handlers<'curation.'> = {
   }),
 
   'curation.planAudit': (request, open) => planAudit(open(), request),
-  'curation.startAudit': async (request, open) => ({ runs: await startAudit(open(), request) }),
+  'curation.startAudit': async (request, open) => ({
+    runs: await open().engine.together(() => startAudit(open(), request)),
+  }),
   'curation.audit': onDataset((services, dataset) => ({
     runs: auditRuns(services, dataset),
     rules: countByRule(auditFaults(services, dataset)),

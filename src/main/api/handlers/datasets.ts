@@ -17,27 +17,39 @@ export const datasetHandlers: Handlers<'datasets.'> = {
   'datasets.item': (input, open) => itemDetail(open(), input),
   'datasets.sets': (input, open) => listSets(open(), input),
   'datasets.set': (input, open) => setDetail(open(), input),
-  'datasets.missing': (input, open) => {
+  'datasets.media': (input, open) => {
     const { store } = open();
     const { id } = store.datasets.named(input.dataset);
     const users = Map.groupBy(store.datasets.items(id).list, (item) => item.media.name);
-    return pageOf(missingMedia(store, id), input, ({ name, path }) => ({
+    const missing = new Set(missingMedia(store, id).map(({ name }) => name));
+    const sought = input.search?.toLowerCase() ?? '';
+    const files = [...store.datasets.media(id).values()]
+      .filter(({ name, path }) => users.has(name) && `${name}\n${path}`.toLowerCase().includes(sought))
+      .sort((a, b) => Number(missing.has(b.name)) - Number(missing.has(a.name)));
+    return pageOf(files, input, ({ name, path }) => ({
       name,
       path,
       items: users.get(name)?.length ?? 0,
+      missing: missing.has(name),
     }));
   },
   'datasets.findings': (input, open) => {
     const { datasets } = open().store;
     return pageOf(datasets.findings(datasets.named(input.dataset).id), input, (finding) => finding);
   },
-  'datasets.relink': async ({ dataset, path, media, force }, open) => {
+  'datasets.relink': async ({ dataset, path, media, force, dryRun }, open) => {
     const { store } = open();
     const { id } = store.datasets.named(dataset);
     const relinked = await (media === undefined
-      ? relinkFolder(open(), id, path, missingMedia(store, id), force)
+      ? relinkFolder(open(), id, path, missingMedia(store, id), force, dryRun)
       : relinkFile(open(), id, media, path, force));
-    return { ...relinked, missing: missingMedia(store, id).length };
+    return { ...relinked, missing: missingMedia(store, id).length - (dryRun ? relinked.found : 0) };
+  },
+  'datasets.undoRelink': ({ dataset }, open) => {
+    const { datasets } = open().store;
+    const undone = datasets.undoRelink(datasets.named(dataset).id);
+    if (!undone) throw new AppError('not-found', `"${dataset}" has no relink to undo.`);
+    return { undone };
   },
   'datasets.remove': ({ dataset }, open) => {
     const { store, engine } = open();

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { AppError } from '../../../shared/errors';
 import {
   attachGaze,
   gazeVideo,
@@ -9,28 +8,11 @@ import {
   renderOverlay,
 } from '../../benchmarks/datasets/gaze';
 import { answerQuestion, nextQuestion } from '../../benchmarks/evaluation/quiz';
-import type { Services } from '../../benchmarks/services';
 import { gazeColumns } from '../../formats/gaze/read';
+import { currentTask } from '../../formats/task';
 import { gazeTrack } from '../../media/gaze-track';
 import { withChoicesOf } from './files';
 import type { Handlers } from './types';
-
-export async function cancellable<T>(
-  { media, emit }: Services,
-  render: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const signal = media.renderSignal();
-  emit({ type: 'progress', work: 'render', share: 0 });
-  try {
-    return await render(signal);
-  } catch (error) {
-    throw signal.aborted
-      ? new AppError('cancelled', 'The render was cancelled. Finished videos are kept, and no half-written one.')
-      : error;
-  } finally {
-    emit({ type: 'progress', work: 'render', share: -1 });
-  }
-}
 
 export const gazeHandlers: Handlers<'gaze.' | 'quiz.'> = {
   'gaze.videos': (input, open) => listGazeVideos(open(), input),
@@ -42,9 +24,8 @@ export const gazeHandlers: Handlers<'gaze.' | 'quiz.'> = {
   },
   'gaze.columns': ({ path }, open) => withChoicesOf(open(), () => gazeColumns(resolve(path))),
   'gaze.attach': (input, open) => attachGaze(open(), input),
-  'gaze.render': (input, open) => cancellable(open(), (signal) => renderOverlay(open(), input, signal)),
-  'gaze.renderDataset': (input, open) => cancellable(open(), (signal) => renderDataset(open(), input, signal)),
-  'gaze.cancel': (_, open) => open().media.cancelRenders(),
+  'gaze.render': (input, open) => renderOverlay(open(), input, currentTask().signal),
+  'gaze.renderDataset': (input, open) => renderDataset(open(), input, currentTask().signal),
   'gaze.fixations': (input, open) => listFixations(input, open),
   'quiz.next': (input, open) => nextQuestion(open(), input),
   'quiz.answer': (input, open) => answerQuestion(open(), input),

@@ -17,6 +17,7 @@ import { gazeHandlers } from './gaze';
 import { makeChanges, makeHandlers } from './make';
 import { modelChanges, modelHandlers } from './models';
 import { releaseChanges, releaseHandlers } from './release';
+import { removedHandlers } from './removed';
 import { runHandlers } from './runs';
 import { searchHandlers } from './search';
 import type { Changes } from './types';
@@ -38,6 +39,7 @@ export const handlers = withReadChoices({
   'workspace.backup': ({ out }, _, { folder }) => backUp(folder, out),
   'workspace.restore': ({ path }, _, { folder, whileClosed }) => restoreBackup(folder, path, whileClosed),
   'workspace.startEmpty': (_, __, { folder, whileClosed }) => startEmpty(folder, whileClosed),
+  'tasks.cancel': ({ kind }, _, { tasks }) => tasks.cancel(kind),
   'demo.build': (_, open) => buildDemo(open()),
   import: (input, open) => importAnything(open(), input),
   score: (input) => scoreAnything(input),
@@ -55,6 +57,7 @@ export const handlers = withReadChoices({
   ...searchHandlers,
   ...fileHandlers,
   ...draftHandlers,
+  ...removedHandlers,
 });
 
 /** A run under way announces itself. */
@@ -81,6 +84,9 @@ export const CHANGES: Changes = {
   'arena.gather': ['arena'],
 
   'datasets.relink': ['datasets'],
+  'datasets.undoRelink': ['datasets'],
+  'removed.restore': ['datasets', 'runs'],
+  'removed.purge': ['datasets', 'runs'],
   'datasets.remove': ['datasets', 'runs'],
   'datasets.restore': ['datasets', 'runs'],
   'files.choose': ['datasets', 'models'],

@@ -20,8 +20,8 @@ import { saveRecords } from '../../curation/make/tempcompass/records';
 import { makeCaptioning } from '../../curation/make/tempcompass/steps';
 import { addTypedItem } from '../../curation/make/typed';
 import { controlWork, listWork, pendingWork, progressOf, startWork } from '../../curation/make/work';
+import { currentTask } from '../../formats/task';
 import { actingAs } from '../../store/changes';
-import { cancellable } from './gaze';
 import type { Changes, Handlers } from './types';
 
 export const makeHandlers: Handlers<'make.'> = {
@@ -33,8 +33,8 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.medium': (input, open) => mediumDetail(open().store, input),
   'make.item': (input, open) => addTypedItem(open(), input),
   'make.open': async ({ path }, open) => looseMedium(open().store, (await open().media.video(resolve(path))).path),
-  'make.preview': ({ recipe }, open) => cancellable(open(), (signal) => previewSet(open(), recipe, signal)),
-  'make.set': (input, open) => cancellable(open(), (signal) => makeSet(open(), input, signal)),
+  'make.preview': ({ recipe }, open) => previewSet(open(), recipe, currentTask().signal),
+  'make.set': (input, open) => makeSet(open(), input, currentTask().signal),
   'make.records': (input, open) => saveRecords(placeNamed(open().store, input, 'tempcompass'), input.records),
   'make.captioning': ({ dataset, person, ...request }, open) =>
     actingAs(person, () =>
@@ -44,7 +44,7 @@ export const makeHandlers: Handlers<'make.'> = {
         request: { ...request, step: 'formats' },
       }),
     ),
-  'make.fixations': (input, open) => cancellable(open(), (signal) => findEpisodes(open(), input, signal)),
+  'make.fixations': (input, open) => findEpisodes(open(), input, currentTask().signal),
   'make.episode': (input, open) => saveEpisode(open(), input),
   'make.action': (input, open) => saveAction(open(), input),
   'make.import': (input, open) => importNotes(open(), input),

@@ -8,6 +8,7 @@ import { planRun } from '../../benchmarks/evaluation/plan';
 import { counted } from '../../benchmarks/evaluation/report';
 import { prepareTotals } from '../../benchmarks/evaluation/run-totals';
 import { resumeRun, startRun } from '../../benchmarks/evaluation/runner';
+import { variantsOf } from '../../benchmarks/evaluation/variants';
 import { runDetail, runReport, runResult, runResults, runSummary } from '../../benchmarks/evaluation/views';
 import type { Services } from '../../benchmarks/services';
 import { validate } from '../../curation/validate/index';
@@ -35,16 +36,27 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
     return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
   },
-  'runs.start': (request, open) => started(open(), () => startRun(open(), request)),
+  'runs.start': (request, open) => started(open(), () => open().engine.together(() => startRun(open(), request))),
   'runs.startAll': async ({ requests, sameModel }, open) => {
     for (const request of requests) draftRun(open(), request);
+    const after = open().store.calls.newestId();
     const ids: number[] = [];
-    for (const request of requests) ids.push(await startRun(open(), { sameModel, ...request }));
-    return { ids };
+    await open().engine.together(async () => {
+      for (const request of requests) ids.push(await startRun(open(), { sameModel, ...request }));
+    });
+    return { ids, after };
   },
   'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
   'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'cancel'),
-  'runs.resume': ({ run, ...changes }, open) => started(open(), () => resumeRun(open(), run, 'unfinished', changes)),
+  'runs.resume': ({ run, withGroup, ...changes }, open) =>
+    started(open(), async () => {
+      const { store, engine } = open();
+      const id = await resumeRun(open(), run, 'unfinished', changes);
+      for (const other of withGroup ? store.runs.groupOf(store.runs.get(id)) : [])
+        if (other.id !== id && other.status !== 'done' && !isActive(engine.status(other)))
+          await resumeRun(open(), other.id, 'unfinished', { sameModel: changes.sameModel });
+      return id;
+    }),
   'runs.retry': ({ run, sameModel }, open) => started(open(), () => resumeRun(open(), run, 'failures', { sameModel })),
   'runs.wait': async ({ run }, open) => {
     const { store, engine } = open();
@@ -64,7 +76,8 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     const { runs, datasets } = open().store;
     const list = () => runs.list(dataset === undefined ? undefined : datasets.named(dataset).id);
     await prepareTotals(open(), list());
-    return list().map((run) => runSummary(open(), run));
+    const variants = variantsOf(open().store, runs.list());
+    return list().map((run) => runSummary(open(), run, variants));
   },
   'runs.going': (_, open) => {
     const going = open()

@@ -2,10 +2,12 @@ import type { z } from 'zod';
 import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Services } from '../../benchmarks/services';
+import type { Tasks } from '../tasks';
 
 /** The workspace's folder, for what must work even when the workspace cannot be opened. */
 export interface Home {
   folder: string;
+  tasks: Tasks;
   /** Closes the workspace, and holds every other call until `work` is done. */
   whileClosed(work: () => Promise<void>): Promise<void>;
 }

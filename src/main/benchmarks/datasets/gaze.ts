@@ -1,4 +1,5 @@
 // A dataset's gaze: which videos have it, where its questions lie on them, and its overlay videos.
+
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import { pageOf } from '../../../shared/datasets';
@@ -7,6 +8,7 @@ import { FIXATION_DEFAULTS, findFixations, onPicture, onVideoClock, ringRadius }
 import { readGaze } from '../../formats/gaze/read';
 import { guardOutputs } from '../../formats/outputs';
 import { isFile } from '../../formats/source';
+import { currentTask } from '../../formats/task';
 import { gazeTrack } from '../../media/gaze-track';
 import { OVERLAY_FOLDER } from '../../media/library';
 import { renderVideo } from '../../media/render';
@@ -74,7 +76,8 @@ export async function renderOverlay(
   if ((start ?? 0) >= Math.min(video.probe.duration, end ?? Number.POSITIVE_INFINITY))
     throw new AppError('input', `The clip starts at ${start} s, which is not before its end or the video's.`);
   const { points, warnings } = await gazeTrack(video, source);
-  const onProgress = (share: number) => services.emit({ type: 'progress', work: 'render', share: progress(share) });
+  const { report } = currentTask();
+  const onProgress = (share: number) => report(progress(share));
   const gaze = { points, radius: ringRadius(ring, video.probe.width) };
   const purpose = ['overlay', video.path, source, start, end, ring];
   await guardOutputs([{ path: file }], { purpose, force: input.force }, () =>

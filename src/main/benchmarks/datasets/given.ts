@@ -76,7 +76,7 @@ export function saveResults(store: Store, dataset: Dataset, items: Item[], { mod
     store.calls.save({
       ...givenReply(run, items[index] as Item, reply),
       recorded,
-      ...(absent && { error: NOT_ASKED }),
+      ...(absent && NOT_ASKED),
     });
   });
   return run;

@@ -8,6 +8,7 @@ import type { Finding, Item } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 import { readOptions } from '../../formats/read-options';
 import { checkEncodings, isFile } from '../../formats/source';
+import { checkpoint } from '../../formats/task';
 import { safeName, writeWhole } from '../../formats/write';
 import { replacementPath } from '../../runs/prompts';
 import type { Dataset } from '../../store/datasets';
@@ -148,6 +149,7 @@ export async function importPath(services: Services, input: Input<'datasets.impo
     dataset: draft,
     results,
   } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both', input.benchmark ?? earlier?.benchmark);
+  await checkpoint(0.5);
   const { imported, dataset, runs } = store.db.write(() => {
     const imported = draft ? saveDataset(store, benchmark, path, draft, input.name).dataset : undefined;
     // The fullest first, so that a dataset made from results has room for the others.

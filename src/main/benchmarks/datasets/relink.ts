@@ -1,10 +1,12 @@
 // Finds media that have moved. A name only suggests a file; where the content is known, that decides.
+
 import { basename, join, resolve } from 'node:path';
 import type { Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
 import { isFile, statOf } from '../../formats/source';
+import { checkpoint } from '../../formats/task';
 import { originalsIn, scanVideos, VIDEO_EXTENSION } from '../../media/library';
 import type { MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
@@ -75,13 +77,14 @@ function namesakesIn(folder: string, names: string[], wanted: MediaFile[]) {
   };
 }
 
-/** Looks under `path` for the `wanted` media. Two equally good files are reported, never guessed between. */
+/** Looks under `path` for the `wanted` media. Two equally good files are reported, never guessed between. Files with other content are refused, unless `force` says to use them or to pass them over. */
 export async function relinkFolder(
   services: Services,
   datasetId: number,
   path: string,
   wanted: MediaFile[],
-  force = false,
+  force?: boolean,
+  dryRun = false,
 ): Promise<Relinked> {
   const { datasets, db } = services.store;
   const folder = resolve(path);
@@ -97,7 +100,8 @@ export async function relinkFolder(
   const library = wanted.some(({ name }) => !VIDEO_EXTENSION.test(name)) ? scanVideos(folder) : undefined;
   const links = new Map<string, string>();
   const [ambiguous, different, replaced]: [string[], string[], string[]] = [[], [], []];
-  for (const file of wanted) {
+  for (const [index, file] of wanted.entries()) {
+    await checkpoint(index / wanted.length);
     const listed = library?.get(file.name);
     const named =
       listed && isFile(listed.path) ? listed : namesake(file.name, (own) => statOf(own)?.size === file.size);
@@ -119,7 +123,19 @@ export async function relinkFolder(
     if (isOther) (force ? replaced : different).push(force ? file.name : found);
     if (!isOther || force) links.set(file.name, found);
   }
+  const relinked = {
+    found: links.size,
+    ambiguous,
+    different,
+    links: [...links].map(([name, to]) => ({ name, path: to })),
+  };
+  if (dryRun) return relinked;
   db.write(() => {
+    const changed = wanted.filter(({ name, path: before }) => (links.get(name) ?? before) !== before);
+    datasets.beforeRelink(
+      datasetId,
+      changed.map(({ name }) => name),
+    );
     datasets.forgetContent(datasetId, replaced);
     datasets.linkMedia(datasetId, links);
     for (const [name, found] of links) {
@@ -127,8 +143,8 @@ export async function relinkFolder(
       if (listed?.path === found) datasets.describeMedia(datasetId, name, listed.info);
     }
   });
-  if (different.length) throw otherContent(different, links.size);
-  return { found: links.size, ambiguous };
+  if (different.length && force === undefined) throw otherContent(different, links.size);
+  return relinked;
 }
 
 export async function relinkFile(
@@ -149,8 +165,9 @@ export async function relinkFile(
   const isOther = (await isMedium(services, file, path)) === false;
   if (isOther && !force) throw otherContent([path]);
   store.db.write(() => {
+    store.datasets.beforeRelink(datasetId, [name]);
     store.datasets.forgetContent(datasetId, isOther ? [name] : []);
     store.datasets.linkMedia(datasetId, new Map([[name, path]]));
   });
-  return { found: 1, ambiguous: [] };
+  return { found: 1, ambiguous: [], different: [], links: [{ name, path }] };
 }

@@ -92,7 +92,7 @@ export function exportComparison(services: Services, input: z.output<(typeof inp
     flipped: {
       table() {
         if (third !== undefined) throw new AppError('input', 'Flipped items are those of two runs. Name just two.');
-        return flipsTable(flipsOf(services, { a, b, reader }));
+        return flipsTable(flipsOf(services, { a, b, reader }), comparison.runs);
       },
     },
   };

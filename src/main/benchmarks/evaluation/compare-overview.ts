@@ -6,6 +6,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import { type Board, defaultBoard, leaderboard } from '../../../shared/ratings/board';
 import { conditionOf } from '../../../shared/runs';
 import { isMeanOfTasks, overallScore } from '../../../shared/stats/compare';
+import { hasScore, tally } from '../../../shared/stats/scores';
 import { round } from '../../../shared/stats/sheet';
 import { count } from '../../../shared/text';
 import { judgedHeads } from '../../arena/arenas';
@@ -16,6 +17,7 @@ import type { Run } from '../../store/runs';
 import { benchmarkOf } from '../registry';
 import type { Services } from '../services';
 import { sideOf, withOutcome } from './compare';
+import { ONE_FRAME, settingsText, variantsOf } from './variants';
 
 interface Column extends OverviewColumn {
   /** By the row's name. */
@@ -23,32 +25,40 @@ interface Column extends OverviewColumn {
 }
 
 /** A run that changes what the model sees must never stand in for the model's own score. */
-function rowName({ model, settings }: Run): string {
+function rowName({ model, settings }: Run, variant = ''): string {
   const condition = conditionOf(settings);
   const conditions = [
     settings.gaze && 'gaze',
     condition !== 'standard' && condition,
-    condition !== 'text-only' && settings.sampling?.frames === 1 && 'one frame',
+    condition !== 'text-only' && settings.sampling?.frames === 1 && !variant.includes(ONE_FRAME) && ONE_FRAME,
+    variant,
   ].filter(Boolean);
   return conditions.length ? `${model} (${conditions.join(', ')})` : model;
 }
 
-/** Of a model's runs, the one with the most replies stands for it, and of those the newest. Never the best. */
-function datasetColumn(services: Services, dataset: Dataset, reader: ReaderName | undefined): Column {
+/** Of a model's runs with equal settings, the one with the most replies stands for it, and of those the newest. Never the best. */
+function datasetColumn(
+  services: Services,
+  dataset: Dataset,
+  reader: ReaderName | undefined,
+  variants: Map<number, string>,
+): Column {
   const { store } = services;
   const size = store.datasets.items(dataset.id).list.length;
   const { title, headlineTasks = [] } = benchmarkOf(dataset);
   const sides = store.runs
     .list(dataset.id)
     .map((run) => sideOf(services, run, reader))
-    .filter(({ marks }) => marks.length > 0)
+    .filter(({ marks }) => hasScore(tally(marks)))
     .map((side) => ({ ...side, replies: side.marks.length - withOutcome(side.marks, 'failed') }))
     .sort((a, b) => b.replies - a.replies);
   const cells = new Map<string, OverviewCell>();
   for (const { run, marks } of sides) {
-    if (cells.has(rowName(run))) continue;
+    const row = rowName(run, variants.get(run.id));
+    if (cells.has(row)) continue;
     const { accuracy: value, low, high } = overallScore(marks, headlineTasks);
-    cells.set(rowName(run), {
+    cells.set(row, {
+      settings: settingsText(store, run),
       ...{ value, low, high, size: marks.length, run: run.id },
       unread: withOutcome(marks, 'unread'),
       failed: withOutcome(marks, 'failed'),
@@ -84,11 +94,12 @@ function arenaColumn({ store }: Services, arena: Dataset): Column {
 }
 
 export function overview(services: Services, reader?: ReaderName): Overview {
-  const { datasets } = services.store;
+  const { datasets, runs } = services.store;
+  const variants = variantsOf(services.store, runs.list());
   const columns = [
     ...datasets
       .list()
-      .map((dataset) => datasetColumn(services, dataset, reader))
+      .map((dataset) => datasetColumn(services, dataset, reader, variants))
       .sort((a, b) => a.benchmark.localeCompare(b.benchmark) || a.name.localeCompare(b.name)),
     ...datasets.list('arenas').map((arena) => arenaColumn(services, arena)),
   ].filter(({ cells }) => cells.size > 0);

@@ -22,6 +22,7 @@ import type { Services } from '../services';
 import { costOfAnswers } from './compare-cost';
 import type { Graded } from './gradebook';
 import { counted } from './report';
+import { variantsOf } from './variants';
 import { recordedSettings } from './views';
 
 interface Side {
@@ -75,7 +76,7 @@ export const withOutcome = (marks: Mark[], outcome: Mark['outcome']): number =>
   marks.filter((mark) => mark.outcome === outcome).length;
 
 /** What could pass for a difference between the models, or hide one. */
-function cautions(sides: Side[], runs: ComparedRun[], shared: Mark[]): string[] {
+function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], shared: Mark[]): string[] {
   const videos = new Set(shared.map(({ cluster }) => cluster)).size;
   const noun = sides[0]?.rows.every(({ item }) => item.media.kind === 'image') ? 'picture' : 'video';
   const notes = runs.flatMap(({ label, unread, failed }, index) => {
@@ -87,11 +88,17 @@ function cautions(sides: Side[], runs: ComparedRun[], shared: Mark[]): string[] 
         `${label} has ${lacking} of ${shared.length}, which count as not correct.`,
     ];
   });
+  const few = pairs.flatMap(({ overall }, index) =>
+    overall && overall.videos < FEWEST_VIDEOS ? { label: runs[index + 1]?.label, videos: overall.videos } : [],
+  );
+  const isAll = few.length === pairs.length && few.every((own) => own.videos === videos);
+  const scarce = isAll
+    ? `The runs share only ${count(videos, noun)}.`
+    : few.map((own) => `${own.label} shares only ${count(own.videos, noun)} with ${runs[0]?.label}.`).join(' ');
   return [
     videos === 0 && 'No finished item is in all of these runs.',
-    videos > 0 &&
-      videos < FEWEST_VIDEOS &&
-      `The runs share only ${count(videos, noun)}. Questions on one ${noun} rise and fall together, so the intervals are very wide, and it takes at least ${FEWEST_VIDEOS} ${noun}s to tell a difference from chance.`,
+    few.length > 0 &&
+      `${scarce} Questions on one ${noun} rise and fall together, so ${isAll ? 'the' : 'those'} intervals are very wide, and it takes at least ${FEWEST_VIDEOS} ${noun}s to tell a difference from chance.`,
     videos > 0 &&
       sides.some(({ marks }) => marks.length > shared.length) &&
       `The runs hold different items, with ${count(shared.length, 'item')} common to all. Each pair is compared on those that both hold.`,
@@ -106,13 +113,14 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   const held = others.map(({ marks }) => new Set(marks.map(({ id }) => id)));
   const shared = baseline.marks.filter(({ id }) => held.every((ids) => ids.has(id)));
   const sharedIds = new Set(shared.map(({ id }) => id));
+  const variants = variantsOf(services.store, services.store.runs.list());
   const runs = sides.map(({ run, rows, headlineTasks }): ComparedRun => {
     const own = rows.filter(({ item }) => sharedIds.has(item.id));
     const marks = own.map(({ mark }) => mark);
     return {
       id: run.id,
       name: run.name,
-      label: runLabel(run.name, dataset),
+      label: runLabel(run.name, dataset, variants.get(run.id)),
       model: run.model,
       ...overallScore(marks, headlineTasks),
       unread: withOutcome(marks, 'unread'),
@@ -130,15 +138,16 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
       return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
     }),
   );
+  const pairs = others.map((side) => compareSides(baseline, side));
   return {
     dataset,
     shared: shared.length,
     meanOfTasks: isMeanOfTasks(shared, baseline.headlineTasks),
     runs,
-    pairs: others.map((side) => compareSides(baseline, side)),
+    pairs,
     all_pairs: allPairs,
     differing: differingSettings(sides.map(({ settings }) => settings)),
-    warnings: cautions(sides, runs, shared),
+    warnings: cautions(sides, runs, pairs, shared),
   };
 }
 

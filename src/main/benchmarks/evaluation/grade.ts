@@ -1,6 +1,7 @@
 // From a reply, and a verdict where there is one, to an outcome. Nothing here calls a model or is stored.
 
 import type { RecordedVerdict, Reply } from '../../../shared/calls';
+import type { ErrorCode } from '../../../shared/errors';
 import { clipName, type Item, keyText, optionText } from '../../../shared/items';
 import type { Grade, Mark, ReaderName } from '../../../shared/outcomes';
 import { cutToCaption } from '../../../shared/reading/caption';
@@ -9,12 +10,12 @@ import { readReply } from '../../../shared/reading/robust';
 import { matchAnswer } from '../../../shared/reading/short-answer';
 import { readPicks, readVerdict } from '../../../shared/reading/verdict';
 import { meaning } from '../../../shared/reading/words';
-import { saysMissing } from '../../media/fingerprint';
 import type { Benchmark } from '../benchmark';
 
 export interface Evidence {
   reply: Reply | null;
   error: string | null;
+  errorCode?: ErrorCode | null;
   recorded: RecordedVerdict | null;
 }
 
@@ -24,7 +25,10 @@ export interface RuleGrade extends Grade {
 }
 
 export const NULL_REPLY = 'The results file holds no reply for this item.';
-export const NOT_ASKED = 'The results file has no entry for this item: its video was missing.';
+export const NOT_ASKED = {
+  error: 'The results file has no entry for this item: its video was missing.',
+  errorCode: 'not-asked',
+} as const;
 
 const unread = (why: string, read: string | null = null): Grade => ({
   outcome: 'unread',
@@ -129,7 +133,7 @@ function asRecorded(
 export function gradeByRule(
   benchmark: Benchmark,
   item: Item,
-  { reply, error, recorded }: Evidence,
+  { reply, error, errorCode, recorded }: Evidence,
   reader: ReaderName,
   /** An open question's option letter counts as an answer. */
   letters = false,
@@ -141,7 +145,7 @@ export function gradeByRule(
       chosen: null,
       matched: false,
       why: error ?? 'There is no reply.',
-      absent: error === NOT_ASKED || (error ? saysMissing(error) : undefined),
+      absent: errorCode === 'not-asked' || errorCode === 'media-missing',
     };
   // Such a benchmark has no rule but its judge, so its recorded verdicts serve every reader.
   if (recorded && (reader === 'recorded' || benchmark.judging)) {

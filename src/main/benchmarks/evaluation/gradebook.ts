@@ -37,6 +37,8 @@ export interface Graded {
   call?: Pick<SavedCall, 'id' | 'cached' | 'fingerprint'> & { gazeKey?: string; framesRevision?: string };
   awaitsJudge: boolean;
   retryable: boolean;
+  /** It is the model's call that a retry would make again, not the judge's. */
+  lacksAnswer: boolean;
 }
 
 export interface RunGrades {
@@ -135,7 +137,7 @@ export class Gradebook {
         continue;
       }
       const { grade, answer, turns, trace, verdict, awaitsJudge } = examined;
-      const retryable = (!run.imported && !answer.usable) || verdict?.usable === false;
+      const lacksAnswer = !run.imported && !answer.usable;
       page.byId.set(item.id, {
         item,
         grade,
@@ -151,7 +153,8 @@ export class Gradebook {
             }
           : undefined,
         awaitsJudge,
-        retryable,
+        retryable: lacksAnswer || verdict?.usable === false,
+        lacksAnswer,
       });
     }
     page.rows = page.items.flatMap((item) => page.byId.get(item.id) ?? []);

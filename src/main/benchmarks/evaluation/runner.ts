@@ -8,10 +8,11 @@ import { conditionOf, type JudgeSettings, type ModelIdentity, type RunSettings }
 import { ffmpegPath } from '../../media/ffmpeg';
 import type { Model } from '../../models/model';
 import { onRecord } from '../../models/secrets';
-import { checkBudget, withinBudget } from '../../runs/budget';
+import { checkBudget } from '../../runs/budget';
 import { asRecorded, continuedIdentity, takesChangedModel } from '../../runs/same-model';
 import type { Run, RunChoices } from '../../store/runs';
 import type { Services } from '../services';
+import { changedMedia } from './changed-media';
 import { draftRun, identityOf, judgeSettings, refreshModels } from './draft';
 import { type Cast, evaluationJobs } from './jobs';
 
@@ -72,14 +73,10 @@ function launch(services: Services, run: Run, choices: RunChoices, cast: Cast, s
     const items =
       scope === 'failures' ? grades.rows.filter((row) => row.retryable).map((row) => row.item) : grades.items;
     const concurrency = choices.concurrency ?? (cast.model ?? cast.judge)?.concurrency ?? 1;
-    const jobs = withinBudget(
-      evaluationJobs(services, current, items, {
-        model: underIdentity(cast.model, current.settings.model),
-        judge: underIdentity(cast.judge, current.judge?.model),
-      }),
-      store.calls,
-      current,
-    );
+    const jobs = evaluationJobs(services, current, items, {
+      model: underIdentity(cast.model, current.settings.model),
+      judge: underIdentity(cast.judge, current.judge?.model),
+    });
     return { jobs, concurrency, retry: scope !== 'unfinished' };
   });
 }
@@ -133,22 +130,35 @@ export async function startRun(services: Services, request: RunRequest): Promise
   return run.id;
 }
 
-/** `judge` and `budget` change the run's; left out, it keeps what it has. */
+/** Saved replies can be judged whatever has become of the model that gave them. */
+async function needsModel(services: Services, run: Run, scope: Scope, namesJudge: boolean): Promise<boolean> {
+  if (run.imported) return false;
+  const { items, rows } = services.gradebook.of(run);
+  if (rows.length < items.length || (scope !== 'unfinished' && rows.some((row) => row.lacksAnswer))) return true;
+  if (namesJudge) return false;
+  const hasVerdictsDue = rows.some((row) => row.awaitsJudge || (scope !== 'unfinished' && row.retryable));
+  return !hasVerdictsDue || (await changedMedia(services, run)).length > 0;
+}
+
+/** `judge` changes the run's, and `budget` its whole group's. Left out, it keeps what it has. */
 export async function resumeRun(
   services: Services,
   ref: number | string,
-  scope: Exclude<Scope, 'everything'>,
+  asked: Exclude<Scope, 'everything'>,
   { judge, budget, sameModel }: Omit<Input<'runs.resume'>, 'run'> = {},
 ): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
   if (run.settings.making)
     throw new AppError('input', `"${run.name}" makes questions. Continue it on the dataset's Make tab.`);
+  // The calls that stopped it were the server's fault, not their items'.
+  const scope = asked === 'unfinished' && run.errorCode === 'calls-failing' ? 'everything' : asked;
+  const tested = (await needsModel(services, run, scope, judge !== undefined)) ? run.model : null;
   const allowed =
     budget === undefined ? run.settings.allowed : { ...run.settings.allowed, budget: budget ?? undefined };
-  await models.refresh([run.imported ? null : run.model, judge === undefined ? run.judge?.name : judge]);
+  await models.refresh([tested, judge === undefined ? run.judge?.name : judge]);
   const recorded = run.settings.model;
-  const now = run.imported ? recorded : models.identity(run.model);
+  const now = tested === null ? recorded : models.identity(tested);
   const model = store.calls.hasReplies(run.id)
     ? continuedIdentity(models, run, { name: run.model, recorded, now }, sameModel)
     : now;
@@ -161,14 +171,18 @@ export async function resumeRun(
     judge: continuedJudge(services, run, kept ?? judgeSettings(services, run.datasetId, judge ?? null), sameModel),
     datasetRevision: store.datasets.byId(run.datasetId).revision,
   };
-  checkBudget(models, allowed?.budget, [run.imported ? undefined : run.model, choices.judge?.name]);
-  const cast = await openCast(services, run.imported ? null : run.model, choices.judge, gradebook.of(run).items);
+  checkBudget(models, allowed?.budget, [tested ?? undefined, choices.judge?.name]);
+  const cast = await openCast(services, tested, choices.judge, gradebook.of(run).items);
   launch(services, run, choices, cast, scope, () => {
     store.runs.setSettings(
       run.id,
       { ...settings, model: onRecord(settings.model) },
-      run.imported ? run.identity : identityOf(run.datasetId, run.model, settings),
+      tested === null ? run.identity : identityOf(run.datasetId, run.model, settings),
     );
+    for (const other of budget === undefined ? [] : store.runs.groupOf(run)) {
+      const own = { ...other.settings, allowed: { ...other.settings.allowed, budget: allowed?.budget } };
+      store.runs.setSettings(other.id, own, other.identity);
+    }
   });
   return run.id;
 }

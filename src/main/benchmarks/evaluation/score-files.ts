@@ -90,7 +90,7 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
       ...entries.map((entry, index) =>
         row(known[index] ?? entry.item, {
           reply: entry.reply === null ? null : { text: entry.reply },
-          error: entry.absent ? NOT_ASKED : NULL_REPLY,
+          ...(entry.absent ? NOT_ASKED : { error: NULL_REPLY }),
           recorded: entry.recorded,
         }),
       ),

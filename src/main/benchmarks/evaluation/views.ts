@@ -14,6 +14,7 @@ import {
   type RunDetail,
   type RunSummary,
 } from '../../../shared/runs';
+import { isAboutGaze, settingDifferences } from '../../../shared/stats/compare';
 import { SEARCH_FILTERS } from '../../../shared/stats/search';
 import { clip, count } from '../../../shared/text';
 import type { Run } from '../../store/runs';
@@ -22,19 +23,25 @@ import type { Services } from '../services';
 import { changedMedia, changeWarnings } from './changed-media';
 import { scoreReport } from './report';
 import { runTotals } from './run-totals';
+import { settingsText, variantsOf } from './variants';
 
 const STORED_REPLIES =
   'every reply was already stored. If the model has changed under the same name, run it with --fresh.';
 
-export function runSummary(services: Services, run: Run): RunSummary {
+export function runSummary(
+  services: Services,
+  run: Run,
+  variants = variantsOf(services.store, services.store.runs.list()),
+): RunSummary {
   const { store, engine } = services;
   const dataset = store.datasets.byId(run.datasetId);
   const status = engine.status(run);
   const totals = runTotals(services, run);
   const left = totals.total - totals.done;
-  const { id, name, model, reader, imported, error, createdAt } = run;
+  const { id, name, model, reader, imported, error, errorCode, createdAt } = run;
   return {
-    ...{ id, name, model, reader, imported, error, createdAt, status },
+    ...{ id, name, model, reader, imported, error, errorCode, createdAt, status },
+    variant: variants.get(id) ?? '',
     dataset: dataset.name,
     benchmark: dataset.benchmark,
     judge: run.judge?.name ?? null,
@@ -70,8 +77,27 @@ export function recordedSettings(
   };
 }
 
+function twinsOf(services: Services, run: Run): RunDetail['twins'] {
+  const own = recordedSettings(services, run);
+  const distance = (other: Run) =>
+    settingDifferences(own, recordedSettings(services, other)).filter(({ setting }) => !isAboutGaze(setting)).length;
+  const isPartner = (other: Run) => Number(other.group !== null && other.group === run.group);
+  return services.store.runs
+    .list(run.datasetId)
+    .filter(
+      (other) =>
+        other.model === run.model &&
+        conditionOf(other.settings) === conditionOf(run.settings) &&
+        !other.settings.gaze !== !run.settings.gaze,
+    )
+    .sort((a, b) => distance(a) - distance(b) || isPartner(b) - isPartner(a))
+    .map((other) => ({ id: other.id, label: `Run ${other.id}: ${settingsText(services.store, other)}` }));
+}
+
 export function runDetail(services: Services, run: Run): RunDetail {
-  const { calls } = services.store;
+  const { calls, runs } = services.store;
+  const { rows } = services.gradebook.of(run);
+  const group = runs.groupOf(run).map(({ id }) => id);
   const benchmark = services.gradebook.benchmark(run);
   const readers: (ReaderName | false)[] = [
     'robust',
@@ -83,19 +109,16 @@ export function runDetail(services: Services, run: Run): RunDetail {
     settings: recordedSettings(services, run),
     readers: readers.filter((reader) => reader !== false),
     warnings: calls.warnings(run.id),
-    copied: services.gradebook.of(run).rows.filter(({ call }) => call?.cached).length,
+    copied: rows.filter(({ call }) => call?.cached).length,
     formats: Object.keys(benchmark.exports),
     headlineTasks: benchmark.headlineTasks ?? [],
     searches: run.settings.search !== undefined,
-    twin:
-      services.store.runs
-        .list(run.datasetId)
-        .find(
-          (other) =>
-            other.model === run.model &&
-            conditionOf(other.settings) === conditionOf(run.settings) &&
-            !other.settings.gaze !== !run.settings.gaze,
-        )?.id ?? null,
+    twins: twinsOf(services, run),
+    together: {
+      ids: group.filter((id) => id !== run.id),
+      spent: group.reduce((sum, id) => sum + (calls.spent(id).cost ?? 0), 0),
+    },
+    firstFailure: rows.find(({ grade }) => grade.outcome === 'failed')?.grade.why ?? null,
   };
 }
 

@@ -1,4 +1,5 @@
 // The HTML report, from a run or from a log folder.
+
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
@@ -7,6 +8,7 @@ import { viewOf, wholeOf } from '../../../shared/geometry';
 import type { TaskScores } from '../../../shared/stats/scores';
 import { guardOutputs } from '../../formats/outputs';
 import { statOf } from '../../formats/source';
+import { checkpoint } from '../../formats/task';
 import { safeName, writeWhole } from '../../formats/write';
 import { drawView, openPicture } from '../../media/picture-file';
 import { decodePicture, encodeJpeg } from '../../media/pictures';
@@ -121,7 +123,7 @@ export async function writeReport(open: () => Services, input: Input<'report'>):
   const whole = isLogFolder(input) ? fromFolder(input.run as string) : await fromRun(open(), input);
   const subject = { ...whole, samples: whole.samples.slice(0, input.limit) };
   const out = resolve(input.out ?? join(subject.folder, 'html'));
-  const write = () => writePages(open, input, subject, out);
+  const write = () => writePages(input, subject, out);
   // The default folder is FrameJudge's own.
   if (input.out === undefined) return write();
   const names = ['index', ...subject.samples.map(({ index }) => sampleName(index))];
@@ -134,7 +136,6 @@ export async function writeReport(open: () => Services, input: Input<'report'>):
 }
 
 async function writePages(
-  open: () => Services,
   input: Input<'report'>,
   { head, tasks, warnings, samples }: Subject,
   out: string,
@@ -160,7 +161,7 @@ async function writePages(
       found_target,
       tools: tool_steps.length,
     });
-    if (!isLogFolder(input)) open().emit({ type: 'progress', work: 'report', share: (place + 1) / samples.length });
+    await checkpoint((place + 1) / samples.length);
   }
   writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows, warnings));
   return { index: join(out, 'index.html'), samples: rows.length, warnings };

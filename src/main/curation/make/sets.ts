@@ -1,4 +1,5 @@
 // Conflicting videos from the user's own clips, under TempCompass's names.
+
 import { rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
@@ -10,6 +11,7 @@ import { cannotWrite } from '../../formats/faults';
 import { hashOf } from '../../formats/hash';
 import { renamePatiently } from '../../formats/rename';
 import { isFile } from '../../formats/source';
+import { currentTask } from '../../formats/task';
 import { stagingFor } from '../../formats/write';
 import {
   cutReel,
@@ -88,7 +90,6 @@ async function planOf(
 
 /** Renders beside the targets, which appear only once all of them are whole. */
 async function renderInto(
-  { emit }: Services,
   plan: Plan,
   folder: string,
   names: string[],
@@ -102,9 +103,10 @@ async function renderInto(
     throw cannotWrite(folder, error);
   }
   let done = 0;
+  const { report } = currentTask();
   const onFrames = (frames: number) => {
     done += frames;
-    emit({ type: 'progress', work: 'render', share: Math.min(1, done / plan.frames) });
+    report(done / plan.frames);
   };
   try {
     const reels = await plan.render((name) => join(staging, `${name}.mp4`), { signal, onFrames });
@@ -127,7 +129,6 @@ export async function previewSet(
   const cached = names.map((_, index) => `previews/${plan.key}-${index}.mp4`);
   if (!cached.every((name) => store.cache.touch(name))) {
     await renderInto(
-      services,
       plan,
       store.cache.path('previews'),
       cached.map((name) => basename(name)),
@@ -190,7 +191,7 @@ export async function makeSet(
       );
   };
   refuseTaken();
-  await renderInto(services, plan, folder, names, signal, refuseTaken);
+  await renderInto(plan, folder, names, signal, refuseTaken);
   store.db.write(() => {
     store.datasets.linkMedia(dataset.id, new Map(videos.map(({ name, path }) => [name, path])));
     for (const [index, record] of records.entries())

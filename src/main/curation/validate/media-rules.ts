@@ -8,6 +8,7 @@ import { isMedium } from '../../benchmarks/datasets/relink';
 import type { Services } from '../../benchmarks/services';
 import { hashOf } from '../../formats/hash';
 import { isFile, statOf } from '../../formats/source';
+import { currentTask } from '../../formats/task';
 import { ffmpegPath } from '../../media/ffmpeg';
 import { headerSeconds } from '../../media/library';
 
@@ -117,10 +118,11 @@ export async function mediaFaults(
   items: Item[],
   quick: boolean,
 ): Promise<Fault[]> {
-  const checks = [...Map.groupBy(items, (item) => item.media.name)].map(
-    ([name, own]) =>
-      () =>
-        fileFaults(services, services.store.datasets.mediaNamed(datasetId, name), own, quick),
-  );
+  const { signal, report } = currentTask();
+  const checks = [...Map.groupBy(items, (item) => item.media.name)].map(([name, own], index, all) => async () => {
+    signal.throwIfAborted();
+    report(index / all.length);
+    return fileFaults(services, services.store.datasets.mediaNamed(datasetId, name), own, quick);
+  });
   return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat();
 }

@@ -140,7 +140,7 @@ function addSteps(arena: Command, session: Session): void {
       .option('--frames <n>', `at most this many frames (default: ${name === 'answer' ? 64 : 128})`, wholeNumber(1))
       .option('--concurrency <n>', 'calls at once', wholeNumber(1))
       .option('--worker-num <n>', 'the same', wholeNumber(1))
-      .option('--budget <dollars>', 'stop each model before it spends more than this', dollarSum)
+      .option('--budget <dollars>', 'stop before the step’s models together spend more than this', dollarSum)
       .option('--dry-run', 'estimate the step, and send nothing')
       .action((given: string | undefined, flags: StepFlags) => stepCommand(session, name, given, flags));
   const examiner = "the examiner (default: the config's judge_model)";

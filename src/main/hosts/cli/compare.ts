@@ -68,7 +68,8 @@ function comparisonText(comparison: RunsComparison, { view, by }: Flags): string
 async function printFlips(session: Session, [a = '', b = '', third]: string[], { reader }: Flags): Promise<void> {
   if (third !== undefined) throw new AppError('input', 'Flipped items are those of two runs. Name just two.');
   const { rows } = await session.call('compare.flips', { a, b, reader, offset: 0, limit: Number.MAX_SAFE_INTEGER });
-  session.print({ flipped: rows }, () => (rows.length ? tableText(flipsTable(rows)) : 'No item flipped.'));
+  const { runs } = await session.call('compare.runs', { runs: [a, b], reader });
+  session.print({ flipped: rows }, () => (rows.length ? tableText(flipsTable(rows, runs)) : 'No item flipped.'));
 }
 
 async function compare(session: Session, named: string[], flags: Flags): Promise<void> {

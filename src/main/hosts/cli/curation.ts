@@ -151,7 +151,7 @@ export function addCurationCommands(program: Command, session: Session): void {
     .option('--frames <n>', "frames to shuffle (default: the benchmark's)", wholeNumber(2))
     .option('--gaze', 'frames carry the gaze overlay')
     .option('--concurrency <n>', 'calls at once, in each of the three runs', wholeNumber(1))
-    .option('--budget <dollars>', 'spend at most this, a third in each run', dollarSum)
+    .option('--budget <dollars>', 'spend at most this on the three runs together', dollarSum)
     .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
     .option('--no-judge', 'leave them unread')
     .option('--dry-run', 'say what would be run, and send nothing')

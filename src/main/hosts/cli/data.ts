@@ -3,6 +3,7 @@
 import type { Command } from 'commander';
 import type { Input } from '../../../shared/api';
 import type { DatasetSummary } from '../../../shared/datasets';
+import { AppError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
 import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
@@ -22,6 +23,28 @@ export function noteFindings(session: Session, findings: Finding[]): void {
 
 function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSummary): string {
   return `${name} (${benchmarkTitle}): ${count(items, 'item')} on ${count(media, 'file')}${missing ? `, ${missing} of them missing` : ''}`;
+}
+
+async function relink(
+  session: Session,
+  dataset: string,
+  path: string | undefined,
+  { dryRun, undo }: { dryRun?: boolean; undo?: boolean },
+) {
+  if (undo ? path !== undefined || dryRun : path === undefined)
+    throw new AppError('input', 'Give either the folder to look in, or --undo by itself.');
+  if (path === undefined) {
+    const result = await session.call('datasets.undoRelink', { dataset });
+    return session.print(result, () => `Put back ${count(result.undone, 'link')}.`);
+  }
+  const result = await session.call('datasets.relink', { dataset, path, dryRun });
+  if (result.ambiguous.length)
+    session.note(`Warning: several files fit ${some(result.ambiguous)}. Give a folder further in.`);
+  if (result.different.length)
+    session.note(`Warning: the content differs of ${some(result.different)}. Give --force to use them.`);
+  const summary = `${count(result.found, 'file')} found, ${result.missing} still missing.`;
+  const links = columns(result.links.map((link) => [link.name, link.path]));
+  session.print(result, () => (dryRun ? `${links}\n${summary} Nothing was changed.`.trim() : summary));
 }
 
 async function demo(session: Session): Promise<void> {
@@ -100,13 +123,10 @@ export function addDataCommands(program: Command, session: Session): void {
     .command('relink')
     .description("look for a dataset's missing media in a folder")
     .argument('<dataset>')
-    .argument('<dir>')
-    .action(async (dataset: string, path: string) => {
-      const result = await session.call('datasets.relink', { dataset, path });
-      if (result.ambiguous.length)
-        session.note(`Warning: several files fit ${some(result.ambiguous)}. Give a folder further in.`);
-      session.print(result, () => `${count(result.found, 'file')} found, ${result.missing} still missing.`);
-    });
+    .argument('[dir]')
+    .option('--dry-run', 'list what would be linked, and change nothing')
+    .option('--undo', 'take back the latest relink')
+    .action((dataset: string, path: string | undefined, flags) => relink(session, dataset, path, flags));
 
   program
     .command('doctor')

@@ -56,12 +56,12 @@ export function rendering<T>(session: Session, wait: () => Promise<T>): Promise<
   session.fetchFfmpegIfMissing();
   let share = 0;
   session.core.listen((event) => {
-    if (event.type === 'progress') share = event.share;
+    if (event.type === 'progress' && event.share >= 0) share = event.share;
   });
   return follow(session, {
     wait,
     progress: async () => `${Math.round(100 * share)}%`,
-    control: () => session.call('gaze.cancel', {}),
+    control: () => session.call('tasks.cancel', {}),
     onInterrupt: 'Cancelling.',
   });
 }

@@ -12,6 +12,7 @@ import { addGazeCommands } from './gaze';
 import { addMakeCommands } from './make';
 import { addModelCommands } from './models';
 import { addReleaseCommands } from './release';
+import { addRemovedCommands } from './removed';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
 import { addEncoding, type Launcher, Session } from './session';
@@ -50,6 +51,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addReleaseCommands,
     addModelCommands,
     addBackupCommands,
+    addRemovedCommands,
   ])
     add(program, session);
   // As in `framejudge score ... | head`.

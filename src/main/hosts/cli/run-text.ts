@@ -38,17 +38,22 @@ export function noteEstimate(session: Session, plan: Pick<RunPlan, 'estimate' | 
   if (plan.estimate.requests > 0) session.note(`Estimate: ${estimateText(plan.estimate)}. ${plan.estimate.basis}`);
 }
 
-export function progressLine({ done, total, overall, secondsLeft, spent, budget }: RunDetail): string {
-  const money =
-    spent.cost === null
-      ? 'cost unknown'
-      : spent.cost > 0 && `${dollars(spent.cost)}${budget ? ` of ${dollars(budget)}` : ''}`;
+export const sumOf = (runs: RunDetail[], figure: (run: RunDetail) => number): number =>
+  runs.reduce((sum, run) => sum + figure(run), 0);
+
+/** For runs that were started together. */
+export function progressLine(runs: RunDetail[]): string {
+  const { budget, together } = runs[0] as RunDetail;
+  const money = runs.some(({ spent }) => spent.cost === null)
+    ? 'cost unknown'
+    : together.spent > 0 && `${dollars(together.spent)}${budget ? ` of ${dollars(budget)}` : ''}`;
+  const secondsLeft = Math.max(...runs.map((run) => run.secondsLeft ?? -1));
   return [
-    `${done}/${total}`,
-    `${overall.correct} correct`,
-    `${overall.unread} unread`,
-    `${overall.failed} failed`,
-    secondsLeft !== null && `${duration(secondsLeft)} left`,
+    `${sumOf(runs, (run) => run.done)}/${sumOf(runs, (run) => run.total)}`,
+    ...(['correct', 'unread', 'failed'] as const).map(
+      (outcome) => `${sumOf(runs, (run) => run.overall[outcome])} ${outcome}`,
+    ),
+    secondsLeft >= 0 && `${duration(secondsLeft)} left`,
     money,
   ]
     .filter(Boolean)

@@ -13,7 +13,7 @@ import { datasetFor, logUntil } from '../../api/evaluation';
 import { noteFindings } from './data';
 import { follow, INTERRUPTED } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
-import { ablationText, notePlan, progressLine } from './run-text';
+import { ablationText, notePlan, progressLine, sumOf } from './run-text';
 import { printReport } from './score';
 import { type Session, wholeNumber } from './session';
 import { comparisonText } from './text';
@@ -42,51 +42,64 @@ async function waitLogged(session: Session, id: number, flags: RunFlags): Promis
   return { ...(await ended), logDir };
 }
 
-/** Follows a run to its end and writes its files. Undefined if it was paused. */
-async function complete(session: Session, id: number, flags: RunFlags): Promise<Finished | undefined> {
-  const run = await follow(session, {
-    progress: async () => progressLine(await session.call('runs.get', { run: id })),
-    control: (action) => session.call(`runs.${action}`, { run: id }),
-    wait: () => waitLogged(session, id, flags),
+/** Follows runs that were started together to their end, and writes their files. Undefined if they were paused. */
+async function complete(session: Session, ids: number[], flagsFor: (place: number) => RunFlags) {
+  const runs = await follow(session, {
+    progress: async () => progressLine(await Promise.all(ids.map((run) => session.call('runs.get', { run })))),
+    control: (action) => session.call(`runs.${action}`, { run: ids[0] ?? 0 }),
+    wait: async () => {
+      const ended: Finished[] = [];
+      for (const [place, id] of ids.entries()) ended.push(await waitLogged(session, id, flagsFor(place)));
+      return ended;
+    },
   });
-  const saved = `${run.done} of ${run.total} results are saved, and the same command continues from there.`;
-  if (run.status === 'stopped') throw new AppError('model', `The run stopped: ${run.error}\n${saved}`);
-  if (run.status !== 'done') {
+  const [done, total] = [sumOf(runs, (run) => run.done), sumOf(runs, (run) => run.total)];
+  const saved = `${done} of ${total} results are saved, and the same command continues from there.`;
+  const stopped = runs.find(({ status }) => status === 'stopped');
+  if (stopped) throw new AppError('model', `The run stopped: ${stopped.error}\n${saved}`);
+  const paused = runs.find(({ status }) => status !== 'done');
+  if (paused) {
     session.print(
-      { run: run.name, status: run.status, done: run.done, total: run.total },
-      () => `The run is ${run.status}. ${saved}`,
+      { run: paused.name, status: paused.status, done, total },
+      () => `The run is ${paused.status}. ${saved}`,
     );
     session.status = INTERRUPTED;
     return undefined;
   }
-  if (run.spent.cost) session.note(`Spent ${dollars(run.spent.cost)} on ${count(run.spent.calls, 'call')}.`);
-  if (flags.out !== undefined)
-    await session.call('runs.export', { run: id, out: flags.out }).catch((error) => {
-      session.note(`The run "${run.name}" is done and saved, so running it again makes no call.`);
-      throw error;
-    });
-  return run;
+  const cost = sumOf(runs, ({ spent }) => spent.cost ?? 0);
+  if (cost)
+    session.note(
+      `Spent ${dollars(cost)} on ${count(
+        sumOf(runs, ({ spent }) => spent.calls),
+        'call',
+      )}.`,
+    );
+  for (const [place, { id, name }] of runs.entries()) {
+    const { out } = flagsFor(place);
+    if (out !== undefined)
+      await session.call('runs.export', { run: id, out }).catch((error) => {
+        session.note(`The run "${name}" is done and saved, so running it again makes no call.`);
+        throw error;
+      });
+  }
+  return runs;
 }
 
 async function finish(session: Session, { id, after }: Started, flags: RunFlags): Promise<void> {
-  const run = await complete(session, id, flags);
+  const [run] = (await complete(session, [id], () => flags)) ?? [];
   if (!run) return;
   const more = { run: run.name, run_id: id, spent: run.spent, log_dir: run.logDir };
   await printReport(session, await session.call('runs.report', { run: id, after }), flags.items, more);
 }
 
-/** Runs each in turn, and gives their reports. Undefined if one was paused. */
+/** Runs them together, and gives their reports. Undefined if they were paused. */
 async function completeAll(session: Session, requests: RunRequest[], flagsFor: (place: number) => RunFlags) {
-  const started: Started[] = [];
-  for (const [place, request] of requests.entries()) {
-    const run = await session.call('runs.start', request);
-    if (!(await complete(session, run.id, flagsFor(place)))) return undefined;
-    started.push(run);
-  }
-  const reports = await Promise.all(started.map(({ id, after }) => session.call('runs.report', { run: id, after })));
+  const { ids, after } = await session.call('runs.startAll', { requests });
+  if (!(await complete(session, ids, flagsFor))) return undefined;
+  const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run, after })));
   session.warn(new Set(reports.flatMap((report) => report.warnings)));
   if (reports.some(({ tasks }) => tasks.some(({ failed }) => failed))) session.status = 1;
-  return { ids: started.map(({ id }) => id), sheets: reports.map(reportSheet) };
+  return { ids, sheets: reports.map(reportSheet) };
 }
 
 const inFolder = (folder: string | undefined, name: string | undefined) => folder && join(folder, name ?? '');
@@ -148,7 +161,7 @@ async function retryFolder(session: Session, path: string, given: string | undef
       available: undefined,
       indices: logged.unanswered,
     });
-    if (!(await complete(session, id, flags))) return;
+    if (!(await complete(session, [id], () => flags))) return;
   }
   await printReport(session, await session.call('score', { path }), flags.items, { log_dir: path });
 }
@@ -201,7 +214,7 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
     );
   if (!imported && !searches) session.fetchFfmpegIfMissing();
   const changed = await session.call('runs.changedMedia', { run: id });
-  if (changed && !flags.failures) session.warn([`${changed} They will be asked for again.`]);
+  if (changed && !flags.failures && judge === undefined) session.warn([`${changed} They will be asked for again.`]);
   const started = await (flags.failures
     ? session.call('runs.retry', { run: id, sameModel: flags.sameModel })
     : session.call('runs.resume', { run: id, judge, budget: flags.budget, sameModel: flags.sameModel }));

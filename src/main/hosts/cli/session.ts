@@ -1,8 +1,9 @@
 // What every command has at hand.
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Call } from '../../../shared/api';
+import type { ApiEvent, Call } from '../../../shared/api';
 import { isEncoding, NAME_AN_ENCODING } from '../../../shared/read-options';
+import { TASKS, type TaskKind } from '../../../shared/tasks';
 import { Core } from '../../api/core';
 import { type ReadOptions, withReadOptions } from '../../formats/read-options';
 import { ffmpegCandidates } from '../../media/ffmpeg';
@@ -35,6 +36,13 @@ export function addEncoding(value: string, earlier: Encodings = {}): Encodings {
 /** Text from files and models is shown, never obeyed as terminal control codes. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 
+/** A render has a line of its own. */
+function showProgress(event: ApiEvent): void {
+  if (event.type !== 'progress' || event.work === 'render' || !Object.hasOwn(TASKS, event.work)) return;
+  const { doing } = TASKS[event.work as TaskKind];
+  process.stderr.write(`\r\x1b[K${event.share < 0 ? '' : `${doing}: ${Math.round(100 * event.share)}%`}`);
+}
+
 export class Session {
   status = 0;
   private opened: Core | undefined;
@@ -49,7 +57,10 @@ export class Session {
   }
 
   get core(): Core {
-    this.opened ??= new Core(this.flags);
+    if (!this.opened) {
+      this.opened = new Core(this.flags);
+      if (process.stderr.isTTY) this.opened.listen(showProgress);
+    }
     return this.opened;
   }
 

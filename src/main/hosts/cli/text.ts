@@ -1,6 +1,6 @@
 import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
-import { answeredAccuracy, type Share, type TaskScores } from '../../../shared/stats/scores';
+import { answeredAccuracy, hasScore, type Share, type Tally, type TaskScores } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
 import { count, percent } from '../../../shared/text';
 
@@ -13,7 +13,9 @@ export function columns(rows: string[][], right: number[] = []): string {
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
-export function shareCells({ accuracy, low, high, correct, total }: Share): string[] {
+export function shareCells(share: Share & Partial<Tally>): string[] {
+  const { accuracy, low, high, correct, total, unread = 0, failed = 0 } = share;
+  if (!hasScore({ total, unread, failed })) return ['no score', '', `${correct}/${total}`];
   return [`${percent(accuracy)}%`, `[${percent(low)}, ${percent(high)}]`, `${correct}/${total}`];
 }
 
@@ -59,7 +61,7 @@ export function reportText({
   const searches = tasks.flatMap(({ search }) => (search ? searchSummary(search).join('\n') : []));
   return [
     `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by ${benchmark === 'visualneedle' ? 'picture' : 'video'})\n${columns(rows, [1, 3])}`,
-    ...(headline === null ? [] : [`Mean of the tasks: ${headline.toFixed(2)}%`]),
+    ...(headline === null || !tasks.some(hasScore) ? [] : [`Mean of the tasks: ${headline.toFixed(2)}%`]),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
     ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),
     ...searches,

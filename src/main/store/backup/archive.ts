@@ -59,6 +59,7 @@ export async function writeArchive(
   about: About,
   contents: Content[],
   signal?: AbortSignal,
+  onProgress?: (share: number) => void,
 ): Promise<void> {
   const tar = (await import('tar-stream')).pack();
   const sums: string[] = [];
@@ -74,7 +75,10 @@ export async function writeArchive(
   };
   const fill = async () => {
     await add({ name: BACKUP_DESCRIPTION, bytes: Buffer.from(JSON.stringify(about, null, 2)) });
-    for (const content of contents) if ('bytes' in content || isFile(content.path)) await add(content);
+    for (const [index, content] of contents.entries()) {
+      if ('bytes' in content || isFile(content.path)) await add(content);
+      onProgress?.((index + 1) / contents.length);
+    }
     await add({ name: SUMS, bytes: Buffer.from(`${sums.join('\n')}\n`) });
     tar.finalize();
   };

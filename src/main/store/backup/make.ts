@@ -1,4 +1,5 @@
 // Making, listing and pruning backups.
+
 import { readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
@@ -8,6 +9,7 @@ import { bundledPath } from '../../formats/bundled';
 import { cannotWrite, explained } from '../../formats/faults';
 import { renamePatiently } from '../../formats/rename';
 import { isFile, statOf } from '../../formats/source';
+import { currentTask } from '../../formats/task';
 import { syncFolder } from '../../formats/write';
 import { freeName } from '../database';
 import { entriesOf, isTaken } from '../files';
@@ -71,7 +73,9 @@ async function writeBackup(folder: string, reason: Backup['reason'], at: number,
     ...[...promptFiles(), ...(reason === 'upgrade' ? [] : files)].map(own),
   ];
   const folders = [...new Set([folder, realpathSync(folder)])];
-  await writeArchive(archive, { layout: LAYOUT, at, format, reason, warnings, folders }, contents, signal);
+  const { report } = currentTask();
+  const about = { layout: LAYOUT, at, format, reason, warnings, folders };
+  await writeArchive(archive, about, contents, signal, (share) => report(0.3 + 0.5 * share));
   await readArchive(archive, undefined, signal);
 }
 
@@ -88,7 +92,7 @@ export async function makeBackup(folder: string, reason: Backup['reason'], out?:
       withStaging(folder, path, async (staging) => {
         isStaged = true;
         const archive = join(staging, 'backup.tar');
-        await writeBackup(folder, reason, at, archive, signal);
+        await writeBackup(folder, reason, at, archive, AbortSignal.any([signal, currentTask().signal]));
         path = freeTarget(folder, reason, at, out);
         renamePatiently(archive, path);
         syncFolder(dirname(path));

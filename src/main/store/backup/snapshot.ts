@@ -1,4 +1,5 @@
 // A checked copy of the database at one moment, with no secret in it.
+
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -6,6 +7,7 @@ import { dirname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
 import { DiskError, faultOf } from '../../formats/faults';
+import { currentTask } from '../../formats/task';
 import { withDigests } from '../../models/secrets';
 import { BUSY_MS } from '../database';
 import { databasePath } from '../location';
@@ -70,6 +72,9 @@ function removeSecrets(db: Sqlite.Database, values: string[]): void {
       : json;
   };
   db.function('digested', digested).exec('UPDATE runs SET settings = digested(settings), judge = digested(judge)');
+  // A model's unsaved form may hold a secret anywhere.
+  if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'drafts'").get())
+    db.exec("DELETE FROM drafts WHERE key GLOB 'draft/models/*'");
   // Longest first, as one may hold another.
   const hidden = [...secrets].filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
   db.function('hidden', (error: string) => hidden.reduce((rest, secret) => rest.replaceAll(secret, '[key]'), error));
@@ -80,7 +85,9 @@ function removeSecrets(db: Sqlite.Database, values: string[]): void {
 /** Writes the copy to `path`, whatever is written to the workspace meanwhile. Gives its format and the files that it uses. */
 export async function snapshot(folder: string, path: string, secrets: string[], signal: AbortSignal) {
   const [database, pages] = [databasePath(folder), `${path}.pages`];
-  const progress = () => {
+  const { report } = currentTask();
+  const progress = ({ totalPages, remainingPages }: Sqlite.BackupMetadata) => {
+    report(0.2 * (1 - remainingPages / totalPages) || 0);
     signal.throwIfAborted();
     return PAGES_AT_ONCE;
   };

@@ -65,14 +65,17 @@ export function DatasetComparison({
           <Select
             aria-label="Baseline"
             value={String(base)}
-            choices={runs.map(({ id, name }) => ({ value: String(id), label: runLabel(name, dataset) }))}
+            choices={runs.map(({ id, name, variant }) => ({
+              value: String(id),
+              label: runLabel(name, dataset, variant),
+            }))}
             onChange={(value) => choose(Number(value), chosen)}
           />
         </div>
         <fieldset aria-label="Runs to compare">
           {runs
             .filter(({ id }) => id !== base)
-            .map(({ id, name, overall }) => {
+            .map(({ id, name, variant, overall }) => {
               const on = others.includes(id);
               return (
                 <Button
@@ -83,7 +86,7 @@ export function DatasetComparison({
                   disabled={on && others.length === 1}
                   onClick={() => choose(base, on ? others.filter((own) => own !== id) : [...others, id])}
                 >
-                  {runLabel(name, dataset)}
+                  {runLabel(name, dataset, variant)}
                 </Button>
               );
             })}

@@ -31,7 +31,7 @@ export function FlipsTab({ comparison, reader }: { comparison: RunsComparison; r
   const filter = (changes: Params) => setParams({ ...changes, item: undefined });
   const tasks = [...new Set(pairs.flatMap((pair) => Object.keys(pair.tasks)))];
   const table = async () =>
-    flipsTable((await call('compare.flips', { ...input, offset: 0, limit: Number.MAX_SAFE_INTEGER })).rows);
+    flipsTable((await call('compare.flips', { ...input, offset: 0, limit: Number.MAX_SAFE_INTEGER })).rows, [a, b]);
   return (
     <div className="split flips">
       <aside>

@@ -24,6 +24,7 @@ function Cell({ cell, column, reader }: { cell: OverviewCell; column: OverviewCo
         <b>{value}</b>
       </a>{' '}
       <small>{`${low} to ${high}`}</small>
+      {cell.settings && <small className="under">{cell.settings}</small>}
       {notes.length > 0 && <small className="caveat">{notes.join(', ')}</small>}
     </>
   );
@@ -43,7 +44,7 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
     <div className="page" ref={scrolls}>
       <Card
         title="Overview"
-        about="Each model’s fullest run. Choose a dataset to see whether a difference is real"
+        about="Each model’s fullest run at each setting. Choose a dataset to see whether a difference is real"
         saves={{
           file: 'overview',
           table: (format) => overviewTable(sorted, format),

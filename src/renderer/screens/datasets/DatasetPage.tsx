@@ -8,7 +8,7 @@ import { Named } from '../../ui/Named';
 import { PageHeader, type Tab, Tabs } from '../../ui/Page';
 import { NewRunDialog } from '../runs/NewRunDialog';
 import { AnswerTab } from './AnswerTab';
-import { MissingTab, ProblemsTab } from './FaultTabs';
+import { MediaTab, ProblemsTab } from './FaultTabs';
 import { GazeTab } from './GazeTab';
 import { QuestionsTab } from './QuestionsTab';
 import { SetsTab } from './SetsTab';
@@ -18,7 +18,7 @@ const VIEWS = {
   sets: SetsTab,
   gaze: GazeTab,
   answer: AnswerTab,
-  missing: MissingTab,
+  media: MediaTab,
   problems: ProblemsTab,
 };
 
@@ -39,7 +39,7 @@ function Dataset({ dataset }: { dataset: DatasetSummary }) {
       ? [tab('gaze', 'Gaze and timeline', dataset.gaze || undefined)]
       : []),
     tab('answer', 'Answer them yourself', undefined),
-    tab('missing', 'Missing media', dataset.missing, true),
+    dataset.missing ? tab('media', 'Missing media', dataset.missing, true) : tab('media', 'Media', dataset.media),
     tab('problems', 'Problems', dataset.findings, true),
   ].filter(({ count }) => count !== 0);
   const current = (tabs.find(({ id }) => id === wanted)?.id ?? 'questions') as keyof typeof VIEWS;

@@ -81,7 +81,7 @@ function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
               <td>
                 <div className="row">
                   {missing > 0 && (
-                    <a className="tag warns" href={href('datasets', name, { tab: 'missing' })}>
+                    <a className="tag warns" href={href('datasets', name, { tab: 'media' })}>
                       {missing} missing
                     </a>
                   )}

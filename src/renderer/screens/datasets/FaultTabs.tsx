@@ -1,42 +1,53 @@
 import { FolderSearch, RefreshCw } from 'lucide-react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { count } from '../../../shared/text';
-import { href } from '../../app/route';
+import { href, setParams, useRoute } from '../../app/route';
 import { Button } from '../../ui/Button';
+import { SearchBox } from '../../ui/fields';
 import { PagedList } from '../../ui/PagedList';
 import { Empty } from '../../ui/states';
 import { importPath, relink } from './actions';
 
-export function MissingTab({ dataset: { name, missing, media, mediaSource } }: { dataset: DatasetSummary }) {
+export function MediaTab({ dataset: { name, missing, media, mediaSource } }: { dataset: DatasetSummary }) {
+  const search = useRoute((route) => route.params.search);
+  const where = mediaSource
+    ? `Get them from ${mediaSource}, then choose their folder.`
+    : 'Choose the folder that holds them.';
   return (
     <div className="faults">
       <header className="row">
         <p className="grow">
-          {missing} of {count(media, 'file')} cannot be found.{' '}
-          {mediaSource
-            ? `Get them from ${mediaSource}, then choose their folder.`
-            : 'Choose the folder that holds them.'}{' '}
+          {missing
+            ? `${missing} of ${count(media, 'file')} cannot be found. ${where}`
+            : 'These are the files that models are shown.'}{' '}
           Nothing is copied or moved.
         </p>
-        <Button icon={FolderSearch} onClick={() => relink(name)}>
-          Relink from a folder…
-        </Button>
+        <SearchBox value={search} onChange={(value) => setParams({ search: value })} />
+        {missing > 0 && (
+          <Button icon={FolderSearch} onClick={() => relink(name)}>
+            Relink from a folder…
+          </Button>
+        )}
       </header>
       <PagedList
-        label="Missing files"
-        method="datasets.missing"
-        input={{ dataset: name }}
+        label="Media files"
+        method="datasets.media"
+        input={{ dataset: name, search }}
         rowHeight={50}
-        empty={<Empty title="Nothing is missing" />}
+        empty={<Empty title="No file matches" />}
       >
         {(file) => (
           <>
             <span className="grow">
               <span className="truncate">{file.name}</span>
-              <small className="truncate">Expected at {file.path}</small>
+              <small className="truncate" title={file.path}>
+                {file.missing && 'Expected at '}
+                {file.path}
+              </small>
             </span>
+            {file.missing && <span className="tag warns">missing</span>}
             <small>{count(file.items, 'question')}</small>
-            <Button onClick={() => relink(name, file.name)}>Locate…</Button>
+            <Button onClick={() => relink(name, file.name)}>{file.missing ? 'Locate…' : 'Change…'}</Button>
           </>
         )}
       </PagedList>

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { PathRequest } from '../../../shared/bridge';
 import { count, some } from '../../../shared/text';
-import { call } from '../../api/transport';
+import { call, confirm } from '../../api/transport';
 import { go } from '../../app/route';
 import { toastFaults } from '../../ui/faults';
 import { choosePath } from '../../ui/PathChooser';
@@ -43,6 +43,36 @@ export async function chooseAndImport(kind: PathRequest['kind']): Promise<void> 
   if (path) await importPath(path);
 }
 
+/** Shows what a folder's search found. Gives the user's answer, or nothing if no link is to change. */
+async function previewRelink(dataset: string, path: string): Promise<object | undefined> {
+  const { links, different, ambiguous } = await call('datasets.relink', { dataset, path, dryRun: true });
+  const unsure = ambiguous.length > 0 && `Several files fit ${some(ambiguous, 3)}: locate each by itself.`;
+  if (links.length + different.length === 0) {
+    toast(
+      unsure || `None of the missing files is in ${path}. Use Locate for one that was renamed before any run saw it.`,
+    );
+    return undefined;
+  }
+  const notes = [
+    links.length > 0 &&
+      `Found ${some(
+        links.map((link) => `${link.name} at ${link.path}`),
+        3,
+      )}.`,
+    different.length > 0 &&
+      `The content differs from what was used here: ${some(different, 3)}. Stored replies are about the earlier content.`,
+    unsure,
+  ];
+  return confirm({
+    title: 'Link these files?',
+    text: notes.filter(Boolean).join(' '),
+    answers: [
+      ...(different.length ? [{ label: links.length ? 'Use them all' : 'Use it anyway', input: { force: true } }] : []),
+      ...(links.length ? [{ label: `Link ${count(links.length, 'file')}`, input: { force: false } }] : []),
+    ],
+  });
+}
+
 /** With `media`, for that one file; else for all the missing ones in a folder. */
 export async function relink(dataset: string, media?: string): Promise<void> {
   const path = await choosePath(
@@ -51,12 +81,12 @@ export async function relink(dataset: string, media?: string): Promise<void> {
       : { title: 'Choose the folder that holds the media', kind: 'folder' },
   );
   if (!path) return;
-  const { found, missing, ambiguous } = await call('datasets.relink', { dataset, path, media });
-  if (found === 0 && ambiguous.length === 0)
-    return toast(`None of the missing files is in ${path}. Use Locate for one that was renamed before any run saw it.`);
-  toast(
-    `${count(found, 'file')} found, ${missing} still missing.${ambiguous.length ? ` Several files fit ${some(ambiguous, 3)}: locate each by itself.` : ''}`,
-  );
+  const answer = media ? {} : await previewRelink(dataset, path);
+  if (!answer) return;
+  const { found, missing } = await call('datasets.relink', { dataset, path, media, ...answer });
+  toast(`${count(found, 'file')} found, ${missing} still missing.`, {
+    undo: () => call('datasets.undoRelink', { dataset }),
+  });
 }
 
 export async function removeDataset(dataset: string): Promise<void> {

@@ -5,13 +5,23 @@ import type { ModelInfo, TestResult } from '../../../shared/models';
 import { call } from '../../api/transport';
 import { setParams } from '../../app/route';
 import { Button } from '../../ui/Button';
+import { useDraft } from '../../ui/drafts';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 
-/** A form's state, with the props that bind a control to one of its fields. */
-export function useForm<T extends object>(initial: T) {
-  const [form, setForm] = useState(initial);
+/** A form's state, with the props that bind a control to one of its fields. `key` names its draft. */
+export function useForm<T extends object>(key: string, initial: T) {
+  const [saved, setSaved] = useState(initial);
+  const [form, setForm, discard] = useDraft(`models/${key}`, saved);
+  const draft = {
+    isChanged: form !== saved,
+    discard,
+    markSaved() {
+      setSaved(form);
+      discard();
+    },
+  };
   const change = (fields: Partial<T>) => setForm((current) => ({ ...current, ...fields }));
   const field = <F extends keyof T>(name: F) => ({
     value: (form[name] ?? null) as Exclude<T[F], undefined>,
@@ -22,7 +32,7 @@ export function useForm<T extends object>(initial: T) {
     value: (form[name] as string | null | undefined) ?? '',
     onChange: (value: string) => setForm((current) => ({ ...current, [name]: value.trim() ? value : null })),
   });
-  return { form, change, field, optionalText };
+  return { form, draft, change, field, optionalText };
 }
 export type FormState<T extends object> = ReturnType<typeof useForm<T>>;
 
@@ -64,11 +74,13 @@ function TestNotes({ seconds, reply, pictureError, warnings }: TestResult) {
 export function EditorFrame({
   name,
   model,
+  draft,
   onSave,
   children,
 }: {
   name: string;
   model: ModelInfo | undefined;
+  draft: FormState<object>['draft'];
   onSave(): Promise<void>;
   children: ReactNode;
 }) {
@@ -109,6 +121,11 @@ export function EditorFrame({
           <Button icon={PlugZap} onClick={() => save(true)}>
             Save and test connection
           </Button>
+          {draft.isChanged && (
+            <Button look="quiet" onClick={draft.discard}>
+              Discard changes
+            </Button>
+          )}
           <span className="grow" />
           {model && <RemoveButton name={name} />}
         </div>

@@ -33,8 +33,11 @@ export function ModelEditor({
   onPython(name: string): void;
   onCreated(name: string): void;
 }) {
-  const state = useForm<ModelForm>(model ?? { ...blankForm(start.preset), name: start.name });
-  const { form, change, optionalText } = state;
+  const state = useForm<ModelForm>(
+    model ? `saved/${model.name}` : 'new',
+    model ?? { ...blankForm(start.preset), name: start.name },
+  );
+  const { form, draft, change, optionalText } = state;
   const [key, setKey] = useState('');
   const [keep, setKeep] = useState(cannotKeepKeys === null);
   const [saved, setSaved] = useState(model !== undefined);
@@ -42,7 +45,10 @@ export function ModelEditor({
   const preset = PRESETS[form.preset ?? 'custom'];
 
   const choose = (kind: Kind) => {
-    if (kind === 'python') return onPython(form.name);
+    if (kind === 'python') {
+      draft.discard();
+      return onPython(form.name);
+    }
     const fresh = presetFields(kind);
     // An address that the user typed stays, and is not handed the new provider's usual key.
     const ownAddress = form.server !== '' && form.server !== preset.server;
@@ -53,6 +59,7 @@ export function ModelEditor({
   };
   const save = async () => {
     await call('models.save', { form, isNew: !saved });
+    draft.markSaved();
     setSaved(true);
     if (!saved) onCreated(name);
     if (key.trim()) await call('models.setKey', { name, key, keep });
@@ -60,7 +67,7 @@ export function ModelEditor({
   };
 
   return (
-    <EditorFrame name={name} model={model} onSave={save}>
+    <EditorFrame name={name} model={model} draft={draft} onSave={save}>
       <KindFields
         kind={form.preset ?? 'custom'}
         name={form.name}

@@ -35,11 +35,15 @@ export function PythonEditor({
   onPreset(preset: PresetName, name: string): void;
   onCreated(name: string): void;
 }) {
-  const { form, change, field, optionalText } = useForm(model?.python ?? { ...blankPythonForm(), name: startName });
+  const { form, draft, change, field, optionalText } = useForm(
+    model ? `saved-python/${model.name}` : 'new-python',
+    model?.python ?? { ...blankPythonForm(), name: startName },
+  );
   const [saved, setSaved] = useState(model !== undefined);
   const name = form.name.trim();
   const save = async () => {
     await call('models.savePython', { form, isNew: !saved });
+    draft.markSaved();
     setSaved(true);
     if (!saved) onCreated(name);
   };
@@ -48,13 +52,17 @@ export function PythonEditor({
     if (module) change({ module });
   };
   return (
-    <EditorFrame name={name} model={model} onSave={save}>
+    <EditorFrame name={name} model={model} draft={draft} onSave={save}>
       <KindFields
         kind="python"
         name={form.name}
         saved={saved}
         hint="It runs as you, and stays loaded until FrameJudge quits."
-        onKind={(kind) => kind !== 'python' && onPreset(kind, form.name)}
+        onKind={(kind) => {
+          if (kind === 'python') return;
+          draft.discard();
+          onPreset(kind, form.name);
+        }}
         onName={field('name').onChange}
       />
       <div className="model-with-button">

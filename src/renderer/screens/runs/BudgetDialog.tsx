@@ -11,15 +11,17 @@ import { stoppedByBudget } from './status';
 export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void }) {
   const [budget, setBudget] = useState(run.budget);
   const spent = run.spent.cost ?? 0;
-  const tooLittle = stoppedByBudget(run) ? (run.budget ?? 0) : spent;
+  const tooLittle = stoppedByBudget(run) ? (run.budget ?? 0) : run.together.spent;
+  const isTooLittle = budget !== null && budget <= tooLittle;
+  const others = run.together.ids.length;
   const resume = async () => {
-    await call('runs.resume', { run: run.id, budget });
+    await call('runs.resume', { run: run.id, budget, withGroup: true });
     onClose();
   };
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" icon={Play} disabled={budget !== null && budget <= tooLittle} onClick={resume}>
+      <Button look="primary" icon={Play} disabled={isTooLittle} onClick={resume}>
         Resume
       </Button>
     </>
@@ -31,10 +33,12 @@ export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void
         {spent > 0 &&
           run.done > 0 &&
           ` At that rate, all of them come to about ${dollars((spent * run.total) / run.done)}.`}
+        {others > 0 &&
+          ` With the ${count(others, 'run')} started together with it, ${dollars(run.together.spent)} is spent.`}
       </p>
       <NumberField
         label="Budget ($)"
-        hint="For the whole run, with what it has spent. Leave it empty for no limit."
+        hint={`${isTooLittle ? `Give more than ${dollars(tooLittle)}` : `For ${others ? 'all of these runs' : 'the whole run'}, with what is spent`}. Leave it empty for no limit.`}
         placeholder="None"
         min={0}
         step="any"

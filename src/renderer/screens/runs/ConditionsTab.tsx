@@ -1,24 +1,36 @@
 // One model without and with the gaze overlay, task by task.
 
-import { useCallback, useMemo } from 'react';
+import { type ReactNode, useCallback, useMemo } from 'react';
 import { rangeText, signed } from '../../../shared/compare/measures';
 import type { Comparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
 import { HEAD_HEIGHT, ROW_HEIGHT, rowPlot } from '../../../shared/plot-style';
 import type { RunDetail } from '../../../shared/runs';
+import { isAboutGaze } from '../../../shared/stats/compare';
 import { percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
-import { href } from '../../app/route';
+import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
+import { Select } from '../../ui/fields';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
 
 const HEADINGS = ['Items', 'Without', 'With gaze', 'Gain', 'Interval'];
 
-function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain: number; gaze: number }) {
+function Conditions({
+  comparison,
+  plain,
+  gaze,
+  children,
+}: {
+  comparison: Comparison;
+  plain: number;
+  gaze: number;
+  children: ReactNode;
+}) {
   const rows = useMemo(() => Object.entries(comparison.tasks).map(([task, row]) => ({ task, ...row })), [comparison]);
   const draw = useCallback(
     (width: number, palette: Palette) =>
@@ -33,14 +45,13 @@ function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain
     ['task', 'items', 'without', 'with gaze', 'gain', 'low', 'high'],
     ...rows.map(({ task, items, a, b, difference, low, high }) => [task, items, a, b, difference, low, high]),
   ];
-  const others = comparison.settings.filter(
-    ({ setting }) => !setting.includes('gaze-overlay') && !setting.startsWith('gaze'),
-  );
+  const others = comparison.settings.filter(({ setting }) => !isAboutGaze(setting));
   const link = (run: number, task: string, value: number) => (
     <a href={href('runs', run, { tab: 'results', task })}>{percent(value)}</a>
   );
   return (
     <div className="page" ref={scrolls}>
+      {children}
       {others.length > 0 && (
         <Notice tone="warning">The two runs also differ in: {others.map(({ setting }) => setting).join(', ')}.</Notice>
       )}
@@ -81,11 +92,25 @@ function Conditions({ comparison, plain, gaze }: { comparison: Comparison; plain
   );
 }
 
-export function ConditionsTab({ run, twin, reader }: { run: RunDetail; twin: number; reader: ReaderName }) {
+export function ConditionsTab({ run, reader }: { run: RunDetail; reader: ReaderName }) {
+  const asked = useRoute((route) => route.params.twin);
+  const twin = (run.twins.find(({ id }) => String(id) === asked) ?? run.twins[0])?.id ?? 0;
   const [plain, gaze] = run.gaze ? [twin, run.id] : [run.id, twin];
   return (
     <Loaded query={useApi('runs.compare', { a: plain, b: gaze, reader }, { keep: true })}>
-      {(comparison) => <Conditions comparison={comparison} plain={plain} gaze={gaze} />}
+      {(comparison) => (
+        <Conditions comparison={comparison} plain={plain} gaze={gaze}>
+          <div className="row">
+            <span className="muted">Paired with</span>
+            <Select
+              aria-label="Paired with"
+              value={String(twin)}
+              choices={run.twins.map(({ id, label }) => ({ value: String(id), label }))}
+              onChange={(value) => setParams({ twin: value })}
+            />
+          </div>
+        </Conditions>
+      )}
     </Loaded>
   );
 }

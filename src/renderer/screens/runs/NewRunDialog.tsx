@@ -12,6 +12,7 @@ import { call } from '../../api/transport';
 import { go, href } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
+import { useDraft } from '../../ui/drafts';
 import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
@@ -61,17 +62,26 @@ function Form({
   onClose(): void;
 }) {
   const answering = modelChoices(models, 'answers');
-  const [request, setRequest] = useState<RunRequest>({
-    ...forDataset(first),
-    model: suggestedModel(models, 'answers'),
-    judge: models.judgeModel,
-  });
-  const [condition, setCondition] = useState<Condition>('plain');
-  const [search, setSearch] = useState<SearchChoice>('standard');
+  const blank = {
+    request: { ...forDataset(first), model: suggestedModel(models, 'answers'), judge: models.judgeModel } as RunRequest,
+    condition: 'plain' as Condition,
+    search: 'standard' as SearchChoice,
+  };
+  const [draft, setDraft, discard] = useDraft('new-run', blank, first.name);
+  // What a draft names may have been removed since.
+  const isUsable =
+    datasets.some(({ name }) => name === draft.request.dataset) &&
+    answering.some(({ value }) => value === draft.request.model);
+  const form = isUsable ? draft : blank;
+  const { request, condition, search } = form;
   const [failure, setFailure] = useState<string>();
-  const change = (changes: Partial<RunRequest>) => {
+  const change = (changes: Partial<RunRequest>, choices: Partial<typeof blank> = {}) => {
     setFailure(undefined);
-    setRequest({ ...request, ...changes });
+    setDraft({ ...form, ...choices, request: { ...request, ...changes } });
+  };
+  const cancel = () => {
+    discard();
+    onClose();
   };
   const dataset = datasets.find(({ name }) => name === request.dataset) ?? first;
   const tasks = request.tasks ?? dataset.tasks.map(({ task }) => task);
@@ -84,17 +94,22 @@ function Form({
   const problem =
     failure ??
     error?.message ??
+    (request.limit === 0
+      ? 'An item limit of 0 selects nothing. Give at least 1, or leave it empty for all.'
+      : undefined) ??
+    (tasks.length === 0 ? 'Choose at least one task.' : undefined) ??
     models.models.find(({ name, problem }) => problem && [request.model, request.judge].includes(name))?.problem;
   const start = async () => {
     try {
       const { ids } = await call('runs.startAll', { requests });
+      discard();
       go('runs', ids.at(-1), { tab: ids.length === 1 ? undefined : searches ? 'ablation' : 'gaze' });
     } catch (refusal) {
       setFailure(messageOf(refusal));
     }
   };
   const number = (field: 'frames' | 'maxSide' | 'limit' | 'concurrency') => ({
-    min: 1,
+    min: field === 'maxSide' ? 16 : 1,
     value: request[field] ?? null,
     onChange: (value: number | null) => change({ [field]: value ?? undefined }),
   });
@@ -104,7 +119,7 @@ function Form({
         {items !== undefined && <p>{count(items, 'item')} selected</p>}
         {estimate && estimate.requests > 0 && items ? <small>{estimateText(estimate)}</small> : null}
       </div>
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={cancel}>Cancel</Button>
       <Button look="primary" icon={Play} disabled={!items || Boolean(error)} onClick={start}>
         Start run
       </Button>
@@ -117,10 +132,9 @@ function Form({
           label="Dataset"
           value={dataset.name}
           choices={datasets.map(({ name }) => name)}
-          onChange={(name) => {
-            setCondition('plain');
-            change(forDataset(datasets.find((other) => other.name === name) ?? first));
-          }}
+          onChange={(name) =>
+            change(forDataset(datasets.find((other) => other.name === name) ?? first), { condition: 'plain' })
+          }
         />
         <SelectField label="Model" value={request.model} choices={answering} onChange={(model) => change({ model })} />
       </div>
@@ -157,8 +171,10 @@ function Form({
           onChange={(judge) => change({ judge: judge ?? null })}
         />
         <NumberField
-          label={requests.length > 1 ? 'Budget for each run ($)' : 'Budget ($)'}
-          hint="The run stops before it spends more."
+          label="Budget ($)"
+          hint={
+            requests.length > 1 ? `For the ${requests.length} runs together.` : 'The run stops before it spends more.'
+          }
           placeholder="None"
           min={0}
           step="any"
@@ -167,7 +183,12 @@ function Form({
         />
       </div>
       {searches ? (
-        <SearchOptions request={request} choice={search} onChoice={setSearch} onChange={change} />
+        <SearchOptions
+          request={request}
+          choice={search}
+          onChoice={(own) => change({}, { search: own })}
+          onChange={change}
+        />
       ) : (
         <div className="fields">
           {dataset.benchmark !== 'custom' && (
@@ -200,7 +221,7 @@ function Form({
         dataset={dataset}
         request={request}
         condition={condition}
-        onCondition={setCondition}
+        onCondition={(own) => change({}, { condition: own })}
         onChange={change}
       />
       <div className="stack">

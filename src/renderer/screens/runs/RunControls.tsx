@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
 import { count } from '../../../shared/text';
-import { useApi, useProgress } from '../../api/queries';
+import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button } from '../../ui/Button';
@@ -33,17 +33,11 @@ async function exportFiles(run: number, reader: ReaderName, format?: string): Pr
 async function writeReport(run: number, reader: ReaderName): Promise<void> {
   const out = await choosePath({ title: 'Choose a folder for the report', kind: 'folder' });
   if (!out) return;
-  useProgress.setState({ report: 0 });
-  try {
-    const { index, samples, warnings } = await call('report', { run, reader, out });
-    toast(`Wrote a report on ${count(samples, 'item')}. Open ${index} in a browser. ${warnings.join(' ')}`);
-  } finally {
-    useProgress.setState({ report: 1 });
-  }
+  const { index, samples, warnings } = await call('report', { run, reader, out });
+  toast(`Wrote a report on ${count(samples, 'item')}. Open ${index} in a browser. ${warnings.join(' ')}`);
 }
 
 function ExportMenu({ run, reader }: Props) {
-  const reporting = useProgress((progress) => progress.report) ?? 1;
   const several = run.formats.length > 1;
   const choices = [
     { label: 'HTML report…', run: () => writeReport(run.id, reader) },
@@ -56,12 +50,7 @@ function ExportMenu({ run, reader }: Props) {
       run: () => exportFiles(run.id, reader, format),
     })),
   ];
-  return (
-    <>
-      {reporting < 1 && <progress className="run-bar" aria-label="Writing the report" value={reporting} />}
-      <Menu label="Export" icon={Download} choices={choices} />
-    </>
-  );
+  return <Menu label="Export" icon={Download} choices={choices} />;
 }
 
 function JudgeMenu({ run }: { run: RunDetail }) {
@@ -95,12 +84,13 @@ export function RunControls({ run, reader }: Props) {
   const active = isActive(run.status);
   const finished = run.status === 'done' && run.done >= run.total;
   const needsMoney = stoppedByBudget(run);
+  const others = run.together.ids.length ? '. Also stops the runs that were started with it' : '';
   // One button plays all three parts, so that the focus stays on it as the run starts and stops.
   const main = active ? (
     <Button
       icon={Pause}
       busy={run.status === 'pausing'}
-      title="Calls under way finish and are saved"
+      title={`Calls under way finish and are saved${others}`}
       onClick={() => call('runs.pause', target)}
     >
       Pause
@@ -110,7 +100,7 @@ export function RunControls({ run, reader }: Props) {
       Change budget
     </Button>
   ) : (
-    <Button look="primary" icon={Play} onClick={() => call('runs.resume', target)}>
+    <Button look="primary" icon={Play} onClick={() => call('runs.resume', { ...target, withGroup: true })}>
       Resume
     </Button>
   );
@@ -119,7 +109,7 @@ export function RunControls({ run, reader }: Props) {
       {active ? (
         <Button
           icon={Square}
-          title="Calls under way are dropped; saved results stay"
+          title={`Calls under way are dropped; saved results stay${others}`}
           onClick={() => call('runs.cancel', target)}
         >
           Cancel

@@ -75,6 +75,18 @@ function Stopped({ run }: { run: RunDetail }) {
   );
 }
 
+function Failures({ run }: { run: RunDetail }) {
+  if (run.firstFailure === null || run.imported) return null;
+  const { failed, total } = run.overall;
+  return (
+    <div className="run-error">
+      <Notice tone={failed < total ? 'warning' : 'error'}>
+        {count(failed, 'item')} failed{failed > 1 && '. The first'}: {run.firstFailure}
+      </Notice>
+    </div>
+  );
+}
+
 /** What the scores rest on, where that is not a fresh call about the present media. */
 function Provenance({ run }: { run: RunDetail }) {
   const isResting = !isActive(run.status);
@@ -105,7 +117,7 @@ function Run({ run }: { run: RunDetail }) {
   const tabs = [
     { ...link('scores'), label: 'Scores' },
     { ...link('results'), label: 'Results', count: run.overall.total },
-    ...(run.twin === null ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
+    ...(run.twins.length === 0 ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
     ...(run.searches ? [{ ...link('ablation'), label: 'Ablations' }] : []),
     { ...link('settings'), label: 'Settings' },
   ];
@@ -113,6 +125,7 @@ function Run({ run }: { run: RunDetail }) {
     <>
       <StatusTag run={run} /> on <a href={href('datasets', run.dataset)}>{run.dataset}</a>
       {run.judge && `, judged by ${run.judge}`}
+      {run.together.ids.length > 0 && `, together with ${count(run.together.ids.length, 'other run')}`}
     </>
   );
   return (
@@ -125,7 +138,9 @@ function Run({ run }: { run: RunDetail }) {
           <progress className="run-bar" aria-label="Progress" value={run.done} max={run.total} />
         )}
         <small className="truncate">
-          {[progressText(run), run.spent.calls > 0 && spendText(run)].filter(Boolean).join(' · ')}
+          {[progressText(run), run.spent.calls > 0 && spendText(run.together.ids.length ? { spent: run.spent } : run)]
+            .filter(Boolean)
+            .join(' · ')}
         </small>
         {run.readers.length > 1 && (
           <Select
@@ -136,10 +151,10 @@ function Run({ run }: { run: RunDetail }) {
           />
         )}
       </Tabs>
-      {run.error && <Stopped run={run} />}
+      {run.error ? <Stopped run={run} /> : tab === 'scores' && <Failures run={run} />}
       {tab === 'scores' && <Provenance run={run} />}
-      {tab === 'gaze' && run.twin !== null ? (
-        <ConditionsTab run={run} twin={run.twin} reader={reader} />
+      {tab === 'gaze' && run.twins.length > 0 ? (
+        <ConditionsTab run={run} reader={reader} />
       ) : tab === 'ablation' && run.searches ? (
         <AblationTab run={run} />
       ) : tab === 'results' ? (

@@ -1,6 +1,7 @@
 import { Play, PlayCircle, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { isActive, type RunSummary, runLabel } from '../../../shared/runs';
+import { hasScore } from '../../../shared/stats/scores';
 import { count, intervalText, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
@@ -53,11 +54,15 @@ function Row({ run }: { run: RunSummary }) {
         {run.done < run.total && <progress aria-label="Progress" value={run.done} max={run.total} />}
       </td>
       <td className="number">
-        {overall.total > 0 && (
+        {hasScore(overall) ? (
           <a href={href('runs', id)}>
             <b>{percent(overall.accuracy)}%</b>
             <small className="under">{intervalText(overall)}</small>
           </a>
+        ) : (
+          <span className="muted" title="No reply has been scored">
+            –
+          </span>
         )}
       </td>
       <td className="number">{link('unread')}</td>

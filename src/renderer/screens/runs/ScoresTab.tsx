@@ -5,7 +5,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
 import { HEAD_HEIGHT, ROW_HEIGHT } from '../../../shared/plot-style';
 import { isActive, type RunDetail } from '../../../shared/runs';
-import { answeredAccuracy, headline, type TaskScores } from '../../../shared/stats/scores';
+import { answeredAccuracy, hasScore, headline, type TaskScores } from '../../../shared/stats/scores';
 import { scoreTable } from '../../../shared/tables';
 import { count, intervalText, percent } from '../../../shared/text';
 import { compute } from '../../api/compute';
@@ -39,8 +39,8 @@ function TaskCard({ scores, current }: { scores: TaskScores; current?: boolean }
         {taskName(scores.task)}
       </span>
       <span>
-        <strong>{percent(scores.accuracy)}%</strong>
-        <small>{intervalText(scores)}</small>
+        <strong>{hasScore(scores) ? `${percent(scores.accuracy)}%` : 'No score'}</strong>
+        {hasScore(scores) && <small>{intervalText(scores)}</small>}
       </span>
       <small className="truncate">
         {count(scores.total, 'item')} · {scores.unread.toLocaleString('en-US')} unread ·{' '}
@@ -123,10 +123,10 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
                 ))}
                 <td className="number">
                   <a href={results(row.filter)}>
-                    <b>{percent(row.accuracy)}</b>
+                    <b>{hasScore(row) ? percent(row.accuracy) : '–'}</b>
                   </a>
                 </td>
-                <td className="number muted">{intervalText(row)}</td>
+                <td className="number muted">{hasScore(row) && intervalText(row)}</td>
               </tr>
             ))}
           </tbody>
@@ -188,22 +188,41 @@ export function ScoresTab({ run, reader }: Props) {
               </Notice>
             )}
             <div className="task-cards">
-              {mean !== null && (
+              {mean !== null && all.some(hasScore) && (
                 <div className="card task-card">
                   <span>Mean of the tasks</span>
                   <strong>{mean.toFixed(2)}%</strong>
-                  <small>The benchmark’s headline figure</small>
+                  <small>
+                    {all.every(hasScore) ? 'The benchmark’s headline figure' : 'A task with no score counts as 0'}
+                  </small>
                 </div>
               )}
 
               {all.map((own) => (
                 <TaskCard key={own.task} scores={own} current={all.length > 1 ? own === scores : undefined} />
               ))}
-              {scores.search && <SearchCards search={scores.search} />}
+              {scores.search && hasScore(scores) && <SearchCards search={scores.search} />}
             </div>
-            <SetAccuracy run={run} scores={scores} />
-            {scores.search?.target && <ErrorSplit run={run.id} target={scores.search.target} />}
-            <Breakdown run={run} reader={reader} scores={scores} all={all} />
+            {hasScore(scores) ? (
+              <>
+                <SetAccuracy run={run} scores={scores} />
+                {scores.search?.target && <ErrorSplit run={run.id} target={scores.search.target} />}
+                <Breakdown run={run} reader={reader} scores={scores} all={all} />
+              </>
+            ) : (
+              <Notice
+                tone="info"
+                action={
+                  <a className="button" href={href('runs', run.id, { tab: 'results', reader, task: scores.task })}>
+                    See the items
+                  </a>
+                }
+              >
+                {scores.failed === scores.total
+                  ? 'Every call failed, so there is no score.'
+                  : 'No reply could be read or judged, so there is no score.'}
+              </Notice>
+            )}
           </div>
         );
       }}

@@ -1,4 +1,5 @@
-import { BUDGET_FIXES, type RunStatus, type RunSummary } from '../../../shared/runs';
+import type { RunStatus, RunSummary } from '../../../shared/runs';
+import { hasScore } from '../../../shared/stats/scores';
 import { count, dollars, duration } from '../../../shared/text';
 
 export const TONES: Record<RunStatus, string> = {
@@ -17,6 +18,20 @@ export function StatusTag({ run }: { run: RunSummary }) {
     return (
       <span className="tag warns" title="Some questions have changed since they were asked">
         outdated
+      </span>
+    );
+  const { failed, total } = run.overall;
+  if (failed > 0 && !run.imported)
+    return (
+      <span className={`tag ${failed < total ? 'warns' : 'bad'}`}>
+        {failed < total ? `${failed.toLocaleString('en-US')} failed` : 'failed'}
+      </span>
+    );
+  if (total > 0 && !hasScore(run.overall)) return <span className="tag warns">no score</span>;
+  if (run.retryable > 0)
+    return (
+      <span className="tag warns" title="These replies or verdicts came back empty or cut off">
+        {run.retryable.toLocaleString('en-US')} unusable
       </span>
     );
   return (
@@ -41,5 +56,5 @@ export function spendText({
     .join(' · ');
 }
 
-export const stoppedByBudget = ({ status, error }: RunSummary): boolean =>
-  status === 'stopped' && Object.values(BUDGET_FIXES).some((fix) => error?.endsWith(fix));
+export const stoppedByBudget = ({ status, errorCode }: RunSummary): boolean =>
+  status === 'stopped' && (errorCode === 'budget-reached' || errorCode === 'cost-unknown');

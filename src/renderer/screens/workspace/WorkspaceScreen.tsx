@@ -11,10 +11,12 @@ import { Loaded, Notice } from '../../ui/states';
 import { startEmpty } from './actions';
 import { Backups } from './Backups';
 import { RecentWorkspaces } from './RecentWorkspaces';
+import { RemovedThings } from './RemovedThings';
 import './workspace.css';
 
 const TABS = [
   { id: 'overview', label: 'Overview' },
+  { id: 'removed', label: 'Removed' },
   { id: 'checks', label: 'Checks' },
   { id: 'about', label: 'About' },
 ];
@@ -91,6 +93,7 @@ export function WorkspaceScreen() {
         )}
         {tab === 'overview' && <Backups damaged={info?.damaged} />}
         {tab === 'overview' && desktop && <RecentWorkspaces shell={desktop} />}
+        {tab === 'removed' && <RemovedThings />}
         {tab === 'checks' && <Checks />}
         {tab === 'about' && <About />}
       </div>

@@ -1,4 +1,5 @@
 // From a video's gaze to its episodes: fixations, less those in the dark or across a cut, merged where they are close.
+
 import type { Input, Outputs } from '../../../../shared/api';
 import type { Thresholds } from '../../../../shared/curation/make-api';
 import { type Episode, type GazeNotes, type ScreenedFixation, THRESHOLDS } from '../../../../shared/curation/making';
@@ -7,6 +8,7 @@ import { type Fixation, findFixations, type GazeSample } from '../../../../share
 import type { GazeSource } from '../../../../shared/requests';
 import { frameRange, sampleFrames } from '../../../../shared/timeline';
 import type { Services } from '../../../benchmarks/services';
+import { currentTask } from '../../../formats/task';
 import type { Video } from '../../../media/frame-source';
 import { alignedGaze } from '../../../media/gaze-track';
 import { changeBetween, type Glance, glances } from '../../../media/scenes';
@@ -113,7 +115,8 @@ export async function findEpisodes(
   input: Input<'make.fixations'>,
   signal: AbortSignal,
 ): Promise<Outputs['make.fixations']> {
-  const { store, media, emit } = services;
+  const { store, media } = services;
+  const { report } = currentTask();
   const dataset = datasetOf(store, input.dataset, 'streamgaze');
   const files = videosOf(store, dataset, input.media).filter(({ info }) => info.gaze);
   if (files.length === 0)
@@ -125,8 +128,7 @@ export async function findEpisodes(
   const thresholds = { ...THRESHOLDS, ...Object.fromEntries(given) };
   const result: Outputs['make.fixations'] = { videos: [], warnings: [], failures: [] };
   for (const [index, file] of files.entries()) {
-    const onProgress = (share: number) =>
-      emit({ type: 'progress', work: 'render', share: (index + share) / files.length });
+    const onProgress = (share: number) => report((index + share) / files.length);
     try {
       const { fixations, spans, warnings, samples } = await scan(
         await media.video(file.path),

@@ -47,7 +47,7 @@ function RuleView({ dataset, rule, items, fix }: RuleCount & { dataset: string }
         <code className="grow muted truncate">{rule}</code>
         {fix && <Repair dataset={dataset} fix={fix} />}
         {rule === 'missing-media' && (
-          <a className="button" href={href('datasets', dataset, { tab: 'missing' })}>
+          <a className="button" href={href('datasets', dataset, { tab: 'media' })}>
             Relink
           </a>
         )}

@@ -1,0 +1,16 @@
+/** The calls that may take long. Each reports its progress under its kind, with -1 at its end, and can be cancelled. */
+export const TASKS = {
+  import: { doing: 'Importing', cancelled: 'The import was cancelled.' },
+  relink: { doing: 'Looking for media', cancelled: 'The search was cancelled. No link was changed.' },
+  backup: { doing: 'Backing up', cancelled: 'The backup was cancelled, and left no file.' },
+  validate: { doing: 'Validating', cancelled: 'The validation was cancelled.' },
+  release: { doing: 'Preparing the release', cancelled: 'The release was cancelled. Nothing was frozen or written.' },
+  report: { doing: 'Writing the report', cancelled: 'The report was cancelled before it was whole.' },
+  render: {
+    doing: 'Rendering',
+    cancelled: 'The render was cancelled. Finished videos are kept, and no half-written one.',
+  },
+};
+
+export type TaskKind = keyof typeof TASKS;
+export const TASK_KINDS = Object.keys(TASKS) as [TaskKind, ...TaskKind[]];
