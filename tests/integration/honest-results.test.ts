@@ -77,8 +77,8 @@ test('a run with gaze is paired with the one whose settings match, and notices a
   const gaze = await run({ ...request, gaze: true });
   const later = await run({ ...request, frames: 3 });
   expect((await call('runs.get', { run: gaze.id })).twins).toEqual([
-    { id: plain.id, label: `Run ${plain.id}: m, 2 frames` },
-    { id: later.id, label: `Run ${later.id}: m, 3 frames` },
+    { id: plain.id, label: `Run ${plain.id}: 2 frames` },
+    { id: later.id, label: `Run ${later.id}: 3 frames` },
   ]);
 
   const [row] = (await call('runs.results', { run: gaze.id, offset: 0, limit: 1 })).rows;

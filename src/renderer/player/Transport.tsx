@@ -67,9 +67,11 @@ export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; m
       <span className="mono">{timecode(leader.origin + time)}</span>
       <div className="timeline">
         <div className="markers">
-          {markers.map((marker) => (
-            <i key={marker} style={{ left: `${(100 * (marker - leader.origin)) / span}%` }} />
-          ))}
+          {markers
+            .filter((marker) => marker - leader.origin <= span)
+            .map((marker) => (
+              <i key={marker} style={{ left: `${(100 * (marker - leader.origin)) / span}%` }} />
+            ))}
         </div>
         <input
           type="range"

@@ -21,7 +21,8 @@ export const removedHandlers: Handlers<'removed.'> = {
   'removed.purge': (input, open) => {
     const { store } = open();
     const thing = removedThing(store, input);
-    const text = `“${thing.name}” and all that belongs to it, with ${count(thing.replies, 'saved reply', 'saved replies')}, would be erased. This cannot be undone. Your own files and earlier backups stay as they are.`;
+    const replies = thing.replies ? `, with ${count(thing.replies, 'saved reply', 'saved replies')},` : '';
+    const text = `“${thing.name}” and all that belongs to it${replies} would be erased. This cannot be undone. Your own files and earlier backups stay as they are.`;
     if (!input.confirmed)
       throw new AppError('input', text, {
         title: `Delete this ${thing.kind} for good?`,

@@ -83,7 +83,7 @@ export function settingsText(store: Store, run: Run): string {
   const traits = { ...runTraits(store, run), file: run.imported && 'imported' };
   const frames = sampling && !textOnly && !search && count(sampling.frames, 'frame');
   return [
-    !run.imported && run.settings.model.model,
+    run.settings.model.model !== run.model && run.settings.model.model,
     ...Object.values({ ...traits, frames }),
     run.judge && `judged by ${run.judge.name}`,
   ]
