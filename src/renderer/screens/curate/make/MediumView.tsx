@@ -62,9 +62,10 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
   const [box, setBox] = useKept<Box>('box', props);
   const [episode, setEpisode] = useKept<number>('open-episode', props);
   const [gazeDraft, setGazeDraft] = useKept<GazeSource>('gaze', props);
-  // A question that was left half typed is still about the moment at which it was begun.
+  const chosen = medium.episodes.find(({ id }) => id === episode) ?? medium.episodes[0];
+  // A form that was left half typed is still about its moment: the episode, or the playhead when the question was begun.
   const [askedAt, setAskedAt] = useKept<number>('asked-at', props);
-  const resumeAt = useRef(askedAt);
+  const resumeAt = useRef(panel === 'objects' && chosen ? (chosen.start + chosen.end) / 2 : askedAt);
   const onFrame = useCallback((time: number) => {
     const wanted = resumeAt.current;
     resumeAt.current = undefined;
@@ -76,7 +77,6 @@ function Bench({ format, ...props }: PanelProps & { format: Format }) {
     { media: medium.id, source: gazeDraft },
     { keep: true, enabled: medium.kind === 'video' },
   );
-  const chosen = medium.episodes.find(({ id }) => id === episode) ?? medium.episodes[0];
   const showEpisode = (id: number) => {
     setEpisode(id);
     setParams({ panel: 'objects' });

@@ -38,6 +38,10 @@ function editOf(item: Item, stored: ItemFields, values: ItemFields): ItemEdit {
   return editBetween(stored, { ...values, options: written.map(({ text }) => text), key });
 }
 
+/** As the core stores it, so that typing on after a space is no clash with one's own edit. */
+const trimmed = (edit: ItemEdit): ItemEdit =>
+  JSON.parse(JSON.stringify(edit), (_, value) => (typeof value === 'string' ? value.trim() : value));
+
 /** What is typed, carried over to the item as it now is. */
 function onItem(item: Item, typed: Typed) {
   const now = fieldsOf(item);
@@ -80,7 +84,7 @@ export function useItemEdit(dataset: string, item: Item): Editing {
     }
     // Whatever was typed in the meantime is still to be saved, and an option that is still empty to be written.
     const now = current();
-    const saved = { ...base, ...edit };
+    const saved = { ...base, ...trimmed(edit) };
     if (now === sent && values.options.length === saved.options.length) discard();
     else if (now) setTyped({ base: saved, values: now.values });
     return true;
