@@ -5,6 +5,7 @@ import { type ArenaImport, type ArenaOutputs, arenaInputs } from './arena/api';
 import { type CompareOutputs, compareInputs } from './compare-api';
 import { type CurationOutputs, curationInputs } from './curation/api';
 import { type MakeOutputs, makeInputs } from './curation/make-api';
+import { type MergeOutputs, mergeInputs } from './curation/merge-api';
 import { type ReleaseOutputs, releaseInputs } from './curation/release-api';
 import type {
   DatasetSummary,
@@ -53,6 +54,7 @@ export const inputs = {
   ...compareInputs,
   ...curationInputs,
   ...makeInputs,
+  ...mergeInputs,
   ...releaseInputs,
   ...searchInputs,
   ...fileInputs,
@@ -174,6 +176,7 @@ export interface Outputs
     CompareOutputs,
     CurationOutputs,
     MakeOutputs,
+    MergeOutputs,
     ReleaseOutputs,
     SearchOutputs {
   'workspace.info': { path: string; version: string; damaged?: boolean };

@@ -24,8 +24,8 @@ export const useProgress = create<Record<string, number>>(() => ({}));
 const READERS: Record<Topic, RegExp> = {
   workspace: /./,
   backups: /^workspace\.(?:backups|info)$/,
-  datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|release|removed)\./,
-  curation: /^(?:curation|make|release)\./,
+  datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|merge|release|removed)\./,
+  curation: /^(?:curation|make|merge|release)\./,
   arena: /^arena\./,
   runs: /^(?:runs|arena|quiz|compare|make|removed)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$|^curation\.(?:item|stale|audit|findings)$/,
   models: /^models\.|^runs\.plan$|^curation\.planAudit$/,

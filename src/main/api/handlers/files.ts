@@ -49,6 +49,7 @@ const DATA_PATHS: { [M in Method]?: (input: Input<M>) => string[] } = {
   'make.import': onePath,
   'arena.rate': ({ paths }) => paths,
   'curation.merge': ({ paths }) => paths,
+  'merge.preview': ({ paths }) => paths,
   score: ({ path, dataset }) => (dataset ? [path, dataset] : [path]),
   'gaze.attach': gazePath,
   'gaze.render': gazePath,

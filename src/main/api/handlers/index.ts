@@ -15,6 +15,7 @@ import { draftHandlers } from './drafts';
 import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
 import { makeChanges, makeHandlers } from './make';
+import { mergeHandlers } from './merge';
 import { modelChanges, modelHandlers } from './models';
 import { releaseChanges, releaseHandlers } from './release';
 import { removedHandlers } from './removed';
@@ -53,6 +54,7 @@ export const handlers = withReadChoices({
   ...compareHandlers,
   ...curationHandlers,
   ...makeHandlers,
+  ...mergeHandlers,
   ...releaseHandlers,
   ...searchHandlers,
   ...fileHandlers,

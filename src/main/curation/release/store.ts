@@ -65,6 +65,13 @@ export class ReleaseStore {
     return { card: JSON.parse(card), media: JSON.parse(media), items: rows.map((row) => JSON.parse(row.data)) };
   }
 
+  /** The ids of each version's items. */
+  itemIds(): Set<string>[] {
+    const sql = `SELECT json_group_array(data ->> '$.id') AS ids FROM releases r
+      JOIN release_items ON release_id = r.id WHERE dataset_id = ? GROUP BY r.id`;
+    return this.db.all<{ ids: string }>(sql, this.dataset.id).map(({ ids }) => new Set(JSON.parse(ids)));
+  }
+
   checkFree(version: string): void {
     if (this.row(version))
       throw new AppError(

@@ -6,6 +6,7 @@ import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/rev
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { askedKey } from '../../benchmarks/datasets/align';
+import { baseName } from '../../benchmarks/writing';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { jsonLines } from '../../formats/json';
@@ -13,6 +14,7 @@ import { writeOutputs } from '../../formats/outputs';
 import { readRecords } from '../../formats/records';
 import { diskFile, isFile, statOf } from '../../formats/source';
 import { safeName } from '../../formats/write';
+import { VIDEO_EXTENSION } from '../../media/library';
 import type { Dataset } from '../../store/datasets';
 import { itemOf, type Revision } from '../../store/items';
 import { reviewBasis } from '../../store/reviews';
@@ -33,6 +35,8 @@ export interface ReviewLine {
   at?: number;
   /** The digest of the clip and the question as the source has them. An id may be a position, which differs between copies. */
   asked?: string;
+  /** The same, without what a release in another layout changes: the task, the labels and the medium's folder. */
+  content?: string;
   /** A table made from the questions may have these instead. */
   question?: string;
   media?: string;
@@ -44,6 +48,14 @@ export interface ReviewFile {
 }
 
 export const askedDigest = (item: Item): string => hashOf(askedKey(item)).slice(0, 16);
+
+export function contentDigest({ media: { name, start = 0, end }, question, options, persona }: Item): string {
+  const stem = baseName(name).replace(VIDEO_EXTENSION, '');
+  return hashOf([stem, start, end ?? null, question, options.map(({ text }) => text).sort(), persona ?? null]).slice(
+    0,
+    16,
+  );
+}
 
 /** As the source last gave it, or as it was added here. */
 function originalOf(store: Store, dataset: Dataset, id: string): Revision {
@@ -72,7 +84,8 @@ export async function readReviewFile(given: string): Promise<ReviewFile> {
   const path = resolve(given);
   if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose a reviewer's exported file.`);
   const file = diskFile(path);
-  const { rows, faults } = await readRecords(file, 'item');
+  const named = await readRecords(file, 'item');
+  const { rows, faults } = named.rows.length + named.faults.length ? named : await readRecords(file, 'question');
   const lines = rows.flatMap((row) => {
     const place = `${path}, ${row.place}`;
     try {
@@ -87,7 +100,7 @@ export async function readReviewFile(given: string): Promise<ReviewFile> {
   if (lines.length === 0)
     throw new AppError(
       'input',
-      `${path} holds no review. ${faults[0] ?? 'Give a file from "review export", or a table with the columns item and decision.'}`,
+      `${path} holds no review. ${faults[0] ?? 'Give a file from "review export", or a table with the columns item (or question) and decision.'}`,
     );
   return { lines, faults: [...faults, ...file.doubts] };
 }
@@ -120,8 +133,9 @@ function timeIn(fields: Fields): number | undefined {
 
 /** Null for a row that its reviewer has not got to yet. */
 function toLine(fields: Fields, fileName: string): ReviewLine | null {
-  const item = fields.text('item');
-  if (item === undefined) throw new RowFault('it names no item');
+  const question = fields.shown('question');
+  const item = fields.text('item') ?? (question && `at ${fields.row.place}`);
+  if (item === undefined) throw new RowFault('it has neither an item nor a question');
   // Not `answer`: a sheet made from a question table holds the key under that name.
   const said = { decision: decisionIn(fields), answer: fields.shown('blindanswer'), edit: editIn(fields) };
   if (Object.values(said).every((value) => value === undefined)) return null;
@@ -129,7 +143,7 @@ function toLine(fields: Fields, fileName: string): ReviewLine | null {
     ...{ item, reviewer: fields.text('reviewer') ?? fileName, ...said, note: fields.text('note') },
     settles: fields.text('settles')?.toLowerCase() === 'true',
     ...{ from: fields.text('from'), version: fields.text('version'), at: timeIn(fields) },
-    ...{ asked: fields.text('asked'), question: fields.shown('question'), media: fields.text('media') },
+    ...{ asked: fields.text('asked'), content: fields.text('content'), question, media: fields.text('media') },
   };
 }
 
@@ -157,12 +171,11 @@ export async function exportReviews(
   const path = statOf(out)?.isDirectory()
     ? resolve(out, `${safeName(`${dataset.name}-${only ?? 'all'}`)}.review.jsonl`)
     : resolve(out);
-  const toRow = ({ answer, at, ...rest }: ReviewLine) => ({
-    ...rest,
-    asked: askedDigest(itemOf(originalOf(store, dataset, rest.item))),
-    blind_answer: answer,
-    at: new Date(at as number),
-  });
+  const toRow = ({ answer, at, ...rest }: ReviewLine) => {
+    const original = itemOf(originalOf(store, dataset, rest.item));
+    const digests = { asked: askedDigest(original), content: contentDigest(original) };
+    return { ...rest, ...digests, blind_answer: answer, at: new Date(at as number) };
+  };
   const purpose = ['reviews', store.folder, dataset.id, only];
   await writeOutputs([{ path, content: jsonLines(lines.map(toRow)) }], { purpose, force });
   return { path, lines: lines.length };

@@ -1,64 +1,120 @@
-// Finds the item that each line of a review file is about. An id that is a position differs between two copies of a
-// dataset that were imported from different versions of its source.
+// Finds the item that each line of a review file is about, by its content. The same id may name another question in
+// another copy of a dataset, and always does in another dataset.
+import { posix } from 'node:path';
 import type { Item } from '../../../shared/items';
-import { Pairing } from '../../../shared/pairing';
+import { benchmarkOf } from '../../benchmarks/registry';
+import { baseName } from '../../benchmarks/writing';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
 import { reviewBasis } from '../../store/reviews';
 import type { Store } from '../../store/store';
-import { askedDigest, type ReviewLine } from './file';
+import { ReleaseStore } from '../release/store';
+import { askedDigest, contentDigest, type ReviewLine } from './file';
 
-/** It ends in a number of its own, as a position does. */
-const mayBePosition = (id: string): boolean => /(?:^|\/)\d+$/.test(id);
+export interface Located {
+  /** For each id in the file, the id of that item here. */
+  ids: Map<string, string>;
+  /** The file's ids that nothing but the id itself vouches for. */
+  byIdAlone: Set<string>;
+  /** The file's ids that were left out because they may be a release's, which numbers its items differently. */
+  ambiguous: string[];
+}
+
+interface Sign {
+  said(line: ReviewLine): (string | undefined)[];
+  /** Of any version that an item has had here. */
+  has(versions: Item[]): string[];
+  /** Items that share it are the same question, so any of them will do. */
+  isExact?: boolean;
+}
 
 const questionSign = (question: string, media = ''): string =>
-  JSON.stringify([question.replace(/\s+/g, ' ').trim(), media.replaceAll('\\', '/')]);
+  JSON.stringify([question.replace(/\s+/g, ' ').trim(), media]);
 
-/** The kinds of sign that tell an item, surest first: what a line says, and what a version of an item has. */
-const SIGNS: [(line: ReviewLine) => (string | undefined)[], (item: Item) => string[]][] = [
-  [({ from, version }) => [from, version], (item) => [reviewBasis(item)]],
-  [({ asked }) => [asked], (item) => [askedDigest(item)]],
-  [
-    ({ question, media }) => [question && questionSign(question, media)],
-    ({ question, source, media }) =>
-      [question, source.question].flatMap((own) => [questionSign(own), questionSign(own, media.name)]),
-  ],
+/** A table may give a medium with fewer or more of its folders, or without its ending. */
+const mediaNames = (name: string): string[] => [name, baseName(name), posix.parse(name).name];
+
+/** Surest first. */
+const SIGNS: Sign[] = [
+  {
+    said: ({ asked, from, version }) => [from, version].map((own) => asked && own && asked + own),
+    has: (versions) => versions.map(askedDigest).flatMap((asked) => versions.map((own) => asked + reviewBasis(own))),
+    isExact: true,
+  },
+  { said: ({ asked }) => [asked], has: (versions) => versions.map(askedDigest), isExact: true },
+  { said: ({ from, version }) => [from, version], has: (versions) => versions.map(reviewBasis), isExact: true },
+  { said: ({ content }) => [content], has: (versions) => versions.map(contentDigest) },
+  ...[(name: string) => name.replaceAll('\\', '/'), baseName].map(
+    (named): Sign => ({
+      said: ({ question, media = '' }) => [question && questionSign(question, named(media))],
+      has: (versions) =>
+        versions.flatMap(({ question, source, media }) =>
+          ['', ...mediaNames(media.name)].flatMap((name) =>
+            [question, source.question].map((own) => questionSign(own, name)),
+          ),
+        ),
+    }),
+  ),
 ];
 
-/** For each id in the file, the id of that item here. One that is not here is left out. */
-export function locateItems(store: Store, dataset: Dataset, lines: ReviewLine[]): Map<string, string> {
+/** The ids that a frozen version may give to another item: those at or after one that it left out. */
+function renumbered(store: Store, dataset: Dataset): Set<string> {
+  if (!benchmarkOf(dataset).idsArePlaces) return new Set();
+  const releases = new ReleaseStore(store.db, dataset);
+  const lists = Map.groupBy(store.datasets.items(dataset.id).byId.keys(), (id) => id.replace(/(?:\/\d+)+$/, ''));
+  return new Set(
+    releases.itemIds().flatMap((frozen) =>
+      [...lists.values()].flatMap((ids) => {
+        const gap = ids.findIndex((id) => !frozen.has(id));
+        return gap < ids.findLastIndex((id) => frozen.has(id)) && gap >= 0 ? ids.slice(gap) : [];
+      }),
+    ),
+  );
+}
+
+export function locateItems(store: Store, dataset: Dataset, lines: ReviewLine[]): Located {
   const { byId } = store.datasets.items(dataset.id);
   const byItem = Map.groupBy(lines, ({ item }) => item);
-  const pairing = new Pairing([...byItem.keys()], [...byId.keys()]);
-  const saidOf = (id: string, said: (typeof SIGNS)[number][0]) =>
-    (byItem.get(id) ?? []).flatMap(said).filter(Boolean) as string[];
-  const hasOnlyId = (id: string) => SIGNS.every(([said]) => saidOf(id, said).length === 0);
-  pairing.byKey(
-    (id) => (!mayBePosition(id) || hasOnlyId(id) ? id : undefined),
-    (id) => id,
-  );
+  const versions = new Map<string, Item[]>();
+  const versionsOf = (id: string) => {
+    if (!versions.has(id)) versions.set(id, store.items.revisions(dataset.id, id).map(itemOf));
+    return versions.get(id) as Item[];
+  };
+  const saidOf = (id: string, { said }: Sign) =>
+    (byItem.get(id) ?? []).flatMap(said).filter((own) => !!own) as string[];
+  const fits = (id: string, sign: Sign) =>
+    byId.has(id) && sign.has(versionsOf(id)).some((own) => saidOf(id, sign).includes(own));
+  const ids = new Map<string, string>();
+  const taken = new Set<string>();
+  const pair = (theirs: string, ours: string) => {
+    ids.set(theirs, ours);
+    taken.add(ours);
+  };
+  const unpaired = () => [...byItem.keys()].filter((id) => !ids.has(id));
 
-  for (const [kind, [said, has]] of SIGNS.entries()) {
-    const signsOf = (id: string) => store.items.revisions(dataset.id, id).map(itemOf).flatMap(has);
-    const isAt = (id: string) => signsOf(id).some((sign) => saidOf(id, said).includes(sign));
-    pairing.byKey(
-      (id) => (isAt(id) ? id : undefined),
-      (id) => id,
-    );
-    const [lost, free] = pairing.unpaired();
-    const sought = lost.filter((id) => mayBePosition(id) && saidOf(id, said).length > 0);
-    const signs = sought.length ? free.flatMap((id) => [...new Set(signsOf(id))].map((sign) => ({ id, sign }))) : [];
-    const holders = Map.groupBy(signs, ({ sign }) => sign);
-    const used = new Set<string>();
+  for (const sign of SIGNS) {
+    const waiting = () => unpaired().filter((id) => saidOf(id, sign).length > 0);
+    if (sign.isExact) for (const id of waiting()) if (!taken.has(id) && fits(id, sign)) pair(id, id);
+    const sought = waiting();
+    const held = (id: string) => [...new Set(sign.has(versionsOf(id)))].map((own) => ({ id, own }));
+    const holders = Map.groupBy(sought.length ? [...byId.keys()].flatMap(held) : [], ({ own }) => own);
     for (const id of sought) {
-      const [found, rival] = saidOf(id, said)
-        .flatMap((sign) => holders.get(sign) ?? [])
-        .filter((own) => !used.has(own.id));
-      // Items with one digest are the same question. Items with one wording may not be.
-      if (!found || (kind === SIGNS.length - 1 && rival && rival.id !== found.id)) continue;
-      used.add(found.id);
-      pairing.add(id, found.id);
+      const lists = [...new Set(saidOf(id, sign))].map((own) => holders.get(own) ?? []);
+      const [found] = lists.flatMap((own) => own.find((holder) => !taken.has(holder.id))?.id ?? []);
+      const isOnly = lists.every((own) => own.every((holder) => holder.id === found));
+      if (found !== undefined && (sign.isExact || isOnly)) pair(id, found);
     }
   }
-  return pairing.pairs;
+
+  // What is left says nothing of its content, or only what several items share.
+  const plausible = unpaired().filter((id) => {
+    const given = SIGNS.filter((sign) => saidOf(id, sign).length > 0);
+    return byId.has(id) && !taken.has(id) && (given.length === 0 || given.some((sign) => fits(id, sign)));
+  });
+  const doubtful = plausible.length ? renumbered(store, dataset) : new Set();
+  const { byIdAlone = [], ambiguous = [] } = Object.groupBy(plausible, (id) =>
+    doubtful.has(id) ? 'ambiguous' : 'byIdAlone',
+  );
+  for (const id of byIdAlone) pair(id, id);
+  return { ids, byIdAlone: new Set(byIdAlone), ambiguous };
 }

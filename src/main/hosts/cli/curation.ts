@@ -11,6 +11,7 @@ import { datasetFor } from '../../api/evaluation';
 import { noteFindings } from './data';
 import { dollarSum } from './flag-values';
 import { follow, INTERRUPTED } from './follow';
+import { addMergeCommands } from './merge';
 import { addReviewCommands } from './review';
 import { type Session, wholeNumber } from './session';
 import { columns } from './text';
@@ -157,8 +158,7 @@ export function addCurationCommands(program: Command, session: Session): void {
     .option('--dry-run', 'say what would be run, and send nothing')
     .action((dataset: string, flags: AuditFlags) => auditCommand(session, dataset, flags));
 
-  addReviewCommands(
-    program.command('review').description('list, edit and rule on items, and merge reviewers’ files'),
-    session,
-  );
+  const review = program.command('review').description('list, edit and rule on items, and merge reviewers’ files');
+  addReviewCommands(review, session);
+  addMergeCommands(review, session);
 }

@@ -7,4 +7,8 @@ CREATE TABLE manifests (
   licence TEXT,
   prompts TEXT NOT NULL
 ) STRICT;
+
+-- The changes that merged a reviewer's file.
+CREATE TABLE merges (change_id INTEGER PRIMARY KEY REFERENCES changes, file TEXT NOT NULL) STRICT;
+INSERT INTO merges SELECT id, substr(summary, 8) FROM changes WHERE summary GLOB 'Merged *';
 `;

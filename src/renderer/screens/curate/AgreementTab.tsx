@@ -1,32 +1,17 @@
 import { Download, Merge, Users } from 'lucide-react';
 import type { CuratedDataset, ReviewAgreement } from '../../../shared/curation/api';
-import { mergeText } from '../../../shared/curation/review';
 import { count, percent } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { Card } from '../../ui/Card';
-import { toastFaults } from '../../ui/faults';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { choosePath } from '../../ui/PathChooser';
-import { readingFile } from '../../ui/read-choices';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
-
-async function merge(dataset: string): Promise<void> {
-  const path = await choosePath({ title: 'Choose a reviewer’s file', kind: 'file' });
-  if (!path) return;
-  const report = await readingFile(
-    path,
-    () => call('curation.merge', { dataset, paths: [path] }),
-    ({ warnings }) => warnings,
-  );
-  if (!report) return;
-  toast(mergeText(report));
-  toastFaults(report.warnings);
-}
+import { PastMerges, useMerge } from './findings/Merges';
 
 async function exportFor(dataset: string, reviewer?: string): Promise<void> {
   const out = await choosePath({ title: 'Choose a folder for the review file', kind: 'folder' });
@@ -102,44 +87,51 @@ function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { d
 }
 
 export function AgreementTab({ dataset: { name, items, states, lastChange } }: { dataset: CuratedDataset }) {
+  const { choose, dialog } = useMerge(name);
   const actions = (
     <>
       <Button icon={Download} disabled={states.unreviewed === items && !lastChange} onClick={() => exportFor(name)}>
         Export all…
       </Button>
-      <Button look="primary" icon={Merge} onClick={() => merge(name)}>
+      <Button look="primary" icon={Merge} onClick={choose}>
         Merge a file…
       </Button>
     </>
   );
   return (
-    <Loaded query={useApi('curation.agreement', { dataset: name })}>
-      {(agreement) =>
-        agreement.reviewers.length === 0 ? (
-          <Empty icon={Users} title="Nobody has decided on an item yet" action={actions}>
-            Each reviewer imports the same dataset, reviews it, and exports a file here. Merging the files brings in
-            their decisions and edits, and lists where they disagree.
-          </Empty>
-        ) : (
-          <div className="page" ref={scrolls}>
-            {states.disputed > 0 && (
-              <Notice
-                tone="warning"
-                action={
-                  <Button onClick={() => go('curate', name, { tab: 'review', state: 'disputed' })}>Settle them</Button>
-                }
-              >
-                The reviewers disagree on {count(states.disputed, 'item')}. A decision on a disputed item overrules
-                theirs.
-              </Notice>
-            )}
-            <Card title="Reviewers" controls={actions}>
-              <People dataset={name} reviewers={agreement.reviewers} />
-            </Card>
-            <Agreement {...agreement} />
-          </div>
-        )
-      }
-    </Loaded>
+    <>
+      <Loaded query={useApi('curation.agreement', { dataset: name })}>
+        {(agreement) =>
+          agreement.reviewers.length === 0 ? (
+            <Empty icon={Users} title="Nobody has decided on an item yet" action={actions}>
+              Each reviewer imports the same dataset, reviews it, and exports a file here. Merging the files brings in
+              their decisions and edits, and lists where they disagree.
+            </Empty>
+          ) : (
+            <div className="page" ref={scrolls}>
+              {states.disputed > 0 && (
+                <Notice
+                  tone="warning"
+                  action={
+                    <Button onClick={() => go('curate', name, { tab: 'review', state: 'disputed' })}>
+                      Settle them
+                    </Button>
+                  }
+                >
+                  The reviewers disagree on {count(states.disputed, 'item')}. A decision on a disputed item overrules
+                  theirs.
+                </Notice>
+              )}
+              <Card title="Reviewers" controls={actions}>
+                <People dataset={name} reviewers={agreement.reviewers} />
+              </Card>
+              <Agreement {...agreement} />
+              <PastMerges dataset={name} />
+            </div>
+          )
+        }
+      </Loaded>
+      {dialog}
+    </>
   );
 }

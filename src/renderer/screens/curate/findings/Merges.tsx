@@ -1,0 +1,159 @@
+// A merge of a reviewer's file: what it would do, before it is made, and the way to take it back afterwards.
+import { ArrowRight, Merge, Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import {
+  type FilePreview,
+  type MergePreview,
+  matchText,
+  outcomeText,
+  saidText,
+} from '../../../../shared/curation/merge-api';
+import { mergeText } from '../../../../shared/curation/review';
+import { count } from '../../../../shared/text';
+import { useApi } from '../../../api/queries';
+import { call } from '../../../api/transport';
+import { Button } from '../../../ui/Button';
+import { Card } from '../../../ui/Card';
+import { Dialog } from '../../../ui/Dialog';
+import { NumberHeads } from '../../../ui/NumberHeads';
+import { choosePath } from '../../../ui/PathChooser';
+import { readingFile } from '../../../ui/read-choices';
+import { Notice } from '../../../ui/states';
+import { toast } from '../../../ui/toasts';
+import { write } from '../actions';
+import { StateMark } from '../StateMark';
+import './findings.css';
+
+const SHOWN_CHANGES = 100;
+const SHOWN_WARNINGS = 3;
+
+async function unmerge(dataset: string, change: number): Promise<void> {
+  toast(`Undid: ${(await write('curation.undo', { dataset, change })).summary}.`);
+}
+
+function Changes({ changes, changed }: FilePreview) {
+  return (
+    <>
+      <table className="card merge-changes" aria-label="What would change">
+        <thead>
+          <tr>
+            <th>Item</th>
+            <th>In the file</th>
+            <th>State</th>
+          </tr>
+        </thead>
+        <tbody>
+          {changes.map((own) => (
+            <tr key={own.item}>
+              <th scope="row" title={own.question}>
+                <span className="truncate">{own.question}</span>
+                <small className="truncate">{own.theirs ? `${own.item} (in the file: ${own.theirs})` : own.item}</small>
+              </th>
+              <td>{saidText(own)}</td>
+              <td>
+                <span className="row">
+                  {own.before !== own.after && (
+                    <>
+                      <StateMark state={own.before} />
+                      <ArrowRight size={12} role="img" aria-label="becomes" />
+                    </>
+                  )}
+                  <StateMark state={own.after} named />
+                </span>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {changed > changes.length && <small>And {count(changed - changes.length, 'more item')}.</small>}
+    </>
+  );
+}
+
+function Preview({ dataset, preview, onClose }: { dataset: string; preview: MergePreview; onClose(): void }) {
+  const { warnings } = preview;
+  const file = preview.files[0] as FilePreview;
+  const merge = async () => {
+    const report = await call('curation.merge', { dataset, paths: [file.path] });
+    const [made] = report.reviews + report.edits ? await call('merge.list', { dataset }) : [];
+    onClose();
+    toast(mergeText(report), { undo: made && (() => unmerge(dataset, made.change)) });
+  };
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button look="primary" icon={Merge} disabled={file.changed === 0} onClick={merge}>
+        Merge
+      </Button>
+    </>
+  );
+  return (
+    <Dialog wide title={`Merge ${file.path.split(/[\\/]/).at(-1)}`} footer={footer} onClose={onClose}>
+      <p>{`${matchText(file)} ${outcomeText(file)}`}</p>
+      {file.byId > 0 && (
+        <Notice tone="info">
+          Nothing in the file confirms an item that is matched by its id alone. Check the questions below, or add the
+          columns question and media.
+        </Notice>
+      )}
+      {warnings.slice(0, SHOWN_WARNINGS).map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning.replace(`${file.path}: `, '').replace(`${file.path}, l`, 'L')}
+        </Notice>
+      ))}
+      {warnings.length > SHOWN_WARNINGS && (
+        <small>And {count(warnings.length - SHOWN_WARNINGS, 'more warning')}.</small>
+      )}
+      {file.changed > 0 && <Changes {...file} />}
+    </Dialog>
+  );
+}
+
+/** `choose` asks for a file, and `dialog` then shows what merging it would do. */
+export function useMerge(dataset: string) {
+  const [preview, setPreview] = useState<MergePreview>();
+  const choose = async () => {
+    const path = await choosePath({ title: 'Choose a reviewer’s file', kind: 'file' });
+    if (!path) return;
+    const read = () => call('merge.preview', { dataset, paths: [path], limit: SHOWN_CHANGES });
+    setPreview(await readingFile(path, read, ({ warnings }) => warnings));
+  };
+  const dialog = preview && <Preview dataset={dataset} preview={preview} onClose={() => setPreview(undefined)} />;
+  return { choose, dialog };
+}
+
+export function PastMerges({ dataset }: { dataset: string }) {
+  const { data: merges = [] } = useApi('merge.list', { dataset });
+  if (merges.length === 0) return null;
+  return (
+    <Card title="Merged files" about="Taking one out keeps the work that was done since">
+      <table aria-label="Merged files">
+        <thead>
+          <tr>
+            <th>File</th>
+            <th>Reviewers</th>
+            <th>Merged</th>
+            <NumberHeads titles={['Reviews', 'Edits']} />
+            <td />
+          </tr>
+        </thead>
+        <tbody>
+          {merges.map(({ change, file, reviewers, at, reviews, edits }) => (
+            <tr key={change}>
+              <th scope="row">{file}</th>
+              <td>{reviewers.join(', ')}</td>
+              <td>{new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</td>
+              <td className="number">{reviews.toLocaleString('en-US')}</td>
+              <td className="number">{edits.toLocaleString('en-US')}</td>
+              <td className="number">
+                <Button icon={Undo2} aria-label={`Take out ${file}`} onClick={() => unmerge(dataset, change)}>
+                  Take out
+                </Button>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

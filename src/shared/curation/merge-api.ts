@@ -1,0 +1,81 @@
+// What merging reviewers' files would do, and the merges that have been made. `curation.merge` makes one.
+import { z } from 'zod';
+import { count, some } from '../text';
+import type { MergeReport, ReviewState } from './review';
+
+const dataset = z.object({ dataset: z.string().min(1) });
+
+export const mergeInputs = {
+  /** `limit` is the most changes to list for a file. */
+  'merge.preview': dataset.extend({
+    paths: z.array(z.string().min(1)).min(1),
+    limit: z.number().int().min(1).optional(),
+  }),
+  'merge.list': dataset,
+};
+
+export interface ItemChange {
+  item: string;
+  /** The id that the file has for it, where that is another. */
+  theirs?: string;
+  question: string;
+  /** What each reviewer did: `ann rejected`. Empty for an item that only follows an edit of another. */
+  said: string[];
+  /** The fields that an edit changes. */
+  edited: string[];
+  before: ReviewState;
+  after: ReviewState;
+}
+
+export interface FilePreview {
+  path: string;
+  reviewers: string[];
+  /** Counts of the file's items. `moved` are among `byContent`, and have another id here. */
+  byContent: number;
+  moved: number;
+  byId: number;
+  leftOut: number;
+  /** How many items change. `changes` lists them up to the limit, those that move to another state first. */
+  changed: number;
+  changes: ItemChange[];
+  /** How many items come into each state. */
+  become: Partial<Record<ReviewState, number>>;
+}
+
+export interface MergePreview extends MergeReport {
+  files: FilePreview[];
+}
+
+export interface PastMerge {
+  /** What `curation.undo` takes. */
+  change: number;
+  file: string;
+  reviewers: string[];
+  reviews: number;
+  edits: number;
+  at: number;
+}
+
+export interface MergeOutputs {
+  'merge.preview': MergePreview;
+  /** Those that stand, newest first. */
+  'merge.list': PastMerge[];
+}
+
+export function matchText({ reviewers, byContent, moved, byId, leftOut }: FilePreview): string {
+  const parts = [
+    byContent && `${byContent} matched by content${moved ? ` (${moved} under another id)` : ''}`,
+    byId && `${byId} matched by id alone`,
+    leftOut && `${leftOut} left out`,
+  ];
+  return `${some(reviewers)} reviewed ${count(byContent + byId + leftOut, 'item')}: ${parts.filter(Boolean).join(', ')}.`;
+}
+
+export function outcomeText({ changed, become }: FilePreview): string {
+  if (changed === 0) return 'Nothing would change: all of it is here already.';
+  const states = Object.entries(become).map(([state, items]) => `${items} would be ${state}`);
+  return `It adds to ${count(changed, 'item')}${states.length ? `, of which ${states.join(', ')}` : ''}.`;
+}
+
+export const saidText = ({ said, edited }: ItemChange): string =>
+  [...said, ...(edited.length ? [`new ${edited.join(', ')}`] : [])].join('; ');
