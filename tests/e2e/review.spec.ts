@@ -168,6 +168,7 @@ test('another reviewer’s file is merged, and the disagreement settled', long, 
   await openTab(page, 'Agreement');
   const sheet = write(join(folder, 'bob.csv'), 'item,decision,note\nlate,accept,\neasy,reject,Too easy\n');
   await app.choose(sheet, () => activate(button(page, 'Merge a file…')));
+  await activate(button(page, 'Merge'));
   await expect(page.getByRole('table', { name: 'Agreement' })).toContainText('50.0%');
   await audit(page, 'curate agreement');
   await app.choose(folder, () => button(page, 'Export bob’s review').click());

@@ -12,16 +12,16 @@ import { AppError } from '../../shared/errors';
 import { askedOf, type Item, keyText, optionText } from '../../shared/items';
 import { normalised } from '../../shared/reading/words';
 import type { RunRequest } from '../../shared/requests';
-import { isActive, totalEstimate } from '../../shared/runs';
+import { totalEstimate } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { draftRun } from '../benchmarks/evaluation/draft';
 import type { Graded } from '../benchmarks/evaluation/gradebook';
 import { planRun } from '../benchmarks/evaluation/plan';
 import { startRun } from '../benchmarks/evaluation/runner';
-import { runSummary } from '../benchmarks/evaluation/views';
 import type { Services } from '../benchmarks/services';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
+import { answeredRows, declines, resultOf } from './audit-results';
 import { quoted, warning } from './validate/fault';
 import { keptItems } from './validate/index';
 import { matchOf } from './validate/pair-rules';
@@ -69,9 +69,18 @@ export async function planAudit(services: Services, request: RunRequest): Promis
   return { items, missing, frames, estimate: totalEstimate(plans.map(({ estimate }) => estimate)) };
 }
 
-/** For each item, each model's newest reply in this condition. */
-function repliesIn({ store, gradebook }: Services, dataset: Dataset, condition: Condition | undefined) {
-  const replies = new Map<string, Map<string, Graded>>();
+/** A name whose entry was pointed at another model, or given other parameters, stands for two. A new port changes nothing. */
+const subjectOf = ({ model, settings }: Run): string =>
+  JSON.stringify([model, { ...settings.model, server: undefined }]);
+
+/** For each item, each model's newest reply in this condition, among those that `rowsOf` gives. */
+function repliesIn(
+  { store }: Services,
+  dataset: Dataset,
+  condition: Condition | undefined,
+  rowsOf: (run: Run) => Graded[],
+) {
+  const replies = new Map<string, Map<string, Graded & { model: string }>>();
   const runs = store.runs
     .list(dataset.id)
     .filter(
@@ -81,23 +90,26 @@ function repliesIn({ store, gradebook }: Services, dataset: Dataset, condition: 
         run.settings.model.type !== 'person',
     );
   for (const run of runs.sort((a, b) => a.id - b.id)) {
-    for (const row of gradebook.of(run).rows.filter(({ grade }) => grade.outcome !== 'failed'))
-      replies.set(row.item.id, (replies.get(row.item.id) ?? new Map()).set(run.model, row));
+    // Two versions of one model are not two opinions on a key.
+    const subject = condition ? subjectOf(run) : run.model;
+    for (const row of rowsOf(run))
+      replies.set(row.item.id, (replies.get(row.item.id) ?? new Map()).set(subject, { ...row, model: run.model }));
   }
   return replies;
 }
 
 /**
- * The items that every model got right in this condition, each with those models. In a conflicting set, one blind
+ * The items that every model which answered got right in this condition, each with those models. In a conflicting set, one blind
  * answer is bound to fit some member, so there the matching questions must all be right.
  */
 function solvedIn(services: Services, dataset: Dataset, items: Item[], condition: Condition): Map<string, string[]> {
-  const replies = repliesIn(services, dataset, condition);
+  const replies = repliesIn(services, dataset, condition, (run) => answeredRows(services, run));
   const isSolved = ({ id }: Item) =>
     replies.has(id) && [...(replies.get(id)?.values() ?? [])].every(({ grade }) => grade.outcome === 'correct');
   const missed = new Set(items.filter((item) => item.conflict && !isSolved(item)).map(matchOf));
   const solved = items.filter((item) => isSolved(item) && !(item.conflict && missed.has(matchOf(item))));
-  return new Map(solved.map(({ id }) => [id, [...(replies.get(id)?.keys() ?? [])]]));
+  const models = (id: string) => [...(replies.get(id)?.values() ?? [])].map(({ model }) => model);
+  return new Map(solved.map(({ id }) => [id, [...new Set(models(id))]]));
 }
 
 /** An item is listed once, under the least that it was answered from. */
@@ -114,13 +126,17 @@ export function shortcutFaults(services: Services, dataset: Dataset): Fault[] {
 }
 
 export function keyFaults(services: Services, dataset: Dataset): Fault[] {
-  const replies = repliesIn(services, dataset, undefined);
+  const answerIn = ({ item, grade }: Graded) => (askedOf(item).kind === 'open' ? grade.read : grade.chosen);
+  const replies = repliesIn(services, dataset, undefined, (run) =>
+    services.gradebook.of(run).rows.filter((row) => answerIn(row) !== null && !declines(row)),
+  );
   return keptItems(services.store, dataset).flatMap((item) => {
     const asked = askedOf(item);
-    const answers = [...(replies.get(item.id) ?? [])].flatMap(([model, { grade }]) => {
-      const answer = asked.kind === 'open' ? grade.read : grade.chosen;
-      return answer === null ? [] : { model, answer, isWrong: grade.outcome !== 'correct' };
-    });
+    const answers = [...(replies.get(item.id) ?? [])].map(([model, row]) => ({
+      model,
+      answer: answerIn(row) as string,
+      isWrong: row.grade.outcome !== 'correct',
+    }));
     const wrong = Map.groupBy(
       answers.filter(({ isWrong }) => isWrong),
       ({ answer }) => (asked.kind === 'open' ? normalised(answer) : answer),
@@ -135,36 +151,15 @@ export function keyFaults(services: Services, dataset: Dataset): Fault[] {
   });
 }
 
-function chanceOf(item: Item): number {
-  const { kind, options } = askedOf(item);
-  return kind === 'open' ? 0 : 1 / (options.length || 2);
-}
-
-/** Each model's newest run in each condition. */
+/** The newest run of each model and settings in each condition, and each audited model's newest ordinary run. */
 export function auditRuns(services: Services, dataset: Dataset): ConditionResult[] {
   const runs = services.store.runs.list(dataset.id).sort((a, b) => a.id - b.id);
-  const audited = new Set(runs.filter(auditConditionOf).map((run) => run.model));
+  const audited = new Set(runs.filter(auditConditionOf).map(subjectOf));
   const newest = new Map(
-    runs.filter((run) => audited.has(run.model)).map((run) => [`${auditConditionOf(run)} ${run.model}`, run]),
+    runs
+      .filter((run) => audited.has(subjectOf(run)))
+      .map((run) => [auditConditionOf(run) ? run.identity : subjectOf(run), run]),
   );
-  return [...newest.values()].map((run) => {
-    const { status, done, total, overall, error } = runSummary(services, run);
-    const { rows } = services.gradebook.of(run);
-    const chance = (100 * rows.reduce((sum, { item }) => sum + chanceOf(item), 0)) / (rows.length || 1);
-    const { correct, unread, failed } = overall;
-    const condition = auditConditionOf(run) ?? 'full';
-    return {
-      run: run.id,
-      model: run.model,
-      condition,
-      going: isActive(status),
-      error,
-      done,
-      total,
-      correct,
-      unread,
-      failed,
-      chance,
-    };
-  });
+  const kept = keptItems(services.store, dataset);
+  return [...newest.values()].map((run) => resultOf(services, run, auditConditionOf(run) ?? 'full', kept));
 }

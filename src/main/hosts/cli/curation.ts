@@ -1,11 +1,16 @@
 // The commands that find faulty items: validate and audit.
 
 import { type Command, Option } from 'commander';
-import { AUDIT_RULES, conditionTitle } from '../../../shared/curation/audit';
+import {
+  AUDIT_RULES,
+  type ConditionResult,
+  conditionTitle,
+  NOT_DONE,
+  undoneConditions,
+} from '../../../shared/curation/audit';
 import { type Fault, FIXES, type Fix, ruleTitle } from '../../../shared/curation/findings';
-import { AppError } from '../../../shared/errors';
 import type { RunRequest } from '../../../shared/requests';
-import { estimateText } from '../../../shared/runs';
+import { estimateText, type RunSummary } from '../../../shared/runs';
 import { count, percent } from '../../../shared/text';
 import { datasetFor } from '../../api/evaluation';
 import { noteFindings } from './data';
@@ -17,6 +22,8 @@ import { type Session, wholeNumber } from './session';
 import { columns } from './text';
 
 const SHOWN_OF_A_RULE = 10;
+/** The exit status of any command whose run stops. */
+const STOPPED = 2;
 
 interface ValidateFlags {
   videos?: string;
@@ -80,11 +87,11 @@ async function validateCommand(session: Session, given: string, flags: ValidateF
   if (errors) session.status = 1;
 }
 
-/** False if it was paused. */
-async function runAudit(session: Session, request: RunRequest): Promise<boolean> {
+/** Returns its runs as they ended. */
+async function runAudit(session: Session, request: RunRequest): Promise<RunSummary[]> {
   session.fetchFfmpegIfMissing();
   const { runs } = await session.call('curation.startAudit', request);
-  const ended = await follow(session, {
+  return follow(session, {
     progress: async () => {
       const own = await Promise.all(runs.map((run) => session.call('runs.get', { run })));
       return own.map(({ done, total }) => `${done}/${total}`).join(', ');
@@ -92,11 +99,28 @@ async function runAudit(session: Session, request: RunRequest): Promise<boolean>
     control: (action) => Promise.all(runs.map((run) => session.call(`runs.${action}`, { run }))),
     wait: () => Promise.all(runs.map((run) => session.call('runs.wait', { run }))),
   });
-  const stopped = ended.find(({ status }) => status === 'stopped');
-  if (stopped)
-    throw new AppError('model', `The audit stopped: ${stopped.error}\nThe same command continues from there.`);
-  if (ended.some(({ overall }) => overall.failed)) session.status = 1;
-  return ended.every(({ status }) => status === 'done');
+}
+
+function auditTable(runs: ConditionResult[]): string {
+  const rows = runs.map((own) => [
+    own.identity === own.model ? own.model : `${own.model} (${own.identity})`,
+    conditionTitle(own.condition),
+    own.accuracy === null ? '' : `${own.correct}/${own.answered}`,
+    own.result === 'not-done' ? NOT_DONE : own.accuracy === null ? '' : `${percent(own.accuracy)}%`,
+    own.done ? `${percent(own.chance)}%` : '',
+    ...[String(own.unread), String(own.failed), own.settings],
+  ]);
+  return rows.length
+    ? columns(
+        [['model', 'shown', 'right', 'accuracy', 'chance', 'unread', 'failed', 'settings'], ...rows],
+        [2, 3, 4, 5, 6],
+      )
+    : 'No model has been audited on it yet: give --model.';
+}
+
+function shortfallText({ model, condition, result, why, answered, total }: ConditionResult): string {
+  const what = result === 'not-done' ? NOT_DONE : `Only ${answered} of ${count(total, 'item')} have an answer`;
+  return `${model}, ${conditionTitle(condition).toLowerCase()}: ${what}. ${why ?? ''}`.trim();
 }
 
 async function auditCommand(session: Session, given: string, flags: AuditFlags): Promise<void> {
@@ -111,22 +135,28 @@ async function auditCommand(session: Session, given: string, flags: AuditFlags):
       () => `${count(plan.items, 'item')}: ${estimateText(plan.estimate)}. Nothing was sent.`,
     );
   }
-  if (flags.model && !(await runAudit(session, request))) {
-    session.note('The audit is paused, and what follows is partial. The same command continues it.');
-    session.status = INTERRUPTED;
-  }
+  const ended = flags.model ? await runAudit(session, request) : [];
   const { runs } = await session.call('curation.audit', { dataset });
   const result = await session.call('curation.auditFindings', { dataset });
   if (wantsFlags) await flag(session, dataset, AUDIT_RULES);
-  const rows = runs.map(({ model, condition, correct, done, chance, unread, failed }) => [
-    ...[model, conditionTitle(condition), `${correct}/${done}`, `${percent((100 * correct) / (done || 1))}%`],
-    ...[`${percent(chance)}%`, String(unread), String(failed)],
-  ]);
-  const table = rows.length
-    ? columns([['model', 'shown', 'right', 'accuracy', 'chance', 'unread', 'failed'], ...rows], [2, 3, 4, 5, 6])
-    : 'No model has been audited on it yet: give --model.';
-  const totals = `${count(result.findings.length, 'finding')} in ${count(result.items, 'item')}.`;
-  session.print({ ...result, runs }, () => [table, ...findingsText(result.findings), totals].join('\n\n'));
+  const audited = runs.filter(({ condition }) => condition !== 'full');
+  const own = audited.filter(({ run }) => ended.some(({ id }) => id === run));
+  session.warn((flags.model ? own : audited).filter(({ result }) => result !== 'complete').map(shortfallText));
+  const undone = undoneConditions(runs);
+  if (undone.length || own.some(({ result, failed }) => result === 'not-done' || failed)) session.status = 1;
+  if (ended.some(({ status }) => status !== 'done')) {
+    const isStopped = ended.some(({ status }) => status === 'stopped');
+    session.note(`The audit ${isStopped ? 'stopped' : 'is paused'}, and is partial. The same command continues it.`);
+    session.status = isStopped ? STOPPED : INTERRUPTED;
+  }
+  const totals = [
+    (result.findings.length > 0 || undone.length === 0) &&
+      `${count(result.findings.length, 'finding')} in ${count(result.items, 'item')}.`,
+    undone.length > 0 && `${NOT_DONE}: ${undone.map(conditionTitle).join(', ').toLowerCase()}.`,
+  ];
+  session.print({ ...result, runs }, () =>
+    [auditTable(runs), ...findingsText(result.findings), totals.filter(Boolean).join(' ')].join('\n\n'),
+  );
 }
 
 export function addCurationCommands(program: Command, session: Session): void {

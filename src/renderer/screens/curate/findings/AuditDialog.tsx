@@ -1,10 +1,10 @@
-import { useState } from 'react';
 import type { CuratedDataset } from '../../../../shared/curation/api';
 import type { ModelList } from '../../../../shared/models';
 import type { RunRequest } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
+import { useDraft } from '../../../ui/drafts';
 import { Checkbox, NumberField, SelectField } from '../../../ui/fields';
 import { modelChoices, suggestedModel } from '../../models/choices';
 import { StartDialog } from '../../work/StartDialog';
@@ -18,12 +18,17 @@ export function AuditDialog({
   models: ModelList;
   onClose(): void;
 }) {
-  const [request, setRequest] = useState<RunRequest>({
+  const [typed, setTyped, discard] = useDraft<Partial<RunRequest>>('audit', {}, dataset.name);
+  // A draft may outlast a model or a task that it names.
+  const isListed = (name?: string | null) => models.models.some((own) => own.name === name);
+  const request: RunRequest = {
+    ...typed,
     dataset: dataset.name,
-    model: suggestedModel(models, 'answers'),
-    judge: models.judgeModel,
-  });
-  const change = (changes: Partial<RunRequest>) => setRequest({ ...request, ...changes });
+    model: isListed(typed.model) ? typed.model : suggestedModel(models, 'answers'),
+    judge: typed.judge === null || isListed(typed.judge) ? typed.judge : models.judgeModel,
+    tasks: typed.tasks?.every((task) => dataset.tasks.includes(task)) ? typed.tasks : undefined,
+  };
+  const change = (changes: Partial<RunRequest>) => setTyped((now) => ({ ...now, ...changes }));
   const query = useApi('curation.planAudit', request, { keep: true });
   const plan = query.data;
   const number = (field: 'frames' | 'limit' | 'budget') => ({
@@ -40,7 +45,7 @@ export function AuditDialog({
       withoutModels="The built-in baselines are made for the demo’s clips."
       plan={query}
       ready={Boolean(plan?.items)}
-      onStart={() => call('curation.startAudit', request)}
+      onStart={() => call('curation.startAudit', request).then(discard)}
       onClose={onClose}
     >
       <div className="fields">

@@ -1,7 +1,15 @@
-import { CircleCheck, ScanSearch } from 'lucide-react';
+import { CircleCheck, ScanSearch, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { CuratedDataset } from '../../../../shared/curation/api';
-import { type ConditionResult, conditionTitle, SHOWN } from '../../../../shared/curation/audit';
+import {
+  CONDITIONS,
+  type ConditionResult,
+  conditionTitle,
+  isWhollyAudited,
+  NOT_DONE,
+  SHOWN,
+  undoneConditions,
+} from '../../../../shared/curation/audit';
 import { count, percent } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { href } from '../../../app/route';
@@ -10,21 +18,69 @@ import { scrolls } from '../../../ui/scrolling';
 import { Empty, Loaded } from '../../../ui/states';
 import { AuditDialog } from './AuditDialog';
 import { Findings } from './Findings';
+import './findings.css';
 
-function Score({ run, going, error, done, total, correct, unread, failed }: ConditionResult) {
+function Score({
+  run,
+  going,
+  error,
+  done,
+  total,
+  correct,
+  answered,
+  accuracy,
+  result,
+  why,
+  settings,
+}: ConditionResult) {
   const unfinished = going ? 'running' : error ? 'stopped' : 'partial';
+  const couldNot = result === 'not-done' && !going;
   return (
-    <a href={href('runs', run)} title={error ?? `${correct} of ${done} right, ${unread} unread, ${failed} failed`}>
-      {done < total && <span className={`tag ${going ? 'live' : 'warns'}`}>{`${unfinished} ${done}/${total}`}</span>}{' '}
-      {failed > 0 && <span className="tag warns">{failed} failed</span>}{' '}
-      {unread > 0 && <span className="tag">{unread} unread</span>} {done > 0 && `${percent((100 * correct) / done)}%`}
-    </a>
+    <div className="audit-run">
+      <a href={href('runs', run)} title={why ?? `${correct} of ${answered} right`}>
+        {couldNot ? (
+          <span className="tag warns">{NOT_DONE}</span>
+        ) : (
+          <>
+            {done < total && (
+              <span className={`tag ${going ? 'live' : 'warns'}`}>{`${unfinished} ${done}/${total}`}</span>
+            )}{' '}
+            {answered < done && <span className="tag warns">{done - answered} with no answer</span>}{' '}
+            {accuracy !== null && `${percent(accuracy)}%`}
+          </>
+        )}
+      </a>
+      <small>{settings}</small>
+    </div>
+  );
+}
+
+/** What an audit that has no finding amounts to. */
+function NoFindings({ dataset, runs }: { dataset: string; runs: ConditionResult[] }) {
+  const undone = undoneConditions(runs);
+  if (undone[0]) {
+    const { why } = runs.findLast(({ condition }) => condition === undone[0]) as ConditionResult;
+    const hows = new Intl.ListFormat('en-GB').format(undone.map((name) => CONDITIONS[name].how));
+    return (
+      <Empty icon={TriangleAlert} title={NOT_DONE}>
+        Too few calls gave an answer {hows}, so there may still be shortcuts. {why}
+      </Empty>
+    );
+  }
+  return isWhollyAudited(runs) ? (
+    <Empty icon={CircleCheck} title="No shortcut found">
+      When the items have been reviewed, <a href={href('curate', dataset, { tab: 'release' })}>release</a> them.
+    </Empty>
+  ) : (
+    <Empty icon={ScanSearch} title="No shortcut found so far">
+      Some items have no answer yet in one of the three conditions, and may still have one.
+    </Empty>
   );
 }
 
 function Scores({ runs }: { runs: ConditionResult[] }) {
   return (
-    <table className="card grow" aria-label="Accuracy">
+    <table className="card grow audit-scores" aria-label="Accuracy">
       <thead>
         <tr>
           <th>Model</th>
@@ -37,20 +93,30 @@ function Scores({ runs }: { runs: ConditionResult[] }) {
         </tr>
       </thead>
       <tbody>
-        {[...Map.groupBy(runs, ({ model }) => model)].map(([model, own]) => (
-          <tr key={model}>
-            <th scope="row">{model}</th>
-            <td className="number muted">{percent(own[0]?.chance ?? 0)}%</td>
-            {SHOWN.map((condition) => {
-              const result = own.find((run) => run.condition === condition);
-              return (
-                <td key={condition} className="number">
-                  {result ? <Score {...result} /> : <small>not run</small>}
-                </td>
-              );
-            })}
-          </tr>
-        ))}
+        {[...Map.groupBy(runs, ({ model, identity }) => `${model}\n${identity}`)].map(([key, own]) => {
+          const { model, identity, chance, done } = own.reduce((most, run) => (run.done > most.done ? run : most));
+          return (
+            <tr key={key}>
+              <th scope="row">
+                {model}
+                {identity !== model && <small>{identity}</small>}
+              </th>
+              <td className="number muted">{done > 0 && `${percent(chance)}%`}</td>
+              {SHOWN.map((condition) => {
+                const results = own.filter((run) => run.condition === condition);
+                return (
+                  <td key={condition} className="number">
+                    {results.length ? (
+                      results.map((result) => <Score key={result.run} {...result} />)
+                    ) : (
+                      <small>not run</small>
+                    )}
+                  </td>
+                );
+              })}
+            </tr>
+          );
+        })}
       </tbody>
     </table>
   );
@@ -80,7 +146,7 @@ export function AuditTab({ dataset }: { dataset: CuratedDataset }) {
                 <div className="row">
                   <p className="grow muted">
                     {runs.length
-                      ? 'An item is listed if every audited model got it right. One model is often right by luck, so a second sharpens the list.'
+                      ? 'An item is listed if every model that answered it was right. One model is often right by luck, so a second sharpens the list.'
                       : about}
                   </p>
                   {start}
@@ -97,15 +163,7 @@ export function AuditTab({ dataset }: { dataset: CuratedDataset }) {
                   )}
                 />
               ) : (
-                <Empty
-                  icon={CircleCheck}
-                  title={
-                    runs.some(({ done, total }) => done < total) ? 'No shortcut found so far' : 'No shortcut found'
-                  }
-                >
-                  When the items have been reviewed,{' '}
-                  <a href={href('curate', dataset.name, { tab: 'release' })}>release</a> them.
-                </Empty>
+                <NoFindings dataset={dataset.name} runs={runs} />
               )}
             </>
           )

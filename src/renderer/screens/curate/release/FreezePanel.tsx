@@ -2,10 +2,12 @@ import { Lock } from 'lucide-react';
 import { useState } from 'react';
 import { ruleTitle } from '../../../../shared/curation/findings';
 import type { DataCard } from '../../../../shared/curation/release-api';
+import { toResult } from '../../../../shared/errors';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { href, setParams } from '../../../app/route';
 import { Button } from '../../../ui/Button';
+import { useDraft } from '../../../ui/drafts';
 import { LinesField } from '../../../ui/Form';
 import { TextField } from '../../../ui/fields';
 import { Notice } from '../../../ui/states';
@@ -18,17 +20,31 @@ function nextName(cards: DataCard[]): string {
   return /\d/.test(last) ? last.replace(/\d+(?=\D*$)/, (number) => String(Number(number) + 1)) : `${last}-2`;
 }
 
+/** Only what has been typed, so that the rest follows the last version. */
+interface Typed {
+  version?: string;
+  licence?: string;
+  notes?: string;
+  /** By the rule that each waives. */
+  reasons?: Record<string, string>;
+}
+
 export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[] }) {
   const { dataset, errors, review } = card;
-  const [version, setVersion] = useState(nextName(cards));
-  const [licence, setLicence] = useState(card.licence ?? '');
-  const [notes, setNotes] = useState('');
-  const [reasons, setReasons] = useState<Record<string, string>>({});
+  const [typed, setTyped, discard] = useDraft<Typed>('freeze', {}, dataset);
+  const { version = nextName(cards), licence = card.licence ?? '', notes = '', reasons = {} } = typed;
+  const change = (changes: Typed) => setTyped((now) => ({ ...now, ...changes }));
+  // Not a Form, in which Enter in any field would freeze a version for good.
+  const [refusal, setRefusal] = useState<string>();
   const { track, progress } = useMediaWork();
   const waivers = errors.map(({ rule }) => ({ rule, reason: reasons[rule]?.trim() ?? '' }));
   const undecided = card.items - review.accepted;
   const freeze = async () => {
-    const frozen = await track(call('release.freeze', { dataset, version, licence, notes, waivers }));
+    setRefusal(undefined);
+    const result = await toResult(() => track(call('release.freeze', { dataset, version, licence, notes, waivers })));
+    if (!result.ok) return setRefusal(result.error.message);
+    const frozen = result.value;
+    discard();
     toast(`Froze ${frozen.version}, with ${count(frozen.items, 'item')}.`);
     setParams({ version: String(frozen.version), view: undefined });
   };
@@ -37,10 +53,15 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
     <section className="stack" aria-label="Freeze a version">
       <h2>Freeze a version</h2>
       <div className="fields">
-        <TextField label="Version name" value={version} onChange={setVersion} />
-        <TextField label="Licence" placeholder="Not stated" value={licence} onChange={setLicence} />
+        <TextField label="Version name" value={version} onChange={(text) => change({ version: text })} />
+        <TextField
+          label="Licence"
+          placeholder="Not stated"
+          value={licence}
+          onChange={(text) => change({ licence: text })}
+        />
       </div>
-      <LinesField label="Notes for the data card" value={notes} onChange={setNotes} />
+      <LinesField label="Notes for the data card" value={notes} onChange={(text) => change({ notes: text })} />
       {faults > 0 && (
         <Notice tone="error">
           <a href={href('curate', dataset, { tab: 'validate' })}>{count(faults, 'error')}</a> must be corrected first,
@@ -54,7 +75,7 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
           title={example}
           placeholder="The reason to waive it"
           value={reasons[rule] ?? ''}
-          onChange={(reason) => setReasons({ ...reasons, [rule]: reason })}
+          onChange={(reason) => change({ reasons: { ...reasons, [rule]: reason } })}
         />
       ))}
       {faults === 0 && card.items > 0 && <Notice tone="good">Validation found no error.</Notice>}
@@ -75,6 +96,7 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
         Freeze
       </Button>
       {progress}
+      {refusal && <Notice tone="error">{refusal}</Notice>}
     </section>
   );
 }

@@ -1,0 +1,83 @@
+// How each of an audit's runs came out. A call that gave no answer says nothing about its item, for or against.
+import type { Condition, ConditionResult } from '../../shared/curation/audit';
+import { askedOf, type Item } from '../../shared/items';
+import { DECLINES } from '../../shared/reading/phrases';
+import { isActive } from '../../shared/runs';
+import { count } from '../../shared/text';
+import type { Graded } from '../benchmarks/evaluation/gradebook';
+import { savedTurns } from '../benchmarks/evaluation/turns';
+import { runSummary } from '../benchmarks/evaluation/views';
+import type { Services } from '../benchmarks/services';
+import type { Run } from '../store/runs';
+
+const APOLOGY = /\b(?:sorry|apologi[sz]e|can(?:no|['’])t (?:assist|comply|see))\b/i;
+
+export const declines = ({ grade, excerpt }: Graded): boolean =>
+  grade.chosen === null && (DECLINES.test(excerpt) || APOLOGY.test(excerpt));
+
+/** The rows that hold an answer. A judge calls a refusal or a cut-off reply wrong, which does not make it one. */
+export function answeredRows({ store, gradebook }: Services, run: Run): Graded[] {
+  const rows = gradebook.of(run).rows.filter(({ grade }) => grade.outcome === 'correct' || grade.outcome === 'wrong');
+  const isPlain = ({ grade }: Graded) => grade.outcome === 'correct' || grade.chosen !== null;
+  const neverChose = !rows.some(isPlain);
+  const benchmark = gradebook.benchmark(run);
+  return rows.filter((row) => {
+    if (isPlain(row)) return true;
+    if (declines(row)) return false;
+    if (neverChose && askedOf(row.item).kind !== 'open') return false;
+    return savedTurns(store.calls, benchmark, run, row.item).at(-1)?.reply?.finishReason !== 'length';
+  });
+}
+
+function chanceOf(item: Item): number {
+  const { kind, options } = askedOf(item);
+  return kind === 'open' ? 0 : 1 / (options.length || 2);
+}
+
+function settingsOf(
+  { settings: { model, sampling, textOnly, gaze, selection, prompts }, judge, imported }: Run,
+  items: number,
+) {
+  const parameters = Object.entries(model.parameters ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+  const replaced = Object.values(prompts).filter(({ source }) => source !== 'bundled');
+  const words = (...parts: unknown[]) => parts.filter(Boolean).join(', ');
+  return {
+    identity: imported
+      ? 'imported'
+      : words(model.model, ...parameters, model.revision && `weights ${model.revision.slice(0, 6)}`),
+    settings: words(
+      count(items, 'item') + (selection.tasks ? ` of ${selection.tasks.join(' and ')}` : ''),
+      sampling && !textOnly && `${count(sampling.frames, 'frame')} at ${sampling.frameSide} px`,
+      gaze && 'gaze',
+      replaced.length && `prompt ${replaced.map(({ hash }) => hash.slice(0, 4)).join('')}`,
+      judge && `judged by ${judge.name}`,
+    ),
+  };
+}
+
+/** What went wrong most often, among the rows that hold no answer. */
+function commonestFault(rows: Graded[]): string | null {
+  const why = ({ grade, excerpt }: Graded) =>
+    grade.outcome === 'wrong' ? `The reply gives no answer: "${excerpt}"` : grade.why;
+  const [commonest] = [...Map.groupBy(rows, why)].sort(([, a], [, b]) => b.length - a.length);
+  return commonest?.[0] ?? null;
+}
+
+export function resultOf(services: Services, run: Run, condition: Condition | 'full', kept: Item[]): ConditionResult {
+  const { status, done, total, overall, error } = runSummary(services, run);
+  const { rows } = services.gradebook.of(run);
+  const answered = new Set(answeredRows(services, run).map(({ item }) => item.id));
+  const { correct, unread, failed } = overall;
+  const couldNot = 2 * answered.size < done || (answered.size === 0 && error !== null);
+  const whole = answered.size === total ? 'complete' : 'partial';
+  return {
+    ...{ run: run.id, model: run.model, ...settingsOf(run, total), condition },
+    ...{ going: isActive(status), error, done, total, correct, unread, failed },
+    result: couldNot ? 'not-done' : whole,
+    why: error ?? commonestFault(rows.filter(({ item }) => !answered.has(item.id))),
+    answered: answered.size,
+    coversAll: kept.every(({ id }) => answered.has(id)),
+    accuracy: couldNot || answered.size === 0 ? null : (100 * correct) / answered.size,
+    chance: (100 * rows.reduce((sum, { item }) => sum + chanceOf(item), 0)) / (rows.length || 1),
+  };
+}
