@@ -119,7 +119,7 @@ test('on the command line, an earlier merge is taken out, later work stays, and 
   const sheet = (name: string, item: string) => write(join(folder, `${name}.csv`), `item,decision\n${item},reject`);
   const bob = sheet('bob', '0');
   expect((await cli(review('merge', bob, '--dry-run'))).stdout).toMatch(
-    /1 matched by id alone.*1 would be rejected.*Is it a cup\? +bob rejected +unreviewed -> rejected/s,
+    /1 matched by id alone.*1 would become rejected.*Is it a cup\? +bob rejected +unreviewed -> rejected/s,
   );
   expect(await rejected(dataset)).toEqual([]);
   await merge(dataset, bob);

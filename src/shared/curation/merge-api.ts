@@ -73,8 +73,8 @@ export function matchText({ reviewers, byContent, moved, byId, leftOut }: FilePr
 
 export function outcomeText({ changed, become }: FilePreview): string {
   if (changed === 0) return 'Nothing would change: all of it is here already.';
-  const states = Object.entries(become).map(([state, items]) => `${items} would be ${state}`);
-  return `It adds to ${count(changed, 'item')}${states.length ? `, of which ${states.join(', ')}` : ''}.`;
+  const states = Object.entries(become).map(([state, items]) => `${items} would become ${state}`);
+  return `${count(changed, 'item')} would change${states.length ? `: ${states.join(', ')}` : ''}.`;
 }
 
 export const saidText = ({ said, edited }: ItemChange): string =>

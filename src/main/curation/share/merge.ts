@@ -22,9 +22,9 @@ function leftOutText(name: string, dataset: Dataset, named: string[], { ids, amb
   const unknown = named.filter((item) => !ids.has(item) && !doubtful.has(item));
   return [
     unknown.length > 0 &&
-      `${name}: "${dataset.name}" has no item ${some(unknown)}, or has another question there, so those lines were left out.`,
+      `${name}: "${dataset.name}" has no item ${some(unknown)}, or has another question there, so those lines are left out.`,
     ambiguous.length > 0 &&
-      `${name}: a release of "${dataset.name}" numbers ${some(ambiguous)} differently, so those lines were left out. Add the columns question and media, to say which items are meant.`,
+      `${name}: a release of "${dataset.name}" numbers ${some(ambiguous)} differently, so those lines are left out. Add the columns question and media, to say which items are meant.`,
   ].filter((text) => text !== false);
 }
 

@@ -88,6 +88,7 @@ function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { d
 
 export function AgreementTab({ dataset: { name, items, states, lastChange } }: { dataset: CuratedDataset }) {
   const { choose, dialog } = useMerge(name);
+  const { data: merges = [] } = useApi('merge.list', { dataset: name });
   const actions = (
     <>
       <Button icon={Download} disabled={states.unreviewed === items && !lastChange} onClick={() => exportFor(name)}>
@@ -102,7 +103,7 @@ export function AgreementTab({ dataset: { name, items, states, lastChange } }: {
     <>
       <Loaded query={useApi('curation.agreement', { dataset: name })}>
         {(agreement) =>
-          agreement.reviewers.length === 0 ? (
+          agreement.reviewers.length + merges.length === 0 ? (
             <Empty icon={Users} title="Nobody has decided on an item yet" action={actions}>
               Each reviewer imports the same dataset, reviews it, and exports a file here. Merging the files brings in
               their decisions and edits, and lists where they disagree.
@@ -126,7 +127,7 @@ export function AgreementTab({ dataset: { name, items, states, lastChange } }: {
                 <People dataset={name} reviewers={agreement.reviewers} />
               </Card>
               <Agreement {...agreement} />
-              <PastMerges dataset={name} />
+              <PastMerges dataset={name} merges={merges} />
             </div>
           )
         }

@@ -6,11 +6,11 @@ import {
   type MergePreview,
   matchText,
   outcomeText,
+  type PastMerge,
   saidText,
 } from '../../../../shared/curation/merge-api';
 import { mergeText } from '../../../../shared/curation/review';
 import { count } from '../../../../shared/text';
-import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
 import { Button } from '../../../ui/Button';
 import { Card } from '../../../ui/Card';
@@ -89,7 +89,11 @@ function Preview({ dataset, preview, onClose }: { dataset: string; preview: Merg
   );
   return (
     <Dialog wide title={`Merge ${file.path.split(/[\\/]/).at(-1)}`} footer={footer} onClose={onClose}>
-      <p>{`${matchText(file)} ${outcomeText(file)}`}</p>
+      <p>
+        {matchText(file)}
+        <br />
+        {outcomeText(file)}
+      </p>
       {file.byId > 0 && (
         <Notice tone="info">
           Nothing in the file confirms an item that is matched by its id alone. Check the questions below, or add the
@@ -122,8 +126,7 @@ export function useMerge(dataset: string) {
   return { choose, dialog };
 }
 
-export function PastMerges({ dataset }: { dataset: string }) {
-  const { data: merges = [] } = useApi('merge.list', { dataset });
+export function PastMerges({ dataset, merges }: { dataset: string; merges: PastMerge[] }) {
   if (merges.length === 0) return null;
   return (
     <Card title="Merged files" about="Taking one out keeps the work that was done since">
