@@ -3,6 +3,7 @@ import { expect, type Page } from '@playwright/test';
 import { cli } from '../support/cli';
 import { choiceDataset } from '../support/datasets';
 import { scratch, write } from '../support/files';
+import { withDatabase } from '../support/fixtures';
 import { button, openTab, test } from './app';
 import { audit } from './audit';
 import { activate } from './keyboard';
@@ -72,4 +73,17 @@ test('a merge is previewed, made, and taken out after a reload @long', async ({ 
   await page.reload();
   await activate(button(page, 'Take out bob.csv'));
   await expect(page.getByText('Nobody has decided on an item yet')).toBeVisible();
+});
+
+test('a finding that quotes a key counts as showing it @long', async ({ launch, workspace }) => {
+  await seed(workspace);
+  await cli(['review', 'edit', 'quiz', 'q2', '--question', 'Who turns left?', '--workspace', workspace]);
+  const { page } = await launch();
+  await curate(page, 'Review');
+  const shown = () =>
+    withDatabase(workspace, (db) => db.prepare("SELECT item_id FROM shown_keys WHERE person = 'ann'").pluck().all());
+  expect(shown()).not.toContain('q2');
+  await openTab(page, 'Validate');
+  await expect(page.getByText('holds its own answer, "left"')).toBeVisible();
+  await expect.poll(shown).toContain('q2');
 });

@@ -63,6 +63,7 @@ test('other settings, or another model behind the same name, are rows of their o
     [expect.stringMatching(/^m\b/), '2 items, 4 frames at 768 px, judged by judge'],
     [expect.stringMatching(/^bad\b/), '4 items, 2 frames at 768 px'],
   ]);
+  expect(runs.filter(({ condition }) => condition === 'no-video')).toHaveLength(2);
 });
 
 test('the command says so and fails, until a model that answers has been audited', async () => {

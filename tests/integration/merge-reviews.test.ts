@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Decision } from '../../src/shared/curation/review';
 import { cli, cliJson } from '../support/cli';
-import { jsonLines, readLines, write } from '../support/files';
-import { rowsOf } from '../support/fixtures';
+import { jsonLines, readLines, scratch, write } from '../support/files';
+import { releasedWorkspace, rowsOf, withDatabase } from '../support/fixtures';
 import { SOURCES } from '../support/releases';
-import { openWorkspace } from '../support/workspace';
+import { coreOn, openWorkspace } from '../support/workspace';
 
 async function reviewing() {
   const opened = await openWorkspace();
@@ -86,6 +86,24 @@ test('a table with no ids is matched by its questions, but never by one that sev
   const sheet = write(join(folder, 'bob.csv'), 'question,decision\nIs it a pan?,reject\nIs it a pot?,reject');
   expect((await merge(dataset, sheet)).warnings).toEqual([expect.stringContaining('at line 3')]);
   expect(await rejected(dataset)).toEqual(['3']);
+});
+
+test('a name in another case is the same reviewer, whose file adds nothing the second time', async () => {
+  const { call, folder, table, decide, merge } = await reviewing();
+  const dataset = await table('mine', ['cup', 'pot']);
+  await decide(dataset, 'Bob', 'accept', '0');
+  const sheet = write(join(folder, 'bob.csv'), 'item,decision,blind_answer\n0,accept,no\n1,reject,yes');
+  expect([(await merge(dataset, sheet)).reviews, (await merge(dataset, sheet)).reviews]).toEqual([3, 0]);
+  expect((await call('curation.agreement', { dataset })).reviewers).toMatchObject([{ name: 'Bob', reject: 1 }]);
+});
+
+test('a merge that was made in format 6 is listed', async () => {
+  const workspace = releasedWorkspace('format-6', scratch(), false);
+  const sql = "INSERT INTO changes VALUES (99, 1, 'person', 'bob', 'Merged bob.csv', 0, NULL, 0)";
+  withDatabase(workspace, (db) => db.exec(sql));
+  expect(await coreOn(workspace).call('merge.list', { dataset: 'fx' })).toMatchObject([
+    { change: 99, file: 'bob.csv' },
+  ]);
 });
 
 test('a preview says what the merge then does, and stores nothing', async () => {

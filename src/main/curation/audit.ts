@@ -151,6 +151,12 @@ export function keyFaults(services: Services, dataset: Dataset): Fault[] {
   });
 }
 
+/** Equal for runs that sent the same requests. With no video, the frames' settings are not used. */
+function setupOf(run: Run): string {
+  const { textOnly, sampling, gaze, selection, prompts } = run.settings;
+  return JSON.stringify([subjectOf(run), textOnly ?? sampling, gaze, selection, prompts]);
+}
+
 /** The newest run of each model and settings in each condition, and each audited model's newest ordinary run. */
 export function auditRuns(services: Services, dataset: Dataset): ConditionResult[] {
   const runs = services.store.runs.list(dataset.id).sort((a, b) => a.id - b.id);
@@ -158,7 +164,7 @@ export function auditRuns(services: Services, dataset: Dataset): ConditionResult
   const newest = new Map(
     runs
       .filter((run) => audited.has(subjectOf(run)))
-      .map((run) => [auditConditionOf(run) ? run.identity : subjectOf(run), run]),
+      .map((run) => [auditConditionOf(run) ? setupOf(run) : subjectOf(run), run]),
   );
   const kept = keptItems(services.store, dataset);
   return [...newest.values()].map((run) => resultOf(services, run, auditConditionOf(run) ?? 'full', kept));

@@ -3,7 +3,7 @@ import type { Finding } from '../items';
 /** Repairs that cannot change what an item asks or what its right answer is. */
 export const FIXES = {
   'reject-duplicates': 'Reject the repeats',
-  'relink-captions': 'Grade them on the kept question',
+  'relink-captions': 'Use the kept question',
   'merge-options': 'Drop the repeated options',
   reshuffle: 'Reshuffle the options',
 } as const;
@@ -38,7 +38,7 @@ export const RULE_TITLES: Record<string, string> = {
   'answer-not-in-options': 'Key not among the options',
   'missing-answer': 'No key',
   'missing-check': 'Caption with no question to grade it',
-  'wrong-check': 'Caption graded on the wrong question',
+  'wrong-check': 'Wrong grading question',
   'duplicate-options': 'Repeated option',
   'duplicate-item': 'Repeated item',
   'conflicting-answers': 'One question, two keys',

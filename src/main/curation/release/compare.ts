@@ -38,7 +38,7 @@ function common(item: Item, { place }: Side): Substance {
 /** What the item's own benchmark must keep too, so that a run sends the same requests and breaks down alike. */
 const exact = ({ task, source, options, key, keyLetter, groups, media }: Item): Substance => ({
   task,
-  wording: [source.question, options.map(({ label }) => label), key, keyLetter],
+  wording: [source.question, options.map(({ label }) => label), options.length && key, keyLetter],
   tags: groups,
   address: media.url,
 });

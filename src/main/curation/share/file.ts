@@ -5,6 +5,7 @@ import { editBetween, fieldsOf, type ItemEdit } from '../../../shared/curation/e
 import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import { personKey } from '../../../shared/people';
 import { askedKey } from '../../benchmarks/datasets/align';
 import { baseName } from '../../benchmarks/writing';
 import { Fields, RowFault } from '../../formats/fields';
@@ -162,7 +163,7 @@ export async function exportReviews(
         ...{ note: note || undefined, settles: settles || undefined, version: basis, at },
       }),
     ),
-  ].filter(({ reviewer }) => (only ?? reviewer) === reviewer);
+  ].filter(({ reviewer }) => personKey(only ?? reviewer) === personKey(reviewer));
   if (lines.length === 0)
     throw new AppError(
       'input',

@@ -32,7 +32,7 @@ export class Merge {
     private readonly dataset: Dataset,
   ) {
     this.revising = new Revising(store, dataset);
-    this.reviews = store.reviews.all(dataset.id);
+    this.reviews = store.reviews.all(dataset.id, { withLate: true });
   }
 
   /** False if the workspace has it already. A table's row has no time, and is new if it differs from the reviewer's last. */

@@ -4,6 +4,7 @@ import { differences } from '../../../shared/curation/edit';
 import type { FilePreview, ItemChange, MergePreview } from '../../../shared/curation/merge-api';
 import { lastOfEach, type MergeReport, type Review, STATE_AFTER } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
+import { personKey } from '../../../shared/people';
 import { some } from '../../../shared/text';
 import type { Dataset } from '../../store/datasets';
 import { itemOf, type StoredItem } from '../../store/items';
@@ -56,7 +57,12 @@ function changesOf(store: Store, dataset: Dataset, before: StoredItem[], added: 
 }
 
 function mergeFile(store: Store, dataset: Dataset, path: string, file: ReviewFile, report: MergeReport): FilePreview {
-  const { lines, faults } = file;
+  const spellings = new Map<string, string>();
+  const lines = file.lines.map((line) => {
+    const key = personKey(line.reviewer);
+    if (!spellings.has(key)) spellings.set(key, store.reviews.spelling(dataset.id, line.reviewer));
+    return { ...line, reviewer: spellings.get(key) as string };
+  });
   const merge = new Merge(store, dataset);
   const located = locateItems(store, dataset, lines);
   const { ids, byIdAlone, ambiguous } = located;
@@ -70,7 +76,7 @@ function mergeFile(store: Store, dataset: Dataset, path: string, file: ReviewFil
         ? leftOut.join(' ')
         : `${path} reviews no item of "${dataset.name}": the questions that it names (${some(named, 3)}) are not here. Merge it into the dataset that it came from.`,
     );
-  for (const warning of [...faults, ...leftOut]) report.warnings.push(warning);
+  for (const warning of [...file.faults, ...leftOut]) report.warnings.push(warning);
   const clashing = new Set(merge.edits(known, report.warnings));
   for (const own of Map.groupBy(known, ({ item, reviewer }) => `${item}\0${reviewer}`).values())
     merge.decisions(own, clashing);

@@ -7,9 +7,14 @@ import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { href, useRoute } from '../../../app/route';
 import { Button } from '../../../ui/Button';
+import { usePerson } from '../../../ui/drafts';
 import { PagedList } from '../../../ui/PagedList';
 import { Empty } from '../../../ui/states';
 import { announce, write } from '../actions';
+import { KeyShown } from './KeyShown';
+
+/** The rules whose findings quote an item's key. */
+const QUOTES_KEY = ['conflicting-answers', 'answer-in-question', 'shared-key', 'models-against-key'];
 
 function Repair({ dataset, fix }: { dataset: string; fix: Fix }) {
   const [seed, setSeed] = useState(1);
@@ -39,7 +44,8 @@ function Repair({ dataset, fix }: { dataset: string; fix: Fix }) {
 }
 
 function RuleView({ dataset, rule, items, fix }: RuleCount & { dataset: string }) {
-  const flag = async () => announce(dataset, await call('curation.flag', { dataset, rules: [rule] }));
+  const reviewer = usePerson().name || undefined;
+  const flag = async () => announce(dataset, await call('curation.flag', { dataset, rules: [rule], reviewer }));
   return (
     <article className="faults">
       <header className="row">
@@ -69,8 +75,10 @@ function RuleView({ dataset, rule, items, fix }: RuleCount & { dataset: string }
         rowHeight={70}
         empty={<Empty title="None is left" />}
       >
-        {({ item, question, message }) => (
+        {({ item, other, question, message }) => (
           <>
+            {QUOTES_KEY.includes(rule) &&
+              [item, other].map((id) => id && <KeyShown key={id} dataset={dataset} item={id} />)}
             <span className="grow" title={message}>
               {item !== null && (
                 <span className="truncate">

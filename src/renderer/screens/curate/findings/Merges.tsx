@@ -15,6 +15,7 @@ import { call } from '../../../api/transport';
 import { Button } from '../../../ui/Button';
 import { Card } from '../../../ui/Card';
 import { Dialog } from '../../../ui/Dialog';
+import { usePerson } from '../../../ui/drafts';
 import { NumberHeads } from '../../../ui/NumberHeads';
 import { choosePath } from '../../../ui/PathChooser';
 import { readingFile } from '../../../ui/read-choices';
@@ -73,8 +74,9 @@ function Changes({ changes, changed }: FilePreview) {
 function Preview({ dataset, preview, onClose }: { dataset: string; preview: MergePreview; onClose(): void }) {
   const { warnings } = preview;
   const file = preview.files[0] as FilePreview;
+  const reviewer = usePerson().name || undefined;
   const merge = async () => {
-    const report = await call('curation.merge', { dataset, paths: [file.path] });
+    const report = await call('curation.merge', { dataset, paths: [file.path], reviewer });
     const [made] = report.reviews + report.edits ? await call('merge.list', { dataset }) : [];
     onClose();
     toast(mergeText(report), { undo: made && (() => unmerge(dataset, made.change)) });

@@ -2,6 +2,7 @@ import type { Change } from '../../../../shared/curation/release-api';
 import { href } from '../../../app/route';
 import { PagedList } from '../../../ui/PagedList';
 import { Empty } from '../../../ui/states';
+import { KeyShown } from '../findings/KeyShown';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'live', replaced: 'warns' };
 
@@ -36,6 +37,9 @@ export function ChangeList({ dataset, version }: { dataset: string; version?: st
     >
       {({ id, change, question, fields }) => (
         <>
+          {fields.some(({ field }) => field === 'key' || field === 'graded on') && (
+            <KeyShown dataset={dataset} item={id} />
+          )}
           <span className={`tag change ${TONES[change]}`}>{change}</span>
           <span className="grow">
             <small className="truncate">
