@@ -59,9 +59,9 @@ test('other settings, or another model behind the same name, are rows of their o
   write(config, server.config({ m: { model: 'bad' }, judge: {} }));
   const { runs } = await audit('m', { judge: null });
   expect(runs.filter(({ condition }) => condition === 'shuffled').map((own) => [own.identity, own.settings])).toEqual([
-    [expect.stringMatching(/^m\b/), '2 items, 2 frames at 768 px, judged by judge'],
-    [expect.stringMatching(/^m\b/), '2 items, 4 frames at 768 px, judged by judge'],
-    [expect.stringMatching(/^bad\b/), '4 items, 2 frames at 768 px'],
+    [expect.stringMatching(/^m\b/), '2 items, 2 frames, judged by judge'],
+    [expect.stringMatching(/^m\b/), '2 items, 4 frames, judged by judge'],
+    [expect.stringMatching(/^bad\b/), '4 items, 2 frames'],
   ]);
   expect(runs.filter(({ condition }) => condition === 'no-video')).toHaveLength(2);
 });

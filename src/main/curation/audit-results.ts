@@ -6,6 +6,7 @@ import { isActive } from '../../shared/runs';
 import { count } from '../../shared/text';
 import type { Graded } from '../benchmarks/evaluation/gradebook';
 import { savedTurns } from '../benchmarks/evaluation/turns';
+import { settingsText } from '../benchmarks/evaluation/variants';
 import { runSummary } from '../benchmarks/evaluation/views';
 import type { Services } from '../benchmarks/services';
 import type { Run } from '../store/runs';
@@ -34,24 +35,16 @@ function chanceOf(item: Item): number {
   return kind === 'open' ? 0 : 1 / (options.length || 2);
 }
 
-function settingsOf(
-  { settings: { model, sampling, textOnly, gaze, selection, prompts }, judge, imported }: Run,
-  items: number,
-) {
-  const parameters = Object.entries(model.parameters ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  const replaced = Object.values(prompts).filter(({ source }) => source !== 'bundled');
+function settingsOf({ store }: Services, run: Run, items: number): Pick<ConditionResult, 'identity' | 'settings'> {
+  const { model, gaze, selection } = run.settings;
   const words = (...parts: unknown[]) => parts.filter(Boolean).join(', ');
+  const parameters = Object.entries(model.parameters ?? {}).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+  const weights = model.revision && `weights ${model.revision.slice(0, 6)}`;
+  const chosen = count(items, 'item') + (selection.tasks ? ` of ${selection.tasks.join(' and ')}` : '');
   return {
-    identity: imported
-      ? 'imported'
-      : words(model.model, ...parameters, model.revision && `weights ${model.revision.slice(0, 6)}`),
-    settings: words(
-      count(items, 'item') + (selection.tasks ? ` of ${selection.tasks.join(' and ')}` : ''),
-      sampling && !textOnly && `${count(sampling.frames, 'frame')} at ${sampling.frameSide} px`,
-      gaze && 'gaze',
-      replaced.length && `prompt ${replaced.map(({ hash }) => hash.slice(0, 4)).join('')}`,
-      judge && `judged by ${judge.name}`,
-    ),
+    identity: run.imported ? 'imported' : words(model.model, ...parameters, weights),
+    // Named by its id, so that the text does not repeat it.
+    settings: words(chosen, gaze && 'gaze', settingsText(store, { ...run, model: model.model })),
   };
 }
 
@@ -71,7 +64,7 @@ export function resultOf(services: Services, run: Run, condition: Condition | 'f
   const couldNot = 2 * answered.size < done || (answered.size === 0 && error !== null);
   const whole = answered.size === total ? 'complete' : 'partial';
   return {
-    ...{ run: run.id, model: run.model, ...settingsOf(run, total), condition },
+    ...{ run: run.id, model: run.model, ...settingsOf(services, run, total), condition },
     ...{ going: isActive(status), error, done, total, correct, unread, failed },
     result: couldNot ? 'not-done' : whole,
     why: error ?? commonestFault(rows.filter(({ item }) => !answered.has(item.id))),
