@@ -181,7 +181,7 @@ export function addCurationCommands(program: Command, session: Session): void {
     .option('--limit <n>', 'run at most this many items', wholeNumber(1))
     .option('--frames <n>', "frames to shuffle (default: the benchmark's)", wholeNumber(2))
     .option('--gaze', 'frames carry the gaze overlay')
-    .option('--concurrency <n>', 'calls at once, in each of the three runs', wholeNumber(1))
+    .option('--concurrency <n>', 'calls at once, in the three runs together', wholeNumber(1))
     .option('--budget <dollars>', 'spend at most this on the three runs together', dollarSum)
     .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
     .option('--no-judge', 'leave them unread')
