@@ -150,3 +150,14 @@ test('on the command line, an earlier merge is taken out, later work stays, and 
   expect((await call('curation.agreement', { dataset })).reviewers.map(({ name }) => name)).toEqual(['ann', 'cy']);
   expect((await merge(dataset, bob)).reviews).toBe(1);
 });
+
+test('a purge takes a dataset’s merges and its manifest with it', async () => {
+  const { call, folder, workspace, bring, table, merge } = await reviewing();
+  const { path } = await call('release.export', { dataset: await table('mine', ['cup']), out: join(folder, 'out') });
+  const dataset = await bring(path);
+  await merge(dataset, write(join(folder, 'bob.csv'), 'item,decision\n0,reject'));
+  expect(rowsOf(workspace)).toMatchObject({ merges: [{ file: 'bob.csv' }], manifests: [{ name: 'mine' }] });
+  const { id } = await call('datasets.remove', { dataset });
+  await call('removed.purge', { kind: 'dataset', id, confirmed: true });
+  expect(rowsOf(workspace)).toMatchObject({ merges: [], manifests: [] });
+});
