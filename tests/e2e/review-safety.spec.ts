@@ -131,3 +131,18 @@ test(
     await expect(selected).toBeInViewport();
   },
 );
+
+test('edits that are typed faster than they are saved all stand', long, async ({ launch, workspace }) => {
+  await seed(workspace, 4);
+  const { page } = await openAt(launch, 'quiz');
+  for (const [index, delay] of [0, 10, 30].entries()) {
+    await lookAt(page, `q${index}`);
+    for (const key of ['2', '1', '2', 'e', 'End', ...' Be sure.', 'Enter', 'a'])
+      await page.keyboard.press(key, { delay });
+    await lookAt(page, `q${index + 1}`);
+    expect(await stored(workspace, `q${index}`)).toMatchObject({
+      state: 'accepted',
+      item: { key: 'B', question: `Question ${index}? Be sure.` },
+    });
+  }
+});

@@ -78,7 +78,7 @@ function Side({
   player,
 }: Props & { detail: ItemReview; player: RefObject<PlayerHandle | null> }) {
   const { item, state, hidden, fields, opinions, revision, history } = detail;
-  const draft = useItemEdit(dataset, item);
+  const draft = useItemEdit(dataset, detail);
   useKeyShown(hidden ? undefined : detail);
   // The last item stays on screen while the next one loads. Someone else's edit needs a fresh look too.
   const othersLast = hidden ? revision : history.find((own) => own.version && !isBy(own, reviewer))?.version?.revision;

@@ -1,10 +1,11 @@
 // What is being typed over an item. It shows as saved only once the core has it on disk.
 import { useEffect, useRef, useState } from 'react';
+import type { ItemReview } from '../../../../shared/curation/api';
 import { editBetween, fieldsOf, type ItemEdit, type ItemFields, labelAt } from '../../../../shared/curation/edit';
 import { type Clash, mergeFields } from '../../../../shared/curation/merge-edit';
 import { messageOf } from '../../../../shared/errors';
 import type { Item } from '../../../../shared/items';
-import { queryClient } from '../../../api/queries';
+import { call } from '../../../api/transport';
 import { useDraft } from '../../../ui/drafts';
 import { toast } from '../../../ui/toasts';
 import { write } from '../actions';
@@ -48,20 +49,31 @@ function onItem(item: Item, typed: Typed) {
   return typed ? mergeFields(typed.base, typed.values, now, labelAt.bind(null, item)) : { fields: now, clashes: [] };
 }
 
-export function useItemEdit(dataset: string, item: Item): Editing {
-  const [typed, setTyped, discard, current] = useDraft<Typed>(`review/item/${item.id}`, null, dataset);
+export function useItemEdit(dataset: string, shown: ItemReview): Editing {
+  const [typed, setTyped, discard, current] = useDraft<Typed>(`review/item/${shown.item.id}`, null, dataset);
   const [phase, setPhase] = useState<'saving' | 'saved'>();
   const [error, setError] = useState<string>();
   // Saving starts from events that come before the next render, such as a blur and the click that caused it.
-  const latest = useRef({ item, isTouched: false, saves: 0, queue: Promise.resolve(true) }).current;
-  latest.item = item;
+  const latest = useRef({
+    item: shown.item,
+    revision: 0,
+    isTouched: false,
+    saves: 0,
+    queue: Promise.resolve(true),
+  }).current;
+  // The screen's copy can lag behind a save, and would then pass for someone else's change back.
+  const take = ({ item, revision }: ItemReview) =>
+    revision >= latest.revision && Object.assign(latest, { item, revision });
+  take(shown);
+  const { item } = latest;
 
   const type = (changes: ItemEdit, overrules = false) => {
     const before = current();
     const { fields, clashes } = onItem(latest.item, before);
     // While a save is under way, the item on screen may or may not hold it yet.
     const keepsBase = before && !overrules && (clashes.length > 0 || latest.saves > 0);
-    setTyped({ base: keepsBase ? before.base : fieldsOf(latest.item), values: { ...fields, ...changes } });
+    const { base, values } = keepsBase ? before : { base: fieldsOf(latest.item), values: fields };
+    setTyped({ base, values: { ...values, ...changes } });
     latest.isTouched = true;
     setError(undefined);
   };
@@ -77,7 +89,7 @@ export function useItemEdit(dataset: string, item: Item): Editing {
         () => undefined,
         messageOf,
       );
-      await queryClient.refetchQueries({ queryKey: ['curation.item', { dataset, item: item.id }], type: 'active' });
+      await call('curation.item', { dataset, item: item.id }).then(take, () => undefined);
       setPhase(failure ? undefined : 'saved');
       setError(failure?.replace(`${item.id}: `, 'Not saved: '));
       if (failure) return false;
