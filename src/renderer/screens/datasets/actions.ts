@@ -17,7 +17,7 @@ export async function importPath(path: string): Promise<void> {
   const report = await attempt(() =>
     readingFile(
       path,
-      () => call('import', { path }),
+      () => call('import', { path, confirm: true }),
       ({ findings }) => findings,
     ),
   );
