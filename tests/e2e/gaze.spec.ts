@@ -93,7 +93,7 @@ test('gaze in the player, both conditions, a mapped table, a render, and answeri
   await audit(page, 'answering');
   await page.waitForTimeout(400);
   await page.keyboard.press('n');
-  await expect(page.getByText('1 answered · 11 left')).toBeVisible();
+  await expect(page.getByText('1 answered · 10 left · 1 not asked')).toBeVisible();
   await goTo(page, 'Runs');
   await expect(page.getByRole('row', { name: /^Kim/ })).toContainText('100.0%');
 });

@@ -89,7 +89,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
 
   // Each call costs a dollar.
   await expect(button(page, 'Change budget')).toBeFocused();
-  await expect(page.getByText('another call could pass its budget of $2.50')).toBeVisible();
+  await expect(page.getByText('another call could pass the budget of $2.50')).toBeVisible();
   await expect(button(page, 'Resume')).toHaveCount(0);
   await keyboard.press('Enter');
   await expect(dialog).toContainText('At that rate, all of them come to about $4.00.');

@@ -62,6 +62,7 @@ describe('choices', () => {
     ['答案是B', 'B'],
     ['Ｃ', 'C'],
     ['Surely B.', 'B'],
+    ['Surely <b>B</b>.', 'B'],
     ['I think B', 'B'],
     ['=B', 'B'],
     ['Hardly B.', null],

@@ -44,8 +44,8 @@ export const normalForm = (text: string): string =>
 export function plainText(text: string): string {
   return normalForm(text)
     .replace(/\\(?:text\w*|math\w*|emph|boxed)\s*\{([^{}]*)\}/g, '$1')
-    .replace(/\\(?:begin|end)\{\w+\}|\\item\b|\\[()[\]]|```\w*|<\/?(?:b|i|u|em|strong|p)>/g, ' ')
-    .replace(/\*+|`|__+|\$(?!\d)/g, '')
+    .replace(/\\(?:begin|end)\{\w+\}|\\item\b|\\[()[\]]|```\w*|<\/?p>/g, ' ')
+    .replace(/<\/?(?:b|i|u|em|strong)>|\*+|`|__+|\$(?!\d)/g, '')
     .replace(/[^\S\n]+/g, ' ')
     .replace(/^ ?(?:#{1,6}|>|[-•]) /gm, '')
     .replace(/ ?\n\s*/g, '\n')

@@ -51,9 +51,10 @@ export class Revising {
     const stored = this.neighbours.get(name) ?? this.store.items.onMedium(this.dataset.id, name).map(itemOf);
     this.neighbours.set(name, stored);
     const peers = stored.map((peer) => this.versions.get(peer.id) ?? peer);
+    const kept = peers.filter(({ id }) => this.store.items.find(this.dataset.id, id)?.state !== 'rejected');
     const reword = (other: Item) => applyEdit(format, other, { question: item.question });
     for (const other of peers.filter(({ id }) => id !== item.id)) {
-      const linked = format.link(other, item, reword, peers);
+      const linked = format.link(other, item, reword, kept);
       if (linked !== other) this.versions.set(other.id, withSourceKey(linked, other));
     }
   }

@@ -13,29 +13,23 @@ import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
 import { GAZE_EXTENSIONS, readGaze } from '../../formats/gaze/read';
 import { diskFile, isFile } from '../../formats/source';
 import { readSubtitles } from '../../formats/subtitles';
+import { checkpoint } from '../../formats/task';
 import { inside, writeWhole } from '../../formats/write';
 import { OVERLAY_FOLDER, VIDEO_EXTENSION } from '../../media/library';
 import { sha256Of } from './checksums';
 import type { ReleasedMedium } from './store';
 
-async function eachMedium(
-  { emit }: Services,
-  media: ReleasedMedium[],
-  work: (medium: ReleasedMedium) => Promise<void>,
-): Promise<void> {
-  let shown = -1;
+async function eachMedium(media: ReleasedMedium[], work: (medium: ReleasedMedium) => Promise<void>): Promise<void> {
   for (const [index, medium] of media.entries()) {
-    const share = Math.floor((100 * index) / media.length) / 100;
-    if (share !== shown) emit({ type: 'progress', work: 'release', share });
-    shown = share;
+    await checkpoint(index / media.length);
     await work(medium);
   }
 }
 
-export async function withChecksums(services: Services, media: ReleasedMedium[]): Promise<ReleasedMedium[]> {
+export async function withChecksums(media: ReleasedMedium[]): Promise<ReleasedMedium[]> {
   const sumOf = (path = '') => (isFile(path) ? sha256Of(path) : null);
   const frozen: ReleasedMedium[] = [];
-  await eachMedium(services, media, async (medium) => {
+  await eachMedium(media, async (medium) => {
     const { gaze, subtitles } = medium.info;
     frozen.push({
       ...medium,
@@ -115,7 +109,7 @@ export async function copyMedia(
       await copy(subtitles, place, subtitlesSha256);
   };
 
-  await eachMedium(services, media, async (medium) => {
+  await eachMedium(media, async (medium) => {
     const place = places.get(medium.name);
     // A picture that is only on the web stays there.
     if (place === undefined || /^https?:\/\//i.test(medium.name)) return;

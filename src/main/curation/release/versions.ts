@@ -137,7 +137,7 @@ export async function freeze(
       'input',
       `"${dataset}" was not frozen, as an import of it would differ. Edit those parts of these items, or reject the items.${faults.map((fault) => `\n- ${fault}`).join('')}`,
     );
-  const media = await withChecksums(services, files);
+  const media = await withChecksums(files);
   const card: DataCard = {
     ...draft,
     version,

@@ -23,9 +23,12 @@ function previewText(file: FilePreview): string {
 }
 
 export function addMergeCommands(review: Command, session: Session): void {
-  review.commands
-    .find((own) => own.name() === 'merge')
-    ?.option('--dry-run', 'say what matches and what would change, and change nothing')
+  review
+    .command('merge')
+    .description("bring in other reviewers' files")
+    .argument('<dataset>')
+    .argument('<files...>')
+    .option('--dry-run', 'say what matches and what would change, and change nothing')
     .action(async (dataset: string, paths: string[], { dryRun }: { dryRun?: boolean }) => {
       if (dryRun) {
         const preview = await session.call('merge.preview', { dataset, paths });

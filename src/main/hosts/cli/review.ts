@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ItemReview, ReviewFilter, ReviewRow, Saved } from '../../../shared/curation/api';
 import { FIELD_TITLES, type FieldName, fieldsOf, fieldText, type ItemEdit } from '../../../shared/curation/edit';
-import { DECISIONS, type Decision, mergeText, REVIEW_STATES } from '../../../shared/curation/review';
+import { DECISIONS, type Decision, REVIEW_STATES } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import { clip, count, percent } from '../../../shared/text';
 import { parseTime } from '../../formats/values';
@@ -208,13 +208,5 @@ export function addReviewCommands(review: Command, session: Session): void {
     .action(async (dataset: string, flags: Signed & { out: string }) => {
       const result = await session.call('curation.export', { dataset, ...flags });
       session.print(result, () => `Wrote ${count(result.lines, 'line')} to ${result.path}.`);
-    });
-
-  command('merge', "bring in other reviewers' files")
-    .argument('<files...>')
-    .action(async (dataset: string, paths: string[]) => {
-      const report = await session.call('curation.merge', { dataset, paths });
-      session.warn(report.warnings);
-      session.print(report, () => mergeText(report));
     });
 }

@@ -12,6 +12,7 @@ import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
+import { useKeyShown } from '../../ui/useKeyShown';
 
 function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail; reader?: ReaderName }) {
   const { item, grade, answer } = result;
@@ -44,6 +45,7 @@ export function FlipView({
   const first = useApi('runs.result', { run: a.id, item, reader }, { keep: true });
   const second = useApi('runs.result', { run: b.id, item, reader }, { keep: true });
   const data = first.data && second.data && ([first.data, second.data] as const);
+  useKeyShown(data?.[0]);
   const refetch = () => Promise.all([first.refetch(), second.refetch()]);
   return (
     <Loaded query={{ data, error: first.error ?? second.error, refetch }}>

@@ -9,11 +9,14 @@ import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
+import { useKeyShown } from '../../ui/useKeyShown';
 import { Answers } from './Answers';
 
 function ItemView({ dataset, id }: { dataset: string; id: string }) {
+  const query = useApi('datasets.item', { dataset, item: id }, { keep: true });
+  useKeyShown(query.data);
   return (
-    <Loaded query={useApi('datasets.item', { dataset, item: id }, { keep: true })}>
+    <Loaded query={query}>
       {(detail) => {
         const { item, mediaId } = detail;
         return (

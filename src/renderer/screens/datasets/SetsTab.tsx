@@ -14,6 +14,7 @@ import { PagedList } from '../../ui/PagedList';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
+import { useKeyShown } from '../../ui/useKeyShown';
 import { Answers } from './Answers';
 
 type Matching = SetDetail['questions'][number];
@@ -28,6 +29,7 @@ function SetView({ set, prefer }: { set: SetDetail; prefer(question: Matching): 
     { keys: ['p', 'n'], does: 'Previous or next question', run: ({ key }) => move(key.toLowerCase() === 'p' ? -1 : 1) },
   ]);
   const current = questions[index];
+  useKeyShown(...(current?.members ?? []));
   const label = ({ task, group, members }: Matching, at: number) => {
     const first = members.find((member) => member !== null)?.item;
     return `${at + 1} of ${questions.length} · ${[itemCaption({ task, groups: group ? [group] : [] }), first?.check?.question ?? first?.question].filter(Boolean).join(' · ')}`;

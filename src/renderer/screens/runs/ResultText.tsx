@@ -8,6 +8,7 @@ import { OutcomeMark } from '../../ui/Outcome';
 import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
+import { useKeyShown } from '../../ui/useKeyShown';
 
 function facts({ cached, attempts, seconds, reply }: CallRecord): string {
   const usage = reply?.usage;
@@ -42,7 +43,8 @@ export function Text({
   );
 }
 
-export function OutcomeText({ result: { item, grade, answer, mediaChanged } }: { result: ResultDetail }) {
+export function OutcomeText({ result: { item, grade, answer, mediaChanged, mediaId } }: { result: ResultDetail }) {
+  useKeyShown({ item, mediaId });
   return (
     <>
       <section className="stack" aria-label="Outcome and why">

@@ -10,7 +10,6 @@ import { choosePath } from '../../../ui/PathChooser';
 import { Notice } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 import { importPath } from '../../datasets/actions';
-import { useMediaWork } from './useMediaWork';
 
 export async function verifyFolder(): Promise<void> {
   const path = await choosePath({ title: 'Choose the folder of a release', kind: 'folder' });
@@ -26,15 +25,12 @@ export function ExportPanel({ card }: { card: DataCard }) {
   const [format, setFormat] = useState('all');
   const [media, setMedia] = useState(true);
   const [written, setWritten] = useState<Outputs['release.export']>();
-  const { track, progress } = useMediaWork();
   const version = card.version ?? undefined;
   const start = async () => {
     const out = await choosePath({ title: 'Choose a folder to export into', kind: 'folder' });
     if (!out) return;
     setWritten(undefined);
-    setWritten(
-      await track(call('release.export', { dataset: card.dataset, version, format, media, out, within: true })),
-    );
+    setWritten(await call('release.export', { dataset: card.dataset, version, format, media, out, within: true }));
   };
   const formats = [
     { value: 'all', label: `${card.benchmarkTitle} and JSONL` },
@@ -54,7 +50,6 @@ export function ExportPanel({ card }: { card: DataCard }) {
       <Button look={version ? 'primary' : undefined} icon={Download} disabled={card.items === 0} onClick={start}>
         {version ? 'Export…' : 'Export as it is…'}
       </Button>
-      {progress}
       {written && (
         <>
           <Notice tone="good">{`Wrote ${count(written.files.length, 'file')} in ${written.path}`}</Notice>

@@ -12,7 +12,6 @@ import { LinesField } from '../../../ui/Form';
 import { TextField } from '../../../ui/fields';
 import { Notice } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
-import { useMediaWork } from './useMediaWork';
 
 /** The last name with its last number raised by one. */
 function nextName(cards: DataCard[]): string {
@@ -36,12 +35,11 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
   const change = (changes: Typed) => setTyped((now) => ({ ...now, ...changes }));
   // Not a Form, in which Enter in any field would freeze a version for good.
   const [refusal, setRefusal] = useState<string>();
-  const { track, progress } = useMediaWork();
   const waivers = errors.map(({ rule }) => ({ rule, reason: reasons[rule]?.trim() ?? '' }));
   const undecided = card.items - review.accepted;
   const freeze = async () => {
     setRefusal(undefined);
-    const result = await toResult(() => track(call('release.freeze', { dataset, version, licence, notes, waivers })));
+    const result = await toResult(() => call('release.freeze', { dataset, version, licence, notes, waivers }));
     if (!result.ok) return setRefusal(result.error.message);
     const frozen = result.value;
     discard();
@@ -95,7 +93,6 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
       >
         Freeze
       </Button>
-      {progress}
       {refusal && <Notice tone="error">{refusal}</Notice>}
     </section>
   );
