@@ -1,7 +1,7 @@
 // The real desktop app: how soon it is usable, and how it answers while it works.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { givenReply, givenRun } from '../../src/main/benchmarks/datasets/given';
+import { givenReply, givenRun } from '../../src/main/datasets/results';
 import { bundledPath } from '../../src/main/formats/bundled';
 import { Store } from '../../src/main/store/store';
 import type { DesktopBridge } from '../../src/shared/bridge';

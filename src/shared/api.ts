@@ -22,7 +22,7 @@ import { type GazeOutputs, gazeInputs } from './gaze-api';
 import type { Size } from './geometry';
 import type { Finding } from './items';
 import { type ModelOutputs, modelInputs } from './models-api';
-import { type Mark, OUTCOMES, type Outcome, READERS, type ReaderName } from './outcomes';
+import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
 import { type FileOutputs, fileInputs } from './read-options';
 import { force, runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
@@ -223,7 +223,7 @@ export interface Outputs
   /** All the model work that is under way, and how those of `before` that are no longer have ended. */
   'runs.activity': { going: number[]; ended: RunEnding[] };
   'runs.get': RunDetail;
-  'runs.marks': Mark[];
+  'runs.marks': SampleScore[];
   'runs.report': ScoreReport;
   'runs.results': Page<ResultRow>;
   /** Says which of the run's media have changed since their replies; null if none has. */

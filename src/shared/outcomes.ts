@@ -6,7 +6,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const READERS = ['robust', 'official', 'recorded'] as const;
 export type ReaderName = (typeof READERS)[number];
 
-export interface Grade {
+export interface Score {
   outcome: Outcome;
   /** The label read from the reply, or its text for an open question. */
   read: string | null;
@@ -22,7 +22,7 @@ export interface Grade {
 }
 
 /** One graded item, holding just what the statistics need. */
-export interface Mark {
+export interface SampleScore {
   id: string;
   task: string;
   /** Items that share a cluster (a video) are not independent. */
@@ -38,7 +38,7 @@ export interface Mark {
   search?: SearchMark;
 }
 
-export const creditOf = ({ outcome, tieCredit = 0 }: Mark): number => (outcome === 'correct' ? 1 : tieCredit);
+export const creditOf = ({ outcome, tieCredit = 0 }: SampleScore): number => (outcome === 'correct' ? 1 : tieCredit);
 
 export interface ConflictMark {
   set: string;

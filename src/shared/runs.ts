@@ -3,7 +3,7 @@ import type { CallRecord, RecordedVerdict } from './calls';
 import type { MakeStep } from './curation/make-api';
 import type { ErrorCode } from './errors';
 import type { Finding, Item } from './items';
-import type { Grade, Outcome, ReaderName } from './outcomes';
+import type { Outcome, ReaderName, Score } from './outcomes';
 import type { Place } from './places';
 import type { Ring, Selection } from './requests';
 import type { Condition, SearchSettings, Trace } from './search';
@@ -211,7 +211,7 @@ export interface ResultRow {
 export interface ResultDetail {
   item: Item;
   mediaId: number;
-  grade: Grade;
+  grade: Score;
   answer: CallRecord;
   verdict: CallRecord | null;
   recorded: RecordedVerdict | null;

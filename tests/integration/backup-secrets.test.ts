@@ -6,7 +6,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { withDigests } from '../../src/main/models/secrets';
-import { configForBackup, configToRestore } from '../../src/main/store/backup/config';
+import { configForBackup, configToRestore } from '../../src/main/workspace/backup/config';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { filesHolding, scratch, write } from '../support/files';
 import { coreOn, openWorkspace } from '../support/workspace';

@@ -144,18 +144,18 @@ test("a config in Qwen-Agent's spelling loads as it is", async () => {
     server: 'http://127.0.0.1:1/v1',
     parameters: { temperature: 0.7, max_tokens: 64, top_p: 0.8, top_k: 20 },
   });
-  expect(['qwen', 'claude', 'gemini'].map((name) => catalog.terms(name).box())).toEqual([
+  expect(['qwen', 'claude', 'gemini'].map((name) => catalog.capabilities(name).box())).toEqual([
     { order: 'yxyx', scale: 1 },
     { order: 'xyxy', scale: 1000 },
     { order: 'yxyx', scale: 1000 },
   ]);
-  expect(() => catalog.terms('boxed').box()).toThrow(/tools.image_zoom_in_tool_reason of "boxed".*xyxy or yxyx/);
-  expect(catalog.terms('azure')).toMatchObject({
+  expect(() => catalog.capabilities('boxed').box()).toThrow(/tools.image_zoom_in_tool_reason of "boxed".*xyxy or yxyx/);
+  expect(catalog.capabilities('azure')).toMatchObject({
     price: null,
     uploadCommand: ['publish', '--quiet'],
     limits: { pictures: 50 },
   });
-  const { limits, pictureTokens } = catalog.terms('claude');
+  const { limits, pictureTokens } = catalog.capabilities('claude');
   expect([limits.side(20), limits.side(21), pictureTokens({ width: 1000, height: 1000 })]).toEqual([2576, 2000, 1296]);
 });
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { ZOOM_TOOL } from '../../src/main/models/terms';
+import { ZOOM_TOOL } from '../../src/main/models/capabilities';
 import { jsonLines, write } from '../support/files';
 import { anthropicDialect } from '../support/providers/anthropic';
 import type { Dialect } from '../support/providers/dialect';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scoreFiles } from '../../src/main/benchmarks/evaluation/score-files';
+import { scoreFiles } from '../../src/main/eval/score-files';
 import { toSheet } from '../../src/shared/stats/sheet';
 import { cliJson } from '../support/cli';
 import { REFERENCE, readJson, scratch, write } from '../support/files';

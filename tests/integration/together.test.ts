@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Core } from '../../src/main/api/core';
-import { Gradebook } from '../../src/main/benchmarks/evaluation/gradebook';
+import { Gradebook } from '../../src/main/eval/gradebook';
 import { Database } from '../../src/main/store/database';
 import { RunStore } from '../../src/main/store/runs';
 import { buildVictim, live } from '../crash/kill';

@@ -1,19 +1,19 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Mark } from '../../src/shared/outcomes';
+import type { SampleScore } from '../../src/shared/outcomes';
 import { overallScore, pairedOverall } from '../../src/shared/stats/compare';
 import { tQuantile, tTail } from '../../src/shared/stats/interval';
 import { seededRandom } from '../../src/shared/stats/random';
 
-const mark = (id: string, cluster: string, right: boolean, task = 't'): Mark => ({
+const mark = (id: string, cluster: string, right: boolean, task = 't'): SampleScore => ({
   ...{ id, task, cluster, groups: [], matched: true },
   outcome: right ? 'correct' : 'wrong',
 });
 
 /** Each video has a difficulty that both models share, and each model has its own luck with it, which its questions share. */
-function trial(random: () => number, sizes: number[], edge: number): [Mark[], Mark[]] {
+function trial(random: () => number, sizes: number[], edge: number): [SampleScore[], SampleScore[]] {
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const runs: [Mark[], Mark[]] = [[], []];
+  const runs: [SampleScore[], SampleScore[]] = [[], []];
   for (const [video, size] of sizes.entries()) {
     const difficulty = normal();
     for (const [side, marks] of runs.entries()) {

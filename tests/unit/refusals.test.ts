@@ -22,7 +22,7 @@ test.each<[number, unknown, object]>([
   [
     429,
     { error: { message: 'Check your plan and billing.', details: [{ retryDelay: '7s' }] } },
-    { failure: 'passing', waitMs: 7000 },
+    { failure: 'transient', waitMs: 7000 },
   ],
   [429, { error: { details: [{ violations: [{ quotaId: 'RequestsPerDayPerProject' }] }] } }, { failure: 'fatal' }],
   [
@@ -30,7 +30,7 @@ test.each<[number, unknown, object]>([
     { error: { type: 'rate_limit_error', details: { error_code: 'enforced_spend_limit_reached' } } },
     { failure: 'fatal' },
   ],
-  [529, { error: { type: 'overloaded_error' } }, { failure: 'passing' }],
+  [529, { error: { type: 'overloaded_error' } }, { failure: 'transient' }],
   [413, '<html>Too large</html>', { failure: 'item' }],
   [307, '', { failure: 'fatal' }],
   [422, { detail: "Unexpected fields in the request: {'top_k'}" }, { parameter: 'top_k' }],

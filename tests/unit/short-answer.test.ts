@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { needleItem } from '../../src/main/benchmarks/visualneedle/row';
-import { callsIn, spokenIn } from '../../src/main/benchmarks/visualneedle/tool-calls';
+import { callsIn, spokenIn } from '../../src/main/eval/solvers/tool-loop/tool-calls';
 import { matchAnswer, matchKey } from '../../src/shared/reading/short-answer';
 
 test.each([

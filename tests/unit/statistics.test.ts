@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Mark } from '../../src/shared/outcomes';
+import type { SampleScore } from '../../src/shared/outcomes';
 import { pairedTasks, settingDifferences } from '../../src/shared/stats/compare';
 import { clusteredShare, tQuantile } from '../../src/shared/stats/interval';
 import { seededRandom } from '../../src/shared/stats/random';
@@ -8,7 +8,7 @@ import { scoreTasks } from '../../src/shared/stats/scores';
 import { formatTable } from '../../src/shared/tables';
 import { frameAt, sampleFrames } from '../../src/shared/timeline';
 
-const mark = (id: string, outcome: Mark['outcome'], more: Partial<Mark> = {}): Mark => ({
+const mark = (id: string, outcome: SampleScore['outcome'], more: Partial<SampleScore> = {}): SampleScore => ({
   id,
   task: 't',
   cluster: id,

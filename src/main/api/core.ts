@@ -1,8 +1,9 @@
 // The one core behind the desktop app, the web host and the command line.
 import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../../shared/api';
 import { AppError, messageOf } from '../../shared/errors';
-import { Gradebook } from '../benchmarks/evaluation/gradebook';
-import type { Services } from '../benchmarks/services';
+import { Engine } from '../engine/engine';
+import { Gradebook } from '../eval/gradebook';
+import type { Services } from '../eval/services';
 import { DiskError, explained, faultOf } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { MediaService } from '../media/service';
@@ -10,7 +11,6 @@ import { ModelCatalog } from '../models/catalog';
 import { ConfigFile } from '../models/config';
 import { Keys, type KeyVault, NO_VAULT } from '../models/keys';
 import { Revisions } from '../models/revisions';
-import { Engine } from '../runs/engine';
 import { backupsIn, isWorkspace, workspacePath } from '../store/location';
 import { Store, upgradeWorkspace } from '../store/store';
 import { logFolder } from '../store/workspace';

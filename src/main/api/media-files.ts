@@ -4,7 +4,7 @@ import { sentWith } from '../../shared/calls';
 import type { VideoFacts } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { areaOf, type Box, overlapOf, viewOf, wholeOf } from '../../shared/geometry';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import { directType } from '../media/playback';
 import { probeWarnings } from '../media/probe';
 import { withChoicesOf } from './handlers/files';

@@ -2,7 +2,7 @@
 import type { ArenaStep, CallState } from '../../shared/arena/api';
 import { SIDES } from '../../shared/arena/types';
 import { isActive } from '../../shared/runs';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import type { BattleHead } from '../store/battles';
 import { isWaiting } from './arenas';
 import { isOpen } from './steps/evolve';

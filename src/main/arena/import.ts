@@ -6,7 +6,7 @@ import { changeSentences, type MergeChanges, previewText } from '../../shared/ar
 import type { BattleRecord } from '../../shared/arena/types';
 import { standingVotes } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import { checkEncodings, openSource, statOf } from '../formats/source';
 import { type Library, longVideoBenchAt, scanVideos } from '../media/library';
 import { ArenaMergeStore } from '../store/arena-merges';

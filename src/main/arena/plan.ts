@@ -3,15 +3,15 @@ import type { Input, Outputs } from '../../shared/api';
 import type { StepRequest } from '../../shared/arena/api';
 import { SIDES } from '../../shared/arena/types';
 import { totalEstimate } from '../../shared/runs';
-import type { Services } from '../benchmarks/services';
-import { callFor, estimateOf, limitWarnings, shapeOf } from '../runs/estimate';
-import { loadPrompts } from '../runs/prompts';
+import { callFor, estimateOf, limitWarnings, shapeOf } from '../engine/estimate';
+import { loadPrompts } from '../engine/prompts';
+import type { Services } from '../eval/services';
 import type { StoredQuestion } from '../store/battles';
 import { arenaNamed, arenaRecords } from './arenas';
 import { questionKey } from './files/identity';
 import { sampleBattles } from './sample';
 import { questionsToPair } from './steps/answer';
-import type { Scope, Task } from './steps/step';
+import type { ArenaJob, Scope } from './steps/step';
 import { byFrames, KINDS, videoFor, workers } from './work';
 
 const REPLY_TOKENS = 400;
@@ -22,7 +22,7 @@ const callsEach = ({ step, singleOrder }: StepRequest): number =>
   step === 'evolve' || (step === 'judge' && !singleOrder) ? 2 : 1;
 
 /** Pairing and sampling make their battles only as they start, so what they will ask is worked out here. */
-function tasksOf(scope: Scope, sample: Input<'arena.plan'>['sample']): Task[] {
+function tasksOf(scope: Scope, sample: Input<'arena.plan'>['sample']): ArenaJob[] {
   const { store, arenaId, model, request } = scope;
   const pending = KINDS[request.step].pending(scope);
   if (request.step !== 'answer') return pending.slice(0, request.limit);
@@ -63,15 +63,15 @@ export async function planStep(
   const text = (prompt?.text ?? '') + (request.step === 'judge' || request.step === 'evolve' ? FILLED_IN : '');
   const basis = `Assumes videos like the first, replies of ${REPLY_TOKENS} tokens with no hidden reasoning, no subtitles and no cache discount.`;
   const plans = workers(services, arenaId, request, []).map(async (model) => {
-    const terms = models.terms(model);
+    const capabilities = models.capabilities(model);
     const scope = { store, arenaId, model, request };
     const batches = [...byFrames(scope, tasksOf(scope, sample))].map(async ([frames, tasks]) => {
       const media = videoFor({ ...request, frames }, files.get(tasks[0]?.videoId ?? '')?.path ?? '');
-      const call = callFor(terms, media, await shapeOf(services.media, media), text, REPLY_TOKENS);
+      const call = callFor(capabilities, media, await shapeOf(services.media, media), text, REPLY_TOKENS);
       return Array.from({ length: tasks.length * callsEach(request) }, () => call);
     });
     const calls = (await Promise.all(batches)).flat();
-    return { estimate: estimateOf(terms, calls, basis), warnings: limitWarnings(model, terms, calls) };
+    return { estimate: estimateOf(capabilities, calls, basis), warnings: limitWarnings(model, capabilities, calls) };
   });
   const all = await Promise.all(plans);
   return {

@@ -1,8 +1,8 @@
 // An arena's videos. A battle names its video by an id, and an id stays with the content that it was first given to.
 import { basename, dirname, resolve } from 'node:path';
 import PQueue from 'p-queue';
-import { isMedium, relinkFolder } from '../benchmarks/datasets/relink';
-import type { Services } from '../benchmarks/services';
+import { isMedium, relinkFolder } from '../datasets/relink';
+import type { Services } from '../eval/services';
 import { isFile } from '../formats/source';
 import { type Library, lengthGroupOf, longVideoBenchAt, scanVideos } from '../media/library';
 import { freeName } from '../store/database';

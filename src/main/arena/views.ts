@@ -8,7 +8,7 @@ import { hasVoteBy, verdictsOf } from '../../shared/arena/verdicts';
 import { pageOf } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { clip } from '../../shared/text';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import { isFile } from '../formats/source';
 import { type Battle, type BattleHead, isAnswered } from '../store/battles';
 import type { KnownSides } from '../store/shown-authors';

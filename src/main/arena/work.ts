@@ -5,17 +5,17 @@ import type { ArenaStep, StepRequest, WorkSummary } from '../../shared/arena/api
 import { AppError, messageOf } from '../../shared/errors';
 import type { PromptFile, RunSettings } from '../../shared/runs';
 import { count, some } from '../../shared/text';
-import type { Services } from '../benchmarks/services';
-import { launchWork, type WorkLimits, workProgress, workRun } from '../benchmarks/work';
+import { checkBudget } from '../engine/budget';
+import type { Job } from '../engine/job';
+import { fillPrompt, loadPrompts } from '../engine/prompts';
+import { launchWork, type WorkLimits, workProgress, workRun } from '../engine/work';
+import type { Services } from '../eval/services';
 import { hashOf } from '../formats/hash';
 import { ffmpegPath } from '../media/ffmpeg';
 import { subtitlesOf } from '../media/library';
 import type { MediaRequest } from '../media/service';
 import type { Model, ModelRequest } from '../models/model';
-import { onRecord } from '../models/secrets';
-import { checkBudget } from '../runs/budget';
-import type { Job } from '../runs/job';
-import { fillPrompt, loadPrompts } from '../runs/prompts';
+import { redactSecrets } from '../models/secrets';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { arenaNamed } from './arenas';
@@ -23,7 +23,7 @@ import { answer, earlierFrames, pairModels } from './steps/answer';
 import { evolve } from './steps/evolve';
 import { judge } from './steps/judge';
 import { simulate } from './steps/simulate';
-import type { Scope, StepKind, Task } from './steps/step';
+import type { ArenaJob, Scope, StepKind } from './steps/step';
 
 export const KINDS: Record<ArenaStep, StepKind> = { simulate, answer, judge, evolve };
 
@@ -33,7 +33,7 @@ function scopeOf(store: Store, run: Run): Scope {
   return { store, arenaId: run.datasetId, model: run.model, request: run.settings.arena };
 }
 
-function tasksLeft(scope: Scope, run: Run): Task[] {
+function tasksLeft(scope: Scope, run: Run): ArenaJob[] {
   const own = scope.store.runs.itemIds(run.id);
   return KINDS[scope.request.step].pending(scope).filter((task) => own.has(task.id));
 }
@@ -43,7 +43,7 @@ export function videoFor({ step, frames }: StepRequest, path: string): MediaRequ
 }
 
 /** Unless told otherwise, evolved questions and the answers that are still owed keep the frames that were used before. */
-export function byFrames(scope: Scope, tasks: Task[]): Map<number | undefined, Task[]> {
+export function byFrames(scope: Scope, tasks: ArenaJob[]): Map<number | undefined, ArenaJob[]> {
   const { step, frames, models } = scope.request;
   if (step !== 'answer' || frames !== undefined) return Map.groupBy(tasks, () => frames);
   const earlier = earlierFrames(scope);
@@ -67,13 +67,13 @@ function jobsFor(scope: Scope, run: Run, model: Model): Job[] {
             { type: 'text', text },
           ],
         });
-        return ask({ name, basis: hashOf(text), model, request, isUsable });
+        return ask({ name, inputHash: hashOf(text), model, request, isUsable });
       });
     return { id: task.id, media: [media], work };
   });
 }
 
-function launch(services: Services, run: Run, model: Model, tasks: Task[], limits: WorkLimits): void {
+function launch(services: Services, run: Run, model: Model, tasks: ArenaJob[], limits: WorkLimits): void {
   launchWork(services, run, {
     model,
     tasks,
@@ -141,7 +141,7 @@ export async function startStep(
   const runs = batches.map(({ model, frames, tasks }) => {
     const own: StepRequest = { ...request, frames, models: [model.name], pair: undefined, limit: undefined };
     const settings: RunSettings = {
-      model: onRecord(model.identity),
+      model: redactSecrets(model.identity),
       selection: {},
       prompts: loadPrompts(store.folder, kind.prompts),
       arena: own,

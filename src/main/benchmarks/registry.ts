@@ -1,10 +1,10 @@
 import { AppError } from '../../shared/errors';
+import { manifestFor } from '../datasets/manifest';
+import type { Benchmark, Contents } from '../eval/benchmark';
 import { isEmptyFile } from '../formats/records';
 import { doubtsIn, openSource } from '../formats/source';
 import { ARENA } from '../store/datasets';
-import type { Benchmark, Contents } from './benchmark';
 import { custom } from './custom/index';
-import { manifestFor } from './datasets/manifest';
 import { streamGaze } from './streamgaze/index';
 import { tempCompass } from './tempcompass/index';
 import { videoAutoBench } from './videoautobench/index';

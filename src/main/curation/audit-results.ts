@@ -4,22 +4,22 @@ import { askedOf, type Item } from '../../shared/items';
 import { DECLINES } from '../../shared/reading/phrases';
 import { isActive } from '../../shared/runs';
 import { count } from '../../shared/text';
-import type { Graded } from '../benchmarks/evaluation/gradebook';
-import { savedTurns } from '../benchmarks/evaluation/turns';
-import { settingsText } from '../benchmarks/evaluation/variants';
-import { runSummary } from '../benchmarks/evaluation/views';
-import type { Services } from '../benchmarks/services';
+import type { SampleResult } from '../eval/gradebook';
+import { settingsText } from '../eval/run-labels';
+import { runSummary } from '../eval/run-views';
+import type { Services } from '../eval/services';
+import { savedTurns } from '../eval/turns';
 import type { Run } from '../store/runs';
 
 const APOLOGY = /\b(?:sorry|apologi[sz]e|can(?:no|['’])t (?:assist|comply|see))\b/i;
 
-export const declines = ({ grade, excerpt }: Graded): boolean =>
+export const declines = ({ grade, excerpt }: SampleResult): boolean =>
   grade.chosen === null && (DECLINES.test(excerpt) || APOLOGY.test(excerpt));
 
 /** The rows that hold an answer. A judge calls a refusal or a cut-off reply wrong, which does not make it one. */
-export function answeredRows({ store, gradebook }: Services, run: Run): Graded[] {
+export function answeredRows({ store, gradebook }: Services, run: Run): SampleResult[] {
   const rows = gradebook.of(run).rows.filter(({ grade }) => grade.outcome === 'correct' || grade.outcome === 'wrong');
-  const isPlain = ({ grade }: Graded) => grade.outcome === 'correct' || grade.chosen !== null;
+  const isPlain = ({ grade }: SampleResult) => grade.outcome === 'correct' || grade.chosen !== null;
   const neverChose = !rows.some(isPlain);
   const benchmark = gradebook.benchmark(run);
   return rows.filter((row) => {
@@ -49,8 +49,8 @@ function settingsOf({ store }: Services, run: Run, items: number): Pick<Conditio
 }
 
 /** What went wrong most often, among the rows that hold no answer. */
-function commonestFault(rows: Graded[]): string | null {
-  const why = ({ grade, excerpt }: Graded) =>
+function commonestFault(rows: SampleResult[]): string | null {
+  const why = ({ grade, excerpt }: SampleResult) =>
     grade.outcome === 'wrong' ? `The reply gives no answer: "${excerpt}"` : grade.why;
   const [commonest] = [...Map.groupBy(rows, why)].sort(([, a], [, b]) => b.length - a.length);
   return commonest?.[0] ?? null;

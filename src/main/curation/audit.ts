@@ -14,11 +14,11 @@ import { normalised } from '../../shared/reading/words';
 import type { RunRequest } from '../../shared/requests';
 import { totalEstimate } from '../../shared/runs';
 import { some } from '../../shared/text';
-import { draftRun } from '../benchmarks/evaluation/draft';
-import type { Graded } from '../benchmarks/evaluation/gradebook';
-import { planRun } from '../benchmarks/evaluation/plan';
-import { startRun } from '../benchmarks/evaluation/runner';
-import type { Services } from '../benchmarks/services';
+import type { SampleResult } from '../eval/gradebook';
+import { planRun } from '../eval/plan';
+import { resolveRun } from '../eval/resolve';
+import { startRun } from '../eval/runner';
+import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
 import { answeredRows, declines, resultOf } from './audit-results';
@@ -55,7 +55,7 @@ function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
 export async function startAudit(services: Services, request: RunRequest): Promise<number[]> {
   const requests = auditRequests(services, request);
   // A model that cannot take one of the conditions is refused before the others are paid for.
-  for (const own of requests) draftRun(services, own);
+  for (const own of requests) resolveRun(services, own);
   const runs: number[] = [];
   for (const own of requests) runs.push(await startRun(services, own));
   return runs;
@@ -63,7 +63,7 @@ export async function startAudit(services: Services, request: RunRequest): Promi
 
 export async function planAudit(services: Services, request: RunRequest): Promise<AuditPlan> {
   const plans = await Promise.all(
-    auditRequests(services, request).map((own) => planRun(services, draftRun(services, own))),
+    auditRequests(services, request).map((own) => planRun(services, resolveRun(services, own))),
   );
   const { items = 0, missing = 0, frames = 0 } = plans.at(-1) ?? {};
   return { items, missing, frames, estimate: totalEstimate(plans.map(({ estimate }) => estimate)) };
@@ -78,9 +78,9 @@ function repliesIn(
   { store }: Services,
   dataset: Dataset,
   condition: Condition | undefined,
-  rowsOf: (run: Run) => Graded[],
+  rowsOf: (run: Run) => SampleResult[],
 ) {
-  const replies = new Map<string, Map<string, Graded & { model: string }>>();
+  const replies = new Map<string, Map<string, SampleResult & { model: string }>>();
   const runs = store.runs
     .list(dataset.id)
     .filter(
@@ -126,7 +126,7 @@ export function shortcutFaults(services: Services, dataset: Dataset): Fault[] {
 }
 
 export function keyFaults(services: Services, dataset: Dataset): Fault[] {
-  const answerIn = ({ item, grade }: Graded) => (askedOf(item).kind === 'open' ? grade.read : grade.chosen);
+  const answerIn = ({ item, grade }: SampleResult) => (askedOf(item).kind === 'open' ? grade.read : grade.chosen);
   const replies = repliesIn(services, dataset, undefined, (run) =>
     services.gradebook.of(run).rows.filter((row) => answerIn(row) !== null && !declines(row)),
   );

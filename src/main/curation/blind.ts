@@ -6,7 +6,7 @@ import { askedOf, type Item, optionText } from '../../shared/items';
 import { faultOf } from '../formats/faults';
 import type { Dataset } from '../store/datasets';
 import { itemOf } from '../store/items';
-import { type Change, reviewBasis } from '../store/reviews';
+import { type Change, reviewedHash } from '../store/reviews';
 import { askedKey } from '../store/shown-keys';
 import type { Store } from '../store/store';
 import { personNamed } from './author';
@@ -61,7 +61,7 @@ export function answerBlind(
       throw new AppError('input', `"${given}" is not an answer that ${id} offers.`);
     const change = store.reviews.begin(dataset.id, author, `Answered ${id} blind`);
     store.changes.makeFinal(change);
-    const review = { item: id, author, decision: null, answer, note: '', settles: false, basis: reviewBasis(item) };
+    const review = { item: id, author, decision: null, answer, note: '', settles: false, itemHash: reviewedHash(item) };
     store.reviews.add(dataset.id, change, { ...review, at: store.reviews.nextTime(dataset.id, id) });
     store.shownKeys.adopt(dataset.id, author.name);
     markShown(store, dataset.id, author.name, item);

@@ -2,7 +2,7 @@
 import type { Input } from '../../shared/api';
 import { type Author, isBy } from '../../shared/curation/review';
 import { AppError } from '../../shared/errors';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
 import type { Change } from '../store/reviews';
 import { knowsKey } from './blind';

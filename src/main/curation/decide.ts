@@ -5,7 +5,7 @@ import { normalised, words } from '../../shared/reading/words';
 import { count } from '../../shared/text';
 import type { Dataset } from '../store/datasets';
 import { itemOf } from '../store/items';
-import { type Change, reviewBasis } from '../store/reviews';
+import { type Change, reviewedHash } from '../store/reviews';
 import type { Store } from '../store/store';
 import { markShown } from './blind';
 import { presentItem } from './items';
@@ -38,7 +38,7 @@ export function decide(
   return store.db.write(() => {
     const reviews = rulings.flatMap(({ item, decision, note = '' }): Review[] => {
       const row = presentItem(store, dataset, item);
-      const basis = reviewBasis(itemOf(row));
+      const itemHash = reviewedHash(itemOf(row));
       const earlier = store.reviews.of(dataset.id, item);
       const at = store.reviews.nextTime(dataset.id, item);
       const isOwn = (review: Review) =>
@@ -46,18 +46,18 @@ export function decide(
           ? isBy(review, author.name)
           : review.author.name === author.name && review.author.kind === author.kind;
       const isSame = (review?: Review) =>
-        review?.decision === decision && review.basis === basis && review.note === note;
+        review?.decision === decision && review.itemHash === itemHash && review.note === note;
       if (author.kind !== 'person') {
         // A rule raises each point once: someone may have looked and disagreed.
         const raised = earlier.some((review) => isOwn(review) && isSame(review));
-        return raised ? [] : [{ item, author, decision, answer: null, note, settles: false, basis, at }];
+        return raised ? [] : [{ item, author, decision, answer: null, note, settles: false, itemHash, at }];
       }
       if (rulings.length === 1) markShown(store, dataset.id, author.name, itemOf(row));
       const contested = row.state === 'disputed' || row.state === 'flagged';
-      const settles = !blind && contested && standingDecisions(earlier, basis).some((review) => !isOwn(review));
+      const settles = !blind && contested && standingDecisions(earlier, itemHash).some((review) => !isOwn(review));
       const last = earlier.findLast((review) => review.decision);
       if (last && isOwn(last) && isSame(last) && (!settles || last.settles)) return [];
-      return [{ item, author, decision, answer: null, note, settles, basis, at }];
+      return [{ item, author, decision, answer: null, note, settles, itemHash, at }];
     });
     if (!reviews[0]?.decision) return null;
     const what = reviews.length === 1 ? reviews[0].item : count(reviews.length, 'item');

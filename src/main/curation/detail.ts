@@ -5,11 +5,11 @@ import { runLabel } from '../../shared/compare/measures';
 import type { ItemReview, RunAnswer } from '../../shared/curation/api';
 import { type HistoryEntry, isBy, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
 import type { Item, Question } from '../../shared/items';
-import { answerText } from '../benchmarks/datasets/views';
-import type { Services } from '../benchmarks/services';
+import { answerText } from '../eval/dataset-views';
+import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
 import { itemOf, type StoredItem } from '../store/items';
-import { reviewBasis } from '../store/reviews';
+import { reviewedHash } from '../store/reviews';
 
 import type { Store } from '../store/store';
 import { knowsKey } from './blind';
@@ -48,7 +48,7 @@ function historyOf(
 
 function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item): RunAnswer[] {
   return store.runs.list(dataset.id).flatMap((run) => {
-    const examined = gradebook.examine(run, item, run.reader);
+    const examined = gradebook.detail(run, item, run.reader);
     const stale = staleStep(store, run, item, examined);
     if (!examined && !stale) return [];
     const text = examined ? answerText(item, examined.grade, examined.answer.reply?.text ?? examined.grade.why) : '';
@@ -93,14 +93,14 @@ export function itemForReview(
   const item = itemOf(row);
   const shows = (review: Review) => blind === undefined || isBy(review, blind);
   const reviews = store.reviews.of(dataset.id, id).filter(shows);
-  const basis = reviewBasis(item);
+  const itemHash = reviewedHash(item);
   const mediaId = store.datasets.mediaNamed(dataset.id, item.media.name)?.id ?? 0;
   const note = reviewer ? undoneNote(store, dataset, id, reviewer) : '';
-  const always = { mediaId, revision: row.revision, state: stateOf(reviews, basis), note };
+  const always = { mediaId, revision: row.revision, state: stateOf(reviews, itemHash), note };
   if (blind !== undefined && !knowsKey(store, dataset, blind, id))
     return { ...always, item: withoutKey(item), hidden: true, fields: [], opinions: [], answers: [], history: [] };
   const lastDecision = reviews.findLastIndex(({ decision, author }) => decision && author.kind === 'person');
-  const standing = new Set(standingDecisions(reviews, basis));
+  const standing = new Set(standingDecisions(reviews, itemHash));
   const opinions = reviews
     .filter(
       (review, at) =>

@@ -3,7 +3,7 @@ import type { RuleCount } from '../../shared/curation/api';
 import { AGAINST_KEY_RULE, AUDIT_RULES } from '../../shared/curation/audit';
 import { type Fault, RULE_TITLES } from '../../shared/curation/findings';
 import { AppError } from '../../shared/errors';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
 import type { Change } from '../store/reviews';
 import { keyFaults, shortcutFaults } from './audit';

@@ -7,7 +7,7 @@ import { personKey } from '../../shared/people';
 import { count } from '../../shared/text';
 import type { Dataset, MediaInfo } from '../store/datasets';
 import { type ItemUpdate, itemOf, type StoredItem } from '../store/items';
-import { reviewBasis } from '../store/reviews';
+import { reviewedHash } from '../store/reviews';
 import type { Store } from '../store/store';
 
 export interface NewItems {
@@ -83,15 +83,15 @@ export function itemStatuses(store: Store, dataset: Dataset): Map<string, ItemSt
   return new Map(
     store.datasets.items(dataset.id).list.map((item) => {
       const own = reviews.get(item.id) ?? [];
-      const basis = own.length ? reviewBasis(item) : '';
+      const itemHash = own.length ? reviewedHash(item) : '';
       const written = (edits.get(item.id) ?? []).filter(({ undone, undoes }) => !undone && undoes === null);
       const authors = written.map(({ kind, name }) => ({ kind, name }) as Author);
       const maker = written[0]?.revision === 1 ? authors.shift() : undefined;
       const status: ItemStatus = {
-        state: stateOf(own, basis),
+        state: stateOf(own, itemHash),
         origin: maker ?? { kind: 'source', name: dataset.source },
         editors: [...new Map(authors.map((author) => [`${author.kind} ${author.name}`, author])).values()],
-        reviewers: standingDecisions(own, basis).map(({ author }) => author.name),
+        reviewers: standingDecisions(own, itemHash).map(({ author }) => author.name),
       };
       return [item.id, status];
     }),

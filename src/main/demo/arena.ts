@@ -2,7 +2,7 @@ import type { StepRequest } from '../../shared/arena/api';
 import { AppError } from '../../shared/errors';
 import { importArena } from '../arena/import';
 import { startStep } from '../arena/work';
-import type { Services } from '../benchmarks/services';
+import type { Services } from '../eval/services';
 import { writeWhole } from '../formats/write';
 import { STORIES, storyPath, subtitleFile } from './stories';
 

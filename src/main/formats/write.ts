@@ -3,9 +3,9 @@ import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmS
 import { hostname } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { AppError } from '../../shared/errors';
-import { Memo } from '../store/memo';
 import { cannotWrite, DiskError, freeBytes } from './faults';
 import { hashOf } from './hash';
+import { Memo } from './memo';
 import { renamePatiently } from './rename';
 
 /** Node's recursive mkdir never returns where a folder exists but denies that anything can be in it, as /proc does. */

@@ -19,7 +19,7 @@ export function isWindowed({ times }: Probe, { start, end }: MediaRequest): bool
 }
 
 export class Copies {
-  private readonly underWay = new Map<string, { done: Promise<void>; signal: AbortSignal }>();
+  private readonly inFlight = new Map<string, { done: Promise<void>; signal: AbortSignal }>();
 
   constructor(private readonly cache: FileCache) {}
 
@@ -33,15 +33,15 @@ export class Copies {
     const path = this.cache.path(cached);
     if (this.cache.touch(cached)) return path;
     const write = () => make(path);
-    const copy = this.underWay.get(cached) ?? {
+    const copy = this.inFlight.get(cached) ?? {
       signal,
       done: write()
         // The cache may have been deleted under the render.
         .catch((error) => (this.cache.has(probeName(fingerprint)) ? Promise.reject(error) : write()))
         .then(() => this.cache.added(cached))
-        .finally(() => this.underWay.delete(cached)),
+        .finally(() => this.inFlight.delete(cached)),
     };
-    this.underWay.set(cached, copy);
+    this.inFlight.set(cached, copy);
     try {
       await copy.done;
       return path;

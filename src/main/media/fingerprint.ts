@@ -4,9 +4,9 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { AppError, messageOf } from '../../shared/errors';
 import { hashOf } from '../formats/hash';
+import { Memo } from '../formats/memo';
 import { statOf } from '../formats/source';
 import type { FileCache } from '../store/file-cache';
-import { Memo } from '../store/memo';
 
 const CHUNK = 2 ** 18;
 const SAMPLE_CHUNKS = 128;

@@ -40,7 +40,7 @@ export const frameName = (
 export class FrameSource {
   /** Each run has its own, so that cancelling one stops no other's ffmpeg and a long one holds no other up. */
   private readonly decoders = new WeakMap<AbortSignal, Decoder>();
-  private readonly underWay = new Map<string, Promise<Buffer | null>>();
+  private readonly inFlight = new Map<string, Promise<Buffer | null>>();
 
   constructor(private readonly cache: FileCache) {}
 
@@ -56,12 +56,12 @@ export class FrameSource {
     later: () => number[],
     signal = NEVER_ABORTED,
   ): Promise<(Buffer | null)[]> {
-    const underWay = (index: number) => this.underWay.get(frameName(video.fingerprint, look, index));
-    const found = indices.map((index) => underWay(index) ?? this.cached(video.fingerprint, look, index));
+    const inFlight = (index: number) => this.inFlight.get(frameName(video.fingerprint, look, index));
+    const found = indices.map((index) => inFlight(index) ?? this.cached(video.fingerprint, look, index));
     const absent = indices.filter((_, position) => found[position] === undefined);
     if (absent.length) this.start(video, look, [...absent, ...this.lacking(video, look, later())], signal);
     try {
-      return await Promise.all(indices.map((index, position) => found[position] ?? underWay(index) ?? null));
+      return await Promise.all(indices.map((index, position) => found[position] ?? inFlight(index) ?? null));
     } catch (error) {
       // The decode belonged to another run, which was cancelled.
       const borrowed = error instanceof Error && error.name === 'AbortError' && !signal.aborted;
@@ -77,7 +77,7 @@ export class FrameSource {
   }
 
   private lacking({ fingerprint }: Video, look: Look, indices: number[]): number[] {
-    const isLacking = (name: string) => !this.underWay.has(name) && !this.cache.has(name);
+    const isLacking = (name: string) => !this.inFlight.has(name) && !this.cache.has(name);
     return [...new Set(indices)]
       .filter((index) => isLacking(frameName(fingerprint, look, index)))
       .sort((a, b) => a - b);
@@ -89,11 +89,11 @@ export class FrameSource {
     const waiting = new Map(indices.map((index) => [index, Promise.withResolvers<Buffer | null>()]));
     for (const [index, { promise }] of waiting) {
       promise.catch(() => undefined);
-      this.underWay.set(name(index), promise);
+      this.inFlight.set(name(index), promise);
     }
     const settle = (index: number) => {
       const waiter = waiting.get(index);
-      if (waiting.delete(index)) this.underWay.delete(name(index));
+      if (waiting.delete(index)) this.inFlight.delete(name(index));
       return waiter;
     };
     const size = fitInside(probe, look.maxSide);

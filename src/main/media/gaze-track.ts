@@ -8,9 +8,9 @@ import type { GazeSource } from '../../shared/requests';
 import { TIME_SLACK } from '../../shared/timeline';
 import { readGaze } from '../formats/gaze/read';
 import { hashOf } from '../formats/hash';
+import { Memo } from '../formats/memo';
 import { isFile } from '../formats/source';
 import type { FileCache } from '../store/file-cache';
-import { Memo } from '../store/memo';
 import { fingerprintOf } from './fingerprint';
 import type { Video } from './frame-source';
 

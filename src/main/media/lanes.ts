@@ -12,7 +12,7 @@ import { rawFrames } from './raw-frames';
 /** The pixels are its to use until it returns. */
 export type TakeFrame = (frame: DecodedFrame) => Promise<void>;
 
-interface Task {
+interface Decode {
   pass: Pass;
   track: Track;
   group: Group;
@@ -27,24 +27,24 @@ const CORES = availableParallelism();
 /** Beyond this, the one thread that takes their frames is the limit. */
 const MOST_LANES = Math.min(CORES, 8);
 
-const pixelsIn = ({ group, pass }: Task): number =>
+const pixelsIn = ({ group, pass }: Decode): number =>
   (group.last - group.first + 1) * pass.probe.width * pass.probe.height;
 
 /** What one ffmpeg is sent. Packets get new timestamps, which are odd for the wanted frames and say whose each is. */
 class Feed {
-  readonly awaited = new Map<number, { task: Task; index: number }>();
+  readonly awaited = new Map<number, { task: Decode; index: number }>();
   private clock = 0;
 
-  async *stream(first: Task, next: () => Task | undefined): AsyncGenerator<Buffer> {
+  async *stream(first: Decode, next: () => Decode | undefined): AsyncGenerator<Buffer> {
     yield first.track.header;
     if (first.group.first > 0) {
       yield fragment([{ bytes: first.track.opening, stamp: 0, isKey: true }], 0);
       this.clock += TICKS_PER_PACKET;
     }
-    for (let task: Task | undefined = first; task; task = next()) yield* this.fragmentsOf(task);
+    for (let task: Decode | undefined = first; task; task = next()) yield* this.fragmentsOf(task);
   }
 
-  private async *fragmentsOf(task: Task): AsyncGenerator<Buffer> {
+  private async *fragmentsOf(task: Decode): AsyncGenerator<Buffer> {
     const { pass, track, group } = task;
     const packets = Array.from({ length: group.last - group.first + 1 }, (_, step) => group.first + step);
     const shown = packets.sort((a, b) => (track.times[a] as number) - (track.times[b] as number));
@@ -66,14 +66,14 @@ class Feed {
 }
 
 export class Lanes {
-  private readonly waiting: Task[] = [];
+  private readonly waiting: Decode[] = [];
   private running = 0;
 
   /** Groups are begun in the order in which `indices` names them. Frames that this way cannot give are left out. */
   async decode(pass: Pass, track: Track, indices: Iterable<number>, take: TakeFrame): Promise<void> {
     const kind = JSON.stringify([track.format, pass.size, pass.hardware]);
     const tasks = groupsFor(track, indices).map(
-      (group): Task => ({
+      (group): Decode => ({
         pass,
         track,
         group,
@@ -96,14 +96,14 @@ export class Lanes {
     const threads = worthStarting ? Math.ceil(CORES / lanes) : 1;
     while (this.running < lanes && this.waiting.length) {
       this.running += 1;
-      void this.run(this.waiting.shift() as Task, threads).finally(() => {
+      void this.run(this.waiting.shift() as Decode, threads).finally(() => {
         this.running -= 1;
         this.fill();
       });
     }
   }
 
-  private async run(first: Task, threads: number): Promise<void> {
+  private async run(first: Decode, threads: number): Promise<void> {
     const feed = new Feed();
     const taken = new Set([first]);
     let open = true;

@@ -1,6 +1,6 @@
 import { AppError } from '../../shared/errors';
+import { Memo } from '../formats/memo';
 import { parseTime } from '../formats/values';
-import { Memo } from '../store/memo';
 import { type Display, displayOf } from './appearance';
 import { failureIn, ffmpegPath, inputArgs, runFfmpeg } from './ffmpeg';
 import { isUniform } from './mp4/groups';

@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto';
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Reply, Usage } from '../../shared/calls';
 import { fieldsOf } from '../formats/json';
+import { CLAUDE_MAX_TOKENS } from './capabilities';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID } from './conversation';
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
-import { CLAUDE_MAX_TOKENS } from './terms';
+import { exchange, NO_TIMEOUT_MS, type Provider, type ServerOptions, withoutHeadersIn } from './provider';
 import { UPLOAD_LIFE_SECONDS } from './uploads';
-import { exchange, NO_TIMEOUT_MS, type ServerOptions, type Wire, withoutHeadersIn } from './wire';
 
 type Block = Anthropic.TextBlockParam | Anthropic.ImageBlockParam;
 type UserBlock = Block | Anthropic.ToolResultBlockParam;
@@ -158,13 +158,13 @@ function generate(options: ServerOptions): Model['generate'] {
     };
     const message = await withClient(options, context.signal, (client) => client.messages.create(body));
     if (Array.isArray(message?.content)) return replyOf(message);
-    throw new CallError('passing', `${options.server} answered with no message.`).billed(
+    throw new CallError('transient', `${options.server} answered with no message.`).billed(
       message?.usage && usageOf(message.usage),
     );
   };
 }
 
-export const anthropicWire: Wire = {
+export const anthropicWire: Provider = {
   generate,
   list: async (options, signal) => {
     const page = await withClient(options, signal, (client) => client.models.list({ limit: 1000 }));

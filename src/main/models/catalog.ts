@@ -12,19 +12,19 @@ import { safeName } from '../formats/write';
 import type { Facts } from '../store/model-revisions';
 import { Adapted } from './adapted';
 import { BASELINES } from './builtin/baselines';
+import { capabilitiesOf, type ModelCapabilities } from './capabilities';
 import type { ConfigFile } from './config';
 import { keyVariable, type ModelEntry } from './entry';
 import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
 import { CallError, type Model } from './model';
-import { USUAL_RETRIES } from './pace';
 import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
+import { USUAL_RETRIES } from './rate-limiter';
 import type { Revisions } from './revisions';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
 import { DEFAULT_CONCURRENCY, Settings } from './settings';
-import { type Terms, termsOf } from './terms';
 import { fileFacts, serverFacts } from './weights';
 
 const BASELINE_PREFIX = 'baseline-';
@@ -190,8 +190,8 @@ export class ModelCatalog {
     if (identity.type === 'python')
       return fileFacts(dirname(settings.python(this.logFile(name)).module), this.revisions.factNames(name, identity));
     if (!asksServer || !identity.server) return {};
-    const { wire, options, servers } = settings.served();
-    if (wire !== 'chat' || settings.isHosted()) return {};
+    const { provider, options, servers } = settings.served();
+    if (provider !== 'chat' || settings.isHosted()) return {};
     const key = await this.key(settings).catch(() => undefined);
     const each = await Promise.all(servers.map((server) => serverFacts({ ...options, server, key })));
     return each.find((facts) => Object.keys(facts).length > 0) ?? {};
@@ -212,15 +212,15 @@ export class ModelCatalog {
   }
 
   /** Needs no key either. */
-  terms(name: string): Terms {
+  capabilities(name: string): ModelCapabilities {
     const settings = this.settings(name);
-    return termsOf(settings.entry, this.configured(settings).model, settings.place);
+    return capabilitiesOf(settings.entry, this.configured(settings).model, settings.place);
   }
 
   private async openAs(settings: Settings): Promise<Model> {
     const { name, entry, place } = settings;
     const identity = this.identityOf(settings);
-    const { price, readsFiles, maxOutput } = termsOf(entry, identity.model, place);
+    const { price, readsFiles, maxOutput } = capabilitiesOf(entry, identity.model, place);
     const common = { name, identity, price, readsFiles, maxOutput, maxRetries: entry.max_retries ?? USUAL_RETRIES };
     const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
     if (baseline)
@@ -232,8 +232,8 @@ export class ModelCatalog {
         cutsWindow: (request) => isCutByDefault(request, entry.cut_clips ?? false),
         generate: this.pythonModel(settings, identity),
       };
-    const { pace, generate } = await this.servedModel(settings);
-    return { ...common, concurrency: settings.served().concurrency, pace, generate };
+    const { rateLimiter, generate } = await this.servedModel(settings);
+    return { ...common, concurrency: settings.served().concurrency, rateLimiter, generate };
   }
 
   /** Without `refresh`, its identity is as it was last seen. */

@@ -1,4 +1,4 @@
-// A request with its media in hand: what each wire turns into its own messages.
+// A request with its media in hand: what each provider turns into its own messages.
 import { extname } from 'node:path';
 import type { Reply, ToolCall } from '../../shared/calls';
 import { fieldsOf } from '../formats/json';

@@ -2,8 +2,8 @@
 import { AppError } from '../../shared/errors';
 import type { ModelForm, PythonForm } from '../../shared/models-api';
 import { PRESETS } from '../../shared/models-presets';
+import { writtenBox, ZOOM_TOOL } from './capabilities';
 import { entrySchema, keyVariable, LIFTED, type ModelEntry, presetOf, writtenServers } from './entry';
-import { writtenBox, ZOOM_TOOL } from './terms';
 
 /** A path within the entry, and its new value. Undefined removes it. */
 export type Change = [path: string[], value: unknown];

@@ -7,7 +7,7 @@ import { statOf } from '../formats/source';
 import { fingerprintOf } from '../media/fingerprint';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID, splitResults } from './conversation';
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
-import { exchange, type ServerOptions, type Wire } from './wire';
+import { exchange, type Provider, type ServerOptions } from './provider';
 
 /** In base64 this stays under the 20 MB of a request. */
 const LARGEST_INLINE_CLIP = 14e6;
@@ -180,11 +180,11 @@ function generate(options: ServerOptions): Model['generate'] {
     );
     const reply = replyOf(response, request.turns?.length ?? 0);
     if (response.candidates?.length || response.promptFeedback?.blockReason) return reply;
-    throw new CallError('passing', `${options.server} answered with no message.`).billed(reply.usage);
+    throw new CallError('transient', `${options.server} answered with no message.`).billed(reply.usage);
   };
 }
 
-export const geminiWire: Wire = {
+export const geminiWire: Provider = {
   generate,
   list: (options, signal) =>
     withClient(options, signal, async ({ models }) => {

@@ -54,7 +54,7 @@ export interface Price {
 }
 
 /** How the calls to one model give way to each other. */
-export interface Pace {
+export interface RateLimiter {
   firstWaitMs: number;
   /** Makes the attempt when its turn comes. `failures` counts this call's earlier attempts. */
   admit<T>(request: ModelRequest, failures: number, attempt: () => Promise<T>, halt: AbortSignal): Promise<T>;
@@ -76,7 +76,7 @@ export interface Model {
   /** The cap on a reply's tokens, where one is set. */
   maxOutput: number | null;
   /** What the calls to one server share. `underPolicy` goes by it. */
-  pace?: Pace;
+  rateLimiter?: RateLimiter;
   /** One attempt. Fails with a CallError. */
   generate(request: ModelRequest, context: CallContext): Promise<Reply>;
 }
@@ -85,7 +85,7 @@ export interface Model {
  * `passing` is worth another try, `item` fails this item alone, and `fatal` would fail every item, so it stops the run.
  * `unreachable` is tried again and then is fatal.
  */
-export type Failure = 'passing' | 'item' | 'unreachable' | 'fatal';
+export type Failure = 'transient' | 'item' | 'unreachable' | 'fatal';
 
 export class CallError extends AppError {
   /** What the provider billed for the failed attempt, where it says. */

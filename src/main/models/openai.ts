@@ -7,8 +7,8 @@ import { fieldsOf } from '../formats/json';
 import { conversationOf } from './conversation';
 import { CallError, type Model, sharedPrefix } from './model';
 import { messagesOf, replyOf, usageOf } from './openai-messages';
+import { exchange, NO_TIMEOUT_MS, type Provider, type ServerOptions, withoutHeadersIn } from './provider';
 import { failureOf } from './refusals';
-import { exchange, NO_TIMEOUT_MS, type ServerOptions, type Wire, withoutHeadersIn } from './wire';
 
 /** From GPT-5.6 on, OpenAI caches a prefix only where it is marked. Earlier models do not know the mark. */
 const TAKES_CACHE_MARK = /^gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])/;
@@ -68,7 +68,7 @@ function failureWithin(completion: unknown, options: ServerOptions): CallError {
       `${options.server} answered with text, not a chat completion. Check model_server (it usually ends in /v1) of ${options.place}.`,
     );
   return new CallError(
-    'passing',
+    'transient',
     `${options.server} answered with no message: ${clip(JSON.stringify(options.secrets?.hide(completion) ?? completion) ?? 'nothing', 200)}`,
   );
 }
@@ -113,7 +113,7 @@ function listed(entry: unknown): ListedModel {
   return { id: String(id), ...(known && { price: { input, output, cacheRead, cacheWrite } }) };
 }
 
-export const openAiWire: Wire = {
+export const openAiWire: Provider = {
   generate: openAiGenerate,
   list: async (options, signal) => {
     const page = await withClient({ ...options, apiVersion: undefined }, signal, (client) => client.models.list());

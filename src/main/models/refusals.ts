@@ -2,8 +2,8 @@
 import { clip } from '../../shared/text';
 import { fieldsOf } from '../formats/json';
 import { CallError } from './model';
+import type { ServerOptions } from './provider';
 import { askedWait } from './retry';
-import type { ServerOptions } from './wire';
 
 export interface Refusal {
   status: number;
@@ -13,7 +13,7 @@ export interface Refusal {
 
 export class RateLimited extends CallError {
   constructor(message: string, waitMs: number | undefined) {
-    super('passing', message, waitMs);
+    super('transient', message, waitMs);
   }
 }
 
@@ -36,7 +36,7 @@ export class Blocked extends CallError {
 /** An uploaded file has expired or was deleted. */
 export class LostFile extends CallError {
   constructor(message: string) {
-    super('passing', message);
+    super('transient', message);
   }
 }
 
@@ -124,5 +124,5 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
   if (!passing) return new CallError('item', said);
   const waitMs = waitIn(refusal);
   // 529 is Anthropic's "overloaded", which fewer calls at once help as well.
-  return status === 429 || status === 529 ? new RateLimited(said, waitMs) : new CallError('passing', said, waitMs);
+  return status === 429 || status === 529 ? new RateLimited(said, waitMs) : new CallError('transient', said, waitMs);
 }

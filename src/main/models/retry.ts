@@ -1,6 +1,6 @@
 // The one policy for waiting. Providers only say what kind of failure they met.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CallError, type Model, type ModelRequest, type Pace } from './model';
+import { CallError, type Model, type ModelRequest, type RateLimiter } from './model';
 
 export const FIRST_WAIT_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
@@ -28,26 +28,27 @@ export async function withRetries<T>(
   attempt: (failures: number) => Promise<T>,
   maxRetries: number,
   halt: AbortSignal,
-  pace?: Pace,
+  rateLimiter?: RateLimiter,
 ): Promise<T> {
   for (let retry = 0; ; retry++) {
     try {
       return await attempt(retry);
     } catch (error) {
-      const worthRetry = error instanceof CallError && (error.failure === 'passing' || error.failure === 'unreachable');
-      if (!worthRetry || retry >= (pace?.retries(error) ?? maxRetries)) throw error;
-      await sleep(waitBefore(retry, error.waitMs, pace?.firstWaitMs), undefined, { signal: halt });
+      const worthRetry =
+        error instanceof CallError && (error.failure === 'transient' || error.failure === 'unreachable');
+      if (!worthRetry || retry >= (rateLimiter?.retries(error) ?? maxRetries)) throw error;
+      await sleep(waitBefore(retry, error.waitMs, rateLimiter?.firstWaitMs), undefined, { signal: halt });
     }
   }
 }
 
 /** One call to a model: each attempt waits for its turn, and a passing failure is tried again. */
 export function underPolicy<T>(
-  { maxRetries, pace }: Model,
+  { maxRetries, rateLimiter }: Model,
   request: ModelRequest,
   attempt: () => Promise<T>,
   halt: AbortSignal,
 ): Promise<T> {
-  const inTurn = (failures: number) => (pace ? pace.admit(request, failures, attempt, halt) : attempt());
-  return withRetries(inTurn, maxRetries, halt, pace);
+  const inTurn = (failures: number) => (rateLimiter ? rateLimiter.admit(request, failures, attempt, halt) : attempt());
+  return withRetries(inTurn, maxRetries, halt, rateLimiter);
 }

@@ -135,7 +135,7 @@ export function withDigests(identity: ModelIdentity, onHidden?: (value: string) 
 }
 
 /** An identity as a run records it. No run is made with a value that is still missing after a restore. */
-export function onRecord(identity: ModelIdentity): ModelIdentity {
+export function redactSecrets(identity: ModelIdentity): ModelIdentity {
   if (hasPlaceholder(identity))
     throw new AppError(
       'config',

@@ -1,21 +1,25 @@
-// A model behind an HTTP API: its wire, its endpoints, and what its calls have learned.
+// A model behind an HTTP API: its provider, its endpoints, and what its calls have learned.
 import type { Reply } from '../../shared/calls';
 import type { ListedModel } from '../../shared/models';
 import type { Adapted } from './adapted';
 import { anthropicWire } from './anthropic';
 import { Endpoints } from './endpoints';
 import { geminiWire } from './gemini';
-import { type CallContext, type Model, type ModelRequest, type Pace, textOf } from './model';
+import { type CallContext, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
 import { openAiWire } from './openai';
-import { ServerPace } from './pace';
+import type { Provider } from './provider';
+import { AdaptiveRateLimiter } from './rate-limiter';
 import { Blocked, LostFile, RefusedParameter } from './refusals';
 import { keysAmong, Secrets } from './secrets';
 import type { ServedSettings } from './settings';
 import { Uploads } from './uploads';
 import { withPlausibleUsage } from './usage';
-import type { Wire } from './wire';
 
-const WIRES: Record<ServedSettings['wire'], Wire> = { chat: openAiWire, anthropic: anthropicWire, gemini: geminiWire };
+const WIRES: Record<ServedSettings['provider'], Provider> = {
+  chat: openAiWire,
+  anthropic: anthropicWire,
+  gemini: geminiWire,
+};
 const LIST_SECONDS = 30;
 /** Far more than any tokenizer manages on a prompt. */
 const MOST_CHARACTERS_A_TOKEN = 6;
@@ -28,10 +32,13 @@ function droppedTools(request: ModelRequest, { usage, toolCalls }: Reply): boole
   return usage.input * MOST_CHARACTERS_A_TOKEN < textOf(request).length + JSON.stringify(request.tools).length;
 }
 
-export async function listModels({ wire, options }: ServedSettings, key: string | undefined): Promise<ListedModel[]> {
+export async function listModels(
+  { provider, options }: ServedSettings,
+  key: string | undefined,
+): Promise<ListedModel[]> {
   const secrets = new Secrets([key]);
   const listed = await secrets.hideIn(
-    WIRES[wire].list(
+    WIRES[provider].list(
       { ...options, key, secrets, listing: true, timeoutSeconds: LIST_SECONDS },
       new AbortController().signal,
     ),
@@ -40,7 +47,7 @@ export async function listModels({ wire, options }: ServedSettings, key: string 
 }
 
 export class ServedModel {
-  readonly pace: Pace;
+  readonly rateLimiter: RateLimiter;
   private readonly endpoints: Endpoints;
   private readonly uploads = new Uploads();
   private readonly secrets: Secrets;
@@ -50,7 +57,7 @@ export class ServedModel {
     private readonly key: string | undefined,
     readonly adapted: Adapted,
   ) {
-    this.pace = new ServerPace(settings.pace);
+    this.rateLimiter = new AdaptiveRateLimiter(settings.rateLimits);
     this.endpoints = new Endpoints(settings.servers);
     this.secrets = new Secrets([key, ...keysAmong(settings.options.parameters)]);
   }
@@ -60,7 +67,7 @@ export class ServedModel {
     const parameters = this.adapted.parameters();
     const notes = this.adapted.notes();
     try {
-      const generate = WIRES[settings.wire].generate({
+      const generate = WIRES[settings.provider].generate({
         ...settings.options,
         server,
         key,

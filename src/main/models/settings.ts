@@ -4,21 +4,21 @@ import { AppError } from '../../shared/errors';
 import { PRESETS } from '../../shared/models-presets';
 import type { ModelIdentity } from '../../shared/runs';
 import { isFile } from '../formats/source';
+import { capabilitiesOf, writtenBox } from './capabilities';
 import { VARIABLE } from './config';
 import { keyVariable, type ModelEntry, presetOf, writtenServers } from './entry';
-import type { PaceOptions } from './pace';
+import type { ServerOptions } from './provider';
 import type { PythonOptions } from './python/model';
+import type { RateLimits } from './rate-limiter';
 import { FIRST_WAIT_MS } from './retry';
-import { termsOf, writtenBox } from './terms';
-import type { ServerOptions } from './wire';
 
 export interface ServedSettings {
-  wire: 'chat' | 'anthropic' | 'gemini';
+  provider: 'chat' | 'anthropic' | 'gemini';
   identity: ModelIdentity;
   servers: string[];
   /** With the first server. */
   options: Omit<ServerOptions, 'key'>;
-  pace: PaceOptions;
+  rateLimits: RateLimits;
   concurrency: number;
 }
 
@@ -96,7 +96,7 @@ export class Settings {
     );
   }
 
-  private wire(server: string): ServedSettings['wire'] {
+  private provider(server: string): ServedSettings['provider'] {
     if (this.entry.model_type === 'claude') return 'anthropic';
     // Gemini is also served in OpenAI's form: by Google under /openai, and by gateways under /v1.
     const compatible = server.endsWith('/openai') || (server.endsWith('/v1') && !server.includes('.googleapis.com/'));
@@ -131,15 +131,15 @@ export class Settings {
     const { type, label, clipPart, concurrency = DEFAULT_CONCURRENCY } = PRESETS[preset];
     const servers = this.servers();
     const [server] = servers;
-    const wire = this.wire(server);
-    if (entry.send_clips && (!clipPart || (clipPart === 'native' && wire === 'chat')))
+    const provider = this.provider(server);
+    if (entry.send_clips && (!clipPart || (clipPart === 'native' && provider === 'chat')))
       throw this.fault('send_clips', `cannot be used: ${label} takes no video at this address. Turn it off.`);
     const model = this.model();
     const parameters = this.parameters(server);
-    const clips = entry.send_clips ? { fps: (wire === 'gemini' && entry.video_fps) || undefined } : undefined;
+    const clips = entry.send_clips ? { fps: (provider === 'gemini' && entry.video_fps) || undefined } : undefined;
     const shown = clips && { send_clips: true, ...(clips.fps && { video_fps: clips.fps }) };
     return {
-      wire,
+      provider,
       identity: { type, model, server, parameters: { ...parameters, ...shown } },
       servers,
       options: {
@@ -154,10 +154,10 @@ export class Settings {
         promptCache: entry.prompt_cache !== false,
         exactPixels: writtenBox(entry)?.scale === 'pixels',
       },
-      pace: {
+      rateLimits: {
         maxRetries: entry.max_retries,
         firstWaitMs: entry.retry_wait ? 1000 * entry.retry_wait : FIRST_WAIT_MS,
-        warmsCache: termsOf(entry, model, place).cachesPrefix,
+        warmsCache: capabilitiesOf(entry, model, place).cachesPrefix,
       },
       concurrency: entry.concurrency ?? concurrency * servers.length,
     };

@@ -1,5 +1,5 @@
 // Files that a provider already holds, so that each is sent once.
-import { Memo } from '../store/memo';
+import { Memo } from '../formats/memo';
 import { CallError } from './model';
 
 /** Anthropic is asked to keep a file this long. Gemini keeps one for two days. */
@@ -20,7 +20,7 @@ export class Uploads {
       entry.failed = true;
       signal.throwIfAborted();
       // The upload was another run's, and that run was cancelled.
-      throw error instanceof CallError ? error : new CallError('passing', 'An upload was cut short.');
+      throw error instanceof CallError ? error : new CallError('transient', 'An upload was cut short.');
     }
   }
 

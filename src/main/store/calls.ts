@@ -8,7 +8,7 @@ export interface SavedCall extends CallRecord {
   job: string;
   step: string;
   /** A digest of what the call was about. Once that changes, the call is stale. */
-  basis: string;
+  inputHash: string;
   /** A digest of all that was sent, the media's content included. Null where nothing could be sent. */
   requestKey: string | null;
   /** Of the request's first video or picture, also where the model read the file itself. */
@@ -30,7 +30,7 @@ type JsonColumn = 'media' | 'warnings' | 'reply' | 'recorded';
 type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
   Record<JsonColumn, string | null> & { usable: number; cached: number };
 
-const SELECT = `SELECT id, run_id AS runId, job, step, basis, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
+const SELECT = `SELECT id, run_id AS runId, job, step, input_hash AS inputHash, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
   warnings, error, error_code AS errorCode, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint FROM calls`;
 
 function toCall(row: Row): SavedCall {
@@ -52,9 +52,9 @@ export class CallStore {
   save({ billed, ...call }: NewCall): SavedCall {
     const usage = call.cached ? undefined : (call.reply?.usage ?? billed);
     const id = this.db.run(
-      `INSERT INTO calls (run_id, job, step, basis, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
+      `INSERT INTO calls (run_id, job, step, input_hash, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
          created_at, model, warnings, error, recorded, media, prompt, reply, fingerprint, error_code)
-       VALUES (@runId, @job, @step, @basis, @requestKey, @usable, @cached, @attempts, @seconds, @input, @output, @cost,
+       VALUES (@runId, @job, @step, @inputHash, @requestKey, @usable, @cached, @attempts, @seconds, @input, @output, @cost,
          @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply, @fingerprint, @errorCode)`,
       {
         ...call,
@@ -79,14 +79,14 @@ export class CallStore {
     return row && toCall(row);
   }
 
-  /** The call that stands for one step of a job: the newest on this basis. */
-  current(runId: number, job: string, step: string, basis: string): SavedCall | undefined {
+  /** The call that stands for one step of a job: the newest with this input hash. */
+  current(runId: number, job: string, step: string, inputHash: string): SavedCall | undefined {
     const row = this.db.get<Row>(
-      `${SELECT} WHERE run_id = ? AND job = ? AND step = ? AND basis = ? ORDER BY id DESC`,
+      `${SELECT} WHERE run_id = ? AND job = ? AND step = ? AND input_hash = ? ORDER BY id DESC`,
       runId,
       job,
       step,
-      basis,
+      inputHash,
     );
     return row && toCall(row);
   }

@@ -3,10 +3,10 @@ import type { Finding, Item } from '../../shared/items';
 import type { GazeSource } from '../../shared/requests';
 import { some } from '../../shared/text';
 import { faultOf } from '../formats/faults';
+import { Memo } from '../formats/memo';
 import { statOf } from '../formats/source';
 import { type Database, freeName } from './database';
 import { ItemStore, inOrder, itemOf } from './items';
-import { Memo } from './memo';
 import { type KeptEdits, takeFromSource } from './reimport';
 
 export interface Dataset {

@@ -1,7 +1,7 @@
 // Brings a dataset up to date with its source, without losing what was edited or added here.
 import type { Item } from '../../shared/items';
 import { type ItemStore, type ItemUpdate, inOrder, itemOf, type StoredItem } from './items';
-import { reviewBasis } from './reviews';
+import { reviewedHash } from './reviews';
 
 /** Edited items that the source has since changed in another way, or dropped. Each keeps its edit. */
 export interface KeptEdits {
@@ -35,7 +35,7 @@ export function takeFromSource(store: ItemStore, datasetId: number, items: Item[
     }
     const edited = before.position !== null && before.data !== earlier?.data;
     // The same fix may have been made in both places.
-    if (edited && reviewBasis(item) !== reviewBasis(itemOf(before))) {
+    if (edited && reviewedHash(item) !== reviewedHash(itemOf(before))) {
       store.addRevision(datasetId, item.id, data, undefined, before);
       kept.changed.push(item.id);
       move(before, position);

@@ -17,7 +17,7 @@ type Row = Omit<Review, 'author' | 'settles'> & Author & { settles: number; undo
 
 const FROM = 'FROM reviews v JOIN changes c ON c.id = v.change_id WHERE v.dataset_id = ?';
 const SELECT = `SELECT v.item_id AS item, v.author_kind AS kind, v.author AS name, v.decision, v.answer, v.note, v.settles,
-  v.basis, v.created_at AS at, c.undone, v.key_shown AS keyShown ${FROM}`;
+  v.item_hash AS itemHash, v.created_at AS at, c.undone, v.key_shown AS keyShown ${FROM}`;
 const OLDEST_FIRST = 'ORDER BY v.created_at, v.id';
 
 /** Of rows that come oldest first. */
@@ -38,7 +38,7 @@ const substance = (question: Question) => [
 ];
 
 /** What a reviewer rules on. Tags and the order of options are no part of it, so changing those keeps the review. */
-export function reviewBasis(item: Item): string {
+export function reviewedHash(item: Item): string {
   const { media, check, target, alsoRight, alwaysWrong, persona } = item;
   const place = [media.name, media.start, media.end, target];
   return hashOf([substance(item), check && substance(check), place, alsoRight, alwaysWrong, persona]);
@@ -70,10 +70,14 @@ export class ReviewStore {
     return { id: this.db.run(sql, datasetId, ...signature, summary, Date.now(), undoes, currentOwner()), summary };
   }
 
-  add(datasetId: number, change: Change, { item, author, decision, answer, note, settles, basis, at }: Review): void {
+  add(
+    datasetId: number,
+    change: Change,
+    { item, author, decision, answer, note, settles, itemHash, at }: Review,
+  ): void {
     const sql = 'INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)';
     const keyShown = answer !== null && new ShownKeyStore(this.db).has(datasetId, author.name, item, at);
-    const said = [decision, answer, note, Number(settles), basis, at, Number(keyShown)];
+    const said = [decision, answer, note, Number(settles), itemHash, at, Number(keyShown)];
     this.db.run(sql, datasetId, item, change.id, ...this.signature(datasetId, author), ...said);
   }
 
@@ -121,6 +125,6 @@ export class ReviewStore {
 
   stateOf(datasetId: number, item: Item): ReviewState {
     const reviews = this.of(datasetId, item.id);
-    return reviews.length ? stateOf(reviews, reviewBasis(item)) : 'unreviewed';
+    return reviews.length ? stateOf(reviews, reviewedHash(item)) : 'unreviewed';
   }
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { AppError, messageOf, toErrorData } from '../../shared/errors';
 import { DiskError, freeBytes } from '../formats/faults';
-import { makeBackup, pruneUpgrades } from './backup/make';
-import { removePartialBackups } from './backup/partial';
-import { settleRestore } from './backup/restore';
+import { makeBackup, pruneUpgrades } from '../workspace/backup/make';
+import { removePartialBackups } from '../workspace/backup/partial';
+import { settleRestore } from '../workspace/backup/restore';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { ChangeStore } from './changes';

@@ -30,7 +30,7 @@ export interface Review {
   /** Made in view of other people's decisions, which it overrules. */
   settles: boolean;
   /** A digest of the item as it was reviewed. */
-  basis: string;
+  itemHash: string;
   at: number;
 }
 
@@ -70,17 +70,17 @@ export const lastOfEach = (reviews: Review[]): Review[] => [
  * The people's decisions that count, of an item's reviews (oldest first). Those on today's version overrule those on
  * earlier ones. An edit ends an acceptance, but an objection stands until someone has looked at the new version.
  */
-export function standingDecisions(reviews: Review[], basis: string): Review[] {
+export function standingDecisions(reviews: Review[], itemHash: string): Review[] {
   const decided = reviews.filter((review) => review.decision && byPerson(review));
-  const current = decided.filter((review) => review.basis === basis);
-  const relevant = current.length ? current : decided.filter((review) => review.basis === decided.at(-1)?.basis);
+  const current = decided.filter((review) => review.itemHash === itemHash);
+  const relevant = current.length ? current : decided.filter((review) => review.itemHash === decided.at(-1)?.itemHash);
   const settled = relevant.findLastIndex((review) => review.settles);
   const standing = lastOfEach(relevant.slice(Math.max(0, settled)));
   return current.length || standing.some((review) => review.decision !== 'accept') ? standing : [];
 }
 
-export function stateOf(reviews: Review[], basis: string): ReviewState {
-  const decisions = new Set(standingDecisions(reviews, basis).map((review) => review.decision as Decision));
+export function stateOf(reviews: Review[], itemHash: string): ReviewState {
+  const decisions = new Set(standingDecisions(reviews, itemHash).map((review) => review.decision as Decision));
   if (decisions.size > 1) return 'disputed';
   const [decision] = decisions;
   if (decision === 'reject') return 'rejected';

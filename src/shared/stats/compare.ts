@@ -1,4 +1,4 @@
-import { creditOf, type Mark } from '../outcomes';
+import { creditOf, type SampleScore } from '../outcomes';
 import { clusteredDifference, clusteredShare, toClusters } from './interval';
 import { round } from './sheet';
 
@@ -43,34 +43,34 @@ export interface SettingDifference {
 }
 
 interface Pair {
-  mark: Mark;
+  mark: SampleScore;
   a: number;
   b: number;
 }
 
-type Weight = (mark: Mark) => number;
+type Weight = (mark: SampleScore) => number;
 
 /** Whether the one figure for these marks is the plain mean of a benchmark's headline tasks, rather than of all items. */
-export function isMeanOfTasks(marks: readonly Mark[], headlineTasks: readonly string[]): boolean {
+export function isMeanOfTasks(marks: readonly SampleScore[], headlineTasks: readonly string[]): boolean {
   const tasks = new Set(marks.map(({ task }) => task));
   return tasks.size > 1 && tasks.size === headlineTasks.length && headlineTasks.every((task) => tasks.has(task));
 }
 
 /** Weights that add up to the number of items. For a mean of tasks, each task has an equal part of that. */
-function weightsOf(marks: readonly Mark[], headlineTasks: readonly string[]): Weight {
+function weightsOf(marks: readonly SampleScore[], headlineTasks: readonly string[]): Weight {
   if (!isMeanOfTasks(marks, headlineTasks)) return () => 1;
   const byTask = Map.groupBy(marks, ({ task }) => task);
   return ({ task }) => marks.length / byTask.size / (byTask.get(task)?.length ?? 1);
 }
 
 /** A run's one figure, from 0 to 100, with its 95% interval. */
-export function overallScore(marks: readonly Mark[], headlineTasks: readonly string[] = []) {
+export function overallScore(marks: readonly SampleScore[], headlineTasks: readonly string[] = []) {
   const clusters = toClusters(marks, (mark) => mark.cluster, creditOf, weightsOf(marks, headlineTasks));
   const { value, low, high } = clusteredShare(clusters);
   return { accuracy: round(100 * value), low: round(100 * low), high: round(100 * high) };
 }
 
-function toPairs(first: readonly Mark[], second: readonly Mark[]): Pair[] {
+function toPairs(first: readonly SampleScore[], second: readonly SampleScore[]): Pair[] {
   const others = new Map(second.map((mark) => [mark.id, creditOf(mark)]));
   return first.flatMap((mark) => {
     const b = others.get(mark.id);
@@ -105,14 +105,14 @@ function difference(pairs: Pair[], weight: Weight = () => 1): PairedTask {
   };
 }
 
-export function pairedTasks(first: readonly Mark[], second: readonly Mark[]): Record<string, PairedTask> {
+export function pairedTasks(first: readonly SampleScore[], second: readonly SampleScore[]): Record<string, PairedTask> {
   const byTask = Map.groupBy(toPairs(first, second), (pair) => pair.mark.task);
   return Object.fromEntries([...byTask].map(([task, own]) => [task, difference(own)]));
 }
 
 export function pairedOverall(
-  first: readonly Mark[],
-  second: readonly Mark[],
+  first: readonly SampleScore[],
+  second: readonly SampleScore[],
   headlineTasks: readonly string[] = [],
 ): PairedTask | null {
   const pairs = toPairs(first, second);
@@ -120,7 +120,11 @@ export function pairedOverall(
   return pairs.length ? difference(pairs, weightsOf(marks, headlineTasks)) : null;
 }
 
-export function paired(first: readonly Mark[], second: readonly Mark[], headlineTasks: readonly string[]): Paired {
+export function paired(
+  first: readonly SampleScore[],
+  second: readonly SampleScore[],
+  headlineTasks: readonly string[],
+): Paired {
   const members = toPairs(first, second).flatMap((pair) => pair.mark.groups.map((group) => ({ group, ...pair })));
   const groups = [...Map.groupBy(members, ({ group }) => group)].sort(([a], [b]) => a.localeCompare(b));
   return {

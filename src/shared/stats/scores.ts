@@ -1,4 +1,4 @@
-import { creditOf, type Mark, type Outcome } from '../outcomes';
+import { creditOf, type Outcome, type SampleScore } from '../outcomes';
 import { type Cluster, clusteredShare, toClusters } from './interval';
 import { type SearchScores, searchScores } from './search';
 import { matchedGroups } from './sets';
@@ -45,7 +45,7 @@ export function share(clusters: Cluster[]): Share {
   };
 }
 
-export function tally(marks: readonly Mark[]): Tally {
+export function tally(marks: readonly SampleScore[]): Tally {
   const having = (outcome: Outcome) => marks.filter((mark) => mark.outcome === outcome).length;
   return {
     ...share(toClusters(marks, (mark) => mark.cluster, creditOf)),
@@ -62,7 +62,7 @@ export function answeredAccuracy({ total, accuracy, failed }: Tally): number {
   return total === failed ? 0 : (accuracy * total) / (total - failed);
 }
 
-function setScores(marks: readonly Mark[]): TaskScores['sets'] {
+function setScores(marks: readonly SampleScore[]): TaskScores['sets'] {
   const groups = matchedGroups(marks);
   const counted = groups.filter((group) => group.counts);
   if (counted.length === 0) return null;
@@ -74,7 +74,7 @@ function setScores(marks: readonly Mark[]): TaskScores['sets'] {
   return { ...share(clusters), oneAnswer: groups.filter((group) => group.oneAnswer).length };
 }
 
-function detection(marks: readonly Mark[]): TaskScores['detection'] {
+function detection(marks: readonly SampleScore[]): TaskScores['detection'] {
   const alerts = marks.flatMap((mark) => mark.alert ?? []);
   const [due, given] = [alerts.filter((alert) => alert.due), alerts.filter((alert) => alert.given)];
   const ratio = (whole: number) => (whole ? (100 * due.filter((alert) => alert.given).length) / whole : 0);
@@ -84,7 +84,7 @@ function detection(marks: readonly Mark[]): TaskScores['detection'] {
 }
 
 /** Scores per task, in the order in which the tasks first appear. */
-export function scoreTasks(marks: readonly Mark[]): TaskScores[] {
+export function scoreTasks(marks: readonly SampleScore[]): TaskScores[] {
   return [...Map.groupBy(marks, (mark) => mark.task)].map(([task, own]) => {
     const groups = [...new Set(own.flatMap((mark) => mark.groups))].sort();
     const subgroups = [...Map.groupBy(own, (mark) => mark.subgroup)].flatMap(([name, members]) =>

@@ -1,4 +1,4 @@
-import type { Mark } from '../outcomes';
+import type { SampleScore } from '../outcomes';
 import { count, percent } from '../text';
 
 /** How a set of searches went. These names are those of the score sheet. */
@@ -21,18 +21,19 @@ export interface SearchScores {
 
 /** The groups that a search can be listed by. */
 export const SEARCH_FILTERS = {
-  'never-found': ({ search, outcome }: Mark) =>
+  'never-found': ({ search, outcome }: SampleScore) =>
     search?.found === false && (outcome === 'wrong' || outcome === 'unread'),
-  misread: ({ search, outcome }: Mark) => search?.found === true && (outcome === 'wrong' || outcome === 'unread'),
-  'right-unseen': ({ search, outcome }: Mark) => search?.found === false && outcome === 'correct',
-  found: ({ search, outcome }: Mark) => search?.found === true && outcome !== 'failed',
+  misread: ({ search, outcome }: SampleScore) =>
+    search?.found === true && (outcome === 'wrong' || outcome === 'unread'),
+  'right-unseen': ({ search, outcome }: SampleScore) => search?.found === false && outcome === 'correct',
+  found: ({ search, outcome }: SampleScore) => search?.found === true && outcome !== 'failed',
 };
 export type SearchFilter = keyof typeof SEARCH_FILTERS;
 
-export function searchScores(marks: readonly Mark[]): SearchScores | undefined {
+export function searchScores(marks: readonly SampleScore[]): SearchScores | undefined {
   const searches = marks.flatMap((mark) => mark.search ?? []);
   if (searches.length === 0) return undefined;
-  const having = (test: (mark: Mark) => boolean) => marks.filter(test).length;
+  const having = (test: (mark: SampleScore) => boolean) => marks.filter(test).length;
   const total = (field: 'calls' | 'refused' | 'input' | 'output') => searches.reduce((sum, own) => sum + own[field], 0);
   const byMatch = having(({ matched, outcome }) => matched && outcome === 'correct');
   const tools = searches.flatMap((own) => own.tools);

@@ -15,7 +15,7 @@ import { sampleArena, sampleFile } from '../../arena/sample';
 import { linkVideos } from '../../arena/videos';
 import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
 import { listWork, resumeWork, startStep, workSummary } from '../../arena/work';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import { scanVideos } from '../../media/library';
 import { ArenaMergeStore } from '../../store/arena-merges';
 import type { Handlers } from './types';

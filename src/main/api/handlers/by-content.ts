@@ -4,10 +4,10 @@ import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { holdsBattles } from '../../arena/files/read';
 import { importArena } from '../../arena/import';
-import { importPath } from '../../benchmarks/datasets/import';
-import { scoreFiles } from '../../benchmarks/evaluation/score-files';
 import { recognise, UnknownLayout } from '../../benchmarks/registry';
-import type { Services } from '../../benchmarks/services';
+import { importPath } from '../../datasets/import';
+import { scoreFiles } from '../../eval/score-files';
+import type { Services } from '../../eval/services';
 import { openSource } from '../../formats/source';
 import { longVideoBenchAt, scanVideos } from '../../media/library';
 

@@ -1,7 +1,7 @@
 import { pageOf } from '../../../shared/datasets';
-import { compareMany, compareRuns, flipsOf } from '../../benchmarks/evaluation/compare';
-import { exportComparison, exportOverview } from '../../benchmarks/evaluation/compare-export';
-import { overview } from '../../benchmarks/evaluation/compare-overview';
+import { exportComparison, exportOverview } from '../../eval/compare/export';
+import { overview } from '../../eval/compare/overview';
+import { compareMany, compareRuns, flipsOf } from '../../eval/compare/runs';
 import type { Handlers } from './types';
 
 export const compareHandlers: Handlers<'compare.' | 'runs.compare'> = {

@@ -1,8 +1,6 @@
 import { AUDIT_RULES } from '../../../shared/curation/audit';
 import type { Author } from '../../../shared/curation/review';
 import { pageOf } from '../../../shared/datasets';
-
-import type { Services } from '../../benchmarks/services';
 import { auditRuns, planAudit, startAudit } from '../../curation/audit';
 import { personNamed } from '../../curation/author';
 import { answerBlind, recordShown } from '../../curation/blind';
@@ -18,6 +16,7 @@ import { mergeReviews } from '../../curation/share/merge';
 import { staleRuns } from '../../curation/stale';
 import { applyFix } from '../../curation/validate/fixes';
 import { checkItem, keptItems, validate } from '../../curation/validate/index';
+import type { Services } from '../../eval/services';
 import { actingAs } from '../../store/changes';
 import type { Dataset } from '../../store/datasets';
 import type { Changes, Handlers } from './types';

@@ -1,10 +1,10 @@
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
-import { importPath } from '../../benchmarks/datasets/import';
-import { missingMedia, relinkFile, relinkFolder } from '../../benchmarks/datasets/relink';
-import { datasetSummary } from '../../benchmarks/datasets/summary';
-import { itemDetail, listItems, listSets, setDetail } from '../../benchmarks/datasets/views';
+import { importPath } from '../../datasets/import';
+import { missingMedia, relinkFile, relinkFolder } from '../../datasets/relink';
+import { datasetSummary } from '../../datasets/summary';
+import { itemDetail, listItems, listSets, setDetail } from '../../eval/dataset-views';
 import type { Handlers } from './types';
 
 export const datasetHandlers: Handlers<'datasets.'> = {

@@ -1,7 +1,7 @@
 import type { Check } from '../../../shared/api';
 import { AppError, messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/text';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import { RESTORE_IT } from '../../formats/faults';
 import { ffmpegPath, runFfmpeg } from '../../media/ffmpeg';
 import { loadSharp } from '../../media/sharp';

@@ -1,6 +1,6 @@
 // How files are read: the choices that the user makes, and their reach in each call.
 import type { Input, Method } from '../../../shared/api';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import { withReadOptions } from '../../formats/read-options';
 import { fileAt, isFile } from '../../formats/source';
 import { ChoiceStore } from '../../store/read-choices';

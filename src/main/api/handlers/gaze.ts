@@ -6,8 +6,8 @@ import {
   listGazeVideos,
   renderDataset,
   renderOverlay,
-} from '../../benchmarks/datasets/gaze';
-import { answerQuestion, nextQuestion } from '../../benchmarks/evaluation/quiz';
+} from '../../datasets/gaze';
+import { answerQuestion, nextQuestion } from '../../eval/quiz';
 import { gazeColumns } from '../../formats/gaze/read';
 import { currentTask } from '../../formats/task';
 import { gazeTrack } from '../../media/gaze-track';

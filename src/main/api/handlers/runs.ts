@@ -1,17 +1,17 @@
 import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
-import { activity } from '../../benchmarks/activity';
-import { changedMedia, changedText } from '../../benchmarks/evaluation/changed-media';
-import { draftRun, refreshModels } from '../../benchmarks/evaluation/draft';
-import { exportRun } from '../../benchmarks/evaluation/export';
-import { planRun } from '../../benchmarks/evaluation/plan';
-import { counted } from '../../benchmarks/evaluation/report';
-import { prepareTotals } from '../../benchmarks/evaluation/run-totals';
-import { resumeRun, startRun } from '../../benchmarks/evaluation/runner';
-import { variantsOf } from '../../benchmarks/evaluation/variants';
-import { runDetail, runReport, runResult, runResults, runSummary } from '../../benchmarks/evaluation/views';
-import type { Services } from '../../benchmarks/services';
 import { validate } from '../../curation/validate/index';
+import { changedMedia, changedText } from '../../eval/changed-media';
+import { exportRun } from '../../eval/export';
+import { planRun } from '../../eval/plan';
+import { refreshModels, resolveRun } from '../../eval/resolve';
+import { variantsOf } from '../../eval/run-labels';
+import { prepareTotals } from '../../eval/run-totals';
+import { runDetail, runReport, runResult, runResults, runSummary } from '../../eval/run-views';
+import { resumeRun, startRun } from '../../eval/runner';
+import { counted } from '../../eval/score-report';
+import type { Services } from '../../eval/services';
+import { activity } from '../activity';
 import type { Handlers } from './types';
 
 const FINDINGS_IN_A_PLAN = 200;
@@ -25,11 +25,11 @@ async function started({ store }: Services, start: () => Promise<number>): Promi
 export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablation'> = {
   'runs.plan': async (request, open) => {
     await refreshModels(open(), request);
-    const draft = draftRun(open(), request);
-    const { items } = draft;
+    const resolved = resolveRun(open(), request);
+    const { items } = resolved;
     const [plan, checked] = await Promise.all([
-      planRun(open(), draft),
-      validate(open(), draft.dataset, { items, quick: true }),
+      planRun(open(), resolved),
+      validate(open(), resolved.dataset, { items, quick: true }),
     ]);
     // The plan speaks of missing media itself, as only it knows which files this run needs.
     const findings = checked.findings.filter(({ rule }) => rule !== 'missing-media');
@@ -38,7 +38,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.start': (request, open) => started(open(), () => open().engine.together(() => startRun(open(), request))),
   'runs.startAll': async ({ requests, sameModel }, open) => {
-    for (const request of requests) draftRun(open(), request);
+    for (const request of requests) resolveRun(open(), request);
     const after = open().store.calls.newestId();
     const ids: number[] = [];
     await open().engine.together(async () => {

@@ -1,5 +1,5 @@
-import { ablationOf } from '../../benchmarks/evaluation/ablation';
-import { loggedRun, openLog, prepareRetry, updateLog } from '../../benchmarks/logs/run-log';
+import { ablationOf } from '../../eval/compare/ablation';
+import { loggedRun, openLog, prepareRetry, updateLog } from '../../eval/logs/run-log';
 import type { Handlers } from './types';
 
 export const searchHandlers: Handlers<'runs.ablation' | 'logs.' | 'report'> = {
@@ -8,5 +8,5 @@ export const searchHandlers: Handlers<'runs.ablation' | 'logs.' | 'report'> = {
   'logs.update': (input, open) => updateLog(open(), input),
   'logs.read': ({ path }) => loggedRun(path),
   'logs.prepareRetry': (input, open) => prepareRetry(open(), input),
-  report: async (input, open) => (await import('../../benchmarks/report/write')).writeReport(open, input),
+  report: async (input, open) => (await import('../../eval/report/write')).writeReport(open, input),
 };

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import type { Tasks } from '../tasks';
 
 /** The workspace's folder, for what must work even when the workspace cannot be opened. */

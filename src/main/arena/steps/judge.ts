@@ -4,8 +4,8 @@ import { type BareVote, standingVotes } from '../../../shared/arena/verdicts';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readSections, readWinner } from '../../../shared/reading/sections';
 import { hashOf } from '../../formats/hash';
+import { Memo } from '../../formats/memo';
 import { type Battle, isAnswered } from '../../store/battles';
-import { Memo } from '../../store/memo';
 import { judgedHeads } from '../arenas';
 import { chosen, type Scope, type StepKind } from './step';
 

@@ -12,7 +12,7 @@ export interface Scope {
   request: StepRequest;
 }
 
-export interface Task {
+export interface ArenaJob {
   id: string;
   videoId: string;
 }
@@ -38,8 +38,8 @@ export interface StepKind {
   /** Said of a job whose reply could not be used. */
   unusable: string;
   /** What is left to do. A task leaves this list only once its result is stored, so a crash in between loses nothing. */
-  pending(scope: Scope): Task[];
-  work(scope: Scope, task: Task, ask: AskAboutVideo): Promise<void>;
+  pending(scope: Scope): ArenaJob[];
+  work(scope: Scope, task: ArenaJob, ask: AskAboutVideo): Promise<void>;
 }
 
 /** The battles that a request is about. */

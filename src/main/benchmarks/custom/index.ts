@@ -1,10 +1,10 @@
 // The user's own questions: a table or JSON Lines, with a row for each item.
 
+import { readCustom } from '../../datasets/table/read';
+import { toRow, writeQuestions } from '../../datasets/table/write';
+import type { Benchmark, GradedItem } from '../../eval/benchmark';
 import { jsonLines } from '../../formats/json';
 import { safeName } from '../../formats/write';
-import type { Benchmark, GradedItem } from '../benchmark';
-import { readCustom } from './read';
-import { toRow, writeQuestions } from './write';
 
 /** The item in the format that it came in, with its result beside it, so that the file imports and scores again. */
 function resultRow({ item, reply, grade, judge }: GradedItem): object {

@@ -1,6 +1,6 @@
+import type { ExportedRun, GradedItem, OutputFile } from '../../eval/benchmark';
 import type { JsonObject } from '../../formats/json';
 import { safeName } from '../../formats/write';
-import type { ExportedRun, GradedItem, OutputFile } from '../benchmark';
 import { clock } from './write';
 
 /** Grouped by the first `depth` parts of their ids: task, entry, question. */

@@ -1,4 +1,4 @@
-import type { Benchmark } from '../benchmark';
+import type { Benchmark } from '../../eval/benchmark';
 import { resultFiles } from './export';
 import { readStreamGaze } from './read';
 import { TASKS } from './tasks';

@@ -1,12 +1,12 @@
 // One file of StreamGaze, with or without results in it, as items.
 
 import { type Finding, type Item, letter, optionLines, type Question, unreadable } from '../../../shared/items';
+import { baseName, without } from '../../datasets/writing';
 import { optionTexts, RowFault } from '../../formats/fields';
 import { asList, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
 import type { SourceFile } from '../../formats/source';
 import { parseTime } from '../../formats/values';
-import { baseName, without } from '../writing';
 import { windowAt } from './tasks';
 
 export interface Entry {

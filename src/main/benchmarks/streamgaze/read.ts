@@ -2,13 +2,13 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { type Finding, unreadable } from '../../../shared/items';
 import { count } from '../../../shared/text';
+import { passedOver } from '../../datasets/passed-over';
+import { baseName } from '../../datasets/writing';
+import type { Contents, ParsedDataset, ResultSet } from '../../eval/benchmark';
 import { gazeFileIn } from '../../formats/gaze/beside';
 import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
 import { OVERLAY_FOLDER } from '../../media/library';
 import type { MediaInfo } from '../../store/datasets';
-import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
-import { passedOver } from '../passed-over';
-import { baseName } from '../writing';
 import { type Entry, readEntries } from './items';
 import { TASKS } from './tasks';
 import { VIDEO_FOLDER } from './write';
@@ -64,7 +64,7 @@ function onePerTask(files: TaskFile[]): TaskFile[] {
   });
 }
 
-function readDataset(source: Source, files: TaskFile[]): DatasetDraft {
+function readDataset(source: Source, files: TaskFile[]): ParsedDataset {
   const folder = folderOf(source, (files[0] as TaskFile).file);
   const root = basename(folder) === 'qa' ? dirname(folder) : folder;
   const findings = files.flatMap((own) => own.findings);

@@ -1,9 +1,9 @@
 // Items as qa/<task>.json. The source's records are kept, with only what has been edited written anew.
 import { type Item, letter } from '../../../shared/items';
+import { baseName, placeMedia, sameQuestion, staysInside, without } from '../../datasets/writing';
+import type { Benchmark } from '../../eval/benchmark';
 import { fieldsOf, type JsonObject } from '../../formats/json';
 import { parseTime } from '../../formats/values';
-import type { Benchmark } from '../benchmark';
-import { baseName, placeMedia, sameQuestion, staysInside, without } from '../writing';
 import { choiceIn } from './items';
 
 export const VIDEO_FOLDER = 'videos/original_video';

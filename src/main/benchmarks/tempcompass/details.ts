@@ -1,7 +1,7 @@
 // The authors' files imply an item's pair, its grading question and its fine type by places and names. These say them
 // outright, for an item of which the implied ones would be wrong.
 import { z } from 'zod';
-import { questionSchema, readDetails } from '../details';
+import { questionSchema, readDetails } from '../../datasets/details';
 
 const schema = z
   .object({

@@ -1,7 +1,7 @@
 import { keyText, optionText } from '../../../shared/items';
+import type { Benchmark, GradedItem, OutputFile } from '../../eval/benchmark';
 import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
-import type { Benchmark, GradedItem, OutputFile } from '../benchmark';
 import { trimmed } from './official';
 import { nest } from './write';
 

@@ -1,4 +1,4 @@
-import type { Benchmark } from '../benchmark';
+import type { Benchmark } from '../../eval/benchmark';
 import { resultFiles } from './export';
 import { findForeignFiles } from './foreign';
 import { readOfficially } from './official';

@@ -1,7 +1,7 @@
 import { type Finding, type Item, type Question, splitOptions } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
+import { DETAILS_FIELD } from '../../datasets/details';
 import { isObject } from '../../formats/json';
-import { DETAILS_FIELD } from '../details';
 import { type Entry, REPLY_FIELDS, type Task, type TaskFile } from './layout';
 
 export const KNOWN_FIELDS = new Set([

@@ -4,11 +4,11 @@ import { basename, dirname, join } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import type { Finding, Item } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
+import { DETAILS_FIELD } from '../../datasets/details';
 import { RowFault } from '../../formats/fields';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
 import { diskFile, folderOf, isFile, type Source, type SourceFile } from '../../formats/source';
-import { DETAILS_FIELD } from '../details';
 import { type Details, detailsIn } from './details';
 
 export const TASKS = ['multi-choice', 'yes_no', 'caption_matching', 'captioning'] as const;

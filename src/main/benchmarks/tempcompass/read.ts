@@ -3,10 +3,10 @@ import type { RecordedVerdict } from '../../../shared/calls';
 import { AppError, messageOf } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
 import { unreadable } from '../../../shared/items';
+import { passedOver } from '../../datasets/passed-over';
+import type { Contents, ParsedDataset, ResultSet } from '../../eval/benchmark';
 import { isObject, type JsonObject, lineOf } from '../../formats/json';
 import { folderOf, isFile, type Source } from '../../formats/source';
-import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
-import { passedOver } from '../passed-over';
 import { itemFindings, toItems } from './items';
 import { type Found, findMeta, findTaskFiles, REPLY_FIELDS, TASKS, type TaskFile, taskNamed } from './layout';
 
@@ -47,7 +47,7 @@ function onePerTask(files: TaskFile[], findings: Finding[]): TaskFile[] {
   });
 }
 
-function readDataset(source: Source, all: TaskFile[], findings: Finding[]): DatasetDraft | null {
+function readDataset(source: Source, all: TaskFile[], findings: Finding[]): ParsedDataset | null {
   const files = onePerTask(all, findings);
   if (!files[0]) return null;
   const seen = new Set<string>();

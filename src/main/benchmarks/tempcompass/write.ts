@@ -1,12 +1,12 @@
 // Items as questions/<task>.json and meta_info.json.
 import { isDeepStrictEqual } from 'node:util';
 import { type Item, keyText, type Option, optionLines } from '../../../shared/items';
+import { detailsField } from '../../datasets/details';
+import { setsOf } from '../../datasets/sets';
+import { baseName, placeMedia, sameQuestion, staysInside, without } from '../../datasets/writing';
+import type { Benchmark, OutputFile } from '../../eval/benchmark';
 import { entriesInOrder, isObject, type JsonObject, orderedJson, parseJson } from '../../formats/json';
 import type { MediaInfo } from '../../store/datasets';
-import type { Benchmark, OutputFile } from '../benchmark';
-import { setsOf } from '../datasets/sets';
-import { detailsField } from '../details';
-import { baseName, placeMedia, sameQuestion, staysInside, without } from '../writing';
 import type { Details } from './details';
 import { fineType, gradingQuestions, impliedConflict, KNOWN_FIELDS, topicOf, toQuestion } from './items';
 import { META_FILE, TASKS, type Task } from './layout';

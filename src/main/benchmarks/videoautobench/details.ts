@@ -1,8 +1,8 @@
 // What the authors' question file has no field for.
 import { z } from 'zod';
+import { DETAILS_FIELD, readDetails } from '../../datasets/details';
 import type { JsonObject } from '../../formats/json';
 import { SUBTITLE_EXTENSIONS } from '../../formats/subtitles';
-import { DETAILS_FIELD, readDetails } from '../details';
 
 export const TASKS = ['selected', 'rejected'] as const;
 export const SUBTITLE_FORMATS = [...SUBTITLE_EXTENSIONS, 'json', 'jsonl'];

@@ -5,12 +5,12 @@ import { JUDGE_RESPONSE, OVERALL } from '../../../shared/arena/types';
 import type { Item } from '../../../shared/items';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readSections, readWinner } from '../../../shared/reading/sections';
+import { detailsField } from '../../datasets/details';
+import { baseName, placeMedia } from '../../datasets/writing';
+import type { Benchmark, GradedItem } from '../../eval/benchmark';
 import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
-import type { Benchmark, GradedItem } from '../benchmark';
-import { detailsField } from '../details';
-import { baseName, placeMedia } from '../writing';
 import { type Details, SUBTITLE_FORMATS, subtitlePlace, TASKS } from './details';
 import { readVideoAutoBench } from './read';
 

@@ -3,14 +3,14 @@ import { basename, dirname, join } from 'node:path';
 import { JUDGE_RESPONSE } from '../../../shared/arena/types';
 import { AppError } from '../../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../../shared/items';
+import { DETAILS_FIELD } from '../../datasets/details';
+import { staysInside } from '../../datasets/writing';
+import type { Contents, ParsedDataset, ResultSet } from '../../eval/benchmark';
 import { RowFault } from '../../formats/fields';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
 import { folderOf, holds, isFile, openSource, type Source, type SourceFile } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
-import type { Contents, DatasetDraft, ResultSet } from '../benchmark';
-import { DETAILS_FIELD } from '../details';
-import { staysInside } from '../writing';
 import { detailsOf, subtitlePlace, TASKS } from './details';
 
 export { TASKS };
@@ -123,7 +123,7 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
   const entries = new Map<string, Map<string, ResultSet['entries'][number]>>();
   const of = (model: string) =>
     entries.get(model) ?? (entries.set(model, new Map()).get(model) as Map<string, ResultSet['entries'][number]>);
-  let dataset: DatasetDraft | null = null;
+  let dataset: ParsedDataset | null = null;
 
   const readKeyed = (file: SourceFile) => {
     const records = keyedRecords(file, findings);

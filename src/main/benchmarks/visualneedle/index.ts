@@ -1,10 +1,10 @@
 // VisualNeedle: finding a tiny target in a dense picture, with tools.
 
+import { baseName, placeMedia } from '../../datasets/writing';
+import type { Benchmark } from '../../eval/benchmark';
+import { dialogue, promptFor } from '../../eval/solvers/tool-loop/dialogue';
 import { jsonLines } from '../../formats/json';
 import { safeName } from '../../formats/write';
-import type { Benchmark } from '../benchmark';
-import { baseName, placeMedia } from '../writing';
-import { dialogue, promptFor } from './dialogue';
 import { NEEDLE_FILE, readNeedle } from './read';
 import { TASK, toRow } from './row';
 

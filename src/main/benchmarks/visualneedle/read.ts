@@ -1,10 +1,10 @@
 import { basename, resolve } from 'node:path';
+import { datasetName, readRowItems } from '../../datasets/row-items';
+import { OPTION_FIELDS } from '../../datasets/table/options';
+import type { Contents, ParsedDataset } from '../../eval/benchmark';
 import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { folderOf, type Source } from '../../formats/source';
-import type { Contents, DatasetDraft } from '../benchmark';
-import { OPTION_FIELDS } from '../custom/options';
-import { datasetName, readRowItems } from '../row-items';
 import { readLogResults } from './results';
 import { PICTURE_FIELDS, readRow } from './row';
 
@@ -34,7 +34,7 @@ function isNeedle({ file: { name, extension }, records: { rows } }: Table): bool
   return has(OWN_FIELDS) || basename(name) === NEEDLE_FILE || (extension.includes('json') && !has(CUSTOM_HINTS));
 }
 
-function toDraft(folder: string, table: Table): DatasetDraft {
+function toDraft(folder: string, table: Table): ParsedDataset {
   const { entries, findings, isGiven } = readRowItems(table, 'line', readRow);
   const media = new Map<string, string>();
   const embedded = new Map<string, () => Uint8Array>();

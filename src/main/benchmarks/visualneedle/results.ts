@@ -1,8 +1,8 @@
 // A log folder, or its structured_results.json, as results to score or import.
 import { basename, dirname, join } from 'node:path';
+import type { ResultSet } from '../../eval/benchmark';
+import { RESULTS_FILE, readResults, type Sample, sampleName } from '../../eval/logs/format';
 import type { Source } from '../../formats/source';
-import type { ResultSet } from '../benchmark';
-import { RESULTS_FILE, readResults, type Sample, sampleName } from '../logs/format';
 import { needleItem, TASK } from './row';
 
 function toEntry(sample: Sample): ResultSet['entries'][number] {

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import type { Box } from '../../../shared/geometry';
 import type { Item } from '../../../shared/items';
 import { clip } from '../../../shared/text';
+import { DETAILS_FIELD, detailsField, readDetails } from '../../datasets/details';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
-import { DETAILS_FIELD, detailsField, readDetails } from '../details';
 
 export const TASK = 'visualneedle';
 export const PICTURE_FIELDS = ['image', 'imagepath', 'imageurl'];

@@ -10,7 +10,7 @@ import { some } from '../../../shared/text';
 import type { Dataset } from '../../store/datasets';
 import { type ItemUpdate, itemOf, type Revision, type StoredItem } from '../../store/items';
 import { putBackMedium, takeOutMedium } from '../../store/removed-media';
-import { type Change, reviewBasis } from '../../store/reviews';
+import { type Change, reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 import { withSourceKey } from './apply';
 import { Revising } from './save';
@@ -79,7 +79,7 @@ class Reversal {
       const others = this.store.reviews
         .decidersSince(this.dataset.id, item.id, this.change)
         .filter((name) => personKey(name) !== personKey(this.name));
-      if (others.length && (position === null || reviewBasis(item) !== reviewBasis(itemOf(before as StoredItem))))
+      if (others.length && (position === null || reviewedHash(item) !== reviewedHash(itemOf(before as StoredItem))))
         this.objections.push(`${item.id} has been reviewed since, by ${some(others)}`);
     }
     return updates;

@@ -12,7 +12,7 @@ import { type Place, readNote, writeNote } from './notes';
 /** Gives the first id of a pattern that the dataset has never used. */
 export type FreeId = (pattern: (index: number) => string) => { id: string; index: number };
 
-export interface Draft {
+export interface Batch {
   /** Names it within its batch, from one generation to the next. */
   key: string;
   /** Equal where the question is. */
@@ -60,7 +60,7 @@ function standing(place: Place, batch: string) {
 export const hasBatch = (place: Place, batch: string): boolean => standing(place, batch).length > 0;
 
 /** A question that was edited or reviewed stays. Any other that the drafts change or no longer hold leaves the dataset. */
-export function syncBatches(place: Place, batches: Map<string, Draft[]>, author: Author): Made {
+export function syncBatches(place: Place, batches: Map<string, Batch[]>, author: Author): Made {
   const { store } = place;
   return store.db.write(() => {
     const dataset = store.datasets.byId(place.datasetId);

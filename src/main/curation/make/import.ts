@@ -4,7 +4,7 @@ import type { Input, Outputs } from '../../../shared/api';
 import type { Action, EpisodeFields, Thing } from '../../../shared/curation/make-api';
 import { AppError } from '../../../shared/errors';
 import { count, some } from '../../../shared/text';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import { Fields, RowFault } from '../../formats/fields';
 import { isObject } from '../../formats/json';
 import { parsePythonLiteral } from '../../formats/python-literal';

@@ -1,11 +1,11 @@
 // What a step that makes questions would take and cost, said before it starts.
 import type { Input, Outputs } from '../../../shared/api';
-import type { Services } from '../../benchmarks/services';
+import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf } from '../../engine/estimate';
+import { loadPrompts } from '../../engine/prompts';
+import type { Services } from '../../eval/services';
 import { isFile } from '../../formats/source';
 import { ringViewShape } from '../../media/ring-views';
-import type { Terms } from '../../models/terms';
-import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf } from '../../runs/estimate';
-import { loadPrompts } from '../../runs/prompts';
+import type { ModelCapabilities } from '../../models/capabilities';
 import { VIEW_SIDE } from './gaze/steps';
 import { videosOf } from './media';
 import { recordMedia } from './tempcompass/describe';
@@ -21,13 +21,14 @@ const RING_SIDES: Record<string, 'inside' | 'outside' | undefined> = {
   'make-attribute': 'inside',
 };
 
-function callWith(prompt: string, text: string, terms: Terms, video: Shape): Call {
+function callWith(prompt: string, text: string, capabilities: ModelCapabilities, video: Shape): Call {
   const side = RING_SIDES[prompt];
-  if (!side) return callFor(terms, prompt === 'make-record' ? recordMedia('') : undefined, video, text, REPLY_TOKENS);
+  if (!side)
+    return callFor(capabilities, prompt === 'make-record' ? recordMedia('') : undefined, video, text, REPLY_TOKENS);
   const { pictures, size } = ringViewShape(video, side);
   const view = { path: '', kind: 'image', frames: 1, maxSide: VIEW_SIDE } as const;
-  const one = callFor(terms, view, { ...size, duration: 0 }, text, REPLY_TOKENS);
-  return { ...one, pictures, input: one.input + (pictures - 1) * terms.pictureTokens(one.size ?? size) };
+  const one = callFor(capabilities, view, { ...size, duration: 0 }, text, REPLY_TOKENS);
+  return { ...one, pictures, input: one.input + (pictures - 1) * capabilities.pictureTokens(one.size ?? size) };
 }
 
 export async function planWork(
@@ -38,13 +39,17 @@ export async function planWork(
   const kind = KINDS[request.step];
   const scope = scopeFor(services, dataset, request);
   const name = writerName(services, model);
-  const terms = models.terms(name);
+  const capabilities = models.capabilities(name);
   const { tasks, waiting = null } = kind.pending(scope);
   const first = videosOf(store, scope.dataset, request.media).find(({ path }) => isFile(path));
   const video = await shapeOf(media, recordMedia(first?.path ?? ''));
   const each = Object.entries(loadPrompts(store.folder, kind.prompts)).map(([prompt, { text }]) =>
-    callWith(prompt, text + FILLED_IN, terms, video),
+    callWith(prompt, text + FILLED_IN, capabilities, video),
   );
   const calls = tasks.slice(0, limit).flatMap(() => each);
-  return { estimate: estimateOf(terms, calls, BASIS), warnings: limitWarnings(name, terms, calls), waiting };
+  return {
+    estimate: estimateOf(capabilities, calls, BASIS),
+    warnings: limitWarnings(name, capabilities, calls),
+    waiting,
+  };
 }

@@ -6,7 +6,7 @@ import type { Input, Outputs } from '../../../shared/api';
 import type { AspectRecord, Cut, Recipe, Story } from '../../../shared/curation/make-api';
 import { setNames } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import { cannotWrite } from '../../formats/faults';
 import { hashOf } from '../../formats/hash';
 import { renamePatiently } from '../../formats/rename';

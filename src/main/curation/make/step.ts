@@ -1,7 +1,7 @@
 // What the kinds of model work that make questions have in common.
 import { z } from 'zod';
 import type { MakeStep } from '../../../shared/curation/make-api';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import type { MediaRequest } from '../../media/service';
 import type { Dataset } from '../../store/datasets';
 
@@ -29,7 +29,7 @@ export interface Question<T> {
 /** Undefined where the call failed, or its reply was not as asked. */
 export type AskFor = <T>(question: Question<T>) => Promise<T | undefined>;
 
-export interface Task {
+export interface MakeJob {
   id: string;
   work(ask: AskFor, model: string): Promise<void>;
 }
@@ -38,5 +38,5 @@ export interface StepKind {
   benchmark: string;
   prompts: string[];
   /** What is left to do, and why anything else cannot be done yet. A task leaves this list once its result is stored. */
-  pending(scope: Scope): { tasks: Task[]; waiting?: string };
+  pending(scope: Scope): { tasks: MakeJob[]; waiting?: string };
 }

@@ -1,6 +1,6 @@
 // Whether a typed or imported time lies within its video.
 import { AppError } from '../../../shared/errors';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import { isFile } from '../../formats/source';
 import type { MediaFile } from '../../store/datasets';
 

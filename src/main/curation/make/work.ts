@@ -8,18 +8,18 @@ import { AppError } from '../../../shared/errors';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import type { PromptFile } from '../../../shared/runs';
 import type { WorkProgress } from '../../../shared/work';
-import type { Services } from '../../benchmarks/services';
-import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '../../benchmarks/work';
+import type { Ask } from '../../engine/job';
+import { fillPrompt, loadPrompts } from '../../engine/prompts';
+import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '../../engine/work';
+import type { Services } from '../../eval/services';
 import { hashOf } from '../../formats/hash';
 import { parsePythonLiteral } from '../../formats/python-literal';
 import type { Model, ModelRequest } from '../../models/model';
-import { onRecord } from '../../models/secrets';
-import type { Ask } from '../../runs/job';
-import { fillPrompt, loadPrompts } from '../../runs/prompts';
+import { redactSecrets } from '../../models/secrets';
 import type { Run } from '../../store/runs';
 import { attributes, objects } from './gaze/steps';
 import { datasetOf } from './media';
-import type { AskFor, Scope, StepKind, Task } from './step';
+import type { AskFor, MakeJob, Scope, StepKind } from './step';
 import { records } from './tempcompass/describe';
 import { formats, questions } from './tempcompass/steps';
 
@@ -44,7 +44,7 @@ function asking(ask: Ask, run: Run, model: Model): AskFor {
     const read = (reply: { text: string | null } | null) => readJsonReply(reply?.text ?? '', shape);
     const call = await ask({
       name: prompt,
-      basis: hashOf(text),
+      inputHash: hashOf(text),
       model,
       request,
       isUsable: (reply) => read(reply) !== undefined,
@@ -62,12 +62,12 @@ function scopeOf(services: Services, run: Run): Scope {
   return { services, dataset: services.store.datasets.byId(run.datasetId), request: run.settings.making };
 }
 
-function tasksLeft(scope: Scope, run: Run): Task[] {
+function tasksLeft(scope: Scope, run: Run): MakeJob[] {
   const own = scope.services.store.runs.itemIds(run.id);
   return KINDS[scope.request.step].pending(scope).tasks.filter(({ id }) => own.has(id));
 }
 
-function launch(services: Services, run: Run, model: Model, tasks: Task[], limits: WorkLimits): void {
+function launch(services: Services, run: Run, model: Model, tasks: MakeJob[], limits: WorkLimits): void {
   const jobs = () =>
     tasksLeft(scopeOf(services, run), run).map(({ id, work }) => ({
       id,
@@ -117,7 +117,7 @@ export async function startWork(
   const chosen = tasks.slice(0, limit);
   if (chosen.length === 0) return { run: null, waiting };
   const settings = {
-    model: onRecord(model.identity),
+    model: redactSecrets(model.identity),
     selection: {},
     prompts: loadPrompts(store.folder, kind.prompts),
     making: request,

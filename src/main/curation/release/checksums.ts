@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Outputs } from '../../../shared/api';
 import { AppError, messageOf } from '../../../shared/errors';
-import { staysInside } from '../../benchmarks/writing';
+import { staysInside } from '../../datasets/writing';
 import { cannotWrite, faultOf } from '../../formats/faults';
 import { diskFile, isFile, walk } from '../../formats/source';
 import { makeFolder } from '../../formats/write';

@@ -2,7 +2,7 @@
 import type { DataCard, RuleCount, TaskFacts } from '../../../shared/curation/release-api';
 import type { ItemStatus, Origin } from '../../../shared/curation/review';
 import { type Finding, type Item, letter } from '../../../shared/items';
-import { baseName } from '../../benchmarks/writing';
+import { baseName } from '../../datasets/writing';
 import { longestIsKey } from '../validate/balance';
 
 export function tallied(names: string[]): Record<string, number> {

@@ -2,11 +2,11 @@
 import type { DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
-import type { Benchmark, Layout } from '../../benchmarks/benchmark';
 import { custom } from '../../benchmarks/custom/index';
-import { CUSTOM_FILE, customLines, customPlaces } from '../../benchmarks/custom/write';
-import { MANIFEST_FILE } from '../../benchmarks/datasets/manifest';
 import { benchmarkOf } from '../../benchmarks/registry';
+import { MANIFEST_FILE } from '../../datasets/manifest';
+import { CUSTOM_FILE, customLines, customPlaces } from '../../datasets/table/write';
+import type { Benchmark, Layout } from '../../eval/benchmark';
 import { fieldName } from '../../formats/records';
 import type { Release } from './store';
 

@@ -1,10 +1,10 @@
 import type { Item } from '../../../shared/items';
 import type { RunSettings } from '../../../shared/runs';
 import { custom } from '../../benchmarks/custom/index';
-import { promptNames } from '../../benchmarks/evaluation/requests';
-import { judgePromptsOf } from '../../benchmarks/evaluation/steps';
 import { benchmarkOf } from '../../benchmarks/registry';
-import { datasetPrompts } from '../../runs/prompts';
+import { datasetPrompts } from '../../engine/prompts';
+import { promptNames } from '../../eval/requests';
+import { judgePromptsOf } from '../../eval/steps';
 import type { Dataset } from '../../store/datasets';
 import type { Store } from '../../store/store';
 

@@ -6,8 +6,8 @@ import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/rev
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { personKey } from '../../../shared/people';
-import { askedKey } from '../../benchmarks/datasets/align';
-import { baseName } from '../../benchmarks/writing';
+import { askedKey } from '../../datasets/align';
+import { baseName } from '../../datasets/writing';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { jsonLines } from '../../formats/json';
@@ -18,7 +18,7 @@ import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
 import type { Dataset } from '../../store/datasets';
 import { itemOf, type Revision } from '../../store/items';
-import { reviewBasis } from '../../store/reviews';
+import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 
 export interface ReviewLine {
@@ -76,7 +76,7 @@ function editLines(store: Store, dataset: Dataset): ReviewLine[] {
     const edit = editBetween(fieldsOf(itemOf(original)), fieldsOf(item));
     // The other side may have reshuffled, and a label means something only beside its options.
     if (edit.key !== undefined && item.options.length) edit.options = fieldsOf(item).options;
-    const versions = { from: reviewBasis(itemOf(original)), version: reviewBasis(item) };
+    const versions = { from: reviewedHash(itemOf(original)), version: reviewedHash(item) };
     return Object.keys(edit).length ? { item: id, reviewer: name as string, edit, ...versions, at } : [];
   });
 }
@@ -158,9 +158,9 @@ export async function exportReviews(
   const lines = [
     ...editLines(store, dataset),
     ...reviews.map(
-      ({ item, author, decision, answer, note, settles, basis, at }): ReviewLine => ({
+      ({ item, author, decision, answer, note, settles, itemHash, at }): ReviewLine => ({
         ...{ item, reviewer: author.name, decision: decision ?? undefined, answer: answer ?? undefined },
-        ...{ note: note || undefined, settles: settles || undefined, version: basis, at },
+        ...{ note: note || undefined, settles: settles || undefined, version: itemHash, at },
       }),
     ),
   ].filter(({ reviewer }) => personKey(only ?? reviewer) === personKey(reviewer));

@@ -3,10 +3,10 @@
 import { posix } from 'node:path';
 import type { Item } from '../../../shared/items';
 import { benchmarkOf } from '../../benchmarks/registry';
-import { baseName } from '../../benchmarks/writing';
+import { baseName } from '../../datasets/writing';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
-import { reviewBasis } from '../../store/reviews';
+import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 import { ReleaseStore } from '../release/store';
 import { askedDigest, contentDigest, type ReviewLine } from './file';
@@ -38,11 +38,11 @@ const mediaNames = (name: string): string[] => [name, baseName(name), posix.pars
 const SIGNS: Sign[] = [
   {
     said: ({ asked, from, version }) => [from, version].map((own) => asked && own && asked + own),
-    has: (versions) => versions.map(askedDigest).flatMap((asked) => versions.map((own) => asked + reviewBasis(own))),
+    has: (versions) => versions.map(askedDigest).flatMap((asked) => versions.map((own) => asked + reviewedHash(own))),
     isExact: true,
   },
   { said: ({ asked }) => [asked], has: (versions) => versions.map(askedDigest), isExact: true },
-  { said: ({ from, version }) => [from, version], has: (versions) => versions.map(reviewBasis), isExact: true },
+  { said: ({ from, version }) => [from, version], has: (versions) => versions.map(reviewedHash), isExact: true },
   { said: ({ content }) => [content], has: (versions) => versions.map(contentDigest) },
   ...[(name: string) => name.replaceAll('\\', '/'), baseName].map(
     (named): Sign => ({

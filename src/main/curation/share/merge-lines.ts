@@ -6,7 +6,7 @@ import { AppError } from '../../../shared/errors';
 import { askedOf, optionText } from '../../../shared/items';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
-import { reviewBasis } from '../../store/reviews';
+import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 import { applyEdit } from '../edit/apply';
 import { formatOf } from '../edit/formats';
@@ -37,7 +37,7 @@ export class Merge {
 
   /** False if the workspace has it already. A table's row has no time, and is new if it differs from the reviewer's last. */
   private add({ item, reviewer, decision, answer, note = '', settles = false, version, at }: ReviewLine): boolean {
-    const basis = version ?? reviewBasis(this.revising.current(item));
+    const itemHash = version ?? reviewedHash(this.revising.current(item));
     const review = {
       item,
       author: person(reviewer),
@@ -45,7 +45,7 @@ export class Merge {
       answer: answer ?? null,
       note,
       settles,
-      basis,
+      itemHash,
       at: at ?? Date.now(),
     };
     const all = this.reviews.get(item) ?? [];
@@ -68,22 +68,22 @@ export class Merge {
   /** An edit is taken where nobody here has changed the item, or accepted it as it is. False if it clashes. */
   private take(line: ReviewLine, edit: ItemEdit): boolean {
     const item = this.revising.current(line.item);
-    const basis = reviewBasis(item);
+    const itemHash = reviewedHash(item);
     const isKnown = () =>
       this.store.items
         .revisions(this.dataset.id, item.id)
-        .some((own) => !own.undone && reviewBasis(itemOf(own)) === line.version);
-    const keepsBasis = line.from === line.version;
-    if (!keepsBasis && (basis === line.version || isKnown())) return true;
+        .some((own) => !own.undone && reviewedHash(itemOf(own)) === line.version);
+    const keepsHash = line.from === line.version;
+    if (!keepsHash && (itemHash === line.version || isKnown())) return true;
     const reviews = this.reviews.get(item.id) ?? [];
     // It clashed in an earlier merge, and what was made of that stands.
     if (reviews.some(({ note }) => note === clashNote(edit))) return true;
-    const upheld = standingDecisions(reviews, basis).some(
+    const upheld = standingDecisions(reviews, itemHash).some(
       ({ author, decision }) => decision === 'accept' && author.name !== line.reviewer,
     );
-    const fits = basis === line.from && (keepsBasis || !upheld);
+    const fits = itemHash === line.from && (keepsHash || !upheld);
     if (fits) this.revising.put(applyEdit(formatOf(this.dataset), item, edit));
-    return fits || keepsBasis;
+    return fits || keepsHash;
   }
 
   /** Takes the edits that fit, and returns those that clash. Edits come first, as one can change other items too. */
@@ -112,7 +112,9 @@ export class Merge {
     const last = lines.findLast(({ decision }) => decision);
     const clash = lines.find((line) => clashing.has(line));
     const acceptsAnother =
-      last?.decision === 'accept' && fresh.includes(last) && (last.version ?? reviewBasis(item)) !== reviewBasis(item);
+      last?.decision === 'accept' &&
+      fresh.includes(last) &&
+      (last.version ?? reviewedHash(item)) !== reviewedHash(item);
     if (!clash && !acceptsAnother) return;
     const note = clash?.edit ? clashNote(clash.edit) : 'Accepted another version of it in their own copy.';
     this.add({ item: id, reviewer, decision: 'flag', note, at: Math.max(clash?.at ?? 0, last?.at ?? 0) || undefined });

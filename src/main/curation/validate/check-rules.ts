@@ -2,7 +2,7 @@
 import type { Fault } from '../../../shared/curation/findings';
 import type { Item } from '../../../shared/items';
 import { gradingQuestions, topicOf } from '../../benchmarks/tempcompass/items';
-import { sameQuestion } from '../../benchmarks/writing';
+import { sameQuestion } from '../../datasets/writing';
 import { error, quoted } from './fault';
 
 /** The captions among `items` whose copy is not of the first question that is kept. `all` includes the rejected items. */

@@ -1,7 +1,7 @@
 import type { Fault, Validation } from '../../../shared/curation/findings';
 import type { Review } from '../../../shared/curation/review';
 import type { Item } from '../../../shared/items';
-import type { Services } from '../../benchmarks/services';
+import type { Services } from '../../eval/services';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
 import type { Store } from '../../store/store';

@@ -1,7 +1,7 @@
 // A baseline for gaze questions: it finds the green dot in each frame, and the coloured object under it.
 import { hash } from 'node:crypto';
+import { Memo } from '../../formats/memo';
 import { decodePicture } from '../../media/pictures';
-import { Memo } from '../../store/memo';
 
 /** The overlay's own red and green are not among the objects' colours. */
 const HUES: [name: string, from: number, to: number][] = [

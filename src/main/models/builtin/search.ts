@@ -4,8 +4,8 @@ import type { Reply } from '../../../shared/calls';
 import { type Box, boundsOf, mapBox, type Point, roundBox, stretch, wholeOf } from '../../../shared/geometry';
 import { count } from '../../../shared/text';
 import { decodePicture } from '../../media/pictures';
+import { ZOOM_TOOL } from '../capabilities';
 import type { ModelRequest } from '../model';
-import { ZOOM_TOOL } from '../terms';
 import { type Pixels, readTag } from './tags';
 
 const MOST_ZOOMS = 4;

@@ -1,7 +1,7 @@
 // Follows vividly coloured regions through a list of frames.
 import { hash } from 'node:crypto';
+import { Memo } from '../../formats/memo';
 import { decodePicture } from '../../media/pictures';
-import { Memo } from '../../store/memo';
 
 export const COLOURS = ['red', 'yellow', 'green', 'blue', 'purple'] as const;
 export type Colour = (typeof COLOURS)[number];

@@ -20,7 +20,7 @@ UPDATE reviews SET author = p.name FROM reviewers p
 UPDATE items SET state = review_state(
   (SELECT data FROM item_revisions r WHERE r.dataset_id = items.dataset_id AND item_id = items.id AND r.revision = items.revision),
   (SELECT json_group_array(json_object(
-     'author', json_object('kind', v.author_kind, 'name', v.author), 'decision', decision, 'settles', settles, 'basis', basis
+     'author', json_object('kind', v.author_kind, 'name', v.author), 'decision', decision, 'settles', settles, 'itemHash', basis
    ) ORDER BY v.created_at, v.id)
    FROM reviews v JOIN changes c ON c.id = v.change_id WHERE v.dataset_id = items.dataset_id AND item_id = items.id AND undone = 0)
 ) WHERE state = 'disputed';

@@ -5,6 +5,7 @@ import { making } from './004-making';
 import { releases } from './005-releases';
 import { indexes } from './006-indexes';
 import { arena7 } from './007-arena';
+import { core7 } from './007-core';
 import { releases7 } from './007-releases';
 import { review7 } from './007-review';
 import { runs7 } from './007-runs';
@@ -18,5 +19,5 @@ export const MIGRATIONS: readonly string[] = [
   making,
   releases,
   indexes,
-  sources + runs7 + arena7 + review7 + releases7,
+  sources + runs7 + arena7 + review7 + releases7 + core7,
 ];

@@ -1,6 +1,6 @@
 // What the wearer does and when, as a person types it.
 import type { Input } from '../../../../shared/api';
-import type { Services } from '../../../benchmarks/services';
+import type { Services } from '../../../eval/services';
 import { datasetOf, mediumOf, placeOf } from '../media';
 import { changeActions } from '../notes';
 import { checkSpan, secondsOf } from '../times';

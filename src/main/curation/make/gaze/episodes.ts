@@ -7,7 +7,7 @@ import { AppError } from '../../../../shared/errors';
 import { type Fixation, findFixations, type GazeSample } from '../../../../shared/gaze';
 import type { GazeSource } from '../../../../shared/requests';
 import { frameRange, sampleFrames } from '../../../../shared/timeline';
-import type { Services } from '../../../benchmarks/services';
+import type { Services } from '../../../eval/services';
 import { currentTask } from '../../../formats/task';
 import type { Video } from '../../../media/frame-source';
 import { alignedGaze } from '../../../media/gaze-track';

@@ -6,13 +6,13 @@ import type { Episode, GazeTask } from '../../../../shared/curation/making';
 import type { Author } from '../../../../shared/curation/review';
 import { AppError } from '../../../../shared/errors';
 import { type Item, letter } from '../../../../shared/items';
-import type { Services } from '../../../benchmarks/services';
 import { entriesOf } from '../../../benchmarks/streamgaze/items';
 import { TASKS } from '../../../benchmarks/streamgaze/tasks';
 import { clock, stamp } from '../../../benchmarks/streamgaze/write';
+import type { Services } from '../../../eval/services';
 import type { JsonObject } from '../../../formats/json';
 import { isFile } from '../../../formats/source';
-import { type Draft, type FreeId, sumOf, syncBatches } from '../batches';
+import { type Batch, type FreeId, sumOf, syncBatches } from '../batches';
 import { inRandomOrder, type Random, randomFor } from '../chance';
 import { datasetOf, placeOf, stemOf, videosOf } from '../media';
 import { gazeNotes } from '../notes';
@@ -90,10 +90,10 @@ export async function generate(
       ? (await media.video(file.path)).probe.duration
       : Math.max(...episodes.map(({ end }) => end));
     const scene = sceneOf(episodes, actions, duration);
-    const batches = tasks.map((tally): [string, Draft[]] => {
+    const batches = tasks.map((tally): [string, Batch[]] => {
       const { task } = tally;
       const chance = (...about: unknown[]) => randomFor(input.seed ?? 0, file.name, task, ...about);
-      const drafts = GENERATORS[task].make(scene, chance).flatMap((candidate): Draft[] => {
+      const drafts = GENERATORS[task].make(scene, chance).flatMap((candidate): Batch[] => {
         const filter = filterFor(candidate);
         if (filter) {
           filtered.push({

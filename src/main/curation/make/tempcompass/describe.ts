@@ -6,7 +6,7 @@ import { isFile } from '../../../formats/source';
 import type { MediaRequest } from '../../../media/service';
 import type { MediaFile } from '../../../store/datasets';
 import { placeOf, videosOf } from '../media';
-import { line, NO_VIDEO, type StepKind, type Task } from '../step';
+import { line, type MakeJob, NO_VIDEO, type StepKind } from '../step';
 import { videoId } from './formats';
 import { recordsOf, saveRecords } from './records';
 
@@ -29,9 +29,9 @@ export const records: StepKind = {
     const lacking = videosOf(store, dataset, request.media).filter(lacks);
     const tasks = lacking
       .filter(({ path }) => isFile(path))
-      .map((file): Task => {
+      .map((file): MakeJob => {
         const aspect = request.aspect ?? aspectByName(videoId(file), videos);
-        const work: Task['work'] = async (ask, model) => {
+        const work: MakeJob['work'] = async (ask, model) => {
           const said = await ask({
             prompt: 'make-record',
             values: { aspect, types: FINE_TYPES[aspect].join('; ') || 'order' },

@@ -11,11 +11,11 @@ import { setOf } from '../../../benchmarks/tempcompass/items';
 import type { Task as Format } from '../../../benchmarks/tempcompass/layout';
 import { hashOf } from '../../../formats/hash';
 import type { MediaFile } from '../../../store/datasets';
-import { type Draft, hasBatch, sumOf, syncBatches } from '../batches';
+import { type Batch, hasBatch, sumOf, syncBatches } from '../batches';
 import { inRandomOrder, randomFor } from '../chance';
 import { itemsOn, placeOf, videosOf } from '../media';
 import { type Place, readNote, writeNote } from '../notes';
-import { line, NO_VIDEO, type Scope, type StepKind, type Task } from '../step';
+import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind } from '../step';
 import {
   captioning,
   captionMatching,
@@ -70,7 +70,7 @@ function isDue({ request }: Scope, subject: Subject, format: Format, basis: stri
   return request.media !== undefined || !subject.items.some(({ task }) => task === format);
 }
 
-function saveWritten(subject: Subject, basis: string, model: string, formats: [Format, Draft[]][]): void {
+function saveWritten(subject: Subject, basis: string, model: string, formats: [Format, Batch[]][]): void {
   const batches = new Map(formats.map(([format, drafts]) => [batchOf(subject, format), drafts]));
   subject.place.store.db.write(() => {
     syncBatches(subject.place, batches, { kind: 'model', name: model });
@@ -78,7 +78,7 @@ function saveWritten(subject: Subject, basis: string, model: string, formats: [F
   });
 }
 
-const draftsOf = (subject: Subject, format: Format, wordings: Wording[], check?: Item['check']): Draft[] =>
+const draftsOf = (subject: Subject, format: Format, wordings: Wording[], check?: Item['check']): Batch[] =>
   wordings.map((wording, place) => ({
     key: String(place),
     content: [wording, check],
@@ -107,11 +107,11 @@ export const questions: StepKind = {
   prompts: ['make-multi-choice'],
   pending(scope) {
     const subjects = subjectsOf(scope);
-    const tasks = subjects.flatMap((subject): Task[] => {
+    const tasks = subjects.flatMap((subject): MakeJob[] => {
       const { file, aspect, record, rivals } = subject;
       const basis = hashOf([record?.subject, record && recordText(record)]);
       if (!record || !isDue(scope, subject, 'multi-choice', basis)) return [];
-      const work: Task['work'] = async (ask, model) => {
+      const work: MakeJob['work'] = async (ask, model) => {
         const values = {
           aspect,
           subject: record.subject,
@@ -195,14 +195,14 @@ export const formats: StepKind = {
     const { ready, waiting } = reviewed(scope);
     if (ready.length + waiting.length === 0)
       return { tasks: [], waiting: 'There is no multi-choice question to build on. Write those first.' };
-    const tasks = ready.flatMap(({ subject, choices }): Task[] => {
+    const tasks = ready.flatMap(({ subject, choices }): MakeJob[] => {
       const listed = choices.map((item, index) => {
         const [right, ...wrong] = answersOf(item);
         return `${index + 1}. ${item.question}\n   Right: ${right}\n   Wrong: ${wrong.join('; ')}`;
       });
       const basis = hashOf(listed);
       if (!isDue(scope, subject, 'yes_no', basis)) return [];
-      const work: Task['work'] = async (ask, model) => {
+      const work: MakeJob['work'] = async (ask, model) => {
         const values = {
           aspect: subject.aspect,
           questions: listed.join('\n'),

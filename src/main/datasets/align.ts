@@ -1,0 +1,42 @@
+import { clipName, type Item } from '../../shared/items';
+import { Pairing } from '../../shared/pairing';
+
+const wording = (item: Item): string => item.source.question.replace(/\s+/g, ' ').trim();
+
+/** Equal where the same is asked about the same clip, whatever the key. */
+export const askedKey = (item: Item): string =>
+  JSON.stringify([item.task, clipName(item.media), wording(item), item.persona]);
+
+/** Equal where the key, the tags and the other fields are the same too. */
+export const contentKey = (item: Item): string =>
+  askedKey(item) + JSON.stringify([item.key, item.target, item.groups, item.conflict?.set, item.extra]);
+
+const placeOf = (item: Item): string => JSON.stringify([item.task, clipName(item.media), item.groups[0]]);
+
+/**
+ * For each item of a results file, the dataset's own item, or undefined. An id may be only a position, which differs from
+ * file to file, so it counts only where the question agrees, or where the file leaves the question out.
+ */
+export function alignEntries(fromFile: Item[], dataset: Item[]): (Item | undefined)[] {
+  const pairing = new Pairing(fromFile, dataset);
+  // The same questions may have been read as another benchmark's, and so under another task.
+  const asked = (item: Item) => JSON.stringify([clipName(item.media), wording(item)]);
+  const withKey = (item: Item) => askedKey(item) + JSON.stringify([item.key, item.groups[0]]);
+  const keys: ((item: Item) => string)[] = [
+    (item) => withKey(item) + item.id,
+    withKey,
+    (item) => asked(item) + item.id,
+    (item) => asked(item) + placeOf(item),
+    (item) => asked(item) + item.task,
+    asked,
+  ];
+  for (const key of keys) pairing.byKey(key, key);
+
+  // TempCompass's verdicts on captions hold no question. Where a video has as many here as there, they are in order.
+  const [left, right] = pairing.unpaired().map((items) => Map.groupBy(items, placeOf));
+  const isWhole = (item: Item) => left?.get(placeOf(item))?.length === right?.get(placeOf(item))?.length;
+  const byId = (item: Item) => clipName(item.media) + item.id;
+  pairing.byKey((item) => (wording(item) === '' && isWhole(item) ? placeOf(item) : undefined), placeOf);
+  pairing.byKey((item) => (wording(item) === '' ? byId(item) : undefined), byId);
+  return fromFile.map((item) => pairing.pairs.get(item));
+}

@@ -1,0 +1,173 @@
+// Finds media that have moved. A name only suggests a file; where the content is known, that decides.
+
+import { basename, join, resolve } from 'node:path';
+import type { Outputs } from '../../shared/api';
+import { AppError } from '../../shared/errors';
+import type { Item } from '../../shared/items';
+import { count, some } from '../../shared/text';
+import type { Services } from '../eval/services';
+import { isFile, statOf } from '../formats/source';
+import { checkpoint } from '../formats/task';
+import { originalsIn, scanVideos, VIDEO_EXTENSION } from '../media/library';
+import type { MediaFile } from '../store/datasets';
+import type { Store } from '../store/store';
+
+type Relinked = Omit<Outputs['datasets.relink'], 'missing'>;
+
+export function missingMedia(store: Store, datasetId: number): MediaFile[] {
+  const used = new Set(store.datasets.items(datasetId).list.map((item) => item.media.name));
+  return [...store.datasets.media(datasetId).values()].filter((file) => used.has(file.name) && !isFile(file.path));
+}
+
+/** Whether an item's file is there, as of now. */
+export function presenceIn(store: Store, datasetId: number): (item: Item) => boolean {
+  const missing = new Set(missingMedia(store, datasetId).map((file) => file.name));
+  return (item) => !missing.has(item.media.name);
+}
+
+/**
+ * Whether the file at `path` is this medium: by the content that models were shown, or else by the size that it had when
+ * it was linked. Undefined where neither tells, as for a file that has never been seen here.
+ */
+export async function isMedium({ media }: Services, file: MediaFile, path: string): Promise<boolean | undefined> {
+  if (file.size !== null && statOf(path)?.size !== file.size) return false;
+  return file.fingerprint === null ? undefined : (await media.fingerprints.ifPresent(path)) === file.fingerprint;
+}
+
+const plain = (name: string): string => name.normalize('NFC').toLowerCase();
+const stem = (name: string): string => plain(basename(name)).replace(VIDEO_EXTENSION, '.video');
+
+/** Of the files with a medium's name, those whose folders agree with its own the furthest up. */
+function closest(name: string, candidates: string[]): string[] {
+  const wanted = plain(name).split('/').reverse();
+  const agreement = (candidate: string) => {
+    const parts = plain(candidate).split('/').reverse();
+    const differs = wanted.findIndex((part, depth) => part !== parts[depth]);
+    return differs < 0 ? wanted.length + Number(parts.length === wanted.length) : differs;
+  };
+  const best = Math.max(...candidates.map(agreement));
+  return candidates.filter((candidate) => agreement(candidate) === best);
+}
+
+function otherContent(paths: string[], linked = 0): AppError {
+  const text = `${linked ? `${count(linked, 'file was', 'files were')} found. ` : ''}${some(paths, 3)} ${paths.length === 1 ? 'is not the file that was' : 'are not the files that were'} used here: the content differs.`;
+  return new AppError(
+    'input',
+    `${text} Look in another place, or give --force to use ${paths.length === 1 ? 'it' : 'them'} from now on.`,
+    {
+      title: 'Use a different file?',
+      text: `${text} Stored replies are about the earlier content, and a resume asks for them again.`,
+      answers: [{ label: 'Use it anyway', input: { force: true } }],
+    },
+  );
+}
+
+/** The file in a folder that has a medium's name, where just one does. */
+function namesakesIn(folder: string, names: string[], wanted: MediaFile[]) {
+  const byStem = Map.groupBy(names, stem);
+  const claims = Map.groupBy(wanted, ({ name }) => stem(name));
+  return (name: string, fits: (path: string) => boolean): { path?: string; isAmbiguous?: boolean } => {
+    const all = byStem.get(stem(name)) ?? [];
+    const fitting = all.filter((own) => fits(join(folder, own)));
+    const [found, rival] = closest(name, fitting.length ? fitting : all);
+    if (!found) return {};
+    // `a/clip.mp4` and `b/clip.mp4` must not both be linked to a lone `clip.mp4`.
+    const [claimant, other] = closest(found, claims.get(stem(name))?.map((file) => file.name) ?? []);
+    return rival || other ? { isAmbiguous: true } : claimant === name ? { path: join(folder, found) } : {};
+  };
+}
+
+/** Looks under `path` for the `wanted` media. Two equally good files are reported, never guessed between. Files with other content are refused, unless `force` says to use them or to pass them over. */
+export async function relinkFolder(
+  services: Services,
+  datasetId: number,
+  path: string,
+  wanted: MediaFile[],
+  force?: boolean,
+  dryRun = false,
+): Promise<Relinked> {
+  const { datasets, db } = services.store;
+  const folder = resolve(path);
+  if (!statOf(folder)?.isDirectory())
+    throw new AppError('not-found', `${folder} is not a folder. Choose the one that holds the videos.`);
+  const names = originalsIn(folder);
+  const namesake = namesakesIn(folder, names, wanted);
+  const bySize = Map.groupBy(
+    wanted.some((file) => file.fingerprint) ? names : [],
+    (name) => statOf(join(folder, name))?.size ?? null,
+  );
+  // Some benchmarks name a video by an id, and take its subtitles from the same folder.
+  const library = wanted.some(({ name }) => !VIDEO_EXTENSION.test(name)) ? scanVideos(folder) : undefined;
+  const links = new Map<string, string>();
+  const [ambiguous, different, replaced]: [string[], string[], string[]] = [[], [], []];
+  for (const [index, file] of wanted.entries()) {
+    await checkpoint(index / wanted.length);
+    const listed = library?.get(file.name);
+    const named =
+      listed && isFile(listed.path) ? listed : namesake(file.name, (own) => statOf(own)?.size === file.size);
+    const candidates = [named.path, ...(bySize.get(file.size) ?? []).map((name) => join(folder, name))];
+    let same: string | undefined;
+    for (const candidate of file.fingerprint ? candidates : [])
+      if (!same && candidate && (await isMedium(services, file, candidate))) same = candidate;
+    const found = same ?? named.path;
+    if (!found) {
+      if ('isAmbiguous' in named) ambiguous.push(file.name);
+      continue;
+    }
+    // A file that is at hand, and that no model has seen, may be swapped for another copy.
+    const isOther =
+      !same &&
+      found !== file.path &&
+      (file.fingerprint !== null || !isFile(file.path)) &&
+      (await isMedium(services, file, found)) === false;
+    if (isOther) (force ? replaced : different).push(force ? file.name : found);
+    if (!isOther || force) links.set(file.name, found);
+  }
+  const relinked = {
+    found: links.size,
+    ambiguous,
+    different,
+    links: [...links].map(([name, to]) => ({ name, path: to })),
+  };
+  if (dryRun) return relinked;
+  db.write(() => {
+    const changed = wanted.filter(({ name, path: before }) => (links.get(name) ?? before) !== before);
+    datasets.beforeRelink(
+      datasetId,
+      changed.map(({ name }) => name),
+    );
+    datasets.forgetContent(datasetId, replaced);
+    datasets.linkMedia(datasetId, links);
+    for (const [name, found] of links) {
+      const listed = library?.get(name);
+      if (listed?.path === found) datasets.describeMedia(datasetId, name, listed.info);
+    }
+  });
+  if (different.length && force === undefined) throw otherContent(different, links.size);
+  return relinked;
+}
+
+export async function relinkFile(
+  services: Services,
+  datasetId: number,
+  name: string,
+  given: string,
+  force = false,
+): Promise<Relinked> {
+  const { store, media } = services;
+  const [file, path] = [store.datasets.mediaNamed(datasetId, name), resolve(given)];
+  if (!file) throw new AppError('not-found', `The dataset has no media named ${name}.`);
+  if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose the file for ${name}.`);
+  const isPicture = store.datasets
+    .items(datasetId)
+    .list.some((item) => item.picture === name || (item.media.name === name && item.media.kind === 'image'));
+  await (isPicture ? media.pictures.open(path) : media.video(path));
+  const isOther = (await isMedium(services, file, path)) === false;
+  if (isOther && !force) throw otherContent([path]);
+  store.db.write(() => {
+    store.datasets.beforeRelink(datasetId, [name]);
+    store.datasets.forgetContent(datasetId, isOther ? [name] : []);
+    store.datasets.linkMedia(datasetId, new Map([[name, path]]));
+  });
+  return { found: 1, ambiguous: [], different: [], links: [{ name, path }] };
+}

@@ -1,0 +1,182 @@
+// One step of a job: from the run's own record, from the cache, or from the model. Saved before it is returned.
+import type { Reply } from '../../shared/calls';
+import { AppError } from '../../shared/errors';
+import { DiskError } from '../formats/faults';
+import { hashOf } from '../formats/hash';
+import type { MediaKey } from '../media/request-key';
+import type { LoadedMedia, MediaLoader, MediaRequest, MediaService } from '../media/service';
+import {
+  type CallContext,
+  CallError,
+  costOf,
+  type Model,
+  type ModelRequest,
+  mediaOf,
+  type Part,
+  partsOf,
+  textOf,
+} from '../models/model';
+import { underPolicy } from '../models/retry';
+import type { CallStore, NewCall, SavedCall } from '../store/calls';
+import type { Budget } from './budget';
+import type { CallWriter } from './call-writer';
+import type { Claims } from './claims';
+import type { FailureWatch } from './failures';
+import type { Step } from './job';
+import { replyWarnings } from './warnings';
+
+export interface AskContext {
+  calls: CallStore;
+  writer: CallWriter;
+  failures: FailureWatch;
+  budget(): Budget | undefined;
+  claims: Claims;
+  runId: number;
+  /** Take nothing from other runs. */
+  fresh: boolean;
+  /** Ask again where the saved call failed or is not usable. */
+  retry: boolean;
+  mediaKey: MediaKey;
+  /** The content of a file that is about to be used. */
+  fingerprint(path: string): Promise<string>;
+  loadMedia: MediaLoader;
+  asFile: MediaService['asFile'];
+  /** No new attempt starts after `halt`; `abort` also drops those under way. */
+  halt: AbortSignal;
+  abort: AbortSignal;
+}
+
+type Result = Pick<SavedCall, 'reply' | 'error' | 'errorCode' | 'media' | 'warnings' | 'attempts' | 'seconds' | 'cost'>;
+
+const NOTHING: Result = { reply: null, error: null, media: [], warnings: [], attempts: 0, seconds: 0, cost: null };
+
+const failsItemOnly = (error: unknown): error is AppError =>
+  error instanceof CallError
+    ? error.failure === 'transient' || error.failure === 'item'
+    : error instanceof AppError && !(error instanceof DiskError) && (error.kind === 'media' || error.kind === 'input');
+
+const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
+  readsFiles === true || readsFiles === kind;
+
+/** Covers everything that can change the reply. What a request does not use adds nothing, so that stored keys still match. */
+async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
+  const partKey = (part: Part) =>
+    part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
+  const { tools, turns = [] } = request;
+  const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
+  return hashOf([model.name, model.identity, await Promise.all(partsOf(request).map(partKey)), ...conversation]);
+}
+
+type Save = (
+  result: Result & Pick<NewCall, 'billed'> & Partial<Pick<NewCall, 'step' | 'cached'>>,
+) => Promise<SavedCall>;
+
+/** A failed attempt that was billed is saved as a step of its own, so that it is costed and yet settles nothing. */
+const BILLED_STEP = 'billed-failure';
+
+async function callModel(
+  { model, upload }: Step,
+  request: ModelRequest,
+  { loadMedia, asFile, writer, budget, halt, abort }: AskContext,
+  save: Save,
+): Promise<Result> {
+  const loaded = new Map<MediaRequest, LoadedMedia>();
+  const result = { ...NOTHING };
+  const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
+  const attempt = async (): Promise<Reply> => {
+    const release = await budget()?.reserve(model);
+    const started = performance.now();
+    let cost: number | null | undefined;
+    try {
+      halt.throwIfAborted();
+      writer.beforeCall();
+      result.attempts += 1;
+      const file: CallContext['file'] = (media, cut) => asFile(media, cut, abort);
+      const reply = await model.generate(request, { signal: abort, content, file });
+      cost = result.cost = costOf(model, reply.usage);
+      return reply;
+    } catch (error) {
+      if (error instanceof CallError && error.usage) {
+        cost = costOf(model, error.usage);
+        await save({ ...NOTHING, step: BILLED_STEP, error: error.message, attempts: 1, billed: error.usage, cost });
+      }
+      throw error;
+    } finally {
+      result.seconds = (performance.now() - started) / 1000;
+      release?.(cost);
+    }
+  };
+  try {
+    for (const media of mediaOf(request)) if (!takesFile(model, media)) loaded.set(media, await loadMedia(media));
+    for (const media of upload ? loaded.values() : [])
+      media.content = await Promise.all(
+        media.content.map((piece) => (upload && Buffer.isBuffer(piece) ? upload(piece) : piece)),
+      );
+    result.reply = await underPolicy(model, request, attempt, halt);
+  } catch (error) {
+    if (!failsItemOnly(error)) throw error;
+    [result.error, result.errorCode] = [error.message, error.code];
+  }
+  const sent = [...loaded.values()];
+  const fromReply = result.reply ? replyWarnings(result.reply, sent.flatMap((media) => media.pictures).length) : [];
+  return {
+    ...result,
+    media: sent.map((media) => media.sent),
+    warnings: [...sent.flatMap((media) => media.warnings), ...fromReply],
+  };
+}
+
+export async function ask(context: AskContext, job: string, step: Step): Promise<{ call: SavedCall; isNew: boolean }> {
+  const { calls, runId } = context;
+  const saved = calls.current(runId, job, step.name, step.inputHash);
+  let request: ModelRequest = { parts: [] };
+  let key: string | null = null;
+  let fingerprint: string | undefined;
+  const save: Save = (result) =>
+    context.writer.save(
+      {
+        ...{ runId, job, step: step.name, inputHash: step.inputHash, requestKey: key, model: step.model.name },
+        prompt: textOf(request),
+        fingerprint,
+        usable: result.reply !== null && step.isUsable(result.reply),
+        cached: false,
+        recorded: null,
+        ...result,
+      },
+      context.abort,
+    );
+
+  try {
+    request = typeof step.request === 'function' ? await step.request() : step.request;
+    for (const { url, path } of mediaOf(request)) {
+      const own = url ? undefined : await context.fingerprint(path);
+      fingerprint ??= own;
+    }
+    key = await requestKey(step.model, request, context.mediaKey);
+  } catch (error) {
+    if (!failsItemOnly(error)) throw error;
+    // An unplugged drive must not bury a reply that has been paid for.
+    return saved && (saved.reply || saved.error === error.message)
+      ? { call: saved, isNew: false }
+      : { call: await save({ ...NOTHING, error: error.message, errorCode: error.code }), isNew: true };
+  }
+  // A reply under the plain key stands only if its model got a clip then too. One that saw more has a warning that says so.
+  const plainKey = saved?.reply?.warning ? undefined : key;
+  if (step.model.cutsWindow?.(request)) key = hashOf([key, 'window']);
+  if (saved && [plainKey, key].includes(saved.requestKey ?? '') && (saved.usable || step.keep || !context.retry))
+    return { call: saved, isNew: false };
+  const isShared = !context.fresh && step.model.identity.type !== 'builtin';
+  let earlier = calls.cached(key, runId, job, context.fresh);
+  const release = !earlier && isShared ? await context.claims.take(key, runId, context.halt) : undefined;
+  try {
+    if (release) earlier = calls.cached(key, runId, job, false);
+    const result = earlier
+      ? { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings, cached: true }
+      : await callModel(step, request, context, save);
+    const call = await save(result);
+    context.failures.note(call, saved?.reply === null && saved.attempts > 0);
+    return { call, isNew: true };
+  } finally {
+    release?.();
+  }
+}

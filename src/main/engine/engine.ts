@@ -1,0 +1,264 @@
+// The one engine for all model work. It knows jobs and calls, and nothing of benchmarks.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { AppError, type ErrorData, toErrorData, toResult } from '../../shared/errors';
+import type { RunStatus } from '../../shared/runs';
+import { explained } from '../formats/faults';
+import type { MediaService } from '../media/service';
+import { isLocked, takeLock } from '../store/lock';
+import type { Control, Run } from '../store/runs';
+import type { Store } from '../store/store';
+import { type AskContext, ask } from './ask';
+import { assertCostsKnown } from './budget';
+import { CallWriter } from './call-writer';
+import { Claims } from './claims';
+import { contentWatch } from './content';
+import { FailureWatch } from './failures';
+import { RunGroup } from './group';
+import type { Job } from './job';
+
+export interface Work {
+  jobs: Job[];
+  concurrency: number;
+  /** Ask again where a saved call failed or is not usable. */
+  retry: boolean;
+}
+
+interface Driven {
+  group: RunGroup;
+  halt: AbortController;
+  abort: AbortController;
+  /** What the run's status will be, once that is settled. */
+  ending?: { status: RunStatus; error?: ErrorData };
+  /** Jobs that called a model, and when the first of them began. */
+  pace: { jobs: number; since: number };
+  finished: Promise<void>;
+}
+
+const CONTROL_POLL_MS = 200;
+const CLOSING_GRACE_MS = 3000;
+
+/**
+ * One video's jobs go together, so that its frames are still at hand and a server can reuse their prefix. They keep their
+ * order, but the earliest window leads: its frames are the quickest to decode, so the model has work soonest.
+ */
+function inWorkingOrder(jobs: Job[]): Job[] {
+  const endOf = (job: Job) => job.media[0]?.end ?? Number.MAX_VALUE;
+  const byVideo = Map.groupBy(jobs, (job) => job.media[0]?.path);
+  return [...byVideo.values()].flatMap((own) => {
+    const earliest = own.reduce((best, job) => (endOf(job) < endOf(best) ? job : best));
+    return [earliest, ...own.filter((job) => job !== earliest)];
+  });
+}
+
+export class Engine {
+  private readonly driven = new Map<number, Driven>();
+  private readonly forming = new AsyncLocalStorage<RunGroup>();
+  private readonly writer: CallWriter;
+  private readonly claims: Claims;
+
+  constructor(
+    private readonly store: Store,
+    private readonly media: MediaService,
+    private readonly onChange: () => void,
+  ) {
+    this.writer = new CallWriter(store);
+    this.claims = new Claims(join(store.folder, 'locks'), (runId) => this.isDriven(runId));
+  }
+
+  private lockFile(runId: number): string {
+    return join(this.store.folder, 'locks', `run-${runId}`);
+  }
+
+  /** By this process or by another. */
+  private isDriven(runId: number): boolean {
+    return this.driven.has(runId) || isLocked(this.lockFile(runId));
+  }
+
+  /** The stored status, corrected for a process that died and for a pause that is under way. */
+  status(run: Run): RunStatus {
+    if (run.status !== 'running') return run.status;
+    if (this.isDriven(run.id)) return run.control ? 'pausing' : 'running';
+    // Its process may have finished it since it was read.
+    const { status } = this.store.runs.get(run.id);
+    return status === 'running' ? 'interrupted' : status;
+  }
+
+  secondsLeft(runId: number, jobsLeft: number): number | null {
+    const pace = this.driven.get(runId)?.pace;
+    return pace && pace.jobs >= 3 ? ((performance.now() - pace.since) / 1000 / pace.jobs) * jobsLeft : null;
+  }
+
+  /** The runs that `start` starts become one group. None begins before all are taken, nor at all if `start` fails. */
+  async together<T>(start: () => Promise<T>): Promise<T> {
+    const formed = Promise.withResolvers<void>();
+    const group = new RunGroup(this.store, undefined, formed.promise);
+    try {
+      return await this.forming.run(group, start);
+    } catch (error) {
+      for (const state of this.driven.values()) if (state.group === group) this.obey(state, 'pause');
+      throw error;
+    } finally {
+      formed.resolve();
+    }
+  }
+
+  private groupFor({ id, group: own }: Run): RunGroup {
+    const forming = this.forming.getStore();
+    forming?.add(id);
+    const going = [...this.driven.values()].find(({ group }) => group.id === own)?.group;
+    return forming ?? going ?? new RunGroup(this.store, own ?? undefined);
+  }
+
+  /** Takes the run, lets `prepare` say what there is to do, and returns while the work goes on. */
+  start(run: Run, prepare: () => Work): void {
+    const release = this.driven.has(run.id) ? undefined : takeLock(this.lockFile(run.id));
+    if (!release)
+      throw new AppError(
+        'busy',
+        `The run "${run.name}" is already going, here or in another FrameJudge. Wait for it, or pause it.`,
+      );
+    try {
+      this.writer.saveHeld();
+      this.claims.sweep(run.id);
+      const work = prepare();
+      const prepared = this.store.runs.get(run.id);
+      assertCostsKnown(this.store.calls, prepared);
+      const group = this.groupFor(prepared);
+      this.store.runs.setStatus(run.id, 'running');
+      const state: Driven = {
+        group,
+        halt: new AbortController(),
+        abort: new AbortController(),
+        pace: { jobs: 0, since: performance.now() },
+        finished: Promise.resolve(),
+      };
+      setMaxListeners(0, state.halt.signal, state.abort.signal);
+      this.driven.set(run.id, state);
+      state.finished = this.forming
+        .exit(() => this.drive(prepared, { ...work, jobs: inWorkingOrder(work.jobs) }, state))
+        .finally(() => {
+          release();
+          this.driven.delete(run.id);
+          this.onChange();
+        });
+      // If the database cannot even be read, `wait` gives the reason.
+      state.finished.catch(() => undefined);
+      this.onChange();
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  private async drive(run: Run, { jobs, concurrency, retry }: Work, state: Driven): Promise<void> {
+    const context: AskContext = {
+      calls: this.store.calls,
+      writer: this.writer,
+      failures: new FailureWatch((model) => this.store.calls.hasReplies(run.id, model)),
+      budget: () => state.group.budgetFor(run),
+      claims: this.claims,
+      runId: run.id,
+      fresh: run.fresh,
+      retry,
+      mediaKey: this.media.keyOf,
+      fingerprint: contentWatch(this.store, this.media, run),
+      loadMedia: this.media.loaderFor(
+        jobs.flatMap((job) => job.media),
+        state.abort.signal,
+      ),
+      asFile: (...request) => this.media.asFile(...request),
+      halt: state.halt.signal,
+      abort: state.abort.signal,
+    };
+    // Taken off the list, so that a finished job's memory is freed.
+    jobs.reverse();
+    const limit = state.group.limitFor(run, concurrency);
+    const next = async () => {
+      const job = state.ending ? undefined : jobs.pop();
+      if (job) await this.runJob(job, context, state);
+    };
+    const worker = async () => {
+      await state.group.formed;
+      while (jobs.length && !state.ending) await limit.add(next);
+    };
+    const watch = setInterval(() => {
+      try {
+        this.obey(state, this.store.runs.control(run.id));
+      } catch (error) {
+        this.stop(state, error);
+      }
+    }, CONTROL_POLL_MS);
+    await Promise.all(Array.from({ length: concurrency }, worker));
+    clearInterval(watch);
+    state.abort.abort();
+    this.store.runs.end(run.id, state.ending?.status ?? 'done', state.ending?.error);
+  }
+
+  private async runJob(job: Job, context: AskContext, state: Driven): Promise<void> {
+    const began = performance.now();
+    let called = false;
+    try {
+      await job.work(async (step) => {
+        const { call, isNew } = await ask(context, job.id, step);
+        called ||= isNew && call.attempts > 0;
+        if (isNew) this.onChange();
+        return call;
+      });
+    } catch (error) {
+      this.stop(state, error);
+    }
+    if (called && state.pace.jobs++ === 0) state.pace.since = began;
+    // Saved steps return without waiting on anything, and thousands in a row would starve the API.
+    await nextTurn();
+  }
+
+  /** Calls under way are paid for, so they are left to finish and be saved. */
+  private stop(state: Driven, error: unknown): void {
+    state.ending ??= { status: 'stopped', error: toErrorData(explained(error)) };
+    state.halt.abort();
+  }
+
+  private obey(state: Driven, control: Control | null): void {
+    if (!control) return;
+    if (state.ending?.status !== 'stopped') state.ending = { status: control === 'pause' ? 'paused' : 'cancelled' };
+    state.halt.abort();
+    if (control === 'cancel') state.abort.abort();
+  }
+
+  /** A pause lets calls under way finish; a cancel drops them. Either reaches the whole group, also in another process. */
+  control(runId: number, control: Control): void {
+    const { runs } = this.store;
+    for (const { id } of runs.groupOf(runs.get(runId))) this.controlOne(id, control);
+    this.onChange();
+  }
+
+  private controlOne(runId: number, control: Control): void {
+    const state = this.driven.get(runId);
+    try {
+      this.store.runs.setControl(runId, control);
+    } catch (error) {
+      // A run of this process stops even if the disk takes no note of it.
+      if (!state) throw error;
+    }
+    if (state) this.obey(state, this.store.runs.control(runId) ?? control);
+  }
+
+  /** Until this process has stopped driving the run. */
+  async wait(runId: number): Promise<void> {
+    await this.driven.get(runId)?.finished;
+  }
+
+  /** Pauses every run, giving calls under way a moment to be saved. */
+  async close(): Promise<void> {
+    const states = [...this.driven.values()];
+    for (const state of states) this.obey(state, 'pause');
+    const finished = Promise.allSettled(states.map((state) => state.finished));
+    await Promise.race([finished, sleep(CLOSING_GRACE_MS, undefined, { ref: false })]);
+    for (const state of states) state.abort.abort();
+    await finished;
+    await toResult(() => this.writer.saveHeld());
+  }
+}

@@ -1,0 +1,90 @@
+// What calls are likely to take and cost, and which of the provider's limits they would pass.
+import type { Usage } from '../../shared/calls';
+import { fitInside, type Size } from '../../shared/geometry';
+import type { Estimate } from '../../shared/runs';
+import { count } from '../../shared/text';
+import { framesWanted } from '../media/request';
+import type { MediaRequest, MediaService } from '../media/service';
+import type { ModelCapabilities } from '../models/capabilities';
+import { costAt } from '../models/model';
+
+const CHARACTERS_A_TOKEN = 4;
+const BASE64_BYTES_A_PIXEL = 0.3;
+export const UNKNOWN: Shape = { width: 1920, height: 1080, duration: 60 };
+
+export type Shape = Size & { duration: number };
+
+export interface Call extends Usage {
+  pictures: number;
+  size?: Size;
+}
+
+export async function shapeOf(media: MediaService, request: MediaRequest): Promise<Shape> {
+  try {
+    if (await media.isMoving(request)) return (await media.video(request.path)).probe;
+    return { ...(await media.pictures.open(request.path)), duration: 0 };
+  } catch {
+    return UNKNOWN;
+  }
+}
+
+export function callFor(
+  capabilities: ModelCapabilities,
+  media: MediaRequest | undefined,
+  shape: Shape,
+  text: string,
+  output: number,
+): Call {
+  const call = {
+    input: Math.ceil(text.length / CHARACTERS_A_TOKEN),
+    output: Math.min(output, capabilities.maxOutput ?? output),
+    pictures: 0,
+  };
+  if (!media) return call;
+  const seconds = (media.end ?? shape.duration) - (media.start ?? 0);
+  if (media.kind === 'video' && capabilities.clipTokensPerSecond !== null)
+    return { ...call, input: call.input + Math.ceil(Math.max(1, seconds) * capabilities.clipTokensPerSecond) };
+  const frames = framesWanted(media, shape);
+  const [pictures, size] = [
+    media.kind === 'video' || (shape.duration > 0 && shape !== UNKNOWN) ? frames : 1,
+    fitInside(shape, media.maxSide),
+  ];
+  return { ...call, pictures, size, input: call.input + pictures * capabilities.pictureTokens(size) };
+}
+
+export function limitWarnings(name: string, { limits, readsFiles }: ModelCapabilities, calls: Call[]): string[] {
+  const { pictures, size } = calls.reduce((most, call) => (call.pictures > most.pictures ? call : most), {
+    pictures: 0,
+  } as Call);
+  if (!size || readsFiles === true) return [];
+  const side = limits.side(pictures);
+  const bytes = size.width * size.height * BASE64_BYTES_A_PIXEL;
+  const megabytes = (value: number) => `${(value / 1e6).toFixed(1)} MB`;
+  return [
+    limits.pictures !== null &&
+      pictures > limits.pictures &&
+      `"${name}" takes at most ${count(limits.pictures, 'picture')} in a request, and this run sends ${pictures}. Frames are never thinned, so expect these requests to be refused: lower the frame count, or raise max_pictures.`,
+    side !== null &&
+      Math.max(size.width, size.height) > side &&
+      `"${name}" shrinks or refuses a picture over ${side} px a side, and this run sends ${size.width} x ${size.height}. Lower the long side.`,
+    limits.pictureBytes !== null &&
+      bytes > limits.pictureBytes &&
+      `"${name}" takes at most ${megabytes(limits.pictureBytes)} a picture, and these come to about ${megabytes(bytes)}. Lower the long side.`,
+    limits.requestBytes !== null &&
+      bytes * pictures > limits.requestBytes &&
+      `"${name}" takes at most ${megabytes(limits.requestBytes)} a request, and these come to about ${megabytes(bytes * pictures)}. Send fewer or smaller frames.`,
+  ].filter((warning) => warning !== false);
+}
+
+function total(calls: Call[]): Usage {
+  return {
+    input: calls.reduce((sum, call) => sum + call.input, 0),
+    output: calls.reduce((sum, call) => sum + call.output, 0),
+  };
+}
+
+export function estimateOf({ price }: ModelCapabilities, calls: Call[], basis: string): Estimate {
+  const usage = total(calls);
+  const cost = calls.length === 0 ? 0 : price && costAt(price, usage);
+  return { requests: calls.length, inputTokens: usage.input, outputTokens: usage.output, cost, basis };
+}

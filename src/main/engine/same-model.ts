@@ -1,0 +1,79 @@
+// One run never mixes two models. It may go on when its local server has only moved to another port.
+import { AppError } from '../../shared/errors';
+import type { ModelIdentity } from '../../shared/runs';
+import { hashOf } from '../formats/hash';
+import type { ModelCatalog } from '../models/catalog';
+import { redactSecrets, withDigests } from '../models/secrets';
+import { isLoopback } from '../models/weights';
+import type { CallStore } from '../store/calls';
+import type { Run } from '../store/runs';
+
+const areEqual = (a: ModelIdentity, b: ModelIdentity): boolean => hashOf(withDigests(a)) === hashOf(withDigests(b));
+
+const ORIGIN = /^\w+:\/\/[^/]+/;
+const originOf = ({ server }: ModelIdentity): string => ORIGIN.exec(server ?? '')?.[0] ?? '';
+
+/** `now` at the port and revision that a run recorded, which its request keys hold. */
+export function asRecorded(now: ModelIdentity, recorded: ModelIdentity): ModelIdentity {
+  if (originOf(now) === originOf(recorded)) return now;
+  return { ...now, server: now.server?.replace(ORIGIN, () => originOf(recorded)), revision: recorded.revision };
+}
+
+/** Whether the two differ only in the port of one machine. */
+export function hasMoved(recorded: ModelIdentity, now: ModelIdentity): boolean {
+  const [before, after] = [originOf(recorded), originOf(now)];
+  if (before === after || !URL.canParse(before) || !URL.canParse(after)) return false;
+  const machine = (origin: string) => (isLoopback(origin) ? 'this' : new URL(origin).hostname);
+  return machine(before) === machine(after) && areEqual(recorded, asRecorded(now, recorded));
+}
+
+export interface Move {
+  name: string;
+  recorded: ModelIdentity;
+  now: ModelIdentity;
+}
+
+/** By what the servers tell, or else by the user's word. Undefined with neither. */
+export const isSameModel = ({ revisions }: ModelCatalog, { name, recorded, now }: Move, userSays?: boolean) =>
+  revisions.areSame(name, asRecorded(now, recorded), now) ?? userSays;
+
+/** The identity under which a run goes on: the recorded one if the model has only moved. Asks where nothing tells. */
+export function continuedIdentity(models: ModelCatalog, run: Run, move: Move, userSays?: boolean): ModelIdentity {
+  const { name, recorded, now } = move;
+  if (!hasMoved(recorded, now)) return now;
+  const isSame = isSameModel(models, move, userSays);
+  if (isSame === undefined) {
+    const text = `"${name}" was at ${recorded.server} for the run "${run.name}", and is now at ${now.server}. The server does not say whether it has the same weights.`;
+    throw new AppError(
+      'config',
+      `${text} Give --same-model to keep its stored replies, or --no-same-model if it is another model.`,
+      {
+        title: 'Is it the same model?',
+        text,
+        answers: [
+          { label: 'Another model', input: { sameModel: false } },
+          { label: 'The same: keep its replies', input: { sameModel: true } },
+        ],
+      },
+    );
+  }
+  if (isSame && userSays) models.revisions.confirmSame(name, asRecorded(now, recorded), now);
+  return isSame ? asRecorded(now, recorded) : now;
+}
+
+/**
+ * Refuses to go on with a model that has changed, unless the run never got a reply, say from a wrong address.
+ * Returns whether it takes changed settings.
+ */
+export function takesChangedModel(calls: CallStore, run: Run, now: ModelIdentity, otherwise: string): boolean {
+  const recorded = run.settings.model;
+  if (areEqual(redactSecrets(now), recorded)) return false;
+  if (!calls.hasReplies(run.id)) return true;
+  const hasOtherWeights = hasMoved(recorded, now) || areEqual({ ...now, revision: recorded.revision }, recorded);
+  throw new AppError(
+    'config',
+    hasOtherWeights
+      ? `The weights or the code behind "${run.model}" are not those that this run began with, and one run never mixes two. Put the earlier ones back, or ${otherwise}.`
+      : `The settings of "${run.model}" have changed since this run began, and one run never mixes two. Change them back on the Models screen, or ${otherwise}.`,
+  );
+}

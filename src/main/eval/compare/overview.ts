@@ -1,0 +1,111 @@
+// Every model on every dataset and in every arena of the workspace.
+
+import { toVerdicts } from '../../../shared/arena/verdicts';
+import type { Overview, OverviewCell, OverviewColumn } from '../../../shared/compare-api';
+import type { ReaderName } from '../../../shared/outcomes';
+import { type Board, defaultBoard, leaderboard } from '../../../shared/ratings/board';
+import { conditionOf } from '../../../shared/runs';
+import { isMeanOfTasks, overallScore } from '../../../shared/stats/compare';
+import { hasScore, tally } from '../../../shared/stats/scores';
+import { round } from '../../../shared/stats/sheet';
+import { count } from '../../../shared/text';
+import { judgedHeads } from '../../arena/arenas';
+import { benchmarkOf } from '../../benchmarks/registry';
+import { hashOf } from '../../formats/hash';
+import { Memo } from '../../formats/memo';
+import type { Dataset } from '../../store/datasets';
+import type { Run } from '../../store/runs';
+import { ONE_FRAME, settingsText, variantsOf } from '../run-labels';
+import type { Services } from '../services';
+import { sideOf, withOutcome } from './runs';
+
+interface Column extends OverviewColumn {
+  /** By the row's name. */
+  cells: Map<string, OverviewCell>;
+}
+
+/** A run that changes what the model sees must never stand in for the model's own score. */
+function rowName({ model, settings }: Run, variant = ''): string {
+  const condition = conditionOf(settings);
+  const conditions = [
+    settings.gaze && 'gaze',
+    condition !== 'standard' && condition,
+    condition !== 'text-only' && settings.sampling?.frames === 1 && !variant.includes(ONE_FRAME) && ONE_FRAME,
+    variant,
+  ].filter(Boolean);
+  return conditions.length ? `${model} (${conditions.join(', ')})` : model;
+}
+
+/** Of a model's runs with equal settings, the one with the most replies stands for it, and of those the newest. Never the best. */
+function datasetColumn(
+  services: Services,
+  dataset: Dataset,
+  reader: ReaderName | undefined,
+  variants: Map<number, string>,
+): Column {
+  const { store } = services;
+  const size = store.datasets.items(dataset.id).list.length;
+  const { title, headlineTasks = [] } = benchmarkOf(dataset);
+  const sides = store.runs
+    .list(dataset.id)
+    .map((run) => sideOf(services, run, reader))
+    .filter(({ marks }) => hasScore(tally(marks)))
+    .map((side) => ({ ...side, replies: side.marks.length - withOutcome(side.marks, 'failed') }))
+    .sort((a, b) => b.replies - a.replies);
+  const cells = new Map<string, OverviewCell>();
+  for (const { run, marks } of sides) {
+    const row = rowName(run, variants.get(run.id));
+    if (cells.has(row)) continue;
+    const { accuracy: value, low, high } = overallScore(marks, headlineTasks);
+    cells.set(row, {
+      settings: settingsText(store, run),
+      ...{ value, low, high, size: marks.length, run: run.id },
+      unread: withOutcome(marks, 'unread'),
+      failed: withOutcome(marks, 'failed'),
+      caveat: marks.length < size ? `${marks.length.toLocaleString('en-US')} of ${count(size, 'item')}` : null,
+    });
+  }
+  const measure = sides.some(({ marks }) => isMeanOfTasks(marks, headlineTasks)) ? 'mean of tasks' : 'accuracy';
+  return { name: dataset.name, benchmark: title, measure, size, cells };
+}
+
+/** The overview is read again whenever a run gains a reply, and the fit is the slow part. */
+const boards = new Memo<string, Board>(8);
+
+function arenaColumn({ store }: Services, arena: Dataset): Column {
+  const verdicts = toVerdicts(judgedHeads(store, arena.id));
+  const { models, battles } = boards.get(hashOf(verdicts), () =>
+    leaderboard({ verdicts, filter: { board: defaultBoard(verdicts) } }),
+  );
+  const cells = models.map(({ model, rating, low, high, battles: size, flags }): [string, OverviewCell] => [
+    model,
+    {
+      value: round(rating),
+      low: round(low),
+      high: round(high),
+      size,
+      run: null,
+      unread: 0,
+      failed: 0,
+      caveat: flags.join(', ') || null,
+    },
+  ]);
+  return { name: arena.name, benchmark: 'Arena', measure: 'rating', size: battles, cells: new Map(cells) };
+}
+
+export function overview(services: Services, reader?: ReaderName): Overview {
+  const { datasets, runs } = services.store;
+  const variants = variantsOf(services.store, runs.list());
+  const columns = [
+    ...datasets
+      .list()
+      .map((dataset) => datasetColumn(services, dataset, reader, variants))
+      .sort((a, b) => a.benchmark.localeCompare(b.benchmark) || a.name.localeCompare(b.name)),
+    ...datasets.list('arenas').map((arena) => arenaColumn(services, arena)),
+  ].filter(({ cells }) => cells.size > 0);
+  const models = [...new Set(columns.flatMap(({ cells }) => [...cells.keys()]))].sort((a, b) => a.localeCompare(b));
+  return {
+    columns: columns.map(({ cells, ...column }) => column),
+    rows: models.map((model) => ({ model, cells: columns.map(({ cells }) => cells.get(model) ?? null) })),
+  };
+}

@@ -1,0 +1,182 @@
+// Runs on one dataset, item against item.
+
+import type { Input } from '../../../shared/api';
+import { runLabel } from '../../../shared/compare/measures';
+import type { ComparedRun, Comparison, Flip, FlipSide, RunsComparison } from '../../../shared/compare-api';
+import { AppError } from '../../../shared/errors';
+import { askedOf, keyText } from '../../../shared/items';
+import { creditOf, type ReaderName, type SampleScore } from '../../../shared/outcomes';
+import {
+  differingSettings,
+  FEWEST_VIDEOS,
+  isMeanOfTasks,
+  overallScore,
+  paired,
+  pairedOverall,
+  settingDifferences,
+} from '../../../shared/stats/compare';
+import { clip, count } from '../../../shared/text';
+import { itemFilter } from '../../datasets/filter';
+import type { Run } from '../../store/runs';
+import type { SampleResult } from '../gradebook';
+import { variantsOf } from '../run-labels';
+import { recordedSettings } from '../run-views';
+import { counted } from '../score-report';
+import type { Services } from '../services';
+import { costOfAnswers } from './cost';
+
+interface Side {
+  run: Run;
+  rows: SampleResult[];
+  marks: SampleScore[];
+  settings: Record<string, unknown>;
+  headlineTasks: string[];
+  /** Items with no current reply: not yet asked, or changed since. */
+  pending: number;
+}
+
+export function sideOf(services: Services, run: Run, reader: ReaderName = run.reader): Side {
+  const benchmark = services.gradebook.benchmark(run);
+  const grades = services.gradebook.of(run, reader);
+  const rows = counted(benchmark, reader, grades.rows);
+  return {
+    run,
+    rows,
+    marks: rows.map((row) => row.mark),
+    settings: recordedSettings(services, { ...run, reader }),
+    headlineTasks: benchmark.headlineTasks ?? [],
+    pending: grades.items.length - grades.rows.length,
+  };
+}
+
+function sidesOf(services: Services, refs: (string | number)[], reader?: ReaderName): [Side, Side, ...Side[]] {
+  const runs = refs.map((ref) => services.store.runs.get(ref));
+  const stranger = runs.find((run) => run.datasetId !== runs[0]?.datasetId);
+  if (stranger)
+    throw new AppError(
+      'input',
+      `"${runs[0]?.name}" and "${stranger.name}" are on different datasets, so their items cannot be paired.`,
+    );
+  return runs.map((run) => sideOf(services, run, reader)) as [Side, Side, ...Side[]];
+}
+
+const compareSides = (a: Side, b: Side): Comparison => ({
+  a: a.run.name,
+  b: b.run.name,
+  ...paired(a.marks, b.marks, a.headlineTasks),
+  settings: settingDifferences(a.settings, b.settings),
+});
+
+export function compareRuns(services: Services, { a, b, reader }: Input<'runs.compare'>): Comparison {
+  const [first, second] = sidesOf(services, [a, b], reader);
+  return compareSides(first, second);
+}
+
+export const withOutcome = (marks: SampleScore[], outcome: SampleScore['outcome']): number =>
+  marks.filter((mark) => mark.outcome === outcome).length;
+
+/** What could pass for a difference between the models, or hide one. */
+function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], shared: SampleScore[]): string[] {
+  const videos = new Set(shared.map(({ cluster }) => cluster)).size;
+  const noun = sides[0]?.rows.every(({ item }) => item.media.kind === 'image') ? 'picture' : 'video';
+  const notes = runs.flatMap(({ label, unread, failed }, index) => {
+    const { pending = 0 } = sides[index] ?? {};
+    const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
+    return [
+      pending > 0 && `${label} has no current reply for ${count(pending, 'item')}.`,
+      unread + failed > shared.length / 50 &&
+        `${label} has ${lacking} of ${shared.length}, which count as not correct.`,
+    ];
+  });
+  const few = pairs.flatMap(({ overall }, index) =>
+    overall && overall.videos < FEWEST_VIDEOS ? { label: runs[index + 1]?.label, videos: overall.videos } : [],
+  );
+  const isAll = few.length === pairs.length && few.every((own) => own.videos === videos);
+  const scarce = isAll
+    ? `The runs share only ${count(videos, noun)}.`
+    : few.map((own) => `${own.label} shares only ${count(own.videos, noun)} with ${runs[0]?.label}.`).join(' ');
+  return [
+    videos === 0 && 'No finished item is in all of these runs.',
+    few.length > 0 &&
+      `${scarce} Questions on one ${noun} rise and fall together, so ${isAll ? 'the' : 'those'} intervals are very wide, and it takes at least ${FEWEST_VIDEOS} ${noun}s to tell a difference from chance.`,
+    videos > 0 &&
+      sides.some(({ marks }) => marks.length > shared.length) &&
+      `The runs hold different items, with ${count(shared.length, 'item')} common to all. Each pair is compared on those that both hold.`,
+    ...notes,
+  ].filter((note) => typeof note === 'string');
+}
+
+export function compareMany(services: Services, input: Input<'compare.runs'>): RunsComparison {
+  const sides = sidesOf(services, input.runs, input.reader);
+  const [baseline, ...others] = sides;
+  const { name: dataset } = services.store.datasets.byId(baseline.run.datasetId);
+  const held = others.map(({ marks }) => new Set(marks.map(({ id }) => id)));
+  const shared = baseline.marks.filter(({ id }) => held.every((ids) => ids.has(id)));
+  const sharedIds = new Set(shared.map(({ id }) => id));
+  const variants = variantsOf(services.store, services.store.runs.list());
+  const runs = sides.map(({ run, rows, headlineTasks }): ComparedRun => {
+    const own = rows.filter(({ item }) => sharedIds.has(item.id));
+    const marks = own.map(({ mark }) => mark);
+    return {
+      id: run.id,
+      name: run.name,
+      label: runLabel(run.name, dataset, variants.get(run.id)),
+      model: run.model,
+      ...overallScore(marks, headlineTasks),
+      unread: withOutcome(marks, 'unread'),
+      failed: withOutcome(marks, 'failed'),
+      cost: costOfAnswers(
+        services,
+        run,
+        own.map(({ item }) => item),
+      ),
+    };
+  });
+  const allPairs = sides.flatMap((second, index) =>
+    sides.slice(0, index).flatMap((first) => {
+      const overall = pairedOverall(first.marks, second.marks, first.headlineTasks);
+      return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
+    }),
+  );
+  const pairs = others.map((side) => compareSides(baseline, side));
+  return {
+    dataset,
+    shared: shared.length,
+    meanOfTasks: isMeanOfTasks(shared, baseline.headlineTasks),
+    runs,
+    pairs,
+    all_pairs: allPairs,
+    differing: differingSettings(sides.map(({ settings }) => settings)),
+    warnings: cautions(sides, runs, pairs, shared),
+  };
+}
+
+function flipSide({ item, grade, excerpt }: SampleResult): FlipSide {
+  const label = item.kind === 'open' && !item.check ? null : grade.chosen;
+  return { outcome: grade.outcome, answer: label ?? excerpt };
+}
+
+/** The items on which two runs earned different credit, in the dataset's order. */
+export function flipsOf(services: Services, input: Omit<Input<'compare.flips'>, 'offset' | 'limit'>): Flip[] {
+  const [first, second] = sidesOf(services, [input.a, input.b], input.reader);
+  const others = new Map(second.rows.map((row) => [row.item.id, row]));
+  const passes = itemFilter(input);
+  return first.rows.flatMap((a) => {
+    const { item } = a;
+    const b = others.get(item.id);
+    if (!b || creditOf(a.mark) === creditOf(b.mark) || !passes(item)) return [];
+    const direction = creditOf(b.mark) > creditOf(a.mark) ? 'gained' : 'lost';
+    if ((input.direction ?? direction) !== direction) return [];
+    const asked = askedOf(item);
+    return {
+      id: item.id,
+      task: item.task,
+      question: clip(asked.question, 300),
+      media: item.media.name,
+      key: clip(keyText(asked), 160),
+      direction,
+      a: flipSide(a),
+      b: flipSide(b),
+    };
+  });
+}

@@ -1,0 +1,117 @@
+// Requests, tokens and money for the items that a run has left, and the provider's limits that they would pass.
+
+import type { Item } from '../../shared/items';
+import { type Estimate, type RunPlan, totalEstimate } from '../../shared/runs';
+import { count, dollars } from '../../shared/text';
+import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf, UNKNOWN } from '../engine/estimate';
+import type { ModelCapabilities } from '../models/capabilities';
+import { Requests } from './requests';
+import type { ResolvedRun } from './resolve';
+import type { Services } from './services';
+import { jobOf } from './steps';
+
+// Rough figures for what cannot be known before a call.
+
+const REPLY_TOKENS = { short: 20, open: 150, verdict: 60 };
+const SEARCH = { turns: 5, toolTokens: 500, crop: { width: 640, height: 640 } };
+
+/** Each turn of a search sends all that went before it again. */
+function searchCalls(capabilities: ModelCapabilities, first: Call): Call[] {
+  const added = first.output + capabilities.pictureTokens(SEARCH.crop);
+  return Array.from({ length: SEARCH.turns }, (_, turn) => ({
+    ...first,
+    input: first.input + SEARCH.toolTokens + turn * added,
+  }));
+}
+
+/** A run that is under way knows better than any rule what its items take. */
+function fromOwnCalls({ store, gradebook }: Services, { existing }: ResolvedRun, items: number): Estimate | undefined {
+  const done = existing ? gradebook.of(existing).rows.filter((row) => !row.retryable).length : 0;
+  const spent = existing && store.calls.spent(existing.id);
+  if (!spent?.input || spent.calls < done || done < 3 || spent.cost === null) return undefined;
+  const scaled = (sum: number) => (sum * items) / done;
+  return {
+    requests: Math.round(scaled(spent.calls)),
+    inputTokens: Math.round(scaled(spent.input)),
+    outputTokens: Math.round(scaled(spent.output)),
+    cost: scaled(spent.cost),
+    basis: `From the ${count(done, 'item')} that this run has answered.`,
+  };
+}
+
+export async function estimateRun(
+  services: Services,
+  resolved: ResolvedRun,
+  items: Item[],
+): Promise<Pick<RunPlan, 'estimate' | 'warnings'>> {
+  const {
+    benchmark,
+    dataset,
+    model,
+    settings,
+    choices: { judge },
+  } = resolved;
+  const requests = new Requests(benchmark, services.store.datasets.media(dataset.id), settings);
+  const [capabilities, judgeCapabilities] = [
+    services.models.capabilities(model),
+    judge && services.models.capabilities(judge.name),
+  ];
+  // A plan must come at once, so one video and one picture are opened, and the others are taken to be like them.
+  const shapes = new Map<string, Shape>();
+  for (const item of items) {
+    const media = shapes.has(item.media.kind)
+      ? undefined
+      : (requests.shownToModel(item) ?? requests.shownToJudge(item));
+    if (media) shapes.set(media.kind, await shapeOf(services.media, media));
+  }
+  const shape = (item: Item) => shapes.get(item.media.kind) ?? UNKNOWN;
+
+  const asked = [...new Map(items.map((item) => [jobOf(item, { imported: false }), item])).values()];
+  const answers = asked.flatMap((item) => {
+    const text = (settings.prompts[benchmark.promptName(item, settings)]?.text ?? '') + item.source.question;
+    const call = callFor(
+      capabilities,
+      requests.shownToModel(item),
+      shape(item),
+      text,
+      REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short'],
+    );
+    return settings.search?.tools ? searchCalls(capabilities, call) : call;
+  });
+  const judgePrompt = Object.values(judge?.prompts ?? {})[0]?.text ?? '';
+  const verdicts = judgeCapabilities
+    ? items
+        .filter((item) => item.kind === 'open')
+        .map((item) =>
+          callFor(
+            judgeCapabilities,
+            requests.shownToJudge(item),
+            shape(item),
+            judgePrompt + item.source.question + item.source.answer,
+            REPLY_TOKENS.verdict,
+          ),
+        )
+    : [];
+
+  const assumed = [
+    'short replies with no hidden reasoning',
+    settings.search?.tools && `${SEARCH.turns} turns a search`,
+    verdicts.length > 0 && 'a verdict on every open answer',
+    'no cache discount',
+  ];
+  const basis = `Assumes ${assumed.filter(Boolean).join(', ')}.`;
+  const parts = [
+    estimateOf(capabilities, answers, basis),
+    ...(judgeCapabilities ? [estimateOf(judgeCapabilities, verdicts, basis)] : []),
+  ];
+  const estimate = fromOwnCalls(services, resolved, items.length) ?? totalEstimate(parts);
+  const { budget } = settings.allowed ?? {};
+  const spent = (resolved.existing && services.store.calls.spent(resolved.existing.id).cost) ?? 0;
+  const warnings = [
+    ...limitWarnings(model, capabilities, answers),
+    ...(judge && judgeCapabilities ? limitWarnings(judge.name, judgeCapabilities, verdicts) : []),
+  ];
+  if (budget !== undefined && spent + (estimate.cost ?? 0) > budget)
+    warnings.push(`The budget of ${dollars(budget)} is likely to stop the run before its end.`);
+  return { estimate, warnings };
+}

@@ -1,0 +1,91 @@
+import { join, resolve } from 'node:path';
+import type { Input, Outputs } from '../../shared/api';
+import { AppError } from '../../shared/errors';
+import { reportSheet } from '../../shared/stats/sheet';
+import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS, tableFormatNamed } from '../../shared/tables';
+import { count } from '../../shared/text';
+import { writeOutputs } from '../formats/outputs';
+import { fieldName } from '../formats/records';
+import { statOf } from '../formats/source';
+import { inside, safeName } from '../formats/write';
+import type { GradedItem } from './benchmark';
+import { changeWarnings } from './changed-media';
+import { RESULTS_FILE, SUMMARY_FILE } from './logs/format';
+import { openLog, updateLog } from './logs/run-log';
+import { runReport } from './run-views';
+import type { Services } from './services';
+
+const LOG = 'log';
+
+/** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
+export async function exportRun(services: Services, input: Input<'runs.export'>): Promise<Outputs['runs.export']> {
+  const { store, gradebook } = services;
+  const report = await runReport(services, store.runs.get(input.run), input.reader);
+  const run = store.runs.get(input.run);
+  const reader = input.reader ?? run.reader;
+  const benchmark = gradebook.benchmark(run);
+  const { items, rows } = gradebook.of(run, reader);
+  const out = resolve(input.out);
+  const warnings =
+    rows.length < items.length
+      ? [`The run is unfinished: ${count(items.length - rows.length, 'item')} not yet asked are left out.`]
+      : [];
+  warnings.push(...(await changeWarnings(services, run)));
+  const wanted = fieldName(input.format?.replace(/\.json$/, '') ?? 'all');
+
+  const intent = { purpose: ['run', store.folder, run.identity, reader], force: input.force };
+
+  const table = tableFormatNamed(wanted);
+  if (table) {
+    const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
+    const content = formatTable(scoreTable(report.tasks), table);
+    return {
+      files: await writeOutputs([{ path: file, content }], { ...intent, purpose: [intent.purpose, table] }),
+      warnings,
+    };
+  }
+
+  // A visual search's own result files are its log folder.
+  if (wanted === LOG || (benchmark.dialogue && [benchmark.id, 'all'].includes(wanted))) {
+    const { folder } = openLog(services, { run: run.id, out, force: input.force });
+    const written = await updateLog(services, { run: run.id, folder, after: 0, last: true });
+    return {
+      files: [SUMMARY_FILE, RESULTS_FILE].map((name) => join(folder, name)),
+      warnings: [...warnings, ...new Set(written.warnings)],
+    };
+  }
+
+  const writers = Object.entries(benchmark.exports).filter(([name]) =>
+    [fieldName(name), benchmark.id, 'all'].includes(wanted),
+  );
+  if (writers.length === 0) {
+    throw new AppError(
+      'input',
+      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, ...TABLE_FORMATS].join(', ')}.`,
+    );
+  }
+  const graded = rows.map(({ item, grade }): GradedItem => {
+    const { answer, verdict } = gradebook.detail(run, item, reader, benchmark) ?? {};
+    const recorded = reader === 'recorded' || benchmark.judging ? answer?.recorded : undefined;
+    return {
+      item,
+      grade,
+      seconds: answer?.seconds ?? 0,
+      modelSeconds: answer?.reply?.seconds ?? answer?.seconds ?? 0,
+      reply: answer?.reply ? (answer.reply.text ?? '') : null,
+      judge: verdict?.reply?.text ?? recorded?.reasoning ?? recorded?.judge ?? null,
+    };
+  });
+  const outputs = writers.flatMap(([, write]) =>
+    write(run.model, graded, {
+      gaze: run.settings.gaze !== undefined,
+      sheet: reportSheet({ ...report, replies: undefined }),
+    }),
+  );
+  const isFile = outputs.length === 1 && /\.jsonl?$/i.test(out);
+  const files = outputs.map(({ name, content }) => ({ path: isFile ? out : inside(out, name), content }));
+  return {
+    files: await writeOutputs(files, isFile ? { ...intent, purpose: [intent.purpose, writers[0]?.[0]] } : intent),
+    warnings,
+  };
+}

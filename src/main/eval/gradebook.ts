@@ -1,0 +1,163 @@
+// A run's grades, derived from its saved calls and kept up to date as calls arrive.
+
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Item } from '../../shared/items';
+import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
+import type { Trace } from '../../shared/search';
+import { clip } from '../../shared/text';
+import { benchmarkOf } from '../benchmarks/registry';
+import { hashOf } from '../formats/hash';
+import { Memo } from '../formats/memo';
+import type { SavedCall } from '../store/calls';
+import type { Run } from '../store/runs';
+import type { Store } from '../store/store';
+import type { Benchmark } from './benchmark';
+import { gradeByJudge, gradeByRule, toMark } from './grade';
+import { jobOf, STEPS, verdictRequest } from './steps';
+import { isOver, savedTurns, searchMark } from './turns';
+
+export interface SampleDetail {
+  grade: Score;
+  /** The last of `turns`. */
+  answer: SavedCall;
+  turns: SavedCall[];
+  trace: Trace | null;
+  verdict: SavedCall | null;
+  /** The run has a judge, which has yet to see this reply. */
+  awaitsJudge: boolean;
+}
+
+export interface SampleResult {
+  item: Item;
+  grade: Score;
+  mark: SampleScore;
+  /** The start of the reply, or of the error. */
+  excerpt: string;
+  /** The call that holds the reply. Absent where there is no reply. */
+  call?: Pick<SavedCall, 'id' | 'cached' | 'fingerprint'> & { gazeKey?: string; framesRevision?: string };
+  awaitsJudge: boolean;
+  retryable: boolean;
+  /** It is the model's call that a retry would make again, not the judge's. */
+  lacksAnswer: boolean;
+}
+
+export interface RunResults {
+  /** The run's items, in the source's order. */
+  items: Item[];
+  /** Those that have a current reply or failure, in the same order. */
+  rows: SampleResult[];
+  byId: Map<string, SampleResult>;
+}
+
+interface Page extends RunResults {
+  stamp: string;
+  lastCall: number;
+  byJob: Map<string, Item[]>;
+  /** Items with a call that has yet to be graded. */
+  pending: Set<Item>;
+}
+
+const TURN_MS = 25;
+
+export class Gradebook {
+  private readonly pages = new Memo<string, Page>(200);
+
+  constructor(private readonly store: Store) {}
+
+  benchmark(run: Run): Benchmark {
+    return benchmarkOf(this.store.datasets.byId(run.datasetId));
+  }
+
+  /** Undefined where the item has not been asked to the end, or has changed since. */
+  detail(run: Run, item: Item, reader: ReaderName, benchmark = this.benchmark(run)): SampleDetail | undefined {
+    const turns = savedTurns(this.store.calls, benchmark, run, item);
+    const answer = turns.at(-1);
+    if (!answer || !isOver(benchmark, run, turns)) return undefined;
+    const { forJudge, ...grade } = gradeByRule(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
+    const trace = (run.settings.search && benchmark.dialogue?.trace(item, turns, run.settings)) ?? null;
+    const ruled = { grade, answer, turns, trace, verdict: null, awaitsJudge: false };
+    if (forJudge === undefined) return ruled;
+    const unsettled = (more: string) => ({ ...grade, why: `${grade.why} ${more}` });
+    if (!run.judge) return { ...ruled, grade: unsettled('This run has no judge.') };
+    const verdict = this.store.calls.current(
+      run.id,
+      jobOf(item, run),
+      STEPS.verdict,
+      verdictRequest(benchmark, item, forJudge, run.judge).inputHash,
+    );
+    if (!verdict)
+      return { ...ruled, grade: unsettled('The judge has not seen it.'), awaitsJudge: reader === run.reader };
+    const judged = verdict.reply && gradeByJudge(benchmark, item, grade, verdict.reply);
+    return {
+      ...ruled,
+      grade: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),
+      verdict,
+    };
+  }
+
+  of(run: Run, reader: ReaderName = run.reader): RunResults {
+    return this.store.db.read(() => this.updated(run, reader));
+  }
+
+  /** Does the work of `of` a little at a time, so that the core goes on answering while thousands of replies are read. */
+  async prepare(run: Run, reader: ReaderName = run.reader): Promise<void> {
+    while (this.store.db.read(() => this.updated(run, reader, performance.now() + TURN_MS)).pending.size)
+      await nextTurn();
+  }
+
+  private updated(run: Run, reader: ReaderName, until = Number.POSITIVE_INFINITY): Page {
+    const dataset = this.store.datasets.items(run.datasetId);
+    const stamp = hashOf([dataset.revision, run.judge, run.reader, this.store.runs.itemCount(run.id)]);
+    const blank = (): Page => {
+      const ids = this.store.runs.itemIds(run.id);
+      const items = dataset.list.filter((item) => ids.has(item.id));
+      return {
+        stamp,
+        lastCall: 0,
+        pending: new Set(),
+        items,
+        rows: [],
+        byId: new Map(),
+        byJob: Map.groupBy(items, (item) => jobOf(item, run)),
+      };
+    };
+    const page = this.pages.get(`${run.id} ${reader}`, blank, (known) => known.stamp === stamp);
+    const changed = this.store.calls.jobsSince(run.id, page.lastCall);
+    page.lastCall = changed.reduce((last, { id }) => Math.max(last, id), page.lastCall);
+    for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) page.pending.add(item);
+    if (page.pending.size === 0) return page;
+    const benchmark = this.benchmark(run);
+    let graded = 0;
+    for (const item of page.pending) {
+      if (graded++ > 0 && performance.now() > until) return page;
+      const examined = this.detail(run, item, reader, benchmark);
+      page.pending.delete(item);
+      if (!examined) {
+        page.byId.delete(item.id);
+        continue;
+      }
+      const { grade, answer, turns, trace, verdict, awaitsJudge } = examined;
+      const lacksAnswer = !run.imported && !answer.usable;
+      page.byId.set(item.id, {
+        item,
+        grade,
+        mark: { ...toMark(item, grade), ...(trace && { search: searchMark(item, run, turns, trace) }) },
+        excerpt: clip(answer.reply?.text?.trim() || grade.why, 160),
+        call: answer.reply
+          ? {
+              id: answer.id,
+              cached: answer.cached,
+              fingerprint: answer.fingerprint,
+              gazeKey: answer.media[0]?.overlay?.key,
+              framesRevision: answer.media[0]?.frames.length ? (answer.media[0].revision ?? '') : undefined,
+            }
+          : undefined,
+        awaitsJudge,
+        retryable: lacksAnswer || verdict?.usable === false,
+        lacksAnswer,
+      });
+    }
+    page.rows = page.items.flatMap((item) => page.byId.get(item.id) ?? []);
+    return page;
+  }
+}

@@ -1,0 +1,134 @@
+// A run's results as samples: the one shape that a log folder and a report are both made from.
+
+import { sentWith } from '../../../shared/calls';
+import { boundsOf, outlineOf, roundBox } from '../../../shared/geometry';
+import { askedOf, type Item, keyText } from '../../../shared/items';
+import type { ReaderName } from '../../../shared/outcomes';
+import type { Trace } from '../../../shared/search';
+import type { Run } from '../../store/runs';
+import { requestOf } from '../resolve';
+import { recordedSettings } from '../run-views';
+import type { Services } from '../services';
+import { searchMark } from '../turns';
+import type { LogHead, Sample } from './format';
+
+/** A sample, and the way to its pictures. */
+export interface Pictured {
+  sample: Sample;
+  /** The original's file, where it is at hand and is a picture. */
+  original?: string;
+  picture(file: string): Promise<Buffer>;
+}
+
+const numbered = (name: string, number: number): string => `${name}_${String(number).padStart(2, '0')}.jpg`;
+
+function toolSteps(trace: Trace | null): Sample['tool_steps'] {
+  return (trace?.turns ?? []).flatMap(({ steps }, turn) =>
+    steps.map(({ tool, arguments: given, label, said, found, picture }) => ({
+      ...{ turn, tool, arguments: given, label, result: said, found_target: found },
+      picture: picture && {
+        img_idx: picture.index,
+        parent: picture.parent,
+        file: numbered('tool', picture.index),
+        bbox: roundBox(boundsOf(outlineOf(picture.view))),
+        corners: outlineOf(picture.view).map(([x, y]) => [Math.round(x), Math.round(y)]),
+        affine: picture.view.map,
+      },
+    })),
+  );
+}
+
+export class RunSamples {
+  private readonly positions: Map<string, number>;
+  private readonly files;
+
+  constructor(
+    private readonly services: Services,
+    private readonly run: Run,
+    private readonly reader: ReaderName = run.reader,
+  ) {
+    const { datasets } = services.store;
+    this.positions = new Map(datasets.items(run.datasetId).list.map((item, index) => [item.id, index]));
+    this.files = datasets.media(run.datasetId);
+  }
+
+  /** An item's place in its dataset, as `--indices` counts. */
+  indexOf({ id }: Item): number {
+    return this.positions.get(id) as number;
+  }
+
+  head(): LogHead {
+    const { services, run } = this;
+    const dataset = services.store.datasets.byId(run.datasetId);
+    return {
+      run: run.name,
+      benchmark: dataset.benchmark,
+      model: run.model,
+      dataset_file: dataset.source,
+      request: requestOf(dataset.name, run),
+      settings: recordedSettings(services, { ...run, reader: this.reader }),
+      planned: services.gradebook.of(run).items.map((item) => ({ index: this.indexOf(item), id: item.id })),
+    };
+  }
+
+  /** Undefined where the item has no result yet. */
+  async of(item: Item): Promise<Pictured | undefined> {
+    const { gradebook, media } = this.services;
+    const examined = gradebook.detail(this.run, item, this.reader);
+    if (!examined) return undefined;
+    const { grade, answer, verdict, turns, trace } = examined;
+    const path = this.files.get(item.media.name)?.path ?? '';
+    const now = answer.fingerprint && (await media.fingerprints.ifPresent(path));
+    const hasChanged = Boolean(!this.run.settings.gaze && now && now !== answer.fingerprint);
+    const original =
+      item.media.kind === 'image' && !hasChanged ? await media.pictures.open(path).catch(() => undefined) : undefined;
+    const { found, input, output } = searchMark(item, this.run, turns, trace ?? { original: null, turns: [] });
+    const steps = toolSteps(trace);
+    const frames = sentWith(answer).filter(({ sent }) => !trace && !(original && sent.frames.length === 0));
+    const judge = verdict ? (verdict.reply?.text ?? verdict.error) : answer.recorded?.judge;
+    const asked = askedOf(item);
+    const sample: Sample = {
+      index: this.indexOf(item),
+      id: item.id,
+      task: item.task,
+      categories: item.groups,
+      media: item.media.name,
+      question: item.source.question,
+      answer: asked.key === null ? null : keyText(asked),
+      answer_letter: item.keyLetter,
+      alt_answers: item.alsoRight,
+      neg_answers: item.alwaysWrong,
+      bbox: item.target,
+      prediction: grade.read,
+      correct: grade.outcome === 'correct',
+      outcome: grade.outcome,
+      matched: grade.matched,
+      tie_credit: grade.tieCredit,
+      why: hasChanged ? `${grade.why} ${item.media.name} has changed since the model saw it.` : grade.why,
+      judge_result: typeof judge === 'string' ? { model: verdict?.model ?? 'recorded', reply: judge } : null,
+      found_target: found,
+      tokens: { input, output },
+      prompt: turns[0]?.prompt ?? '',
+      reply: answer.reply && (answer.reply.text ?? ''),
+      turns: turns.flatMap(({ reply }) => (reply ? { text: reply.text, reasoning: reply.reasoning } : [])),
+      tool_steps: steps,
+      original_image: original && {
+        file: `original_image.${original.extension}`,
+        width: original.width,
+        height: original.height,
+      },
+      image_url: item.media.url,
+      frames: frames.map(({ time }, place) => ({ time, file: numbered('frame', place) })),
+    };
+    const views = (trace?.turns ?? []).flatMap((turn) => turn.steps.flatMap((step) => step.picture ?? []));
+    const picture = (file: string) => {
+      const frame = frames[sample.frames.findIndex((own) => own.file === file)];
+      if (frame) return media.resend(path, frame.sent, frame.place);
+      const view = views.find(({ index }) => numbered('tool', index) === file)?.view;
+      const first = turns[0]?.media[0];
+      if (!first || !view) throw new Error(`${item.id} has no picture ${file}`);
+      return media.pictures.resend(path, { ...first, view });
+    };
+    return { sample, original: original?.path, picture };
+  }
+}

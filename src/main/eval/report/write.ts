@@ -1,0 +1,168 @@
+// The HTML report, from a run or from a log folder.
+
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Input, Outputs } from '../../../shared/api';
+import { AppError } from '../../../shared/errors';
+import { viewOf, wholeOf } from '../../../shared/geometry';
+import type { TaskScores } from '../../../shared/stats/scores';
+import { guardOutputs } from '../../formats/outputs';
+import { statOf } from '../../formats/source';
+import { checkpoint } from '../../formats/task';
+import { safeName, writeWhole } from '../../formats/write';
+import { drawView, openPicture } from '../../media/picture-file';
+import { decodePicture, encodeJpeg } from '../../media/pictures';
+import { changeWarnings } from '../changed-media';
+import { LogFolder, tasksOf } from '../logs/folder';
+import { type LogHead, sampleName } from '../logs/format';
+import { type Pictured, RunSamples } from '../logs/samples';
+import { runReport } from '../run-views';
+import type { Services } from '../services';
+import { indexPage, type Row } from './index-page';
+import { type SamplePictures, samplePage } from './sample-page';
+
+const DEFAULT_MAX_BYTES = 12_000_000;
+/** Frames are shown smaller than they were sent: a whole benchmark has some 60,000 of them. */
+const FRAME_SIDE = 384;
+const LEAST_SIDE = 16;
+const BROWSER_TYPES: Record<string, string> = { jpg: 'image/jpeg', png: 'image/png', webp: 'image/webp' };
+
+interface Subject {
+  head: LogHead;
+  tasks: TaskScores[];
+  warnings: string[];
+  folder: string;
+  samples: { index: number; load(): Promise<Pictured | undefined> }[];
+}
+
+const isLogFolder = ({ run }: Input<'report'>): boolean =>
+  typeof run === 'string' && statOf(run)?.isDirectory() === true;
+
+async function fromRun(services: Services, { run: ref, reader }: Input<'report'>): Promise<Subject> {
+  const run = services.store.runs.get(ref);
+  const samples = new RunSamples(services, run, reader);
+  return {
+    head: samples.head(),
+    tasks: (await runReport(services, run, reader)).tasks,
+    warnings: await changeWarnings(services, run),
+    folder: join(services.store.folder, 'runs', safeName(run.name)),
+    samples: services.gradebook
+      .of(run, reader)
+      .rows.map(({ item }) => ({ index: samples.indexOf(item), load: () => samples.of(item) })),
+  };
+}
+
+function fromFolder(path: string): Subject {
+  const folder = new LogFolder(path);
+  const log = folder.read();
+  const samples = log.samples.map((sample) => {
+    const { index, original_image } = sample;
+    const picture = async (file: string) => readFile((await openPicture(folder.fileOf(index, file))).path);
+    return {
+      index,
+      load: async () => ({ sample, original: original_image && folder.fileOf(index, original_image.file), picture }),
+    };
+  });
+  return { head: log.head, tasks: tasksOf(log), warnings: [], folder: folder.path, samples };
+}
+
+const dataUri = (bytes: Buffer, type = 'image/jpeg'): string => `data:${type};base64,${bytes.toString('base64')}`;
+
+/** Draws smaller and smaller until the picture fits. */
+async function fitting(maxBytes: number, firstSide: number, draw: (side: number) => Promise<Buffer>): Promise<string> {
+  for (let side = firstSide; side >= LEAST_SIDE; ) {
+    const jpeg = await draw(side);
+    if (jpeg.length <= maxBytes) return dataUri(jpeg);
+    side = Math.floor(side * 0.9 * Math.sqrt(maxBytes / jpeg.length));
+  }
+  throw new AppError(
+    'media',
+    `A picture is left out, as it cannot be made to fit ${maxBytes} bytes. Raise --max-image-bytes.`,
+  );
+}
+
+async function originalUri(path: string, maxBytes: number): Promise<string> {
+  const file = await openPicture(path);
+  const type = BROWSER_TYPES[file.extension];
+  if (type && (statOf(path)?.size ?? 0) <= maxBytes) return dataUri(await readFile(path), type);
+  return fitting(maxBytes, Math.min(4096, Math.max(file.width, file.height)), (side) =>
+    drawView(file, viewOf(wholeOf(file), side)),
+  );
+}
+
+function jpegUri(jpeg: Buffer, maxBytes: number, side?: number): Promise<string> | string {
+  if (side === undefined && jpeg.length <= maxBytes) return dataUri(jpeg);
+  return fitting(maxBytes, side ?? 1024, async (own) => {
+    const { rgb, ...size } = await decodePicture(jpeg, own);
+    return encodeJpeg(rgb, size);
+  });
+}
+
+async function picturesOf({ sample, original, picture }: Pictured, input: Input<'report'>): Promise<SamplePictures> {
+  const { maxImageBytes = DEFAULT_MAX_BYTES, allowRemoteImages } = input;
+  const notes = new Set<string>();
+  const orNote = (error: unknown): undefined => {
+    if (!(error instanceof AppError)) throw error;
+    notes.add(error.message);
+  };
+  const files = new Map<string, string>();
+  const add = async (file: string, side?: number) =>
+    void files.set(file, await jpegUri(await picture(file), maxImageBytes, side));
+  for (const { file } of sample.frames) await add(file, FRAME_SIDE).catch(orNote);
+  for (const step of sample.tool_steps) if (step.picture) await add(step.picture.file).catch(orNote);
+  const embedded = original ? await originalUri(original, maxImageBytes).catch(orNote) : undefined;
+  const remote = embedded ? undefined : sample.image_url;
+  if (remote && !allowRemoteImages)
+    notes.add('The picture is only on the web. To show it from there, write the report with --allow-remote-images.');
+  else if (!embedded && !remote && files.size === 0 && notes.size === 0)
+    notes.add('No picture or frame is on record for this sample.');
+  return { original: embedded ?? (allowRemoteImages ? remote : undefined), files, notes: [...notes] };
+}
+
+export async function writeReport(open: () => Services, input: Input<'report'>): Promise<Outputs['report']> {
+  const whole = isLogFolder(input) ? fromFolder(input.run as string) : await fromRun(open(), input);
+  const subject = { ...whole, samples: whole.samples.slice(0, input.limit) };
+  const out = resolve(input.out ?? join(subject.folder, 'html'));
+  const write = () => writePages(input, subject, out);
+  // The default folder is FrameJudge's own.
+  if (input.out === undefined) return write();
+  const names = ['index', ...subject.samples.map(({ index }) => sampleName(index))];
+  const purpose = ['report', subject.folder, input.reader, input.limit];
+  return guardOutputs(
+    names.map((name) => ({ path: join(out, `${name}.html`) })),
+    { purpose, force: input.force },
+    write,
+  );
+}
+
+async function writePages(
+  input: Input<'report'>,
+  { head, tasks, warnings, samples }: Subject,
+  out: string,
+): Promise<Outputs['report']> {
+  const rows: Row[] = [];
+  for (const [place, { load }] of samples.entries()) {
+    const pictured = await load();
+    if (!pictured) continue;
+    const { index, id, task, categories, question, prediction, answer, outcome, found_target, tool_steps } =
+      pictured.sample;
+    const neighbours = [samples[place - 1]?.index, samples[place + 1]?.index];
+    const content = await samplePage(head.run, pictured.sample, await picturesOf(pictured, input), neighbours);
+    writeWhole(join(out, `${sampleName(index)}.html`), content, { flush: false });
+    rows.push({
+      index,
+      id,
+      task,
+      categories,
+      question,
+      prediction,
+      answer,
+      outcome,
+      found_target,
+      tools: tool_steps.length,
+    });
+    await checkpoint((place + 1) / samples.length);
+  }
+  writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows, warnings));
+  return { index: join(out, 'index.html'), samples: rows.length, warnings };
+}

@@ -1,0 +1,243 @@
+// From a request to the run that it stands for: its settings, its items, and whether it exists already.
+
+import { resolve } from 'node:path';
+import { AppError } from '../../shared/errors';
+import type { Item } from '../../shared/items';
+import type { RunRequest } from '../../shared/requests';
+import {
+  conditionOf,
+  DEFAULT_FRAME_SIDE,
+  DEFAULT_FRAMES,
+  DEFAULT_PICTURE_SIDE,
+  type JudgeSettings,
+  type RunSettings,
+} from '../../shared/runs';
+import { IN_CONDITION } from '../../shared/search';
+import { benchmarkOf } from '../benchmarks/registry';
+import { presenceIn } from '../datasets/relink';
+import { checkBudget } from '../engine/budget';
+import { datasetPrompts } from '../engine/prompts';
+import { asRecorded, hasMoved, isSameModel } from '../engine/same-model';
+import { hashOf } from '../formats/hash';
+import type { ModelCapabilities } from '../models/capabilities';
+import type { ModelCatalog } from '../models/catalog';
+import { redactSecrets } from '../models/secrets';
+import type { Run, RunChoices } from '../store/runs';
+import type { Store } from '../store/store';
+import type { Benchmark } from './benchmark';
+import { needsFile, promptNames, shownFile } from './requests';
+import { selectItems, settleSelection } from './selection';
+import type { Services } from './services';
+import { judgePromptsOf } from './steps';
+
+type Settings = Omit<RunSettings, 'prompts'>;
+
+const DEFAULT_NULL_RETRIES = 3;
+/** A search may come to hold this many pictures, and some providers then take only smaller ones. */
+const PICTURES_IN_A_SEARCH = 100;
+
+export function identityOf(datasetId: number, model: string, settings: RunSettings): string {
+  const { selection, sampling, gaze, textOnly, search, delivery } = settings;
+  const prompts = Object.entries(settings.prompts).map(([name, { hash }]) => [name, hash]);
+  // Settings that a run does not use add nothing, so that stored identities still match.
+  const more = textOnly || search || delivery ? [{ textOnly, search, delivery }] : [];
+  return hashOf([datasetId, model, settings.model, selection, sampling, gaze, prompts, ...more]);
+}
+
+export function judgeSettings(
+  { store, models }: Services,
+  datasetId: number,
+  name: string | null,
+): JudgeSettings | null {
+  if (name === null) return null;
+  const names = judgePromptsOf(benchmarkOf(store.datasets.byId(datasetId)));
+  return { name, model: redactSecrets(models.identity(name)), prompts: datasetPrompts(store, datasetId, names) };
+}
+
+function searchOf(
+  request: RunRequest,
+  model: string,
+  capabilities: ModelCapabilities,
+): NonNullable<RunSettings['search']> {
+  const { mode, tools, maxNullRetries = DEFAULT_NULL_RETRIES, multipleChoice } = request;
+  const plain = { nullRetries: maxNullRetries, multipleChoice: multipleChoice || undefined };
+  if (mode === 'text-only') return plain;
+  const seeing = { ...plain, maxPixels: capabilities.limits.pixels ?? undefined };
+  if (tools === false && mode === 'crop-black')
+    throw new AppError('input', 'crop-black blacks out what the tools return, so it needs them. Leave out --no-tools.');
+  if (tools === false) return seeing;
+  if (!capabilities.takesTools)
+    throw new AppError('input', `"${model}" cannot call tools. Run it with no tools (--no-tools).`);
+  return { ...seeing, tools: { box: capabilities.box(), black: mode === 'crop-black' || undefined } };
+}
+
+function deliveryOf(
+  { dataFormat, mode }: RunRequest,
+  search: Settings['search'],
+  model: string,
+  capabilities: ModelCapabilities,
+): Settings['delivery'] {
+  if (dataFormat === undefined || dataFormat === 'local' || mode === 'text-only') return undefined;
+  if (!capabilities.deliveries.includes(dataFormat)) {
+    const who = dataFormat === 'file' ? 'is for models of type claude' : 'is for servers that fetch pictures';
+    throw new AppError('input', `The data format "${dataFormat}" ${who}, and "${model}" is not one. Use "local".`);
+  }
+  if (dataFormat === 'url' && search?.tools && !capabilities.uploadCommand)
+    throw new AppError(
+      'config',
+      `With the data format "url", the tools' pictures need an address too. Set upload_command for "${model}" in the model config, or use "local".`,
+    );
+  return dataFormat;
+}
+
+function settingsOf(
+  models: ModelCatalog,
+  benchmark: Benchmark,
+  model: string,
+  request: RunRequest,
+): Omit<Settings, 'selection'> {
+  const capabilities = models.capabilities(model);
+  const textOnly = request.mode === 'text-only' || undefined;
+  const search = benchmark.dialogue && searchOf(request, model, capabilities);
+  if (request.mode === 'crop-black' && !search)
+    throw new AppError(
+      'input',
+      `crop-black is for a visual search with tools, and ${benchmark.title} has none. Leave out --mode.`,
+    );
+  if (request.shuffle && capabilities.readsFiles && !textOnly)
+    throw new AppError(
+      'input',
+      `"${model}" is sent whole videos, so its frames cannot be shuffled. Choose a model that takes frames.`,
+    );
+  const sideLimit =
+    search?.maxPixels || search?.tools ? capabilities.limits.side(search.tools ? PICTURES_IN_A_SEARCH : 1) : null;
+  const overlayVideos = request.overlayVideos && resolve(request.overlayVideos);
+  return {
+    gaze: request.gaze && !textOnly ? { ring: request.ring ?? {}, overlayVideos } : undefined,
+    alert: request.alert === 'now' ? 'now' : undefined,
+    textOnly,
+    search,
+    delivery: deliveryOf(request, search, model, capabilities),
+    allowed: { remoteImages: request.allowRemoteImages, budget: request.budget },
+    model: models.identity(model),
+    sampling: {
+      frames: request.frames ?? benchmark.frames ?? benchmark.longVideoFrames ?? DEFAULT_FRAMES,
+      ...(benchmark.longVideoFrames && { perSecond: true, subtitles: true }),
+      spacing: request.spacing === 'recent' ? 'recent' : undefined,
+      frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
+      pictureSide: Math.min(request.maxSide ?? DEFAULT_PICTURE_SIDE, sideLimit ?? Number.POSITIVE_INFINITY),
+      shuffle: (request.shuffle && !textOnly) || undefined,
+    },
+  };
+}
+
+/** Whether the media that an item comes with are at hand. */
+function availability(store: Store, datasetId: number, settings: Settings): (item: Item) => boolean {
+  const { gaze, allowed, delivery, search } = settings;
+  const hasFile = presenceIn(store, datasetId);
+  if (!gaze)
+    return (item) =>
+      hasFile(item) ||
+      (item.media.url !== undefined && Boolean(allowed?.remoteImages || (delivery === 'url' && !search?.tools)));
+  const shown = new Map([...store.datasets.media(datasetId)].map(([name, file]) => [name, shownFile(file, gaze)]));
+  // With gaze, an overlay video is enough by itself, and the plain one needs raw gaze.
+  return (item) => {
+    const own = shown.get(item.media.name);
+    return own !== undefined && (!own.overlay || hasFile(item));
+  };
+}
+
+/** The run that these settings would continue, had its model not moved to another port. Not one of other weights. */
+function movedRun(
+  { store, models }: Services,
+  datasetId: number,
+  name: string,
+  settings: RunSettings,
+  userSays?: boolean,
+): Run | undefined {
+  const now = settings.model;
+  return store.runs
+    .list(datasetId)
+    .find(
+      ({ id, identity, settings: { model: recorded } }) =>
+        hasMoved(recorded, now) &&
+        identity === identityOf(datasetId, name, { ...settings, model: asRecorded(now, recorded) }) &&
+        store.calls.hasReplies(id) &&
+        isSameModel(models, { name, recorded, now }, userSays) !== false,
+    );
+}
+
+/** Must come before a draft that is to be started. */
+export function refreshModels({ models }: Services, { model, judge, dryRun }: RunRequest): Promise<void> {
+  const config = models.config.read();
+  return models.refresh([model ?? config.activeModel, judge === undefined ? config.judgeModel : judge], !dryRun);
+}
+
+export function resolveRun(services: Services, request: RunRequest) {
+  const { store, models } = services;
+  const dataset = store.datasets.named(request.dataset);
+  const benchmark = benchmarkOf(dataset);
+  const config = models.config.read();
+  const model = request.model ?? config.activeModel;
+  if (model === null)
+    throw new AppError(
+      'config',
+      `No model was named. Give --model, or set defaults.active_model in ${models.config.path}.`,
+    );
+  const all = store.datasets.items(dataset.id).list;
+  const chosen: Settings = {
+    ...settingsOf(models, benchmark, model, request),
+    selection: settleSelection(all, request, dataset.name),
+  };
+  const isPresent = availability(store, dataset.id, chosen);
+  const selected = selectItems(all, chosen.selection, isPresent);
+  const rejected = new Set(store.items.idsIn(dataset.id, 'rejected'));
+  const items = selected.filter((item) => !rejected.has(item.id));
+  const inTasks = selectItems(all, { tasks: chosen.selection.tasks }, isPresent);
+  const settings: RunSettings = {
+    ...chosen,
+    prompts: datasetPrompts(store, dataset.id, promptNames(benchmark, inTasks, chosen)),
+  };
+  const identity = identityOf(dataset.id, model, settings);
+  const choices: RunChoices = {
+    judge: judgeSettings(services, dataset.id, request.judge === undefined ? config.judgeModel : request.judge),
+    reader: request.reader ?? 'robust',
+    concurrency: request.concurrency ?? null,
+    datasetRevision: dataset.revision,
+  };
+  checkBudget(models, request.budget, [model, choices.judge?.name]);
+  return {
+    ...{ dataset, benchmark, model, items, identity, choices },
+    settings: { ...settings, model: redactSecrets(settings.model) },
+    rejected: selected.length - items.length,
+    missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
+    existing: request.fresh
+      ? undefined
+      : (store.runs.withIdentity(identity) ?? movedRun(services, dataset.id, model, settings, request.sameModel)),
+  };
+}
+
+/** The request that gives this run. What the user allowed, such as fetching, is no part of it. */
+export function requestOf(dataset: string, { model, judge, reader, settings }: Run): RunRequest {
+  const { selection, sampling, gaze, alert, search, delivery } = settings;
+  const condition = conditionOf(settings);
+  return {
+    ...{ dataset, model, alert, ...selection, ...gaze },
+    judge: judge?.name ?? null,
+    reader: reader === 'official' ? reader : undefined,
+    frames: sampling?.frames,
+    maxSide:
+      sampling?.frameSide === DEFAULT_FRAME_SIDE && sampling.pictureSide !== DEFAULT_FRAME_SIDE
+        ? undefined
+        : sampling?.frameSide,
+    spacing: sampling?.spacing,
+    shuffle: sampling?.shuffle,
+    gaze: gaze && true,
+    ...(condition !== 'shuffled' && IN_CONDITION[condition]),
+    multipleChoice: search?.multipleChoice,
+    maxNullRetries: search?.nullRetries,
+    dataFormat: delivery,
+  };
+}
+
+export type ResolvedRun = ReturnType<typeof resolveRun>;

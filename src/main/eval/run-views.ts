@@ -1,0 +1,201 @@
+// A run, as the screens and the command line see it.
+
+import type { Input, ScoreReport } from '../../shared/api';
+import type { Page } from '../../shared/datasets';
+import { pageOf } from '../../shared/datasets';
+import { AppError } from '../../shared/errors';
+import { askedOf } from '../../shared/items';
+import type { ReaderName } from '../../shared/outcomes';
+import {
+  conditionOf,
+  type PromptFile,
+  type ResultDetail,
+  type ResultRow,
+  type RunDetail,
+  type RunSummary,
+} from '../../shared/runs';
+import { isAboutGaze, settingDifferences } from '../../shared/stats/compare';
+import { SEARCH_FILTERS } from '../../shared/stats/search';
+import { clip, count } from '../../shared/text';
+import { itemFilter } from '../datasets/filter';
+import type { Run } from '../store/runs';
+import { changedMedia, changeWarnings } from './changed-media';
+import { settingsText, variantsOf } from './run-labels';
+import { runTotals } from './run-totals';
+import { scoreReport } from './score-report';
+import type { Services } from './services';
+
+const STORED_REPLIES =
+  'every reply was already stored. If the model has changed under the same name, run it with --fresh.';
+
+export function runSummary(
+  services: Services,
+  run: Run,
+  variants = variantsOf(services.store, services.store.runs.list()),
+): RunSummary {
+  const { store, engine } = services;
+  const dataset = store.datasets.byId(run.datasetId);
+  const status = engine.status(run);
+  const totals = runTotals(services, run);
+  const left = totals.total - totals.done;
+  const { id, name, model, reader, imported, error, errorCode, createdAt } = run;
+  return {
+    ...{ id, name, model, reader, imported, error, errorCode, createdAt, status },
+    variant: variants.get(id) ?? '',
+    dataset: dataset.name,
+    benchmark: dataset.benchmark,
+    judge: run.judge?.name ?? null,
+    person: run.settings.model.type === 'person',
+    gaze: run.settings.gaze !== undefined,
+    condition: conditionOf(run.settings),
+    budget: run.settings.allowed?.budget ?? null,
+    ...totals,
+    secondsLeft: left > 0 ? engine.secondsLeft(run.id, left) : null,
+    spent: store.calls.spent(run.id),
+  };
+}
+
+export function recordedSettings(
+  { store }: Services,
+  { settings, judge, model, reader, datasetId, datasetRevision }: Run,
+): Record<string, unknown> {
+  const named = (prompts: Record<string, PromptFile>) =>
+    Object.fromEntries(Object.entries(prompts).map(([name, { source, hash }]) => [name, `${source} ${hash}`]));
+  return {
+    dataset: { name: store.datasets.byId(datasetId).name, revision: datasetRevision },
+    model: { name: model, ...settings.model },
+    ...settings.sampling,
+    ...settings.selection,
+    gaze: settings.gaze && { overlay: true, ...settings.gaze },
+    alert: settings.alert,
+    mode: settings.search || settings.textOnly ? conditionOf(settings) : undefined,
+    search: settings.search,
+    dataFormat: settings.delivery,
+    reader,
+    prompts: named(settings.prompts),
+    judge: judge ? { name: judge.name, ...judge.model, prompts: named(judge.prompts) } : undefined,
+  };
+}
+
+function twinsOf(services: Services, run: Run): RunDetail['twins'] {
+  const own = recordedSettings(services, run);
+  const distance = (other: Run) =>
+    settingDifferences(own, recordedSettings(services, other)).filter(({ setting }) => !isAboutGaze(setting)).length;
+  const isPartner = (other: Run) => Number(other.group !== null && other.group === run.group);
+  return services.store.runs
+    .list(run.datasetId)
+    .filter(
+      (other) =>
+        other.model === run.model &&
+        conditionOf(other.settings) === conditionOf(run.settings) &&
+        !other.settings.gaze !== !run.settings.gaze,
+    )
+    .sort((a, b) => distance(a) - distance(b) || isPartner(b) - isPartner(a))
+    .map((other) => ({ id: other.id, label: `Run ${other.id}: ${settingsText(services.store, other)}` }));
+}
+
+export function runDetail(services: Services, run: Run): RunDetail {
+  const { calls, runs } = services.store;
+  const { rows } = services.gradebook.of(run);
+  const group = runs.groupOf(run).map(({ id }) => id);
+  const benchmark = services.gradebook.benchmark(run);
+  const readers: (ReaderName | false)[] = [
+    'robust',
+    benchmark.readOfficially !== undefined && 'official',
+    run.imported && calls.hasRecorded(run.id) && 'recorded',
+  ];
+  return {
+    ...runSummary(services, run),
+    settings: recordedSettings(services, run),
+    readers: readers.filter((reader) => reader !== false),
+    warnings: calls.warnings(run.id),
+    copied: rows.filter(({ call }) => call?.cached).length,
+    formats: Object.keys(benchmark.exports),
+    headlineTasks: benchmark.headlineTasks ?? [],
+    searches: run.settings.search !== undefined,
+    twins: twinsOf(services, run),
+    together: {
+      ids: group.filter((id) => id !== run.id),
+      spent: group.reduce((sum, id) => sum + (calls.spent(id).cost ?? 0), 0),
+    },
+    firstFailure: rows.find(({ grade }) => grade.outcome === 'failed')?.grade.why ?? null,
+  };
+}
+
+/** Says what a run's score covers, where that is less than it seems. */
+function coverageWarnings(
+  { store, gradebook }: Services,
+  run: Run,
+  { stored, new: fresh }: { new: number; stored: number },
+): string[] {
+  const { items } = gradebook.of(run);
+  if (run.imported) {
+    const tasks = new Set(items.map(({ task }) => task));
+    const all = store.datasets.items(run.datasetId).list.filter(({ task }) => tasks.has(task)).length;
+    return all > items.length
+      ? [`The imported results cover only ${items.length} of the ${count(all, 'item')} in their tasks.`]
+      : [];
+  }
+  return stored > 0 && fresh === 0 ? [`"${run.model}" was not called: ${STORED_REPLIES}`] : [];
+}
+
+export async function runReport(services: Services, run: Run, reader = run.reader, after = 0): Promise<ScoreReport> {
+  const { store, gradebook } = services;
+  const changes = await changeWarnings(services, run);
+  const warnings = store.calls.warnings(run.id).map(({ message, calls }) => `${message} (${count(calls, 'call')})`);
+  const failures = Map.groupBy(
+    gradebook.of(run).rows.filter((row) => row.retryable),
+    (row) => row.grade.why,
+  );
+  for (const [why, rows] of [...failures].slice(0, 5))
+    warnings.push(`${count(rows.length, 'item')} ${rows[0]?.grade.outcome}: ${why}`);
+  if (failures.size > 5)
+    warnings.push(
+      `Items failed for ${count(failures.size - 5, 'other reason')} too. Open the run in the app to see each.`,
+    );
+  const calls = gradebook.of(run).rows.flatMap(({ call }) => call ?? []);
+  const stored = calls.filter(({ id, cached }) => cached || id <= after).length;
+  const replies = { new: calls.length - stored, stored };
+  warnings.push(...changes, ...coverageWarnings(services, run, replies));
+  const report = scoreReport(gradebook.benchmark(run), run.model, reader, (by) => gradebook.of(run, by).rows, warnings);
+  return run.imported ? report : { ...report, replies };
+}
+
+export function runResults({ store, gradebook }: Services, input: Input<'runs.results'>): Page<ResultRow> {
+  const passes = itemFilter(input);
+  const { rows } = gradebook.of(store.runs.get(input.run), input.reader);
+  const kept = rows.filter(
+    ({ item, mark }) =>
+      (!input.outcome || mark.outcome === input.outcome) &&
+      (!input.searched || SEARCH_FILTERS[input.searched](mark)) &&
+      passes(item),
+  );
+  return pageOf(kept, input, ({ item, grade }) => ({
+    id: item.id,
+    task: item.task,
+    question: clip(item.check?.question ?? item.question, 200),
+    media: item.media.name,
+    outcome: grade.outcome,
+    read: item.check ? grade.chosen : grade.read && clip(grade.read, 60),
+    key: askedOf(item).key?.slice(0, 60) ?? null,
+  }));
+}
+
+export async function runResult(services: Services, input: Input<'runs.result'>): Promise<ResultDetail> {
+  const { store, gradebook } = services;
+  const run = store.runs.get(input.run);
+  const item = store.datasets.items(run.datasetId).byId.get(input.item);
+  const examined = item && gradebook.detail(run, item, input.reader ?? run.reader);
+  if (!item || !examined) throw new AppError('not-found', `The run "${run.name}" has no result for ${input.item}.`);
+  const { grade, answer, verdict, trace } = examined;
+  return {
+    item,
+    mediaId: store.datasets.media(run.datasetId).get(item.media.name)?.id ?? 0,
+    grade,
+    answer,
+    verdict,
+    recorded: answer.recorded,
+    mediaChanged: (await changedMedia(services, run, [gradebook.of(run).byId.get(item.id) ?? []].flat())).length > 0,
+    trace,
+  };
+}

@@ -1,0 +1,101 @@
+// Scores result files with no workspace, media or key.
+import type { Input, ScoreReport } from '../../shared/api';
+import { AppError } from '../../shared/errors';
+import type { Item } from '../../shared/items';
+import type { ReaderName } from '../../shared/outcomes';
+import { count, some } from '../../shared/text';
+import { recognise } from '../benchmarks/registry';
+import { alignEntries } from '../datasets/align';
+import type { ResultSet } from './benchmark';
+import { type Evidence, gradeByRule, NOT_ASKED, NULL_REPLY, toMark } from './grade';
+import { scoreReport } from './score-report';
+
+const NO_ROW = 'The results have no row for this item.';
+
+function chooseResults(path: string, results: ResultSet[], { model, gaze = false }: Input<'score'>): ResultSet {
+  const own = results.filter((set) => model === undefined || set.model === model);
+  const inCondition = own.filter((set) => Boolean(set.gaze) === gaze);
+  if (gaze && inCondition.length === 0)
+    throw new AppError('input', `${path} holds no results_viz folder. Leave out --gaze.`);
+  const [chosen, other] = inCondition.length ? inCondition : own;
+  if (chosen && !other) return chosen;
+  if (results.length === 0)
+    throw new AppError(
+      'input',
+      `${path} holds questions but no replies. Give a results file, or evaluate a model with "framejudge run".`,
+    );
+  throw new AppError(
+    'input',
+    `${path} holds the results of: ${some(
+      results.map((set) => set.model),
+      20,
+    )}. Choose one with --model, or give its folder.`,
+  );
+}
+
+async function datasetItems(path: string): Promise<Item[]> {
+  return (await recognise(path, 'dataset')).dataset?.items ?? [];
+}
+
+export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
+  const { benchmark, results, path } = await recognise(input.path, 'both');
+  const { model, entries, findings } = chooseResults(path, results, input);
+  const warnings = findings.map((finding) => finding.message);
+  if (!input.gaze && results.length > 1 && results.some((set) => set.gaze && set.model === model))
+    warnings.push('These are the results without gaze. Score results_viz with --gaze.');
+  const hasVerdicts = entries.some((entry) => entry.recorded);
+  if (input.reader === 'recorded' && !hasVerdicts)
+    throw new AppError('input', `${path} records no verdicts. Use --reader robust or --reader official.`);
+
+  const dataset = input.dataset === undefined ? [] : await datasetItems(input.dataset);
+  const known = alignEntries(
+    entries.map((entry) => entry.item),
+    dataset,
+  );
+  const strangers = entries
+    .filter((_, index) => input.dataset !== undefined && !known[index])
+    .map((entry) => entry.item.id);
+  if (strangers.length)
+    warnings.push(
+      `${count(strangers.length, 'item')} (${some(strangers, 3)}) not in ${input.dataset}: graded on the file's own keys.`,
+    );
+
+  const reader = input.reader ?? (hasVerdicts ? 'recorded' : 'robust');
+  const answered = new Set(known);
+  const tasks = new Set(entries.map((entry, index) => (known[index] ?? entry.item).task));
+  const { missing = [], inOtherTasks = [] } = Object.groupBy(
+    dataset.filter((item) => !answered.has(item)),
+    (item) => (tasks.has(item.task) ? 'missing' : 'inOtherTasks'),
+  );
+  // The authors' scripts score the rows that they are given, and their verdicts cover no others.
+  const countsMissing = (by: ReaderName) => by === 'robust' || (by === 'official' && !benchmark.readOfficially);
+  if (missing.length)
+    warnings.push(
+      `${count(missing.length, 'item')} of ${input.dataset} (${some(
+        missing.map(({ id }) => id),
+        3,
+      )}) ${missing.length === 1 ? 'has' : 'have'} no row in the results: ${countsMissing(reader) ? 'counted as failed' : `the ${reader} reader scores only the rows that are there, as the authors do`}.`,
+    );
+  if (inOtherTasks.length)
+    warnings.push(
+      `The results have no row for these tasks, which are not scored: ${some([...new Set(inOtherTasks.map(({ task }) => task))])}.`,
+    );
+
+  const rowsBy = (by: ReaderName) => {
+    const row = (item: Item, evidence: Evidence) => {
+      const grade = gradeByRule(benchmark, item, evidence, by);
+      return { item, grade, mark: toMark(item, grade) };
+    };
+    return [
+      ...entries.map((entry, index) =>
+        row(known[index] ?? entry.item, {
+          reply: entry.reply === null ? null : { text: entry.reply },
+          ...(entry.absent ? NOT_ASKED : { error: NULL_REPLY }),
+          recorded: entry.recorded,
+        }),
+      ),
+      ...(countsMissing(by) ? missing : []).map((item) => row(item, { reply: null, error: NO_ROW, recorded: null })),
+    ];
+  };
+  return { ...scoreReport(benchmark, model, reader, rowsBy, warnings), missing: missing.length };
+}

@@ -1,0 +1,41 @@
+// An item's saved conversation with the tested model.
+import type { Reply } from '../../shared/calls';
+import type { Item } from '../../shared/items';
+import type { SearchMark, Trace } from '../../shared/search';
+import { toolUse } from '../../shared/search';
+import type { CallStore, SavedCall } from '../store/calls';
+import type { Run } from '../store/runs';
+import type { Benchmark } from './benchmark';
+import { jobOf, turnStep } from './steps';
+
+export const repliesOf = (turns: SavedCall[]): Reply[] => turns.flatMap((call) => call.reply ?? []);
+
+export function isOver({ dialogue }: Benchmark, run: Run, turns: SavedCall[]): boolean {
+  const last = turns.at(-1);
+  return last !== undefined && (!last.reply || run.imported || !dialogue?.continues(repliesOf(turns), run.settings));
+}
+
+/** The calls that stand, in order. More may have to follow them. */
+export function savedTurns(calls: CallStore, benchmark: Benchmark, run: Run, item: Item): SavedCall[] {
+  const turns: SavedCall[] = [];
+  while (!isOver(benchmark, run, turns)) {
+    const { name, inputHash } = turnStep(item, turns);
+    const call = calls.current(run.id, jobOf(item, run), name, inputHash);
+    if (!call) break;
+    turns.push(call);
+  }
+  return turns;
+}
+
+export function searchMark(item: Item, run: Run, turns: SavedCall[], trace: Trace): SearchMark {
+  const steps = trace.turns.flatMap((turn) => turn.steps);
+  const tokens = (side: 'input' | 'output') =>
+    repliesOf(turns).reduce((sum, { usage }) => sum + (usage?.[side] ?? 0), 0);
+  return {
+    calls: trace.turns.length,
+    ...toolUse(steps),
+    found: item.target && run.settings.search?.tools ? steps.some((step) => step.found) : null,
+    input: tokens('input'),
+    output: tokens('output'),
+  };
+}

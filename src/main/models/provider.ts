@@ -1,0 +1,160 @@
+// What the providers' SDKs have in common: their settings, and one guarded exchange with a server.
+import { messageOf } from '../../shared/errors';
+import type { ListedModel } from '../../shared/models';
+import type { PresetName } from '../../shared/models-presets';
+import { CallError, MOST_RESPONSE_MB, type Model } from './model';
+import { failureOf, type Refusal } from './refusals';
+import type { Secrets } from './secrets';
+import type { Uploads } from './uploads';
+
+export interface ServerOptions {
+  /** Says where the settings are, for messages: `"mine" in /path/models.yaml`. */
+  place: string;
+  server: string;
+  model: string;
+  key: string | undefined;
+  /** In the names of OpenAI's API, which the other wires translate. */
+  parameters: Record<string, unknown>;
+  timeoutSeconds: number;
+  preset?: PresetName;
+  apiVersion?: string;
+  /** Set where videos go as clips. */
+  clips?: { fps?: number };
+  promptCache?: boolean;
+  /** Boxes are in pixels, so a picture must be refused rather than shrunk. */
+  exactPixels?: boolean;
+  uploads?: Uploads;
+  /** It is asked which models it has, so `model` plays no part. */
+  listing?: boolean;
+  /** Taken out of what a server says before that is shortened, which could leave part of one. */
+  secrets?: Secrets;
+}
+
+/** One API that servers speak. */
+export interface Provider {
+  generate(options: ServerOptions): Model['generate'];
+  list(options: ServerOptions, signal: AbortSignal): Promise<ListedModel[]>;
+}
+
+const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|bad port/;
+const NODE_LIMIT_SECONDS = 300;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const MOST_REDIRECTS = 20;
+const MOST_ERROR_BYTES = 2 ** 16;
+
+interface Dispatcher {
+  dispatch(options: object, handler: unknown): boolean;
+}
+
+/** Node's fetch gives up on a silent server after five minutes, unless its dispatcher is told otherwise. */
+const PATIENT: Dispatcher = {
+  dispatch: (options, handler) => {
+    const usual: Dispatcher = Reflect.get(globalThis, Symbol.for('undici.globalDispatcher.1'));
+    return usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+  },
+};
+
+function causesOf(error: unknown): string {
+  if (!(error instanceof Error)) return '';
+  return [(error as NodeJS.ErrnoException).code, causesOf(error.cause) || error.message].filter(Boolean).join(' ');
+}
+
+/** An SDK adds the headers listed in this variable, unless each is set to null. */
+export function withoutHeadersIn(variable: string): Record<string, null> {
+  const names = [...(process.env[variable] ?? '').matchAll(/^\s*([\w-]+)\s*:/gm)].map(([, name]) => name);
+  return Object.fromEntries(names.map((name) => [name, null]));
+}
+
+/** Follows redirects only within the server, or to its own HTTPS. Any other would be given the request, and some keys. */
+async function fetchWithin(server: string, ...[input, init]: Parameters<typeof fetch>): Promise<Response> {
+  const own = [server, server.replace(/^http:/i, 'https:')].map((address) => new URL(address).origin);
+  for (let hops = 0; ; hops++) {
+    const response = await fetch(input, { ...init, redirect: 'manual' });
+    const location = REDIRECTS.includes(response.status) && response.headers.get('location');
+    const next = location && URL.parse(location, response.url);
+    if (!next || !own.includes(next.origin) || hops === MOST_REDIRECTS) return response;
+    await response.body?.cancel();
+    input = next;
+    // As fetch has it. A server that takes long may send the caller to wait for the result elsewhere.
+    if (response.status < 307) init = { ...init, method: 'GET', body: undefined };
+  }
+}
+
+/** Reads no further than just past `most` bytes. */
+async function bodyOf(response: Response, most: number): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > most) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Lets `work` talk to the server through the fetch that it is given, and turns any failure into a CallError. */
+export async function exchange<T>(
+  options: ServerOptions,
+  signal: AbortSignal,
+  work: (guarded: typeof fetch) => Promise<T>,
+): Promise<T> {
+  const { server, place, key, timeoutSeconds } = options;
+  // An SDK's own time limit ends with the headers; this one also covers a body that stalls.
+  const limit = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  // Seen here, since each SDK keeps a different part of an error.
+  let refusal: Refusal | undefined;
+  let isPage = false;
+  let isTooLarge = false;
+  const guarded: typeof fetch = async (input, init) => {
+    const response = await fetchWithin(server, input, {
+      ...init,
+      signal: AbortSignal.any([signal, limit]),
+      ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: PATIENT } as object)),
+    });
+    isPage = response.ok && /html/.test(response.headers.get('content-type') ?? '');
+    const { status, headers } = response;
+    if (!response.ok || isPage) {
+      refusal = { status, headers, body: (await bodyOf(response, MOST_ERROR_BYTES)).toString() };
+      throw new Error('refused');
+    }
+    const body = await bodyOf(response, MOST_RESPONSE_MB * 2 ** 20);
+    isTooLarge = body.length > MOST_RESPONSE_MB * 2 ** 20;
+    if (isTooLarge) throw new Error('too large');
+    return new Response(body.length ? body : null, { status, headers });
+  };
+  try {
+    return await work(guarded);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (error instanceof CallError) throw error;
+    if (isPage)
+      throw new CallError(
+        'fatal',
+        `${server} answered with a web page. Check model_server of ${place}. An OpenAI-compatible address ends in /v1.`,
+      );
+    if (isTooLarge)
+      throw new CallError(
+        'item',
+        `${server} sent a response of over ${MOST_RESPONSE_MB} MB. If the model repeats itself, set max_tokens of ${place}.`,
+      );
+    if (refusal) throw failureOf(refusal, options);
+    if (limit.aborted)
+      throw new CallError(
+        'transient',
+        `${server} gave no reply within ${timeoutSeconds} s. If it is only slow, raise timeout of ${place}.`,
+      );
+    const cause = causesOf(error) || messageOf(error);
+    if (NO_SERVER.test(cause))
+      throw new CallError(
+        'unreachable',
+        `${server} cannot be reached (${cause}). Start the server, or correct model_server of ${place}.`,
+      );
+    throw new CallError(
+      'transient',
+      `The connection to ${server} broke (${key ? cause.replaceAll(key, '[key]') : cause}).`,
+    );
+  }
+}
+
+/** For the SDKs' own timers, which `exchange` makes needless. */
+export const NO_TIMEOUT_MS = 2 ** 31 - 1;
