@@ -70,9 +70,9 @@ export function perFrame(samples: GazeSample[], times: readonly number[], durati
   const hold = Math.min(0.25, gaps[gaps.length >> 1] ?? 0) * 1.05;
   let latest: GazeSample | undefined;
   return times.map((time, frame) => {
-    const own = byFrame.get(frame) ?? (latest && time - latest.time < hold ? [latest] : []);
-    latest = own.at(-1) ?? latest;
-    const seen = own.filter(onPicture);
+    const samples = byFrame.get(frame) ?? (latest && time - latest.time < hold ? [latest] : []);
+    latest = samples.at(-1) ?? latest;
+    const seen = samples.filter(onPicture);
     const mean = (axis: 'x' | 'y') =>
       Math.round((1e5 * seen.reduce((sum, sample) => sum + sample[axis], 0)) / seen.length) / 1e5;
     return seen.length ? [mean('x'), mean('y')] : null;

@@ -157,7 +157,7 @@ export interface Estimate {
 
 export function totalEstimate(estimates: Estimate[]): Estimate {
   const sum = (field: Exclude<keyof Estimate, 'basis'>) =>
-    estimates.reduce((total, own) => total + (own[field] ?? 0), 0);
+    estimates.reduce((total, estimate) => total + (estimate[field] ?? 0), 0);
   return {
     requests: sum('requests'),
     inputTokens: sum('inputTokens'),

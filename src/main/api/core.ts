@@ -113,7 +113,7 @@ export class Core {
       this.dropIfReplaced();
       if (this.held) return;
       const now = look();
-      for (const [place, [topics]] of signs.entries()) if (now[place] !== seen[place]) this.announce(topics);
+      for (const [index, [topics]] of signs.entries()) if (now[index] !== seen[index]) this.announce(topics);
       seen = now;
     }, WATCH_MS).unref();
   }

@@ -47,10 +47,10 @@ export async function logUntil(call: Call, run: number, ended: Promise<unknown>,
       warned.add(message);
     }
     for (const { place, text } of news.samples) if (!shown.has(place)) waiting.set(place, text);
-    for (const [place, text] of [...waiting].sort(([a], [b]) => a - b)) {
-      if (ordered && !last && place !== shown.size) break;
-      waiting.delete(place);
-      shown.add(place);
+    for (const [index, text] of [...waiting].sort(([a], [b]) => a - b)) {
+      if (ordered && !last && index !== shown.size) break;
+      waiting.delete(index);
+      shown.add(index);
       onSample?.(text);
     }
   };

@@ -94,7 +94,7 @@ export function reveal(
     show(store, arenaId, judge, battles, Date.now());
     return {
       names: battle ? namesOf(battle, isSwappedFor(battle, store.votes.of(battle.id), judge)) : null,
-      spoiled: spoiled.map((own) => own.id),
+      spoiled: spoiled.map((battle) => battle.id),
     };
   });
 }

@@ -41,7 +41,9 @@ async function homeFor(
   // Equal questions about other videos of the same names are other battles.
   for (const arena of records.length ? arenas.filter(overlaps) : [])
     if ((await idsIn(services, arena.id, library)).size === 0) return arena;
-  return arenas.find((arena) => [...earlierVersions(store, arena, tables).values()].some((own) => own.length > 0));
+  return arenas.find((arena) =>
+    [...earlierVersions(store, arena, tables).values()].some((tables) => tables.length > 0),
+  );
 }
 
 const nameFor = (source: string): string =>

@@ -49,7 +49,7 @@ export function sampleBattles(history: readonly BattleRecord[], { model, count, 
           ...{ uid: undefined, parent: undefined, votes: [], shown: undefined, evolution: undefined },
         }),
       )
-      .find((own) => !drawn.has(pairingOf(own)));
+      .find((record) => !drawn.has(pairingOf(record)));
     if (battle) drawn.set(pairingOf(battle), held.get(pairingOf(battle)) ?? battle);
   }
   return [...drawn.values()];

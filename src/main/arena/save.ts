@@ -41,11 +41,11 @@ export function rejectedHere(store: Store, arenaId: number, records: BattleRecor
 }
 
 /** A source's evolution is taken where nobody has worked on the battle's own, and it is the same proposal, now decided. */
-function givesWay(own: Evolution | null, theirs: Evolution): boolean {
-  if (!own) return true;
-  if (isDecided(own.status) || own.given || own.withdrawn) return false;
-  if (own.status === 'unread') return theirs.status !== 'unread';
-  return isDecided(theirs.status) && own.question === (theirs.proposed ?? theirs.question);
+function givesWay(evolution: Evolution | null, theirs: Evolution): boolean {
+  if (!evolution) return true;
+  if (isDecided(evolution.status) || evolution.given || evolution.withdrawn) return false;
+  if (evolution.status === 'unread') return theirs.status !== 'unread';
+  return isDecided(theirs.status) && evolution.question === (theirs.proposed ?? theirs.question);
 }
 
 /** Adds a record's answers and evolution to the battle that the arena holds. */

@@ -64,13 +64,16 @@ export function earlierVersions(store: Store, arena: Dataset, tables: VoteTable[
     tables.map((table) => {
       const candidates = [...free, asTable(stretchOf(table, parts.rest))];
       const versions = candidates.filter(
-        (own) => (own.path === table.path || !paths.has(own.path ?? '')) && isVersionOf(table, own),
+        (candidate) =>
+          (candidate.path === table.path || !paths.has(candidate.path ?? '')) && isVersionOf(table, candidate),
       );
       const [best] = [...versions.filter(({ path }) => path === table.path), ...versions];
       const isOfSameRater = ({ rows }: StoredTable) =>
         !table.unnamed || ratersOf([...rows, ...(best?.rows ?? [])]).size === 1;
-      const earlier = versions.filter((own) => own === best || (!best?.id && !own.id && isOfSameRater(own)));
-      for (const own of earlier) free.delete(own);
+      const earlier = versions.filter(
+        (version) => version === best || (!best?.id && !version.id && isOfSameRater(version)),
+      );
+      for (const table of earlier) free.delete(table);
       return [table, earlier];
     }),
   );

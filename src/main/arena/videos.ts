@@ -90,7 +90,7 @@ export async function linkKnownVideos(store: Store, arenaId: number): Promise<vo
   const askedAbout = new Set(questions.map(({ videoId }) => videoId));
   const elsewhere = store.datasets.list('arenas').flatMap(({ id, source }) => {
     const hasUniqueIds = longVideoBenchAt(source) !== undefined;
-    const shared = new Set(askedIn(id).flatMap((own) => (asked.has(textOf(own)) ? own.videoId : [])));
+    const shared = new Set(askedIn(id).flatMap((question) => (asked.has(textOf(question)) ? question.videoId : [])));
     return [...store.datasets.media(id).values()].filter(
       (file) =>
         (hasUniqueIds || shared.has(file.name) || (shared.size > 0 && !askedAbout.has(file.name))) && isFile(file.path),

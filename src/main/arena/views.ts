@@ -47,9 +47,9 @@ export function addQuestion(store: Store, input: Input<'arena.ask'>): number {
   const { id } = arenaNamed(store, arena);
   if (!store.datasets.media(id).has(video)) throw new AppError('not-found', `"${arena}" has no video ${video}.`);
   return store.db.write(() => {
-    const own = store.battles.questions(id).filter((other) => other.videoId === video);
-    const number = 1 + Math.max(3, ...own.map((other) => Number(/_(\d+)$/.exec(other.qid)?.[1] ?? 0)));
-    const same = own.find((other) => other.persona === persona && other.question === question);
+    const questions = store.battles.questions(id).filter((other) => other.videoId === video);
+    const number = 1 + Math.max(3, ...questions.map((other) => Number(/_(\d+)$/.exec(other.qid)?.[1] ?? 0)));
+    const same = questions.find((other) => other.persona === persona && other.question === question);
     const qid = input.qid ?? `${video}_${number}`;
     if (same && input.qid === undefined) return same.id;
     return store.battles.addQuestion(id, { videoId: video, qid, persona, question, round: 0 }, author);
@@ -157,16 +157,16 @@ export function battleDetail(services: Services, { judge, ...input }: Input<'are
       turnedText(mask({ faults, weaknesses }[list][turned(side, swapped)]), swapped),
     ),
     evolution: battle.evolution && evolution,
-    lineage: rounds.map((own) => ({
-      id: own.id,
-      round: own.round,
-      question: own.question,
+    lineage: rounds.map((round) => ({
+      id: round.id,
+      round: round.round,
+      question: round.question,
       difficulty: difficultyOf(
-        own,
-        rounds.find(({ uid }) => uid === own.parent),
+        round,
+        rounds.find(({ uid }) => uid === round.parent),
       ),
-      waiting: isWaiting(own),
-      failed: states.answering(own)?.status === 'failed',
+      waiting: isWaiting(round),
+      failed: states.answering(round)?.status === 'failed',
     })),
   };
 }

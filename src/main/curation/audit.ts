@@ -55,9 +55,9 @@ function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
 export async function startAudit(services: Services, request: RunRequest): Promise<number[]> {
   const requests = auditRequests(services, request);
   // A model that cannot take one of the conditions is refused before the others are paid for.
-  for (const own of requests) resolveRun(services, own);
+  for (const request of requests) resolveRun(services, request);
   const runs: number[] = [];
-  for (const own of requests) runs.push(await startRun(services, own));
+  for (const request of requests) runs.push(await startRun(services, request));
   return runs;
 }
 

@@ -42,7 +42,8 @@ export function recordShown(store: Store, input: Input<'curation.shown'>): void 
 
 /** An answer that was merged in says so too. */
 export const knowsKey = (store: Store, { id }: Dataset, name: string, item: string): boolean =>
-  store.shownKeys.has(id, name, item) || store.reviews.of(id, item).some((own) => own.answer && isBy(own, name));
+  store.shownKeys.has(id, name, item) ||
+  store.reviews.of(id, item).some((review) => review.answer && isBy(review, name));
 
 /** Null for someone who has answered or been shown the key. An answer cannot be undone, as the key is shown after it. */
 export function answerBlind(

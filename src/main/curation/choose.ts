@@ -24,7 +24,7 @@ export async function decideOn(
     const isReady = (id: string) =>
       isNamed
         ? knowsKey(store, dataset, person.name, id)
-        : store.reviews.of(dataset.id, id).some((own) => own.answer !== null && isBy(own, person.name));
+        : store.reviews.of(dataset.id, id).some((review) => review.answer !== null && isBy(review, person.name));
     const ids = blind ? wanted.filter(isReady) : wanted;
     if (ids.length === 0 && wanted.length > 0)
       throw new AppError('input', 'A blind pass decides only on the items that you have answered. Answer some first.');

@@ -26,13 +26,15 @@ function historyOf(
   shows: (review: Review) => boolean,
 ): HistoryEntry[] {
   const versions = store.items.revisions(dataset.id, row.id).map(
-    (own): HistoryEntry => ({
-      at: own.at,
-      author: own.kind ? { kind: own.kind, name: own.name as string } : { kind: 'source', name: dataset.source },
-      summary: own.summary ?? (own.revision === 1 ? 'Imported' : 'Changed in the source'),
+    (revision): HistoryEntry => ({
+      at: revision.at,
+      author: revision.kind
+        ? { kind: revision.kind, name: revision.name as string }
+        : { kind: 'source', name: dataset.source },
+      summary: revision.summary ?? (revision.revision === 1 ? 'Imported' : 'Changed in the source'),
       note: '',
-      undone: own.undone === 1,
-      version: { revision: own.revision, item: itemOf(own), current: own.data === row.data },
+      undone: revision.undone === 1,
+      version: { revision: revision.revision, item: itemOf(revision), current: revision.data === row.data },
     }),
   );
   const reviews = store.reviews
@@ -78,7 +80,7 @@ function withoutKey({ id, task, media, groups, persona, check, ...item }: Item):
 
 /** The note of the person's last decision, if they have undone that. */
 function undoneNote(store: Store, dataset: Dataset, id: string, name: string): string {
-  const last = store.reviews.history(dataset.id, id).findLast((own) => own.decision && isBy(own, name));
+  const last = store.reviews.history(dataset.id, id).findLast((review) => review.decision && isBy(review, name));
   return last?.undone ? last.note : '';
 }
 

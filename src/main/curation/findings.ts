@@ -20,10 +20,10 @@ export async function faultsOf(services: Services, dataset: Dataset, rule: strin
   const all = AUDIT_RULES.includes(rule)
     ? shortcutFaults(services, dataset)
     : (await validate(services, dataset)).findings;
-  const own = all.filter((fault) => fault.rule === rule);
-  if (own.length === 0 && !Object.hasOwn(RULE_TITLES, rule))
+  const faults = all.filter((fault) => fault.rule === rule);
+  if (faults.length === 0 && !Object.hasOwn(RULE_TITLES, rule))
     throw new AppError('input', `There is no rule "${rule}". The rules are: ${Object.keys(RULE_TITLES).join(', ')}.`);
-  return own;
+  return faults;
 }
 
 /** Errors first, and then in the order in which the rules are listed. */
@@ -31,12 +31,12 @@ export function countByRule(faults: Fault[]): RuleCount[] {
   const order = Object.keys(RULE_TITLES);
   return [...Map.groupBy(faults, ({ rule }) => rule)]
     .map(
-      ([rule, own]): RuleCount => ({
+      ([rule, faults]): RuleCount => ({
         rule,
-        severity: own.some(({ severity }) => severity === 'error') ? 'error' : 'warning',
-        findings: own.length,
-        items: new Set(own.flatMap(({ item }) => item ?? [])).size,
-        fix: own.find(({ fix }) => fix)?.fix,
+        severity: faults.some(({ severity }) => severity === 'error') ? 'error' : 'warning',
+        findings: faults.length,
+        items: new Set(faults.flatMap(({ item }) => item ?? [])).size,
+        fix: faults.find(({ fix }) => fix)?.fix,
       }),
     )
     .sort((a, b) => a.severity.localeCompare(b.severity) || order.indexOf(a.rule) - order.indexOf(b.rule));
@@ -48,10 +48,10 @@ export function flagFaults({ store }: Services, dataset: Dataset, faults: Fault[
     faults.filter(({ item }) => item !== null),
     ({ item }) => item as string,
   );
-  const rulings = [...byItem].map(([item, own]) => ({
+  const rulings = [...byItem].map(([item, faults]) => ({
     item,
     decision: 'flag' as const,
-    note: own.map(({ message }) => message).join(' '),
+    note: faults.map(({ message }) => message).join(' '),
   }));
   const name = faults.every(({ rule }) => AUDIT_RULES.includes(rule)) ? 'audit' : 'validate';
   return decide(store, dataset, rulings, { kind: 'rule', name });

@@ -96,5 +96,6 @@ export async function indexInList(services: Services, input: Input<'curation.ind
   if (!Object.values(others).some(Boolean)) return store.items.countBefore(dataset.id, state, position);
   const index = store.items.countBefore(dataset.id, undefined, position);
   const matching = new Set(await matchingItems(services, dataset, input));
-  return store.datasets.items(dataset.id).list.filter((own, place) => place < index && matching.has(own)).length;
+  return store.datasets.items(dataset.id).list.filter((item, position) => position < index && matching.has(item))
+    .length;
 }

@@ -29,7 +29,7 @@ export function staleRuns({ store, gradebook }: Services, dataset: Dataset): Sta
   return store.runs.list(dataset.id).flatMap((run) => {
     const { items, byId } = gradebook.of(run);
     const steps = items.map((item) => staleStep(store, run, item, byId.get(item.id)));
-    const counted = (step: string) => steps.filter((own) => own === step).length;
+    const counted = (step: string) => steps.filter((other) => other === step).length;
     const [replies, verdicts] = [counted('reply'), counted('verdict')];
     const canAskAgain = canRenew(run, verdicts ? 'verdict' : 'reply');
     return replies + verdicts ? { run: run.id, name: run.name, canAskAgain, replies, verdicts } : [];

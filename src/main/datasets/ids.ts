@@ -60,7 +60,7 @@ function pairCorrections(pairing: Pairing<Item, Stored>, items: Item[], stored: 
   const paired = new Set(pairing.pairs.values());
   const before = stretches(
     stored,
-    (own) => (paired.has(own) ? own.id : undefined),
+    (stored) => (paired.has(stored) ? stored.id : undefined),
     ({ source }) => source,
   );
   for (const [place, fresh] of stretches(
@@ -72,7 +72,7 @@ function pairCorrections(pairing: Pairing<Item, Stored>, items: Item[], stored: 
     if (fresh.length * gone.length > MOST_COMPARISONS) continue;
     const likes = fresh.map((item) => gone.filter(({ source }) => isCorrection(source, item)));
     for (const [index, [only, other]] of likes.entries())
-      if (only && !other && likes.filter((own) => own.includes(only)).length === 1)
+      if (only && !other && likes.filter((like) => like.includes(only)).length === 1)
         pairing.add(fresh[index] as Item, only);
   }
 }
@@ -89,7 +89,7 @@ function refuseShiftedIds(store: Store, dataset: Dataset, pairs: Map<Item, Store
   const hasWork = ({ id, source, current }: Stored) =>
     source !== current || store.reviews.of(dataset.id, id).length > 0;
   const shifted = changed.find(
-    ([item, own]) => (now.has(askedKey(own.source)) || before.has(askedKey(item))) && hasWork(own),
+    ([item, stored]) => (now.has(askedKey(stored.source)) || before.has(askedKey(item))) && hasWork(stored),
   );
   if (shifted)
     throw new AppError(
@@ -153,16 +153,17 @@ function storedIds(store: Store, dataset: Dataset, { items, isGiven }: ParsedDat
 
   const numbered = (key: (item: Item) => string) => (item: Item) => (given.has(item) ? undefined : key(item));
   for (const present of [true, false]) {
-    const among = (key: (own: Stored) => string) => (own: Stored) => (own.present === present ? key(own) : undefined);
+    const among = (key: (stored: Stored) => string) => (stored: Stored) =>
+      stored.present === present ? key(stored) : undefined;
     for (const key of [contentKey, askedKey])
       for (const version of ['source', 'current'] as const)
         pairing.byKey(
           numbered(key),
-          among((own) => key(own[version])),
+          among((stored) => key(stored[version])),
         );
   }
   const rows = items.filter((item) => !given.has(item) || pairing.pairs.has(item));
-  const present = stored.filter((own) => own.present);
+  const present = stored.filter((stored) => stored.present);
   pairCorrections(pairing, rows, present);
   pairCorrections(pairing, rows.toReversed(), present.toReversed());
 
@@ -182,6 +183,9 @@ export function withStoredIds(store: Store, dataset: Dataset, draft: ParsedDatas
     // Items that share a reply name it by the end of their ids.
     return id === item.id ? item : { ...item, id, ...(item.sharedReply && { sharedReply: baseName(id) }) };
   });
-  const findings = draft.findings.map((own) => ({ ...own, item: own.item && (ids.get(own.item) ?? own.item) }));
+  const findings = draft.findings.map((finding) => ({
+    ...finding,
+    item: finding.item && (ids.get(finding.item) ?? finding.item),
+  }));
   return { ...draft, items, findings };
 }

@@ -25,7 +25,7 @@ export function manifestFor(source: Source, path: string): Manifest | undefined 
   const root = [dirname(path), dirname(dirname(path))].find((own) => QUESTION_FILE.test(relative(own, path)));
   if (root === undefined) return undefined;
   const place = join(root, MANIFEST_FILE);
-  const file = isFile(place) ? diskFile(place) : source.files.find((own) => own.path === place);
+  const file = isFile(place) ? diskFile(place) : source.files.find((file) => file.path === place);
   if (!file || !holds(file, /"benchmarkTitle"/)) return undefined;
   const { data, error } = schema.safeParse(file.json());
   if (error)

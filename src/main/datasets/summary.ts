@@ -10,7 +10,7 @@ import { setsOf } from './sets';
 function contentsOf(list: Item[]) {
   return {
     items: list.length,
-    tasks: [...Map.groupBy(list, (item) => item.task)].map(([task, own]) => ({ task, items: own.length })),
+    tasks: [...Map.groupBy(list, (item) => item.task)].map(([task, items]) => ({ task, items: items.length })),
     groups: [...new Set(list.flatMap((item) => item.groups))].sort(),
     sets: setsOf(list).size,
     mediaNames: [...new Set(list.map((item) => item.media.name))],

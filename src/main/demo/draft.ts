@@ -15,8 +15,8 @@ interface Row {
 
 /** Each reversed pair's question, which needs the frames and their order. */
 const SOUND: Row[] = CLIPS.filter(({ id }) => /^(?:ball|kite|box|balloon|dawn)(?:_reverse)?$/.test(id)).map(
-  ({ id, topic, truth }, place) => {
-    const by = Math.floor(place / 2) % topic.values.length;
+  ({ id, topic, truth }, index) => {
+    const by = Math.floor(index / 2) % topic.values.length;
     return {
       ...{ id, clip: id, group: id.replace('_reverse', ''), question: topic.questions[0] as string },
       options: [...topic.values.slice(by), ...topic.values.slice(0, by)],

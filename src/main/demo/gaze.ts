@@ -57,9 +57,9 @@ function gazeTable(things: Thing[]): string {
 function questionsOn(things: Thing[]): Record<(typeof TASKS)[number], object[]> {
   const [a, b, c, d] = things.map(({ name }) => name) as [string, string, string, string];
   const choice = (time: number, question: string, truth: string, others: string[]) => {
-    const place = (time + question.length + truth.length) % 4;
-    const options = others.toSpliced(place, 0, truth).map((text, index) => `${letter(index)}. ${text}`);
-    return { question, time_stamp: `00:${String(time).padStart(2, '0')}`, options, answer: letter(place) };
+    const position = (time + question.length + truth.length) % 4;
+    const options = others.toSpliced(position, 0, truth).map((text, index) => `${letter(index)}. ${text}`);
+    return { question, time_stamp: `00:${String(time).padStart(2, '0')}`, options, answer: letter(position) };
   };
   const atEachLook = (question: string, say: (name: string) => string) =>
     [a, b, c, d].map((name, look, all) =>

@@ -62,7 +62,7 @@ function slots(): { x: number; y: number }[] {
   const spaced = (length: number, pitch: number, perBlock: number, lane: number) =>
     Array.from(
       { length: Math.ceil(length / pitch) },
-      (_, place) => lane + place * pitch + Math.floor(place / perBlock) * lane,
+      (_, index) => lane + index * pitch + Math.floor(index / perBlock) * lane,
     ).filter((at) => at + pitch + lane / 2 < length);
   const across = spaced(SIZE.width, CONTAINER.width + 4, 8, 44);
   return spaced(SIZE.height, CONTAINER.height + 3, 7, 38).flatMap((y) => across.map((x) => ({ x, y })));

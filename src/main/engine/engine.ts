@@ -47,9 +47,9 @@ const CLOSING_GRACE_MS = 3000;
 function inWorkingOrder(jobs: Job[]): Job[] {
   const endOf = (job: Job) => job.media[0]?.end ?? Number.MAX_VALUE;
   const byVideo = Map.groupBy(jobs, (job) => job.media[0]?.path);
-  return [...byVideo.values()].flatMap((own) => {
-    const earliest = own.reduce((best, job) => (endOf(job) < endOf(best) ? job : best));
-    return [earliest, ...own.filter((job) => job !== earliest)];
+  return [...byVideo.values()].flatMap((jobs) => {
+    const earliest = jobs.reduce((best, job) => (endOf(job) < endOf(best) ? job : best));
+    return [earliest, ...jobs.filter((job) => job !== earliest)];
   });
 }
 

@@ -29,7 +29,9 @@ export async function changedMedia(
   const byFile = Map.groupBy(rows ?? gradebook.of(run).rows, ({ item, call }) =>
     [item.media.name, call?.fingerprint, call?.gazeKey].join('\0'),
   );
-  const checks = [...byFile.values()].map((own) => async () => ((await hasChanged(own[0] as SampleResult)) ? own : []));
+  const checks = [...byFile.values()].map(
+    (results) => async () => ((await hasChanged(results[0] as SampleResult)) ? results : []),
+  );
   return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat().map(({ item }) => item);
 }
 
@@ -38,10 +40,10 @@ export async function withOtherFrames({ store, gradebook, media }: Services, run
   const requests = new Requests(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
   const rows = gradebook.of(run).rows.filter(({ call }) => call?.framesRevision !== undefined);
   const checks = [...Map.groupBy(rows, ({ item }) => requests.shownToModel(item)?.path ?? '')].map(
-    ([path, own]) =>
+    ([path, results]) =>
       async () => {
         const video = await media.video(path).catch(() => undefined);
-        return video ? own.filter(({ call }) => call?.framesRevision !== (revisionOf(video.probe) ?? '')) : [];
+        return video ? results.filter(({ call }) => call?.framesRevision !== (revisionOf(video.probe) ?? '')) : [];
       },
   );
   return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat().map(({ item }) => item);

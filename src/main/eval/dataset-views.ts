@@ -86,9 +86,9 @@ export function listSets({ store, gradebook }: Services, input: Input<'datasets.
       return { model: run.model, sets: new Set(groups.filter((group) => group.oneAnswer).map((group) => group.set)) };
     });
   const rows = [...setsOf(store.datasets.items(id).list)].map(([set, items]): SetRow => {
-    const clips = (own: Item[]) => new Set(own.map((item) => clipName(item.media))).size;
-    const shared = [...Map.groupBy(items, (item) => item.groups[0])].flatMap(([group, own]) =>
-      group && clips(own) > 1 ? group : [],
+    const clips = (items: Item[]) => new Set(items.map((item) => clipName(item.media))).size;
+    const shared = [...Map.groupBy(items, (item) => item.groups[0])].flatMap(([group, items]) =>
+      group && clips(items) > 1 ? group : [],
     );
     const oneAnswer = [...new Set(flagged.filter(({ sets }) => sets.has(set)).map(({ model }) => model))];
     return {

@@ -87,6 +87,6 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
       }
     };
     const media = [requests.shownToModel(first), judge && requests.shownToJudge(first)];
-    return { id, media: media.filter((own) => !!own), work };
+    return { id, media: media.filter((media) => !!media), work };
   });
 }

@@ -13,11 +13,11 @@ import { scoreReport } from './score-report';
 const NO_ROW = 'The results have no row for this item.';
 
 function chooseResults(path: string, results: ResultSet[], { model, gaze = false }: Input<'score'>): ResultSet {
-  const own = results.filter((set) => model === undefined || set.model === model);
-  const inCondition = own.filter((set) => Boolean(set.gaze) === gaze);
+  const sets = results.filter((set) => model === undefined || set.model === model);
+  const inCondition = sets.filter((set) => Boolean(set.gaze) === gaze);
   if (gaze && inCondition.length === 0)
     throw new AppError('input', `${path} holds no results_viz folder. Leave out --gaze.`);
-  const [chosen, other] = inCondition.length ? inCondition : own;
+  const [chosen, other] = inCondition.length ? inCondition : sets;
   if (chosen && !other) return chosen;
   if (results.length === 0)
     throw new AppError(

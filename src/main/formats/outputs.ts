@@ -73,9 +73,9 @@ function dropOldRecords(): void {
 
 /** Those that exist, and that this command did not leave as they are. */
 function foreignFiles(outputs: Output[], purpose: string): Output[] {
-  return [...byFolder(outputs)].flatMap(([folder, own]) => {
+  return [...byFolder(outputs)].flatMap(([folder, outputs]) => {
     const known = new Map(Object.entries(readRecord(folder)));
-    return own.filter(({ path }) => {
+    return outputs.filter(({ path }) => {
       const [stats, entry] = [statOf(path), known.get(basename(path))];
       const isOwn = entry?.purpose === purpose && (entry.stamp ?? stampOf(path)) === stampOf(path);
       return stats?.isFile() && stats.size > 0 && !isOwn;

@@ -43,7 +43,7 @@ export function needsEncoding(bytes: Uint8Array, path: string): boolean {
 export function readText(bytes: Uint8Array, path: string): string {
   const { encoding, dataPaths = [], fileEncodings, memory } = readOptions();
   const file = resolve(path);
-  const isData = dataPaths.some((own) => (file + sep).startsWith(resolve(own) + sep));
+  const isData = dataPaths.some((path) => (file + sep).startsWith(resolve(path) + sep));
   const named = fileEncodings?.get(file) ?? (isData ? encoding : undefined);
   const flag = isData ? '--encoding NAME, or --encoding FILE=NAME for this file alone' : '--encoding FILE=NAME';
   const text = decodeText(bytes, path, named ?? memory?.()?.encodingOf(file, bytes), flag);

@@ -14,6 +14,6 @@ export function interleave<F>(frames: { time: number; picture: F }[], cues: Cue[
   });
   // Shuffled frames take each other's moments, or the sort below would put them back in order.
   const moments = frames.map(({ time }) => time).sort((x, y) => x - y);
-  const all = [...frames.map(({ picture }, place) => ({ time: moments[place] as number, value: picture })), ...lines];
+  const all = [...frames.map(({ picture }, index) => ({ time: moments[index] as number, value: picture })), ...lines];
   return all.sort((x, y) => x.time - y.time).map(({ value }) => value);
 }

@@ -50,7 +50,7 @@ class Feed {
     const shown = packets.sort((a, b) => (track.times[a] as number) - (track.times[b] as number));
     // All are stamped after the last is decoded, so that none is due before its own decoding.
     const from = this.clock + TICKS_PER_PACKET * shown.length;
-    const stamps = new Map(shown.map((packet, place) => [packet, from + TICKS_PER_PACKET * place]));
+    const stamps = new Map(shown.map((packet, index) => [packet, from + TICKS_PER_PACKET * index]));
     for await (const needed of neededPackets(pass.path, track, group)) {
       const stamped = needed.map(({ packet, bytes }) => {
         const index = group.wanted.get(packet);
@@ -108,8 +108,8 @@ export class Lanes {
     const taken = new Set([first]);
     let open = true;
     const next = () => {
-      const place = open ? this.waiting.findIndex((task) => task.kind === first.kind) : -1;
-      const [task] = place < 0 ? [] : this.waiting.splice(place, 1);
+      const index = open ? this.waiting.findIndex((task) => task.kind === first.kind) : -1;
+      const [task] = index < 0 ? [] : this.waiting.splice(index, 1);
       if (task) taken.add(task);
       return task;
     };

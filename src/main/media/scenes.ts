@@ -20,10 +20,10 @@ function glanceAt(rgb: Uint8Array): Glance {
   rgb.forEach((level, at) => {
     grey += (3 * level * (luma[at % 3] as number)) / rgb.length;
     // Shared between two bins, so that a flat wall which brightens a little does not jump whole from one to the next.
-    const place = (level / 256) * (BINS - 1);
-    const bin = (at % 3) * BINS + Math.floor(place);
-    colours[bin] = (colours[bin] as number) + (1 - (place % 1)) / rgb.length;
-    colours[bin + 1] = (colours[bin + 1] as number) + (place % 1) / rgb.length;
+    const index = (level / 256) * (BINS - 1);
+    const bin = (at % 3) * BINS + Math.floor(index);
+    colours[bin] = (colours[bin] as number) + (1 - (index % 1)) / rgb.length;
+    colours[bin + 1] = (colours[bin + 1] as number) + (index % 1) / rgb.length;
   });
   return { grey, colours };
 }

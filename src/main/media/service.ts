@@ -88,7 +88,7 @@ export class MediaService {
   loaderFor(planned: MediaRequest[], signal: AbortSignal): MediaLoader {
     const plan = new ReadAhead(planned, this.cache.maxBytes * SHARE_AHEAD);
     const later = (request: MediaRequest, { probe }: Video) =>
-      plan.take(request).flatMap((own) => indicesFor(own, probe));
+      plan.take(request).flatMap((media) => indicesFor(media, probe));
     const prepare = async (request: MediaRequest) => {
       signal.throwIfAborted();
       const video = await this.video(request.path);

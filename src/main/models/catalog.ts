@@ -199,7 +199,7 @@ export class ModelCatalog {
 
   /** Looks at which weights or code are behind these models now, so that their identities say so. */
   async refresh(names: (string | null | undefined)[], asksServers = true): Promise<void> {
-    for (const name of new Set(names.filter((own) => typeof own === 'string'))) {
+    for (const name of new Set(names.filter((name) => typeof name === 'string'))) {
       const settings = this.settings(name);
       const identity = this.configured(settings);
       this.revisions.observe(name, identity, await this.factsOf(settings, identity, asksServers));

@@ -75,8 +75,8 @@ export async function testConnection(model: Model): Promise<TestResult> {
 /** One model at each of its addresses. It passes if any of them answers, with a warning for each that does not. */
 export async function testEndpoints(models: Model[]): Promise<TestResult> {
   const tries = await Promise.allSettled(models.map(testConnection));
-  const failures = tries.flatMap((own) => (own.status === 'rejected' ? [own.reason] : []));
-  const passed = tries.find((own) => own.status === 'fulfilled');
+  const failures = tries.flatMap((attempt) => (attempt.status === 'rejected' ? [attempt.reason] : []));
+  const passed = tries.find((attempt) => attempt.status === 'fulfilled');
   if (!passed) throw failures[0];
   return { ...passed.value, warnings: [...passed.value.warnings, ...failures.map(messageOf)] };
 }

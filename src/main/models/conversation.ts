@@ -75,8 +75,8 @@ export async function conversationOf(
     const { path, shift } = await context.file(part.media, true);
     return [new Clip(path), subtitleText(part.media, shift)];
   };
-  const all = async (own: Part[]) =>
-    (await Promise.all(own.map(contentOf))).flat().filter((content) => !isText(content) || content.trim() !== '');
+  const all = async (parts: Part[]) =>
+    (await Promise.all(parts.map(contentOf))).flat().filter((content) => !isText(content) || content.trim() !== '');
   const lastVideo = parts.findLastIndex((part) => part.type === 'media' && part.media.kind === 'video');
   const shared = await all(parts.slice(0, lastVideo + 1));
   const later = turns.map(async ({ reply, results, parts: said }) => ({
@@ -95,6 +95,6 @@ export async function conversationOf(
 export function splitResults({ results, said }: Conversation['turns'][number]) {
   return {
     texts: results.map(({ call, content }) => ({ call, text: content.filter(isText).join('\n') || NOTHING_SAID })),
-    after: [...results.flatMap(({ content }) => content.filter((own) => !isText(own))), ...said],
+    after: [...results.flatMap(({ content }) => content.filter((content) => !isText(content))), ...said],
   };
 }

@@ -47,8 +47,8 @@ export function messagesOf(
   const userMessage = (contents: Content[], mark = -1): Message => {
     // Servers for text-only models often take nothing but a string.
     if (contents.every(isText)) return { role: 'user', content: contents.join('\n') };
-    const content = contents.map((own, index) => ({
-      ...partOf(own, preset),
+    const content = contents.map((content, index) => ({
+      ...partOf(content, preset),
       ...(index === mark && { prompt_cache_breakpoint: { mode: 'explicit' as const } }),
     }));
     return { role: 'user', content };

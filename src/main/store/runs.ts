@@ -109,11 +109,11 @@ export class RunStore {
       (typeof ref === 'string' && this.db.get<Row>(`${SELECT} AND r.name = ?`, ref)) ||
       this.db.get<Row>(`${SELECT} AND r.id = ?`, Number(ref));
     if (row) return this.toRun(row);
-    const own = this.list().filter((run) => run.model === ref);
-    if (own.length === 1) return own[0] as Run;
-    const names = (own.length ? own : this.list()).map((run) => run.name);
-    if (own.length)
-      throw new AppError('not-found', `"${ref}" has ${own.length} runs: ${some(names)}. Give one by name or number.`);
+    const runs = this.list().filter((run) => run.model === ref);
+    if (runs.length === 1) return runs[0] as Run;
+    const names = (runs.length ? runs : this.list()).map((run) => run.name);
+    if (runs.length)
+      throw new AppError('not-found', `"${ref}" has ${runs.length} runs: ${some(names)}. Give one by name or number.`);
     throw new AppError(
       'not-found',
       `There is no run "${ref}". ${names.length ? `This workspace has: ${some(names)}.` : 'This workspace has none yet.'}`,

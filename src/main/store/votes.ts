@@ -65,7 +65,7 @@ export class VoteStore {
       arenaId,
     );
     return new Map(
-      [...Map.groupBy(rows, (row) => row.battle)].map(([battle, own]) => [battle, own.map(toVote<BareVote>)]),
+      [...Map.groupBy(rows, (row) => row.battle)].map(([battle, rows]) => [battle, rows.map(toVote<BareVote>)]),
     );
   }
 

@@ -31,7 +31,7 @@ function store(place: Place, value: unknown): void {
   isSending = true;
   // One write at a time, so that fast typing queues none, and the last one wins.
   void (async () => {
-    for (const [id, own] of unsent) await send(id, own);
+    for (const [id, place] of unsent) await send(id, place);
     isSending = false;
   })();
 }

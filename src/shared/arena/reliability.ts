@@ -27,8 +27,8 @@ const SCORES = [1, 0.5, 0];
 /** Each inner list is one battle's observations. */
 function shareOf(battles: boolean[][]): Share | null {
   const clusters = battles
-    .filter((own) => own.length)
-    .map((own) => ({ sum: own.filter(Boolean).length, size: own.length }));
+    .filter((battle) => battle.length)
+    .map((battle) => ({ sum: battle.filter(Boolean).length, size: battle.length }));
   return clusters.length ? share(clusters) : null;
 }
 

@@ -25,7 +25,8 @@ export function turnedVote(vote: Vote, swapped: boolean): Vote {
     detail: {
       ...vote.detail,
       criteria:
-        criteria && Object.fromEntries(Object.entries(criteria).map(([name, own]) => [name, turned(own, swapped)])),
+        criteria &&
+        Object.fromEntries(Object.entries(criteria).map(([name, winner]) => [name, turned(winner, swapped)])),
       faults: faults?.map(({ side, text }) => ({ side: turned(side, swapped), text })),
     },
   };

@@ -36,15 +36,15 @@ export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
 }
 
 /** A model judge's two orders are one verdict: a tie if they disagree, and unread if either is. */
-function toVerdict(own: BareVote[]): Verdict {
-  const [first, second = first] = own as [BareVote, BareVote?];
+function toVerdict(votes: BareVote[]): Verdict {
+  const [first, second = first] = votes as [BareVote, BareVote?];
   const { judge, kind, blind } = first;
   const time = Math.max(first.time, second.time);
   if (first.winner === null || second.winner === null)
     return { judge, kind, blind, time, winner: null, bothOrders: false, inconsistent: false };
   const winner = first.winner === second.winner ? first.winner : 'tie';
   const inconsistent = scoreOf(first.winner) !== scoreOf(second.winner);
-  return { judge, kind, blind, time, winner, bothOrders: own.length > 1, inconsistent };
+  return { judge, kind, blind, time, winner, bothOrders: votes.length > 1, inconsistent };
 }
 
 export function verdictsOf(votes: readonly BareVote[]): Verdict[] {

@@ -113,7 +113,7 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
       Plot.dot(priced, { x, y: 'accuracy', fill: colour, r: 4.5 }),
       [true, false].map((leftward) =>
         Plot.text(
-          names.filter((own) => own.leftward === leftward),
+          names.filter((name) => name.leftward === leftward),
           {
             x: (own) => along.invert?.(own.x),
             y: (own) => bottom + own.y * (top - bottom),

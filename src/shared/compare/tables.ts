@@ -73,7 +73,7 @@ export function costTable({ runs, shared }: RunsComparison): Table {
       'high',
       'unread',
       'failed',
-      ...COST_MEASURES.map((own) => COST_TITLES[own].toLowerCase()),
+      ...COST_MEASURES.map((measure) => COST_TITLES[measure].toLowerCase()),
     ],
     ...runs.map(({ label, accuracy, low, high, unread, failed, cost }) => [
       ...[label, shared, accuracy, low, high, unread, failed],

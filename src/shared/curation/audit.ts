@@ -52,8 +52,8 @@ export const NOT_DONE = 'Could not be done';
 /** The conditions that were tried, and that no model could do. */
 export const undoneConditions = (runs: ConditionResult[]): Condition[] =>
   (Object.keys(CONDITIONS) as Condition[]).filter((name) => {
-    const own = runs.filter(({ condition }) => condition === name);
-    return own.length > 0 && own.every(({ result, going }) => result === 'not-done' && !going);
+    const results = runs.filter(({ condition }) => condition === name);
+    return results.length > 0 && results.every(({ result, going }) => result === 'not-done' && !going);
   });
 
 /** Only then does a lack of findings mean that there is no shortcut. */

@@ -20,7 +20,7 @@ function byId(base: string[], options: string[]): Map<number | string, string> {
   const ids: (number | undefined)[] = options.map((text, index) => (base[index] === text ? index : undefined));
   for (const fits of [(a: string, b: string) => a === b, () => true])
     for (const [index, text] of options.entries()) {
-      const found = base.findIndex((own, place) => !ids.includes(place) && fits(own, text));
+      const found = base.findIndex((own, index) => !ids.includes(index) && fits(own, text));
       if (found >= 0) ids[index] ??= found;
     }
   return new Map(options.map((text, index) => [ids[index] ?? `${options.lastIndexOf(text) - index} ${text}`, text]));
@@ -47,7 +47,7 @@ export function mergeFields(
       name,
       pick(
         FIELD_TITLES[name],
-        versions.map((own) => own[name]),
+        versions.map((version) => version[name]),
         fieldText,
       ),
     ]);
@@ -55,7 +55,7 @@ export function mergeFields(
   const lists = versions.map(({ options }) => byId(base.options, options));
   const [, myIds = [], theirIds = []] = lists.map((list) => [...list.keys()]);
   const myOrder = myIds.map((id) => (typeof id === 'number' ? id : base.options.length));
-  const isReordered = myOrder.some((place, index) => place < (myOrder[index - 1] ?? 0));
+  const isReordered = myOrder.some((position, index) => position < (myOrder[index - 1] ?? 0));
   const options = [...new Set(isReordered ? [...myIds, ...theirIds] : [...theirIds, ...myIds])].flatMap((id) => {
     const title = `option ${typeof id === 'number' ? labelAt(id, base.options.length) : ''}`;
     const texts = lists.map((list) => list.get(id) ?? null);

@@ -84,16 +84,16 @@ export function bradleyTerry(names: readonly string[], allGames: readonly Game[]
       Z * POINTS_PER_LOG_ODDS * Math.sqrt(spread * Math.max(0, covariance.at(model, model) - 1 / others.length));
     return { rating, low: rating - half, high: rating + half };
   });
-  const ratings = bounds.map((own, model): Rating => {
+  const ratings = bounds.map((bound, model): Rating => {
     const others = (neighbours[model] ?? []).flatMap((other) => bounds[other] ?? []);
     return {
       model: names[playing[model] as number] as string,
-      ...own,
+      ...bound,
       battles: cells.reduce((sum, { a, b, games }) => sum + (a === model || b === model ? games : 0), 0),
       flags: flags[model] ?? [],
       ranks: [
-        1 + others.filter((other) => other.low > own.high).length,
-        others.length - others.filter((other) => other.high < own.low).length,
+        1 + others.filter((other) => other.low > bound.high).length,
+        others.length - others.filter((other) => other.high < bound.low).length,
       ],
     };
   });

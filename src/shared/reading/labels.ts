@@ -53,7 +53,7 @@ export function labelAt(text: string, at: number, options: Option[]): Label | un
   const quoted = quotedLength(lineFrom(text, after), option);
   const isBracketed = Boolean(open && close);
   if (!isBracketed && !quoted && matchAt(PART_OF_MORE, text, after)) return undefined;
-  const isClosed = (place: number) => matchAt(CLOSED, text, place) !== null;
+  const isClosed = (index: number) => matchAt(CLOSED, text, index) !== null;
   // In "A dog" the letter is an article if the option is "a dog", and a label if the option is "dog".
   const isMarked = isBracketed || quoted > 0 || (noun !== undefined && (token !== 'a' || isClosed(after)));
   const couldBeWord = /[AIa-z\d]/.test(token) || !option;

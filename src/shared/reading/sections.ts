@@ -17,7 +17,7 @@ export function readSections(reply: string, names: readonly string[]): Record<st
   // Where the reply uses brackets, a line such as "Accuracy: 3" inside a section is not a heading.
   const used = headings.some((heading) => heading[1]) ? headings.filter((heading) => heading[1]) : headings;
   const sections = used.map((heading, index) => {
-    const name = names.find((own) => own.toLowerCase() === (heading[1] ?? heading[2])?.toLowerCase()) as string;
+    const name = names.find((name) => name.toLowerCase() === (heading[1] ?? heading[2])?.toLowerCase()) as string;
     return [
       name,
       withoutFences(text.slice(heading.index + heading[0].length, used[index + 1]?.index).replace(/```\w*\s*$/, '')),

@@ -107,7 +107,7 @@ function difference(pairs: Pair[], weight: Weight = () => 1): PairedTask {
 
 export function pairedTasks(first: readonly SampleScore[], second: readonly SampleScore[]): Record<string, PairedTask> {
   const byTask = Map.groupBy(toPairs(first, second), (pair) => pair.mark.task);
-  return Object.fromEntries([...byTask].map(([task, own]) => [task, difference(own)]));
+  return Object.fromEntries([...byTask].map(([task, pairs]) => [task, difference(pairs)]));
 }
 
 export function pairedOverall(

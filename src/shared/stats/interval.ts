@@ -94,8 +94,8 @@ export function clusteredDifference(clusters: Cluster[]): Estimate & { p: number
   const { size, mean } = moments(clusters);
   if (clusters.length < 2) return { value: mean, low: -1, high: 1, p: 1 };
   const total = (term: (cluster: Cluster) => number) => clusters.reduce((sum, cluster) => sum + term(cluster), 0);
-  const squares = total((own) => (own.sum - mean * own.size) ** 2 / (1 - own.size / size));
-  const freedom = Math.max(1, Math.round(size ** 2 / total((own) => own.size ** 2)) - 1);
+  const squares = total((cluster) => (cluster.sum - mean * cluster.size) ** 2 / (1 - cluster.size / size));
+  const freedom = Math.max(1, Math.round(size ** 2 / total((cluster) => cluster.size ** 2)) - 1);
   // Clusters that happen to agree show no variance, which is not certainty: the error is at least one item's worth.
   const error = Math.max(Math.sqrt(squares), 1) / size;
   const half = tQuantile(freedom) * error;

@@ -31,12 +31,12 @@ const scrambles = new Map<number, number[]>();
 export function scrambled<T>(values: readonly T[]): T[] {
   const order = scrambles.get(values.length) ?? leastTelling([...values.keys()]);
   scrambles.set(values.length, order);
-  return order.map((place) => values[place] as T);
+  return order.map((index) => values[index] as T);
 }
 
 function leastTelling(places: number[]): number[] {
   const last = places.length - 1;
-  const spread = places.reduce((sum, place) => sum + (place - last / 2) ** 2, 0);
+  const spread = places.reduce((sum, index) => sum + (index - last / 2) ** 2, 0);
   const hint = (order: number[]): number => {
     const drift = order.reduce((sum, from, to) => sum + (from - last / 2) * (to - last / 2), 0) / spread;
     const ends = ((order[last] as number) - (order[0] as number)) / last;

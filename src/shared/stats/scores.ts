@@ -85,19 +85,19 @@ function detection(marks: readonly SampleScore[]): TaskScores['detection'] {
 
 /** Scores per task, in the order in which the tasks first appear. */
 export function scoreTasks(marks: readonly SampleScore[]): TaskScores[] {
-  return [...Map.groupBy(marks, (mark) => mark.task)].map(([task, own]) => {
-    const groups = [...new Set(own.flatMap((mark) => mark.groups))].sort();
-    const subgroups = [...Map.groupBy(own, (mark) => mark.subgroup)].flatMap(([name, members]) =>
+  return [...Map.groupBy(marks, (mark) => mark.task)].map(([task, scores]) => {
+    const groups = [...new Set(scores.flatMap((mark) => mark.groups))].sort();
+    const subgroups = [...Map.groupBy(scores, (mark) => mark.subgroup)].flatMap(([name, members]) =>
       name === undefined ? [] : { name, group: members[0]?.groups[0], ...tally(members) },
     );
     return {
       task,
-      ...tally(own),
-      groups: groups.map((name) => ({ name, ...tally(own.filter((mark) => mark.groups.includes(name))) })),
+      ...tally(scores),
+      groups: groups.map((name) => ({ name, ...tally(scores.filter((mark) => mark.groups.includes(name))) })),
       subgroups: subgroups.sort((a, b) => `${a.group} ${a.name}`.localeCompare(`${b.group} ${b.name}`)),
-      sets: setScores(own),
-      detection: detection(own),
-      search: searchScores(own),
+      sets: setScores(scores),
+      detection: detection(scores),
+      search: searchScores(scores),
     };
   });
 }

@@ -34,9 +34,10 @@ export function searchScores(marks: readonly SampleScore[]): SearchScores | unde
   const searches = marks.flatMap((mark) => mark.search ?? []);
   if (searches.length === 0) return undefined;
   const having = (test: (mark: SampleScore) => boolean) => marks.filter(test).length;
-  const total = (field: 'calls' | 'refused' | 'input' | 'output') => searches.reduce((sum, own) => sum + own[field], 0);
+  const total = (field: 'calls' | 'refused' | 'input' | 'output') =>
+    searches.reduce((sum, search) => sum + search[field], 0);
   const byMatch = having(({ matched, outcome }) => matched && outcome === 'correct');
-  const tools = searches.flatMap((own) => own.tools);
+  const tools = searches.flatMap((search) => search.tools);
   const aimed = having(({ search, outcome }) => typeof search?.found === 'boolean' && outcome !== 'failed');
   return {
     match_only: { correct: byMatch, accuracy: Math.round((10_000 * byMatch) / marks.length) / 100 },
@@ -47,7 +48,7 @@ export function searchScores(marks: readonly SampleScore[]): SearchScores | unde
     tools: {
       calls: tools.length,
       refused: total('refused'),
-      items: searches.filter((own) => own.tools.length > 0).length,
+      items: searches.filter((search) => search.tools.length > 0).length,
       by_name: Object.fromEntries([...Map.groupBy(tools, (name) => name)].map(([name, own]) => [name, own.length])),
     },
     model_calls: total('calls'),

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store';
 import type { Handlers } from './types';
 
 function removedThing({ db }: Store, { kind, id }: Pick<Removed, 'kind' | 'id'>): Removed {
-  const found = removedThings(db).find((own) => own.kind === kind && own.id === id);
+  const found = removedThings(db).find((removed) => removed.kind === kind && removed.id === id);
   if (!found) throw new AppError('not-found', `There is no removed ${kind} ${id}. It has been restored or deleted.`);
   return found;
 }

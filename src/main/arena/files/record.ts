@@ -130,11 +130,11 @@ function ownVotes(fields: Fields): Vote[] | undefined {
 
 /** FrameJudge's own votes, and any verdict that another judge has added to the record since. */
 function votesOf(fields: Fields, models: BattleRecord['models'], origin: Origin, intact: boolean): Vote[] {
-  const own = ownVotes(fields);
-  if (!own) return foreignVotes(fields, models, origin);
+  const votes = ownVotes(fields);
+  if (!votes) return foreignVotes(fields, models, origin);
   const response = verbatim(fields, JUDGE_RESPONSE);
-  const added = response && !own.some((vote) => vote.detail.response === response);
-  return [...(intact ? own : []), ...(added ? foreignVotes(fields, models, origin) : [])];
+  const added = response && !votes.some((vote) => vote.detail.response === response);
+  return [...(intact ? votes : []), ...(added ? foreignVotes(fields, models, origin) : [])];
 }
 
 function plainVote(
@@ -173,8 +173,9 @@ export const isPlainVote = (fields: Fields): boolean =>
   fields.has('winner') && !['vote', 'votes', OVERALL, JUDGE_RESPONSE].some((name) => fields.has(name));
 
 function evolutionOf(fields: Fields, intact: boolean): Evolution | undefined {
-  const own = optional(evolutionSchema, fields, 'evolution');
-  if (own && (own.response ?? '') === (verbatim(fields, EVOLVE_RESPONSE) ?? '')) return intact ? own : undefined;
+  const evolution = optional(evolutionSchema, fields, 'evolution');
+  if (evolution && (evolution.response ?? '') === (verbatim(fields, EVOLVE_RESPONSE) ?? ''))
+    return intact ? evolution : undefined;
   if (!fields.has('newquestion') && !fields.has(EVOLVE_RESPONSE)) return undefined;
   const response = verbatim(fields, EVOLVE_RESPONSE);
   return toEvolution(sectionsOf(fields, response, EVOLVE_SECTIONS), 'imported', response ?? undefined);

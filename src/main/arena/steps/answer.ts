@@ -57,7 +57,7 @@ export function pairModels(store: Store, arenaId: number, models: string[], limi
 export function earlierFrames({ store, arenaId, model }: Scope): (questionId: number) => number | undefined {
   const runs = store.runs.list(arenaId).filter((run) => run.settings.arena?.step === 'answer');
   const asked = new Map<string, number | undefined>();
-  for (const run of [...runs.filter((own) => own.model === model), ...runs].reverse())
+  for (const run of [...runs.filter((run) => run.model === model), ...runs].reverse())
     for (const id of store.runs.itemIds(run.id)) asked.set(id, run.settings.arena?.frames);
   const heads = store.battles.heads(arenaId);
   const questionOf = new Map(heads.map(({ uid, questionId }) => [uid, questionId]));
@@ -108,7 +108,7 @@ export const answer: StepKind = {
       'answer',
       'arena-answer',
       { question: seat.battle.question },
-      (own) => spoken(own) !== '',
+      (reply) => spoken(reply) !== '',
     );
     if (spoken(reply) !== '') fill(spoken(reply), isCutOff(reply));
   },

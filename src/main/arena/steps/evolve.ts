@@ -78,7 +78,7 @@ export const evolve: StepKind = {
           'difficulty',
           'arena-difficulty',
           { ...values, new_question: proposal.question },
-          (own) => readDifficulty(wholeText(own)) !== undefined,
+          (reply) => readDifficulty(wholeText(reply)) !== undefined,
         )
       : undefined;
     const difficulty = readDifficulty(wholeText(rating?.reply));

@@ -35,7 +35,7 @@ export const simulate: StepKind = {
       .map(({ name }) => ({ id: name, videoId: name }));
   },
   async work({ store, arenaId, model }, { videoId }, ask) {
-    const { reply } = await ask('simulate', 'arena-simulate', {}, (own) => readUsers(wholeText(own)).length > 0);
+    const { reply } = await ask('simulate', 'arena-simulate', {}, (reply) => readUsers(wholeText(reply)).length > 0);
     store.db.write(() => {
       for (const { number, ...user } of readUsers(wholeText(reply)))
         store.battles.addQuestion(arenaId, { videoId, qid: `${videoId}_${number}`, round: 0, ...user }, model);

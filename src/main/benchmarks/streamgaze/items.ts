@@ -113,7 +113,7 @@ export function readEntries(file: SourceFile, task: string, findings: Finding[])
       const place = `${file.path}, line ${lineOf(record) ?? lineOf(value) ?? '?'} (entry ${number + 1}, question ${index + 1})`;
       try {
         const entries = entriesOf(task, `${task}/${number}/${index}`, entry, record, predictions[index]);
-        for (const { item } of entries.filter((own) => own.item.key === null)) {
+        for (const { item } of entries.filter((entry) => entry.item.key === null)) {
           findings.push({
             item: item.id,
             rule: 'answer-not-in-options',

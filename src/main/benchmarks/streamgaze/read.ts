@@ -47,8 +47,8 @@ const holdsResults = ({ file, entries }: TaskFile): boolean =>
 
 /** The shortest name is the original's, beside a `(1)` or a `copy`. */
 function onePerTask(files: TaskFile[]): TaskFile[] {
-  return [...Map.groupBy(files, ({ task }) => task).values()].map((own) => {
-    const [best, ...others] = own.toSorted((a, b) => a.file.name.length - b.file.name.length) as [
+  return [...Map.groupBy(files, ({ task }) => task).values()].map((files) => {
+    const [best, ...others] = files.toSorted((a, b) => a.file.name.length - b.file.name.length) as [
       TaskFile,
       ...TaskFile[],
     ];
@@ -67,8 +67,8 @@ function onePerTask(files: TaskFile[]): TaskFile[] {
 function readDataset(source: Source, files: TaskFile[]): ParsedDataset {
   const folder = folderOf(source, (files[0] as TaskFile).file);
   const root = basename(folder) === 'qa' ? dirname(folder) : folder;
-  const findings = files.flatMap((own) => own.findings);
-  const entries = files.flatMap((own) => own.entries);
+  const findings = files.flatMap((file) => file.findings);
+  const entries = files.flatMap((file) => file.entries);
   const media = new Map<string, string>();
   const mediaInfo = new Map<string, MediaInfo>();
   for (const name of new Set(entries.map(({ item }) => item.media.name))) {
@@ -121,22 +121,22 @@ function readResults(folder: string, files: TaskFile[]): ResultSet {
     gaze: basename(folder) === 'results_viz',
     path: folder,
     entries: files
-      .flatMap((own) => own.entries)
+      .flatMap((file) => file.entries)
       .map(({ item, reply }) => ({ item, reply: reply ?? null, recorded: null, absent: reply === undefined })),
-    findings: files.flatMap((own) => own.findings),
+    findings: files.flatMap((file) => file.findings),
   };
 }
 
 export function readStreamGaze(source: Source, wanted: 'dataset' | 'both'): Contents | null {
   const files = taskFiles(source, wanted);
   if (!files.some(({ entries }) => entries.length)) {
-    const fault = files.flatMap((own) => own.findings)[0];
+    const fault = files.flatMap((file) => file.findings)[0];
     if (fault) throw new AppError('input', fault.message);
     return null;
   }
-  const questions = onePerTask(files.filter((own) => !holdsResults(own)));
-  const results = [...Map.groupBy(files.filter(holdsResults), ({ file }) => dirname(file.path))].map(([folder, own]) =>
-    readResults(folder, onePerTask(own)),
+  const questions = onePerTask(files.filter((file) => !holdsResults(file)));
+  const results = [...Map.groupBy(files.filter(holdsResults), ({ file }) => dirname(file.path))].map(
+    ([folder, files]) => readResults(folder, onePerTask(files)),
   );
   return {
     dataset: questions.length ? readDataset(source, questions) : null,

@@ -81,8 +81,8 @@ function entryRecord(items: Item[], places: Map<string, string>): JsonObject {
     ...(named === undefined && { response_time: `[${clock(0)} - ${clock(Math.ceil(latest))}]` }),
     ...kept,
     ...(!(typeof named === 'string' && baseName(named) === video) && { video_path: video }),
-    questions: questions.map((own) =>
-      own[0]?.kind === 'yes-no' ? alertRecord(own, places) : choiceRecord(own[0] as Item),
+    questions: questions.map((question) =>
+      question[0]?.kind === 'yes-no' ? alertRecord(question, places) : choiceRecord(question[0] as Item),
     ),
   };
 }
@@ -97,8 +97,8 @@ export const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
     (name) => (staysInside(name) ? name : `salience_maps/${baseName(name)}`),
   );
   const media = new Map([...videos, ...maps]);
-  const files = [...Map.groupBy(items, ({ task }) => task)].map(([task, own]) => {
-    const entries = grouped(own, (item) => [item.id.split('/', 2), item.media.name, part(item, 'entry')]);
+  const files = [...Map.groupBy(items, ({ task }) => task)].map(([task, items]) => {
+    const entries = grouped(items, (item) => [item.id.split('/', 2), item.media.name, part(item, 'entry')]);
     const content = entries.map((members) => entryRecord(members, media));
     return { name: `qa/${task}.json`, content: `${JSON.stringify(content, null, 2)}\n` };
   });

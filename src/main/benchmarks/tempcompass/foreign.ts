@@ -52,7 +52,9 @@ function whose(file: SourceFile): NonNullable<TaskFile['foreign']> {
 /** Several processes write a log out of order, and a log that is written again is added to. */
 function inOrder(entries: ForeignEntry[]): ForeignEntry[] {
   if (entries.some(({ number }) => number === undefined)) return entries;
-  const last = new Map(entries.map((own) => [JSON.stringify([own.number, own.video, own.record.question]), own]));
+  const last = new Map(
+    entries.map((entry) => [JSON.stringify([entry.number, entry.video, entry.record.question]), entry]),
+  );
   return [...last.values()].sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
 }
 
@@ -88,8 +90,8 @@ async function readTable(parts: [SourceFile, ...SourceFile[]]): Promise<TaskFile
     }
   }
   if (entries.length === 0 && faults[0]) throw new NoRowRead('input', faults[0]);
-  return [...Map.groupBy(entries, ({ task }) => task)].map(([task, own], index) => {
-    const listed = numbered(own);
+  return [...Map.groupBy(entries, ({ task }) => task)].map(([task, entries], index) => {
+    const listed = numbered(entries);
     const findings = index === 0 ? faults.map(unreadable) : [];
     return { file, task, kind: kindOf(listed), entries: listed, findings, foreign: whose(file) };
   });

@@ -122,8 +122,8 @@ function modelOf({ file }: TaskFile): string {
 function namerOf(all: TaskFile[]): (file: TaskFile) => string {
   const runs = Map.groupBy(all, ({ foreign, task }) => foreign && JSON.stringify([foreign.model, task]));
   const repeated = new Set(
-    [...runs.values()].flatMap((own) =>
-      new Set(own.map(({ foreign }) => foreign?.occasion)).size > 1 ? own[0]?.foreign?.model : [],
+    [...runs.values()].flatMap((files) =>
+      new Set(files.map(({ foreign }) => foreign?.occasion)).size > 1 ? files[0]?.foreign?.model : [],
     ),
   );
   return (file) => {
@@ -144,11 +144,11 @@ function readResults(source: Source, all: TaskFile[], broken: Map<string, Findin
       all.filter((file) => separate.includes(file) || !repeats(file)),
       namerOf(all),
     ),
-  ].map(([model, own]) => {
-    const findings = [...new Set(own.map(({ file }) => dirname(file.path)))].flatMap(
+  ].map(([model, files]) => {
+    const findings = [...new Set(files.map(({ file }) => dirname(file.path)))].flatMap(
       (folder) => broken.get(folder) ?? [],
     );
-    const entries = toItems(onePerTask(own, findings), meta).map(({ item, entry: { record }, file }) => {
+    const entries = toItems(onePerTask(files, findings), meta).map(({ item, entry: { record }, file }) => {
       const reply = REPLY_FIELDS.map((field) => record[field]).find((value) => value !== undefined && value !== null);
       return {
         item,
@@ -156,7 +156,7 @@ function readResults(source: Source, all: TaskFile[], broken: Map<string, Findin
         recorded: recordedVerdict(file, record),
       };
     });
-    return { model, path: dirname(own[0]?.file.path ?? source.path), entries, findings };
+    return { model, path: dirname(files[0]?.file.path ?? source.path), entries, findings };
   });
 }
 

@@ -40,7 +40,7 @@ export function nest<Row>(
 }
 
 const TASK_OF_KIND = { choice: 'multi-choice', 'yes-no': 'yes_no', open: 'captioning' } as const;
-const taskOf = ({ task, kind }: Item): Task => TASKS.find((own) => own === task) ?? TASK_OF_KIND[kind];
+const taskOf = ({ task, kind }: Item): Task => TASKS.find((other) => other === task) ?? TASK_OF_KIND[kind];
 
 function matchingWording(item: Item): Item['source'] {
   const style = /^(Caption|Sentence) [A-Z]:/m.exec(item.source.question)?.[1] ?? 'Caption';
@@ -74,7 +74,7 @@ function metaRecord(items: Item[], info: MediaInfo | undefined): Map<string, unk
   const record = fieldsOf(kept);
   const aspects = fieldsOf(record.get('eval_dim'));
   // The fine type of order is always order, and is not written down.
-  for (const item of typed.filter((own) => aspectOf(own) !== 'order'))
+  for (const item of typed.filter((item) => aspectOf(item) !== 'order'))
     aspects.set(aspectOf(item), { ...(aspects.get(aspectOf(item)) as JsonObject), type: item.subgroup });
   return record.set('eval_dim', aspects);
 }
@@ -87,8 +87,8 @@ export const writeQuestions: NonNullable<Benchmark['write']> = (items, info) => 
   );
   const videoId = (name: string) => (media.get(name) as string).slice('videos/'.length, -'.mp4'.length);
   const file = (name: string, content: unknown): OutputFile => ({ name, content: `${orderedJson(content)}\n` });
-  const meta = [...Map.groupBy(items, (item) => item.media.name)].flatMap(([name, own]) => {
-    const record = metaRecord(own, info?.get(name));
+  const meta = [...Map.groupBy(items, (item) => item.media.name)].flatMap(([name, items]) => {
+    const record = metaRecord(items, info?.get(name));
     return record ? [[videoId(name), record] as const] : [];
   });
   const metaAsRead = meta.length ? JSON.parse(orderedJson(new Map(meta))) : undefined;

@@ -55,14 +55,14 @@ const writeQuestions: NonNullable<Benchmark['write']> = (items, info) => {
     (name) => `videos/${baseName(name).replace(VIDEO_EXTENSION, '')}.mp4`,
   );
   const subtitles = new Map<string, string>();
-  const records = [...Map.groupBy(items, qidOf)].map(([qid, own]) => {
-    const { media: video, persona = '', question, extra } = own[0] as Item;
-    const answers = TASKS.map((task) => [`${task} answer`, own.find((item) => item.task === task)?.key ?? null]);
+  const records = [...Map.groupBy(items, qidOf)].map(([qid, items]) => {
+    const { media: video, persona = '', question, extra } = items[0] as Item;
+    const answers = TASKS.map((task) => [`${task} answer`, items.find((item) => item.task === task)?.key ?? null]);
     const id = basename(media.get(video.name) as string, '.mp4');
     const { subtitles: path = '', subtitleOffset: offset } = info?.get(video.name) ?? {};
     const format = SUBTITLE_FORMATS.find((ending) => extname(path).toLowerCase() === `.${ending}`);
     if (format) subtitles.set(video.name, subtitlePlace(id, format));
-    const tasks = TASKS.filter((task) => own.some((item) => item.task === task));
+    const tasks = TASKS.filter((task) => items.some((item) => item.task === task));
     const details: Details = {
       tasks: tasks.length < TASKS.length ? tasks : undefined,
       subtitles: format ? { format, offset } : undefined,

@@ -59,7 +59,7 @@ function modelIn(name: string): string {
 function judgedPlace(file: SourceFile): { task: Task; folder: string } | undefined {
   const parts = dirname(file.path).split(/[\\/]/);
   const at = parts.findLastIndex((part) => TASKS.filter((task) => part.toLowerCase().includes(task)).length === 1);
-  const task = TASKS.find((own) => parts[at]?.toLowerCase().includes(own));
+  const task = TASKS.find((task) => parts[at]?.toLowerCase().includes(task));
   return task && { task, folder: modelIn(parts[at] ?? '') === 'model' ? (parts[at - 1] ?? '') : (parts[at] ?? '') };
 }
 
@@ -185,7 +185,7 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
     });
   };
 
-  const files = [source, ...zips.map((zip) => openSource(zip.path))].flatMap((own) => own.files);
+  const files = [source, ...zips.map((zip) => openSource(zip.path))].flatMap((source) => source.files);
   const lines = files.filter((file) => file.extension === 'jsonl');
   const isJudged = lines.slice(0, 20).some((file) => holds(file, /"reference"\s*:/, /"GPT4o Judge response"/));
   const keyed = [

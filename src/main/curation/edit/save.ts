@@ -76,7 +76,7 @@ export class Revising {
     const isKept = ({ item, rule }: Finding) => item === null || rule === 'missing-media' || !edited.has(item);
     if (findings.every(isKept)) return;
     datasets.setFindings(this.dataset.id, findings.filter(isKept));
-    changes.keepRemoved(change, { findings: findings.filter((own) => !isKept(own)) });
+    changes.keepRemoved(change, { findings: findings.filter((finding) => !isKept(finding)) });
   }
 
   /** As a gesture of its own. Null if nothing differs. */

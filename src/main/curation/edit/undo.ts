@@ -120,8 +120,8 @@ function save(store: Store, dataset: Dataset, gesture: Change, updates: ItemUpda
   if (lost)
     throw new AppError('input', `${lost.media.name} has been removed, so ${lost.id} cannot return. Add it first.`);
   if (findings.length) {
-    const texts = new Set(findings.map((own) => JSON.stringify(own)));
-    const others = datasets.findings(dataset.id).filter((own) => !texts.has(JSON.stringify(own)));
+    const texts = new Set(findings.map((finding) => JSON.stringify(finding)));
+    const others = datasets.findings(dataset.id).filter((finding) => !texts.has(JSON.stringify(finding)));
     datasets.setFindings(dataset.id, undoes ? [...others, ...findings] : others);
   }
   const reviewed = store.reviews.itemsOf(gesture);

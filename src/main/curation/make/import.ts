@@ -205,7 +205,7 @@ function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report
       `${file.path} has no <id>.eval_dim record for any video of "${dataset.name}". Give TempCompass's meta_info.json, and add the videos first.`,
     );
   for (const { video, records } of found) {
-    const otherAspects = recordsOf(video).filter(({ aspect }) => !records.some((own) => own.aspect === aspect));
+    const otherAspects = recordsOf(video).filter(({ aspect }) => !records.some((record) => record.aspect === aspect));
     saveRecords({ store, datasetId: dataset.id, media: video.name }, [...otherAspects, ...records]);
   }
   return {

@@ -41,7 +41,7 @@ function refuse(message: string): never {
 function rightOption({ options = [], answer, right }: Typed): number {
   if (options.length < 2 || options.length > 26) refuse('Give from 2 to 26 options.');
   const byText = right !== undefined && options[right] === answer ? right : options.indexOf(answer);
-  const index = byText >= 0 ? byText : options.findIndex((_, place) => letter(place) === answer.toUpperCase());
+  const index = byText >= 0 ? byText : options.findIndex((_, index) => letter(index) === answer.toUpperCase());
   return index >= 0 ? index : refuse(`The answer "${answer}" is neither an option's text nor its letter.`);
 }
 
@@ -75,11 +75,11 @@ function tempcompass(typed: Typed, context: Context): Item[] {
   const { question, options = [] } = typed;
   const records = recordsOf(file);
   const aspect =
-    ASPECTS.find((own) => own === (typed.groups?.[0] ?? records[0]?.aspect)) ??
+    ASPECTS.find((aspect) => aspect === (typed.groups?.[0] ?? records[0]?.aspect)) ??
     refuse(`Name the aspect (--tag): one of ${ASPECTS.join(', ')}.`);
   const wanted = typed.task ?? (options.length ? 'multi-choice' : 'yes_no');
   const task =
-    FORMATS.find((own) => own === wanted) ??
+    FORMATS.find((format) => format === wanted) ??
     refuse(`TempCompass has no task "${wanted}". It has: ${FORMATS.join(', ')}.`);
   const earlier = itemsOn(store, dataset)(file.name).filter(({ groups }) => groups[0] === aspect);
   const rejected = store.items.idsIn(dataset.id, 'rejected');
@@ -96,7 +96,7 @@ function tempcompass(typed: Typed, context: Context): Item[] {
         refuse(
           `A caption is graded on the first multi-choice question of its video and aspect. Add one for ${aspect} first.`,
         );
-      const subject = records.find((own) => own.aspect === aspect)?.subject ?? 'entire video';
+      const subject = records.find((record) => record.aspect === aspect)?.subject ?? 'entire video';
       return captioning({ subject, aspect }, options, rightOption(typed), [question])[0] as Wording;
     },
   };

@@ -39,7 +39,7 @@ function asking(ask: Ask, run: Run, model: Model): AskFor {
   return async ({ prompt, values, media = () => [], reply: shape }) => {
     const text = fillPrompt(run.settings.prompts[prompt] as PromptFile, values);
     const request = async (): Promise<ModelRequest> => ({
-      parts: [...(await media()).map((own) => ({ type: 'media' as const, media: own })), { type: 'text', text }],
+      parts: [...(await media()).map((media) => ({ type: 'media' as const, media })), { type: 'text', text }],
     });
     const read = (reply: { text: string | null } | null) => readJsonReply(reply?.text ?? '', shape);
     const call = await ask({

@@ -16,13 +16,13 @@ function keyPosition({ kind, options, key }: Item): string[] {
 }
 
 export function taskFacts(items: Item[]): TaskFacts[] {
-  return [...Map.groupBy(items, (item) => item.task)].map(([task, own]) => {
-    const uneven = own.filter((item) => item.kind === 'choice' && item.key !== null && longestIsKey(item) !== null);
+  return [...Map.groupBy(items, (item) => item.task)].map(([task, items]) => {
+    const uneven = items.filter((item) => item.kind === 'choice' && item.key !== null && longestIsKey(item) !== null);
     return {
       task,
-      items: own.length,
-      media: new Set(own.map(({ media }) => media.name)).size,
-      keys: tallied(own.flatMap(keyPosition)),
+      items: items.length,
+      media: new Set(items.map(({ media }) => media.name)).size,
+      keys: tallied(items.flatMap(keyPosition)),
       longest: {
         items: uneven.length,
         right: uneven.filter(longestIsKey).length,
@@ -69,5 +69,5 @@ export function ruleCounts(findings: Finding[], severity: Finding['severity']): 
     findings.filter((finding) => finding.severity === severity),
     ({ rule }) => rule,
   );
-  return [...byRule].map(([rule, own]) => ({ rule, count: own.length, example: own[0]?.message ?? '' }));
+  return [...byRule].map(([rule, findings]) => ({ rule, count: findings.length, example: findings[0]?.message ?? '' }));
 }

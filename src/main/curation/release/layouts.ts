@@ -38,12 +38,12 @@ function manifestText({ errors, warnings, ...card }: DataCard): string {
 
 export function releaseFiles(release: Release, layouts: Layouts): Layout {
   const { card, items, media } = release;
-  const own = benchmarkOf(card).write?.(items, new Map(media.map(({ name, info }) => [name, info])));
-  const places = customPlaces(items, own?.media);
+  const layout = benchmarkOf(card).write?.(items, new Map(media.map(({ name, info }) => [name, info])));
+  const places = customPlaces(items, layout?.media);
   const files = [
-    ...(layouts.own ? (own?.files ?? []) : []),
+    ...(layouts.own ? (layout?.files ?? []) : []),
     ...(layouts.custom ? [{ name: CUSTOM_FILE, content: customLines(flatItems(release), places) }] : []),
     { name: MANIFEST_FILE, content: manifestText(card) },
   ];
-  return { files, media: places, subtitles: layouts.own ? own?.subtitles : undefined };
+  return { files, media: places, subtitles: layouts.own ? layout?.subtitles : undefined };
 }

@@ -69,16 +69,18 @@ function editLines(store: Store, dataset: Dataset): ReviewLine[] {
   const standing = store.items
     .edits(dataset.id)
     .filter(({ kind, undone, undoes }) => kind === 'person' && !undone && undoes === null);
-  return [...new Map(standing.map((own) => [own.item, own])).values()].flatMap(({ item: id, name, at }) => {
-    const item = byId.get(id);
-    if (!item) return [];
-    const original = originalOf(store, dataset, id);
-    const edit = editBetween(fieldsOf(itemOf(original)), fieldsOf(item));
-    // The other side may have reshuffled, and a label means something only beside its options.
-    if (edit.key !== undefined && item.options.length) edit.options = fieldsOf(item).options;
-    const versions = { from: reviewedHash(itemOf(original)), version: reviewedHash(item) };
-    return Object.keys(edit).length ? { item: id, reviewer: name as string, edit, ...versions, at } : [];
-  });
+  return [...new Map(standing.map((revision) => [revision.item, revision])).values()].flatMap(
+    ({ item: id, name, at }) => {
+      const item = byId.get(id);
+      if (!item) return [];
+      const original = originalOf(store, dataset, id);
+      const edit = editBetween(fieldsOf(itemOf(original)), fieldsOf(item));
+      // The other side may have reshuffled, and a label means something only beside its options.
+      if (edit.key !== undefined && item.options.length) edit.options = fieldsOf(item).options;
+      const versions = { from: reviewedHash(itemOf(original)), version: reviewedHash(item) };
+      return Object.keys(edit).length ? { item: id, reviewer: name as string, edit, ...versions, at } : [];
+    },
+  );
 }
 
 export async function readReviewFile(given: string): Promise<ReviewFile> {
@@ -108,7 +110,7 @@ export async function readReviewFile(given: string): Promise<ReviewFile> {
 
 function decisionIn(fields: Fields): Decision | undefined {
   const word = fields.text('decision');
-  const decision = DECISIONS.find((own) => new RegExp(`^${own}(?:g?ed)?$`, 'i').test(word ?? ''));
+  const decision = DECISIONS.find((decision) => new RegExp(`^${decision}(?:g?ed)?$`, 'i').test(word ?? ''));
   if (word !== undefined && !decision) throw new RowFault(`the decision is "${word}". Write accept, reject or flag`);
   return decision;
 }

@@ -38,7 +38,8 @@ const mediaNames = (name: string): string[] => [name, baseName(name), posix.pars
 const SIGNS: Sign[] = [
   {
     said: ({ asked, from, version }) => [from, version].map((own) => asked && own && asked + own),
-    has: (versions) => versions.map(askedDigest).flatMap((asked) => versions.map((own) => asked + reviewedHash(own))),
+    has: (versions) =>
+      versions.map(askedDigest).flatMap((asked) => versions.map((version) => asked + reviewedHash(version))),
     isExact: true,
   },
   { said: ({ asked }) => [asked], has: (versions) => versions.map(askedDigest), isExact: true },
@@ -100,8 +101,8 @@ export function locateItems(store: Store, dataset: Dataset, lines: ReviewLine[])
     const holders = Map.groupBy(sought.length ? [...byId.keys()].flatMap(held) : [], ({ own }) => own);
     for (const id of sought) {
       const lists = [...new Set(saidOf(id, sign))].map((own) => holders.get(own) ?? []);
-      const [found] = lists.flatMap((own) => own.find((holder) => !taken.has(holder.id))?.id ?? []);
-      const isOnly = lists.every((own) => own.every((holder) => holder.id === found));
+      const [found] = lists.flatMap((list) => list.find((holder) => !taken.has(holder.id))?.id ?? []);
+      const isOnly = lists.every((list) => list.every((holder) => holder.id === found));
       if (found !== undefined && (sign.isExact || isOnly)) pair(id, found);
     }
   }

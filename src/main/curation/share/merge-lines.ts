@@ -49,8 +49,8 @@ export class Merge {
       at: at ?? Date.now(),
     };
     const all = this.reviews.get(item) ?? [];
-    const own = all.filter((other) => other.author.name === reviewer && !other.decision === !decision);
-    const rivals = at === undefined ? own.slice(-1) : own.filter((other) => other.at === at);
+    const reviews = all.filter((other) => other.author.name === reviewer && !other.decision === !decision);
+    const rivals = at === undefined ? reviews.slice(-1) : reviews.filter((other) => other.at === at);
     if (
       rivals.some(
         (other) => other.decision === review.decision && other.answer === review.answer && other.note === note,
@@ -72,7 +72,7 @@ export class Merge {
     const isKnown = () =>
       this.store.items
         .revisions(this.dataset.id, item.id)
-        .some((own) => !own.undone && reviewedHash(itemOf(own)) === line.version);
+        .some((revision) => !revision.undone && reviewedHash(itemOf(revision)) === line.version);
     const keepsHash = line.from === line.version;
     if (!keepsHash && (itemHash === line.version || isKnown())) return true;
     const reviews = this.reviews.get(item.id) ?? [];

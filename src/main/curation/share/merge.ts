@@ -96,7 +96,7 @@ function mergeFile(store: Store, dataset: Dataset, path: string, file: ReviewFil
   }
   const { restated = [], others = [] } = Object.groupBy(
     changesOf(store, dataset, before, merge.added, located),
-    (own) => (own.before === own.after ? 'others' : 'restated'),
+    (change) => (change.before === change.after ? 'others' : 'restated'),
   );
   return {
     path,

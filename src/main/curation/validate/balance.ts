@@ -42,9 +42,9 @@ export function longestIsKey(item: Item): boolean | null {
 /** The first position that holds the key too often, in words. */
 export function favouredPlace(choices: Item[]): string | null {
   const widest = choices.reduce((most, { options }) => Math.max(most, options.length), 0);
-  for (let place = 0; place < widest; place++) {
-    const often = beatsChance(choices, (item) => (place < item.options.length ? keyPlace(item) === place : null));
-    if (often) return `option ${place + 1} is the key ${often}`;
+  for (let index = 0; index < widest; index++) {
+    const often = beatsChance(choices, (item) => (index < item.options.length ? keyPlace(item) === index : null));
+    if (often) return `option ${index + 1} is the key ${often}`;
   }
   return null;
 }
@@ -55,7 +55,7 @@ export const keyedChoices = (items: Item[]): Item[] =>
 /** The answers that are the key too often, wherever they stand, each with how often in words. */
 function favouredAnswers(items: Item[]): [answer: string, often: string][] {
   const keyOf = (item: Item) => plain(rightAnswer(item) ?? '');
-  const frequent = (own: Item[]) => [...Map.groupBy(own, keyOf)].filter(([, same]) => same.length >= FEWEST);
+  const frequent = (items: Item[]) => [...Map.groupBy(items, keyOf)].filter(([, same]) => same.length >= FEWEST);
   const choices = keyedChoices(items);
   const offers = Map.groupBy(
     choices.flatMap((item) =>
@@ -88,13 +88,13 @@ function favouredAnswers(items: Item[]): [answer: string, often: string][] {
 }
 
 export function balanceFaults(items: Item[]): Fault[] {
-  return [...Map.groupBy(items, (item) => item.task)].flatMap(([task, own]) => {
+  return [...Map.groupBy(items, (item) => item.task)].flatMap(([task, items]) => {
     const faults: Fault[] = [];
-    const choices = keyedChoices(own);
+    const choices = keyedChoices(items);
     const place = favouredPlace(choices);
     if (place) faults.push(warning(null, 'position-imbalance', `In ${task}, ${place}.`, { fix: 'reshuffle' }));
     // An alert is rarely due, by design, and is scored by precision and recall.
-    const polar = own.filter((item) => item.kind === 'yes-no' && item.key !== null && !item.testPoint);
+    const polar = items.filter((item) => item.kind === 'yes-no' && item.key !== null && !item.testPoint);
     for (const word of ['yes', 'no']) {
       const often = beatsChance(polar, (item) => item.key === word);
       if (often)
@@ -106,7 +106,7 @@ export function balanceFaults(items: Item[]): Fault[] {
           ),
         );
     }
-    for (const [answer, often] of favouredAnswers(own)) {
+    for (const [answer, often] of favouredAnswers(items)) {
       const message = `In ${task}, "${quoted(answer)}" is the key ${often}. Add questions with other answers.`;
       faults.push(warning(null, 'same-answer', message));
     }

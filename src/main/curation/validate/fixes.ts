@@ -28,7 +28,7 @@ export function balancedOrders(items: Item[], seed: number): Map<Item, number[]>
   const orders = new Map<Item, number[]>();
   const units = Map.groupBy(items, (item) => `${item.options.length} ${item.conflict ? matchOf(item) : item.id}`);
   for (const members of mix([...units.values()])) {
-    const places = mix((members[0] as Item).options.map((_, place) => place));
+    const places = mix((members[0] as Item).options.map((_, index) => index));
     const slots = (order: number[]) => members.map((item) => `${order.length} ${order.indexOf(keyPlace(item))}`);
     const crowding = (order: number[]) => slots(order).reduce((sum, slot) => sum + (keysAt.get(slot) ?? 0), 0);
     const order = places
@@ -44,7 +44,7 @@ function reshuffle(revising: Revising, items: Item[], seed: number): void {
   for (const choices of Map.groupBy(keyedChoices(items), (item) => item.task).values()) {
     if (!favouredPlace(choices)) continue;
     for (const [item, order] of balancedOrders(choices.filter(canReorder), seed)) {
-      const options = order.map((place) => item.options[place]?.text as string);
+      const options = order.map((index) => item.options[index]?.text as string);
       revising.edit(item.id, { options, key: item.options[order.indexOf(keyPlace(item))]?.label });
     }
   }

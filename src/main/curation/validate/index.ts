@@ -47,7 +47,7 @@ const checked = new WeakMap<Item[], { kept: Item[]; faults: Fault[] }>();
 /** Screens ask again after every decision, and most decisions change nothing here. */
 function keptTextFaults(list: Item[], kept: Item[]): Fault[] {
   const known = checked.get(list);
-  if (known?.kept.length === kept.length && known.kept.every((item, place) => item === kept[place]))
+  if (known?.kept.length === kept.length && known.kept.every((item, index) => item === kept[index]))
     return known.faults;
   const faults = textFaults(kept);
   checked.set(list, { kept, faults });
@@ -71,7 +71,9 @@ export async function checkItem(services: Services, dataset: Dataset, item: Item
   const rejected = new Set(rows.filter(({ state }) => state === 'rejected').map(({ id }) => id));
   const peers = rows.flatMap((row) => (row.id === item.id ? item : row.state === 'rejected' ? [] : itemOf(row)));
   return [
-    ...store.datasets.findings(dataset.id).filter((own) => own.item === item.id && !RECHECKED.has(own.rule)),
+    ...store.datasets
+      .findings(dataset.id)
+      .filter((finding) => finding.item === item.id && !RECHECKED.has(finding.rule)),
     ...(await mediaFaults(services, dataset.id, [item], false)),
     ...itemFaults(item),
     ...(item.check === undefined ? [] : checkFaults([item], rows.map(itemOf), (id) => rejected.has(id))),
@@ -89,7 +91,7 @@ export async function validate(
   const items = options.items ?? keptItems(store, dataset);
   const { list } = store.datasets.items(dataset.id);
   const reviews = store.reviews.all(dataset.id);
-  const places = new Map(items.map((item, place) => [item.id, place]));
+  const places = new Map(items.map((item, index) => [item.id, index]));
   const rejected = store.items.idsIn(dataset.id, 'rejected');
   const findings = [
     ...sourceFaults(store, dataset, (id) => places.has(id)),

@@ -119,10 +119,10 @@ export async function mediaFaults(
   quick: boolean,
 ): Promise<Fault[]> {
   const { signal, report } = currentTask();
-  const checks = [...Map.groupBy(items, (item) => item.media.name)].map(([name, own], index, all) => async () => {
+  const checks = [...Map.groupBy(items, (item) => item.media.name)].map(([name, items], index, all) => async () => {
     signal.throwIfAborted();
     report(index / all.length);
-    return fileFaults(services, services.store.datasets.mediaNamed(datasetId, name), own, quick);
+    return fileFaults(services, services.store.datasets.mediaNamed(datasetId, name), items, quick);
   });
   return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat();
 }

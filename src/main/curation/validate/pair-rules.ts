@@ -37,7 +37,7 @@ function nearDuplicates(items: Item[]): Fault[] {
   // Reducing words is the slow part, so the key narrows the field before any option is read.
   const sameKey = sharing(items, (item) => meaning(rightAnswer(item) ?? ''));
   return sameKey
-    .flatMap((own) => sharing(own, (item) => optionSet(item, meaning)))
+    .flatMap((items) => sharing(items, (item) => optionSet(item, meaning)))
     .flatMap((group) => {
       const worded = group.map((item) => ({ item, words: terms(item.question) }));
       const firstWith = new Map(worded.toReversed().map(({ item, words }) => [words.join(' '), item]));

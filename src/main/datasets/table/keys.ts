@@ -34,8 +34,8 @@ export function keyAmong(options: Option[], fields: Fields, form?: AnswerForm): 
 function answeredOptions(fields: Fields): Option[] {
   try {
     if (fields.text('answer') === undefined) return [];
-    const own = optionsOf(fields);
-    return own.length ? own : splitOptions(fields.text('question') ?? '').options;
+    const options = optionsOf(fields);
+    return options.length ? options : splitOptions(fields.text('question') ?? '').options;
   } catch (error) {
     if (error instanceof RowFault) return [];
     throw error;

@@ -21,7 +21,7 @@ export const OPTION_FIELDS = ['options', ...LIST_ALIASES, ...COLUMN_SERIES.flatM
 function columnsOf(fields: Fields, series: string[][] = []): string[] {
   const names: string[] = [];
   for (const spellings of series) {
-    const name = spellings.find((own) => fields.has(own));
+    const name = spellings.find((spelling) => fields.has(spelling));
     if (!name) break;
     names.push(name);
   }

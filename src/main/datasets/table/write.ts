@@ -38,7 +38,7 @@ function choiceFields(item: Item): JsonObject {
     : item.options.map(({ text }) => text);
   const texts = slots.slice(0, slots.findLastIndex(Boolean) + 1);
   const key =
-    lettered || item.key === null ? item.key : letter(item.options.findIndex((own) => own.label === item.key));
+    lettered || item.key === null ? item.key : letter(item.options.findIndex((option) => option.label === item.key));
   const { question, source } = item;
   const read = readBack({ question, options: texts, answer: source.answer });
   // Texts that begin with their own letters, such as "A. Smith" and "B. Jones", would lose them.
@@ -96,8 +96,8 @@ export function toRow(item: Item, placeOf = (name: string) => name, match?: stri
 
 /** A question that is graded against several references keeps the first as its answer, and the rest as fields. */
 export function onePerReply(items: Item[]): Item[] {
-  return [...Map.groupBy(items, (item) => item.sharedReply ?? item.id).values()].map(([own, ...others]) => {
-    const first = own as Item;
+  return [...Map.groupBy(items, (item) => item.sharedReply ?? item.id).values()].map(([item, ...others]) => {
+    const first = item as Item;
     const answers = others.map(({ task, key }) => [`${task} answer`, key]);
     return { ...first, extra: { ...first.extra, ...Object.fromEntries(answers) } };
   });

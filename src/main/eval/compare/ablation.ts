@@ -39,7 +39,7 @@ function ablationRequests(services: Services, { run: ref }: Input<'runs.ablation
     concurrency: run.concurrency ?? undefined,
   };
   return [...siblingsOf(services, run)]
-    .filter(([, own]) => !own || (own.status !== 'done' && !isActive(engine.status(own))))
+    .filter(([, run]) => !run || (run.status !== 'done' && !isActive(engine.status(run))))
     .map(([condition]) => ({
       ...request,
       ...IN_CONDITION[condition],

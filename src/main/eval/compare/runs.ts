@@ -115,8 +115,8 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   const sharedIds = new Set(shared.map(({ id }) => id));
   const variants = variantsOf(services.store, services.store.runs.list());
   const runs = sides.map(({ run, rows, headlineTasks }): ComparedRun => {
-    const own = rows.filter(({ item }) => sharedIds.has(item.id));
-    const marks = own.map(({ mark }) => mark);
+    const results = rows.filter(({ item }) => sharedIds.has(item.id));
+    const marks = results.map(({ mark }) => mark);
     return {
       id: run.id,
       name: run.name,
@@ -128,7 +128,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
       cost: costOfAnswers(
         services,
         run,
-        own.map(({ item }) => item),
+        results.map(({ item }) => item),
       ),
     };
   });

@@ -37,7 +37,7 @@ export async function updateLog(services: Services, input: Input<'logs.update'>)
     samples: [],
     warnings: [],
   };
-  const places = new Map(due.length ? items.map((item, place) => [item.id, place]) : []);
+  const places = new Map(due.length ? items.map((item, index) => [item.id, index]) : []);
   for (const { item } of due) {
     const pictured = await samples?.of(item);
     if (!pictured) continue;

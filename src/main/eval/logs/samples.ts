@@ -118,11 +118,11 @@ export class RunSamples {
         height: original.height,
       },
       image_url: item.media.url,
-      frames: frames.map(({ time }, place) => ({ time, file: numbered('frame', place) })),
+      frames: frames.map(({ time }, index) => ({ time, file: numbered('frame', index) })),
     };
     const views = (trace?.turns ?? []).flatMap((turn) => turn.steps.flatMap((step) => step.picture ?? []));
     const picture = (file: string) => {
-      const frame = frames[sample.frames.findIndex((own) => own.file === file)];
+      const frame = frames[sample.frames.findIndex((frame) => frame.file === file)];
       if (frame) return media.resend(path, frame.sent, frame.place);
       const view = views.find(({ index }) => numbered('tool', index) === file)?.view;
       const first = turns[0]?.media[0];

@@ -14,17 +14,17 @@ export type Row = Pick<
 
 const targetOf = ({ found_target }: Row): string => (found_target === null ? '' : found_target ? 'found' : 'not found');
 
-function scoreRow(name: string, own: Tally, level: string): Html {
-  return html`<tr class="${level}"><th>${name}</th><td class="number">${own.correct} / ${own.total}</td>
-<td class="number">${own.unread}</td><td class="number">${own.failed}</td><td class="number"><b>${percent(own.accuracy)}</b></td>
-<td class="number muted">${percent(own.low)}–${percent(own.high)}</td>
-<td class="interval"><div><i style="left:${own.low}%;width:${own.high - own.low}%"></i><b style="left:${own.accuracy}%"></b></div></td></tr>`;
+function scoreRow(name: string, tally: Tally, level: string): Html {
+  return html`<tr class="${level}"><th>${name}</th><td class="number">${tally.correct} / ${tally.total}</td>
+<td class="number">${tally.unread}</td><td class="number">${tally.failed}</td><td class="number"><b>${percent(tally.accuracy)}</b></td>
+<td class="number muted">${percent(tally.low)}–${percent(tally.high)}</td>
+<td class="interval"><div><i style="left:${tally.low}%;width:${tally.high - tally.low}%"></i><b style="left:${tally.accuracy}%"></b></div></td></tr>`;
 }
 
 function scores(tasks: TaskScores[]): Html {
   return html`<section class="card"><table>
 <thead><tr><th>Task and category</th>${['Correct', 'Unread', 'Failed', 'Accuracy', '95% interval'].map((name) => html`<th class="number">${name}</th>`)}<td></td></tr></thead>
-<tbody>${tasks.map((own) => [scoreRow(own.task, own, 'task'), own.groups.map((group) => scoreRow(group.name, group, 'group'))])}</tbody></table>
+<tbody>${tasks.map((task) => [scoreRow(task.task, task, 'task'), task.groups.map((group) => scoreRow(group.name, group, 'group'))])}</tbody></table>
 ${tasks.flatMap(({ search }) => (search ? html`<ul class="notes">${searchSummary(search).map((line) => html`<li>${line}</li>`)}</ul>` : []))}</section>`;
 }
 
@@ -64,7 +64,7 @@ ${searched ? html`<th class="number">Tools</th><th>Target</th>` : ''}</tr></thea
 }
 
 export function indexPage(head: LogHead, tasks: TaskScores[], rows: Row[], warnings: string[]): Promise<string> {
-  const total = tasks.reduce((sum, own) => sum + own.total, 0);
+  const total = tasks.reduce((sum, task) => sum + task.total, 0);
   const settings = flatSettings(head.settings).filter(([, value]) => value !== undefined);
   const about = [
     `${count(total, 'result')}${total < head.planned.length ? ` of ${head.planned.length} planned` : ''}`,

@@ -46,7 +46,7 @@ function turns({ turns: all, tool_steps }: Sample, { files }: SamplePictures): H
 <pre>${given}</pre>${picture && files.has(picture.file) ? html`<img src="${files.get(picture.file)}" alt="Picture ${picture.img_idx}">` : ''}<small>${result}</small></div>`;
   return all.map(({ text, reasoning }, turn) => {
     const name = all.length > 1 ? `Turn ${turn + 1}: ` : '';
-    return html`${block(`${name}Reasoning`, reasoning)}${block(`${name}Reply`, text)}${tool_steps.filter((own) => own.turn === turn).map(step)}`;
+    return html`${block(`${name}Reasoning`, reasoning)}${block(`${name}Reply`, text)}${tool_steps.filter((step) => step.turn === turn).map(step)}`;
   });
 }
 

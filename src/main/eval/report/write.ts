@@ -141,12 +141,12 @@ async function writePages(
   out: string,
 ): Promise<Outputs['report']> {
   const rows: Row[] = [];
-  for (const [place, { load }] of samples.entries()) {
+  for (const [position, { load }] of samples.entries()) {
     const pictured = await load();
     if (!pictured) continue;
     const { index, id, task, categories, question, prediction, answer, outcome, found_target, tool_steps } =
       pictured.sample;
-    const neighbours = [samples[place - 1]?.index, samples[place + 1]?.index];
+    const neighbours = [samples[position - 1]?.index, samples[position + 1]?.index];
     const content = await samplePage(head.run, pictured.sample, await picturesOf(pictured, input), neighbours);
     writeWhole(join(out, `${sampleName(index)}.html`), content, { flush: false });
     rows.push({
@@ -161,7 +161,7 @@ async function writePages(
       found_target,
       tools: tool_steps.length,
     });
-    await checkpoint((place + 1) / samples.length);
+    await checkpoint((position + 1) / samples.length);
   }
   writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows, warnings));
   return { index: join(out, 'index.html'), samples: rows.length, warnings };

@@ -90,8 +90,8 @@ function withOutput(command: Command): Command {
   return command
     .option('--out <file>', 'also write a table (.csv, .md, .tex) or a picture (.svg, .png)')
     .option('--format <format>', "csv, markdown, latex, svg or png, where the file's ending does not say")
-    .hook('preAction', (own) => {
-      if (own.opts().format && !own.opts().out)
+    .hook('preAction', (command) => {
+      if (command.opts().format && !command.opts().out)
         throw new AppError('input', '--format needs a file to write: add --out FILE.');
     });
 }

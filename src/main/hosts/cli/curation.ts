@@ -46,13 +46,15 @@ function findingsText(findings: Fault[]): string[] {
   const groups = [...Map.groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`)].sort(([a], [b]) =>
     a.localeCompare(b),
   );
-  return groups.map(([heading, own]) => {
-    const { rule } = own[0] as Fault;
-    const fix = own.find((fault) => fault.fix)?.fix;
+  return groups.map(([heading, faults]) => {
+    const { rule } = faults[0] as Fault;
+    const fix = faults.find((fault) => fault.fix)?.fix;
     return [
-      `${heading}: ${ruleTitle(rule)} (${own.length})`,
-      ...own.slice(0, SHOWN_OF_A_RULE).map(({ item, message }) => `  ${item === null ? '' : `${item}: `}${message}`),
-      ...(own.length > SHOWN_OF_A_RULE ? [`  and ${own.length - SHOWN_OF_A_RULE} more; --json lists them all.`] : []),
+      `${heading}: ${ruleTitle(rule)} (${faults.length})`,
+      ...faults.slice(0, SHOWN_OF_A_RULE).map(({ item, message }) => `  ${item === null ? '' : `${item}: `}${message}`),
+      ...(faults.length > SHOWN_OF_A_RULE
+        ? [`  and ${faults.length - SHOWN_OF_A_RULE} more; --json lists them all.`]
+        : []),
       ...(fix ? [`  ${FIXES[fix]} with --fix ${fix}.`] : []),
     ].join('\n');
   });
@@ -102,13 +104,13 @@ async function runAudit(session: Session, request: RunRequest): Promise<RunSumma
 }
 
 function auditTable(runs: ConditionResult[]): string {
-  const rows = runs.map((own) => [
-    own.identity === own.model ? own.model : `${own.model} (${own.identity})`,
-    conditionTitle(own.condition),
-    own.accuracy === null ? '' : `${own.correct}/${own.answered}`,
-    own.result === 'not-done' ? NOT_DONE : own.accuracy === null ? '' : `${percent(own.accuracy)}%`,
-    own.done ? `${percent(own.chance)}%` : '',
-    ...[String(own.unread), String(own.failed), own.settings],
+  const rows = runs.map((run) => [
+    run.identity === run.model ? run.model : `${run.model} (${run.identity})`,
+    conditionTitle(run.condition),
+    run.accuracy === null ? '' : `${run.correct}/${run.answered}`,
+    run.result === 'not-done' ? NOT_DONE : run.accuracy === null ? '' : `${percent(run.accuracy)}%`,
+    run.done ? `${percent(run.chance)}%` : '',
+    ...[String(run.unread), String(run.failed), run.settings],
   ]);
   return rows.length
     ? columns(
@@ -140,10 +142,10 @@ async function auditCommand(session: Session, given: string, flags: AuditFlags):
   const result = await session.call('curation.auditFindings', { dataset });
   if (wantsFlags) await flag(session, dataset, AUDIT_RULES);
   const audited = runs.filter(({ condition }) => condition !== 'full');
-  const own = audited.filter(({ run }) => ended.some(({ id }) => id === run));
-  session.warn((flags.model ? own : audited).filter(({ result }) => result !== 'complete').map(shortfallText));
+  const results = audited.filter(({ run }) => ended.some(({ id }) => id === run));
+  session.warn((flags.model ? results : audited).filter(({ result }) => result !== 'complete').map(shortfallText));
   const undone = undoneConditions(runs);
-  if (undone.length || own.some(({ result, failed }) => result === 'not-done' || failed)) session.status = 1;
+  if (undone.length || results.some(({ result, failed }) => result === 'not-done' || failed)) session.status = 1;
   if (ended.some(({ status }) => status !== 'done')) {
     const isStopped = ended.some(({ status }) => status === 'stopped');
     session.note(`The audit ${isStopped ? 'stopped' : 'is paused'}, and is partial. The same command continues it.`);

@@ -54,7 +54,7 @@ async function demo(session: Session): Promise<void> {
   const reports = await Promise.all(runs.map((run) => session.call('runs.report', { run })));
   const gaze = await Promise.all(gazeRuns.map((run) => session.call('runs.report', { run })));
   const searches = await Promise.all(searchRuns.map((run) => session.call('runs.report', { run })));
-  const found = searches.map(({ tasks }, place) => `${percent(tasks[0]?.accuracy ?? 0)}% ${CONDITIONS[place]}`);
+  const found = searches.map(({ tasks }, index) => `${percent(tasks[0]?.accuracy ?? 0)}% ${CONDITIONS[index]}`);
   const [plain, withGaze] = gaze.map(({ headline }) => percent(headline ?? 0));
   const rows = reports.flatMap(({ model, tasks }) =>
     tasks.map((scores, index) => [
@@ -76,10 +76,10 @@ async function demo(session: Session): Promise<void> {
       runs: sheets,
       arena,
       gaze_runs: gaze.map(reportSheet),
-      search_runs: searches.map((report, place) => ({
+      search_runs: searches.map((report, index) => ({
         ...reportSheet(report),
-        condition: CONDITIONS[place],
-        run_id: searchRuns[place],
+        condition: CONDITIONS[index],
+        run_id: searchRuns[index],
       })),
     },
     () =>

@@ -64,7 +64,7 @@ export function addTempCompassCommands(make: Command, session: Session): void {
         { aspect, subject, shows, other, type }: Story & { aspect: Aspect; subject: string },
       ) => {
         const before = (await session.call('make.medium', { dataset, media })).records.filter(
-          (own) => own.aspect !== aspect,
+          (record) => record.aspect !== aspect,
         );
         const records = [...before, { aspect, subject, type, value: shows, after: other }];
         await session.call('make.records', { dataset, media, records });
@@ -111,8 +111,8 @@ export function addStreamGazeCommands(make: Command, session: Session): void {
     .action(async (dataset: string, { media, ...thresholds }: Partial<Thresholds> & { media?: string }) => {
       const found = await rendering(session, () => session.call('make.fixations', { dataset, media, thresholds }));
       session.warn(found.warnings, found.failures);
-      const rows = found.videos.map((own) =>
-        [own.name, own.fixations, own.dark, own.sceneChange, own.episodes].map(String),
+      const rows = found.videos.map((video) =>
+        [video.name, video.fixations, video.dark, video.sceneChange, video.episodes].map(String),
       );
       session.print(found, () =>
         columns([['video', 'fixations', 'dark', 'scene change', 'episodes'], ...rows], [1, 2, 3, 4]),
@@ -130,10 +130,10 @@ export function addStreamGazeCommands(make: Command, session: Session): void {
     .action(async (dataset: string, { task, ...flags }: Flags<'make.generate'> & { task?: string[] }) => {
       session.fetchFfmpegIfMissing();
       const made = await session.call('make.generate', { ...flags, dataset, tasks: task });
-      const rows = made.tasks.map((own) => [
-        own.task,
-        String(own.questions),
-        own.questions ? '' : `needs ${own.needs}`,
+      const rows = made.tasks.map((task) => [
+        task.task,
+        String(task.questions),
+        task.questions ? '' : `needs ${task.needs}`,
       ]);
       const filtered = [...Map.groupBy(made.filtered, ({ filter }) => filter)].map(
         ([filter, own]) => `${own.length} ${filter}`,

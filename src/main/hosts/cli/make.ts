@@ -26,12 +26,12 @@ function detailText({ name, path, records, episodes, actions, items }: MediumDet
   const names = (things: { name: string }[]) => things.map((thing) => thing.name).join(', ');
   const rows = [
     ...records.map((record) => ['record', record.aspect, `${record.subject}: ${recordText(record)}`]),
-    ...episodes.map((own) => [
+    ...episodes.map((episode) => [
       'episode',
-      span(own),
-      `${own.main?.name ?? '(no objects yet)'}; in: ${names(own.inside)}; out: ${names(own.outside)}`,
+      span(episode),
+      `${episode.main?.name ?? '(no objects yet)'}; in: ${names(episode.inside)}; out: ${names(episode.outside)}`,
     ]),
-    ...actions.map((own) => ['action', span(own), own.text]),
+    ...actions.map((action) => ['action', span(action), action.text]),
   ];
   return `${name} (${path}), ${count(items.length, 'item')}\n${columns(rows)}`.trimEnd();
 }
@@ -163,10 +163,10 @@ function addSetCommands(make: Command, session: Session): void {
       .option('--subject <text>', 'for the records: who or what is shown')
       .option('--shows <text>', `for the records: ${shows}`)
       .action(async (_dataset, _clip, ...rest) => {
-        const own = rest.at(-1) as Command;
-        const [dataset, path, second] = own.args as [string, string, string?];
+        const command = rest.at(-1) as Command;
+        const [dataset, path, second] = command.args as [string, string, string?];
         const { start, end, speed, secondStart, secondEnd, secondSpeed, factor, id, out, ...story } =
-          own.opts<SetFlags>();
+          command.opts<SetFlags>();
         const { shows: said } = story;
         if (said === undefined && Object.keys(story).length) throw new AppError('input', 'A record needs --shows too.');
         const recipe = {
@@ -184,8 +184,10 @@ function addSetCommands(make: Command, session: Session): void {
         );
         session.print(made, () => made.videos.map((video) => `Wrote ${video.path}`).join('\n'));
       });
-  const typed = (own: Command, aspect: Aspect) =>
-    own.addOption(aspectOption(`for the records (default: ${aspect})`)).option('--type <type>', 'and its fine type');
+  const typed = (command: Command, aspect: Aspect) =>
+    command
+      .addOption(aspectOption(`for the records (default: ${aspect})`))
+      .option('--type <type>', 'and its fine type');
 
   typed(command('clip', 'trim a clip or change its speed: X', 'what the subject does'), 'action');
   typed(command('reverse', 'make X and X_reverse', 'what the subject does'), 'direction').option(

@@ -12,11 +12,11 @@ const SHOWN = 20;
 function previewText(file: FilePreview): string {
   const rows = file.changes
     .slice(0, SHOWN)
-    .map((own) => [
-      own.theirs ? `${own.item} (their ${own.theirs})` : own.item,
-      clip(own.question.replace(/\s+/g, ' '), 50),
-      saidText(own),
-      own.before === own.after ? own.after : `${own.before} -> ${own.after}`,
+    .map((change) => [
+      change.theirs ? `${change.item} (their ${change.theirs})` : change.item,
+      clip(change.question.replace(/\s+/g, ' '), 50),
+      saidText(change),
+      change.before === change.after ? change.after : `${change.before} -> ${change.after}`,
     ]);
   const more = file.changed > SHOWN && `and ${file.changed - SHOWN} more; --json lists them all.`;
   return [`${file.path}: ${matchText(file)} ${outcomeText(file)}`, columns(rows), more].filter(Boolean).join('\n');

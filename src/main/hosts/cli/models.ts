@@ -99,7 +99,7 @@ function pythonForm(base: PythonForm, { module, python, class: className, server
 
 async function findModel(session: Session, name: string): Promise<ModelInfo> {
   const { models, file } = await session.call('models.list', {});
-  const model = models.find((own) => own.name === name);
+  const model = models.find((model) => model.name === name);
   if (model && !model.baseline) return model;
   throw new AppError('input', `${file} has no model "${name}" to change. See "framejudge models".`);
 }
@@ -131,13 +131,13 @@ const priceText = (input: number | null | undefined, output: number | null | und
   typeof input === 'number' ? `$${input} / $${output}` : 'unknown';
 
 function listText({ models, activeModel, judgeModel, file }: ModelList): string {
-  const rows = models.map((own) => [
-    own.name,
-    own.baseline ? 'built in' : own.python ? 'Python' : own.preset,
-    own.baseline ? '' : own.model,
-    own.baseline || own.python ? '' : [own.server, ...own.moreServers].join(', '),
-    own.baseline || own.python ? '' : priceText(own.inputPrice, own.outputPrice),
-    [own.name === activeModel && 'default', own.name === judgeModel && 'judge'].filter(Boolean).join(', '),
+  const rows = models.map((model) => [
+    model.name,
+    model.baseline ? 'built in' : model.python ? 'Python' : model.preset,
+    model.baseline ? '' : model.model,
+    model.baseline || model.python ? '' : [model.server, ...model.moreServers].join(', '),
+    model.baseline || model.python ? '' : priceText(model.inputPrice, model.outputPrice),
+    [model.name === activeModel && 'default', model.name === judgeModel && 'judge'].filter(Boolean).join(', '),
   ]);
   const problems = models.flatMap(({ name, problem }) => (problem ? `\n${name}: ${problem}` : []));
   return [file, columns([['name', 'kind', 'model', 'server', 'per 1M in / out'], ...rows]), ...problems].join('\n');
@@ -215,7 +215,7 @@ export function addModelCommands(program: Command, session: Session): void {
     .description('send a small picture or clip to each of its endpoints, or load and ask a Python model')
     .action(async (name: string) => {
       const { python, sendClips } =
-        (await session.call('models.list', {})).models.find((own) => own.name === name) ?? {};
+        (await session.call('models.list', {})).models.find((model) => model.name === name) ?? {};
       if (python || sendClips) session.fetchFfmpegIfMissing();
       const result = await session.call('models.test', { name });
       session.warn(result.warnings);

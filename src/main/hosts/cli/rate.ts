@@ -77,11 +77,11 @@ export function addRateCommand(parent: Command, name: string, session: Session):
           paths: [...given, historyPath, inputDir].filter((path) => path !== undefined),
         });
         session.warn(report.warnings);
-        const models = report.models.map((own) => ({
-          ...own,
-          rating: round(own.rating),
-          low: round(own.low),
-          high: round(own.high),
+        const models = report.models.map((model) => ({
+          ...model,
+          rating: round(model.rating),
+          low: round(model.low),
+          high: round(model.high),
         }));
         session.print({ ...report, models, alpha: report.reliability.people.alpha }, () => ratingsText(report));
       },

@@ -10,8 +10,8 @@ import { columns } from './text';
 const refOf = ({ kind, id }: Removed): string => `${kind}:${id}`;
 
 async function removedNamed(session: Session, ref: string): Promise<Removed> {
-  const [found, ...others] = (await session.call('removed.list', {})).filter((own) =>
-    [own.name, refOf(own)].includes(ref),
+  const [found, ...others] = (await session.call('removed.list', {})).filter((removed) =>
+    [removed.name, refOf(removed)].includes(ref),
   );
   if (!found) throw new AppError('not-found', `Nothing removed is named "${ref}". "framejudge removed" lists what is.`);
   if (others.length)
@@ -29,7 +29,7 @@ export function addRemovedCommands(program: Command, session: Session): void {
     .argument('<name>', "a dataset's or an arena's name, or a run's name or number")
     .action(async (name: string) => {
       const sets = [...(await session.call('datasets.list', {})), ...(await session.call('arena.list', {}))];
-      await (sets.some((own) => own.name === name)
+      await (sets.some((set) => set.name === name)
         ? session.call('datasets.remove', { dataset: name })
         : session.call('runs.remove', { run: name }));
       const [removed] = await session.call('removed.list', {});
@@ -54,7 +54,12 @@ export function addRemovedCommands(program: Command, session: Session): void {
         );
       }
       const all = await session.call('removed.list', {});
-      const rows = all.map((own) => [refOf(own), own.name, new Date(own.at).toLocaleString(), String(own.replies)]);
+      const rows = all.map((removed) => [
+        refOf(removed),
+        removed.name,
+        new Date(removed.at).toLocaleString(),
+        String(removed.replies),
+      ]);
       session.print(all, () =>
         all.length ? columns([['id', 'name', 'removed', 'replies'], ...rows], [3]) : 'Nothing has been removed.',
       );

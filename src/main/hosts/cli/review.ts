@@ -76,8 +76,14 @@ async function status(session: Session, dataset: string): Promise<void> {
       columns(
         [
           ['reviewer', 'accepted', 'rejected', 'flagged', 'blind, as the key'],
-          ...reviewers.map((own) =>
-            [own.name, own.accept, own.reject, own.flag, `${own.blindMatches}/${own.blind}`].map(String),
+          ...reviewers.map((reviewer) =>
+            [
+              reviewer.name,
+              reviewer.accept,
+              reviewer.reject,
+              reviewer.flag,
+              `${reviewer.blindMatches}/${reviewer.blind}`,
+            ].map(String),
           ),
         ],
         [1, 2, 3, 4],

@@ -43,13 +43,13 @@ async function waitLogged(session: Session, id: number, flags: RunFlags): Promis
 }
 
 /** Follows runs that were started together to their end, and writes their files. Undefined if they were paused. */
-async function complete(session: Session, ids: number[], flagsFor: (place: number) => RunFlags) {
+async function complete(session: Session, ids: number[], flagsFor: (index: number) => RunFlags) {
   const runs = await follow(session, {
     progress: async () => progressLine(await Promise.all(ids.map((run) => session.call('runs.get', { run })))),
     control: (action) => session.call(`runs.${action}`, { run: ids[0] ?? 0 }),
     wait: async () => {
       const ended: Finished[] = [];
-      for (const [place, id] of ids.entries()) ended.push(await waitLogged(session, id, flagsFor(place)));
+      for (const [index, id] of ids.entries()) ended.push(await waitLogged(session, id, flagsFor(index)));
       return ended;
     },
   });
@@ -74,8 +74,8 @@ async function complete(session: Session, ids: number[], flagsFor: (place: numbe
         'call',
       )}.`,
     );
-  for (const [place, { id, name }] of runs.entries()) {
-    const { out } = flagsFor(place);
+  for (const [index, { id, name }] of runs.entries()) {
+    const { out } = flagsFor(index);
     if (out !== undefined)
       await session.call('runs.export', { run: id, out }).catch((error) => {
         session.note(`The run "${name}" is done and saved, so running it again makes no call.`);
@@ -93,7 +93,7 @@ async function finish(session: Session, { id, after }: Started, flags: RunFlags)
 }
 
 /** Runs them together, and gives their reports. Undefined if they were paused. */
-async function completeAll(session: Session, requests: RunRequest[], flagsFor: (place: number) => RunFlags) {
+async function completeAll(session: Session, requests: RunRequest[], flagsFor: (index: number) => RunFlags) {
   const { ids, after } = await session.call('runs.startAll', { requests });
   if (!(await complete(session, ids, flagsFor))) return undefined;
   const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run, after })));
@@ -105,9 +105,9 @@ async function completeAll(session: Session, requests: RunRequest[], flagsFor: (
 const inFolder = (folder: string | undefined, name: string | undefined) => folder && join(folder, name ?? '');
 
 async function runBothConditions(session: Session, requests: RunRequest[], flags: RunFlags): Promise<void> {
-  const done = await completeAll(session, requests, (place) => ({
+  const done = await completeAll(session, requests, (index) => ({
     ...flags,
-    logDir: inFolder(flags.logDir, ['plain', 'gaze'][place]),
+    logDir: inFolder(flags.logDir, ['plain', 'gaze'][index]),
   }));
   if (!done) return;
   const [a = 0, b = 0] = done.ids;
@@ -116,15 +116,15 @@ async function runBothConditions(session: Session, requests: RunRequest[], flags
 }
 
 async function runAblation(session: Session, requests: RunRequest[], flags: RunFlags): Promise<void> {
-  const done = await completeAll(session, requests, (place) => ({
+  const done = await completeAll(session, requests, (index) => ({
     ...flags,
-    logDir: inFolder(flags.logDir, CONDITIONS[place]),
-    out: inFolder(flags.out, CONDITIONS[place]),
+    logDir: inFolder(flags.logDir, CONDITIONS[index]),
+    out: inFolder(flags.out, CONDITIONS[index]),
   }));
   if (!done) return;
   const ablation = await session.call('runs.ablation', { run: done.ids[0] ?? 0 });
   const conditions = Object.fromEntries(
-    CONDITIONS.map((name, place) => [name, { ...done.sheets[place], run_id: done.ids[place] }]),
+    CONDITIONS.map((name, index) => [name, { ...done.sheets[index], run_id: done.ids[index] }]),
   );
   session.print({ ...done.sheets[0], conditions, unseen: ablation.unseen }, () => ablationText(ablation));
 }
@@ -188,9 +188,9 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
     : flags.bothConditions
       ? [false, true].map((gaze) => ({ ...request, gaze }))
       : [request];
-  const [plan, ...others] = await Promise.all(requests.map((own) => session.call('runs.plan', own)));
+  const [plan, ...others] = await Promise.all(requests.map((request) => session.call('runs.plan', request)));
   if (!plan) return;
-  const estimate = totalEstimate([plan, ...others].map((own) => own.estimate));
+  const estimate = totalEstimate([plan, ...others].map((plan) => plan.estimate));
   notePlan(session, { ...plan, estimate }, dataset.name, new Set(dataset.findings.map(({ item }) => item)));
   if (flags.dryRun || flags.limit === 0) {
     return session.print(

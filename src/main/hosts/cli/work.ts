@@ -36,7 +36,7 @@ export async function followWork<T extends WorkProgress>(
       'model',
       `The step stopped: ${stopped.error}\nWhat it had is saved, and the same command continues from there.`,
     );
-  for (const { message, jobs } of work.flatMap((own) => own.failures).slice(0, 10))
+  for (const { message, jobs } of work.flatMap((awaited) => awaited.failures).slice(0, 10))
     session.note(`Warning: ${count(jobs, 'job')} failed: ${message}`);
   if (work.some(({ status }) => status !== 'done')) session.status = INTERRUPTED;
   else if (work.some(({ failures }) => failures.length)) session.status = 1;

@@ -10,7 +10,10 @@ import { APP_URL } from './window';
 import type { Workspaces } from './workspaces';
 
 type Answers = {
-  [K in keyof Shell]: (own: OpenWorkspace, argument: unknown) => ReturnType<Shell[K]> | Awaited<ReturnType<Shell[K]>>;
+  [K in keyof Shell]: (
+    workspace: OpenWorkspace,
+    argument: unknown,
+  ) => ReturnType<Shell[K]> | Awaited<ReturnType<Shell[K]>>;
 };
 
 /** The file manager is only asked to point at a file. Asked to open a folder, macOS would start one named like an app. */
@@ -42,8 +45,8 @@ const shellAnswers = (workspaces: Workspaces): Answers => ({
 
 export function answerPages(workspaces: Workspaces): void {
   const senderOf = ({ sender, senderFrame }: IpcMainInvokeEvent): OpenWorkspace => {
-    const own = workspaces.of(sender);
-    if (own && senderFrame === sender.mainFrame && senderFrame.url.startsWith(APP_URL)) return own;
+    const workspace = workspaces.of(sender);
+    if (workspace && senderFrame === sender.mainFrame && senderFrame.url.startsWith(APP_URL)) return workspace;
     throw new Error('Only the app’s own page may call.');
   };
   const answers = shellAnswers(workspaces);
@@ -53,8 +56,8 @@ export function answerPages(workspaces: Workspaces): void {
   });
   ipcMain.handle(CHANNELS.listen, (event) => senderOf(event).pageListens());
   ipcMain.handle(CHANNELS.shell, (event, name: string, argument: unknown) => {
-    const own = senderOf(event);
+    const workspace = senderOf(event);
     if (!Object.hasOwn(answers, name)) throw new Error(`The desktop host has no "${name}".`);
-    return answers[name as keyof Shell](own, argument);
+    return answers[name as keyof Shell](workspace, argument);
   });
 }

@@ -66,7 +66,7 @@ const overlap = (a: Box, b: Box): number =>
 /** Where a window opens: wholly on the screen that held most of it, or in the middle of the first if that one is gone. */
 export function placeWindow(last: Box | undefined, screens: [Box, ...Box[]]): Box {
   const area = last
-    ? screens.reduce((best, own) => (overlap(last, own) > overlap(last, best) ? own : best))
+    ? screens.reduce((best, screen) => (overlap(last, screen) > overlap(last, best) ? screen : best))
     : screens[0];
   const width = Math.min((last ?? FIRST_SIZE).width, area.width);
   const height = Math.min((last ?? FIRST_SIZE).height, area.height);

@@ -50,8 +50,8 @@ export function showMenu(workspaces: Workspaces): void {
     { role: 'selectAll' },
   ];
   const view: Entry[] = [
-    ...Object.entries(SCREENS).map(([screen, label], place) =>
-      sends(label, { do: 'go', to: { screen: screen as ScreenName } }, `CmdOrCtrl+${place + 1}`),
+    ...Object.entries(SCREENS).map(([screen, label], index) =>
+      sends(label, { do: 'go', to: { screen: screen as ScreenName } }, `CmdOrCtrl+${index + 1}`),
     ),
     LINE,
     sends('Back', { do: 'back' }, isMac ? 'Cmd+[' : 'Alt+Left'),

@@ -52,17 +52,17 @@ export class OpenWorkspace {
         this.runs.look();
       },
     );
-    const own = sessionIn(profile);
-    own.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-    own.setPermissionCheckHandler(() => false);
+    const session = sessionIn(profile);
+    session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+    session.setPermissionCheckHandler(() => false);
     // Left on, Chromium fetches a dictionary from Google.
-    own.setSpellCheckerEnabled(false);
-    own.setSpellCheckerLanguages([]);
-    own.protocol.handle(SCHEME, (request) =>
+    session.setSpellCheckerEnabled(false);
+    session.setSpellCheckerLanguages([]);
+    session.protocol.handle(SCHEME, (request) =>
       answerPage(request, async (pathname) => this.core.link.call('media', pathname)),
     );
 
-    this.window = openWindow(`${basename(folder)} – FrameJudge`, own, memory);
+    this.window = openWindow(`${basename(folder)} – FrameJudge`, session, memory);
     this.window.webContents.on('did-navigate', () => {
       this.held ??= [];
     });
@@ -72,8 +72,8 @@ export class OpenWorkspace {
     });
     this.closed = new Promise<void>((resolve) => this.window.once('closed', resolve)).then(() => {
       this.runs.close();
-      own.protocol.unhandle(SCHEME);
-      own.flushStorageData();
+      session.protocol.unhandle(SCHEME);
+      session.flushStorageData();
       return this.core.close();
     });
   }

@@ -46,7 +46,7 @@ export class Workspaces {
   }
 
   open(folder: string, config?: string): OpenWorkspace {
-    const known = this.shown.find((own) => identityOf(own.folder) === identityOf(folder));
+    const known = this.shown.find((workspace) => identityOf(workspace.folder) === identityOf(folder));
     known?.show();
     if (known) return known;
     const opened = new OpenWorkspace(folder, config, this.memory);

@@ -48,7 +48,7 @@ async function answerAtAGlance(question: string, whole: Buffer, colour: string):
   const inPixels = (spot: Box) => roundBox(mapBox(stretch({ width: 1000, height: 1000 }, wholeOf(pixels)), spot));
   const tag = spotsOf(pixels, colour)
     .map((spot) => readTag(pixels, inPixels(spot))?.upright)
-    .find((own) => own?.misfit === 0 && own.text.trim());
+    .find((reading) => reading?.misfit === 0 && reading.text.trim());
   return answer(
     question,
     tag?.text,

@@ -82,7 +82,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
           Leaderboard
         </a>
       </PageHeader>
-      <Tabs tabs={tabs.map((own) => ({ ...own, href: href('arena', name, { tab: own.id }) }))} current={tab} />
+      <Tabs tabs={tabs.map((tab) => ({ ...tab, href: href('arena', name, { tab: tab.id }) }))} current={tab} />
       <View key={tab} tab={tab} arena={arena} />
       <StepDialogs arena={name} />
     </>

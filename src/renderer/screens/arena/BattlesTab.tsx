@@ -28,7 +28,7 @@ function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail 
     undone && 'undone',
     kind === 'person' && detail.seconds !== undefined && `${detail.seconds} s`,
   ];
-  const criteria = Object.entries(detail.criteria ?? {}).map(([name, own]) => `${name}: ${WORDS[own]}`);
+  const criteria = Object.entries(detail.criteria ?? {}).map(([name, winner]) => `${name}: ${WORDS[winner]}`);
   const more = [...criteria, detail.note, detail.response].filter(Boolean).join('\n');
   const line = (
     <>

@@ -57,9 +57,9 @@ export function JudgeTab({ arena, judge }: { arena: ArenaSummary; judge: string 
   const restored = useRef<{ battle: number; marks: Marks }>(undefined);
   useLayoutEffect(() => {
     if (!card || restored.current?.battle !== card.id) return;
-    const own = restored.current.marks;
+    const marks = restored.current.marks;
     restored.current = undefined;
-    if (currentMarks() === NO_MARKS) setMarks(own);
+    if (currentMarks() === NO_MARKS) setMarks(marks);
   });
   const busy = useRef(false);
   const onceSeen = useOnceSeen(card?.ticket);

@@ -72,8 +72,8 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
   ];
   const next = nextStep(arena);
   const canCompare = ready > 0 && questions > 0;
-  const opener = (own: Action, label: string, enabled: boolean, primary = false) => (
-    <Button look={primary ? 'primary' : undefined} disabled={!enabled || !models.data} onClick={() => openStep(own)}>
+  const opener = (action: Action, label: string, enabled: boolean, primary = false) => (
+    <Button look={primary ? 'primary' : undefined} disabled={!enabled || !models.data} onClick={() => openStep(action)}>
       {label}
     </Button>
   );

@@ -84,20 +84,24 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
             {questions.length > 0 && (
               <section className="stack" aria-label="Questions">
                 <h3>{count(questions.length, 'question')} here</h3>
-                {questions.map((own) => (
-                  <div key={own.id} className="row video-question">
+                {questions.map((question) => (
+                  <div key={question.id} className="row video-question">
                     <p className="grow">
-                      {own.question}
+                      {question.question}
                       <small className="under">
-                        {[own.persona, own.author && `written by ${own.author}`, own.round > 0 && `round ${own.round}`]
+                        {[
+                          question.persona,
+                          question.author && `written by ${question.author}`,
+                          question.round > 0 && `round ${question.round}`,
+                        ]
                           .filter(Boolean)
                           .join(' · ')}
                       </small>
                     </p>
-                    {own.battles ? (
-                      <span className="tag">{count(own.battles, 'battle')}</span>
+                    {question.battles ? (
+                      <span className="tag">{count(question.battles, 'battle')}</span>
                     ) : (
-                      <IconButton icon={Trash2} label="Remove this question" onClick={() => remove(own.id)} />
+                      <IconButton icon={Trash2} label="Remove this question" onClick={() => remove(question.id)} />
                     )}
                   </div>
                 ))}

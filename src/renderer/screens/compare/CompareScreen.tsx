@@ -12,10 +12,10 @@ import './compare.css';
 
 export function CompareScreen({ name }: { name?: string }) {
   const asked = useRoute((route) => route.params.reader);
-  const reader = READERS.find((own) => own === asked);
+  const reader = READERS.find((reader) => reader === asked);
   const query = useApi('runs.list', {});
   const scored = query.data?.filter((run) => run.overall.total > 0) ?? [];
-  const own = scored.filter((run) => run.dataset === name).toReversed();
+  const runs = scored.filter((run) => run.dataset === name).toReversed();
   return (
     <>
       <PageHeader
@@ -43,10 +43,10 @@ export function CompareScreen({ name }: { name?: string }) {
       <Loaded query={query}>
         {() => {
           if (name === undefined) return <OverviewPage reader={reader} />;
-          if (own.length > 1) return <DatasetComparison dataset={name} runs={own} reader={reader} />;
+          if (runs.length > 1) return <DatasetComparison dataset={name} runs={runs} reader={reader} />;
           return (
             <Empty icon={GitCompareArrows} title="A comparison takes two runs">
-              {own.length ? 'Only one' : 'No'} run on “{name}” has results. <a href={href('runs')}>Start a run</a> with
+              {runs.length ? 'Only one' : 'No'} run on “{name}” has results. <a href={href('runs')}>Start a run</a> with
               another model or other settings, or import results.
             </Empty>
           );

@@ -25,8 +25,8 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
   const asked = useRoute((route) => route.params.measure);
   // Local models are all free, and then their tokens or their time tell them apart.
   const measure =
-    COST_MEASURES.find((own) => own === asked) ??
-    COST_MEASURES.find((own) => runs.some(({ cost }) => cost[own])) ??
+    COST_MEASURES.find((measure) => measure === asked) ??
+    COST_MEASURES.find((measure) => runs.some(({ cost }) => cost[measure])) ??
     'dollars';
   const draw = useCallback(
     (width: number, palette: Palette) => costPlot(comparison, measure, { width, palette }),
@@ -70,7 +70,7 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
             <tr>
               <th>Run</th>
               <NumberHeads titles={['Accuracy', 'Interval', 'Unread', 'Failed']} />
-              <NumberHeads titles={COST_MEASURES.map((own) => `${HEADINGS[own]} / 1,000`)} />
+              <NumberHeads titles={COST_MEASURES.map((measure) => `${HEADINGS[measure]} / 1,000`)} />
             </tr>
           </thead>
           <tbody>
@@ -90,9 +90,9 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
                 <td className="number muted">{intervalText(run)}</td>
                 <td className="number">{run.unread}</td>
                 <td className="number">{run.failed}</td>
-                {COST_MEASURES.map((own) => (
-                  <td key={own} className={`number ${run.cost[own] === null ? 'muted' : ''}`}>
-                    {costText(run.cost[own], own)}
+                {COST_MEASURES.map((measure) => (
+                  <td key={measure} className={`number ${run.cost[measure] === null ? 'muted' : ''}`}>
+                    {costText(run.cost[measure], measure)}
                   </td>
                 ))}
               </tr>

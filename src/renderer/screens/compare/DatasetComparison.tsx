@@ -29,7 +29,7 @@ function Views({ comparison, reader }: { comparison: RunsComparison; reader?: Re
   ];
   return (
     <>
-      <Tabs tabs={tabs.map((own) => ({ ...own, href: link({ tab: own.id }) }))} current={tab} />
+      <Tabs tabs={tabs.map((tab) => ({ ...tab, href: link({ tab: tab.id }) }))} current={tab} />
       {tab === 'differences' && <DifferencesTab comparison={comparison} />}
       {tab === 'flipped' && <FlipsTab comparison={comparison} reader={reader} />}
       {tab === 'cost' && <CostTab comparison={comparison} />}
@@ -84,7 +84,7 @@ export function DatasetComparison({
                   aria-pressed={on}
                   title={`Run ${id}, with ${count(overall.total, 'result')}`}
                   disabled={on && others.length === 1}
-                  onClick={() => choose(base, on ? others.filter((own) => own !== id) : [...others, id])}
+                  onClick={() => choose(base, on ? others.filter((other) => other !== id) : [...others, id])}
                 >
                   {runLabel(name, dataset, variant)}
                 </Button>

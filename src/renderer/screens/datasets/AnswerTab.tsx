@@ -119,7 +119,7 @@ function Quiz({ dataset: { name: dataset, tasks }, person }: { dataset: DatasetS
                 aria-label="Task"
                 none="All tasks"
                 value={task}
-                choices={tasks.map((own) => own.task)}
+                choices={tasks.map((task) => task.task)}
                 onChange={(value) => setParams({ task: value })}
               />
             )}

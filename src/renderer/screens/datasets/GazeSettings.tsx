@@ -20,7 +20,7 @@ const ORIGINS = [
 ];
 
 function firstGuess(columns: string[]): GazeMapping {
-  const like = (pattern: RegExp, place: number) => columns.find((name) => pattern.test(name)) ?? columns[place] ?? '';
+  const like = (pattern: RegExp, index: number) => columns.find((name) => pattern.test(name)) ?? columns[index] ?? '';
   return {
     time: like(/time|^t/i, 0),
     x: like(/x$|x\b/i, 1),

@@ -49,9 +49,9 @@ function lanesOf(
     tone: outcome ?? undefined,
     mark: testPoint && (outcome ? <OutcomeMark outcome={outcome} /> : <span className="outcome" />),
   });
-  const tasks = [...Map.groupBy(items, ({ task }) => task)].map(([task, own]) => ({
+  const tasks = [...Map.groupBy(items, ({ task }) => task)].map(([task, items]) => ({
     name: task.replaceAll('_', ' '),
-    spans: own.map(toSpan),
+    spans: items.map(toSpan),
   }));
   return [...(track ? [{ name: 'fixations', spans: fixations }] : []), ...tasks];
 }
@@ -123,7 +123,7 @@ function GazeView({ dataset, media }: { dataset: string; media: number }) {
               <SelectField
                 label="Outcomes of"
                 value={run}
-                choices={runs.map((own) => ({ value: String(own.id), label: runLabel(own) }))}
+                choices={runs.map((run) => ({ value: String(run.id), label: runLabel(run) }))}
                 onChange={(value) => setParams({ run: value })}
               />
             )}

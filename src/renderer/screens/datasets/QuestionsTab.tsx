@@ -77,7 +77,7 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
                   aria-label="Task"
                   none="All tasks"
                   value={task}
-                  choices={dataset.tasks.map((own) => own.task)}
+                  choices={dataset.tasks.map((task) => task.task)}
                   onChange={(value) => filter({ task: value })}
                 />
               )}

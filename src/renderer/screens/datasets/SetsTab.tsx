@@ -44,7 +44,7 @@ function SetView({ set, prefer }: { set: SetDetail; prefer(question: Matching): 
           className="grow"
           aria-label="Question"
           value={String(index)}
-          choices={questions.map((own, at) => ({ value: String(at), label: label(own, at) }))}
+          choices={questions.map((question, at) => ({ value: String(at), label: label(question, at) }))}
           onChange={(value) => setChosen(Number(value))}
         />
         <span

@@ -66,14 +66,14 @@ export function ModelIdField({ form, change, field, typedKey }: FormState<ModelF
     }
   };
   const choose = (id: string | undefined) => {
-    const chosen = models?.find((own) => own.id === id);
+    const chosen = models?.find((model) => model.id === id);
     if (!chosen) return;
     const { price } = chosen;
     change({
       model: chosen.id,
       name: form.name || chosen.id.split('/').at(-1),
       // Where the list gives prices, those of the model chosen before must not stay behind.
-      ...(models?.some((own) => own.price) && {
+      ...(models?.some((model) => model.price) && {
         inputPrice: price?.input ?? null,
         outputPrice: price?.output ?? null,
         cacheReadPrice: price?.cacheRead ?? null,

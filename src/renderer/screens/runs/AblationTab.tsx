@@ -52,7 +52,7 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
     group,
     cells: conditions.map(({ condition, run, scores }) => {
       const tally: Tally | null | undefined =
-        group === undefined ? scores : scores?.groups.find((own) => own.name === group);
+        group === undefined ? scores : scores?.groups.find((other) => other.name === group);
       return { condition, run, tally };
     }),
   }));
@@ -126,7 +126,7 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
 
 function Unseen({ ablation: { unseen, conditions } }: { ablation: Ablation }) {
   const link = (condition: Condition | undefined, item: string) =>
-    href('runs', conditions.find((own) => own.condition === condition)?.run?.id, { tab: 'results', item });
+    href('runs', conditions.find((other) => other.condition === condition)?.run?.id, { tab: 'results', item });
   return (
     <Card
       title="Answered without seeing the evidence"

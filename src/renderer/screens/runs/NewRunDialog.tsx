@@ -34,7 +34,7 @@ const SIGHTS = [
 
 /** The runs that the form stands for. The last is the one to show. */
 function requestsFor(request: RunRequest, gaze: Condition, search: SearchChoice | undefined): RunRequest[] {
-  if (search === 'all') return CONDITIONS.toReversed().map((own) => ({ ...request, ...IN_CONDITION[own] }));
+  if (search === 'all') return CONDITIONS.toReversed().map((condition) => ({ ...request, ...IN_CONDITION[condition] }));
   if (search) return [{ ...request, ...IN_CONDITION[search] }];
   return (gaze === 'both' ? [false, true] : [gaze === 'gaze']).map((own) => ({ ...request, gaze: own }));
 }
@@ -89,7 +89,7 @@ function Form({
   const requests = requestsFor(request, condition, searches ? search : undefined);
   const { plans, error } = usePlans(requests);
   const plan = plans?.at(-1);
-  const estimate = plans && !error && totalEstimate(plans.map((own) => own.estimate));
+  const estimate = plans && !error && totalEstimate(plans.map((plan) => plan.estimate));
   const items = tasks.length ? plan?.items : 0;
   const problem =
     failure ??
@@ -186,7 +186,7 @@ function Form({
         <SearchOptions
           request={request}
           choice={search}
-          onChoice={(own) => change({}, { search: own })}
+          onChoice={(choice) => change({}, { search: choice })}
           onChange={change}
         />
       ) : (
@@ -221,7 +221,7 @@ function Form({
         dataset={dataset}
         request={request}
         condition={condition}
-        onCondition={(own) => change({}, { condition: own })}
+        onCondition={(condition) => change({}, { condition })}
         onChange={change}
       />
       <div className="stack">

@@ -168,7 +168,7 @@ export function ScoresTab({ run, reader }: Props) {
   return (
     <Loaded query={query}>
       {(all) => {
-        const scores = all.find((own) => own.task === task) ?? all[0];
+        const scores = all.find((scores) => scores.task === task) ?? all[0];
         if (!scores)
           return (
             <Empty icon={Hourglass} title="No results yet">

@@ -71,13 +71,13 @@ function searchText({ item }: ResultDetail, trace: Trace, steps: Step[]): string
 
 export function TraceView({ result, trace }: { result: ResultDetail; trace: Trace }) {
   const { item, mediaId, answer } = result;
-  const [place, setPlace] = useState(0);
+  const [position, setPlace] = useState(0);
   const following = useFollowing((state) => state.on);
   const strip = useRef<HTMLDivElement>(null);
   const steps = trace.turns
     .flatMap((before, turn) => before.steps.map((step) => ({ ...step, before, after: trace.turns[turn + 1] })))
     .map((step, index): Step => ({ ...step, number: index + 1 }));
-  const step = steps[place - 1];
+  const step = steps[position - 1];
   // The last call held every picture, in order.
   const source = (index: number | undefined) =>
     index !== undefined && index < answer.media.length
@@ -92,10 +92,10 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
     { keys: ['f'], does: 'Follow the steps, or hold the view still', run: toggleFollowing },
   ]);
   useEffect(() => {
-    const shown = strip.current?.children[place] as HTMLElement | undefined;
+    const shown = strip.current?.children[position] as HTMLElement | undefined;
     shown?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     if (strip.current?.contains(document.activeElement)) shown?.focus();
-  }, [place]);
+  }, [position]);
 
   return (
     <div className="result">
@@ -104,7 +104,7 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
           mediaId={mediaId}
           name={item.media.name}
           target={item.target}
-          outlines={outlinesOf(step ? steps.slice(0, place) : steps, step)}
+          outlines={outlinesOf(step ? steps.slice(0, position) : steps, step)}
           focus={following && step?.picture ? boundsOf(outlineOf(step.picture.view)) : undefined}
         />
         <section className="sent" aria-label="The search">
@@ -123,14 +123,14 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
                   icon={ChevronLeft}
                   label="Previous step"
                   shortcut="←"
-                  disabled={place === 0}
+                  disabled={position === 0}
                   onClick={() => move(-1)}
                 />
                 <IconButton
                   icon={ChevronRight}
                   label="Next step"
                   shortcut="→"
-                  disabled={place === steps.length}
+                  disabled={position === steps.length}
                   onClick={() => move(1)}
                 />
               </>
@@ -147,8 +147,8 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
                   key={number}
                   type="button"
                   title={label}
-                  aria-current={number === place}
-                  tabIndex={number === place ? 0 : -1}
+                  aria-current={number === position}
+                  tabIndex={number === position ? 0 : -1}
                   onClick={() => setPlace(number)}
                 >
                   {source(picture?.index) ? (
@@ -165,7 +165,7 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
           )}
         </section>
       </div>
-      <div className="result-text" ref={scrolls} key={place}>
+      <div className="result-text" ref={scrolls} key={position}>
         {step ? (
           <StepText step={step} total={steps.length} source={source(step.picture?.index)} />
         ) : (

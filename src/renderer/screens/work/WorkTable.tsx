@@ -73,8 +73,8 @@ export function WorkTable({ work, strip, onControl }: { work: WorkProgress[]; st
           </thead>
         )}
         <tbody>
-          {work.map((own) => (
-            <WorkRow key={own.id} work={own} onControl={onControl} />
+          {work.map((progress) => (
+            <WorkRow key={progress.id} work={progress} onControl={onControl} />
           ))}
         </tbody>
       </table>

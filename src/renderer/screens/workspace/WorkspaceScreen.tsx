@@ -83,7 +83,7 @@ export function WorkspaceScreen() {
           </Button>
         )}
       </PageHeader>
-      <Tabs current={tab} tabs={TABS.map((own) => ({ ...own, href: href('workspace', undefined, { tab: own.id }) }))} />
+      <Tabs current={tab} tabs={TABS.map((tab) => ({ ...tab, href: href('workspace', undefined, { tab: tab.id }) }))} />
       <div className="page workspace-page" ref={scrolls}>
         {tab === 'overview' && info?.damaged && (
           <Notice tone="error" action={<Button onClick={startEmpty}>Start empty</Button>}>

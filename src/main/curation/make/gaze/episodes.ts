@@ -30,17 +30,17 @@ export function mergeFixations(
   isCut: (gap: Span) => boolean,
 ): Span[] {
   const spans: Span[] = [];
-  fixations.forEach((own, index) => {
-    if (own.dropped) return;
+  fixations.forEach((fixation, index) => {
+    if (fixation.dropped) return;
     const [before, open] = [fixations[index - 1], spans.at(-1)];
     const continues =
       before &&
       !before.dropped &&
-      own.start - before.end < mergeSeconds &&
-      Math.hypot(own.x - before.x, own.y - before.y) <= mergeDistance &&
-      !isCut({ start: before.end, end: own.start });
-    if (continues && open) open.end = own.end;
-    else spans.push({ start: own.start, end: own.end });
+      fixation.start - before.end < mergeSeconds &&
+      Math.hypot(fixation.x - before.x, fixation.y - before.y) <= mergeDistance &&
+      !isCut({ start: before.end, end: fixation.start });
+    if (continues && open) open.end = fixation.end;
+    else spans.push({ start: fixation.start, end: fixation.end });
   });
   return spans;
 }
@@ -138,7 +138,7 @@ export async function findEpisodes(
         onProgress,
       );
       const { episodes } = saveScan(placeOf(store, dataset, file), fixations, spans);
-      const dropped = (why: string | undefined) => fixations.filter((own) => own.dropped === why).length;
+      const dropped = (why: string | undefined) => fixations.filter((fixation) => fixation.dropped === why).length;
       const counts = { fixations: dropped(undefined), dark: dropped('dark'), sceneChange: dropped('scene change') };
       result.videos.push({
         name: file.name,
@@ -172,13 +172,13 @@ export async function saveEpisode(
   const episode = isCut ? { ...given, end: Math.min(given.end, seconds) } : given;
   let saved: number | null = null;
   changeGazeNotes(placeOf(store, dataset, file), ({ episodes }) => {
-    const others = episodes.filter((own) => own.id !== id);
+    const others = episodes.filter((episode) => episode.id !== id);
     if (!episode) return { episodes: others };
-    const before = episodes.find((own) => own.id === id);
+    const before = episodes.find((episode) => episode.id === id);
     // Imported episodes may overlap already, which must not stop their lists from being corrected.
     const moved = before?.start !== episode.start || before.end !== episode.end;
     if (moved) checkSpan(file.name, seconds, episode);
-    const clash = moved && others.find((own) => overlaps(own, episode));
+    const clash = moved && others.find((other) => overlaps(other, episode));
     if (clash)
       throw new AppError(
         'input',

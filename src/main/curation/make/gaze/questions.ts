@@ -55,7 +55,7 @@ export function toItems(task: string, video: string, until: number, record: Json
 }
 
 export function gazeTask(name: string | undefined): GazeTask {
-  const task = TASKS.find((own) => own === name);
+  const task = TASKS.find((task) => task === name);
   if (task) return task;
   throw new AppError(
     'input',

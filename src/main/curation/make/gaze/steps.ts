@@ -60,7 +60,9 @@ function episodeStep(
           const isAsAsked = (own: Episode) => JSON.stringify(own) === JSON.stringify(episode);
           const models = [...new Set([...(episode.models ?? []), model])];
           changeGazeNotes(place, ({ episodes }) => ({
-            episodes: episodes.map((own) => (isAsAsked(own) ? { ...own, ...written, models, checked: false } : own)),
+            episodes: episodes.map((episode) =>
+              isAsAsked(episode) ? { ...episode, ...written, models, checked: false } : episode,
+            ),
           }));
         };
         return { id: `${file.name}/${episode.id}`, work };

@@ -31,7 +31,7 @@ export function saveRecords(place: Place, records: AspectRecord[], model: string
     const entry = entryOf(store.datasets.mediaNamed(datasetId, media));
     const before = fieldsOf(entry.eval_dim);
     const dimensions = ASPECTS.map((aspect) => {
-      const record = records.find((own) => own.aspect === aspect);
+      const record = records.find((record) => record.aspect === aspect);
       if (!record) return [aspect, null];
       const { subject, value, after, type } = record;
       const said = aspect === 'order' ? { event1: value, event2: after } : { [aspect]: value, type };

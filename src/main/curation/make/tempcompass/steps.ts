@@ -54,8 +54,8 @@ function subjectsOf({ services: { store }, dataset, request }: Scope): Subject[]
     ]);
     return [...aspects].map((aspect) => ({
       ...{ file, aspect, videos, place: placeOf(store, dataset, file) },
-      record: records.find((own) => own.aspect === aspect),
-      rivals: others.filter((own) => own.aspect === aspect),
+      record: records.find((record) => record.aspect === aspect),
+      rivals: others.filter((other) => other.aspect === aspect),
       items: itemsOf(file.name).filter(({ groups }) => groups[0] === aspect),
     }));
   });

@@ -47,10 +47,11 @@ function toolSteps({ target }: Item, first: View | undefined, replies: Reply[], 
   const toolbox = toolboxOf(settings);
   if (!toolbox || !first) return replies.map(() => []);
   const pictures = [first];
-  const run = (call: ToolCall, place: number): ToolStep => {
+  const run = (call: ToolCall, position: number): ToolStep => {
     const asked = { tool: call.name, arguments: call.arguments };
     try {
-      if (place >= MAX_TOOL_CALLS_A_TURN) throw new BadCall(`At most ${MAX_TOOL_CALLS_A_TURN} tools run in one turn.`);
+      if (position >= MAX_TOOL_CALLS_A_TURN)
+        throw new BadCall(`At most ${MAX_TOOL_CALLS_A_TURN} tools run in one turn.`);
       const { parent, view, label, crops } = toolbox.use(call, pictures);
       const index = pictures.push(view) - 1;
       return {
@@ -79,8 +80,8 @@ function toTurn(reply: Reply, steps: ToolStep[], original: MediaRequest): Turn {
     ]);
     return { reply, results: [], parts };
   }
-  const results = reply.toolCalls.map((call, place) => {
-    const step = steps[place] as ToolStep;
+  const results = reply.toolCalls.map((call, index) => {
+    const step = steps[index] as ToolStep;
     return { call, parts: [{ type: 'text' as const, text: step.said }, ...pictureOf(step)] };
   });
   return { reply, results, parts: [] };

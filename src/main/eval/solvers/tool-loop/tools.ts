@@ -23,7 +23,7 @@ interface PictureTool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   apply(given: z.infer<z.ZodObject<Shape>>, parent: View): View;
 }
 
-const tool = <Shape extends z.ZodRawShape>(own: PictureTool<Shape>) => own as unknown as PictureTool;
+const tool = <Shape extends z.ZodRawShape>(tool: PictureTool<Shape>) => tool as unknown as PictureTool;
 
 export function scaleText({ scale }: BoxFormat): string {
   const unit =
@@ -125,7 +125,7 @@ export class Toolbox {
   constructor(setting: Setting) {
     const entries = Object.entries(toolsFor(setting));
     this.tools = new Map(
-      entries.map(([name, own]) => [name, { ...own, schema: z.object({ ...own.shape, img_idx: WHICH }) }]),
+      entries.map(([name, tool]) => [name, { ...tool, schema: z.object({ ...tool.shape, img_idx: WHICH }) }]),
     );
   }
 

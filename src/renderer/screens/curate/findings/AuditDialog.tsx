@@ -20,7 +20,7 @@ export function AuditDialog({
 }) {
   const [typed, setTyped, discard] = useDraft<Partial<RunRequest>>('audit', {}, dataset.name);
   // A draft may outlast a model or a task that it names.
-  const isListed = (name?: string | null) => models.models.some((own) => own.name === name);
+  const isListed = (name?: string | null) => models.models.some((model) => model.name === name);
   const request: RunRequest = {
     ...typed,
     dataset: dataset.name,

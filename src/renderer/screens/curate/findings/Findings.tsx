@@ -101,23 +101,23 @@ function RuleView({ dataset, rule, items, fix }: RuleCount & { dataset: string }
 
 export function Findings({ dataset, rules, total }: { dataset: string; rules: RuleCount[]; total: string }) {
   const { tab, rule } = useRoute((route) => route.params);
-  const current = rules.find((own) => own.rule === rule) ?? (rules[0] as RuleCount);
+  const current = rules.find((count) => count.rule === rule) ?? (rules[0] as RuleCount);
   return (
     <div className="split">
       <aside>
         <nav className="rules" aria-label="Rules">
-          {rules.map((own) => {
-            const Icon = own.severity === 'error' ? CircleAlert : TriangleAlert;
+          {rules.map((rule) => {
+            const Icon = rule.severity === 'error' ? CircleAlert : TriangleAlert;
             return (
               <a
-                key={own.rule}
+                key={rule.rule}
                 className="list-row"
-                href={href('curate', dataset, { tab, rule: own.rule })}
-                aria-current={own === current}
+                href={href('curate', dataset, { tab, rule: rule.rule })}
+                aria-current={rule === current}
               >
-                <Icon size={15} className={own.severity} role="img" aria-label={own.severity} />
-                <span className="grow truncate">{ruleTitle(own.rule)}</span>
-                <span className="count">{own.findings.toLocaleString('en-US')}</span>
+                <Icon size={15} className={rule.severity} role="img" aria-label={rule.severity} />
+                <span className="grow truncate">{ruleTitle(rule.rule)}</span>
+                <span className="count">{rule.findings.toLocaleString('en-US')}</span>
               </a>
             );
           })}

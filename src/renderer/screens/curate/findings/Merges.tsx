@@ -44,22 +44,24 @@ function Changes({ changes, changed }: FilePreview) {
           </tr>
         </thead>
         <tbody>
-          {changes.map((own) => (
-            <tr key={own.item}>
-              <th scope="row" title={own.question}>
-                <span className="truncate">{own.question}</span>
-                <small className="truncate">{own.theirs ? `${own.item} (in the file: ${own.theirs})` : own.item}</small>
+          {changes.map((change) => (
+            <tr key={change.item}>
+              <th scope="row" title={change.question}>
+                <span className="truncate">{change.question}</span>
+                <small className="truncate">
+                  {change.theirs ? `${change.item} (in the file: ${change.theirs})` : change.item}
+                </small>
               </th>
-              <td>{saidText(own)}</td>
+              <td>{saidText(change)}</td>
               <td>
                 <span className="row">
-                  {own.before !== own.after && (
+                  {change.before !== change.after && (
                     <>
-                      <StateMark state={own.before} />
+                      <StateMark state={change.before} />
                       <ArrowRight size={12} role="img" aria-label="becomes" />
                     </>
                   )}
-                  <StateMark state={own.after} named />
+                  <StateMark state={change.after} named />
                 </span>
               </td>
             </tr>

@@ -23,9 +23,9 @@ export function ClipFields({
     const path = await choosePath({ title: 'Choose a video', kind: 'file' });
     if (path) onChange({ path, ...(await call('make.open', { path })) });
   };
-  const number = (own: Source, name: 'start' | 'end' | 'speed') => ({
-    value: own[name] ?? null,
-    onChange: (value: number | null) => onChange({ ...own, [name]: value ?? undefined }),
+  const number = (source: Source, name: 'start' | 'end' | 'speed') => ({
+    value: source[name] ?? null,
+    onChange: (value: number | null) => onChange({ ...source, [name]: value ?? undefined }),
   });
   return (
     <fieldset className="clip-fields" aria-label={label}>

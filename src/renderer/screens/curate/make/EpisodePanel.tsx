@@ -48,7 +48,7 @@ function EpisodeForm({
   const onceSeen = useOnceSeen(String(id));
   const write = (fields?: EpisodeFields) => call('make.episode', { dataset, media, id, episode: fields });
   const save = async () => {
-    const kind = ATTRIBUTES.find((own) => own === draft.kind);
+    const kind = ATTRIBUTES.find((attribute) => attribute === draft.kind);
     const fields = {
       ...{ start: draft.start ?? episode.start, end: draft.end ?? episode.end },
       ...{ main: thingsIn(draft.main)[0], inside: thingsIn(draft.inside), outside: thingsIn(draft.outside) },
@@ -125,7 +125,7 @@ export function EpisodePanel({ episode, onChoose, showTime, ...props }: Props) {
     const start = playhead();
     const end = Math.min(
       start + NEW_SECONDS,
-      episodes.find((own) => own.start > start)?.start ?? Number.POSITIVE_INFINITY,
+      episodes.find((episode) => episode.start > start)?.start ?? Number.POSITIVE_INFINITY,
     );
     const { id } = await call('make.episode', { dataset, media, episode: { start, end, inside: [], outside: [] } });
     onChoose(id as number);

@@ -42,9 +42,9 @@ function Finder({ dataset, medium, shown }: PanelProps & { shown: string[] }) {
       `Found ${count(total('episodes'), 'episode')}${total('kept') ? `, of which ${total('kept')} had objects and stay as they were` : ''}.`,
     );
     toastFaults(found.failures);
-    setWarnings(found.warnings.filter((own) => !shown.includes(own)));
+    setWarnings(found.warnings.filter((warning) => !shown.includes(warning)));
   };
-  const dropped = (why: string | undefined) => medium.fixations.filter((own) => own.dropped === why).length;
+  const dropped = (why: string | undefined) => medium.fixations.filter((fixation) => fixation.dropped === why).length;
   return (
     <Step title="Fixations">
       {medium.fixations.length > 0 && (

@@ -26,7 +26,7 @@ export function GeneratePanel({ dataset, medium }: PanelProps) {
   const generate = async (media?: string) =>
     setMade(await call('make.generate', { dataset, media, tasks: draft.tasks, seed: draft.seed ?? undefined, person }));
   const toggle = (task: string, on: boolean) =>
-    change({ tasks: on ? [...draft.tasks, task] : draft.tasks.filter((own) => own !== task) });
+    change({ tasks: on ? [...draft.tasks, task] : draft.tasks.filter((other) => other !== task) });
   const none = draft.tasks.length === 0;
   return (
     <>
@@ -50,7 +50,7 @@ export function GeneratePanel({ dataset, medium }: PanelProps) {
       )}
       <ul className="gaze-tasks" aria-label="Tasks">
         {Object.entries(GAZE_TASKS).map(([task, title]) => {
-          const result = made?.tasks.find((own) => own.task === task);
+          const result = made?.tasks.find((other) => other.task === task);
           return (
             <li key={task}>
               <Checkbox checked={draft.tasks.includes(task)} onChange={(on) => toggle(task, on)}>

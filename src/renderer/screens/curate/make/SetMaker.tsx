@@ -82,18 +82,18 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   const source = (slot === 'second' && second) || clip;
   const hasAspect = kind === 'reverse' || kind === 'clip';
 
-  const showSource = (own: Slot) => {
-    setSlot(own);
+  const showSource = (slot: Slot) => {
+    setSlot(slot);
     setPreview(undefined);
   };
-  const clipFields = (own: Slot, label: string) => (
+  const clipFields = (slot: Slot, label: string) => (
     <ClipFields
       label={label}
-      source={own === 'clip' ? clip : draft.second}
-      onFocus={() => showSource(own)}
+      source={slot === 'clip' ? clip : draft.second}
+      onFocus={() => showSource(slot)}
       onChange={(changed) => {
-        change({ [own]: changed });
-        showSource(own);
+        change({ [slot]: changed });
+        showSource(slot);
       }}
     />
   );
@@ -148,7 +148,14 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
     <div className="result make">
       <div className="result-media">
         {previewed && (
-          <Player clips={previewed.map((own) => ({ ...own, name: tailOf(own.name), kind: 'video', gaze: null }))} />
+          <Player
+            clips={previewed.map((playable) => ({
+              ...playable,
+              name: tailOf(playable.name),
+              kind: 'video',
+              gaze: null,
+            }))}
+          />
         )}
         {!previewed && source && (
           <Player

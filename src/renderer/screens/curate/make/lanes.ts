@@ -16,28 +16,28 @@ export function gazeLanes(
   return [
     {
       name: 'Fixations',
-      spans: fixations.map((own) => ({
-        ...span(own, own.dropped ? `Dropped (${own.dropped})` : 'Fixation'),
-        tone: own.dropped && 'failed',
+      spans: fixations.map((fixation) => ({
+        ...span(fixation, fixation.dropped ? `Dropped (${fixation.dropped})` : 'Fixation'),
+        tone: fixation.dropped && 'failed',
       })),
     },
     {
       name: 'Episodes',
-      spans: episodes.map((own) => ({
-        ...span(own, own.main?.name ?? 'No objects yet'),
+      spans: episodes.map((episode) => ({
+        ...span(episode, episode.main?.name ?? 'No objects yet'),
         ...{
-          label: `${own.checked ? '✓ ' : ''}${own.main?.name ?? ''}`,
-          tone: own.checked ? 'correct' : undefined,
-          current: own.id === chosen,
-          onChoose: () => choose(own.id),
+          label: `${episode.checked ? '✓ ' : ''}${episode.main?.name ?? ''}`,
+          tone: episode.checked ? 'correct' : undefined,
+          current: episode.id === chosen,
+          onChoose: () => choose(episode.id),
         },
       })),
     },
     {
       name: 'Actions',
-      spans: actions.map((own) => ({
-        ...span(own, own.text),
-        label: own.text,
+      spans: actions.map((action) => ({
+        ...span(action, action.text),
+        label: action.text,
         onChoose: () => setParams({ panel: 'actions' }),
       })),
     },

@@ -19,8 +19,8 @@ export function Clashes({ clashes, discard }: { clashes: string[]; discard(): vo
   if (clashes.length === 0) return null;
   return (
     <Notice tone="warning">
-      Since you began typing, this has been changed to {clashes.map((own) => `“${own}”`).join(' and ')}. Saving replaces
-      that with yours.
+      Since you began typing, this has been changed to {clashes.map((clash) => `“${clash}”`).join(' and ')}. Saving
+      replaces that with yours.
       <span className="row remedies">
         <Button onClick={discard}>Discard mine</Button>
       </span>

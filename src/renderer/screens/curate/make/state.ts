@@ -22,9 +22,9 @@ type Typed<T> = { [K in keyof T]?: { value?: T[K]; was?: T[K] } };
 export function useFields<T extends object>(key: string, saved: T, dataset?: string) {
   const [typed, setTyped, discard, current] = useDraft<Typed<T>>(`make/${key}`, {}, dataset);
   const names = Object.keys(typed) as (keyof T)[];
-  const valuesOf = (own: Typed<T>): T => ({
+  const valuesOf = (typed: Typed<T>): T => ({
     ...saved,
-    ...Object.fromEntries((Object.keys(own) as (keyof T)[]).map((name) => [name, own[name]?.value])),
+    ...Object.fromEntries((Object.keys(typed) as (keyof T)[]).map((name) => [name, typed[name]?.value])),
   });
   const draft = valuesOf(typed);
   const change = (changes: Partial<T>) =>

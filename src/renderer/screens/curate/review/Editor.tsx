@@ -28,9 +28,9 @@ function Options({ item, fields, blind, onceSeen, draft: { values, type, save } 
   const { options } = values;
   const labels = options.length ? options.map((_, index) => labelAt(item, index, options.length)) : YES_NO;
   const keyPlace = labels.indexOf(values.key ?? '');
-  const withOptions = (texts: string[], place: number) => ({
+  const withOptions = (texts: string[], index: number) => ({
     options: texts,
-    key: place < 0 ? null : labelAt(item, place, texts.length),
+    key: index < 0 ? null : labelAt(item, index, texts.length),
   });
   const drop = (index: number) =>
     save(withOptions(options.toSpliced(index, 1), index === keyPlace ? -1 : keyPlace - Number(index < keyPlace)));

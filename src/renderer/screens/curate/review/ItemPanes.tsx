@@ -81,11 +81,13 @@ function Side({
   const draft = useItemEdit(dataset, detail);
   useKeyShown(hidden ? undefined : detail);
   // The last item stays on screen while the next one loads. Someone else's edit needs a fresh look too.
-  const othersLast = hidden ? revision : history.find((own) => own.version && !isBy(own, reviewer))?.version?.revision;
+  const othersLast = hidden
+    ? revision
+    : history.find((entry) => entry.version && !isBy(entry, reviewer))?.version?.revision;
   const onceSeen = useOnceSeen(item.id === id ? `version ${othersLast}` : undefined);
   const decide = (decision: Decision, note: string) =>
     onceSeen(async () => (await draft.save()) && onDecide(id, { decision, note, revision }).then(() => true));
-  const mine = opinions.find((own) => own.answer !== null && isBy(own, reviewer));
+  const mine = opinions.find((opinion) => opinion.answer !== null && isBy(opinion, reviewer));
   const missed = blind && mine?.matches === false && !item.check ? mine.answer : null;
   return (
     <section className="item-side" aria-label="Editor">

@@ -59,7 +59,7 @@ function Entry({
   onRestore(revision: number): unknown;
 }) {
   const { at, author, summary, note, undone, version } = entry;
-  const before = older.find((own) => own.version)?.version;
+  const before = older.find((entry) => entry.version)?.version;
   return (
     <li className="row">
       <div className="grow">

@@ -34,8 +34,8 @@ function editOf(item: Item, stored: ItemFields, values: ItemFields): ItemEdit {
   const all = values.options.map((text, index) => ({ text, label: labelAt(item, index, values.options.length) }));
   const written = all.filter(({ text }, index) => text.trim() !== '' || index < stored.options.length);
   if (written.length === all.length) return editBetween(stored, values);
-  const place = written.findIndex(({ label }) => label === values.key);
-  const key = place < 0 ? stored.key : labelAt(item, place, written.length);
+  const position = written.findIndex(({ label }) => label === values.key);
+  const key = position < 0 ? stored.key : labelAt(item, position, written.length);
   return editBetween(stored, { ...values, options: written.map(({ text }) => text), key });
 }
 
