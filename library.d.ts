@@ -11,11 +11,13 @@ export interface EvaluateOptions {
   config?: string;
   /** Where to look for the media. */
   videos?: string;
-  /** For a file that fits two formats. */
+  /** A benchmark's id, or the path of a benchmark file. */
   benchmark?: string;
   /** For a question file that is not UTF-8, or whose numbered answers leave their counting in doubt. */
   encoding?: string;
-  answerIs?: 'letter' | 'index0' | 'index1' | 'text';
+  answerIs?: 'letter' | 'index0' | 'index1' | 'text' | 'number' | 'spans' | 'box';
+  /** Which column of a table holds each field, such as `{ media: 'clip', options: ['a', 'b'] }`. */
+  map?: Record<string, string | string[]>;
   /** Checks and estimates the run, and sends nothing. */
   dryRun?: boolean;
   tasks?: string[];
@@ -33,6 +35,7 @@ export interface EvaluateOptions {
   sameModel?: boolean;
   spacing?: 'even' | 'recent';
   shuffle?: boolean;
+  subtitles?: boolean;
   gaze?: boolean;
   alert?: 'seen' | 'now';
   mode?: 'standard' | 'crop-black' | 'text-only';
@@ -79,8 +82,9 @@ export interface Evaluation {
   /** The run's name in the workspace; null where nothing was run. */
   run: string | null;
   tasks: Record<string, TaskScore>;
-  /** The benchmark's one figure, where it defines one. */
+  /** The run's one figure, and the benchmark's others by name, from 0 to 100. A dry run has none. */
   headline?: number;
+  metrics?: Record<string, number>;
   /** How many replies this call asked for, and how many were already in the workspace. */
   replies?: { new: number; stored: number };
   /** For a dry run: what is left to do. `cost` is in dollars, and null where a price is unknown. */

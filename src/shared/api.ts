@@ -9,6 +9,7 @@ import { type MergeOutputs, mergeInputs } from './curation/merge-api';
 import { type ReleaseOutputs, releaseInputs } from './curation/release-api';
 import type {
   DatasetSummary,
+  ImportPreview,
   ImportReport,
   ItemDetail,
   ItemRow,
@@ -23,10 +24,11 @@ import type { Size } from './geometry';
 import type { Finding } from './items';
 import { type ModelOutputs, modelInputs } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
-import { type FileOutputs, fileInputs } from './read-options';
+import { ANSWER_FORMS, type FileOutputs, fileInputs, mappingSchema } from './read-options';
 import { force, runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchInputs } from './search-api';
+import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
 import { type BackupOutputs, backupInputs } from './workspace-api';
@@ -41,12 +43,20 @@ const filters = { task: text.optional(), group: text.optional(), search: z.strin
 
 const { sameModel } = runRequestSchema.shape;
 
+/** An id or a file; how a table is read; and how a prediction that is a whole number counts the options. */
+const reading = {
+  benchmark: text.optional(),
+  map: mappingSchema.optional(),
+  answerIs: z.enum(ANSWER_FORMS).optional(),
+  predictionsAre: z.enum(['index0', 'index1']).optional(),
+};
+
 export const inputs = {
   'app.about': none,
   'workspace.info': none,
   'workspace.check': none,
   'demo.build': none,
-  import: arenaInputs['arena.import'].extend({ benchmark: text.optional() }),
+  import: arenaInputs['arena.import'].extend(reading),
   ...backupInputs,
   ...arenaInputs,
   ...gazeInputs,
@@ -66,7 +76,7 @@ export const inputs = {
     videos: text.optional(),
     force,
     questionsOnly: z.boolean().optional(),
-    benchmark: text.optional(),
+    ...reading,
   }),
 
   'datasets.list': none,
@@ -126,6 +136,7 @@ export const inputs = {
   'runs.export': readRun.extend({ format: text.optional(), out: text, force }),
 
   score: z.object({
+    ...reading,
     path: text,
     dataset: text.optional(),
     reader: z.enum(READERS).optional(),
@@ -146,8 +157,10 @@ export interface ScoreReport {
   model: string;
   reader: ReaderName;
   tasks: TaskScores[];
-  /** The benchmark's one figure, where it defines one and all of its tasks are here. */
-  headline: number | null;
+  /** What the intervals are clustered by. */
+  clusters: 'video' | 'picture';
+  headline: Figure;
+  metrics: Figure[];
   /** The same replies under the benchmark's own rule, for the tasks it can grade. Empty if that is the reader. */
   official: TaskScores[];
   items: ItemLine[];
@@ -183,7 +196,7 @@ export interface Outputs
   'workspace.check': Check[];
   'app.about': { version: string; notices: string };
   'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[]; searchRuns: number[] };
-  import: ImportReport | ArenaImport;
+  import: ImportReport | ImportPreview | ArenaImport;
 
   'datasets.import': ImportReport;
   'datasets.list': DatasetSummary[];

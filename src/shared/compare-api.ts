@@ -73,6 +73,8 @@ export interface RunsComparison {
   shared: number;
   /** The overall figure is the plain mean of the tasks, as the benchmark has it, and not of the items. */
   meanOfTasks: boolean;
+  /** What the overall figure is: `accuracy`, `mean of tasks`, `mAP`. */
+  measure: string;
   runs: ComparedRun[];
   /** Each later run against the first. */
   pairs: Comparison[];
@@ -104,7 +106,8 @@ export interface OverviewColumn {
   /** A dataset's name, or an arena's. */
   name: string;
   benchmark: string;
-  measure: 'accuracy' | 'mean of tasks' | 'rating';
+  /** `rating` for an arena. */
+  measure: string;
   /** Its items, or the battles that are rated. */
   size: number;
 }

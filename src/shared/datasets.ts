@@ -1,5 +1,6 @@
 import type { Finding, Item } from './items';
 import type { Outcome } from './outcomes';
+import type { AnswerForm, Mapping } from './read-options';
 
 export interface Page<T> {
   total: number;
@@ -16,7 +17,59 @@ export interface Manifest {
   prompts: Record<string, string>;
 }
 
+/** What an import took each column of a table for. */
+export interface TableReading {
+  columns: string[];
+  mapping: Mapping;
+  unused: string[];
+  /** Where the user, the benchmark or the numbers themselves say how the answers name their options. */
+  answerIs?: AnswerForm;
+}
+
+/** The JSON of `import --dry-run`. Outside scripts read it, so fields may be added, never renamed. */
+export interface ImportPreview extends Omit<TableReading, 'answerIs'> {
+  dry_run: true;
+  /** Null for predictions by id, which belong to whichever dataset has those ids. */
+  benchmark: string | null;
+  title: string | null;
+  items: number;
+  /** Items with no key. */
+  ungradable: number;
+  answer_is: AnswerForm | null;
+  media: number;
+  missing: number;
+  results: { model: string; replies: number }[];
+  /** The first items, each with the paths of its media. */
+  sample: { item: Item; paths: string[] }[];
+  findings: Finding[];
+}
+
+/** One of a benchmark's own settings, for a flag or a form. */
+export interface OptionField {
+  name: string;
+  title: string;
+  description: string;
+  type: 'string' | 'number' | 'boolean';
+  choices?: string[];
+  default: string | number | boolean;
+}
+
+/** What the screens need to know of a benchmark, so that they name none. */
+export interface BenchmarkTraits {
+  options: OptionField[];
+  /** The model may use tools, so its runs have traces and ablations. */
+  searches: boolean;
+  /** The authors' rule differs from the robust reader. */
+  hasOfficialRule: boolean;
+  /** What its breakdown's rows are called. */
+  groupTitle: string;
+}
+
 export interface DatasetSummary {
+  /** Whether any question is about a video, and whether any is asked at a moment of one. */
+  hasVideo: boolean;
+  hasWindows: boolean;
+  traits: BenchmarkTraits;
   name: string;
   benchmark: string;
   benchmarkTitle: string;

@@ -1,4 +1,7 @@
 import type { Box } from './geometry';
+import type { Span } from './targets';
+
+export const KINDS = ['choice', 'yes-no', 'open', 'number', 'spans', 'box'] as const;
 
 export interface Option {
   /** `A`, `B`, ... or `1`, `2`, ... */
@@ -8,11 +11,11 @@ export interface Option {
 
 /** What the reader needs to know about a question. */
 export interface Question {
-  kind: 'choice' | 'yes-no' | 'open';
+  kind: (typeof KINDS)[number];
   /** Without its option lines. */
   question: string;
   options: Option[];
-  /** An option's label, `yes`, `no`, or free text. Null where the source has none that fits. */
+  /** An option's label, `yes`, `no`, free text, or a number, spans or a box as `targets.ts` writes them. Null where the source has none that fits. */
   key: string | null;
 }
 
@@ -25,29 +28,27 @@ export interface ItemMedia {
   /** Seconds from the first presented frame. */
   start?: number;
   end?: number;
+  /** It only illustrates the question: it is sent if its file is there, and is no part of what was asked or reviewed. */
+  optional?: true;
 }
 
 export interface Item extends Question {
   id: string;
   task: string;
+  /** The first video or picture. Intervals are clustered by its name. */
   media: ItemMedia;
+  moreMedia?: ItemMedia[];
   /** The source's own wording of the question (option lines included) and of the answer, for prompts and exports. */
   source: { question: string; answer: string };
   /** The key that the source gave, while an edit has changed it. A verdict recorded in a results file was ruled on that one. */
   sourceKey?: string | null;
-  /** For an open reply that is graded by answering this other question from it, as in TempCompass captioning. Null if it is missing. */
+  /** For an open reply that is graded by answering this other question from it. Null if it is missing. */
   check?: Question | null;
-  /** One more picture for the model, by its media name. */
-  picture?: string;
-  /** One moment at which an alert is or is not due. These are also scored by precision and recall. */
-  testPoint?: boolean;
-  /** Where the answer is to be found, in pixels of the upright picture. */
-  target?: Box;
+  /** Where the answer is to be found: a box in pixels of the upright picture, or spans of the video. Never shown to a model. */
+  evidence?: { box?: Box; spans?: Span[] };
   /** For an open question: other answers that are right, and answers that are always wrong. */
   alsoRight?: string[];
   alwaysWrong?: string[];
-  /** For an open question that lists options: the letter of the right one. */
-  keyLetter?: string;
   /** Who is asking. A judge is told; the tested model never is. */
   persona?: string;
   /** Items with the same value are one question graded in several ways, and share one reply. */
@@ -55,8 +56,12 @@ export interface Item extends Question {
   /** The breakdowns this item counts in: an aspect, or the user's tags. */
   groups: string[];
   subgroup?: string;
+  /** Named properties that metrics select and average by. */
+  facets?: Record<string, string>;
   /** The conflicting set, and a name that matching questions share across its members. */
   conflict?: { set: string; match: string };
+  /** What one benchmark alone needs. Only that benchmark reads it. */
+  meta?: Record<string, unknown>;
   /** The source's unknown fields, which survive export. */
   extra: Record<string, unknown>;
 }
@@ -68,6 +73,20 @@ export interface Finding {
   severity: 'error' | 'warning';
   message: string;
 }
+
+export const allMedia = (item: Item): ItemMedia[] => [item.media, ...(item.moreMedia ?? [])];
+
+/** The media after the first that are part of the question. */
+export const furtherMedia = (item: Item): ItemMedia[] => item.moreMedia?.filter(({ optional }) => !optional) ?? [];
+
+export const askedMedia = (item: Item): ItemMedia[] => [item.media, ...furtherMedia(item)];
+
+/** To spread into what is hashed or compared. It adds nothing for an item with one medium, so stored hashes still match. */
+export const furtherClips = (item: Item): string[] => furtherMedia(item).map(clipName);
+
+/** A yes/no question about a video from its start up to one moment, as in a stream. */
+export const isTestPoint = ({ kind, media }: Pick<Item, 'kind' | 'media'>): boolean =>
+  kind === 'yes-no' && !media.start && media.end !== undefined;
 
 export function optionText(question: Question, label: string | null): string | null {
   return question.options.find((option) => option.label === label)?.text ?? null;

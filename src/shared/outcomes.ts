@@ -19,6 +19,8 @@ export interface Score {
   absent?: boolean;
   /** Set for a tie with a reference answer, which is `wrong` but may earn part of a point. */
   tieCredit?: number;
+  /** Named numbers from 0 to 1 that metrics average, such as `iou`. */
+  values?: Record<string, number>;
 }
 
 /** One graded item, holding just what the statistics need. */
@@ -29,11 +31,13 @@ export interface SampleScore {
   cluster: string;
   groups: string[];
   subgroup?: string;
+  facets?: Record<string, string>;
+  values?: Record<string, number>;
   outcome: Outcome;
   matched: boolean;
   tieCredit?: number;
-  /** For a test point: whether an alert was due, and whether one was given. */
-  alert?: { due: boolean; given: boolean };
+  /** For a yes/no question: whether the key is yes, and whether the answer is. */
+  yesNo?: { due: boolean; given: boolean; isTestPoint: boolean };
   conflict?: ConflictMark;
   search?: SearchMark;
 }

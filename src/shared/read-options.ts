@@ -1,8 +1,40 @@
 // What the user says about a file that does not settle how it is to be read.
 import { z } from 'zod';
 
-export const ANSWER_FORMS = ['letter', 'index0', 'index1', 'text'] as const;
+export const ANSWER_FORMS = ['letter', 'index0', 'index1', 'text', 'number', 'spans', 'box'] as const;
 export type AnswerForm = (typeof ANSWER_FORMS)[number];
+
+export const ANSWER_MEANINGS: Record<AnswerForm, string> = {
+  letter: "an option's letter",
+  index0: 'a position from 0',
+  index1: 'a position from 1',
+  text: "an option's text",
+  number: 'a number',
+  spans: 'a list of time spans',
+  box: 'a box',
+};
+
+export const MAPPED_FIELDS = [
+  'id',
+  'media',
+  'question',
+  'options',
+  'answer',
+  'start',
+  'end',
+  'tags',
+  'group',
+  'subtitles',
+  'evidence',
+] as const;
+export type MappedField = (typeof MAPPED_FIELDS)[number];
+
+/** For each field, its column, or a text with columns in braces. `media` and `options` may have several. */
+export const mappingSchema = z.partialRecord(
+  z.enum(MAPPED_FIELDS),
+  z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]),
+);
+export type Mapping = z.infer<typeof mappingSchema>;
 
 /** By the Encoding Standard's names and aliases, as in browsers. */
 export function isEncoding(name: string): boolean {
@@ -18,6 +50,7 @@ export const NAME_AN_ENCODING = 'Name an encoding such as windows-1252, windows-
 const choices = z.object({
   encoding: z.string().refine(isEncoding, NAME_AN_ENCODING).optional(),
   answerIs: z.enum(ANSWER_FORMS).optional(),
+  map: mappingSchema.optional(),
 });
 export type ReadChoices = z.infer<typeof choices>;
 
@@ -31,14 +64,14 @@ export const fileInputs = {
 
 export interface FileOutputs {
   /** What the workspace remembers about the file. */
-  'files.choices': ReadChoices;
+  'files.choices': Omit<ReadChoices, 'map'>;
   /** Bytes from around the first one that is not ASCII, to preview in each encoding. */
   'files.sample': number[];
   'files.choose': null;
 }
 
 /** The file that a refusal is about, and the choice that it asks for. A refusal may be an error, a finding or a warning. */
-export function choiceAskedBy(message: string): { path: string; choice: keyof ReadChoices } | undefined {
+export function choiceAskedBy(message: string): { path: string; choice: 'encoding' | 'answerIs' } | undefined {
   const [, path, flag] = /^(.+?), (?:line|row) \d+: .* --(encoding|answer-is) /s.exec(message) ?? [];
   return path ? { path, choice: flag === 'encoding' ? 'encoding' : 'answerIs' } : undefined;
 }

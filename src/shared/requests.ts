@@ -92,7 +92,10 @@ export const runRequestSchema = selectionSchema.extend({
   ring: ringSchema.optional(),
   /** A folder of overlay videos, in place of the dataset's own. */
   overlayVideos: z.string().optional(),
-  /** Whether an alert is due once its event has been `seen`, or only while it is happening `now`. */
-  alert: z.enum(['seen', 'now']).optional(),
+  /** Subtitles go among the frames, for the videos that have some. */
+  subtitles: z.boolean().optional(),
+  options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
+/** By name, the options that one benchmark alone has. */
+export type BenchmarkOptions = NonNullable<RunRequest['options']>;

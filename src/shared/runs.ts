@@ -1,12 +1,14 @@
 import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { MakeStep } from './curation/make-api';
+import type { BenchmarkTraits } from './datasets';
 import type { ErrorCode } from './errors';
 import type { Finding, Item } from './items';
 import type { Outcome, ReaderName, Score } from './outcomes';
 import type { Place } from './places';
-import type { Ring, Selection } from './requests';
+import type { BenchmarkOptions, Ring, Selection } from './requests';
 import type { Condition, SearchSettings, Trace } from './search';
+import type { Metric } from './stats/metrics';
 import type { Tally } from './stats/scores';
 import { count, dollars } from './text';
 
@@ -46,7 +48,8 @@ export interface RunSettings {
   };
   /** Present where frames carry the gaze overlay. */
   gaze?: { ring: Ring; overlayVideos?: string };
-  alert?: 'now';
+  /** The benchmark's own options, where they are not at their defaults. */
+  options?: BenchmarkOptions;
   /** No picture or frame goes to the model or the judge. */
   textOnly?: true;
   search?: SearchSettings;
@@ -125,8 +128,10 @@ export interface RunDetail extends RunSummary {
   /** Replies that were copied from earlier runs, with no call. */
   copied: number;
   formats: string[];
-  /** The tasks whose mean is the benchmark's headline figure, if it has one. */
-  headlineTasks: string[];
+  metrics: Metric[];
+  traits: BenchmarkTraits;
+  /** What its intervals are clustered by. */
+  clusters: 'video' | 'picture';
   /** The same model's runs on this dataset in the other gaze condition. The closest in settings comes first. */
   twins: { id: number; label: string }[];
   /** The runs that were started with it, and what they have spent with it, in dollars. */

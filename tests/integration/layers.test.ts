@@ -5,12 +5,14 @@ import { expect, test } from 'vitest';
 import { ROOT, scratch, write } from '../support/files';
 
 const IMPORTS: [file: string, from: string, allowed: boolean][] = [
-  ['src/main/store/a.ts', '../runs/engine', false],
+  ['src/main/store/a.ts', '../engine/engine', false],
   ['src/main/models/builtin/a.ts', '../../benchmarks/registry', false],
-  ['src/main/runs/a.ts', '../benchmarks/registry', false],
+  ['src/main/engine/a.ts', '../benchmarks/registry', false],
   ['src/main/store/b.ts', '../arena/import', false],
   ['src/main/store/c.ts', '../../shared/arena/types', true],
   ['src/main/benchmarks/a.ts', '../api/core', false],
+  ['src/main/eval/a.ts', '../benchmarks/tempcompass/index', false],
+  ['src/main/datasets/a.ts', '../eval/grade', false],
   ['src/main/api/a.ts', '../hosts/web/server', false],
   ['src/main/hosts/cli/a.ts', 'electron', false],
   ['src/shared/a.ts', '../main/store/store', false],
@@ -18,7 +20,7 @@ const IMPORTS: [file: string, from: string, allowed: boolean][] = [
   ['src/renderer/a.ts', '../main/api/core', false],
   ['src/renderer/b.ts', '../shared/api', true],
   ['src/main/hosts/desktop/a.ts', 'electron', true],
-  ['src/main/api/b.ts', '../runs/engine', true],
+  ['src/main/api/b.ts', '../engine/engine', true],
 ];
 
 test('the linter refuses an import that points the wrong way, and no other', () => {

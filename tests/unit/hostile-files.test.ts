@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readBattles } from '../../src/main/arena/files/read';
-import { recognise } from '../../src/main/benchmarks/registry';
+import { recognise } from '../../src/main/datasets/registry';
 import { readGaze } from '../../src/main/formats/gaze/read';
 import { LIMITS } from '../../src/main/formats/limits';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';

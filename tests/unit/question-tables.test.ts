@@ -1,8 +1,8 @@
 // Options and keys as tables and workbooks hold them.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { recognise } from '../../src/main/benchmarks/registry';
 import { itemFaults } from '../../src/main/curation/validate/item-rules';
+import { recognise } from '../../src/main/datasets/registry';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';
 import { withReadOptions } from '../../src/main/formats/read-options';
 import { parseList } from '../../src/main/formats/values';

@@ -3,9 +3,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { streamGaze } from '../../src/main/benchmarks/streamgaze';
+import { streamGaze } from '../../src/main/benchmarks/streamgaze/index';
 import { readOfficially } from '../../src/main/benchmarks/tempcompass/official';
-import { videoAutoBench } from '../../src/main/benchmarks/videoautobench';
+import { videoAutoBench } from '../../src/main/benchmarks/videoautobench/index';
 import { needleItem } from '../../src/main/benchmarks/visualneedle/row';
 import { readJsonReply } from '../../src/main/curation/make/work';
 import { spokenIn } from '../../src/main/eval/solvers/tool-loop/tool-calls';

@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { holdsBattles, readBattles } from '../../src/main/arena/files/read';
-import { recognise } from '../../src/main/benchmarks/registry';
 import { readReviewFile } from '../../src/main/curation/share/file';
+import { recognise } from '../../src/main/datasets/registry';
 import { readGaze } from '../../src/main/formats/gaze/read';
 import { needsEncoding, withReadOptions } from '../../src/main/formats/read-options';
 import { readRecords } from '../../src/main/formats/records';

@@ -2,13 +2,13 @@
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { custom } from '../../src/main/benchmarks/custom/index';
 import { streamGaze } from '../../src/main/benchmarks/streamgaze/index';
 import { windowAt } from '../../src/main/benchmarks/streamgaze/tasks';
 import { tempCompass } from '../../src/main/benchmarks/tempcompass/index';
 import { compareItems } from '../../src/main/curation/release/compare';
 import { placeMedia } from '../../src/main/datasets/writing';
 import type { Benchmark } from '../../src/main/eval/benchmark';
+import { custom } from '../../src/main/eval/table-benchmark';
 import { openSource } from '../../src/main/formats/source';
 import { type Item, letter, type Question } from '../../src/shared/items';
 import { scratch, write } from '../support/files';

@@ -1,6 +1,8 @@
 // The one core behind the desktop app, the web host and the command line.
+
 import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../../shared/api';
 import { AppError, messageOf } from '../../shared/errors';
+import { installBenchmarks } from '../benchmarks/registry';
 import { Engine } from '../engine/engine';
 import { Gradebook } from '../eval/gradebook';
 import type { Services } from '../eval/services';
@@ -41,6 +43,8 @@ function orElse<T>(look: () => T, otherwise: (error: unknown) => T): T {
     return otherwise(error);
   }
 }
+
+installBenchmarks();
 
 export class Core {
   private services: Services | undefined;

@@ -1,25 +1,47 @@
-// The steps around a run that the command line and the library share. They need only the API.
+// The steps around a run that the command line and the library share.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../shared/api';
+import type { OptionField } from '../../shared/datasets';
+import { AppError } from '../../shared/errors';
 import type { Finding } from '../../shared/items';
+import type { BenchmarkOptions } from '../../shared/requests';
+import { isBenchmarkFile } from '../datasets/benchmark-file';
+import { allBenchmarks } from '../eval/benchmark';
+import { optionFieldsOf } from '../eval/options';
 import { statOf } from '../formats/source';
 
 const POLL_MS = 250;
+
+/** The options of every benchmark, which hosts offer as flags and fields of their own. */
+export const benchmarkOptionFields = (): OptionField[] => allBenchmarks().flatMap(optionFieldsOf);
+
+export function givenOptions(flags: object): BenchmarkOptions {
+  const names = new Set(benchmarkOptionFields().map(({ name }) => name));
+  return Object.fromEntries(Object.entries(flags).filter(([name, value]) => names.has(name) && value !== undefined));
+}
 
 /** The dataset of that name; else the path is imported. A name that is also the path it came from is imported again. */
 export async function datasetFor(
   call: Call,
   given: string,
   { videos, benchmark }: { videos?: string; benchmark?: string },
-): Promise<{ name: string; benchmark: string; findings: Finding[] }> {
+): Promise<{ name: string; benchmark: string; hasVideo: boolean; findings: Finding[] }> {
   const known = (await call('datasets.list', {})).find(({ name }) => name === given);
   const stats = statOf(given);
   if (known ? stats?.ino !== statOf(known.source)?.ino || !stats : !stats && !/[\\/.]/.test(given)) {
+    if (known && benchmark !== undefined && !isBenchmarkFile(benchmark) && benchmark !== known.benchmark)
+      throw new AppError(
+        'input',
+        `"${given}" is a dataset of ${known.benchmarkTitle}. Leave out --benchmark, or give the path of its files.`,
+      );
+    if (known && benchmark !== undefined && isBenchmarkFile(benchmark))
+      return datasetFor(call, known.source, { videos, benchmark });
     if (videos !== undefined) await call('datasets.relink', { dataset: given, path: videos });
-    return { name: given, benchmark: known?.benchmark ?? '', findings: [] };
+    return { name: given, benchmark: known?.benchmark ?? '', hasVideo: known?.hasVideo ?? true, findings: [] };
   }
   const { dataset, findings } = await call('datasets.import', { path: given, videos, benchmark, questionsOnly: true });
-  return { name: dataset.name, benchmark: dataset.benchmark, findings };
+  return { name: dataset.name, benchmark: dataset.benchmark, hasVideo: dataset.hasVideo, findings };
 }
 
 export interface LogOptions {

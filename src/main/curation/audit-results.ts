@@ -32,7 +32,7 @@ export function answeredRows({ store, gradebook }: Services, run: Run): SampleRe
 
 function chanceOf(item: Item): number {
   const { kind, options } = askedOf(item);
-  return kind === 'open' ? 0 : 1 / (options.length || 2);
+  return kind === 'choice' || kind === 'yes-no' ? 1 / (options.length || 2) : 0;
 }
 
 function settingsOf({ store }: Services, run: Run, items: number): Pick<ConditionResult, 'identity' | 'settings'> {

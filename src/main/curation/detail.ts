@@ -5,6 +5,7 @@ import { runLabel } from '../../shared/compare/measures';
 import type { ItemReview, RunAnswer } from '../../shared/curation/api';
 import { type HistoryEntry, isBy, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
 import type { Item, Question } from '../../shared/items';
+import { benchmarkOf } from '../eval/benchmark';
 import { answerText } from '../eval/dataset-views';
 import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
@@ -14,7 +15,7 @@ import { reviewedHash } from '../store/reviews';
 import type { Store } from '../store/store';
 import { knowsKey } from './blind';
 import { DONE, matchesKey } from './decide';
-import { editableFields, formatOf } from './edit/formats';
+import { editableFields } from './edit/apply';
 import { presentItem } from './items';
 import { canRenew, staleStep } from './stale';
 
@@ -117,7 +118,7 @@ export function itemForReview(
     }));
   return {
     ...{ item, ...always, hidden: false, opinions },
-    fields: editableFields(formatOf(dataset), item),
+    fields: editableFields(benchmarkOf(dataset).edit, item),
     answers: answersTo(services, dataset, item),
     history: historyOf(store, dataset, row, shows),
   };

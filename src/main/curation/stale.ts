@@ -1,8 +1,9 @@
 // Replies and verdicts that an edit has overtaken. Resuming their run asks for these, and for nothing that still stands.
 import type { StaleRun } from '../../shared/curation/api';
 import type { Item } from '../../shared/items';
+import { STEPS } from '../datasets/replies';
 import type { Services } from '../eval/services';
-import { jobOf, STEPS } from '../eval/steps';
+import { jobOf } from '../eval/steps';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';

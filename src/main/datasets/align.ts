@@ -1,15 +1,16 @@
-import { clipName, type Item } from '../../shared/items';
+import { clipName, furtherClips, type Item } from '../../shared/items';
 import { Pairing } from '../../shared/pairing';
+import type { ResultSet } from './format';
 
 const wording = (item: Item): string => item.source.question.replace(/\s+/g, ' ').trim();
 
 /** Equal where the same is asked about the same clip, whatever the key. */
 export const askedKey = (item: Item): string =>
-  JSON.stringify([item.task, clipName(item.media), wording(item), item.persona]);
+  JSON.stringify([item.task, clipName(item.media), wording(item), item.persona, ...furtherClips(item)]);
 
 /** Equal where the key, the tags and the other fields are the same too. */
 export const contentKey = (item: Item): string =>
-  askedKey(item) + JSON.stringify([item.key, item.target, item.groups, item.conflict?.set, item.extra]);
+  askedKey(item) + JSON.stringify([item.key, item.evidence, item.groups, item.conflict?.set, item.extra]);
 
 const placeOf = (item: Item): string => JSON.stringify([item.task, clipName(item.media), item.groups[0]]);
 
@@ -17,10 +18,14 @@ const placeOf = (item: Item): string => JSON.stringify([item.task, clipName(item
  * For each item of a results file, the dataset's own item, or undefined. An id may be only a position, which differs from
  * file to file, so it counts only where the question agrees, or where the file leaves the question out.
  */
-export function alignEntries(fromFile: Item[], dataset: Item[]): (Item | undefined)[] {
+export function alignEntries(
+  { entries, matchBy }: Pick<ResultSet, 'entries' | 'matchBy'>,
+  dataset: Item[],
+): (Item | undefined)[] {
+  const fromFile = entries.map(({ item }) => item);
   const pairing = new Pairing(fromFile, dataset);
   // The same questions may have been read as another benchmark's, and so under another task.
-  const asked = (item: Item) => JSON.stringify([clipName(item.media), wording(item)]);
+  const asked = (item: Item) => JSON.stringify([clipName(item.media), wording(item), ...furtherClips(item)]);
   const withKey = (item: Item) => askedKey(item) + JSON.stringify([item.key, item.groups[0]]);
   const keys: ((item: Item) => string)[] = [
     (item) => withKey(item) + item.id,
@@ -30,9 +35,9 @@ export function alignEntries(fromFile: Item[], dataset: Item[]): (Item | undefin
     (item) => asked(item) + item.task,
     asked,
   ];
-  for (const key of keys) pairing.byKey(key, key);
+  for (const key of matchBy ?? keys) pairing.byKey(key, key);
 
-  // TempCompass's verdicts on captions hold no question. Where a video has as many here as there, they are in order.
+  // Some files of verdicts hold no question. Where a video has as many here as there, they are in order.
   const [left, right] = pairing.unpaired().map((items) => Map.groupBy(items, placeOf));
   const isWhole = (item: Item) => left?.get(placeOf(item))?.length === right?.get(placeOf(item))?.length;
   const byId = (item: Item) => clipName(item.media) + item.id;

@@ -1,5 +1,5 @@
 // Whether one item is another with a correction, or a different question. Where that cannot be told, it is different.
-import { clipName, type Item, optionLines, rightAnswer } from '../../shared/items';
+import { clipName, type Item, isTestPoint, optionLines, rightAnswer } from '../../shared/items';
 import { baseName } from './writing';
 
 const MOST_TYPOS = 2;
@@ -42,7 +42,10 @@ export function isCorrection(a: Item, b: Item): boolean {
   const sameKey = a.key === b.key || rightAnswer(a) === rightAnswer(b);
   if (clipName(a.media) !== clipName(b.media))
     return (
-      text(a) === text(b) && sameKey && !a.testPoint && (a.media.start === b.media.start || a.media.end === b.media.end)
+      text(a) === text(b) &&
+      sameKey &&
+      !isTestPoint(a) &&
+      (a.media.start === b.media.start || a.media.end === b.media.end)
     );
   if (a.question === b.question && a.persona === b.persona && sharesOptions(a, b)) return true;
   return sameKey && differsByTypos(text(a), text(b));

@@ -1,12 +1,13 @@
 // What a layout's own fields cannot say about an exported item. It travels in one more field, which other tools ignore.
 import { z } from 'zod';
+import { KINDS } from '../../shared/items';
 import { RowFault } from '../formats/fields';
 import { parsePythonLiteral } from '../formats/python-literal';
 
 export const DETAILS_FIELD = 'framejudge';
 
 export const questionSchema = z.object({
-  kind: z.enum(['choice', 'yes-no', 'open']),
+  kind: z.enum(KINDS),
   question: z.string(),
   options: z.array(z.object({ label: z.string(), text: z.string() })),
   key: z.string().nullable(),

@@ -5,7 +5,6 @@ import type { Input, Outputs } from '../../shared/api';
 import { pageOf } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { FIXATION_DEFAULTS, findFixations, onPicture, onVideoClock, ringRadius } from '../../shared/gaze';
-import type { Services } from '../eval/services';
 import { readGaze } from '../formats/gaze/read';
 import { guardOutputs } from '../formats/outputs';
 import { isFile } from '../formats/source';
@@ -15,6 +14,7 @@ import { OVERLAY_FOLDER } from '../media/library';
 import { renderVideo } from '../media/render';
 import type { MediaFile } from '../store/datasets';
 import type { Store } from '../store/store';
+import type { WorkspaceServices } from '../workspace/services';
 
 function videosOf(store: Store, dataset: string): MediaFile[] {
   const { id } = store.datasets.named(dataset);
@@ -24,7 +24,7 @@ function videosOf(store: Store, dataset: string): MediaFile[] {
   return [...store.datasets.media(id).values()].filter(({ name }) => used.has(name));
 }
 
-export function listGazeVideos({ store }: Services, input: Input<'gaze.videos'>): Outputs['gaze.videos'] {
+export function listGazeVideos({ store }: WorkspaceServices, input: Input<'gaze.videos'>): Outputs['gaze.videos'] {
   return pageOf(videosOf(store, input.dataset), input, ({ id, name, path, info }) => ({
     id,
     name,
@@ -34,26 +34,7 @@ export function listGazeVideos({ store }: Services, input: Input<'gaze.videos'>)
   }));
 }
 
-export function gazeVideo({ store, gradebook }: Services, input: Input<'gaze.video'>): Outputs['gaze.video'] {
-  const { name, info } = store.datasets.mediaById(input.media);
-  const grades = input.run === undefined ? undefined : gradebook.of(store.runs.get(input.run)).byId;
-  const items = store.datasets
-    .items(store.datasets.named(input.dataset).id)
-    .list.filter(({ media }) => media.name === name);
-  const timed = items.map(({ id, task, question, media, testPoint = false }) => ({
-    id,
-    task,
-    question,
-    testPoint,
-    start: media.start ?? 0,
-    end: media.end ?? null,
-    outcome: grades?.get(id)?.grade.outcome ?? null,
-  }));
-  return { name, source: info.gaze ?? null, items: timed };
-}
-
-/** Gaze is saved only if it reads and lines up. */
-export async function attachGaze({ store, media }: Services, input: Input<'gaze.attach'>): Promise<void> {
+export async function attachGaze({ store, media }: WorkspaceServices, input: Input<'gaze.attach'>): Promise<void> {
   const { id } = store.datasets.named(input.dataset);
   const { name, path } = store.datasets.mediaById(input.media);
   const gaze = input.source ? { ...input.source, path: resolve(input.source.path) } : undefined;
@@ -63,7 +44,7 @@ export async function attachGaze({ store, media }: Services, input: Input<'gaze.
 
 /** `progress` maps this render's share to that of the whole piece of work. */
 export async function renderOverlay(
-  services: Services,
+  services: WorkspaceServices,
   input: Input<'gaze.render'>,
   signal: AbortSignal,
   progress = (share: number) => share,
@@ -88,7 +69,7 @@ export async function renderOverlay(
 
 /** Renders each video that has raw gaze. An overlay video that exists is kept, since it may be the benchmark's own. */
 export async function renderDataset(
-  services: Services,
+  services: WorkspaceServices,
   input: Input<'gaze.renderDataset'>,
   signal: AbortSignal,
 ): Promise<Outputs['gaze.renderDataset']> {
@@ -137,7 +118,7 @@ export async function renderDataset(
 /** `open` is called only when a video is given, for its frame times and size. */
 export async function listFixations(
   { source, video, ...thresholds }: Input<'gaze.fixations'>,
-  open: () => Services,
+  open: () => WorkspaceServices,
 ): Promise<Outputs['gaze.fixations']> {
   const probe = video === undefined ? undefined : (await open().media.video(resolve(video))).probe;
   const { format, samples, warnings } = await readGaze({ ...source, path: resolve(source.path) }, probe);

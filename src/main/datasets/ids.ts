@@ -2,7 +2,6 @@
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import { Pairing } from '../../shared/pairing';
-import type { ParsedDataset } from '../eval/benchmark';
 import { freeName } from '../store/database';
 import type { Dataset } from '../store/datasets';
 import { itemOf } from '../store/items';
@@ -10,6 +9,7 @@ import { lastFromSource } from '../store/reimport';
 import type { Store } from '../store/store';
 import { askedKey, contentKey } from './align';
 import { isCorrection, subjectOf } from './corrections';
+import type { ParsedDataset } from './format';
 import { baseName } from './writing';
 
 /** Past this many comparisons, a stretch of rows has been rewritten rather than corrected. */

@@ -5,10 +5,8 @@ import type { Input } from '../../shared/api';
 import type { ImportReport } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import type { Finding, Item } from '../../shared/items';
-import { recognise } from '../benchmarks/registry';
+import { some } from '../../shared/text';
 import { replacementPath } from '../engine/prompts';
-import type { Benchmark, ParsedDataset, ResultSet } from '../eval/benchmark';
-import type { Services } from '../eval/services';
 import { hashOf } from '../formats/hash';
 import { readOptions } from '../formats/read-options';
 import { checkEncodings, isFile } from '../formats/source';
@@ -18,12 +16,16 @@ import type { Dataset } from '../store/datasets';
 import { type KeptEdits, sourceItems } from '../store/reimport';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
+import type { WorkspaceServices } from '../workspace/services';
 import { alignEntries } from './align';
+import type { DatasetFormat, ParsedDataset, Predictions, ResultSet } from './format';
 import { withStoredIds } from './ids';
 import { MANIFEST_FILE } from './manifest';
+import { knownShare, withQuestions } from './predictions';
+import type { Recognised } from './registry';
+import { formatOf, recognise } from './registry';
 import { relinkFolder } from './relink';
 import { saveResults } from './results';
-import { datasetSummary } from './summary';
 
 /** A task's file that has been damaged since the last import must not take its questions, or links to them, out of the workspace. */
 function withDamagedTasks({ items, findings }: ParsedDataset, earlier: () => Item[]): Item[] {
@@ -76,14 +78,16 @@ function mediaPaths({ folder }: Store, { items, media, embedded }: ParsedDataset
 
 function saveDataset(
   store: Store,
-  benchmark: Benchmark,
+  benchmark: DatasetFormat,
   source: string,
   asRead: ParsedDataset,
   name: string | undefined,
 ): { dataset: Dataset; items: Item[] } {
   const { datasets } = store;
   const earlier =
-    name === undefined ? datasets.list().findLast((other) => other.source === source) : datasets.find(name);
+    name === undefined
+      ? datasets.list().findLast((other) => other.source === source && other.benchmark === benchmark.id)
+      : datasets.find(name);
   if (earlier && (earlier.source !== source || earlier.benchmark !== benchmark.id)) {
     throw new AppError(
       'input',
@@ -95,6 +99,7 @@ function saveDataset(
   const dataset = earlier ?? datasets.create(name ?? ownName, benchmark.id, source);
   const { id } = dataset;
   store.manifests.set(id, manifest);
+  datasets.setDefinition(id, benchmark.definition ? JSON.stringify(benchmark.definition) : null);
   const draft = withStoredIds(store, dataset, asRead);
   const kept = datasets.setItems(
     id,
@@ -119,7 +124,7 @@ function saveDataset(
 /** The dataset that holds all of these results' questions; else a new one, made from the results themselves. */
 function homeFor(
   store: Store,
-  benchmark: Benchmark,
+  benchmark: DatasetFormat,
   results: ResultSet,
   preferred: Dataset | undefined,
   name: string | undefined,
@@ -129,7 +134,7 @@ function homeFor(
     .list()
     .filter((dataset) => dataset.benchmark === benchmark.id && (name === undefined || dataset.name === name));
   for (const dataset of preferred ? [preferred, ...others] : others) {
-    const items = alignEntries(own, store.datasets.items(dataset.id).list);
+    const items = alignEntries(results, store.datasets.items(dataset.id).list);
     if (items.every((item) => item !== undefined)) return { dataset, items };
   }
   const media =
@@ -139,29 +144,57 @@ function homeFor(
   return saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name);
 }
 
-export async function importPath(services: Services, input: Input<'datasets.import'>): Promise<ImportReport> {
-  const { store } = services;
+/** The dataset that predictions are about: the one that came with them, the one named, or the only one that has their ids. */
+function homeOfPredictions(
+  { datasets }: Store,
+  given: Predictions,
+  preferred: Dataset | undefined,
+  name: string | undefined,
+): Dataset {
+  if (preferred || name !== undefined) return preferred ?? datasets.named(name as string);
+  const [only, ...others] = datasets.list().filter(({ id }) => knownShare(given, datasets.items(id).byId) > 0.5);
+  if (only && others.length === 0) return only;
+  const fix = only
+    ? `and several datasets have those ids (${some([only, ...others].map((dataset) => dataset.name))}). Say which with --name.`
+    : 'and no dataset here has those ids. Import the questions first.';
+  throw new AppError('input', `${given.path} holds predictions by id, ${fix}`);
+}
+
+type Request = Input<'datasets.import'>;
+
+export function readPath({ datasets }: Store, input: Request): Promise<Recognised> {
   // A file that fits two benchmarks stays the one that it was first imported as.
-  const earlier = store.datasets.list().findLast(({ source }) => source === resolve(input.path));
-  const {
-    benchmark,
-    path,
-    dataset: draft,
-    results,
-  } = await recognise(input.path, input.questionsOnly ? 'dataset' : 'both', input.benchmark ?? earlier?.benchmark);
-  await checkpoint(0.5);
-  const { imported, dataset, runs } = store.db.write(() => {
-    const imported = draft ? saveDataset(store, benchmark, path, draft, input.name).dataset : undefined;
-    // The fullest first, so that a dataset made from results has room for the others.
-    const runs = results
-      .toSorted((a, b) => b.entries.length - a.entries.length)
-      .map((set) => {
-        const { dataset, items } = homeFor(store, benchmark, set, imported, input.name);
-        return saveResults(store, dataset, items, set);
-      });
-    return { imported, runs, dataset: imported ?? store.datasets.byId((runs[0] as Run).datasetId) };
+  const earlier = datasets.list().findLast(({ source }) => source === resolve(input.path));
+  return recognise(input.path, input.questionsOnly ? 'dataset' : 'both', {
+    named: input.benchmark,
+    likely: earlier && formatOf(earlier),
   });
-  const videos = input.videos ?? (benchmark.longVideoFrames ? process.env.LVB_PATH : undefined);
+}
+
+export async function importPath(
+  services: WorkspaceServices,
+  input: Request,
+): Promise<Omit<ImportReport, 'dataset'> & { dataset: Dataset }> {
+  const { store } = services;
+  const { benchmark, path, dataset: parsed, results, predictions = [] } = await readPath(store, input);
+  await checkpoint(0.5);
+  const { imported, dataset, runs, sets } = store.db.write(() => {
+    const imported = benchmark && parsed ? saveDataset(store, benchmark, path, parsed, input.name).dataset : undefined;
+    // The fullest first, so that a dataset made from results has room for the others.
+    const whole = results
+      .toSorted((a, b) => b.entries.length - a.entries.length)
+      .flatMap((set) => (benchmark ? { set, ...homeFor(store, benchmark, set, imported, input.name) } : []));
+    const byId = predictions.map((given) => {
+      const home = homeOfPredictions(store, given, imported, input.name);
+      const counting = input.predictionsAre ?? formatOf(home).predictionsAre;
+      const set = withQuestions(given, store.datasets.items(home.id).byId, `"${home.name}"`, counting);
+      return { set, dataset: home, items: set.entries.map(({ item }) => item) };
+    });
+    const sets = [...whole, ...byId];
+    const runs = sets.map((placed) => saveResults(store, placed.dataset, placed.items, placed.set));
+    return { imported, runs, sets, dataset: imported ?? store.datasets.byId((runs[0] as Run).datasetId) };
+  });
+  const videos = input.videos ?? process.env[benchmark?.mediaVariable ?? ''];
   if (videos)
     await relinkFolder(services, dataset.id, videos, [...store.datasets.media(dataset.id).values()], input.force);
   // Gaze files are large, so they are read now only if there is an encoding to remember.
@@ -171,8 +204,8 @@ export async function importPath(services: Services, input: Input<'datasets.impo
   ]);
   const findings = [
     ...(imported ? [...store.datasets.findings(imported.id), ...overruledPrompts(store, imported)] : []),
-    ...results.flatMap((set) => set.findings),
+    ...sets.flatMap(({ set }) => set.findings),
     ...checkEncodings(readLater),
   ];
-  return { dataset: datasetSummary(store, dataset), runs: runs.map(({ id, name }) => ({ id, name })), findings };
+  return { dataset, runs: runs.map(({ id, name }) => ({ id, name })), findings };
 }

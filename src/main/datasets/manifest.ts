@@ -11,7 +11,8 @@ import { diskFile, holds, isFile, type Source } from '../formats/source';
 export const MANIFEST_FILE = 'release.json';
 
 /** Where the layouts have their questions. Any other file in the folder is not the export's. */
-const QUESTION_FILE = /^(?:items\.jsonl|visualneedle\.jsonl|videoautobench\.json|(?:questions|qa)[\\/][^\\/]+\.json)$/;
+const QUESTION_FILE =
+  /^(?:(?:items|questions)\.jsonl|visualneedle\.jsonl|videoautobench\.json|(?:questions|qa)[\\/][^\\/]+\.json)$/;
 
 const schema = z.object({
   dataset: z.string().min(1),

@@ -4,32 +4,42 @@ import { basename, join, resolve } from 'node:path';
 import type { Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
+import { allMedia, askedMedia } from '../../shared/items';
 import { count, some } from '../../shared/text';
-import type { Services } from '../eval/services';
 import { isFile, statOf } from '../formats/source';
 import { checkpoint } from '../formats/task';
 import { originalsIn, scanVideos, VIDEO_EXTENSION } from '../media/library';
 import type { MediaFile } from '../store/datasets';
 import type { Store } from '../store/store';
+import type { WorkspaceServices } from '../workspace/services';
 
 type Relinked = Omit<Outputs['datasets.relink'], 'missing'>;
 
 export function missingMedia(store: Store, datasetId: number): MediaFile[] {
-  const used = new Set(store.datasets.items(datasetId).list.map((item) => item.media.name));
+  const used = new Set(
+    store.datasets
+      .items(datasetId)
+      .list.flatMap(askedMedia)
+      .map(({ name }) => name),
+  );
   return [...store.datasets.media(datasetId).values()].filter((file) => used.has(file.name) && !isFile(file.path));
 }
 
 /** Whether an item's file is there, as of now. */
 export function presenceIn(store: Store, datasetId: number): (item: Item) => boolean {
   const missing = new Set(missingMedia(store, datasetId).map((file) => file.name));
-  return (item) => !missing.has(item.media.name);
+  return (item) => !askedMedia(item).some(({ name }) => missing.has(name));
 }
 
 /**
  * Whether the file at `path` is this medium: by the content that models were shown, or else by the size that it had when
  * it was linked. Undefined where neither tells, as for a file that has never been seen here.
  */
-export async function isMedium({ media }: Services, file: MediaFile, path: string): Promise<boolean | undefined> {
+export async function isMedium(
+  { media }: WorkspaceServices,
+  file: MediaFile,
+  path: string,
+): Promise<boolean | undefined> {
   if (file.size !== null && statOf(path)?.size !== file.size) return false;
   return file.fingerprint === null ? undefined : (await media.fingerprints.ifPresent(path)) === file.fingerprint;
 }
@@ -79,7 +89,7 @@ function namesakesIn(folder: string, names: string[], wanted: MediaFile[]) {
 
 /** Looks under `path` for the `wanted` media. Two equally good files are reported, never guessed between. Files with other content are refused, unless `force` says to use them or to pass them over. */
 export async function relinkFolder(
-  services: Services,
+  services: WorkspaceServices,
   datasetId: number,
   path: string,
   wanted: MediaFile[],
@@ -148,7 +158,7 @@ export async function relinkFolder(
 }
 
 export async function relinkFile(
-  services: Services,
+  services: WorkspaceServices,
   datasetId: number,
   name: string,
   given: string,
@@ -160,7 +170,7 @@ export async function relinkFile(
   if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose the file for ${name}.`);
   const isPicture = store.datasets
     .items(datasetId)
-    .list.some((item) => item.picture === name || (item.media.name === name && item.media.kind === 'image'));
+    .list.some((item) => allMedia(item).some((medium) => medium.name === name && medium.kind === 'image'));
   await (isPicture ? media.pictures.open(path) : media.video(path));
   const isOther = (await isMedium(services, file, path)) === false;
   if (isOther && !force) throw otherContent([path]);

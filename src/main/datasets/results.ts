@@ -1,12 +1,11 @@
 import type { Item } from '../../shared/items';
-import type { ResultSet } from '../eval/benchmark';
-import { NOT_ASKED, NULL_REPLY } from '../eval/grade';
-import { inputHashOf, STEPS } from '../eval/steps';
 import { hashOf } from '../formats/hash';
 import type { SavedCall } from '../store/calls';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
+import type { ResultSet } from './format';
+import { inputHashOf, NOT_ASKED, NULL_REPLY, STEPS } from './replies';
 
 export function givenRun(
   store: Store,

@@ -1,13 +1,25 @@
 // What the readers of a file with a row for each item share.
+
 import { basename, dirname } from 'node:path';
 import { AppError } from '../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../shared/items';
+import { isTargetKind, TARGET_FORMS } from '../../shared/targets';
+import { clip } from '../../shared/text';
 import { Fields, RowFault } from '../formats/fields';
 import type { Table } from '../formats/find-table';
 import { freeName } from '../store/database';
 
 function keyFindings({ id, kind, key, source: { answer } }: Item, place: string): Finding[] {
   if (key !== null) return [];
+  if (isTargetKind(kind) && answer !== '')
+    return [
+      {
+        item: id,
+        rule: 'invalid-answer',
+        severity: 'error',
+        message: `${place}: the answer "${clip(answer, 60)}" is not ${TARGET_FORMS[kind]}. Correct it there.`,
+      },
+    ];
   if (kind === 'choice' && answer !== '') {
     return [
       {

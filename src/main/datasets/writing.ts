@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import type { Item, Question } from '../../shared/items';
+import { allMedia } from '../../shared/items';
 import type { JsonObject } from '../formats/json';
 import { safeName } from '../formats/write';
 import { freeName } from '../store/database';
@@ -13,9 +14,7 @@ export const staysInside = (name: string): boolean =>
   !/^[A-Za-z]:|\\/.test(name) && name.split('/').every((part) => !['', '.', '..'].includes(part));
 
 /** Each medium that the items name, once. */
-export const mediaNames = (items: Item[]): string[] => [
-  ...new Set(items.flatMap(({ media, picture }) => (picture ? [media.name, picture] : media.name))),
-];
+export const mediaNames = (items: Item[]): string[] => [...new Set(items.flatMap(allMedia).map(({ name }) => name))];
 
 /** Neither a way up, nor what Windows takes for a stream or refuses. */
 const isPlain = (part: string): boolean => !/^[. ]*$|[\p{Cc}\\:*?"<>|]/u.test(part);

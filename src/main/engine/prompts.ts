@@ -19,16 +19,21 @@ export function checkPrompt(name: string, text: string, where: string): void {
   if (needed) throw new AppError('config', `${where} must hold ${needed}, to mark where that text goes.`);
 }
 
+export const promptOf = (text: string, source: PromptFile['source']): PromptFile => ({
+  text,
+  hash: hashOf(text).slice(0, 12),
+  source,
+});
+
 /** The dataset's own if it came with one, else from the workspace's `prompts/` folder, else the one that ships with the app. */
 function loadPrompt(workspace: string, name: string, ofDataset: string | undefined): PromptFile {
-  const prompt = (text: string, source: PromptFile['source']) => ({ text, hash: hashOf(text).slice(0, 12), source });
-  if (ofDataset !== undefined) return prompt(ofDataset, 'dataset');
+  if (ofDataset !== undefined) return promptOf(ofDataset, 'dataset');
   const own = replacementPath(workspace, name);
   const source = isFile(own) ? 'workspace' : 'bundled';
   const file = source === 'workspace' ? diskFile(own) : bundledFile(name);
   const text = file.text().replace(/\n$/, '');
   checkPrompt(name, text, file.path);
-  return prompt(text, source);
+  return promptOf(text, source);
 }
 
 export function loadPrompts(
@@ -41,9 +46,21 @@ export function loadPrompts(
   );
 }
 
-/** The prompts with which a dataset is evaluated. */
-export const datasetPrompts = (store: Store, datasetId: number, names: Iterable<string>): Record<string, PromptFile> =>
-  loadPrompts(store.folder, names, store.manifests.of(datasetId)?.prompts);
+/** The prompts with which a dataset is evaluated. `ofBenchmark` holds those that its benchmark's file gives. */
+export const datasetPrompts = (
+  store: Store,
+  datasetId: number,
+  names: string[],
+  ofBenchmark: Record<string, string> = {},
+): Record<string, PromptFile> => {
+  const { inline = [], inFiles = [] } = Object.groupBy(names, (name) =>
+    Object.hasOwn(ofBenchmark, name) ? 'inline' : 'inFiles',
+  );
+  return {
+    ...Object.fromEntries(inline.map((name) => [name, promptOf(ofBenchmark[name] as string, 'bundled')])),
+    ...loadPrompts(store.folder, inFiles, store.manifests.of(datasetId)?.prompts),
+  };
+};
 
 /** In one pass, so that braces in a question or a reply are never taken for a placeholder. */
 export function fillPrompt({ text }: PromptFile, values: Record<string, string>): string {

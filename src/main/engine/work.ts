@@ -2,15 +2,18 @@
 
 import { isActive } from '../../shared/runs';
 import type { WorkProgress } from '../../shared/work';
-import type { Services } from '../eval/services';
 import { hashOf } from '../formats/hash';
 import type { Model } from '../models/model';
 import { redactSecrets } from '../models/secrets';
 import type { NewRun, Run } from '../store/runs';
 import type { Store } from '../store/store';
+import type { WorkspaceServices } from '../workspace/services';
 import { checkBudget } from './budget';
+import type { Engine } from './engine';
 import type { Job } from './job';
 import { takesChangedModel } from './same-model';
+
+type Services = WorkspaceServices & { engine: Engine };
 
 const FINISHED_SHOWN = 4;
 

@@ -5,7 +5,7 @@ import { count, some } from '../../shared/text';
 import { revisionOf } from '../media/corrections';
 import type { Run } from '../store/runs';
 import type { SampleResult } from './gradebook';
-import { Requests } from './requests';
+import { ItemMediaPlan } from './item-media';
 import type { Services } from './services';
 
 const FILES_AT_ONCE = 8;
@@ -17,9 +17,9 @@ export async function changedMedia(
   rows?: SampleResult[],
 ): Promise<Item[]> {
   if (run.imported) return [];
-  const requests = new Requests(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
+  const plan = new ItemMediaPlan(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
   const hasChanged = async ({ item, call }: SampleResult): Promise<boolean> => {
-    const shown = call?.fingerprint && requests.shownToModel(item);
+    const shown = call?.fingerprint && plan.toModel(item);
     const now = shown && (await media.fingerprints.ifPresent(shown.path));
     if (!now) return false;
     if (now !== call.fingerprint || !call.gazeKey || !shown.overlay) return now !== call.fingerprint;
@@ -37,9 +37,9 @@ export async function changedMedia(
 
 /** The items whose frames were sent with other corrections than their video now gets. This probes each video. */
 export async function withOtherFrames({ store, gradebook, media }: Services, run: Run): Promise<Item[]> {
-  const requests = new Requests(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
+  const plan = new ItemMediaPlan(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
   const rows = gradebook.of(run).rows.filter(({ call }) => call?.framesRevision !== undefined);
-  const checks = [...Map.groupBy(rows, ({ item }) => requests.shownToModel(item)?.path ?? '')].map(
+  const checks = [...Map.groupBy(rows, ({ item }) => plan.toModel(item)?.path ?? '')].map(
     ([path, results]) =>
       async () => {
         const video = await media.video(path).catch(() => undefined);

@@ -1,10 +1,10 @@
 // A dataset's items and conflicting sets, each with every run's answer.
 
-import type { Input } from '../../shared/api';
+import type { Input, Outputs } from '../../shared/api';
 import type { Answer, ItemDetail, ItemRow, Page, SetDetail, SetRow } from '../../shared/datasets';
 import { pageOf } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
-import { clipName, type Item, optionText } from '../../shared/items';
+import { clipName, type Item, isTestPoint, optionText } from '../../shared/items';
 import type { Score } from '../../shared/outcomes';
 import { conditionOf, runLabel } from '../../shared/runs';
 import { matchedGroups } from '../../shared/stats/sets';
@@ -147,3 +147,23 @@ export function setDetail(services: Services, input: Input<'datasets.set'>): Set
     questions: questions.sort((a, b) => rank(a) - rank(b)),
   };
 }
+
+export function gazeVideo({ store, gradebook }: Services, input: Input<'gaze.video'>): Outputs['gaze.video'] {
+  const { name, info } = store.datasets.mediaById(input.media);
+  const grades = input.run === undefined ? undefined : gradebook.of(store.runs.get(input.run)).byId;
+  const items = store.datasets
+    .items(store.datasets.named(input.dataset).id)
+    .list.filter(({ media }) => media.name === name);
+  const timed = items.map(({ id, task, question, media, kind }) => ({
+    id,
+    task,
+    question,
+    testPoint: isTestPoint({ kind, media }),
+    start: media.start ?? 0,
+    end: media.end ?? null,
+    outcome: grades?.get(id)?.grade.outcome ?? null,
+  }));
+  return { name, source: info.gaze ?? null, items: timed };
+}
+
+/** Gaze is saved only if it reads and lines up. */

@@ -5,7 +5,7 @@ import { type Estimate, type RunPlan, totalEstimate } from '../../shared/runs';
 import { count, dollars } from '../../shared/text';
 import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf, UNKNOWN } from '../engine/estimate';
 import type { ModelCapabilities } from '../models/capabilities';
-import { Requests } from './requests';
+import { ItemMediaPlan } from './item-media';
 import type { ResolvedRun } from './resolve';
 import type { Services } from './services';
 import { jobOf } from './steps';
@@ -51,7 +51,7 @@ export async function estimateRun(
     settings,
     choices: { judge },
   } = resolved;
-  const requests = new Requests(benchmark, services.store.datasets.media(dataset.id), settings);
+  const plan = new ItemMediaPlan(benchmark, services.store.datasets.media(dataset.id), settings);
   const [capabilities, judgeCapabilities] = [
     services.models.capabilities(model),
     judge && services.models.capabilities(judge.name),
@@ -59,19 +59,17 @@ export async function estimateRun(
   // A plan must come at once, so one video and one picture are opened, and the others are taken to be like them.
   const shapes = new Map<string, Shape>();
   for (const item of items) {
-    const media = shapes.has(item.media.kind)
-      ? undefined
-      : (requests.shownToModel(item) ?? requests.shownToJudge(item));
+    const media = shapes.has(item.media.kind) ? undefined : (plan.toModel(item) ?? plan.toJudge(item));
     if (media) shapes.set(media.kind, await shapeOf(services.media, media));
   }
   const shape = (item: Item) => shapes.get(item.media.kind) ?? UNKNOWN;
 
   const asked = [...new Map(items.map((item) => [jobOf(item, { imported: false }), item])).values()];
   const answers = asked.flatMap((item) => {
-    const text = (settings.prompts[benchmark.promptName(item, settings)]?.text ?? '') + item.source.question;
+    const text = (settings.prompts[benchmark.solver.promptName(item, settings)]?.text ?? '') + item.source.question;
     const call = callFor(
       capabilities,
-      requests.shownToModel(item),
+      plan.toModel(item),
       shape(item),
       text,
       REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short'],
@@ -85,7 +83,7 @@ export async function estimateRun(
         .map((item) =>
           callFor(
             judgeCapabilities,
-            requests.shownToJudge(item),
+            plan.toJudge(item),
             shape(item),
             judgePrompt + item.source.question + item.source.answer,
             REPLY_TOKENS.verdict,

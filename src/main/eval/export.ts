@@ -46,7 +46,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   }
 
   // A visual search's own result files are its log folder.
-  if (wanted === LOG || (benchmark.dialogue && [benchmark.id, 'all'].includes(wanted))) {
+  if (wanted === LOG || (benchmark.solver.tools && [benchmark.id, 'all'].includes(wanted))) {
     const { folder } = openLog(services, { run: run.id, out, force: input.force });
     const written = await updateLog(services, { run: run.id, folder, after: 0, last: true });
     return {
@@ -66,7 +66,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   }
   const graded = rows.map(({ item, grade }): GradedItem => {
     const { answer, verdict } = gradebook.detail(run, item, reader, benchmark) ?? {};
-    const recorded = reader === 'recorded' || benchmark.judging ? answer?.recorded : undefined;
+    const recorded = reader === 'recorded' || benchmark.scorer.judge.decidesAll ? answer?.recorded : undefined;
     return {
       item,
       grade,

@@ -5,15 +5,16 @@ import type { Item } from '../../shared/items';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import type { Trace } from '../../shared/search';
 import { clip } from '../../shared/text';
-import { benchmarkOf } from '../benchmarks/registry';
+import { STEPS } from '../datasets/replies';
 import { hashOf } from '../formats/hash';
 import { Memo } from '../formats/memo';
 import type { SavedCall } from '../store/calls';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { Benchmark } from './benchmark';
-import { gradeByJudge, gradeByRule, toMark } from './grade';
-import { jobOf, STEPS, verdictRequest } from './steps';
+import { benchmarkOf } from './benchmark';
+import { gradeItem, toMark } from './grade';
+import { jobOf, verdictRequest } from './steps';
 import { isOver, savedTurns, searchMark } from './turns';
 
 export interface SampleDetail {
@@ -73,8 +74,8 @@ export class Gradebook {
     const turns = savedTurns(this.store.calls, benchmark, run, item);
     const answer = turns.at(-1);
     if (!answer || !isOver(benchmark, run, turns)) return undefined;
-    const { forJudge, ...grade } = gradeByRule(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
-    const trace = (run.settings.search && benchmark.dialogue?.trace(item, turns, run.settings)) ?? null;
+    const { forJudge, ...grade } = gradeItem(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
+    const trace = (run.settings.search && benchmark.solver.tools?.trace(item, turns, run.settings)) ?? null;
     const ruled = { grade, answer, turns, trace, verdict: null, awaitsJudge: false };
     if (forJudge === undefined) return ruled;
     const unsettled = (more: string) => ({ ...grade, why: `${grade.why} ${more}` });
@@ -87,7 +88,7 @@ export class Gradebook {
     );
     if (!verdict)
       return { ...ruled, grade: unsettled('The judge has not seen it.'), awaitsJudge: reader === run.reader };
-    const judged = verdict.reply && gradeByJudge(benchmark, item, grade, verdict.reply);
+    const judged = verdict.reply && benchmark.scorer.judge.score(item, grade, verdict.reply.text ?? '');
     return {
       ...ruled,
       grade: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 
 import type { Item } from '../../shared/items';
-import { benchmarkOf } from '../benchmarks/registry';
+import { STEPS } from '../datasets/replies';
 
 import type { Ask, Job } from '../engine/job';
 import { datasetPrompts } from '../engine/prompts';
@@ -9,10 +9,12 @@ import { uploader } from '../engine/upload';
 import type { Model } from '../models/model';
 import type { SavedCall } from '../store/calls';
 import type { Run } from '../store/runs';
-import { gradeByJudge, gradeByRule, hasAnswer } from './grade';
-import { promptNames, Requests } from './requests';
+import { benchmarkOf } from './benchmark';
+import { gradeItem } from './grade';
+import { ItemMediaPlan } from './item-media';
 import type { Services } from './services';
-import { jobOf, STEPS, turnStep, verdictRequest } from './steps';
+import { promptNames } from './solvers/solver';
+import { jobOf, turnStep, verdictRequest } from './steps';
 import { isOver, repliesOf, savedTurns } from './turns';
 
 export interface RunModels {
@@ -30,20 +32,21 @@ function uploadOf({ models }: Services, run: Run) {
 export function evaluationJobs(services: Services, run: Run, items: Item[], { model, judge }: RunModels): Job[] {
   const { store } = services;
   const benchmark = benchmarkOf(store.datasets.byId(run.datasetId));
-  const { dialogue } = benchmark;
+  const { solver, scorer } = benchmark;
   // The run's own prompts stand, whatever the files say now. An item of a kind that is new to the run brings its file.
-  const added = model ? promptNames(benchmark, items, run.settings).filter((name) => !run.settings.prompts[name]) : [];
+  const added = model ? promptNames(solver, items, run.settings).filter((name) => !run.settings.prompts[name]) : [];
   const settings = {
     ...run.settings,
-    prompts: { ...datasetPrompts(store, run.datasetId, added), ...run.settings.prompts },
+    prompts: { ...datasetPrompts(store, run.datasetId, added, solver.promptTexts), ...run.settings.prompts },
   };
-  const requests = new Requests(benchmark, store.datasets.media(run.datasetId), settings);
+  const shown = new ItemMediaPlan(benchmark, store.datasets.media(run.datasetId), settings);
 
+  const context = { settings, shown, media: services.media };
   const upload = uploadOf(services, run);
 
   /** How many saved turns stand even if they were empty: all but a failed one, unless they ended with no answer. */
   const turnsKept = (item: Item): number => {
-    const saved = dialogue ? savedTurns(store.calls, benchmark, run, item) : [];
+    const saved = solver.tools ? savedTurns(store.calls, benchmark, run, item) : [];
     const last = saved.at(-1);
     if (!last?.reply) return saved.length - 1;
     return isOver(benchmark, run, saved) && !last.usable ? 0 : saved.length;
@@ -60,8 +63,8 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
         model,
         upload,
         keep: turns.length < kept,
-        request: () => requests.toModel(item, replies, services.media),
-        isUsable: (reply) => dialogue?.isUsable(reply, replies, settings) ?? hasAnswer(reply),
+        request: async () => ({ ...(await solver.request(item, replies, context)), delivery: settings.delivery }),
+        isUsable: (reply) => solver.isUsable(reply, replies, settings),
       });
       turns.push(call);
     }
@@ -74,19 +77,19 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
       const answer = await answerTo(first, ask);
       if (!answer || !judge || !run.judge) return;
       for (const item of sharing) {
-        const rule = gradeByRule(benchmark, item, answer, run.reader, settings.search?.multipleChoice);
+        const rule = gradeItem(benchmark, item, answer, run.reader, settings.search?.multipleChoice);
         if (rule.forJudge === undefined) continue;
         const { text, inputHash } = verdictRequest(benchmark, item, rule.forJudge, run.judge);
         await ask({
           name: STEPS.verdict,
           inputHash,
           model: judge,
-          request: () => requests.toJudge(item, text),
-          isUsable: (reply) => gradeByJudge(benchmark, item, rule, reply) !== null,
+          request: () => ({ parts: [...shown.parts(item, shown.toJudge(item)), { type: 'text', text }] }),
+          isUsable: (reply) => scorer.judge.score(item, rule, reply.text ?? '') !== null,
         });
       }
     };
-    const media = [requests.shownToModel(first), judge && requests.shownToJudge(first)];
-    return { id, media: media.filter((media) => !!media), work };
+    const media = [...shown.allToModel(first), judge && shown.toJudge(first)];
+    return { id, media: media.filter((request) => !!request), work };
   });
 }

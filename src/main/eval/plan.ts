@@ -4,7 +4,7 @@ import { count } from '../../shared/text';
 import { presenceIn } from '../datasets/relink';
 import { changedMedia, changedText, withOtherFrames } from './changed-media';
 import { estimateRun } from './estimate';
-import { needsFile } from './requests';
+import { needsFile } from './item-media';
 import type { ResolvedRun } from './resolve';
 import type { Services } from './services';
 
@@ -38,7 +38,7 @@ export async function planRun(
     remoteHosts: [...new Set(remote.map((url) => new URL(url).host))],
     frames,
     side: items.some((item) => item.media.kind === 'video') ? frameSide : pictureSide,
-    needJudge: items.filter((item) => item.check || benchmark.judging).length,
+    needJudge: items.filter((item) => item.check || benchmark.scorer.judge.decidesAll).length,
     resumes: existing ? { id: existing.id, name: existing.name, done: answered.length } : null,
     estimate,
     warnings: [

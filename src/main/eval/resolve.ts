@@ -7,13 +7,11 @@ import type { RunRequest } from '../../shared/requests';
 import {
   conditionOf,
   DEFAULT_FRAME_SIDE,
-  DEFAULT_FRAMES,
   DEFAULT_PICTURE_SIDE,
   type JudgeSettings,
   type RunSettings,
 } from '../../shared/runs';
 import { IN_CONDITION } from '../../shared/search';
-import { benchmarkOf } from '../benchmarks/registry';
 import { presenceIn } from '../datasets/relink';
 import { checkBudget } from '../engine/budget';
 import { datasetPrompts } from '../engine/prompts';
@@ -25,14 +23,15 @@ import { redactSecrets } from '../models/secrets';
 import type { Run, RunChoices } from '../store/runs';
 import type { Store } from '../store/store';
 import type { Benchmark } from './benchmark';
-import { needsFile, promptNames, shownFile } from './requests';
+import { benchmarkOf } from './benchmark';
+import { needsFile, shownFile } from './item-media';
+import { settleOptions } from './options';
 import { selectItems, settleSelection } from './selection';
 import type { Services } from './services';
-import { judgePromptsOf } from './steps';
+import { promptNames } from './solvers/solver';
 
 type Settings = Omit<RunSettings, 'prompts'>;
 
-const DEFAULT_NULL_RETRIES = 3;
 /** A search may come to hold this many pictures, and some providers then take only smaller ones. */
 const PICTURES_IN_A_SEARCH = 100;
 
@@ -41,7 +40,8 @@ export function identityOf(datasetId: number, model: string, settings: RunSettin
   const prompts = Object.entries(settings.prompts).map(([name, { hash }]) => [name, hash]);
   // Settings that a run does not use add nothing, so that stored identities still match.
   const more = textOnly || search || delivery ? [{ textOnly, search, delivery }] : [];
-  return hashOf([datasetId, model, settings.model, selection, sampling, gaze, prompts, ...more]);
+  const identity = hashOf([datasetId, model, settings.model, selection, sampling, gaze, prompts, ...more]);
+  return settings.options ? hashOf([identity, settings.options]) : identity;
 }
 
 export function judgeSettings(
@@ -50,25 +50,8 @@ export function judgeSettings(
   name: string | null,
 ): JudgeSettings | null {
   if (name === null) return null;
-  const names = judgePromptsOf(benchmarkOf(store.datasets.byId(datasetId)));
+  const names = benchmarkOf(store.datasets.byId(datasetId)).scorer.judge.prompts;
   return { name, model: redactSecrets(models.identity(name)), prompts: datasetPrompts(store, datasetId, names) };
-}
-
-function searchOf(
-  request: RunRequest,
-  model: string,
-  capabilities: ModelCapabilities,
-): NonNullable<RunSettings['search']> {
-  const { mode, tools, maxNullRetries = DEFAULT_NULL_RETRIES, multipleChoice } = request;
-  const plain = { nullRetries: maxNullRetries, multipleChoice: multipleChoice || undefined };
-  if (mode === 'text-only') return plain;
-  const seeing = { ...plain, maxPixels: capabilities.limits.pixels ?? undefined };
-  if (tools === false && mode === 'crop-black')
-    throw new AppError('input', 'crop-black blacks out what the tools return, so it needs them. Leave out --no-tools.');
-  if (tools === false) return seeing;
-  if (!capabilities.takesTools)
-    throw new AppError('input', `"${model}" cannot call tools. Run it with no tools (--no-tools).`);
-  return { ...seeing, tools: { box: capabilities.box(), black: mode === 'crop-black' || undefined } };
 }
 
 function deliveryOf(
@@ -97,8 +80,9 @@ function settingsOf(
   request: RunRequest,
 ): Omit<Settings, 'selection'> {
   const capabilities = models.capabilities(model);
+  const { frames, perSecond, subtitles } = benchmark.solver.sampling;
   const textOnly = request.mode === 'text-only' || undefined;
-  const search = benchmark.dialogue && searchOf(request, model, capabilities);
+  const search = benchmark.solver.tools?.settings(request, model, capabilities);
   if (request.mode === 'crop-black' && !search)
     throw new AppError(
       'input',
@@ -114,15 +98,16 @@ function settingsOf(
   const overlayVideos = request.overlayVideos && resolve(request.overlayVideos);
   return {
     gaze: request.gaze && !textOnly ? { ring: request.ring ?? {}, overlayVideos } : undefined,
-    alert: request.alert === 'now' ? 'now' : undefined,
+    options: settleOptions(benchmark, request.options),
     textOnly,
     search,
     delivery: deliveryOf(request, search, model, capabilities),
     allowed: { remoteImages: request.allowRemoteImages, budget: request.budget },
     model: models.identity(model),
     sampling: {
-      frames: request.frames ?? benchmark.frames ?? benchmark.longVideoFrames ?? DEFAULT_FRAMES,
-      ...(benchmark.longVideoFrames && { perSecond: true, subtitles: true }),
+      frames: request.frames ?? frames,
+      perSecond: perSecond || undefined,
+      subtitles: (request.subtitles ?? subtitles) || undefined,
       spacing: request.spacing === 'recent' ? 'recent' : undefined,
       frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
       pictureSide: Math.min(request.maxSide ?? DEFAULT_PICTURE_SIDE, sideLimit ?? Number.POSITIVE_INFINITY),
@@ -196,7 +181,12 @@ export function resolveRun(services: Services, request: RunRequest) {
   const inTasks = selectItems(all, { tasks: chosen.selection.tasks }, isPresent);
   const settings: RunSettings = {
     ...chosen,
-    prompts: datasetPrompts(store, dataset.id, promptNames(benchmark, inTasks, chosen)),
+    prompts: datasetPrompts(
+      store,
+      dataset.id,
+      promptNames(benchmark.solver, inTasks, chosen),
+      benchmark.solver.promptTexts,
+    ),
   };
   const identity = identityOf(dataset.id, model, settings);
   const choices: RunChoices = {
@@ -219,10 +209,10 @@ export function resolveRun(services: Services, request: RunRequest) {
 
 /** The request that gives this run. What the user allowed, such as fetching, is no part of it. */
 export function requestOf(dataset: string, { model, judge, reader, settings }: Run): RunRequest {
-  const { selection, sampling, gaze, alert, search, delivery } = settings;
+  const { selection, sampling, gaze, options, search, delivery } = settings;
   const condition = conditionOf(settings);
   return {
-    ...{ dataset, model, alert, ...selection, ...gaze },
+    ...{ dataset, model, options, ...selection, ...gaze },
     judge: judge?.name ?? null,
     reader: reader === 'official' ? reader : undefined,
     frames: sampling?.frames,
@@ -232,6 +222,7 @@ export function requestOf(dataset: string, { model, judge, reader, settings }: R
         : sampling?.frameSide,
     spacing: sampling?.spacing,
     shuffle: sampling?.shuffle,
+    subtitles: sampling?.subtitles,
     gaze: gaze && true,
     ...(condition !== 'shuffled' && IN_CONDITION[condition]),
     multipleChoice: search?.multipleChoice,

@@ -1,9 +1,9 @@
 // Tells apart the runs that one model's name has, by the settings in which they differ.
-import { conditionOf, DEFAULT_FRAME_SIDE, DEFAULT_FRAMES } from '../../shared/runs';
+import { conditionOf, DEFAULT_FRAME_SIDE } from '../../shared/runs';
 import { clip, count } from '../../shared/text';
-import { benchmarkOf } from '../benchmarks/registry';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
+import { benchmarkOf } from './benchmark';
 
 export const ONE_FRAME = 'one frame';
 
@@ -25,20 +25,19 @@ function modelTraits({ settings: { model } }: Run): Traits {
 
 function runTraits(
   store: Store,
-  { id, datasetId, imported, settings: { sampling, search, gaze, alert, prompts, textOnly } }: Run,
+  { id, datasetId, imported, settings: { sampling, search, gaze, options = {}, prompts, textOnly } }: Run,
 ): Traits {
   if (imported || !sampling) return { file: `run ${id}` };
-  const { frames: usual, longVideoFrames } = benchmarkOf(store.datasets.byId(datasetId));
+  const usual = benchmarkOf(store.datasets.byId(datasetId)).solver.sampling;
   const replaced = Object.values(prompts).filter(({ source }) => source !== 'bundled');
   const { frames, frameSide, spacing } = sampling;
   return {
-    frames:
-      !textOnly &&
-      frames !== (usual ?? longVideoFrames ?? DEFAULT_FRAMES) &&
-      (frames === 1 ? ONE_FRAME : count(frames, 'frame')),
+    frames: !textOnly && frames !== usual.frames && (frames === 1 ? ONE_FRAME : count(frames, 'frame')),
     side: !textOnly && frameSide !== DEFAULT_FRAME_SIDE && `${frameSide} px`,
     spacing: spacing && 'recent frames',
-    alert: alert && 'alerts now',
+    subtitles:
+      Boolean(sampling.subtitles) !== Boolean(usual.subtitles) && `${sampling.subtitles ? 'with' : 'no'} subtitles`,
+    ...Object.fromEntries(Object.entries(options).map(([name, value]) => [name, `${name} ${value}`])),
     ring:
       gaze &&
       Object.keys(gaze.ring).length > 0 &&

@@ -19,7 +19,7 @@ function countTotals({ gradebook }: Services, run: Run): RunTotals {
     total: items.length,
     done: rows.filter((row) => !row.awaitsJudge).length,
     retryable: rows.filter((row) => row.retryable).length,
-    overall: { ...tally(marks), ...overallScore(marks, benchmark.headlineTasks) },
+    overall: { ...tally(marks), ...overallScore(marks, benchmark.metrics) },
   };
 }
 

@@ -20,9 +20,10 @@ import { clip, count } from '../../shared/text';
 import { itemFilter } from '../datasets/filter';
 import type { Run } from '../store/runs';
 import { changedMedia, changeWarnings } from './changed-media';
+import { traitsOf } from './options';
 import { settingsText, variantsOf } from './run-labels';
 import { runTotals } from './run-totals';
-import { scoreReport } from './score-report';
+import { clustersOf, scoreReport } from './score-report';
 import type { Services } from './services';
 
 const STORED_REPLIES =
@@ -67,7 +68,7 @@ export function recordedSettings(
     ...settings.sampling,
     ...settings.selection,
     gaze: settings.gaze && { overlay: true, ...settings.gaze },
-    alert: settings.alert,
+    ...settings.options,
     mode: settings.search || settings.textOnly ? conditionOf(settings) : undefined,
     search: settings.search,
     dataFormat: settings.delivery,
@@ -96,12 +97,12 @@ function twinsOf(services: Services, run: Run): RunDetail['twins'] {
 
 export function runDetail(services: Services, run: Run): RunDetail {
   const { calls, runs } = services.store;
-  const { rows } = services.gradebook.of(run);
+  const { items, rows } = services.gradebook.of(run);
   const group = runs.groupOf(run).map(({ id }) => id);
   const benchmark = services.gradebook.benchmark(run);
   const readers: (ReaderName | false)[] = [
     'robust',
-    benchmark.readOfficially !== undefined && 'official',
+    benchmark.officialScorer !== undefined && 'official',
     run.imported && calls.hasRecorded(run.id) && 'recorded',
   ];
   return {
@@ -111,7 +112,9 @@ export function runDetail(services: Services, run: Run): RunDetail {
     warnings: calls.warnings(run.id),
     copied: rows.filter(({ call }) => call?.cached).length,
     formats: Object.keys(benchmark.exports),
-    headlineTasks: benchmark.headlineTasks ?? [],
+    metrics: benchmark.metrics,
+    traits: traitsOf(benchmark),
+    clusters: clustersOf(items),
     searches: run.settings.search !== undefined,
     twins: twinsOf(services, run),
     together: {

@@ -1,13 +1,18 @@
 // Scores result files with no workspace, media or key.
+
 import type { Input, ScoreReport } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { ReaderName } from '../../shared/outcomes';
 import { count, some } from '../../shared/text';
-import { recognise } from '../benchmarks/registry';
 import { alignEntries } from '../datasets/align';
-import type { ResultSet } from './benchmark';
-import { type Evidence, gradeByRule, NOT_ASKED, NULL_REPLY, toMark } from './grade';
+import type { ResultSet } from '../datasets/format';
+import { withQuestions } from '../datasets/predictions';
+import { recognise } from '../datasets/registry';
+import { NOT_ASKED, NULL_REPLY } from '../datasets/replies';
+import { choicesOf, withReadOptions } from '../formats/read-options';
+import type { Benchmark } from './benchmark';
+import { type Answered, gradeItem, toMark } from './grade';
 import { scoreReport } from './score-report';
 
 const NO_ROW = 'The results have no row for this item.';
@@ -33,13 +38,39 @@ function chooseResults(path: string, results: ResultSet[], { model, gaze = false
   );
 }
 
-async function datasetItems(path: string): Promise<Item[]> {
-  return (await recognise(path, 'dataset')).dataset?.items ?? [];
+/** The results and the questions. Predictions by id are of the questions' benchmark, and other results say their own. */
+async function readBoth(input: Input<'score'>) {
+  const { benchmark: named, dataset: questionsPath, predictionsAre } = input;
+  const read = await recognise(input.path, 'both', { named });
+  const questions = questionsPath === undefined ? undefined : await recognise(questionsPath, 'dataset', { named });
+  const { benchmark, dataset, path } = questions ?? read;
+  const items = new Map(dataset?.items.map((item) => [item.id, item]));
+  const form = dataset?.table?.answerIs;
+  const counting =
+    predictionsAre ?? benchmark?.predictionsAre ?? (form === 'index0' || form === 'index1' ? form : undefined);
+  const byId = (read.predictions ?? []).map((given) => {
+    if (!dataset)
+      throw new AppError(
+        'input',
+        `${given.path} holds predictions by id, and no questions. Give those with --dataset.`,
+      );
+    return withQuestions(given, items, path, counting);
+  });
+  return {
+    benchmark: (byId.length ? benchmark : read.benchmark) as Benchmark,
+    path: read.path,
+    results: [...read.results, ...byId],
+    dataset: questions || byId.length ? [...items.values()] : [],
+    questionsPath: questionsPath ?? dataset?.file,
+  };
 }
 
 export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
-  const { benchmark, results, path } = await recognise(input.path, 'both');
-  const { model, entries, findings } = chooseResults(path, results, input);
+  const { benchmark, results, path, dataset, questionsPath } = await withReadOptions(choicesOf(input), () =>
+    readBoth(input),
+  );
+  const chosen = chooseResults(path, results, input);
+  const { model, entries, findings } = chosen;
   const warnings = findings.map((finding) => finding.message);
   if (!input.gaze && results.length > 1 && results.some((set) => set.gaze && set.model === model))
     warnings.push('These are the results without gaze. Score results_viz with --gaze.');
@@ -47,17 +78,13 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
   if (input.reader === 'recorded' && !hasVerdicts)
     throw new AppError('input', `${path} records no verdicts. Use --reader robust or --reader official.`);
 
-  const dataset = input.dataset === undefined ? [] : await datasetItems(input.dataset);
-  const known = alignEntries(
-    entries.map((entry) => entry.item),
-    dataset,
-  );
+  const known = alignEntries(chosen, dataset);
   const strangers = entries
     .filter((_, index) => input.dataset !== undefined && !known[index])
     .map((entry) => entry.item.id);
   if (strangers.length)
     warnings.push(
-      `${count(strangers.length, 'item')} (${some(strangers, 3)}) not in ${input.dataset}: graded on the file's own keys.`,
+      `${count(strangers.length, 'item')} (${some(strangers, 3)}) not in ${questionsPath}: graded on the file's own keys.`,
     );
 
   const reader = input.reader ?? (hasVerdicts ? 'recorded' : 'robust');
@@ -68,10 +95,10 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
     (item) => (tasks.has(item.task) ? 'missing' : 'inOtherTasks'),
   );
   // The authors' scripts score the rows that they are given, and their verdicts cover no others.
-  const countsMissing = (by: ReaderName) => by === 'robust' || (by === 'official' && !benchmark.readOfficially);
+  const countsMissing = (by: ReaderName) => by === 'robust' || (by === 'official' && !benchmark.officialScorer);
   if (missing.length)
     warnings.push(
-      `${count(missing.length, 'item')} of ${input.dataset} (${some(
+      `${count(missing.length, 'item')} of ${questionsPath} (${some(
         missing.map(({ id }) => id),
         3,
       )}) ${missing.length === 1 ? 'has' : 'have'} no row in the results: ${countsMissing(reader) ? 'counted as failed' : `the ${reader} reader scores only the rows that are there, as the authors do`}.`,
@@ -82,8 +109,8 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
     );
 
   const rowsBy = (by: ReaderName) => {
-    const row = (item: Item, evidence: Evidence) => {
-      const grade = gradeByRule(benchmark, item, evidence, by);
+    const row = (item: Item, answered: Answered) => {
+      const grade = gradeItem(benchmark, item, answered, by);
       return { item, grade, mark: toMark(item, grade) };
     };
     return [

@@ -10,9 +10,9 @@ import { jobOf, turnStep } from './steps';
 
 export const repliesOf = (turns: SavedCall[]): Reply[] => turns.flatMap((call) => call.reply ?? []);
 
-export function isOver({ dialogue }: Benchmark, run: Run, turns: SavedCall[]): boolean {
+export function isOver({ solver }: Benchmark, run: Run, turns: SavedCall[]): boolean {
   const last = turns.at(-1);
-  return last !== undefined && (!last.reply || run.imported || !dialogue?.continues(repliesOf(turns), run.settings));
+  return last !== undefined && (!last.reply || run.imported || !solver.continues(repliesOf(turns), run.settings));
 }
 
 /** The calls that stand, in order. More may have to follow them. */
@@ -34,7 +34,7 @@ export function searchMark(item: Item, run: Run, turns: SavedCall[], trace: Trac
   return {
     calls: trace.turns.length,
     ...toolUse(steps),
-    found: item.target && run.settings.search?.tools ? steps.some((step) => step.found) : null,
+    found: item.evidence?.box && run.settings.search?.tools ? steps.some((step) => step.found) : null,
     input: tokens('input'),
     output: tokens('output'),
   };

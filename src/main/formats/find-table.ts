@@ -21,14 +21,16 @@ function wrappers(files: SourceFile[]): number {
 export async function findTable(
   source: Source,
   fits: (table: Table) => boolean,
+  heading = 'question',
 ): Promise<{ table?: Table; fault?: AppError }> {
   let fault: AppError | undefined;
   for (const deepest of new Set([2, 2 + wrappers(source.files)])) {
     const tables: Table[] = [];
     for (const file of source.files) {
-      if (!RECORD_EXTENSIONS.includes(file.extension) || file.name.split('/').length > deepest) continue;
+      if (![...RECORD_EXTENSIONS, 'parquet'].includes(file.extension) || file.name.split('/').length > deepest)
+        continue;
       try {
-        const table = { file, records: await readRecords(file, 'question') };
+        const table = { file, records: await readRecords(file, heading) };
         if (fits(table)) tables.push(table);
       } catch (error) {
         if (!(error instanceof AppError)) throw error;

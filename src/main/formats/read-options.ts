@@ -1,7 +1,7 @@
 // The user's choices for reading files. They hold for all that a call goes on to do, so no reader passes them along.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { resolve, sep } from 'node:path';
-import type { AnswerForm, ReadChoices } from '../../shared/read-options';
+import type { AnswerForm, Mapping, ReadChoices } from '../../shared/read-options';
 import { decodeText } from './text';
 
 /** What a workspace remembers of earlier choices. */
@@ -10,6 +10,8 @@ export interface ChoiceMemory {
   saveEncoding(bytes: Uint8Array, encoding: string): void;
   answerFormOf(path: string): AnswerForm | undefined;
   saveAnswerForm(path: string, form: AnswerForm): void;
+  mappingOf(path: string): Mapping | undefined;
+  saveMapping(path: string, mapping: Mapping): void;
 }
 
 export interface ReadOptions extends ReadChoices {
@@ -50,3 +52,9 @@ export function readText(bytes: Uint8Array, path: string): string {
   if (named && needsEncoding(bytes, path)) memory?.()?.saveEncoding(bytes, named);
   return text;
 }
+
+/** The choices that a call's input makes. One that it leaves out stays as it is. */
+export const choicesOf = ({ map, answerIs }: ReadChoices): ReadChoices => ({
+  ...(map && { map }),
+  ...(answerIs && { answerIs }),
+});

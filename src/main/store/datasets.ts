@@ -16,6 +16,8 @@ export interface Dataset {
   source: string;
   /** Goes up whenever an item is added, changed or dropped. */
   revision: number;
+  /** For a benchmark that a user's file defines: that file's content, as JSON. */
+  definition: string | null;
 }
 
 export interface MediaInfo {
@@ -62,7 +64,7 @@ type MediaRow = Omit<MediaFile, 'info'> & { info: string };
 const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: JSON.parse(row.info) });
 
 const SELECT_MEDIA = 'SELECT id, name, path, info, size, fingerprint FROM media';
-const SELECT = 'SELECT id, name, benchmark, source, revision FROM datasets';
+const SELECT = 'SELECT id, name, benchmark, source, revision, definition FROM datasets';
 
 export class DatasetStore {
   private readonly loaded = new Memo<number, LoadedItems>(8);
@@ -99,6 +101,13 @@ export class DatasetStore {
     const sql =
       "INSERT INTO datasets (name, benchmark, source, revision, findings, created_at) VALUES (?, ?, ?, 0, '[]', ?)";
     return this.byId(this.db.run(sql, this.freeName(name), benchmark, source, Date.now()));
+  }
+
+  /** Another definition may score the same items differently, so it is a new revision. */
+  setDefinition(id: number, definition: string | null): void {
+    const sql =
+      'UPDATE datasets SET definition = @definition, revision = revision + 1 WHERE id = @id AND definition IS NOT @definition';
+    this.db.run(sql, { id, definition });
   }
 
   private freeName(name: string): string {

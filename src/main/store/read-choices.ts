@@ -1,7 +1,7 @@
 // What the user has said about how to read files, so that it is said once.
 import { hash } from 'node:crypto';
 import { dirname, relative } from 'node:path';
-import type { AnswerForm } from '../../shared/read-options';
+import type { AnswerForm, Mapping } from '../../shared/read-options';
 import { type ChoiceMemory, needsEncoding } from '../formats/read-options';
 import { statOf } from '../formats/source';
 import type { Database } from './database';
@@ -42,6 +42,15 @@ export class ChoiceStore implements ChoiceMemory {
 
   saveAnswerForm(path: string, form: AnswerForm): void {
     this.put('answer_forms', path, form);
+  }
+
+  mappingOf(path: string): Mapping | undefined {
+    const row = this.db.get<{ mapping: string }>('SELECT mapping FROM mappings WHERE path = ?', path);
+    return row && JSON.parse(row.mapping);
+  }
+
+  saveMapping(path: string, mapping: Mapping): void {
+    this.put('mappings', path, JSON.stringify(mapping));
   }
 
   /** A read-only workspace remembers nothing. */

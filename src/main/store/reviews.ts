@@ -1,6 +1,7 @@
 // Gestures, and the decisions and blind answers that they record.
+
 import { type Author, type Review, type ReviewState, stateOf } from '../../shared/curation/review';
-import { type Item, optionText, type Question } from '../../shared/items';
+import { furtherClips, type Item, optionText, type Question } from '../../shared/items';
 import { knownSpelling, personKey } from '../../shared/people';
 import { hashOf } from '../formats/hash';
 import { type Change, currentOwner } from './changes';
@@ -39,8 +40,8 @@ const substance = (question: Question) => [
 
 /** What a reviewer rules on. Tags and the order of options are no part of it, so changing those keeps the review. */
 export function reviewedHash(item: Item): string {
-  const { media, check, target, alsoRight, alwaysWrong, persona } = item;
-  const place = [media.name, media.start, media.end, target];
+  const { media, check, evidence, alsoRight, alwaysWrong, persona } = item;
+  const place = [media.name, media.start, media.end, evidence?.box, ...furtherClips(item), ...(evidence?.spans ?? [])];
   return hashOf([substance(item), check && substance(check), place, alsoRight, alwaysWrong, persona]);
 }
 

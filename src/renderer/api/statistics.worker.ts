@@ -1,10 +1,28 @@
 // Statistics run here, off the page's thread.
 
 import { toResult } from '../../shared/errors';
+import type { SampleScore } from '../../shared/outcomes';
 import { leaderboard } from '../../shared/ratings/board';
+import type { Metric } from '../../shared/stats/metrics';
+import { figuresOf, headlineOf, shownFigures } from '../../shared/stats/metrics';
 import { scoreTasks } from '../../shared/stats/scores';
 
-const computations = { scoreTasks, leaderboard };
+function runScores({ scores, metrics }: { scores: SampleScore[]; metrics: Metric[] }) {
+  const tasks = scoreTasks(scores);
+  return {
+    tasks,
+    figures: shownFigures(
+      headlineOf(metrics, scores),
+      figuresOf(
+        metrics.filter(({ detail }) => !detail),
+        scores,
+      ),
+      tasks,
+    ),
+  };
+}
+
+const computations = { runScores, leaderboard };
 export type Computations = typeof computations;
 
 addEventListener('message', async ({ data, ports }: MessageEvent<{ name: keyof Computations; input: never }>) => {

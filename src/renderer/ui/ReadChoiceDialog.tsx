@@ -31,7 +31,7 @@ const ENCODINGS = {
   'utf-16be': 'Unicode, big-endian',
 };
 
-const ANSWER_FORMS: Record<AnswerForm, string> = {
+const ANSWER_FORMS: Partial<Record<AnswerForm, string>> = {
   index0: 'Positions from 0: 0 is A, 1 is B',
   index1: 'Positions from 1: 1 is A, 2 is B',
   text: 'The options’ own text',

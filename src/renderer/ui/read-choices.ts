@@ -2,12 +2,12 @@
 import { create } from 'zustand';
 import { messageOf } from '../../shared/errors';
 import type { Finding } from '../../shared/items';
-import { choiceAskedBy, type ReadChoices } from '../../shared/read-options';
+import { choiceAskedBy } from '../../shared/read-options';
 import { call } from '../api/transport';
 
 export interface ChoiceRequest {
   path: string;
-  choice: keyof ReadChoices;
+  choice: 'encoding' | 'answerIs';
   /** What was chosen for this file before. */
   earlier?: string;
 }
@@ -38,7 +38,7 @@ export async function readingFile<T>(
   faultsOf: (report: T) => (Finding | string)[],
 ): Promise<T | undefined> {
   for (const [choice, earlier] of Object.entries(await call('files.choices', { path })))
-    if (earlier && !(await askChoice({ path, choice: choice as keyof ReadChoices, earlier }))) return undefined;
+    if (earlier && !(await askChoice({ path, choice: choice as ChoiceRequest['choice'], earlier }))) return undefined;
   for (;;) {
     try {
       const report = await work();

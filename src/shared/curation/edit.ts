@@ -40,7 +40,7 @@ export function fieldsOf(item: Item): ItemFields {
     key: item.key,
     start: item.media.start ?? null,
     end: item.media.end ?? null,
-    target: item.target ?? null,
+    target: item.evidence?.box ?? null,
     alsoRight: item.alsoRight ?? [],
     alwaysWrong: item.alwaysWrong ?? [],
     persona: item.persona ?? null,

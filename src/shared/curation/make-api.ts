@@ -1,6 +1,8 @@
 // The API's part for making datasets, videos and questions.
+
 import { z } from 'zod';
 import type { Page } from '../datasets';
+import type { Box } from '../geometry';
 import type { Item } from '../items';
 import { type GazeSource, gazeSourceSchema } from '../requests';
 import type { Estimate } from '../runs';
@@ -179,7 +181,7 @@ export interface MediumRow {
 export interface MediumDetail extends Omit<MediumRow, 'items'>, GazeNotes {
   path: string;
   gazeSource: GazeSource | null;
-  items: Pick<Item, 'id' | 'task' | 'question' | 'media' | 'target' | 'testPoint'>[];
+  items: (Pick<Item, 'id' | 'task' | 'question' | 'media'> & { target?: Box; testPoint: boolean })[];
   records: AspectRecord[];
   /** The model that wrote the records, until a person saves them. */
   recordsBy: string | null;

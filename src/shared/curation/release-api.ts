@@ -68,6 +68,8 @@ export interface DataCard {
   dataset: string;
   benchmark: string;
   benchmarkTitle: string;
+  /** For a benchmark that a user's file defines: that file's content, as JSON. */
+  definition?: string;
   /** These two are null for the dataset as it is now. */
   version: string | null;
   frozenAt: number | null;

@@ -18,7 +18,7 @@ const [ANSWER_FIELD, OPTION_FIELD] = [jsonField('answer'), jsonField('option|cho
 const NEXT_QUESTION = /^([^\n]{1,120})\n(?:question|q|user|human) ?:/i;
 
 /** The reply's text, with each way of setting an answer apart made into an "Answer:" line or a box. */
-function withPlainAnswers(spoken: string): string {
+export function withPlainAnswers(spoken: string): string {
   const value = (json: string) =>
     json.replace(/^["']|["']$/g, '').replace(/^\[(.*)\]$/s, (_, list) => list.replace(/["']/g, ''));
   const options = [...spoken.matchAll(OPTION_FIELD)];
@@ -56,7 +56,7 @@ export function readReply(reply: string, question: Question, isCutOff = false): 
   );
   if (spoken === '')
     return unread(reply.trim() === '' ? 'The reply is empty.' : 'The reply holds reasoning but no answer.');
-  if (question.kind === 'open') return readOpen(spoken);
+  if (question.kind !== 'choice' && question.kind !== 'yes-no') return readOpen(spoken);
   const read = (text: string, cut = false) =>
     question.kind === 'choice' ? readChoice(text, question, cut) : readYesNo(text, cut);
   const text = withPlainAnswers(spoken);

@@ -28,6 +28,8 @@ function englishValue(text: string): string {
   return String(thousands + rest);
 }
 
+export const withDigits = (text: string): string => text.replace(ENGLISH_NUMBER, englishValue);
+
 /** Up to 99, and runs of single digits such as a year. */
 function withoutHanNumerals(text: string): string {
   const digit = (sign: string) => String(HAN_DIGITS.indexOf(sign));
@@ -56,7 +58,7 @@ export function matchKey(answer: string): string {
 }
 
 /** The letter of the right option, where an open question lists options. */
-function rightLetter({ keyLetter, key, question }: Item): string | undefined {
+function rightLetter({ key, question }: Item, keyLetter?: string): string | undefined {
   const named = keyLetter ?? (/^[A-Z]$/.test(key ?? '') ? key : undefined);
   return named ?? splitOptions(question).options.find(({ text }) => matchKey(text) === matchKey(key ?? ''))?.label;
 }
@@ -74,7 +76,7 @@ function letterIn(answer: string, { question }: Item): string | undefined {
 export function matchAnswer(
   answer: string,
   item: Item,
-  { letters = false, byValue = true } = {},
+  { letters = false, byValue = true, keyLetter = undefined as string | undefined } = {},
 ): { correct: boolean; why: string } | undefined {
   const right = [item.key ?? '', ...(item.alsoRight ?? [])];
   const wrong = item.alwaysWrong ?? [];
@@ -88,7 +90,7 @@ export function matchAnswer(
     if (refused !== undefined) return { correct: false, why: `It matches "${refused}", which is listed as wrong.` };
     if (accepted !== undefined) return { correct: true, why: `It matches "${accepted}" ${how}.` };
   }
-  const [wanted, given] = letters ? [rightLetter(item), letterIn(answer, item)] : [];
+  const [wanted, given] = letters ? [rightLetter(item, keyLetter), letterIn(answer, item)] : [];
   if (wanted && given)
     return { correct: wanted === given, why: `It chooses option ${given}, and the right one is ${wanted}.` };
   return undefined;

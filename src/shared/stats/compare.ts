@@ -1,5 +1,6 @@
-import { creditOf, type SampleScore } from '../outcomes';
-import { clusteredDifference, clusteredShare, toClusters } from './interval';
+import type { SampleScore } from '../outcomes';
+import { clusteredDifference, toClusters } from './interval';
+import { headlineMetric, headlineOf, type Metric, termsOf } from './metrics';
 import { round } from './sheet';
 
 /**
@@ -43,49 +44,43 @@ export interface SettingDifference {
 }
 
 interface Pair {
-  mark: SampleScore;
+  score: SampleScore;
   a: number;
   b: number;
+  weight: number;
 }
 
-type Weight = (mark: SampleScore) => number;
-
-/** Whether the one figure for these marks is the plain mean of a benchmark's headline tasks, rather than of all items. */
-export function isMeanOfTasks(marks: readonly SampleScore[], headlineTasks: readonly string[]): boolean {
-  const tasks = new Set(marks.map(({ task }) => task));
-  return tasks.size > 1 && tasks.size === headlineTasks.length && headlineTasks.every((task) => tasks.has(task));
+/** The headline as lists and tables give it. */
+export function overallScore(scores: readonly SampleScore[], metrics: readonly Metric[]) {
+  const { value, low, high } = headlineOf(metrics, scores);
+  return { accuracy: round(value), low: round(low), high: round(high) };
 }
 
-/** Weights that add up to the number of items. For a mean of tasks, each task has an equal part of that. */
-function weightsOf(marks: readonly SampleScore[], headlineTasks: readonly string[]): Weight {
-  if (!isMeanOfTasks(marks, headlineTasks)) return () => 1;
-  const byTask = Map.groupBy(marks, ({ task }) => task);
-  return ({ task }) => marks.length / byTask.size / (byTask.get(task)?.length ?? 1);
+/** Each run's scores on the items that both hold. */
+function inCommon(first: readonly SampleScore[], second: readonly SampleScore[]): [SampleScore[], SampleScore[]] {
+  const within = (scores: readonly SampleScore[], others: readonly SampleScore[]) => {
+    const ids = new Set(others.map(({ id }) => id));
+    return scores.filter(({ id }) => ids.has(id));
+  };
+  return [within(first, second), within(second, first)];
 }
 
-/** A run's one figure, from 0 to 100, with its 95% interval. */
-export function overallScore(marks: readonly SampleScore[], headlineTasks: readonly string[] = []) {
-  const clusters = toClusters(marks, (mark) => mark.cluster, creditOf, weightsOf(marks, headlineTasks));
-  const { value, low, high } = clusteredShare(clusters);
-  return { accuracy: round(100 * value), low: round(100 * low), high: round(100 * high) };
-}
-
-function toPairs(first: readonly SampleScore[], second: readonly SampleScore[]): Pair[] {
-  const others = new Map(second.map((mark) => [mark.id, creditOf(mark)]));
-  return first.flatMap((mark) => {
-    const b = others.get(mark.id);
-    return b === undefined ? [] : { mark, a: creditOf(mark), b };
+function toPairs(metric: Metric, first: readonly SampleScore[], second: readonly SampleScore[]): Pair[] {
+  const others = new Map(termsOf(metric, second).map(({ score, value }) => [score.id, value]));
+  return termsOf(metric, first).flatMap(({ score, value: a, weight }) => {
+    const b = others.get(score.id);
+    return b === undefined ? [] : { score, a, b, weight };
   });
 }
 
-function difference(pairs: Pair[], weight: Weight = () => 1): PairedTask {
+function difference(pairs: Pair[]): PairedTask {
   const mean = (side: 'a' | 'b') =>
-    round((100 * pairs.reduce((sum, pair) => sum + weight(pair.mark) * pair[side], 0)) / pairs.length);
+    round((100 * pairs.reduce((sum, pair) => sum + pair.weight * pair[side], 0)) / pairs.length);
   const clusters = toClusters(
     pairs,
-    (pair) => pair.mark.cluster,
+    (pair) => pair.score.cluster,
     (pair) => pair.b - pair.a,
-    (pair) => weight(pair.mark),
+    (pair) => pair.weight,
   );
   const { value, low, high, p } = clusteredDifference(clusters);
   const enough = clusters.length >= FEWEST_VIDEOS;
@@ -105,32 +100,33 @@ function difference(pairs: Pair[], weight: Weight = () => 1): PairedTask {
   };
 }
 
-export function pairedTasks(first: readonly SampleScore[], second: readonly SampleScore[]): Record<string, PairedTask> {
-  const byTask = Map.groupBy(toPairs(first, second), (pair) => pair.mark.task);
-  return Object.fromEntries([...byTask].map(([task, pairs]) => [task, difference(pairs)]));
-}
-
+/** On the headline. */
 export function pairedOverall(
   first: readonly SampleScore[],
   second: readonly SampleScore[],
-  headlineTasks: readonly string[] = [],
+  metrics: readonly Metric[] = [],
 ): PairedTask | null {
-  const pairs = toPairs(first, second);
-  const marks = pairs.map(({ mark }) => mark);
-  return pairs.length ? difference(pairs, weightsOf(marks, headlineTasks)) : null;
+  const common = inCommon(first, second);
+  const pairs = toPairs(headlineMetric(metrics, common[0]), ...common);
+  return pairs.length ? difference(pairs) : null;
 }
 
+/** A task or a group is compared on the headline's value, with equal weight for each item. */
 export function paired(
   first: readonly SampleScore[],
   second: readonly SampleScore[],
-  headlineTasks: readonly string[],
+  metrics: readonly Metric[] = [],
 ): Paired {
-  const members = toPairs(first, second).flatMap((pair) => pair.mark.groups.map((group) => ({ group, ...pair })));
-  const groups = [...Map.groupBy(members, ({ group }) => group)].sort(([a], [b]) => a.localeCompare(b));
+  const common = inCommon(first, second);
+  const { name, value, atLeast } = headlineMetric(metrics, common[0]);
+  const pairs = toPairs({ name, value, atLeast }, ...common);
+  const members = pairs.flatMap((pair) => pair.score.groups.map((group) => ({ group, ...pair })));
+  const differences = (parts: Iterable<[string, Pair[]]>) =>
+    Object.fromEntries([...parts].map(([part, inPart]) => [part, difference(inPart)]));
   return {
-    overall: pairedOverall(first, second, headlineTasks),
-    tasks: pairedTasks(first, second),
-    groups: Object.fromEntries(groups.map(([group, own]) => [group, difference(own)])),
+    overall: pairedOverall(first, second, metrics),
+    tasks: differences(Map.groupBy(pairs, ({ score }) => score.task)),
+    groups: differences([...Map.groupBy(members, ({ group }) => group)].sort(([a], [b]) => a.localeCompare(b))),
   };
 }
 

@@ -75,7 +75,7 @@ function setScores(marks: readonly SampleScore[]): TaskScores['sets'] {
 }
 
 function detection(marks: readonly SampleScore[]): TaskScores['detection'] {
-  const alerts = marks.flatMap((mark) => mark.alert ?? []);
+  const alerts = marks.flatMap((mark) => (mark.yesNo?.isTestPoint ? mark.yesNo : []));
   const [due, given] = [alerts.filter((alert) => alert.due), alerts.filter((alert) => alert.given)];
   const ratio = (whole: number) => (whole ? (100 * due.filter((alert) => alert.given).length) / whole : 0);
   return alerts.length
@@ -100,12 +100,4 @@ export function scoreTasks(marks: readonly SampleScore[]): TaskScores[] {
       search: searchScores(scores),
     };
   });
-}
-
-/** The plain mean of the named tasks' accuracies. Null unless there are some, and all of them have been scored. */
-export function headline(tasks: TaskScores[], names: string[]): number | null {
-  const own = tasks.filter(({ task }) => names.includes(task));
-  return names.length && own.length === names.length
-    ? own.reduce((sum, { accuracy }) => sum + accuracy, 0) / own.length
-    : null;
 }

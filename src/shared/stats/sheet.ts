@@ -60,10 +60,25 @@ export function toSheet(benchmark: string, reader: ReaderName, tasks: TaskScores
   return { benchmark, reader, tasks: Object.fromEntries(tasks.map((scores) => [scores.task, sheetTask(scores)])) };
 }
 
-export function reportSheet({ benchmark, reader, tasks, headline, model, leftOut, missing, replies }: ScoreReport) {
+export function reportSheet({
+  benchmark,
+  reader,
+  tasks,
+  headline,
+  metrics,
+  model,
+  leftOut,
+  missing,
+  replies,
+}: ScoreReport) {
   return {
     ...toSheet(benchmark, reader, tasks),
-    ...(headline !== null && { headline: round(headline) }),
+    headline: round(headline.value),
+    headline_metric: headline.name,
+    metrics: Object.fromEntries(metrics.map(({ name, value }) => [name, round(value)])),
+    metric_intervals: Object.fromEntries(
+      [headline, ...metrics].map(({ name, low, high }) => [name, { low: round(low), high: round(high) }]),
+    ),
     model,
     left_out: leftOut,
     missing,

@@ -1,13 +1,17 @@
 // Sends a path to the feature that its content belongs to.
+
 import { resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { holdsBattles } from '../../arena/files/read';
 import { importArena } from '../../arena/import';
-import { recognise, UnknownLayout } from '../../benchmarks/registry';
-import { importPath } from '../../datasets/import';
+import { isBenchmarkFile } from '../../datasets/benchmark-file';
+import { previewImport } from '../../datasets/preview';
+import { UnknownLayout } from '../../datasets/registry';
+import { importDataset } from '../../eval/dataset-summary';
 import { scoreFiles } from '../../eval/score-files';
 import type { Services } from '../../eval/services';
+import { readOptions } from '../../formats/read-options';
 import { openSource } from '../../formats/source';
 import { longVideoBenchAt, scanVideos } from '../../media/library';
 
@@ -16,15 +20,12 @@ const ARENA_LAYOUTS =
 
 /** Battles come first, since their records hold a question and would pass for a question set. Bare videos come last. */
 export async function importAnything(services: Services, input: Input<'import'>): Promise<Outputs['import']> {
-  if (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path))))
+  const isQuestions =
+    input.benchmark !== undefined || (input.map ?? readOptions().map) !== undefined || isBenchmarkFile(input.path);
+  if (!isQuestions && (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path)))))
     return importArena(services, input);
   try {
-    if (!input.dryRun) return await importPath(services, input);
-    const { benchmark, path } = await recognise(input.path, 'both', input.benchmark);
-    throw new AppError(
-      'input',
-      `--dry-run previews an import into an arena, and ${path} holds ${benchmark.title} questions or results. Nothing was stored. "framejudge validate" checks questions.`,
-    );
+    return await (input.dryRun ? previewImport(services.store, input) : importDataset(services, input));
   } catch (error) {
     if (!(error instanceof UnknownLayout)) throw error;
     if (scanVideos(input.path).size > 0) return importArena(services, input);

@@ -1,4 +1,5 @@
 import { pageOf } from '../../../shared/datasets';
+import { arenaColumns } from '../../arena/overview';
 import { exportComparison, exportOverview } from '../../eval/compare/export';
 import { overview } from '../../eval/compare/overview';
 import { compareMany, compareRuns, flipsOf } from '../../eval/compare/runs';
@@ -11,8 +12,9 @@ export const compareHandlers: Handlers<'compare.' | 'runs.compare'> = {
   'compare.overview': async ({ reader }, open) => {
     const { store, gradebook } = open();
     for (const run of store.runs.list()) await gradebook.prepare(run, reader);
-    return overview(open(), reader);
+    return overview(open(), arenaColumns(open()), reader);
   },
   'compare.export': (input, open) => exportComparison(open(), input),
-  'compare.exportOverview': (input, open) => exportOverview(open(), input),
+  'compare.exportOverview': (input, open) =>
+    exportOverview(open(), overview(open(), arenaColumns(open()), input.reader), input),
 };

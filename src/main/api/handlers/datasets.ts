@@ -1,14 +1,14 @@
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
+import { askedMedia } from '../../../shared/items';
 import { isActive } from '../../../shared/runs';
-import { importPath } from '../../datasets/import';
 import { missingMedia, relinkFile, relinkFolder } from '../../datasets/relink';
-import { datasetSummary } from '../../datasets/summary';
+import { datasetSummary, importDataset } from '../../eval/dataset-summary';
 import { itemDetail, listItems, listSets, setDetail } from '../../eval/dataset-views';
 import type { Handlers } from './types';
 
 export const datasetHandlers: Handlers<'datasets.'> = {
-  'datasets.import': (input, open) => importPath(open(), input),
+  'datasets.import': (input, open) => importDataset(open(), input),
   'datasets.list': (_, open) => {
     const { store } = open();
     return store.datasets.list().map((dataset) => datasetSummary(store, dataset));
@@ -20,7 +20,7 @@ export const datasetHandlers: Handlers<'datasets.'> = {
   'datasets.media': (input, open) => {
     const { store } = open();
     const { id } = store.datasets.named(input.dataset);
-    const users = Map.groupBy(store.datasets.items(id).list, (item) => item.media.name);
+    const users = Map.groupBy(store.datasets.items(id).list.flatMap(askedMedia), ({ name }) => name);
     const missing = new Set(missingMedia(store, id).map(({ name }) => name));
     const sought = input.search?.toLowerCase() ?? '';
     const files = [...store.datasets.media(id).values()]

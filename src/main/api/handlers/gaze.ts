@@ -1,12 +1,6 @@
 import { resolve } from 'node:path';
-import {
-  attachGaze,
-  gazeVideo,
-  listFixations,
-  listGazeVideos,
-  renderDataset,
-  renderOverlay,
-} from '../../datasets/gaze';
+import { attachGaze, listFixations, listGazeVideos, renderDataset, renderOverlay } from '../../datasets/gaze';
+import { gazeVideo } from '../../eval/dataset-views';
 import { answerQuestion, nextQuestion } from '../../eval/quiz';
 import { gazeColumns } from '../../formats/gaze/read';
 import { currentTask } from '../../formats/task';

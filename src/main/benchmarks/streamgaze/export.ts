@@ -1,4 +1,5 @@
-import type { ExportedRun, GradedItem, OutputFile } from '../../eval/benchmark';
+import type { OutputFile } from '../../datasets/format';
+import type { ExportedRun, GradedItem } from '../../eval/benchmark';
 import type { JsonObject } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { clock } from './write';
@@ -12,7 +13,7 @@ const part = (rows: GradedItem[], name: string): JsonObject => rows[0]?.item.ext
 /** As with the authors' scripts, an entry whose video was missing carries no results. */
 function toEntry(rows: GradedItem[]): JsonObject {
   const absent = rows.every(({ grade }) => grade.absent);
-  if (rows[0]?.item.testPoint) {
+  if (rows[0]?.item.kind === 'yes-no') {
     const point = (row: GradedItem) => ({
       ...part([row], 'point'),
       ...(!absent && { response: row.reply, response_time_sec: row.modelSeconds, cost: row.seconds }),

@@ -1,11 +1,18 @@
+import { z } from 'zod';
+import { meanOfTasks } from '../../../shared/stats/metrics';
 import type { Benchmark } from '../../eval/benchmark';
+import type { AuthorsRule } from '../../eval/scorers/authors-rule';
+import { authorsRule } from '../../eval/scorers/authors-rule';
+import { byKind } from '../../eval/scorers/by-kind';
+import { oneTurn } from '../../eval/solvers/one-turn';
+import { editFormat } from './edit';
 import { resultFiles } from './export';
 import { readStreamGaze } from './read';
 import { TASKS } from './tasks';
 import { unknownFields, writeQuestions } from './write';
 
 /** The authors' rule, quirks included: "a" in a sentence reads as A, and "I don't know" passes for no. */
-const readOfficially: Benchmark['readOfficially'] = ({ kind, key }, reply) => {
+const readOfficially: AuthorsRule = ({ kind, key }, reply) => {
   const upper = reply.toUpperCase();
   if (kind === 'open') return null;
   const read =
@@ -22,15 +29,25 @@ export const streamGaze: Benchmark = {
     'a folder with qa/<task>.json (from the Hugging Face dataset danaleee/StreamGaze), or its <task>_output.json files',
   mediaSource: 'the Hugging Face dataset danaleee/StreamGaze',
   read: async (source, wanted) => readStreamGaze(source, wanted),
-  promptName: ({ kind }, { alert }) =>
-    kind === 'yes-no' ? `streamgaze-alert${alert === 'now' ? '-now' : ''}` : `streamgaze-${kind}`,
-  frames: 16,
-  questionTime: ({ testPoint, media }) => (testPoint ? 0 : (media.end ?? 0) + 0.1),
-  readOfficially,
-  officialOmitsAbsent: true,
-  headlineTasks: [...TASKS],
+  solver: oneTurn({
+    frames: 16,
+    promptName: ({ kind }, { options }) =>
+      kind === 'yes-no' ? `streamgaze-alert${options?.alert === 'now' ? '-now' : ''}` : `streamgaze-${kind}`,
+    questionTime: ({ kind, media }) => (kind === 'yes-no' ? 0 : (media.end ?? 0) + 0.1),
+  }),
+  scorer: byKind(),
+  officialScorer: authorsRule('StreamGaze', readOfficially, { omitsAbsent: true }),
+  metrics: [meanOfTasks(TASKS)],
+  options: z.object({
+    alert: z.enum(['seen', 'now']).default('seen').meta({
+      title: 'An alert is due',
+      description: 'once its event has been seen, or only while it is happening now',
+    }),
+  }),
+  groupTitle: 'Aspect',
+  edit: editFormat,
   write: writeQuestions,
-  idsArePlaces: true,
+  idsArePositions: true,
   unknownFields,
   exports: { results: resultFiles },
 };

@@ -88,7 +88,6 @@ export function entriesOf(task: string, id: string, entry: JsonObject, record: u
       options: [],
       key,
       source: { question, answer: key },
-      testPoint: true,
       extra,
     };
     return {

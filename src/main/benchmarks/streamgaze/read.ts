@@ -2,9 +2,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { type Finding, unreadable } from '../../../shared/items';
 import { count } from '../../../shared/text';
+import type { Contents, ParsedDataset, ResultSet } from '../../datasets/format';
 import { passedOver } from '../../datasets/passed-over';
 import { baseName } from '../../datasets/writing';
-import type { Contents, ParsedDataset, ResultSet } from '../../eval/benchmark';
 import { gazeFileIn } from '../../formats/gaze/beside';
 import { folderOf, isFile, type Source, type SourceFile, statOf, walk } from '../../formats/source';
 import { OVERLAY_FOLDER } from '../../media/library';
@@ -90,7 +90,7 @@ function readDataset(source: Source, files: TaskFile[]): ParsedDataset {
       ...(namesakes.length === 1 ? [join(root, namesakes[0] as string)] : []),
     ].find(isFile);
     if (path) media.set(salience, path);
-    item.picture = path && salience;
+    item.moreMedia = path ? [{ name: salience, kind: 'image', optional: true }] : undefined;
     return !path;
   });
   if (lacking[0])

@@ -54,7 +54,7 @@ function alertRecord(points: Item[], places: Map<string, string>): JsonObject {
       ...point,
       realtime: timeOf(item, point.realtime),
       type: point.type === String(type) ? point.type : type,
-      ...(item.picture && { salience_map_path: places.get(item.picture) }),
+      ...(item.moreMedia?.[0] && { salience_map_path: places.get(item.moreMedia[0].name) }),
     };
   });
   return {
@@ -93,7 +93,7 @@ export const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
     (name) => `${VIDEO_FOLDER}/${baseName(name)}`,
   );
   const maps = placeMedia(
-    items.flatMap(({ picture }) => picture ?? []),
+    items.flatMap(({ moreMedia }) => moreMedia?.[0]?.name ?? []),
     (name) => (staysInside(name) ? name : `salience_maps/${baseName(name)}`),
   );
   const media = new Map([...videos, ...maps]);

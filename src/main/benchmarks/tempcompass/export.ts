@@ -1,5 +1,6 @@
 import { keyText, optionText } from '../../../shared/items';
-import type { Benchmark, GradedItem, OutputFile } from '../../eval/benchmark';
+import type { OutputFile } from '../../datasets/format';
+import type { Benchmark, GradedItem } from '../../eval/benchmark';
 import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { trimmed } from './official';

@@ -1,4 +1,8 @@
 import type { Benchmark } from '../../eval/benchmark';
+import { authorsRule } from '../../eval/scorers/authors-rule';
+import { byKind } from '../../eval/scorers/by-kind';
+import { oneTurn } from '../../eval/solvers/one-turn';
+import { editFormat } from './edit';
 import { resultFiles } from './export';
 import { findForeignFiles } from './foreign';
 import { readOfficially } from './official';
@@ -12,9 +16,13 @@ export const tempCompass: Benchmark = {
     'a folder with questions/<task>.json (from github.com/llyx97/TempCompass), its predictions, auto_eval_results or merged_result.json, its parquet files, lmms-eval logs or VLMEvalKit tables',
   mediaSource: 'the Hugging Face dataset lmms-lab/TempCompass',
   read: async (source, wanted) => readTempCompass(source, wanted, await findForeignFiles(source)),
-  promptName: (item) => `tempcompass-${item.task}`,
-  readOfficially,
+  solver: oneTurn({ promptName: (item) => `tempcompass-${item.task}` }),
+  scorer: byKind(),
+  officialScorer: authorsRule('TempCompass', readOfficially),
+  metrics: [{ name: '', by: 'task' }],
+  groupTitle: 'Aspect',
+  edit: editFormat,
   write: writeQuestions,
-  idsArePlaces: true,
+  idsArePositions: true,
   exports: resultFiles,
 };

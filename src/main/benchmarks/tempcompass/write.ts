@@ -2,9 +2,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Item, keyText, type Option, optionLines } from '../../../shared/items';
 import { detailsField } from '../../datasets/details';
+import type { OutputFile } from '../../datasets/format';
 import { setsOf } from '../../datasets/sets';
 import { baseName, placeMedia, sameQuestion, staysInside, without } from '../../datasets/writing';
-import type { Benchmark, OutputFile } from '../../eval/benchmark';
+import type { Benchmark } from '../../eval/benchmark';
 import { entriesInOrder, isObject, type JsonObject, orderedJson, parseJson } from '../../formats/json';
 import type { MediaInfo } from '../../store/datasets';
 import type { Details } from './details';
@@ -39,8 +40,9 @@ export function nest<Row>(
   return within(rows, taskOf, (own) => within(own, videoOf, byAspect));
 }
 
-const TASK_OF_KIND = { choice: 'multi-choice', 'yes-no': 'yes_no', open: 'captioning' } as const;
-const taskOf = ({ task, kind }: Item): Task => TASKS.find((other) => other === task) ?? TASK_OF_KIND[kind];
+const TASK_OF_KIND: Partial<Record<Item['kind'], Task>> = { choice: 'multi-choice', 'yes-no': 'yes_no' };
+const taskOf = ({ task, kind }: Item): Task =>
+  TASKS.find((other) => other === task) ?? TASK_OF_KIND[kind] ?? 'captioning';
 
 function matchingWording(item: Item): Item['source'] {
   const style = /^(Caption|Sentence) [A-Z]:/m.exec(item.source.question)?.[1] ?? 'Caption';

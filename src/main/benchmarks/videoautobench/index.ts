@@ -1,27 +1,26 @@
 // VideoAutoBench: each reply is judged against the answer that people selected, and against the one that they rejected.
+
 import { basename, extname } from 'node:path';
-import type { Winner } from '../../../shared/arena/types';
-import { JUDGE_RESPONSE, OVERALL } from '../../../shared/arena/types';
+import { JUDGE_RESPONSE } from '../../../shared/arena/types';
 import type { Item } from '../../../shared/items';
-import { withoutReasoning } from '../../../shared/reading/clean';
-import { readSections, readWinner } from '../../../shared/reading/sections';
+import { meanOfTasks } from '../../../shared/stats/metrics';
 import { detailsField } from '../../datasets/details';
+import type { EditFormat } from '../../datasets/format';
 import { baseName, placeMedia } from '../../datasets/writing';
 import type { Benchmark, GradedItem } from '../../eval/benchmark';
+import { oneTurn } from '../../eval/solvers/one-turn';
 import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
 import { type Details, SUBTITLE_FORMATS, subtitlePlace, TASKS } from './details';
 import { readVideoAutoBench } from './read';
+import { scorer } from './scorer';
 
-/** The authors' rule: after the last heading, `B>A` is a win, else `=` a tie, else a loss. A verdict in other words is read too. */
-function winnerOf(verdict: string): Winner | null {
-  const text = withoutReasoning(verdict);
-  const closing = text.split(`[${OVERALL}]`).at(-1) ?? '';
-  if (closing.includes('B>A')) return 'b';
-  if (/A ?= ?B|B ?= ?A/.test(closing)) return 'tie';
-  return closing.includes('A>B') ? 'a' : readWinner(readSections(text, [OVERALL])[OVERALL] ?? '');
-}
+const edit: EditFormat = {
+  fields: () => ['persona'],
+  link: (other, edited, reword) =>
+    other.sharedReply === edited.sharedReply ? { ...reword(other), persona: edited.persona } : other,
+};
 
 const fields = ({ media, sharedReply, persona, question, extra }: Item) => ({
   video_id: media.name,
@@ -80,32 +79,12 @@ export const videoAutoBench: Benchmark = {
     "its question file (from github.com/VideoAutoArena/VideoAutoBench), a model's replies, or a judge's folder or zip",
   mediaSource: 'the Hugging Face dataset longvideobench/LongVideoBench',
   read: async (source, wanted) => readVideoAutoBench(source, wanted),
-  promptName: () => 'arena-answer',
-  longVideoFrames: 64,
-  headlineTasks: [...TASKS],
-  judging: {
-    prompt: 'videoautobench-judge',
-    frames: 128,
-    maxSide: 512,
-    // The reference is always A, as the benchmark has it.
-    values: (item, reply) => ({
-      persona: item.persona ?? '',
-      question: item.question,
-      answer_a: item.key ?? '',
-      answer_b: reply,
-    }),
-    grade({ task }, verdict) {
-      const winner = winnerOf(verdict);
-      if (winner === null) return null;
-      if (winner === 'b') return { outcome: 'correct', why: `The judge preferred the reply to the ${task} answer.` };
-      if (winner === 'a') return { outcome: 'wrong', why: `The judge preferred the ${task} answer.` };
-      return {
-        outcome: 'wrong',
-        tieCredit: task === 'selected' ? 0.5 : 0,
-        why: `The judge called a tie with the ${task} answer, which earns ${task === 'selected' ? 'half a point' : 'nothing'}.`,
-      };
-    },
-  },
+  mediaVariable: 'LVB_PATH',
+  solver: oneTurn({ promptName: () => 'arena-answer', frames: 64, perSecond: true, subtitles: true }),
+  scorer,
+  metrics: [meanOfTasks(TASKS), { name: '', by: 'task' }],
+  groupTitle: 'Aspect',
+  edit,
   write: writeQuestions,
   exports: {
     replies: (model, graded) => [

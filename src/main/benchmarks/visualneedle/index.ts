@@ -2,11 +2,16 @@
 
 import { baseName, placeMedia } from '../../datasets/writing';
 import type { Benchmark } from '../../eval/benchmark';
-import { dialogue, promptFor } from '../../eval/solvers/tool-loop/dialogue';
+import { byKind } from '../../eval/scorers/by-kind';
+import { keyJudge } from '../../eval/scorers/judge';
+import { toolLoop } from '../../eval/solvers/tool-loop/index';
 import { jsonLines } from '../../formats/json';
 import { safeName } from '../../formats/write';
+import { editFormat } from './edit';
 import { NEEDLE_FILE, readNeedle } from './read';
-import { TASK, toRow } from './row';
+import { keyLetterOf, TASK, toRow } from './row';
+
+const JUDGE_PROMPT = 'visualneedle-judge';
 
 const write: Benchmark['write'] = (items) => {
   const local = items.flatMap(({ media: { name, url } }) => (name === url ? [] : name));
@@ -21,8 +26,16 @@ export const visualNeedle: Benchmark = {
   layout: 'a JSONL file with question, answer, and image, image_path or image_url; or a log folder',
   mediaSource: 'github.com/Tencent-Hunyuan/VisualNeedle',
   read: readNeedle,
-  promptName: (_, settings) => promptFor(settings),
-  dialogue,
+  solver: toolLoop('visualneedle'),
+  scorer: byKind({
+    judge: { ...keyJudge(JUDGE_PROMPT), prompts: [JUDGE_PROMPT], sees: 'picture' },
+    // A search's last turn may weigh several readings before its tag commits to one.
+    judgesAnswerOnly: true,
+    keyLetter: keyLetterOf,
+  }),
+  metrics: [],
+  groupTitle: 'Category',
+  edit: editFormat,
   write,
   exports: {},
 };

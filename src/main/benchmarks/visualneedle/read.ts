@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
+import type { Contents, ParsedDataset } from '../../datasets/format';
 import { datasetName, readRowItems } from '../../datasets/row-items';
 import { OPTION_FIELDS } from '../../datasets/table/options';
-import type { Contents, ParsedDataset } from '../../eval/benchmark';
 import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { folderOf, type Source } from '../../formats/source';

@@ -1,6 +1,6 @@
 // A log folder, or its structured_results.json, as results to score or import.
 import { basename, dirname, join } from 'node:path';
-import type { ResultSet } from '../../eval/benchmark';
+import type { ResultSet } from '../../datasets/format';
 import { RESULTS_FILE, readResults, type Sample, sampleName } from '../../eval/logs/format';
 import type { Source } from '../../formats/source';
 import { needleItem, TASK } from './row';

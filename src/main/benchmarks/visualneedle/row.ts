@@ -32,6 +32,10 @@ function listOf(fields: Fields, name: string): string[] | undefined {
   return list.length ? list : undefined;
 }
 
+/** For a question that lists options: the letter of the right one. */
+export const metaOf = (keyLetter: string | undefined): Item['meta'] => (keyLetter ? { keyLetter } : undefined);
+export const keyLetterOf = ({ meta }: Item): string | undefined => z.string().safeParse(meta?.keyLetter).data;
+
 function targetOf(fields: Fields): Box | undefined {
   const given = fields.raw('bbox');
   const only = Array.isArray(given) && given.length === 1 ? given[0] : given;
@@ -79,6 +83,7 @@ export function readRow(fields: Fields): NeedleRow {
   const known = new Set([...used, 'question', 'answer', 'promptsn', ...PICTURE_FIELDS, ...OTHER_FIELDS]);
   const category = fields.text('category');
   const { moreTags } = readDetails(detailsSchema, fields.raw(DETAILS_FIELD));
+  const box = targetOf(fields);
   const item: Item = {
     id: id ?? String(fields.row.index),
     task: TASK,
@@ -88,10 +93,10 @@ export function readRow(fields: Fields): NeedleRow {
     key: answer || null,
     source: { question, answer },
     media,
-    target: targetOf(fields),
+    evidence: box && { box },
     alsoRight: listOf(fields, 'altanswers'),
     alwaysWrong: listOf(fields, 'neganswers'),
-    keyLetter: fields.text('answerletter')?.toUpperCase(),
+    meta: metaOf(fields.text('answerletter')?.toUpperCase()),
     groups: category === undefined ? [] : [category, ...moreTags],
     // `image_bbox_path` shows the answer. It stays here, where no request is built from.
     extra: Object.fromEntries(fields.row.fields.filter(([name]) => !known.has(fieldName(name)))),
@@ -111,11 +116,11 @@ export function toRow(item: Item, path: string | undefined): Record<string, unkn
     [Object.keys(item.extra).some((name) => fieldName(name) === 'id') ? 'prompt_sn' : 'id']: item.id,
     question: item.source.question,
     answer: item.kind === 'choice' ? item.source.answer : item.key,
-    answer_letter: item.keyLetter,
+    answer_letter: keyLetterOf(item),
     alt_answers: item.alsoRight,
     neg_answers: item.alwaysWrong,
     category: item.groups[0],
-    bbox: item.target,
+    bbox: item.evidence?.box,
     image_path: path,
     image_url: item.media.url,
     ...detailsField({ moreTags: item.groups.length > 1 ? item.groups.slice(1) : undefined }),

@@ -1,5 +1,6 @@
 // An item after an edit. Wording that the edit does not touch stays as the source had it, byte for byte: the model's
 // prompt is made from it, so any change there would make the stored replies stale.
+
 import {
   editBetween,
   FIELD_TITLES,
@@ -10,7 +11,14 @@ import {
 } from '../../../shared/curation/edit';
 import { AppError } from '../../../shared/errors';
 import { askedOf, type Item, type Option, optionText, rightAnswer } from '../../../shared/items';
-import { type EditFormat, editableFields } from './formats';
+import { isTargetKind, TARGET_FORMS, targetKey } from '../../../shared/targets';
+import type { EditFormat } from '../../datasets/format';
+
+export const editableFields = (format: EditFormat, item: Item): FieldName[] => [
+  'question',
+  'key',
+  ...format.fields(item),
+];
 
 const refuse = (item: Item, why: string): never => {
   throw new AppError('input', `${item.id}: ${why}`);
@@ -27,6 +35,7 @@ function keyAfter(item: Item, kind: Item['kind'], options: Option[], given: stri
   }
   const key = given?.trim() || null;
   if (key === null || kind === 'open') return key;
+  if (isTargetKind(kind)) return targetKey(kind, key) ?? refuse(item, `the key must be ${TARGET_FORMS[kind]}.`);
   if (kind === 'yes-no')
     return /^(?:yes|no)$/i.test(key) ? key.toLowerCase() : refuse(item, `the key must be yes or no, not "${key}".`);
   const option = options.find(({ label }) => label === key.toUpperCase()) ?? options.find(({ text }) => text === key);
@@ -53,6 +62,7 @@ function wording(before: Item, { question, options }: Item): string {
 
 function kindAfter(format: EditFormat, item: Item, options: Option[], key: string | null | undefined): Item['kind'] {
   if (options.length > 0) return 'choice';
+  if (isTargetKind(item.kind)) return item.kind;
   if (item.kind === 'open' && item.key !== null) return 'open';
   if (format.kindFromKey && key) return /^(?:yes|no)$/i.test(key.trim()) ? 'yes-no' : 'open';
   return item.kind === 'choice' ? 'open' : item.kind;
@@ -103,7 +113,7 @@ export function applyEdit(format: EditFormat, item: Item, wanted: ItemEdit): Ite
   for (const side of ['start', 'end'] as const) if (side in edit) after.media[side] = edit[side] ?? undefined;
   if (edit.end === null && !format.fields(item).includes('start'))
     refuse(item, 'it needs the time at which it is asked.');
-  if ('target' in edit) after.target = edit.target ?? undefined;
+  if ('target' in edit) after.evidence = edit.target ? { box: edit.target } : undefined;
   if ('persona' in edit) after.persona = edit.persona ?? '';
   if (edit.alsoRight) after.alsoRight = listOrNone(edit.alsoRight);
   if (edit.alwaysWrong) after.alwaysWrong = listOrNone(edit.alwaysWrong);

@@ -1,4 +1,5 @@
 // Edits and restores. Each is one transaction, which is on disk by the time it returns.
+
 import {
   differences,
   editBetween,
@@ -11,6 +12,7 @@ import { clashText, mergeFields } from '../../../shared/curation/merge-edit';
 import type { Author } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import type { Finding, Item } from '../../../shared/items';
+import { benchmarkOf } from '../../eval/benchmark';
 import type { Dataset } from '../../store/datasets';
 import { type ItemUpdate, itemOf } from '../../store/items';
 import type { Change } from '../../store/reviews';
@@ -18,7 +20,6 @@ import type { Store } from '../../store/store';
 import { markShown } from '../blind';
 import { presentItem } from '../items';
 import { applyEdit, withSourceKey } from './apply';
-import { formatOf } from './formats';
 
 /** New versions of items, gathered so that they are saved together with the items that depend on them. */
 export class Revising {
@@ -35,7 +36,7 @@ export class Revising {
   }
 
   edit(id: string, edit: ItemEdit): void {
-    this.put(applyEdit(formatOf(this.dataset), this.current(id), edit));
+    this.put(applyEdit(benchmarkOf(this.dataset).edit, this.current(id), edit));
   }
 
   /** Leaves the items that depend on it as they are. */
@@ -45,7 +46,7 @@ export class Revising {
 
   put(item: Item): void {
     this.set(item);
-    const format = formatOf(this.dataset);
+    const format = benchmarkOf(this.dataset).edit;
     if (!format.link) return;
     const { name } = item.media;
     const stored = this.neighbours.get(name) ?? this.store.items.onMedium(this.dataset.id, name).map(itemOf);

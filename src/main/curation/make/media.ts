@@ -1,4 +1,5 @@
 // A dataset that is being made, and the videos and pictures that it is made from.
+
 import { basename, extname, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import type { MediumRow, Playable } from '../../../shared/curation/make-api';
@@ -6,6 +7,7 @@ import type { Format } from '../../../shared/curation/making';
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import { isTestPoint } from '../../../shared/items';
 import { some } from '../../../shared/text';
 import { PICTURES } from '../../datasets/table/row';
 import type { Services } from '../../eval/services';
@@ -181,13 +183,13 @@ export function mediumDetail(store: Store, input: Input<'make.medium'>): Outputs
     items: itemsOn(
       store,
       dataset,
-    )(file.name).map(({ id, task, question, media, target, testPoint }) => ({
+    )(file.name).map(({ id, task, question, media, evidence, kind }) => ({
       id,
       task,
       question,
       media,
-      target,
-      testPoint,
+      target: evidence?.box,
+      testPoint: isTestPoint({ kind, media }),
     })),
     records: recordsOf(file),
     recordsBy: recordsBy(place),

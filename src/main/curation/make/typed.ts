@@ -67,7 +67,7 @@ function custom(typed: Typed, context: Context): Item[] {
   };
   const item = customItem(new Fields({ place: '', index: 0, fields: Object.entries(row) }), false);
   const conflict = item.conflict && { set: item.conflict.set, match: `${item.kind}/${normalised(question)}/1` };
-  return [{ ...item, conflict, target, alsoRight, alwaysWrong }];
+  return [{ ...item, conflict, evidence: target && { box: target }, alsoRight, alwaysWrong }];
 }
 
 function tempcompass(typed: Typed, context: Context): Item[] {

@@ -20,25 +20,30 @@ const texts = ({ options }: Question) => options.map(({ text }) => text);
 
 /** What any layout must keep. */
 function common(item: Item, { place }: Side): Substance {
-  const { kind, question, media, picture, check, testPoint, target, alsoRight, alwaysWrong, persona } = item;
+  const { kind, question, media, moreMedia = [], check, evidence, alsoRight, alwaysWrong, persona } = item;
   return {
-    file: [place(media.name), media.kind, picture && place(picture)],
+    file: [
+      place(media.name),
+      media.kind,
+      moreMedia.map(({ name, ...medium }) => [place(name), medium.kind, medium.start, medium.end, medium.optional]),
+    ],
     window: [media.start ?? 0, media.end],
     question: question.trim(),
     options: texts(item),
-    key: [kind, rightAnswer(item)?.trim(), testPoint],
+    key: [kind, rightAnswer(item)?.trim()],
     'grading question': check && [check.question, texts(check), keyText(check)],
     'other answers': [alsoRight, alwaysWrong],
-    target,
+    target: [evidence?.box, evidence?.spans],
+    facets: item.facets,
     persona,
     'fine type': item.subgroup,
   };
 }
 
 /** What the item's own benchmark must keep too, so that a run sends the same requests and breaks down alike. */
-const exact = ({ task, source, options, key, keyLetter, groups, media }: Item): Substance => ({
+const exact = ({ task, source, options, key, meta, groups, media }: Item): Substance => ({
   task,
-  wording: [source.question, options.map(({ label }) => label), options.length && key, keyLetter],
+  wording: [source.question, options.map(({ label }) => label), options.length && key, meta],
   tags: groups,
   address: media.url,
 });

@@ -2,11 +2,12 @@
 import type { DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
-import { custom } from '../../benchmarks/custom/index';
-import { benchmarkOf } from '../../benchmarks/registry';
+import type { Layout } from '../../datasets/format';
 import { MANIFEST_FILE } from '../../datasets/manifest';
 import { CUSTOM_FILE, customLines, customPlaces } from '../../datasets/table/write';
-import type { Benchmark, Layout } from '../../eval/benchmark';
+import type { Benchmark } from '../../eval/benchmark';
+import { benchmarkOf } from '../../eval/benchmark';
+import { custom } from '../../eval/table-benchmark';
 import { fieldName } from '../../formats/records';
 import type { Release } from './store';
 
@@ -18,10 +19,10 @@ export interface Layouts {
 
 export function layoutsOf(benchmark: Benchmark, format: string): Layouts {
   const wanted = fieldName(format);
-  const names = [...new Set(['all', ...(benchmark.write ? [benchmark.id] : []), 'custom'])];
-  if (![...names, 'own', 'jsonl'].includes(wanted))
+  const names = [...new Set(['all', benchmark.id, 'custom'])];
+  if (![...names.map(fieldName), 'own', 'jsonl'].includes(wanted))
     throw new AppError('input', `There is no format "${format}" for this dataset. Choose one of: ${names.join(', ')}.`);
-  const own = benchmark !== custom && benchmark.write !== undefined && !['custom', 'jsonl'].includes(wanted);
+  const own = benchmark !== custom && !['custom', 'jsonl'].includes(wanted);
   return { own, custom: !own || wanted === 'all' };
 }
 
@@ -31,19 +32,19 @@ export function flatItems({ card, items }: Release): Item[] {
 }
 
 /** Without the examples of findings, which name the author's own folders. */
-function manifestText({ errors, warnings, ...card }: DataCard): string {
+function manifestText({ errors, warnings, definition, ...card }: DataCard): string {
   const counts = (rules: DataCard['errors']) => rules.map(({ example, ...rest }) => rest);
   return `${JSON.stringify({ ...card, errors: counts(errors), warnings: counts(warnings) }, null, 2)}\n`;
 }
 
 export function releaseFiles(release: Release, layouts: Layouts): Layout {
   const { card, items, media } = release;
-  const layout = benchmarkOf(card).write?.(items, new Map(media.map(({ name, info }) => [name, info])));
-  const places = customPlaces(items, layout?.media);
+  const layout = benchmarkOf(card).write(items, new Map(media.map(({ name, info }) => [name, info])));
+  const places = customPlaces(items, layout.media);
   const files = [
-    ...(layouts.own ? (layout?.files ?? []) : []),
+    ...(layouts.own ? layout.files : []),
     ...(layouts.custom ? [{ name: CUSTOM_FILE, content: customLines(flatItems(release), places) }] : []),
     { name: MANIFEST_FILE, content: manifestText(card) },
   ];
-  return { files, media: places, subtitles: layouts.own ? layout?.subtitles : undefined };
+  return { files, media: places, subtitles: layouts.own ? layout.subtitles : undefined };
 }

@@ -6,10 +6,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
-import { custom } from '../../benchmarks/custom/index';
-import { benchmarkOf, recognise } from '../../benchmarks/registry';
+import type { Layout } from '../../datasets/format';
+import { recognise } from '../../datasets/registry';
 import { CUSTOM_FILE, onePerReply } from '../../datasets/table/write';
-import type { Benchmark, Layout } from '../../eval/benchmark';
+import type { Benchmark } from '../../eval/benchmark';
+import { benchmarkOf } from '../../eval/benchmark';
+import { custom } from '../../eval/table-benchmark';
 import { withReadOptions } from '../../formats/read-options';
 import { inside, writeWhole } from '../../formats/write';
 import { compareItems, type Difference } from './compare';
@@ -29,7 +31,7 @@ async function differences(release: Release, layout: Layout, folder: string, ben
     if (error instanceof AppError) return undefined;
     throw error;
   });
-  const draft = read?.benchmark === benchmark ? read.dataset : null;
+  const draft = read?.benchmark?.id === benchmark.id ? read.dataset : null;
   const items = benchmark === custom ? onePerReply(release.items) : release.items;
   // A picture that is only on the web is known by its address.
   const onWeb = new Set(benchmark === custom ? [] : items.map(({ media }) => media.url));
@@ -58,8 +60,12 @@ export async function proveRelease(release: Release, layouts: Layouts): Promise<
   // A reader may look in the folder above, which must hold nothing.
   const folder = join(scratch, 'release');
   try {
-    // StreamGaze's reader names an item's second picture only if that is there.
-    const pictures = new Set(release.items.flatMap(({ picture = '' }) => layout.media.get(picture) ?? []));
+    // A reader names an optional picture only if that is there.
+    const pictures = new Set(
+      release.items.flatMap(({ moreMedia = [] }) =>
+        moreMedia.flatMap(({ name, optional }) => (optional && layout.media.get(name)) || []),
+      ),
+    );
     for (const name of pictures) writeWhole(inside(folder, name), '', {});
     for (const { name, content } of layout.files) writeWhole(inside(folder, name), content, {});
     const benchmarks = [layouts.own && benchmarkOf(release.card), layouts.custom && custom].filter((own) => !!own);

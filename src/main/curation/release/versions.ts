@@ -4,9 +4,9 @@ import type { inputs } from '../../../shared/api';
 import type { Change, DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
-import { benchmarkOf } from '../../benchmarks/registry';
 import { setsOf } from '../../datasets/sets';
 import { mediaNames } from '../../datasets/writing';
+import { benchmarkOf } from '../../eval/benchmark';
 import type { Services } from '../../eval/services';
 import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
@@ -57,6 +57,7 @@ async function current(services: Services, name: string): Promise<Release> {
     dataset: dataset.name,
     benchmark: benchmark.id,
     benchmarkTitle: benchmark.title,
+    definition: dataset.definition ?? undefined,
     version: null,
     frozenAt: null,
     previous: last?.version ?? null,

@@ -2,8 +2,8 @@
 // another copy of a dataset, and always does in another dataset.
 import { posix } from 'node:path';
 import type { Item } from '../../../shared/items';
-import { benchmarkOf } from '../../benchmarks/registry';
 import { baseName } from '../../datasets/writing';
+import { benchmarkOf } from '../../eval/benchmark';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
 import { reviewedHash } from '../../store/reviews';
@@ -60,7 +60,7 @@ const SIGNS: Sign[] = [
 
 /** The ids that a frozen version may give to another item: those at or after one that it left out. */
 function renumbered(store: Store, dataset: Dataset): Set<string> {
-  if (!benchmarkOf(dataset).idsArePlaces) return new Set();
+  if (!benchmarkOf(dataset).idsArePositions) return new Set();
   const releases = new ReleaseStore(store.db, dataset);
   const lists = Map.groupBy(store.datasets.items(dataset.id).byId.keys(), (id) => id.replace(/(?:\/\d+)+$/, ''));
   return new Set(

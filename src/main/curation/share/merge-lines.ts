@@ -1,15 +1,16 @@
 // Takes in the lines of one review file. Merging them again adds nothing, and nobody's work is overwritten: where two people differ,
 // the item is marked as disputed or flagged for someone to settle.
+
 import { FIELD_TITLES, type FieldName, fieldText, type ItemEdit } from '../../../shared/curation/edit';
 import { type Author, type Review, standingDecisions } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import { askedOf, optionText } from '../../../shared/items';
+import { benchmarkOf } from '../../eval/benchmark';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
 import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 import { applyEdit } from '../edit/apply';
-import { formatOf } from '../edit/formats';
 import { Revising } from '../edit/save';
 import type { ReviewFile, ReviewLine } from './file';
 
@@ -82,7 +83,7 @@ export class Merge {
       ({ author, decision }) => decision === 'accept' && author.name !== line.reviewer,
     );
     const fits = itemHash === line.from && (keepsHash || !upheld);
-    if (fits) this.revising.put(applyEdit(formatOf(this.dataset), item, edit));
+    if (fits) this.revising.put(applyEdit(benchmarkOf(this.dataset).edit, item, edit));
     return fits || keepsHash;
   }
 

@@ -1,6 +1,7 @@
 // Faults of a whole task: ways to beat chance without reading the question.
+
 import type { Fault } from '../../../shared/curation/findings';
-import { type Item, rightAnswer } from '../../../shared/items';
+import { type Item, isTestPoint, rightAnswer } from '../../../shared/items';
 import { count, percent } from '../../../shared/text';
 import { plain, quoted, warning } from './fault';
 
@@ -94,7 +95,7 @@ export function balanceFaults(items: Item[]): Fault[] {
     const place = favouredPlace(choices);
     if (place) faults.push(warning(null, 'position-imbalance', `In ${task}, ${place}.`, { fix: 'reshuffle' }));
     // An alert is rarely due, by design, and is scored by precision and recall.
-    const polar = items.filter((item) => item.kind === 'yes-no' && item.key !== null && !item.testPoint);
+    const polar = items.filter((item) => item.kind === 'yes-no' && item.key !== null && !isTestPoint(item));
     for (const word of ['yes', 'no']) {
       const often = beatsChance(polar, (item) => item.key === word);
       if (often)

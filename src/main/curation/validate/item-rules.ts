@@ -4,6 +4,7 @@ import type { Fault } from '../../../shared/curation/findings';
 import type { Item, Option } from '../../../shared/items';
 import { rightAnswer } from '../../../shared/items';
 import { normalised, terms } from '../../../shared/reading/words';
+import { isTargetKind, TARGET_FORMS } from '../../../shared/targets';
 import { error, plain, quoted, warning } from './fault';
 
 /** Options whose meaning depends on the others' places: "all of the above", "both A and C". */
@@ -26,6 +27,10 @@ function keyFaults(item: Item): Fault[] {
   const given = key ?? source.answer;
   if (given.trim() === '')
     return [warning(item, 'missing-answer', 'There is no key, so replies stay unread. Give it one.')];
+  if (isTargetKind(kind))
+    return key === null
+      ? [error(item, 'invalid-answer', `The answer "${given}" is not ${TARGET_FORMS[kind]}. Correct it.`)]
+      : [];
   const allowed = kind === 'choice' ? options.map(({ label }) => label) : ['yes', 'no'];
   if (kind === 'open' || allowed.includes(key ?? '')) return [];
   const wanted = kind === 'choice' ? 'one of the options' : 'yes or no';
@@ -61,7 +66,7 @@ function listFaults(item: Item): Fault[] {
 /** The question spells out the right answer. One that names a rival too ("left or right?") only lists the choices. */
 function giveaway(item: Item): Fault[] {
   const answer = rightAnswer(item);
-  if (!answer || item.kind === 'yes-no' || item.check !== undefined) return [];
+  if (!answer || item.kind === 'yes-no' || isTargetKind(item.kind) || item.check !== undefined) return [];
   const asked = ` ${terms(item.question).join(' ')} `;
   const isNamed = (text: string) => asked.includes(` ${terms(text).join(' ')} `);
   // A lone letter or digit turns up in a question by chance.

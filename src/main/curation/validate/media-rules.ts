@@ -4,6 +4,7 @@ import PQueue from 'p-queue';
 import type { Fault } from '../../../shared/curation/findings';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import { parseBox } from '../../../shared/targets';
 import { isMedium } from '../../datasets/relink';
 import type { Services } from '../../eval/services';
 import { hashOf } from '../../formats/hash';
@@ -61,10 +62,11 @@ async function pictureFaults(services: Services, path: string, items: Item[], qu
   if (quick) return [];
   const { width, height } = await measured(services, path, 'size', () => services.media.pictures.open(path));
   return items.flatMap((item) => {
-    if (!item.target) return [];
-    const [x1, y1, x2, y2] = item.target;
+    const box = item.kind === 'box' ? parseBox(item.key ?? '') : item.evidence?.box;
+    if (!box) return [];
+    const [x1, y1, x2, y2] = box;
     if (x1 >= 0 && y1 >= 0 && x2 > x1 && y2 > y1 && x2 <= width && y2 <= height) return [];
-    const message = `The target ${item.target.join(', ')} is not a box inside the ${width} x ${height} picture. Draw it again.`;
+    const message = `The target ${box.join(', ')} is not a box inside the ${width} x ${height} picture. Draw it again.`;
     return error(item, 'target-outside-picture', message);
   });
 }

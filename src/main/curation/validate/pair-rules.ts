@@ -1,6 +1,7 @@
 // Faults between items. Each rule looks things up by a signature, so the work grows linearly even on one long video.
+
 import type { Fault } from '../../../shared/curation/findings';
-import { clipName, type Item, rightAnswer } from '../../../shared/items';
+import { allMedia, clipName, type Item, rightAnswer } from '../../../shared/items';
 import { meaning, terms } from '../../../shared/reading/words';
 import { error, plain, quoted, warning } from './fault';
 
@@ -57,7 +58,7 @@ function nearDuplicates(items: Item[]): Fault[] {
 }
 
 function repeats(items: Item[]): Fault[] {
-  const scene = ({ task, media, picture, persona }: Item) => [task, clipName(media), picture, persona].join('\0');
+  const scene = (item: Item) => [item.task, ...allMedia(item).map(clipName), item.persona].join('\0');
   return sharing(items, scene).flatMap((peers) => {
     const same = [...Map.groupBy(peers, (item) => `${plain(item.question)}\0${optionSet(item, plain)}`).values()];
     const exact = same.flatMap(([first, ...rest]) => rest.map((item) => repeat(item, first as Item)));

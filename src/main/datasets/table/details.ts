@@ -7,11 +7,21 @@ const texts = z.array(z.string());
 
 const schema = z
   .object({
-    /** The question is open or yes/no, and taken whole, whatever its lines and its answer look like. */
+    /** The question is of this kind, and taken whole, whatever its lines and its answer look like. */
     kind: questionSchema.shape.kind.exclude(['choice']),
     check: questionSchema.nullable(),
+    /** One more picture, which only illustrates the question. */
     picture: z.string(),
-    testPoint: z.boolean(),
+    /** The windows and kinds of the media after the first. */
+    moreMedia: z.array(
+      z.object({ kind: z.enum(['video', 'image']), start: z.number().optional(), end: z.number().optional() }),
+    ),
+    evidenceSpans: z.array(z.tuple([z.number(), z.number()])),
+    facets: z.record(z.string(), z.string()),
+    meta: z.record(z.string(), z.unknown()),
+    /** In a benchmark's own export: its id, and the item's task there. */
+    benchmark: z.string(),
+    task: z.string(),
     target: z.tuple([z.number(), z.number(), z.number(), z.number()]),
     alsoRight: texts,
     alwaysWrong: texts,

@@ -1,8 +1,11 @@
 // Which option an answer names: by its letter, by its text, or by its position.
+
 import { AppError } from '../../../shared/errors';
 import { letter, type Option, splitOptions } from '../../../shared/items';
 import type { AnswerForm } from '../../../shared/read-options';
+import { ANSWER_MEANINGS } from '../../../shared/read-options';
 import { exactOption } from '../../../shared/reading/option-text';
+import { isTargetKind } from '../../../shared/targets';
 import { type Fields, RowFault } from '../../formats/fields';
 import { readOptions } from '../../formats/read-options';
 import { labelByValue, optionFields, optionsOf } from './options';
@@ -10,7 +13,6 @@ import { labelByValue, optionFields, optionsOf } from './options';
 /** pandas writes whole numbers as `2.0` in a column that has a gap. */
 const WHOLE_NUMBER = /^\d+(?:\.0+)?$/;
 const NUMBER_FORMS = ['text', 'index0', 'index1'] as const;
-const MEANINGS = { text: "an option's text", index0: 'a position from 0', index1: 'a position from 1' };
 
 /** With no `form`, a letter or a text. An answer that is not a number is never a position. */
 export function keyAmong(options: Option[], fields: Fields, form?: AnswerForm): string | null {
@@ -65,20 +67,23 @@ function numberForm(path: string, rows: Fields[], remembered: AnswerForm | undef
   if (!doubtful) return fitting[0];
   if (remembered) return remembered;
   if (fitting.includes('text') && read.every(({ fields }) => isPlainlyText(fields))) return 'text';
-  const meanings = new Intl.ListFormat('en', { type: 'disjunction' }).format(rivals.map((form) => MEANINGS[form]));
+  const meanings = new Intl.ListFormat('en', { type: 'disjunction' }).format(
+    rivals.map((form) => ANSWER_MEANINGS[form]),
+  );
   throw new AppError(
     'input',
     `${path}, ${doubtful.fields.row.place}: the answer ${doubtful.fields.text('answer')} may be ${meanings}, and the other rows do not settle it. Write letters, or say which with --answer-is ${rivals.join('|')}.`,
   );
 }
 
-/** What a file's answers are: as the user says now, else as the file settles, else as the user said of it before. */
-export function answerFormOf(path: string, rows: Fields[]): AnswerForm | undefined {
+/** What a file's answers are: as the user says now, else as its benchmark says, else as the file settles, else as the user said of it before. */
+export function answerFormOf(path: string, rows: Fields[], ofBenchmark?: AnswerForm): AnswerForm | undefined {
   const { answerIs, memory } = readOptions();
   if (answerIs) {
     memory?.()?.saveAnswerForm(path, answerIs);
     return answerIs;
   }
   const remembered = memory?.()?.answerFormOf(path);
+  if (ofBenchmark || isTargetKind(remembered)) return ofBenchmark ?? remembered;
   return numberForm(path, rows, remembered) ?? remembered;
 }

@@ -1,8 +1,11 @@
 // One row of the user's own questions, as an item.
 
 import { extname } from 'node:path';
+import type { ItemMedia } from '../../../shared/items';
 import { type Item, optionLines, type Question, splitOptions } from '../../../shared/items';
 import type { AnswerForm } from '../../../shared/read-options';
+import type { TargetKind } from '../../../shared/targets';
+import { isTargetKind, targetKey } from '../../../shared/targets';
 import { type Fields, RowFault } from '../../formats/fields';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
@@ -13,8 +16,8 @@ import { optionFields, optionsOf } from './options';
 
 export const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
 export const isPictureName = (name: string): boolean => PICTURES.includes(extname(name).toLowerCase());
-const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
-const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
+export const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
+export const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
 const KNOWN_FIELDS = [
   'id',
   'question',
@@ -27,11 +30,45 @@ const KNOWN_FIELDS = [
   DETAILS_FIELD,
   ...MEDIA_FIELDS,
 ];
-const YES_NO: Record<string, string> = { yes: 'yes', no: 'no', true: 'yes', false: 'no' };
+export const KIND_FIELD = 'answer_type';
+const YES_NO = new Map(Object.entries({ yes: 'yes', no: 'no', true: 'yes', false: 'no' }));
+const yesOrNo = (answer: string) => YES_NO.get(answer.toLowerCase().replace(/\.$/, ''));
 
 /** Whether a field of this name would be read as part of the item, or would make its file a model's results. */
 export function isReserved(name: string): boolean {
   return [...KNOWN_FIELDS, 'prediction'].includes(fieldName(name));
+}
+
+/** As the row's `answer_type` or the user says. An answer that is a JSON list says so by its shape. */
+function targetKindOf(fields: Fields, kind: Details['kind'], form?: AnswerForm): TargetKind | undefined {
+  const named = [kind, declaredKind(fields), form].find(isTargetKind);
+  const answer = fields.raw('answer');
+  if (named || kind || !Array.isArray(answer) || optionsOf(fields).length) return named;
+  return (['spans', 'box'] as const).find((shape) => targetKey(shape, JSON.stringify(answer)) !== null);
+}
+
+export function declaredKind(fields: Fields): TargetKind | undefined {
+  const word = String(fields.raw(KIND_FIELD))
+    .trim()
+    .toLowerCase()
+    .replace(/^span$/, 'spans');
+  return isTargetKind(word) ? word : undefined;
+}
+
+function mediumNamed(name: string, still = false): ItemMedia {
+  if (/^https?:\/\//i.test(name))
+    throw new RowFault('media is a web address, and nothing is fetched. Download it and name the file');
+  if (/\p{Cc}/u.test(name))
+    throw new RowFault(
+      `media is ${JSON.stringify(name)}, in which a backslash was taken for an escape. Write / between folders`,
+    );
+  return { name: name.replaceAll('\\', '/'), kind: still || isPictureName(name) ? 'image' : 'video' };
+}
+
+function mediaNamesOf(fields: Fields): string[] {
+  const field = MEDIA_FIELDS.find((name) => !isBlank(fields.raw(name))) ?? 'media';
+  const given = Array.isArray(fields.raw(field)) ? fields.raw(field) : (fields.text(field) ?? '');
+  return parseList(given, ['|']).filter(Boolean);
 }
 
 export function questionOf(
@@ -41,13 +78,30 @@ export function questionOf(
 ): Question & { source: Item['source'] } {
   const text = fields.shown('question');
   if (text === undefined) throw new RowFault('the question is empty');
+  const target = targetKindOf(fields, kind, form);
+  if (target) {
+    const raw = fields.raw('answer');
+    const answer = Array.isArray(raw) ? JSON.stringify(raw) : (fields.text('answer') ?? '');
+    return {
+      kind: target,
+      question: text,
+      options: [],
+      key: targetKey(target, answer),
+      source: { question: text, answer },
+    };
+  }
   const answer = fields.shown('answer') ?? '';
-  if (kind) return { kind, question: text, options: [], key: answer || null, source: { question: text, answer } };
+  if (kind)
+    return {
+      kind,
+      question: text,
+      options: [],
+      key: (kind === 'yes-no' ? yesOrNo(answer) : answer) || null,
+      source: { question: text, answer },
+    };
   const own = optionsOf(fields);
   const { question, options } = own.length ? { question: text, options: own } : splitOptions(text);
-  const yesNo = Object.hasOwn(YES_NO, answer.toLowerCase().replace(/\.$/, ''))
-    ? YES_NO[answer.toLowerCase().replace(/\.$/, '')]
-    : undefined;
+  const yesNo = yesOrNo(answer);
   if (options.length === 0)
     return {
       kind: yesNo ? 'yes-no' : 'open',
@@ -60,33 +114,45 @@ export function questionOf(
   return { ...choice, source: { question: `${question}\n${optionLines(choice)}`, answer } };
 }
 
-export function toItem(fields: Fields, hasResults: boolean, form?: AnswerForm): Item {
-  const name = MEDIA_FIELDS.map((field) => fields.text(field)).find(Boolean);
+export function toItem(fields: Fields, hasResults: boolean, form?: AnswerForm, usualKind?: Details['kind']): Item {
+  const [name, ...others] = mediaNamesOf(fields);
   if (name === undefined) throw new RowFault('media is empty. Name a video or a picture, relative to this file');
-  if (/^https?:\/\//i.test(name))
-    throw new RowFault('media is a web address, and nothing is fetched. Download it and name the file');
-  if (/\p{Cc}/u.test(name))
-    throw new RowFault(
-      `media is ${JSON.stringify(name)}, in which a backslash was taken for an escape. Write / between folders`,
-    );
   const [start, end] = [fields.time('start'), fields.time('end')];
   if (start !== undefined && end !== undefined && end < start)
     throw new RowFault(`end (${end} s) comes before start (${start} s)`);
   const { list, columns } = optionFields(fields);
-  const known = new Set([...KNOWN_FIELDS, list, ...columns, ...(hasResults ? RESULT_FIELDS : [])]);
+  const known = new Set([
+    ...KNOWN_FIELDS,
+    list,
+    ...columns,
+    declaredKind(fields) && fieldName(KIND_FIELD),
+    ...(hasResults ? RESULT_FIELDS : []),
+  ]);
   const set = fields.text('group');
-  const { kind, match = '', still, ...details } = detailsOf(fields);
+  const {
+    kind = usualKind,
+    match = '',
+    still,
+    picture,
+    moreMedia: windows,
+    target: box,
+    evidenceSpans: spans,
+    benchmark,
+    task = 'custom',
+    ...details
+  } = detailsOf(fields);
+  const moreMedia: ItemMedia[] = [
+    ...others.map((other, index) => ({ ...mediumNamed(other), ...windows?.[index] })),
+    ...(picture ? [{ name: picture, kind: 'image', optional: true } as const] : []),
+  ];
   return {
     id: fields.text('id') ?? String(fields.row.index),
-    task: 'custom',
+    task,
     ...questionOf(fields, kind, form),
     ...details,
-    media: {
-      name: name.replaceAll('\\', '/'),
-      kind: still || isPictureName(name) ? 'image' : 'video',
-      start,
-      end,
-    },
+    moreMedia: moreMedia.length ? moreMedia : undefined,
+    evidence: box || spans ? { box, spans } : undefined,
+    media: { ...mediumNamed(name, still), start, end },
     groups: isBlank(fields.raw('tags')) ? [] : [...new Set(parseList(fields.raw('tags'), [';', '|', ',']))],
     conflict: set === undefined ? undefined : { set, match },
     extra: Object.fromEntries(fields.row.fields.filter(([field]) => !known.has(fieldName(field)))),

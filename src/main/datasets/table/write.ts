@@ -1,14 +1,17 @@
 // Items of any benchmark as rows of the custom format.
-import { type Item, letter, optionText } from '../../../shared/items';
-import type { Benchmark } from '../../eval/benchmark';
+
+import type { ItemMedia } from '../../../shared/items';
+import { askedMedia, furtherMedia, type Item, letter, optionText } from '../../../shared/items';
+import { isTargetKind } from '../../../shared/targets';
 import { Fields, RowFault } from '../../formats/fields';
 import type { JsonObject } from '../../formats/json';
 import { jsonLines } from '../../formats/json';
 import { detailsField } from '../details';
+import type { Layout } from '../format';
 import { baseName, mediaNames, placeMedia, staysInside } from '../writing';
 import type { Details } from './details';
 import { matchSiblings } from './read';
-import { isPictureName, isReserved, questionOf } from './row';
+import { isPictureName, isReserved, KIND_FIELD, questionOf } from './row';
 
 export const CUSTOM_FILE = 'items.jsonl';
 
@@ -53,6 +56,7 @@ function choiceFields(item: Item): JsonObject {
 function questionFields(item: Item): { fields: JsonObject; kind?: Details['kind'] } {
   if (item.kind === 'choice') return { fields: choiceFields(item) };
   const { question, source, key } = item;
+  if (isTargetKind(item.kind)) return { fields: { question, answer: key ?? '', [KIND_FIELD]: item.kind } };
   const answer = readBack({ question, answer: source.answer })?.key === key ? source.answer : (key ?? '');
   const read = readBack({ question, answer });
   return read?.kind === item.kind && read.key === key
@@ -60,17 +64,23 @@ function questionFields(item: Item): { fields: JsonObject; kind?: Details['kind'
     : { fields: { question, answer: key ?? '' }, kind: item.kind };
 }
 
-/** Another benchmark's task becomes a tag, so that scores still break down by it. */
-export function toRow(item: Item, placeOf = (name: string) => name, match?: string): JsonObject {
+/** With `benchmark`, the row imports as that benchmark's. Without, a task becomes a tag, so that scores still break down by it. */
+export function toRow(item: Item, placeOf = (name: string) => name, match?: string, benchmark?: string): JsonObject {
   const { fields, kind } = questionFields(item);
-  const { media, check, testPoint, target, alsoRight, alwaysWrong, persona, subgroup } = item;
-  const picture = item.picture && placeOf(item.picture);
+  const { media, check, evidence, alsoRight, alwaysWrong, persona, subgroup, facets } = item;
+  const illustration = item.moreMedia?.find(({ optional }) => optional);
+  const others = furtherMedia(item);
+  const isPlain = ({ name, kind, start, end }: ItemMedia) =>
+    (start ?? end) === undefined && isPictureName(placeOf(name)) === (kind === 'image');
   const details: Details = {
     kind,
     check,
-    picture,
-    testPoint,
-    target,
+    picture: illustration && placeOf(illustration.name),
+    moreMedia: others.every(isPlain) ? undefined : others.map(({ kind, start, end }) => ({ kind, start, end })),
+    target: evidence?.box,
+    evidenceSpans: evidence?.spans,
+    facets,
+    ...(benchmark && { benchmark, task: item.task, meta: item.meta }),
     alsoRight,
     alwaysWrong,
     persona,
@@ -78,10 +88,10 @@ export function toRow(item: Item, placeOf = (name: string) => name, match?: stri
     match,
     still: (media.kind === 'image' && !isPictureName(placeOf(media.name))) || undefined,
   };
-  const tags = [...new Set(item.task === 'custom' ? item.groups : [...item.groups, item.task])];
+  const tags = [...new Set(item.task === 'custom' || benchmark ? item.groups : [...item.groups, item.task])];
   return {
     id: item.id,
-    media: placeOf(media.name),
+    media: others.length ? askedMedia(item).map(({ name }) => placeOf(name)) : placeOf(media.name),
     ...fields,
     start: media.start,
     end: media.end,
@@ -103,16 +113,16 @@ export function onePerReply(items: Item[]): Item[] {
   });
 }
 
-export function customLines(items: Item[], places: Map<string, string>): string {
+export function customLines(items: Item[], places: Map<string, string>, benchmark?: string): string {
   const asked = onePerReply(items);
   // Which questions match is written down only where reading the file would not arrive at it anyway.
   const guessed = asked.map((item) => ({ ...item, conflict: item.conflict && { ...item.conflict, match: '' } }));
   matchSiblings(guessed);
   const matchOf = ({ task, conflict }: Item) =>
-    conflict && (task === 'custom' ? conflict.match : `${task}/${conflict.match}`);
+    conflict && (task === 'custom' || benchmark ? conflict.match : `${task}/${conflict.match}`);
   const explicit = asked.some((item, index) => matchOf(item) !== guessed[index]?.conflict?.match);
   const rows = asked.map((item) =>
-    toRow(item, (name) => places.get(name) ?? name, explicit ? matchOf(item) : undefined),
+    toRow(item, (name) => places.get(name) ?? name, explicit ? matchOf(item) : undefined, benchmark),
   );
   return jsonLines(rows);
 }
@@ -124,7 +134,13 @@ export const customPlaces = (items: Item[], placed = new Map<string, string>()):
     (name) => placed.get(name) ?? (staysInside(name) ? name : `media/${baseName(name)}`),
   );
 
-export const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
+export function writeCustom(items: Item[]): Layout {
   const media = customPlaces(items);
   return { files: [{ name: CUSTOM_FILE, content: customLines(items, media) }], media };
-};
+}
+
+/** For a benchmark whose source's layout cannot be written: the same rows, marked as that benchmark's. */
+export function writeMarked(items: Item[], benchmark: string): Layout {
+  const media = customPlaces(items);
+  return { files: [{ name: 'questions.jsonl', content: customLines(items, media, benchmark) }], media };
+}

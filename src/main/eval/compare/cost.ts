@@ -2,10 +2,11 @@
 import type { ComparedRun } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
+import { STEPS } from '../../datasets/replies';
 import { costAt, type Price } from '../../models/model';
 import type { Run } from '../../store/runs';
 import type { Services } from '../services';
-import { jobOf, STEPS } from '../steps';
+import { jobOf } from '../steps';
 
 interface PaidCall {
   job: string;

@@ -13,13 +13,13 @@ import {
   pairsTable,
   settingsTable,
 } from '../../../shared/compare/tables';
+import type { Overview } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
 import type { Canvas } from '../../../shared/plot-style';
 import { formatTable, TABLE_FORMATS, type Table, type TableFormat, tableFormatNamed } from '../../../shared/tables';
 import { writeOutputs } from '../../formats/outputs';
 import { loadSharp } from '../../media/sharp';
 import type { Services } from '../services';
-import { overview } from './overview';
 import { compareMany, flipsOf } from './runs';
 
 interface View {
@@ -99,8 +99,7 @@ export function exportComparison(services: Services, input: z.output<(typeof inp
   return save(services, views[input.view], input);
 }
 
-export function exportOverview(services: Services, input: Input<'compare.exportOverview'>) {
-  const all = overview(services, input.reader);
+export function exportOverview(services: Services, all: Overview, input: Input<'compare.exportOverview'>) {
   const hasScores = all.columns.some(({ measure }) => measure !== 'rating');
   const plot: View['plot'] = (plots, canvas) => plots.overviewPlot(all, canvas);
   return save(services, { table: (format) => overviewTable(all, format), plot: hasScores ? plot : undefined }, input);

@@ -1,25 +1,19 @@
 // Every model on every dataset and in every arena of the workspace.
 
-import { toVerdicts } from '../../../shared/arena/verdicts';
 import type { Overview, OverviewCell, OverviewColumn } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
-import { type Board, defaultBoard, leaderboard } from '../../../shared/ratings/board';
 import { conditionOf } from '../../../shared/runs';
-import { isMeanOfTasks, overallScore } from '../../../shared/stats/compare';
+import { overallScore } from '../../../shared/stats/compare';
 import { hasScore, tally } from '../../../shared/stats/scores';
-import { round } from '../../../shared/stats/sheet';
 import { count } from '../../../shared/text';
-import { judgedHeads } from '../../arena/arenas';
-import { benchmarkOf } from '../../benchmarks/registry';
-import { hashOf } from '../../formats/hash';
-import { Memo } from '../../formats/memo';
 import type { Dataset } from '../../store/datasets';
 import type { Run } from '../../store/runs';
+import { benchmarkOf } from '../benchmark';
 import { ONE_FRAME, settingsText, variantsOf } from '../run-labels';
 import type { Services } from '../services';
-import { sideOf, withOutcome } from './runs';
+import { measureOf, sideOf, withOutcome } from './runs';
 
-interface Column extends OverviewColumn {
+export interface Column extends OverviewColumn {
   /** By the row's name. */
   cells: Map<string, OverviewCell>;
 }
@@ -45,7 +39,7 @@ function datasetColumn(
 ): Column {
   const { store } = services;
   const size = store.datasets.items(dataset.id).list.length;
-  const { title, headlineTasks = [] } = benchmarkOf(dataset);
+  const { title, metrics } = benchmarkOf(dataset);
   const sides = store.runs
     .list(dataset.id)
     .map((run) => sideOf(services, run, reader))
@@ -56,7 +50,7 @@ function datasetColumn(
   for (const { run, marks } of sides) {
     const row = rowName(run, variants.get(run.id));
     if (cells.has(row)) continue;
-    const { accuracy: value, low, high } = overallScore(marks, headlineTasks);
+    const { accuracy: value, low, high } = overallScore(marks, metrics);
     cells.set(row, {
       settings: settingsText(store, run),
       ...{ value, low, high, size: marks.length, run: run.id },
@@ -65,35 +59,11 @@ function datasetColumn(
       caveat: marks.length < size ? `${marks.length.toLocaleString('en-US')} of ${count(size, 'item')}` : null,
     });
   }
-  const measure = sides.some(({ marks }) => isMeanOfTasks(marks, headlineTasks)) ? 'mean of tasks' : 'accuracy';
+  const measure = measureOf(metrics, sides[0]?.marks ?? []);
   return { name: dataset.name, benchmark: title, measure, size, cells };
 }
 
-/** The overview is read again whenever a run gains a reply, and the fit is the slow part. */
-const boards = new Memo<string, Board>(8);
-
-function arenaColumn({ store }: Services, arena: Dataset): Column {
-  const verdicts = toVerdicts(judgedHeads(store, arena.id));
-  const { models, battles } = boards.get(hashOf(verdicts), () =>
-    leaderboard({ verdicts, filter: { board: defaultBoard(verdicts) } }),
-  );
-  const cells = models.map(({ model, rating, low, high, battles: size, flags }): [string, OverviewCell] => [
-    model,
-    {
-      value: round(rating),
-      low: round(low),
-      high: round(high),
-      size,
-      run: null,
-      unread: 0,
-      failed: 0,
-      caveat: flags.join(', ') || null,
-    },
-  ]);
-  return { name: arena.name, benchmark: 'Arena', measure: 'rating', size: battles, cells: new Map(cells) };
-}
-
-export function overview(services: Services, reader?: ReaderName): Overview {
+export function overview(services: Services, arenas: Column[], reader?: ReaderName): Overview {
   const { datasets, runs } = services.store;
   const variants = variantsOf(services.store, runs.list());
   const columns = [
@@ -101,7 +71,7 @@ export function overview(services: Services, reader?: ReaderName): Overview {
       .list()
       .map((dataset) => datasetColumn(services, dataset, reader, variants))
       .sort((a, b) => a.benchmark.localeCompare(b.benchmark) || a.name.localeCompare(b.name)),
-    ...datasets.list('arenas').map((arena) => arenaColumn(services, arena)),
+    ...arenas,
   ].filter(({ cells }) => cells.size > 0);
   const models = [...new Set(columns.flatMap(({ cells }) => [...cells.keys()]))].sort((a, b) => a.localeCompare(b));
   return {

@@ -9,19 +9,20 @@ import { creditOf, type ReaderName, type SampleScore } from '../../../shared/out
 import {
   differingSettings,
   FEWEST_VIDEOS,
-  isMeanOfTasks,
   overallScore,
   paired,
   pairedOverall,
   settingDifferences,
 } from '../../../shared/stats/compare';
+import type { Metric } from '../../../shared/stats/metrics';
+import { headlineMetric } from '../../../shared/stats/metrics';
 import { clip, count } from '../../../shared/text';
 import { itemFilter } from '../../datasets/filter';
 import type { Run } from '../../store/runs';
 import type { SampleResult } from '../gradebook';
 import { variantsOf } from '../run-labels';
 import { recordedSettings } from '../run-views';
-import { counted } from '../score-report';
+import { clustersOf, counted } from '../score-report';
 import type { Services } from '../services';
 import { costOfAnswers } from './cost';
 
@@ -30,7 +31,7 @@ interface Side {
   rows: SampleResult[];
   marks: SampleScore[];
   settings: Record<string, unknown>;
-  headlineTasks: string[];
+  metrics: Metric[];
   /** Items with no current reply: not yet asked, or changed since. */
   pending: number;
 }
@@ -44,7 +45,7 @@ export function sideOf(services: Services, run: Run, reader: ReaderName = run.re
     rows,
     marks: rows.map((row) => row.mark),
     settings: recordedSettings(services, { ...run, reader }),
-    headlineTasks: benchmark.headlineTasks ?? [],
+    metrics: benchmark.metrics,
     pending: grades.items.length - grades.rows.length,
   };
 }
@@ -63,7 +64,7 @@ function sidesOf(services: Services, refs: (string | number)[], reader?: ReaderN
 const compareSides = (a: Side, b: Side): Comparison => ({
   a: a.run.name,
   b: b.run.name,
-  ...paired(a.marks, b.marks, a.headlineTasks),
+  ...paired(a.marks, b.marks, a.metrics),
   settings: settingDifferences(a.settings, b.settings),
 });
 
@@ -72,13 +73,19 @@ export function compareRuns(services: Services, { a, b, reader }: Input<'runs.co
   return compareSides(first, second);
 }
 
+/** The headline's title, as it stands within a sentence. */
+export function measureOf(metrics: Metric[], scores: SampleScore[]): string {
+  const { name, title = name } = headlineMetric(metrics, scores);
+  return title.replace(/^[A-Z](?=[a-z])/, (capital) => capital.toLowerCase());
+}
+
 export const withOutcome = (marks: SampleScore[], outcome: SampleScore['outcome']): number =>
   marks.filter((mark) => mark.outcome === outcome).length;
 
 /** What could pass for a difference between the models, or hide one. */
 function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], shared: SampleScore[]): string[] {
   const videos = new Set(shared.map(({ cluster }) => cluster)).size;
-  const noun = sides[0]?.rows.every(({ item }) => item.media.kind === 'image') ? 'picture' : 'video';
+  const noun = clustersOf(sides[0]?.rows.map(({ item }) => item) ?? []);
   const notes = runs.flatMap(({ label, unread, failed }, index) => {
     const { pending = 0 } = sides[index] ?? {};
     const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
@@ -114,7 +121,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   const shared = baseline.marks.filter(({ id }) => held.every((ids) => ids.has(id)));
   const sharedIds = new Set(shared.map(({ id }) => id));
   const variants = variantsOf(services.store, services.store.runs.list());
-  const runs = sides.map(({ run, rows, headlineTasks }): ComparedRun => {
+  const runs = sides.map(({ run, rows, metrics }): ComparedRun => {
     const results = rows.filter(({ item }) => sharedIds.has(item.id));
     const marks = results.map(({ mark }) => mark);
     return {
@@ -122,7 +129,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
       name: run.name,
       label: runLabel(run.name, dataset, variants.get(run.id)),
       model: run.model,
-      ...overallScore(marks, headlineTasks),
+      ...overallScore(marks, metrics),
       unread: withOutcome(marks, 'unread'),
       failed: withOutcome(marks, 'failed'),
       cost: costOfAnswers(
@@ -134,7 +141,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   });
   const allPairs = sides.flatMap((second, index) =>
     sides.slice(0, index).flatMap((first) => {
-      const overall = pairedOverall(first.marks, second.marks, first.headlineTasks);
+      const overall = pairedOverall(first.marks, second.marks, first.metrics);
       return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
     }),
   );
@@ -142,7 +149,8 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   return {
     dataset,
     shared: shared.length,
-    meanOfTasks: isMeanOfTasks(shared, baseline.headlineTasks),
+    measure: measureOf(baseline.metrics, shared),
+    meanOfTasks: headlineMetric(baseline.metrics, shared).over?.join() === 'task',
     runs,
     pairs,
     all_pairs: allPairs,

@@ -18,7 +18,7 @@ import { dollarSum } from './flag-values';
 import { follow, INTERRUPTED } from './follow';
 import { addMergeCommands } from './merge';
 import { addReviewCommands } from './review';
-import { type Session, wholeNumber } from './session';
+import { benchmarkOption, type Session, wholeNumber } from './session';
 import { columns } from './text';
 
 const SHOWN_OF_A_RULE = 10;
@@ -167,6 +167,7 @@ export function addCurationCommands(program: Command, session: Session): void {
       .command(name)
       .description(description)
       .argument('<dataset>', 'a name, or a path that is imported first')
+      .addOption(benchmarkOption())
       .option('--videos <dir>', 'look for the media in this folder')
       .option('--flag', 'put the items that are found in the review queue');
 

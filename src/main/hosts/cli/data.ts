@@ -9,7 +9,9 @@ import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { count, percent, some } from '../../../shared/text';
 import { printArenaImport } from './arena-merges';
+import { previewText } from './import-text';
 import type { Session } from './session';
+import { benchmarkOption, predictionsOption } from './session';
 import { columns, shareCells } from './text';
 
 const FINDINGS_SHOWN = 20;
@@ -55,7 +57,7 @@ async function demo(session: Session): Promise<void> {
   const gaze = await Promise.all(gazeRuns.map((run) => session.call('runs.report', { run })));
   const searches = await Promise.all(searchRuns.map((run) => session.call('runs.report', { run })));
   const found = searches.map(({ tasks }, index) => `${percent(tasks[0]?.accuracy ?? 0)}% ${CONDITIONS[index]}`);
-  const [plain, withGaze] = gaze.map(({ headline }) => percent(headline ?? 0));
+  const [plain, withGaze] = gaze.map(({ headline }) => percent(headline.value));
   const rows = reports.flatMap(({ model, tasks }) =>
     tasks.map((scores, index) => [
       index ? '' : model,
@@ -97,15 +99,17 @@ export function addDataCommands(program: Command, session: Session): void {
     .command('import')
     .description('bring in a dataset, results, videos or battles, recognised by content')
     .argument('<path>')
-    .option('--name <name>', "the dataset's name, or the arena to add to")
+    .option('--name <name>', "the dataset's name, or the dataset or arena to add to")
     .option('--videos <dir>', 'look for the media in this folder')
-    .option('--benchmark <id>', 'for a file that fits two formats: visualneedle or custom')
+    .addOption(benchmarkOption())
+    .addOption(predictionsOption())
     .option('--model-judge <name>', 'the votes in this table are those of a model judge')
-    .option('--dry-run', 'for an arena: say what overlaps and what would change, and store nothing')
+    .option('--dry-run', 'say what was understood, and store nothing')
     .action(async (path: string, flags: Omit<Input<'import'>, 'path'>) => {
       const report = await session.call('import', { path, ...flags });
       noteFindings(session, report.findings);
       if ('arena' in report) return printArenaImport(session, report, flags.dryRun);
+      if ('dry_run' in report) return session.print(report, () => previewText(report));
       session.print(report, () =>
         [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
       );

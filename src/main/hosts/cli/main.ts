@@ -15,7 +15,7 @@ import { addReleaseCommands } from './release';
 import { addRemovedCommands } from './removed';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
-import { addEncoding, type Launcher, Session } from './session';
+import { addEncoding, addMapping, type Launcher, Session } from './session';
 
 const BAD_INPUT = 2;
 
@@ -36,6 +36,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .option('--force', 'replace files that this command did not write')
     .option('--encoding <name>', 'of text that is not UTF-8, such as windows-1252; FILE=NAME for one file', addEncoding)
     .addOption(new Option('--answer-is <form>', "what a question table's answers are").choices(ANSWER_FORMS))
+    .option('--map <field=column>', "which of a table's columns holds a field; repeatable", addMapping)
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const session = new Session(program, launcher);

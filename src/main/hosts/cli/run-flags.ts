@@ -1,10 +1,12 @@
 // The flags of `run` and `resume`, and the request that they stand for.
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunRequest } from '../../../shared/requests';
+import { benchmarkOptionFields, givenOptions } from '../../api/evaluation';
 import { dollarSum } from './flag-values';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { itemsOption } from './score';
-import { wholeNumber } from './session';
+import { benchmarkOption, wholeNumber } from './session';
 
 export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
   datasetFile?: string;
@@ -45,6 +47,7 @@ export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
     ...flags,
     dataset,
     tasks: flags.task,
+    options: givenOptions(flags),
     dryRun: flags.dryRun || flags.limit === 0,
     concurrency: flags.concurrency ?? flags.workers,
     gaze: flags.gaze || flags.useGazeInstruction,
@@ -65,7 +68,7 @@ export function withCommonFlags(command: Command): Command {
     .option('--out <dir>', "also write the benchmark's own result files")
     .addOption(itemsOption())
     .option('--log-dir <dir>', 'write a log folder here, with a folder for each sample')
-    .option('--auto-log-dir', 'without --log-dir, make one in the workspace (the default for VisualNeedle)')
+    .option('--auto-log-dir', 'without --log-dir, make one in the workspace (the default for a visual search)')
     .option('--no-auto-log-dir', 'make none')
     .option('--verbose', "print each sample's whole trace")
     .option('--ordered-output', "print result lines in the dataset's order (the default when piped)")
@@ -73,9 +76,14 @@ export function withCommonFlags(command: Command): Command {
 }
 
 export function withRunFlags(command: Command): Command {
+  for (const { name, title, description, type, choices, default: usual } of benchmarkOptionFields()) {
+    const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}${type === 'boolean' ? '' : ' <value>'}`;
+    const option = new Option(flag, `${title.toLowerCase()} ${description} (default: ${usual})`);
+    command.addOption(choices ? option.choices(choices) : type === 'number' ? option.argParser(Number) : option);
+  }
   return withRingFlags(withCommonFlags(command))
     .option('--dataset-file <path>', 'the same as giving it first')
-    .option('--benchmark <id>', 'for a file that fits two formats: visualneedle or custom')
+    .addOption(benchmarkOption())
     .option('--model <name>', "a model in the config (default: the config's active_model)")
     .option('--task <task>', 'only this task; repeatable', (task, earlier: string[] = []) => [
       ...earlier,
@@ -86,11 +94,7 @@ export function withRunFlags(command: Command): Command {
     .option('--start <n>', 'skip this many items', wholeNumber(0))
     .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
     .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList)
-    .option(
-      '--frames <n>',
-      'frames sent for each video (default: 8; 16 for StreamGaze; up to 64 for VideoAutoBench)',
-      wholeNumber(1),
-    )
+    .option('--frames <n>', 'frames sent for each video (default: the benchmark’s, or 8)', wholeNumber(1))
     .option(
       '--max-side <pixels>',
       'shrink to this long side (default: 768 for frames, 2048 for pictures)',
@@ -115,12 +119,7 @@ export function withRunFlags(command: Command): Command {
     )
     .option('--video-root <dir>', 'the same as --videos')
     .option('--gaze-viz-video-root <dir>', "overlay videos, in place of the dataset's own")
-    .addOption(
-      new Option(
-        '--alert <wording>',
-        'an alert is due once its event has been seen (the default), or only now',
-      ).choices(['seen', 'now']),
-    )
+    .option('--subtitles', 'put subtitles among the frames, for the videos that have some')
     .option('--dry-run', 'say what would be run, and send nothing')
     .option('--fresh', 'start a new run that takes nothing from the reply cache')
     .option('--workers <n>', 'the same as --concurrency, which wins', wholeNumber(1))
@@ -132,19 +131,19 @@ export function withRunFlags(command: Command): Command {
       ]),
     )
     .option('--shuffle', 'send the frames out of order')
-    .option('--no-tools', 'VisualNeedle: one turn and no tools')
+    .option('--no-tools', 'in a visual search: one turn and no tools')
     .addOption(
-      new Option('--ablation', 'VisualNeedle: run standard, no-tools, crop-black and text-only').conflicts([
+      new Option('--ablation', 'in a visual search: run standard, no-tools, crop-black and text-only').conflicts([
         'mode',
         'bothConditions',
         'items',
         'retryDir',
       ]),
     )
-    .option('--multiple-choice', "VisualNeedle: also accept the option's letter")
+    .option('--multiple-choice', "in a visual search: also accept the option's letter")
     .option(
       '--max-null-retries <n>',
-      'VisualNeedle: other wordings to try when there is no answer (default: 3)',
+      'in a visual search: other wordings to try when there is no answer (default: 3)',
       wholeNumber(0),
     )
     .addOption(

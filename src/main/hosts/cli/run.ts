@@ -1,4 +1,5 @@
 // The commands that evaluate: run, resume and report.
+
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Outputs } from '../../../shared/api';
@@ -10,6 +11,7 @@ import { CONDITIONS, IN_CONDITION } from '../../../shared/search';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, dollars } from '../../../shared/text';
 import { datasetFor, logUntil } from '../../api/evaluation';
+import { statOf } from '../../formats/source';
 import { noteFindings } from './data';
 import { follow, INTERRUPTED } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
@@ -178,7 +180,7 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
       'config',
       '--judge needs a judge. Give --judge-model, or set defaults.judge_model in the model config.',
     );
-  const benchmark = flags.benchmark ?? (flags.task?.includes('custom') ? 'custom' : undefined);
+  const benchmark = flags.benchmark ?? (flags.task?.includes('custom') && statOf(given) ? 'custom' : undefined);
   const dataset = await datasetFor(session.call, given, { videos: flags.videos ?? flags.videoRoot, benchmark });
   noteFindings(session, dataset.findings);
 
@@ -198,7 +200,7 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
       () => `${count(plan.items, 'item')} of "${dataset.name}" would be run. Nothing was sent.`,
     );
   }
-  if (dataset.benchmark !== 'visualneedle') session.fetchFfmpegIfMissing();
+  if (dataset.hasVideo) session.fetchFfmpegIfMissing();
   if (flags.ablation) return runAblation(session, requests, flags);
   if (flags.bothConditions) return runBothConditions(session, requests, flags);
   return finish(session, await session.call('runs.start', request), flags);

@@ -5,6 +5,7 @@ import { type Command, Option } from 'commander';
 import type { ScoreReport } from '../../../shared/api';
 import { toResult } from '../../../shared/errors';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
+import { hasScore } from '../../../shared/stats/scores';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { jsonLines } from '../../formats/json';
@@ -12,6 +13,7 @@ import { writeOutputs } from '../../formats/outputs';
 import { addCompareCommands } from './compare';
 import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
+import { benchmarkOption, predictionsOption } from './session';
 import { columns, reportText } from './text';
 
 export const itemsOption = (): Option => new Option('--items <file>', 'also write one JSON line for each item');
@@ -62,7 +64,9 @@ export function addScoreCommands(program: Command, session: Session): void {
     .command('score')
     .description('score a results file, folder or zip offline')
     .argument('<path>')
-    .option('--dataset <dir>', 'take fine types and keys from this dataset')
+    .option('--dataset <path>', 'take the questions and keys from this file or folder')
+    .addOption(benchmarkOption())
+    .addOption(predictionsOption())
     .option('--model <name>', 'which model, where the path holds several')
     .option('--gaze', 'results_viz, where the path holds both conditions')
     .addOption(readerOption())
@@ -82,9 +86,15 @@ export function addScoreCommands(program: Command, session: Session): void {
     .action(async () => {
       const runs = await session.call('runs.list', {});
       const rows = runs.map(({ id, name, status, done, total, overall }) =>
-        [id, name, status, `${done}/${total}`, `${percent(overall.accuracy)}%`, overall.unread, overall.failed].map(
-          String,
-        ),
+        [
+          id,
+          name,
+          status,
+          `${done}/${total}`,
+          hasScore(overall) ? `${percent(overall.accuracy)}%` : 'no score',
+          overall.unread,
+          overall.failed,
+        ].map(String),
       );
       session.print(runs, () =>
         columns([['id', 'name', 'status', 'done', 'accuracy', 'unread', 'failed'], ...rows], [0, 3, 4, 5, 6]),

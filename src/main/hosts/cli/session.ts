@@ -1,8 +1,10 @@
 // What every command has at hand.
+
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiEvent, Call } from '../../../shared/api';
-import { isEncoding, NAME_AN_ENCODING } from '../../../shared/read-options';
+import type { Mapping } from '../../../shared/read-options';
+import { isEncoding, MAPPED_FIELDS, NAME_AN_ENCODING } from '../../../shared/read-options';
 import { TASKS, type TaskKind } from '../../../shared/tasks';
 import { Core } from '../../api/core';
 import { type ReadOptions, withReadOptions } from '../../formats/read-options';
@@ -21,6 +23,7 @@ export interface GlobalFlags {
   force?: boolean;
   encoding?: Encodings;
   answerIs?: ReadOptions['answerIs'];
+  map?: Mapping;
 }
 
 type Encodings = Pick<ReadOptions, 'encoding' | 'fileEncodings'>;
@@ -32,6 +35,25 @@ export function addEncoding(value: string, earlier: Encodings = {}): Encodings {
   if (file === undefined) return { ...earlier, encoding: name };
   return { ...earlier, fileEncodings: new Map(earlier.fileEncodings).set(resolve(file), name) };
 }
+
+/** Adds one `--map FIELD=COLUMN` to those before it. */
+export function addMapping(value: string, earlier: Mapping = {}): Mapping {
+  const [, name = '', given = ''] = /^([^=]*)=(.+)$/s.exec(value) ?? [];
+  const field = MAPPED_FIELDS.find((known) => known === name.trim().toLowerCase());
+  if (!field) throw new InvalidArgumentError(`Give FIELD=COLUMN, where FIELD is one of: ${MAPPED_FIELDS.join(', ')}.`);
+  const columns = (field === 'options' || field === 'media' ? given.split(',') : [given])
+    .map((column) => column.trim())
+    .filter(Boolean);
+  return { ...earlier, [field]: columns.length > 1 ? columns : columns[0] };
+}
+
+export const benchmarkOption = (): Option =>
+  new Option('--benchmark <id>', 'read and score as this benchmark: its id, or a .yaml file');
+export const predictionsOption = (): Option =>
+  new Option('--predictions-are <form>', 'how a prediction that is a whole number counts the options').choices([
+    'index0',
+    'index1',
+  ]);
 
 /** Text from files and models is shown, never obeyed as terminal control codes. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
@@ -65,7 +87,7 @@ export class Session {
   }
 
   readonly call: Call = (method, input) =>
-    withReadOptions({ ...this.flags.encoding, answerIs: this.flags.answerIs }, () =>
+    withReadOptions({ ...this.flags.encoding, answerIs: this.flags.answerIs, map: this.flags.map }, () =>
       this.core.call(method, { force: this.flags.force, ...input }),
     );
 

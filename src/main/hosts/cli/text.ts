@@ -1,5 +1,6 @@
 import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
+import { shownFigures } from '../../../shared/stats/metrics';
 import { answeredAccuracy, hasScore, type Share, type Tally, type TaskScores } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
 import { count, percent } from '../../../shared/text';
@@ -48,6 +49,8 @@ export function reportText({
   tasks,
   official,
   headline,
+  metrics,
+  clusters,
   missing,
   replies,
 }: ScoreReport): string {
@@ -58,10 +61,15 @@ export function reportText({
       official.find((other) => other.task === scores.task),
     ),
   ]);
+  const figures = shownFigures(headline, metrics, tasks).map(({ title, value, low, high }) => [
+    title,
+    `${value.toFixed(2)}%`,
+    `[${percent(low)}, ${percent(high)}]`,
+  ]);
   const searches = tasks.flatMap(({ search }) => (search ? searchSummary(search).join('\n') : []));
   return [
-    `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by ${benchmark === 'visualneedle' ? 'picture' : 'video'})\n${columns(rows, [1, 3])}`,
-    ...(headline === null || !tasks.some(hasScore) ? [] : [`Mean of the tasks: ${headline.toFixed(2)}%`]),
+    `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
+    ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
     ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),
     ...searches,

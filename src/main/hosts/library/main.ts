@@ -1,10 +1,12 @@
 // FrameJudge as a library. Its public types are in library.d.ts, and the compiler holds this file to them.
+
 import type * as Library from '../../../../library';
 import { AppError } from '../../../shared/errors';
+import { MAPPED_FIELDS, mappingSchema } from '../../../shared/read-options';
 import { runRequestSchema } from '../../../shared/requests';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { Core } from '../../api/core';
-import { datasetFor, logUntil } from '../../api/evaluation';
+import { benchmarkOptionFields, datasetFor, givenOptions, logUntil } from '../../api/evaluation';
 import { withReadOptions } from '../../formats/read-options';
 
 /** On an older Node, loading SQLite would crash the caller's process. */
@@ -25,6 +27,7 @@ const OWN_OPTIONS = [
   'benchmark',
   'encoding',
   'answerIs',
+  'map',
   'force',
   'logDir',
   'signal',
@@ -33,7 +36,11 @@ const OWN_OPTIONS = [
 
 /** A misspelt option must not start a run that was not meant. */
 function checkOptions(options: Library.EvaluateOptions): void {
-  const known = [...Object.keys(runRequestSchema.shape), ...OWN_OPTIONS].sort();
+  const known = [
+    ...Object.keys(runRequestSchema.shape),
+    ...OWN_OPTIONS,
+    ...benchmarkOptionFields().map(({ name }) => name),
+  ].sort();
   const [unknown] = Object.entries(options).find(([name, value]) => value !== undefined && !known.includes(name)) ?? [];
   if (unknown !== undefined)
     throw new AppError('input', `evaluate() has no option "${unknown}". Its options are: ${known.join(', ')}.`);
@@ -42,7 +49,7 @@ function checkOptions(options: Library.EvaluateOptions): void {
 async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Promise<Library.Evaluation> {
   const { logDir, signal, onSample, judgeModel, judge = judgeModel } = options;
   const dataset = await datasetFor(call, options.dataset, options);
-  const request = { ...options, judge, dataset: dataset.name };
+  const request = { ...options, options: givenOptions(options), judge, dataset: dataset.name };
   const plan = await call('runs.plan', request);
   const warnings = [...[...dataset.findings, ...plan.findings].map(({ message }) => message), ...plan.warnings];
   if (options.dryRun || (options.limit === 0 && !options.indices)) {
@@ -80,7 +87,9 @@ export const evaluate: typeof Library.evaluate = async (options) => {
   const core = new Core(options);
   try {
     const { encoding, answerIs } = options;
-    return await withReadOptions({ encoding, answerIs }, () => evaluateIn(core, options));
+    const { data: map, error } = mappingSchema.optional().safeParse(options.map);
+    if (error) throw new AppError('input', `Each key of map must be one of: ${MAPPED_FIELDS.join(', ')}.`);
+    return await withReadOptions({ encoding, answerIs, map }, () => evaluateIn(core, options));
   } finally {
     await core.close();
   }

@@ -35,7 +35,7 @@ function Dataset({ dataset }: { dataset: DatasetSummary }) {
   const tabs = [
     tab('questions', 'Questions', dataset.items),
     tab('sets', 'Conflicting sets', dataset.sets),
-    ...(['streamgaze', 'custom'].includes(dataset.benchmark)
+    ...(dataset.gaze > 0 || dataset.hasWindows || (dataset.benchmark === 'custom' && dataset.hasVideo)
       ? [tab('gaze', 'Gaze and timeline', dataset.gaze || undefined)]
       : []),
     tab('answer', 'Answer them yourself', undefined),

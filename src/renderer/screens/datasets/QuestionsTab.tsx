@@ -21,7 +21,7 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
         const { item, mediaId } = detail;
         return (
           <>
-            <Player clips={[{ ...item.media, mediaId, target: item.target }]} />
+            <Player clips={[{ ...item.media, mediaId, target: item.evidence?.box }]} />
             <div className="inspector" ref={scrolls}>
               <section>
                 <div className="row">

@@ -24,6 +24,7 @@ export async function importPath(path: string): Promise<void> {
   useImporting.setState({ path: undefined });
   if (!report) return;
   if ('arena' in report) return announceImport(report);
+  if ('dry_run' in report) return;
   const { dataset, runs, findings } = report;
   const missing = dataset.missing ? ` ${count(dataset.missing, 'media file is', 'media files are')} missing.` : '';
   const onlyResults = dataset.source !== path && runs.length > 0;

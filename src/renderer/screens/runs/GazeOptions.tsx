@@ -13,10 +13,6 @@ const SPACINGS = [
   { value: 'even', label: 'Even' },
   { value: 'recent', label: 'More of the recent' },
 ];
-const ALERTS = [
-  { value: 'seen', label: 'Once seen' },
-  { value: 'now', label: 'Only right now' },
-];
 
 interface Props {
   dataset: DatasetSummary;
@@ -28,8 +24,7 @@ interface Props {
 
 /** The settings that matter for streaming questions and gaze. */
 export function GazeOptions({ dataset, request, condition, onCondition, onChange }: Props) {
-  const streaming = dataset.benchmark === 'streamgaze';
-  if (!streaming && dataset.gaze === 0) return null;
+  if (!dataset.hasWindows && dataset.gaze === 0) return null;
   const ring = (name: keyof Ring) => ({
     min: 1,
     value: request.ring?.[name] ?? null,
@@ -38,26 +33,20 @@ export function GazeOptions({ dataset, request, condition, onCondition, onChange
   return (
     <>
       <div className="fields">
-        <SelectField
-          label="Gaze"
-          value={condition}
-          choices={CONDITIONS}
-          onChange={(value) => onCondition(value as Condition)}
-        />
+        {dataset.gaze > 0 && (
+          <SelectField
+            label="Gaze"
+            value={condition}
+            choices={CONDITIONS}
+            onChange={(value) => onCondition(value as Condition)}
+          />
+        )}
         <SelectField
           label="Frame spacing"
           value={request.spacing ?? 'even'}
           choices={SPACINGS}
           onChange={(spacing) => onChange({ spacing: spacing as RunRequest['spacing'] })}
         />
-        {streaming && (
-          <SelectField
-            label="An alert is due"
-            value={request.alert ?? 'seen'}
-            choices={ALERTS}
-            onChange={(alert) => onChange({ alert: alert as RunRequest['alert'] })}
-          />
-        )}
       </div>
       {condition !== 'plain' && (
         <div className="fields">

@@ -17,6 +17,7 @@ import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
 import { type Condition, GazeOptions } from './GazeOptions';
+import { OptionFields } from './OptionFields';
 import { PlanNotes } from './PlanNotes';
 import { type SearchChoice, SearchOptions } from './SearchOptions';
 import { usePlans } from './usePlans';
@@ -46,6 +47,7 @@ const forDataset = ({ name, missing, media }: DatasetSummary) => ({
   mode: undefined,
   shuffle: undefined,
   dataFormat: undefined,
+  options: undefined,
   allowRemoteImages: undefined,
   available: missing > 0 && missing < media,
 });
@@ -85,7 +87,7 @@ function Form({
   };
   const dataset = datasets.find(({ name }) => name === request.dataset) ?? first;
   const tasks = request.tasks ?? dataset.tasks.map(({ task }) => task);
-  const searches = dataset.benchmark === 'visualneedle';
+  const searches = dataset.traits.searches;
   const requests = requestsFor(request, condition, searches ? search : undefined);
   const { plans, error } = usePlans(requests);
   const plan = plans?.at(-1);
@@ -191,7 +193,7 @@ function Form({
         />
       ) : (
         <div className="fields">
-          {dataset.benchmark !== 'custom' && (
+          {dataset.traits.hasOfficialRule && (
             <SelectField
               label="Reader"
               hint="Finds the answer in a reply. Free to switch later."
@@ -223,6 +225,11 @@ function Form({
         condition={condition}
         onCondition={(condition) => change({}, { condition })}
         onChange={change}
+      />
+      <OptionFields
+        fields={dataset.traits.options}
+        values={request.options}
+        onChange={(options) => change({ options })}
       />
       <div className="stack">
         {dataset.missing > 0 && (

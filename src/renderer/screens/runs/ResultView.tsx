@@ -18,7 +18,13 @@ export function ResultView({ result }: { result: ResultDetail }) {
         <Player
           ref={player}
           clips={[
-            { ...item.media, mediaId, target: item.target, ring: overlay?.ring, gaze: overlay ? undefined : null },
+            {
+              ...item.media,
+              mediaId,
+              target: item.evidence?.box,
+              ring: overlay?.ring,
+              gaze: overlay ? undefined : null,
+            },
           ]}
           markers={answer.media[0]?.frames.map((frame) => frame.time)}
         />

@@ -5,7 +5,8 @@ import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
 import { HEAD_HEIGHT, ROW_HEIGHT } from '../../../shared/plot-style';
 import { isActive, type RunDetail } from '../../../shared/runs';
-import { answeredAccuracy, hasScore, headline, type TaskScores } from '../../../shared/stats/scores';
+import type { Figure as MetricFigure } from '../../../shared/stats/metrics';
+import { answeredAccuracy, hasScore, type TaskScores } from '../../../shared/stats/scores';
 import { scoreTable } from '../../../shared/tables';
 import { count, intervalText, percent } from '../../../shared/text';
 import { compute } from '../../api/compute';
@@ -27,7 +28,6 @@ interface Props {
 
 /** More letters than fit beside a plot of the usual width. */
 const LONG_NAME = 20;
-const GROUP_NAMES: Record<string, string> = { visualneedle: 'Category', custom: 'Tag' };
 
 const taskName = (task: string): string => (task === 'custom' ? 'Own questions' : task);
 
@@ -61,6 +61,24 @@ function TaskCard({ scores, current }: { scores: TaskScores; current?: boolean }
   );
 }
 
+function FigureCard({ figure, isWhole }: { figure: MetricFigure; isWhole: boolean }) {
+  return (
+    <div className="card task-card">
+      <span className="truncate" title={figure.title}>
+        {figure.title}
+      </span>
+      <span>
+        <strong>{figure.value.toFixed(2)}%</strong>
+        <small>{intervalText(figure)}</small>
+      </span>
+      <small className="truncate">
+        {count(figure.items, 'item')}
+        {!isWhole && ' · a task with no score counts as 0'}
+      </small>
+    </div>
+  );
+}
+
 function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; all: TaskScores[] }) {
   const rows = useMemo(() => breakdown(scores), [scores]);
   const title = `${run.model}: ${scores.task} accuracy, with 95% intervals`;
@@ -69,9 +87,8 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
     [rows, title],
   );
   const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores.task, ...filter });
-  const pictures = run.benchmark === 'visualneedle';
   const notes = [
-    `95% intervals clustered by ${pictures ? 'picture' : 'video'}`,
+    `95% intervals clustered by ${run.clusters}`,
     `${percent((100 * scores.matched) / scores.total)}% read by rule`,
     ...Object.entries(scores.detection ?? {}).map(
       ([name, value]) => `${name === 'f1' ? 'F1' : name} ${percent(value)}`,
@@ -95,7 +112,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
         <table aria-label={`Accuracy on ${scores.task}`}>
           <thead>
             <tr style={{ height: HEAD_HEIGHT }}>
-              <th>{scores.subgroups.length ? 'Aspect and fine type' : (GROUP_NAMES[run.benchmark] ?? 'Aspect')}</th>
+              <th>{`${run.traits.groupTitle}${scores.subgroups.length ? ' and fine type' : ''}`}</th>
               <NumberHeads titles={['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval']} />
             </tr>
           </thead>
@@ -162,12 +179,13 @@ export function ScoresTab({ run, reader }: Props) {
   const task = useRoute((route) => route.params.task);
   const query = useQuery({
     queryKey: ['runs.marks', run.id, reader],
-    queryFn: async () => compute('scoreTasks', await call('runs.marks', { run: run.id, reader })),
+    queryFn: async () =>
+      compute('runScores', { scores: await call('runs.marks', { run: run.id, reader }), metrics: run.metrics }),
     placeholderData: keepPreviousData,
   });
   return (
     <Loaded query={query}>
-      {(all) => {
+      {({ tasks: all, figures }) => {
         const scores = all.find((scores) => scores.task === task) ?? all[0];
         if (!scores)
           return (
@@ -176,7 +194,6 @@ export function ScoresTab({ run, reader }: Props) {
             </Empty>
           );
         const [warning, ...others] = run.warnings;
-        const mean = headline(all, run.headlineTasks);
         return (
           <div className="page scores" ref={scrolls}>
             {warning && (
@@ -188,16 +205,8 @@ export function ScoresTab({ run, reader }: Props) {
               </Notice>
             )}
             <div className="task-cards">
-              {mean !== null && all.some(hasScore) && (
-                <div className="card task-card">
-                  <span>Mean of the tasks</span>
-                  <strong>{mean.toFixed(2)}%</strong>
-                  <small>
-                    {all.every(hasScore) ? 'The benchmark’s headline figure' : 'A task with no score counts as 0'}
-                  </small>
-                </div>
-              )}
-
+              {all.some(hasScore) &&
+                figures.map((figure) => <FigureCard key={figure.name} figure={figure} isWhole={all.every(hasScore)} />)}
               {all.map((own) => (
                 <TaskCard key={own.task} scores={own} current={all.length > 1 ? own === scores : undefined} />
               ))}

@@ -65,7 +65,7 @@ function StepText({ step, total, source }: { step: Step; total: number; source: 
 function searchText({ item }: ResultDetail, trace: Trace, steps: Step[]): string {
   if (steps.length === 0) return trace.original ? 'No tool was used' : 'No tool was used, and no picture is on record';
   const found = steps.find((step) => step.found);
-  const target = found ? `, on the target at step ${found.number}` : item.target ? ', never on the target' : '';
+  const target = found ? `, on the target at step ${found.number}` : item.evidence?.box ? ', never on the target' : '';
   return `${count(steps.length, 'step')}${target}`;
 }
 
@@ -103,7 +103,7 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
         <PictureViewer
           mediaId={mediaId}
           name={item.media.name}
-          target={item.target}
+          target={item.evidence?.box}
           outlines={outlinesOf(step ? steps.slice(0, position) : steps, step)}
           focus={following && step?.picture ? boundsOf(outlineOf(step.picture.view)) : undefined}
         />

@@ -2,7 +2,7 @@
 import { Plus } from 'lucide-react';
 import { ASPECTS, type Format, GAZE_TASKS } from '../../../../shared/curation/making';
 import type { Box } from '../../../../shared/geometry';
-import { type Item, letter } from '../../../../shared/items';
+import { letter } from '../../../../shared/items';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
@@ -43,7 +43,7 @@ const BLANK = {
   rejected: '',
 };
 
-function kindOf(task: string | undefined): Item['kind'] {
+function kindOf(task: string | undefined): 'choice' | 'yes-no' | 'open' {
   if (task === undefined || task === 'open') return 'open';
   return /^(?:yes.no$|proactive_)/.test(task) ? 'yes-no' : 'choice';
 }

@@ -25,7 +25,7 @@ function Picture({ dataset, detail: { item, mediaId, fields } }: { dataset: stri
       <PictureViewer
         mediaId={mediaId}
         name={item.media.name}
-        target={item.target}
+        target={item.evidence?.box}
         onDraw={drawing ? draw : undefined}
       />
       {canDraw && (
@@ -34,7 +34,9 @@ function Picture({ dataset, detail: { item, mediaId, fields } }: { dataset: stri
             Draw the target <kbd>D</kbd>
           </Button>
           <span className="truncate">
-            {drawing ? 'Drag a box around it, or zoom in on it and press M.' : item.target && 'T zooms in on it.'}
+            {drawing
+              ? 'Drag a box around it, or zoom in on it and press M.'
+              : item.evidence?.box && 'T zooms in on it.'}
           </span>
         </div>
       )}
@@ -53,7 +55,7 @@ export function ItemMedium({
 }) {
   const { item, mediaId, hidden } = detail;
   const { name, kind, start, end } = item.media;
-  const [shown] = useAnimated([{ mediaId, kind, target: item.target }]);
+  const [shown] = useAnimated([{ mediaId, kind, target: item.evidence?.box }]);
   const [wantsWhole, setWhole] = useState(false);
   const canWiden = !hidden && (start !== undefined || end !== undefined);
   useShortcuts(

@@ -1,11 +1,17 @@
-import type { DatasetSummary } from '../../shared/datasets';
+import type { Input } from '../../shared/api';
+import type { DatasetSummary, ImportReport } from '../../shared/datasets';
 import type { Item } from '../../shared/items';
-import { benchmarkOf } from '../benchmarks/registry';
+import { askedMedia } from '../../shared/items';
+import { importPath } from '../datasets/import';
+import { setsOf } from '../datasets/sets';
+import { choicesOf, withReadOptions } from '../formats/read-options';
 import { isFile } from '../formats/source';
 import type { Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
 import { derived } from '../workspace/derived';
-import { setsOf } from './sets';
+import { benchmarkOf } from './benchmark';
+import { traitsOf } from './options';
+import type { Services } from './services';
 
 function contentsOf(list: Item[]) {
   return {
@@ -13,7 +19,9 @@ function contentsOf(list: Item[]) {
     tasks: [...Map.groupBy(list, (item) => item.task)].map(([task, items]) => ({ task, items: items.length })),
     groups: [...new Set(list.flatMap((item) => item.groups))].sort(),
     sets: setsOf(list).size,
-    mediaNames: [...new Set(list.map((item) => item.media.name))],
+    mediaNames: [...new Set(list.flatMap(askedMedia).map(({ name }) => name))],
+    hasVideo: list.some(({ media }) => media.kind === 'video'),
+    hasWindows: list.some(({ media }) => media.end !== undefined),
   };
 }
 
@@ -23,12 +31,14 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
     contentsOf(store.datasets.items(dataset.id).list),
   );
   const files = store.datasets.media(dataset.id);
-  const { id, title, mediaSource } = benchmarkOf(dataset);
+  const benchmark = benchmarkOf(dataset);
+  const { id, title, mediaSource } = benchmark;
   const manifest = store.manifests.of(dataset.id);
   return {
     name: dataset.name,
     benchmark: id,
     benchmarkTitle: title,
+    traits: traitsOf(benchmark),
     source: dataset.source,
     revision,
     ...contents,
@@ -39,4 +49,9 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
     mediaSource,
     release: manifest && { ...manifest, prompts: Object.keys(manifest.prompts) },
   };
+}
+
+export async function importDataset(services: Services, input: Input<'datasets.import'>): Promise<ImportReport> {
+  const report = await withReadOptions(choicesOf(input), () => importPath(services, input));
+  return { ...report, dataset: datasetSummary(services.store, report.dataset) };
 }

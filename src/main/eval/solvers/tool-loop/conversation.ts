@@ -1,27 +1,21 @@
 // The tool loop, replayed from the replies so far: what comes next, what is sent, and what happened.
-import type { Reply, ToolCall } from '../../../../shared/calls';
+import type { CallRecord, Reply, ToolCall } from '../../../../shared/calls';
 import { mapBox, roundBox, type Size, sizeOfBox, type View, wholeOf } from '../../../../shared/geometry';
 import type { Item } from '../../../../shared/items';
 import type { PromptFile, RunSettings } from '../../../../shared/runs';
-import { holdsTarget, type ToolStep } from '../../../../shared/search';
+import { holdsTarget, type ToolStep, type Trace } from '../../../../shared/search';
 import { fillPrompt } from '../../../engine/prompts';
 import { Memo } from '../../../formats/memo';
 import type { MediaRequest } from '../../../media/service';
-import type { Part, Turn } from '../../../models/model';
-import type { Dialogue } from '../../benchmark';
+import type { ModelRequest, Part, Turn } from '../../../models/model';
 import { callsIn, spokenIn } from './tool-calls';
 import { BadCall, orderText, scaleText, Toolbox } from './tools';
 import { firstView, type Room } from './views';
 
 const MAX_MODEL_CALLS = 20;
 const MAX_TOOL_CALLS_A_TURN = 16;
-const AGAIN_PROMPT = 'visualneedle-again';
 
 const toolboxes = new Memo<string, Toolbox>(16);
-
-export function promptFor({ textOnly, search }: Pick<RunSettings, 'textOnly' | 'search'>): string {
-  return `visualneedle-${textOnly ? 'text-only' : search?.tools ? 'tools' : 'no-tools'}`;
-}
 
 const roomOf = ({ sampling, search }: RunSettings): Room => ({
   side: sampling?.pictureSide ?? 0,
@@ -37,13 +31,13 @@ function toolboxOf(settings: RunSettings): Toolbox | undefined {
 const runsTools = (reply: Reply, position: number, { search }: RunSettings): boolean =>
   search?.tools !== undefined && position + 1 < MAX_MODEL_CALLS && callsIn(reply).length > 0;
 
-const isUsable = (reply: Reply, position: number, settings: RunSettings): boolean =>
+export const isUsable = (reply: Reply, position: number, settings: RunSettings): boolean =>
   runsTools(reply, position, settings) || spokenIn(reply) !== '';
 
 const originalOf = (first: View): Size => sizeOfBox(roundBox(mapBox(first.map, wholeOf(first))));
 
 /** For each reply, the tools that it ran. */
-function toolSteps({ target }: Item, first: View | undefined, replies: Reply[], settings: RunSettings): ToolStep[][] {
+function toolSteps({ evidence }: Item, first: View | undefined, replies: Reply[], settings: RunSettings): ToolStep[][] {
   const toolbox = toolboxOf(settings);
   if (!toolbox || !first) return replies.map(() => []);
   const pictures = [first];
@@ -59,7 +53,7 @@ function toolSteps({ target }: Item, first: View | undefined, replies: Reply[], 
         label,
         said: `Picture ${index} (img_idx ${index}) is made from picture ${parent}, and is ${view.width} x ${view.height} pixels.`,
         picture: { index, parent, view: settings.search?.tools?.black ? { ...view, black: true } : view },
-        found: crops && target !== undefined && holdsTarget(view, target, originalOf(first)),
+        found: crops && evidence?.box !== undefined && holdsTarget(view, evidence.box, originalOf(first)),
       };
     } catch (error) {
       if (!(error instanceof BadCall)) throw error;
@@ -99,63 +93,63 @@ function shown({ original, ...picture }: MediaRequest & { original?: Size }, set
   return { ...picture, view: original && firstView(original, room) };
 }
 
-export const dialogue: Dialogue = {
-  prompts: [AGAIN_PROMPT],
-  judgePrompt: 'visualneedle-judge',
-  spoken: spokenIn,
-  isUsable: (reply, earlier, settings) => isUsable(reply, earlier.length, settings),
+export function continues(replies: Reply[], settings: RunSettings): boolean {
+  const last = replies.at(-1);
+  if (!last || runsTools(last, replies.length - 1, settings)) return true;
+  const answerless = replies.filter((reply, position) => !isUsable(reply, position, settings)).length;
+  return spokenIn(last) === '' && answerless <= (settings.search?.nullRetries ?? 0);
+}
 
-  continues(replies, settings) {
-    const last = replies.at(-1);
-    if (!last || runsTools(last, replies.length - 1, settings)) return true;
-    const answerless = replies.filter((reply, position) => !isUsable(reply, position, settings)).length;
-    return spokenIn(last) === '' && answerless <= (settings.search?.nullRetries ?? 0);
-  },
-
-  request(item, given, replies, settings) {
-    const { question } = item.source;
-    const picture = given && shown(given, settings);
-    const box = settings.search?.tools?.box;
-    const text = fillPrompt(settings.prompts[promptFor(settings)] as PromptFile, {
-      question,
-      box: box ? `${orderText(box)}, ${scaleText(box)}` : '',
-      size: picture?.view ? `${picture.view.width} x ${picture.view.height}` : '',
-    });
-    const parts: Part[] = [...(picture ? [{ type: 'media' as const, media: picture }] : []), { type: 'text', text }];
-    const steps = toolSteps(item, picture?.view, replies, settings);
-    const turns: Turn[] = [];
-    let rewordings = 0;
-    for (const [position, reply] of replies.entries()) {
-      const own = steps[position] ?? [];
-      if (picture && own.length) {
-        turns.push(toTurn(reply, own, picture));
-        continue;
-      }
-      // Providers refuse an empty turn, so it is left out, and the new wording follows what the user said last.
-      const said = turns.at(-1)?.parts ?? parts;
-      if (steps[position - 1]?.length === 0) said.pop();
-      said.push(wording(settings.prompts[AGAIN_PROMPT] as PromptFile, rewordings++, question));
+/** `original` is the picture's size, unless only its address is known. */
+export function nextRequest(
+  item: Item,
+  given: (MediaRequest & { original?: Size }) | undefined,
+  replies: Reply[],
+  settings: RunSettings,
+  prompts: Record<'first' | 'again', PromptFile>,
+): ModelRequest {
+  const { question } = item.source;
+  const picture = given && shown(given, settings);
+  const box = settings.search?.tools?.box;
+  const text = fillPrompt(prompts.first, {
+    question,
+    box: box ? `${orderText(box)}, ${scaleText(box)}` : '',
+    size: picture?.view ? `${picture.view.width} x ${picture.view.height}` : '',
+  });
+  const parts: Part[] = [...(picture ? [{ type: 'media' as const, media: picture }] : []), { type: 'text', text }];
+  const steps = toolSteps(item, picture?.view, replies, settings);
+  const turns: Turn[] = [];
+  let rewordings = 0;
+  for (const [position, reply] of replies.entries()) {
+    const own = steps[position] ?? [];
+    if (picture && own.length) {
+      turns.push(toTurn(reply, own, picture));
+      continue;
     }
-    return { parts, turns, tools: toolboxOf(settings)?.describe() };
-  },
+    // Providers refuse an empty turn, so it is left out, and the new wording follows what the user said last.
+    const said = turns.at(-1)?.parts ?? parts;
+    if (steps[position - 1]?.length === 0) said.pop();
+    said.push(wording(prompts.again, rewordings++, question));
+  }
+  return { parts, turns, tools: toolboxOf(settings)?.describe() };
+}
 
-  trace(item, calls, settings) {
-    const first = calls[0]?.media[0]?.view;
-    const answered = calls.flatMap(({ id, reply }) => (reply ? { id, reply } : []));
-    const steps = toolSteps(
-      item,
-      first,
-      answered.map(({ reply }) => reply),
-      settings,
-    );
-    return {
-      original: first ? originalOf(first) : null,
-      turns: answered.map(({ id, reply: { text, reasoning } }, position) => ({
-        call: id,
-        text,
-        reasoning,
-        steps: steps[position] ?? [],
-      })),
-    };
-  },
-};
+export function trace(item: Item, calls: CallRecord[], settings: RunSettings): Trace {
+  const first = calls[0]?.media[0]?.view;
+  const answered = calls.flatMap(({ id, reply }) => (reply ? { id, reply } : []));
+  const steps = toolSteps(
+    item,
+    first,
+    answered.map(({ reply }) => reply),
+    settings,
+  );
+  return {
+    original: first ? originalOf(first) : null,
+    turns: answered.map(({ id, reply: { text, reasoning } }, position) => ({
+      call: id,
+      text,
+      reasoning,
+      steps: steps[position] ?? [],
+    })),
+  };
+}

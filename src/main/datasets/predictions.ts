@@ -1,0 +1,114 @@
+// Replies that were made elsewhere, as plain `{id, prediction}` rows or as one object keyed by id.
+import { basename } from 'node:path';
+import { AppError } from '../../shared/errors';
+import { type Finding, type Item, unreadable } from '../../shared/items';
+import { count, some } from '../../shared/text';
+import { Fields } from '../formats/fields';
+import { isObject } from '../formats/json';
+import { isBlank, RECORD_EXTENSIONS, readRecords } from '../formats/records';
+import { holds, type SourceFile } from '../formats/source';
+import type { DatasetFormat, Predictions, ResultSet } from './format';
+import { MEDIA_FIELDS } from './table/row';
+
+export const modelOf = ({ name }: SourceFile): string =>
+  basename(name)
+    .replace(/\.\w+$/, '')
+    .replace(/[-_.](?:results|predictions|preds)$/, '');
+
+/** Undefined for any other file. Rows that name their media are whole results, and need no dataset. */
+export async function predictionRows(file: SourceFile): Promise<Predictions | undefined> {
+  if (!RECORD_EXTENSIONS.includes(file.extension) || (file.extension !== 'xlsx' && !holds(file, /prediction/i)))
+    return undefined;
+  const { rows, faults } = await readRecords(file, 'prediction').catch((error) => {
+    // The reader that the file belongs to says what is wrong with it.
+    if (error instanceof AppError) return { rows: [], faults: [] };
+    throw error;
+  });
+  const all = rows.map((row) => new Fields(row));
+  const has = (name: string) => all.some((fields) => fields.has(name));
+  if (!has('id') || !has('prediction') || [...MEDIA_FIELDS, 'imageurl'].some(has)) return undefined;
+  return {
+    model: modelOf(file),
+    path: file.path,
+    rows: all.map((fields) => ({
+      id: String(fields.raw('id') ?? '').trim(),
+      prediction: fields.written('prediction') || fields.raw('prediction'),
+      place: fields.row.place,
+    })),
+    findings: faults.map(unreadable),
+  };
+}
+
+/** From `{id: reply}` or `{id: {prediction}}`. Undefined for any other file. */
+export function keyedPredictions(file: SourceFile): Predictions | undefined {
+  if (file.extension !== 'json' || !holds(file, /^\W{0,4}\s*\{/)) return undefined;
+  const content = file.json();
+  const entries = isObject(content) ? Object.entries(content) : [];
+  if (entries.length === 0 || entries.some(([, value]) => isObject(value) && !('prediction' in value)))
+    return undefined;
+  const rows = entries.map(([id, value]) => ({
+    id,
+    prediction: isObject(value) ? value.prediction : value,
+    place: `"${id}"`,
+  }));
+  return { model: modelOf(file), path: file.path, rows, findings: [] };
+}
+
+export const knownShare = ({ rows }: Predictions, items: ReadonlyMap<string, Item>): number =>
+  rows.filter(({ id }) => items.has(id)).length / rows.length;
+
+const isWhole = (value: unknown): boolean => typeof value !== 'object' && /^\d+(?:\.0+)?$/.test(String(value));
+
+/** `dataset` names the items' source in messages. */
+export function withQuestions(
+  given: Predictions,
+  items: ReadonlyMap<string, Item>,
+  dataset: string,
+  counting: DatasetFormat['predictionsAre'],
+): ResultSet {
+  const { model, path, rows } = given;
+  const { known = [], strangers = [] } = Object.groupBy(rows, ({ id }) => (items.has(id) ? 'known' : 'strangers'));
+  if (known.length === 0)
+    throw new AppError(
+      'input',
+      `${path}: none of its ids (${some(
+        rows.map(({ id }) => `"${id}"`),
+        3,
+      )}) is in ${dataset}, whose ids are like ${some([...items.keys()].slice(0, 3).map((id) => `"${id}"`))}. Check that they belong together.`,
+    );
+  const [, second] = [...Map.groupBy(known, ({ id }) => id).values()].find(({ length }) => length > 1) ?? [];
+  if (second)
+    throw new AppError('input', `${path}, ${second.place}: the id "${second.id}" has two predictions. Remove one.`);
+
+  const choices = known.filter(({ id, prediction }) => items.get(id)?.kind === 'choice' && !isBlank(prediction));
+  const arePositions = choices.length > 0 && choices.every(({ prediction }) => isWhole(prediction));
+  const isText = ({ id, prediction }: Predictions['rows'][number]) =>
+    items.get(id)?.options.some(({ label, text }) => [label, text].includes(String(prediction)));
+  if (arePositions && !counting && !choices.every(isText))
+    throw new AppError(
+      'input',
+      `${path}, ${choices[0]?.place}: the prediction ${choices[0]?.prediction} may be a position from 0 or from 1. Write letters, or say which with --predictions-are index0|index1.`,
+    );
+
+  const replyOf = (prediction: unknown, { kind, options }: Item): string | null => {
+    if (prediction === null || prediction === undefined) return null;
+    if (kind === 'choice' && counting && isWhole(prediction) && (arePositions || typeof prediction === 'number'))
+      return options[Number(prediction) - Number(counting === 'index1')]?.label ?? `(position ${prediction})`;
+    return typeof prediction === 'object' ? JSON.stringify(prediction) : String(prediction);
+  };
+  const message = `${path}: ${count(strangers.length, 'id is', 'ids are')} not in ${dataset}, and left out (${some(
+    strangers.map(({ id }) => `"${id}"`),
+    3,
+  )}).`;
+  const leftOut: Finding[] = strangers.length ? [{ item: null, rule: 'unknown-id', severity: 'warning', message }] : [];
+  return {
+    model,
+    path,
+    entries: known.map(({ id, prediction }) => {
+      const item = items.get(id) as Item;
+      return { item, reply: replyOf(prediction, item), recorded: null };
+    }),
+    matchBy: [({ id }) => id],
+    findings: [...given.findings, ...leftOut],
+  };
+}

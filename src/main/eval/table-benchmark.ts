@@ -1,0 +1,138 @@
+// Builds a benchmark from what a file says of it. With nothing said, that is the user's own questions.
+import { type BenchmarkDefinition, PROMPT_KINDS } from '../../shared/benchmark-file';
+import type { Metric } from '../../shared/stats/metrics';
+import { BENCHMARK_FILE, benchmarkFileText } from '../datasets/benchmark-file';
+import type { Contents } from '../datasets/format';
+import { keyedPredictions, knownShare, predictionRows } from '../datasets/predictions';
+import { CUSTOM } from '../datasets/registry';
+import { tableEdits } from '../datasets/table/edit';
+import { neededColumns, readMarked, readTable, scorerKindOf } from '../datasets/table/read';
+import { toRow, writeCustom, writeMarked } from '../datasets/table/write';
+import { jsonLines } from '../formats/json';
+import { holds, type Source } from '../formats/source';
+import { safeName } from '../formats/write';
+import type { Benchmark, GradedItem } from './benchmark';
+import { byKind } from './scorers/by-kind';
+import { oneTurn } from './solvers/one-turn';
+
+const OWN_PROMPT = 'benchmark';
+
+/** These have figures only where there are spans or boxes. */
+const OVERLAP_METRICS: Metric[] = [
+  { name: 'iou', title: 'Mean IoU', value: 'iou' },
+  ...[0.5, 0.7].map((atLeast) => ({ name: `r1@${atLeast}`, title: `R1 at IoU ${atLeast}`, value: 'iou', atLeast })),
+  { name: 'map', title: 'mAP', value: 'ap' },
+];
+
+/** Each item as a row with its result beside it, so that the file imports and scores again. */
+export const resultRows =
+  (benchmark?: string): Benchmark['exports'][string] =>
+  (model, graded) => {
+    const rows = graded.map(({ item, reply, grade: { read, outcome }, judge }) => ({
+      ...toRow(item, undefined, undefined, benchmark),
+      ...{ prediction: reply, read, outcome, judge: judge ?? undefined },
+    }));
+    return [{ name: `${safeName(model)}-results.jsonl`, content: jsonLines(rows) }];
+  };
+
+function keyedFile(model: string, graded: GradedItem[], first: number) {
+  const entries = graded.map(({ item, grade }) => {
+    const position = (label: string | null) => {
+      const index = item.options.findIndex((option) => option.label === label);
+      return index < 0 ? null : index + first;
+    };
+    return [item.id, { prediction: position(grade.chosen), answer: position(item.key) }];
+  });
+  return [
+    {
+      name: `${safeName(model)}-predictions.json`,
+      content: `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`,
+    },
+  ];
+}
+
+/** Adds the files in the questions' folder that hold predictions for them. */
+async function withPredictions(source: Source, contents: Contents): Promise<Contents> {
+  const items = new Map(contents.dataset?.items.map((item) => [item.id, item]));
+  const found = [];
+  for (const file of source.files.filter(
+    ({ path, extension }) => path !== contents.dataset?.file && /^(?:jsonl?|[ct]sv)$/.test(extension),
+  ))
+    found.push(
+      (await predictionRows(file)) ?? (holds(file, /"prediction"/) ? keyedPredictions(file) : undefined) ?? [],
+    );
+  return { ...contents, predictions: found.flat().filter((predictions) => knownShare(predictions, items) > 0.5) };
+}
+
+export const custom: Benchmark = {
+  id: CUSTOM,
+  title: 'Own questions',
+  layout:
+    'a CSV, TSV, XLSX or JSONL file with the columns media and question (and answer, to be scored). Name other columns with --map',
+  mediaSource: null,
+  read: (source, wanted) => readTable(source, wanted),
+  write: writeCustom,
+  edit: tableEdits,
+  solver: oneTurn(),
+  scorer: byKind(),
+  metrics: OVERLAP_METRICS,
+  groupTitle: 'Tag',
+  exports: { results: resultRows() },
+};
+
+export function tableBenchmark(definition: BenchmarkDefinition): Benchmark {
+  const { id, title = id, solver: { prompt, frames, subtitles } = {}, scorer, metrics, results } = definition;
+  const isBundled = PROMPT_KINDS.some((kind) => kind === prompt);
+  const [group = 'tag'] = Object.keys(definition.facets ?? {}).filter((name) => name !== 'task');
+  const counting = results?.predictions_are;
+  return {
+    id,
+    title,
+    layout: `a table with the columns ${neededColumns(definition).join(', ') || 'media, question and answer'}`,
+    mediaSource: definition.source?.media ?? null,
+    async read(source, wanted, isNamed = false) {
+      const contents = (await readMarked(source, wanted, id)) ?? (await readTable(source, wanted, definition, isNamed));
+      return contents?.dataset && wanted === 'both' ? withPredictions(source, contents) : contents;
+    },
+    write: (items) => writeMarked(items, id),
+    edit: { ...tableEdits, kindFromKey: scorerKindOf(definition) === 'auto' },
+    predictionsAre: counting,
+    solver: oneTurn({
+      frames,
+      subtitles,
+      ...(prompt && { promptName: () => (isBundled ? `custom-${prompt}` : OWN_PROMPT) }),
+      ...(prompt && !isBundled && { promptTexts: { [OWN_PROMPT]: prompt.trimEnd() } }),
+    }),
+    scorer: byKind(typeof scorer === 'object' ? scorer : {}),
+    metrics:
+      metrics?.map(({ name = '', at_least: atLeast, over, ...metric }) => ({
+        ...metric,
+        name,
+        atLeast,
+        over: over === undefined ? undefined : [over].flat(),
+      })) ?? OVERLAP_METRICS,
+    groupTitle: group.charAt(0).toUpperCase() + group.slice(1).replaceAll('_', ' '),
+    exports: {
+      results: resultRows(id),
+      ...(counting && { predictions: (model, graded) => keyedFile(model, graded, Number(counting === 'index1')) }),
+    },
+  };
+}
+
+/** A user's own. Its definition goes with its datasets and its releases. */
+export function userBenchmark(definition: BenchmarkDefinition): Benchmark {
+  const benchmark = tableBenchmark(definition);
+  const source = { media: definition.source?.media, questions: 'questions.jsonl' };
+  return {
+    ...benchmark,
+    definition,
+    read: (files, wanted) => benchmark.read(files, wanted, true),
+    write(items) {
+      const layout = benchmark.write(items);
+      return {
+        ...layout,
+        files: [...layout.files, { name: BENCHMARK_FILE, content: benchmarkFileText({ ...definition, source }) }],
+      };
+    },
+  };
+}
