@@ -121,7 +121,7 @@ export const inputs = {
   'runs.going': none,
   'runs.activity': z.object({ before: z.array(z.number().int()) }),
   'runs.get': run,
-  'runs.marks': readRun,
+  'runs.scores': readRun,
   /** `after` is what starting the run gave: replies up to that call were there before. */
   'runs.report': readRun.extend({ after: z.number().int().optional() }),
   'runs.results': readRun.extend({
@@ -236,7 +236,7 @@ export interface Outputs
   /** All the model work that is under way, and how those of `before` that are no longer have ended. */
   'runs.activity': { going: number[]; ended: RunEnding[] };
   'runs.get': RunDetail;
-  'runs.marks': SampleScore[];
+  'runs.scores': SampleScore[];
   'runs.report': ScoreReport;
   'runs.results': Page<ResultRow>;
   /** Says which of the run's media have changed since their replies; null if none has. */

@@ -1,4 +1,4 @@
-import type { SearchMark } from './search';
+import type { SearchScore } from './search';
 
 export const OUTCOMES = ['correct', 'wrong', 'unread', 'failed'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -38,13 +38,13 @@ export interface SampleScore {
   tieCredit?: number;
   /** For a yes/no question: whether the key is yes, and whether the answer is. */
   yesNo?: { due: boolean; given: boolean; isTestPoint: boolean };
-  conflict?: ConflictMark;
-  search?: SearchMark;
+  conflict?: ConflictScore;
+  search?: SearchScore;
 }
 
 export const creditOf = ({ outcome, tieCredit = 0 }: SampleScore): number => (outcome === 'correct' ? 1 : tieCredit);
 
-export interface ConflictMark {
+export interface ConflictScore {
   set: string;
   match: string;
   clip: string;

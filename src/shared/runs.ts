@@ -216,7 +216,7 @@ export interface ResultRow {
 export interface ResultDetail {
   item: Item;
   mediaId: number;
-  grade: Score;
+  score: Score;
   answer: CallRecord;
   verdict: CallRecord | null;
   recorded: RecordedVerdict | null;

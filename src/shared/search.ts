@@ -54,7 +54,7 @@ export interface Trace {
 }
 
 /** What the statistics need of one search. */
-export interface SearchMark {
+export interface SearchScore {
   calls: number;
   /** Each tool call's name. */
   tools: string[];
@@ -78,7 +78,7 @@ export function holdsTarget(view: View, target: Box, original: Size): boolean {
 }
 
 /** What a search's steps say about its use of tools. */
-export const toolUse = (steps: { tool: string; picture?: object }[]): Pick<SearchMark, 'tools' | 'refused'> => ({
+export const toolUse = (steps: { tool: string; picture?: object }[]): Pick<SearchScore, 'tools' | 'refused'> => ({
   tools: steps.map((step) => step.tool),
   refused: steps.filter((step) => !step.picture).length,
 });

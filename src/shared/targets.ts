@@ -5,7 +5,7 @@ import type { Box } from './geometry';
 export type Span = [start: number, end: number];
 export type TargetKind = 'number' | 'spans' | 'box';
 
-const NUMBER = /\d{1,9}(?:\.\d{1,20})?/.source;
+const NUMBER = /\d{1,9}(?:\.\d{0,20})?/.source;
 const TIME = String.raw`(?:\d{1,3}:){0,2}${NUMBER}`;
 const SPAN = new RegExp(`^(${TIME}) ?s? ?(?:-|–|to|,| ) ?(${TIME}) ?s?$`);
 

@@ -46,7 +46,7 @@ test('a dry run makes no arena, and imports no question set', async () => {
     arena: { name: 'other', votes: 1 },
   });
   const quiz = write(join(folder, 'quiz.csv'), 'media,question,answer\na.mp4,Is it?,yes\n');
-  await expect(call('import', { path: quiz, dryRun: true })).rejects.toThrow('Nothing was stored');
+  expect(await call('import', { path: quiz, dryRun: true })).toMatchObject({ benchmark: 'custom', items: 1 });
   expect(rowsOf(workspace)).toEqual(before);
 });
 

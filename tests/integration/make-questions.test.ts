@@ -232,9 +232,8 @@ test('a typed question takes the shape of its format, and one that does not fit 
   });
   expect(
     await typed('visualneedle', picture, { target: [10, 300, 30, 320], alsoRight: ['a'], groups: ['text'] }),
-  ).toMatchObject({ task: 'visualneedle', target: [10, 300, 30, 320], alsoRight: ['a'], groups: ['text'] });
+  ).toMatchObject({ task: 'visualneedle', evidence: { box: [10, 300, 30, 320] }, alsoRight: ['a'], groups: ['text'] });
   expect(await typed('streamgaze', video, { task: TASKS[8], answer: 'Yes', end: 1 })).toMatchObject({
-    testPoint: true,
     key: 'yes',
     media: { start: 0, end: 1 },
   });

@@ -39,8 +39,8 @@ test("the list of runs shows each run's own headline", async () => {
   for (const reader of ['robust', 'official'] as const) {
     const { id } = await run({ dataset, reader, frames: 1 });
     const [{ headline }, [listed]] = [await call('runs.report', { run: id }), await call('runs.list', {})];
-    expect(listed?.overall.accuracy).toBeCloseTo(headline ?? Number.NaN, 1);
-    expect(headline).not.toBeCloseTo((100 * (listed?.overall.correct ?? 0)) / (listed?.overall.total ?? 1), 0);
+    expect(listed?.overall.accuracy).toBeCloseTo(headline.value, 1);
+    expect(headline.value).not.toBeCloseTo((100 * (listed?.overall.correct ?? 0)) / (listed?.overall.total ?? 1), 0);
   }
 });
 

@@ -49,7 +49,7 @@ test.each(PROVIDERS)(
     );
     expect(first?.answer.reply?.reasoning).toBe(HIDES_REASONING.includes(name) ? undefined : 'Thinking.');
     expect(first?.answer.reply?.usage?.output).toBe(10);
-    expect(others.map(({ grade }) => grade.why)).toEqual([
+    expect(others.map(({ score }) => score.why)).toEqual([
       expect.stringMatching(/token limit/),
       expect.stringMatching(/refused/),
       expect.stringMatching(/refused/),

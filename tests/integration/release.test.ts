@@ -90,7 +90,7 @@ describe('layouts', () => {
     expect(warnings).toEqual([]);
     expect(await itemsAt(path)).toEqual(await itemsAt(source));
     expect(await itemsAt(join(path, 'items.jsonl'))).toMatchObject([
-      { task: 'custom', kind: 'open', alsoRight: ['是'], target: [1, 2, 3, 4], extra: { note: 'kept' } },
+      { task: 'custom', kind: 'open', alsoRight: ['是'], evidence: { box: [1, 2, 3, 4] }, extra: { note: 'kept' } },
     ]);
   });
 

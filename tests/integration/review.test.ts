@@ -28,7 +28,7 @@ test('a fixed key rescores for free, and a changed question is asked again with 
   const dataset = await bring(tempCompassFolder(join(folder, 'compass')));
   const { edit, undo, item } = studio(call, dataset);
   const { id } = await run({ dataset, judge: 'judge', available: true });
-  const outcome = async (own: string) => (await call('runs.result', { run: id, item: own })).grade.outcome;
+  const outcome = async (own: string) => (await call('runs.result', { run: id, item: own })).score.outcome;
   const resumed = async () => {
     const before = server.seen.length;
     await call('runs.resume', { run: id });
@@ -148,8 +148,8 @@ test('edits keep each benchmark’s own wording and links', async () => {
   await needles.edit('n', { key: 'pan', target: [1, 2, 3, 4], alsoRight: [' wok ', ''] });
   expect(await needles.item('n')).toMatchObject({
     key: 'pan',
-    keyLetter: 'B',
-    target: [1, 2, 3, 4],
+    meta: { keyLetter: 'B' },
+    evidence: { box: [1, 2, 3, 4] },
     alsoRight: ['wok'],
   });
 });

@@ -80,7 +80,7 @@ describe('failures', () => {
     const { id, overall } = await run({ dataset: await bring(join(folder, 'tc')) });
     expect([overall.total, overall.failed, server.seen.length]).toEqual([15, 11, 5]);
     const why = async (video: string) =>
-      (await call('runs.result', { run: id, item: `multi-choice/${video}/direction/0` })).grade.why;
+      (await call('runs.result', { run: id, item: `multi-choice/${video}/direction/0` })).score.why;
     expect(await why('900_reverse')).toMatch(/900_reverse\.mp4 is not a readable video/);
     expect(await why('17')).toMatch(/17\.mp4 is missing\. Connect its drive, relink it/);
   });
@@ -178,7 +178,7 @@ describe('the reply cache', () => {
   ])('%j is unread with its cause, goes to no judge, and is asked again', async (answer, cause) => {
     const { dataset, server, run, call } = await quiz(1, () => answer);
     const { id } = await run({ dataset, judge: 'judge' });
-    expect((await call('runs.result', { run: id, item: 'q0' })).grade).toMatchObject({
+    expect((await call('runs.result', { run: id, item: 'q0' })).score).toMatchObject({
       outcome: 'unread',
       why: expect.stringMatching(cause),
     });

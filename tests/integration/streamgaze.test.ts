@@ -97,7 +97,7 @@ describe('with gaze', () => {
     expect(missBy(await dotOn(server.seen[1]?.pictures.at(-1) as Buffer), 139)).toBeLessThanOrEqual(2);
     await call('gaze.attach', { dataset, media: 1, source: null });
     const { id } = await run({ ...request, frames: 2 });
-    expect((await call('runs.result', { run: id, item: 'past_scene_recall/0/0' })).grade).toMatchObject({
+    expect((await call('runs.result', { run: id, item: 'past_scene_recall/0/0' })).score).toMatchObject({
       outcome: 'failed',
       why: expect.stringContaining('walk.mp4 has no gaze'),
     });
@@ -124,7 +124,7 @@ test('a salience map is one more picture, and a faulty question is named while t
   expect(findings).toMatchObject([
     { message: expect.stringMatching(/alert\.json, line \d+ \(entry 1, question 2\): realtime is "soon"/) },
   ]);
-  await run({ dataset: dataset.name, tasks: ['proactive_gaze_triggered_alert'], alert: 'now' });
+  await run({ dataset: dataset.name, tasks: ['proactive_gaze_triggered_alert'], options: { alert: 'now' } });
   expect(server.seen.map(({ pictures, text }) => [pictures.length, text.includes('right now')])).toEqual([
     [3 + 1, true],
   ]);
@@ -180,7 +180,10 @@ test.each([
   ['yes-no', 'yes', 'No, my eyes see nothing', true],
   ['yes-no', 'yes', 'No', false],
 ])("the authors' rule: %s with key %s, given %j", (kind, key, reply, correct) => {
-  expect(streamGaze.readOfficially?.({ kind, key } as Item, reply)?.correct).toBe(correct);
+  const item = { kind, key, options: [] } as unknown as Item;
+  expect(streamGaze.officialScorer?.score(item, reply, { reader: 'official' }).outcome).toBe(
+    correct === undefined ? 'unread' : correct ? 'correct' : 'wrong',
+  );
 });
 
 test('a person is asked forward in time, is never sent the key, and becomes a run', async () => {

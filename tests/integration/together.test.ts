@@ -126,7 +126,7 @@ test('the first list of runs lets other calls through while it grades, and gives
     now += 100;
     return now;
   });
-  const examined = vi.spyOn(Gradebook.prototype, 'examine');
+  const examined = vi.spyOn(Gradebook.prototype, 'detail');
   onTestFinished(() => void vi.restoreAllMocks());
   const listing = coreOn(workspace).call('runs.list', {});
   await setImmediate();

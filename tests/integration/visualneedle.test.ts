@@ -77,14 +77,14 @@ describe('the loop', () => {
     ];
     const tools = { image_zoom_in_tool_reason: { bbox_order: 'yxyx', bbox_scale: 1 } };
     const { server, run, result } = await search((seen) => script[turnOf(seen)] ?? '', undefined, { m: { tools } });
-    const { trace, grade } = await result((await run()).id);
+    const { trace, score } = await result((await run()).id);
     expect((await looksOf(server.seen[3]?.pictures[3] as Buffer)).colour).toEqual(RED);
     expect(trace?.turns.flatMap(({ steps }) => steps.map(({ picture, found }) => [picture?.parent, found]))).toEqual([
       [0, true],
       [1, false],
       [2, true],
     ]);
-    expect(grade.outcome).toBe('correct');
+    expect(score.outcome).toBe('correct');
   });
 
   test('tells the model what is wrong with a call, and goes on', async () => {
@@ -116,14 +116,14 @@ describe('the loop', () => {
   test('runs a call that is written in the text', async () => {
     const block = `red <tool_call>${JSON.stringify({ name: 'image_zoom_in_tool_reason', arguments: { bbox_2d: ON_TARGET, img_idx: 0 } })}</tool_call>`;
     const { server, run, result } = await search((seen) => (turnOf(seen) ? 'blue' : block));
-    expect((await result((await run()).id)).grade).toMatchObject({ read: 'blue', outcome: 'unread' });
+    expect((await result((await run()).id)).score).toMatchObject({ read: 'blue', outcome: 'unread' });
     expect((await looksOf(server.seen[1]?.pictures[1] as Buffer)).colour).toEqual(RED);
   });
 
   test('ends after 20 model calls, and a tool call is never the answer', async () => {
     const { server, run, result } = await search(() => zoom([0, 0, 50, 50]));
-    const { grade } = await result((await run({ maxNullRetries: 0, maxSide: 64, judge: 'judge' })).id);
-    expect([server.seen.length, grade.outcome, grade.why]).toEqual([
+    const { score } = await result((await run({ maxNullRetries: 0, maxSide: 64, judge: 'judge' })).id);
+    expect([server.seen.length, score.outcome, score.why]).toEqual([
       20,
       'unread',
       expect.stringContaining('still calling tools'),
@@ -284,7 +284,7 @@ describe('a picture on the web', () => {
     expect([(await run()).overall.failed, fetched, server.seen]).toEqual([2, [], []]);
     const { id, overall } = await run({ allowRemoteImages: true });
     expect([overall.correct, fetched]).toEqual([1, ['/scene.png', '/page']]);
-    expect((await result(id, '1')).grade.why).toContain(`${origin}/page is not a readable picture`);
+    expect((await result(id, '1')).score.why).toContain(`${origin}/page is not a readable picture`);
   });
 
   test('is passed on unfetched in the url format, and the crops go through the upload command', async () => {

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { afterAll } from 'vitest';
-import { installBenchmarks } from '../../src/main/benchmarks/registry';
 import { removeScratch, scratch } from './files';
 
 fc.configureGlobal({ seed: 20_240_301, numRuns: 200 });
@@ -8,5 +7,3 @@ fc.configureGlobal({ seed: 20_240_301, numRuns: 200 });
 for (const name of ['FRAMEJUDGE_CONFIG', 'VISUALNEEDLE_MODEL_CONFIG', 'FRAMEJUDGE_WORKSPACE']) delete process.env[name];
 process.env.XDG_CACHE_HOME = scratch();
 afterAll(removeScratch);
-
-installBenchmarks();

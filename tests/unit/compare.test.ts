@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { SampleScore } from '../../src/shared/outcomes';
 import { overallScore, pairedOverall } from '../../src/shared/stats/compare';
 import { tQuantile, tTail } from '../../src/shared/stats/interval';
+import { meanOfTasks } from '../../src/shared/stats/metrics';
 import { seededRandom } from '../../src/shared/stats/random';
 
 const mark = (id: string, cluster: string, right: boolean, task = 't'): SampleScore => ({
@@ -83,9 +84,10 @@ test('the tail of t is 5% at its 95% bound', () => {
 
 test('a mean of tasks weighs a small task as much as a large one', () => {
   const marks = [mark('0', '0', true, 'small'), ...['1', '2', '3'].map((id) => mark(id, id, false, 'large'))];
-  expect([overallScore(marks).accuracy, overallScore(marks, ['small', 'large']).accuracy]).toEqual([25, 50]);
+  const metrics = [meanOfTasks(['small', 'large'])];
+  expect([overallScore(marks, []).accuracy, overallScore(marks, metrics).accuracy]).toEqual([25, 50]);
   const none = marks.map((own) => ({ ...own, outcome: 'wrong' as const }));
-  expect(pairedOverall(none, marks, ['small', 'large'])).toMatchObject({ a: 0, b: 50, difference: 50 });
+  expect(pairedOverall(none, marks, metrics)).toMatchObject({ a: 0, b: 50, difference: 50 });
 });
 
 test('swapping the runs mirrors a comparison, and their order of items does not matter', () => {

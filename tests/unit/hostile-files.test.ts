@@ -3,6 +3,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import '../support/benchmarks';
 import { readBattles } from '../../src/main/arena/files/read';
 import { recognise } from '../../src/main/datasets/registry';
 import { readGaze } from '../../src/main/formats/gaze/read';

@@ -1,6 +1,7 @@
 // Options and keys as tables and workbooks hold them.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import '../support/benchmarks';
 import { itemFaults } from '../../src/main/curation/validate/item-rules';
 import { recognise } from '../../src/main/datasets/registry';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';

@@ -8,6 +8,8 @@ import { readOfficially } from '../../src/main/benchmarks/tempcompass/official';
 import { videoAutoBench } from '../../src/main/benchmarks/videoautobench/index';
 import { needleItem } from '../../src/main/benchmarks/visualneedle/row';
 import { readJsonReply } from '../../src/main/curation/make/work';
+import { scorerFor } from '../../src/main/eval/grade';
+import { unread } from '../../src/main/eval/scorers/scorer';
 import { spokenIn } from '../../src/main/eval/solvers/tool-loop/tool-calls';
 import { canFormat } from '../../src/shared/arena/markdown';
 import { nameMasker } from '../../src/shared/arena/mask';
@@ -18,6 +20,7 @@ import { cutToCaption } from '../../src/shared/reading/caption';
 import { readReply } from '../../src/shared/reading/robust';
 import { readSections, readWinner } from '../../src/shared/reading/sections';
 import { matchAnswer } from '../../src/shared/reading/short-answer';
+import { readBox, readNumber, readSpans } from '../../src/shared/reading/targets';
 import { readPicks, readVerdict } from '../../src/shared/reading/verdict';
 import { meaning } from '../../src/shared/reading/words';
 
@@ -39,9 +42,12 @@ const READERS: Record<string, (reply: string) => unknown> = {
   caption: cutToCaption,
   sections: (reply) => readSections(reply, CRITERIA),
   winner: readWinner,
-  videoAutoBench: (reply) => videoAutoBench.judging?.grade(open, reply),
+  videoAutoBench: (reply) => videoAutoBench.scorer.judge.score(open, unread(''), reply),
   tempCompass: (reply) => readOfficially({ ...choice, task: 'caption_matching' }, reply),
-  streamGaze: (reply) => streamGaze.readOfficially?.(choice, reply),
+  streamGaze: (reply) => scorerFor(streamGaze, 'official').score(choice, reply, { reader: 'official' }),
+  number: readNumber,
+  spans: readSpans,
+  box: readBox,
   toolCalls: (reply) => spokenIn({ text: reply }),
   json: (reply) => readJsonReply(reply, z.object({ a: z.string() })),
   mask: nameMasker(['my-model']),

@@ -1,6 +1,7 @@
 // Each reader, given its file as people save it, must give what it gives for the clean one.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import '../support/benchmarks';
 import { holdsBattles, readBattles } from '../../src/main/arena/files/read';
 import { readReviewFile } from '../../src/main/curation/share/file';
 import { recognise } from '../../src/main/datasets/registry';
@@ -153,7 +154,12 @@ describe.each<[string, Reader, Saved[], first: object]>([
       media: { name: 'clips/a.mp4', start: 0.5, end: 90 },
     },
   ],
-  ['VisualNeedle', questions, zipped(asTable(NEEDLE)), { benchmark: 'visualneedle', target: [1, 2, 30, 40] }],
+  [
+    'VisualNeedle',
+    questions,
+    zipped(asTable(NEEDLE)),
+    { benchmark: 'visualneedle', evidence: { box: [1, 2, 30, 40] } },
+  ],
   [
     'TempCompass',
     questions,

@@ -53,7 +53,6 @@ const itemsOf = (...kinds: [string, fc.Arbitrary<Question>, (time: number) => ob
           ...own,
           id: `${own.task}/0/${index}`,
           source: { question: 'Old?\nA. x\nB. y', answer: 'B. y' },
-          testPoint: own.task.startsWith('proactive') || undefined,
           groups: ['action'],
           extra: { prediction: 'not a reply' },
         }),

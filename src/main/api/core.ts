@@ -14,8 +14,8 @@ import { ConfigFile } from '../models/config';
 import { Keys, type KeyVault, NO_VAULT } from '../models/keys';
 import { Revisions } from '../models/revisions';
 import { backupsIn, isWorkspace, workspacePath } from '../store/location';
-import { Store, upgradeWorkspace } from '../store/store';
 import { logFolder } from '../store/workspace';
+import { openStore, upgradeWorkspace } from '../workspace/open';
 import { CHANGES, handlers } from './handlers/index';
 import { type Home, UpgradeDue } from './handlers/types';
 import { invalidInput } from './invalid-input';
@@ -76,7 +76,7 @@ export class Core {
     if (this.held) throw new AppError('busy', `${this.home.folder} is being restored. Try again in a moment.`);
     // A workspace whose drive was unplugged must not be made anew, and empty, in its place.
     if (this.opened && !isWorkspace(this.home.folder)) throw new DiskError('unreachable', this.home.folder);
-    const store = new Store(this.home.folder, () => {
+    const store = openStore(this.home.folder, () => {
       throw new UpgradeDue();
     });
     this.opened = true;

@@ -13,13 +13,13 @@ import type { Run } from '../store/runs';
 
 const APOLOGY = /\b(?:sorry|apologi[sz]e|can(?:no|['’])t (?:assist|comply|see))\b/i;
 
-export const declines = ({ grade, excerpt }: SampleResult): boolean =>
-  grade.chosen === null && (DECLINES.test(excerpt) || APOLOGY.test(excerpt));
+export const declines = ({ score, excerpt }: SampleResult): boolean =>
+  score.chosen === null && (DECLINES.test(excerpt) || APOLOGY.test(excerpt));
 
 /** The rows that hold an answer. A judge calls a refusal or a cut-off reply wrong, which does not make it one. */
 export function answeredRows({ store, gradebook }: Services, run: Run): SampleResult[] {
-  const rows = gradebook.of(run).rows.filter(({ grade }) => grade.outcome === 'correct' || grade.outcome === 'wrong');
-  const isPlain = ({ grade }: SampleResult) => grade.outcome === 'correct' || grade.chosen !== null;
+  const rows = gradebook.of(run).rows.filter(({ score }) => score.outcome === 'correct' || score.outcome === 'wrong');
+  const isPlain = ({ score }: SampleResult) => score.outcome === 'correct' || score.chosen !== null;
   const neverChose = !rows.some(isPlain);
   const benchmark = gradebook.benchmark(run);
   return rows.filter((row) => {
@@ -50,8 +50,8 @@ function settingsOf({ store }: Services, run: Run, items: number): Pick<Conditio
 
 /** What went wrong most often, among the rows that hold no answer. */
 function commonestFault(rows: SampleResult[]): string | null {
-  const why = ({ grade, excerpt }: SampleResult) =>
-    grade.outcome === 'wrong' ? `The reply gives no answer: "${excerpt}"` : grade.why;
+  const why = ({ score, excerpt }: SampleResult) =>
+    score.outcome === 'wrong' ? `The reply gives no answer: "${excerpt}"` : score.why;
   const [commonest] = [...Map.groupBy(rows, why)].sort(([, a], [, b]) => b.length - a.length);
   return commonest?.[0] ?? null;
 }

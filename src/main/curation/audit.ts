@@ -105,7 +105,7 @@ function repliesIn(
 function solvedIn(services: Services, dataset: Dataset, items: Item[], condition: Condition): Map<string, string[]> {
   const replies = repliesIn(services, dataset, condition, (run) => answeredRows(services, run));
   const isSolved = ({ id }: Item) =>
-    replies.has(id) && [...(replies.get(id)?.values() ?? [])].every(({ grade }) => grade.outcome === 'correct');
+    replies.has(id) && [...(replies.get(id)?.values() ?? [])].every(({ score }) => score.outcome === 'correct');
   const missed = new Set(items.filter((item) => item.conflict && !isSolved(item)).map(matchOf));
   const solved = items.filter((item) => isSolved(item) && !(item.conflict && missed.has(matchOf(item))));
   const models = (id: string) => [...(replies.get(id)?.values() ?? [])].map(({ model }) => model);
@@ -126,7 +126,7 @@ export function shortcutFaults(services: Services, dataset: Dataset): Fault[] {
 }
 
 export function keyFaults(services: Services, dataset: Dataset): Fault[] {
-  const answerIn = ({ item, grade }: SampleResult) => (askedOf(item).kind === 'open' ? grade.read : grade.chosen);
+  const answerIn = ({ item, score }: SampleResult) => (askedOf(item).kind === 'open' ? score.read : score.chosen);
   const replies = repliesIn(services, dataset, undefined, (run) =>
     services.gradebook.of(run).rows.filter((row) => answerIn(row) !== null && !declines(row)),
   );
@@ -135,7 +135,7 @@ export function keyFaults(services: Services, dataset: Dataset): Fault[] {
     const answers = [...(replies.get(item.id) ?? [])].map(([model, row]) => ({
       model,
       answer: answerIn(row) as string,
-      isWrong: row.grade.outcome !== 'correct',
+      isWrong: row.score.outcome !== 'correct',
     }));
     const wrong = Map.groupBy(
       answers.filter(({ isWrong }) => isWrong),

@@ -54,10 +54,10 @@ function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item)
     const examined = gradebook.detail(run, item, run.reader);
     const stale = staleStep(store, run, item, examined);
     if (!examined && !stale) return [];
-    const text = examined ? answerText(item, examined.grade, examined.answer.reply?.text ?? examined.grade.why) : '';
+    const text = examined ? answerText(item, examined.score, examined.answer.reply?.text ?? examined.score.why) : '';
     const canAskAgain = stale !== null && canRenew(run, stale);
     const label = runLabel(run.name, dataset.name);
-    return { run: run.id, label, outcome: examined?.grade.outcome ?? null, text, stale, canAskAgain };
+    return { run: run.id, label, outcome: examined?.score.outcome ?? null, text, stale, canAskAgain };
   });
 }
 

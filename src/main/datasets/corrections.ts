@@ -1,5 +1,6 @@
 // Whether one item is another with a correction, or a different question. Where that cannot be told, it is different.
 import { clipName, type Item, isTestPoint, optionLines, rightAnswer } from '../../shared/items';
+import { CUSTOM } from './registry';
 import { baseName } from './writing';
 
 const MOST_TYPOS = 2;
@@ -44,7 +45,7 @@ export function isCorrection(a: Item, b: Item): boolean {
     return (
       text(a) === text(b) &&
       sameKey &&
-      !isTestPoint(a) &&
+      (a.task === CUSTOM || !isTestPoint(a)) &&
       (a.media.start === b.media.start || a.media.end === b.media.end)
     );
   if (a.question === b.question && a.persona === b.persona && sharesOptions(a, b)) return true;

@@ -8,11 +8,11 @@ import { allFormats, type Catalogue, formatOf, setCatalogue } from '../datasets/
 import type { Scorer } from './scorers/scorer';
 import type { Solver } from './solvers/solver';
 
-export interface GradedItem {
+export interface ScoredItem {
   item: Item;
   /** Null where the item failed. */
   reply: string | null;
-  grade: Score;
+  score: Score;
   /** What a judge said, if one ruled. */
   judge: string | null;
   /** The call's wall time, and the model's own measure of it where it gives one. */
@@ -36,7 +36,7 @@ export interface Benchmark extends DatasetFormat {
   /** What its breakdown's rows are called. */
   groupTitle: string;
   /** The benchmark's own result files, by format name. */
-  exports: Record<string, (model: string, graded: GradedItem[], run: ExportedRun) => OutputFile[]>;
+  exports: Record<string, (model: string, graded: ScoredItem[], run: ExportedRun) => OutputFile[]>;
 }
 
 /** The only way in to the registry, so each format in it is a whole benchmark. */

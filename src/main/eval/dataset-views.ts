@@ -13,7 +13,7 @@ import { itemFilter } from '../datasets/filter';
 import { presenceIn } from '../datasets/relink';
 import { setsOf } from '../datasets/sets';
 import type { Run } from '../store/runs';
-import { toMark } from './grade';
+import { toSampleScore } from './grade';
 import type { Services } from './services';
 
 export function listItems({ store }: Services, input: Input<'datasets.items'>): Page<ItemRow> {
@@ -31,9 +31,9 @@ export function listItems({ store }: Services, input: Input<'datasets.items'>): 
   }));
 }
 
-export function answerText(item: Item, grade: Score, reply: string): string {
-  const option = optionText(item, grade.chosen);
-  return option === null ? clip(grade.read ?? reply, 160) : `${grade.chosen}. ${option}`;
+export function answerText(item: Item, score: Score, reply: string): string {
+  const option = optionText(item, score.chosen);
+  return option === null ? clip(score.read ?? reply, 160) : `${score.chosen}. ${option}`;
 }
 
 function labelOf({ model, settings }: Run): string {
@@ -52,15 +52,15 @@ function withAnswers({ store, gradebook }: Services, datasetId: number, items: I
     answers: perRun.flatMap(({ run, rows }): Answer[] => {
       const row = rows.find((candidate) => candidate.item.id === item.id);
       if (!row) return [];
-      const oneAnswer = rows.some((other) => matchedGroups([row.mark, other.mark])[0]?.oneAnswer);
+      const oneAnswer = rows.some((other) => matchedGroups([row.sampleScore, other.sampleScore])[0]?.oneAnswer);
       const shared = runs.some((other) => other !== run && labelOf(other) === labelOf(run));
       return [
         {
           run: run.id,
           runName: run.name,
           model: `${labelOf(run)}${shared ? ` #${run.id}` : ''}`,
-          outcome: row.grade.outcome,
-          text: answerText(item, row.grade, row.excerpt),
+          outcome: row.score.outcome,
+          text: answerText(item, row.score, row.excerpt),
           oneAnswer,
         },
       ];
@@ -82,7 +82,7 @@ export function listSets({ store, gradebook }: Services, input: Input<'datasets.
     .list(id)
     .filter((run) => input.run === undefined || run.id === input.run)
     .map((run) => {
-      const groups = matchedGroups(gradebook.of(run).rows.map((row) => row.mark));
+      const groups = matchedGroups(gradebook.of(run).rows.map((row) => row.sampleScore));
       return { model: run.model, sets: new Set(groups.filter((group) => group.oneAnswer).map((group) => group.set)) };
     });
   const rows = [...setsOf(store.datasets.items(id).list)].map(([set, items]): SetRow => {
@@ -120,7 +120,9 @@ export function setDetail(services: Services, input: Input<'datasets.set'>): Set
   const questions = [...Map.groupBy(items, (item) => `${item.task} ${item.conflict?.match}`).values()].flatMap(
     (group) => {
       const [matched] = matchedGroups(
-        group.map((item) => toMark(item, { outcome: 'unread', read: null, chosen: null, matched: false, why: '' })),
+        group.map((item) =>
+          toSampleScore(item, { outcome: 'unread', read: null, chosen: null, matched: false, why: '' }),
+        ),
       );
       const details = withAnswers(services, id, group);
       const members = [...clips.keys()].map(
@@ -161,7 +163,7 @@ export function gazeVideo({ store, gradebook }: Services, input: Input<'gaze.vid
     testPoint: isTestPoint({ kind, media }),
     start: media.start ?? 0,
     end: media.end ?? null,
-    outcome: grades?.get(id)?.grade.outcome ?? null,
+    outcome: grades?.get(id)?.score.outcome ?? null,
   }));
   return { name, source: info.gaze ?? null, items: timed };
 }

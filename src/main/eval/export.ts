@@ -8,7 +8,7 @@ import { writeOutputs } from '../formats/outputs';
 import { fieldName } from '../formats/records';
 import { statOf } from '../formats/source';
 import { inside, safeName } from '../formats/write';
-import type { GradedItem } from './benchmark';
+import type { ScoredItem } from './benchmark';
 import { changeWarnings } from './changed-media';
 import { RESULTS_FILE, SUMMARY_FILE } from './logs/format';
 import { openLog, updateLog } from './logs/run-log';
@@ -64,12 +64,12 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
       `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, ...TABLE_FORMATS].join(', ')}.`,
     );
   }
-  const graded = rows.map(({ item, grade }): GradedItem => {
+  const graded = rows.map(({ item, score }): ScoredItem => {
     const { answer, verdict } = gradebook.detail(run, item, reader, benchmark) ?? {};
     const recorded = reader === 'recorded' || benchmark.scorer.judge.decidesAll ? answer?.recorded : undefined;
     return {
       item,
-      grade,
+      score,
       seconds: answer?.seconds ?? 0,
       modelSeconds: answer?.reply?.seconds ?? answer?.seconds ?? 0,
       reply: answer?.reply ? (answer.reply.text ?? '') : null,

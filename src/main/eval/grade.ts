@@ -87,7 +87,7 @@ export function gradeItem(
   return values ? { ...scored(), values } : scored();
 }
 
-export function toMark(item: Item, { outcome, matched, chosen, read, tieCredit, values }: Score): SampleScore {
+export function toSampleScore(item: Item, { outcome, matched, chosen, read, tieCredit, values }: Score): SampleScore {
   const question = item.check ?? item;
   const sense = (label: string) => meaning(optionText(question, label) ?? label);
   const given = chosen ?? (item.kind === 'open' && !item.check ? read : null);

@@ -13,12 +13,12 @@ import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { Benchmark } from './benchmark';
 import { benchmarkOf } from './benchmark';
-import { gradeItem, toMark } from './grade';
+import { gradeItem, toSampleScore } from './grade';
 import { jobOf, verdictRequest } from './steps';
-import { isOver, savedTurns, searchMark } from './turns';
+import { isOver, savedTurns, searchScore } from './turns';
 
 export interface SampleDetail {
-  grade: Score;
+  score: Score;
   /** The last of `turns`. */
   answer: SavedCall;
   turns: SavedCall[];
@@ -30,8 +30,8 @@ export interface SampleDetail {
 
 export interface SampleResult {
   item: Item;
-  grade: Score;
-  mark: SampleScore;
+  score: Score;
+  sampleScore: SampleScore;
   /** The start of the reply, or of the error. */
   excerpt: string;
   /** The call that holds the reply. Absent where there is no reply. */
@@ -74,12 +74,12 @@ export class Gradebook {
     const turns = savedTurns(this.store.calls, benchmark, run, item);
     const answer = turns.at(-1);
     if (!answer || !isOver(benchmark, run, turns)) return undefined;
-    const { forJudge, ...grade } = gradeItem(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
+    const { forJudge, ...score } = gradeItem(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
     const trace = (run.settings.search && benchmark.solver.tools?.trace(item, turns, run.settings)) ?? null;
-    const ruled = { grade, answer, turns, trace, verdict: null, awaitsJudge: false };
+    const ruled = { score, answer, turns, trace, verdict: null, awaitsJudge: false };
     if (forJudge === undefined) return ruled;
-    const unsettled = (more: string) => ({ ...grade, why: `${grade.why} ${more}` });
-    if (!run.judge) return { ...ruled, grade: unsettled('This run has no judge.') };
+    const unsettled = (more: string) => ({ ...score, why: `${score.why} ${more}` });
+    if (!run.judge) return { ...ruled, score: unsettled('This run has no judge.') };
     const verdict = this.store.calls.current(
       run.id,
       jobOf(item, run),
@@ -87,11 +87,11 @@ export class Gradebook {
       verdictRequest(benchmark, item, forJudge, run.judge).inputHash,
     );
     if (!verdict)
-      return { ...ruled, grade: unsettled('The judge has not seen it.'), awaitsJudge: reader === run.reader };
-    const judged = verdict.reply && benchmark.scorer.judge.score(item, grade, verdict.reply.text ?? '');
+      return { ...ruled, score: unsettled('The judge has not seen it.'), awaitsJudge: reader === run.reader };
+    const judged = verdict.reply && benchmark.scorer.judge.score(item, score, verdict.reply.text ?? '');
     return {
       ...ruled,
-      grade: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),
+      score: judged ?? unsettled(verdict.error ? `The judge failed: ${verdict.error}` : 'The judge gave no verdict.'),
       verdict,
     };
   }
@@ -137,13 +137,13 @@ export class Gradebook {
         page.byId.delete(item.id);
         continue;
       }
-      const { grade, answer, turns, trace, verdict, awaitsJudge } = examined;
+      const { score, answer, turns, trace, verdict, awaitsJudge } = examined;
       const lacksAnswer = !run.imported && !answer.usable;
       page.byId.set(item.id, {
         item,
-        grade,
-        mark: { ...toMark(item, grade), ...(trace && { search: searchMark(item, run, turns, trace) }) },
-        excerpt: clip(answer.reply?.text?.trim() || grade.why, 160),
+        score,
+        sampleScore: { ...toSampleScore(item, score), ...(trace && { search: searchScore(item, run, turns, trace) }) },
+        excerpt: clip(answer.reply?.text?.trim() || score.why, 160),
         call: answer.reply
           ? {
               id: answer.id,

@@ -13,13 +13,13 @@ export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable
 function countTotals({ gradebook }: Services, run: Run): RunTotals {
   const { items, rows } = gradebook.of(run);
   const benchmark = gradebook.benchmark(run);
-  const marks = counted(benchmark, run.reader, rows).map((row) => row.mark);
+  const scores = counted(benchmark, run.reader, rows).map((row) => row.sampleScore);
   return {
     tasks: [...new Set(items.map((item) => item.task))],
     total: items.length,
     done: rows.filter((row) => !row.awaitsJudge).length,
     retryable: rows.filter((row) => row.retryable).length,
-    overall: { ...tally(marks), ...overallScore(marks, benchmark.metrics) },
+    overall: { ...tally(scores), ...overallScore(scores, benchmark.metrics) },
   };
 }
 

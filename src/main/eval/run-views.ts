@@ -121,7 +121,7 @@ export function runDetail(services: Services, run: Run): RunDetail {
       ids: group.filter((id) => id !== run.id),
       spent: group.reduce((sum, id) => sum + (calls.spent(id).cost ?? 0), 0),
     },
-    firstFailure: rows.find(({ grade }) => grade.outcome === 'failed')?.grade.why ?? null,
+    firstFailure: rows.find(({ score }) => score.outcome === 'failed')?.score.why ?? null,
   };
 }
 
@@ -148,10 +148,10 @@ export async function runReport(services: Services, run: Run, reader = run.reade
   const warnings = store.calls.warnings(run.id).map(({ message, calls }) => `${message} (${count(calls, 'call')})`);
   const failures = Map.groupBy(
     gradebook.of(run).rows.filter((row) => row.retryable),
-    (row) => row.grade.why,
+    (row) => row.score.why,
   );
   for (const [why, rows] of [...failures].slice(0, 5))
-    warnings.push(`${count(rows.length, 'item')} ${rows[0]?.grade.outcome}: ${why}`);
+    warnings.push(`${count(rows.length, 'item')} ${rows[0]?.score.outcome}: ${why}`);
   if (failures.size > 5)
     warnings.push(
       `Items failed for ${count(failures.size - 5, 'other reason')} too. Open the run in the app to see each.`,
@@ -168,18 +168,18 @@ export function runResults({ store, gradebook }: Services, input: Input<'runs.re
   const passes = itemFilter(input);
   const { rows } = gradebook.of(store.runs.get(input.run), input.reader);
   const kept = rows.filter(
-    ({ item, mark }) =>
-      (!input.outcome || mark.outcome === input.outcome) &&
-      (!input.searched || SEARCH_FILTERS[input.searched](mark)) &&
+    ({ item, sampleScore }) =>
+      (!input.outcome || sampleScore.outcome === input.outcome) &&
+      (!input.searched || SEARCH_FILTERS[input.searched](sampleScore)) &&
       passes(item),
   );
-  return pageOf(kept, input, ({ item, grade }) => ({
+  return pageOf(kept, input, ({ item, score }) => ({
     id: item.id,
     task: item.task,
     question: clip(item.check?.question ?? item.question, 200),
     media: item.media.name,
-    outcome: grade.outcome,
-    read: item.check ? grade.chosen : grade.read && clip(grade.read, 60),
+    outcome: score.outcome,
+    read: item.check ? score.chosen : score.read && clip(score.read, 60),
     key: askedOf(item).key?.slice(0, 60) ?? null,
   }));
 }
@@ -190,11 +190,11 @@ export async function runResult(services: Services, input: Input<'runs.result'>)
   const item = store.datasets.items(run.datasetId).byId.get(input.item);
   const examined = item && gradebook.detail(run, item, input.reader ?? run.reader);
   if (!item || !examined) throw new AppError('not-found', `The run "${run.name}" has no result for ${input.item}.`);
-  const { grade, answer, verdict, trace } = examined;
+  const { score, answer, verdict, trace } = examined;
   return {
     item,
     mediaId: store.datasets.media(run.datasetId).get(item.media.name)?.id ?? 0,
-    grade,
+    score,
     answer,
     verdict,
     recorded: answer.recorded,

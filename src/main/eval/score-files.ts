@@ -12,7 +12,7 @@ import { recognise } from '../datasets/registry';
 import { NOT_ASKED, NULL_REPLY } from '../datasets/replies';
 import { choicesOf, withReadOptions } from '../formats/read-options';
 import type { Benchmark } from './benchmark';
-import { type Answered, gradeItem, toMark } from './grade';
+import { type Answered, gradeItem, toSampleScore } from './grade';
 import { scoreReport } from './score-report';
 
 const NO_ROW = 'The results have no row for this item.';
@@ -110,8 +110,8 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
 
   const rowsBy = (by: ReaderName) => {
     const row = (item: Item, answered: Answered) => {
-      const grade = gradeItem(benchmark, item, answered, by);
-      return { item, grade, mark: toMark(item, grade) };
+      const score = gradeItem(benchmark, item, answered, by);
+      return { item, score, sampleScore: toSampleScore(item, score) };
     };
     return [
       ...entries.map((entry, index) =>

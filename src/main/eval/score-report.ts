@@ -7,14 +7,14 @@ import { count } from '../../shared/text';
 import type { Benchmark } from './benchmark';
 import { scorerFor } from './grade';
 
-type Rows = { item: Item; grade: Score; mark: SampleScore }[];
+type Rows = { item: Item; score: Score; sampleScore: SampleScore }[];
 
 export const clustersOf = (items: Item[]): ScoreReport['clusters'] =>
   items.length > 0 && items.every(({ media }) => media.kind === 'image') ? 'picture' : 'video';
 
 /** The rows that count under a reader. */
 export function counted<R extends Rows[number]>(benchmark: Benchmark, reader: ReaderName, rows: R[]): R[] {
-  return scorerFor(benchmark, reader).omitsAbsent ? rows.filter(({ grade }) => !grade.absent) : rows;
+  return scorerFor(benchmark, reader).omitsAbsent ? rows.filter(({ score }) => !score.absent) : rows;
 }
 
 /** `rowsBy` grades the same replies under a given reader. */
@@ -32,7 +32,7 @@ export function scoreReport(
     reader !== 'official' && benchmark.officialScorer
       ? counted(benchmark, 'official', rowsBy('official')).filter(({ item }) => item.kind !== 'open')
       : [];
-  const scores = rows.map(({ mark }) => mark);
+  const scores = rows.map(({ sampleScore }) => sampleScore);
   return {
     benchmark: benchmark.id,
     model,
@@ -41,8 +41,8 @@ export function scoreReport(
     tasks: scoreTasks(scores),
     headline: headlineOf(benchmark.metrics, scores),
     metrics: figuresOf(benchmark.metrics, scores),
-    official: scoreTasks(official.map(({ mark }) => mark)),
-    items: rows.map(({ item, grade }) => ({ id: item.id, task: item.task, read: grade.read, outcome: grade.outcome })),
+    official: scoreTasks(official.map(({ sampleScore }) => sampleScore)),
+    items: rows.map(({ item, score }) => ({ id: item.id, task: item.task, read: score.read, outcome: score.outcome })),
     leftOut,
     warnings: leftOut
       ? [

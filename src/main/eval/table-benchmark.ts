@@ -11,7 +11,7 @@ import { toRow, writeCustom, writeMarked } from '../datasets/table/write';
 import { jsonLines } from '../formats/json';
 import { holds, type Source } from '../formats/source';
 import { safeName } from '../formats/write';
-import type { Benchmark, GradedItem } from './benchmark';
+import type { Benchmark, ScoredItem } from './benchmark';
 import { byKind } from './scorers/by-kind';
 import { oneTurn } from './solvers/one-turn';
 
@@ -28,20 +28,20 @@ const OVERLAP_METRICS: Metric[] = [
 export const resultRows =
   (benchmark?: string): Benchmark['exports'][string] =>
   (model, graded) => {
-    const rows = graded.map(({ item, reply, grade: { read, outcome }, judge }) => ({
+    const rows = graded.map(({ item, reply, score: { read, outcome }, judge }) => ({
       ...toRow(item, undefined, undefined, benchmark),
       ...{ prediction: reply, read, outcome, judge: judge ?? undefined },
     }));
     return [{ name: `${safeName(model)}-results.jsonl`, content: jsonLines(rows) }];
   };
 
-function keyedFile(model: string, graded: GradedItem[], first: number) {
-  const entries = graded.map(({ item, grade }) => {
+function keyedFile(model: string, graded: ScoredItem[], first: number) {
+  const entries = graded.map(({ item, score }) => {
     const position = (label: string | null) => {
       const index = item.options.findIndex((option) => option.label === label);
       return index < 0 ? null : index + first;
     };
-    return [item.id, { prediction: position(grade.chosen), answer: position(item.key) }];
+    return [item.id, { prediction: position(score.chosen), answer: position(item.key) }];
   });
   return [
     {

@@ -1,7 +1,7 @@
 // An item's saved conversation with the tested model.
 import type { Reply } from '../../shared/calls';
 import type { Item } from '../../shared/items';
-import type { SearchMark, Trace } from '../../shared/search';
+import type { SearchScore, Trace } from '../../shared/search';
 import { toolUse } from '../../shared/search';
 import type { CallStore, SavedCall } from '../store/calls';
 import type { Run } from '../store/runs';
@@ -27,7 +27,7 @@ export function savedTurns(calls: CallStore, benchmark: Benchmark, run: Run, ite
   return turns;
 }
 
-export function searchMark(item: Item, run: Run, turns: SavedCall[], trace: Trace): SearchMark {
+export function searchScore(item: Item, run: Run, turns: SavedCall[], trace: Trace): SearchScore {
   const steps = trace.turns.flatMap((turn) => turn.steps);
   const tokens = (side: 'input' | 'output') =>
     repliesOf(turns).reduce((sum, { usage }) => sum + (usage?.[side] ?? 0), 0);

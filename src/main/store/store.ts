@@ -1,13 +1,9 @@
 import { join } from 'node:path';
-import { AppError, messageOf, toErrorData } from '../../shared/errors';
 import { DiskError, freeBytes } from '../formats/faults';
-import { makeBackup, pruneUpgrades } from '../workspace/backup/make';
-import { removePartialBackups } from '../workspace/backup/partial';
-import { settleRestore } from '../workspace/backup/restore';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { ChangeStore } from './changes';
-import { Database, upgradeDatabase } from './database';
+import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { DraftStore } from './drafts';
 import { FileCache } from './file-cache';
@@ -27,19 +23,6 @@ import { ensureDatabase, formatOf, markWorkspace } from './workspace';
 const DEFAULT_CACHE_MB = 4096;
 /** Room for the replies to calls that are under way, and for SQLite to fold its log into the file. */
 const SPARE_MB = 16;
-
-async function backUpForUpgrade(folder: string): Promise<void> {
-  try {
-    await pruneUpgrades(folder, await makeBackup(folder, 'upgrade'));
-  } catch (error) {
-    if (toErrorData(error).kind === 'cancelled') throw error;
-    const message = `${folder} needs an upgrade, which waits until it can be backed up. ${messageOf(error)}`;
-    throw error instanceof DiskError ? new DiskError(error.fault, folder, message) : new AppError('input', message);
-  }
-}
-
-export const upgradeWorkspace = (folder: string): Promise<void> =>
-  upgradeDatabase(databasePath(folder), () => backUpForUpgrade(folder));
 
 /** A workspace on disk: one SQLite file, and a cache that may be deleted. */
 export class Store {
@@ -64,8 +47,6 @@ export class Store {
     readonly folder: string,
     onOutdated?: () => void,
   ) {
-    settleRestore(folder);
-    removePartialBackups(folder);
     ensureDatabase(folder);
     const file = databasePath(folder);
     this.db = new Database(file, MIGRATIONS, (sqlite) => {

@@ -45,13 +45,13 @@ export function share(clusters: Cluster[]): Share {
   };
 }
 
-export function tally(marks: readonly SampleScore[]): Tally {
-  const having = (outcome: Outcome) => marks.filter((mark) => mark.outcome === outcome).length;
+export function tally(samples: readonly SampleScore[]): Tally {
+  const having = (outcome: Outcome) => samples.filter((sample) => sample.outcome === outcome).length;
   return {
-    ...share(toClusters(marks, (mark) => mark.cluster, creditOf)),
+    ...share(toClusters(samples, (sample) => sample.cluster, creditOf)),
     correct: having('correct'),
-    ties: marks.filter((mark) => mark.tieCredit !== undefined).length,
-    matched: marks.filter((mark) => mark.matched).length,
+    ties: samples.filter((sample) => sample.tieCredit !== undefined).length,
+    matched: samples.filter((sample) => sample.matched).length,
     unread: having('unread'),
     failed: having('failed'),
   };
@@ -62,8 +62,8 @@ export function answeredAccuracy({ total, accuracy, failed }: Tally): number {
   return total === failed ? 0 : (accuracy * total) / (total - failed);
 }
 
-function setScores(marks: readonly SampleScore[]): TaskScores['sets'] {
-  const groups = matchedGroups(marks);
+function setScores(samples: readonly SampleScore[]): TaskScores['sets'] {
+  const groups = matchedGroups(samples);
   const counted = groups.filter((group) => group.counts);
   if (counted.length === 0) return null;
   const clusters = toClusters(
@@ -74,8 +74,8 @@ function setScores(marks: readonly SampleScore[]): TaskScores['sets'] {
   return { ...share(clusters), oneAnswer: groups.filter((group) => group.oneAnswer).length };
 }
 
-function detection(marks: readonly SampleScore[]): TaskScores['detection'] {
-  const alerts = marks.flatMap((mark) => (mark.yesNo?.isTestPoint ? mark.yesNo : []));
+function detection(samples: readonly SampleScore[]): TaskScores['detection'] {
+  const alerts = samples.flatMap((sample) => (sample.yesNo?.isTestPoint ? sample.yesNo : []));
   const [due, given] = [alerts.filter((alert) => alert.due), alerts.filter((alert) => alert.given)];
   const ratio = (whole: number) => (whole ? (100 * due.filter((alert) => alert.given).length) / whole : 0);
   return alerts.length
@@ -84,16 +84,16 @@ function detection(marks: readonly SampleScore[]): TaskScores['detection'] {
 }
 
 /** Scores per task, in the order in which the tasks first appear. */
-export function scoreTasks(marks: readonly SampleScore[]): TaskScores[] {
-  return [...Map.groupBy(marks, (mark) => mark.task)].map(([task, scores]) => {
-    const groups = [...new Set(scores.flatMap((mark) => mark.groups))].sort();
-    const subgroups = [...Map.groupBy(scores, (mark) => mark.subgroup)].flatMap(([name, members]) =>
+export function scoreTasks(samples: readonly SampleScore[]): TaskScores[] {
+  return [...Map.groupBy(samples, (sample) => sample.task)].map(([task, scores]) => {
+    const groups = [...new Set(scores.flatMap((sample) => sample.groups))].sort();
+    const subgroups = [...Map.groupBy(scores, (sample) => sample.subgroup)].flatMap(([name, members]) =>
       name === undefined ? [] : { name, group: members[0]?.groups[0], ...tally(members) },
     );
     return {
       task,
       ...tally(scores),
-      groups: groups.map((name) => ({ name, ...tally(scores.filter((mark) => mark.groups.includes(name))) })),
+      groups: groups.map((name) => ({ name, ...tally(scores.filter((sample) => sample.groups.includes(name))) })),
       subgroups: subgroups.sort((a, b) => `${a.group} ${a.name}`.localeCompare(`${b.group} ${b.name}`)),
       sets: setScores(scores),
       detection: detection(scores),

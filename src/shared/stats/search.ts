@@ -30,17 +30,17 @@ export const SEARCH_FILTERS = {
 };
 export type SearchFilter = keyof typeof SEARCH_FILTERS;
 
-export function searchScores(marks: readonly SampleScore[]): SearchScores | undefined {
-  const searches = marks.flatMap((mark) => mark.search ?? []);
+export function searchScores(scores: readonly SampleScore[]): SearchScores | undefined {
+  const searches = scores.flatMap((score) => score.search ?? []);
   if (searches.length === 0) return undefined;
-  const having = (test: (mark: SampleScore) => boolean) => marks.filter(test).length;
+  const having = (test: (score: SampleScore) => boolean) => scores.filter(test).length;
   const total = (field: 'calls' | 'refused' | 'input' | 'output') =>
     searches.reduce((sum, search) => sum + search[field], 0);
   const byMatch = having(({ matched, outcome }) => matched && outcome === 'correct');
   const tools = searches.flatMap((search) => search.tools);
   const aimed = having(({ search, outcome }) => typeof search?.found === 'boolean' && outcome !== 'failed');
   return {
-    match_only: { correct: byMatch, accuracy: Math.round((10_000 * byMatch) / marks.length) / 100 },
+    match_only: { correct: byMatch, accuracy: Math.round((10_000 * byMatch) / scores.length) / 100 },
     judge: {
       ruled: having(({ matched, outcome }) => !matched && (outcome === 'correct' || outcome === 'wrong')),
       correct: having(({ matched, outcome }) => !matched && outcome === 'correct'),

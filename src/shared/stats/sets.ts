@@ -1,4 +1,4 @@
-import type { ConflictMark, SampleScore } from '../outcomes';
+import type { ConflictScore, SampleScore } from '../outcomes';
 
 /** Matching questions across the members of one conflicting set, as one model answered them. */
 export interface MatchedGroup {
@@ -17,8 +17,10 @@ const differ = (values: string[]): boolean => new Set(values).size > 1;
  * A group counts only if its keys differ both in meaning and in place. Otherwise a model that always says the same
  * thing, or always the same letter, would be right on every member without looking.
  */
-export function matchedGroups(marks: readonly SampleScore[]): MatchedGroup[] {
-  const inSets = marks.filter((mark): mark is SampleScore & { conflict: ConflictMark } => mark.conflict !== undefined);
+export function matchedGroups(scores: readonly SampleScore[]): MatchedGroup[] {
+  const inSets = scores.filter(
+    (score): score is SampleScore & { conflict: ConflictScore } => score.conflict !== undefined,
+  );
   const groups = Map.groupBy(inSets, ({ task, conflict }) => JSON.stringify([task, conflict.set, conflict.match]));
   return [...groups.values()].flatMap((members) => {
     const sides = members.map((member) => member.conflict);

@@ -88,11 +88,11 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.activity': ({ before }, open) => activity(open(), before),
   'runs.get': ({ run }, open) => runDetail(open(), open().store.runs.get(run)),
-  'runs.marks': ({ run, reader }, open) => {
+  'runs.scores': ({ run, reader }, open) => {
     const { store, gradebook } = open();
     const own = store.runs.get(run);
     return counted(gradebook.benchmark(own), reader ?? own.reader, gradebook.of(own, reader).rows).map(
-      (row) => row.mark,
+      (row) => row.sampleScore,
     );
   },
   'runs.report': ({ run, reader, after }, open) => runReport(open(), open().store.runs.get(run), reader, after),

@@ -2,7 +2,7 @@
 import { tableEdits } from '../../datasets/table/edit';
 import { readMarked } from '../../datasets/table/read';
 import { writeMarked } from '../../datasets/table/write';
-import type { Benchmark, GradedItem } from '../../eval/benchmark';
+import type { Benchmark, ScoredItem } from '../../eval/benchmark';
 import { type AuthorsRule, authorsRule } from '../../eval/scorers/authors-rule';
 import { byKind } from '../../eval/scorers/by-kind';
 import { oneTurn } from '../../eval/solvers/one-turn';
@@ -25,17 +25,17 @@ const readOfficially: AuthorsRule = ({ kind, key, options }, reply) => {
   return { read: read || null, correct: read === key };
 };
 
-function resultFile(model: string, graded: GradedItem[]) {
+function resultFile(model: string, graded: ScoredItem[]) {
   const {
     backward = [],
     realtime = [],
     forward = [],
   } = Object.groupBy(graded, ({ item }) => categoryOf(item.task) ?? 'backward');
-  const choice = ({ item: { id, media, task, question, key }, reply }: GradedItem) => ({
+  const choice = ({ item: { id, media, task, question, key }, reply }: ScoredItem) => ({
     ...{ id: /^\d+$/.test(id) ? Number(id) : id, video: media.name, task, question },
     ...{ response: reply, ground_truth: key },
   });
-  const point = ({ item: { media, meta, kind, key }, reply }: GradedItem) => ({
+  const point = ({ item: { media, meta, kind, key }, reply }: ScoredItem) => ({
     realtime: media.end,
     ...fieldsOf(meta?.point),
     ...(kind === 'number' ? { count: Number(key) } : { type: Number(key === 'yes') }),

@@ -1,20 +1,20 @@
 import type { OutputFile } from '../../datasets/format';
-import type { ExportedRun, GradedItem } from '../../eval/benchmark';
+import type { ExportedRun, ScoredItem } from '../../eval/benchmark';
 import type { JsonObject } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { clock } from './write';
 
 /** Grouped by the first `depth` parts of their ids: task, entry, question. */
-const grouped = (rows: GradedItem[], depth: number): GradedItem[][] => [
+const grouped = (rows: ScoredItem[], depth: number): ScoredItem[][] => [
   ...Map.groupBy(rows, ({ item }) => item.id.split('/', depth).join()).values(),
 ];
-const part = (rows: GradedItem[], name: string): JsonObject => rows[0]?.item.extra[name] as JsonObject;
+const part = (rows: ScoredItem[], name: string): JsonObject => rows[0]?.item.extra[name] as JsonObject;
 
 /** As with the authors' scripts, an entry whose video was missing carries no results. */
-function toEntry(rows: GradedItem[]): JsonObject {
-  const absent = rows.every(({ grade }) => grade.absent);
+function toEntry(rows: ScoredItem[]): JsonObject {
+  const absent = rows.every(({ score }) => score.absent);
   if (rows[0]?.item.kind === 'yes-no') {
-    const point = (row: GradedItem) => ({
+    const point = (row: ScoredItem) => ({
       ...part([row], 'point'),
       ...(!absent && { response: row.reply, response_time_sec: row.modelSeconds, cost: row.seconds }),
     });
@@ -40,7 +40,7 @@ function toEntry(rows: GradedItem[]): JsonObject {
   };
 }
 
-export function resultFiles(model: string, graded: GradedItem[], { gaze, sheet }: ExportedRun): OutputFile[] {
+export function resultFiles(model: string, graded: ScoredItem[], { gaze, sheet }: ExportedRun): OutputFile[] {
   const file = (name: string, content: unknown) => ({
     name: `${safeName(model)}/${gaze ? 'results_viz' : 'results'}/${name}`,
     content: `${JSON.stringify(content, null, 2)}\n`,

@@ -7,7 +7,7 @@ import { meanOfTasks } from '../../../shared/stats/metrics';
 import { detailsField } from '../../datasets/details';
 import type { EditFormat } from '../../datasets/format';
 import { baseName, placeMedia } from '../../datasets/writing';
-import type { Benchmark, GradedItem } from '../../eval/benchmark';
+import type { Benchmark, ScoredItem } from '../../eval/benchmark';
 import { oneTurn } from '../../eval/solvers/one-turn';
 import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
@@ -32,7 +32,7 @@ const fields = ({ media, sharedReply, persona, question, extra }: Item) => ({
 
 const qidOf = ({ sharedReply, id }: Item): string => sharedReply ?? id;
 
-function judgeFiles(model: string, graded: GradedItem[]) {
+function judgeFiles(model: string, graded: ScoredItem[]) {
   // Two qids may come to one file name.
   const names = placeMedia(
     graded.map(({ item }) => qidOf(item)),

@@ -60,8 +60,8 @@ export function ablationOf(services: Services, input: Input<'runs.ablation'>): A
     const rows = siblings.map(({ condition, grades }) => ({ condition, row: grades?.byId.get(item.id) }));
     const without = rows.filter(
       ({ condition, row }) =>
-        row?.grade.outcome === 'correct' &&
-        (condition === 'text-only' || condition === 'crop-black' || row.mark.search?.found === false),
+        row?.score.outcome === 'correct' &&
+        (condition === 'text-only' || condition === 'crop-black' || row.sampleScore.search?.found === false),
     );
     if (without.length === 0) return [];
     return {
@@ -71,7 +71,7 @@ export function ablationOf(services: Services, input: Input<'runs.ablation'>): A
       category: item.groups[0] ?? null,
       without: without.map(({ condition }) => condition),
       outcomes: Object.fromEntries(
-        rows.map(({ condition, row }) => [condition, row?.grade.outcome ?? null]),
+        rows.map(({ condition, row }) => [condition, row?.score.outcome ?? null]),
       ) as Ablation['unseen'][number]['outcomes'],
     };
   });
@@ -88,7 +88,7 @@ export function ablationOf(services: Services, input: Input<'runs.ablation'>): A
               total: grades.items.length,
             }
           : null,
-      scores: scoreTasks(grades?.rows.map((row) => row.mark) ?? [])[0] ?? null,
+      scores: scoreTasks(grades?.rows.map((row) => row.sampleScore) ?? [])[0] ?? null,
     })),
     unseen,
     left: ablationRequests(services, input),

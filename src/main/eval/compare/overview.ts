@@ -43,23 +43,23 @@ function datasetColumn(
   const sides = store.runs
     .list(dataset.id)
     .map((run) => sideOf(services, run, reader))
-    .filter(({ marks }) => hasScore(tally(marks)))
-    .map((side) => ({ ...side, replies: side.marks.length - withOutcome(side.marks, 'failed') }))
+    .filter(({ scores }) => hasScore(tally(scores)))
+    .map((side) => ({ ...side, replies: side.scores.length - withOutcome(side.scores, 'failed') }))
     .sort((a, b) => b.replies - a.replies);
   const cells = new Map<string, OverviewCell>();
-  for (const { run, marks } of sides) {
+  for (const { run, scores } of sides) {
     const row = rowName(run, variants.get(run.id));
     if (cells.has(row)) continue;
-    const { accuracy: value, low, high } = overallScore(marks, metrics);
+    const { accuracy: value, low, high } = overallScore(scores, metrics);
     cells.set(row, {
       settings: settingsText(store, run),
-      ...{ value, low, high, size: marks.length, run: run.id },
-      unread: withOutcome(marks, 'unread'),
-      failed: withOutcome(marks, 'failed'),
-      caveat: marks.length < size ? `${marks.length.toLocaleString('en-US')} of ${count(size, 'item')}` : null,
+      ...{ value, low, high, size: scores.length, run: run.id },
+      unread: withOutcome(scores, 'unread'),
+      failed: withOutcome(scores, 'failed'),
+      caveat: scores.length < size ? `${scores.length.toLocaleString('en-US')} of ${count(size, 'item')}` : null,
     });
   }
-  const measure = measureOf(metrics, sides[0]?.marks ?? []);
+  const measure = measureOf(metrics, sides[0]?.scores ?? []);
   return { name: dataset.name, benchmark: title, measure, size, cells };
 }
 

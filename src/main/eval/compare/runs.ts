@@ -29,7 +29,7 @@ import { costOfAnswers } from './cost';
 interface Side {
   run: Run;
   rows: SampleResult[];
-  marks: SampleScore[];
+  scores: SampleScore[];
   settings: Record<string, unknown>;
   metrics: Metric[];
   /** Items with no current reply: not yet asked, or changed since. */
@@ -43,7 +43,7 @@ export function sideOf(services: Services, run: Run, reader: ReaderName = run.re
   return {
     run,
     rows,
-    marks: rows.map((row) => row.mark),
+    scores: rows.map((row) => row.sampleScore),
     settings: recordedSettings(services, { ...run, reader }),
     metrics: benchmark.metrics,
     pending: grades.items.length - grades.rows.length,
@@ -64,7 +64,7 @@ function sidesOf(services: Services, refs: (string | number)[], reader?: ReaderN
 const compareSides = (a: Side, b: Side): Comparison => ({
   a: a.run.name,
   b: b.run.name,
-  ...paired(a.marks, b.marks, a.metrics),
+  ...paired(a.scores, b.scores, a.metrics),
   settings: settingDifferences(a.settings, b.settings),
 });
 
@@ -79,8 +79,8 @@ export function measureOf(metrics: Metric[], scores: SampleScore[]): string {
   return title.replace(/^[A-Z](?=[a-z])/, (capital) => capital.toLowerCase());
 }
 
-export const withOutcome = (marks: SampleScore[], outcome: SampleScore['outcome']): number =>
-  marks.filter((mark) => mark.outcome === outcome).length;
+export const withOutcome = (scores: SampleScore[], outcome: SampleScore['outcome']): number =>
+  scores.filter((score) => score.outcome === outcome).length;
 
 /** What could pass for a difference between the models, or hide one. */
 function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], shared: SampleScore[]): string[] {
@@ -107,7 +107,7 @@ function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], share
     few.length > 0 &&
       `${scarce} Questions on one ${noun} rise and fall together, so ${isAll ? 'the' : 'those'} intervals are very wide, and it takes at least ${FEWEST_VIDEOS} ${noun}s to tell a difference from chance.`,
     videos > 0 &&
-      sides.some(({ marks }) => marks.length > shared.length) &&
+      sides.some(({ scores }) => scores.length > shared.length) &&
       `The runs hold different items, with ${count(shared.length, 'item')} common to all. Each pair is compared on those that both hold.`,
     ...notes,
   ].filter((note) => typeof note === 'string');
@@ -117,21 +117,21 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   const sides = sidesOf(services, input.runs, input.reader);
   const [baseline, ...others] = sides;
   const { name: dataset } = services.store.datasets.byId(baseline.run.datasetId);
-  const held = others.map(({ marks }) => new Set(marks.map(({ id }) => id)));
-  const shared = baseline.marks.filter(({ id }) => held.every((ids) => ids.has(id)));
+  const held = others.map(({ scores }) => new Set(scores.map(({ id }) => id)));
+  const shared = baseline.scores.filter(({ id }) => held.every((ids) => ids.has(id)));
   const sharedIds = new Set(shared.map(({ id }) => id));
   const variants = variantsOf(services.store, services.store.runs.list());
   const runs = sides.map(({ run, rows, metrics }): ComparedRun => {
     const results = rows.filter(({ item }) => sharedIds.has(item.id));
-    const marks = results.map(({ mark }) => mark);
+    const scores = results.map(({ sampleScore }) => sampleScore);
     return {
       id: run.id,
       name: run.name,
       label: runLabel(run.name, dataset, variants.get(run.id)),
       model: run.model,
-      ...overallScore(marks, metrics),
-      unread: withOutcome(marks, 'unread'),
-      failed: withOutcome(marks, 'failed'),
+      ...overallScore(scores, metrics),
+      unread: withOutcome(scores, 'unread'),
+      failed: withOutcome(scores, 'failed'),
       cost: costOfAnswers(
         services,
         run,
@@ -141,7 +141,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   });
   const allPairs = sides.flatMap((second, index) =>
     sides.slice(0, index).flatMap((first) => {
-      const overall = pairedOverall(first.marks, second.marks, first.metrics);
+      const overall = pairedOverall(first.scores, second.scores, first.metrics);
       return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
     }),
   );
@@ -159,9 +159,9 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
   };
 }
 
-function flipSide({ item, grade, excerpt }: SampleResult): FlipSide {
-  const label = item.kind === 'open' && !item.check ? null : grade.chosen;
-  return { outcome: grade.outcome, answer: label ?? excerpt };
+function flipSide({ item, score, excerpt }: SampleResult): FlipSide {
+  const label = item.kind === 'open' && !item.check ? null : score.chosen;
+  return { outcome: score.outcome, answer: label ?? excerpt };
 }
 
 /** The items on which two runs earned different credit, in the dataset's order. */
@@ -172,8 +172,8 @@ export function flipsOf(services: Services, input: Omit<Input<'compare.flips'>, 
   return first.rows.flatMap((a) => {
     const { item } = a;
     const b = others.get(item.id);
-    if (!b || creditOf(a.mark) === creditOf(b.mark) || !passes(item)) return [];
-    const direction = creditOf(b.mark) > creditOf(a.mark) ? 'gained' : 'lost';
+    if (!b || creditOf(a.sampleScore) === creditOf(b.sampleScore) || !passes(item)) return [];
+    const direction = creditOf(b.sampleScore) > creditOf(a.sampleScore) ? 'gained' : 'lost';
     if ((input.direction ?? direction) !== direction) return [];
     const asked = askedOf(item);
     return {

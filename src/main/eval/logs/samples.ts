@@ -9,7 +9,7 @@ import type { Run } from '../../store/runs';
 import { requestOf } from '../resolve';
 import { recordedSettings } from '../run-views';
 import type { Services } from '../services';
-import { searchMark } from '../turns';
+import { searchScore } from '../turns';
 import type { LogHead, Sample } from './format';
 
 /** A sample, and the way to its pictures. */
@@ -76,13 +76,13 @@ export class RunSamples {
     const { gradebook, media } = this.services;
     const examined = gradebook.detail(this.run, item, this.reader);
     if (!examined) return undefined;
-    const { grade, answer, verdict, turns, trace } = examined;
+    const { score, answer, verdict, turns, trace } = examined;
     const path = this.files.get(item.media.name)?.path ?? '';
     const now = answer.fingerprint && (await media.fingerprints.ifPresent(path));
     const hasChanged = Boolean(!this.run.settings.gaze && now && now !== answer.fingerprint);
     const original =
       item.media.kind === 'image' && !hasChanged ? await media.pictures.open(path).catch(() => undefined) : undefined;
-    const { found, input, output } = searchMark(item, this.run, turns, trace ?? { original: null, turns: [] });
+    const { found, input, output } = searchScore(item, this.run, turns, trace ?? { original: null, turns: [] });
     const steps = toolSteps(trace);
     const frames = sentWith(answer).filter(({ sent }) => !trace && !(original && sent.frames.length === 0));
     const judge = verdict ? (verdict.reply?.text ?? verdict.error) : answer.recorded?.judge;
@@ -99,12 +99,12 @@ export class RunSamples {
       alt_answers: item.alsoRight,
       neg_answers: item.alwaysWrong,
       bbox: item.evidence?.box,
-      prediction: grade.read,
-      correct: grade.outcome === 'correct',
-      outcome: grade.outcome,
-      matched: grade.matched,
-      tie_credit: grade.tieCredit,
-      why: hasChanged ? `${grade.why} ${item.media.name} has changed since the model saw it.` : grade.why,
+      prediction: score.read,
+      correct: score.outcome === 'correct',
+      outcome: score.outcome,
+      matched: score.matched,
+      tie_credit: score.tieCredit,
+      why: hasChanged ? `${score.why} ${item.media.name} has changed since the model saw it.` : score.why,
       judge_result: typeof judge === 'string' ? { model: verdict?.model ?? 'recorded', reply: judge } : null,
       found_target: found,
       tokens: { input, output },

@@ -15,17 +15,17 @@ import { Loaded } from '../../ui/states';
 import { useKeyShown } from '../../ui/useKeyShown';
 
 function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail; reader?: ReaderName }) {
-  const { item, grade, answer } = result;
+  const { item, score, answer } = result;
   return (
     <section aria-label={`Reply of ${run.label}`}>
       <div className="row">
         <b className="grow">
           <Name>{run.label}</Name>
         </b>
-        <OutcomeMark outcome={grade.outcome} named />
+        <OutcomeMark outcome={score.outcome} named />
       </div>
       {answer.reply && <pre ref={scrolls}>{answer.reply.text || ' '}</pre>}
-      <small>{grade.why}</small>
+      <small>{score.why}</small>
       <p>
         <a href={href('runs', run.id, { tab: 'results', reader, search: item.id, item: item.id })}>What it was sent</a>
       </p>

@@ -43,18 +43,18 @@ export function Text({
   );
 }
 
-export function OutcomeText({ result: { item, grade, answer, mediaChanged, mediaId } }: { result: ResultDetail }) {
+export function OutcomeText({ result: { item, score, answer, mediaChanged, mediaId } }: { result: ResultDetail }) {
   useKeyShown({ item, mediaId });
   return (
     <>
       <section className="stack" aria-label="Outcome and why">
         <div className="row">
-          <OutcomeMark outcome={grade.outcome} named />
+          <OutcomeMark outcome={score.outcome} named />
           <small className="grow truncate end" title={item.id}>
             {itemCaption(item)}
           </small>
         </div>
-        <p>{grade.why}</p>
+        <p>{score.why}</p>
       </section>
       {mediaChanged && (
         <Notice tone="warning">
@@ -67,7 +67,7 @@ export function OutcomeText({ result: { item, grade, answer, mediaChanged, media
           {warning}
         </Notice>
       ))}
-      <QuestionView question={item.check ?? item} chosen={grade.chosen} />
+      <QuestionView question={item.check ?? item} chosen={score.chosen} />
     </>
   );
 }

@@ -178,9 +178,9 @@ function SetAccuracy({ run, scores: { sets, task } }: { run: RunDetail; scores: 
 export function ScoresTab({ run, reader }: Props) {
   const task = useRoute((route) => route.params.task);
   const query = useQuery({
-    queryKey: ['runs.marks', run.id, reader],
+    queryKey: ['runs.scores', run.id, reader],
     queryFn: async () =>
-      compute('runScores', { scores: await call('runs.marks', { run: run.id, reader }), metrics: run.metrics }),
+      compute('runScores', { scores: await call('runs.scores', { run: run.id, reader }), metrics: run.metrics }),
     placeholderData: keepPreviousData,
   });
   return (

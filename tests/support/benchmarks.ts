@@ -1,0 +1,4 @@
+// For tests that read files with no core.
+import { installBenchmarks } from '../../src/main/benchmarks/registry';
+
+installBenchmarks();
