@@ -1,12 +1,12 @@
 // The one API that the desktop app, the web host and the command line share.
 
 import { z } from 'zod';
-import { type ArenaImport, type ArenaOutputs, arenaInputs } from './arena/api';
-import { type CompareOutputs, compareInputs } from './compare-api';
-import { type CurationOutputs, curationInputs } from './curation/api';
-import { type MakeOutputs, makeInputs } from './curation/make-api';
-import { type MergeOutputs, mergeInputs } from './curation/merge-api';
-import { type ReleaseOutputs, releaseInputs } from './curation/release-api';
+import { type ArenaImport, type ArenaOutputs, arenaMethods } from './arena/api';
+import { type CompareOutputs, compareMethods } from './compare-api';
+import { type CurationOutputs, curationMethods } from './curation/api';
+import { type MakeOutputs, makeMethods } from './curation/make-api';
+import { type MergeOutputs, mergeMethods } from './curation/merge-api';
+import { type ReleaseOutputs, releaseMethods } from './curation/release-api';
 import type {
   DatasetSummary,
   ImportPreview,
@@ -18,20 +18,22 @@ import type {
   SetRow,
   VideoFacts,
 } from './datasets';
-import { type DraftOutputs, draftInputs } from './drafts';
-import { type GazeOutputs, gazeInputs } from './gaze-api';
+import { type DraftOutputs, draftMethods } from './drafts';
+import { type FileOutputs, fileMethods, mappingSchema } from './files-api';
+import { type GazeOutputs, gazeMethods } from './gaze-api';
 import type { Size } from './geometry';
 import type { Finding } from './items';
-import { type ModelOutputs, modelInputs } from './models-api';
+import { command, query, type Topic } from './method';
+import { type ModelOutputs, modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
-import { ANSWER_FORMS, type FileOutputs, fileInputs, mappingSchema } from './read-options';
+import { ANSWER_FORMS } from './read-options';
 import { force, runRef, runRequestSchema } from './requests';
 import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
-import { type SearchOutputs, searchInputs } from './search-api';
+import { type SearchOutputs, searchMethods } from './search-api';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
-import { type BackupOutputs, backupInputs } from './workspace-api';
+import { type BackupOutputs, backupMethods } from './workspace-api';
 
 const none = z.object({});
 const text = z.string().min(1);
@@ -51,98 +53,122 @@ const reading = {
   predictionsAre: z.enum(['index0', 'index1']).optional(),
 };
 
-export const inputs = {
-  'app.about': none,
-  'workspace.info': none,
-  'workspace.check': none,
-  'demo.build': none,
-  import: arenaInputs['arena.import'].extend(reading),
-  ...backupInputs,
-  ...arenaInputs,
-  ...gazeInputs,
-  ...modelInputs,
-  ...compareInputs,
-  ...curationInputs,
-  ...makeInputs,
-  ...mergeInputs,
-  ...releaseInputs,
-  ...searchInputs,
-  ...fileInputs,
-  ...draftInputs,
-
-  'datasets.import': z.object({
-    path: text,
-    name: text.optional(),
-    videos: text.optional(),
-    force,
-    questionsOnly: z.boolean().optional(),
-    ...reading,
+export const methods = {
+  'app.about': query([], none),
+  'workspace.info': query(['backups'], none),
+  'workspace.check': query([], none),
+  'demo.build': command(['datasets', 'runs'], none),
+  import: command(['datasets', 'runs'], arenaMethods['arena.import'].input.extend(reading), {
+    task: 'import',
+    dataPaths: ({ path }) => [path],
   }),
+  ...backupMethods,
+  ...arenaMethods,
+  ...gazeMethods,
+  ...modelMethods,
+  ...compareMethods,
+  ...curationMethods,
+  ...makeMethods,
+  ...mergeMethods,
+  ...releaseMethods,
+  ...searchMethods,
+  ...fileMethods,
+  ...draftMethods,
 
-  'datasets.list': none,
-  'datasets.items': dataset.extend({ ...page, ...filters, available: z.boolean().optional() }),
-  'datasets.item': dataset.extend({ item: text }),
+  'datasets.import': command(
+    ['datasets', 'runs'],
+    z.object({
+      path: text,
+      name: text.optional(),
+      videos: text.optional(),
+      force,
+      questionsOnly: z.boolean().optional(),
+      ...reading,
+    }),
+    { task: 'import', dataPaths: ({ path }) => [path] },
+  ),
+
+  'datasets.list': query(['datasets'], none),
+  'datasets.items': query(['datasets'], dataset.extend({ ...page, ...filters, available: z.boolean().optional() })),
+  'datasets.item': query(['datasets', 'runs'], dataset.extend({ item: text })),
   /** The missing ones first. */
-  'datasets.media': dataset.extend({ ...page, search: z.string().optional() }),
-  'datasets.undoRelink': dataset,
-  'datasets.findings': dataset.extend(page),
-  'datasets.relink': dataset.extend({ path: text, media: text.optional(), force, dryRun: z.boolean().optional() }),
-  'datasets.sets': dataset.extend({
-    ...page,
-    oneAnswer: z.boolean().optional(),
-    run: z.number().int().optional(),
-    available: z.boolean().optional(),
-  }),
-  'datasets.set': dataset.extend({ set: text }),
-  'datasets.remove': dataset,
-  'datasets.restore': z.object({ id: z.number().int() }),
+  'datasets.media': query(['datasets'], dataset.extend({ ...page, search: z.string().optional() })),
+  'datasets.undoRelink': command(['datasets'], dataset),
+  'datasets.findings': query(['datasets'], dataset.extend(page)),
+  'datasets.relink': command(
+    ['datasets'],
+    dataset.extend({ path: text, media: text.optional(), force, dryRun: z.boolean().optional() }),
+    { task: 'relink' },
+  ),
+  'datasets.sets': query(
+    ['datasets', 'runs'],
+    dataset.extend({
+      ...page,
+      oneAnswer: z.boolean().optional(),
+      run: z.number().int().optional(),
+      available: z.boolean().optional(),
+    }),
+  ),
+  'datasets.set': query(['datasets', 'runs'], dataset.extend({ set: text })),
+  'datasets.remove': command(['datasets', 'runs'], dataset),
+  'datasets.restore': command(['datasets', 'runs'], z.object({ id: z.number().int() })),
 
-  'media.video': z.object({ id: z.number().int() }),
-  'media.picture': z.object({ id: z.number().int() }),
+  'media.video': query(['datasets'], z.object({ id: z.number().int() })),
+  'media.picture': query([], z.object({ id: z.number().int() })),
 
-  'runs.plan': runRequestSchema,
-  'runs.start': runRequestSchema,
+  'runs.plan': query(['datasets', 'runs', 'models'], runRequestSchema),
+  'runs.start': command([], runRequestSchema),
   /** Starts them all, or none if any is faulty. */
-  'runs.startAll': z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel }),
-  'runs.pause': run,
-  'runs.cancel': run,
-  'runs.resume': run.extend({
-    judge: text.nullable().optional(),
-    budget: z.number().positive().nullable().optional(),
-    /** Also the unfinished runs that were started with it. */
-    withGroup: z.boolean().optional(),
-    sameModel,
-  }),
-  'runs.retry': run.extend({ sameModel }),
-  'runs.wait': run,
-  'runs.remove': run,
-  'runs.restore': z.object({ id: z.number().int() }),
-  'runs.list': z.object({ dataset: text.optional() }),
-  'runs.going': none,
-  'runs.activity': z.object({ before: z.array(z.number().int()) }),
-  'runs.get': run,
-  'runs.scores': readRun,
+  'runs.startAll': command([], z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel })),
+  'runs.pause': command([], run),
+  'runs.cancel': command([], run),
+  'runs.resume': command(
+    [],
+    run.extend({
+      judge: text.nullable().optional(),
+      budget: z.number().positive().nullable().optional(),
+      /** Also the unfinished runs that were started with it. */
+      withGroup: z.boolean().optional(),
+      sameModel,
+    }),
+  ),
+  'runs.retry': command([], run.extend({ sameModel })),
+  'runs.wait': query(['datasets', 'runs'], run),
+  'runs.remove': command(['runs'], run),
+  'runs.restore': command(['runs'], z.object({ id: z.number().int() })),
+  'runs.list': query(['datasets', 'runs'], z.object({ dataset: text.optional() })),
+  'runs.going': query(['datasets', 'runs'], none),
+  'runs.activity': query(['datasets', 'runs'], z.object({ before: z.array(z.number().int()) })),
+  'runs.get': query(['datasets', 'runs'], run),
+  'runs.scores': query(['datasets', 'runs'], readRun),
   /** `after` is what starting the run gave: replies up to that call were there before. */
-  'runs.report': readRun.extend({ after: z.number().int().optional() }),
-  'runs.results': readRun.extend({
-    ...page,
-    ...filters,
-    subgroup: text.optional(),
-    outcome: z.enum(OUTCOMES).optional(),
-    searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
-  }),
-  'runs.changedMedia': run,
-  'runs.result': readRun.extend({ item: text }),
-  'runs.export': readRun.extend({ format: text.optional(), out: text, force }),
+  'runs.report': query(['datasets', 'runs'], readRun.extend({ after: z.number().int().optional() })),
+  'runs.results': query(
+    ['datasets', 'runs'],
+    readRun.extend({
+      ...page,
+      ...filters,
+      subgroup: text.optional(),
+      outcome: z.enum(OUTCOMES).optional(),
+      searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
+    }),
+  ),
+  'runs.changedMedia': query(['datasets', 'runs'], run),
+  'runs.result': query(['datasets', 'runs'], readRun.extend({ item: text })),
+  'runs.export': command([], readRun.extend({ format: text.optional(), out: text, force })),
 
-  score: z.object({
-    ...reading,
-    path: text,
-    dataset: text.optional(),
-    reader: z.enum(READERS).optional(),
-    model: text.optional(),
-    gaze: z.boolean().optional(),
-  }),
+  score: query(
+    [],
+    z.object({
+      ...reading,
+      path: text,
+      dataset: text.optional(),
+      reader: z.enum(READERS).optional(),
+      model: text.optional(),
+      gaze: z.boolean().optional(),
+    }),
+    { dataPaths: ({ path, dataset }) => (dataset ? [path, dataset] : [path]) },
+  ),
 };
 
 export interface ItemLine {
@@ -247,14 +273,16 @@ export interface Outputs
   score: ScoreReport;
 }
 
-export type Method = keyof typeof inputs;
-export type Input<M extends Method> = z.input<(typeof inputs)[M]>;
+export type Method = keyof typeof methods;
+export type Input<M extends Method> = z.input<(typeof methods)[M]['input']>;
+/** The input once it is checked, with its defaults filled in. */
+export type ParsedInput<M extends Method> = z.output<(typeof methods)[M]['input']>;
 export type Call = <M extends Method>(method: M, input: Input<M>) => Promise<Outputs[M]>;
 
-/** `workspace` says that it was restored, after which an id may stand for something else. */
-export type Topic = 'datasets' | 'runs' | 'models' | 'arena' | 'curation' | 'backups' | 'workspace';
-
-export type ApiEvent =
+export type CoreEvent =
   | { type: 'changed'; topics: Topic[] }
   /** Work outside a run: `demo`, `render` or `convert:<media id>`. `share` runs from 0 to 1; a render ends with -1. */
   | { type: 'progress'; work: string; share: number };
+
+/** As listeners get it. `stale` names the methods that read a changed topic, so the page need not load the schemas. */
+export type ApiEvent = CoreEvent & { stale?: Method[] };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { COST_MEASURES, type CostMeasure } from './compare/measures';
 import type { Page } from './datasets';
+import { command, query } from './method';
 import { type Outcome, READERS } from './outcomes';
 import { force, runRef } from './requests';
 import type { Paired, PairedTask, SettingDifference } from './stats/compare';
@@ -19,27 +20,33 @@ const output = {
 
 export const COMPARE_VIEWS = ['differences', 'pairs', 'cost', 'settings', 'flipped'] as const;
 
-export const compareInputs = {
-  'runs.compare': pair,
-  'compare.runs': z.object({ runs, reader }),
-  'compare.flips': pair.extend({
-    direction: z.enum(['gained', 'lost']).optional(),
-    task: text.optional(),
-    group: text.optional(),
-    search: z.string().optional(),
-    offset: z.number().int().nonnegative(),
-    limit: z.number().int().min(1),
-  }),
-  'compare.overview': z.object({ reader }),
-  'compare.export': z.object({
-    runs,
-    reader,
-    view: z.enum(COMPARE_VIEWS).default('differences'),
-    by: z.enum(['task', 'group']).default('task'),
-    measure: z.enum(COST_MEASURES).default('dollars'),
-    ...output,
-  }),
-  'compare.exportOverview': z.object({ reader, ...output }),
+export const compareMethods = {
+  'runs.compare': query(['datasets', 'runs'], pair),
+  'compare.runs': query(['datasets', 'runs'], z.object({ runs, reader })),
+  'compare.flips': query(
+    ['datasets', 'runs'],
+    pair.extend({
+      direction: z.enum(['gained', 'lost']).optional(),
+      task: text.optional(),
+      group: text.optional(),
+      search: z.string().optional(),
+      offset: z.number().int().nonnegative(),
+      limit: z.number().int().min(1),
+    }),
+  ),
+  'compare.overview': query(['datasets', 'runs'], z.object({ reader })),
+  'compare.export': command(
+    [],
+    z.object({
+      runs,
+      reader,
+      view: z.enum(COMPARE_VIEWS).default('differences'),
+      by: z.enum(['task', 'group']).default('task'),
+      measure: z.enum(COST_MEASURES).default('dollars'),
+      ...output,
+    }),
+  ),
+  'compare.exportOverview': command([], z.object({ reader, ...output })),
 };
 
 export interface Comparison extends Paired {

@@ -1,6 +1,7 @@
+import type { Mapping } from './files-api';
 import type { Finding, Item } from './items';
 import type { Outcome } from './outcomes';
-import type { AnswerForm, Mapping } from './read-options';
+import type { AnswerForm } from './read-options';
 
 export interface Page<T> {
   total: number;

@@ -1,5 +1,6 @@
 // Text that a person has typed into a form and not yet saved, and their preferences.
 import { z } from 'zod';
+import { command, query } from './method';
 
 const person = z.string().max(200);
 const draft = z.object({
@@ -10,10 +11,10 @@ const draft = z.object({
 });
 export type StoredDraft = z.infer<typeof draft>;
 
-export const draftInputs = {
-  'drafts.list': z.object({ person }),
-  'drafts.set': draft.extend({ person }),
-  'people.list': z.object({}),
+export const draftMethods = {
+  'drafts.list': query([], z.object({ person })),
+  'drafts.set': command([], draft.extend({ person })),
+  'people.list': query([], z.object({})),
 };
 
 export interface DraftOutputs {

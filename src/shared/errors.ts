@@ -68,3 +68,7 @@ export function fromResult<T>(result: Result<T>): T {
   const { kind, message, code, confirmation } = result.error;
   throw new AppError(kind, message, confirmation).coded(code);
 }
+
+/** For a run that met damage, in place of any word that its results are saved. */
+export const DAMAGED_RUN =
+  'Results since the last backup may be lost. The paid replies that could be rescued are kept outside the database, and are reused after a restore.';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Page } from './datasets';
 import type { Fixation, GazeTrack } from './gaze';
 import type { Item } from './items';
+import { command, query } from './method';
 import type { Outcome } from './outcomes';
 import { force, type GazeSource, gazeSourceSchema, ringSchema } from './requests';
 
@@ -11,33 +12,48 @@ const id = z.number().int();
 const positive = z.number().positive();
 const ring = ringSchema.optional();
 const person = z.object({ dataset: text, person: z.string().trim().min(1).max(80) });
+const gazePath = ({ source }: { source: GazeSource | null }) => (source ? [source.path] : []);
 
-export const gazeInputs = {
-  'gaze.videos': z.object({ dataset: text, offset: id.min(0), limit: id.min(1).max(1000) }),
-  'gaze.video': z.object({ dataset: text, media: id, run: id.optional() }),
+export const gazeMethods = {
+  'gaze.videos': query(['datasets'], z.object({ dataset: text, offset: id.min(0), limit: id.min(1).max(1000) })),
+  'gaze.video': query(['datasets', 'runs'], z.object({ dataset: text, media: id, run: id.optional() })),
   /** With `source`, a preview of settings that are not saved. */
-  'gaze.track': z.object({ media: id, source: gazeSourceSchema.optional() }),
-  'gaze.columns': z.object({ path: text }),
-  'gaze.attach': z.object({ dataset: text, media: id, source: gazeSourceSchema.nullable() }),
-  'gaze.render': z.object({
-    video: text,
-    source: gazeSourceSchema,
-    out: text,
-    force,
-    ring,
-    start: z.number().min(0).optional(),
-    end: positive.optional(),
+  'gaze.track': query(['datasets'], z.object({ media: id, source: gazeSourceSchema.optional() })),
+  'gaze.columns': query(['datasets'], z.object({ path: text })),
+  'gaze.attach': command(['datasets'], z.object({ dataset: text, media: id, source: gazeSourceSchema.nullable() }), {
+    dataPaths: gazePath,
   }),
-  'gaze.renderDataset': z.object({ dataset: text, media: id.optional(), out: text.optional(), ring }),
-  'gaze.fixations': z.object({
-    source: gazeSourceSchema,
-    video: text.optional(),
-    radius: positive.optional(),
-    minSeconds: positive.optional(),
-    blinkSeconds: positive.optional(),
-  }),
-  'quiz.next': person.extend({ task: text.optional() }),
-  'quiz.answer': person.extend({ item: text, reply: text, seconds: z.number().min(0) }),
+  'gaze.render': command(
+    [],
+    z.object({
+      video: text,
+      source: gazeSourceSchema,
+      out: text,
+      force,
+      ring,
+      start: z.number().min(0).optional(),
+      end: positive.optional(),
+    }),
+    { task: 'render', dataPaths: gazePath },
+  ),
+  'gaze.renderDataset': command(
+    ['datasets'],
+    z.object({ dataset: text, media: id.optional(), out: text.optional(), ring }),
+    { task: 'render' },
+  ),
+  'gaze.fixations': query(
+    ['datasets'],
+    z.object({
+      source: gazeSourceSchema,
+      video: text.optional(),
+      radius: positive.optional(),
+      minSeconds: positive.optional(),
+      blinkSeconds: positive.optional(),
+    }),
+    { dataPaths: gazePath },
+  ),
+  'quiz.next': query(['datasets', 'runs'], person.extend({ task: text.optional() })),
+  'quiz.answer': command(['runs'], person.extend({ item: text, reply: text, seconds: z.number().min(0) })),
 };
 
 export interface TimedItem {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { command, query } from './method';
 import type { ListedModel, ModelList, TestResult } from './models';
 import { PRESET_NAMES } from './models-presets';
 
@@ -70,17 +71,23 @@ export type PythonForm = z.infer<typeof pythonFormSchema>;
 const text = z.string().min(1);
 const model = z.object({ name: text });
 
-export const modelInputs = {
-  'models.list': z.object({}),
-  'models.save': z.object({ form: modelFormSchema, isNew: z.boolean() }),
-  'models.savePython': z.object({ form: pythonFormSchema, isNew: z.boolean() }),
-  'models.offered': z.object({ name: z.string(), form: serverFormSchema.optional(), key: line.optional() }),
-  'models.remove': model,
-  'models.restore': model,
-  'models.defaults': z.object({ activeModel: text.nullable().optional(), judgeModel: text.nullable().optional() }),
-  'models.setKey': model.extend({ key: z.string().trim().min(1).nullable(), keep: z.boolean() }),
-  'models.test': model,
-  'models.log': model,
+export const modelMethods = {
+  'models.list': query(['models'], z.object({})),
+  'models.save': command(['models'], z.object({ form: modelFormSchema, isNew: z.boolean() })),
+  'models.savePython': command(['models'], z.object({ form: pythonFormSchema, isNew: z.boolean() })),
+  'models.offered': query(
+    ['models'],
+    z.object({ name: z.string(), form: serverFormSchema.optional(), key: line.optional() }),
+  ),
+  'models.remove': command(['models'], model),
+  'models.restore': command(['models'], model),
+  'models.defaults': command(
+    ['models'],
+    z.object({ activeModel: text.nullable().optional(), judgeModel: text.nullable().optional() }),
+  ),
+  'models.setKey': command(['models'], model.extend({ key: z.string().trim().min(1).nullable(), keep: z.boolean() })),
+  'models.test': command([], model),
+  'models.log': query(['models'], model),
 };
 
 export interface ModelOutputs {

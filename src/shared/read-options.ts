@@ -1,5 +1,4 @@
 // What the user says about a file that does not settle how it is to be read.
-import { z } from 'zod';
 
 export const ANSWER_FORMS = ['letter', 'index0', 'index1', 'text', 'number', 'spans', 'box'] as const;
 export type AnswerForm = (typeof ANSWER_FORMS)[number];
@@ -29,13 +28,6 @@ export const MAPPED_FIELDS = [
 ] as const;
 export type MappedField = (typeof MAPPED_FIELDS)[number];
 
-/** For each field, its column, or a text with columns in braces. `media` and `options` may have several. */
-export const mappingSchema = z.partialRecord(
-  z.enum(MAPPED_FIELDS),
-  z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]),
-);
-export type Mapping = z.infer<typeof mappingSchema>;
-
 /** By the Encoding Standard's names and aliases, as in browsers. */
 export function isEncoding(name: string): boolean {
   try {
@@ -46,29 +38,6 @@ export function isEncoding(name: string): boolean {
 }
 
 export const NAME_AN_ENCODING = 'Name an encoding such as windows-1252, windows-1250, shift_jis, gbk or utf-16le.';
-
-const choices = z.object({
-  encoding: z.string().refine(isEncoding, NAME_AN_ENCODING).optional(),
-  answerIs: z.enum(ANSWER_FORMS).optional(),
-  map: mappingSchema.optional(),
-});
-export type ReadChoices = z.infer<typeof choices>;
-
-const file = z.object({ path: z.string().min(1) });
-
-export const fileInputs = {
-  'files.choices': file,
-  'files.sample': file,
-  'files.choose': file.extend(choices.shape),
-};
-
-export interface FileOutputs {
-  /** What the workspace remembers about the file. */
-  'files.choices': Omit<ReadChoices, 'map'>;
-  /** Bytes from around the first one that is not ASCII, to preview in each encoding. */
-  'files.sample': number[];
-  'files.choose': null;
-}
 
 /** The file that a refusal is about, and the choice that it asks for. A refusal may be an error, a finding or a warning. */
 export function choiceAskedBy(message: string): { path: string; choice: 'encoding' | 'answerIs' } | undefined {

@@ -1,5 +1,6 @@
 // The API of ablations, log folders and reports.
 import { z } from 'zod';
+import { command, query } from './method';
 import { type Outcome, READERS } from './outcomes';
 import { force, type RunRequest, runRef } from './requests';
 import type { RunSummary } from './runs';
@@ -10,28 +11,35 @@ const text = z.string().min(1);
 const whole = z.number().int().nonnegative();
 const run = z.object({ run: runRef });
 
-export const searchInputs = {
-  'runs.ablation': run,
+export const searchMethods = {
+  'runs.ablation': query(['datasets', 'runs'], run),
   /** Without `out`, a new folder in the workspace. With `retry`, the folder keeps the plan that it has. */
-  'logs.open': run.extend({ out: text.optional(), force, retry: z.boolean().optional() }),
+  'logs.open': command([], run.extend({ out: text.optional(), force, retry: z.boolean().optional() })),
   /** The samples that have finished since call `after`, or with `last` all of them. They are written if there is a folder. */
-  'logs.update': run.extend({
-    folder: text.optional(),
-    after: whole,
-    last: z.boolean().optional(),
-    verbose: z.boolean().optional(),
-  }),
-  'logs.read': z.object({ path: text }),
-  'logs.prepareRetry': z.object({ path: text, dataset: text }),
+  'logs.update': command(
+    [],
+    run.extend({
+      folder: text.optional(),
+      after: whole,
+      last: z.boolean().optional(),
+      verbose: z.boolean().optional(),
+    }),
+  ),
+  'logs.read': query([], z.object({ path: text })),
+  'logs.prepareRetry': command([], z.object({ path: text, dataset: text })),
   /** `run` may also be a log folder. */
-  report: run.extend({
-    out: text.optional(),
-    force,
-    reader: z.enum(READERS).optional(),
-    maxImageBytes: whole.min(1).optional(),
-    allowRemoteImages: z.boolean().optional(),
-    limit: whole.optional(),
-  }),
+  report: command(
+    [],
+    run.extend({
+      out: text.optional(),
+      force,
+      reader: z.enum(READERS).optional(),
+      maxImageBytes: whole.min(1).optional(),
+      allowRemoteImages: z.boolean().optional(),
+      limit: whole.optional(),
+    }),
+    { task: 'report' },
+  ),
 };
 
 export interface Ablation {

@@ -1,20 +1,21 @@
 import { z } from 'zod';
+import { command, query } from './method';
 import { TASK_KINDS } from './tasks';
 
 const removed = z.object({ kind: z.enum(['dataset', 'arena', 'run']), id: z.number().int() });
 
-export const backupInputs = {
-  'workspace.backups': z.object({}),
+export const backupMethods = {
+  'workspace.backups': query(['backups'], z.object({})),
   /** `out` is a new file, or a folder that exists. Without it, the backup goes into the workspace's own `backups/`. */
-  'workspace.backup': z.object({ out: z.string().min(1).optional() }),
-  'workspace.restore': z.object({ path: z.string().min(1) }),
+  'workspace.backup': command(['backups'], z.object({ out: z.string().min(1).optional() }), { task: 'backup' }),
+  'workspace.restore': command([], z.object({ path: z.string().min(1) })),
   /** Puts an empty database in place of the present one, as a restore would. */
-  'workspace.startEmpty': z.object({}),
-  'removed.list': z.object({}),
-  'removed.restore': removed,
-  'removed.purge': removed.extend({ confirmed: z.boolean().optional() }),
+  'workspace.startEmpty': command([], z.object({})),
+  'removed.list': query(['datasets', 'runs'], z.object({})),
+  'removed.restore': command(['datasets', 'runs'], removed),
+  'removed.purge': command(['datasets', 'runs'], removed.extend({ confirmed: z.boolean().optional() })),
   /** Without `kind`, all of them. */
-  'tasks.cancel': z.object({ kind: z.enum(TASK_KINDS).optional() }),
+  'tasks.cancel': command([], z.object({ kind: z.enum(TASK_KINDS).optional() })),
 };
 
 /** Asked for; made before an upgrade; made before a restore; or a damaged state that a restore replaced, kept as it was. */
@@ -58,7 +59,3 @@ export interface BackupOutputs {
   'workspace.restore': Restored;
   'workspace.startEmpty': Omit<Restored, 'restored'>;
 }
-
-/** For a run that met damage, in place of any word that its results are saved. */
-export const DAMAGED_RUN =
-  'Results since the last backup may be lost. The paid replies that could be rescued are kept outside the database, and are reused after a restore.';

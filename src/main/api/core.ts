@@ -1,7 +1,8 @@
 // The one core behind the desktop app, the web host and the command line.
 
-import { type ApiEvent, type Call, inputs, type Method, type Topic } from '../../shared/api';
+import { type ApiEvent, type Call, type CoreEvent, type Method, methods } from '../../shared/api';
 import { AppError, messageOf } from '../../shared/errors';
+import { type MethodSpec, TOPICS, type Topic } from '../../shared/method';
 import { installBenchmarks } from '../benchmarks/registry';
 import { Engine } from '../engine/engine';
 import { Gradebook } from '../eval/gradebook';
@@ -16,7 +17,7 @@ import { Revisions } from '../models/revisions';
 import { backupsIn, isWorkspace, workspacePath } from '../store/location';
 import { logFolder } from '../store/workspace';
 import { openStore, upgradeWorkspace } from '../workspace/open';
-import { CHANGES, handlers } from './handlers/index';
+import { handlers } from './handlers/index';
 import { type Home, UpgradeDue } from './handlers/types';
 import { invalidInput } from './invalid-input';
 import { type MediaBody, resolveMedia } from './media-files';
@@ -33,7 +34,9 @@ type Work<T> = (open: () => Services) => T | Promise<T>;
 /** Changes are announced at most this often, however fast results arrive. */
 const ANNOUNCE_MS = 200;
 const WATCH_MS = 1000;
-const ALL_TOPICS: Topic[] = ['workspace', 'backups', 'datasets', 'runs', 'models', 'arena', 'curation'];
+
+const readersOf = (topics: Topic[]) =>
+  (Object.keys(methods) as Method[]).filter((name) => methods[name].reads?.some((topic) => topics.includes(topic)));
 
 /** For a timer, where an error would end the process. The next call meets the fault, and reports it. */
 function orElse<T>(look: () => T, otherwise: (error: unknown) => T): T {
@@ -130,7 +133,7 @@ export class Core {
       .catch(() => undefined)
       .then(() => {
         this.held = undefined;
-        this.emit({ type: 'changed', topics: ALL_TOPICS });
+        this.emit({ type: 'changed', topics: [...TOPICS] });
       });
     await this.held;
     return done;
@@ -169,8 +172,9 @@ export class Core {
     }
   }
 
-  private emit(event: ApiEvent): void {
-    for (const listener of this.listeners) listener(event);
+  private emit(event: CoreEvent): void {
+    const sent = event.type === 'changed' ? { ...event, stale: readersOf(event.topics) } : event;
+    for (const listener of this.listeners) listener(sent);
   }
 
   private announce(topics: Topic[]): void {
@@ -186,14 +190,14 @@ export class Core {
 
   /** For a method and input that come from outside, and so are checked here. */
   async handle(method: string, input: unknown): Promise<unknown> {
-    if (!Object.hasOwn(inputs, method)) throw new AppError('input', `There is no method "${method}".`);
-    const parsed = inputs[method as Method].safeParse(input);
+    if (!Object.hasOwn(methods, method)) throw new AppError('input', `There is no method "${method}".`);
+    const spec: MethodSpec = methods[method as Method];
+    const parsed = spec.input.safeParse(input);
     if (!parsed.success) throw invalidInput(parsed.error);
-    const output = await this.tasks.run(method as Method, () =>
+    const output = await this.tasks.run(spec.task, () =>
       this.attempt<unknown>((open) => handlers[method as Method](parsed.data as never, open, this.home)),
     );
-    const topics = CHANGES[method as Method];
-    if (topics) this.emit({ type: 'changed', topics });
+    if (spec.changes?.length) this.emit({ type: 'changed', topics: spec.changes });
     return output ?? null;
   }
 

@@ -1,36 +1,16 @@
 // The long calls that are under way.
-import type { ApiEvent, Method } from '../../shared/api';
+import type { CoreEvent } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import { TASKS, type TaskKind } from '../../shared/tasks';
 import { withTask } from '../formats/task';
 
-const KINDS: Partial<Record<Method, TaskKind>> = {
-  import: 'import',
-  'datasets.import': 'import',
-  'arena.import': 'import',
-  'datasets.relink': 'relink',
-  'arena.link': 'relink',
-  'workspace.backup': 'backup',
-  'curation.validate': 'validate',
-  'curation.findings': 'validate',
-  'release.freeze': 'release',
-  'release.export': 'release',
-  report: 'report',
-  'gaze.render': 'render',
-  'gaze.renderDataset': 'render',
-  'make.preview': 'render',
-  'make.set': 'render',
-  'make.fixations': 'render',
-};
-
 export class Tasks {
   private readonly running = new Map<AbortController, TaskKind>();
 
-  constructor(private readonly emit: (event: ApiEvent) => void) {}
+  constructor(private readonly emit: (event: CoreEvent) => void) {}
 
   /** Runs a method's handler, as a task if it may take long. */
-  async run<T>(method: Method, work: () => Promise<T>): Promise<T> {
-    const kind = KINDS[method];
+  async run<T>(kind: TaskKind | undefined, work: () => Promise<T>): Promise<T> {
     if (!kind) return work();
     const stop = new AbortController();
     let shown: number | undefined;
@@ -53,7 +33,7 @@ export class Tasks {
 
   /** Without `kind`, all of them. */
   cancel(kind?: TaskKind): void {
-    for (const [stop, own] of this.running)
-      if ((kind ?? own) === own) stop.abort(new AppError('cancelled', TASKS[own].cancelled));
+    for (const [stop, running] of this.running)
+      if ((kind ?? running) === running) stop.abort(new AppError('cancelled', TASKS[running].cancelled));
   }
 }

@@ -1,7 +1,8 @@
 // The user's choices for reading files. They hold for all that a call goes on to do, so no reader passes them along.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { resolve, sep } from 'node:path';
-import type { AnswerForm, Mapping, ReadChoices } from '../../shared/read-options';
+import type { Mapping, ReadChoices } from '../../shared/files-api';
+import type { AnswerForm } from '../../shared/read-options';
 import { decodeText } from './text';
 
 /** What a workspace remembers of earlier choices. */

@@ -1,7 +1,8 @@
 // What the user has said about how to read files, so that it is said once.
 import { hash } from 'node:crypto';
 import { dirname, relative } from 'node:path';
-import type { AnswerForm, Mapping } from '../../shared/read-options';
+import type { Mapping } from '../../shared/files-api';
+import type { AnswerForm } from '../../shared/read-options';
 import { type ChoiceMemory, needsEncoding } from '../formats/read-options';
 import { statOf } from '../formats/source';
 import type { Database } from './database';

@@ -1,7 +1,7 @@
 // Reads from the core, cached and refreshed when it announces a change.
 import { keepPreviousData, type Query, QueryClient, useQuery } from '@tanstack/react-query';
 import { create } from 'zustand';
-import type { Input, Method, Topic } from '../../shared/api';
+import type { Input, Method } from '../../shared/api';
 import { call, onEvent } from './transport';
 
 export const queryClient = new QueryClient({
@@ -20,29 +20,23 @@ export function useApi<M extends Method>(method: M, input: Input<M>, { keep = fa
 /** How far along each piece of work outside a run is, from 0 to 1. */
 export const useProgress = create<Record<string, number>>(() => ({}));
 
-/** The methods whose answers each topic can change. */
-const READERS: Record<Topic, RegExp> = {
-  workspace: /./,
-  backups: /^workspace\.(?:backups|info)$/,
-  datasets: /^(?:datasets|runs|arena|gaze|quiz|compare|curation|make|merge|release|removed)\./,
-  curation: /^(?:curation|make|merge|release)\./,
-  arena: /^arena\./,
-  runs: /^(?:runs|arena|quiz|compare|make|removed)\.|^gaze\.video$|^datasets\.(?:item|set|sets)$|^curation\.(?:item|stale|audit|findings)$/,
-  models: /^models\.|^runs\.plan$|^curation\.planAudit$/,
-};
 const REFRESH_GAP_MS = 250;
 
 export function followChanges(): void {
-  const waiting = new Set<Topic>();
+  const waiting = new Set<unknown>();
+  let everything = false;
   let refreshing = false;
   // One refresh at a time, so that a fast run can never queue up more reads than the core can answer.
   const refresh = async () => {
     refreshing = true;
     while (waiting.size) {
-      const topics = [...waiting];
+      const stale = new Set(waiting);
+      const isRestored = everything;
       waiting.clear();
-      const predicate = ({ queryKey }: Query) => topics.some((topic) => READERS[topic].test(String(queryKey[0])));
-      if (topics.includes('datasets'))
+      everything = false;
+      const predicate = ({ queryKey }: Query) => isRestored || stale.has(queryKey[0]);
+      // Opening a video can take long, so that is neither cancelled nor waited for.
+      if (stale.delete('media.video'))
         void queryClient.invalidateQueries({ queryKey: ['media.video'] }, { cancelRefetch: false });
       await queryClient.cancelQueries({ predicate });
       await queryClient.invalidateQueries({ predicate });
@@ -52,7 +46,8 @@ export function followChanges(): void {
   };
   onEvent((event) => {
     if (event.type === 'progress') return useProgress.setState({ [event.work]: event.share });
-    for (const topic of event.topics) waiting.add(topic);
+    for (const method of event.stale ?? []) waiting.add(method);
+    everything ||= event.topics.includes('workspace');
     if (!refreshing) void refresh();
   });
 }

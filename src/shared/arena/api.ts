@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Finding } from '../items';
+import { command, query } from '../method';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
 import { force } from '../requests';
@@ -64,92 +65,120 @@ const stepSchema = arena.extend({
 });
 export type StepRequest = z.infer<typeof stepSchema>;
 
-export const arenaInputs = {
-  'arena.list': z.object({}),
-  'arena.import': z.object({
-    path: text,
-    name: text.optional(),
-    videos: text.optional(),
-    force,
-    modelJudge: text.optional(),
-    /** Says what it would do, and stores nothing. */
-    dryRun: z.boolean().optional(),
-    /** Asks before it changes an arena that exists. */
-    confirm: z.boolean().optional(),
-    /** Makes a new arena, whatever the source has in common with others. */
-    separate: z.boolean().optional(),
-  }),
-  'arena.merges': arena,
+export const arenaMethods = {
+  'arena.list': query(['datasets', 'runs', 'arena'], z.object({})),
+  'arena.import': command(
+    ['datasets'],
+    z.object({
+      path: text,
+      name: text.optional(),
+      videos: text.optional(),
+      force,
+      modelJudge: text.optional(),
+      /** Says what it would do, and stores nothing. */
+      dryRun: z.boolean().optional(),
+      /** Asks before it changes an arena that exists. */
+      confirm: z.boolean().optional(),
+      /** Makes a new arena, whatever the source has in common with others. */
+      separate: z.boolean().optional(),
+    }),
+    { task: 'import', dataPaths: ({ path }) => [path] },
+  ),
+  'arena.merges': query(['datasets', 'runs', 'arena'], arena),
   /** Only the newest can be undone. */
-  'arena.undoMerge': arena.extend({ merge: id.optional() }),
-  'arena.link': arena.extend({ path: text, force }),
-  'arena.videos': arena.extend(page),
-  'arena.video': arena.extend({ video: text }),
-  'arena.ask': arena.extend({
-    video: text,
-    persona: z.string().trim(),
-    question: z.string().trim().min(1, 'Write a question.'),
-    author: text.nullish(),
-    /** Of a removed question that is being put back. */
-    qid: z.string().optional(),
-  }),
-  'arena.unask': arena.extend({ question: id }),
+  'arena.undoMerge': command(['datasets'], arena.extend({ merge: id.optional() })),
+  'arena.link': command(['datasets'], arena.extend({ path: text, force }), { task: 'relink' }),
+  'arena.videos': query(['datasets', 'runs', 'arena'], arena.extend(page)),
+  'arena.video': query(['datasets', 'runs', 'arena'], arena.extend({ video: text })),
+  'arena.ask': command(
+    ['arena'],
+    arena.extend({
+      video: text,
+      persona: z.string().trim(),
+      question: z.string().trim().min(1, 'Write a question.'),
+      author: text.nullish(),
+      /** Of a removed question that is being put back. */
+      qid: z.string().optional(),
+    }),
+  ),
+  'arena.unask': command(['arena'], arena.extend({ question: id })),
   /** With `sample`, for the answers to that many battles that are yet to be drawn. */
-  'arena.plan': stepSchema.extend({ sample: z.object({ count: positive, seed: id }).optional() }),
-  'arena.start': stepSchema,
-  'arena.work': arena,
-  'arena.control': z.object({ run: id, action: z.enum(['pause', 'cancel', 'resume']) }),
-  'arena.wait': z.object({ run: id }),
-  'arena.sample': arena.extend(draw),
-  'arena.queue': asJudge.extend({ count: positive.max(10), except: z.array(id) }),
-  'arena.vote': asJudge.extend({
-    battle: id,
-    /** Made once for each showing of a battle, so that a key pressed twice is one vote. */
-    ticket: z.uuid(),
-    choice: z.enum([...choice.options, 'skip']),
-    seconds: z.number().nonnegative(),
-    ...marksSchema.shape,
-  }),
-  'arena.undo': asJudge,
-  'arena.battles': asJudge.extend({
-    ...page,
-    show: z.enum(['waiting', 'cut-off', 'inconsistent', 'unread', 'voted', 'evolvable', 'proposed']).optional(),
-    model: text.optional(),
-    search: z.string().optional(),
-  }),
-  'arena.battle': asJudge.extend({ battle: id }),
+  'arena.plan': query(
+    ['datasets', 'runs', 'arena'],
+    stepSchema.extend({ sample: z.object({ count: positive, seed: id }).optional() }),
+  ),
+  'arena.start': command(['arena'], stepSchema),
+  'arena.work': query(['datasets', 'runs', 'arena'], arena),
+  'arena.control': command([], z.object({ run: id, action: z.enum(['pause', 'cancel', 'resume']) })),
+  'arena.wait': query(['datasets', 'runs', 'arena'], z.object({ run: id })),
+  'arena.sample': command(['arena'], arena.extend(draw)),
+  'arena.queue': query(['datasets', 'runs', 'arena'], asJudge.extend({ count: positive.max(10), except: z.array(id) })),
+  'arena.vote': command(
+    ['arena'],
+    asJudge.extend({
+      battle: id,
+      /** Made once for each showing of a battle, so that a key pressed twice is one vote. */
+      ticket: z.uuid(),
+      choice: z.enum([...choice.options, 'skip']),
+      seconds: z.number().nonnegative(),
+      ...marksSchema.shape,
+    }),
+  ),
+  'arena.undo': command(['arena'], asJudge),
+  'arena.battles': query(
+    ['datasets', 'runs', 'arena'],
+    asJudge.extend({
+      ...page,
+      show: z.enum(['waiting', 'cut-off', 'inconsistent', 'unread', 'voted', 'evolvable', 'proposed']).optional(),
+      model: text.optional(),
+      search: z.string().optional(),
+    }),
+  ),
+  'arena.battle': query(['datasets', 'runs', 'arena'], asJudge.extend({ battle: id })),
   /** With no battle, for all of them, which needs `force` if that spoils a vote. */
-  'arena.reveal': asJudge.extend({ battle: id.optional(), force }),
-  'arena.decide': arena.extend({
-    battle: id,
-    judge: judge.optional(),
-    /** `save` only stores the edits. `ask` also opens the battle to the examiner, who may have proposed before. */
-    decision: z.enum(['accept', 'reject', 'reopen', 'save', 'ask']),
-    edits: editsSchema.optional(),
-    /** Undoes another person's decision. */
-    force,
+  'arena.reveal': command(['arena'], asJudge.extend({ battle: id.optional(), force })),
+  'arena.decide': command(
+    ['arena'],
+    arena.extend({
+      battle: id,
+      judge: judge.optional(),
+      /** `save` only stores the edits. `ask` also opens the battle to the examiner, who may have proposed before. */
+      decision: z.enum(['accept', 'reject', 'reopen', 'save', 'ask']),
+      edits: editsSchema.optional(),
+      /** Undoes another person's decision. */
+      force,
+    }),
+  ),
+  'arena.gather': command(['arena'], arena.extend({ judge: judge.optional(), battles: z.array(id).optional() })),
+  'arena.verdicts': query(['datasets', 'runs', 'arena'], arena),
+  'arena.reliability': query(['datasets', 'runs', 'arena'], arena.extend({ person: text.optional() })),
+  'arena.export': command(
+    [],
+    arena.extend({
+      format: text,
+      out: text,
+      force,
+      battles: z.array(id).optional(),
+      judge: text.optional(),
+    }),
+  ),
+  'arena.sampleFile': command([], z.object({ path: text, out: text, force, ...draw }), {
+    dataPaths: ({ path }) => [path],
   }),
-  'arena.gather': arena.extend({ judge: judge.optional(), battles: z.array(id).optional() }),
-  'arena.verdicts': arena,
-  'arena.reliability': arena.extend({ person: text.optional() }),
-  'arena.export': arena.extend({
-    format: text,
-    out: text,
-    force,
-    battles: z.array(id).optional(),
-    judge: text.optional(),
-  }),
-  'arena.sampleFile': z.object({ path: text, out: text, force, ...draw }),
-  'arena.gatherFile': z.object({ path: text, out: text, force }),
-  'arena.rate': z.object({
-    paths: z.array(text).min(1, 'Name a battle file, a vote file or an arena.'),
-    board: z.enum(BOARDS).optional(),
-    length: z.number().optional(),
-    topic: text.optional(),
-    round: id.optional(),
-    controlStyle: z.boolean().optional(),
-    blindOnly: z.boolean().optional(),
-  }),
+  'arena.gatherFile': command([], z.object({ path: text, out: text, force }), { dataPaths: ({ path }) => [path] }),
+  'arena.rate': query(
+    ['datasets', 'runs', 'arena'],
+    z.object({
+      paths: z.array(text).min(1, 'Name a battle file, a vote file or an arena.'),
+      board: z.enum(BOARDS).optional(),
+      length: z.number().optional(),
+      topic: text.optional(),
+      round: id.optional(),
+      controlStyle: z.boolean().optional(),
+      blindOnly: z.boolean().optional(),
+    }),
+    { dataPaths: ({ paths }) => paths },
+  ),
 };
 
 /** Counts only: the judging screen gets this, and must learn no model's name. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Item } from '../items';
+import { command, query } from '../method';
 import type { Outcome } from '../outcomes';
 import { force, runRequestSchema } from '../requests';
 
@@ -56,50 +57,71 @@ const filterSchema = z.object({
 });
 export type ReviewFilter = z.infer<typeof filterSchema>;
 
-export const curationInputs = {
-  'curation.datasets': z.object({}),
-  'curation.items': dataset.extend({ ...page, ...filterSchema.shape }),
-  'curation.index': dataset.extend({ item: text, ...filterSchema.shape }),
-  'curation.item': signed.extend({ item: text, blindFor: text.optional() }),
+export const curationMethods = {
+  'curation.datasets': query(['datasets', 'curation'], z.object({})),
+  'curation.items': query(['datasets', 'curation'], dataset.extend({ ...page, ...filterSchema.shape })),
+  'curation.index': query(['datasets', 'curation'], dataset.extend({ item: text, ...filterSchema.shape })),
+  'curation.item': query(['datasets', 'runs', 'curation'], signed.extend({ item: text, blindFor: text.optional() })),
   /** Records that the reviewer, whose name may be empty, has the key on screen. The app knows a dataset by its medium. */
-  'curation.shown': signed.partial().extend({ mediaId: z.number().int().optional(), item: text }),
+  'curation.shown': command([], signed.partial().extend({ mediaId: z.number().int().optional(), item: text })),
   /** The item's findings, as it is or as this edit would leave it. `rule` adds those of one of the audit's rules. */
-  'curation.check': dataset.extend({ item: text, edit: editSchema.optional(), rule: text.optional() }),
+  'curation.check': query(
+    ['datasets', 'curation'],
+    dataset.extend({ item: text, edit: editSchema.optional(), rule: text.optional() }),
+  ),
   /** `base` is the item as the reviewer saw it. */
-  'curation.edit': signed.extend({ item: text, edit: editSchema, base: storedFields.optional() }),
-  'curation.restore': signed.extend({ item: text, revision: z.number().int() }),
-  'curation.decide': signed.extend({
-    items: z.union([z.array(text), filterSchema]),
-    decision: z.enum(DECISIONS),
-    note: z.string().trim().optional(),
-    blind: z.boolean().optional(),
-    revision,
-  }),
-  'curation.answer': signed.extend({ item: text, answer: text, revision }),
-  'curation.undo': signed.extend({ change: z.number().int().optional(), force, skip: z.boolean().optional() }),
-  'curation.redo': signed.extend({ force }),
-  'curation.undoable': signed,
-  'curation.stale': dataset,
+  'curation.edit': command(
+    ['datasets'],
+    signed.extend({ item: text, edit: editSchema, base: storedFields.optional() }),
+  ),
+  'curation.restore': command(['datasets'], signed.extend({ item: text, revision: z.number().int() })),
+  'curation.decide': command(
+    ['curation'],
+    signed.extend({
+      items: z.union([z.array(text), filterSchema]),
+      decision: z.enum(DECISIONS),
+      note: z.string().trim().optional(),
+      blind: z.boolean().optional(),
+      revision,
+    }),
+  ),
+  'curation.answer': command(['curation'], signed.extend({ item: text, answer: text, revision })),
+  'curation.undo': command(
+    ['datasets'],
+    signed.extend({ change: z.number().int().optional(), force, skip: z.boolean().optional() }),
+  ),
+  'curation.redo': command(['datasets'], signed.extend({ force })),
+  'curation.undoable': query(['datasets', 'curation'], signed),
+  'curation.stale': query(['datasets', 'runs', 'curation'], dataset),
 
-  'curation.validate': dataset.extend({ quick: z.boolean().optional() }),
-  'curation.rules': dataset,
-  'curation.findings': dataset.extend({ ...page, rule: text }),
-  'curation.fix': signed.extend({
-    fix: z.enum(Object.keys(FIXES) as Fix[]),
-    item: text.optional(),
-    seed: z.number().int().default(1),
+  'curation.validate': query(['datasets', 'curation'], dataset.extend({ quick: z.boolean().optional() }), {
+    task: 'validate',
   }),
+  'curation.rules': query(['datasets', 'curation'], dataset),
+  'curation.findings': query(['datasets', 'runs', 'curation'], dataset.extend({ ...page, rule: text }), {
+    task: 'validate',
+  }),
+  'curation.fix': command(
+    ['datasets'],
+    signed.extend({
+      fix: z.enum(Object.keys(FIXES) as Fix[]),
+      item: text.optional(),
+      seed: z.number().int().default(1),
+    }),
+  ),
   /** Flags the items that these rules find. */
-  'curation.flag': signed.extend({ rules: z.array(text).min(1) }),
+  'curation.flag': command(['curation'], signed.extend({ rules: z.array(text).min(1) })),
 
-  'curation.planAudit': runRequestSchema,
-  'curation.startAudit': runRequestSchema,
-  'curation.audit': dataset,
-  'curation.auditFindings': dataset,
+  'curation.planAudit': query(['datasets', 'curation', 'models'], runRequestSchema),
+  'curation.startAudit': command([], runRequestSchema),
+  'curation.audit': query(['datasets', 'runs', 'curation'], dataset),
+  'curation.auditFindings': query(['datasets', 'curation'], dataset),
 
-  'curation.agreement': dataset,
-  'curation.export': dataset.extend({ out: text, force, reviewer: text.optional() }),
-  'curation.merge': signed.extend({ paths: z.array(text).min(1) }),
+  'curation.agreement': query(['datasets', 'curation'], dataset),
+  'curation.export': command([], dataset.extend({ out: text, force, reviewer: text.optional() })),
+  'curation.merge': command(['datasets'], signed.extend({ paths: z.array(text).min(1) }), {
+    dataPaths: ({ paths }) => paths,
+  }),
 };
 
 /** Read from counts that are kept up to date, so it costs the same for any number of items. */

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Box } from '../geometry';
 import type { Item } from '../items';
+import { command, query } from '../method';
 import { type GazeSource, gazeSourceSchema } from '../requests';
 import type { Estimate } from '../runs';
 import type { WorkProgress } from '../work';
@@ -108,65 +109,95 @@ const step = z.object({
 });
 export type MakeStep = z.infer<typeof step>;
 
-export const makeInputs = {
-  'make.create': z.object({ name: text.max(120), benchmark: z.enum(Object.keys(FORMATS) as Format[]) }),
-  'make.about': dataset,
-  'make.add': dataset.extend({ paths: z.array(path).min(1), gaze: gazeSourceSchema.optional() }),
-  'make.remove': dataset.extend({ media: z.array(path).min(1), person }),
-  'make.media': dataset.extend({ offset: whole, limit: whole.min(1).max(1000), search: z.string().optional() }),
-  'make.medium': medium,
-  'make.item': medium.extend({
-    question: text,
-    options: z.array(text).optional(),
-    answer: text,
-    /** The right option's place, from 0, which its text does not tell where options repeat. */
-    right: whole.optional(),
-    /** For `custom`, where the answer should not decide it: an open answer may be “No”. */
-    kind: z.enum(['yes-no', 'open']).optional(),
-    task: text.optional(),
-    /** A TempCompass aspect, a VisualNeedle category, or tags. */
-    groups: z.array(text).optional(),
-    start: seconds.optional(),
-    end: seconds.optional(),
-    target: z.tuple([seconds, seconds, seconds, seconds]).optional(),
-    alsoRight: z.array(text).optional(),
-    alwaysWrong: z.array(text).optional(),
-    persona: text.optional(),
-    /** For VideoAutoBench: the answer that lost. */
-    rejected: text.optional(),
-    person,
-  }),
+export const makeMethods = {
+  'make.create': command(
+    ['datasets'],
+    z.object({ name: text.max(120), benchmark: z.enum(Object.keys(FORMATS) as Format[]) }),
+  ),
+  'make.about': query(['datasets', 'runs', 'curation'], dataset),
+  'make.add': command(['datasets'], dataset.extend({ paths: z.array(path).min(1), gaze: gazeSourceSchema.optional() })),
+  'make.remove': command(['datasets'], dataset.extend({ media: z.array(path).min(1), person })),
+  'make.media': query(
+    ['datasets', 'runs', 'curation'],
+    dataset.extend({ offset: whole, limit: whole.min(1).max(1000), search: z.string().optional() }),
+  ),
+  'make.medium': query(['datasets', 'runs', 'curation'], medium),
+  'make.item': command(
+    ['datasets'],
+    medium.extend({
+      question: text,
+      options: z.array(text).optional(),
+      answer: text,
+      /** The right option's place, from 0, which its text does not tell where options repeat. */
+      right: whole.optional(),
+      /** For `custom`, where the answer should not decide it: an open answer may be “No”. */
+      kind: z.enum(['yes-no', 'open']).optional(),
+      task: text.optional(),
+      /** A TempCompass aspect, a VisualNeedle category, or tags. */
+      groups: z.array(text).optional(),
+      start: seconds.optional(),
+      end: seconds.optional(),
+      target: z.tuple([seconds, seconds, seconds, seconds]).optional(),
+      alsoRight: z.array(text).optional(),
+      alwaysWrong: z.array(text).optional(),
+      persona: text.optional(),
+      /** For VideoAutoBench: the answer that lost. */
+      rejected: text.optional(),
+      person,
+    }),
+  ),
 
   /** Lets the player show a file that belongs to no dataset. */
-  'make.open': z.object({ path }),
-  'make.preview': z.object({ recipe }),
-  'make.set': dataset.extend({ recipe, story: story.optional(), out: path.optional() }),
-  'make.records': medium.extend({ records: z.array(record) }),
-  'make.captioning': dataset.extend(step.omit({ step: true, aspect: true }).shape).extend({ person }),
+  'make.open': command([], z.object({ path })),
+  'make.preview': command([], z.object({ recipe }), { task: 'render' }),
+  'make.set': command(['datasets'], dataset.extend({ recipe, story: story.optional(), out: path.optional() }), {
+    task: 'render',
+  }),
+  'make.records': command(['curation'], medium.extend({ records: z.array(record) })),
+  'make.captioning': command(
+    ['datasets'],
+    dataset.extend(step.omit({ step: true, aspect: true }).shape).extend({ person }),
+  ),
 
-  'make.fixations': someMedia.extend({ thresholds: thresholds.partial().optional() }),
+  'make.fixations': command(['curation'], someMedia.extend({ thresholds: thresholds.partial().optional() }), {
+    task: 'render',
+  }),
   /** With no `id` the episode is added, and `models` wrote its lists. With no `episode` it is removed. */
-  'make.episode': medium.extend({
-    id: whole.optional(),
-    episode: episode.optional(),
-    models: z.array(text).optional(),
+  'make.episode': command(
+    ['curation'],
+    medium.extend({
+      id: whole.optional(),
+      episode: episode.optional(),
+      models: z.array(text).optional(),
+    }),
+  ),
+  'make.action': command(['curation'], medium.extend({ add: action.optional(), remove: action.optional() })),
+  'make.import': command(['datasets'], someMedia.extend({ path, videos: path.optional() }), {
+    dataPaths: ({ path }) => [path],
   }),
-  'make.action': medium.extend({ add: action.optional(), remove: action.optional() }),
-  'make.import': someMedia.extend({ path, videos: path.optional() }),
-  'make.generate': someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional(), person }),
+  'make.generate': command(
+    ['datasets'],
+    someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional(), person }),
+  ),
 
-  'make.pending': dataset.extend(step.shape),
-  'make.plan': dataset.extend({ ...step.shape, model: text.optional(), limit: whole.optional() }),
-  'make.start': dataset.extend({
-    budget: z.number().positive().optional(),
-    ...step.shape,
-    model: text.optional(),
-    limit: whole.optional(),
-    concurrency: whole.min(1).max(512).optional(),
-  }),
-  'make.work': dataset,
-  'make.control': z.object({ run: whole, action: z.enum(['pause', 'cancel', 'resume']) }),
-  'make.wait': z.object({ run: whole }),
+  'make.pending': query(['datasets', 'runs', 'curation'], dataset.extend(step.shape)),
+  'make.plan': query(
+    ['datasets', 'runs', 'curation'],
+    dataset.extend({ ...step.shape, model: text.optional(), limit: whole.optional() }),
+  ),
+  'make.start': command(
+    [],
+    dataset.extend({
+      budget: z.number().positive().optional(),
+      ...step.shape,
+      model: text.optional(),
+      limit: whole.optional(),
+      concurrency: whole.min(1).max(512).optional(),
+    }),
+  ),
+  'make.work': query(['datasets', 'runs', 'curation'], dataset),
+  'make.control': command([], z.object({ run: whole, action: z.enum(['pause', 'cancel', 'resume']) })),
+  'make.wait': query(['datasets', 'runs', 'curation'], z.object({ run: whole })),
 };
 
 export interface MediumRow {

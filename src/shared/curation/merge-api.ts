@@ -1,17 +1,21 @@
 // What merging reviewers' files would do, and the merges that have been made. `curation.merge` makes one.
 import { z } from 'zod';
-import { count, some } from '../text';
+import { query } from '../method';
 import type { MergeReport, ReviewState } from './review';
 
 const dataset = z.object({ dataset: z.string().min(1) });
 
-export const mergeInputs = {
+export const mergeMethods = {
   /** `limit` is the most changes to list for a file. */
-  'merge.preview': dataset.extend({
-    paths: z.array(z.string().min(1)).min(1),
-    limit: z.number().int().min(1).optional(),
-  }),
-  'merge.list': dataset,
+  'merge.preview': query(
+    ['datasets', 'curation'],
+    dataset.extend({
+      paths: z.array(z.string().min(1)).min(1),
+      limit: z.number().int().min(1).optional(),
+    }),
+    { dataPaths: ({ paths }) => paths },
+  ),
+  'merge.list': query(['datasets', 'curation'], dataset),
 };
 
 export interface ItemChange {
@@ -61,21 +65,3 @@ export interface MergeOutputs {
   /** Those that stand, newest first. */
   'merge.list': PastMerge[];
 }
-
-export function matchText({ reviewers, byContent, moved, byId, leftOut }: FilePreview): string {
-  const parts = [
-    byContent && `${byContent} matched by content${moved ? ` (${moved} under another id)` : ''}`,
-    byId && `${byId} matched by id alone`,
-    leftOut && `${leftOut} left out`,
-  ];
-  return `${some(reviewers)} reviewed ${count(byContent + byId + leftOut, 'item')}: ${parts.filter(Boolean).join(', ')}.`;
-}
-
-export function outcomeText({ changed, become }: FilePreview): string {
-  if (changed === 0) return 'Nothing would change: all of it is here already.';
-  const states = Object.entries(become).map(([state, items]) => `${items} would become ${state}`);
-  return `${count(changed, 'item')} would change${states.length ? `: ${states.join(', ')}` : ''}.`;
-}
-
-export const saidText = ({ said, edited }: ItemChange): string =>
-  [...said, ...(edited.length ? [`new ${edited.join(', ')}`] : [])].join('; ');

@@ -19,7 +19,7 @@ import { checkItem, keptItems, validate } from '../../curation/validate/index';
 import type { Services } from '../../eval/services';
 import { actingAs } from '../../store/changes';
 import type { Dataset } from '../../store/datasets';
-import type { Changes, Handlers } from './types';
+import type { Handlers } from './types';
 
 /** Makes a handler of work on the dataset that its input names. */
 const onDataset =
@@ -109,16 +109,4 @@ export const curationHandlers: Handlers<'curation.'> = {
   'curation.merge': onDataset(({ store }, dataset, { paths, reviewer }) =>
     actingAs(reviewer, () => mergeReviews(store, dataset, paths)),
   ),
-};
-
-export const curationChanges: Changes = {
-  'curation.edit': ['datasets'],
-  'curation.restore': ['datasets'],
-  'curation.undo': ['datasets'],
-  'curation.redo': ['datasets'],
-  'curation.fix': ['datasets'],
-  'curation.merge': ['datasets'],
-  'curation.decide': ['curation'],
-  'curation.answer': ['curation'],
-  'curation.flag': ['curation'],
 };

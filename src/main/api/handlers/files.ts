@@ -1,5 +1,5 @@
 // How files are read: the choices that the user makes, and their reach in each call.
-import type { Input, Method } from '../../../shared/api';
+import { type Method, methods } from '../../../shared/api';
 import type { Services } from '../../eval/services';
 import { withReadOptions } from '../../formats/read-options';
 import { fileAt, isFile } from '../../formats/source';
@@ -36,26 +36,6 @@ export const fileHandlers: Handlers<'files.'> = {
   },
 };
 
-const onePath = ({ path }: { path: string }) => [path];
-const gazePath = ({ source }: { source?: { path: string } | null }) => (source ? [source.path] : []);
-
-/** The user's data files that each method is given. `--encoding NAME` is for these. */
-const DATA_PATHS: { [M in Method]?: (input: Input<M>) => string[] } = {
-  import: onePath,
-  'datasets.import': onePath,
-  'arena.import': onePath,
-  'arena.sampleFile': onePath,
-  'arena.gatherFile': onePath,
-  'make.import': onePath,
-  'arena.rate': ({ paths }) => paths,
-  'curation.merge': ({ paths }) => paths,
-  'merge.preview': ({ paths }) => paths,
-  score: ({ path, dataset }) => (dataset ? [path, dataset] : [path]),
-  'gaze.attach': gazePath,
-  'gaze.render': gazePath,
-  'gaze.fixations': gazePath,
-};
-
 /** For work on an open workspace outside any handler. */
 export const withChoicesOf = <T>(services: Services, work: () => T): T =>
   withReadOptions({ memory: () => choicesIn(services) }, work);
@@ -66,7 +46,7 @@ export function withReadChoices(handlers: Handlers): Handlers {
     const withChoices: Handler<Method> = (input, open, home) => {
       let opened: Services | undefined;
       const options = {
-        dataPaths: DATA_PATHS[method as Method]?.(input as never),
+        dataPaths: methods[method as Method].dataPaths?.(input as never),
         memory: () => opened && choicesIn(opened),
       };
       const openAndKeep = () => {

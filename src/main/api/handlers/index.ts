@@ -8,20 +8,19 @@ import { pictureFacts, videoFacts } from '../media-files';
 import { arenaHandlers } from './arena';
 import { importAnything, scoreAnything } from './by-content';
 import { compareHandlers } from './compare';
-import { curationChanges, curationHandlers } from './curation';
+import { curationHandlers } from './curation';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
 import { draftHandlers } from './drafts';
 import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
-import { makeChanges, makeHandlers } from './make';
+import { makeHandlers } from './make';
 import { mergeHandlers } from './merge';
-import { modelChanges, modelHandlers } from './models';
-import { releaseChanges, releaseHandlers } from './release';
+import { modelHandlers } from './models';
+import { releaseHandlers } from './release';
 import { removedHandlers } from './removed';
 import { runHandlers } from './runs';
 import { searchHandlers } from './search';
-import type { Changes } from './types';
 
 export const handlers = withReadChoices({
   'workspace.info': (_, open, { folder }) => {
@@ -61,40 +60,3 @@ export const handlers = withReadChoices({
   ...draftHandlers,
   ...removedHandlers,
 });
-
-/** A run under way announces itself. */
-export const CHANGES: Changes = {
-  ...curationChanges,
-  ...makeChanges,
-  ...releaseChanges,
-  ...modelChanges,
-  'workspace.backup': ['backups'],
-  'demo.build': ['datasets', 'runs'],
-  import: ['datasets', 'runs'],
-  'datasets.import': ['datasets', 'runs'],
-  'arena.import': ['datasets'],
-  'arena.undoMerge': ['datasets'],
-  'arena.link': ['datasets'],
-  'arena.ask': ['arena'],
-  'arena.unask': ['arena'],
-  'arena.start': ['arena'],
-  'arena.sample': ['arena'],
-  'arena.vote': ['arena'],
-  'arena.undo': ['arena'],
-  'arena.reveal': ['arena'],
-  'arena.decide': ['arena'],
-  'arena.gather': ['arena'],
-
-  'datasets.relink': ['datasets'],
-  'datasets.undoRelink': ['datasets'],
-  'removed.restore': ['datasets', 'runs'],
-  'removed.purge': ['datasets', 'runs'],
-  'datasets.remove': ['datasets', 'runs'],
-  'datasets.restore': ['datasets', 'runs'],
-  'files.choose': ['datasets', 'models'],
-  'gaze.attach': ['datasets'],
-  'gaze.renderDataset': ['datasets'],
-  'quiz.answer': ['runs'],
-  'runs.remove': ['runs'],
-  'runs.restore': ['runs'],
-};

@@ -22,7 +22,7 @@ import { addTypedItem } from '../../curation/make/typed';
 import { controlWork, listWork, pendingWork, progressOf, startWork } from '../../curation/make/work';
 import { currentTask } from '../../formats/task';
 import { actingAs } from '../../store/changes';
-import type { Changes, Handlers } from './types';
+import type { Handlers } from './types';
 
 export const makeHandlers: Handlers<'make.'> = {
   'make.create': (input, open) => createDataset(open().store, input),
@@ -58,19 +58,4 @@ export const makeHandlers: Handlers<'make.'> = {
     await open().engine.wait(run);
     return progressOf(open(), open().store.runs.get(run));
   },
-};
-
-export const makeChanges: Changes = {
-  'make.create': ['datasets'],
-  'make.add': ['datasets'],
-  'make.remove': ['datasets'],
-  'make.item': ['datasets'],
-  'make.set': ['datasets'],
-  'make.captioning': ['datasets'],
-  'make.import': ['datasets'],
-  'make.generate': ['datasets'],
-  'make.records': ['curation'],
-  'make.fixations': ['curation'],
-  'make.episode': ['curation'],
-  'make.action': ['curation'],
 };

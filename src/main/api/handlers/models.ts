@@ -1,5 +1,5 @@
 import { testEndpoints } from '../../models/connection-test';
-import type { Changes, Handlers } from './types';
+import type { Handlers } from './types';
 
 export const modelHandlers: Handlers<'models.'> = {
   'models.list': (_, open) => open().models.list(),
@@ -12,13 +12,4 @@ export const modelHandlers: Handlers<'models.'> = {
   'models.setKey': ({ name, key, keep }, open) => open().models.setKey(name, key, keep),
   'models.log': ({ name }, open) => open().models.log(name),
   'models.test': async ({ name }, open) => testEndpoints(await open().models.openEach(name)),
-};
-
-export const modelChanges: Changes = {
-  'models.save': ['models'],
-  'models.savePython': ['models'],
-  'models.remove': ['models'],
-  'models.restore': ['models'],
-  'models.defaults': ['models'],
-  'models.setKey': ['models'],
 };

@@ -3,7 +3,7 @@ import { pageOf } from '../../../shared/datasets';
 import { verifyFolder } from '../../curation/release/checksums';
 import { exportRelease } from '../../curation/release/export';
 import { cardOf, changesOf, freeze, releasesOf } from '../../curation/release/versions';
-import type { Changes, Handlers } from './types';
+import type { Handlers } from './types';
 
 export const releaseHandlers: Handlers<'release.'> = {
   'release.list': ({ dataset }, open) => releasesOf(open(), dataset).cards(),
@@ -19,5 +19,3 @@ export const releaseHandlers: Handlers<'release.'> = {
   'release.export': (input, open) => exportRelease(open(), input),
   'release.verify': ({ path }) => verifyFolder(path),
 };
-
-export const releaseChanges: Changes = { 'release.freeze': ['curation'] };

@@ -1,5 +1,4 @@
-import type { z } from 'zod';
-import type { inputs, Method, Outputs, Topic } from '../../../shared/api';
+import type { Method, Outputs, ParsedInput } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Services } from '../../eval/services';
 import type { Tasks } from '../tasks';
@@ -21,7 +20,7 @@ export class UpgradeDue extends AppError {
 
 /** `open` gives the workspace, making it on first use; a handler that never calls it needs none. */
 export type Handler<M extends Method> = (
-  input: z.output<(typeof inputs)[M]>,
+  input: ParsedInput<M>,
   open: () => Services,
   home: Home,
 ) => Answer<Outputs[M]> | Promise<Answer<Outputs[M]>>;
@@ -30,6 +29,3 @@ export type Handler<M extends Method> = (
 type Answer<T> = [T] extends [null] ? void : T;
 
 export type Handlers<Prefix extends string = ''> = { [M in Extract<Method, `${Prefix}${string}`>]: Handler<M> };
-
-/** What each write changes, so that every window hears of it. */
-export type Changes = Partial<Record<Method, Topic[]>>;

@@ -1,7 +1,6 @@
 // Writes a frozen version, or the dataset as it is now.
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { z } from 'zod';
-import type { inputs, Outputs } from '../../../shared/api';
+import type { Outputs, ParsedInput } from '../../../shared/api';
 import { cardMarkdown } from '../../../shared/curation/release-card';
 import { AppError } from '../../../shared/errors';
 import { markdownText } from '../../../shared/tables';
@@ -26,7 +25,7 @@ import type { Release } from './store';
 import { checkOutsideSources, writeFolder } from './target';
 import { changesOf, releaseOf } from './versions';
 
-type Request = z.output<(typeof inputs)['release.export']>;
+type Request = ParsedInput<'release.export'>;
 type Written = Outputs['release.export'];
 
 /** The rows alone, naming the media where they are now. */

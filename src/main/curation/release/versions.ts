@@ -1,6 +1,5 @@
 // A dataset as it is now, as it was frozen, and the freezing itself.
-import type { z } from 'zod';
-import type { inputs } from '../../../shared/api';
+import type { ParsedInput } from '../../../shared/api';
 import type { Change, DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
@@ -111,10 +110,7 @@ export function changesOf(
   return { since, changes: changesBetween(releases.get(since), later) };
 }
 
-export async function freeze(
-  services: Services,
-  input: z.output<(typeof inputs)['release.freeze']>,
-): Promise<DataCard> {
+export async function freeze(services: Services, input: ParsedInput<'release.freeze'>): Promise<DataCard> {
   const { dataset, version } = input;
   const releases = releasesOf(services, dataset);
   releases.checkFree(version);

@@ -1,7 +1,8 @@
 // Turns a row with any columns into one with the usual ones, and says what each column was taken for.
 import type { TableReading } from '../../../shared/datasets';
+import type { Mapping } from '../../../shared/files-api';
 import { letter } from '../../../shared/items';
-import { MAPPED_FIELDS, type MappedField, type Mapping } from '../../../shared/read-options';
+import { MAPPED_FIELDS, type MappedField } from '../../../shared/read-options';
 import { Fields } from '../../formats/fields';
 import { fieldName, isBlank, type Row } from '../../formats/records';
 import { DETAILS_FIELD } from '../details';

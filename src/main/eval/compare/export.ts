@@ -1,8 +1,7 @@
 // A comparison or the overview as one file: a table, or the same picture that the screen saves.
 
 import { extname, resolve } from 'node:path';
-import type { z } from 'zod';
-import type { Input, inputs } from '../../../shared/api';
+import type { Input, ParsedInput } from '../../../shared/api';
 import { COST_TITLES } from '../../../shared/compare/measures';
 import type * as Plots from '../../../shared/compare/plots';
 import {
@@ -67,7 +66,7 @@ async function save(
   return { file };
 }
 
-export function exportComparison(services: Services, input: z.output<(typeof inputs)['compare.export']>) {
+export function exportComparison(services: Services, input: ParsedInput<'compare.export'>) {
   const { reader, by, measure } = input;
   const comparison = compareMany(services, input);
   const [a = '', b = '', third] = input.runs;

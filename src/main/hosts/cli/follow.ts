@@ -1,5 +1,4 @@
-import { AppError, messageOf, toResult } from '../../../shared/errors';
-import { DAMAGED_RUN } from '../../../shared/workspace-api';
+import { AppError, DAMAGED_RUN, messageOf, toResult } from '../../../shared/errors';
 import { RESTORE_IT } from '../../formats/faults';
 import type { Session } from './session';
 

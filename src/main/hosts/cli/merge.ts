@@ -1,6 +1,7 @@
 // Previews, lists and undoes the merges of reviewers' files.
 import type { Command } from 'commander';
-import { type FilePreview, matchText, outcomeText, saidText } from '../../../shared/curation/merge-api';
+import type { FilePreview } from '../../../shared/curation/merge-api';
+import { matchText, outcomeText, saidText } from '../../../shared/curation/merge-text';
 import { mergeText } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import { clip } from '../../../shared/text';

@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiEvent, Call } from '../../../shared/api';
-import type { Mapping } from '../../../shared/read-options';
+import type { Mapping } from '../../../shared/files-api';
 import { isEncoding, MAPPED_FIELDS, NAME_AN_ENCODING } from '../../../shared/read-options';
 import { TASKS, type TaskKind } from '../../../shared/tasks';
 import { Core } from '../../api/core';

@@ -2,7 +2,8 @@
 
 import type * as Library from '../../../../library';
 import { AppError } from '../../../shared/errors';
-import { MAPPED_FIELDS, mappingSchema } from '../../../shared/read-options';
+import { mappingSchema } from '../../../shared/files-api';
+import { MAPPED_FIELDS } from '../../../shared/read-options';
 import { runRequestSchema } from '../../../shared/requests';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { Core } from '../../api/core';

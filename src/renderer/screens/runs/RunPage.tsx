@@ -1,9 +1,8 @@
-import { AppError } from '../../../shared/errors';
+import { AppError, DAMAGED_RUN } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail, runLabel } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
 import { count } from '../../../shared/text';
-import { DAMAGED_RUN } from '../../../shared/workspace-api';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href, setParams, useRoute } from '../../app/route';

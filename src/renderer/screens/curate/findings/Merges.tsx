@@ -1,14 +1,8 @@
 // A merge of a reviewer's file: what it would do, before it is made, and the way to take it back afterwards.
 import { ArrowRight, Merge, Undo2 } from 'lucide-react';
 import { useState } from 'react';
-import {
-  type FilePreview,
-  type MergePreview,
-  matchText,
-  outcomeText,
-  type PastMerge,
-  saidText,
-} from '../../../../shared/curation/merge-api';
+import type { FilePreview, MergePreview, PastMerge } from '../../../../shared/curation/merge-api';
+import { matchText, outcomeText, saidText } from '../../../../shared/curation/merge-text';
 import { mergeText } from '../../../../shared/curation/review';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
