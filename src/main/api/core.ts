@@ -109,7 +109,7 @@ export class Core {
     const signs: [Topic[], () => unknown][] = [
       [
         ['datasets', 'runs', 'arena', 'curation'],
-        () => [store.db.pragma('data_version'), store.runs.running().map((run) => engine.status(run))],
+        () => [store.db.dataVersion, store.runs.running().map((run) => engine.status(run))],
       ],
       [['models'], () => changedAt(models.config.path)],
       [['backups'], () => [changedAt(backupsIn(store.folder)), store.db.isDamaged]],

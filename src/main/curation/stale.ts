@@ -15,9 +15,7 @@ export function staleStep(
   item: Item,
   grading?: { awaitsJudge: boolean },
 ): 'reply' | 'verdict' | null {
-  const wasAsked = (step: string) =>
-    store.db.get('SELECT 1 FROM calls WHERE run_id = ? AND job = ? AND step = ?', run.id, jobOf(item, run), step) !==
-    undefined;
+  const wasAsked = (step: string) => store.calls.wasAsked(run.id, jobOf(item, run), step);
   if (!grading) return wasAsked(STEPS.answer) ? 'reply' : null;
   return grading.awaitsJudge && wasAsked(STEPS.verdict) ? 'verdict' : null;
 }

@@ -26,6 +26,14 @@ export type NewCall = Omit<SavedCall, 'id'> & { billed?: Usage };
 /** The calls that were made here and could cost money. */
 const PAID = 'attempts > 0 AND (reply IS NOT NULL OR input_tokens IS NOT NULL)';
 
+export interface PaidCall {
+  job: string;
+  dollars: number | null;
+  input: number | null;
+  output: number | null;
+  seconds: number | null;
+}
+
 type JsonColumn = 'media' | 'warnings' | 'reply' | 'recorded';
 type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
   Record<JsonColumn, string | null> & { usable: number; cached: number };
@@ -133,6 +141,23 @@ export class CallStore {
   hasReplies(runId: number, model?: string): boolean {
     const sql = 'SELECT 1 FROM calls WHERE run_id = ? AND usable = 1 AND model = ifnull(?, model) LIMIT 1';
     return this.db.get(sql, runId, model ?? null) !== undefined;
+  }
+
+  wasAsked(runId: number, job: string, step: string): boolean {
+    return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND job = ? AND step = ?', runId, job, step) !== undefined;
+  }
+
+  /** For each turn of each job's newest `step`, the call that paid for it: itself, or the one that it was copied from. */
+  paidFor(runId: number, step: string): PaidCall[] {
+    return this.db.all(
+      `SELECT turn.job, paid.cost AS dollars, paid.input_tokens AS input, paid.output_tokens AS output, paid.seconds
+       FROM calls turn LEFT JOIN calls paid ON paid.id = iif(turn.cached = 0, turn.id,
+         (SELECT max(id) FROM calls WHERE request_key = turn.request_key AND usable = 1 AND cached = 0 AND id < turn.id))
+       WHERE turn.id IN (SELECT max(id) FROM calls WHERE run_id = @runId AND reply IS NOT NULL GROUP BY job, step)
+         AND turn.step GLOB @step || '*'
+         AND turn.id >= (SELECT max(id) FROM calls WHERE run_id = @runId AND job = turn.job AND step = @step)`,
+      { runId, step },
+    );
   }
 
   hasRecorded(runId: number): boolean {

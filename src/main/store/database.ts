@@ -238,6 +238,11 @@ export class Database {
     return this.sqlite.inTransaction;
   }
 
+  /** Changes whenever another connection commits. */
+  get dataVersion(): number {
+    return this.pragma('data_version');
+  }
+
   pragma<T>(name: string): T {
     return this.guarded(() => this.sqlite.pragma(name, { simple: true }) as T);
   }

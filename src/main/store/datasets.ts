@@ -103,6 +103,14 @@ export class DatasetStore {
     return this.byId(this.db.run(sql, this.freeName(name), benchmark, source, Date.now()));
   }
 
+  /** The id of the dataset, never listed, that holds the media which belong to no other. Call it inside a transaction. */
+  looseMediaHolder(): number {
+    const holder = this.db.get<{ id: number }>("SELECT id FROM datasets WHERE source = '' AND removed_at IS NOT NULL");
+    const id = holder?.id ?? this.create('clips', 'custom', '').id;
+    if (!holder) this.remove(id);
+    return id;
+  }
+
   /** Another definition may score the same items differently, so it is a new revision. */
   setDefinition(id: number, definition: string | null): void {
     const sql =

@@ -9,6 +9,7 @@ import { DraftStore } from './drafts';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
 import { databasePath } from './location';
+import { MakingNoteStore } from './making-notes';
 import { ManifestStore } from './manifests';
 import { MIGRATIONS } from './migrations/index';
 import { ModelRevisionStore } from './model-revisions';
@@ -40,6 +41,7 @@ export class Store {
   readonly shown: ShownAuthorStore;
   readonly revisions: ModelRevisionStore;
   readonly drafts: DraftStore;
+  readonly notes: MakingNoteStore;
   readonly cache: FileCache;
 
   /** A database of an earlier format is migrated with no backup, unless `onOutdated` stops that by throwing. */
@@ -66,6 +68,7 @@ export class Store {
     this.shown = new ShownAuthorStore(this.db);
     this.revisions = new ModelRevisionStore(this.db);
     this.drafts = new DraftStore(this.db);
+    this.notes = new MakingNoteStore(this.db);
     const megabytes = Number(process.env.FRAMEJUDGE_CACHE_MB);
     // The id keeps the folder apart from the user's own. A read-only workspace needs one too, for playback copies.
     const cache = join(this.db.scratch ?? folder, 'cache', `framejudge-${markWorkspace(folder)}`);

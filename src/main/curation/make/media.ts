@@ -199,9 +199,7 @@ export function mediumDetail(store: Store, input: Input<'make.medium'>): Outputs
 /** The player asks for media by id, so clips and previews are given one, in a dataset that is never listed. */
 export function looseMedium(store: Store, path: string, name = basename(path)): Playable {
   return store.db.write(() => {
-    const holder = store.db.get<{ id: number }>("SELECT id FROM datasets WHERE source = '' AND removed_at IS NOT NULL");
-    const id = holder?.id ?? store.datasets.create('clips', 'custom', '').id;
-    if (!holder) store.datasets.remove(id);
+    const id = store.datasets.looseMediaHolder();
     store.datasets.linkMedia(id, new Map([[path, path]]));
     return { name, mediaId: (store.datasets.mediaNamed(id, path) as MediaFile).id };
   });

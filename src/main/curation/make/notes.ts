@@ -11,13 +11,11 @@ export interface Place {
 }
 
 export function readNote<T>({ store, datasetId, media }: Place, kind: string): T | undefined {
-  const sql = 'SELECT data FROM making_notes WHERE dataset_id = ? AND media = ? AND kind = ?';
-  const row = store.db.get<{ data: string }>(sql, datasetId, media, kind);
-  return row && JSON.parse(row.data);
+  return store.notes.get(datasetId, media, kind);
 }
 
 export function writeNote({ store, datasetId, media }: Place, kind: string, data: unknown): void {
-  store.db.run('INSERT OR REPLACE INTO making_notes VALUES (?, ?, ?, ?)', datasetId, media, kind, JSON.stringify(data));
+  store.notes.set(datasetId, media, kind, data);
 }
 
 export function gazeNotes(place: Place): GazeNotes {

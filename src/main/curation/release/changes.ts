@@ -2,7 +2,7 @@
 import type { Change, DataCard } from '../../../shared/curation/release-api';
 import { clipName, type Item, keyText, optionLines } from '../../../shared/items';
 import { formatTable, markdownText } from '../../../shared/tables';
-import type { Content } from './store';
+import type { Content } from '../../store/releases';
 
 const asText = (value: unknown): string => (value === undefined ? '' : JSON.stringify(value));
 

@@ -15,13 +15,13 @@ import { type Intent, realPath, writeOutputs } from '../../formats/outputs';
 import { statOf } from '../../formats/source';
 import { inside, safeName, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
+import type { Release } from '../../store/releases';
 import { changesMarkdown } from './changes';
 import { SUMS_FILE, sha256Of, sumsText } from './checksums';
 import { flatItems, type Layouts, layoutsOf, releaseFiles } from './layouts';
 import { copyMedia } from './media';
 import { replacedPrompts } from './prompts';
 import { proveRelease } from './prove';
-import type { Release } from './store';
 import { checkOutsideSources, writeFolder } from './target';
 import { changesOf, releaseOf } from './versions';
 

@@ -9,7 +9,7 @@ import type { Benchmark } from '../../eval/benchmark';
 import { benchmarkOf } from '../../eval/benchmark';
 import { custom } from '../../eval/table-benchmark';
 import { fieldName } from '../../formats/records';
-import type { Release } from './store';
+import type { Release } from '../../store/releases';
 
 /** Which are wanted: the benchmark's own, and the custom rows. */
 export interface Layouts {

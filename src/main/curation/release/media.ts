@@ -16,8 +16,8 @@ import { readSubtitles } from '../../formats/subtitles';
 import { checkpoint } from '../../formats/task';
 import { inside, writeWhole } from '../../formats/write';
 import { OVERLAY_FOLDER, VIDEO_EXTENSION } from '../../media/library';
+import type { ReleasedMedium } from '../../store/releases';
 import { sha256Of } from './checksums';
-import type { ReleasedMedium } from './store';
 
 async function eachMedium(media: ReleasedMedium[], work: (medium: ReleasedMedium) => Promise<void>): Promise<void> {
   for (const [index, medium] of media.entries()) {

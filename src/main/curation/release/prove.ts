@@ -14,9 +14,9 @@ import { benchmarkOf } from '../../eval/benchmark';
 import { custom } from '../../eval/table-benchmark';
 import { withReadOptions } from '../../formats/read-options';
 import { inside, writeWhole } from '../../formats/write';
+import type { Release } from '../../store/releases';
 import { compareItems, type Difference } from './compare';
 import { type Layouts, releaseFiles } from './layouts';
-import type { Release } from './store';
 
 const NAMED_ITEMS = 10;
 const list = new Intl.ListFormat('en-GB');

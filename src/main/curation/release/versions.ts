@@ -9,6 +9,7 @@ import { benchmarkOf } from '../../eval/benchmark';
 import type { Services } from '../../eval/services';
 import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
+import { type Content, type Release, ReleaseStore } from '../../store/releases';
 import type { Store } from '../../store/store';
 import { itemStatuses } from '../items';
 import { keptItems, validate } from '../validate/index';
@@ -18,7 +19,6 @@ import { layoutsOf } from './layouts';
 import { withChecksums } from './media';
 import { replacedPrompts } from './prompts';
 import { proveRelease } from './prove';
-import { type Content, type Release, ReleaseStore } from './store';
 
 /** Without a version, the dataset as it is now. */
 interface Versioned {

@@ -6,9 +6,9 @@ import { baseName } from '../../datasets/writing';
 import { benchmarkOf } from '../../eval/benchmark';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
+import { ReleaseStore } from '../../store/releases';
 import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
-import { ReleaseStore } from '../release/store';
 import { askedDigest, contentDigest, type ReviewLine } from './file';
 
 export interface Located {

@@ -4,26 +4,10 @@ import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { STEPS } from '../../datasets/replies';
 import { costAt, type Price } from '../../models/model';
+import type { PaidCall } from '../../store/calls';
 import type { Run } from '../../store/runs';
 import type { Services } from '../services';
 import { jobOf } from '../steps';
-
-interface PaidCall {
-  job: string;
-  dollars: number | null;
-  input: number | null;
-  output: number | null;
-  seconds: number | null;
-}
-
-/** For each turn of a job's newest answer, the call that paid for it: itself, or the one that it was copied from. */
-const PAID_CALLS = `
-  SELECT own.job, paid.cost AS dollars, paid.input_tokens AS input, paid.output_tokens AS output, paid.seconds
-  FROM calls own LEFT JOIN calls paid ON paid.id = iif(own.cached = 0, own.id,
-    (SELECT max(id) FROM calls WHERE request_key = own.request_key AND usable = 1 AND cached = 0 AND id < own.id))
-  WHERE own.id IN (SELECT max(id) FROM calls WHERE run_id = @run AND reply IS NOT NULL GROUP BY job, step)
-    AND own.step GLOB @answer || '*'
-    AND own.id >= (SELECT max(id) FROM calls WHERE run_id = @run AND job = own.job AND step = @answer)`;
 
 /** Null if the config no longer has the model, or its name now stands for another. */
 function priceToday({ models }: Services, { model, settings }: Run): Price | null {
@@ -38,9 +22,7 @@ function priceToday({ models }: Services, { model, settings }: Run): Price | nul
 export function costOfAnswers(services: Services, run: Run, items: Item[]): ComparedRun['cost'] {
   if (run.imported) return { dollars: null, tokens: null, seconds: null };
   const jobs = new Set(items.map((item) => jobOf(item, run)));
-  const calls = services.store.db
-    .all<PaidCall>(PAID_CALLS, { run: run.id, answer: STEPS.answer })
-    .filter(({ job }) => jobs.has(job));
+  const calls = services.store.calls.paidFor(run.id, STEPS.answer).filter(({ job }) => jobs.has(job));
   const answered = new Set(calls.map(({ job }) => job)).size;
   const perThousand = (measure: (call: PaidCall) => number | null) => {
     const values = calls.map(measure).filter((value) => value !== null);

@@ -1,9 +1,9 @@
-import type { DataCard } from '../../../shared/curation/release-api';
-import { AppError } from '../../../shared/errors';
-import type { Item } from '../../../shared/items';
-import { some } from '../../../shared/text';
-import type { Database } from '../../store/database';
-import type { Dataset, MediaInfo } from '../../store/datasets';
+import type { DataCard } from '../../shared/curation/release-api';
+import { AppError } from '../../shared/errors';
+import type { Item } from '../../shared/items';
+import { some } from '../../shared/text';
+import type { Database } from './database';
+import type { Dataset, MediaInfo } from './datasets';
 
 export interface ReleasedMedium {
   name: string;
