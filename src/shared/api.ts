@@ -33,6 +33,7 @@ import { type SearchOutputs, searchMethods } from './search-api';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
+import type { WorkProgress } from './work';
 import { type BackupOutputs, backupMethods } from './workspace-api';
 
 const none = z.object({});
@@ -157,6 +158,14 @@ export const methods = {
   'runs.result': query(['datasets', 'runs'], readRun.extend({ item: text })),
   'runs.export': command([], readRun.extend({ format: text.optional(), out: text, force })),
 
+  /** Every step that was ever started for that arena or dataset, newest first. */
+  'work.list': query(
+    ['datasets', 'runs', 'arena', 'curation'],
+    z.object({ kind: z.enum(['arena', 'making']), name: text }),
+  ),
+  'work.resume': command([], z.object({ run: z.number().int() })),
+  'work.wait': query(['runs'], z.object({ run: z.number().int() })),
+
   score: query(
     [],
     z.object({
@@ -269,6 +278,10 @@ export interface Outputs
   'runs.changedMedia': string | null;
   'runs.result': ResultDetail;
   'runs.export': { files: string[]; warnings: string[] };
+
+  'work.list': WorkProgress[];
+  'work.resume': null;
+  'work.wait': WorkProgress;
 
   score: ScoreReport;
 }

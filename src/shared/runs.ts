@@ -1,6 +1,4 @@
-import type { StepRequest } from './arena/api';
 import type { CallRecord, RecordedVerdict } from './calls';
-import type { MakeStep } from './curation/make-api';
 import type { BenchmarkTraits } from './datasets';
 import type { ErrorCode } from './errors';
 import type { Finding, Item } from './items';
@@ -62,10 +60,6 @@ export interface RunSettings {
     spentBefore?: number;
   };
   prompts: Record<string, PromptFile>;
-  /** For work done for an arena: what was asked for. */
-  arena?: StepRequest;
-  /** For work that makes a dataset's questions: what was asked for. */
-  making?: MakeStep;
 }
 
 /** What a run withholds from its model, if anything. */

@@ -28,7 +28,7 @@ export const test = base.extend<{ openArena(tab: string, seed?: Seed): Promise<A
       if (records) await call('import', { path: write(join(scratch(), 'battles.json'), records), name: arena });
       if (person) await call('drafts.set', { person: '', key: 'name', value: person });
       await prepare?.(call, async (request) => {
-        for (const run of (await call('arena.start', { arena, ...request })).runs) await call('arena.wait', { run });
+        for (const run of (await call('arena.start', { arena, ...request })).runs) await call('work.wait', { run });
       });
       await core.close();
       const app = await launch();

@@ -54,7 +54,7 @@ test('evolved questions and missing answers are asked with the frames used befor
     await step({ step: 'answer', battles: [battle] });
   }
   expect(server.seen.map(({ pictures }) => pictures.length)).toEqual(Array(9).fill(2));
-  expect(await call('arena.work', { arena })).toHaveLength(8);
+  expect(await call('work.list', { kind: 'arena', name: arena })).toHaveLength(8);
 });
 
 test('an answer that was cut off is marked in every battle that it serves, and in an export', async () => {

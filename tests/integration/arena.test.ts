@@ -102,16 +102,14 @@ describe('steps', () => {
     server.answer = (seen) => (server.seen.length > 3 ? NEVER : scripted(seen));
     const [run = 0] = (await call('arena.start', { arena, step: 'judge', models: ['judge'], concurrency: 1 })).runs;
     await vi.waitUntil(() => server.seen.length === 4, 30_000);
-    await call('arena.control', { run, action: 'cancel' });
-    expect(await call('arena.wait', { run })).toMatchObject({ status: 'cancelled', done: 1 });
+    await call('runs.cancel', { run });
+    expect(await call('work.wait', { run })).toMatchObject({ status: 'cancelled', done: 1 });
     server.answer = scripted;
     write(config, server.config({ ...MODELS, judge: { temperature: 0.9 } }));
-    await expect(call('arena.control', { run, action: 'resume' })).rejects.toThrow(
-      /have changed.*start the step again/,
-    );
+    await expect(call('work.resume', { run })).rejects.toThrow(/have changed.*start the step again/);
     write(config, server.config(MODELS));
-    await call('arena.control', { run, action: 'resume' });
-    expect([await call('arena.wait', { run }), server.seen.length]).toMatchObject([{ status: 'done', done: 3 }, 7]);
+    await call('work.resume', { run });
+    expect([await call('work.wait', { run }), server.seen.length]).toMatchObject([{ status: 'done', done: 3 }, 7]);
     expect(await call('runs.list', {})).toEqual([]);
   });
 

@@ -90,7 +90,7 @@ test("an arena's steps make the calls that were estimated, and keep to a budget"
   const estimatedAndMade = async (request: Omit<StepRequest, 'arena'>) => {
     const { estimate } = await call('arena.plan', { arena, ...request });
     server.seen.length = 0;
-    for (const run of (await call('arena.start', { arena, ...request })).runs) await call('arena.wait', { run });
+    for (const run of (await call('arena.start', { arena, ...request })).runs) await call('work.wait', { run });
     return [estimate.requests, server.seen.length];
   };
   expect(await estimatedAndMade({ step: 'simulate', models: ['examiner'] })).toEqual([2, 2]);

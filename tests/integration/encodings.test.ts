@@ -50,7 +50,7 @@ test("a folder's subtitles are named at the import, and reach the model later be
   expect(findings.map(({ message }) => choiceAskedBy(message))).toEqual([{ path: refused, choice: 'encoding' }]);
   expect((await named('windows-1250', () => call('import', { path }))).findings).toEqual([]);
   for (const run of (await call('arena.start', { arena: 'clips', step: 'simulate', models: ['m'] })).runs)
-    await call('arena.wait', { run });
+    await call('work.wait', { run });
   expect(new Set(server.seen.map(({ text }) => /łódź|naïve/.exec(text)?.[0]))).toEqual(new Set(['łódź', 'naïve']));
 });
 

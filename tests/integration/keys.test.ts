@@ -114,8 +114,7 @@ test('keys that came by every route, and that the server says back, are in no an
   await call('import', { path: videoFolder(join(folder, arena)) });
   await call('arena.ask', { arena, video: '-boat', persona: PERSONA, question: 'What floats?' });
   for (const step of [{ step: 'answer' as const, models: ['typed', 'inBody'], pair: true }, { step: 'judge' as const }])
-    for (const run of (await call('arena.start', { arena, frames: 1, ...step })).runs)
-      await call('arena.wait', { run });
+    for (const run of (await call('arena.start', { arena, frames: 1, ...step })).runs) await call('work.wait', { run });
   await call('arena.export', { arena, format: 'battles', out: out('battles.json') });
 
   await call('workspace.backup', { out: out('backup.tar') });

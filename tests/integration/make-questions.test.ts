@@ -20,7 +20,7 @@ async function studio(benchmark: Format) {
   await call('make.create', { name: dataset, benchmark });
   const step = async (request: Omit<Input<'make.start'>, 'dataset'>) => {
     const { run, waiting } = await call('make.start', { dataset, model: 'm', ...request });
-    return { waiting, ...(run !== null && (await call('make.wait', { run }))) };
+    return { waiting, ...(run !== null && (await call('work.wait', { run }))) };
   };
   const items = async (task?: string, name = dataset): Promise<Item[]> => {
     const { rows } = await call('datasets.items', { dataset: name, task, offset: 0, limit: 1000 });
@@ -117,8 +117,8 @@ test('gaze becomes episodes, object lists and all ten tasks, and generating agai
   const stopped = await step({ step: 'objects', concurrency: 1 });
   expect(stopped).toMatchObject({ status: 'stopped', done: 0 });
   server.answer = writer;
-  await call('make.control', { run: stopped.id as number, action: 'resume' });
-  await call('make.wait', { run: stopped.id as number });
+  await call('work.resume', { run: stopped.id as number });
+  await call('work.wait', { run: stopped.id as number });
   expect(server.seen.filter(({ text }) => text.includes('"gazed"'))).toHaveLength(4);
   const masked = server.seen.find(({ text }) => text.includes('not to be listed: mug'));
   expect(masked?.text).toContain('named in this video: kettle; lid');

@@ -128,7 +128,7 @@ describe('two videos named intro.mp4', () => {
     const step = async (arena: string, request: object) => {
       space.server.seen.length = 0;
       for (const run of (await space.call('arena.start', { arena, ...request })).runs)
-        await space.call('arena.wait', { run });
+        await space.call('work.wait', { run });
       return Promise.all(
         space.server.seen.map(async ({ pictures }) => Math.floor((await numberOn(pictures[0] as Buffer)) / 100)),
       );

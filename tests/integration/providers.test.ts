@@ -124,7 +124,7 @@ test.each<Provider>(['anthropic', 'gemini'])(
       models: ['m', 'baseline-blind'],
       pair: true,
     });
-    const ended = await Promise.all(runs.map((own) => call('arena.wait', { run: own })));
+    const ended = await Promise.all(runs.map((own) => call('work.wait', { run: own })));
     expect(ended).toMatchObject([{ done: 1 }, { done: 1 }]);
     expect([server.broken, server.asked.at(-1)?.text]).toEqual([[], expect.stringMatching(/Cast off!.*What floats/s)]);
   },

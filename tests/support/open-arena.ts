@@ -17,7 +17,7 @@ export async function openArena(records: object[] = []) {
   await call('import', { path: videoFolder(join(folder, arena)) });
   if (records.length) await call('import', { path: write(join(folder, 'battles.json'), records), name: arena });
   const step = async (request: Omit<StepRequest, 'arena'>) =>
-    Promise.all((await call('arena.start', { arena, ...request })).runs.map((run) => call('arena.wait', { run })));
+    Promise.all((await call('arena.start', { arena, ...request })).runs.map((run) => call('work.wait', { run })));
   const next = async (judge = 'kim', count = 1) =>
     (await call('arena.queue', { arena, judge, count, except: [] })).battles;
   const vote = (battle: number, choice: Input<'arena.vote'>['choice'], more: Partial<Input<'arena.vote'>> = {}) =>

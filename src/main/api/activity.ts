@@ -12,15 +12,16 @@ import type { Run } from '../store/runs';
 const ERROR_LENGTH = 200;
 
 function described(services: Services, run: Run): { what: string; result: string; place: Place } {
-  const { arena, making } = run.settings;
   const { name } = services.store.datasets.byId(run.datasetId);
-  const step = (arena ?? making)?.step;
-  if (step) {
+  if (run.kind !== 'evaluation') {
     const failed = services.store.calls.unusable(run.id).size;
     return {
-      what: `${run.model}, ${step} step of ${name}`,
+      what: `${run.model}, ${run.settings[run.kind]?.step} step of ${name}`,
       result: failed ? `${count(failed, 'task')} failed, and can be tried again.` : 'Nothing failed.',
-      place: arena ? { screen: 'arena', id: name, tab: 'steps' } : { screen: 'curate', id: name, tab: 'make' },
+      place:
+        run.kind === 'arena'
+          ? { screen: 'arena', id: name, tab: 'steps' }
+          : { screen: 'curate', id: name, tab: 'make' },
     };
   }
   const summary = runSummary(services, run);
@@ -34,7 +35,7 @@ function described(services: Services, run: Run): { what: string; result: string
 
 function unlessRemoved({ store }: Services, id: number): Run | undefined {
   try {
-    return store.runs.get(id);
+    return store.runs.ofAnyKind(id);
   } catch (error) {
     if (toErrorData(error).kind === 'not-found') return undefined;
     throw error;

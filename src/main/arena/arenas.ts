@@ -2,23 +2,12 @@
 import type { ArenaSummary, ArenaVideo } from '../../shared/arena/api';
 import type { ArenaContents, BattleRecord } from '../../shared/arena/types';
 import { type BareVote, type JudgedBattle, verdictsOf } from '../../shared/arena/verdicts';
-import { AppError, messageOf } from '../../shared/errors';
-import { some } from '../../shared/text';
+import { messageOf } from '../../shared/errors';
 import { isFile } from '../formats/source';
 import { subtitlesOf } from '../media/library';
+import type { Arena } from '../store/arenas';
 import { type BattleHead, isAnswered } from '../store/battles';
-import { ARENA, type Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
-
-export function arenaNamed(store: Store, name: string): Dataset {
-  const arena = store.datasets.find(name);
-  if (arena?.benchmark === ARENA) return arena;
-  const names = store.datasets.list('arenas').map((other) => other.name);
-  throw new AppError(
-    'not-found',
-    `There is no arena named "${name}". ${names.length ? `This workspace has: ${some(names)}.` : 'Import a folder of videos or a battle file first.'}`,
-  );
-}
 
 export type JudgedHead = BattleHead & JudgedBattle & { votes: BareVote[] };
 
@@ -78,7 +67,7 @@ export function arenaContents(store: Store, arenaId: number): ArenaContents {
   };
 }
 
-export function arenaSummary(store: Store, { id, name, source }: Dataset): ArenaSummary {
+export function arenaSummary(store: Store, { id, name, source }: Arena): ArenaSummary {
   const heads = judgedHeads(store, id);
   const verdicts = heads.flatMap((head) => verdictsOf(head.votes));
   const media = [...store.datasets.media(id).values()];

@@ -10,7 +10,6 @@ import { count } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { type Battle, type BattleHead, isAnswered } from '../store/battles';
 import type { Store } from '../store/store';
-import { arenaNamed } from './arenas';
 
 /** A row of a vote table can never be judged here, so its names are no secret. */
 export const isBareVote = (head: BattleHead): boolean => head.videoId === '' && !isAnswered(head);
@@ -81,7 +80,7 @@ export function reveal(
   store: Store,
   { arena, judge, battle: id, force }: Input<'arena.reveal'>,
 ): Outputs['arena.reveal'] {
-  const { id: arenaId } = arenaNamed(store, arena);
+  const { id: arenaId } = store.arenas.named(arena);
   return store.db.write(() => {
     const battle = id === undefined ? undefined : store.battles.get(arenaId, id);
     const battles = battle ? [battle] : store.battles.all(arenaId);

@@ -11,7 +11,7 @@ import { KINDS } from './work';
 /** By task, and for answers also by model. A run that is under way counts before any other, and else the newest. */
 function statesOf({ store, engine }: Services, arenaId: number, step: ArenaStep): Map<string, CallState> {
   const states = new Map<string, CallState>();
-  for (const run of store.runs.list(arenaId).filter(({ settings }) => settings.arena?.step === step)) {
+  for (const run of store.runs.list(arenaId, 'arena').filter(({ settings }) => settings.arena?.step === step)) {
     const status = engine.status(run);
     const keyOf = (task: string) => (step === 'answer' ? `${task} ${run.model}` : task);
     const fail = (task: string, error: string | null) =>

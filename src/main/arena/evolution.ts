@@ -12,7 +12,6 @@ import { count } from '../../shared/text';
 import { writeOutputs } from '../formats/outputs';
 import type { Battle } from '../store/battles';
 import type { Store } from '../store/store';
-import { arenaNamed } from './arenas';
 import { isSwappedFor } from './blindness';
 import { assignUids } from './files/identity';
 import { readBattles } from './files/read';
@@ -137,7 +136,7 @@ function reopen(store: Store, arenaId: number, battle: Battle, { judge, force }:
 }
 
 export function decide(store: Store, input: Input<'arena.decide'>): Outputs['arena.decide'] {
-  const { id: arenaId } = arenaNamed(store, input.arena);
+  const { id: arenaId } = store.arenas.named(input.arena);
   const { decision, judge: by } = input;
   return store.db.write(() => {
     const battle = store.battles.get(arenaId, input.battle);
@@ -171,7 +170,7 @@ export function decide(store: Store, input: Input<'arena.decide'>): Outputs['are
 
 /** Accepts every proposal that asks something new, or those among `battles`. */
 export function gather(store: Store, input: Input<'arena.gather'>): Outputs['arena.gather'] {
-  const { id: arenaId } = arenaNamed(store, input.arena);
+  const { id: arenaId } = store.arenas.named(input.arena);
   const only = input.battles && new Set(input.battles);
   return store.db.write(() => {
     const parents = store.battles

@@ -9,7 +9,7 @@ import { writeOutputs } from '../formats/outputs';
 import { statOf } from '../formats/source';
 import { safeName } from '../formats/write';
 import type { Store } from '../store/store';
-import { arenaContents, arenaNamed, arenaRecords } from './arenas';
+import { arenaContents, arenaRecords } from './arenas';
 import { CONTENTS } from './files/record';
 import {
   battleFields,
@@ -68,7 +68,7 @@ const FORMATS: Record<string, Format> = {
 };
 
 export async function exportArena(store: Store, input: Input<'arena.export'>): Promise<Outputs['arena.export']> {
-  const arena = arenaNamed(store, input.arena);
+  const arena = store.arenas.named(input.arena);
   const name = { all: 'battles', zip: 'leaderboard' }[input.format] ?? input.format;
   const format = Object.hasOwn(FORMATS, name) ? FORMATS[name] : undefined;
   if (!format)

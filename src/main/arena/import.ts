@@ -10,9 +10,9 @@ import type { Services } from '../eval/services';
 import { checkEncodings, openSource, statOf } from '../formats/source';
 import { type Library, longVideoBenchAt, scanVideos } from '../media/library';
 import { ArenaMergeStore } from '../store/arena-merges';
-import { ARENA, type Dataset } from '../store/datasets';
+import type { Arena } from '../store/arenas';
 import type { Store } from '../store/store';
-import { arenaNamed, arenaSummary } from './arenas';
+import { arenaSummary } from './arenas';
 import { assignUids } from './files/identity';
 import { type BattleFiles, holdsBattles, mayHoldBattles, readBattles } from './files/read';
 import { unifyNames } from './people';
@@ -27,11 +27,11 @@ async function homeFor(
   { records, tables = [] }: BattleFiles,
   library: Library,
   name: string | undefined,
-): Promise<Dataset | undefined> {
+): Promise<Arena | undefined> {
   const { store } = services;
-  if (name !== undefined) return store.datasets.find(name) && arenaNamed(store, name);
-  const arenas = store.datasets.list('arenas').reverse();
-  const overlaps = ({ id }: Dataset) => {
+  if (name !== undefined) return store.datasets.isTaken(name) ? store.arenas.named(name) : undefined;
+  const arenas = store.arenas.list().reverse();
+  const overlaps = ({ id }: Arena) => {
     const known = store.battles.all(id);
     const uids = new Set(known.map((battle) => battle.uid));
     return assignUids(records, known).some((uid, index) => uids.has(uid) || uids.has(records[index]?.parent ?? ''));
@@ -50,7 +50,7 @@ const nameFor = (source: string): string =>
   basename(longVideoBenchAt(source) ?? source).replace(/(?:\.(?:zip|jsonl?|[ct]sv|xlsx|mp4|mov|mkv|webm))+$/i, '');
 
 /** Call it inside a transaction. */
-function mergeInto(store: Store, arena: Dataset, files: BattleFiles, library: Library) {
+function mergeInto(store: Store, arena: Arena, files: BattleFiles, library: Library) {
   const before = { videos: store.datasets.media(arena.id).size, vote: store.votes.newestId() };
   const renamed = unifyNames(files.records, store.drafts.people());
   const rejected = rejectedHere(store, arena.id, files.records);
@@ -121,12 +121,12 @@ export async function importArena(services: Services, input: Input<'arena.import
   const videos: Library = new Map([...library].map(([name, video]) => [ids.get(name) ?? name, video]));
   if (!input.dryRun) await measureVideos(videos, known && store.datasets.media(known.id));
 
-  const reportOf = (arena: Dataset, merged: ReturnType<typeof mergeInto> & { merge: number | null }): ArenaImport => {
+  const reportOf = (arena: Arena, merged: ReturnType<typeof mergeInto> & { merge: number | null }): ArenaImport => {
     const { videos, battles, votes } = merged.changes.added;
     return { ...merged, arena: arenaSummary(store, arena), added: { videos, battles, votes }, isNew: !known };
   };
   const save = () => {
-    const arena = known ?? store.datasets.create((!input.separate && input.name) || nameFor(path), ARENA, path);
+    const arena = known ?? store.arenas.create((!input.separate && input.name) || nameFor(path), path);
     const work = () => mergeInto(store, arena, files, videos);
     const merged = known ? new ArenaMergeStore(store.db).record(arena.id, path, work) : { ...work(), merge: null };
     if (input.dryRun) throw new Preview(reportOf(arena, { ...merged, merge: null }));
@@ -148,7 +148,7 @@ export async function importArena(services: Services, input: Input<'arena.import
 
 export function undoMerge(store: Store, input: Input<'arena.undoMerge'>): Outputs['arena.undoMerge'] {
   const merges = new ArenaMergeStore(store.db);
-  const arena = arenaNamed(store, input.arena);
+  const arena = store.arenas.named(input.arena);
   return store.db.write(() => {
     const [newest] = merges.of(arena.id);
     if (!newest || (input.merge ?? 0) > newest.id)

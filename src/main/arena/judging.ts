@@ -9,7 +9,7 @@ import { AppError } from '../../shared/errors';
 import { isFile } from '../formats/source';
 import { isAnswered } from '../store/battles';
 import type { Store } from '../store/store';
-import { arenaNamed, arenaVideo, type JudgedHead, judgedHeads } from './arenas';
+import { arenaVideo, type JudgedHead, judgedHeads } from './arenas';
 import { isSwapped, namesOf, showIfSettled } from './blindness';
 import { nextBattles } from './queue';
 
@@ -41,7 +41,7 @@ function present(store: Store, arenaId: number, ids: number[], judge: string): B
 }
 
 export function queue(store: Store, { arena, judge, count, except }: Input<'arena.queue'>): Outputs['arena.queue'] {
-  const { id } = arenaNamed(store, arena);
+  const { id } = store.arenas.named(arena);
   const heads = judgedHeads(store, id);
   const open = heads.filter((head) => isAnswered(head) && !hasVoteBy(head.votes, judge));
   const missing = new Set(
@@ -76,7 +76,7 @@ export function queue(store: Store, { arena, judge, count, except }: Input<'aren
 }
 
 export function vote(store: Store, input: Input<'arena.vote'>): Outputs['arena.vote'] {
-  const { id: arenaId } = arenaNamed(store, input.arena);
+  const { id: arenaId } = store.arenas.named(input.arena);
   const { judge, choice, ticket } = input;
   return store.db.write(() => {
     const battle = store.battles.get(arenaId, input.battle);
@@ -109,7 +109,7 @@ export function vote(store: Store, input: Input<'arena.vote'>): Outputs['arena.v
 
 /** The vote stays in the history, marked as undone. Its battle comes back to be judged again, with the marks made on it. */
 export function undo(store: Store, { arena, judge }: Input<'arena.undo'>): Outputs['arena.undo'] {
-  const { id } = arenaNamed(store, arena);
+  const { id } = store.arenas.named(arena);
   const undone = store.votes.undoLatest(id, judge);
   if (!undone) return { battle: null, marks: {} };
   const swapped = isSwapped(store.battles.get(id, undone.battle), judge);

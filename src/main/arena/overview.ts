@@ -7,13 +7,13 @@ import type { Column } from '../eval/compare/overview';
 import type { Services } from '../eval/services';
 import { hashOf } from '../formats/hash';
 import { Memo } from '../formats/memo';
-import type { Dataset } from '../store/datasets';
+import type { Arena } from '../store/arenas';
 import { judgedHeads } from './arenas';
 
 /** The overview is read again whenever a run gains a reply, and the fit is the slow part. */
 const boards = new Memo<string, Board>(8);
 
-function arenaColumn({ store }: Services, arena: Dataset): Column {
+function arenaColumn({ store }: Services, arena: Arena): Column {
   const verdicts = toVerdicts(judgedHeads(store, arena.id));
   const { models, battles } = boards.get(hashOf(verdicts), () =>
     leaderboard({ verdicts, filter: { board: defaultBoard(verdicts) } }),
@@ -35,4 +35,4 @@ function arenaColumn({ store }: Services, arena: Dataset): Column {
 }
 
 export const arenaColumns = (services: Services): Column[] =>
-  services.store.datasets.list('arenas').map((arena) => arenaColumn(services, arena));
+  services.store.arenas.list().map((arena) => arenaColumn(services, arena));

@@ -1,25 +1,17 @@
 // What an arena's step would take and cost, said before it starts.
-import type { Input, Outputs } from '../../shared/api';
-import type { StepRequest } from '../../shared/arena/api';
+
+import type { Input } from '../../shared/api';
 import { SIDES } from '../../shared/arena/types';
-import { totalEstimate } from '../../shared/runs';
-import { callFor, estimateOf, limitWarnings, shapeOf } from '../engine/estimate';
-import { loadPrompts } from '../engine/prompts';
+import type { WorkPlan } from '../../shared/work';
+import { estimateAll } from '../engine/workload';
 import type { Services } from '../eval/services';
 import type { StoredQuestion } from '../store/battles';
-import { arenaNamed, arenaRecords } from './arenas';
+import { arenaRecords } from './arenas';
 import { questionKey } from './files/identity';
 import { sampleBattles } from './sample';
 import { questionsToPair } from './steps/answer';
 import type { ArenaJob, Scope } from './steps/step';
-import { byFrames, KINDS, videoFor, workers } from './work';
-
-const REPLY_TOKENS = 400;
-/** What a prompt gains from a question and two answers. */
-const FILLED_IN = ' '.repeat(3000);
-
-const callsEach = ({ step, singleOrder }: StepRequest): number =>
-  step === 'evolve' || (step === 'judge' && !singleOrder) ? 2 : 1;
+import { arenaWorkloads, KINDS, workers } from './work';
 
 /** Pairing and sampling make their battles only as they start, so what they will ask is worked out here. */
 function tasksOf(scope: Scope, sample: Input<'arena.plan'>['sample']): ArenaJob[] {
@@ -52,30 +44,8 @@ function tasksOf(scope: Scope, sample: Input<'arena.plan'>['sample']): ArenaJob[
   return [...new Map(tasks.map((task) => [task.id, task])).values()].filter(({ id }) => !answered.has(id));
 }
 
-export async function planStep(
-  services: Services,
-  { sample, ...request }: Input<'arena.plan'>,
-): Promise<Outputs['arena.plan']> {
-  const { store, models } = services;
-  const arenaId = arenaNamed(store, request.arena).id;
-  const files = store.datasets.media(arenaId);
-  const [prompt] = Object.values(loadPrompts(store.folder, KINDS[request.step].prompts));
-  const text = (prompt?.text ?? '') + (request.step === 'judge' || request.step === 'evolve' ? FILLED_IN : '');
-  const basis = `Assumes videos like the first, replies of ${REPLY_TOKENS} tokens with no hidden reasoning, no subtitles and no cache discount.`;
-  const plans = workers(services, arenaId, request, []).map(async (model) => {
-    const capabilities = models.capabilities(model);
-    const scope = { store, arenaId, model, request };
-    const batches = [...byFrames(scope, tasksOf(scope, sample))].map(async ([frames, tasks]) => {
-      const media = videoFor({ ...request, frames }, files.get(tasks[0]?.videoId ?? '')?.path ?? '');
-      const call = callFor(capabilities, media, await shapeOf(services.media, media), text, REPLY_TOKENS);
-      return Array.from({ length: tasks.length * callsEach(request) }, () => call);
-    });
-    const calls = (await Promise.all(batches)).flat();
-    return { estimate: estimateOf(capabilities, calls, basis), warnings: limitWarnings(model, capabilities, calls) };
-  });
-  const all = await Promise.all(plans);
-  return {
-    estimate: totalEstimate(all.map(({ estimate }) => estimate)),
-    warnings: all.flatMap(({ warnings }) => warnings),
-  };
+export function planStep(services: Services, { sample, ...request }: Input<'arena.plan'>): Promise<WorkPlan> {
+  const { id } = services.store.arenas.named(request.arena);
+  const models = workers(services, id, request, []);
+  return estimateAll(arenaWorkloads(services, id, request, models, (scope) => tasksOf(scope, sample)));
 }

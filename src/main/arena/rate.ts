@@ -11,7 +11,7 @@ import { count } from '../../shared/text';
 import { openSource, statOf } from '../formats/source';
 import { scanVideos } from '../media/library';
 import type { Store } from '../store/store';
-import { arenaNamed, arenaRecords } from './arenas';
+import { arenaRecords } from './arenas';
 import { markVotesIn } from './blindness';
 import { mergeRecords } from './files/identity';
 import { type BattleFiles, holdsBattles, readBattles } from './files/read';
@@ -32,12 +32,12 @@ function toJudged({ models, answers: { a, b }, length, topic, round, votes }: Ba
 async function battlesAt(given: string, open: () => Store): Promise<BattleFiles> {
   const stored = (id: number) => ({ records: arenaRecords(open(), id), findings: [] });
   const stat = statOf(given);
-  if (!stat && !/[\\/]|\.(?:jsonl?|[ct]sv|xlsx|zip)$/i.test(given)) return stored(arenaNamed(open(), given).id);
+  if (!stat && !/[\\/]|\.(?:jsonl?|[ct]sv|xlsx|zip)$/i.test(given)) return stored(open().arenas.named(given).id);
   const onlyVideos = stat?.isDirectory() && !(await holdsBattles(openSource(given))) && scanVideos(given).size > 0;
   const arena =
     onlyVideos &&
     open()
-      .datasets.list('arenas')
+      .arenas.list()
       .find(({ name, source }) => name === given || source === resolve(given));
   return arena ? stored(arena.id) : readBattles(given);
 }

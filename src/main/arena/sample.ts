@@ -6,7 +6,7 @@ import { AppError } from '../../shared/errors';
 import { seededRandom } from '../../shared/stats/random';
 import { writeOutputs } from '../formats/outputs';
 import type { Store } from '../store/store';
-import { arenaNamed, arenaRecords } from './arenas';
+import { arenaRecords } from './arenas';
 import { questionKey } from './files/identity';
 import { readBattles } from './files/read';
 import { battleFields, listFile } from './files/write';
@@ -56,7 +56,7 @@ export function sampleBattles(history: readonly BattleRecord[], { model, count, 
 }
 
 export function sampleArena(store: Store, input: Input<'arena.sample'>): Outputs['arena.sample'] {
-  const { id } = arenaNamed(store, input.arena);
+  const { id } = store.arenas.named(input.arena);
   const { battles, changes } = saveRecords(store, id, sampleBattles(arenaRecords(store, id), input));
   return { battles, added: changes.added.battles };
 }

@@ -6,8 +6,8 @@ import { Pairing } from '../../shared/pairing';
 import { count } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { statOf } from '../formats/source';
+import type { Arena } from '../store/arenas';
 import { freeName } from '../store/database';
-import type { Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
 import { type StoredRow, type StoredTable, VoteTableStore } from '../store/vote-tables';
 import { rowId, type VoteTable } from './files/read';
@@ -46,7 +46,7 @@ function stretchOf(table: VoteTable, rest: StoredRow[]): StoredRow[] {
 }
 
 /** Each table's earlier versions in an arena. There are several where format 6 took each version for a new table. */
-export function earlierVersions(store: Store, arena: Dataset, tables: VoteTable[]): Map<VoteTable, StoredTable[]> {
+export function earlierVersions(store: Store, arena: Arena, tables: VoteTable[]): Map<VoteTable, StoredTable[]> {
   if (tables.length === 0) return new Map();
   const stored = new VoteTableStore(store.db);
   const listed = stored.of(arena.id);
@@ -103,7 +103,7 @@ function takeStoredNames(table: VoteTable, stored: StoredRow[]): void {
 /** Call it inside a transaction. `save` stores the records, and gives each one's battle. */
 export function followTables<Saved extends { byRecord: Map<BattleRecord, number> }>(
   store: Store,
-  arena: Dataset,
+  arena: Arena,
   tables: VoteTable[],
   save: () => Saved,
 ): { saved: Saved; findings: Finding[]; removed: number; corrected: number } {

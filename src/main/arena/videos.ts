@@ -88,7 +88,7 @@ export async function linkKnownVideos(store: Store, arenaId: number): Promise<vo
   const questions = askedIn(arenaId);
   const asked = new Set(questions.map(textOf));
   const askedAbout = new Set(questions.map(({ videoId }) => videoId));
-  const elsewhere = store.datasets.list('arenas').flatMap(({ id, source }) => {
+  const elsewhere = store.arenas.list().flatMap(({ id, source }) => {
     const hasUniqueIds = longVideoBenchAt(source) !== undefined;
     const shared = new Set(askedIn(id).flatMap((question) => (asked.has(textOf(question)) ? question.videoId : [])));
     return [...store.datasets.media(id).values()].filter(

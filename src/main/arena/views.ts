@@ -13,7 +13,7 @@ import { isFile } from '../formats/source';
 import { type Battle, type BattleHead, isAnswered } from '../store/battles';
 import type { KnownSides } from '../store/shown-authors';
 import type { Store } from '../store/store';
-import { arenaNamed, arenaVideo, isWaiting, type JudgedHead, judgedHeads } from './arenas';
+import { arenaVideo, isWaiting, type JudgedHead, judgedHeads } from './arenas';
 import { isBareVote, isSwappedFor, spoiledBy } from './blindness';
 import { callStates } from './call-states';
 import { editable, markedFaults } from './evolution';
@@ -21,7 +21,7 @@ import { editable, markedFaults } from './evolution';
 const isRevealed = (head: BattleHead, known: KnownSides): boolean => isBareVote(head) || known(head).length === 2;
 
 export function listVideos(store: Store, input: Input<'arena.videos'>): Outputs['arena.videos'] {
-  const { id } = arenaNamed(store, input.arena);
+  const { id } = store.arenas.named(input.arena);
   const questions = Map.groupBy(store.battles.questions(id), (question) => question.videoId);
   return pageOf([...store.datasets.media(id).values()], input, ({ name, path, info }) => ({
     name,
@@ -33,7 +33,7 @@ export function listVideos(store: Store, input: Input<'arena.videos'>): Outputs[
 }
 
 export function videoDetail(store: Store, input: Input<'arena.video'>): Outputs['arena.video'] {
-  const { id } = arenaNamed(store, input.arena);
+  const { id } = store.arenas.named(input.arena);
   const questions = store.battles.questions(id).filter((question) => question.videoId === input.video);
   return {
     video: arenaVideo(store, id, input.video),
@@ -44,7 +44,7 @@ export function videoDetail(store: Store, input: Input<'arena.video'>): Outputs[
 /** A question written by hand. Its qid follows the three that an examiner writes. */
 export function addQuestion(store: Store, input: Input<'arena.ask'>): number {
   const { arena, video, persona, question, author } = input;
-  const { id } = arenaNamed(store, arena);
+  const { id } = store.arenas.named(arena);
   if (!store.datasets.media(id).has(video)) throw new AppError('not-found', `"${arena}" has no video ${video}.`);
   return store.db.write(() => {
     const questions = store.battles.questions(id).filter((other) => other.videoId === video);
@@ -58,7 +58,7 @@ export function addQuestion(store: Store, input: Input<'arena.ask'>): number {
 
 export function listBattles(services: Services, input: Input<'arena.battles'>): Outputs['arena.battles'] {
   const { store } = services;
-  const { id } = arenaNamed(store, input.arena);
+  const { id } = store.arenas.named(input.arena);
   const { judge, show, model, search = '' } = input;
   const known = store.shown.knownTo(id, judge);
   const states = callStates(services, id);
@@ -127,7 +127,7 @@ function maskedVote({ detail, ...vote }: Vote, mask: (text: string) => string): 
 
 export function battleDetail(services: Services, { judge, ...input }: Input<'arena.battle'>): BattleDetail {
   const { store } = services;
-  const { id: arenaId } = arenaNamed(store, input.arena);
+  const { id: arenaId } = store.arenas.named(input.arena);
   const battle = store.battles.get(arenaId, input.battle);
   const { id, videoId, qid, persona, question, round } = battle;
   const votes = store.votes.of(id);

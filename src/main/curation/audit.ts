@@ -15,9 +15,7 @@ import type { RunRequest } from '../../shared/requests';
 import { totalEstimate } from '../../shared/runs';
 import { some } from '../../shared/text';
 import type { SampleResult } from '../eval/gradebook';
-import { planRun } from '../eval/plan';
-import { resolveRun } from '../eval/resolve';
-import { startRun } from '../eval/runner';
+import { evaluation } from '../eval/runner';
 import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
@@ -40,7 +38,7 @@ function auditConditionOf({ settings }: Run): Condition | undefined {
 }
 
 /** The three runs of an audit, as ordinary requests. */
-function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
+export function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
   const dataset = store.datasets.named(request.dataset);
   if (!keptItems(store, dataset).some(({ media }) => media.kind === 'video'))
     throw new AppError('input', `"${dataset.name}" has no video. For pictures, run it with --mode text-only.`);
@@ -52,18 +50,9 @@ function auditRequests({ store }: Services, request: RunRequest): RunRequest[] {
   ];
 }
 
-export async function startAudit(services: Services, request: RunRequest): Promise<number[]> {
-  const requests = auditRequests(services, request);
-  // A model that cannot take one of the conditions is refused before the others are paid for.
-  for (const request of requests) resolveRun(services, request);
-  const runs: number[] = [];
-  for (const request of requests) runs.push(await startRun(services, request));
-  return runs;
-}
-
 export async function planAudit(services: Services, request: RunRequest): Promise<AuditPlan> {
   const plans = await Promise.all(
-    auditRequests(services, request).map((own) => planRun(services, resolveRun(services, own))),
+    auditRequests(services, request).map((condition) => evaluation(services, condition).estimate()),
   );
   const { items = 0, missing = 0, frames = 0 } = plans.at(-1) ?? {};
   return { items, missing, frames, estimate: totalEstimate(plans.map(({ estimate }) => estimate)) };

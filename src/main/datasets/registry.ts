@@ -6,7 +6,6 @@ import { Memo } from '../formats/memo';
 import { readOptions } from '../formats/read-options';
 import { isEmptyFile } from '../formats/records';
 import { diskFile, doubtsIn, isFile, openSource, type Source } from '../formats/source';
-import { ARENA } from '../store/datasets';
 import { BENCHMARK_FILE, isBenchmarkFile, readBenchmarkFile } from './benchmark-file';
 import type { Contents, DatasetFormat } from './format';
 import { manifestFor } from './manifest';
@@ -37,8 +36,6 @@ export class UnknownLayout extends AppError {}
 export function formatOf({ benchmark, definition }: { benchmark: string; definition?: string | null }): DatasetFormat {
   if (definition) return defined.get(definition, () => catalogue.fromDefinition(JSON.parse(definition)));
   const found = allFormats().find(({ id }) => id === benchmark);
-  if (benchmark === ARENA)
-    throw new AppError('input', 'That is an arena, not a question set. See "framejudge arena --help".');
   if (!found)
     throw new AppError('input', `This version of FrameJudge does not know the benchmark "${benchmark}". Update it.`);
   return found;

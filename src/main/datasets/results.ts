@@ -28,7 +28,7 @@ export function givenRun(
       reader,
     },
     settings: { model: { type, model }, selection: {}, prompts: {}, gaze: gaze ? { ring: {} } : undefined },
-    ...{ judge: null, concurrency: null, fresh: false, imported: true },
+    ...{ kind: 'evaluation', judge: null, concurrency: null, fresh: false, imported: true },
   });
 }
 

@@ -22,7 +22,7 @@ export async function fillArena(services: Services, folder: string, contestants:
   for (const step of steps) {
     for (const run of (await startStep(services, { ...step, arena: name })).runs) {
       await engine.wait(run);
-      const { error } = store.runs.get(run);
+      const { error } = store.runs.ofAnyKind(run);
       if (error) throw new AppError('model', error);
     }
   }

@@ -9,7 +9,7 @@ import type { RunRequest } from '../../shared/requests';
 import { CONDITIONS, IN_CONDITION } from '../../shared/search';
 import { TASKS } from '../benchmarks/tempcompass/layout';
 import { importPath } from '../datasets/import';
-import { startRun } from '../eval/runner';
+import { startRuns } from '../eval/runner';
 import type { Services } from '../eval/services';
 import { cannotWrite } from '../formats/faults';
 import { orderedJson } from '../formats/json';
@@ -150,7 +150,7 @@ export async function buildDemo(services: Services): Promise<Outputs['demo.build
   ];
   const runs: number[] = [];
   for (const request of requests) {
-    const id = await startRun(services, request);
+    const [id = 0] = await startRuns(services, [request]);
     await engine.wait(id);
     const { error } = store.runs.get(id);
     if (error) throw new AppError('model', error);

@@ -13,7 +13,7 @@ export function contentWatch({ datasets }: Store, media: MediaService, run: Run)
     const fingerprint = await media.fingerprints.of(path);
     for (const file of byPath.get(path) ?? []) {
       if (file.fingerprint === fingerprint && file.size !== null) continue;
-      if (run.settings.arena && (file.fingerprint ?? fingerprint) !== fingerprint) {
+      if (run.kind === 'arena' && (file.fingerprint ?? fingerprint) !== fingerprint) {
         throw new AppError(
           'media',
           `${path} has changed since this arena first used it. Put the earlier video back, or import this one again to add it as a new video.`,

@@ -82,7 +82,7 @@ export class Engine {
     if (run.status !== 'running') return run.status;
     if (this.isDriven(run.id)) return run.control ? 'pausing' : 'running';
     // Its process may have finished it since it was read.
-    const { status } = this.store.runs.get(run.id);
+    const { status } = this.store.runs.ofAnyKind(run.id);
     return status === 'running' ? 'interrupted' : status;
   }
 
@@ -124,7 +124,7 @@ export class Engine {
       this.writer.saveHeld();
       this.claims.sweep(run.id);
       const work = prepare();
-      const prepared = this.store.runs.get(run.id);
+      const prepared = this.store.runs.ofAnyKind(run.id);
       assertCostsKnown(this.store.calls, prepared);
       const group = this.groupFor(prepared);
       this.store.runs.setStatus(run.id, 'running');
@@ -231,7 +231,7 @@ export class Engine {
   /** A pause lets calls under way finish; a cancel drops them. Either reaches the whole group, also in another process. */
   control(runId: number, control: Control): void {
     const { runs } = this.store;
-    for (const { id } of runs.groupOf(runs.get(runId))) this.controlOne(id, control);
+    for (const { id } of runs.groupOf(runs.ofAnyKind(runId))) this.controlOne(id, control);
     this.onChange();
   }
 

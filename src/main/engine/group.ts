@@ -30,7 +30,7 @@ export class RunGroup {
     const limit = settings.allowed?.budget;
     if (limit === undefined) return undefined;
     const { calls, runs } = this.store;
-    if (!this.budgets.has(limit)) this.budgets.set(limit, budgetOver(calls, runs.groupOf(runs.get(id)), limit));
+    if (!this.budgets.has(limit)) this.budgets.set(limit, budgetOver(calls, runs.groupOf(runs.ofAnyKind(id)), limit));
     return this.budgets.get(limit);
   }
 }

@@ -1,18 +1,19 @@
-// Starts and resumes evaluations.
+// An evaluation as a workload, and how one is resumed.
 
 import type { Input } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { RunRequest } from '../../shared/requests';
 import { conditionOf, type JudgeSettings, type ModelIdentity, type RunSettings } from '../../shared/runs';
-import { checkBudget } from '../engine/budget';
 import { asRecorded, continuedIdentity, takesChangedModel } from '../engine/same-model';
+import { type Launch, launch, startAll, type Workload } from '../engine/workload';
 import { ffmpegPath } from '../media/ffmpeg';
 import type { Model } from '../models/model';
 import { redactSecrets } from '../models/secrets';
-import type { Run, RunChoices } from '../store/runs';
+import type { Run } from '../store/runs';
 import { changedMedia } from './changed-media';
 import { evaluationJobs, type RunModels } from './jobs';
+import { planRun } from './plan';
 import { identityOf, judgeSettings, refreshModels, resolveRun } from './resolve';
 import type { Services } from './services';
 
@@ -61,81 +62,55 @@ function continuedJudge(
 
 type Scope = 'everything' | 'unfinished' | 'failures';
 
-function launch(
-  services: Services,
-  run: Run,
-  choices: RunChoices,
-  runModels: RunModels,
-  scope: Scope,
-  record: () => void,
-): void {
-  const { store, engine, gradebook } = services;
-  engine.start(run, () => {
-    store.db.write(() => {
-      record();
-      store.runs.setChoices(run.id, choices);
+function launchOf(services: Services, run: Launch['run'], { model, judge }: RunModels, scope: Scope): Launch {
+  const jobs = (stored: Run) => {
+    const { rows, items } = services.gradebook.of(stored);
+    const due = scope === 'failures' ? rows.filter((row) => row.retryable).map((row) => row.item) : items;
+    return evaluationJobs(services, stored, due, {
+      model: underIdentity(model, stored.settings.model),
+      judge: underIdentity(judge, stored.judge?.model),
     });
-    const current = store.runs.get(run.id);
-    const grades = gradebook.of(current);
-    const items =
-      scope === 'failures' ? grades.rows.filter((row) => row.retryable).map((row) => row.item) : grades.items;
-    const concurrency = choices.concurrency ?? (runModels.model ?? runModels.judge)?.concurrency ?? 1;
-    const jobs = evaluationJobs(services, current, items, {
-      model: underIdentity(runModels.model, current.settings.model),
-      judge: underIdentity(runModels.judge, current.judge?.model),
-    });
-    return { jobs, concurrency, retry: scope !== 'unfinished' };
-  });
+  };
+  return { run, models: [model, judge], retry: scope !== 'unfinished', jobs };
 }
 
-/** Starts a run, or continues the one with the same settings and tries its failures again. */
-export async function startRun(services: Services, request: RunRequest): Promise<number> {
-  const { store, models } = services;
+/** A new run, or the one with the same settings, which goes on and tries its failures again. */
+async function openRun(services: Services, request: RunRequest): Promise<Launch> {
+  const { models } = services;
   await refreshModels(services, request);
-  const { dataset, model, items, settings, identity, existing, ...resolved } = resolveRun(services, request);
+  const { dataset, model, items, settings, identity, existing, choices } = resolveRun(services, request);
   if (items.length === 0) {
     const fix = request.available
       ? 'None of its media were found: relink them, or import again with --videos DIR.'
       : 'Check the tasks, the start and the limit.';
     throw new AppError('input', `No item of "${dataset.name}" is selected. ${fix}`);
   }
-  const choices = { ...resolved.choices };
   if (existing) {
     // Asks, if the run's model has moved and nothing tells whether it is the same.
-    continuedIdentity(
-      models,
-      existing,
-      { name: model, recorded: existing.settings.model, now: models.identity(model) },
-      request.sameModel,
-    );
+    const move = { name: model, recorded: existing.settings.model, now: models.identity(model) };
+    continuedIdentity(models, existing, move, request.sameModel);
     choices.judge = continuedJudge(services, existing, choices.judge, request.sameModel);
   }
-  const runModels = await openModels(services, model, choices.judge, items);
-  const fresh = request.fresh ?? false;
-  const run = store.db.write(
-    () =>
-      existing ??
-      (fresh ? undefined : store.runs.withIdentity(identity)) ??
-      store.runs.create({
-        ...choices,
-        name: runName(dataset.name, model, settings),
-        datasetId: dataset.id,
-        identity,
-        model,
-        settings,
-        fresh,
-        imported: false,
-      }),
-  );
-  launch(services, run, choices, runModels, 'everything', () => {
-    store.runs.setSettings(run.id, { ...run.settings, allowed: settings.allowed }, run.identity);
-    store.runs.addItems(
-      run.id,
-      items.map((item) => item.id),
-    );
-  });
-  return run.id;
+  const run = existing ?? {
+    ...{ kind: 'evaluation' as const, name: runName(dataset.name, model, settings), datasetId: dataset.id },
+    ...{ identity, model, settings, fresh: request.fresh ?? false, imported: false },
+  };
+  const wanted = { ...run, ...choices, settings: { ...run.settings, allowed: settings.allowed } };
+  return launchOf(services, wanted, await openModels(services, model, choices.judge, items), 'everything');
 }
+
+/** Refuses a faulty request at once. Its model's identity is looked up afresh only when it is opened. */
+export function evaluation(services: Services, request: RunRequest) {
+  const resolved = resolveRun(services, request);
+  const estimate = () => planRun(services, resolved);
+  return { pending: resolved.items, estimate, open: () => openRun(services, request) } satisfies Workload;
+}
+
+export const startRuns = (services: Services, requests: RunRequest[]): Promise<number[]> =>
+  startAll(
+    services,
+    requests.map((request) => evaluation(services, request)),
+  );
 
 /** Saved replies can be judged whatever has become of the model that gave them. */
 async function needsModel(services: Services, run: Run, scope: Scope, namesJudge: boolean): Promise<boolean> {
@@ -156,8 +131,6 @@ export async function resumeRun(
 ): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
-  if (run.settings.making)
-    throw new AppError('input', `"${run.name}" makes questions. Continue it on the dataset's Make tab.`);
   // The calls that stopped it were the server's fault, not their items'.
   const scope = asked === 'unfinished' && run.errorCode === 'calls-failing' ? 'everything' : asked;
   const tested = (await needsModel(services, run, scope, judge !== undefined)) ? run.model : null;
@@ -173,23 +146,16 @@ export async function resumeRun(
   takesChangedModel(store.calls, run, settings.model, 'start a new run');
   const kept =
     run.judge && judge === undefined ? { ...run.judge, model: redactSecrets(models.identity(run.judge.name)) } : null;
-  const choices: RunChoices = {
+  const wanted = {
     ...run,
     judge: continuedJudge(services, run, kept ?? judgeSettings(services, run.datasetId, judge ?? null), sameModel),
     datasetRevision: store.datasets.byId(run.datasetId).revision,
+    settings: { ...settings, model: redactSecrets(settings.model) },
+    identity: tested === null ? run.identity : identityOf(run.datasetId, run.model, settings),
   };
-  checkBudget(models, allowed?.budget, [tested ?? undefined, choices.judge?.name]);
-  const runModels = await openModels(services, tested, choices.judge, gradebook.of(run).items);
-  launch(services, run, choices, runModels, scope, () => {
-    store.runs.setSettings(
-      run.id,
-      { ...settings, model: redactSecrets(settings.model) },
-      tested === null ? run.identity : identityOf(run.datasetId, run.model, settings),
-    );
-    for (const other of budget === undefined ? [] : store.runs.groupOf(run)) {
-      const own = { ...other.settings, allowed: { ...other.settings.allowed, budget: allowed?.budget } };
-      store.runs.setSettings(other.id, own, other.identity);
-    }
+  const runModels = await openModels(services, tested, wanted.judge, gradebook.of(run).items);
+  return launch(services, {
+    ...launchOf(services, wanted, runModels, scope),
+    budgetFor: budget === undefined ? undefined : 'group',
   });
-  return run.id;
 }

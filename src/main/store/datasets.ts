@@ -57,9 +57,6 @@ interface LoadedItems extends DatasetItems {
   placed: Map<string, { position: number | null; item: Item }>;
 }
 
-/** An arena is stored as a dataset of this kind, and so shares media, relinking, runs and removal. */
-export const ARENA = 'videoautoarena';
-
 type MediaRow = Omit<MediaFile, 'info'> & { info: string };
 const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: JSON.parse(row.info) });
 
@@ -74,13 +71,30 @@ export class DatasetStore {
     this.rows = new ItemStore(db);
   }
 
-  list(kind: 'questions' | 'arenas' = 'questions'): Dataset[] {
-    const all = this.db.all<Dataset>(`${SELECT} WHERE removed_at IS NULL ORDER BY id DESC`);
-    return all.filter((dataset) => (dataset.benchmark === ARENA) === (kind === 'arenas'));
+  list(): Dataset[] {
+    return this.db.all(`${SELECT} WHERE kind = 'dataset' AND removed_at IS NULL ORDER BY id DESC`);
   }
 
+  /** Datasets and arenas share one set of names. */
+  isTaken(name: string): boolean {
+    return this.idNamed(name) !== undefined;
+  }
+
+  private idNamed(name: string): number | undefined {
+    return this.db.get<{ id: number }>('SELECT id FROM datasets WHERE name = ? AND removed_at IS NULL', name)?.id;
+  }
+
+  /** Of a dataset or an arena. */
+  idOf(name: string): number {
+    return this.idNamed(name) ?? this.named(name).id;
+  }
+
+  /** Refuses an arena's name. */
   find(name: string): Dataset | undefined {
-    return this.db.get(`${SELECT} WHERE name = ? AND removed_at IS NULL`, name);
+    const dataset = this.db.get<Dataset>(`${SELECT} WHERE kind = 'dataset' AND name = ? AND removed_at IS NULL`, name);
+    if (!dataset && this.isTaken(name))
+      throw new AppError('input', `"${name}" is an arena, not a dataset. See "framejudge arena --help".`);
+    return dataset;
   }
 
   named(name: string): Dataset {
@@ -97,10 +111,10 @@ export class DatasetStore {
     return this.db.get(`${SELECT} WHERE id = ?`, id) as Dataset;
   }
 
-  create(name: string, benchmark: string, source: string): Dataset {
+  create(name: string, benchmark: string, source: string, kind: 'dataset' | 'arena' = 'dataset'): Dataset {
     const sql =
-      "INSERT INTO datasets (name, benchmark, source, revision, findings, created_at) VALUES (?, ?, ?, 0, '[]', ?)";
-    return this.byId(this.db.run(sql, this.freeName(name), benchmark, source, Date.now()));
+      "INSERT INTO datasets (kind, name, benchmark, source, revision, findings, created_at) VALUES (?, ?, ?, ?, 0, '[]', ?)";
+    return this.byId(this.db.run(sql, kind, this.freeName(name), benchmark, source, Date.now()));
   }
 
   /** The id of the dataset, never listed, that holds the media which belong to no other. Call it inside a transaction. */
@@ -119,7 +133,7 @@ export class DatasetStore {
   }
 
   private freeName(name: string): string {
-    return freeName(name, (candidate) => this.find(candidate) !== undefined);
+    return freeName(name, (candidate) => this.isTaken(candidate));
   }
 
   /** Takes `items` from the source. A changed item gains a revision, one that is gone keeps its history, and edits stay. */

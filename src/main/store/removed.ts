@@ -1,18 +1,16 @@
 // Datasets, arenas and runs that were removed. They are only hidden until they are purged.
 import type { Removed } from '../../shared/workspace-api';
 import type { Database } from './database';
-import { ARENA } from './datasets';
 
 export function removedThings(db: Database): Removed[] {
   return db.all<Removed>(
-    `SELECT iif(benchmark = @arena, 'arena', 'dataset') AS kind, id, name, removed_at AS at,
+    `SELECT kind, id, name, removed_at AS at,
        (SELECT count(*) FROM calls c JOIN runs r ON r.id = c.run_id WHERE r.dataset_id = d.id AND reply IS NOT NULL) AS replies
      FROM datasets d WHERE removed_at IS NOT NULL AND source != ''
      UNION ALL
      SELECT 'run', r.id, r.name, r.removed_at, (SELECT count(*) FROM calls WHERE run_id = r.id AND reply IS NOT NULL)
      FROM runs r JOIN datasets d ON d.id = r.dataset_id WHERE r.removed_at IS NOT NULL AND d.removed_at IS NULL
      ORDER BY at DESC`,
-    { arena: ARENA },
   );
 }
 

@@ -1,9 +1,13 @@
+import type { StepRequest } from '../../shared/arena/api';
+import type { MakeStep } from '../../shared/curation/make-api';
 import { AppError, type ErrorCode, type ErrorData, toErrorData } from '../../shared/errors';
 import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { type Database, freeName } from './database';
-import { ARENA } from './datasets';
+
+/** An audit is three evaluations. The other kinds are steps: see `engine/steps.ts`. */
+export type RunKind = 'evaluation' | 'arena' | 'making';
 
 export type Control = 'pause' | 'cancel';
 
@@ -16,12 +20,14 @@ export interface RunChoices {
 }
 
 export interface NewRun extends RunChoices {
+  kind: RunKind;
   name: string;
   datasetId: number;
   /** Equal for two requests that are one run. */
   identity: string;
   model: string;
-  settings: RunSettings;
+  /** A step also keeps its request, under its kind. */
+  settings: RunSettings & { arena?: StepRequest; making?: MakeStep };
   fresh: boolean;
   imported: boolean;
 }
@@ -45,7 +51,7 @@ type Row = Omit<Run, 'settings' | 'judge' | 'fresh' | 'imported'> & {
   imported: number;
 };
 
-const SELECT = `SELECT r.id, r.name, dataset_id AS datasetId, dataset_revision AS datasetRevision, identity, model, settings, judge, reader,
+const SELECT = `SELECT r.id, r.kind, r.name, dataset_id AS datasetId, dataset_revision AS datasetRevision, identity, model, settings, judge, reader,
   concurrency, fresh, imported, status, control, error, error_code AS errorCode, group_id AS "group", r.created_at AS createdAt
   FROM runs r JOIN datasets d ON d.id = dataset_id WHERE r.removed_at IS NULL AND d.removed_at IS NULL`;
 
@@ -73,17 +79,10 @@ export class RunStore {
     return { ...parseRun(row), ...(known && known.version === this.db.pragma('data_version') && known.ending) };
   };
 
-  /** Newest first. The work done for an arena is listed only under that arena. */
-  list(datasetId?: number): Run[] {
-    const sql = `${SELECT} AND iif(@id IS NULL, d.benchmark != @arena, d.id = @id)
-      AND json_extract(settings, '$.making') IS NULL ORDER BY r.id DESC`;
-    return this.db.all<Row>(sql, { id: datasetId ?? null, arena: ARENA }).map(this.toRun);
-  }
-
-  /** Newest first: the model work that makes a dataset's questions, which `list` leaves out. */
-  making(datasetId: number): Run[] {
-    const sql = `${SELECT} AND d.id = ? AND json_extract(settings, '$.making') IS NOT NULL ORDER BY r.id DESC`;
-    return this.db.all<Row>(sql, datasetId).map(this.toRun);
+  /** Newest first. */
+  list(datasetId?: number, kind: RunKind = 'evaluation'): Run[] {
+    const sql = `${SELECT} AND r.kind = @kind AND (@id IS NULL OR d.id = @id) ORDER BY r.id DESC`;
+    return this.db.all<Row>(sql, { id: datasetId ?? null, kind }).map(this.toRun);
   }
 
   running(): Run[] {
@@ -100,11 +99,22 @@ export class RunStore {
   setGroup(id: number, group?: number): number {
     const sql = 'UPDATE runs SET group_id = ifnull(?, (SELECT ifnull(max(group_id), 0) + 1 FROM runs)) WHERE id = ?';
     this.db.run(sql, group ?? null, id);
-    return this.get(id).group as number;
+    return this.ofAnyKind(id).group as number;
   }
 
-  /** By name, by number, or by the name of a model that has only one run. */
+  /** An evaluation. */
   get(ref: number | string): Run {
+    const run = this.ofAnyKind(ref);
+    if (run.kind === 'evaluation') return run;
+    const what =
+      run.kind === 'arena'
+        ? 'is a step of an arena. See "framejudge arena --help".'
+        : "makes questions. Continue it on the dataset's Make tab.";
+    throw new AppError('input', `"${run.name}" ${what}`);
+  }
+
+  /** By name, by number, or by the name of a model that has only one evaluation. */
+  ofAnyKind(ref: number | string): Run {
     const row =
       (typeof ref === 'string' && this.db.get<Row>(`${SELECT} AND r.name = ?`, ref)) ||
       this.db.get<Row>(`${SELECT} AND r.id = ?`, Number(ref));
@@ -131,8 +141,8 @@ export class RunStore {
       (candidate) => this.db.get('SELECT 1 FROM runs WHERE name = ?', candidate) !== undefined,
     );
     const id = this.db.run(
-      `INSERT INTO runs (name, dataset_id, dataset_revision, identity, model, settings, judge, reader, concurrency, fresh, imported, status, created_at)
-       VALUES (@name, @datasetId, @datasetRevision, @identity, @model, @settings, @judge, @reader, @concurrency, @fresh, @imported, @status, @now)`,
+      `INSERT INTO runs (kind, name, dataset_id, dataset_revision, identity, model, settings, judge, reader, concurrency, fresh, imported, status, created_at)
+       VALUES (@kind, @name, @datasetId, @datasetRevision, @identity, @model, @settings, @judge, @reader, @concurrency, @fresh, @imported, @status, @now)`,
       {
         ...run,
         name,
@@ -144,7 +154,7 @@ export class RunStore {
         now: Date.now(),
       },
     );
-    return this.get(id);
+    return this.ofAnyKind(id);
   }
 
   setChoices(id: number, { judge, reader, concurrency, datasetRevision }: RunChoices): void {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DiskError, freeBytes } from '../formats/faults';
+import { ArenaStore } from './arenas';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { ChangeStore } from './changes';
@@ -29,6 +30,7 @@ const SPARE_MB = 16;
 export class Store {
   readonly db: Database;
   readonly datasets: DatasetStore;
+  readonly arenas: ArenaStore;
   readonly items: ItemStore;
   readonly manifests: ManifestStore;
   readonly reviews: ReviewStore;
@@ -56,6 +58,7 @@ export class Store {
       if (format > 0 && format < MIGRATIONS.length && !isReadOnly(file)) onOutdated?.();
     });
     this.datasets = new DatasetStore(this.db);
+    this.arenas = new ArenaStore(this.db, this.datasets);
     this.items = new ItemStore(this.db);
     this.manifests = new ManifestStore(this.db);
     this.reviews = new ReviewStore(this.db);

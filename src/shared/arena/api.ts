@@ -7,8 +7,7 @@ import { command, query } from '../method';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
 import { force } from '../requests';
-import type { RunPlan } from '../runs';
-import type { WorkProgress } from '../work';
+import type { WorkPlan } from '../work';
 import type { Merge, MergeChanges } from './merge';
 import type { Reliability } from './reliability';
 import {
@@ -108,9 +107,6 @@ export const arenaMethods = {
     stepSchema.extend({ sample: z.object({ count: positive, seed: id }).optional() }),
   ),
   'arena.start': command(['arena'], stepSchema),
-  'arena.work': query(['datasets', 'runs', 'arena'], arena),
-  'arena.control': command([], z.object({ run: id, action: z.enum(['pause', 'cancel', 'resume']) })),
-  'arena.wait': query(['datasets', 'runs', 'arena'], z.object({ run: id })),
   'arena.sample': command(['arena'], arena.extend(draw)),
   'arena.queue': query(['datasets', 'runs', 'arena'], asJudge.extend({ count: positive.max(10), except: z.array(id) })),
   'arena.vote': command(
@@ -287,11 +283,6 @@ export interface BattleDetail extends ArenaQuestion {
   }[];
 }
 
-export interface WorkSummary extends WorkProgress {
-  step: ArenaStep;
-  frames?: number;
-}
-
 export interface RatingsReport {
   board: BoardName;
   battles: number;
@@ -314,11 +305,8 @@ export interface ArenaOutputs {
   };
   'arena.ask': { id: number };
   'arena.unask': ArenaQuestion & { author: string | null };
-  'arena.plan': Pick<RunPlan, 'estimate' | 'warnings'>;
+  'arena.plan': WorkPlan;
   'arena.start': { runs: number[]; notes: string[] };
-  'arena.work': WorkSummary[];
-  'arena.control': null;
-  'arena.wait': WorkSummary;
   /** `battles` are all that were drawn, of which `added` are new. */
   'arena.sample': { battles: number[]; added: number };
   'arena.queue': { battles: BlindBattle[]; left: number; voted: number };

@@ -6,8 +6,7 @@ import type { Box } from '../geometry';
 import type { Item } from '../items';
 import { command, query } from '../method';
 import { type GazeSource, gazeSourceSchema } from '../requests';
-import type { Estimate } from '../runs';
-import type { WorkProgress } from '../work';
+import type { WorkPlan } from '../work';
 import { ASPECTS, ATTRIBUTES, FORMATS, type Format, type GazeNotes, MAKE_STEPS, SET_KINDS } from './making';
 
 const text = z.string().trim().min(1);
@@ -195,9 +194,6 @@ export const makeMethods = {
       concurrency: whole.min(1).max(512).optional(),
     }),
   ),
-  'make.work': query(['datasets', 'runs', 'curation'], dataset),
-  'make.control': command([], z.object({ run: whole, action: z.enum(['pause', 'cancel', 'resume']) })),
-  'make.wait': query(['datasets', 'runs', 'curation'], z.object({ run: whole })),
 };
 
 export interface MediumRow {
@@ -270,9 +266,6 @@ export interface MakeOutputs {
   'make.generate': Generated;
   /** `waiting` says why other work cannot be done yet. */
   'make.pending': { jobs: number; calls: number; waiting: string | null };
-  'make.plan': { estimate: Estimate; warnings: string[]; waiting: string | null };
+  'make.plan': WorkPlan & { waiting: string | null };
   'make.start': { run: number | null; waiting: string | null };
-  'make.work': WorkProgress[];
-  'make.control': null;
-  'make.wait': WorkProgress;
 }

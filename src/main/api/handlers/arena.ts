@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { reliability } from '../../../shared/arena/reliability';
 import { toVerdicts } from '../../../shared/arena/verdicts';
 import { AppError } from '../../../shared/errors';
-import { arenaNamed, arenaSummary, judgedHeads } from '../../arena/arenas';
+import { arenaSummary, judgedHeads } from '../../arena/arenas';
 import { reveal } from '../../arena/blindness';
 import { decide, gather, gatherFile } from '../../arena/evolution';
 import { exportArena } from '../../arena/export';
@@ -14,13 +14,13 @@ import { rate } from '../../arena/rate';
 import { sampleArena, sampleFile } from '../../arena/sample';
 import { linkVideos } from '../../arena/videos';
 import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
-import { listWork, resumeWork, startStep, workSummary } from '../../arena/work';
+import { startStep } from '../../arena/work';
 import type { Services } from '../../eval/services';
 import { scanVideos } from '../../media/library';
 import { ArenaMergeStore } from '../../store/arena-merges';
 import type { Handlers } from './types';
 
-const idOf = ({ store }: Services, arena: string): number => arenaNamed(store, arena).id;
+const idOf = ({ store }: Services, arena: string): number => store.arenas.named(arena).id;
 
 const asPerson = <T extends { judge?: string }>({ store }: Services, input: T): T =>
   input.judge === undefined ? input : { ...input, judge: judgeNamed(store, input.judge) };
@@ -28,7 +28,7 @@ const asPerson = <T extends { judge?: string }>({ store }: Services, input: T): 
 export const arenaHandlers: Handlers<'arena.'> = {
   'arena.list': (_, open) => {
     const { store } = open();
-    return store.datasets.list('arenas').map((arena) => arenaSummary(store, arena));
+    return store.arenas.list().map((arena) => arenaSummary(store, arena));
   },
   'arena.import': (input, open) => importArena(open(), input),
   'arena.merges': ({ arena }, open) => new ArenaMergeStore(open().store.db).of(idOf(open(), arena)),
@@ -42,7 +42,7 @@ export const arenaHandlers: Handlers<'arena.'> = {
         `${resolve(path)} holds no videos. Choose LongVideoBench's folder, or one with video files.`,
       );
     const found = await linkVideos(open(), idOf(open(), arena), path, force);
-    return { found, missing: arenaSummary(store, arenaNamed(store, arena)).missing };
+    return { found, missing: arenaSummary(store, store.arenas.named(arena)).missing };
   },
   'arena.videos': (input, open) => listVideos(open().store, input),
   'arena.video': (input, open) => videoDetail(open().store, input),
@@ -50,14 +50,7 @@ export const arenaHandlers: Handlers<'arena.'> = {
   'arena.unask': ({ arena, question }, open) => open().store.battles.removeQuestion(idOf(open(), arena), question),
 
   'arena.plan': (request, open) => planStep(open(), request),
-  'arena.start': (request, open) => open().engine.together(() => startStep(open(), request)),
-  'arena.work': ({ arena }, open) => listWork(open(), arena),
-  'arena.control': ({ run, action }, open) =>
-    action === 'resume' ? resumeWork(open(), run) : open().engine.control(run, action),
-  'arena.wait': async ({ run }, open) => {
-    await open().engine.wait(run);
-    return workSummary(open(), open().store.runs.get(run));
-  },
+  'arena.start': (request, open) => startStep(open(), request),
   'arena.sample': (input, open) => sampleArena(open().store, input),
 
   'arena.queue': (input, open) => queue(open().store, asPerson(open(), input)),

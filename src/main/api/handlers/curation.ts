@@ -1,7 +1,7 @@
 import { AUDIT_RULES } from '../../../shared/curation/audit';
 import type { Author } from '../../../shared/curation/review';
 import { pageOf } from '../../../shared/datasets';
-import { auditRuns, planAudit, startAudit } from '../../curation/audit';
+import { auditRequests, auditRuns, planAudit } from '../../curation/audit';
 import { personNamed } from '../../curation/author';
 import { answerBlind, recordShown } from '../../curation/blind';
 import { decideOn } from '../../curation/choose';
@@ -16,6 +16,7 @@ import { mergeReviews } from '../../curation/share/merge';
 import { staleRuns } from '../../curation/stale';
 import { applyFix } from '../../curation/validate/fixes';
 import { checkItem, keptItems, validate } from '../../curation/validate/index';
+import { startRuns } from '../../eval/runner';
 import type { Services } from '../../eval/services';
 import { actingAs } from '../../store/changes';
 import type { Dataset } from '../../store/datasets';
@@ -93,7 +94,7 @@ export const curationHandlers: Handlers<'curation.'> = {
 
   'curation.planAudit': (request, open) => planAudit(open(), request),
   'curation.startAudit': async (request, open) => ({
-    runs: await open().engine.together(() => startAudit(open(), request)),
+    runs: await startRuns(open(), auditRequests(open(), request)),
   }),
   'curation.audit': onDataset((services, dataset) => ({
     runs: auditRuns(services, dataset),

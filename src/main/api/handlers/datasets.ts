@@ -47,13 +47,13 @@ export const datasetHandlers: Handlers<'datasets.'> = {
   },
   'datasets.undoRelink': ({ dataset }, open) => {
     const { datasets } = open().store;
-    const undone = datasets.undoRelink(datasets.named(dataset).id);
+    const undone = datasets.undoRelink(datasets.idOf(dataset));
     if (!undone) throw new AppError('not-found', `"${dataset}" has no relink to undo.`);
     return { undone };
   },
   'datasets.remove': ({ dataset }, open) => {
     const { store, engine } = open();
-    const { id } = store.datasets.named(dataset);
+    const id = store.datasets.idOf(dataset);
     const going = store.runs.running().find((run) => run.datasetId === id && isActive(engine.status(run)));
     if (going) throw new AppError('busy', `The run "${going.name}" is using it. Pause or cancel it first.`);
     store.datasets.remove(id);

@@ -21,6 +21,7 @@ import { releaseHandlers } from './release';
 import { removedHandlers } from './removed';
 import { runHandlers } from './runs';
 import { searchHandlers } from './search';
+import { workHandlers } from './work';
 
 export const handlers = withReadChoices({
   'workspace.info': (_, open, { folder }) => {
@@ -50,6 +51,7 @@ export const handlers = withReadChoices({
   ...gazeHandlers,
   ...modelHandlers,
   ...runHandlers,
+  ...workHandlers,
   ...compareHandlers,
   ...curationHandlers,
   ...makeHandlers,

@@ -13,13 +13,12 @@ import {
   mediumDetail,
   placeNamed,
 } from '../../curation/make/media';
-import { planWork } from '../../curation/make/plan';
 import { removeMedia } from '../../curation/make/remove';
 import { makeSet, previewSet } from '../../curation/make/sets';
 import { saveRecords } from '../../curation/make/tempcompass/records';
 import { makeCaptioning } from '../../curation/make/tempcompass/steps';
 import { addTypedItem } from '../../curation/make/typed';
-import { controlWork, listWork, pendingWork, progressOf, startWork } from '../../curation/make/work';
+import { pendingWork, planWork, startWork } from '../../curation/make/work';
 import { currentTask } from '../../formats/task';
 import { actingAs } from '../../store/changes';
 import type { Handlers } from './types';
@@ -52,10 +51,4 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.pending': (input, open) => pendingWork(open(), input),
   'make.plan': (input, open) => planWork(open(), input),
   'make.start': (input, open) => startWork(open(), input),
-  'make.work': ({ dataset }, open) => listWork(open(), dataset),
-  'make.control': (input, open) => controlWork(open(), input),
-  'make.wait': async ({ run }, open) => {
-    await open().engine.wait(run);
-    return progressOf(open(), open().store.runs.get(run));
-  },
 };

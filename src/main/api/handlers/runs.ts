@@ -8,7 +8,7 @@ import { refreshModels, resolveRun } from '../../eval/resolve';
 import { variantsOf } from '../../eval/run-labels';
 import { prepareTotals } from '../../eval/run-totals';
 import { runDetail, runReport, runResult, runResults, runSummary } from '../../eval/run-views';
-import { resumeRun, startRun } from '../../eval/runner';
+import { resumeRun, startRuns } from '../../eval/runner';
 import { counted } from '../../eval/score-report';
 import type { Services } from '../../eval/services';
 import { activity } from '../activity';
@@ -36,18 +36,19 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
     return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
   },
-  'runs.start': (request, open) => started(open(), () => open().engine.together(() => startRun(open(), request))),
+  'runs.start': (request, open) => started(open(), async () => (await startRuns(open(), [request]))[0] as number),
   'runs.startAll': async ({ requests, sameModel }, open) => {
-    for (const request of requests) resolveRun(open(), request);
     const after = open().store.calls.newestId();
-    const ids: number[] = [];
-    await open().engine.together(async () => {
-      for (const request of requests) ids.push(await startRun(open(), { sameModel, ...request }));
-    });
-    return { ids, after };
+    return {
+      ids: await startRuns(
+        open(),
+        requests.map((request) => ({ sameModel, ...request })),
+      ),
+      after,
+    };
   },
-  'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'pause'),
-  'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.get(run).id, 'cancel'),
+  'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.ofAnyKind(run).id, 'pause'),
+  'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.ofAnyKind(run).id, 'cancel'),
   'runs.resume': ({ run, withGroup, ...changes }, open) =>
     started(open(), async () => {
       const { store, engine } = open();
@@ -65,7 +66,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.remove': (input, open) => {
     const { store, engine } = open();
-    const run = store.runs.get(input.run);
+    const run = store.runs.ofAnyKind(input.run);
     if (isActive(engine.status(run)))
       throw new AppError('busy', `"${run.name}" is still going. Pause or cancel it first.`);
     store.runs.setRemoved(run.id, true);
@@ -82,16 +83,16 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   'runs.going': (_, open) => {
     const going = open()
       .store.runs.running()
-      .filter((run) => !run.settings.making && isActive(open().engine.status(run)));
-    const arena = going.filter((run) => run.settings.arena).length;
-    return { runs: going.length - arena, arena };
+      .filter((run) => isActive(open().engine.status(run)));
+    const { evaluation = [], arena = [] } = Object.groupBy(going, ({ kind }) => kind);
+    return { runs: evaluation.length, arena: arena.length };
   },
   'runs.activity': ({ before }, open) => activity(open(), before),
   'runs.get': ({ run }, open) => runDetail(open(), open().store.runs.get(run)),
   'runs.scores': ({ run, reader }, open) => {
     const { store, gradebook } = open();
-    const own = store.runs.get(run);
-    return counted(gradebook.benchmark(own), reader ?? own.reader, gradebook.of(own, reader).rows).map(
+    const stored = store.runs.get(run);
+    return counted(gradebook.benchmark(stored), reader ?? stored.reader, gradebook.of(stored, reader).rows).map(
       (row) => row.sampleScore,
     );
   },

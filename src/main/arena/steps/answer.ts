@@ -55,7 +55,7 @@ export function pairModels(store: Store, arenaId: number, models: string[], limi
  * evolved from. Undefined stands for the default.
  */
 export function earlierFrames({ store, arenaId, model }: Scope): (questionId: number) => number | undefined {
-  const runs = store.runs.list(arenaId).filter((run) => run.settings.arena?.step === 'answer');
+  const runs = store.runs.list(arenaId, 'arena').filter((run) => run.settings.arena?.step === 'answer');
   const asked = new Map<string, number | undefined>();
   for (const run of [...runs.filter((run) => run.model === model), ...runs].reverse())
     for (const id of store.runs.itemIds(run.id)) asked.set(id, run.settings.arena?.frames);

@@ -32,7 +32,7 @@ export const madeFolder = (store: Store, { name }: Pick<Dataset, 'name'>): strin
 
 export function createDataset(store: Store, { name, benchmark }: Input<'make.create'>): Outputs['make.create'] {
   return store.db.write(() => {
-    if (store.datasets.find(name)) throw new AppError('input', `The name "${name}" is taken. Choose another.`);
+    if (store.datasets.isTaken(name)) throw new AppError('input', `The name "${name}" is taken. Choose another.`);
     return { name: store.datasets.create(name, benchmark, madeFolder(store, { name })).name };
   });
 }

@@ -1,8 +1,11 @@
 // What the kinds of model work that make questions have in common.
+
 import { z } from 'zod';
 import type { MakeStep } from '../../../shared/curation/make-api';
+import { type Call, callFor, type Shape } from '../../engine/estimate';
 import type { Services } from '../../eval/services';
 import type { MediaRequest } from '../../media/service';
+import type { ModelCapabilities } from '../../models/capabilities';
 import type { Dataset } from '../../store/datasets';
 
 /** Text in a reply, which must not be blank. */
@@ -34,9 +37,20 @@ export interface MakeJob {
   work(ask: AskFor, model: string): Promise<void>;
 }
 
+export const REPLY_TOKENS = 300;
+
+/** What a call with this text is likely to take, on videos of this shape. */
+export type CallGuess = (capabilities: ModelCapabilities, video: Shape, text: string) => Call;
+
+export const showing =
+  (media?: MediaRequest): CallGuess =>
+  (capabilities, video, text) =>
+    callFor(capabilities, media, video, text, REPLY_TOKENS);
+
 export interface StepKind {
   benchmark: string;
-  prompts: string[];
+  /** Each is asked once for a task. */
+  prompts: Record<string, CallGuess>;
   /** What is left to do, and why anything else cannot be done yet. A task leaves this list once its result is stored. */
   pending(scope: Scope): { tasks: MakeJob[]; waiting?: string };
 }

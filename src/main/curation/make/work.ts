@@ -1,30 +1,33 @@
-// Runs the steps that need a model on the engine, and reports on them.
+// The steps that need a model to make questions, as workloads.
 
 import type { z } from 'zod';
 import type { Input, Outputs } from '../../../shared/api';
+import type { Reply } from '../../../shared/calls';
 import type { MakeStep } from '../../../shared/curation/make-api';
 import type { MakeStepName } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
 import { withoutReasoning } from '../../../shared/reading/clean';
-import type { PromptFile } from '../../../shared/runs';
-import type { WorkProgress } from '../../../shared/work';
-import type { Ask } from '../../engine/job';
-import { fillPrompt, loadPrompts } from '../../engine/prompts';
-import { launchWork, recentWork, type WorkLimits, workProgress, workRun } from '../../engine/work';
+import { shapeOf } from '../../engine/estimate';
+import { type AskPrompt, stepWorkload, type WorkStep } from '../../engine/steps';
+import { startAll } from '../../engine/workload';
 import type { Services } from '../../eval/services';
-import { hashOf } from '../../formats/hash';
 import { parsePythonLiteral } from '../../formats/python-literal';
-import type { Model, ModelRequest } from '../../models/model';
-import { redactSecrets } from '../../models/secrets';
-import type { Run } from '../../store/runs';
+import { isFile } from '../../formats/source';
+import type { Dataset } from '../../store/datasets';
 import { attributes, objects } from './gaze/steps';
-import { datasetOf } from './media';
-import type { AskFor, MakeJob, Scope, StepKind } from './step';
+import { datasetOf, videosOf } from './media';
+import { type AskFor, type CallGuess, REPLY_TOKENS, type StepKind } from './step';
 import { records } from './tempcompass/describe';
 import { formats, questions } from './tempcompass/steps';
 
 export const KINDS: Record<MakeStepName, StepKind> = { records, questions, formats, objects, attributes };
-const UNUSABLE = 'The reply did not hold the JSON that the prompt asks for.';
+/** What a prompt gains from a record, a list of questions or the names used so far. */
+const FILLED_IN = ' '.repeat(600);
+
+function scopeOf(services: Services, { name }: Dataset, request: MakeStep) {
+  const kind = KINDS[request.step];
+  return { kind, scope: { services, request, dataset: datasetOf(services.store, name, kind.benchmark) } };
+}
 
 /** The JSON object in a reply, whatever prose, fences or reasoning surround it. */
 export function readJsonReply<T>(reply: string, shape: z.ZodType<T>): T | undefined {
@@ -35,131 +38,84 @@ export function readJsonReply<T>(reply: string, shape: z.ZodType<T>): T | undefi
     .find(({ success }) => success)?.data;
 }
 
-function asking(ask: Ask, run: Run, model: Model): AskFor {
-  return async ({ prompt, values, media = () => [], reply: shape }) => {
-    const text = fillPrompt(run.settings.prompts[prompt] as PromptFile, values);
-    const request = async (): Promise<ModelRequest> => ({
-      parts: [...(await media()).map((media) => ({ type: 'media' as const, media })), { type: 'text', text }],
-    });
-    const read = (reply: { text: string | null } | null) => readJsonReply(reply?.text ?? '', shape);
-    const call = await ask({
-      name: prompt,
-      inputHash: hashOf(text),
-      model,
-      request,
-      isUsable: (reply) => read(reply) !== undefined,
-    });
+const asking =
+  (ask: AskPrompt): AskFor =>
+  async ({ prompt, values, media = () => [], reply: shape }) => {
+    const read = (reply: Reply | null) => readJsonReply(reply?.text ?? '', shape);
+    const call = await ask({ name: prompt, prompt, values, media, isUsable: (reply) => read(reply) !== undefined });
     return read(call.reply);
   };
-}
 
-export function scopeFor(services: Services, dataset: string, request: MakeStep): Scope {
-  return { services, dataset: datasetOf(services.store, dataset, KINDS[request.step].benchmark), request };
-}
-
-function scopeOf(services: Services, run: Run): Scope {
-  if (!run.settings.making) throw new AppError('input', `The run "${run.name}" does not make questions.`);
-  return { services, dataset: services.store.datasets.byId(run.datasetId), request: run.settings.making };
-}
-
-function tasksLeft(scope: Scope, run: Run): MakeJob[] {
-  const own = scope.services.store.runs.itemIds(run.id);
-  return KINDS[scope.request.step].pending(scope).tasks.filter(({ id }) => own.has(id));
-}
-
-function launch(services: Services, run: Run, model: Model, tasks: MakeJob[], limits: WorkLimits): void {
-  const jobs = () =>
-    tasksLeft(scopeOf(services, run), run).map(({ id, work }) => ({
-      id,
-      media: [],
-      work: async (ask: Ask) => {
-        await work(asking(ask, run, model), model.name);
-        services.emit({ type: 'changed', topics: ['datasets'] });
-      },
-    }));
-  launchWork(services, run, { model, tasks, jobs, ...limits });
+export function makingStep(services: Services, datasetId: number, model: string, request: MakeStep): WorkStep {
+  const { store } = services;
+  const { step, media, aspect, unreviewed = false, seed = 0 } = request;
+  const dataset = store.datasets.byId(datasetId);
+  const { kind, scope } = scopeOf(services, dataset, request);
+  return {
+    run: { kind: 'making', name: `${dataset.name}-make-${step}-${model}`, datasetId, model },
+    request: { making: request },
+    identity: (modelAndPrompts) => ['making', datasetId, ...modelAndPrompts, step, media, aspect, unreviewed, seed],
+    prompts: Object.keys(kind.prompts),
+    pending: () =>
+      kind.pending(scope).tasks.map(({ id, work }) => ({
+        id,
+        media: [],
+        async work(ask) {
+          await work(asking(ask), model);
+          services.emit({ type: 'changed', topics: ['datasets'] });
+        },
+      })),
+    async calls(tasks, capabilities, prompts) {
+      const first = videosOf(store, dataset, media).find(({ path }) => isFile(path));
+      const video = await shapeOf(services.media, { path: first?.path ?? '', kind: 'video', frames: 1, maxSide: 1 });
+      const each = Object.entries(prompts).map(([name, { text }]) =>
+        (kind.prompts[name] as CallGuess)(capabilities, video, text + FILLED_IN),
+      );
+      return tasks.flatMap(() => each);
+    },
+    basis: `Assumes videos like the first, replies of ${REPLY_TOKENS} tokens with no hidden reasoning, and no cache discount.`,
+    unusable: 'The reply did not hold the JSON that the prompt asks for.',
+    reopens: true,
+    shown: { step, model },
+  };
 }
 
 export function pendingWork(
   services: Services,
   { dataset, ...request }: Input<'make.pending'>,
 ): Outputs['make.pending'] {
-  const kind = KINDS[request.step];
-  const { tasks, waiting = null } = kind.pending(scopeFor(services, dataset, request));
-  return { jobs: tasks.length, calls: tasks.length * kind.prompts.length, waiting };
+  const { kind, scope } = scopeOf(services, services.store.datasets.named(dataset), request);
+  const { tasks, waiting = null } = kind.pending(scope);
+  return { jobs: tasks.length, calls: tasks.length * Object.keys(kind.prompts).length, waiting };
 }
 
-export function writerName({ models }: Services, named: string | undefined): string {
-  const name = named ?? models.config.read().judgeModel;
-  if (name) return name;
-  throw new AppError(
-    'config',
-    `No model was named. Give --model, or set defaults.judge_model in ${models.config.path}.`,
-  );
-}
-
-/** The same request again continues the run. */
-export async function startWork(
+function workloadOf(
   services: Services,
-  { dataset, model: named, limit, concurrency, budget, ...request }: Input<'make.start'>,
-): Promise<Outputs['make.start']> {
-  const { store, models } = services;
-  const kind = KINDS[request.step];
-  const scope = scopeFor(services, dataset, request);
-  const name = writerName(services, named);
-  const model = await models.open(name);
-  if (model.identity.type === 'builtin')
+  { dataset: name, model: named, limit, concurrency, budget, ...request }: Input<'make.start'>,
+) {
+  const { config } = services.models;
+  const dataset = services.store.datasets.named(name);
+  const { kind, scope } = scopeOf(services, dataset, request);
+  const model = named ?? config.read().judgeModel;
+  if (!model)
+    throw new AppError('config', `No model was named. Give --model, or set defaults.judge_model in ${config.path}.`);
+  const { tasks, waiting = null } = kind.pending(scope);
+  const step = makingStep(services, dataset.id, model, request);
+  return { model, waiting, workload: stepWorkload(services, step, tasks.slice(0, limit), { concurrency, budget }) };
+}
+
+export async function planWork(services: Services, input: Input<'make.plan'>): Promise<Outputs['make.plan']> {
+  const { workload, waiting } = workloadOf(services, input);
+  return { ...(await workload.estimate()), waiting };
+}
+
+export async function startWork(services: Services, input: Input<'make.start'>): Promise<Outputs['make.start']> {
+  const { model, workload, waiting } = workloadOf(services, input);
+  if ((await services.models.open(model)).identity.type === 'builtin')
     throw new AppError(
       'input',
-      `${name} is a built-in baseline, which cannot write questions. Add a model on the Models screen.`,
+      `${model} is a built-in baseline, which cannot write questions. Add a model on the Models screen.`,
     );
-  const { tasks, waiting = null } = kind.pending(scope);
-  const chosen = tasks.slice(0, limit);
-  if (chosen.length === 0) return { run: null, waiting };
-  const settings = {
-    model: redactSecrets(model.identity),
-    selection: {},
-    prompts: loadPrompts(store.folder, kind.prompts),
-    making: request,
-  };
-  const { step, media, aspect, unreviewed = false, seed = 0 } = request;
-  const identity = hashOf([
-    'making',
-    scope.dataset.id,
-    name,
-    model.identity,
-    settings.prompts,
-    step,
-    media,
-    aspect,
-    unreviewed,
-    seed,
-  ]);
-  const run = workRun(store, {
-    name: `${dataset}-make-${step}-${name}`,
-    datasetId: scope.dataset.id,
-    identity,
-    model: name,
-    settings,
-  });
-  launch(services, run, model, chosen, { concurrency: concurrency ?? null, budget: budget ?? null });
-  return { run: run.id, waiting };
-}
-
-export async function controlWork(services: Services, { run: id, action }: Input<'make.control'>): Promise<void> {
-  const run = services.store.runs.get(id);
-  scopeOf(services, run);
-  if (action === 'resume')
-    launch(services, run, await services.models.open(run.model), [], { concurrency: run.concurrency });
-  else services.engine.control(run.id, action);
-}
-
-export function progressOf(services: Services, run: Run): WorkProgress {
-  const scope = scopeOf(services, run);
-  return { ...workProgress(services, run, tasksLeft(scope, run), UNUSABLE), step: scope.request.step };
-}
-
-export function listWork(services: Services, dataset: string): WorkProgress[] {
-  const { store } = services;
-  return recentWork(store, store.runs.making(store.datasets.named(dataset).id), (run) => progressOf(services, run));
+  const [run = null] = workload.pending.length ? await startAll(services, [workload]) : [];
+  return { run, waiting };
 }

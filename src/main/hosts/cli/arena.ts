@@ -1,11 +1,12 @@
 // The arena's steps. Each works on an arena by name, or on files under the flags of the authors' scripts.
 
 import { type Command, Option } from 'commander';
-import type { ArenaStep, ArenaSummary, StepRequest, WorkSummary } from '../../../shared/arena/api';
+import type { ArenaStep, ArenaSummary, StepRequest } from '../../../shared/arena/api';
 import { noteSentences } from '../../../shared/arena/merge';
 import { nextStep } from '../../../shared/arena/next';
 import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
+import type { WorkProgress } from '../../../shared/work';
 import { statOf } from '../../formats/source';
 import { addMergeCommands, typed } from './arena-merges';
 import { noteFindings } from './data';
@@ -76,16 +77,12 @@ async function target(
   return { arena: report.arena.name, battles: report.battles.length ? report.battles : undefined };
 }
 
-async function runStep(session: Session, request: StepRequest): Promise<WorkSummary[]> {
+async function runStep(session: Session, request: StepRequest): Promise<WorkProgress[]> {
   session.fetchFfmpegIfMissing();
   noteEstimate(session, await session.call('arena.plan', request));
   const { runs, notes } = await session.call('arena.start', request);
   session.warn([], notes);
-  return followWork(session, runs, {
-    list: () => session.call('arena.work', { arena: request.arena }),
-    control: (run, action) => session.call('arena.control', { run, action }),
-    wait: (run) => session.call('arena.wait', { run }),
-  });
+  return followWork(session, { kind: 'arena', name: request.arena }, runs);
 }
 
 async function stepCommand(

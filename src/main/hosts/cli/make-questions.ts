@@ -35,11 +35,7 @@ function stepCommand(make: Command, session: Session, step: MakeStepName, about:
       session.fetchFfmpegIfMissing();
       const { run, waiting } = await session.call('make.start', request);
       session.warn([], waiting ? [waiting] : []);
-      const [work = null] = await followWork(session, run === null ? [] : [run], {
-        list: () => session.call('make.work', { dataset }),
-        control: (id, action) => session.call('make.control', { run: id, action }),
-        wait: (id) => session.call('make.wait', { run: id }),
-      });
+      const [work = null] = await followWork(session, { kind: 'making', name: dataset }, run === null ? [] : [run]);
       session.print({ work, waiting }, () => (work ? `${step} ${workLine(work)}` : 'Nothing was left to do.'));
     });
 }

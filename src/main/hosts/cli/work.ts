@@ -1,4 +1,5 @@
 // Follows model work that is not an evaluation, and turns how it ended into warnings and an exit status.
+import type { Input } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { count, duration } from '../../../shared/text';
 import type { WorkProgress } from '../../../shared/work';
@@ -10,25 +11,15 @@ export function workLine({ model, done, total, secondsLeft, failures }: WorkProg
   return `${model}: ${done}/${total}${failed ? `, ${failed} failed` : ''}${secondsLeft ? `, ${duration(secondsLeft)} left` : ''}`;
 }
 
-interface Runs<T> {
-  list(): Promise<T[]>;
-  control(run: number, action: 'pause' | 'cancel'): Promise<unknown>;
-  wait(run: number): Promise<T>;
-}
-
-export async function followWork<T extends WorkProgress>(
-  session: Session,
-  runs: number[],
-  calls: Runs<T>,
-): Promise<T[]> {
+export async function followWork(session: Session, owner: Input<'work.list'>, runs: number[]): Promise<WorkProgress[]> {
   const work = await follow(session, {
     progress: async () =>
-      (await calls.list())
+      (await session.call('work.list', owner))
         .filter(({ id }) => runs.includes(id))
         .map(workLine)
         .join('; '),
-    control: (action) => Promise.all(runs.map((run) => calls.control(run, action))),
-    wait: () => Promise.all(runs.map((run) => calls.wait(run))),
+    control: (action) => Promise.all(runs.map((run) => session.call(`runs.${action}`, { run }))),
+    wait: () => Promise.all(runs.map((run) => session.call('work.wait', { run }))),
   });
   const stopped = work.find(({ status }) => status === 'stopped');
   if (stopped)

@@ -10,6 +10,7 @@ import { releases7 } from './007-releases';
 import { review7 } from './007-review';
 import { runs7 } from './007-runs';
 import { sources } from './007-sources';
+import { workloads7 } from './007-workloads';
 
 /** A workspace's format version is the number of these that it has had. A released one is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
@@ -19,5 +20,5 @@ export const MIGRATIONS: readonly string[] = [
   making,
   releases,
   indexes,
-  sources + runs7 + arena7 + review7 + releases7 + core7,
+  sources + runs7 + arena7 + review7 + releases7 + core7 + workloads7,
 ];

@@ -1,8 +1,8 @@
 import { useEffect } from 'react';
 import type { Input } from '../../../shared/api';
-import type { WorkSummary } from '../../../shared/arena/api';
 import type { ModelList } from '../../../shared/models';
 import { count } from '../../../shared/text';
+import type { WorkProgress } from '../../../shared/work';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { Dialog } from '../../ui/Dialog';
@@ -77,7 +77,7 @@ interface Props {
   action: Action;
   battles?: number[];
   models: ModelList;
-  work: WorkSummary[];
+  work: WorkProgress[];
   onClose(): void;
 }
 
@@ -198,7 +198,7 @@ function StepDialog({ arena, action, battles, models, work, onClose }: Props) {
 
 function OpenDialog(props: Omit<Props, 'models' | 'work'>) {
   const models = useApi('models.list', {});
-  const work = useApi('arena.work', { arena: props.arena });
+  const work = useApi('work.list', { kind: 'arena', name: props.arena });
   const error = models.error ?? work.error;
   if (error)
     return (

@@ -5,7 +5,6 @@ import { nextStep } from '../../../shared/arena/next';
 import { isActive } from '../../../shared/runs';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
-import { call } from '../../api/transport';
 import { href, type Params } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { scrolls } from '../../ui/scrolling';
@@ -55,7 +54,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
     proposed,
   } = arena;
   const models = useApi('models.list', {});
-  const work = useApi('arena.work', { arena: name }).data ?? [];
+  const work = useApi('work.list', { kind: 'arena', name }).data ?? [];
   const [showsAll, setShowsAll] = useState(false);
   const shown = work.filter(
     ({ status, done, total }, index) => showsAll || index < DONE_SHOWN || status !== 'done' || done < total,
@@ -63,7 +62,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
   const ready = battles - waiting;
   const answering = work.some(({ step, status }) => step === 'answer' && isActive(status));
   const failed = work.some(
-    (own) => own.step === 'answer' && own.done < own.total && (own.error ?? own.failures.length),
+    ({ step, done, total, error, failures }) => step === 'answer' && done < total && (error ?? failures.length),
   );
   const lacking = [
     waiting > 0 &&
@@ -153,7 +152,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
           {proposed > 0 && <Button onClick={() => acceptAll(name)}>Accept all proposals</Button>}
         </StepCard>
       </div>
-      <WorkTable work={shown} onControl={(run, action) => call('arena.control', { run, action })} />
+      <WorkTable work={shown} />
       {shown.length < work.length && (
         <div className="row">
           <Button look="quiet" onClick={() => setShowsAll(true)}>

@@ -1,16 +1,15 @@
 import { Pause, Play, Square } from 'lucide-react';
 import { isActive } from '../../../shared/runs';
 import type { WorkProgress } from '../../../shared/work';
+import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { scrolls } from '../../ui/scrolling';
 import { progressText, spendText, TONES } from '../runs/status';
 import './work.css';
 
-type OnControl = (run: number, action: 'pause' | 'cancel' | 'resume') => Promise<unknown>;
-
 const FAILURES_SHOWN = 3;
 
-function WorkRow({ work, onControl }: { work: WorkProgress; onControl: OnControl }) {
+function WorkRow({ work }: { work: WorkProgress }) {
   const { id, step, model, status, done, total, error, failures } = work;
   const shown = status === 'done' && done < total ? 'incomplete' : status;
   return (
@@ -37,16 +36,16 @@ function WorkRow({ work, onControl }: { work: WorkProgress; onControl: OnControl
       <td className="number">
         {isActive(status) ? (
           <>
-            <Button icon={Pause} busy={status === 'pausing'} onClick={() => onControl(id, 'pause')}>
+            <Button icon={Pause} busy={status === 'pausing'} onClick={() => call('runs.pause', { run: id })}>
               Pause
             </Button>{' '}
-            <Button icon={Square} onClick={() => onControl(id, 'cancel')}>
+            <Button icon={Square} onClick={() => call('runs.cancel', { run: id })}>
               Cancel
             </Button>
           </>
         ) : (
           done < total && (
-            <Button icon={Play} onClick={() => onControl(id, 'resume')}>
+            <Button icon={Play} onClick={() => call('work.resume', { run: id })}>
               {status === 'done' ? 'Retry' : 'Resume'}
             </Button>
           )
@@ -57,7 +56,7 @@ function WorkRow({ work, onControl }: { work: WorkProgress; onControl: OnControl
 }
 
 /** Model work that is not an evaluation, with its controls. A `strip` is the same with no headings, to go under a player. */
-export function WorkTable({ work, strip, onControl }: { work: WorkProgress[]; strip?: boolean; onControl: OnControl }) {
+export function WorkTable({ work, strip }: { work: WorkProgress[]; strip?: boolean }) {
   if (work.length === 0) return null;
   return (
     <div ref={scrolls} className={`work ${strip ? 'strip' : 'card'}`}>
@@ -74,7 +73,7 @@ export function WorkTable({ work, strip, onControl }: { work: WorkProgress[]; st
         )}
         <tbody>
           {work.map((progress) => (
-            <WorkRow key={progress.id} work={progress} onControl={onControl} />
+            <WorkRow key={progress.id} work={progress} />
           ))}
         </tbody>
       </table>

@@ -5,18 +5,26 @@ import { ATTRIBUTES, type Episode } from '../../../../shared/curation/making';
 import type { GazeSource } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
 import { isFile } from '../../../formats/source';
-import { ringViews } from '../../../media/ring-views';
+import { ringViewShape, ringViews } from '../../../media/ring-views';
 import type { MediaRequest } from '../../../media/service';
 import { placeOf, videosOf } from '../media';
 import { changeGazeNotes, gazeNotes, type Place, readNote, writeNote } from '../notes';
-import { type AskFor, line, type Scope, type StepKind } from '../step';
+import { type AskFor, type CallGuess, line, type Scope, type StepKind, showing } from '../step';
 
-export const VIEW_SIDE = 768;
+const VIEW = { kind: 'image', frames: 1, maxSide: 768 } as const;
 const MOST_KNOWN_NAMES = 80;
 
 const thing = z
   .object({ name: line, description: z.string().nullish() })
   .transform(({ name, description }): Thing => ({ name, caption: description ?? undefined }));
+
+const showingRing =
+  (side: 'inside' | 'outside'): CallGuess =>
+  (capabilities, video, text) => {
+    const { pictures, size } = ringViewShape(video, side);
+    const one = showing({ path: '', ...VIEW })(capabilities, { ...size, duration: 0 }, text);
+    return { ...one, pictures, input: one.input + (pictures - 1) * capabilities.pictureTokens(one.size ?? size) };
+  };
 
 interface Look {
   place: Place;
@@ -26,7 +34,7 @@ interface Look {
 
 /** A step with a task for each episode that `lacks` something. `write` says what to add to it. */
 function episodeStep(
-  prompts: string[],
+  prompts: StepKind['prompts'],
   lacks: (episode: Episode) => boolean,
   write: (look: Look, ask: AskFor) => Promise<Partial<Episode> | undefined>,
 ): StepKind {
@@ -51,7 +59,7 @@ function episodeStep(
             episode,
             side,
           );
-          return paths.map((path) => ({ path, kind: 'image', frames: 1, maxSide: VIEW_SIDE }));
+          return paths.map((path) => ({ path, ...VIEW }));
         };
         const work = async (ask: AskFor, model: string) => {
           const written = await write({ place, episode, view }, ask);
@@ -96,7 +104,7 @@ function knownNames({ place, episode }: Look): string {
 }
 
 export const objects = episodeStep(
-  ['make-objects-inside', 'make-objects-outside'],
+  { 'make-objects-inside': showingRing('inside'), 'make-objects-outside': showingRing('outside') },
   ({ main }) => !main,
   async (look, ask) => {
     const known = knownNames(look);
@@ -127,7 +135,7 @@ export const objects = episodeStep(
 const attributeKind = z.preprocess((kind) => String(kind).toLowerCase().replace('color', 'colour'), z.enum(ATTRIBUTES));
 
 export const attributes = episodeStep(
-  ['make-attribute'],
+  { 'make-attribute': showingRing('inside') },
   ({ main, attribute }) => main !== undefined && !attribute,
   async ({ episode: { main }, view }, ask) => {
     const attribute = await ask({

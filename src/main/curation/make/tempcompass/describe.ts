@@ -6,11 +6,11 @@ import { isFile } from '../../../formats/source';
 import type { MediaRequest } from '../../../media/service';
 import type { MediaFile } from '../../../store/datasets';
 import { placeOf, videosOf } from '../media';
-import { line, type MakeJob, NO_VIDEO, type StepKind } from '../step';
+import { line, type MakeJob, NO_VIDEO, type StepKind, showing } from '../step';
 import { videoId } from './formats';
 import { recordsOf, saveRecords } from './records';
 
-export const recordMedia = (path: string): MediaRequest => ({ path, kind: 'video', frames: 16, maxSide: 512 });
+const recordMedia = (path: string): MediaRequest => ({ path, kind: 'video', frames: 16, maxSide: 512 });
 
 function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
   if (/_concat_[012]$/.test(id)) return 'speed';
@@ -21,7 +21,7 @@ function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
 /** A model watches a video that has no record, and drafts one. */
 export const records: StepKind = {
   benchmark: 'tempcompass',
-  prompts: ['make-record'],
+  prompts: { 'make-record': showing(recordMedia('')) },
   pending({ services: { store }, dataset, request }) {
     const videos = new Set(videosOf(store, dataset, undefined).map(videoId));
     if (videos.size === 0) return { tasks: [], waiting: NO_VIDEO };

@@ -15,7 +15,7 @@ import { type Batch, hasBatch, sumOf, syncBatches } from '../batches';
 import { inRandomOrder, randomFor } from '../chance';
 import { itemsOn, placeOf, videosOf } from '../media';
 import { type Place, readNote, writeNote } from '../notes';
-import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind } from '../step';
+import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind, showing } from '../step';
 import {
   captioning,
   captionMatching,
@@ -104,7 +104,7 @@ const writtenChoices = z.object({
 /** Step 1: about five multi-choice questions from a record. */
 export const questions: StepKind = {
   benchmark: 'tempcompass',
-  prompts: ['make-multi-choice'],
+  prompts: { 'make-multi-choice': showing() },
   pending(scope) {
     const subjects = subjectsOf(scope);
     const tasks = subjects.flatMap((subject): MakeJob[] => {
@@ -190,7 +190,7 @@ export function makeCaptioning(scope: Scope): Made {
 /** Step 2: yes/no, caption matching and captioning, from the multi-choice questions that a person has accepted. */
 export const formats: StepKind = {
   benchmark: 'tempcompass',
-  prompts: ['make-yes-no', 'make-captions'],
+  prompts: { 'make-yes-no': showing(), 'make-captions': showing() },
   pending(scope) {
     const { ready, waiting } = reviewed(scope);
     if (ready.length + waiting.length === 0)

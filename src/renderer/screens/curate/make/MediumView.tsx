@@ -7,7 +7,6 @@ import type { GazeSource } from '../../../../shared/requests';
 import { isActive } from '../../../../shared/runs';
 import { clip } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
-import { call } from '../../../api/transport';
 import { setParams, useRoute } from '../../../app/route';
 import { PictureViewer } from '../../../player/PictureViewer';
 import { Player, type PlayerHandle } from '../../../player/Player';
@@ -32,9 +31,9 @@ const PANELS: Partial<Record<Format, Record<string, string>>> = {
 };
 
 function Work({ dataset }: { dataset: string }) {
-  const work = useApi('make.work', { dataset }).data ?? [];
+  const work = useApi('work.list', { kind: 'making', name: dataset }).data ?? [];
   const shown = work.filter(({ status, done, total }, index) => index === 0 || isActive(status) || done < total);
-  return <WorkTable strip work={shown} onControl={(run, action) => call('make.control', { run, action })} />;
+  return <WorkTable strip work={shown} />;
 }
 
 /** Says what comes next, and leads to the panel where that is done. */

@@ -1,0 +1,34 @@
+// Progress and resuming for the steps of an arena and of making questions. `runs.pause` and `runs.cancel` serve them too.
+import { AppError } from '../../../shared/errors';
+import { arenaStep } from '../../arena/work';
+import { makingStep } from '../../curation/make/work';
+import { resumeStep, stepProgress, type WorkStep } from '../../engine/steps';
+import type { Services } from '../../eval/services';
+import type { Run } from '../../store/runs';
+import type { Handlers } from './types';
+
+const RECENT_RUNS = 4;
+
+function stepOf(services: Services, { kind, name, datasetId, model, settings }: Run): WorkStep {
+  if (kind === 'arena' && settings.arena) return arenaStep(services, datasetId, model, settings.arena);
+  if (kind === 'making' && settings.making) return makingStep(services, datasetId, model, settings.making);
+  throw new AppError('input', `The run "${name}" is an evaluation. Find it on the Runs screen.`);
+}
+
+export const workHandlers: Handlers<'work.'> = {
+  'work.list': ({ kind, name }, open) => {
+    const { runs, datasets } = open().store;
+    return runs
+      .list(datasets.idOf(name), kind)
+      .map((run, index) => stepProgress(open(), stepOf(open(), run), run, index < RECENT_RUNS));
+  },
+  'work.resume': ({ run: id }, open) => {
+    const run = open().store.runs.ofAnyKind(id);
+    return resumeStep(open(), stepOf(open(), run), run);
+  },
+  'work.wait': async ({ run: id }, open) => {
+    await open().engine.wait(id);
+    const run = open().store.runs.ofAnyKind(id);
+    return stepProgress(open(), stepOf(open(), run), run);
+  },
+};
