@@ -8,7 +8,7 @@ import { type OnRepeat, parseJsonFile } from './json';
 import { checkBytes, LIMITS } from './limits';
 import { readText, withReadOptions } from './read-options';
 import { EncodingError } from './text';
-import { readZip, UNZIP_IT } from './zip';
+import { readZip } from './zip';
 
 export interface SourceFile {
   /** Within the source, with `/` between folders. */
@@ -121,8 +121,7 @@ export function diskFile(path: string, name = basename(path)): SourceFile {
 
 /** Entries are unpacked in memory and only when read, so no name in a zip can place a file. */
 function zipFiles(path: string): SourceFile[] {
-  checkBytes(path, statOf(path)?.size ?? 0, LIMITS.bytes, UNZIP_IT);
-  return readZip(readWhole(path), path)
+  return readZip(path)
     .filter(({ name }) => !name.split('/').some(isDebris))
     .map(({ name, read }) => sourceFile(name.replace(/^(?:\.?\/)+/, ''), join(path, name), read));
 }

@@ -97,7 +97,7 @@ function fillMerged(path: string, grid: GridRow[], sheet: string): void {
 
 /** The rows of the first visible sheet. */
 export async function readWorkbook(file: SourceFile): Promise<GridRow[]> {
-  const parts = readZip(file.bytes(), file.path, 'workbook')
+  const parts = readZip(file.path, file.bytes())
     .filter(({ name }) => /\.xml(?:\.rels)?$/.test(name))
     .map(({ name, read }) => [name, read()] as const);
   for (const [, bytes] of parts) checkExtent(file.path, bytes.toString('latin1'));

@@ -1,7 +1,10 @@
-// Reads a zip in memory. fflate's reader checks no checksum, and cuts an entry short where the header understates it.
+// Reads a zip's index, and each entry only when it is asked for.
 import { isUtf8 } from 'node:buffer';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { crc32, inflateRawSync } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { AppError, messageOf } from '../../shared/errors';
+import { explained } from './faults';
 import { checkBytes, checkCount, LIMITS } from './limits';
 
 export interface ZipEntry {
@@ -10,99 +13,92 @@ export interface ZipEntry {
   read(): Buffer;
 }
 
-export const UNZIP_IT = 'Unzip it, and give the folder.';
+const UTF8_FLAG = 0x800;
+const MEDIA = /\.(?:mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv|jpe?g|png|webp|gif|tiff?|avif|bmp|wav|mp3|m4a|flac)$/i;
+const OPTIONS = { lazyEntries: true, autoClose: false, decodeStrings: false, validateEntrySizes: false };
 
-const SIGNS = { end: 0x06054b50, end64: 0x07064b50, entry: 0x02014b50 };
-const IN_ZIP64 = 0xffffffff;
-const [STORED, DEFLATED] = [0, 8];
+/** yauzl calls back as soon as its reader does, so with this reader it is synchronous, as `SourceFile` is. */
+class SyncReader extends yauzl.RandomAccessReader {
+  constructor(readonly fill: (target: Buffer, position: number) => number) {
+    super();
+  }
 
-const long = (bytes: Buffer, at: number): number => Number(bytes.readBigUInt64LE(at));
-
-function directoryOf(zip: Buffer): { count: number; start: number } {
-  let end = zip.length - 22;
-  const earliest = Math.max(0, end - 0xffff);
-  while (end >= earliest && zip.readUInt32LE(end) !== SIGNS.end) end--;
-  if (end < earliest) throw new Error('it has no index, and may have been cut short');
-  if (end < 20 || zip.readUInt32LE(end - 20) !== SIGNS.end64)
-    return { count: zip.readUInt16LE(end + 10), start: zip.readUInt32LE(end + 16) };
-  const end64 = long(zip, end - 12);
-  return { count: long(zip, end64 + 32), start: long(zip, end64 + 48) };
+  override read(buffer: Buffer, offset: number, length: number, at: number, done: (error: null, read: number) => void) {
+    done(null, this.fill(buffer.subarray(offset, offset + length), at));
+  }
 }
 
-/** The extra field that holds, in order, those of an entry's numbers that did not fit in 32 bits. */
-function zip64Field(extra: Buffer): Buffer {
-  let at = 0;
-  while (extra.readUInt16LE(at) !== 1) at += 4 + extra.readUInt16LE(at + 2);
-  return extra.subarray(at + 4);
+function indexOf(reader: SyncReader, size: number, path: string): { zip: ZipFile; entries: Entry[] } {
+  let zip: ZipFile | undefined;
+  yauzl.fromRandomAccessReader(reader, size, OPTIONS, (_, opened) => (zip = opened));
+  if (!zip) throw new Error('it has no index, and may have been cut short');
+  checkCount(path, 'files', zip.entryCount);
+  const entries: Entry[] = [];
+  zip.on('entry', (entry) => entries.push(entry));
+  zip.on('error', (error) => {
+    throw new Error(`its index is damaged: ${messageOf(error)}`);
+  });
+  for (let left = zip.entryCount; left > 0; left--) zip.readEntry();
+  // Entries that share their bytes would have the same bytes inflated again and again.
+  if (entries.reduce((sum, entry) => sum + entry.compressedSize, 0) > size) throw new RangeError();
+  return { zip, entries };
 }
 
-function headerAt(zip: Buffer, at: number) {
-  if (zip.readUInt32LE(at) !== SIGNS.entry) throw new Error('its index is damaged');
-  const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
-  const extraEnd = nameEnd + zip.readUInt16LE(at + 30);
-  let wide = 0;
-  const number = (offset: number) => {
-    const value = zip.readUInt32LE(at + offset);
-    return value === IN_ZIP64 ? long(zip64Field(zip.subarray(nameEnd, extraEnd)), 8 * wide++) : value;
-  };
-  const name = zip.subarray(at + 46, nameEnd);
-  return {
-    // macOS writes UTF-8 names without saying so.
-    name: name.toString(isUtf8(name) ? 'utf8' : 'latin1').replaceAll('\\', '/'),
-    locked: (zip.readUInt16LE(at + 8) & 1) === 1,
-    method: zip.readUInt16LE(at + 10),
-    checksum: zip.readUInt32LE(at + 16),
-    size: number(24),
-    packedSize: number(20),
-    offset: number(42),
-    next: extraEnd + zip.readUInt16LE(at + 32),
-  };
-}
+/** macOS writes UTF-8 names without saying so. */
+const nameOf = ({ fileNameRaw, extraFields }: Entry): string =>
+  yauzl.getFileNameLowLevel(isUtf8(fileNameRaw) ? UTF8_FLAG : 0, fileNameRaw, extraFields, false);
 
-type Header = ReturnType<typeof headerAt>;
-
-function unpack(zip: Buffer, { name, locked, method, checksum, size, packedSize, offset }: Header): Buffer {
-  if (locked) throw new Error(`${name} needs a password`);
-  if (method !== STORED && method !== DEFLATED) throw new Error(`${name} is packed by a method other than Deflate`);
-  const start = offset + 30 + zip.readUInt16LE(offset + 26) + zip.readUInt16LE(offset + 28);
-  const packed = zip.subarray(start, start + packedSize);
-  const bytes = method === STORED ? packed : inflateRawSync(packed, { maxOutputLength: size + 1 });
-  if (bytes.length !== size || crc32(bytes) !== checksum) throw new Error(`${name} is damaged`);
+/** yauzl's own streams are asynchronous, and check no checksum. */
+function unpack(reader: SyncReader, zip: ZipFile, entry: Entry, name: string): Buffer {
+  if (entry.isEncrypted()) throw new Error(`${name} needs a password`);
+  if (!entry.canDecodeFileData()) throw new Error(`${name} is packed by a method other than Deflate`);
+  const packed = Buffer.alloc(entry.compressedSize);
+  zip.readLocalFileHeader(entry, { minimal: true }, (error, header) => {
+    if (error) throw new Error(`${name} is damaged`);
+    reader.fill(packed, header.fileDataStart);
+  });
+  const size = entry.uncompressedSize;
+  const bytes = entry.isCompressed() ? inflateRawSync(packed, { maxOutputLength: size + 1 }) : packed;
+  if (bytes.length !== size || crc32(bytes) !== entry.crc32) throw new Error(`${name} is damaged`);
   return bytes;
 }
 
-/** The files of a zip, each unpacked only when it is read. `kind` is what a message calls the whole. */
-export function readZip(bytes: Uint8Array, path: string, kind: 'zip' | 'workbook' = 'zip'): ZipEntry[] {
-  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const guarded = <T>(work: () => T): T => {
+/** The files of the zip at `path`, or of a workbook that is already in memory. */
+export function readZip(path: string, workbook?: Uint8Array): ZipEntry[] {
+  let file = -1;
+  const reader = new SyncReader((target, position) =>
+    workbook
+      ? Buffer.from(workbook.subarray(position, position + target.length)).copy(target)
+      : readSync(file, target, { position }),
+  );
+  const whileOpen = <T>(work: () => T): T => {
     try {
+      file = workbook ? -1 : openSync(path, 'r');
       return work();
     } catch (error) {
-      if (error instanceof AppError) throw error;
+      const known = explained(error, path);
+      if (known instanceof AppError) throw known;
       const cause = error instanceof RangeError ? 'its sizes do not match its content' : messageOf(error);
-      const fix = kind === 'zip' ? 'Download or pack it again.' : 'Save it again as .xlsx or .csv.';
-      throw new AppError('input', `${path} is not a readable ${kind} (${cause}). ${fix}`);
+      const [kind, fix] = workbook
+        ? ['workbook', 'Save it again as .xlsx or .csv']
+        : ['zip', 'Download or pack it again'];
+      throw new AppError('input', `${path} is not a readable ${kind} (${cause}). ${fix}.`);
+    } finally {
+      if (file >= 0) closeSync(file);
+      file = -1;
     }
   };
-  const headers = guarded(() => {
-    const { count, start } = directoryOf(zip);
-    checkCount(path, 'files', count);
-    const found: Header[] = [];
-    while (found.length < count) found.push(headerAt(zip, found.at(-1)?.next ?? start));
-    // Entries that share their bytes would have the same bytes inflated again and again.
-    if (found.reduce((sum, { packedSize }) => sum + packedSize, 0) > zip.length) throw new RangeError();
-    return found;
-  });
-  const total = headers.reduce((sum, { size }) => sum + size, 0);
-  if (kind === 'zip') checkBytes(`${path}, once unzipped,`, total, LIMITS.unzippedBytes, UNZIP_IT);
-  else checkBytes(`${path}, once unzipped,`, total);
-  return headers
-    .filter(({ name }) => !name.endsWith('/'))
-    .map((header) => ({
-      name: header.name,
-      read() {
-        checkBytes(`${path}/${header.name}`, header.size);
-        return guarded(() => unpack(zip, header));
-      },
-    }));
+  const { zip, entries } = whileOpen(() => indexOf(reader, workbook?.length ?? fstatSync(file).size, path));
+  const files = entries.map((entry) => ({ entry, name: nameOf(entry) })).filter(({ name }) => !name.endsWith('/'));
+  // Media in a zip are never read, so they may be of any size.
+  const total = files.reduce((sum, { entry, name }) => sum + (MEDIA.test(name) ? 0 : entry.uncompressedSize), 0);
+  if (workbook) checkBytes(`${path}, once unzipped,`, total);
+  else checkBytes(`${path}, once unzipped,`, total, LIMITS.unzippedBytes, 'Unzip it, and give the folder.');
+  return files.map(({ entry, name }) => ({
+    name,
+    read() {
+      checkBytes(`${path}/${name}`, Math.max(entry.uncompressedSize, entry.compressedSize));
+      return whileOpen(() => unpack(reader, zip, entry, name));
+    },
+  }));
 }
