@@ -4,8 +4,8 @@ import { parse } from 'csv-parse/sync';
 import { AppError, messageOf } from '../../shared/errors';
 import { entriesInOrder, isObject, type JsonObject, lineOf, objectOf, parseJson } from './json';
 import { checkCount, checkSigns, LIMITS, OverLimit } from './limits';
+import { memoize } from './memo';
 import { readParquet } from './parquet';
-import { remembering } from './remembering';
 import type { SourceFile } from './source';
 import type { GridRow } from './workbook';
 
@@ -30,7 +30,7 @@ const TITLE_ROWS = 20;
 const HEADER_CHARACTERS = 100_000;
 
 /** Headers and keys compare without regard to case, spaces, hyphens and underscores. */
-export const fieldName = remembering((name) => name.toLowerCase().replace(/[\s_-]+/g, ''));
+export const fieldName = memoize((name) => name.toLowerCase().replace(/[\s_-]+/g, ''));
 
 export const isBlank = (value: unknown): boolean =>
   value === null || value === undefined || (typeof value === 'string' && value.trim() === '');

@@ -13,8 +13,8 @@ import {
 import { readSections, readWinner, withoutFences } from '../../../shared/reading/sections';
 import { type Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
+import { memoize } from '../../formats/memo';
 import { fieldName } from '../../formats/records';
-import { remembering } from '../../formats/remembering';
 import { contentsSchema, cutOffSchema, evolutionSchema, shownSchema, voteSchema, votesSchema } from './schemas';
 
 export const EVOLVE_RESPONSE = 'Evol Response';
@@ -75,7 +75,7 @@ const WINNERS = new Map<string, Winner>([
   ...['tiebothbad', 'bothbad'].map((word) => [word, 'bad'] as const),
 ]);
 
-const winnerCalled = remembering((said) =>
+const winnerCalled = memoize((said) =>
   WINNERS.get(
     said
       .normalize('NFKC')

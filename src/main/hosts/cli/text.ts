@@ -1,3 +1,4 @@
+import stringWidth from 'string-width';
 import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
 import { shownFigures } from '../../../shared/stats/metrics';
@@ -7,10 +8,13 @@ import { count, percent } from '../../../shared/text';
 
 /** Rows padded into columns; those in `right` are aligned right. */
 export function columns(rows: string[][], right: number[] = []): string {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const widths = Array.from({ length: Math.max(0, ...rows.map((row) => row.length)) }, (_, column) => width(column));
-  const pad = (cell: string, column: number) =>
-    right.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+  const pad = (cell: string, column: number) => {
+    const space = ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+    return right.includes(column) ? space + cell : cell + space;
+  };
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
