@@ -79,10 +79,10 @@ export const SCENES: Record<string, Scene> = {
 
   async migrations(folder) {
     // Copies of one of its items, so that the migration itself takes a good share of the time.
-    withDatabase(releasedWorkspace('format-2', folder), (db) =>
+    withDatabase(releasedWorkspace('format-6', folder, false), (db) =>
       db.exec(`WITH RECURSIVE n(n) AS (SELECT 10 UNION ALL SELECT n + 1 FROM n WHERE n < 4000)
-          INSERT INTO items SELECT 1, 'copy' || n, n, 1 FROM n;
-        INSERT INTO item_revisions SELECT 1, id, 1, json_set(data, '$.id', id), 0 FROM items, item_revisions
+          INSERT INTO items (dataset_id, id, position, revision) SELECT 1, 'copy' || n, n, 1 FROM n;
+        INSERT INTO item_revisions SELECT 1, id, 1, json_set(data, '$.id', id), 0, NULL, NULL FROM items, item_revisions
           WHERE id LIKE 'copy%' AND item_id = 'choice' AND item_revisions.dataset_id = 1;
         PRAGMA journal_mode = WAL`),
     );

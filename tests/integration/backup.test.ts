@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { Core } from '../../src/main/api/core';
-import { MIGRATIONS } from '../../src/main/store/migrations/index';
+import { FORMAT } from '../../src/main/store/migrations/index';
 import { writeArchive } from '../../src/main/workspace/backup/archive';
 import { listBackups } from '../../src/main/workspace/backup/make';
 import { upgradeWorkspace } from '../../src/main/workspace/open';
@@ -16,7 +16,8 @@ import { releasedWorkspace, rowsOf, withDatabase } from '../support/fixtures';
 import { NEVER } from '../support/model-server';
 import { coreOn, openWorkspace } from '../support/workspace';
 
-const fixture = (name = 'format-6') => releasedWorkspace(name, scratch());
+const fixture = () => releasedWorkspace('format-6', scratch());
+const outdated = () => releasedWorkspace('format-6', scratch(), false);
 const text = (...path: string[]) => readFileSync(join(...path), 'utf8');
 
 test('a restore brings back rows, config, prompts and files, and restoring what it saved undoes it', async () => {
@@ -33,7 +34,7 @@ test('a restore brings back rows, config, prompts and files, and restoring what 
   edit(own, 1);
   const before = rowsOf(workspace);
   const backup = await call('workspace.backup', {});
-  expect(backup).toMatchObject({ reason: 'manual', format: MIGRATIONS.length, warnings: [] });
+  expect(backup).toMatchObject({ reason: 'manual', format: FORMAT, warnings: [] });
 
   await call('datasets.remove', { dataset: 'fx' });
   rmSync(made, { recursive: true });
@@ -216,13 +217,13 @@ test.each([
 });
 
 test('an upgrade is backed up once though two commands open the workspace together, and that backup restores', async () => {
-  const workspace = fixture('format-2');
+  const workspace = outdated();
   const before = rowsOf(workspace);
   const run = (...args: string[]) => cliJson([...args, '--workspace', workspace]);
   expect((await Promise.all([run('datasets'), run('datasets')])).map(({ status }) => status)).toEqual([0, 0]);
   const upgraded = rowsOf(workspace);
   const { json: backups } = await run('backup', '--list');
-  expect(backups).toMatchObject([{ reason: 'upgrade', format: 2 }]);
+  expect(backups).toMatchObject([{ reason: 'upgrade', format: 6 }]);
   const unpacked = scratch();
   execFileSync('tar', ['-xf', backups[0].path, '-C', unpacked]);
   expect(rowsOf(unpacked)).toEqual(before);
@@ -234,17 +235,17 @@ test('an upgrade is backed up once though two commands open the workspace togeth
 });
 
 test('there is no upgrade without its backup', async () => {
-  const workspace = fixture('format-2');
+  const workspace = outdated();
   const { call } = coreOn(workspace);
   write(join(workspace, 'backups'), 'in the way');
   await expect(call('datasets.list', {})).rejects.toThrow(/needs an upgrade.*backups.* cannot be written/);
-  expect(withDatabase(workspace, (db) => db.pragma('user_version', { simple: true }))).toBe(2);
+  expect(withDatabase(workspace, (db) => db.pragma('user_version', { simple: true }))).toBe(6);
   rmSync(join(workspace, 'backups'));
   expect(await call('datasets.list', {})).not.toEqual([]);
 });
 
 test('three backups from before upgrades are kept, and all that were made on request, before a restore, or renamed', async () => {
-  const workspace = fixture('format-2');
+  const workspace = outdated();
   const file = join(workspace, 'framejudge.db');
   const old = readFileSync(file);
   const made: string[] = [];
@@ -265,10 +266,10 @@ test('three backups from before upgrades are kept, and all that were made on req
 });
 
 test('two cores of one process upgrade a workspace together, and doctor is the first to open another', async () => {
-  const workspace = fixture('format-2');
+  const workspace = outdated();
   await Promise.all([coreOn(workspace), coreOn(workspace)].map(({ call }) => call('datasets.list', {})));
   expect(await listBackups(workspace)).toHaveLength(1);
-  expect(await coreOn(fixture('format-2')).call('workspace.check', {})).toContainEqual(
+  expect(await coreOn(outdated()).call('workspace.check', {})).toContainEqual(
     expect.objectContaining({ name: 'workspace', ok: true }),
   );
 });

@@ -142,7 +142,7 @@ test.skipIf(process.platform === 'win32').each([
   ['SIGKILL', 'backups/', 'backup'],
   ['SIGKILL', 'another folder', 'backup'],
 ] as const)('%s leaves no partial copy in %s, in a %s', async (signal, place, work) => {
-  const workspace = releasedWorkspace(work === 'upgrade' ? 'format-2' : 'format-6', scratch());
+  const workspace = releasedWorkspace('format-6', scratch(), work !== 'upgrade');
   // Large enough to be caught in the middle.
   truncateSync(write(join(workspace, 'prompts/custom-open.txt'), ''), 2 ** 30);
   const before = rowsOf(workspace);

@@ -85,13 +85,13 @@ test('on a full disk every kind of write says so, changes nothing, and works onc
 
 test('a workspace that needs an upgrade on a full disk is left as it was', async (context) => {
   const disk = smallDisk(context, 4);
-  const workspace = releasedWorkspace('format-2', disk.path);
+  const workspace = releasedWorkspace('format-6', disk.path, false);
   const { call } = coreOn(workspace);
   for (const left of [0, 2 ** 17]) {
     disk.fill(left);
     await expect(call('datasets.list', {})).rejects.toThrow(/its disk is full/);
     disk.free();
-    expect(withDatabase(workspace, (db) => db.pragma('user_version', { simple: true }))).toBe(2);
+    expect(withDatabase(workspace, (db) => db.pragma('user_version', { simple: true }))).toBe(6);
   }
   expect(await call('datasets.list', {})).not.toEqual([]);
 });
@@ -99,7 +99,7 @@ test('a workspace that needs an upgrade on a full disk is left as it was', async
 test('a read-only workspace is read, scored, played, exported and backed up, and a write says why it cannot be', async (context) => {
   const disk = smallDisk(context);
   const workspace = releasedWorkspace('format-6', join(disk.path, 'new'));
-  const old = releasedWorkspace('format-2', join(disk.path, 'old'));
+  const old = releasedWorkspace('format-6', join(disk.path, 'old'), false);
   const owner = new Core({ workspace });
   await owner.call('datasets.import', { path: oldVideoDataset(scratch()) });
   const { mediaId } = await owner.call('datasets.item', {

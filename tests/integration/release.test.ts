@@ -5,8 +5,6 @@ import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addItems } from '../../src/main/curation/items';
 import { recognise } from '../../src/main/datasets/registry';
-import { Database } from '../../src/main/store/database';
-import { MIGRATIONS } from '../../src/main/store/migrations/index';
 import { Store } from '../../src/main/store/store';
 import type { Item } from '../../src/shared/items';
 import { cli, cliJson } from '../support/cli';
@@ -164,22 +162,9 @@ describe('versions', () => {
     expect((await call('release.changes', { dataset, ...ALL })).total).toBe(0);
   });
 
-  test('in a workspace of format 2, a release follows edits and leaves out what was rejected', async () => {
-    const { folder, workspace, call } = await openWorkspace();
-    const old = new Database(join(workspace, 'framejudge.db'), MIGRATIONS.slice(0, 2));
-    const source = tempCompassFolder(join(folder, 'tc'));
-    old.run("INSERT INTO datasets VALUES (1, 'tc', 'tempcompass', ?, 1, '[]', 0, NULL)", source);
-    for (const [position, item] of (await itemsAt(source)).entries()) {
-      const { name } = item.media;
-      old.run('INSERT INTO items VALUES (1, ?, ?, 1)', item.id, position);
-      old.run('INSERT INTO item_revisions VALUES (1, ?, 1, ?, 0)', item.id, JSON.stringify(item));
-      old.run(
-        'INSERT OR IGNORE INTO media (dataset_id, name, path) VALUES (1, ?, ?)',
-        name,
-        join(source, 'videos', name),
-      );
-    }
-    old.close();
+  test('a release follows edits and leaves out what was rejected', async () => {
+    const { folder, call, bring } = await openWorkspace();
+    await bring(tempCompassFolder(join(folder, 'tc')));
 
     const signed = { dataset: 'tc', reviewer: 'Someone' };
     const edit = { options: ['The cart stands.', 'The cart goes left.'], key: '2' };

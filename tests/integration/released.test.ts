@@ -13,21 +13,17 @@ function openFixture(name: string) {
   return { folder, call: core.call };
 }
 
-test('format 2 opens whole: its items, votes and scores stand, and its runs resume with no new call', async () => {
-  const { folder, call } = openFixture('format-2');
+test('format 6 opens whole: its sources import again as they are, and its runs resume with no new call', async () => {
+  const { folder, call } = openFixture('format-6');
   expect((await call('datasets.item', { dataset: 'fx', item: 'choice' })).item).toMatchObject({
     key: 'A',
     extra: { note: 'kept' },
   });
-  expect(await call('arena.list', {})).toMatchObject([{ name: 'votes', battles: 4 }]);
   const before = await call('runs.get', { run: 1 });
-  expect(before).toMatchObject({ status: 'done', done: 3, overall: { correct: 1, unread: 0 }, spent: { calls: 4 } });
+  expect(before).toMatchObject({ status: 'done', done: 3, overall: { correct: 2, unread: 0 }, spent: { calls: 4 } });
 
-  for (const file of ['questions.jsonl', 'pictures.jsonl'])
-    expect((await call('datasets.import', { path: join(folder, file) })).dataset).toMatchObject({
-      benchmark: 'custom',
-      revision: 1,
-    });
+  const { dataset } = await call('datasets.import', { path: join(folder, 'questions.jsonl') });
+  expect(dataset).toMatchObject({ benchmark: 'custom', revision: 2 });
   const request = { dataset: 'fx', model: 'baseline-blind', judge: 'baseline-judge', frames: 2 };
   expect(await call('runs.start', request)).toMatchObject({ id: 1 });
   expect((await call('runs.wait', { run: 1 })).spent).toEqual(before.spent);

@@ -2,8 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addItems, itemStatuses } from '../../src/main/curation/items';
-import { Database } from '../../src/main/store/database';
-import { MIGRATIONS } from '../../src/main/store/migrations/index';
 import { Store } from '../../src/main/store/store';
 import { cli, cliJson } from '../support/cli';
 import { choiceDataset, tempCompassFolder } from '../support/datasets';
@@ -307,33 +305,4 @@ test('the command line edits, rules, and merges a spreadsheet, and an export rep
   const before = readFileSync(path, 'utf8');
   expect((await cli(review('export', '--out', path))).status).toBe(2);
   expect(readFileSync(path, 'utf8')).toBe(before);
-});
-
-test('a workspace of format 2 gains its counts, which then follow its items', () => {
-  const folder = scratch();
-  const old = new Database(join(folder, 'framejudge.db'), MIGRATIONS.slice(0, 2));
-  old.run("INSERT INTO datasets VALUES (1, 'old', 'custom', '/x', 2, '[]', 0, NULL)");
-  const item = (id: string, groups: string[]) => ({
-    id,
-    task: 'custom',
-    groups,
-    media: { name: 'v.mp4' },
-    conflict: { set: 's' },
-  });
-  for (const [id, position, groups] of [
-    ['a', 1, ['x', 'y']],
-    ['b', 0, ['x']],
-    ['gone', null, ['z']],
-  ] as const) {
-    old.run('INSERT INTO items VALUES (1, ?, ?, 1)', id, position);
-    old.run('INSERT INTO item_revisions VALUES (1, ?, 1, ?, 0)', id, JSON.stringify(item(id, [...groups])));
-  }
-  old.close();
-  const { items, datasets, db } = new Store(folder);
-  expect(Object.fromEntries(items.counts(1, 'group'))).toEqual({ x: 2, y: 1 });
-  expect([...items.counts(1, 'state')]).toEqual([['unreviewed', 2]]);
-  expect(items.onMedium(1, 'v.mp4').map(({ id }) => id)).toEqual(['b', 'a']);
-  datasets.setItems(1, datasets.items(1).list.slice(1));
-  expect([datasets.items(1).list.length, items.counts(1, 'group').get('x')]).toEqual([1, 1]);
-  db.close();
 });

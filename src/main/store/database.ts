@@ -10,7 +10,7 @@ import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
 import { DamageWatch } from './damage';
 import { MIGRATION_FUNCTIONS } from './migrations/functions';
-import { MIGRATIONS } from './migrations/index';
+import { FORMAT, formatAfter, MIGRATIONS, OLDEST_FORMAT } from './migrations/index';
 import { isReadOnly, readable, readOnlyStamp } from './read-only';
 
 /** How long a write waits for another process's. */
@@ -29,24 +29,35 @@ function turnToWal(sqlite: Sqlite.Database): void {
   }
 }
 
-function formatIn(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): number {
-  const found = sqlite.pragma('user_version', { simple: true }) as number;
-  if (found <= migrations.length) return found;
+/** Throws for a format that cannot be upgraded. 0 is a database with no tables yet. */
+export function checkNotTooOld(file: string, format: number): void {
+  if (format === 0 || format >= OLDEST_FORMAT) return;
   throw new AppError(
     'input',
-    `${file} was written by a newer FrameJudge (format ${found}; this one reads up to ${migrations.length}). Update FrameJudge to open it.`,
+    `${file} has format ${format}, and the oldest that this FrameJudge reads is ${OLDEST_FORMAT}. Nothing was changed. Open it once with the first release of FrameJudge, which upgrades it to format ${OLDEST_FORMAT}.`,
+  );
+}
+
+function formatIn(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): number {
+  const found = sqlite.pragma('user_version', { simple: true }) as number;
+  checkNotTooOld(file, found);
+  if (found <= formatAfter(migrations)) return found;
+  throw new AppError(
+    'input',
+    `${file} was written by a newer FrameJudge (format ${found}; this one reads up to ${formatAfter(migrations)}). Update FrameJudge to open it.`,
   );
 }
 
 /** For a caller that holds the write lock. The format is read again, as another process may have been migrating too. */
 function applyMigrations(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
   for (const [name, call] of Object.entries(MIGRATION_FUNCTIONS)) sqlite.function(name, { deterministic: true }, call);
-  for (const migration of migrations.slice(formatIn(sqlite, file, migrations))) sqlite.exec(migration);
-  sqlite.pragma(`user_version = ${migrations.length}`);
+  const found = formatIn(sqlite, file, migrations);
+  for (const [index, sql] of migrations.entries()) if (OLDEST_FORMAT + index > found) sqlite.exec(sql);
+  sqlite.pragma(`user_version = ${formatAfter(migrations)}`);
 }
 
 function migrate(sqlite: Sqlite.Database, file: string, migrations: readonly string[]): void {
-  const isCurrent = formatIn(sqlite, file, migrations) === migrations.length;
+  const isCurrent = formatIn(sqlite, file, migrations) === formatAfter(migrations);
   if (!sqlite.readonly) turnToWal(sqlite);
   if (!isCurrent) sqlite.transaction(() => applyMigrations(sqlite, file, migrations)).immediate();
 }
@@ -104,7 +115,7 @@ export async function upgradeDatabase(file: string, before: () => Promise<void>)
         await sleep(50);
       }
     }
-    if (formatIn(sqlite, file, MIGRATIONS) === MIGRATIONS.length) return;
+    if (formatIn(sqlite, file, MIGRATIONS) === FORMAT) return;
     await before();
     applyMigrations(sqlite, file, MIGRATIONS);
     sqlite.exec('COMMIT');

@@ -12,7 +12,7 @@ import { ItemStore } from './items';
 import { databasePath } from './location';
 import { MakingNoteStore } from './making-notes';
 import { ManifestStore } from './manifests';
-import { MIGRATIONS } from './migrations/index';
+import { FORMAT, MIGRATIONS } from './migrations/index';
 import { ModelRevisionStore } from './model-revisions';
 import { isReadOnly } from './read-only';
 import { ReviewStore } from './reviews';
@@ -55,7 +55,7 @@ export class Store {
     const file = databasePath(folder);
     this.db = new Database(file, MIGRATIONS, (sqlite) => {
       const format = formatOf(folder, sqlite);
-      if (format > 0 && format < MIGRATIONS.length && !isReadOnly(file)) onOutdated?.();
+      if (format > 0 && format < FORMAT && !isReadOnly(file)) onOutdated?.();
     });
     this.datasets = new DatasetStore(this.db);
     this.arenas = new ArenaStore(this.db, this.datasets);

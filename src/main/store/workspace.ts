@@ -7,11 +7,11 @@ import { DiskError, RESTORE_IT } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { syncFolder, writeWhole } from '../formats/write';
 import { SMALLEST_DATABASE } from './damage';
-import { BUSY_MS, cannotOpen, emptyDatabase } from './database';
+import { BUSY_MS, cannotOpen, checkNotTooOld, emptyDatabase } from './database';
 import { entriesOf, startOf } from './files';
 import { BACKUP_DESCRIPTION, backupsIn, databasePath, markerPath } from './location';
 import { takeLock } from './lock';
-import { MIGRATIONS } from './migrations/index';
+import { FORMAT } from './migrations/index';
 import { oldCacheFiles, removeOldCache } from './old-cache';
 import { isReadOnly } from './read-only';
 
@@ -49,15 +49,16 @@ export function hasDatabase(folder: string): boolean {
   return stats !== undefined;
 }
 
-/** The database's format. Throws if the file is valid SQLite, but not a workspace's. */
+/** The database's format. Throws if the file is valid SQLite, but not a workspace's, or too old. */
 export function formatOf(folder: string, sqlite: Sqlite.Database): number {
-  const { format, tables, own } = sqlite
+  const { format, tables, known } = sqlite
     .prepare(
       `SELECT (SELECT * FROM pragma_user_version) AS format, count(*) AS tables,
-         total(name IN ('item_revisions', 'run_items')) AS own FROM sqlite_schema`,
+         total(name IN ('item_revisions', 'run_items')) AS known FROM sqlite_schema`,
     )
-    .get() as { format: number; tables: number; own: number };
-  if (format > MIGRATIONS.length || (format > 0 && own === 2)) return format;
+    .get() as { format: number; tables: number; known: number };
+  if (known === 2) checkNotTooOld(databasePath(folder), format);
+  if (format > FORMAT || (format > 0 && known === 2)) return format;
   // What version 0.1.0 left if it was killed in its first start.
   const isUnfinished = format === 0 && tables === 0 && sqlite.pragma('journal_mode', { simple: true }) === 'wal';
   if (isUnfinished && !hadDatabase(folder)) return 0;

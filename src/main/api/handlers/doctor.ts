@@ -5,6 +5,7 @@ import type { Services } from '../../eval/services';
 import { RESTORE_IT } from '../../formats/faults';
 import { ffmpegPath, runFfmpeg } from '../../media/ffmpeg';
 import { loadSharp } from '../../media/sharp';
+import { FORMAT } from '../../store/migrations/index';
 import { UpgradeDue } from './types';
 
 async function checkFfmpeg(): Promise<string> {
@@ -30,7 +31,7 @@ function checkWorkspace({ store }: Services): string {
   const verdict = store.db.pragma<string>('quick_check');
   if (verdict !== 'ok')
     throw new AppError('input', `The database in ${store.folder} is damaged (${verdict}). ${RESTORE_IT}`);
-  return `${store.folder}: format ${store.db.pragma('user_version')}, ${count(store.datasets.list().length, 'dataset')}, ${count(store.runs.list().length, 'run')}`;
+  return `${store.folder}: format ${FORMAT}, ${count(store.datasets.list().length, 'dataset')}, ${count(store.runs.list().length, 'run')}`;
 }
 
 async function checkConfig({ models }: Services): Promise<string> {

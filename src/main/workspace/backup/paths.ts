@@ -26,8 +26,6 @@ async function mapPaths(db: Sqlite.Database, change: (path: string) => string): 
   const changeWithin = (json: string) =>
     JSON.stringify(JSON.parse(json, (_, value) => (typeof value === 'string' ? change(value) : value)));
   for (const { table, column, json } of COLUMNS) {
-    // An earlier format lacks some.
-    if (!db.prepare('SELECT 1 FROM pragma_table_info(?) WHERE name = ?').get(table, column)) continue;
     const select = db.prepare<[number], { id: number; text: string }>(
       `SELECT id, ${column} AS text FROM ${table} WHERE id > ? ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
     );

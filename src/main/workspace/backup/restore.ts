@@ -10,10 +10,10 @@ import { cannotWrite, DiskError, faultOf } from '../../formats/faults';
 import { renamePatiently } from '../../formats/rename';
 import { isFile } from '../../formats/source';
 import { makeFolder, syncFolder, writeWhole } from '../../formats/write';
-import { BUSY_MS, Database, emptyDatabase } from '../../store/database';
+import { BUSY_MS, checkNotTooOld, Database, emptyDatabase } from '../../store/database';
 import { DATABASE_FILE, databasePath, statePath } from '../../store/location';
 import { isLocked, takeLock } from '../../store/lock';
-import { MIGRATIONS } from '../../store/migrations/index';
+import { FORMAT, MIGRATIONS } from '../../store/migrations/index';
 import { isReadOnly } from '../../store/read-only';
 import { hasDatabase, markWorkspace } from '../../store/workspace';
 import { damagedBackup, describeArchive, newerBackup, readArchive } from './archive';
@@ -188,13 +188,14 @@ export async function restoreBackup(folder: string, given: string, whileClosed: 
   const { backup, folders } = await describeArchive(resolve(given));
   const { path } = backup;
   if (backup.reason === 'damaged') throw damagedBackup(path, 'it was made from a damaged database');
+  checkNotTooOld(path, backup.format);
   const unpack: Stage = async (staging, signal) => {
     const file = join(staging, DATABASE_FILE);
     await readArchive(path, staging, signal);
     if (!isFile(file) || !(await isSound(file, signal)))
       throw damagedBackup(path, 'its database fails the integrity check');
     new Database(file, MIGRATIONS, (db) => {
-      if (Number(db.pragma('user_version', { simple: true })) > MIGRATIONS.length) throw newerBackup(path);
+      if (Number(db.pragma('user_version', { simple: true })) > FORMAT) throw newerBackup(path);
     }).close();
     const { places, warnings } = await avoidClashes(staging, folder);
     await withConnection(file, (db) => relocate(db, folders, folder, places));
