@@ -11,8 +11,8 @@ import { LIMITS } from '../../formats/limits';
 import { isFile } from '../../formats/source';
 import { inside, makeFolder } from '../../formats/write';
 import { BACKUP_DESCRIPTION, CONFIG_FILE, DATABASE_FILE } from '../../store/location';
+import { MEDIA_FOLDER } from '../../store/stored-paths';
 import { isArchive } from '../../store/workspace';
-import { MEDIA_FOLDER } from './paths';
 
 const SUMS = 'SHA256SUMS';
 const PIECE = 2 ** 20;

@@ -11,14 +11,15 @@ import { renamePatiently } from '../../formats/rename';
 import { isFile, statOf } from '../../formats/source';
 import { currentTask } from '../../formats/task';
 import { syncFolder } from '../../formats/write';
+import { withDigests } from '../../models/secrets';
 import { freeName } from '../../store/database';
 import { entriesOf, isTaken } from '../../store/files';
 import { backupsIn, CONFIG_FILE, DATABASE_FILE } from '../../store/location';
+import { snapshot } from '../../store/snapshot';
 import { hasDatabase } from '../../store/workspace';
 import { type Content, describeArchive, LAYOUT, PROMPTS, readArchive, writeArchive } from './archive';
 import { configForBackup } from './config';
 import { removePartialBackups, untilSignal, withStaging } from './partial';
-import { snapshot } from './snapshot';
 
 const UPGRADES_KEPT = 3;
 const UPGRADE_NAME = /^before-upgrade-[\d_-]+\.tar$/;
@@ -59,18 +60,20 @@ function freeTarget(folder: string, reason: Backup['reason'], at: number, out?: 
 }
 
 async function writeBackup(folder: string, reason: Backup['reason'], at: number, archive: string, signal: AbortSignal) {
-  const own = (name: string) => ({ name, path: join(folder, name) });
+  const inWorkspace = (name: string) => ({ name, path: join(folder, name) });
   const { contents: config, warnings, secrets } = configOf(folder);
   const copy = join(dirname(archive), DATABASE_FILE);
   const { format, files } =
-    reason === 'damaged' ? { format: 0, files: [] } : await snapshot(folder, copy, secrets, signal);
+    reason === 'damaged'
+      ? { format: 0, files: [] }
+      : await snapshot(folder, copy, { values: secrets, withDigests }, signal);
   const contents: Content[] = [
     ...(reason === 'damaged'
-      ? [DATABASE_FILE, `${DATABASE_FILE}-wal`].map(own)
+      ? [DATABASE_FILE, `${DATABASE_FILE}-wal`].map(inWorkspace)
       : [{ name: DATABASE_FILE, path: copy }]),
     ...config,
     // An upgrade touches none of the media.
-    ...[...promptFiles(), ...(reason === 'upgrade' ? [] : files)].map(own),
+    ...[...promptFiles(), ...(reason === 'upgrade' ? [] : files)].map(inWorkspace),
   ];
   const folders = [...new Set([folder, realpathSync(folder)])];
   const { report } = currentTask();

@@ -11,9 +11,9 @@ import { makeFolder, stagingFor, writeWhole } from '../../formats/write';
 import { freeName } from '../../store/database';
 import { entriesOf, filesUnder, isTaken } from '../../store/files';
 import { CONFIG_FILE } from '../../store/location';
+import { DEMO_FOLDER } from '../../store/stored-paths';
 import { configToRestore } from './config';
 import { promptFiles, timeName } from './make';
-import { DEMO_FOLDER } from './paths';
 
 const EARLIER_CONFIG = /^models-\d{4}-[\d_-]+\.yaml$/;
 

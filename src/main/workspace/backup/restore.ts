@@ -1,27 +1,23 @@
-// A restore is unpacked and checked beside the workspace. Replacing the database is the one step that commits it.
-import { randomInt } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
 import { AppError } from '../../../shared/errors';
 import type { Backup, Restored } from '../../../shared/workspace-api';
 import { cannotWrite, DiskError, faultOf } from '../../formats/faults';
 import { renamePatiently } from '../../formats/rename';
 import { isFile } from '../../formats/source';
 import { makeFolder, syncFolder, writeWhole } from '../../formats/write';
-import { BUSY_MS, checkNotTooOld, Database, emptyDatabase } from '../../store/database';
+import { checkNotTooOld, emptyDatabase } from '../../store/database';
 import { DATABASE_FILE, databasePath, statePath } from '../../store/location';
 import { isLocked, takeLock } from '../../store/lock';
-import { FORMAT, MIGRATIONS } from '../../store/migrations/index';
 import { isReadOnly } from '../../store/read-only';
+import { copyOver, generationOf, migrateCopy, newGeneration, watchWrites } from '../../store/replace';
+import { isSound, withConnection } from '../../store/snapshot';
+import { relocate } from '../../store/stored-paths';
 import { hasDatabase, markWorkspace } from '../../store/workspace';
 import { damagedBackup, describeArchive, newerBackup, readArchive } from './archive';
 import { makeBackup, NO_KEY, promptFiles } from './make';
 import { untilSignal } from './partial';
-import { relocate } from './paths';
 import { avoidClashes, fillConfig, placeFiles } from './place';
-import { isSound, PAGES_AT_ONCE, withConnection } from './snapshot';
 
 type WhileClosed = (work: () => Promise<void>) => Promise<void>;
 /** Puts the new state into the staging folder, and gives warnings. */
@@ -49,60 +45,11 @@ async function savePresent(folder: string): Promise<Backup | null> {
   }
 }
 
-/** What `use` makes of a new connection, which it must close. Undefined if the database is absent or damaged. */
-function ifReadable<T>(folder: string, use: (db: Sqlite.Database) => T): T | undefined {
-  let db: Sqlite.Database | undefined;
-  try {
-    db = hasDatabase(folder) ? new Sqlite(databasePath(folder), { timeout: BUSY_MS }) : undefined;
-    return db && use(db);
-  } catch (error) {
-    db?.close();
-    if (faultOf(error) !== 'damaged') throw error;
-  }
-}
-
-/** Says whether anything has been committed since the watch began. */
-function watchWrites(db: Sqlite.Database): { changed(): boolean; close(): void } {
-  const version = () => db.pragma('data_version', { simple: true });
-  // Another program's database is left as it is.
-  if (db.pragma('user_version', { simple: true })) db.pragma('journal_mode = WAL');
-  const first = version();
-  return { changed: () => version() !== first, close: () => db.close() };
-}
-
-/** As one transaction of the present file, which other processes can therefore keep open. */
-async function copyOver(staged: string, database: string, changed: () => boolean): Promise<void> {
-  const source = new Sqlite(staged);
-  const deadline = Date.now() + BUSY_MS;
-  const progress = ({ totalPages, remainingPages }: Sqlite.BackupMetadata) => {
-    if (changed())
-      throw new AppError(
-        'busy',
-        `${dirname(database)} was changed while the restore was being prepared, so nothing was replaced. Restore again.`,
-      );
-    // A small first step, so that this check is made once more under the write lock.
-    return remainingPages < totalPages ? PAGES_AT_ONCE : 1;
-  };
-  try {
-    // Where another process holds the write lock, the library reports a finished copy of no pages.
-    while ((await source.backup(database, { progress })).totalPages === 0) {
-      if (Date.now() > deadline) throw new DiskError('busy', database);
-      await sleep(50);
-    }
-  } finally {
-    source.close();
-  }
-}
-
 /** Completes the restore in the staging folder if its database went in, and otherwise drops it. Gives warnings. */
 function settle(folder: string): string[] {
   const stagings = [stagingOf(folder), oldStagingOf(folder)].filter(existsSync);
   if (stagings.length === 0) return [];
-  const generation = ifReadable(folder, (db) => {
-    const found = db.pragma('application_id', { simple: true });
-    db.close();
-    return found;
-  });
+  const generation = generationOf(folder);
   const committed = stagings.find((staging) => existsSync(markOf(staging, generation)));
   const warnings = committed ? placeFiles(committed, folder) : [];
   if (committed) rmSync(markOf(committed, generation));
@@ -131,14 +78,13 @@ export async function backUp(folder: string, out?: string): Promise<Backup> {
 async function stageAndCommit(folder: string, stage: Stage, whileClosed: WhileClosed, signal: AbortSignal) {
   const staging = stagingOf(folder);
   const [database, staged] = [databasePath(folder), join(staging, DATABASE_FILE)];
-  let watch: ReturnType<typeof watchWrites> | undefined;
+  let watch: ReturnType<typeof watchWrites>;
   try {
     makeFolder(staging);
     const warnings = await stage(staging, signal);
-    const generation = randomInt(1, 2 ** 31);
-    await withConnection(staged, (db) => db.pragma(`application_id = ${generation}`));
+    const generation = await newGeneration(staged);
     signal.throwIfAborted();
-    watch = ifReadable(folder, watchWrites);
+    watch = watchWrites(folder);
     const saved = await savePresent(folder);
     warnings.push(...fillConfig(staging, folder));
     writeWhole(markOf(staging, generation), '');
@@ -194,9 +140,7 @@ export async function restoreBackup(folder: string, given: string, whileClosed: 
     await readArchive(path, staging, signal);
     if (!isFile(file) || !(await isSound(file, signal)))
       throw damagedBackup(path, 'its database fails the integrity check');
-    new Database(file, MIGRATIONS, (db) => {
-      if (Number(db.pragma('user_version', { simple: true })) > FORMAT) throw newerBackup(path);
-    }).close();
+    migrateCopy(file, () => newerBackup(path));
     const { places, warnings } = await avoidClashes(staging, folder);
     await withConnection(file, (db) => relocate(db, folders, folder, places));
     return [...backup.warnings.filter((warning) => !warning.startsWith(NO_KEY)), ...warnings];
@@ -208,7 +152,7 @@ export async function restoreBackup(folder: string, given: string, whileClosed: 
 export function startEmpty(folder: string, whileClosed: WhileClosed): Promise<Omit<Restored, 'restored'>> {
   const stage: Stage = async (staging) => {
     writeWhole(join(staging, DATABASE_FILE), emptyDatabase());
-    for (const name of promptFiles().filter((own) => isFile(join(folder, own))))
+    for (const name of promptFiles().filter((prompt) => isFile(join(folder, prompt))))
       cpSync(join(folder, name), join(staging, name), { dereference: true });
     return [];
   };

@@ -6,14 +6,14 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { DiskError, faultOf } from '../../formats/faults';
-import { currentTask } from '../../formats/task';
-import { withDigests } from '../../models/secrets';
-import { BUSY_MS } from '../../store/database';
-import { databasePath } from '../../store/location';
-import { readable } from '../../store/read-only';
-import { formatOf } from '../../store/workspace';
-import { filesInUse } from './paths';
+import type { ModelIdentity } from '../../shared/runs';
+import { DiskError, faultOf } from '../formats/faults';
+import { currentTask } from '../formats/task';
+import { BUSY_MS } from './database';
+import { databasePath } from './location';
+import { readable } from './read-only';
+import { filesInUse } from './stored-paths';
+import { formatOf } from './workspace';
 
 export const PAGES_AT_ONCE = 1000;
 /** A shorter value would match ordinary words of an error. */
@@ -62,13 +62,20 @@ export async function withConnection<T>(file: string, work: (db: Sqlite.Database
   }
 }
 
+export interface BackupSecrets {
+  /** Those of the config. */
+  values: string[];
+  /** Replaces each parameter that may be a secret with its digest, and reports what it replaced. */
+  withDigests(model: ModelIdentity, onHidden: (value: string) => void): ModelIdentity;
+}
+
 /** Earlier versions recorded a model's parameters in full, and an error may quote one of them or of the config's `values`. */
-function removeSecrets(db: Sqlite.Database, values: string[]): void {
+function removeSecrets(db: Sqlite.Database, { values, withDigests }: BackupSecrets): void {
   const secrets = new Set(values);
   const digested = (json: string | null) => {
     const record = JSON.parse(json ?? 'null');
     return record?.model
-      ? JSON.stringify({ ...record, model: withDigests(record.model, (own) => secrets.add(own)) })
+      ? JSON.stringify({ ...record, model: withDigests(record.model, (value) => secrets.add(value)) })
       : json;
   };
   db.function('digested', digested).exec('UPDATE runs SET settings = digested(settings), judge = digested(judge)');
@@ -83,7 +90,7 @@ function removeSecrets(db: Sqlite.Database, values: string[]): void {
 }
 
 /** Writes the copy to `path`, whatever is written to the workspace meanwhile. Gives its format and the files that it uses. */
-export async function snapshot(folder: string, path: string, secrets: string[], signal: AbortSignal) {
+export async function snapshot(folder: string, path: string, secrets: BackupSecrets, signal: AbortSignal) {
   const [database, pages] = [databasePath(folder), `${path}.pages`];
   const { report } = currentTask();
   const progress = ({ totalPages, remainingPages }: Sqlite.BackupMetadata) => {

@@ -3,8 +3,8 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
-import { isFile, statOf } from '../../formats/source';
-import { filesUnder } from '../../store/files';
+import { isFile, statOf } from '../formats/source';
+import { filesUnder } from './files';
 
 const DEMO = 'demo(?:-(?:arena|draft|gaze|search))?(?:-\\d+)*';
 export const DEMO_FOLDER = new RegExp(`^${DEMO}$`);
@@ -54,7 +54,7 @@ export async function filesInUse(db: Sqlite.Database, folder: string): Promise<s
       const here = name && join(folder, name);
       // The path may lead here through a link, or be from before the workspace was moved.
       if (!here || !statOf(here) || (statOf(path) && realpathSync(path) !== realpathSync(here))) return [];
-      if (DEMO_FOLDER.test(name)) return filesUnder(here).map((own) => `${name}/${own}`);
+      if (DEMO_FOLDER.test(name)) return filesUnder(here).map((file) => `${name}/${file}`);
       return isFile(here) ? name : [];
     });
   });
@@ -62,16 +62,21 @@ export async function filesInUse(db: Sqlite.Database, folder: string): Promise<s
 }
 
 /**
- * Points the database at the backup's files, which were in a workspace known as any of `from`. `places` gives the name in
+ * Points the database at the backup's files, which were in a workspace known as any of `from`. `newNames` gives the name in
  * `to` of each top folder that came along, and of each file that had to take another.
  */
-export function relocate(db: Sqlite.Database, from: string[], to: string, places: Map<string, string>): Promise<void> {
+export function relocate(
+  db: Sqlite.Database,
+  from: string[],
+  to: string,
+  newNames: Map<string, string>,
+): Promise<void> {
   return mapPaths(db, (path) => {
     for (const folder of from) {
       // The backup may come from another system.
       const [gap, top = '', ...rest] = path.slice(folder.length).split(folder.startsWith('/') ? '/' : /[\\/]/);
-      const newTop = path.startsWith(folder) && gap === '' && places.get(top);
-      if (newTop) return join(to, places.get([top, ...rest].join('/')) ?? join(newTop, ...rest));
+      const newTop = path.startsWith(folder) && gap === '' && newNames.get(top);
+      if (newTop) return join(to, newNames.get([top, ...rest].join('/')) ?? join(newTop, ...rest));
     }
     return path;
   });
