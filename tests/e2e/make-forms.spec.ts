@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import sharp from 'sharp';
-import type { Format } from '../../src/shared/curation/making';
+import type { Format } from '../../src/shared/benchmarks/registry';
 import { scratch } from '../support/files';
 import { numberedVideo } from '../support/videos';
 import { button, expectFrames, test } from './app';

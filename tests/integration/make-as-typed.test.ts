@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Input } from '../../src/shared/api';
-import type { Format } from '../../src/shared/curation/making';
+import type { Format } from '../../src/shared/benchmarks/registry';
 import { cli } from '../support/cli';
 import { write } from '../support/files';
 import { studio, twoReviewers } from '../support/reviewing';

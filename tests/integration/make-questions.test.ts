@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { TASKS } from '../../src/main/benchmarks/streamgaze/tasks';
 import { ringViewShape } from '../../src/main/media/ring-views';
 import type { Input } from '../../src/shared/api';
-import type { Format } from '../../src/shared/curation/making';
+import type { Format } from '../../src/shared/benchmarks/registry';
 import { type Item, optionText } from '../../src/shared/items';
 import { cliJson } from '../support/cli';
 import { readJson, write } from '../support/files';

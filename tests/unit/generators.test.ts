@@ -1,13 +1,13 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { mergeFixations } from '../../src/main/benchmarks/streamgaze/make/episodes';
+import { filterFor } from '../../src/main/benchmarks/streamgaze/make/filters';
+import { GENERATORS, sceneOf } from '../../src/main/benchmarks/streamgaze/make/generators';
 import { inRandomOrder, randomFor } from '../../src/main/curation/make/chance';
-import { mergeFixations } from '../../src/main/curation/make/gaze/episodes';
-import { filterFor } from '../../src/main/curation/make/gaze/filters';
-import { GENERATORS, sceneOf } from '../../src/main/curation/make/gaze/generators';
 import { readJsonReply } from '../../src/main/curation/make/work';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';
-import { type Episode, type GazeTask, THRESHOLDS } from '../../src/shared/curation/making';
+import { type Episode, type GazeTask, THRESHOLDS } from '../../src/shared/benchmarks/streamgaze';
 
 const SEEDED = { seed: 6, numRuns: 60 };
 const NAMES = 'kettle mug knife egg bread jar candle towel clock bottle radio plant sponge lid'.split(' ');

@@ -1,6 +1,10 @@
 // The one place that names the benchmarks' folders. Those in configs/benchmarks/ need no line here.
+
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { BenchmarkDefinition } from '../../shared/benchmark-file';
+import type { CuratedBenchmark } from '../curation/benchmark';
+import { tableMaking } from '../curation/make/table';
 import { readBenchmarkFile } from '../datasets/benchmark-file';
 import { type Benchmark, registerBenchmarks } from '../eval/benchmark';
 import { custom, tableBenchmark, userBenchmark } from '../eval/table-benchmark';
@@ -16,12 +20,18 @@ import { visualNeedle } from './visualneedle/index';
 /** Code that adds to a benchmark's file, by the benchmark's id. */
 const EXTENSIONS: Record<string, (fromFile: Benchmark) => Benchmark> = { qvhighlights: withHighlights };
 
+const withTyping = (benchmark: Benchmark, definition?: BenchmarkDefinition): CuratedBenchmark => ({
+  ...benchmark,
+  making: tableMaking(definition),
+});
+
 function fromFiles(): Benchmark[] {
   const folder = bundledPath('configs/benchmarks');
   return readdirSync(folder)
     .sort()
     .map((name) => {
-      const benchmark = tableBenchmark(readBenchmarkFile(diskFile(join(folder, name))));
+      const definition = readBenchmarkFile(diskFile(join(folder, name)));
+      const benchmark = withTyping(tableBenchmark(definition), definition);
       return EXTENSIONS[benchmark.id]?.(benchmark) ?? benchmark;
     });
 }
@@ -31,9 +41,9 @@ let all: Benchmark[] | undefined;
 export function installBenchmarks(): void {
   registerBenchmarks({
     builtIn() {
-      all ??= [streamGaze, tempCompass, videoAutoBench, ovoBench, ...fromFiles(), visualNeedle, custom];
+      all ??= [streamGaze, tempCompass, videoAutoBench, ovoBench, ...fromFiles(), visualNeedle, withTyping(custom)];
       return all;
     },
-    fromDefinition: userBenchmark,
+    fromDefinition: (definition) => withTyping(userBenchmark(definition), definition),
   });
 }

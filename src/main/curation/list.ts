@@ -10,6 +10,7 @@ import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
 import { itemOf } from '../store/items';
 import type { Store } from '../store/store';
+import { rulesOf } from './benchmark';
 import { faultsOf } from './findings';
 import { presentItem } from './items';
 
@@ -51,19 +52,18 @@ export async function matchingItems(services: Services, dataset: Dataset, filter
     );
 }
 
-/** Captioning instructions and caption-matching questions are all worded alike, and would make a list's rows so. */
-export function shortText({ task, question, options, check }: Item): string {
-  return clip(
-    check?.question ?? (task === 'caption_matching' ? options.map(({ text }) => text).join(' / ') : question),
-    200,
-  );
+/** Leaves out a question that is a stock phrase, which would make a list's rows all alike. */
+export function shortText(item: Item, dataset: Dataset): string {
+  const { question, options, check } = item;
+  const byOptions = rulesOf(dataset).asksByOptions?.(item);
+  return clip(check?.question ?? (byOptions ? options.map(({ text }) => text).join(' / ') : question), 200);
 }
 
-function toRow(item: Item, state: ReviewState): ReviewRow {
+function toRow(dataset: Dataset, item: Item, state: ReviewState): ReviewRow {
   return {
     id: item.id,
     task: item.task,
-    question: shortText(item),
+    question: shortText(item, dataset),
     media: item.media.name,
     groups: item.groups,
     state,
@@ -78,12 +78,12 @@ export async function listForReview(services: Services, input: Input<'curation.i
   if (Object.values(others).some(Boolean)) {
     const matching = await matchingItems(services, dataset, input);
     const stateOf = ({ id }: Item) => (input.undecidedBy ? undefined : items.find(dataset.id, id)?.state);
-    return pageOf(matching, input, (item) => toRow(item, stateOf(item) ?? 'unreviewed'));
+    return pageOf(matching, input, (item) => toRow(dataset, item, stateOf(item) ?? 'unreviewed'));
   }
   const counts = items.counts(dataset.id, 'state');
   return {
     total: state ? (counts.get(state) ?? 0) : sum(counts),
-    rows: items.page(dataset.id, state, offset, limit).map((row) => toRow(itemOf(row), row.state)),
+    rows: items.page(dataset.id, state, offset, limit).map((row) => toRow(dataset, itemOf(row), row.state)),
   };
 }
 

@@ -69,6 +69,8 @@ export interface Layout {
   /** Where each medium belongs, by its name, and where its subtitles do. */
   media: Map<string, string>;
   subtitles?: Map<string, string>;
+  /** Where a video's raw gaze belongs, less its extension, and where its copy with the overlay does. */
+  gaze?: Map<string, { stem: string; overlayVideo: string }>;
 }
 
 /** What a benchmark's files let an edit change, and what else has to follow when it does. */

@@ -1,30 +1,26 @@
 // The API's part for making datasets, videos and questions.
 
 import { z } from 'zod';
+import { FORMATS, type Format, MAKE_STEPS } from '../benchmarks/registry';
+import { action, episode, type GazeNotes, thresholds } from '../benchmarks/streamgaze';
+import { type AspectRecord, aspect, record, story } from '../benchmarks/tempcompass';
 import type { Page } from '../datasets';
 import type { Box } from '../geometry';
-import type { Item } from '../items';
+import { type Item, KINDS } from '../items';
 import { command, query } from '../method';
 import { type GazeSource, gazeSourceSchema } from '../requests';
 import type { WorkPlan } from '../work';
-import { ASPECTS, ATTRIBUTES, FORMATS, type Format, type GazeNotes, MAKE_STEPS, SET_KINDS } from './making';
 
 const text = z.string().trim().min(1);
 const path = z.string().min(1);
 const whole = z.number().int().nonnegative();
 const seconds = z.number().min(0);
-const share = z.number().min(0).max(1);
 const dataset = z.object({ dataset: path });
 /** `media` is the name that the dataset knows a video or a picture by. */
 const medium = dataset.extend({ media: path });
 const someMedia = dataset.extend({ media: path.optional() });
 /** Left out, the system's user. */
 const person = z.string().max(200).optional();
-const aspect = z.enum(ASPECTS);
-const inOrder = [
-  ({ start, end }: { start: number; end: number }) => start < end,
-  'The end must come after the start.',
-] as const;
 
 const cut = z.object({
   path,
@@ -35,7 +31,7 @@ const cut = z.object({
 export type Cut = z.infer<typeof cut>;
 
 const recipe = z.object({
-  kind: z.enum(SET_KINDS),
+  kind: z.enum(['reverse', 'speeds', 'order', 'clip']),
   clip: cut,
   /** For `order`: the other clip. */
   second: cut.optional(),
@@ -45,57 +41,6 @@ const recipe = z.object({
   id: text.max(120).optional(),
 });
 export type Recipe = z.infer<typeof recipe>;
-
-/** What a set shows, from which each member's record follows. */
-const story = z.object({
-  aspect: aspect.optional(),
-  type: text.optional(),
-  subject: text.optional(),
-  shows: text,
-  /** What the reversed video shows, or the second clip. */
-  other: text.optional(),
-});
-export type Story = z.infer<typeof story>;
-
-/** For `order`, `value` is the first event and `after` the second. */
-const record = z.object({ aspect, type: text.optional(), subject: text, value: text, after: text.optional() });
-export type AspectRecord = z.infer<typeof record>;
-
-const thing = z.object({ name: text, caption: z.string().optional() });
-export type Thing = z.infer<typeof thing>;
-
-const episode = z
-  .object({
-    start: seconds,
-    end: seconds,
-    main: thing.optional(),
-    /** Inside the ring, besides the main object. */
-    inside: z.array(thing),
-    outside: z.array(thing),
-    attribute: z
-      .object({
-        kind: z.enum(ATTRIBUTES),
-        right: text,
-        wrong: z.array(text).length(3, 'An attribute needs three wrong answers.'),
-      })
-      .optional(),
-  })
-  .refine(...inOrder);
-export type EpisodeFields = z.infer<typeof episode>;
-
-const action = z.object({ start: seconds, end: seconds, text }).refine(({ start, end }) => start <= end, inOrder[1]);
-export type Action = z.infer<typeof action>;
-
-const thresholds = z.object({
-  radius: share,
-  minSeconds: seconds,
-  blinkSeconds: seconds,
-  darkBelow: z.number().min(0).max(255),
-  sceneChange: share,
-  mergeSeconds: seconds,
-  mergeDistance: share,
-});
-export type Thresholds = z.infer<typeof thresholds>;
 
 const step = z.object({
   step: z.enum(MAKE_STEPS),
@@ -129,10 +74,11 @@ export const makeMethods = {
       answer: text,
       /** The right option's place, from 0, which its text does not tell where options repeat. */
       right: whole.optional(),
-      /** For `custom`, where the answer should not decide it: an open answer may be “No”. */
-      kind: z.enum(['yes-no', 'open']).optional(),
+      /** For a table, where the answer should not decide it: an open answer may be “No”, or a number. */
+      kind: z.enum(KINDS).exclude(['choice']).optional(),
       task: text.optional(),
-      /** A TempCompass aspect, a VisualNeedle category, or tags. */
+      facets: z.record(text, text).optional(),
+      /** Tags, or the benchmark's aspect or category. */
       groups: z.array(text).optional(),
       start: seconds.optional(),
       end: seconds.optional(),
@@ -140,7 +86,7 @@ export const makeMethods = {
       alsoRight: z.array(text).optional(),
       alwaysWrong: z.array(text).optional(),
       persona: text.optional(),
-      /** For VideoAutoBench: the answer that lost. */
+      /** The worse of two reference answers. */
       rejected: text.optional(),
       person,
     }),
@@ -233,9 +179,25 @@ export interface Playable {
   mediaId: number;
 }
 
+/** What a table benchmark's questions may be. The facet named `task` is the item's task. */
+export interface TableForm {
+  kinds: Item['kind'][];
+  /** Each with the values that are in use. */
+  facets: { name: string; values: string[] }[];
+}
+
+export interface MakeAbout {
+  format: string;
+  media: number;
+  mediaKinds: MediumRow['kind'][];
+  /** Conflicting sets can be made for it. */
+  sets: boolean;
+  table: TableForm | null;
+}
+
 export interface MakeOutputs {
   'make.create': { name: string };
-  'make.about': { format: Format; media: number };
+  'make.about': MakeAbout;
   /** `added` are those of `names` that the dataset did not have. */
   'make.add': { names: string[]; added: string[]; warnings: string[] };
   'make.remove': { id: number; summary: string };

@@ -81,7 +81,7 @@ export const curationHandlers: Handlers<'curation.'> = {
     const { byId } = services.store.datasets.items(dataset.id);
     return pageOf(faults, input, (fault) => {
       const item = byId.get(fault.item ?? '');
-      return { ...fault, question: item ? shortText(item) : null };
+      return { ...fault, question: item ? shortText(item, dataset) : null };
     });
   }),
   'curation.fix': signed(({ store }, dataset, { fix, item, seed }, author) =>

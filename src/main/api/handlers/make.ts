@@ -1,8 +1,12 @@
 import { resolve } from 'node:path';
-import { saveAction } from '../../curation/make/gaze/actions';
-import { findEpisodes, saveEpisode } from '../../curation/make/gaze/episodes';
-import { generate } from '../../curation/make/gaze/questions';
-import { importNotes } from '../../curation/make/import';
+import { saveAction } from '../../benchmarks/streamgaze/make/actions';
+import { findEpisodes, saveEpisode } from '../../benchmarks/streamgaze/make/episodes';
+import { gazeNotes } from '../../benchmarks/streamgaze/make/notes';
+import { generate } from '../../benchmarks/streamgaze/make/questions';
+import { recordNotes, saveRecords } from '../../benchmarks/tempcompass/make/records';
+import { makeCaptioning } from '../../benchmarks/tempcompass/make/steps';
+import { describeSet } from '../../benchmarks/tempcompass/make/story';
+import { makingPart } from '../../curation/benchmark';
 import {
   aboutDataset,
   addMedia,
@@ -15,10 +19,9 @@ import {
 } from '../../curation/make/media';
 import { removeMedia } from '../../curation/make/remove';
 import { makeSet, previewSet } from '../../curation/make/sets';
-import { saveRecords } from '../../curation/make/tempcompass/records';
-import { makeCaptioning } from '../../curation/make/tempcompass/steps';
 import { addTypedItem } from '../../curation/make/typed';
 import { pendingWork, planWork, startWork } from '../../curation/make/work';
+import { diskFile } from '../../formats/source';
 import { currentTask } from '../../formats/task';
 import { actingAs } from '../../store/changes';
 import type { Handlers } from './types';
@@ -29,11 +32,14 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.add': (input, open) => addMedia(open(), input),
   'make.remove': (input, open) => removeMedia(open().store, input),
   'make.media': (input, open) => listMedia(open().store, input),
-  'make.medium': (input, open) => mediumDetail(open().store, input),
+  'make.medium': (input, open) => {
+    const place = placeNamed(open().store, input);
+    return { ...mediumDetail(open().store, input), ...gazeNotes(place), ...recordNotes(place) };
+  },
   'make.item': (input, open) => addTypedItem(open(), input),
   'make.open': async ({ path }, open) => looseMedium(open().store, (await open().media.video(resolve(path))).path),
   'make.preview': ({ recipe }, open) => previewSet(open(), recipe, currentTask().signal),
-  'make.set': (input, open) => makeSet(open(), input, currentTask().signal),
+  'make.set': (input, open) => makeSet(open(), input, currentTask().signal, describeSet(input)),
   'make.records': (input, open) => saveRecords(placeNamed(open().store, input, 'tempcompass'), input.records),
   'make.captioning': ({ dataset, person, ...request }, open) =>
     actingAs(person, () =>
@@ -46,7 +52,10 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.fixations': (input, open) => findEpisodes(open(), input, currentTask().signal),
   'make.episode': (input, open) => saveEpisode(open(), input),
   'make.action': (input, open) => saveAction(open(), input),
-  'make.import': (input, open) => importNotes(open(), input),
+  'make.import': (input, open) => {
+    const dataset = open().store.datasets.named(input.dataset);
+    return makingPart(dataset, ({ importNotes }) => importNotes)(open(), dataset, diskFile(resolve(input.path)), input);
+  },
   'make.generate': (input, open) => actingAs(input.person, () => generate(open(), input)),
   'make.pending': (input, open) => pendingWork(open(), input),
   'make.plan': (input, open) => planWork(open(), input),

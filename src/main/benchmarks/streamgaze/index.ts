@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { meanOfTasks } from '../../../shared/stats/metrics';
-import type { Benchmark } from '../../eval/benchmark';
+import type { CuratedBenchmark } from '../../curation/benchmark';
 import type { AuthorsRule } from '../../eval/scorers/authors-rule';
 import { authorsRule } from '../../eval/scorers/authors-rule';
 import { byKind } from '../../eval/scorers/by-kind';
 import { oneTurn } from '../../eval/solvers/one-turn';
 import { editFormat } from './edit';
 import { resultFiles } from './export';
+import { making } from './make/index';
 import { readStreamGaze } from './read';
 import { TASKS } from './tasks';
 import { unknownFields, writeQuestions } from './write';
@@ -22,7 +23,7 @@ const readOfficially: AuthorsRule = ({ kind, key }, reply) => {
   return read ? { read, correct: read === key } : null;
 };
 
-export const streamGaze: Benchmark = {
+export const streamGaze: CuratedBenchmark = {
   id: 'streamgaze',
   title: 'StreamGaze',
   layout:
@@ -50,4 +51,5 @@ export const streamGaze: Benchmark = {
   idsArePositions: true,
   unknownFields,
   exports: { results: resultFiles },
+  making,
 };

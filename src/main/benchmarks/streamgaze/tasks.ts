@@ -1,4 +1,4 @@
-import { GAZE_TASKS, type GazeTask } from '../../../shared/curation/making';
+import { GAZE_TASKS, type GazeTask } from '../../../shared/benchmarks/streamgaze';
 
 export const TASKS = Object.keys(GAZE_TASKS) as GazeTask[];
 

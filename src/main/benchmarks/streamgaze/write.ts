@@ -1,9 +1,12 @@
 // Items as qa/<task>.json. The source's records are kept, with only what has been edited written anew.
+
+import { posix } from 'node:path';
 import { type Item, letter } from '../../../shared/items';
 import { baseName, placeMedia, sameQuestion, staysInside, without } from '../../datasets/writing';
 import type { Benchmark } from '../../eval/benchmark';
 import { fieldsOf, type JsonObject } from '../../formats/json';
 import { parseTime } from '../../formats/values';
+import { OVERLAY_FOLDER } from '../../media/library';
 import { choiceIn } from './items';
 
 export const VIDEO_FOLDER = 'videos/original_video';
@@ -102,5 +105,9 @@ export const writeQuestions: NonNullable<Benchmark['write']> = (items) => {
     const content = entries.map((members) => entryRecord(members, media));
     return { name: `qa/${task}.json`, content: `${JSON.stringify(content, null, 2)}\n` };
   });
-  return { files, media };
+  const gaze = [...videos].map(([video, path]) => {
+    const { name, base } = posix.parse(path);
+    return [video, { stem: `gaze/${name}`, overlayVideo: `videos/${OVERLAY_FOLDER}/${base}` }] as const;
+  });
+  return { files, media, gaze: new Map(gaze) };
 };

@@ -1,6 +1,6 @@
 // One row of another tool's file, as the record that TempCompass's own files would hold for it.
 
-import { ASPECTS } from '../../../shared/curation/making';
+import { ASPECTS } from '../../../shared/benchmarks/tempcompass';
 import { Fields, RowFault } from '../../formats/fields';
 import { isObject, type JsonObject } from '../../formats/json';
 import { fieldName, isBlank, type Row } from '../../formats/records';

@@ -1,15 +1,17 @@
-import type { Benchmark } from '../../eval/benchmark';
+import type { CuratedBenchmark } from '../../curation/benchmark';
 import { authorsRule } from '../../eval/scorers/authors-rule';
 import { byKind } from '../../eval/scorers/by-kind';
 import { oneTurn } from '../../eval/solvers/one-turn';
 import { editFormat } from './edit';
 import { resultFiles } from './export';
 import { findForeignFiles } from './foreign';
+import { making } from './make/index';
 import { readOfficially } from './official';
 import { readTempCompass } from './read';
+import { review } from './review';
 import { writeQuestions } from './write';
 
-export const tempCompass: Benchmark = {
+export const tempCompass: CuratedBenchmark = {
   id: 'tempcompass',
   title: 'TempCompass',
   layout:
@@ -25,4 +27,6 @@ export const tempCompass: Benchmark = {
   write: writeQuestions,
   idsArePositions: true,
   exports: resultFiles,
+  making,
+  review,
 };

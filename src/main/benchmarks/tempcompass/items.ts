@@ -1,3 +1,4 @@
+import { setOf } from '../../../shared/curation/making';
 import { type Finding, type Item, type Question, splitOptions } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { DETAILS_FIELD } from '../../datasets/details';
@@ -8,12 +9,6 @@ export const KNOWN_FIELDS = new Set([
   ...['question', 'answer', 'gt-answer', 'rating', 'match_success', 'token_count', DETAILS_FIELD],
   ...['chatgpt-response', 'chatgpt_response', 'chatgpt-reasoning', 'chatgpt-answer', ...REPLY_FIELDS],
 ]);
-
-/** The name shared by a conflicting set: `X` for `X_reverse`, `X_concat` for `X_concat_1`, `X_Y` for `X_Y_2`. */
-export function setOf(video: string, videos: ReadonlySet<string>): string | undefined {
-  if (videos.has(`${video}_reverse`)) return video;
-  return /^(.+)_reverse$/.exec(video)?.[1] ?? /^(.+_.+)_[012]$/.exec(video)?.[1];
-}
 
 export function toQuestion(task: Task, text: string, answer: string): Question {
   if (task === 'captioning')

@@ -4,6 +4,7 @@ import { basename, extname } from 'node:path';
 import { JUDGE_RESPONSE } from '../../../shared/arena/types';
 import type { Item } from '../../../shared/items';
 import { meanOfTasks } from '../../../shared/stats/metrics';
+import type { CuratedBenchmark } from '../../curation/benchmark';
 import { detailsField } from '../../datasets/details';
 import type { EditFormat } from '../../datasets/format';
 import { baseName, placeMedia } from '../../datasets/writing';
@@ -13,6 +14,7 @@ import { orderedJson } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
 import { type Details, SUBTITLE_FORMATS, subtitlePlace, TASKS } from './details';
+import { making } from './make';
 import { readVideoAutoBench } from './read';
 import { scorer } from './scorer';
 
@@ -72,7 +74,7 @@ const writeQuestions: NonNullable<Benchmark['write']> = (items, info) => {
   return { files: [{ name: 'videoautobench.json', content: `${orderedJson(new Map(records))}\n` }], media, subtitles };
 };
 
-export const videoAutoBench: Benchmark = {
+export const videoAutoBench: CuratedBenchmark = {
   id: 'videoautobench',
   title: 'VideoAutoBench',
   layout:
@@ -95,4 +97,5 @@ export const videoAutoBench: Benchmark = {
     ],
     judge: judgeFiles,
   },
+  making,
 };

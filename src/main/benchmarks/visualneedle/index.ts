@@ -1,5 +1,6 @@
 // VisualNeedle: finding a tiny target in a dense picture, with tools.
 
+import type { CuratedBenchmark } from '../../curation/benchmark';
 import { baseName, placeMedia } from '../../datasets/writing';
 import type { Benchmark } from '../../eval/benchmark';
 import { byKind } from '../../eval/scorers/by-kind';
@@ -8,6 +9,7 @@ import { toolLoop } from '../../eval/solvers/tool-loop/index';
 import { jsonLines } from '../../formats/json';
 import { safeName } from '../../formats/write';
 import { editFormat } from './edit';
+import { making } from './make';
 import { NEEDLE_FILE, readNeedle } from './read';
 import { keyLetterOf, TASK, toRow } from './row';
 
@@ -20,7 +22,7 @@ const write: Benchmark['write'] = (items) => {
   return { files: [{ name: NEEDLE_FILE, content: jsonLines(rows) }], media };
 };
 
-export const visualNeedle: Benchmark = {
+export const visualNeedle: CuratedBenchmark = {
   id: TASK,
   title: 'VisualNeedle',
   layout: 'a JSONL file with question, answer, and image, image_path or image_url; or a log folder',
@@ -38,4 +40,5 @@ export const visualNeedle: Benchmark = {
   edit: editFormat,
   write,
   exports: {},
+  making,
 };

@@ -1,4 +1,5 @@
 // Puts a generator's questions into the dataset, so that running it again neither doubles them nor undoes a person's work.
+
 import type { Made } from '../../../shared/curation/make-api';
 import type { Author } from '../../../shared/curation/review';
 import type { Item } from '../../../shared/items';
@@ -6,11 +7,9 @@ import { count } from '../../../shared/text';
 import { hashOf } from '../../formats/hash';
 import type { Dataset } from '../../store/datasets';
 import type { Store } from '../../store/store';
+import type { FreeId } from '../benchmark';
 import { addItems, isIdTaken } from '../items';
 import { type Place, readNote, writeNote } from './notes';
-
-/** Gives the first id of a pattern that the dataset has never used. */
-export type FreeId = (pattern: (index: number) => string) => { id: string; index: number };
 
 export interface Batch {
   /** Names it within its batch, from one generation to the next. */

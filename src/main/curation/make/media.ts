@@ -3,7 +3,6 @@
 import { basename, extname, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import type { MediumRow, Playable } from '../../../shared/curation/make-api';
-import type { Format } from '../../../shared/curation/making';
 import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
@@ -19,8 +18,8 @@ import { originalsIn, VIDEO_EXTENSION } from '../../media/library';
 import { freeName } from '../../store/database';
 import type { Dataset, MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
-import { gazeNotes, type Place } from './notes';
-import { recordsBy, recordsOf } from './tempcompass/records';
+import { makingOf, wrongFormat } from '../benchmark';
+import type { Place } from './notes';
 
 export const stemOf = (name: string): string => basename(name).replace(VIDEO_EXTENSION, '');
 export const kindOf = ({ path }: Pick<MediaFile, 'path'>): MediumRow['kind'] =>
@@ -37,18 +36,24 @@ export function createDataset(store: Store, { name, benchmark }: Input<'make.cre
   });
 }
 
-export function aboutDataset(store: Store, name: string): Outputs['make.about'] {
-  const { id, benchmark } = store.datasets.named(name);
-  return { format: benchmark as Format, media: store.datasets.media(id).size };
+const mediaKindsOf = (dataset: Dataset): MediumRow['kind'][] => makingOf(dataset).mediaKinds ?? ['video'];
+
+export function aboutDataset({ datasets }: Store, name: string): Outputs['make.about'] {
+  const dataset = datasets.named(name);
+  const { sets = false, tableForm } = makingOf(dataset);
+  return {
+    format: dataset.benchmark,
+    media: datasets.media(dataset.id).size,
+    mediaKinds: mediaKindsOf(dataset),
+    sets,
+    table: tableForm?.(datasets.items(dataset.id).list) ?? null,
+  };
 }
 
-export function datasetOf(store: Store, name: string, ...formats: string[]): Dataset {
+/** For the methods of one benchmark. */
+export function datasetOf(store: Store, name: string, format: string): Dataset {
   const dataset = store.datasets.named(name);
-  if (formats.length && !formats.includes(dataset.benchmark))
-    throw new AppError(
-      'input',
-      `"${name}" is in the ${dataset.benchmark} format, and this needs ${formats.join(' or ')}. Make a new dataset in that format.`,
-    );
+  if (dataset.benchmark !== format) throw wrongFormat(dataset, [format]);
   return dataset;
 }
 
@@ -78,13 +83,9 @@ export const placeOf = (store: Store, { id }: Dataset, { name }: MediaFile): Pla
   media: name,
 });
 
-export function placeNamed(
-  store: Store,
-  { dataset, media }: { dataset: string; media: string },
-  ...formats: string[]
-): Place {
-  const own = datasetOf(store, dataset, ...formats);
-  return placeOf(store, own, mediumOf(store, own, media));
+export function placeNamed(store: Store, input: Input<'make.medium'>, format?: string): Place {
+  const dataset = format ? datasetOf(store, input.dataset, format) : store.datasets.named(input.dataset);
+  return placeOf(store, dataset, mediumOf(store, dataset, input.media));
 }
 
 const byMedia = new WeakMap<Item[], Map<string, Item[]>>();
@@ -102,7 +103,7 @@ function filesAt(given: string, kinds: MediumRow['kind'][]): string[] {
   if (!stats) throw new AppError('not-found', `${path} does not exist. Check the path.`);
   const all = stats.isDirectory() ? originalsIn(path).map((name) => join(path, name)) : [path];
   const fitting = all.filter(
-    (own) => kinds.includes(kindOf({ path: own })) && (kindOf({ path: own }) === 'image' || VIDEO_EXTENSION.test(own)),
+    (path) => kinds.includes(kindOf({ path })) && (kindOf({ path }) === 'image' || VIDEO_EXTENSION.test(path)),
   );
   if (fitting.length) return fitting;
   const wanted = kinds
@@ -114,18 +115,15 @@ function filesAt(given: string, kinds: MediumRow['kind'][]): string[] {
   );
 }
 
-/** As each benchmark's importer would name the file. */
-function nameFor(benchmark: string, path: string, taken: (name: string) => boolean): string {
-  const ending = { tempcompass: '.mp4', videoautobench: '' }[benchmark] ?? extname(path);
+function nameFor(path: string, taken: (name: string) => boolean, ending = extname(path)): string {
   return freeName(basename(path, extname(path)), (stem) => taken(stem + ending)) + ending;
 }
-
-const KINDS: Record<string, MediumRow['kind'][]> = { custom: ['video', 'image'], visualneedle: ['image'] };
 
 /** The files stay where they are. Gaze that lies beside a video under its name comes with it. */
 export async function addMedia({ store, media }: Services, input: Input<'make.add'>): Promise<Outputs['make.add']> {
   const dataset = store.datasets.named(input.dataset);
-  const paths = [...new Set(input.paths.flatMap((path) => filesAt(path, KINDS[dataset.benchmark] ?? ['video'])))];
+  const paths = [...new Set(input.paths.flatMap((path) => filesAt(path, mediaKindsOf(dataset))))];
+  const { extension, findsGaze } = makingOf(dataset);
   const gaze = input.gaze && { ...input.gaze, path: resolve(input.gaze.path) };
   if (gaze && paths.length > 1)
     throw new AppError('input', 'A gaze file goes with one video. Add the videos one at a time.');
@@ -141,11 +139,10 @@ export async function addMedia({ store, media }: Services, input: Input<'make.ad
     const names = paths.map((path) => {
       // A medium whose file is missing is given this one.
       const name =
-        byPath.get(path) ??
-        nameFor(dataset.benchmark, path, (own) => added.has(own) || isFile(known.get(own)?.path ?? ''));
+        byPath.get(path) ?? nameFor(path, (name) => added.has(name) || isFile(known.get(name)?.path ?? ''), extension);
       added.add(name);
       store.datasets.linkMedia(dataset.id, new Map([[name, path]]));
-      const beside = dataset.benchmark === 'streamgaze' && !known.get(name)?.info.gaze ? gazeBeside(path) : undefined;
+      const beside = findsGaze && !known.get(name)?.info.gaze ? gazeBeside(path) : undefined;
       if (gaze || beside) store.datasets.setGaze(dataset.id, name, gaze ?? { path: beside as string });
       return name;
     });
@@ -171,13 +168,11 @@ export function listMedia(store: Store, input: Input<'make.media'>): Outputs['ma
   return pageOf(files, input, (file) => ({ ...rowOf(file), items: items(file.name).length }));
 }
 
-export function mediumDetail(store: Store, input: Input<'make.medium'>): Outputs['make.medium'] {
+export function mediumDetail(store: Store, input: Input<'make.medium'>) {
   const dataset = store.datasets.named(input.dataset);
   const file = mediumOf(store, dataset, input.media);
-  const place = placeOf(store, dataset, file);
   return {
     ...rowOf(file),
-    ...gazeNotes(place),
     path: file.path,
     gazeSource: file.info.gaze ?? null,
     items: itemsOn(
@@ -191,8 +186,6 @@ export function mediumDetail(store: Store, input: Input<'make.medium'>): Outputs
       target: evidence?.box,
       testPoint: isTestPoint({ kind, media }),
     })),
-    records: recordsOf(file),
-    recordsBy: recordsBy(place),
   };
 }
 

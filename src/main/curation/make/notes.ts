@@ -1,6 +1,3 @@
-// What is kept about a video while its questions are being made.
-import type { Action } from '../../../shared/curation/make-api';
-import type { GazeNotes } from '../../../shared/curation/making';
 import type { Store } from '../../store/store';
 
 /** One video or picture of one dataset. */
@@ -16,29 +13,4 @@ export function readNote<T>({ store, datasetId, media }: Place, kind: string): T
 
 export function writeNote({ store, datasetId, media }: Place, kind: string, data: unknown): void {
   store.notes.set(datasetId, media, kind, data);
-}
-
-export function gazeNotes(place: Place): GazeNotes {
-  return { fixations: [], episodes: [], actions: [], ...readNote<GazeNotes>(place, 'gaze') };
-}
-
-/** Reads and writes under one lock, as a model's lists may arrive while a person edits another episode. */
-export function changeGazeNotes(place: Place, change: (notes: GazeNotes) => Partial<GazeNotes>): GazeNotes {
-  return place.store.db.write(() => {
-    const before = gazeNotes(place);
-    const after = { ...before, ...change(before) };
-    for (const list of [after.episodes, after.actions]) list.sort((a, b) => a.start - b.start);
-    writeNote(place, 'gaze', after);
-    return after;
-  });
-}
-
-/** An action that the video has already is not doubled. */
-export function changeActions(place: Place, added: Action[], removed?: Action): void {
-  const identity = ({ start, end, text }: Action) => `${start} ${end} ${text}`;
-  changeGazeNotes(place, ({ actions }) => {
-    const all = new Map([...actions, ...added].map((action) => [identity(action), action]));
-    if (removed) all.delete(identity(removed));
-    return { actions: [...all.values()] };
-  });
 }

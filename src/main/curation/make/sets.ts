@@ -1,9 +1,9 @@
-// Conflicting videos from the user's own clips, under TempCompass's names.
+// Conflicting videos from the user's own clips.
 
 import { rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
-import type { AspectRecord, Cut, Recipe, Story } from '../../../shared/curation/make-api';
+import type { Cut, Recipe } from '../../../shared/curation/make-api';
 import { setNames } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
 import type { Services } from '../../eval/services';
@@ -24,11 +24,12 @@ import {
   type Stretch,
   stackReels,
 } from '../../media/edit';
-import { datasetOf, looseMedium, madeFolder } from './media';
-import { saveRecords } from './tempcompass/records';
+import { makingPart } from '../benchmark';
+import { looseMedium, madeFolder } from './media';
+import type { Place } from './notes';
 
 const PREVIEW_SIDE = 480;
-const DEFAULT_FACTOR = 2;
+export const DEFAULT_FACTOR = 2;
 
 async function stretchOf({ media }: Services, { path, start, end, speed = 1 }: Cut): Promise<Stretch> {
   if (!isFile(path)) throw new AppError('not-found', `${resolve(path)} is not a file. Check the path.`);
@@ -139,47 +140,18 @@ export async function previewSet(
   return cached.map((name, index) => looseMedium(store, store.cache.path(name), names[index]));
 }
 
-/** What each member shows, in the order of their names. */
-function recordsFor(
-  { kind, factor = DEFAULT_FACTOR }: Recipe,
-  { aspect, type, subject, shows, other }: Story,
-): AspectRecord[] {
-  if (kind === 'speeds') {
-    const what = (subject ?? 'the scene').replace(/^(?:the|an?) /i, '');
-    const [original, changed] = factor > 1 ? ['slower than', 'faster than'] : ['faster than', 'slower than'];
-    return ['at the same speed as', original, changed].map((how) => ({
-      aspect: 'speed',
-      type: 'relative speed',
-      subject: `the ${what} above`,
-      value: `${shows} ${how} the ${what} below`,
-    }));
-  }
-  const base = { type, subject: subject ?? 'entire video' };
-  if (kind === 'clip') return [{ ...base, aspect: aspect ?? 'action', value: shows }];
-  if (other === undefined)
-    throw new AppError(
-      'input',
-      `Say what ${kind === 'reverse' ? 'the reversed video' : 'the second clip'} shows too, or leave both out.`,
-    );
-  if (kind === 'reverse') return [shows, other].map((value) => ({ ...base, aspect: aspect ?? 'direction', value }));
-  const order = { subject: base.subject, aspect: 'order' as const };
-  return [
-    { ...order, value: `${shows} and ${other} at the same time` },
-    { ...order, value: shows, after: other },
-    { ...order, value: other, after: shows },
-  ];
-}
-
+/** `describe` is called in the write that adds the videos. */
 export async function makeSet(
   services: Services,
-  { recipe, story, ...input }: Input<'make.set'>,
+  { recipe, ...input }: Input<'make.set'>,
   signal: AbortSignal,
+  describe: (members: Place[]) => void,
 ): Promise<Outputs['make.set']> {
   const { store } = services;
-  const dataset = datasetOf(store, input.dataset, 'tempcompass', 'custom');
+  const dataset = store.datasets.named(input.dataset);
+  makingPart(dataset, ({ sets }) => sets);
   const folder = resolve(input.out ?? join(madeFolder(store, dataset), 'videos'));
   const plan = await planOf(services, recipe);
-  const records = story ? recordsFor(recipe, story) : [];
   const names = setNames(recipe);
   const videos = names.map((name) => ({ name, path: join(folder, name) }));
   const refuseTaken = () => {
@@ -194,8 +166,7 @@ export async function makeSet(
   await renderInto(plan, folder, names, signal, refuseTaken);
   store.db.write(() => {
     store.datasets.linkMedia(dataset.id, new Map(videos.map(({ name, path }) => [name, path])));
-    for (const [index, record] of records.entries())
-      saveRecords({ store, datasetId: dataset.id, media: names[index] as string }, [record]);
+    describe(names.map((media) => ({ store, datasetId: dataset.id, media })));
   });
   return { videos };
 }

@@ -48,7 +48,6 @@ export const showing =
     callFor(capabilities, media, video, text, REPLY_TOKENS);
 
 export interface StepKind {
-  benchmark: string;
   /** Each is asked once for a task. */
   prompts: Record<string, CallGuess>;
   /** What is left to do, and why anything else cannot be done yet. A task leaves this list once its result is stored. */

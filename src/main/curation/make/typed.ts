@@ -1,160 +1,46 @@
 // One question that a person has typed, built as its benchmark's importer would build it.
-import type { Input, Outputs } from '../../../shared/api';
-import { ASPECTS } from '../../../shared/curation/making';
+
+import type { Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
-import { bareQuestion, type Item, letter } from '../../../shared/items';
-import { normalised } from '../../../shared/reading/words';
-import { setOf } from '../../benchmarks/tempcompass/items';
-import { TASKS as FORMATS } from '../../benchmarks/tempcompass/layout';
-import { TASKS as REFERENCES, toItem as referenceItem } from '../../benchmarks/videoautobench/read';
-import { needleItem } from '../../benchmarks/visualneedle/row';
-import { DETAILS_FIELD } from '../../datasets/details';
-import { toItem as customItem } from '../../datasets/table/row';
+import { type Item, letter } from '../../../shared/items';
+import { parseBox, parseSpans } from '../../../shared/targets';
 import type { Services } from '../../eval/services';
-import { Fields, RowFault } from '../../formats/fields';
+import { RowFault } from '../../formats/fields';
 import { actingAs } from '../../store/changes';
-import type { Dataset, MediaFile } from '../../store/datasets';
-import type { Store } from '../../store/store';
+import type { MediaFile } from '../../store/datasets';
 import { personNamed } from '../author';
+import { type Making, makingOf, type Typed, type TypingContext } from '../benchmark';
 import { markShown } from '../blind';
 import { addItems } from '../items';
-import { type FreeId, freeIds } from './batches';
-import { alertRecord, choiceRecord, gazeTask, toItems } from './gaze/questions';
-import { itemsOn, kindOf, mediumOf, stemOf, videosOf } from './media';
-import { captioning, captionMatching, MATCHING_STYLES, multiChoice, toItem, type Wording } from './tempcompass/formats';
-import { recordsOf } from './tempcompass/records';
+import { freeIds } from './batches';
+import { kindOf, mediumOf, stemOf, videosOf } from './media';
 
-type Typed = Input<'make.item'>;
+const ALWAYS_TAKEN: Making['takes'] = ['dataset', 'media', 'question', 'answer', 'right', 'person'];
 
-interface Context {
-  store: Store;
-  dataset: Dataset;
-  file: MediaFile;
-  freeId: FreeId;
-}
-
-function refuse(message: string): never {
+export function refuse(message: string): never {
   throw new AppError('input', message);
 }
 
 /** The answer is an option's text or, failing that, its letter. */
-function rightOption({ options = [], answer, right }: Typed): number {
+export function rightOption({ options = [], answer, right }: Typed): number {
   if (options.length < 2 || options.length > 26) refuse('Give from 2 to 26 options.');
   const byText = right !== undefined && options[right] === answer ? right : options.indexOf(answer);
   const index = byText >= 0 ? byText : options.findIndex((_, index) => letter(index) === answer.toUpperCase());
   return index >= 0 ? index : refuse(`The answer "${answer}" is neither an option's text nor its letter.`);
 }
 
-function yesOrNo({ answer }: Typed): string {
+export function yesOrNo({ answer }: Typed): string {
   return /^(?:yes|no)$/i.test(answer) ? answer.toLowerCase() : refuse(`The answer must be yes or no, not "${answer}".`);
 }
 
-const videoIds = ({ store, dataset }: Context): Set<string> =>
+export const videoIds = ({ store, dataset }: TypingContext): Set<string> =>
   new Set(videosOf(store, dataset, undefined).map(({ name }) => stemOf(name)));
 
-function custom(typed: Typed, context: Context): Item[] {
-  const { question, options = [], start, end, groups: tags, target, alsoRight, alwaysWrong, kind } = typed;
-  if (kind && options.length) refuse(`A question of the kind ${kind} has no options. Leave out one or the other.`);
-  const { file, freeId } = context;
-  const right = options.length ? rightOption(typed) : undefined;
-  const row = {
-    ...{ id: freeId((index) => `made-${index}`).id, media: file.name, question, start, end, tags },
-    // Labelled, so that an option that is itself a letter is never taken for one.
-    options: options.length ? options.map((text, index) => `${letter(index)}. ${text}`) : undefined,
-    answer: right !== undefined ? letter(right) : kind === 'yes-no' ? yesOrNo(typed) : typed.answer,
-    [DETAILS_FIELD]: { kind },
-    group: kindOf(file) === 'video' ? setOf(stemOf(file.name), videoIds(context)) : undefined,
-  };
-  const item = customItem(new Fields({ place: '', index: 0, fields: Object.entries(row) }), false);
-  const conflict = item.conflict && { set: item.conflict.set, match: `${item.kind}/${normalised(question)}/1` };
-  return [{ ...item, conflict, evidence: target && { box: target }, alsoRight, alwaysWrong }];
-}
-
-function tempcompass(typed: Typed, context: Context): Item[] {
-  const { store, dataset, file, freeId } = context;
-  const { question, options = [] } = typed;
-  const records = recordsOf(file);
-  const aspect =
-    ASPECTS.find((aspect) => aspect === (typed.groups?.[0] ?? records[0]?.aspect)) ??
-    refuse(`Name the aspect (--tag): one of ${ASPECTS.join(', ')}.`);
-  const wanted = typed.task ?? (options.length ? 'multi-choice' : 'yes_no');
-  const task =
-    FORMATS.find((format) => format === wanted) ??
-    refuse(`TempCompass has no task "${wanted}". It has: ${FORMATS.join(', ')}.`);
-  const earlier = itemsOn(store, dataset)(file.name).filter(({ groups }) => groups[0] === aspect);
-  const rejected = store.items.idsIn(dataset.id, 'rejected');
-  const first = earlier.find((item) => item.task === 'multi-choice' && !rejected.has(item.id));
-  const word: Record<typeof task, () => Wording> = {
-    'multi-choice': () => multiChoice(question, options, rightOption(typed)),
-    yes_no: () => ({ question, answer: yesOrNo(typed) }),
-    caption_matching: () => {
-      if (options.length !== 2) refuse('Caption matching takes two captions.');
-      return captionMatching({ ...MATCHING_STYLES[0], question }, options, rightOption(typed));
-    },
-    captioning: () => {
-      if (!first)
-        refuse(
-          `A caption is graded on the first multi-choice question of its video and aspect. Add one for ${aspect} first.`,
-        );
-      const subject = records.find((record) => record.aspect === aspect)?.subject ?? 'entire video';
-      return captioning({ subject, aspect }, options, rightOption(typed), [question])[0] as Wording;
-    },
-  };
-  const place = earlier.filter((item) => item.task === task).length;
-  return [
-    toItem({ file, aspect, videos: videoIds(context) }, task, word[task](), freeId, {
-      place,
-      check: first && bareQuestion(first),
-    }),
-  ];
-}
-
-function streamgaze(typed: Typed, { file, freeId }: Context): Item[] {
-  const { question, options = [], end = refuse('Say when the question is asked (--at).') } = typed;
-  const task = gazeTask(typed.task);
-  const record = task.startsWith('proactive_')
-    ? alertRecord(question, 0, [{ time: end, due: yesOrNo(typed) === 'yes' }])
-    : choiceRecord(question, end, options, options.length ? letter(rightOption(typed)) : typed.answer);
-  return toItems(task, file.name, end, record, freeId);
-}
-
-function visualneedle(
-  { question, answer, target, groups, alsoRight, alwaysWrong }: Typed,
-  { file, freeId }: Context,
-): Item[] {
-  const { id } = freeId((index) => `made-${index}`);
-  const item = needleItem({
-    ...{
-      id,
-      question,
-      answer,
-      image_path: file.name,
-      category: groups?.[0],
-      alt_answers: alsoRight,
-      neg_answers: alwaysWrong,
-    },
-    bbox: target ?? refuse('Draw a box around the target (--box).'),
-  });
-  return [item];
-}
-
-function videoautobench({ question, answer, persona, rejected }: Typed, { file, freeId }: Context): Item[] {
-  if (!persona || !rejected) refuse('A VideoAutoBench question needs a persona and a rejected answer too.');
-  const qid = freeId((index) => `selected/${file.name}_made-${index}`).id.slice('selected/'.length);
-  const record = { video_id: file.name, persona, question, 'selected answer': answer, 'rejected answer': rejected };
-  return REFERENCES.map((task) => referenceItem(task, qid, record));
-}
-
-/** `takes` lists the fields that a format has a place for, besides the question and its answer. */
-const BUILDERS: Record<string, { takes: (keyof Typed)[]; build(typed: Typed, context: Context): Item[] }> = {
-  custom: { takes: ['kind', 'options', 'groups', 'start', 'end', 'target', 'alsoRight', 'alwaysWrong'], build: custom },
-  tempcompass: { takes: ['options', 'task', 'groups'], build: tempcompass },
-  streamgaze: { takes: ['options', 'task', 'end'], build: streamgaze },
-  visualneedle: { takes: ['groups', 'target', 'alsoRight', 'alwaysWrong'], build: visualneedle },
-  videoautobench: { takes: ['persona', 'rejected'], build: videoautobench },
-};
-
-async function checkPlace({ media }: Services, file: MediaFile, { start, end, target }: Typed): Promise<void> {
+async function checkBounds(
+  { media }: Services,
+  file: MediaFile,
+  { start, end, target }: Partial<Typed>,
+): Promise<void> {
   const latest = end ?? start;
   if (kindOf(file) === 'image' ? latest !== undefined : target)
     refuse('A video takes times, and a picture takes a box.');
@@ -170,20 +56,33 @@ async function checkPlace({ media }: Services, file: MediaFile, { start, end, ta
   }
 }
 
+/** The times or the box that an item's key points at. */
+function boundsOf({ kind, key }: Item): Partial<Typed> {
+  if (kind === 'box') return { target: parseBox(key ?? '') };
+  return kind === 'spans' ? { end: Math.max(...(parseSpans(key ?? '')?.flat() ?? [])) } : {};
+}
+
 export async function addTypedItem(services: Services, typed: Typed): Promise<Outputs['make.item']> {
   const { store } = services;
   const dataset = store.datasets.named(typed.dataset);
   const file = mediumOf(store, dataset, typed.media);
-  const { takes, build } = BUILDERS[dataset.benchmark] ?? refuse(`"${dataset.name}" is not a question set.`);
-  const stray = Object.values(BUILDERS)
-    .flatMap((own) => own.takes)
-    .find((field) => typed[field] !== undefined && !takes.includes(field));
+  const {
+    takes = [],
+    build = refuse(
+      `Questions cannot be typed in the ${dataset.benchmark} format. Add them to its files, and import again.`,
+    ),
+  } = makingOf(dataset);
+  const given = Object.keys(typed) as (keyof Typed)[];
+  const stray = given.find((field) => typed[field] !== undefined && ![...ALWAYS_TAKEN, ...takes].includes(field));
   if (stray) refuse(`The ${dataset.benchmark} format has no place for "${stray}". Leave it out.`);
   const author = personNamed(typed.person);
-  await checkPlace(services, file, typed);
+  const built = () => build(typed, { store, dataset, file, freeId: freeIds(store, dataset) });
   try {
+    await checkBounds(services, file, typed);
+    for (const item of built()) await checkBounds(services, file, boundsOf(item));
     return store.db.write(() => {
-      const items = build(typed, { store, dataset, file, freeId: freeIds(store, dataset) });
+      // Built again, as its id may have been taken meanwhile.
+      const items = built();
       const { change } = actingAs(author.name, () => addItems(store, dataset, { items, author }));
       for (const item of items) markShown(store, dataset.id, author.name, item);
       return { items: items.map(({ id }) => id), change };

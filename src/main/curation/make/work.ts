@@ -4,7 +4,6 @@ import type { z } from 'zod';
 import type { Input, Outputs } from '../../../shared/api';
 import type { Reply } from '../../../shared/calls';
 import type { MakeStep } from '../../../shared/curation/make-api';
-import type { MakeStepName } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { shapeOf } from '../../engine/estimate';
@@ -14,20 +13,17 @@ import type { Services } from '../../eval/services';
 import { parsePythonLiteral } from '../../formats/python-literal';
 import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
-import { attributes, objects } from './gaze/steps';
-import { datasetOf, videosOf } from './media';
-import { type AskFor, type CallGuess, REPLY_TOKENS, type StepKind } from './step';
-import { records } from './tempcompass/describe';
-import { formats, questions } from './tempcompass/steps';
+import { makingPart } from '../benchmark';
+import { videosOf } from './media';
+import { type AskFor, type CallGuess, REPLY_TOKENS } from './step';
 
-export const KINDS: Record<MakeStepName, StepKind> = { records, questions, formats, objects, attributes };
 /** What a prompt gains from a record, a list of questions or the names used so far. */
 const FILLED_IN = ' '.repeat(600);
 
-function scopeOf(services: Services, { name }: Dataset, request: MakeStep) {
-  const kind = KINDS[request.step];
-  return { kind, scope: { services, request, dataset: datasetOf(services.store, name, kind.benchmark) } };
-}
+const scopeOf = (services: Services, dataset: Dataset, request: MakeStep) => ({
+  kind: makingPart(dataset, ({ steps }) => steps?.[request.step]),
+  scope: { services, dataset, request },
+});
 
 /** The JSON object in a reply, whatever prose, fences or reasoning surround it. */
 export function readJsonReply<T>(reply: string, shape: z.ZodType<T>): T | undefined {

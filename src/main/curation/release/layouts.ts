@@ -1,13 +1,14 @@
 // The files of a release that an import reads: its questions in each layout, and release.json.
+
 import type { DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import type { Layout } from '../../datasets/format';
 import { MANIFEST_FILE } from '../../datasets/manifest';
+import { CUSTOM } from '../../datasets/registry';
 import { CUSTOM_FILE, customLines, customPlaces } from '../../datasets/table/write';
 import type { Benchmark } from '../../eval/benchmark';
 import { benchmarkOf } from '../../eval/benchmark';
-import { custom } from '../../eval/table-benchmark';
 import { fieldName } from '../../formats/records';
 import type { Release } from '../../store/releases';
 
@@ -22,7 +23,7 @@ export function layoutsOf(benchmark: Benchmark, format: string): Layouts {
   const names = [...new Set(['all', benchmark.id, 'custom'])];
   if (![...names.map(fieldName), 'own', 'jsonl'].includes(wanted))
     throw new AppError('input', `There is no format "${format}" for this dataset. Choose one of: ${names.join(', ')}.`);
-  const own = benchmark !== custom && !['custom', 'jsonl'].includes(wanted);
+  const own = benchmark.id !== CUSTOM && !['custom', 'jsonl'].includes(wanted);
   return { own, custom: !own || wanted === 'all' };
 }
 
@@ -46,5 +47,5 @@ export function releaseFiles(release: Release, layouts: Layouts): Layout {
     ...(layouts.custom ? [{ name: CUSTOM_FILE, content: customLines(flatItems(release), places) }] : []),
     { name: MANIFEST_FILE, content: manifestText(card) },
   ];
-  return { files, media: places, subtitles: layouts.own ? layout.subtitles : undefined };
+  return { files, media: places, gaze: layout.gaze, subtitles: layouts.own ? layout.subtitles : undefined };
 }

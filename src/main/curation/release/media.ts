@@ -1,12 +1,11 @@
 // A release's videos, pictures, gaze and subtitles: their checksums when it is frozen, and their copies when it is exported.
 
 import { realpathSync } from 'node:fs';
-import { extname, join, posix } from 'node:path';
+import { extname, join } from 'node:path';
 import { AppError, toResult } from '../../../shared/errors';
 import { onVideoClock } from '../../../shared/gaze';
 import type { GazeSource } from '../../../shared/requests';
 import { formatTable } from '../../../shared/tables';
-import { VIDEO_FOLDER } from '../../benchmarks/streamgaze/write';
 import type { Layout } from '../../datasets/format';
 import { isPictureName } from '../../datasets/table/row';
 import type { Services } from '../../eval/services';
@@ -15,7 +14,7 @@ import { diskFile, isFile } from '../../formats/source';
 import { readSubtitles } from '../../formats/subtitles';
 import { checkpoint } from '../../formats/task';
 import { inside, writeWhole } from '../../formats/write';
-import { OVERLAY_FOLDER, VIDEO_EXTENSION } from '../../media/library';
+import { VIDEO_EXTENSION } from '../../media/library';
 import type { ReleasedMedium } from '../../store/releases';
 import { sha256Of } from './checksums';
 
@@ -80,50 +79,48 @@ async function isMedium({ media }: Services, path: string): Promise<boolean> {
 export async function copyMedia(
   services: Services,
   media: ReleasedMedium[],
-  { media: places, subtitles: subtitlePlaces }: Layout,
+  layout: Layout,
   folder: string,
 ): Promise<{ sums: Map<string, string>; missing: string[]; foreign: string[] }> {
   const sums = new Map<string, string>();
   const missing: string[] = [];
   const foreign: string[] = [];
-  const copy = async (path: string, place: string, frozenSum?: string | null) => {
-    const sum = await sha256Of(path, inside(folder, place));
+  const copy = async (path: string, target: string, frozenSum?: string | null) => {
+    const sum = await sha256Of(path, inside(folder, target));
     checkUnchanged(path, sum, frozenSum);
-    sums.set(place, sum);
+    sums.set(target, sum);
   };
   const copyGaze = async ({ path: video, info: { gaze }, gazeSha256 }: ReleasedMedium, stem: string) => {
     if (!gaze || !isDue(gaze.path, gazeSha256)) return;
     const { path, ...settings } = gaze;
     const ending = extname(path).slice(1).toLowerCase();
     if (GAZE_EXTENSIONS.includes(ending) && !Object.values(settings).some((value) => value !== undefined))
-      return copy(path, `gaze/${stem}.${ending}`, gazeSha256);
+      return copy(path, `${stem}.${ending}`, gazeSha256);
     checkUnchanged(path, await sha256Of(path), gazeSha256);
-    const place = `gaze/${stem}.csv`;
-    writeWhole(inside(folder, place), await plainGaze(services, video, gaze));
-    sums.set(place, await sha256Of(join(folder, place)));
+    const target = `${stem}.csv`;
+    writeWhole(inside(folder, target), await plainGaze(services, video, gaze));
+    sums.set(target, await sha256Of(join(folder, target)));
   };
   const copySubtitles = async ({ name, info: { subtitles = '' }, subtitlesSha256 }: ReleasedMedium) => {
-    const place = subtitlePlaces?.get(name);
+    const target = layout.subtitles?.get(name);
     // Reading them shows that the file is what it is named as.
-    if (place && isDue(subtitles, subtitlesSha256) && readSubtitles(diskFile(subtitles)).length)
-      await copy(subtitles, place, subtitlesSha256);
+    if (target && isDue(subtitles, subtitlesSha256) && readSubtitles(diskFile(subtitles)).length)
+      await copy(subtitles, target, subtitlesSha256);
   };
 
   await eachMedium(media, async (medium) => {
-    const place = places.get(medium.name);
+    const target = layout.media.get(medium.name);
     // A picture that is only on the web stays there.
-    if (place === undefined || /^https?:\/\//i.test(medium.name)) return;
+    if (target === undefined || /^https?:\/\//i.test(medium.name)) return;
     if (!isDue(medium.path, medium.sha256)) return void missing.push(medium.name);
     if (!(await isMedium(services, medium.path))) return void foreign.push(medium.name);
-    await copy(medium.path, place, medium.sha256);
+    await copy(medium.path, target, medium.sha256);
     await copySubtitles(medium);
-    const { dir, base, name } = posix.parse(place);
-    // Only StreamGaze's layout has a place for gaze.
-    if (dir !== VIDEO_FOLDER) return;
-    await copyGaze(medium, name);
+    const gaze = layout.gaze?.get(medium.name);
+    if (!gaze) return;
+    await copyGaze(medium, gaze.stem);
     const { overlayVideo = '' } = medium.info;
-    if (isFile(overlayVideo) && (await isMedium(services, overlayVideo)))
-      await copy(overlayVideo, `videos/${OVERLAY_FOLDER}/${base}`);
+    if (isFile(overlayVideo) && (await isMedium(services, overlayVideo))) await copy(overlayVideo, gaze.overlayVideo);
   });
   return { sums, missing, foreign };
 }

@@ -47,7 +47,7 @@ function changesOf(store: Store, dataset: Dataset, before: StoredItem[], added: 
     return {
       item: was.id,
       theirs: theirs.get(was.id),
-      question: shortText(itemOf(was)),
+      question: shortText(itemOf(was), dataset),
       said: saidOf(reviews.get(was.id) ?? []),
       edited: now.data === was.data ? [] : differences(itemOf(was), itemOf(now)).map(([title]) => title),
       before: was.state,

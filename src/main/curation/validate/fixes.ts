@@ -1,4 +1,5 @@
 // The repairs that validation offers. Each is one gesture, and so one step of undo.
+
 import type { Fault, Fix } from '../../../shared/curation/findings';
 import type { Author } from '../../../shared/curation/review';
 import { bareQuestion, type Item } from '../../../shared/items';
@@ -7,11 +8,11 @@ import { count } from '../../../shared/text';
 import type { Dataset } from '../../store/datasets';
 import type { Change } from '../../store/reviews';
 import type { Store } from '../../store/store';
+import { rulesOf } from '../benchmark';
 import { decide } from '../decide';
 import { Revising } from '../edit/save';
 import { inRandomOrder } from '../make/chance';
 import { favouredPlace, keyedChoices, keyPlace } from './balance';
-import { checkFaults } from './check-rules';
 import { plain } from './fault';
 import { keptItems, textFaults } from './index';
 import { canReorder } from './item-rules';
@@ -73,9 +74,10 @@ export function applyFix(
   return store.db.write(() => {
     const items = keptItems(store, dataset);
     const kept = new Set(items.map(({ id }) => id));
+    const rules = rulesOf(dataset);
     const found = [
-      ...textFaults(items),
-      ...checkFaults(items, store.datasets.items(dataset.id).list, (id) => !kept.has(id)),
+      ...textFaults(items, rules),
+      ...(rules.faults?.(items, store.datasets.items(dataset.id).list, (id) => !kept.has(id)) ?? []),
     ];
     const faults = found.filter((fault) => fault.fix === fix && (only ?? fault.item) === fault.item);
     if (fix === 'reject-duplicates') {

@@ -5,9 +5,9 @@ import type { Services } from '../../eval/services';
 import type { Dataset } from '../../store/datasets';
 import { itemOf } from '../../store/items';
 import type { Store } from '../../store/store';
+import { type ReviewRules, rulesOf } from '../benchmark';
 import { matchesKey } from '../decide';
 import { balanceFaults } from './balance';
-import { checkFaults } from './check-rules';
 import { warning } from './fault';
 import { itemFaults } from './item-rules';
 import { mediaFaults } from './media-rules';
@@ -37,19 +37,19 @@ function sourceFaults(store: Store, dataset: Dataset, isChecked: (id: string) =>
   });
 }
 
-export function textFaults(items: Item[]): Fault[] {
-  return [...items.flatMap(itemFaults), ...pairFaults(items), ...balanceFaults(items)];
+export function textFaults(items: Item[], rules: ReviewRules): Fault[] {
+  return [...items.flatMap((item) => itemFaults(item, rules)), ...pairFaults(items), ...balanceFaults(items)];
 }
 
 /** By a dataset's list of items, which is a new list after each edit. */
 const checked = new WeakMap<Item[], { kept: Item[]; faults: Fault[] }>();
 
 /** Screens ask again after every decision, and most decisions change nothing here. */
-function keptTextFaults(list: Item[], kept: Item[]): Fault[] {
+function keptTextFaults(list: Item[], kept: Item[], rules: ReviewRules): Fault[] {
   const known = checked.get(list);
   if (known?.kept.length === kept.length && known.kept.every((item, index) => item === kept[index]))
     return known.faults;
-  const faults = textFaults(kept);
+  const faults = textFaults(kept, rules);
   checked.set(list, { kept, faults });
   return faults;
 }
@@ -67,6 +67,7 @@ function blindFaults(item: Item, reviews: Review[]): Fault[] {
 /** One item's faults, and those that it causes in others. Only its medium and its conflicting set are read. */
 export async function checkItem(services: Services, dataset: Dataset, item: Item): Promise<Fault[]> {
   const { store } = services;
+  const rules = rulesOf(dataset);
   const rows = store.items.around(dataset.id, item);
   const rejected = new Set(rows.filter(({ state }) => state === 'rejected').map(({ id }) => id));
   const peers = rows.flatMap((row) => (row.id === item.id ? item : row.state === 'rejected' ? [] : itemOf(row)));
@@ -75,8 +76,8 @@ export async function checkItem(services: Services, dataset: Dataset, item: Item
       .findings(dataset.id)
       .filter((finding) => finding.item === item.id && !RECHECKED.has(finding.rule)),
     ...(await mediaFaults(services, dataset.id, [item], false)),
-    ...itemFaults(item),
-    ...(item.check === undefined ? [] : checkFaults([item], rows.map(itemOf), (id) => rejected.has(id))),
+    ...itemFaults(item, rules),
+    ...(rules.faults?.([item], rows.map(itemOf), (id) => rejected.has(id)) ?? []),
     ...pairFaults(peers).filter((fault) => fault.item === item.id || fault.other === item.id),
   ];
 }
@@ -90,19 +91,20 @@ export async function validate(
   const { store } = services;
   const items = options.items ?? keptItems(store, dataset);
   const { list } = store.datasets.items(dataset.id);
+  const rules = rulesOf(dataset);
   const reviews = store.reviews.all(dataset.id);
-  const places = new Map(items.map((item, index) => [item.id, index]));
+  const ids = new Set(items.map(({ id }) => id));
   const rejected = store.items.idsIn(dataset.id, 'rejected');
   const findings = [
-    ...sourceFaults(store, dataset, (id) => places.has(id)),
+    ...sourceFaults(store, dataset, (id) => ids.has(id)),
     ...items
       .filter(({ id }) => rejected.has(id))
       .map((item) => warning(item, 'rejected-item', 'It was rejected in review.')),
     ...(await mediaFaults(services, dataset.id, items, options.quick ?? false)),
-    ...(options.items ? textFaults(items) : keptTextFaults(list, items)),
-    ...checkFaults(items, list, (id) => rejected.has(id)),
+    ...(options.items ? textFaults(items, rules) : keptTextFaults(list, items, rules)),
+    ...(rules.faults?.(items, list, (id) => rejected.has(id)) ?? []),
     ...items.flatMap((item) => blindFaults(item, reviews.get(item.id) ?? [])),
   ];
   const byItem = Map.groupBy(findings, (finding) => finding.item);
-  return { items: items.length, findings: [null, ...places.keys()].flatMap((id) => byItem.get(id) ?? []) };
+  return { items: items.length, findings: [null, ...ids].flatMap((id) => byItem.get(id) ?? []) };
 }

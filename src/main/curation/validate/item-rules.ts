@@ -5,6 +5,7 @@ import type { Item, Option } from '../../../shared/items';
 import { rightAnswer } from '../../../shared/items';
 import { normalised, terms } from '../../../shared/reading/words';
 import { isTargetKind, TARGET_FORMS } from '../../../shared/targets';
+import type { ReviewRules } from '../benchmark';
 import { error, plain, quoted, warning } from './fault';
 
 /** Options whose meaning depends on the others' places: "all of the above", "both A and C". */
@@ -86,9 +87,8 @@ function windowFaults(item: Item): Fault[] {
   return [error(item, 'time-outside-video', `The window runs from ${start} s to ${end} s. Correct the times.`)];
 }
 
-export function itemFaults(item: Item): Fault[] {
-  // Only a caption-matching question may be nothing but its options.
-  const isEmpty = item.question.trim() === '' && !(item.task === 'caption_matching' && item.options.length);
+export function itemFaults(item: Item, rules: ReviewRules = {}): Fault[] {
+  const isEmpty = item.question.trim() === '' && !(rules.asksByOptions?.(item) && item.options.length);
   return [
     ...(isEmpty ? [error(item, 'empty-question', 'The question is empty. Write it.')] : []),
     ...keyFaults(item),

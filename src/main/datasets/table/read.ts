@@ -55,13 +55,13 @@ function mappingIn({ fields: { answer, ...fields } = {} }: Partial<BenchmarkDefi
   return { ...fields, ...(answer && { answer: typeof answer === 'string' ? answer : answer.column }) };
 }
 
-const facetsIn = ({ facets = {} }: Partial<BenchmarkDefinition>) =>
+export const facetsIn = ({ facets = {} }: Partial<BenchmarkDefinition>) =>
   Object.entries(facets).map(([name, facet]) => ({ name, ...(typeof facet === 'string' ? { column: facet } : facet) }));
 
 export const scorerKindOf = ({ scorer }: Partial<BenchmarkDefinition>) =>
   (typeof scorer === 'object' ? scorer.kind : scorer) ?? 'auto';
 
-function answerFormIn(definition: Partial<BenchmarkDefinition>): AnswerForm | undefined {
+export function answerFormIn(definition: Partial<BenchmarkDefinition>): AnswerForm | undefined {
   const [kind, answer] = [scorerKindOf(definition), definition.fields?.answer];
   return isTargetKind(kind) ? kind : typeof answer === 'object' ? answer.is : undefined;
 }
@@ -81,7 +81,7 @@ function evidenceIn(value: unknown): Item['evidence'] {
 }
 
 /** The first two facets, other than the task, are the rows and the inner rows of the breakdown. */
-function withFacets(item: Item, source: Fields, definition: Partial<BenchmarkDefinition>): Item {
+export function withFacets(item: Item, source: Fields, definition: Partial<BenchmarkDefinition>): Item {
   if (definition.id === undefined) return item;
   const values = facetsIn(definition).flatMap(({ name, column, values: renamed = {} }) => {
     const value = String(cellOf(source, column) ?? '').trim();

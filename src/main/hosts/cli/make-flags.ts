@@ -1,7 +1,7 @@
 // What the `make` commands share.
 import { type Command, Option } from 'commander';
 import type { Input, Method } from '../../../shared/api';
-import { ASPECTS } from '../../../shared/curation/making';
+import { ASPECTS } from '../../../shared/benchmarks/tempcompass';
 import { wholeNumber } from './session';
 
 export type Flags<M extends Method> = Omit<Input<M>, 'dataset'>;

@@ -1,7 +1,10 @@
 // The steps that write TempCompass and StreamGaze questions.
 import type { Command } from 'commander';
-import type { Story, Thresholds } from '../../../shared/curation/make-api';
-import { type Aspect, type MakeStepName, madeText, THRESHOLDS } from '../../../shared/curation/making';
+import type { MakeStepName } from '../../../shared/benchmarks/registry';
+import type { Thresholds } from '../../../shared/benchmarks/streamgaze';
+import { THRESHOLDS } from '../../../shared/benchmarks/streamgaze';
+import type { Aspect, Story } from '../../../shared/benchmarks/tempcompass';
+import { madeText } from '../../../shared/curation/making';
 import { count } from '../../../shared/text';
 import { decimal, dollarSum, flagOf, repeated } from './flag-values';
 import { rendering } from './follow';

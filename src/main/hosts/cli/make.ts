@@ -2,10 +2,14 @@
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Input } from '../../../shared/api';
-import type { Cut, MediumDetail, Story } from '../../../shared/curation/make-api';
-import { type Aspect, FORMATS, type Format, importedText, recordText } from '../../../shared/curation/making';
+import { FORMATS, type Format } from '../../../shared/benchmarks/registry';
+import type { Story } from '../../../shared/benchmarks/tempcompass';
+import { type Aspect, recordText } from '../../../shared/benchmarks/tempcompass';
+import type { Cut, MediumDetail } from '../../../shared/curation/make-api';
+import { importedText } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';
 import type { Box } from '../../../shared/geometry';
+import { KINDS } from '../../../shared/items';
 import { count } from '../../../shared/text';
 import { decimal, repeated, time } from './flag-values';
 import { rendering } from './follow';
@@ -19,6 +23,12 @@ function box(value: string): Box {
   const corners = value.split(',').map(wholeNumber(0));
   if (corners.length !== 4) throw new InvalidArgumentError('Give x1,y1,x2,y2 in pixels.');
   return corners as Box;
+}
+
+function facet(given: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.+)$/.exec(given) ?? [];
+  if (!name || !value) throw new InvalidArgumentError('Give NAME=VALUE.');
+  return { ...earlier, [name]: value };
 }
 
 function detailText({ name, path, records, episodes, actions, items }: MediumDetail): string {
@@ -104,12 +114,18 @@ function addDatasetCommands(make: Command, session: Session): void {
     .argument('<dataset>')
     .argument('<media>')
     .requiredOption('--question <text>')
-    .requiredOption('--answer <text>', "an option's text or letter, yes or no, or free text")
+    .requiredOption(
+      '--answer <text>',
+      "an option's text or letter, yes or no, free text, a number, spans (2-5, 8-10) or x1,y1,x2,y2",
+    )
     .option('--option <text>', 'repeat for each', repeated)
     .addOption(
-      new Option('--kind <kind>', 'for custom, with no option (default: from the answer)').choices(['yes-no', 'open']),
+      new Option('--kind <kind>', "for a table, with no option (default: the benchmark's, or from the answer)").choices(
+        KINDS.filter((kind) => kind !== 'choice'),
+      ),
     )
-    .option('--task <task>', 'for TempCompass and StreamGaze')
+    .option('--task <task>', 'for a benchmark that has tasks')
+    .option('--facet <name=value>', 'a facet that the benchmark file names; repeat for each', facet)
     .option('--tag <name>', 'a tag, a TempCompass aspect or a VisualNeedle category', repeated)
     .option('--start <time>', 'the first moment that the model sees', time)
     .option('--at <time>', 'when it is asked, which is the last', time)
@@ -123,7 +139,13 @@ function addDatasetCommands(make: Command, session: Session): void {
       async (
         dataset: string,
         media: string,
-        flags: Flags<'make.item'> & { option?: string[]; tag?: string[]; at?: number; box?: Box },
+        flags: Flags<'make.item'> & {
+          option?: string[];
+          tag?: string[];
+          facet?: Record<string, string>;
+          at?: number;
+          box?: Box;
+        },
       ) => {
         const added = await session.call('make.item', {
           ...flags,
@@ -131,6 +153,7 @@ function addDatasetCommands(make: Command, session: Session): void {
           media,
           options: flags.option,
           groups: flags.tag,
+          facets: flags.facet,
           end: flags.at,
           target: flags.box,
         });

@@ -4,6 +4,7 @@ import type { RunRequest } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
 import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
+import { viewsOf } from '../../../benchmarks/registry';
 import { useDraft } from '../../../ui/drafts';
 import { Checkbox, NumberField, SelectField } from '../../../ui/fields';
 import { modelChoices, suggestedModel } from '../../models/choices';
@@ -77,7 +78,7 @@ export function AuditDialog({
         <NumberField label="Items, at most" min={1} placeholder="All" {...number('limit')} />
         <NumberField label="Budget ($)" min={0} step="any" placeholder="None" {...number('budget')} />
       </div>
-      {dataset.benchmark === 'streamgaze' && (
+      {viewsOf(dataset.benchmark).hasGaze && (
         <Checkbox checked={Boolean(request.gaze)} onChange={(gaze) => change({ gaze })}>
           Frames carry the gaze overlay
         </Checkbox>

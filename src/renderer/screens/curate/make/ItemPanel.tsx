@@ -1,8 +1,8 @@
 // A question typed at the playhead of a video, or about a box on a picture.
+
 import { Plus } from 'lucide-react';
-import { ASPECTS, type Format, GAZE_TASKS } from '../../../../shared/curation/making';
 import type { Box } from '../../../../shared/geometry';
-import { letter } from '../../../../shared/items';
+import type { Item } from '../../../../shared/items';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { href } from '../../../app/route';
@@ -10,28 +10,23 @@ import { timecode } from '../../../player/Transport';
 import { Button } from '../../../ui/Button';
 import { usePerson } from '../../../ui/drafts';
 import { Form, LinesField } from '../../../ui/Form';
-import { Checkbox, type Choice, SelectField, TextField } from '../../../ui/fields';
+import { Checkbox, SelectField, TextField } from '../../../ui/fields';
 import { toast } from '../../../ui/toasts';
 import { write } from '../actions';
+import { FacetFields, type Facets, Options, SpansField } from './ItemFields';
 import { PlayheadField } from './parts';
 import { linesOf, orNothing, type PanelProps, playhead, useFields, usePlayhead } from './state';
+import type { BenchProps, QuestionForm } from './views';
 
 const MOST_OPTIONS = 26;
 const LISTED = 30;
-const KINDS = [
-  { value: 'choice', label: 'Multiple choice' },
-  { value: 'yes-no', label: 'Yes or no' },
-  { value: 'open', label: 'Open answer' },
-];
-const TASKS: Partial<Record<Format, Choice[]>> = {
-  custom: KINDS,
-  tempcompass: ['multi-choice', 'yes_no', 'caption_matching', 'captioning'],
-  streamgaze: Object.entries(GAZE_TASKS).map(([value, label]) => ({ value, label })),
-};
-const FIRST_TASK: Partial<Record<Format, string>> = {
-  custom: 'choice',
-  tempcompass: 'multi-choice',
-  streamgaze: 'present_object_identification_easy',
+const KIND_LABELS: Record<Item['kind'], string> = {
+  choice: 'Multiple choice',
+  'yes-no': 'Yes or no',
+  open: 'Open answer',
+  number: 'A number',
+  spans: 'Time spans',
+  box: 'A box',
 };
 const BLANK = {
   question: '',
@@ -43,47 +38,16 @@ const BLANK = {
   rejected: '',
 };
 
-function kindOf(task: string | undefined): 'choice' | 'yes-no' | 'open' {
-  if (task === undefined || task === 'open') return 'open';
-  return /^(?:yes.no$|proactive_)/.test(task) ? 'yes-no' : 'choice';
+/** A table's kinds stand in for tasks. Of those that it may choose from, spans need a video and a box a picture. */
+function tasksOf({ form: { table, tasks = [] }, medium }: BenchProps): NonNullable<QuestionForm['tasks']> {
+  const unfit = table?.kinds.length === 1 ? undefined : medium.kind === 'video' ? 'box' : 'spans';
+  return (
+    table?.kinds.flatMap((kind) => (kind === unfit ? [] : { value: kind, label: KIND_LABELS[kind], kind })) ?? tasks
+  );
 }
 
 const AtPlayhead = () => <span className="mono">{timecode(usePlayhead(({ time }) => time))}</span>;
 const listOr = (texts: string[]) => (texts.length ? texts : undefined);
-
-function Options({
-  options,
-  right,
-  onChange,
-}: {
-  options: string[];
-  right: number;
-  onChange(changes: { options?: string[]; right?: number }): void;
-}) {
-  return (
-    <fieldset className="options" aria-label="Options">
-      <span className="label">Options, with the right one marked</span>
-      {options.map((text, index) => (
-        <div className="row" key={letter(index)}>
-          <input
-            type="radio"
-            name="right"
-            aria-label={`${letter(index)} is right`}
-            checked={index === right}
-            onChange={() => onChange({ right: index })}
-          />
-          <b>{letter(index)}</b>
-          <input
-            className="grow"
-            aria-label={`Option ${letter(index)}`}
-            value={text}
-            onChange={({ target }) => onChange({ options: options.with(index, target.value) })}
-          />
-        </div>
-      ))}
-    </fieldset>
-  );
-}
 
 function Written({ dataset, medium: { items } }: PanelProps) {
   if (items.length === 0) return null;
@@ -101,8 +65,7 @@ function Written({ dataset, medium: { items } }: PanelProps) {
   );
 }
 
-interface Props extends PanelProps {
-  format: Format;
+interface Props extends BenchProps {
   box: Box | undefined;
   onBox(box: Box | undefined): void;
   /** The video stops, so that the playhead stays where the question is about. */
@@ -110,47 +73,47 @@ interface Props extends PanelProps {
   onAdded(): void;
 }
 
-export function ItemPanel({ format, box, onBox, onTyping, onAdded, ...props }: Props) {
-  const { dataset, medium } = props;
+export function ItemPanel({ box, onBox, onTyping, onAdded, ...props }: Props) {
+  const { dataset, medium, form } = props;
+  const { table, group } = form;
+  const tasks = tasksOf(props);
   const { draft, change, field, current } = useFields(
     `item/${medium.name}`,
     {
       ...BLANK,
-      task: FIRST_TASK[format],
-      aspect: medium.records[0]?.aspect as string | undefined,
-      ...{ tags: '', persona: '', atPlayhead: undefined as boolean | undefined, start: null as number | null },
+      task: form.firstTask,
+      tags: group?.usual?.(medium) ?? '',
+      facets: {} as Facets,
+      ...{ persona: '', atPlayhead: undefined as boolean | undefined, start: null as number | null },
     },
     dataset,
   );
-  const kind = kindOf(draft.task);
-  const inVideo = format === 'custom' && medium.kind === 'video';
-  // At the first frame there is nothing to ask about yet, so the question is taken to be about the whole video.
-  const hasMoved = usePlayhead(({ time }) => time > 0);
-  const timed = format === 'streamgaze' || (inVideo && (draft.atPlayhead ?? hasMoved));
-  const listsAnswers = kind === 'open' && format !== 'videoautobench';
-  const shown = draft.task === 'caption_matching' ? draft.options.slice(0, 2) : draft.options;
-  const answer = (kind === 'choice' ? shown[draft.right] : draft.answer)?.trim() ?? '';
-
-  // A category is one name, whatever it holds.
-  const tags = format === 'custom' ? draft.tags.replaceAll(',', '\n') : draft.tags;
-  const groups = format === 'tempcompass' ? (draft.aspect ?? ASPECTS[0]) : tags;
+  const task = tasks.find(({ value }) => value === draft.task) ?? tasks[0];
+  const kind = task?.kind ?? 'open';
+  const inVideo = table !== undefined && medium.kind === 'video';
+  // At the first frame there is nothing to ask about yet, so the question is taken to be about the whole video. So is one
+  // whose spans are being marked.
+  const hasMoved = usePlayhead(({ time }) => time > 0) && kind !== 'spans';
+  const timed = form.isTimed || (inVideo && (draft.atPlayhead ?? hasMoved));
+  const listsAnswers = kind === 'open' && !form.hasReferences;
+  const shown = draft.options.slice(0, task?.options);
+  const answer =
+    (kind === 'choice' ? shown[draft.right] : kind === 'box' ? box?.join(', ') : draft.answer)?.trim() ?? '';
 
   const add = async () => {
-    const person = usePerson.getState().name;
+    const typedFacets = Object.entries(draft.facets).filter(
+      ([name, value]) => value.trim() && table?.facets.some((facet) => facet.name === name),
+    );
     const { change: gesture, items } = await call('make.item', {
-      ...{
-        dataset,
-        media: medium.name,
-        question: draft.question,
-        answer,
-        target: box,
-        person,
-      },
+      ...{ dataset, media: medium.name, question: draft.question, answer, person: usePerson.getState().name },
+      target: kind === 'box' ? undefined : box,
       ...(kind === 'choice'
         ? { options: shown.filter(orNothing), right: shown.slice(0, draft.right).filter(orNothing).length }
-        : { kind: format === 'custom' ? kind : undefined }),
-      task: format === 'custom' ? undefined : draft.task,
-      groups: listOr(linesOf(groups)),
+        : { kind: table && kind }),
+      task: table ? undefined : task?.value,
+      facets: typedFacets.length ? Object.fromEntries(typedFacets) : undefined,
+      // A group is one name, whatever it holds.
+      groups: listOr(linesOf(table ? draft.tags.replaceAll(',', '\n') : draft.tags)),
       start: (timed && draft.start) || undefined,
       end: timed ? playhead() : undefined,
       alsoRight: listsAnswers ? listOr(linesOf(draft.alsoRight)) : undefined,
@@ -171,8 +134,8 @@ export function ItemPanel({ format, box, onBox, onTyping, onAdded, ...props }: P
       },
     });
   };
-  const ready = draft.question.trim() !== '' && answer !== '' && (format !== 'visualneedle' || box !== undefined);
-  const anotherOption = kind === 'choice' && shown === draft.options && shown.length < MOST_OPTIONS && (
+  const ready = draft.question.trim() !== '' && answer !== '' && (!form.needsBox || box !== undefined);
+  const anotherOption = kind === 'choice' && !task?.options && shown.length < MOST_OPTIONS && (
     <Button look="quiet" icon={Plus} onClick={() => change({ options: [...shown, ''] })}>
       Option
     </Button>
@@ -187,19 +150,28 @@ export function ItemPanel({ format, box, onBox, onTyping, onAdded, ...props }: P
               : 'Drag a box around the target, or zoom in on it (+ and Shift+arrows) and press M.'}
           </p>
         )}
-        {TASKS[format] && (
+        {(tasks.length > 1 || (inVideo && timed)) && (
           <div className="fields">
-            <SelectField
-              label={format === 'custom' ? 'Kind' : 'Task'}
-              choices={TASKS[format]}
-              value={draft.task}
-              onChange={(task) => change({ task, answer: '' })}
-            />
-            {format === 'tempcompass' && <SelectField label="Aspect" choices={ASPECTS} {...field('aspect')} />}
+            {tasks.length > 1 && (
+              <SelectField
+                label={table ? 'Kind' : 'Task'}
+                choices={tasks}
+                value={task?.value}
+                onChange={(task) => change({ task, answer: '' })}
+              />
+            )}
+            {group?.choices && (
+              <SelectField
+                label={group.label}
+                choices={group.choices}
+                value={draft.tags}
+                onChange={(tags) => change({ tags })}
+              />
+            )}
             {inVideo && timed && <PlayheadField label="Shown from" placeholder="0" {...field('start')} />}
           </div>
         )}
-        {format === 'streamgaze' && (
+        {form.isTimed && (
           <p>
             Asked at the playhead, <AtPlayhead />
           </p>
@@ -209,7 +181,7 @@ export function ItemPanel({ format, box, onBox, onTyping, onAdded, ...props }: P
             Ask at the playhead, <AtPlayhead />, and show nothing later
           </Checkbox>
         )}
-        {format === 'videoautobench' && <LinesField label="Persona" {...field('persona')} />}
+        {form.hasReferences && <LinesField label="Persona" {...field('persona')} />}
         <LinesField label="Question" onFocus={onTyping} {...field('question')} />
         {kind === 'choice' && <Options options={shown} right={draft.right} onChange={change} />}
         {kind === 'yes-no' && (
@@ -221,17 +193,21 @@ export function ItemPanel({ format, box, onBox, onTyping, onAdded, ...props }: P
             onChange={(said = '') => change({ answer: said })}
           />
         )}
-        {listsAnswers && <TextField label="Answer" {...field('answer')} />}
+        {kind === 'spans' && <SpansField {...field('answer')} />}
+        {(listsAnswers || kind === 'number') && <TextField label="Answer" {...field('answer')} />}
         {listsAnswers && (
           <div className="fields">
             <LinesField label="Also right" placeholder="One a line" {...field('alsoRight')} />
             <LinesField label="Always wrong" placeholder="One a line" {...field('alwaysWrong')} />
           </div>
         )}
-        {format === 'videoautobench' && <LinesField label="Selected answer" rows={4} {...field('answer')} />}
-        {format === 'videoautobench' && <LinesField label="Rejected answer" rows={4} {...field('rejected')} />}
-        {format === 'custom' && <TextField label="Tags" placeholder="Separated by commas" {...field('tags')} />}
-        {format === 'visualneedle' && <TextField label="Category" {...field('tags')} />}
+        {form.hasReferences && <LinesField label="Selected answer" rows={4} {...field('answer')} />}
+        {form.hasReferences && <LinesField label="Rejected answer" rows={4} {...field('rejected')} />}
+        {table?.facets[0] && <FacetFields facets={table.facets} {...field('facets')} />}
+        {table?.facets.every(({ name }) => name === 'task') && (
+          <TextField label="Tags" placeholder="Separated by commas" {...field('tags')} />
+        )}
+        {group && !group.choices && <TextField label={group.label} {...field('tags')} />}
       </Form>
       <Written {...props} />
     </>

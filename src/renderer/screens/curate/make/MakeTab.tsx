@@ -1,10 +1,12 @@
-import { Clapperboard, Eye, FilePlus, FileUp, Trash2, VideoOff } from 'lucide-react';
+import { Clapperboard, Eye, FilePlus, Trash2, VideoOff } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { FORMATS, type Format } from '../../../../shared/curation/making';
+import { FORMATS, type Format } from '../../../../shared/benchmarks/registry';
+import type { MakeAbout } from '../../../../shared/curation/make-api';
 import { count } from '../../../../shared/text';
 import { queryClient, useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
 import { setParams, useRoute } from '../../../app/route';
+import { viewsOf } from '../../../benchmarks/registry';
 import { Button, IconButton } from '../../../ui/Button';
 import { usePerson } from '../../../ui/drafts';
 import { SearchBox } from '../../../ui/fields';
@@ -17,13 +19,17 @@ import { Empty, Loaded } from '../../../ui/states';
 import { attempt, toast } from '../../../ui/toasts';
 import { write } from '../actions';
 import { AsCurator } from '../NamePrompt';
-import { MediumView } from './MediumView';
-import { importNotes } from './parts';
+import { Bench } from './Bench';
 import { SetMaker } from './SetMaker';
 import './make.css';
 
-const takes = (format: Format): string =>
-  ({ custom: 'videos or pictures', visualneedle: 'pictures' })[format as string] ?? 'videos';
+interface Props {
+  dataset: string;
+  about: MakeAbout;
+}
+
+const takes = ({ mediaKinds }: MakeAbout): string =>
+  mediaKinds.map((kind) => (kind === 'image' ? 'pictures' : 'videos')).join(' or ');
 
 /** `next` is the one to show afterwards. */
 async function remove(dataset: string, media: string[], next?: string): Promise<void> {
@@ -34,9 +40,10 @@ async function remove(dataset: string, media: string[], next?: string): Promise<
   toast(`${summary}. No file was deleted.`, { undo: () => write('curation.undo', { dataset, change: id }) });
 }
 
-function Sources({ dataset, format }: { dataset: string; format: Format }) {
+function Sources({ dataset, about }: Props) {
+  const { Sources: MoreSources } = viewsOf(about.format);
   const add = async (kind: 'file' | 'folder') => {
-    const path = await choosePath({ title: `Add ${takes(format)}`, kind });
+    const path = await choosePath({ title: `Add ${takes(about)}`, kind });
     if (!path) return;
     const { names, added } = await call('make.add', { dataset, paths: [path] });
     if (added.length === 0) toast('The dataset already has that.');
@@ -52,22 +59,27 @@ function Sources({ dataset, format }: { dataset: string; format: Format }) {
   ];
   return (
     <>
-      <Menu label={`Add ${format === 'custom' ? 'media' : takes(format)}`} icon={FilePlus} choices={choices} />
-      {(format === 'tempcompass' || format === 'custom') && (
+      <Menu label={`Add ${about.mediaKinds.length > 1 ? 'media' : takes(about)}`} icon={FilePlus} choices={choices} />
+      {about.sets && (
         <Button icon={Clapperboard} onClick={() => setParams({ view: 'set' })}>
           Make a conflicting set
         </Button>
       )}
-      {format === 'streamgaze' && (
-        <Button icon={FileUp} onClick={() => importNotes("Choose StreamGaze's metadata CSV", dataset)}>
-          Import metadata…
-        </Button>
-      )}
+      {MoreSources && <MoreSources dataset={dataset} />}
     </>
   );
 }
 
-function Workbench({ dataset, format }: { dataset: string; format: Format }) {
+function MediumView({ dataset, about: { format, table }, media }: Props & { media: string }) {
+  const { Bench: View = Bench, form = { table: table ?? undefined } } = viewsOf(format);
+  return (
+    <Loaded query={useApi('make.medium', { dataset, media })}>
+      {(medium) => <View dataset={dataset} medium={medium} form={form} />}
+    </Loaded>
+  );
+}
+
+function Workbench({ dataset, about }: Props) {
   const { media, search } = useRoute((route) => route.params);
   const list = useRef<ListHandle>(null);
   const onceSeen = useOnceSeen(media);
@@ -77,7 +89,7 @@ function Workbench({ dataset, format }: { dataset: string; format: Format }) {
     <div className="split narrow make">
       <aside>
         <div className="filters">
-          <Sources dataset={dataset} format={format} />
+          <Sources dataset={dataset} about={about} />
           <div className="row">
             <div className="grow">
               <SearchBox value={search} onChange={(text) => setParams({ search: text })} />
@@ -118,7 +130,7 @@ function Workbench({ dataset, format }: { dataset: string; format: Format }) {
           )}
         </PagedList>
       </aside>
-      <article>{media && <MediumView key={media} dataset={dataset} format={format} media={media} />}</article>
+      <article>{media && <MediumView key={media} dataset={dataset} about={about} media={media} />}</article>
     </div>
   );
 }
@@ -129,16 +141,16 @@ function Make({ dataset }: { dataset: string }) {
   useEffect(() => setParams({ tab: 'make' }), []);
   return (
     <Loaded query={useApi('make.about', { dataset })}>
-      {({ format, media }) => {
-        if (view === 'set') return <SetMaker dataset={dataset} withRecords={format === 'tempcompass'} />;
-        if (media > 0) return <Workbench dataset={dataset} format={format} />;
+      {(about) => {
+        if (view === 'set') return <SetMaker dataset={dataset} StoryFields={viewsOf(about.format).Story} />;
+        if (about.media > 0) return <Workbench dataset={dataset} about={about} />;
         return (
           <Empty
             icon={FilePlus}
-            title={`Start with your ${takes(format)}`}
-            action={<Sources dataset={dataset} format={format} />}
+            title={`Start with your ${takes(about)}`}
+            action={<Sources dataset={dataset} about={about} />}
           >
-            {FORMATS[format].about} Your files stay where they are.
+            {FORMATS[about.format as Format]?.about} Your files stay where they are.
           </Empty>
         );
       }}

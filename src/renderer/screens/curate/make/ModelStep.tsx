@@ -2,7 +2,8 @@
 
 import { Sparkles } from 'lucide-react';
 import { useState } from 'react';
-import { ASPECTS, type Aspect, type MakeStepName } from '../../../../shared/curation/making';
+import type { MakeStepName } from '../../../../shared/benchmarks/registry';
+import type { MakeStep } from '../../../../shared/curation/make-api';
 import type { ModelList } from '../../../../shared/models';
 import { useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
@@ -13,31 +14,19 @@ import { StartDialog } from '../../work/StartDialog';
 import { rememberModel, usualModel } from '../../work/usual';
 import { type PanelProps, useFields } from './state';
 
-const STEPS: Record<MakeStepName, { title: string; about: string }> = {
-  records: { title: 'Draft records', about: 'The model sees 16 frames of each video that has no record.' },
-  questions: {
-    title: 'Write questions',
-    about: 'A text model writes about five multi-choice questions from each record.',
-  },
-  formats: {
-    title: 'Write the other formats',
-    about: 'A text model writes yes/no questions and captions from the accepted multi-choice questions.',
-  },
-  objects: {
-    title: 'List objects',
-    about:
-      'For each episode with no main object, the model sees a crop of the ring, and three frames with the ring blacked out.',
-  },
-  attributes: {
-    title: 'Write attributes',
-    about: 'For each main object with no attribute, the model sees a crop of the ring.',
-  },
-};
-
 type NumberName = 'limit' | 'concurrency' | 'budget' | 'seed';
-type Props = PanelProps & { step: MakeStepName };
 
-function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: ModelList; onClose(): void }) {
+interface Props extends PanelProps {
+  step: MakeStepName;
+  title: string;
+  about: string;
+  /** Which of the request's optional fields the step uses. */
+  seeded?: boolean;
+  aspects?: readonly string[];
+  needsReview?: boolean;
+}
+
+function StepDialog({ dataset, medium, step, list, onClose, ...props }: Props & { list: ModelList; onClose(): void }) {
   const names = list.models.filter(({ baseline }) => !baseline).map(({ name }) => name);
   const { draft, field, discard } = useFields(
     `step/${step}/${medium.name}`,
@@ -58,7 +47,7 @@ function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: Mo
     media,
     unreviewed,
     limit: limit ?? undefined,
-    aspect: aspect as Aspect | undefined,
+    aspect: aspect as MakeStep['aspect'],
   };
   const plan = useApi('make.plan', request, { keep: true, enabled: model !== undefined });
   const start = async () => {
@@ -74,7 +63,8 @@ function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: Mo
   };
   return (
     <StartDialog
-      {...STEPS[step]}
+      title={props.title}
+      about={props.about}
       models={list}
       chosen={[model]}
       withoutModels="The built-in baselines cannot write, but you can type all of this yourself."
@@ -97,14 +87,12 @@ function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: Mo
         <NumberField label="Jobs, at most" placeholder="All" min={1} {...field('limit')} />
         <NumberField label="Calls at once" placeholder="Default" min={1} {...field('concurrency')} />
         <NumberField label="Budget ($)" placeholder="None" min={0} step="any" {...field('budget')} />
-        {(step === 'questions' || step === 'formats') && (
-          <NumberField label="Seed" placeholder="0" min={0} {...field('seed')} />
-        )}
+        {props.seeded && <NumberField label="Seed" placeholder="0" min={0} {...field('seed')} />}
       </div>
-      {step === 'records' && (
-        <SelectField label="Aspect" none="From each video's name" choices={ASPECTS} {...field('aspect')} />
+      {props.aspects && (
+        <SelectField label="Aspect" none="From each video's name" choices={props.aspects} {...field('aspect')} />
       )}
-      {step === 'formats' && (
+      {props.needsReview && (
         <Checkbox checked={unreviewed} onChange={field('unreviewed').onChange}>
           Also build on questions that nobody has accepted
         </Checkbox>
@@ -117,12 +105,11 @@ function StepDialog({ dataset, medium, step, list, onClose }: Props & { list: Mo
 export function ModelStep(props: Props) {
   const [open, setOpen] = useState(false);
   const models = useApi('models.list', {});
-  const { title } = STEPS[props.step];
   const close = () => setOpen(false);
   return (
     <>
       <Button icon={Sparkles} onClick={() => setOpen(true)}>
-        {title}
+        {props.title}
       </Button>
       {open && <Loaded query={models}>{(list) => <StepDialog {...props} list={list} onClose={close} />}</Loaded>}
     </>

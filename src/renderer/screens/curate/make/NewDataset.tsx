@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
-import { FORMATS, type Format } from '../../../../shared/curation/making';
+import { FORMATS, type Format } from '../../../../shared/benchmarks/registry';
 import { call } from '../../../api/transport';
 import { go } from '../../../app/route';
 import { Button } from '../../../ui/Button';

@@ -2,8 +2,9 @@
 
 import { ArrowLeft, Clapperboard, Eye, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
+import type { Input } from '../../../../shared/api';
 import type { Playable, Recipe } from '../../../../shared/curation/make-api';
-import { ASPECTS, type Aspect, setNames } from '../../../../shared/curation/making';
+import { setNames } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
 import { queryClient, useApi } from '../../../api/queries';
 import { call } from '../../../api/transport';
@@ -19,12 +20,13 @@ import { Empty } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 import { ClipFields, type Source } from './ClipFields';
 import { movePlayhead, orNothing, useFields } from './state';
+import type { MakeViews } from './views';
 
-const KINDS: { value: Recipe['kind']; label: string; shows: string; other?: string }[] = [
-  { value: 'reverse', label: 'Forwards and backwards', shows: 'Forwards, it is', other: 'Backwards, it is' },
-  { value: 'speeds', label: 'Two speeds, stacked', shows: 'It is' },
-  { value: 'order', label: 'Two clips, in both orders', shows: 'First clip’s event', other: 'Second clip’s event' },
-  { value: 'clip', label: 'One clip, trimmed', shows: 'It is' },
+const KINDS: { value: Recipe['kind']; label: string }[] = [
+  { value: 'reverse', label: 'Forwards and backwards' },
+  { value: 'speeds', label: 'Two speeds, stacked' },
+  { value: 'order', label: 'Two clips, in both orders' },
+  { value: 'clip', label: 'One clip, trimmed' },
 ];
 
 /** Members differ only at the end of their names, which a narrow pane would cut off. */
@@ -53,7 +55,7 @@ function useFreeName(
   return id;
 }
 
-export function SetMaker({ dataset, withRecords }: { dataset: string; withRecords: boolean }) {
+export function SetMaker({ dataset, StoryFields }: { dataset: string; StoryFields: MakeViews['Story'] }) {
   const { draft, change, field, discard } = useFields(
     'set',
     {
@@ -70,7 +72,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
   );
   const [slot, setSlot] = useState<Slot>('clip');
   const [preview, setPreview] = useState<{ of: string; clips: Playable[] }>();
-  const { value: kind, shows, other } = KINDS.find(({ value }) => value === draft.kind) as (typeof KINDS)[number];
+  const kind = draft.kind as Recipe['kind'];
   const second = kind === 'order' ? draft.second : undefined;
   const listed = useListed(dataset);
   const clip = draft.clip ?? listed;
@@ -108,7 +110,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
       shows: draft.shows,
       other: orNothing(draft.other),
       subject: orNothing(draft.subject),
-      aspect: hasAspect ? (draft.aspect as Aspect | undefined) : undefined,
+      aspect: hasAspect ? (draft.aspect as NonNullable<Input<'make.set'>['story']>['aspect']) : undefined,
     };
     const made =
       recipe &&
@@ -190,25 +192,7 @@ export function SetMaker({ dataset, withRecords }: { dataset: string; withRecord
               {setNames(recipe).join(', ')}, in {draft.out ?? 'the workspace'}
             </small>
           )}
-          {withRecords && kind !== 'order' && (
-            <div className="fields">
-              <TextField label="Subject" placeholder="ball" {...field('subject')} />
-              {hasAspect && (
-                <SelectField
-                  label="Aspect"
-                  choices={ASPECTS}
-                  {...field('aspect')}
-                  value={draft.aspect ?? (kind === 'clip' ? 'action' : 'direction')}
-                />
-              )}
-            </div>
-          )}
-          {withRecords && (
-            <div className="fields">
-              <TextField label={shows} placeholder="Optional" {...field('shows')} />
-              {other && <TextField label={other} {...field('other')} />}
-            </div>
-          )}
+          {StoryFields && <StoryFields kind={kind} field={field} />}
         </Form>
         <Rendering />
       </div>

@@ -1,50 +1,10 @@
 // What the timeline under a video shows while questions are made from it.
-import type { MediumDetail } from '../../../../shared/curation/make-api';
-import { GAZE_TASKS, type GazeTask } from '../../../../shared/curation/making';
-import { go, setParams } from '../../../app/route';
+
+import { go } from '../../../app/route';
 import type { Lane, Span } from '../../../player/Lanes';
+import type { BenchProps } from './views';
 
-export function gazeLanes(
-  { fixations, episodes, actions }: MediumDetail,
-  chosen: number | undefined,
-  choose: (id: number) => void,
-): Lane[] {
-  const span = ({ start, end }: { start: number; end: number }, what: string): Span => ({
-    ...{ id: `${start} ${end} ${what}`, start, end, at: start },
-    title: `${what}, ${start.toFixed(1)} to ${end.toFixed(1)} s`,
-  });
-  return [
-    {
-      name: 'Fixations',
-      spans: fixations.map((fixation) => ({
-        ...span(fixation, fixation.dropped ? `Dropped (${fixation.dropped})` : 'Fixation'),
-        tone: fixation.dropped && 'failed',
-      })),
-    },
-    {
-      name: 'Episodes',
-      spans: episodes.map((episode) => ({
-        ...span(episode, episode.main?.name ?? 'No objects yet'),
-        ...{
-          label: `${episode.checked ? '✓ ' : ''}${episode.main?.name ?? ''}`,
-          tone: episode.checked ? 'correct' : undefined,
-          current: episode.id === chosen,
-          onChoose: () => choose(episode.id),
-        },
-      })),
-    },
-    {
-      name: 'Actions',
-      spans: actions.map((action) => ({
-        ...span(action, action.text),
-        label: action.text,
-        onChoose: () => setParams({ panel: 'actions' }),
-      })),
-    },
-  ];
-}
-
-export function questionLanes(dataset: string, { items }: MediumDetail): Lane[] {
+export function questionLanes({ dataset, medium: { items }, form }: BenchProps): Lane[] {
   const spans = items.flatMap(({ id, task, question, media: { end } }): Span[] =>
     end === undefined
       ? []
@@ -54,7 +14,7 @@ export function questionLanes(dataset: string, { items }: MediumDetail): Lane[] 
             start: end,
             end,
             at: end,
-            title: `${GAZE_TASKS[task as GazeTask] ?? 'Question'}: ${question}`,
+            title: `${form.tasks?.find(({ value }) => value === task)?.label ?? 'Question'}: ${question}`,
             onChoose: () => go('curate', dataset, { tab: 'review', item: id }),
           },
         ],

@@ -1,23 +1,24 @@
 // Runs the ten generators and their filters on a dataset's videos, and words the results as StreamGaze's files do.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Input, Outputs } from '../../../../shared/api';
+import type { Episode, GazeTask } from '../../../../shared/benchmarks/streamgaze';
 import type { Generated, Made } from '../../../../shared/curation/make-api';
-import type { Episode, GazeTask } from '../../../../shared/curation/making';
 import type { Author } from '../../../../shared/curation/review';
 import { AppError } from '../../../../shared/errors';
 import { type Item, letter } from '../../../../shared/items';
-import { entriesOf } from '../../../benchmarks/streamgaze/items';
-import { TASKS } from '../../../benchmarks/streamgaze/tasks';
-import { clock, stamp } from '../../../benchmarks/streamgaze/write';
+import type { FreeId } from '../../../curation/benchmark';
+import { type Batch, sumOf, syncBatches } from '../../../curation/make/batches';
+import { inRandomOrder, type Random, randomFor } from '../../../curation/make/chance';
+import { datasetOf, placeOf, stemOf, videosOf } from '../../../curation/make/media';
 import type { Services } from '../../../eval/services';
 import type { JsonObject } from '../../../formats/json';
 import { isFile } from '../../../formats/source';
-import { type Batch, type FreeId, sumOf, syncBatches } from '../batches';
-import { inRandomOrder, type Random, randomFor } from '../chance';
-import { datasetOf, placeOf, stemOf, videosOf } from '../media';
-import { gazeNotes } from '../notes';
+import { entriesOf } from '../items';
+import { TASKS } from '../tasks';
+import { clock, stamp } from '../write';
 import { filterFor } from './filters';
 import { type Candidate, GENERATORS, sceneOf } from './generators';
+import { gazeNotes } from './notes';
 
 export function choiceRecord(question: string, time: number, options: string[], answer: string): JsonObject {
   return {

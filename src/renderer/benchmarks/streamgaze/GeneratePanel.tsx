@@ -1,14 +1,15 @@
 import { WandSparkles } from 'lucide-react';
 import { useState } from 'react';
-import type { Generated } from '../../../../shared/curation/make-api';
-import { GAZE_TASKS, type GazeTask, madeText } from '../../../../shared/curation/making';
-import { call } from '../../../api/transport';
-import { href } from '../../../app/route';
-import { Button } from '../../../ui/Button';
-import { usePerson } from '../../../ui/drafts';
-import { Checkbox, NumberField } from '../../../ui/fields';
-import { Notice } from '../../../ui/states';
-import { type PanelProps, useFields } from './state';
+import { GAZE_TASKS, type GazeTask } from '../../../shared/benchmarks/streamgaze';
+import type { Generated } from '../../../shared/curation/make-api';
+import { madeText } from '../../../shared/curation/making';
+import { call } from '../../api/transport';
+import { href } from '../../app/route';
+import { type PanelProps, useFields } from '../../screens/curate/make/state';
+import { Button } from '../../ui/Button';
+import { usePerson } from '../../ui/drafts';
+import { Checkbox, NumberField } from '../../ui/fields';
+import { Notice } from '../../ui/states';
 
 const FILTERED_SHOWN = 200;
 

@@ -1,8 +1,7 @@
 // StreamGaze's ten kinds of question, from one video's episodes and actions.
-import type { Action } from '../../../../shared/curation/make-api';
-import type { Episode, GazeTask } from '../../../../shared/curation/making';
+import type { Action, Episode, GazeTask } from '../../../../shared/benchmarks/streamgaze';
 
-import { inRandomOrder, type Random } from '../chance';
+import { inRandomOrder, type Random } from '../../../curation/make/chance';
 import { type Filtered, identity, isBodyPart, nearEqual, sameThing } from './filters';
 
 export interface Candidate extends Filtered {

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { type Aspect, FINE_TYPES } from '../../../../shared/curation/making';
+import { type Aspect, FINE_TYPES } from '../../../../shared/benchmarks/tempcompass';
+import { setOf } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
-import { setOf } from '../../../benchmarks/tempcompass/items';
+import { placeOf, videosOf } from '../../../curation/make/media';
+import { line, type MakeJob, NO_VIDEO, type StepKind, showing } from '../../../curation/make/step';
 import { isFile } from '../../../formats/source';
 import type { MediaRequest } from '../../../media/service';
 import type { MediaFile } from '../../../store/datasets';
-import { placeOf, videosOf } from '../media';
-import { line, type MakeJob, NO_VIDEO, type StepKind, showing } from '../step';
-import { videoId } from './formats';
-import { recordsOf, saveRecords } from './records';
+import { recordsOf, saveRecords, videoId } from './records';
 
 const recordMedia = (path: string): MediaRequest => ({ path, kind: 'video', frames: 16, maxSide: 512 });
 
@@ -20,7 +19,6 @@ function aspectByName(id: string, videos: ReadonlySet<string>): Aspect {
 
 /** A model watches a video that has no record, and drafts one. */
 export const records: StepKind = {
-  benchmark: 'tempcompass',
   prompts: { 'make-record': showing(recordMedia('')) },
   pending({ services: { store }, dataset, request }) {
     const videos = new Set(videosOf(store, dataset, undefined).map(videoId));

@@ -1,9 +1,9 @@
 // What the wearer does and when, as a person types it.
 import type { Input } from '../../../../shared/api';
+import { datasetOf, mediumOf, placeOf } from '../../../curation/make/media';
+import { checkSpan, secondsOf } from '../../../curation/make/times';
 import type { Services } from '../../../eval/services';
-import { datasetOf, mediumOf, placeOf } from '../media';
-import { changeActions } from '../notes';
-import { checkSpan, secondsOf } from '../times';
+import { changeActions } from './notes';
 
 export async function saveAction(services: Services, { add, remove, ...input }: Input<'make.action'>): Promise<void> {
   const { store } = services;

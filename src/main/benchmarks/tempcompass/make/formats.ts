@@ -1,11 +1,11 @@
 // A question in each of TempCompass's four formats, worded as its files word them and built by its importer.
-import type { AspectRecord } from '../../../../shared/curation/make-api';
+import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
 import { type Item, letter, type Question } from '../../../../shared/items';
-import { buildItem } from '../../../benchmarks/tempcompass/items';
-import type { Task } from '../../../benchmarks/tempcompass/layout';
+import type { FreeId } from '../../../curation/benchmark';
 import type { MediaFile } from '../../../store/datasets';
-import type { FreeId } from '../batches';
-import { entryOf } from './records';
+import { buildItem } from '../items';
+import type { Task } from '../layout';
+import { entryOf, videoId } from './records';
 
 export interface Wording {
   question: string;
@@ -19,7 +19,6 @@ export interface Topic {
   videos: ReadonlySet<string>;
 }
 
-export const videoId = ({ name }: MediaFile): string => name.replace(/\.mp4$/i, '');
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export const MATCHING_STYLES = [
@@ -71,8 +70,8 @@ export function captioning(
 interface More {
   /** For captioning: the multi-choice question that a caption is graded on. */
   check?: Question | null;
-  /** Its place among the topic's questions, by which siblings' questions are matched. Ids drift from it when one is made again. */
-  place?: number;
+  /** Its index among the topic's questions, by which siblings' questions are matched. Ids drift from it when one is made again. */
+  index?: number;
 }
 
 export function toItem(
@@ -80,10 +79,10 @@ export function toItem(
   task: Task,
   wording: Wording,
   freeId: FreeId,
-  { check, place }: More = {},
+  { check, index }: More = {},
 ): Item {
   const video = videoId(file);
-  const { id, index } = freeId((n) => `${task}/${video}/${aspect}/${n}`);
-  const entry = { video, aspect, index: place ?? index, record: { ...wording } };
+  const { id, index: idIndex } = freeId((n) => `${task}/${video}/${aspect}/${n}`);
+  const entry = { video, aspect, index: index ?? idIndex, record: { ...wording } };
   return { ...buildItem(task, entry, { videos, meta: { [video]: entryOf(file) }, check }), id };
 }

@@ -1,12 +1,14 @@
 // A TempCompass caption is graded on the first multi-choice question of its video and aspect, and holds a copy of it.
+
 import type { Fault } from '../../../shared/curation/findings';
 import type { Item } from '../../../shared/items';
-import { gradingQuestions, topicOf } from '../../benchmarks/tempcompass/items';
+import type { ReviewRules } from '../../curation/benchmark';
+import { error, quoted } from '../../curation/validate/fault';
 import { sameQuestion } from '../../datasets/writing';
-import { error, quoted } from './fault';
+import { gradingQuestions, topicOf } from './items';
 
 /** The captions among `items` whose copy is not of the first question that is kept. `all` includes the rejected items. */
-export function checkFaults(items: Item[], all: Item[], isRejected: (id: string) => boolean): Fault[] {
+function checkFaults(items: Item[], all: Item[], isRejected: (id: string) => boolean): Fault[] {
   const captions = items.filter(({ check }) => check !== undefined);
   if (captions.length === 0) return [];
   const [firsts, kept] = [gradingQuestions(all), gradingQuestions(all.filter(({ id }) => !isRejected(id)))];
@@ -34,3 +36,5 @@ export function checkFaults(items: Item[], all: Item[], isRejected: (id: string)
         );
   });
 }
+
+export const review: ReviewRules = { faults: checkFaults, asksByOptions: ({ task }) => task === 'caption_matching' };

@@ -1,20 +1,26 @@
 // From a video's gaze to its episodes: fixations, less those in the dark or across a cut, merged where they are close.
 
 import type { Input, Outputs } from '../../../../shared/api';
-import type { Thresholds } from '../../../../shared/curation/make-api';
-import { type Episode, type GazeNotes, type ScreenedFixation, THRESHOLDS } from '../../../../shared/curation/making';
+import type { Thresholds } from '../../../../shared/benchmarks/streamgaze';
+import {
+  type Episode,
+  type GazeNotes,
+  type ScreenedFixation,
+  THRESHOLDS,
+} from '../../../../shared/benchmarks/streamgaze';
 import { AppError } from '../../../../shared/errors';
 import { type Fixation, findFixations, type GazeSample } from '../../../../shared/gaze';
 import type { GazeSource } from '../../../../shared/requests';
 import { frameRange, sampleFrames } from '../../../../shared/timeline';
+import { datasetOf, mediumOf, placeOf, videosOf } from '../../../curation/make/media';
+import type { Place } from '../../../curation/make/notes';
+import { checkSpan, secondsOf } from '../../../curation/make/times';
 import type { Services } from '../../../eval/services';
 import { currentTask } from '../../../formats/task';
 import type { Video } from '../../../media/frame-source';
 import { alignedGaze } from '../../../media/gaze-track';
 import { changeBetween, type Glance, glances } from '../../../media/scenes';
-import { datasetOf, mediumOf, placeOf, videosOf } from '../media';
-import { changeGazeNotes, type Place } from '../notes';
-import { checkSpan, secondsOf } from '../times';
+import { changeGazeNotes } from './notes';
 
 type Span = Pick<Fixation, 'start' | 'end'>;
 

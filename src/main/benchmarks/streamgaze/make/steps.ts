@@ -1,15 +1,16 @@
 // A model names what is in each episode, from a crop of the ring and from frames with the ring blacked out.
 import { z } from 'zod';
-import type { Thing } from '../../../../shared/curation/make-api';
-import { ATTRIBUTES, type Episode } from '../../../../shared/curation/making';
+import type { Thing } from '../../../../shared/benchmarks/streamgaze';
+import { ATTRIBUTES, type Episode } from '../../../../shared/benchmarks/streamgaze';
 import type { GazeSource } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
+import { placeOf, videosOf } from '../../../curation/make/media';
+import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import { type AskFor, type CallGuess, line, type Scope, type StepKind, showing } from '../../../curation/make/step';
 import { isFile } from '../../../formats/source';
 import { ringViewShape, ringViews } from '../../../media/ring-views';
 import type { MediaRequest } from '../../../media/service';
-import { placeOf, videosOf } from '../media';
-import { changeGazeNotes, gazeNotes, type Place, readNote, writeNote } from '../notes';
-import { type AskFor, type CallGuess, line, type Scope, type StepKind, showing } from '../step';
+import { changeGazeNotes, gazeNotes } from './notes';
 
 const VIEW = { kind: 'image', frames: 1, maxSide: 768 } as const;
 const MOST_KNOWN_NAMES = 80;
@@ -89,7 +90,7 @@ function episodeStep(
         : undefined,
     };
   };
-  return { benchmark: 'streamgaze', prompts, pending };
+  return { prompts, pending };
 }
 
 /** The names given so far, so that one object keeps one name. Fixed at the first asking, so that a resume repeats the request. */

@@ -1,13 +1,13 @@
 import { FileUp, Trash2 } from 'lucide-react';
-import type { Action } from '../../../../shared/curation/make-api';
-import { call } from '../../../api/transport';
-import { timecode } from '../../../player/Transport';
-import { Button, IconButton } from '../../../ui/Button';
-import { Form } from '../../../ui/Form';
-import { TextField } from '../../../ui/fields';
-import { toast } from '../../../ui/toasts';
-import { importNotes, PlayheadField } from './parts';
-import { type PanelProps, playhead, saveThen, useFields } from './state';
+import type { Action } from '../../../shared/benchmarks/streamgaze';
+import { call } from '../../api/transport';
+import { timecode } from '../../player/Transport';
+import { importNotes, PlayheadField } from '../../screens/curate/make/parts';
+import { type PanelProps, playhead, saveThen, useFields } from '../../screens/curate/make/state';
+import { Button, IconButton } from '../../ui/Button';
+import { Form } from '../../ui/Form';
+import { TextField } from '../../ui/fields';
+import { toast } from '../../ui/toasts';
 
 /** What the wearer does and when, for the future-action task. */
 export function ActionsPanel({ dataset, medium, showTime }: PanelProps & { showTime(seconds: number): void }) {

@@ -1,17 +1,18 @@
 // A video's records, and the two reviewed steps from them to questions.
 import { FileUp, Trash2 } from 'lucide-react';
-import type { AspectRecord } from '../../../../shared/curation/make-api';
-import { ASPECTS, type Aspect, FINE_TYPES, madeText } from '../../../../shared/curation/making';
-import { call } from '../../../api/transport';
-import { href } from '../../../app/route';
-import { Button, IconButton } from '../../../ui/Button';
-import { useDraft, usePerson } from '../../../ui/drafts';
-import { Form } from '../../../ui/Form';
-import { SelectField, TextField } from '../../../ui/fields';
-import { toast } from '../../../ui/toasts';
-import { ModelStep } from './ModelStep';
-import { Clashes, importNotes, Step } from './parts';
-import { orNothing, type PanelProps, saveThen, useFields } from './state';
+import type { AspectRecord } from '../../../shared/benchmarks/tempcompass';
+import { ASPECTS, type Aspect, FINE_TYPES } from '../../../shared/benchmarks/tempcompass';
+import { madeText } from '../../../shared/curation/making';
+import { call } from '../../api/transport';
+import { href } from '../../app/route';
+import { ModelStep } from '../../screens/curate/make/ModelStep';
+import { Clashes, importNotes, Step } from '../../screens/curate/make/parts';
+import { orNothing, type PanelProps, saveThen, useFields } from '../../screens/curate/make/state';
+import { Button, IconButton } from '../../ui/Button';
+import { useDraft, usePerson } from '../../ui/drafts';
+import { Form } from '../../ui/Form';
+import { SelectField, TextField } from '../../ui/fields';
+import { toast } from '../../ui/toasts';
 
 function RecordForm(props: PanelProps) {
   const {
@@ -29,9 +30,9 @@ function RecordForm(props: PanelProps) {
     dataset,
   );
   /** The other aspects' records are read afresh, as an undo may come after they have been changed. */
-  const write = async (...own: AspectRecord[]) => {
+  const write = async (...changed: AspectRecord[]) => {
     const others = (await call('make.medium', { dataset, media })).records.filter((record) => record.aspect !== aspect);
-    await call('make.records', { dataset, media, records: [...others, ...own] });
+    await call('make.records', { dataset, media, records: [...others, ...changed] });
   };
   const save = () =>
     saveThen(
@@ -49,7 +50,13 @@ function RecordForm(props: PanelProps) {
   }));
   const more = (
     <>
-      <ModelStep {...props} step="records" />
+      <ModelStep
+        {...props}
+        step="records"
+        title="Draft records"
+        about="The model sees 16 frames of each video that has no record."
+        aspects={ASPECTS}
+      />
       <span className="grow" />
       <IconButton
         icon={FileUp}
@@ -83,7 +90,7 @@ function RecordForm(props: PanelProps) {
   );
 }
 
-export function TempCompassPanel(props: PanelProps) {
+export function RecordsPanel(props: PanelProps) {
   const { dataset, medium } = props;
   const choices = medium.items.filter(({ task }) => task === 'multi-choice').length;
   const here = (items: number) => items > 0 && <span className="count">{items} here</span>;
@@ -104,14 +111,27 @@ export function TempCompassPanel(props: PanelProps) {
       </Step>
       <Step title="1. Multi-choice" note={here(choices)}>
         <div className="row">
-          <ModelStep {...props} step="questions" />
+          <ModelStep
+            {...props}
+            step="questions"
+            title="Write questions"
+            about="A text model writes about five multi-choice questions from each record."
+            seeded
+          />
           {choices > 0 && review}
         </div>
       </Step>
       <Step title="2. Yes/no, matching and captioning" note={here(medium.items.length - choices)}>
         <small>Built on the multi-choice questions that you have accepted.</small>
         <div className="row wrap">
-          <ModelStep {...props} step="formats" />
+          <ModelStep
+            {...props}
+            step="formats"
+            title="Write the other formats"
+            about="A text model writes yes/no questions and captions from the accepted multi-choice questions."
+            seeded
+            needsReview
+          />
           <Button title="Needs no model" onClick={captioning}>
             Captioning only
           </Button>

@@ -1,32 +1,24 @@
 // TempCompass's two steps: multi-choice questions from a record, and the other formats from those.
 
 import { z } from 'zod';
-import type { AspectRecord, Made } from '../../../../shared/curation/make-api';
-import { recordText } from '../../../../shared/curation/making';
+import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
+import { recordText } from '../../../../shared/benchmarks/tempcompass';
+import type { Made } from '../../../../shared/curation/make-api';
+import { setOf } from '../../../../shared/curation/making';
 import type { Author } from '../../../../shared/curation/review';
 import { bareQuestion, type Item, optionText } from '../../../../shared/items';
 import { normalised } from '../../../../shared/reading/words';
 import { count } from '../../../../shared/text';
-import { setOf } from '../../../benchmarks/tempcompass/items';
-import type { Task as Format } from '../../../benchmarks/tempcompass/layout';
+import { type Batch, hasBatch, sumOf, syncBatches } from '../../../curation/make/batches';
+import { inRandomOrder, randomFor } from '../../../curation/make/chance';
+import { itemsOn, placeOf, videosOf } from '../../../curation/make/media';
+import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind, showing } from '../../../curation/make/step';
 import { hashOf } from '../../../formats/hash';
 import type { MediaFile } from '../../../store/datasets';
-import { type Batch, hasBatch, sumOf, syncBatches } from '../batches';
-import { inRandomOrder, randomFor } from '../chance';
-import { itemsOn, placeOf, videosOf } from '../media';
-import { type Place, readNote, writeNote } from '../notes';
-import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind, showing } from '../step';
-import {
-  captioning,
-  captionMatching,
-  MATCHING_STYLES,
-  multiChoice,
-  type Topic,
-  toItem,
-  videoId,
-  type Wording,
-} from './formats';
-import { recordsOf } from './records';
+import type { Task as Format } from '../layout';
+import { captioning, captionMatching, MATCHING_STYLES, multiChoice, type Topic, toItem, type Wording } from './formats';
+import { recordsOf, videoId } from './records';
 
 const allDiffer = (texts: string[]): boolean => new Set(texts.map(normalised)).size === texts.length;
 
@@ -79,10 +71,10 @@ function saveWritten(subject: Subject, basis: string, model: string, formats: [F
 }
 
 const draftsOf = (subject: Subject, format: Format, wordings: Wording[], check?: Item['check']): Batch[] =>
-  wordings.map((wording, place) => ({
-    key: String(place),
+  wordings.map((wording, index) => ({
+    key: String(index),
     content: [wording, check],
-    build: (freeId) => [toItem(subject, format, wording, freeId, { place, check })],
+    build: (freeId) => [toItem(subject, format, wording, freeId, { index, check })],
   }));
 
 /** The right one comes first, and lands at a seeded place. */
@@ -103,7 +95,6 @@ const writtenChoices = z.object({
 
 /** Step 1: about five multi-choice questions from a record. */
 export const questions: StepKind = {
-  benchmark: 'tempcompass',
   prompts: { 'make-multi-choice': showing() },
   pending(scope) {
     const subjects = subjectsOf(scope);
@@ -189,7 +180,6 @@ export function makeCaptioning(scope: Scope): Made {
 
 /** Step 2: yes/no, caption matching and captioning, from the multi-choice questions that a person has accepted. */
 export const formats: StepKind = {
-  benchmark: 'tempcompass',
   prompts: { 'make-yes-no': showing(), 'make-captions': showing() },
   pending(scope) {
     const { ready, waiting } = reviewed(scope);

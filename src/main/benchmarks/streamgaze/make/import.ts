@@ -1,24 +1,22 @@
-// Brings in what questions are made from: StreamGaze's metadata CSV, a table of actions, or TempCompass's meta_info.json.
-import { basename, join, resolve } from 'node:path';
-import type { Input, Outputs } from '../../../shared/api';
-import type { Action, EpisodeFields, Thing } from '../../../shared/curation/make-api';
-import { AppError } from '../../../shared/errors';
-import { count, some } from '../../../shared/text';
-import type { Services } from '../../eval/services';
-import { Fields, RowFault } from '../../formats/fields';
-import { isObject } from '../../formats/json';
-import { parsePythonLiteral } from '../../formats/python-literal';
-import { isBlank, type Records, readRecords } from '../../formats/records';
-import { diskFile, isFile, type SourceFile } from '../../formats/source';
-import { scanVideos } from '../../media/library';
-import type { Dataset } from '../../store/datasets';
-import type { Store } from '../../store/store';
-import { nextEpisodeId, overlaps } from './gaze/episodes';
-import { datasetOf, madeFolder, mediumOf, stemOf, videosOf } from './media';
+// Brings in what questions are made from: the benchmark's metadata CSV, or a table of actions.
+import { basename, join } from 'node:path';
+import type { Input, Outputs } from '../../../../shared/api';
+import type { Action, EpisodeFields, Thing } from '../../../../shared/benchmarks/streamgaze';
+import { AppError } from '../../../../shared/errors';
+import { count, some } from '../../../../shared/text';
+import { madeFolder, mediumOf, stemOf, videosOf } from '../../../curation/make/media';
+import { overrun, secondsOf } from '../../../curation/make/times';
+import type { Services } from '../../../eval/services';
+import { Fields, RowFault } from '../../../formats/fields';
+import { isObject } from '../../../formats/json';
+import { parsePythonLiteral } from '../../../formats/python-literal';
+import { isBlank, type Records, readRecords } from '../../../formats/records';
+import { isFile, type SourceFile } from '../../../formats/source';
+import { scanVideos } from '../../../media/library';
+import type { Dataset } from '../../../store/datasets';
+import type { Store } from '../../../store/store';
+import { nextEpisodeId, overlaps } from './episodes';
 import { changeActions, changeGazeNotes } from './notes';
-import { videoId } from './tempcompass/formats';
-import { recordsIn, recordsOf, saveRecords } from './tempcompass/records';
-import { overrun, secondsOf } from './times';
 
 type Report = Outputs['make.import'];
 
@@ -194,33 +192,13 @@ async function importActions(
   return { kind: 'actions', rows: [...fitting.values()].flat().length, videos: fitting.size, faults: records.faults };
 }
 
-function importRecords(store: Store, dataset: Dataset, file: SourceFile): Report {
-  const content = file.json();
-  const found = videosOf(store, dataset, undefined)
-    .map((video) => ({ video, records: recordsIn(isObject(content) && content[videoId(video)]) }))
-    .filter(({ records }) => records.length > 0);
-  if (found.length === 0)
-    throw new AppError(
-      'input',
-      `${file.path} has no <id>.eval_dim record for any video of "${dataset.name}". Give TempCompass's meta_info.json, and add the videos first.`,
-    );
-  for (const { video, records } of found) {
-    const otherAspects = recordsOf(video).filter(({ aspect }) => !records.some((record) => record.aspect === aspect));
-    saveRecords({ store, datasetId: dataset.id, media: video.name }, [...otherAspects, ...records]);
-  }
-  return {
-    kind: 'records',
-    rows: found.flatMap(({ records }) => records).length,
-    videos: found.length,
-    faults: [...file.doubts],
-  };
-}
-
-export async function importNotes(services: Services, input: Input<'make.import'>): Promise<Report> {
+export async function importNotes(
+  services: Services,
+  dataset: Dataset,
+  file: SourceFile,
+  input: Input<'make.import'>,
+): Promise<Report> {
   const { store } = services;
-  const dataset = datasetOf(store, input.dataset, 'streamgaze', 'tempcompass');
-  const file = diskFile(resolve(input.path));
-  if (dataset.benchmark === 'tempcompass') return store.db.write(() => importRecords(store, dataset, file));
   const only = input.media && mediumOf(store, dataset, input.media).name;
   for (const heading of ['episodestarttime', ...ACTION_COLUMNS.start]) {
     const records = await readRecords(file, heading);

@@ -1,16 +1,16 @@
 // One episode's objects and attribute, as a model wrote them or a person types them.
 import { ChevronLeft, ChevronRight, Plus, Trash2 } from 'lucide-react';
-import type { EpisodeFields, Thing } from '../../../../shared/curation/make-api';
-import { ATTRIBUTES, type Episode } from '../../../../shared/curation/making';
-import { call } from '../../../api/transport';
-import { IconButton } from '../../../ui/Button';
-import { Form, LinesField } from '../../../ui/Form';
-import { SelectField, TextField } from '../../../ui/fields';
-import { useOnceSeen, useShortcuts } from '../../../ui/keys';
-import { toast } from '../../../ui/toasts';
-import { ModelStep } from './ModelStep';
-import { Clashes, PlayheadField } from './parts';
-import { linesOf, type PanelProps, playhead, saveThen, useFields } from './state';
+import type { EpisodeFields, Thing } from '../../../shared/benchmarks/streamgaze';
+import { ATTRIBUTES, type Episode } from '../../../shared/benchmarks/streamgaze';
+import { call } from '../../api/transport';
+import { ModelStep } from '../../screens/curate/make/ModelStep';
+import { Clashes, PlayheadField } from '../../screens/curate/make/parts';
+import { linesOf, type PanelProps, playhead, saveThen, useFields } from '../../screens/curate/make/state';
+import { IconButton } from '../../ui/Button';
+import { Form, LinesField } from '../../ui/Form';
+import { SelectField, TextField } from '../../ui/fields';
+import { useOnceSeen, useShortcuts } from '../../ui/keys';
+import { toast } from '../../ui/toasts';
 
 const NEW_SECONDS = 2.5;
 const PER_LINE = 'One a line, as name: description';
@@ -133,8 +133,18 @@ export function EpisodePanel({ episode, onChoose, showTime, ...props }: Props) {
   return (
     <>
       <div className="row">
-        <ModelStep {...props} step="objects" />
-        <ModelStep {...props} step="attributes" />
+        <ModelStep
+          {...props}
+          step="objects"
+          title="List objects"
+          about="For each episode with no main object, the model sees a crop of the ring, and three frames with the ring blacked out."
+        />
+        <ModelStep
+          {...props}
+          step="attributes"
+          title="Write attributes"
+          about="For each main object with no attribute, the model sees a crop of the ring."
+        />
       </div>
       <div className="row episode-bar">
         <h2 className="grow">{episode ? `Episode ${index + 1} of ${episodes.length}` : 'No episodes yet'}</h2>

@@ -2,22 +2,22 @@
 
 import { ScanEye } from 'lucide-react';
 import { useState } from 'react';
-import type { Thresholds } from '../../../../shared/curation/make-api';
-import { THRESHOLDS } from '../../../../shared/curation/making';
-import type { GazeTrack } from '../../../../shared/gaze';
-import type { GazeSource } from '../../../../shared/requests';
-import { count } from '../../../../shared/text';
-import { call } from '../../../api/transport';
-import { Button } from '../../../ui/Button';
-import { toastFaults } from '../../../ui/faults';
-import { NumberField } from '../../../ui/fields';
-import { choosePath } from '../../../ui/PathChooser';
-import { Rendering, unlessCancelled } from '../../../ui/Rendering';
-import { Notice } from '../../../ui/states';
-import { toast } from '../../../ui/toasts';
-import { GazeSettings } from '../../datasets/GazeSettings';
-import { Step } from './parts';
-import { type PanelProps, saveThen, useFields } from './state';
+import type { Thresholds } from '../../../shared/benchmarks/streamgaze';
+import { THRESHOLDS } from '../../../shared/benchmarks/streamgaze';
+import type { GazeTrack } from '../../../shared/gaze';
+import type { GazeSource } from '../../../shared/requests';
+import { count } from '../../../shared/text';
+import { call } from '../../api/transport';
+import { Step } from '../../screens/curate/make/parts';
+import { type PanelProps, saveThen, useFields } from '../../screens/curate/make/state';
+import { GazeSettings } from '../../screens/datasets/GazeSettings';
+import { Button } from '../../ui/Button';
+import { toastFaults } from '../../ui/faults';
+import { NumberField } from '../../ui/fields';
+import { choosePath } from '../../ui/PathChooser';
+import { Rendering, unlessCancelled } from '../../ui/Rendering';
+import { Notice } from '../../ui/states';
+import { toast } from '../../ui/toasts';
 
 const WARNINGS_SHOWN = 3;
 const LABELS: Record<keyof Thresholds, string> = {

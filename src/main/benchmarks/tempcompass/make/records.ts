@@ -1,13 +1,19 @@
 // What a video shows for each aspect, kept as its entry of TempCompass's meta_info.json.
-import type { AspectRecord } from '../../../../shared/curation/make-api';
-import { ASPECTS } from '../../../../shared/curation/making';
+
+import type { Outputs } from '../../../../shared/api';
+import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
+import { ASPECTS } from '../../../../shared/benchmarks/tempcompass';
 import { AppError } from '../../../../shared/errors';
-import { fieldsOf, type JsonObject } from '../../../formats/json';
-import type { MediaFile } from '../../../store/datasets';
-import { type Place, readNote, writeNote } from '../notes';
+import { videosOf } from '../../../curation/make/media';
+import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import type { Services } from '../../../eval/services';
+import { fieldsOf, isObject, type JsonObject } from '../../../formats/json';
+import type { SourceFile } from '../../../formats/source';
+import type { Dataset, MediaFile } from '../../../store/datasets';
 
 const textOr = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined;
 
+export const videoId = ({ name }: MediaFile): string => name.replace(/\.mp4$/i, '');
 export const entryOf = (file: MediaFile | undefined): JsonObject => fieldsOf(JSON.parse(file?.info.record ?? '{}'));
 
 export function recordsIn(entry: unknown): AspectRecord[] {
@@ -20,7 +26,11 @@ export function recordsIn(entry: unknown): AspectRecord[] {
 }
 
 export const recordsOf = (file: MediaFile): AspectRecord[] => recordsIn(entryOf(file));
-export const recordsBy = (place: Place): string | null => readNote<string | null>(place, 'records by') ?? null;
+
+export const recordNotes = (place: Place) => ({
+  records: recordsIn(entryOf(place.store.datasets.mediaNamed(place.datasetId, place.media))),
+  recordsBy: readNote<string | null>(place, 'records by') ?? null,
+});
 
 /** Replaces the video's records, keeping whatever else its entry holds. With no `model`, a person wrote them. */
 export function saveRecords(place: Place, records: AspectRecord[], model: string | null = null): void {
@@ -41,4 +51,32 @@ export function saveRecords(place: Place, records: AspectRecord[], model: string
     store.datasets.describeMedia(datasetId, media, { record });
     writeNote(place, 'records by', model);
   });
+}
+
+export async function importRecords(
+  { store }: Services,
+  dataset: Dataset,
+  file: SourceFile,
+): Promise<Outputs['make.import']> {
+  const content = file.json();
+  const found = videosOf(store, dataset, undefined)
+    .map((video) => ({ video, records: recordsIn(isObject(content) && content[videoId(video)]) }))
+    .filter(({ records }) => records.length > 0);
+  if (found.length === 0)
+    throw new AppError(
+      'input',
+      `${file.path} has no <id>.eval_dim record for any video of "${dataset.name}". Give TempCompass's meta_info.json, and add the videos first.`,
+    );
+  store.db.write(() => {
+    for (const { video, records } of found) {
+      const otherAspects = recordsOf(video).filter(({ aspect }) => !records.some((record) => record.aspect === aspect));
+      saveRecords({ store, datasetId: dataset.id, media: video.name }, [...otherAspects, ...records]);
+    }
+  });
+  return {
+    kind: 'records',
+    rows: found.flatMap(({ records }) => records).length,
+    videos: found.length,
+    faults: [...file.doubts],
+  };
 }
