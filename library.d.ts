@@ -36,6 +36,14 @@ export interface EvaluateOptions {
   spacing?: 'even' | 'recent';
   shuffle?: boolean;
   subtitles?: boolean;
+  /** A system prompt, in place of the model's. An empty one sends none. */
+  system?: string;
+  /** The path of a template with `{question}`, or a path for each task or kind of question, with `default` for the rest. */
+  prompt?: string | Record<string, string>;
+  /** The same as texts. Null leaves out the model's templates. */
+  template?: string | Record<string, string> | null;
+  /** The name of the run's row. */
+  label?: string;
   gaze?: boolean;
   alert?: 'seen' | 'now';
   mode?: 'standard' | 'crop-black' | 'text-only';

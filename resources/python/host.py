@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import itertools
 import json
 import math
 import os
@@ -20,6 +21,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 RUN_PARAMETERS = 8
+SYSTEM_PARAMETER = "system_prompt"
 MOST_CHARACTERS = 8_000_000
 
 
@@ -92,14 +94,26 @@ def load(file: Path, class_name: str) -> Any:
 
 
 def count_parameters(run: Any) -> int:
-    kinds = [parameter.kind for parameter in inspect.signature(run).parameters.values()]
+    parameters = inspect.signature(run).parameters.values()
+    kinds = [parameter.kind for parameter in itertools.takewhile(lambda parameter: parameter.name != SYSTEM_PARAMETER, parameters)]
     if inspect.Parameter.VAR_POSITIONAL in kinds:
         return RUN_PARAMETERS
     return sum(kind in (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD) for kind in kinds)
 
 
-def answer(run: Any, arguments: list[Any]) -> dict[str, Any]:
-    result = run(*arguments[: count_parameters(run)])
+def call(run: Any, arguments: list[Any], system: str | None) -> Any:
+    """A Run with no parameter for the system prompt gets it at the start of the prompt."""
+    keywords = {}
+    parameter = inspect.signature(run).parameters.get(SYSTEM_PARAMETER)
+    if parameter and (system or parameter.default is parameter.empty):
+        keywords[SYSTEM_PARAMETER] = system
+    elif system:
+        arguments[1] = f"{system}\n\n{arguments[1]}"
+    return run(*arguments[: count_parameters(run)], **keywords)
+
+
+def answer(run: Any, request: dict[str, Any]) -> dict[str, Any]:
+    result = call(run, request["arguments"], request.get("system"))
     text, seconds = result if isinstance(result, (tuple, list)) and len(result) == 2 else (result, None)
     text = None if text is None else str(text)
     if text is not None and len(text) > MOST_CHARACTERS:
@@ -136,9 +150,9 @@ def main() -> None:
     # A model may load its weights at its first call. What it opens later belongs to single questions.
     is_first = True
     while True:
-        arguments = json.loads(waiting.get())
+        request = json.loads(waiting.get())
         try:
-            send({**answer(model.Run, arguments), "files": files.take_new(is_first)})
+            send({**answer(model.Run, request), "files": files.take_new(is_first)})
             is_first = False
         except Exception:
             fail()

@@ -28,7 +28,7 @@ import { type ModelOutputs, modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
 import { ANSWER_FORMS } from './read-options';
 import { force, runRef, runRequestSchema } from './requests';
-import type { ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
+import type { PromptPreview, ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchMethods } from './search-api';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
@@ -118,6 +118,7 @@ export const methods = {
   'media.picture': query([], z.object({ id: z.number().int() })),
 
   'runs.plan': query(['datasets', 'runs', 'models'], runRequestSchema),
+  'runs.preview': query(['datasets', 'models'], runRequestSchema),
   'runs.start': command([], runRequestSchema),
   /** Starts them all, or none if any is faulty. */
   'runs.startAll': command([], z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel })),
@@ -256,6 +257,7 @@ export interface Outputs
   'media.picture': Size & { fingerprint: string; animated: boolean };
 
   'runs.plan': RunPlan;
+  'runs.preview': PromptPreview | null;
   'runs.start': { id: number; after: number };
   'runs.startAll': { ids: number[]; after: number };
   'runs.pause': null;

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { ANSWER_FORMS } from './read-options';
 import { METRIC_KINDS } from './stats/metrics';
+import { PROMPT_KINDS } from './templates';
 
-export const PROMPT_KINDS = ['choice', 'yes-no', 'open', 'long', 'number', 'spans', 'box'] as const;
 export const SCORER_KINDS = ['auto', 'choice', 'yes-no', 'text', 'number', 'spans', 'box'] as const;
 
 const text = z.string().min(1);

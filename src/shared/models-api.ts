@@ -15,8 +15,15 @@ const whole = z.number().int().positive();
 const dollars = z.number().nonnegative();
 const seconds = z.number().positive().max(86_400);
 
+const promptsFormSchema = z.object({
+  systemPrompt: z.string().nullish(),
+  /** By task, by kind of question, or `default`. */
+  templates: z.record(z.string(), z.string()).optional(),
+});
+export type PromptsForm = z.infer<typeof promptsFormSchema>;
+
 /** The fields that the Models screen edits. Null removes a field; those left out, and the file's others, are left alone. */
-export const modelFormSchema = z.object({
+export const modelFormSchema = promptsFormSchema.extend({
   name,
   model: z.string().trim().min(1, 'Give the model id that the server expects.'),
   server: address('Give the address of the server.'),
@@ -57,7 +64,7 @@ export type ModelForm = z.infer<typeof modelFormSchema>;
 const serverFormSchema = modelFormSchema.pick({ preset: true, server: true, moreServers: true, keyVariable: true });
 export type ServerForm = z.infer<typeof serverFormSchema>;
 
-const pythonFormSchema = z.object({
+const pythonFormSchema = promptsFormSchema.extend({
   name,
   module: z.string().trim().min(1, 'Choose the Python file.'),
   className: line.nullable(),

@@ -59,6 +59,11 @@ export const selectionSchema = z.object({
 });
 export type Selection = z.infer<typeof selectionSchema>;
 
+export const PROMPT_SOURCES = ['run', 'model', 'dataset', 'workspace', 'bundled'] as const;
+
+/** One text for all questions, or a text for each task or kind of question. */
+export const templatesSchema = z.union([z.string(), z.record(z.string(), z.string())]);
+
 export const runRequestSchema = selectionSchema.extend({
   dataset: z.string(),
   /** Left out, these two come from the config's defaults. A null judge means none. */
@@ -94,6 +99,14 @@ export const runRequestSchema = selectionSchema.extend({
   overlayVideos: z.string().optional(),
   /** Subtitles go among the frames, for the videos that have some. */
   subtitles: z.boolean().optional(),
+  /** In place of the model's system prompt. An empty one means none. */
+  system: z.string().optional(),
+  /** Comes before the model's templates. Null leaves those out. */
+  template: templatesSchema.nullable().optional(),
+  /** To repeat a run: its prompts, in place of `system`, `template`, the model's and the files of the same names. */
+  recordedPrompts: z.record(z.string(), z.object({ text: z.string(), source: z.enum(PROMPT_SOURCES) })).optional(),
+  /** The name of the run's row. It is no part of the run's identity. An empty one removes it. */
+  label: z.string().trim().max(120).optional(),
   options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;

@@ -4,7 +4,7 @@ import type { ErrorCode } from './errors';
 import type { Finding, Item } from './items';
 import type { Outcome, ReaderName, Score } from './outcomes';
 import type { Place } from './places';
-import type { BenchmarkOptions, Ring, Selection } from './requests';
+import type { BenchmarkOptions, PROMPT_SOURCES, Ring, Selection } from './requests';
 import type { Condition, SearchSettings, Trace } from './search';
 import type { Metric } from './stats/metrics';
 import type { Tally } from './stats/scores';
@@ -27,7 +27,7 @@ export interface ModelIdentity {
 export interface PromptFile {
   text: string;
   hash: string;
-  source: 'bundled' | 'workspace' | 'dataset';
+  source: (typeof PROMPT_SOURCES)[number];
 }
 
 /** What a run was asked to do. Two requests with equal settings are one run. */
@@ -59,6 +59,9 @@ export interface RunSettings {
     budget?: number /** By earlier batches of work, which the budget does not cover. */;
     spentBefore?: number;
   };
+  /** The user's name for the run's row. A later request may change it. */
+  label?: string;
+  /** The prompt files by name, with any `system` prompt and templates. */
   prompts: Record<string, PromptFile>;
 }
 
@@ -88,7 +91,9 @@ export interface RunSummary {
   dataset: string;
   benchmark: string;
   model: string;
-  /** What sets it apart from the other runs under its model's name, if anything. */
+  /** The user's name for its row, in place of the model's. */
+  label: string | null;
+  /** What sets it apart from the other runs under the same label or model, if anything. */
   variant: string;
   judge: string | null;
   reader: ReaderName;
@@ -191,10 +196,19 @@ export interface RunPlan {
   missingNames: string[];
   /** Frames for each video, at most. */
   frames: number;
+  /** How many of its videos have subtitles, and whether those are sent. Null where there is no choice. */
+  subtitles: { videos: number; sent: boolean } | null;
   /** Items that only a judge can grade. */
   needJudge: number;
   /** The run that these settings continue. */
   resumes: { id: number; name: string; done: number } | null;
+}
+
+/** The text for a run's first item. Exactly one of `text` and `problem` is set. */
+export interface PromptPreview {
+  item: string;
+  text: string | null;
+  problem: string | null;
 }
 
 export interface ResultRow {
@@ -219,10 +233,13 @@ export interface ResultDetail {
   mediaChanged: boolean;
 }
 
-export const runLabel = ({
+export function runLabel({
   model,
+  label,
   gaze,
   condition,
   variant,
-}: Pick<RunSummary, 'model' | 'gaze'> & { condition: string; variant?: string }): string =>
-  `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}${variant ? ` (${variant})` : ''}`;
+}: Pick<RunSummary, 'model' | 'gaze'> & { condition: string; label?: string | null; variant?: string }): string {
+  const name = label ?? `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;
+  return variant ? `${name} (${variant})` : name;
+}

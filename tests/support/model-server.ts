@@ -12,6 +12,7 @@ const part = z.discriminatedUnion('type', [
   }),
 ]);
 const message = z.discriminatedUnion('role', [
+  z.strictObject({ role: z.literal('system'), content: z.string().min(1) }),
   z.strictObject({ role: z.literal('user'), content: z.union([z.string().min(1), z.array(part).min(1)]) }),
   z.strictObject({
     role: z.literal('assistant'),

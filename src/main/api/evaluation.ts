@@ -6,10 +6,11 @@ import type { OptionField } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import type { Finding } from '../../shared/items';
 import type { BenchmarkOptions } from '../../shared/requests';
+import { checkTemplate, DEFAULT_SCOPE } from '../../shared/templates';
 import { isBenchmarkFile } from '../datasets/benchmark-file';
 import { allBenchmarks } from '../eval/benchmark';
 import { optionFieldsOf } from '../eval/options';
-import { statOf } from '../formats/source';
+import { diskFile, statOf } from '../formats/source';
 
 const POLL_MS = 250;
 
@@ -19,6 +20,13 @@ export const benchmarkOptionFields = (): OptionField[] => allBenchmarks().flatMa
 export function givenOptions(flags: object): BenchmarkOptions {
   const names = new Set(benchmarkOptionFields().map(({ name }) => name));
   return Object.fromEntries(Object.entries(flags).filter(([name, value]) => names.has(name) && value !== undefined));
+}
+
+/** The template in a file, checked here so that a fault names the file. */
+export function templateIn(path: string): string {
+  const text = diskFile(path).text();
+  checkTemplate(text, DEFAULT_SCOPE, path);
+  return text;
 }
 
 /** The dataset of that name; else the path is imported. A name that is also the path it came from is imported again. */

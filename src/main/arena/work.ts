@@ -35,6 +35,7 @@ export function arenaStep({ store, media }: Services, arenaId: number, model: st
     request: { arena: request },
     identity: (modelAndPrompts) => [arenaId, ...modelAndPrompts, step, frames, singleOrder, battles],
     prompts: kind.prompts,
+    sendsSystemPrompt: step === 'answer',
     pending() {
       const files = store.datasets.media(arenaId);
       return kind.pending(scope).map((task) => {
@@ -49,7 +50,10 @@ export function arenaStep({ store, media }: Services, arenaId: number, model: st
       });
     },
     async calls(tasks: ArenaJob[], capabilities, prompts) {
-      const text = (Object.values(prompts)[0]?.text ?? '') + (step === 'judge' || step === 'evolve' ? FILLED_IN : '');
+      const text =
+        (prompts.system?.text ?? '') +
+        (Object.values(prompts)[0]?.text ?? '') +
+        (step === 'judge' || step === 'evolve' ? FILLED_IN : '');
       const first = video(store.datasets.mediaNamed(arenaId, tasks[0]?.videoId ?? '')?.path ?? '');
       const call = callFor(capabilities, first, await shapeOf(media, first), text, REPLY_TOKENS);
       return tasks.flatMap(() => (step === 'evolve' || (step === 'judge' && !singleOrder) ? [call, call] : call));

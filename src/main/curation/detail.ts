@@ -56,7 +56,7 @@ function answersTo({ store, gradebook }: Services, dataset: Dataset, item: Item)
     if (!examined && !stale) return [];
     const text = examined ? answerText(item, examined.score, examined.answer.reply?.text ?? examined.score.why) : '';
     const canAskAgain = stale !== null && canRenew(run, stale);
-    const label = runLabel(run.name, dataset.name);
+    const label = runLabel(run.name, dataset.name, undefined, run.settings.label);
     return { run: run.id, label, outcome: examined?.score.outcome ?? null, text, stale, canAskAgain };
   });
 }

@@ -1,8 +1,9 @@
 // Reads a benchmark file. A mistake in it is reported with its line and its fix.
 import { type Document, isMap, isNode, isScalar, stringify } from 'yaml';
 import type { z } from 'zod';
-import { type BenchmarkDefinition, benchmarkFileSchema, PROMPT_KINDS } from '../../shared/benchmark-file';
+import { type BenchmarkDefinition, benchmarkFileSchema } from '../../shared/benchmark-file';
 import { AppError } from '../../shared/errors';
+import { PROMPT_KINDS } from '../../shared/templates';
 import type { SourceFile } from '../formats/source';
 import { readYaml } from '../formats/yaml';
 

@@ -8,15 +8,16 @@ import type { LoadedMedia, MediaLoader, MediaRequest, MediaService } from '../me
 import {
   type CallContext,
   CallError,
+  checkMediaCount,
   costOf,
   type Model,
   type ModelRequest,
   mediaOf,
   type Part,
   partsOf,
-  textOf,
+  transcriptOf,
 } from '../models/model';
-import { underPolicy } from '../models/retry';
+import { callWithRetries } from '../models/retry';
 import type { CallStore, NewCall, SavedCall } from '../store/calls';
 import type { Budget } from './budget';
 import type { CallWriter } from './call-writer';
@@ -41,7 +42,7 @@ export interface AskContext {
   fingerprint(path: string): Promise<string>;
   loadMedia: MediaLoader;
   asFile: MediaService['asFile'];
-  /** No new attempt starts after `halt`; `abort` also drops those under way. */
+  /** No new attempt starts after `halt`; `abort` also drops those in flight. */
   halt: AbortSignal;
   abort: AbortSignal;
 }
@@ -62,9 +63,10 @@ const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
 async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
   const partKey = (part: Part) =>
     part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
-  const { tools, turns = [] } = request;
+  const { system, tools, turns = [] } = request;
   const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
-  return hashOf([model.name, model.identity, await Promise.all(partsOf(request).map(partKey)), ...conversation]);
+  const parts = await Promise.all(partsOf(request).map(partKey));
+  return hashOf([model.name, model.identity, parts, ...conversation, ...(system ? [{ system }] : [])]);
 }
 
 type Save = (
@@ -112,7 +114,7 @@ async function callModel(
       media.content = await Promise.all(
         media.content.map((piece) => (upload && Buffer.isBuffer(piece) ? upload(piece) : piece)),
       );
-    result.reply = await underPolicy(model, request, attempt, halt);
+    result.reply = await callWithRetries(model, request, attempt, halt);
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
     [result.error, result.errorCode] = [error.message, error.code];
@@ -136,7 +138,7 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
     context.writer.save(
       {
         ...{ runId, job, step: step.name, inputHash: step.inputHash, requestKey: key, model: step.model.name },
-        prompt: textOf(request),
+        prompt: transcriptOf(request),
         fingerprint,
         usable: result.reply !== null && step.isUsable(result.reply),
         cached: false,
@@ -148,9 +150,10 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
 
   try {
     request = typeof step.request === 'function' ? await step.request() : step.request;
+    checkMediaCount(step.model, request);
     for (const { url, path } of mediaOf(request)) {
-      const own = url ? undefined : await context.fingerprint(path);
-      fingerprint ??= own;
+      const content = url ? undefined : await context.fingerprint(path);
+      fingerprint ??= content;
     }
     key = await requestKey(step.model, request, context.mediaKey);
   } catch (error) {

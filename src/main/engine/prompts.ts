@@ -4,6 +4,7 @@ import type { PromptFile } from '../../shared/runs';
 import { bundledPath } from '../formats/bundled';
 import { hashOf } from '../formats/hash';
 import { diskFile, isFile } from '../formats/source';
+import type { ModelCatalog } from '../models/catalog';
 import type { Store } from '../store/store';
 
 const bundledFile = (name: string) => diskFile(bundledPath('configs/prompts', `${name}.txt`));
@@ -25,12 +26,25 @@ export const promptOf = (text: string, source: PromptFile['source']): PromptFile
   source,
 });
 
+/** A text from a form, a file or YAML. Its line endings and its last line break depend on which, and so are evened out. */
+export const typedPrompt = (text: string, source: 'run' | 'model'): PromptFile =>
+  promptOf(text.replaceAll('\r\n', '\n').replace(/\n$/, ''), source);
+
+/** A system prompt or a template, as opposed to one of the prompt files. */
+export const isWritten = ({ source }: Pick<PromptFile, 'source'>): boolean => source === 'run' || source === 'model';
+
+/** To spread among a run's prompts: the run's own system prompt, else its model's, else nothing. */
+export function systemPrompt(models: ModelCatalog, model: string, ofRun?: string): Record<string, PromptFile> {
+  const text = ofRun ?? models.prompts(model).system ?? '';
+  return text.trim() ? { system: typedPrompt(text, ofRun === undefined ? 'model' : 'run') } : {};
+}
+
 /** The dataset's own if it came with one, else from the workspace's `prompts/` folder, else the one that ships with the app. */
 function loadPrompt(workspace: string, name: string, ofDataset: string | undefined): PromptFile {
   if (ofDataset !== undefined) return promptOf(ofDataset, 'dataset');
-  const own = replacementPath(workspace, name);
-  const source = isFile(own) ? 'workspace' : 'bundled';
-  const file = source === 'workspace' ? diskFile(own) : bundledFile(name);
+  const replacement = replacementPath(workspace, name);
+  const source = isFile(replacement) ? 'workspace' : 'bundled';
+  const file = source === 'workspace' ? diskFile(replacement) : bundledFile(name);
   const text = file.text().replace(/\n$/, '');
   checkPrompt(name, text, file.path);
   return promptOf(text, source);

@@ -11,7 +11,7 @@ import type { SavedCall } from '../store/calls';
 import type { NewRun, Run } from '../store/runs';
 import { type Call, estimateOf, limitWarnings } from './estimate';
 import type { Job } from './job';
-import { fillPrompt, loadPrompts } from './prompts';
+import { fillPrompt, loadPrompts, systemPrompt } from './prompts';
 import { takesChangedModel } from './same-model';
 import { type EngineServices, type Launch, launch, type Workload } from './workload';
 
@@ -36,6 +36,8 @@ export interface WorkStep {
   /** What tells its run from others, given the model and the prompts. Stored runs are found by its hash. */
   identity(modelAndPrompts: unknown[]): unknown[];
   prompts: string[];
+  /** The model answers as itself, and so gets its system prompt. A judge or an examiner does not. */
+  sendsSystemPrompt?: boolean;
   pending(): StepTask[];
   /** The calls that `tasks` would take, and what that guess rests on. */
   calls(tasks: { id: string }[], capabilities: ModelCapabilities, prompts: Record<string, PromptFile>): Promise<Call[]>;
@@ -62,6 +64,7 @@ function launchOf(services: EngineServices, step: WorkStep, run: Launch['run'], 
             const filled = fillPrompt(stored.settings.prompts[prompt] as PromptFile, values);
             const text = postscript ? `${filled}\n\n${postscript}` : filled;
             const request = async (): Promise<ModelRequest> => ({
+              system: stored.settings.prompts.system?.text,
               parts: [...(await media()).map((media) => ({ type: 'media' as const, media })), { type: 'text', text }],
             });
             return ask({ name, inputHash: hashOf(text), model, request, isUsable });
@@ -80,7 +83,10 @@ export function stepWorkload(
 ): Workload {
   const { store, models } = services;
   const name = step.run.model;
-  const prompts = loadPrompts(store.folder, step.prompts);
+  const prompts = {
+    ...loadPrompts(store.folder, step.prompts),
+    ...(step.sendsSystemPrompt && systemPrompt(models, name)),
+  };
   return {
     pending,
     async estimate() {

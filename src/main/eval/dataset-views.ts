@@ -38,7 +38,7 @@ export function answerText(item: Item, score: Score, reply: string): string {
 
 function labelOf({ model, settings }: Run): string {
   const condition = settings.sampling?.frames === 1 && !settings.textOnly ? '1 frame' : conditionOf(settings);
-  return runLabel({ model, gaze: settings.gaze !== undefined, condition });
+  return runLabel({ model, label: settings.label, gaze: settings.gaze !== undefined, condition });
 }
 
 /** Details of `items`, which are one item or a group of matching ones. */

@@ -8,6 +8,7 @@ import type { ModelCapabilities } from '../models/capabilities';
 import { ItemMediaPlan } from './item-media';
 import type { ResolvedRun } from './resolve';
 import type { Services } from './services';
+import { questionText } from './solvers/question';
 import { jobOf } from './steps';
 
 // Rough figures for what cannot be known before a call.
@@ -66,7 +67,7 @@ export async function estimateRun(
 
   const asked = [...new Map(items.map((item) => [jobOf(item, { imported: false }), item])).values()];
   const answers = asked.flatMap((item) => {
-    const text = (settings.prompts[benchmark.solver.promptName(item, settings)]?.text ?? '') + item.source.question;
+    const text = (settings.prompts.system?.text ?? '') + questionText(item, benchmark.solver, settings, {});
     const call = callFor(
       capabilities,
       plan.toModel(item),

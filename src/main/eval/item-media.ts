@@ -100,7 +100,9 @@ export class ItemMediaPlan {
     });
     const illustrations = (item.moreMedia ?? []).flatMap(({ name, optional }): Part[] => {
       const path = optional && this.files.get(name)?.path;
-      return path ? [{ type: 'media', media: { path, kind: 'image', frames: 1, maxSide: first.maxSide } }] : [];
+      return path
+        ? [{ type: 'media', media: { path, kind: 'image', frames: 1, maxSide: first.maxSide }, optional: true }]
+        : [];
     });
     return [...asked, ...illustrations];
   }

@@ -1,19 +1,21 @@
 import { dirname } from 'node:path';
 
+import type { Reply } from '../../shared/calls';
 import type { Item } from '../../shared/items';
+import type { RunSettings } from '../../shared/runs';
 import { STEPS } from '../datasets/replies';
 
 import type { Ask, Job } from '../engine/job';
-import { datasetPrompts } from '../engine/prompts';
 import { uploader } from '../engine/upload';
-import type { Model } from '../models/model';
+import type { Model, ModelRequest } from '../models/model';
 import type { SavedCall } from '../store/calls';
+import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
 import { benchmarkOf } from './benchmark';
 import { gradeItem } from './grade';
 import { ItemMediaPlan } from './item-media';
+import { withPromptFiles } from './run-prompts';
 import type { Services } from './services';
-import { promptNames } from './solvers/solver';
 import { jobOf, turnStep, verdictRequest } from './steps';
 import { isOver, repliesOf, savedTurns } from './turns';
 
@@ -28,21 +30,30 @@ function uploadOf({ models }: Services, run: Run) {
   return command ? uploader(command, dirname(models.config.path)) : undefined;
 }
 
+/** Makes the requests to the tested model. */
+export function requestMaker({ store, media }: Services, dataset: Dataset, settings: RunSettings) {
+  const benchmark = benchmarkOf(dataset);
+  const shown = new ItemMediaPlan(benchmark, store.datasets.media(dataset.id), settings);
+  const request = async (item: Item, replies: Reply[]): Promise<ModelRequest> => ({
+    ...(await benchmark.solver.request(item, replies, { settings, shown, media })),
+    system: settings.prompts.system?.text,
+    delivery: settings.delivery,
+  });
+  return { shown, request };
+}
+
 /** For each item: ask the model, for as many turns as it takes, then the judge if no rule settles the reply. */
 export function evaluationJobs(services: Services, run: Run, items: Item[], { model, judge }: RunModels): Job[] {
   const { store } = services;
-  const benchmark = benchmarkOf(store.datasets.byId(run.datasetId));
+  const dataset = store.datasets.byId(run.datasetId);
+  const benchmark = benchmarkOf(dataset);
   const { solver, scorer } = benchmark;
   // The run's own prompts stand, whatever the files say now. An item of a kind that is new to the run brings its file.
-  const added = model ? promptNames(solver, items, run.settings).filter((name) => !run.settings.prompts[name]) : [];
-  const settings = {
-    ...run.settings,
-    prompts: { ...datasetPrompts(store, run.datasetId, added, solver.promptTexts), ...run.settings.prompts },
-  };
-  const shown = new ItemMediaPlan(benchmark, store.datasets.media(run.datasetId), settings);
-
-  const context = { settings, shown, media: services.media };
-  const upload = uploadOf(services, run);
+  const settings = model
+    ? { ...run.settings, prompts: withPromptFiles(services, dataset, run.settings.prompts, items, run.settings) }
+    : run.settings;
+  const { shown, request } = requestMaker(services, dataset, settings);
+  const upload = model ? uploadOf(services, run) : undefined;
 
   /** How many saved turns stand even if they were empty: all but a failed one, unless they ended with no answer. */
   const turnsKept = (item: Item): number => {
@@ -63,7 +74,7 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
         model,
         upload,
         keep: turns.length < kept,
-        request: async () => ({ ...(await solver.request(item, replies, context)), delivery: settings.delivery }),
+        request: () => request(item, replies),
         isUsable: (reply) => solver.isUsable(reply, replies, settings),
       });
       turns.push(call);
@@ -89,7 +100,7 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
         });
       }
     };
-    const media = [...shown.allToModel(first), judge && shown.toJudge(first)];
+    const media = [...(model ? shown.allToModel(first) : []), judge && shown.toJudge(first)];
     return { id, media: media.filter((request) => !!request), work };
   });
 }

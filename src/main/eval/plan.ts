@@ -39,9 +39,11 @@ export async function planRun(
     frames,
     side: items.some((item) => item.media.kind === 'video') ? frameSide : pictureSide,
     needJudge: items.filter((item) => item.check || benchmark.scorer.judge.decidesAll).length,
+    subtitles: resolved.subtitles,
     resumes: existing ? { id: existing.id, name: existing.name, done: answered.length } : null,
     estimate,
     warnings: [
+      ...resolved.warnings,
       ...warnings,
       ...(changed.size ? [`${changedText([...changed])} They will be asked for again.`] : []),
       ...(corrected.length

@@ -2,16 +2,18 @@
 
 import { resolve } from 'node:path';
 import { AppError } from '../../shared/errors';
-import type { Item } from '../../shared/items';
+import { furtherMedia, type Item } from '../../shared/items';
 import type { RunRequest } from '../../shared/requests';
 import {
   conditionOf,
   DEFAULT_FRAME_SIDE,
   DEFAULT_PICTURE_SIDE,
   type JudgeSettings,
+  type RunPlan,
   type RunSettings,
 } from '../../shared/runs';
 import { IN_CONDITION } from '../../shared/search';
+import { count } from '../../shared/text';
 import { presenceIn } from '../datasets/relink';
 import { checkBudget } from '../engine/budget';
 import { datasetPrompts } from '../engine/prompts';
@@ -20,15 +22,16 @@ import { hashOf } from '../formats/hash';
 import type { ModelCapabilities } from '../models/capabilities';
 import type { ModelCatalog } from '../models/catalog';
 import { redactSecrets } from '../models/secrets';
+import type { Dataset } from '../store/datasets';
 import type { Run, RunChoices } from '../store/runs';
 import type { Store } from '../store/store';
 import type { Benchmark } from './benchmark';
 import { benchmarkOf } from './benchmark';
 import { needsFile, shownFile } from './item-media';
 import { settleOptions } from './options';
+import { runPrompts, unusedTemplates } from './run-prompts';
 import { selectItems, settleSelection } from './selection';
 import type { Services } from './services';
-import { promptNames } from './solvers/solver';
 
 type Settings = Omit<RunSettings, 'prompts'>;
 
@@ -93,6 +96,8 @@ function settingsOf(
       'input',
       `"${model}" is sent whole videos, so its frames cannot be shuffled. Choose a model that takes frames.`,
     );
+  if (request.subtitles === false && perSecond)
+    throw new AppError('input', `${benchmark.title} always sends a video's subtitles. Leave out --no-subtitles.`);
   const sideLimit =
     search?.maxPixels || search?.tools ? capabilities.limits.side(search.tools ? PICTURES_IN_A_SEARCH : 1) : null;
   const overlayVideos = request.overlayVideos && resolve(request.overlayVideos);
@@ -103,11 +108,12 @@ function settingsOf(
     search,
     delivery: deliveryOf(request, search, model, capabilities),
     allowed: { remoteImages: request.allowRemoteImages, budget: request.budget },
+    label: request.label || undefined,
     model: models.identity(model),
     sampling: {
       frames: request.frames ?? frames,
       perSecond: perSecond || undefined,
-      subtitles: (request.subtitles ?? subtitles) || undefined,
+      subtitles: (textOnly ? subtitles : (request.subtitles ?? subtitles)) || undefined,
       spacing: request.spacing === 'recent' ? 'recent' : undefined,
       frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
       pictureSide: Math.min(request.maxSide ?? DEFAULT_PICTURE_SIDE, sideLimit ?? Number.POSITIVE_INFINITY),
@@ -127,9 +133,29 @@ function availability(store: Store, datasetId: number, settings: Settings): (ite
   const shown = new Map([...store.datasets.media(datasetId)].map(([name, file]) => [name, shownFile(file, gaze)]));
   // With gaze, an overlay video is enough by itself, and the plain one needs raw gaze.
   return (item) => {
-    const own = shown.get(item.media.name);
-    return own !== undefined && (!own.overlay || hasFile(item));
+    const file = shown.get(item.media.name);
+    return file !== undefined && (!file.overlay || hasFile(item));
   };
+}
+
+/** For the plan. Refuses to record that subtitles were sent where there are none. */
+function subtitlesOf(store: Store, dataset: Dataset, { sampling, textOnly }: Settings): RunPlan['subtitles'] {
+  if (textOnly || sampling?.perSecond) return null;
+  const videos = [...store.datasets.media(dataset.id).values()].filter(({ info }) => info.subtitles).length;
+  const sent = Boolean(sampling?.subtitles);
+  if (videos === 0 && sent && !benchmarkOf(dataset).solver.sampling.subtitles)
+    throw new AppError(
+      'input',
+      `No video of "${dataset.name}" has subtitles. Import it again with --map subtitles=COLUMN, or leave out --subtitles.`,
+    );
+  return videos ? { videos, sent } : null;
+}
+
+function severalMediaWarnings({ models }: Services, model: string, items: Item[], { textOnly }: Settings): string[] {
+  const several = items.filter((item) => furtherMedia(item).length > 0).length;
+  return several === 0 || textOnly || models.capabilities(model).takesSeveralMedia
+    ? []
+    : [`"${model}" takes one video or picture, so ${count(several, 'item')} with several will fail.`];
 }
 
 /** The run that these settings would continue, had its model not moved to another port. Not one of other weights. */
@@ -181,12 +207,7 @@ export function resolveRun(services: Services, request: RunRequest) {
   const inTasks = selectItems(all, { tasks: chosen.selection.tasks }, isPresent);
   const settings: RunSettings = {
     ...chosen,
-    prompts: datasetPrompts(
-      store,
-      dataset.id,
-      promptNames(benchmark.solver, inTasks, chosen),
-      benchmark.solver.promptTexts,
-    ),
+    prompts: runPrompts(services, dataset, model, request, inTasks, chosen),
   };
   const identity = identityOf(dataset.id, model, settings);
   const choices: RunChoices = {
@@ -199,6 +220,8 @@ export function resolveRun(services: Services, request: RunRequest) {
   return {
     ...{ dataset, benchmark, model, items, identity, choices },
     settings: { ...settings, model: redactSecrets(settings.model) },
+    subtitles: subtitlesOf(store, dataset, settings),
+    warnings: [...severalMediaWarnings(services, model, items, settings), ...unusedTemplates(services, model, dataset)],
     rejected: selected.length - items.length,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
     existing: request.fresh
@@ -209,7 +232,7 @@ export function resolveRun(services: Services, request: RunRequest) {
 
 /** The request that gives this run. What the user allowed, such as fetching, is no part of it. */
 export function requestOf(dataset: string, { model, judge, reader, settings }: Run): RunRequest {
-  const { selection, sampling, gaze, options, search, delivery } = settings;
+  const { selection, sampling, gaze, options, search, delivery, prompts, label } = settings;
   const condition = conditionOf(settings);
   return {
     ...{ dataset, model, options, ...selection, ...gaze },
@@ -222,7 +245,9 @@ export function requestOf(dataset: string, { model, judge, reader, settings }: R
         : sampling?.frameSide,
     spacing: sampling?.spacing,
     shuffle: sampling?.shuffle,
-    subtitles: sampling?.subtitles,
+    subtitles: sampling && Boolean(sampling.subtitles),
+    recordedPrompts: prompts,
+    label,
     gaze: gaze && true,
     ...(condition !== 'shuffled' && IN_CONDITION[condition]),
     multipleChoice: search?.multipleChoice,

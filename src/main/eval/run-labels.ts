@@ -1,6 +1,8 @@
-// Tells apart the runs that one model's name has, by the settings in which they differ.
+// Tells apart the runs that have one label or one model's name, by the settings in which they differ.
 import { conditionOf, DEFAULT_FRAME_SIDE } from '../../shared/runs';
 import { clip, count } from '../../shared/text';
+import { isWritten } from '../engine/prompts';
+import { hashOf } from '../formats/hash';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { benchmarkOf } from './benchmark';
@@ -25,11 +27,13 @@ function modelTraits({ settings: { model } }: Run): Traits {
 
 function runTraits(
   store: Store,
-  { id, datasetId, imported, settings: { sampling, search, gaze, options = {}, prompts, textOnly } }: Run,
+  { id, datasetId, settings: { sampling, search, gaze, options = {}, prompts, textOnly } }: Run,
 ): Traits {
-  if (imported || !sampling) return { file: `run ${id}` };
+  if (!sampling) return { file: `run ${id}` };
   const usual = benchmarkOf(store.datasets.byId(datasetId)).solver.sampling;
-  const replaced = Object.values(prompts).filter(({ source }) => source !== 'bundled');
+  const { system, ...others } = prompts;
+  const templates = Object.entries(others).flatMap(([name, prompt]) => (isWritten(prompt) ? [name, prompt.hash] : []));
+  const replaced = Object.values(others).filter((prompt) => !isWritten(prompt) && prompt.source !== 'bundled');
   const { frames, frameSide, spacing } = sampling;
   return {
     frames: !textOnly && frames !== usual.frames && (frames === 1 ? ONE_FRAME : count(frames, 'frame')),
@@ -43,6 +47,8 @@ function runTraits(
       Object.keys(gaze.ring).length > 0 &&
       `ring ${gaze.ring.pixels ? `${gaze.ring.pixels} px` : `${gaze.ring.degrees}°`}`,
     letters: search?.multipleChoice && 'letters count',
+    system: system && `system ${system.hash.slice(0, 4)}`,
+    template: templates.length > 0 && `template ${hashOf(templates).slice(0, 4)}`,
     prompt: replaced.length > 0 && `prompt ${replaced.map(({ hash }) => hash.slice(0, 4)).join('')}`,
   };
 }
@@ -54,21 +60,37 @@ function differing(runs: Run[], traitsOf: (run: Run) => Traits): Map<number, str
   return new Map(runs.map(({ id }, index) => [id, names.flatMap((name) => all[index]?.[name] || [])]));
 }
 
-/** By run id: what sets each of `runs` apart from the others under its model's name. Empty where nothing does. */
+/** A row that has no label shows these by itself. */
+function conditionTraits({ settings }: Run): Traits {
+  const condition = conditionOf(settings);
+  return { gaze: settings.gaze && 'gaze', condition: condition !== 'standard' && condition };
+}
+
+/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. Empty where nothing does. */
 export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
   const variants = new Map<number, string>();
-  for (const own of Map.groupBy(runs, (run) => run.model).values()) {
-    const made = own.filter((run) => !run.imported);
-    const byModel = differing(made, modelTraits);
-    for (const here of Map.groupBy(own, (run) => run.datasetId).values()) {
-      const kinds = Map.groupBy(here, ({ imported, settings }) =>
-        [imported, Boolean(settings.gaze), conditionOf(settings)].join(),
+  for (const namesakes of Map.groupBy(runs, (run) => run.settings.label ?? run.model).values()) {
+    const byName = differing(namesakes, (run) => ({ model: run.model }));
+    const described = namesakes.filter((run) => run.settings.sampling);
+    const byModel = new Map(
+      [...Map.groupBy(described, (run) => run.model).values()].flatMap((same) => [...differing(same, modelTraits)]),
+    );
+    for (const here of Map.groupBy(namesakes, (run) => run.datasetId).values()) {
+      const byCondition = differing(here, conditionTraits);
+      const kinds = Map.groupBy(here, (run) =>
+        JSON.stringify([run.model, !run.settings.sampling, conditionTraits(run)]),
       );
       for (const same of kinds.values()) {
         const bySettings = differing(same, (run) => runTraits(store, run));
-        for (const { id, imported } of same) {
-          const source = imported && here.some((run) => !run.imported) ? ['imported'] : [];
-          variants.set(id, [...source, ...(byModel.get(id) ?? []), ...(bySettings.get(id) ?? [])].join(', '));
+        for (const { id, imported, settings } of same) {
+          const words = [
+            byName.get(id),
+            imported && here.some((run) => !run.imported) ? 'imported' : [],
+            settings.label ? byCondition.get(id) : [],
+            byModel.get(id),
+            bySettings.get(id),
+          ];
+          variants.set(id, words.flatMap((word) => word ?? []).join(', '));
         }
       }
     }

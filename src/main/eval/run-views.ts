@@ -18,6 +18,7 @@ import { isAboutGaze, settingDifferences } from '../../shared/stats/compare';
 import { SEARCH_FILTERS } from '../../shared/stats/search';
 import { clip, count } from '../../shared/text';
 import { itemFilter } from '../datasets/filter';
+import { isWritten } from '../engine/prompts';
 import type { Run } from '../store/runs';
 import { changedMedia, changeWarnings } from './changed-media';
 import { traitsOf } from './options';
@@ -42,6 +43,7 @@ export function runSummary(
   const { id, name, model, reader, imported, error, errorCode, createdAt } = run;
   return {
     ...{ id, name, model, reader, imported, error, errorCode, createdAt, status },
+    label: run.settings.label ?? null,
     variant: variants.get(id) ?? '',
     dataset: dataset.name,
     benchmark: dataset.benchmark,
@@ -61,7 +63,14 @@ export function recordedSettings(
   { settings, judge, model, reader, datasetId, datasetRevision }: Run,
 ): Record<string, unknown> {
   const named = (prompts: Record<string, PromptFile>) =>
-    Object.fromEntries(Object.entries(prompts).map(([name, { source, hash }]) => [name, `${source} ${hash}`]));
+    Object.fromEntries(
+      Object.entries(prompts).flatMap(([name, prompt]) =>
+        isWritten(prompt) ? [] : [[name, `${prompt.source} ${prompt.hash}`]],
+      ),
+    );
+  const written = Object.entries(settings.prompts).flatMap(([name, prompt]) =>
+    isWritten(prompt) ? [[name, prompt.text]] : [],
+  );
   return {
     dataset: { name: store.datasets.byId(datasetId).name, revision: datasetRevision },
     model: { name: model, ...settings.model },
@@ -73,15 +82,17 @@ export function recordedSettings(
     search: settings.search,
     dataFormat: settings.delivery,
     reader,
+    ...Object.fromEntries(written),
     prompts: named(settings.prompts),
     judge: judge ? { name: judge.name, ...judge.model, prompts: named(judge.prompts) } : undefined,
   };
 }
 
 function twinsOf(services: Services, run: Run): RunDetail['twins'] {
-  const own = recordedSettings(services, run);
+  const settings = recordedSettings(services, run);
   const distance = (other: Run) =>
-    settingDifferences(own, recordedSettings(services, other)).filter(({ setting }) => !isAboutGaze(setting)).length;
+    settingDifferences(settings, recordedSettings(services, other)).filter(({ setting }) => !isAboutGaze(setting))
+      .length;
   const isPartner = (other: Run) => Number(other.group !== null && other.group === run.group);
   return services.store.runs
     .list(run.datasetId)

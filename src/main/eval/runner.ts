@@ -95,7 +95,8 @@ async function openRun(services: Services, request: RunRequest): Promise<Launch>
     ...{ kind: 'evaluation' as const, name: runName(dataset.name, model, settings), datasetId: dataset.id },
     ...{ identity, model, settings, fresh: request.fresh ?? false, imported: false },
   };
-  const wanted = { ...run, ...choices, settings: { ...run.settings, allowed: settings.allowed } };
+  const { label } = request.label === undefined ? run.settings : settings;
+  const wanted = { ...run, ...choices, settings: { ...run.settings, allowed: settings.allowed, label } };
   return launchOf(services, wanted, await openModels(services, model, choices.judge, items), 'everything');
 }
 

@@ -1,6 +1,7 @@
 // Builds a benchmark from what a file says of it. With nothing said, that is the user's own questions.
-import { type BenchmarkDefinition, PROMPT_KINDS } from '../../shared/benchmark-file';
+import type { BenchmarkDefinition } from '../../shared/benchmark-file';
 import type { Metric } from '../../shared/stats/metrics';
+import { PROMPT_KINDS } from '../../shared/templates';
 import { BENCHMARK_FILE, benchmarkFileText } from '../datasets/benchmark-file';
 import type { Contents } from '../datasets/format';
 import { keyedPredictions, knownShare, predictionRows } from '../datasets/predictions';

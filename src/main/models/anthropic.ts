@@ -153,6 +153,7 @@ function generate(options: ServerOptions): Model['generate'] {
     const body = {
       ...parametersOf(options),
       model: options.model,
+      ...(request.system && { system: request.system }),
       messages: await messagesOf(request, context, options),
       tools: tools?.length ? tools : undefined,
     };
@@ -164,7 +165,7 @@ function generate(options: ServerOptions): Model['generate'] {
   };
 }
 
-export const anthropicWire: Provider = {
+export const anthropicProvider: Provider = {
   generate,
   list: async (options, signal) => {
     const page = await withClient(options, signal, (client) => client.models.list({ limit: 1000 }));

@@ -33,6 +33,7 @@ export interface ModelCapabilities {
   cachesPrefix: boolean;
   limits: Limits;
   takesTools: boolean;
+  takesSeveralMedia: boolean;
   /** The values of a request's `delivery` that it can serve. */
   deliveries: ('url' | 'file')[];
   /** Fails if the config's box settings are faulty, which matters only to a run with tools. */
@@ -46,12 +47,14 @@ export const FREE: Price = { input: 0, output: 0 };
 export const CLAUDE_MAX_TOKENS = 8192;
 
 const PATCH = 28;
-const CLAUDE_SIGHT = { standard: { side: 1568, patches: 1568 }, sharp: { side: 2576, patches: 4784 } };
-const CLAUDE_CROWD = { pictures: 20, side: 2000 };
+const CLAUDE_IMAGE_LIMITS = { standard: { side: 1568, patches: 1568 }, highResolution: { side: 2576, patches: 4784 } };
+const CLAUDE_MANY_IMAGES = { pictures: 20, side: 2000 };
 const GEMINI_CLIP_TOKENS = { frame: 258, sound: 32 };
 
-const claudeSight = (model: string) =>
-  /opus-4[-.][78]|(?:opus|sonnet|fable|mythos)-5/.test(model) ? CLAUDE_SIGHT.sharp : CLAUDE_SIGHT.standard;
+const claudeImageLimits = (model: string) =>
+  /opus-4[-.][78]|(?:opus|sonnet|fable|mythos)-5/.test(model)
+    ? CLAUDE_IMAGE_LIMITS.highResolution
+    : CLAUDE_IMAGE_LIMITS.standard;
 
 const squares = ({ width, height }: Size, side: number, scale = 1): number =>
   Math.ceil((width * scale) / side) * Math.ceil((height * scale) / side);
@@ -60,7 +63,7 @@ const squares = ({ width, height }: Size, side: number, scale = 1): number =>
 function estimateTokens(family: string, model: string, size: Size): number {
   const [long, short] = [Math.max(size.width, size.height), Math.min(size.width, size.height)];
   if (family === 'anthropic' || /claude/.test(model)) {
-    const { side, patches } = claudeSight(model);
+    const { side, patches } = claudeImageLimits(model);
     return Math.min(patches, squares(size, PATCH, Math.min(1, side / long)));
   }
   if (family === 'gemini' || /gemini/.test(model)) return /gemini-[12]/.test(model) ? 258 * squares(size, 768) : 1120;
@@ -91,33 +94,35 @@ export function writtenBox(entry: ModelEntry): Partial<BoxFormat> | undefined {
   return box;
 }
 
-function boxOf(entry: ModelEntry, place: string): BoxFormat {
+function boxOf(entry: ModelEntry, location: string): BoxFormat {
   const box = writtenBox(entry);
   if (box) return { order: entry.model_type === 'gemini' ? 'yxyx' : 'xyxy', scale: 1000, ...box };
   throw new AppError(
     'config',
-    `tools.${ZOOM_TOOL} of ${place} is wrong: bbox_order is xyxy or yxyx, and bbox_scale is 1000, 1 or pixels. Correct it there.`,
+    `tools.${ZOOM_TOOL} of ${location} is wrong: bbox_order is xyxy or yxyx, and bbox_scale is 1000, 1 or pixels. Correct it there.`,
   );
 }
 
 function limitsOf(entry: ModelEntry, model: string): Limits {
   const known = PRESETS[presetOf(entry)].limits;
   const bytes = (megabytes: number | undefined) => (megabytes === undefined ? null : megabytes * 1e6);
-  const sight = entry.model_type === 'claude' && !entry.max_side ? claudeSight(model) : undefined;
+  const imageLimits = entry.model_type === 'claude' && !entry.max_side ? claudeImageLimits(model) : undefined;
   return {
     pictures: entry.max_pictures ?? known?.pictures ?? null,
     requestBytes: bytes(entry.max_request_mb ?? known?.requestMb),
     pictureBytes: bytes(entry.max_picture_mb ?? known?.pictureMb),
     side: (pictures) => {
-      if (!sight) return entry.max_side ?? null;
-      return pictures > CLAUDE_CROWD.pictures ? Math.min(sight.side, CLAUDE_CROWD.side) : sight.side;
+      if (!imageLimits) return entry.max_side ?? null;
+      return pictures > CLAUDE_MANY_IMAGES.pictures
+        ? Math.min(imageLimits.side, CLAUDE_MANY_IMAGES.side)
+        : imageLimits.side;
     },
     // Patches at the edges count whole, so a row and a column of them are left spare.
-    pixels: sight ? Math.floor((Math.sqrt(sight.patches) - 1) ** 2 * PATCH ** 2) : null,
+    pixels: imageLimits ? Math.floor((Math.sqrt(imageLimits.patches) - 1) ** 2 * PATCH ** 2) : null,
   };
 }
 
-export function capabilitiesOf(entry: ModelEntry, model: string, place: string): ModelCapabilities {
+export function capabilitiesOf(entry: ModelEntry, model: string, location: string): ModelCapabilities {
   const type = entry.model_type;
   const preset = presetOf(entry);
   const served = type !== 'python' && type !== 'builtin';
@@ -132,8 +137,10 @@ export function capabilitiesOf(entry: ModelEntry, model: string, place: string):
     cachesPrefix: type === 'claude' && entry.prompt_cache !== false,
     limits: limitsOf(entry, model),
     takesTools: type !== 'python',
+    // The blind baseline looks at none.
+    takesSeveralMedia: served || (type === 'builtin' && model === 'blind'),
     deliveries: type === 'claude' ? ['url', 'file'] : served && !PRESETS[preset].embeddedOnly ? ['url'] : [],
-    box: () => boxOf(entry, place),
+    box: () => boxOf(entry, location),
     uploadCommand: entry.upload_command ?? null,
   };
 }

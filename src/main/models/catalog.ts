@@ -5,12 +5,12 @@ import { AppError, messageOf } from '../../shared/errors';
 import type { KeySource, ListedModel, ModelInfo, ModelList } from '../../shared/models';
 import type { ModelForm, PythonForm, ServerForm } from '../../shared/models-api';
 import type { ModelIdentity } from '../../shared/runs';
+import { type Templates, templatesOf } from '../../shared/templates';
 import { some } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { diskFile, isFile } from '../formats/source';
 import { safeName } from '../formats/write';
 import type { Facts } from '../store/model-revisions';
-import { Adapted } from './adapted';
 import { BASELINES } from './builtin/baselines';
 import { capabilitiesOf, type ModelCapabilities } from './capabilities';
 import type { ConfigFile } from './config';
@@ -21,6 +21,7 @@ import { CallError, type Model } from './model';
 import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
 import { USUAL_RETRIES } from './rate-limiter';
+import { RefusedParameters } from './refused-parameters';
 import type { Revisions } from './revisions';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
@@ -88,13 +89,13 @@ export class ModelCatalog {
     if (source === 'unset') {
       throw new AppError(
         'config',
-        `The environment variable ${settings.keyVariable()} is not set, and ${settings.place} takes its key from it. Set it and start again, or type the key on the Models screen.`,
+        `The environment variable ${settings.keyVariable()} is not set, and ${settings.location} takes its key from it. Set it and start again, or type the key on the Models screen.`,
       );
     }
     if (key && /[^\x21-\x7e]/.test(key))
       throw new AppError(
         'config',
-        `The key of ${settings.place} holds a space or an unusual character. Copy it again.`,
+        `The key of ${settings.location} holds a space or an unusual character. Copy it again.`,
       );
     return key;
   }
@@ -154,7 +155,7 @@ export class ModelCatalog {
     const model = new ServedModel(
       served,
       apiKey,
-      new Adapted(file, hashOf(served.identity), served.options.parameters),
+      new RefusedParameters(file, hashOf(served.identity), served.options.parameters),
     );
     this.served.set(settings.name, { key, model });
     return model;
@@ -174,7 +175,10 @@ export class ModelCatalog {
     if (type === 'builtin') {
       const baseline = settings.model().replace(BASELINE_PREFIX, '');
       if (BASELINES.has(baseline)) return { type, model: baseline };
-      throw new AppError('config', `model of ${settings.place} must be one of: ${[...BASELINES.keys()].join(', ')}.`);
+      throw new AppError(
+        'config',
+        `model of ${settings.location} must be one of: ${[...BASELINES.keys()].join(', ')}.`,
+      );
     }
     if (type !== 'python') return settings.served().identity;
     const { module, className, cutClips } = settings.python(this.logFile(settings.name));
@@ -214,14 +218,21 @@ export class ModelCatalog {
   /** Needs no key either. */
   capabilities(name: string): ModelCapabilities {
     const settings = this.settings(name);
-    return capabilitiesOf(settings.entry, this.configured(settings).model, settings.place);
+    return capabilitiesOf(settings.entry, this.configured(settings).model, settings.location);
+  }
+
+  /** They are no part of its identity, since they are sent only when it answers, and never when it judges. */
+  prompts(name: string): { system: string | undefined; templates: Templates; location: string } {
+    const { entry, location } = this.settings(name);
+    return { system: entry.system_prompt ?? undefined, templates: templatesOf(entry.prompt_template), location };
   }
 
   private async openAs(settings: Settings): Promise<Model> {
-    const { name, entry, place } = settings;
+    const { name, entry, location } = settings;
     const identity = this.identityOf(settings);
-    const { price, readsFiles, maxOutput } = capabilitiesOf(entry, identity.model, place);
-    const common = { name, identity, price, readsFiles, maxOutput, maxRetries: entry.max_retries ?? USUAL_RETRIES };
+    const { price, readsFiles, maxOutput, takesSeveralMedia } = capabilitiesOf(entry, identity.model, location);
+    const maxRetries = entry.max_retries ?? USUAL_RETRIES;
+    const common = { name, identity, price, readsFiles, maxOutput, takesSeveralMedia, maxRetries };
     const baseline = identity.type === 'builtin' ? BASELINES.get(identity.model) : undefined;
     if (baseline)
       return { ...common, concurrency: entry.concurrency ?? DEFAULT_CONCURRENCY, generate: baseline.generate };
@@ -248,7 +259,7 @@ export class ModelCatalog {
     const model = await this.openAs(settings);
     if (!model.identity.server) return [model];
     const served = await this.servedModel(settings);
-    served.adapted.forget();
+    served.refusedParameters.forget();
     return settings
       .servers()
       .map((server) => ({ ...model, identity: { ...model.identity, server }, generate: served.at(server) }));
@@ -280,7 +291,7 @@ export class ModelCatalog {
 
   savePython(form: PythonForm, isNew: boolean): void {
     this.claim(form.name, isNew);
-    const changes = pythonChanges(form);
+    const changes = pythonChanges(form, this.config.entry(form.name));
     new Settings(form.name, withChanges(undefined, changes), this.config.path).python(this.logFile(form.name));
     this.config.change(form.name, changes);
   }

@@ -26,6 +26,7 @@ export class Clip {
 export type Content = Piece | Clip;
 
 export interface Conversation {
+  system: string | undefined;
   opening: Content[];
   /** How much of the opening is a video, which other questions will begin with too. */
   shared: number;
@@ -47,9 +48,14 @@ export const NOTHING_SAID = '(empty)';
 
 export const isText = (content: Content): content is string => typeof content === 'string';
 
-/** For a model that gets a file, whose clock starts `shift` later than the original's. */
-export function subtitleText({ subtitles = [] }: MediaRequest, shift = 0): string {
-  const lines = subtitles.map(({ start, text }) => `[${(start - shift).toFixed(1)} s] ${text}`);
+/** The lines within the window, for a model that gets a file whose clock starts `shift` later than the original's. */
+export function subtitleText(
+  { subtitles = [], start = 0, end = Number.POSITIVE_INFINITY }: MediaRequest,
+  shift = 0,
+): string {
+  const lines = subtitles
+    .filter((cue) => cue.start < end && (cue.start >= start || (cue.end ?? Number.POSITIVE_INFINITY) > start))
+    .map((cue) => `[${Math.max(0, cue.start - shift).toFixed(1)} s] ${cue.text}`);
   return lines.length ? `Subtitles:\n${lines.join('\n')}\n\n` : '';
 }
 
@@ -63,7 +69,7 @@ export function argumentsOf(call: ToolCall): Record<string, unknown> {
 }
 
 export async function conversationOf(
-  { parts, turns = [] }: ModelRequest,
+  { system, parts, turns = [] }: ModelRequest,
   context: CallContext,
   sendsClips: boolean,
 ): Promise<Conversation> {
@@ -81,17 +87,18 @@ export async function conversationOf(
   const shared = await all(parts.slice(0, lastVideo + 1));
   const later = turns.map(async ({ reply, results, parts: said }) => ({
     reply,
-    results: await Promise.all(results.map(async ({ call, parts: own }) => ({ call, content: await all(own) }))),
+    results: await Promise.all(results.map(async ({ call, parts: result }) => ({ call, content: await all(result) }))),
     said: await all(said),
   }));
   return {
+    system,
     opening: [...shared, ...(await all(parts.slice(lastVideo + 1)))],
     shared: shared.length,
     turns: await Promise.all(later),
   };
 }
 
-/** A tool's result for the wires that take only text there. Its pictures follow as the user's. */
+/** A tool's result for the providers that take only text there. Its pictures follow as the user's. */
 export function splitResults({ results, said }: Conversation['turns'][number]) {
   return {
     texts: results.map(({ call, content }) => ({ call, text: content.filter(isText).join('\n') || NOTHING_SAID })),

@@ -1,6 +1,7 @@
 // One model's entry in the config, in FrameJudge's spelling or in Qwen-Agent's, which VisualNeedle's configs use.
 import { z } from 'zod';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../shared/models-presets';
+import { templatesSchema } from '../../shared/requests';
 import { fieldsOf } from '../formats/json';
 import { mayGroupThousands, parseNumber } from '../formats/values';
 
@@ -20,7 +21,7 @@ export const commandSchema = z
   .union([z.string().min(1), z.array(z.coerce.string()).min(1)], 'expected a command, or a list of its arguments')
   .nullish();
 
-const ownSchema = z.looseObject({
+const fieldsSchema = z.looseObject({
   model_type: z.string().default('oai'),
   preset: z.enum(PRESET_NAMES).nullish(),
   model: word,
@@ -37,6 +38,10 @@ const ownSchema = z.looseObject({
   max_completion_tokens: positive,
   reasoning_effort: word,
   extra_body: fields.nullish(),
+  system_prompt: word,
+  prompt_template: z
+    .union(templatesSchema.options, 'expected a text in quotes, or a text for each task or kind of question')
+    .nullish(),
   timeout: number(z.number().positive().max(86_400)).default(300),
   max_retries: number(z.number().int().min(0).max(20)).optional(),
   retry_wait: amount,
@@ -59,7 +64,7 @@ const ownSchema = z.looseObject({
     .object({ input: dollars, output: dollars, cache_read: dollars.nullish(), cache_write: dollars.nullish() })
     .nullish(),
 });
-export type ModelEntry = z.infer<typeof ownSchema>;
+export type ModelEntry = z.infer<typeof fieldsSchema>;
 
 const SERVER_ALIASES = ['api_base', 'base_url', 'azure_endpoint'];
 
@@ -90,7 +95,7 @@ const NOT_SENT = [
   'extra_body',
 ];
 
-function inOwnSpelling(written: unknown): unknown {
+function withAliasesResolved(written: unknown): unknown {
   const entry = fields.safeParse(written).data;
   if (!entry) return written;
   const generation = fieldsOf(entry.generate_cfg);
@@ -106,7 +111,7 @@ function inOwnSpelling(written: unknown): unknown {
   };
 }
 
-export const entrySchema = z.preprocess(inOwnSpelling, ownSchema);
+export const entrySchema = z.preprocess(withAliasesResolved, fieldsSchema);
 
 /** The variable that an entry names for its key, in either spelling. */
 export function keyVariable(entry: ModelEntry): string | null {

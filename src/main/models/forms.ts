@@ -1,7 +1,9 @@
 // Between an entry of the config and the forms that the Models screen and the command line edit.
+import { isDeepStrictEqual } from 'node:util';
 import { AppError } from '../../shared/errors';
-import type { ModelForm, PythonForm } from '../../shared/models-api';
+import type { ModelForm, PromptsForm, PythonForm } from '../../shared/models-api';
 import { PRESETS } from '../../shared/models-presets';
+import { checkTemplate, DEFAULT_SCOPE, templatesOf } from '../../shared/templates';
 import { writtenBox, ZOOM_TOOL } from './capabilities';
 import { entrySchema, keyVariable, LIFTED, type ModelEntry, presetOf, writtenServers } from './entry';
 
@@ -21,6 +23,24 @@ const PLAIN = {
   maxSide: 'max_side',
   maxRequestMb: 'max_request_mb',
 } as const;
+
+const promptsFormOf = (entry: ModelEntry): Required<PromptsForm> => ({
+  systemPrompt: entry.system_prompt ?? null,
+  templates: templatesOf(entry.prompt_template),
+});
+
+function promptChanges({ name, systemPrompt, templates }: PromptsForm & { name: string }, before = BLANK): Change[] {
+  const old = promptsFormOf(before);
+  const changes: Change[] = [];
+  if (systemPrompt !== undefined && systemPrompt !== old.systemPrompt)
+    changes.push([['system_prompt'], systemPrompt?.trim() ? systemPrompt : undefined]);
+  if (templates && !isDeepStrictEqual(templates, old.templates)) {
+    for (const [scope, text] of Object.entries(templates)) checkTemplate(text, scope, `"${name}"`);
+    const isScoped = Object.keys(templates).some((scope) => scope !== DEFAULT_SCOPE);
+    changes.push([['prompt_template'], isScoped ? templates : templates[DEFAULT_SCOPE]]);
+  }
+  return changes;
+}
 
 export function formOf(name: string, entry: ModelEntry): Required<ModelForm> {
   const preset = presetOf(entry);
@@ -52,6 +72,7 @@ export function formOf(name: string, entry: ModelEntry): Required<ModelForm> {
     maxRequestMb: entry.max_request_mb ?? null,
     boxOrder: box?.order ?? null,
     boxScale: box?.scale ?? null,
+    ...promptsFormOf(entry),
   };
 }
 
@@ -99,7 +120,7 @@ export function changesFor(given: ModelForm, before: ModelEntry | undefined): Ch
   if (differs('promptCache')) set('prompt_cache', form.promptCache ? null : false);
   if (differs('boxOrder')) changes.push([['tools', ZOOM_TOOL, 'bbox_order'], form.boxOrder ?? undefined]);
   if (differs('boxScale')) changes.push([['tools', ZOOM_TOOL, 'bbox_scale'], form.boxScale ?? undefined]);
-  return changes;
+  return [...changes, ...promptChanges(form, before)];
 }
 
 /** The entry as the changes would leave it, to be checked or tried before it is saved. Nested fields stay as they were. */
@@ -117,10 +138,11 @@ export function pythonFormOf(name: string, entry: ModelEntry): PythonForm {
     cutClips: entry.cut_clips ?? false,
     timeout: formOf(name, entry).timeout,
     loadTimeout: entry.load_timeout ?? null,
+    ...promptsFormOf(entry),
   };
 }
 
-export function pythonChanges(form: PythonForm): Change[] {
+export function pythonChanges(form: PythonForm, before: ModelEntry | undefined): Change[] {
   const fields = {
     model_type: 'python',
     module: form.module,
@@ -130,5 +152,6 @@ export function pythonChanges(form: PythonForm): Change[] {
     timeout: form.timeout,
     load_timeout: form.loadTimeout,
   };
-  return Object.entries(fields).map(([field, value]) => [[field], value ?? undefined]);
+  const changes = Object.entries(fields).map(([field, value]): Change => [[field], value ?? undefined]);
+  return [...changes, ...promptChanges(form, before)];
 }

@@ -9,11 +9,11 @@ import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID, 
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
 import { exchange, type Provider, type ServerOptions } from './provider';
 
-/** In base64 this stays under the 20 MB of a request. */
-const LARGEST_INLINE_CLIP = 14e6;
+/** Of all the media in one request. In base64 this stays under its 20 MB. */
+const MOST_INLINE_BYTES = 14e6;
 const POLL_MS = 500;
 /** Marks an id that FrameJudge made up, which must not go back to the server. */
-const OWN_ID = 'unnamed_';
+const GENERATED_ID = 'unnamed_';
 const THINKS = /gemini-(?:2\.5|[3-9])/;
 
 const CONFIG_NAMES: Record<string, keyof Gemini.GenerateContentConfig> = {
@@ -65,11 +65,15 @@ function upload(clip: Clip, options: ServerOptions, signal: AbortSignal): Promis
   });
 }
 
-async function clipPart(clip: Clip, options: ServerOptions, signal: AbortSignal): Promise<Gemini.Part> {
+async function clipPart(
+  clip: Clip,
+  isInline: boolean,
+  options: ServerOptions,
+  signal: AbortSignal,
+): Promise<Gemini.Part> {
   const mimeType = clip.type;
   const videoMetadata = options.clips?.fps ? { fps: options.clips.fps } : undefined;
-  if ((statOf(clip.path)?.size ?? 0) <= LARGEST_INLINE_CLIP)
-    return { inlineData: { mimeType, data: clip.base64() }, videoMetadata };
+  if (isInline) return { inlineData: { mimeType, data: clip.base64() }, videoMetadata };
   const send = () => upload(clip, options, signal);
   const content = `${options.server} ${await fingerprintOf(clip.path)}`;
   return {
@@ -78,7 +82,7 @@ async function clipPart(clip: Clip, options: ServerOptions, signal: AbortSignal)
   };
 }
 
-const idFor = (id: string) => (id.startsWith(OWN_ID) ? undefined : id);
+const idFor = (id: string) => (id.startsWith(GENERATED_ID) ? undefined : id);
 
 function modelParts({ text, toolCalls = [], native }: Reply): Gemini.Part[] {
   if (Array.isArray(native)) return native;
@@ -88,17 +92,23 @@ function modelParts({ text, toolCalls = [], native }: Reply): Gemini.Part[] {
   return text || calls.length === 0 ? [{ text: text || NOTHING_SAID }, ...calls] : calls;
 }
 
+function bytesOf(content: Content): number {
+  if (content instanceof Clip) return statOf(content.path)?.size ?? 0;
+  return Buffer.isBuffer(content) ? content.length : 0;
+}
+
 async function contentsOf(request: ModelRequest, context: CallContext, options: ServerOptions) {
+  const { opening, turns } = await conversationOf(request, context, options.clips !== undefined);
+  const isInline = opening.reduce((sum, content) => sum + bytesOf(content), 0) <= MOST_INLINE_BYTES;
   const partOf = async (content: Content): Promise<Gemini.Part> => {
     if (isText(content)) return { text: content };
-    if (content instanceof Clip) return clipPart(content, options, context.signal);
+    if (content instanceof Clip) return clipPart(content, isInline, options, context.signal);
     if (content instanceof URL)
       return {
         fileData: { fileUri: content.href, mimeType: PICTURE_TYPES[extname(content.pathname)] ?? 'image/jpeg' },
       };
     return { inlineData: { mimeType: 'image/jpeg', data: content.toString('base64') } };
   };
-  const { opening, turns } = await conversationOf(request, context, options.clips !== undefined);
   const contents: Gemini.Content[] = [{ role: 'user', parts: await Promise.all(opening.map(partOf)) }];
   for (const turn of turns) {
     const { texts, after } = splitResults(turn);
@@ -114,7 +124,7 @@ async function contentsOf(request: ModelRequest, context: CallContext, options: 
 }
 
 /** A parameter that OpenAI's API has too is renamed. Any other goes into the body as it is written. */
-function configOf({ model, parameters }: ServerOptions, { tools }: ModelRequest): Gemini.GenerateContentConfig {
+function configOf({ model, parameters }: ServerOptions, { system, tools }: ModelRequest): Gemini.GenerateContentConfig {
   const { reasoning_effort: effort, ...rest } = parameters;
   const given = Object.entries(rest);
   const renamed = given
@@ -128,6 +138,7 @@ function configOf({ model, parameters }: ServerOptions, { tools }: ModelRequest)
   const thinkingLevel = effort ? String(effort).toUpperCase() : undefined;
   return {
     ...Object.fromEntries(renamed),
+    systemInstruction: system ? { parts: [{ text: system }] } : undefined,
     thinkingConfig: thinkingLevel || THINKS.test(model) ? { includeThoughts: true, thinkingLevel } : undefined,
     tools: functionDeclarations?.length ? [{ functionDeclarations }] : undefined,
     // Or one call could become several, each paid for.
@@ -152,7 +163,7 @@ function replyOf(
   const toolCalls = parts
     .flatMap((part) => part.functionCall ?? [])
     .map(({ id, name = '', args = {} }, index) => ({
-      id: id || `${OWN_ID}${turn}_${index}`,
+      id: id || `${GENERATED_ID}${turn}_${index}`,
       name,
       arguments: JSON.stringify(args),
     }));
@@ -184,7 +195,7 @@ function generate(options: ServerOptions): Model['generate'] {
   };
 }
 
-export const geminiWire: Provider = {
+export const geminiProvider: Provider = {
   generate,
   list: (options, signal) =>
     withClient(options, signal, async ({ models }) => {

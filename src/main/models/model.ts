@@ -7,7 +7,8 @@ import { plausible } from './usage';
 /** Past this, a response is not read. A reply of 128,000 tokens is under 1 MB. */
 export const MOST_RESPONSE_MB = 8;
 
-export type Part = { type: 'text'; text: string } | { type: 'media'; media: MediaRequest };
+/** An `optional` picture only illustrates the question. */
+export type Part = { type: 'text'; text: string } | { type: 'media'; media: MediaRequest; optional?: true };
 
 export interface Tool {
   name: string;
@@ -26,6 +27,7 @@ export interface Turn {
 }
 
 export interface ModelRequest {
+  system?: string;
   /** The first user message. */
   parts: Part[];
   tools?: Tool[];
@@ -53,7 +55,7 @@ export interface Price {
   cacheWrite?: number;
 }
 
-/** How the calls to one model give way to each other. */
+/** Limits how many calls to one model are in flight, and how often each is retried. */
 export interface RateLimiter {
   firstWaitMs: number;
   /** Makes the attempt when its turn comes. `failures` counts this call's earlier attempts. */
@@ -67,6 +69,8 @@ export interface Model {
   identity: ModelIdentity;
   /** It asks for files, so no frames are sampled for it. With `video`, still pictures come as content all the same. */
   readsFiles?: true | 'video';
+  /** False where it cannot be shown a second video or picture in one question. */
+  takesSeveralMedia: boolean;
   /** Whether a request's video is cut to its window, where the identity does not say so. */
   cutsWindow?(request: ModelRequest): boolean;
   maxRetries: number;
@@ -75,14 +79,14 @@ export interface Model {
   price: Price | null;
   /** The cap on a reply's tokens, where one is set. */
   maxOutput: number | null;
-  /** What the calls to one server share. `underPolicy` goes by it. */
+  /** What the calls to one server share. `callWithRetries` uses it. */
   rateLimiter?: RateLimiter;
   /** One attempt. Fails with a CallError. */
   generate(request: ModelRequest, context: CallContext): Promise<Reply>;
 }
 
 /**
- * `passing` is worth another try, `item` fails this item alone, and `fatal` would fail every item, so it stops the run.
+ * `transient` is worth another try, `item` fails this item alone, and `fatal` would fail every item, so it stops the run.
  * `unreachable` is tried again and then is fatal.
  */
 export type Failure = 'transient' | 'item' | 'unreachable' | 'fatal';
@@ -117,14 +121,28 @@ export function textOf(request: ModelRequest): string {
     .join('\n');
 }
 
+/** All the text of a request, as it is recorded and shown. */
+export const transcriptOf = (request: ModelRequest): string =>
+  request.system ? `[System]\n${request.system}\n\n[User]\n${textOf(request)}` : textOf(request);
+
+/** Fails the item, since an answer from the first video or picture alone would be scored as if it were about all. */
+export function checkMediaCount({ name, takesSeveralMedia }: Model, { parts }: ModelRequest): void {
+  const media = parts.filter((part) => part.type === 'media' && !part.optional).length;
+  if (media > 1 && !takesSeveralMedia)
+    throw new CallError(
+      'item',
+      `"${name}" takes one video or picture, and this question has ${media}. Evaluate it with a model on a server.`,
+    );
+}
+
 export function mediaOf(request: ModelRequest): MediaRequest[] {
   return partsOf(request).flatMap((part) => (part.type === 'media' ? part.media : []));
 }
 
 /** Names the video that a request begins with, as it is shown. Requests with the same name share a prefix. */
-export function sharedPrefix({ parts: [first] }: ModelRequest): string | undefined {
+export function sharedPrefix({ system, parts: [first] }: ModelRequest): string | undefined {
   if (first?.type !== 'media' || first.media.kind !== 'video') return undefined;
-  return JSON.stringify({ ...first.media, questionTime: undefined });
+  return JSON.stringify({ ...first.media, questionTime: undefined, system });
 }
 
 export function costAt(price: Price, { input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {

@@ -40,7 +40,7 @@ function assistantMessage({ text, toolCalls, native }: Reply): Message {
 
 /** With `markShared`, the end of the video is marked as a place to cache. */
 export function messagesOf(
-  { opening, shared, turns }: Conversation,
+  { system, opening, shared, turns }: Conversation,
   preset: PresetName,
   markShared = false,
 ): Message[] {
@@ -61,7 +61,8 @@ export function messagesOf(
       ...(after.length ? [userMessage(after)] : []),
     ];
   });
-  return [userMessage(opening, markShared ? shared - 1 : -1), ...later];
+  const instructions: Message[] = system ? [{ role: 'system', content: system }] : [];
+  return [...instructions, userMessage(opening, markShared ? shared - 1 : -1), ...later];
 }
 
 const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);

@@ -65,7 +65,7 @@ function failureWithin(completion: unknown, options: ServerOptions): CallError {
   if (typeof completion === 'string')
     return new CallError(
       'fatal',
-      `${options.server} answered with text, not a chat completion. Check model_server (it usually ends in /v1) of ${options.place}.`,
+      `${options.server} answered with text, not a chat completion. Check model_server (it usually ends in /v1) of ${options.location}.`,
     );
   return new CallError(
     'transient',
@@ -113,7 +113,7 @@ function listed(entry: unknown): ListedModel {
   return { id: String(id), ...(known && { price: { input, output, cacheRead, cacheWrite } }) };
 }
 
-export const openAiWire: Provider = {
+export const openAiProvider: Provider = {
   generate: openAiGenerate,
   list: async (options, signal) => {
     const page = await withClient({ ...options, apiVersion: undefined }, signal, (client) => client.models.list());

@@ -9,11 +9,11 @@ import type { Uploads } from './uploads';
 
 export interface ServerOptions {
   /** Says where the settings are, for messages: `"mine" in /path/models.yaml`. */
-  place: string;
+  location: string;
   server: string;
   model: string;
   key: string | undefined;
-  /** In the names of OpenAI's API, which the other wires translate. */
+  /** In the names of OpenAI's API, which the other providers translate. */
   parameters: Record<string, unknown>;
   timeoutSeconds: number;
   preset?: PresetName;
@@ -47,7 +47,7 @@ interface Dispatcher {
 }
 
 /** Node's fetch gives up on a silent server after five minutes, unless its dispatcher is told otherwise. */
-const PATIENT: Dispatcher = {
+const UNTIMED: Dispatcher = {
   dispatch: (options, handler) => {
     const usual: Dispatcher = Reflect.get(globalThis, Symbol.for('undici.globalDispatcher.1'));
     return usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
@@ -67,12 +67,12 @@ export function withoutHeadersIn(variable: string): Record<string, null> {
 
 /** Follows redirects only within the server, or to its own HTTPS. Any other would be given the request, and some keys. */
 async function fetchWithin(server: string, ...[input, init]: Parameters<typeof fetch>): Promise<Response> {
-  const own = [server, server.replace(/^http:/i, 'https:')].map((address) => new URL(address).origin);
+  const origins = [server, server.replace(/^http:/i, 'https:')].map((address) => new URL(address).origin);
   for (let hops = 0; ; hops++) {
     const response = await fetch(input, { ...init, redirect: 'manual' });
     const location = REDIRECTS.includes(response.status) && response.headers.get('location');
     const next = location && URL.parse(location, response.url);
-    if (!next || !own.includes(next.origin) || hops === MOST_REDIRECTS) return response;
+    if (!next || !origins.includes(next.origin) || hops === MOST_REDIRECTS) return response;
     await response.body?.cancel();
     input = next;
     // As fetch has it. A server that takes long may send the caller to wait for the result elsewhere.
@@ -98,7 +98,7 @@ export async function exchange<T>(
   signal: AbortSignal,
   work: (guarded: typeof fetch) => Promise<T>,
 ): Promise<T> {
-  const { server, place, key, timeoutSeconds } = options;
+  const { server, location, key, timeoutSeconds } = options;
   // An SDK's own time limit ends with the headers; this one also covers a body that stalls.
   const limit = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   // Seen here, since each SDK keeps a different part of an error.
@@ -109,7 +109,7 @@ export async function exchange<T>(
     const response = await fetchWithin(server, input, {
       ...init,
       signal: AbortSignal.any([signal, limit]),
-      ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: PATIENT } as object)),
+      ...(timeoutSeconds > NODE_LIMIT_SECONDS && ({ dispatcher: UNTIMED } as object)),
     });
     isPage = response.ok && /html/.test(response.headers.get('content-type') ?? '');
     const { status, headers } = response;
@@ -130,24 +130,24 @@ export async function exchange<T>(
     if (isPage)
       throw new CallError(
         'fatal',
-        `${server} answered with a web page. Check model_server of ${place}. An OpenAI-compatible address ends in /v1.`,
+        `${server} answered with a web page. Check model_server of ${location}. An OpenAI-compatible address ends in /v1.`,
       );
     if (isTooLarge)
       throw new CallError(
         'item',
-        `${server} sent a response of over ${MOST_RESPONSE_MB} MB. If the model repeats itself, set max_tokens of ${place}.`,
+        `${server} sent a response of over ${MOST_RESPONSE_MB} MB. If the model repeats itself, set max_tokens of ${location}.`,
       );
     if (refusal) throw failureOf(refusal, options);
     if (limit.aborted)
       throw new CallError(
         'transient',
-        `${server} gave no reply within ${timeoutSeconds} s. If it is only slow, raise timeout of ${place}.`,
+        `${server} gave no reply within ${timeoutSeconds} s. If it is only slow, raise timeout of ${location}.`,
       );
     const cause = causesOf(error) || messageOf(error);
     if (NO_SERVER.test(cause))
       throw new CallError(
         'unreachable',
-        `${server} cannot be reached (${cause}). Start the server, or correct model_server of ${place}.`,
+        `${server} cannot be reached (${cause}). Start the server, or correct model_server of ${location}.`,
       );
     throw new CallError(
       'transient',

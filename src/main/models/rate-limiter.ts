@@ -1,4 +1,4 @@
-// How the calls to one model give way: fewer at once under a rate limit, and more patience with a flaky server.
+// Lowers a model's concurrency after a 429 and raises it after successes. Allows more retries on a flaky server.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Memo } from '../formats/memo';
 import { type CallError, type ModelRequest, type RateLimiter, sharedPrefix } from './model';
@@ -8,13 +8,13 @@ export const USUAL_RETRIES = 3;
 /** With the usual waits, these outlast a limit that is counted by the minute. */
 const RATE_LIMIT_RETRIES = 8;
 const MOST_RETRIES = 12;
-/** The share of calls that may be lost to bad luck alone. */
+/** The share of calls that may fail every attempt by chance. */
 const ACCEPTED_LOSS = 1e-6;
 const REPLIES_REMEMBERED = 100;
 const REPLIES_PER_RAISE = 4;
 /** So many rate limits among the latest attempts mean that far too much is being sent. One alone may be chance. */
 const BURST = { limited: 3, among: 10 };
-const LONGEST_WARMING_MS = 30_000;
+const CACHE_WARMUP_TIMEOUT_MS = 30_000;
 
 export interface RateLimits {
   /** The user's own bound, which always holds. */
@@ -31,7 +31,7 @@ export class AdaptiveRateLimiter implements RateLimiter {
   private halvings = 0;
   private readonly waiting = new Set<() => void>();
   /** For each recent reply, the attempts that failed before it. */
-  private readonly setbacks: number[] = [];
+  private readonly failedAttempts: number[] = [];
   /** Whether each of the latest attempts met a rate limit. */
   private latest: boolean[] = [];
   private readonly warmed = new Memo<string, Promise<void>>(256);
@@ -40,27 +40,27 @@ export class AdaptiveRateLimiter implements RateLimiter {
     this.firstWaitMs = options.firstWaitMs;
   }
 
-  /** Only failures that a retry has cured count as flakiness, so an item that always fails earns no patience. */
+  /** Only failures that a retry resolved count as flakiness, so an item that always fails gets no extra retries. */
   retries(failure: CallError): number {
     if (this.options.maxRetries !== undefined) return this.options.maxRetries;
     if (failure.failure === 'unreachable') return USUAL_RETRIES;
-    const failed = this.setbacks.reduce((sum, count) => sum + count, 0);
-    const needed = failed && Math.log(ACCEPTED_LOSS) / Math.log(failed / (failed + this.setbacks.length));
+    const failed = this.failedAttempts.reduce((sum, count) => sum + count, 0);
+    const needed = failed && Math.log(ACCEPTED_LOSS) / Math.log(failed / (failed + this.failedAttempts.length));
     const least = failure instanceof RateLimited ? RATE_LIMIT_RETRIES : USUAL_RETRIES;
     return Math.min(MOST_RETRIES, Math.max(least, Math.ceil(needed)));
   }
 
   async admit<T>(request: ModelRequest, failures: number, attempt: () => Promise<T>, halt: AbortSignal): Promise<T> {
     const prefix = this.options.warmsCache ? sharedPrefix(request) : undefined;
-    const own = Promise.withResolvers<void>();
-    const first = prefix === undefined ? own.promise : this.warmed.get(prefix, () => own.promise);
+    const answered = Promise.withResolvers<void>();
+    const first = prefix === undefined ? answered.promise : this.warmed.get(prefix, () => answered.promise);
     try {
-      if (first !== own.promise)
-        await Promise.race([first, sleep(LONGEST_WARMING_MS, undefined, { ref: false, signal: halt })]);
+      if (first !== answered.promise)
+        await Promise.race([first, sleep(CACHE_WARMUP_TIMEOUT_MS, undefined, { ref: false, signal: halt })]);
       await this.turn(halt);
       return await this.observe(failures, attempt);
     } finally {
-      own.resolve();
+      answered.resolve();
     }
   }
 
@@ -94,7 +94,7 @@ export class AdaptiveRateLimiter implements RateLimiter {
     if (this.latest.push(limited) > BURST.among) this.latest.shift();
   }
 
-  private giveWay(): void {
+  private lowerLimit(): void {
     this.note(true);
     const current = Math.min(this.limit, this.active);
     const isBurst = this.latest.filter(Boolean).length >= BURST.limited;
@@ -110,11 +110,11 @@ export class AdaptiveRateLimiter implements RateLimiter {
       const reply = await attempt();
       this.note(false);
       this.limit += 1 / REPLIES_PER_RAISE;
-      if (this.setbacks.push(failures) > REPLIES_REMEMBERED) this.setbacks.shift();
+      if (this.failedAttempts.push(failures) > REPLIES_REMEMBERED) this.failedAttempts.shift();
       return reply;
     } catch (error) {
-      // Calls that were already under way when the limit was halved say nothing about the new one.
-      if (error instanceof RateLimited && halvingsBefore === this.halvings) this.giveWay();
+      // Calls that were already in flight when the limit was halved say nothing about the new one.
+      if (error instanceof RateLimited && halvingsBefore === this.halvings) this.lowerLimit();
       throw error;
     } finally {
       this.active -= 1;

@@ -1,4 +1,4 @@
-// What an HTTP error means. Providers word the same few troubles in many ways, and gateways mix their dialects.
+// What an HTTP error means. Providers word the same few errors in many ways, and gateways mix their dialects.
 import { clip } from '../../shared/text';
 import { fieldsOf } from '../formats/json';
 import { CallError } from './model';
@@ -49,10 +49,10 @@ const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired)/i;
 const BLOCKED_CODE = /content_filter|invalid_prompt|content_policy_violation/;
 const LOST_FILE = /\bfile\b.*(?:not found|not exist|expired)/i;
 const UNKNOWN_MODEL = /not a valid model|model_not_found|server is pinned to/i;
-const DISLIKE =
+const UNSUPPORTED =
   /unsupported|not support|deprecated|not permitted|not allowed|unrecognized|unexpected|unknown|may only|cannot both|only the default/i;
 
-const LONGEST_COMPLAINT = 4000;
+const LONGEST_ERROR_TEXT = 4000;
 
 function parsed(body: string): unknown {
   try {
@@ -63,20 +63,20 @@ function parsed(body: string): unknown {
 }
 
 /** The error within a body, which Gemini's compatible endpoint wraps in a list and FastAPI calls `detail`. */
-function complaintIn(body: string): { message: string; codes: string; param: unknown } {
+function errorIn(body: string): { message: string; codes: string; param: unknown } {
   const outer = fieldsOf([parsed(body)].flat()[0]);
   const error = { ...outer, ...fieldsOf(outer.error) };
   const message = [error.message, outer.error, outer.detail].find((text) => typeof text === 'string') ?? body;
   const codes = [error.code, error.type, fieldsOf(error.details).error_code].join(' ');
-  return { message: message.slice(0, LONGEST_COMPLAINT).replace(/\s+/g, ' ').trim(), codes, param: error.param };
+  return { message: message.slice(0, LONGEST_ERROR_TEXT).replace(/\s+/g, ' ').trim(), codes, param: error.param };
 }
 
-/** The first of the request's parameters that the complaint is about. */
-function parameterIn({ message, codes, param }: ReturnType<typeof complaintIn>, sent: string[]): string | undefined {
+/** The first of the request's parameters that the error is about. */
+function parameterIn({ message, codes, param }: ReturnType<typeof errorIn>, sent: string[]): string | undefined {
   if (typeof param === 'string' && /un(?:supported|known)_(?:value|parameter)/.test(codes)) return param;
-  // Further on, a complaint may quote the whole request.
+  // Further on, an error may quote the whole request.
   const opening = message.slice(0, 200);
-  return DISLIKE.test(opening) ? opening.match(/\w+/g)?.find((word) => sent.includes(word)) : undefined;
+  return UNSUPPORTED.test(opening) ? opening.match(/\w+/g)?.find((word) => sent.includes(word)) : undefined;
 }
 
 function waitIn({ headers, body }: Refusal): number | undefined {
@@ -85,10 +85,10 @@ function waitIn({ headers, body }: Refusal): number | undefined {
 }
 
 export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
-  const { place, server, model, key, parameters, preset, secrets } = options;
+  const { location, server, model, key, parameters, preset, secrets } = options;
   const { status, headers, body } = refusal;
-  const complaint = complaintIn(body);
-  const { message, codes } = complaint;
+  const error = errorIn(body);
+  const { message, codes } = error;
   // Some servers quote the key back.
   const hidden = secrets?.hide(message) ?? message;
   const quoted = clip(key ? hidden.replaceAll(key, '[key]') : hidden, 400);
@@ -99,7 +99,7 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
   const moved = status < 400 && URL.parse(headers.get('location') ?? '')?.origin;
   if (moved && moved !== new URL(server).origin)
     return fatal(
-      `It points to ${moved}, which was sent nothing. If you trust that, put it in model_server of ${place}.`,
+      `It points to ${moved}, which was sent nothing. If you trust that, put it in model_server of ${location}.`,
     );
   if (status === 402 || NO_CREDIT_CODE.test(codes) || NO_CREDIT_TEXT.test(message))
     return fatal('The account is out of credit: add some, then resume.');
@@ -109,19 +109,19 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
   if (status === 401 || status === 403 || BAD_KEY.test(body))
     return fatal(
       key
-        ? `Check the key of ${place}; one typed on the Models screen comes first.`
-        : `Check the key of ${place}: none was sent. Type one on the Models screen, or name its variable in api_key_env.`,
+        ? `Check the key of ${location}; one typed on the Models screen comes first.`
+        : `Check the key of ${location}: none was sent. Type one on the Models screen, or name its variable in api_key_env.`,
     );
   if (options.listing && (status === 404 || status === 405))
-    return fatal(`Check model_server of ${place}. Not every server lists its models: type the id instead.`);
+    return fatal(`Check model_server of ${location}. Not every server lists its models: type the id instead.`);
   if (status < 400 || status === 404 || status === 405 || UNKNOWN_MODEL.test(`${codes} ${message}`))
-    return fatal(`Check model ("${model}") and model_server of ${place}. An OpenAI-compatible address ends in /v1.`);
-  const parameter = status === 400 || status === 422 ? parameterIn(complaint, Object.keys(parameters)) : undefined;
-  if (parameter) return new RefusedParameter(parameter, withFix(`Change or remove ${parameter} of ${place}.`));
+    return fatal(`Check model ("${model}") and model_server of ${location}. An OpenAI-compatible address ends in /v1.`);
+  const parameter = status === 400 || status === 422 ? parameterIn(error, Object.keys(parameters)) : undefined;
+  if (parameter) return new RefusedParameter(parameter, withFix(`Change or remove ${parameter} of ${location}.`));
 
   const hint = headers.get('x-should-retry');
-  const passing = hint ? hint === 'true' : [408, 409, 429].includes(status) || status >= 500;
-  if (!passing) return new CallError('item', said);
+  const isTransient = hint ? hint === 'true' : [408, 409, 429].includes(status) || status >= 500;
+  if (!isTransient) return new CallError('item', said);
   const waitMs = waitIn(refusal);
   // 529 is Anthropic's "overloaded", which fewer calls at once help as well.
   return status === 429 || status === 529 ? new RateLimited(said, waitMs) : new CallError('transient', said, waitMs);

@@ -23,7 +23,7 @@ export function askedWait(headers: Headers | undefined): number | undefined {
   return wait === undefined ? undefined : Math.max(0, wait);
 }
 
-/** Tries at most `maxRetries` more times. `halt` ends a wait, but not an attempt that is under way. */
+/** Tries at most `maxRetries` more times. `halt` ends a wait, but not an attempt that is in flight. */
 export async function withRetries<T>(
   attempt: (failures: number) => Promise<T>,
   maxRetries: number,
@@ -42,8 +42,8 @@ export async function withRetries<T>(
   }
 }
 
-/** One call to a model: each attempt waits for its turn, and a passing failure is tried again. */
-export function underPolicy<T>(
+/** One call to a model: each attempt waits for its turn, and a transient failure is tried again. */
+export function callWithRetries<T>(
   { maxRetries, rateLimiter }: Model,
   request: ModelRequest,
   attempt: () => Promise<T>,

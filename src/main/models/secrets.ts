@@ -39,13 +39,13 @@ const isDistinct = (key: string): boolean => key.length >= 20 || (key.length >= 
 /** A copy of plain data with each text and number changed. `field` is the name of the nearest field that holds it. */
 export function mapValues<T>(value: T, change: (value: string | number, field: string) => unknown, field = ''): T {
   if (typeof value === 'string' || typeof value === 'number') return change(value, field) as T;
-  if (Array.isArray(value)) return value.map((own) => mapValues(own, change, field)) as T;
+  if (Array.isArray(value)) return value.map((inner) => mapValues(inner, change, field)) as T;
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, own]) => [name, mapValues(own, change, name)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapValues(inner, change, name)])) as T;
 }
 
 const mapTexts = <T>(value: T, change: (text: string, field: string) => string): T =>
-  mapValues(value, (own, field) => (typeof own === 'string' ? change(own, field) : own));
+  mapValues(value, (inner, field) => (typeof inner === 'string' ? change(inner, field) : inner));
 
 /** Whether a value among a request's parameters is known not to be a secret. Its looks never make it so. */
 export function isSetting(value: string | number, field: string): boolean {

@@ -1,24 +1,24 @@
 // A model behind an HTTP API: its provider, its endpoints, and what its calls have learned.
 import type { Reply } from '../../shared/calls';
 import type { ListedModel } from '../../shared/models';
-import type { Adapted } from './adapted';
-import { anthropicWire } from './anthropic';
+import { anthropicProvider } from './anthropic';
 import { Endpoints } from './endpoints';
-import { geminiWire } from './gemini';
+import { geminiProvider } from './gemini';
 import { type CallContext, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
-import { openAiWire } from './openai';
+import { openAiProvider } from './openai';
 import type { Provider } from './provider';
 import { AdaptiveRateLimiter } from './rate-limiter';
 import { Blocked, LostFile, RefusedParameter } from './refusals';
+import type { RefusedParameters } from './refused-parameters';
 import { keysAmong, Secrets } from './secrets';
 import type { ServedSettings } from './settings';
 import { Uploads } from './uploads';
 import { withPlausibleUsage } from './usage';
 
-const WIRES: Record<ServedSettings['provider'], Provider> = {
-  chat: openAiWire,
-  anthropic: anthropicWire,
-  gemini: geminiWire,
+const PROVIDERS: Record<ServedSettings['provider'], Provider> = {
+  chat: openAiProvider,
+  anthropic: anthropicProvider,
+  gemini: geminiProvider,
 };
 const LIST_SECONDS = 30;
 /** Far more than any tokenizer manages on a prompt. */
@@ -38,7 +38,7 @@ export async function listModels(
 ): Promise<ListedModel[]> {
   const secrets = new Secrets([key]);
   const listed = await secrets.hideIn(
-    WIRES[provider].list(
+    PROVIDERS[provider].list(
       { ...options, key, secrets, listing: true, timeoutSeconds: LIST_SECONDS },
       new AbortController().signal,
     ),
@@ -55,7 +55,7 @@ export class ServedModel {
   constructor(
     private readonly settings: ServedSettings,
     private readonly key: string | undefined,
-    readonly adapted: Adapted,
+    readonly refusedParameters: RefusedParameters,
   ) {
     this.rateLimiter = new AdaptiveRateLimiter(settings.rateLimits);
     this.endpoints = new Endpoints(settings.servers);
@@ -64,10 +64,10 @@ export class ServedModel {
 
   private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
     const { key, uploads, secrets, settings } = this;
-    const parameters = this.adapted.parameters();
-    const notes = this.adapted.notes();
+    const parameters = this.refusedParameters.parameters();
+    const notes = this.refusedParameters.notes();
     try {
-      const generate = WIRES[settings.provider].generate({
+      const generate = PROVIDERS[settings.provider].generate({
         ...settings.options,
         server,
         key,
@@ -80,7 +80,7 @@ export class ServedModel {
       if (droppedTools(request, reply)) notes.push(TOOLS_DROPPED);
       return { ...reply, warning: notes.join(' ') || undefined };
     } catch (error) {
-      if (error instanceof RefusedParameter && this.adapted.learn(error.parameter, parameters))
+      if (error instanceof RefusedParameter && this.refusedParameters.learn(error.parameter, parameters))
         return this.send(server, request, context);
       if (error instanceof Blocked)
         return { text: null, refusal: error.message, finishReason: 'content_filter', usage: { input: 0, output: 0 } };

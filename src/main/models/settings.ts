@@ -29,18 +29,18 @@ const LOAD_SECONDS = 1800;
 
 export class Settings {
   /** Says where the entry is, for messages. */
-  readonly place: string;
+  readonly location: string;
 
   constructor(
     readonly name: string,
     readonly entry: ModelEntry,
     private readonly configPath: string,
   ) {
-    this.place = name ? `"${name}" in ${configPath}` : 'the new model';
+    this.location = name ? `"${name}" in ${configPath}` : 'the new model';
   }
 
-  private fault(field: string, complaint: string): AppError {
-    return new AppError('config', `${field} of ${this.place} ${complaint}`);
+  private fault(field: string, problem: string): AppError {
+    return new AppError('config', `${field} of ${this.location} ${problem}`);
   }
 
   expand(field: string, value: string): string {
@@ -49,7 +49,7 @@ export class Settings {
       if (found === undefined)
         throw new AppError(
           'config',
-          `The environment variable ${variable} is not set, and ${field} of ${this.place} needs it. Set it and start again.`,
+          `The environment variable ${variable} is not set, and ${field} of ${this.location} needs it. Set it and start again.`,
         );
       return found;
     });
@@ -83,8 +83,10 @@ export class Settings {
     const named = keyVariable(entry);
     if (named || entry.api_key) return named;
     const { type, server, keyVariable: usual = null } = PRESETS[presetOf(entry)];
-    const goesHome = this.servers().every((own) => new URL(own).origin === (server && new URL(server).origin));
-    return goesHome && (entry.preset || type !== 'oai') ? usual : null;
+    const isProvider = this.servers().every(
+      (address) => new URL(address).origin === (server && new URL(server).origin),
+    );
+    return isProvider && (entry.preset || type !== 'oai') ? usual : null;
   }
 
   /** At a provider's own address, where a model's name stands for its weights. */
@@ -109,19 +111,19 @@ export class Settings {
     const oldNameOnly = entry.preset === 'ollama' || entry.preset === 'lmstudio';
     const newName = entry.preset === 'openai' || entry.model_type === 'azure' || server === PRESETS.openai.server;
     const capField = !oldNameOnly && (newName || entry.max_completion_tokens) ? 'max_completion_tokens' : 'max_tokens';
-    const own = Object.entries({
+    const named = Object.entries({
       temperature: entry.temperature,
       [capField]: entry.max_completion_tokens ?? entry.max_tokens,
       reasoning_effort: entry.reasoning_effort,
     });
     return {
-      ...Object.fromEntries(own.filter(([, value]) => value !== null && value !== undefined)),
+      ...Object.fromEntries(named.filter(([, value]) => value !== null && value !== undefined)),
       ...entry.extra_body,
     };
   }
 
   served(): ServedSettings {
-    const { entry, place } = this;
+    const { entry, location } = this;
     if (!SERVED_TYPES.includes(entry.model_type))
       throw this.fault(
         'model_type',
@@ -143,7 +145,7 @@ export class Settings {
       identity: { type, model, server, parameters: { ...parameters, ...shown } },
       servers,
       options: {
-        place,
+        location,
         server,
         model,
         parameters,
@@ -157,7 +159,7 @@ export class Settings {
       rateLimits: {
         maxRetries: entry.max_retries,
         firstWaitMs: entry.retry_wait ? 1000 * entry.retry_wait : FIRST_WAIT_MS,
-        warmsCache: capabilitiesOf(entry, model, place).cachesPrefix,
+        warmsCache: capabilitiesOf(entry, model, location).cachesPrefix,
       },
       concurrency: entry.concurrency ?? concurrency * servers.length,
     };
@@ -165,7 +167,7 @@ export class Settings {
 
   /** Only the config names code to run. */
   python(logFile: string): PythonOptions {
-    const { entry, place } = this;
+    const { entry, location } = this;
     const besideConfig = (path: string) => resolve(dirname(this.configPath), path);
     const module = besideConfig(this.expand('module', entry.module ?? ''));
     if (!isFile(module))
@@ -175,7 +177,7 @@ export class Settings {
       module,
       className: entry.class ?? basename(module, '.py'),
       python: /[\\/]/.test(python) ? besideConfig(python) : python,
-      place,
+      location,
       logFile,
       timeoutSeconds: entry.timeout,
       loadSeconds: entry.load_timeout ?? LOAD_SECONDS,

@@ -113,13 +113,13 @@ export class RunStore {
     throw new AppError('input', `"${run.name}" ${what}`);
   }
 
-  /** By name, by number, or by the name of a model that has only one evaluation. */
+  /** By name, by number, or by a label or a model's name that only one evaluation has. */
   ofAnyKind(ref: number | string): Run {
     const row =
       (typeof ref === 'string' && this.db.get<Row>(`${SELECT} AND r.name = ?`, ref)) ||
       this.db.get<Row>(`${SELECT} AND r.id = ?`, Number(ref));
     if (row) return this.toRun(row);
-    const runs = this.list().filter((run) => run.model === ref);
+    const runs = this.list().filter((run) => [run.model, run.settings.label].includes(ref as string));
     if (runs.length === 1) return runs[0] as Run;
     const names = (runs.length ? runs : this.list()).map((run) => run.name);
     if (runs.length)

@@ -32,6 +32,6 @@ export function costText(value: number | null, measure: CostMeasure): string {
 export const settingText = (value: unknown): string =>
   value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 
-/** A run's name without its dataset's, which all runs of a comparison share. */
-export const runLabel = (name: string, dataset: string, variant?: string): string =>
-  `${name.startsWith(`${dataset}-`) ? name.slice(dataset.length + 1) : name}${variant ? ` (${variant})` : ''}`;
+/** A run's label, or else its name without its dataset's, which all runs of a comparison share. */
+export const runLabel = (name: string, dataset: string, variant?: string, label?: string | null): string =>
+  `${label ?? (name.startsWith(`${dataset}-`) ? name.slice(dataset.length + 1) : name)}${variant ? ` (${variant})` : ''}`;

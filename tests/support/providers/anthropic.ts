@@ -31,6 +31,7 @@ const block = z.discriminatedUnion('type', [
 const request = z.strictObject({
   model: z.string(),
   max_tokens: z.number().int().positive(),
+  system: z.string().trim().min(1).optional(),
   messages: z.array(z.strictObject({ role: z.enum(['user', 'assistant']), content: z.array(block).min(1) })).min(1),
   tools: z
     .array(
@@ -120,6 +121,7 @@ export function anthropicDialect(): Dialect & { files: Map<string, Buffer> } {
         .map(({ source }) => (source.type === 'file' ? fileOf(source.file_id) : decoded(source.data)));
       if (pictures.length > 100) throw new Broken(invalid('too much media: at most 100 images'));
       return {
+        system: body.system,
         text: blocks.flatMap((own) => (own.type === 'text' ? own.text : [])).join('\n'),
         pictures,
         clips: [],

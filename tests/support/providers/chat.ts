@@ -39,6 +39,7 @@ const call = z.looseObject({
   function: z.strictObject({ name: z.string(), arguments: z.string() }),
 });
 const message = z.discriminatedUnion('role', [
+  z.strictObject({ role: z.literal('system'), content: z.string().min(1) }),
   z.strictObject({ role: z.literal('user'), content: z.union([z.string().min(1), z.array(part).min(1)]) }),
   z.looseObject({
     role: z.literal('assistant'),
@@ -85,7 +86,11 @@ function chatDialect(rules: Rules): Dialect {
     const signed = (own: (typeof replies)[number]) =>
       !signs || !own.tool_calls || (signs === 'extra_content' ? own.tool_calls[0] : own)?.[signs];
     if (!replies.every(signed)) throw new Broken(error(400, 'Function call is missing a thought_signature.'));
-    const parts = body.messages.flatMap(({ content }) =>
+    const [first] = body.messages;
+    const system = first?.role === 'system' ? first.content : undefined;
+    const spoken = body.messages.slice(system ? 1 : 0);
+    if (spoken.some(({ role }) => role === 'system')) throw new Broken(error(400, 'A system message must come first.'));
+    const parts = spoken.flatMap(({ content }) =>
       typeof content === 'string' ? [{ type: 'text' as const, text: content }] : (content ?? []),
     );
     const pictures = parts.flatMap((own) => (own.type === 'image_url' ? decoded(own.image_url.url) : []));
@@ -93,6 +98,7 @@ function chatDialect(rules: Rules): Dialect {
     const clips = parts.filter((own) => own.type === 'video_url' || own.type === 'input_video');
     if (clips.some(({ type }) => type !== rules.clipPart)) throw new Broken(error(400, 'Invalid content type.'));
     return {
+      system,
       text: parts.flatMap((own) => (own.type === 'text' ? own.text : [])).join('\n'),
       pictures,
       clips: clips.map((own) => decoded(own.type === 'video_url' ? own.video_url.url : own.input_video.data)),

@@ -19,6 +19,8 @@ export interface Outgoing {
 
 /** A request that broke no rule, in the same shape for every provider. */
 export interface Asked {
+  system: string | undefined;
+  /** All the other text. */
   text: string;
   pictures: Buffer[];
   clips: Buffer[];

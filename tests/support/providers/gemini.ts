@@ -22,6 +22,7 @@ const declaration = z.strictObject({
 const request = z.strictObject({
   contents: z.array(z.strictObject({ role: z.enum(['user', 'model']), parts: z.array(part).min(1) })).min(1),
   tools: z.array(z.strictObject({ functionDeclarations: z.array(declaration).min(1) })).optional(),
+  systemInstruction: z.strictObject({ role: z.string().optional(), parts: z.array(part).length(1) }).optional(),
   safetySettings: z.array(z.unknown()).optional(),
   generationConfig: z.strictObject({
     temperature: z.number().optional(),
@@ -101,6 +102,7 @@ export function geminiDialect(): Dialect & { files: { chunks: Buffer[]; state: s
       const inline = (type: string) =>
         parts.flatMap(({ inlineData }) => (inlineData?.mimeType === type ? decoded(inlineData.data) : []));
       return {
+        system: body.systemInstruction?.parts[0]?.text,
         text: parts
           .flatMap((own) => own.text ?? (own.functionResponse?.response.output as string | undefined) ?? [])
           .join('\n'),

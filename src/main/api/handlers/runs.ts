@@ -4,6 +4,7 @@ import { validate } from '../../curation/validate/index';
 import { changedMedia, changedText } from '../../eval/changed-media';
 import { exportRun } from '../../eval/export';
 import { planRun } from '../../eval/plan';
+import { previewPrompt } from '../../eval/preview';
 import { refreshModels, resolveRun } from '../../eval/resolve';
 import { variantsOf } from '../../eval/run-labels';
 import { prepareTotals } from '../../eval/run-totals';
@@ -36,6 +37,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     const errorsFirst = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
     return { ...plan, findings: errorsFirst.slice(0, FINDINGS_IN_A_PLAN), findingCount: findings.length };
   },
+  'runs.preview': (request, open) => previewPrompt(open(), resolveRun(open(), request)),
   'runs.start': (request, open) => started(open(), async () => (await startRuns(open(), [request]))[0] as number),
   'runs.startAll': async ({ requests, sameModel }, open) => {
     const after = open().store.calls.newestId();

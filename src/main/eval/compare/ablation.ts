@@ -7,14 +7,24 @@ import { CONDITIONS, type Condition, IN_CONDITION } from '../../../shared/search
 import type { Ablation } from '../../../shared/search-api';
 import { scoreTasks } from '../../../shared/stats/scores';
 import { clip } from '../../../shared/text';
+import { isWritten } from '../../engine/prompts';
 import { hashOf } from '../../formats/hash';
 import type { Run } from '../../store/runs';
 import { requestOf } from '../resolve';
 import type { Services } from '../services';
 
 /** Equal for runs that differ in their condition alone. */
-function familyOf({ model, settings: { model: identity, selection, sampling, search } }: Run): string {
-  return hashOf([model, identity, selection, sampling?.frameSide, search?.nullRetries, search?.multipleChoice]);
+function familyOf({ model, settings: { model: identity, selection, sampling, search, prompts } }: Run): string {
+  const written = Object.entries(prompts).flatMap(([name, prompt]) => (isWritten(prompt) ? [name, prompt.hash] : []));
+  return hashOf([
+    model,
+    identity,
+    selection,
+    sampling?.frameSide,
+    search?.nullRetries,
+    search?.multipleChoice,
+    written,
+  ]);
 }
 
 function siblingsOf({ store }: Services, run: Run): Map<Condition, Run | undefined> {

@@ -127,7 +127,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
     return {
       id: run.id,
       name: run.name,
-      label: runLabel(run.name, dataset, variants.get(run.id)),
+      label: runLabel(run.name, dataset, variants.get(run.id), run.settings.label),
       model: run.model,
       ...overallScore(scores, metrics),
       unread: withOutcome(scores, 'unread'),

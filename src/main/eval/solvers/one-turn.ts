@@ -2,27 +2,21 @@
 import type { Item } from '../../../shared/items';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { DEFAULT_FRAMES, type PromptFile } from '../../../shared/runs';
-import { fillPrompt } from '../../engine/prompts';
+import { type Measures, NOT_KNOWN, promptFor, promptKindOf, questionText } from './question';
 import type { PromptSettings, Solver, SolverContext } from './solver';
 
 /** The prompt that goes before each item's own, to say what is unusual about the run. */
 const prefaces = ({ textOnly, gaze }: PromptSettings): string[] =>
   textOnly ? ['text-only'] : gaze ? ['gaze-overlay'] : [];
 
-/** A caption, or an answer to a persona, cannot be a word or a short phrase. */
-export const promptByKind = ({ kind, check, persona }: Item): string =>
-  `custom-${check === undefined && persona === undefined ? kind : 'long'}`;
+const promptByKind = (item: Item): string => `custom-${promptKindOf(item)}`;
 
 /** The window's times or the picture's size, for a prompt that has a place for them. */
-async function measures(
-  item: Item,
-  { text }: PromptFile,
-  { shown, media }: SolverContext,
-): Promise<Record<string, string>> {
-  if (!/\{(?:start|end|width|height)\}/.test(text)) return {};
+async function measures(item: Item, { text }: PromptFile, { shown, media }: SolverContext): Promise<Measures> {
+  if (!/\{(?:start|end|duration|width|height|size)\}/.test(text)) return {};
   const { start = 0, end, kind } = item.media;
   const path = shown.toModel(item)?.path;
-  const known = (value: number | undefined) => (value === undefined ? '(not known)' : String(Number(value.toFixed(1))));
+  const known = (value: number | undefined) => (value === undefined ? NOT_KNOWN : String(Number(value.toFixed(1))));
   if (kind === 'image') {
     const size = path ? await media.pictures.open(path) : undefined;
     return { width: known(size?.width), height: known(size?.height) };
@@ -48,8 +42,8 @@ export function oneTurn({
     otherPrompts: prefaces,
     async request(item, _, context) {
       const { settings, shown } = context;
-      const prompt = settings.prompts[promptName(item, settings)] as PromptFile;
-      const asked = fillPrompt(prompt, { question: item.source.question, ...(await measures(item, prompt, context)) });
+      const prompt = promptFor(item, { promptName }, settings);
+      const asked = questionText(item, { promptName }, settings, await measures(item, prompt, context));
       const text = [...prefaces(settings).map((name) => settings.prompts[name]?.text), asked].join('\n\n');
       return { parts: [...shown.parts(item, shown.toModel(item)), { type: 'text', text }] };
     },

@@ -12,13 +12,16 @@ import {
   presetFields,
 } from '../../../shared/models-presets';
 import { flagOf, repeated } from './flag-values';
+import { NONE, templatesFrom } from './prompt-flags';
 import type { Session } from './session';
 import { columns } from './text';
 
-/** Commander turns a parser's null into an empty string, so this word goes through as it is, and is replaced later. */
-const NONE = 'none';
-
-type Flags = Partial<Omit<ModelForm & PythonForm, 'server'>> & { server?: string[]; class?: string };
+type Flags = Partial<Omit<ModelForm & PythonForm, 'server'>> & {
+  server?: string[];
+  class?: string;
+  system?: string | null;
+  prompt?: string[];
+};
 
 function amount(value: string): number | string {
   if (value === NONE) return value;
@@ -67,7 +70,10 @@ function withServerFlags(command: Command): Command {
 }
 
 function withModelFlags(command: Command): Command {
-  withServerFlags(command).option('--timeout <seconds>', 'for one attempt (default: 300)', amount);
+  withServerFlags(command)
+    .option('--timeout <seconds>', 'for one attempt (default: 300)', amount)
+    .option('--system <text>', 'its system prompt')
+    .option('--prompt <file>', 'its template, with {question}; TASK=FILE or KIND=FILE is for those alone', repeated);
   for (const [flags, about, parse] of [...SERVED_OPTIONS, ...PYTHON_OPTIONS])
     command.addOption(parse ? new Option(flags, about).argParser(parse) : new Option(flags, about));
   return command;
@@ -106,7 +112,11 @@ async function findModel(session: Session, name: string): Promise<ModelInfo> {
 
 async function save(session: Session, name: string, given: Flags, before?: ModelInfo): Promise<void> {
   if (before?.unreadable) throw new AppError('config', before.problem ?? '');
-  const flags = cleared(given);
+  const { system, prompt, ...flags } = cleared(given);
+  const prompts = {
+    systemPrompt: system,
+    templates: prompt && (templatesFrom(prompt, before?.templates) ?? {}),
+  };
   const isNew = !before;
   const isPython = before ? before.python !== null : flags.module !== undefined;
   const stray = Object.keys(flags).find((flag) => flag !== 'timeout' && PYTHON_FLAGS.includes(flag) !== isPython);
@@ -117,10 +127,10 @@ async function save(session: Session, name: string, given: Flags, before?: Model
     );
   if (isPython) {
     const form = pythonForm(before?.python ?? { ...blankPythonForm(), name }, flags);
-    await session.call('models.savePython', { form, isNew });
+    await session.call('models.savePython', { form: { ...form, ...prompts }, isNew });
   } else {
     const form = servedForm(before ?? { ...blankForm(flags.preset ?? 'custom'), name, model: name }, flags);
-    await session.call('models.save', { form, isNew });
+    await session.call('models.save', { form: { ...form, ...prompts }, isNew });
   }
   const saved = await findModel(session, name);
   if (saved.problem) session.note(`Warning: ${saved.problem}`);

@@ -3,8 +3,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunRequest } from '../../../shared/requests';
 import { benchmarkOptionFields, givenOptions } from '../../api/evaluation';
-import { dollarSum } from './flag-values';
+import { dollarSum, repeated } from './flag-values';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
+import { templatesFrom } from './prompt-flags';
 import { itemsOption } from './score';
 import { benchmarkOption, wholeNumber } from './session';
 
@@ -29,6 +30,7 @@ export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'
   retryDir?: string;
   verbose?: boolean;
   orderedOutput?: boolean;
+  prompt?: string[];
 }
 
 function indexList(value: string, earlier: number[] = []): number[] {
@@ -48,6 +50,7 @@ export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
     dataset,
     tasks: flags.task,
     options: givenOptions(flags),
+    template: flags.prompt && templatesFrom(flags.prompt),
     dryRun: flags.dryRun || flags.limit === 0,
     concurrency: flags.concurrency ?? flags.workers,
     gaze: flags.gaze || flags.useGazeInstruction,
@@ -120,6 +123,14 @@ export function withRunFlags(command: Command): Command {
     .option('--video-root <dir>', 'the same as --videos')
     .option('--gaze-viz-video-root <dir>', "overlay videos, in place of the dataset's own")
     .option('--subtitles', 'put subtitles among the frames, for the videos that have some')
+    .option('--no-subtitles', 'leave them out, where the benchmark sends them')
+    .option('--system <text>', "a system prompt, in place of the model's; '' sends none")
+    .option(
+      '--prompt <file>',
+      "a template with {question}; TASK=FILE or KIND=FILE is for those alone, and repeatable; none leaves out the model's",
+      repeated,
+    )
+    .option('--label <name>', "the name of the run's row in lists, tables and plots")
     .option('--dry-run', 'say what would be run, and send nothing')
     .option('--fresh', 'start a new run that takes nothing from the reply cache')
     .option('--workers <n>', 'the same as --concurrency, which wins', wholeNumber(1))
@@ -158,6 +169,8 @@ export function withRunFlags(command: Command): Command {
         'logDir',
         'fresh',
         'bothConditions',
+        'system',
+        'prompt',
       ]),
     );
 }

@@ -146,8 +146,9 @@ async function retryFolder(session: Session, path: string, given: string | undef
     budget,
     allowRemoteImages,
     sameModel,
+    label,
   } = requestFrom(flags, dataset);
-  const whole = { ...logged.request, dataset, concurrency, judge, budget, allowRemoteImages, sameModel };
+  const whole = { ...logged.request, dataset, concurrency, judge, budget, allowRemoteImages, sameModel, label };
   session.note(`${count(logged.unanswered.length, 'sample')} in ${path} to redo.`);
   if (flags.dryRun || flags.limit === 0)
     return session.print({ dry_run: true, dataset, samples: logged.unanswered }, () => 'Nothing was sent.');
@@ -195,9 +196,11 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   const estimate = totalEstimate([plan, ...others].map((plan) => plan.estimate));
   notePlan(session, { ...plan, estimate }, dataset.name, new Set(dataset.findings.map(({ item }) => item)));
   if (flags.dryRun || flags.limit === 0) {
+    const prompt = await session.call('runs.preview', requests[0] ?? request);
+    const shown = prompt?.text ? `The prompt for ${prompt.item}:\n\n${prompt.text}\n\n` : '';
     return session.print(
-      { dry_run: true, dataset: dataset.name, ...plan, estimate },
-      () => `${count(plan.items, 'item')} of "${dataset.name}" would be run. Nothing was sent.`,
+      { dry_run: true, dataset: dataset.name, ...plan, estimate, prompt: prompt?.text ?? null },
+      () => `${shown}${count(plan.items, 'item')} of "${dataset.name}" would be run. Nothing was sent.`,
     );
   }
   if (dataset.hasVideo) session.fetchFfmpegIfMissing();

@@ -85,10 +85,10 @@ export function addScoreCommands(program: Command, session: Session): void {
     .description('list the runs in the workspace')
     .action(async () => {
       const runs = await session.call('runs.list', {});
-      const rows = runs.map(({ id, name, status, done, total, overall }) =>
+      const rows = runs.map(({ id, name, label, status, done, total, overall }) =>
         [
           id,
-          name,
+          label === null ? name : `${label} (${name})`,
           status,
           `${done}/${total}`,
           hasScore(overall) ? `${percent(overall.accuracy)}%` : 'no score',

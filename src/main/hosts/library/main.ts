@@ -4,10 +4,11 @@ import type * as Library from '../../../../library';
 import { AppError } from '../../../shared/errors';
 import { mappingSchema } from '../../../shared/files-api';
 import { MAPPED_FIELDS } from '../../../shared/read-options';
-import { runRequestSchema } from '../../../shared/requests';
+import { type RunRequest, runRequestSchema, templatesSchema } from '../../../shared/requests';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
+import { templatesOf } from '../../../shared/templates';
 import { Core } from '../../api/core';
-import { benchmarkOptionFields, datasetFor, givenOptions, logUntil } from '../../api/evaluation';
+import { benchmarkOptionFields, datasetFor, givenOptions, logUntil, templateIn } from '../../api/evaluation';
 import { withReadOptions } from '../../formats/read-options';
 
 /** On an older Node, loading SQLite would crash the caller's process. */
@@ -31,6 +32,7 @@ const OWN_OPTIONS = [
   'map',
   'force',
   'logDir',
+  'prompt',
   'signal',
   'onSample',
 ];
@@ -47,10 +49,24 @@ function checkOptions(options: Library.EvaluateOptions): void {
     throw new AppError('input', `evaluate() has no option "${unknown}". Its options are: ${known.join(', ')}.`);
 }
 
+function templateOf({ prompt, template }: Library.EvaluateOptions): RunRequest['template'] {
+  if (prompt === undefined) return template;
+  if (template !== undefined) throw new AppError('input', 'Give evaluate() prompt or template, not both.');
+  const { data, error } = templatesSchema.safeParse(prompt);
+  if (error) throw new AppError('input', "prompt is a file's path, or a path for each task or kind of question.");
+  return Object.fromEntries(Object.entries(templatesOf(data)).map(([scope, path]) => [scope, templateIn(path)]));
+}
+
 async function evaluateIn({ call }: Core, options: Library.EvaluateOptions): Promise<Library.Evaluation> {
   const { logDir, signal, onSample, judgeModel, judge = judgeModel } = options;
   const dataset = await datasetFor(call, options.dataset, options);
-  const request = { ...options, options: givenOptions(options), judge, dataset: dataset.name };
+  const request = {
+    ...options,
+    options: givenOptions(options),
+    template: templateOf(options),
+    judge,
+    dataset: dataset.name,
+  };
   const plan = await call('runs.plan', request);
   const warnings = [...[...dataset.findings, ...plan.findings].map(({ message }) => message), ...plan.warnings];
   if (options.dryRun || (options.limit === 0 && !options.indices)) {

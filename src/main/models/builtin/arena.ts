@@ -66,7 +66,7 @@ function check(answer: string, scene: Scene) {
 
 export function judgeBattle(prompt: string, scene: Scene): string {
   const [a, b] = [check(tagged(prompt, 'answer_a'), scene), check(tagged(prompt, 'answer_b'), scene)];
-  const both = (say: (own: typeof a) => string) => `A ${say(a)}. B ${say(b)}.`;
+  const both = (say: (answer: typeof a) => string) => `A ${say(a)}. B ${say(b)}.`;
   const tie = a.missed.length + a.invented.length ? 'Tie (both bad)' : 'Tie (both good)';
   const [plain, marked] =
     a.merit === b.merit ? [tie, '[[A=B]]'] : a.merit > b.merit ? ['A', '[[A>B]]'] : ['B', '[[B>A]]'];
@@ -110,7 +110,7 @@ function evolved(prompt: string, scene: Scene): string {
     const weaknesses = [
       invented.length > 0 && 'Guesses at motion that it has not seen.',
       missed.length > 0 && 'Does not follow an object through time.',
-    ].filter((own) => own !== false);
+    ].filter((weakness) => weakness !== false);
     const list = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n') || 'None found.';
     return { faults: list(faults), weaknesses: list(weaknesses) };
   });

@@ -8,11 +8,14 @@ import { describeEvents, examine, judgeBattle, stillImpression } from './arena';
 import { describe, weighMotion, weighStill, weighWording } from './claims';
 import { glance, weighGaze } from './gaze';
 import { searchYard } from './search';
+import { targetAnswerer } from './targets';
 import { observe } from './tracker';
 
 interface Baseline {
   about: string;
   role: 'answers' | 'judges' | 'examines';
+  /** The pictures that it goes by, if not all. */
+  looksAt?(pictures: Buffer[]): Buffer[];
   generate: Model['generate'];
 }
 
@@ -37,6 +40,8 @@ function picturesOf(request: ModelRequest, context: CallContext): Buffer[] {
     .flatMap(context.content)
     .filter((piece) => Buffer.isBuffer(piece));
 }
+
+const middleOf = (pictures: Buffer[]): Buffer[] => pictures.slice(pictures.length >> 1).slice(0, 1);
 
 function judge(prompt: string): string {
   const reply = /<reply>\n?(.*)<\/reply>/s.exec(prompt)?.[1];
@@ -79,10 +84,11 @@ const baselines: Record<string, Baseline> = {
   'single-frame': {
     about: 'Looks at the middle frame only, and guesses from where things are in it.',
     role: 'answers',
+    looksAt: middleOf,
     async generate(request, context) {
       const pictures = picturesOf(request, context);
       const middle = pictures.length >> 1;
-      const scene = await observe(pictures.slice(middle, middle + 1));
+      const scene = await observe(middleOf(pictures));
       return {
         text: answer(
           textOf(request),
@@ -121,6 +127,7 @@ const baselines: Record<string, Baseline> = {
   blind: {
     about: 'Looks at nothing. Always takes the first option, and always says yes.',
     role: 'answers',
+    looksAt: () => [],
     generate: async (request) => ({
       text: answer(
         textOf(request),
@@ -152,4 +159,16 @@ const baselines: Record<string, Baseline> = {
   },
 };
 
-export const BASELINES = new Map(Object.entries(baselines));
+/** All that answer questions give a number, spans or a box in the same way. */
+function withTargets(baseline: Baseline): Baseline {
+  const { role, looksAt = (pictures) => pictures } = baseline;
+  const generate: Model['generate'] = async (request, context) => {
+    const prompt = textOf(request);
+    const answerer = targetAnswerer(prompt);
+    if (!answerer) return baseline.generate(request, context);
+    return { text: answerer(prompt, await observe(looksAt(picturesOf(request, context)))) };
+  };
+  return role === 'answers' ? { ...baseline, generate } : baseline;
+}
+
+export const BASELINES = new Map(Object.entries(baselines).map(([name, baseline]) => [name, withTargets(baseline)]));

@@ -71,8 +71,8 @@ export function weighMotion(sentence: string, scene: Scene): number {
 /** With nothing to look at: the share of a claim's words that the question uses too. */
 export function weighWording(claim: string, question: string): number {
   const asked = new Set(terms(question));
-  const own = terms(claim);
-  return own.filter((term) => asked.has(term)).length / (own.length || 1);
+  const claimed = terms(claim);
+  return claimed.filter((term) => asked.has(term)).length / (claimed.length || 1);
 }
 
 /** From one frame: what is named should be in view, and a thing is likelier to head for the side where it has room. */

@@ -54,8 +54,8 @@ async function lookAt(jpeg: Buffer): Promise<Glance> {
   const dot = found.find(({ name }) => name === 'dot');
   const { x, y } = dot ?? { x: 0.5, y: height / width / 2 };
   const objects = found
-    .filter((own) => own !== dot)
-    .map((own) => ({ name: own.name, distance: Math.hypot(own.x - x, own.y - y) }));
+    .filter((region) => region !== dot)
+    .map((region) => ({ name: region.name, distance: Math.hypot(region.x - x, region.y - y) }));
   const [nearest] = objects.sort((a, b) => a.distance - b.distance);
   return {
     inView: objects.map(({ name }) => name),

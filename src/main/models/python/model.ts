@@ -8,7 +8,7 @@ import { type CallContext, CallError, type ModelRequest, mediaOf, textOf } from 
 import { type HostOptions, PythonProcess } from './process';
 
 export interface PythonOptions extends HostOptions {
-  place: string;
+  location: string;
   timeoutSeconds: number;
   loadSeconds: number;
   /** Hand over a clip even where the benchmark's protocol gives the whole video with its times. */
@@ -52,7 +52,7 @@ export class PythonModel {
       process.stop();
       throw new CallError(
         'fatal',
-        `${this.options.className} could not be loaded. Check python, module and class of ${this.options.place}.\n${error}`,
+        `${this.options.className} could not be loaded. Check python, module and class of ${this.options.location}.\n${error}`,
       );
     }
     this.running = { process, parameters };
@@ -67,6 +67,7 @@ export class PythonModel {
     const file =
       media && (await context.file(media, !getsWholeVideo(media, this.options.cutClips) || parameters < WITH_WINDOW));
     const { path = null, start = 0, end = 0, shift = 0 } = file ?? {};
+    const prompt = (media ? subtitleText(media, shift) : '') + textOf(request);
     const askedAt = media?.questionTime === 0 ? 0 : (media?.questionTime ?? end + shift) - shift;
     const {
       error,
@@ -74,16 +75,7 @@ export class PythonModel {
       seconds,
       files = [],
     } = await process.exchange(
-      [
-        path,
-        (media ? subtitleText(media, shift) : '') + textOf(request),
-        start,
-        end,
-        askedAt,
-        false,
-        false,
-        extra?.path ?? null,
-      ],
+      { arguments: [path, prompt, start, end, askedAt, false, false, extra?.path ?? null], system: request.system },
       this.options.timeoutSeconds,
       context.signal,
     );

@@ -18,6 +18,12 @@ export interface HostOptions {
   secrets?: Secrets;
 }
 
+interface HostRequest {
+  /** For `Run`, which gets as many as it takes. */
+  arguments: unknown[];
+  system: string | undefined;
+}
+
 export interface HostMessage {
   error?: string;
   parameters?: number;
@@ -58,7 +64,7 @@ export class PythonProcess {
     };
     log(`--- ${new Date().toISOString()} starting ${className}\n`);
     // faulthandler prints where the code was on a segmentation fault, and on the abort that ends a hang.
-    // Its own process group keeps Ctrl+C, which pauses the run, from killing the call under way.
+    // Its own process group keeps Ctrl+C, which pauses the run, from killing the call in flight.
     this.child = spawn(
       python,
       ['-u', '-B', '-X', 'faulthandler', bundledPath('resources/python/host.py'), module, className],
@@ -84,7 +90,7 @@ export class PythonProcess {
   }
 
   /** Sends `request`, if any, and gives the next message. A crash or a hang comes back as an error with the last of the output. */
-  async exchange(request: unknown[] | undefined, seconds: number, signal: AbortSignal): Promise<HostMessage> {
+  async exchange(request: HostRequest | undefined, seconds: number, signal: AbortSignal): Promise<HostMessage> {
     this.tail = '';
     if (request) this.child.stdin.write(`${JSON.stringify(request)}\n`);
     let hung = false;

@@ -65,9 +65,9 @@ export function DatasetComparison({
           <Select
             aria-label="Baseline"
             value={String(base)}
-            choices={runs.map(({ id, name, variant }) => ({
+            choices={runs.map(({ id, name, variant, label }) => ({
               value: String(id),
-              label: runLabel(name, dataset, variant),
+              label: runLabel(name, dataset, variant, label),
             }))}
             onChange={(value) => choose(Number(value), chosen)}
           />
@@ -75,7 +75,7 @@ export function DatasetComparison({
         <fieldset aria-label="Runs to compare">
           {runs
             .filter(({ id }) => id !== base)
-            .map(({ id, name, variant, overall }) => {
+            .map(({ id, name, variant, label, overall }) => {
               const on = others.includes(id);
               return (
                 <Button
@@ -86,7 +86,7 @@ export function DatasetComparison({
                   disabled={on && others.length === 1}
                   onClick={() => choose(base, on ? others.filter((other) => other !== id) : [...others, id])}
                 >
-                  {runLabel(name, dataset, variant)}
+                  {runLabel(name, dataset, variant, label)}
                 </Button>
               );
             })}

@@ -51,9 +51,9 @@ export function ModelEditor({
     }
     const fresh = presetFields(kind);
     // An address that the user typed stays, and is not handed the new provider's usual key.
-    const ownAddress = form.server !== '' && form.server !== preset.server;
+    const isTyped = form.server !== '' && form.server !== preset.server;
     change({
-      ...(ownAddress ? { preset: kind } : fresh),
+      ...(isTyped ? { preset: kind } : fresh),
       sendClips: PRESETS[kind].clipPart ? form.sendClips : false,
     });
   };

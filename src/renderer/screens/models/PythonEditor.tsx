@@ -11,6 +11,7 @@ import { choosePath } from '../../ui/PathChooser';
 import { scrolls } from '../../ui/scrolling';
 import { EditorFrame, useForm } from './EditorFrame';
 import { KindFields } from './KindFields';
+import { PromptSection } from './SettingSections';
 
 const REFRESH_MS = 1000;
 
@@ -96,6 +97,7 @@ export function PythonEditor({
       <Checkbox checked={form.cutClips} onChange={field('cutClips').onChange}>
         Give it only the question’s window on StreamGaze too, whose protocol hands over the whole video
       </Checkbox>
+      <PromptSection form={form} change={change} />
       {model && <Log name={name} />}
     </EditorFrame>
   );

@@ -1,9 +1,11 @@
 // The settings that most models leave alone. A section starts open if it holds anything.
-import { type ReactNode, useState } from 'react';
-import type { ModelForm } from '../../../shared/models-api';
+import type { ModelForm, PromptsForm } from '../../../shared/models-api';
 import { PRESETS } from '../../../shared/models-presets';
+import { useApi } from '../../api/queries';
+import { Fold } from '../../ui/Fold';
 import { Checkbox, NumberField, SelectField, TextField } from '../../ui/fields';
 import type { FormState } from './EditorFrame';
+import { PromptFields } from './PromptFields';
 
 const ORDERS = [
   { value: 'xyxy', label: 'x1, y1, x2, y2' },
@@ -15,13 +17,18 @@ const SCALES = [
   { value: 'pixels', label: 'Pixels of the picture as sent' },
 ];
 
-function Section({ title, values, children }: { title: string; values: unknown[]; children: ReactNode }) {
-  const [startsOpen] = useState(values.some((value) => value || value === 0));
+function ModelPrompts({ form, onChange }: { form: PromptsForm; onChange(changes: PromptsForm): void }) {
+  const datasets = useApi('datasets.list', {}).data ?? [];
+  const tasks = datasets.flatMap((dataset) => dataset.tasks.map(({ task }) => task));
+  return <PromptFields value={form} tasks={tasks} onChange={onChange} />;
+}
+
+export function PromptSection({ form, change }: { form: PromptsForm; change(changes: PromptsForm): void }) {
   return (
-    <details open={startsOpen}>
-      <summary>{title}</summary>
-      <div className="model-section">{children}</div>
-    </details>
+    <Fold title="System prompt and template" values={[form.systemPrompt, ...Object.values(form.templates ?? {})]}>
+      <small>Sent when this model answers, unless the run has its own. Never sent when it judges.</small>
+      <ModelPrompts form={form} onChange={change} />
+    </Fold>
   );
 }
 
@@ -63,7 +70,8 @@ export function SettingSections({ form, change, field, optionalText }: FormState
         />
       </div>
       <div>
-        <Section
+        <PromptSection form={form} change={change} />
+        <Fold
           title="Pictures and video"
           values={[form.maxPictures, form.maxSide, form.maxRequestMb, form.sendClips, form.promptCache === false]}
         >
@@ -109,8 +117,8 @@ export function SettingSections({ form, change, field, optionalText }: FormState
               Mark a video’s frames for the provider’s cache
             </Checkbox>
           )}
-        </Section>
-        <Section title="Boxes for the zoom tool" values={[form.boxOrder, form.boxScale]}>
+        </Fold>
+        <Fold title="Boxes for the zoom tool" values={[form.boxOrder, form.boxScale]}>
           <div className="fields">
             <SelectField
               label="Order of a box"
@@ -127,8 +135,8 @@ export function SettingSections({ form, change, field, optionalText }: FormState
               onChange={(chosen) => change({ boxScale: chosen === 'pixels' ? chosen : Number(chosen) || null })}
             />
           </div>
-        </Section>
-        <Section title="Waiting" values={[form.timeout, form.maxRetries]}>
+        </Fold>
+        <Fold title="Waiting" values={[form.timeout, form.maxRetries]}>
           <div className="fields">
             <NumberField label="Seconds for one attempt" placeholder="300" min={0} step="any" {...field('timeout')} />
             <NumberField
@@ -139,7 +147,7 @@ export function SettingSections({ form, change, field, optionalText }: FormState
               {...field('maxRetries')}
             />
           </div>
-        </Section>
+        </Fold>
       </div>
     </>
   );

@@ -19,6 +19,7 @@ import { modelChoices, suggestedModel } from '../models/choices';
 import { type Condition, GazeOptions } from './GazeOptions';
 import { OptionFields } from './OptionFields';
 import { PlanNotes } from './PlanNotes';
+import { RunPrompts, usePlannedRequests } from './RunPrompts';
 import { type SearchChoice, SearchOptions } from './SearchOptions';
 import { usePlans } from './usePlans';
 
@@ -37,7 +38,7 @@ const SIGHTS = [
 function requestsFor(request: RunRequest, gaze: Condition, search: SearchChoice | undefined): RunRequest[] {
   if (search === 'all') return CONDITIONS.toReversed().map((condition) => ({ ...request, ...IN_CONDITION[condition] }));
   if (search) return [{ ...request, ...IN_CONDITION[search] }];
-  return (gaze === 'both' ? [false, true] : [gaze === 'gaze']).map((own) => ({ ...request, gaze: own }));
+  return (gaze === 'both' ? [false, true] : [gaze === 'gaze']).map((withGaze) => ({ ...request, gaze: withGaze }));
 }
 
 const forDataset = ({ name, missing, media }: DatasetSummary) => ({
@@ -48,6 +49,8 @@ const forDataset = ({ name, missing, media }: DatasetSummary) => ({
   shuffle: undefined,
   dataFormat: undefined,
   options: undefined,
+  subtitles: undefined,
+  template: undefined,
   allowRemoteImages: undefined,
   available: missing > 0 && missing < media,
 });
@@ -89,7 +92,8 @@ function Form({
   const tasks = request.tasks ?? dataset.tasks.map(({ task }) => task);
   const searches = dataset.traits.searches;
   const requests = requestsFor(request, condition, searches ? search : undefined);
-  const { plans, error } = usePlans(requests);
+  const planned = usePlannedRequests(requests);
+  const { plans, error } = usePlans(planned);
   const plan = plans?.at(-1);
   const estimate = plans && !error && totalEstimate(plans.map((plan) => plan.estimate));
   const items = tasks.length ? plan?.items : 0;
@@ -237,6 +241,11 @@ function Form({
             Only items whose media are present
           </Checkbox>
         )}
+        {plan?.subtitles && (
+          <Checkbox checked={request.subtitles ?? plan.subtitles.sent} onChange={(subtitles) => change({ subtitles })}>
+            Put subtitles among the frames ({count(plan.subtitles.videos, 'video has', 'videos have')} them)
+          </Checkbox>
+        )}
         {plan && plan.remoteHosts.length > 0 && (
           <Checkbox
             checked={Boolean(request.allowRemoteImages)}
@@ -254,6 +263,13 @@ function Form({
           Ask everything afresh, ignoring saved replies
         </Checkbox>
       </div>
+      <RunPrompts
+        request={request}
+        planned={planned.at(-1) ?? request}
+        model={models.models.find(({ name }) => name === request.model)}
+        tasks={dataset.tasks.length > 1 ? dataset.tasks.map(({ task }) => task) : []}
+        onChange={change}
+      />
       {estimate && estimate.cost !== 0 && <small>The estimate below is rough. {estimate.basis}</small>}
       <div className="pinned">
         {problem ? (

@@ -32,7 +32,7 @@ function SettingsTab({ run }: { run: RunDetail }) {
       <div className="card">
         <table className="settings">
           <tbody>
-            {flatSettings({ run: run.name, ...run.settings })
+            {flatSettings({ run: run.name, label: run.label ?? undefined, ...run.settings })
               .filter(([, value]) => value !== undefined)
               .map(([name, value]) => (
                 <tr key={name}>

@@ -8,6 +8,7 @@ import { fillPrompt } from '../../../engine/prompts';
 import { Memo } from '../../../formats/memo';
 import type { MediaRequest } from '../../../media/service';
 import type { ModelRequest, Part, Turn } from '../../../models/model';
+import type { Measures } from '../question';
 import { callsIn, spokenIn } from './tool-calls';
 import { BadCall, orderText, scaleText, Toolbox } from './tools';
 import { firstView, type Room } from './views';
@@ -106,13 +107,13 @@ export function nextRequest(
   given: (MediaRequest & { original?: Size }) | undefined,
   replies: Reply[],
   settings: RunSettings,
-  prompts: Record<'first' | 'again', PromptFile>,
+  prompts: { first(measures: Measures): string; again: PromptFile },
 ): ModelRequest {
   const { question } = item.source;
   const picture = given && shown(given, settings);
   const box = settings.search?.tools?.box;
-  const text = fillPrompt(prompts.first, {
-    question,
+  const text = prompts.first({
+    ...(picture?.view && { width: String(picture.view.width), height: String(picture.view.height) }),
     box: box ? `${orderText(box)}, ${scaleText(box)}` : '',
     size: picture?.view ? `${picture.view.width} x ${picture.view.height}` : '',
   });
@@ -121,9 +122,9 @@ export function nextRequest(
   const turns: Turn[] = [];
   let rewordings = 0;
   for (const [position, reply] of replies.entries()) {
-    const own = steps[position] ?? [];
-    if (picture && own.length) {
-      turns.push(toTurn(reply, own, picture));
+    const ran = steps[position] ?? [];
+    if (picture && ran.length) {
+      turns.push(toTurn(reply, ran, picture));
       continue;
     }
     // Providers refuse an empty turn, so it is left out, and the new wording follows what the user said last.

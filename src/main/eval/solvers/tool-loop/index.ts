@@ -1,12 +1,13 @@
 // The solver for a visual search: the model zooms into one picture with tools until it answers.
 import { AppError } from '../../../../shared/errors';
-import type { Item } from '../../../../shared/items';
+import { furtherMedia, type Item } from '../../../../shared/items';
 import type { RunRequest } from '../../../../shared/requests';
 import { DEFAULT_FRAMES, type PromptFile, type RunSettings } from '../../../../shared/runs';
 import { isFile } from '../../../formats/source';
 import { fetchPicture } from '../../../media/picture-fetch';
 import type { ModelCapabilities } from '../../../models/capabilities';
 import { needsFile } from '../../item-media';
+import { questionText } from '../question';
 import type { Solver, SolverContext } from '../solver';
 import { continues, isUsable, nextRequest, trace } from './conversation';
 import { spokenIn } from './tool-calls';
@@ -55,9 +56,14 @@ export function toolLoop(prefix: string): Solver {
     async request(item, replies, context) {
       const { settings, shown } = context;
       const picture = shown.toModel(item);
+      if (picture && furtherMedia(item).length > 0)
+        throw new AppError(
+          'input',
+          'A visual search is about one picture, and this question has several. Remove the others.',
+        );
       const original = picture && needsFile(item, settings) ? await measure(item, picture.path, context) : undefined;
       return nextRequest(item, picture && { ...picture, original }, replies, settings, {
-        first: settings.prompts[promptName(item, settings)] as PromptFile,
+        first: (measures) => questionText(item, { promptName }, settings, measures),
         again: settings.prompts[`${prefix}-again`] as PromptFile,
       });
     },

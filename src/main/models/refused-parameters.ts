@@ -6,7 +6,7 @@ import { writeWhole } from '../formats/write';
 type Parameters = Record<string, unknown>;
 
 /** A reply means the same without these. Any other refused parameter stops the run, for the user to decide. */
-const DISPENSABLE = [
+const OPTIONAL = [
   'temperature',
   'top_p',
   'top_k',
@@ -20,7 +20,7 @@ const OTHER_NAME: Record<string, string> = { max_tokens: 'max_completion_tokens'
 
 const fileSchema = z.record(z.string(), z.array(z.string()));
 
-export class Adapted {
+export class RefusedParameters {
   private refused: string[];
 
   /** `id` stands for the model and all its settings, so that a change to them starts afresh. */
@@ -70,7 +70,7 @@ export class Adapted {
 
   /** Whether the request that had `sent` is worth making again. */
   learn(name: string, sent: Parameters): boolean {
-    if (!(name in sent && name in this.configured) || !(name in OTHER_NAME || DISPENSABLE.includes(name))) return false;
+    if (!(name in sent && name in this.configured) || !(name in OTHER_NAME || OPTIONAL.includes(name))) return false;
     if (!this.refused.includes(name)) this.keep([...this.refused, name]);
     return !(name in this.parameters());
   }
