@@ -19,14 +19,13 @@ import type {
   VideoFacts,
 } from './datasets';
 import { type DraftOutputs, draftMethods } from './drafts';
-import { type FileOutputs, fileMethods, mappingSchema } from './files-api';
+import { type FileOutputs, fileMethods, tableChoices } from './files-api';
 import { type GazeOutputs, gazeMethods } from './gaze-api';
 import type { Size } from './geometry';
 import type { Finding } from './items';
 import { command, query, type Topic } from './method';
 import { type ModelOutputs, modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
-import { ANSWER_FORMS } from './read-options';
 import { force, runRef, runRequestSchema } from './requests';
 import type { PromptPreview, ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchMethods } from './search-api';
@@ -49,10 +48,11 @@ const { sameModel } = runRequestSchema.shape;
 /** An id or a file; how a table is read; and how a prediction that is a whole number counts the options. */
 const reading = {
   benchmark: text.optional(),
-  map: mappingSchema.optional(),
-  answerIs: z.enum(ANSWER_FORMS).optional(),
+  ...tableChoices.shape,
   predictionsAre: z.enum(['index0', 'index1']).optional(),
 };
+
+const source = z.object({ path: text, name: text.optional(), questionsOnly: z.boolean().optional(), ...reading });
 
 export const methods = {
   'app.about': query([], none),
@@ -76,18 +76,13 @@ export const methods = {
   ...fileMethods,
   ...draftMethods,
 
-  'datasets.import': command(
-    ['datasets', 'runs'],
-    z.object({
-      path: text,
-      name: text.optional(),
-      videos: text.optional(),
-      force,
-      questionsOnly: z.boolean().optional(),
-      ...reading,
-    }),
-    { task: 'import', dataPaths: ({ path }) => [path] },
-  ),
+  'datasets.import': command(['datasets', 'runs'], source.extend({ videos: text.optional(), force }), {
+    task: 'import',
+    dataPaths: ({ path }) => [path],
+  }),
+  'datasets.preview': query([], source, { dataPaths: ({ path }) => [path] }),
+  /** Writes how the table is read as a benchmark file. */
+  'datasets.saveBenchmark': command([], source.extend({ out: text, force }), { dataPaths: ({ path }) => [path] }),
 
   'datasets.list': query(['datasets'], none),
   'datasets.items': query(['datasets'], dataset.extend({ ...page, ...filters, available: z.boolean().optional() })),
@@ -235,6 +230,8 @@ export interface Outputs
   import: ImportReport | ImportPreview | ArenaImport;
 
   'datasets.import': ImportReport;
+  'datasets.preview': ImportPreview;
+  'datasets.saveBenchmark': { path: string };
   'datasets.list': DatasetSummary[];
   'datasets.items': Page<ItemRow>;
   'datasets.item': ItemDetail;

@@ -11,21 +11,22 @@ const text = z.string().min(1);
 const label = z.union([text, z.number(), z.boolean()]).transform(String);
 const column = text.describe('A column, or a text with columns in braces, such as "{video}.mp4"');
 const columns = z.union([column, z.array(column).min(1)]);
+const optional = column.nullable();
 const share = z.number().min(0).max(1);
 
 const fields = z
   .strictObject({
-    id: column,
+    id: optional,
     media: columns.describe('The video or picture, or a list of several'),
     question: column,
-    options: columns.describe('One column that holds a list, or a column for each option'),
-    answer: z.union([column, z.strictObject({ column, is: z.enum(ANSWER_FORMS).optional() })]),
-    start: column.describe('Where the window that the model sees begins, in seconds'),
-    end: column.describe('Where it ends'),
-    tags: column,
-    group: column.describe('Questions with the same value are a conflicting set'),
-    subtitles: column.describe("The path of the video's subtitle file"),
-    evidence: column.describe('Time spans or a box that hold the answer. They are never shown to a model'),
+    options: columns.nullable().describe('One column that holds a list, or a column for each option'),
+    answer: z.union([column, z.strictObject({ column, is: z.enum(ANSWER_FORMS).optional() }), z.null()]),
+    start: optional.describe('Where the window that the model sees begins, in seconds'),
+    end: optional.describe('Where it ends'),
+    tags: optional,
+    group: optional.describe('Questions with the same value are a conflicting set'),
+    subtitles: optional.describe("The path of the video's subtitle file"),
+    evidence: optional.describe('Time spans or a box that hold the answer. They are never shown to a model'),
   })
   .partial();
 
@@ -78,7 +79,9 @@ export const benchmarkFileSchema = z.strictObject({
     .optional(),
   fields: fields
     .optional()
-    .describe('Which column holds what. A field that is left out is looked for under its usual names'),
+    .describe(
+      'Which column holds what. A field that is left out is looked for under its usual names, and null says that there is none',
+    ),
   facets: z
     .record(z.string(), facet)
     .optional()

@@ -1,4 +1,4 @@
-import type { Mapping } from './files-api';
+import type { Mapping, TableChoices } from './files-api';
 import type { Finding, Item } from './items';
 import type { Outcome } from './outcomes';
 import type { AnswerForm } from './read-options';
@@ -20,28 +20,47 @@ export interface Manifest {
 
 /** What an import took each column of a table for. */
 export interface TableReading {
+  file: string;
   columns: string[];
+  /** The first rows as text, with a cell for each column. */
+  rows: string[][];
   mapping: Mapping;
   unused: string[];
   /** Where the user, the benchmark or the numbers themselves say how the answers name their options. */
   answerIs?: AnswerForm;
 }
 
+/** What keeps a table from being imported: a field with no column, answers that count in doubt, or anything else. */
+export type TableNeed = 'question' | 'media' | 'answerIs' | 'correction';
+
 /** The JSON of `import --dry-run`. Outside scripts read it, so fields may be added, never renamed. */
-export interface ImportPreview extends Omit<TableReading, 'answerIs'> {
+export interface ImportPreview extends Omit<TableReading, 'answerIs' | 'file'> {
   dry_run: true;
+  /** The table. Null for another layout. */
+  file: string | null;
   /** Null for predictions by id, which belong to whichever dataset has those ids. */
   benchmark: string | null;
   title: string | null;
+  /** The built-in ones. */
+  benchmarks: { id: string; title: string }[];
+  /** The input that reads it in this way again, with what was remembered from its last import. */
+  choices: TableChoices & { path: string; name?: string; benchmark?: string };
+  /** Null if it can be imported. Else the first finding says why not. */
+  needs: TableNeed | null;
   items: number;
+  kinds: Partial<Record<Item['kind'], number>>;
   /** Items with no key. */
   ungradable: number;
   answer_is: AnswerForm | null;
   media: number;
   missing: number;
+  /** The dataset that it would bring up to date, and how many items would join and leave that. */
+  updates: { dataset: string; added: number; removed: number } | null;
+  /** It is a folder whose videos could be imported by themselves, as an arena. */
+  has_videos?: true;
   results: { model: string; replies: number }[];
-  /** The first items, each with the paths of its media. */
-  sample: { item: Item; paths: string[] }[];
+  /** The first items, each with the path of each medium and whether that is there. */
+  sample: { item: Item; paths: string[]; found: boolean[] }[];
   findings: Finding[];
 }
 
@@ -136,6 +155,8 @@ export interface SetDetail {
 
 export interface ImportReport {
   dataset: DatasetSummary;
+  /** The source held replies, and no questions of its own. */
+  onlyResults: boolean;
   runs: { id: number; name: string }[];
   findings: Finding[];
 }

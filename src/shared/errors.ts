@@ -6,6 +6,8 @@ export type ErrorCode =
   | 'media-missing'
   /** An imported file has no entry for an item, as its video was missing. */
   | 'not-asked'
+  /** A benchmark file was imported whose questions are not where it says. */
+  | 'needs-table'
   | 'calls-failing'
   | 'budget-reached'
   | 'cost-unknown';
@@ -14,7 +16,7 @@ export type ErrorCode =
 export interface Confirmation {
   title: string;
   text: string;
-  answers: { label: string; input: Record<string, boolean> }[];
+  answers: { label: string; input: Record<string, boolean | string> }[];
 }
 
 /** An error as it crosses a process boundary. */
@@ -23,11 +25,17 @@ export interface ErrorData {
   message: string;
   code?: ErrorCode;
   confirmation?: Confirmation;
+  /** The path of a file that cannot be read until its encoding is named. */
+  undecoded?: string;
 }
+
+/** What the app shows of an error or a finding. */
+export type Problem = Pick<ErrorData, 'message' | 'undecoded'>;
 
 /** A failure whose message names the file or setting at fault, and the fix. */
 export class AppError extends Error {
   code?: ErrorCode;
+  undecoded?: string;
 
   constructor(
     readonly kind: ErrorKind,
@@ -49,9 +57,18 @@ export function messageOf(error: unknown): string {
 
 export function toErrorData(error: unknown): ErrorData {
   if (!(error instanceof AppError)) return { kind: 'internal', message: messageOf(error) };
-  const { kind, message, code, confirmation } = error;
-  return { kind, message, ...(code && { code }), ...(confirmation && { confirmation }) };
+  const { kind, message, code, confirmation, undecoded } = error;
+  return {
+    kind,
+    message,
+    ...(code && { code }),
+    ...(confirmation && { confirmation }),
+    ...(undecoded && { undecoded }),
+  };
 }
+
+export const errorFrom = ({ message, undecoded }: Problem, kind: ErrorKind = 'input'): AppError =>
+  Object.assign(new AppError(kind, message), { undecoded });
 
 export type Result<T> = { ok: true; value: T } | { ok: false; error: ErrorData };
 
@@ -65,8 +82,8 @@ export async function toResult<T>(work: () => T | Promise<T>): Promise<Result<T>
 
 export function fromResult<T>(result: Result<T>): T {
   if (result.ok) return result.value;
-  const { kind, message, code, confirmation } = result.error;
-  throw new AppError(kind, message, confirmation).coded(code);
+  const { kind, code, confirmation } = result.error;
+  throw Object.assign(errorFrom(result.error, kind), { code, confirmation });
 }
 
 /** For a run that met damage, in place of any word that its results are saved. */

@@ -1,3 +1,4 @@
+import type { Problem } from './errors';
 import type { Box } from './geometry';
 import type { Span } from './targets';
 
@@ -67,11 +68,12 @@ export interface Item extends Question {
 }
 
 /** A fault found in a source. The item, where there is one, is still imported. */
-export interface Finding {
+export interface Finding extends Problem {
   item: string | null;
   rule: string;
   severity: 'error' | 'warning';
-  message: string;
+  /** The message without the file's path or the command line's flags, for the app's import preview. */
+  brief?: string;
 }
 
 export const allMedia = (item: Item): ItemMedia[] => [item.media, ...(item.moreMedia ?? [])];
@@ -142,6 +144,7 @@ export function splitOptions(text: string): { question: string; options: Option[
 
 export const letter = (index: number): string => String.fromCharCode(65 + index);
 
-export function unreadable(message: string): Finding {
-  return { item: null, rule: 'unreadable', severity: 'error', message };
+export function unreadable(cause: string | Problem): Finding {
+  const { message, undecoded }: Problem = typeof cause === 'string' ? { message: cause } : cause;
+  return { item: null, rule: 'unreadable', severity: 'error', message, ...(undecoded && { undecoded }) };
 }

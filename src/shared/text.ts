@@ -33,3 +33,6 @@ export function dollars(sum: number): string {
       : { minimumFractionDigits: 2, maximumFractionDigits: Math.min(8, 1 - Math.floor(Math.log10(sum))) };
   return `$${sum.toLocaleString('en-US', cents)}`;
 }
+
+/** The last part of a path, on any system. */
+export const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;

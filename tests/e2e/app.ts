@@ -176,6 +176,17 @@ export const tabLink = (page: Page, tab: string) => linkIn(page, 'Views', tab);
 export const openTab = (page: Page, tab: string) => tabLink(page, tab).click();
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 
+export const acceptPreview = (page: Page) =>
+  page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Import(?: anyway)?$/ })
+    .click();
+
+export async function importTable(app: App, path: string): Promise<void> {
+  await app.bringIn(path, 'file');
+  await acceptPreview(app.page);
+}
+
 /** The numbers on what these videos or pictures really show, read back from their pixels. */
 export function numbersShown(media: Locator): Promise<(number | null)[]> {
   return media.evaluateAll(

@@ -6,7 +6,7 @@ import type { DesktopBridge } from '../../src/shared/bridge';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { filesHolding, scratch, write } from '../support/files';
 import { NEVER } from '../support/model-server';
-import { button, goTo, test } from './app';
+import { button, goTo, importTable, test } from './app';
 import { audit } from './audit';
 import { awakeFor } from './native';
 
@@ -42,7 +42,7 @@ test('the core runs in its own process; when that dies the run shows as interrup
   server.answer = (seen) => (numberOf(seen) < 2 ? 'A' : NEVER);
   const app = await launch();
   const { page } = app;
-  await app.bringIn(choiceDataset(scratch(), 4), 'file');
+  await importTable(app, choiceDataset(scratch(), 4));
   await button(page, 'New run').click();
   await button(page, 'Start run').click();
   await expect(page.getByText('2 of 4')).toBeVisible();

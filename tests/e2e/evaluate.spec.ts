@@ -6,7 +6,7 @@ import { choiceDataset, numberOf, tempCompassFolder } from '../support/datasets'
 import { filesHolding, REFERENCE, readJson, scratch, write } from '../support/files';
 import { type Answer, type ModelServer, NEVER } from '../support/model-server';
 import { numberedVideo, numberOn } from '../support/videos';
-import { type App, button, expectFrames, goTo, numbersShown, openTab, test } from './app';
+import { type App, button, expectFrames, goTo, importTable, numbersShown, openTab, test } from './app';
 import { audit } from './audit';
 
 const KEY = 'sk-typed-81d3c2';
@@ -151,7 +151,7 @@ test('own questions: watch, pause, resume, cancel, and retry only the failures',
   const { page } = app;
   const gate = Promise.withResolvers<Answer>();
   server.answer = (seen) => [{ status: 500 }, 'A', 'B', gate.promise, 'A'][numberOf(seen)] ?? NEVER;
-  await app.bringIn(choiceDataset(scratch(), 8), 'file');
+  await importTable(app, choiceDataset(scratch(), 8));
   await expect(page.getByRole('heading', { name: 'quiz' })).toBeVisible();
   await startRun(page);
   await openTab(page, 'Results');
@@ -207,7 +207,7 @@ test('bad input is named, and results come from the command line and from files'
   await page.keyboard.press('Escape');
 
   const rows = 'media,question,A,B,answer\nup.mp4,Up?,yes,no,A\nup.mp4,Down?,yes,no,Q';
-  await app.bringIn(write(join(scratch(), 'faulty.csv'), rows), 'file');
+  await importTable(app, write(join(scratch(), 'faulty.csv'), rows));
   await expect(page.getByText('Imported 2 questions. 1 media file is missing.')).toBeVisible();
   await expect(page.getByRole('list', { name: 'Problems' })).toContainText('faulty.csv');
   await audit(page, 'problems');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
 import { gazeAt, missBy, SIZE, streamGazeFolder } from '../support/gaze';
-import { button, expectFrames, goTo, openTab, test } from './app';
+import { button, expectFrames, goTo, importTable, openTab, test } from './app';
 import { audit } from './audit';
 
 /** Where the dot is on screen, in pixels of the video as it is fitted into its pane. */
@@ -102,12 +102,12 @@ test('the real scene video plays with its gaze the right way up', async ({ launc
   test.skip(!REFERENCE, 'FRAMEJUDGE_REFERENCE_DATA is not set');
   const app = await launch();
   const { page } = app;
-  await app.bringIn(
+  await importTable(
+    app,
     write(
       join(scratch(), 'scene.jsonl'),
       jsonLines([{ media: join(REFERENCE, 'gaze/worldCamera.mp4'), question: 'Where?', answer: 'up' }]),
     ),
-    'file',
   );
   await openTab(page, 'Gaze and timeline');
   await app.choose(join(REFERENCE, 'gaze/gazeData_world.tsv'), () => button(page, 'Choose gaze…').click());

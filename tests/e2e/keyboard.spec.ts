@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { scratch, write } from '../support/files';
-import { button, expectFrames, test } from './app';
+import { button, expectFrames, importTable, test } from './app';
 import { audit } from './audit';
 import { activate, tabTo, typeInto } from './keyboard';
 
@@ -48,7 +48,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await audit(page, 'baseline');
 
   // Choosing a path is the system's part of the job.
-  await app.bringIn(choiceDataset(scratch(), 4), 'file');
+  await importTable(app, choiceDataset(scratch(), 4));
   await expectFrames(page, [0]);
   const questions = page.getByRole('list', { name: 'Questions' }).getByRole('button');
   await tabTo(questions.first());

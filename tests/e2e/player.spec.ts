@@ -4,18 +4,18 @@ import { expect } from '@playwright/test';
 import sharp from 'sharp';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
 import { ffmpeg, numberedVideo, variableRateVideo } from '../support/videos';
-import { type App, expectFrames, numbersShown, tabLink, test } from './app';
+import { type App, expectFrames, importTable, numbersShown, tabLink, test } from './app';
 import { audit } from './audit';
 import { activate } from './keyboard';
 
 /** Opens these clips as one conflicting set. */
 async function playSet(app: App, clips: { media: string; start?: number; end?: number }[]): Promise<void> {
-  await app.bringIn(
+  await importTable(
+    app,
     write(
       join(scratch(), 'set.jsonl'),
       jsonLines(clips.map((clip) => ({ ...clip, question: 'Up?', answer: 'yes', group: 'set' }))),
     ),
-    'file',
   );
   await activate(tabLink(app.page, 'Conflicting sets'));
   await expect(app.page.locator('.pane')).toHaveCount(clips.length);

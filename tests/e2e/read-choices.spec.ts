@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { scratch, write } from '../support/files';
 import { numberedVideo } from '../support/videos';
-import { button, goTo, openTab, test } from './app';
+import { acceptPreview, button, goTo, openTab, test } from './app';
 import { audit } from './audit';
 
 /** łódź in Windows-1250. */
@@ -27,8 +27,7 @@ test('a refused file leads to a choice of encoding with a preview, and of what i
   await audit(page, 'choose an encoding');
   await button(page, 'Read it this way').click();
   await page.getByRole('combobox', { name: 'The answers are' }).selectOption('index0');
-  await audit(page, 'say what the answers are');
-  await button(page, 'Read it this way').click();
+  await acceptPreview(page);
   await expect(page.getByText('Imported 1 question.')).toBeVisible();
   await expect(page.getByText('Is it łódź?').first()).toBeVisible();
 

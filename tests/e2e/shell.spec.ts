@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { _electron, type ElectronApplication, expect } from '@playwright/test';
 import { choiceDataset } from '../support/datasets';
 import { scratch, write } from '../support/files';
-import { button, desktopArgs, goTo, test } from './app';
+import { acceptPreview, button, desktopArgs, goTo, importTable, test } from './app';
 import { audit } from './audit';
 import { awakeFor, catchNotifications, chooseMenu, windowTitles } from './native';
 
@@ -28,6 +28,7 @@ test('the menus import, move about and undo; a run keeps the computer awake, and
   const { page } = app;
   const heading = page.getByRole('heading', { level: 1 });
   await app.choose(choiceDataset(scratch(), 4), () => chooseMenu(app, 'File', 'Import a File…'));
+  await acceptPreview(app.page);
   await button(page, 'New run').click();
   const notifications = await catchNotifications(app);
   expect(await awakeFor(app)).toBe(0);
@@ -82,7 +83,7 @@ test('one instance has a window for each workspace, and remembers them and where
   const other = join(scratch(), 'R&D');
   const [second] = await Promise.all([electron.waitForEvent('window'), startAgain(other)]);
   await second.getByTitle(`Workspace: ${other}`).waitFor();
-  await app.bringIn(choiceDataset(scratch(), 2), 'file');
+  await importTable(app, choiceDataset(scratch(), 2));
   await button(app.page, 'New run').waitFor();
   await expect(button(second, 'Open the demo')).toBeVisible();
   await second.close();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { scratch, write } from '../support/files';
-import { button, goTo, openTab, test } from './app';
+import { button, goTo, importTable, openTab, test } from './app';
 import { audit } from './audit';
 
 test('a backup is made, restored and undone, and rescues a workspace that is damaged', async ({
@@ -15,7 +15,7 @@ test('a backup is made, restored and undone, and rescues a workspace that is dam
   await goTo(page, 'Workspace');
   await button(page, 'Back up now').click();
   await expect(page.getByRole('row', { name: /You asked for it/ })).toBeVisible();
-  await app.bringIn(choiceDataset(scratch(), 3), 'file');
+  await importTable(app, choiceDataset(scratch(), 3));
   await button(page, 'New run').waitFor();
 
   await goTo(page, 'Workspace');
@@ -67,7 +67,7 @@ test('a run that meets damage does not say that it is saved, and the workspace c
     truncateSync(join(workspace, 'framejudge.db'), 0);
     return 'A';
   };
-  await app.bringIn(choiceDataset(scratch(), 6), 'file');
+  await importTable(app, choiceDataset(scratch(), 6));
   await button(page, 'New run').click();
   await page
     .getByRole('dialog')
@@ -99,7 +99,7 @@ test('a restore can be undone when the news of it comes after its reply', async 
   await page.reload();
   await goTo(page, 'Workspace');
   await button(page, 'Back up now').click();
-  await app.bringIn(choiceDataset(scratch(), 3), 'file');
+  await importTable(app, choiceDataset(scratch(), 3));
   await button(page, 'New run').waitFor();
   await goTo(page, 'Workspace');
   await button(page, 'Restore').click();

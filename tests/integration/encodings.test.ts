@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withReadOptions } from '../../src/main/formats/read-options';
-import { choiceAskedBy } from '../../src/shared/read-options';
 import { cli, cliJson } from '../support/cli';
 import { scratch, write } from '../support/files';
 import { zipOf } from '../support/saving';
@@ -47,7 +46,7 @@ test("a folder's subtitles are named at the import, and reach the model later be
   write(join(path, 'b.srt'), cue('naïve'));
   write(join(path, 'notes.txt'), bytes(`A question of ${POLISH}`));
   const { findings } = await call('import', { path });
-  expect(findings.map(({ message }) => choiceAskedBy(message))).toEqual([{ path: refused, choice: 'encoding' }]);
+  expect(findings.map(({ undecoded }) => undecoded)).toEqual([refused]);
   expect((await named('windows-1250', () => call('import', { path }))).findings).toEqual([]);
   for (const run of (await call('arena.start', { arena: 'clips', step: 'simulate', models: ['m'] })).runs)
     await call('work.wait', { run });
@@ -58,10 +57,7 @@ test('a vote table in a zip is refused by name, previewed, and read as chosen', 
   const { folder, call } = await openWorkspace();
   const path = write(join(folder, 'votes.zip'), zipOf({ 'in/v.csv': bytes(`left,right,winner\n${POLISH},b,left\n`) }));
   const file = join(path, 'in', 'v.csv');
-  expect(await call('import', { path }).catch(({ message }) => choiceAskedBy(message))).toEqual({
-    path: file,
-    choice: 'encoding',
-  });
+  await expect(call('import', { path })).rejects.toMatchObject({ undecoded: file });
   expect(Buffer.from(await call('files.sample', { path: file })).toString('latin1')).toContain(POLISH);
   await expect(call('files.choose', { path: file, encoding: 'utf-8' })).rejects.toThrow('not UTF-8');
   await call('files.choose', { path: file, encoding: 'windows-1250' });

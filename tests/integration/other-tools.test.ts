@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { recognise } from '../../src/main/datasets/registry';
+import { recognise } from '../../src/main/datasets/recognise';
 import { scoreFiles } from '../../src/main/eval/score-files';
 import { formatTable } from '../../src/shared/tables';
 import { jsonLines, scratch, write } from '../support/files';

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { recognise } from '../../src/main/datasets/registry';
+import { recognise } from '../../src/main/datasets/recognise';
 import { diskFile, walk } from '../../src/main/formats/source';
 import type { Item } from '../../src/shared/items';
 import { choiceDataset } from '../support/datasets';

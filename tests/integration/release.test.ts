@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addItems } from '../../src/main/curation/items';
-import { recognise } from '../../src/main/datasets/registry';
+import { recognise } from '../../src/main/datasets/recognise';
 import { Store } from '../../src/main/store/store';
 import type { Item } from '../../src/shared/items';
 import { cli, cliJson } from '../support/cli';

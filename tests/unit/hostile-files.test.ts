@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import '../support/benchmarks';
 import { readBattles } from '../../src/main/arena/files/read';
-import { recognise } from '../../src/main/datasets/registry';
+import { recognise } from '../../src/main/datasets/recognise';
 import { readGaze } from '../../src/main/formats/gaze/read';
 import { LIMITS } from '../../src/main/formats/limits';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';

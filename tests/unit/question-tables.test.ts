@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import '../support/benchmarks';
 import { itemFaults } from '../../src/main/curation/validate/item-rules';
-import { recognise } from '../../src/main/datasets/registry';
+import { recognise } from '../../src/main/datasets/recognise';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';
 import { withReadOptions } from '../../src/main/formats/read-options';
 import { parseList } from '../../src/main/formats/values';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import '../support/benchmarks';
 import { holdsBattles, readBattles } from '../../src/main/arena/files/read';
 import { readReviewFile } from '../../src/main/curation/share/file';
-import { recognise } from '../../src/main/datasets/registry';
+import { recognise } from '../../src/main/datasets/recognise';
 import { readGaze } from '../../src/main/formats/gaze/read';
 import { needsEncoding, withReadOptions } from '../../src/main/formats/read-options';
 import { readRecords } from '../../src/main/formats/records';

@@ -2,7 +2,7 @@
 import type { ArenaSummary, ArenaVideo } from '../../shared/arena/api';
 import type { ArenaContents, BattleRecord } from '../../shared/arena/types';
 import { type BareVote, type JudgedBattle, verdictsOf } from '../../shared/arena/verdicts';
-import { messageOf } from '../../shared/errors';
+import { toErrorData } from '../../shared/errors';
 import { isFile } from '../formats/source';
 import { subtitlesOf } from '../media/library';
 import type { Arena } from '../store/arenas';
@@ -102,6 +102,6 @@ export function arenaVideo(store: Store, arenaId: number, name: string): ArenaVi
   try {
     return { name, mediaId: file?.id ?? 0, subtitles: file ? subtitlesOf(file) : [] };
   } catch (error) {
-    return { name, mediaId: file?.id ?? 0, subtitles: [], warning: messageOf(error) };
+    return { name, mediaId: file?.id ?? 0, subtitles: [], warning: toErrorData(error) };
   }
 }

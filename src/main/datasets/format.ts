@@ -23,7 +23,7 @@ export interface ParsedDataset {
   /** The content of media that the source holds in itself. Their paths, and those of pictures on the web, are relative to the workspace. */
   embedded?: Map<string, () => Uint8Array>;
   /** For a table: what each column was taken for. */
-  table?: TableReading;
+  table?: TableReading & { definition: Partial<BenchmarkDefinition> };
   findings: Finding[];
 }
 
@@ -34,7 +34,7 @@ export interface ResultSet {
   /** An item's question is empty where the file leaves it out. */
   entries: { item: Item; reply: string | null; recorded: RecordedVerdict | null; absent?: boolean }[];
   isGiven?: ParsedDataset['isGiven'];
-  table?: TableReading;
+  table?: ParsedDataset['table'];
   /** How entries are matched to a dataset's items, surest first, where the usual ways do not fit these files. */
   matchBy?: ((item: Item) => string)[];
   /** The model saw the gaze overlay. */

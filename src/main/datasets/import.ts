@@ -1,6 +1,6 @@
 // Brings questions and results into the workspace. Importing the same path again updates what it made before.
 
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Input } from '../../shared/api';
 import type { ImportReport } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
@@ -8,11 +8,12 @@ import type { Finding, Item } from '../../shared/items';
 import { some } from '../../shared/text';
 import { replacementPath } from '../engine/prompts';
 import { hashOf } from '../formats/hash';
-import { readOptions } from '../formats/read-options';
+import { choicesOf, readOptions, withReadOptions } from '../formats/read-options';
 import { checkEncodings, isFile } from '../formats/source';
 import { checkpoint } from '../formats/task';
 import { safeName, writeWhole } from '../formats/write';
 import type { Dataset } from '../store/datasets';
+import { ChoiceStore } from '../store/read-choices';
 import { type KeptEdits, sourceItems } from '../store/reimport';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
@@ -22,8 +23,8 @@ import type { DatasetFormat, ParsedDataset, Predictions, ResultSet } from './for
 import { withStoredIds } from './ids';
 import { MANIFEST_FILE } from './manifest';
 import { knownShare, withQuestions } from './predictions';
-import type { Recognised } from './registry';
-import { formatOf, recognise } from './registry';
+import { type Recognised, recognise } from './recognise';
+import { formatOf } from './registry';
 import { relinkFolder } from './relink';
 import { saveResults } from './results';
 
@@ -76,6 +77,20 @@ function mediaPaths({ folder }: Store, { items, media, embedded }: ParsedDataset
   return paths;
 }
 
+/** The dataset that an import of `source` brings up to date. Undefined where it makes a new one. */
+export function datasetToUpdate(
+  { datasets }: Store,
+  benchmark: DatasetFormat,
+  source: string,
+  name: string | undefined,
+): Dataset | undefined {
+  const holdsSource = (dataset: Dataset) => dataset.source === source && dataset.benchmark === benchmark.id;
+  const earlier = name === undefined ? datasets.list().findLast(holdsSource) : datasets.find(name);
+  if (!earlier || holdsSource(earlier)) return earlier;
+  const holds = earlier.source === source ? `${source} as another benchmark` : earlier.source;
+  throw new AppError('input', `The dataset "${earlier.name}" already holds ${holds}. Choose another name with --name.`);
+}
+
 function saveDataset(
   store: Store,
   benchmark: DatasetFormat,
@@ -84,19 +99,10 @@ function saveDataset(
   name: string | undefined,
 ): { dataset: Dataset; items: Item[] } {
   const { datasets } = store;
-  const earlier =
-    name === undefined
-      ? datasets.list().findLast((other) => other.source === source && other.benchmark === benchmark.id)
-      : datasets.find(name);
-  if (earlier && (earlier.source !== source || earlier.benchmark !== benchmark.id)) {
-    throw new AppError(
-      'input',
-      `The dataset "${earlier.name}" already holds ${earlier.source}. Choose another name with --name.`,
-    );
-  }
+  const earlier = datasetToUpdate(store, benchmark, source, name);
   const { manifest } = asRead;
-  const ownName = manifest?.version ? safeName(`${manifest.name}-${manifest.version}`) : asRead.name;
-  const dataset = earlier ?? datasets.create(name ?? ownName, benchmark.id, source);
+  const usualName = manifest?.version ? safeName(`${manifest.name}-${manifest.version}`) : asRead.name;
+  const dataset = earlier ?? datasets.create(name ?? usualName, benchmark.id, source);
   const { id } = dataset;
   store.manifests.set(id, manifest);
   datasets.setDefinition(id, benchmark.definition ? JSON.stringify(benchmark.definition) : null);
@@ -129,7 +135,7 @@ function homeFor(
   preferred: Dataset | undefined,
   name: string | undefined,
 ): { dataset: Dataset; items: Item[] } {
-  const own = results.entries.map((entry) => entry.item);
+  const fromFile = results.entries.map((entry) => entry.item);
   const others = store.datasets
     .list()
     .filter((dataset) => dataset.benchmark === benchmark.id && (name === undefined || dataset.name === name));
@@ -138,8 +144,14 @@ function homeFor(
     if (items.every((item) => item !== undefined)) return { dataset, items };
   }
   const media =
-    results.media ?? new Map(own.map((item) => [item.media.name, join(results.path, 'videos', item.media.name)]));
-  const draft = { name: `${benchmark.id}-from-results`, items: own, isGiven: results.isGiven, media, findings: [] };
+    results.media ?? new Map(fromFile.map((item) => [item.media.name, join(results.path, 'videos', item.media.name)]));
+  const draft = {
+    name: `${benchmark.id}-from-results`,
+    items: fromFile,
+    isGiven: results.isGiven,
+    media,
+    findings: [],
+  };
   // Its source is told apart from a dataset in the same folder, which importing again must not replace with this one.
   return saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name);
 }
@@ -154,43 +166,61 @@ function homeOfPredictions(
   if (preferred || name !== undefined) return preferred ?? datasets.named(name as string);
   const [only, ...others] = datasets.list().filter(({ id }) => knownShare(given, datasets.items(id).byId) > 0.5);
   if (only && others.length === 0) return only;
-  const fix = only
-    ? `and several datasets have those ids (${some([only, ...others].map((dataset) => dataset.name))}). Say which with --name.`
-    : 'and no dataset here has those ids. Import the questions first.';
-  throw new AppError('input', `${given.path} holds predictions by id, ${fix}`);
+  const lead = `${given.path} holds predictions by id`;
+  if (!only) throw new AppError('input', `${lead}, and no dataset here has those ids. Import the questions first.`);
+  const names = [only, ...others].map((dataset) => dataset.name);
+  throw new AppError('input', `${lead}, and several datasets have those ids (${some(names)}). Say which with --name.`, {
+    title: 'Which dataset?',
+    text: `Several datasets have the ids in ${basename(given.path)}. Choose the one that these predictions answer.`,
+    answers: names.map((label) => ({ label, input: { name: label } })),
+  });
 }
 
 type Request = Input<'datasets.import'>;
 
-export function readPath({ datasets }: Store, input: Request): Promise<Recognised> {
-  // A file that fits two benchmarks stays the one that it was first imported as.
-  const earlier = datasets.list().findLast(({ source }) => source === resolve(input.path));
-  return recognise(input.path, input.questionsOnly ? 'dataset' : 'both', {
-    named: input.benchmark,
-    likely: earlier && formatOf(earlier),
-  });
+export function placePredictions(store: Store, given: Predictions, input: Request, imported?: Dataset) {
+  const dataset = homeOfPredictions(store, given, imported, input.name);
+  const counting = input.predictionsAre ?? formatOf(dataset).predictionsAre;
+  const set = withQuestions(given, store.datasets.items(dataset.id).byId, `"${dataset.name}"`, counting);
+  return { set, dataset, items: set.entries.map(({ item }) => item) };
 }
 
+export function readPath({ datasets, db }: Store, input: Request): Promise<Recognised> {
+  const earlier = (path: string, benchmark?: string) => {
+    const all = datasets
+      .list()
+      .filter((dataset) => dataset.source === path && dataset.benchmark === (benchmark ?? dataset.benchmark));
+    const dataset = all.find(({ name }) => name === input.name) ?? all.at(-1);
+    return dataset && { benchmark: formatOf(dataset), path, choices: new ChoiceStore(db).ofTable(dataset.id) };
+  };
+  const wanted = input.questionsOnly ? 'dataset' : 'both';
+  return withReadOptions(choicesOf(input), () => recognise(input.path, wanted, { named: input.benchmark, earlier }));
+}
+
+/** `read` is what `readPath` gave, where the caller has that already. */
 export async function importPath(
   services: WorkspaceServices,
   input: Request,
+  read?: Recognised,
 ): Promise<Omit<ImportReport, 'dataset'> & { dataset: Dataset }> {
   const { store } = services;
-  const { benchmark, path, dataset: parsed, results, predictions = [] } = await readPath(store, input);
+  const {
+    benchmark,
+    path,
+    choices,
+    dataset: parsed,
+    results,
+    predictions = [],
+  } = read ?? (await readPath(store, input));
   await checkpoint(0.5);
   const { imported, dataset, runs, sets } = store.db.write(() => {
     const imported = benchmark && parsed ? saveDataset(store, benchmark, path, parsed, input.name).dataset : undefined;
+    if (imported && parsed?.table && choices) new ChoiceStore(store.db).saveForTable(imported.id, choices);
     // The fullest first, so that a dataset made from results has room for the others.
     const whole = results
       .toSorted((a, b) => b.entries.length - a.entries.length)
       .flatMap((set) => (benchmark ? { set, ...homeFor(store, benchmark, set, imported, input.name) } : []));
-    const byId = predictions.map((given) => {
-      const home = homeOfPredictions(store, given, imported, input.name);
-      const counting = input.predictionsAre ?? formatOf(home).predictionsAre;
-      const set = withQuestions(given, store.datasets.items(home.id).byId, `"${home.name}"`, counting);
-      return { set, dataset: home, items: set.entries.map(({ item }) => item) };
-    });
-    const sets = [...whole, ...byId];
+    const sets = [...whole, ...predictions.map((given) => placePredictions(store, given, input, imported))];
     const runs = sets.map((placed) => saveResults(store, placed.dataset, placed.items, placed.set));
     return { imported, runs, sets, dataset: imported ?? store.datasets.byId((runs[0] as Run).datasetId) };
   });
@@ -207,5 +237,5 @@ export async function importPath(
     ...sets.flatMap(({ set }) => set.findings),
     ...checkEncodings(readLater),
   ];
-  return { dataset, runs: runs.map(({ id, name }) => ({ id, name })), findings };
+  return { dataset, onlyResults: !imported, runs: runs.map(({ id, name }) => ({ id, name })), findings };
 }

@@ -2,12 +2,15 @@
 import { basename } from 'node:path';
 import { AppError } from '../../shared/errors';
 import { type Finding, type Item, unreadable } from '../../shared/items';
+import { columnsIn } from '../../shared/read-options';
 import { count, some } from '../../shared/text';
 import { Fields } from '../formats/fields';
 import { isObject } from '../formats/json';
+import { readOptions } from '../formats/read-options';
 import { isBlank, RECORD_EXTENSIONS, readRecords } from '../formats/records';
 import { holds, type SourceFile } from '../formats/source';
 import type { DatasetFormat, Predictions, ResultSet } from './format';
+import { cellOf } from './table/mapping';
 import { MEDIA_FIELDS } from './table/row';
 
 export const modelOf = ({ name }: SourceFile): string =>
@@ -26,12 +29,16 @@ export async function predictionRows(file: SourceFile): Promise<Predictions | un
   });
   const all = rows.map((row) => new Fields(row));
   const has = (name: string) => all.some((fields) => fields.has(name));
-  if (!has('id') || !has('prediction') || [...MEDIA_FIELDS, 'imageurl'].some(has)) return undefined;
+  const { map = {} } = readOptions();
+  const isMapped = (field: 'id' | 'media') => map[field] && columnsIn(map[field]).every(has);
+  const idColumn = has('id') ? 'id' : isMapped('id') && String(map.id);
+  const hasMedia = isMapped('media') || [...MEDIA_FIELDS, 'imageurl'].some(has);
+  if (!idColumn || !has('prediction') || hasMedia) return undefined;
   return {
     model: modelOf(file),
     path: file.path,
     rows: all.map((fields) => ({
-      id: String(fields.raw('id') ?? '').trim(),
+      id: String(cellOf(fields, idColumn) ?? '').trim(),
       prediction: fields.written('prediction') || fields.raw('prediction'),
       place: fields.row.place,
     })),
@@ -44,8 +51,10 @@ export function keyedPredictions(file: SourceFile): Predictions | undefined {
   if (file.extension !== 'json' || !holds(file, /^\W{0,4}\s*\{/)) return undefined;
   const content = file.json();
   const entries = isObject(content) ? Object.entries(content) : [];
-  if (entries.length === 0 || entries.some(([, value]) => isObject(value) && !('prediction' in value)))
-    return undefined;
+  // A list of objects is a table that the file wraps.
+  const isOther = (value: unknown) =>
+    isObject(value) ? !('prediction' in value) : Array.isArray(value) && value.some(isObject);
+  if (entries.length === 0 || entries.some(([, value]) => isOther(value))) return undefined;
   const rows = entries.map(([id, value]) => ({
     id,
     prediction: isObject(value) ? value.prediction : value,
@@ -88,6 +97,14 @@ export function withQuestions(
     throw new AppError(
       'input',
       `${path}, ${choices[0]?.place}: the prediction ${choices[0]?.prediction} may be a position from 0 or from 1. Write letters, or say which with --predictions-are index0|index1.`,
+      {
+        title: 'How do the predictions count?',
+        text: `The predictions in ${basename(path)} are numbers, such as ${choices[0]?.prediction}, and the questions have lettered options.`,
+        answers: [
+          { label: 'From 0: 0 is A', input: { predictionsAre: 'index0' } },
+          { label: 'From 1: 1 is A', input: { predictionsAre: 'index1' } },
+        ],
+      },
     );
 
   const replyOf = (prediction: unknown, { kind, options }: Item): string | null => {

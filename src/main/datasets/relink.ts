@@ -1,6 +1,6 @@
 // Finds media that have moved. A name only suggests a file; where the content is known, that decides.
 
-import { basename, join, resolve } from 'node:path';
+import { basename, join, parse, resolve } from 'node:path';
 import type { Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
@@ -12,6 +12,7 @@ import { originalsIn, scanVideos, VIDEO_EXTENSION } from '../media/library';
 import type { MediaFile } from '../store/datasets';
 import type { Store } from '../store/store';
 import type { WorkspaceServices } from '../workspace/services';
+import { hasMediaExtension, isPictureName } from './table/row';
 
 type Relinked = Omit<Outputs['datasets.relink'], 'missing'>;
 
@@ -44,19 +45,35 @@ export async function isMedium(
   return file.fingerprint === null ? undefined : (await media.fingerprints.ifPresent(path)) === file.fingerprint;
 }
 
+function pictureTest(store: Store, datasetId: number): (name: string) => boolean {
+  const pictures = store.datasets
+    .items(datasetId)
+    .list.flatMap(allMedia)
+    .filter(({ kind }) => kind === 'image');
+  const names = new Set(pictures.map(({ name }) => name));
+  return (name) => names.has(name);
+}
+
 const plain = (name: string): string => name.normalize('NFC').toLowerCase();
 const stem = (name: string): string => plain(basename(name)).replace(VIDEO_EXTENSION, '.video');
 
 /** Of the files with a medium's name, those whose folders agree with its own the furthest up. */
 function closest(name: string, candidates: string[]): string[] {
-  const wanted = plain(name).split('/').reverse();
+  const partsOf = (path: string) =>
+    plain(hasMediaExtension(path) ? path.replace(/\.\w+$/, '') : path)
+      .split('/')
+      .reverse();
+  const wanted = partsOf(name);
   const agreement = (candidate: string) => {
-    const parts = plain(candidate).split('/').reverse();
+    const parts = partsOf(candidate);
     const differs = wanted.findIndex((part, depth) => part !== parts[depth]);
     return differs < 0 ? wanted.length + Number(parts.length === wanted.length) : differs;
   };
-  const best = Math.max(...candidates.map(agreement));
-  return candidates.filter((candidate) => agreement(candidate) === best);
+  // The very name, extension included, comes before any other.
+  const rank = (candidate: string) =>
+    agreement(candidate) + 1000 * Number(plain(basename(candidate)) === plain(basename(name)));
+  const best = Math.max(...candidates.map(rank));
+  return candidates.filter((candidate) => rank(candidate) === best);
 }
 
 function otherContent(paths: string[], linked = 0): AppError {
@@ -73,12 +90,19 @@ function otherContent(paths: string[], linked = 0): AppError {
 }
 
 /** The file in a folder that has a medium's name, where just one does. */
-function namesakesIn(folder: string, names: string[], wanted: MediaFile[]) {
+function namesakesIn(folder: string, names: string[], wanted: MediaFile[], isPicture: (name: string) => boolean) {
   const byStem = Map.groupBy(names, stem);
+  const pictures = Map.groupBy(names.filter(isPictureName), (name) => stem(parse(name).name));
   const claims = Map.groupBy(wanted, ({ name }) => stem(name));
   return (name: string, fits: (path: string) => boolean): { path?: string; isAmbiguous?: boolean } => {
-    const all = byStem.get(stem(name)) ?? [];
-    const fitting = all.filter((own) => fits(join(folder, own)));
+    // A name with no extension is that of a video or a picture with any.
+    const withExtension = hasMediaExtension(name)
+      ? undefined
+      : isPicture(name)
+        ? pictures.get(stem(name))
+        : byStem.get(`${stem(name)}.video`);
+    const all = byStem.get(stem(name)) ?? withExtension ?? [];
+    const fitting = all.filter((candidate) => fits(join(folder, candidate)));
     const [found, rival] = closest(name, fitting.length ? fitting : all);
     if (!found) return {};
     // `a/clip.mp4` and `b/clip.mp4` must not both be linked to a lone `clip.mp4`.
@@ -101,7 +125,7 @@ export async function relinkFolder(
   if (!statOf(folder)?.isDirectory())
     throw new AppError('not-found', `${folder} is not a folder. Choose the one that holds the videos.`);
   const names = originalsIn(folder);
-  const namesake = namesakesIn(folder, names, wanted);
+  const namesake = namesakesIn(folder, names, wanted, pictureTest(services.store, datasetId));
   const bySize = Map.groupBy(
     wanted.some((file) => file.fingerprint) ? names : [],
     (name) => statOf(join(folder, name))?.size ?? null,
@@ -114,7 +138,9 @@ export async function relinkFolder(
     await checkpoint(index / wanted.length);
     const listed = library?.get(file.name);
     const named =
-      listed && isFile(listed.path) ? listed : namesake(file.name, (own) => statOf(own)?.size === file.size);
+      listed && isFile(listed.path)
+        ? listed
+        : namesake(file.name, (candidate) => statOf(candidate)?.size === file.size);
     const candidates = [named.path, ...(bySize.get(file.size) ?? []).map((name) => join(folder, name))];
     let same: string | undefined;
     for (const candidate of file.fingerprint ? candidates : [])
@@ -168,10 +194,7 @@ export async function relinkFile(
   const [file, path] = [store.datasets.mediaNamed(datasetId, name), resolve(given)];
   if (!file) throw new AppError('not-found', `The dataset has no media named ${name}.`);
   if (!isFile(path)) throw new AppError('not-found', `${path} is not a file. Choose the file for ${name}.`);
-  const isPicture = store.datasets
-    .items(datasetId)
-    .list.some((item) => allMedia(item).some((medium) => medium.name === name && medium.kind === 'image'));
-  await (isPicture ? media.pictures.open(path) : media.video(path));
+  await (pictureTest(store, datasetId)(name) ? media.pictures.open(path) : media.video(path));
   const isOther = (await isMedium(services, file, path)) === false;
   if (isOther && !force) throw otherContent([path]);
   store.db.write(() => {

@@ -9,8 +9,9 @@ import { Fields, RowFault } from '../formats/fields';
 import type { Table } from '../formats/find-table';
 import { freeName } from '../store/database';
 
-function keyFindings({ id, kind, key, source: { answer } }: Item, place: string): Finding[] {
+function keyFindings({ id, kind, key, source: { answer } }: Item, path: string, line: string): Finding[] {
   if (key !== null) return [];
+  const place = `${path}, ${line}`;
   if (isTargetKind(kind) && answer !== '')
     return [
       {
@@ -27,6 +28,7 @@ function keyFindings({ id, kind, key, source: { answer } }: Item, place: string)
         rule: 'answer-not-in-options',
         severity: 'error',
         message: `${place}: the answer "${answer}" is neither an option's letter nor its text. Correct it there${/^\d+$/.test(answer) ? ', or, if it is a position, give --answer-is=index0 or --answer-is=index1' : ''}.`,
+        brief: `${line}: the answer "${answer}" is neither an option's letter nor its text.`,
       },
     ];
   }
@@ -41,6 +43,15 @@ function keyFindings({ id, kind, key, source: { answer } }: Item, place: string)
 }
 
 const ID_FIELDS = ['id', 'promptsn'];
+
+export class NoReadableRow extends AppError {
+  constructor(
+    noun: string,
+    readonly findings: Finding[],
+  ) {
+    super('input', `No ${noun} could be read. The first fault: ${findings[0]?.message}`);
+  }
+}
 
 /** Each row that can be read, with an id of its own. `noun` is what a message calls a row. */
 export function readRowItems<T extends { item: Item }>(
@@ -64,14 +75,13 @@ export function readRowItems<T extends { item: Item }>(
         given.delete(entry.item.id);
       } else if (ID_FIELDS.some((name) => String(fields.raw(name)).trim() === item.id)) given.add(item.id);
       entries.set(item.id, { ...entry, item });
-      findings.push(...keyFindings(item, place));
+      findings.push(...keyFindings(item, file.path, row.place));
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       findings.push(unreadable(`${place}: ${error.message}. The ${noun} is left out until then.`));
     }
   }
-  if (entries.size === 0)
-    throw new AppError('input', `No ${noun} could be read. The first fault: ${findings[0]?.message}`);
+  if (entries.size === 0) throw new NoReadableRow(noun, findings);
   return { entries: [...entries.values()], findings, isGiven: (id) => given.has(id) };
 }
 

@@ -7,7 +7,7 @@ import type { JsonObject } from '../formats/json';
 import { safeName } from '../formats/write';
 import { freeName } from '../store/database';
 
-export const baseName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+export { fileName as baseName } from '../../shared/text';
 
 /** Whether a medium's name, taken as a path, stays within the folder that it starts from. */
 export const staysInside = (name: string): boolean =>
@@ -22,17 +22,19 @@ const isPlain = (part: string): boolean => !/^[. ]*$|[\p{Cc}\\:*?"<>|]/u.test(pa
 /** A path for each name. Two that want the same one are numbered apart, also on a disk that ignores case. */
 export function placeMedia(names: Iterable<string>, wanted: (name: string) => string): Map<string, string> {
   const taken = new Set<string>();
-  const places = [...new Set(names)].map((name) => {
+  const paths = [...new Set(names)].map((name) => {
     const path = wanted(name)
       .split('/')
       .map((part) => (isPlain(part) ? part : safeName(part)))
       .join('/');
     const ending = posix.extname(path);
-    const stem = freeName(path.slice(0, path.length - ending.length), (own) => taken.has((own + ending).toLowerCase()));
+    const stem = freeName(path.slice(0, path.length - ending.length), (free) =>
+      taken.has((free + ending).toLowerCase()),
+    );
     taken.add((stem + ending).toLowerCase());
     return [name, stem + ending] as const;
   });
-  return new Map(places);
+  return new Map(paths);
 }
 
 /** Tells whether a source's own wording still says what the item does, and so can be written as it was. */

@@ -3,8 +3,8 @@ import type { DatasetSummary, ImportReport } from '../../shared/datasets';
 import type { Item } from '../../shared/items';
 import { askedMedia } from '../../shared/items';
 import { importPath } from '../datasets/import';
+import type { Recognised } from '../datasets/recognise';
 import { setsOf } from '../datasets/sets';
-import { choicesOf, withReadOptions } from '../formats/read-options';
 import { isFile } from '../formats/source';
 import type { Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
@@ -20,7 +20,7 @@ function contentsOf(list: Item[]) {
     groups: [...new Set(list.flatMap((item) => item.groups))].sort(),
     sets: setsOf(list).size,
     mediaNames: [...new Set(list.flatMap(askedMedia).map(({ name }) => name))],
-    hasVideo: list.some(({ media }) => media.kind === 'video'),
+    hasVideo: list.some((item) => askedMedia(item).some(({ kind }) => kind === 'video')),
     hasWindows: list.some(({ media }) => media.end !== undefined),
   };
 }
@@ -51,7 +51,11 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
   };
 }
 
-export async function importDataset(services: Services, input: Input<'datasets.import'>): Promise<ImportReport> {
-  const report = await withReadOptions(choicesOf(input), () => importPath(services, input));
+export async function importDataset(
+  services: Services,
+  input: Input<'datasets.import'>,
+  read?: Recognised,
+): Promise<ImportReport> {
+  const report = await importPath(services, input, read);
   return { ...report, dataset: datasetSummary(services.store, report.dataset) };
 }

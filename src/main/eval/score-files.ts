@@ -8,7 +8,7 @@ import { count, some } from '../../shared/text';
 import { alignEntries } from '../datasets/align';
 import type { ResultSet } from '../datasets/format';
 import { withQuestions } from '../datasets/predictions';
-import { recognise } from '../datasets/registry';
+import { recognise } from '../datasets/recognise';
 import { NOT_ASKED, NULL_REPLY } from '../datasets/replies';
 import { choicesOf, withReadOptions } from '../formats/read-options';
 import type { Benchmark } from './benchmark';

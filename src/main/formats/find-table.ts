@@ -46,7 +46,14 @@ export async function findTable(
     if (tables.length > 1)
       throw new AppError(
         'input',
-        `${source.path} holds several question files (${some(tables.map(({ file }) => file.name))}). Choose one of them.`,
+        `${source.path} holds several question files (${some(tables.map(({ file }) => file.name))}). ${source.kind === 'zip' ? 'Unzip it, and choose' : 'Choose'} one of them.`,
+        source.kind === 'zip'
+          ? undefined
+          : {
+              title: 'Which table?',
+              text: `${source.path} holds several question files.`,
+              answers: tables.map(({ file }) => ({ label: file.name, input: { path: file.path } })),
+            },
       );
     if (tables[0]) return { table: tables[0] };
   }

@@ -1,7 +1,7 @@
 // The user's choices for reading files. They hold for all that a call goes on to do, so no reader passes them along.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { resolve, sep } from 'node:path';
-import type { Mapping, ReadChoices } from '../../shared/files-api';
+import type { TableChoices } from '../../shared/files-api';
 import type { AnswerForm } from '../../shared/read-options';
 import { decodeText } from './text';
 
@@ -9,13 +9,12 @@ import { decodeText } from './text';
 export interface ChoiceMemory {
   encodingOf(path: string, bytes: Uint8Array): string | undefined;
   saveEncoding(bytes: Uint8Array, encoding: string): void;
-  answerFormOf(path: string): AnswerForm | undefined;
-  saveAnswerForm(path: string, form: AnswerForm): void;
-  mappingOf(path: string): Mapping | undefined;
-  saveMapping(path: string, mapping: Mapping): void;
 }
 
-export interface ReadOptions extends ReadChoices {
+export interface ReadOptions extends TableChoices {
+  encoding?: string;
+  /** What the user said that the answers are, when the table was last imported. */
+  earlierAnswerIs?: AnswerForm;
   /** The files, folders and zips that `encoding` is for. It never reaches the config, prompts or logs. */
   dataPaths?: string[];
   /** By absolute path. These come before `encoding`. */
@@ -55,7 +54,7 @@ export function readText(bytes: Uint8Array, path: string): string {
 }
 
 /** The choices that a call's input makes. One that it leaves out stays as it is. */
-export const choicesOf = ({ map, answerIs }: ReadChoices): ReadChoices => ({
+export const choicesOf = ({ map, answerIs }: TableChoices): TableChoices => ({
   ...(map && { map }),
   ...(answerIs && { answerIs }),
 });

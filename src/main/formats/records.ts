@@ -86,19 +86,25 @@ function fromJson(file: SourceFile, text: string, heading: string): Records {
   if (Array.isArray(whole)) return fromValues(whole, path);
   if (isObject(whole) && !(whole instanceof AppError)) {
     const has = (name: string) => (value: unknown) =>
-      isObject(value) && Object.keys(value).some((key) => fieldName(key) === name);
+      isObject(value) && Object.keys(value).some((key) => isHeading(key, name));
     const wrapped = Object.values(whole).find(
       (value): value is unknown[] => Array.isArray(value) && value.some(has(heading)),
     );
-    return fromValues(has(heading)(whole) || has('question')(whole) || !wrapped ? [whole] : wrapped, path);
+    const isRow = heading !== ANY_HEADING && has(heading)(whole);
+    return fromValues(isRow || has('question')(whole) || !wrapped ? [whole] : wrapped, path);
   }
   if (!/^[ \t]*\{.*\},?[ \t]*$/m.test(text) || text.trimStart().startsWith('[')) throw whole;
   return fromValues(parsedLines(text, file), path);
 }
 
+/** For a table whose columns are not known yet. */
+export const ANY_HEADING = '*';
+
+const isHeading = (name: string, heading: string): boolean => heading === ANY_HEADING || fieldName(name) === heading;
+
 /** A lone cell is a title, even one that reads like a heading. */
 const isHeader = (cells: unknown[], heading: string): boolean =>
-  cells.filter((cell) => !isBlank(cell)).length > 1 && cells.some((cell) => fieldName(String(cell ?? '')) === heading);
+  cells.filter((cell) => !isBlank(cell)).length > 1 && cells.some((cell) => isHeading(String(cell ?? ''), heading));
 
 function fromGrid(grid: GridRow[], path: string, heading: string): Records {
   const filled = grid.filter((row) => !row.cells.every(isBlank));
@@ -213,7 +219,7 @@ async function fromWorkbook(file: SourceFile, heading: string): Promise<Records>
 }
 
 async function fromParquet(file: SourceFile, heading: string): Promise<Records> {
-  const records = await readParquet(file, (column) => fieldName(column) === heading);
+  const records = await readParquet(file, (column) => isHeading(column, heading));
   const rows = records.map((record, index) => ({ place: `row ${index + 1}`, index, fields: Object.entries(record) }));
   return { rows, faults: [] };
 }

@@ -168,7 +168,7 @@ export function checkEncodings(paths: (string | undefined)[]): Finding[] {
     } catch (error) {
       if (!(error instanceof AppError)) throw error;
       if (error instanceof EncodingError)
-        return [{ item: null, rule: 'encoding', severity: 'warning', message: error.message }];
+        return [{ item: null, rule: 'encoding', severity: 'warning', message: error.message, undecoded: path }];
     }
     return [];
   });

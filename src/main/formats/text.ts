@@ -3,7 +3,12 @@ import { AppError } from '../../shared/errors';
 const MARKS: Record<string, string> = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Bytes that are not text in the encoding that they were read in. */
-export class EncodingError extends AppError {}
+export class EncodingError extends AppError {
+  constructor(file: string, message: string) {
+    super('input', message);
+    this.undecoded = file;
+  }
+}
 
 function markOf(bytes: Uint8Array): string | undefined {
   const start = Buffer.from(bytes.subarray(0, 3)).toString('hex');
@@ -26,7 +31,7 @@ export function decodeText(bytes: Uint8Array, file: string, named = 'utf-8', fla
   const [readable = '', stray] = new TextDecoder(encoding).decode(bytes).split(/([\0\uFFFD])/, 2);
   const cause = stray === '\0' ? ', as it holds a NUL' : '';
   throw new EncodingError(
-    'input',
+    file,
     `${file}, line ${readable.split(/\r\n?|\n/).length}: this is not ${encoding.toUpperCase()} text${cause}. Save the file as UTF-8, or name its encoding (such as windows-1252, shift_jis or utf-16le) with ${flag}.`,
   );
 }

@@ -1,8 +1,7 @@
 // What the user has said about how to read files, so that it is said once.
 import { hash } from 'node:crypto';
 import { dirname, relative } from 'node:path';
-import type { Mapping } from '../../shared/files-api';
-import type { AnswerForm } from '../../shared/read-options';
+import { type TableChoices, tableChoices } from '../../shared/files-api';
 import { type ChoiceMemory, needsEncoding } from '../formats/read-options';
 import { statOf } from '../formats/source';
 import type { Database } from './database';
@@ -34,28 +33,18 @@ export class ChoiceStore implements ChoiceMemory {
   }
 
   saveEncoding(bytes: Uint8Array, encoding: string): void {
-    if (this.saved(bytes) !== encoding) this.put('text_encodings', hash('sha256', bytes), encoding);
+    // A read-only workspace remembers nothing.
+    if (this.saved(bytes) !== encoding && !this.db.scratch)
+      this.db.run('INSERT OR REPLACE INTO text_encodings VALUES (?, ?)', hash('sha256', bytes), encoding);
   }
 
-  answerFormOf(path: string): AnswerForm | undefined {
-    return this.db.get<{ form: AnswerForm }>('SELECT form FROM answer_forms WHERE path = ?', path)?.form;
+  /** Undefined for a dataset that was not read from a table. */
+  ofTable(datasetId: number): TableChoices | undefined {
+    const row = this.db.get<{ choices: string }>('SELECT choices FROM table_choices WHERE dataset_id = ?', datasetId);
+    return row && tableChoices.parse(JSON.parse(row.choices));
   }
 
-  saveAnswerForm(path: string, form: AnswerForm): void {
-    this.put('answer_forms', path, form);
-  }
-
-  mappingOf(path: string): Mapping | undefined {
-    const row = this.db.get<{ mapping: string }>('SELECT mapping FROM mappings WHERE path = ?', path);
-    return row && JSON.parse(row.mapping);
-  }
-
-  saveMapping(path: string, mapping: Mapping): void {
-    this.put('mappings', path, JSON.stringify(mapping));
-  }
-
-  /** A read-only workspace remembers nothing. */
-  private put(table: string, key: string, value: string): void {
-    if (!this.db.scratch) this.db.run(`INSERT OR REPLACE INTO ${table} VALUES (?, ?)`, key, value);
+  saveForTable(datasetId: number, choices: TableChoices): void {
+    this.db.run('INSERT OR REPLACE INTO table_choices VALUES (?, ?)', datasetId, JSON.stringify(choices));
   }
 }

@@ -52,8 +52,7 @@ export function purge(db: Database, { kind, id }: Removed): void {
         const paths = `SELECT source FROM datasets WHERE id = @id AND source NOT IN (SELECT source FROM datasets WHERE id != @id)
           UNION SELECT value FROM media, json_tree(info) WHERE dataset_id = @id AND type = 'text'
           EXCEPT SELECT value FROM media, json_tree(info) WHERE dataset_id != @id AND type = 'text'`;
-        for (const table of ['answer_forms', 'mappings', 'format6_paths'])
-          db.run(`DELETE FROM ${table} WHERE path IN (${paths})`, { id });
+        db.run(`DELETE FROM format6_paths WHERE path IN (${paths})`, { id });
       }
       deleteWithChildren(db, kind === 'run' ? 'runs' : 'datasets', `id = ${Math.trunc(id)}`);
     });

@@ -1,10 +1,11 @@
 import { Component, type ReactNode, useEffect, useState } from 'react';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
+import { ImportDialog } from '../screens/datasets/import/ImportDialog';
 import { Confirmation } from '../ui/Confirmation';
 import { loadDrafts } from '../ui/drafts';
+import { EncodingDialog } from '../ui/EncodingDialog';
 import { EVERYWHERE, useShortcuts } from '../ui/keys';
 import { PathChooser } from '../ui/PathChooser';
-import { ReadChoiceDialog } from '../ui/ReadChoiceDialog';
 import { Notice } from '../ui/states';
 import { Toaster } from '../ui/Toaster';
 import { dismissEarlierErrors, undoLast } from '../ui/toasts';
@@ -72,9 +73,10 @@ export function App() {
         </Boundary>
       </main>
       {help && <Shortcuts onClose={() => setHelp(false)} />}
+      <ImportDialog />
       <PathChooser />
       <Confirmation />
-      <ReadChoiceDialog />
+      <EncodingDialog />
       <DropZone />
       <Toaster />
     </div>

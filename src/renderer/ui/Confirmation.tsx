@@ -10,23 +10,27 @@ export function Confirmation() {
     useConfirmation.setState({ open: undefined });
     open.resolve(input);
   };
+  // Answers that name something are equals, and there may be many.
+  const isChoice = open.answers.some(({ input }) => Object.values(input).some((value) => typeof value === 'string'));
+  const buttons = open.answers.map(({ label, input }, index) => (
+    <Button
+      key={label}
+      look={!isChoice && index === open.answers.length - 1 ? 'primary' : undefined}
+      onClick={() => answer(input)}
+    >
+      {label}
+    </Button>
+  ));
   const footer = (
     <>
       <Button onClick={() => answer()}>Cancel</Button>
-      {open.answers.map(({ label, input }, index) => (
-        <Button
-          key={label}
-          look={index === open.answers.length - 1 ? 'primary' : undefined}
-          onClick={() => answer(input)}
-        >
-          {label}
-        </Button>
-      ))}
+      {!isChoice && buttons}
     </>
   );
   return (
     <Dialog title={open.title} onClose={() => answer()} footer={footer}>
       <p className="confirmation">{open.text}</p>
+      {isChoice && <div className="stack choices">{buttons}</div>}
     </Dialog>
   );
 }

@@ -10,7 +10,7 @@ interface Props {
   wide?: boolean;
   footer?: ReactNode;
   /** The screen's shortcuts rest while a dialog is open; these are its own. */
-  keys?: Record<string, () => void>;
+  keys?: Record<string, (event: KeyboardEvent<HTMLElement>) => void>;
   children: ReactNode;
 }
 

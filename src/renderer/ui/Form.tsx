@@ -1,7 +1,7 @@
 // Enter submits a form, and Ctrl+Enter does from any field. A refusal shows in place, with what was typed kept.
 import type { LucideIcon } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from 'react';
-import { messageOf } from '../../shared/errors';
+import { type Problem, toErrorData } from '../../shared/errors';
 import { Declined } from '../api/transport';
 import { Button } from './Button';
 import { Dialog } from './Dialog';
@@ -23,7 +23,7 @@ interface Props {
 
 function useForm({ label, action, icon, ready, onSubmit }: Props) {
   const id = useId();
-  const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
+  const [state, setState] = useState<{ busy?: boolean; error?: Problem }>({});
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
     // React passes events up out of a dialog, to any form that holds its opener.
@@ -32,14 +32,14 @@ function useForm({ label, action, icon, ready, onSubmit }: Props) {
     setState({ busy: true });
     onSubmit().then(
       () => setState({}),
-      (error) => setState(error instanceof Declined ? {} : { error: messageOf(error) }),
+      (error) => setState(error instanceof Declined ? {} : { error: toErrorData(error) }),
     );
   };
   const onKeyDown = (event: KeyboardEvent) =>
     event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event);
   return {
     form: { id, className: 'form', 'aria-label': label, noValidate: true, onSubmit: submit, onKeyDown },
-    refusal: state.error && <Notice tone="error">{state.error}</Notice>,
+    refusal: state.error && <Notice tone="error" problem={state.error} />,
     button: (
       <Button type="submit" form={id} look="primary" icon={icon} disabled={!ready} busy={state.busy}>
         {action}

@@ -1,16 +1,16 @@
-import { choiceAskedBy } from '../../shared/read-options';
+import type { Problem } from '../../shared/errors';
+import { fileName } from '../../shared/text';
 import { Button } from './Button';
-import { askChoice } from './read-choices';
+import { askEncoding } from './read-choices';
 
 /** A message from the core. One that refuses a file's encoding offers the choice, in place of naming a flag. */
-export function Message({ text }: { text: string }) {
-  const asked = choiceAskedBy(text);
-  if (asked?.choice !== 'encoding') return text;
+export function Message({ problem: { message, undecoded: path } }: { problem: Problem }) {
+  if (!path) return message;
   return (
     <div className="stack">
-      <span title={asked.path}>{asked.path.split(/[\\/]/).at(-1)} is not UTF-8 text.</span>
+      <span title={path}>{fileName(path)} is not UTF-8 text.</span>
       <div>
-        <Button onClick={() => void askChoice(asked)}>Choose its encoding…</Button>
+        <Button onClick={() => void askEncoding({ path })}>Choose its encoding…</Button>
       </div>
     </div>
   );

@@ -1,50 +1,48 @@
-// A file that does not settle how it is to be read is refused. Here the user is asked, and the work is done again.
+// A file that is not UTF-8 is refused. Here the user is asked for its encoding, and the work is done again.
 import { create } from 'zustand';
-import { messageOf } from '../../shared/errors';
+import { toErrorData } from '../../shared/errors';
 import type { Finding } from '../../shared/items';
-import { choiceAskedBy } from '../../shared/read-options';
 import { call } from '../api/transport';
 
-export interface ChoiceRequest {
+export interface EncodingRequest {
   path: string;
-  choice: 'encoding' | 'answerIs';
   /** What was chosen for this file before. */
   earlier?: string;
 }
 
-export const useChoiceRequest = create<{ open?: ChoiceRequest & { resolve(chosen: boolean): void } }>(() => ({}));
+export const useEncodingRequest = create<{ open?: EncodingRequest & { resolve(chosen: boolean): void } }>(() => ({}));
 
 /** False if the user cancels. */
-export const askChoice = (request: ChoiceRequest): Promise<boolean> =>
-  new Promise((resolve) => useChoiceRequest.setState({ open: { ...request, resolve } }));
+export const askEncoding = (request: EncodingRequest): Promise<boolean> =>
+  new Promise((resolve) => useEncodingRequest.setState({ open: { ...request, resolve } }));
 
-/** Settles what `faults` ask, and takes out those that needed nothing more. True if the work is to be done again. */
-async function settle(faults: (Finding | string)[]): Promise<boolean> {
-  for (const fault of [...faults]) {
-    const asked = choiceAskedBy(typeof fault === 'string' ? fault : fault.message);
-    if (!asked) continue;
-    if (!(await askChoice(asked))) return false;
+/** Asks about each file that `findings` could not decode, and takes out those that need nothing more. True if the work is to be done again. */
+async function settle(findings: Finding[]): Promise<boolean> {
+  for (const finding of [...findings]) {
+    if (!finding.undecoded) continue;
+    if (!(await askEncoding({ path: finding.undecoded }))) return false;
     // Subtitles are only read later.
-    if (typeof fault === 'string' || fault.rule !== 'encoding') return true;
-    faults.splice(faults.indexOf(fault), 1);
+    if (finding.rule !== 'encoding') return true;
+    findings.splice(findings.indexOf(finding), 1);
   }
   return false;
 }
 
-/** Runs `work`, which reads `path`. Earlier choices for it are shown again, so that a wrong one can be changed. Undefined if the user cancels then. */
+/** Runs `work`, which reads `path`. An earlier encoding is shown again, so that a wrong one can be changed. Undefined if the user cancels then. */
 export async function readingFile<T>(
   path: string,
   work: () => Promise<T>,
-  faultsOf: (report: T) => (Finding | string)[],
+  findingsOf?: (report: T) => Finding[],
 ): Promise<T | undefined> {
-  for (const [choice, earlier] of Object.entries(await call('files.choices', { path })))
-    if (earlier && !(await askChoice({ path, choice: choice as ChoiceRequest['choice'], earlier }))) return undefined;
+  const { encoding: earlier } = await call('files.choices', { path });
+  if (earlier && !(await askEncoding({ path, earlier }))) return undefined;
   for (;;) {
     try {
       const report = await work();
-      if (!(await settle(faultsOf(report)))) return report;
+      if (!(await settle(findingsOf?.(report) ?? []))) return report;
     } catch (error) {
-      if (!(await settle([messageOf(error)]))) throw error;
+      const { undecoded } = toErrorData(error);
+      if (!undecoded || !(await askEncoding({ path: undecoded }))) throw error;
     }
   }
 }

@@ -1,6 +1,7 @@
 // What a screen shows when it has no data to show: loading, empty, or failed.
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Problem } from '../../shared/errors';
 import { Button } from './Button';
 import { Message } from './Message';
 
@@ -9,17 +10,20 @@ const ICONS = { info: Info, good: CircleCheck, warning: TriangleAlert, error: Ci
 export function Notice({
   tone,
   action,
+  problem,
   children,
 }: {
   tone: keyof typeof ICONS;
   action?: ReactNode;
-  children: ReactNode;
+  /** In place of `children`. */
+  problem?: Problem;
+  children?: ReactNode;
 }) {
   const Icon = ICONS[tone];
   return (
     <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon size={15} />
-      <div className="grow">{typeof children === 'string' ? <Message text={children} /> : children}</div>
+      <div className="grow">{problem ? <Message problem={problem} /> : children}</div>
       {action}
     </div>
   );
@@ -78,9 +82,7 @@ export function Loaded<T>({
       {header}
       {query.error ? (
         <div className="padded">
-          <Notice tone="error" action={retry}>
-            {query.error.message}
-          </Notice>
+          <Notice tone="error" action={retry} problem={query.error} />
         </div>
       ) : (
         <Loading />

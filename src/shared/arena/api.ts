@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Page } from '../datasets';
+import type { Problem } from '../errors';
 import type { Finding } from '../items';
 import { command, query } from '../method';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
@@ -214,7 +215,7 @@ export interface ArenaVideo {
   name: string;
   mediaId: number;
   subtitles: Cue[];
-  warning?: string;
+  warning?: Problem;
 }
 
 /** All that a person is sent before voting. */

@@ -2,13 +2,17 @@ import { pageOf } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import { askedMedia } from '../../../shared/items';
 import { isActive } from '../../../shared/runs';
+import { previewImport } from '../../datasets/preview';
 import { missingMedia, relinkFile, relinkFolder } from '../../datasets/relink';
+import { saveBenchmark } from '../../datasets/save-benchmark';
 import { datasetSummary, importDataset } from '../../eval/dataset-summary';
 import { itemDetail, listItems, listSets, setDetail } from '../../eval/dataset-views';
 import type { Handlers } from './types';
 
 export const datasetHandlers: Handlers<'datasets.'> = {
   'datasets.import': (input, open) => importDataset(open(), input),
+  'datasets.preview': (input, open) => previewImport(open().store, input),
+  'datasets.saveBenchmark': (input, open) => saveBenchmark(open().store, input),
   'datasets.list': (_, open) => {
     const { store } = open();
     return store.datasets.list().map((dataset) => datasetSummary(store, dataset));

@@ -3,6 +3,7 @@ import { type Method, methods } from '../../../shared/api';
 import type { Services } from '../../eval/services';
 import { withReadOptions } from '../../formats/read-options';
 import { fileAt, isFile } from '../../formats/source';
+import { thumbnailOf } from '../../media/thumbnail';
 import { ChoiceStore } from '../../store/read-choices';
 import type { Handler, Handlers } from './types';
 
@@ -16,9 +17,8 @@ export const fileHandlers: Handlers<'files.'> = {
   'files.choices': ({ path: given }, open) => {
     const { path, extension, bytes } = fileAt(given);
     if (!isFile(path)) return {};
-    const choices = choicesIn(open());
     const isText = /^(?:[ct]sv|txt|jsonl?|ndjson)$/.test(extension);
-    return { encoding: isText ? choices.encodingOf(path, bytes()) : undefined, answerIs: choices.answerFormOf(path) };
+    return { encoding: isText ? choicesIn(open()).encodingOf(path, bytes()) : undefined };
   },
   'files.sample': ({ path }) => {
     const bytes = fileAt(path).bytes();
@@ -26,14 +26,12 @@ export const fileHandlers: Handlers<'files.'> = {
     const start = Math.max(0, bytes.lastIndexOf(0x0a, first) + 1, first - LEAD_BYTES);
     return [...bytes.subarray(first < LEAD_BYTES ? 0 : start).subarray(0, SAMPLE_BYTES)];
   },
-  'files.choose': ({ path, encoding, answerIs }, open) => {
+  'files.choose': ({ path, encoding }, open) => {
     const file = fileAt(path);
-    if (encoding) {
-      open();
-      withReadOptions({ fileEncodings: new Map([[file.path, encoding]]) }, file.text);
-    }
-    if (answerIs) choicesIn(open()).saveAnswerForm(file.path, answerIs);
+    open();
+    withReadOptions({ fileEncodings: new Map([[file.path, encoding]]) }, file.text);
   },
+  'files.thumbnail': async (input, open) => (await thumbnailOf(open().media, input)).toString('base64'),
 };
 
 /** For work on an open workspace outside any handler. */

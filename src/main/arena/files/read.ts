@@ -1,7 +1,7 @@
 // Battles from a file, a folder or a zip.
 import { basename } from 'node:path';
 import type { ArenaContents, BattleRecord } from '../../../shared/arena/types';
-import { AppError } from '../../../shared/errors';
+import { AppError, errorFrom } from '../../../shared/errors';
 import { type Finding, unreadable } from '../../../shared/items';
 import { personKey } from '../../../shared/people';
 import { Fields, RowFault } from '../../formats/fields';
@@ -128,7 +128,7 @@ export async function readBattles(path: string, modelJudge?: string): Promise<Ba
     // A folder may hold other things, but a JSON Lines file in it is taken for a record, however damaged.
     if (source.kind !== 'file' && file.extension !== 'jsonl' && !(await fileHoldsBattles(file))) continue;
     const part: BattleFiles = await readFile(file, modelJudge).catch((error) => {
-      if (error instanceof AppError) return { records: [], findings: [unreadable(error.message)] };
+      if (error instanceof AppError) return { records: [], findings: [unreadable(error)] };
       throw error;
     });
     const empty = part.records.length + part.findings.length === 0 && !part.contents?.length && source.kind !== 'file';
@@ -145,5 +145,5 @@ export async function readBattles(path: string, modelJudge?: string): Promise<Ba
     return { ...all, tables, contents, findings: [...all.findings, ...doubtsIn(source)] };
   const expected =
     'Give a battle file (with "model a" and "model b"), a history, a judge\'s folder or zip, or a vote table with model_a, model_b, winner or left, right, winner.';
-  throw new AppError('input', all.findings[0]?.message ?? `${source.path} holds no battles. ${expected}`);
+  throw errorFrom(all.findings[0] ?? { message: `${source.path} holds no battles. ${expected}` });
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { AppError } from '../../../shared/errors';
+import { AppError, errorFrom } from '../../../shared/errors';
 import { type Finding, unreadable } from '../../../shared/items';
 import { count } from '../../../shared/text';
 import type { Contents, ParsedDataset, ResultSet } from '../../datasets/format';
@@ -36,7 +36,7 @@ function taskFiles(source: Source, wanted: 'dataset' | 'both'): TaskFile[] {
           return { file, task, findings, entries: readEntries(file, task, findings) };
         } catch (error) {
           if (!(error instanceof AppError)) throw error;
-          return { file, task, findings: [unreadable(error.message)], entries: [] };
+          return { file, task, findings: [unreadable(error)], entries: [] };
         }
       }),
   );
@@ -131,7 +131,7 @@ export function readStreamGaze(source: Source, wanted: 'dataset' | 'both'): Cont
   const files = taskFiles(source, wanted);
   if (!files.some(({ entries }) => entries.length)) {
     const fault = files.flatMap((file) => file.findings)[0];
-    if (fault) throw new AppError('input', fault.message);
+    if (fault) throw errorFrom(fault);
     return null;
   }
   const questions = onePerTask(files.filter((file) => !holdsResults(file)));

@@ -165,7 +165,7 @@ export function readTempCompass(source: Source, wanted: 'dataset' | 'both', fore
   const byFolder = new Map(
     [...Map.groupBy(broken, ({ file }) => dirname(file.path))].map(([folder, own]) => [
       folder,
-      own.map(({ error }) => unreadable(error.message)),
+      own.map(({ error }) => unreadable(error)),
     ]),
   );
   const questions = files.filter((file) => file.kind === 'questions');

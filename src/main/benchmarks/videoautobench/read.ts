@@ -201,7 +201,7 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
       else readKeyed(file);
     } catch (error) {
       if (!(error instanceof AppError)) throw error;
-      findings.push(unreadable(error.message));
+      findings.push(unreadable(error));
     }
   }
 

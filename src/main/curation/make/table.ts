@@ -5,7 +5,7 @@ import { type Item, KINDS, letter } from '../../../shared/items';
 import { normalised } from '../../../shared/reading/words';
 import { isTargetKind, TARGET_FORMS } from '../../../shared/targets';
 import { DETAILS_FIELD } from '../../datasets/details';
-import { answerFormIn, facetsIn, scorerKindOf, withFacets } from '../../datasets/table/read';
+import { answerFormIn, facetsIn, scorerKindOf, withFacets } from '../../datasets/table/definition';
 import { toItem } from '../../datasets/table/row';
 import { Fields } from '../../formats/fields';
 import type { Making, Typed, TypingContext } from '../benchmark';

@@ -7,7 +7,7 @@ import { AppError } from '../../../shared/errors';
 import type { Item } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
 import type { Layout } from '../../datasets/format';
-import { recognise } from '../../datasets/registry';
+import { recognise } from '../../datasets/recognise';
 import { CUSTOM_FILE, onePerReply } from '../../datasets/table/write';
 import type { Benchmark } from '../../eval/benchmark';
 import { benchmarkOf } from '../../eval/benchmark';

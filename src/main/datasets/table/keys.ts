@@ -1,11 +1,9 @@
 // Which option an answer names: by its letter, by its text, or by its position.
 
-import { AppError } from '../../../shared/errors';
-import { letter, type Option, splitOptions } from '../../../shared/items';
+import { type Finding, letter, type Option, splitOptions } from '../../../shared/items';
 import type { AnswerForm } from '../../../shared/read-options';
 import { ANSWER_MEANINGS } from '../../../shared/read-options';
 import { exactOption } from '../../../shared/reading/option-text';
-import { isTargetKind } from '../../../shared/targets';
 import { type Fields, RowFault } from '../../formats/fields';
 import { readOptions } from '../../formats/read-options';
 import { labelByValue, optionFields, optionsOf } from './options';
@@ -50,40 +48,52 @@ const isPlainlyText = (fields: Fields): boolean =>
   !Array.isArray(fields.raw(optionFields(fields).list ?? '')) ||
   labelByValue(fields) !== undefined;
 
+/** For answers that fit several forms. */
+export interface Doubt {
+  /** A row that the forms read differently. */
+  fields: Fields;
+  forms: AnswerForm[];
+}
+
 /** The form of a file whose choice questions all have a number for an answer. Undefined for any other file. */
-function numberForm(path: string, rows: Fields[], remembered: AnswerForm | undefined): AnswerForm | undefined {
+function numberForm(rows: Fields[], earlier: AnswerForm | undefined): AnswerForm | Doubt | undefined {
   const isNumbered = (fields: Fields) => WHOLE_NUMBER.test(String(fields.raw('answer')).trim());
   if (!rows.some(isNumbered)) return undefined;
   if (rows.some((fields) => !isNumbered(fields) && answeredOptions(fields).length)) return undefined;
   // An answer that fits in no way is a fault of its row, and says nothing about the others.
   const read = rows.flatMap((fields) => {
     const options = answeredOptions(fields);
-    const keys = new Map(NUMBER_FORMS.map((form) => [form, options.length ? keyAmong(options, fields, form) : null]));
+    const keys = new Map<AnswerForm, string | null>(
+      NUMBER_FORMS.map((form) => [form, options.length ? keyAmong(options, fields, form) : null]),
+    );
     return [...keys.values()].some(Boolean) ? { fields, keys } : [];
   });
-  const fitting = NUMBER_FORMS.filter((form) => read.every(({ keys }) => keys.get(form)));
-  const rivals = fitting.length ? fitting : NUMBER_FORMS;
-  const doubtful = read.find(({ keys }) => new Set(rivals.map((form) => keys.get(form))).size > 1);
+  if (read.length === 0) return undefined;
+  const fitting: AnswerForm[] = NUMBER_FORMS.filter((form) => read.every(({ keys }) => keys.get(form)));
+  if (earlier && (fitting.length === 0 || fitting.includes(earlier))) return earlier;
+  // A file that no longer fits what the user said of it is asked about again.
+  const forms = earlier ? [earlier, ...fitting] : fitting.length ? fitting : [...NUMBER_FORMS];
+  const doubtful = read.find(({ keys }) => new Set(forms.map((form) => keys.get(form))).size > 1);
   if (!doubtful) return fitting[0];
-  if (remembered) return remembered;
-  if (fitting.includes('text') && read.every(({ fields }) => isPlainlyText(fields))) return 'text';
-  const meanings = new Intl.ListFormat('en', { type: 'disjunction' }).format(
-    rivals.map((form) => ANSWER_MEANINGS[form]),
-  );
-  throw new AppError(
-    'input',
-    `${path}, ${doubtful.fields.row.place}: the answer ${doubtful.fields.text('answer')} may be ${meanings}, and the other rows do not settle it. Write letters, or say which with --answer-is ${rivals.join('|')}.`,
-  );
+  if (!earlier && fitting.includes('text') && read.every(({ fields }) => isPlainlyText(fields))) return 'text';
+  return { fields: doubtful.fields, forms };
 }
 
-/** What a file's answers are: as the user says now, else as its benchmark says, else as the file settles, else as the user said of it before. */
-export function answerFormOf(path: string, rows: Fields[], ofBenchmark?: AnswerForm): AnswerForm | undefined {
-  const { answerIs, memory } = readOptions();
-  if (answerIs) {
-    memory?.()?.saveAnswerForm(path, answerIs);
-    return answerIs;
-  }
-  const remembered = memory?.()?.answerFormOf(path);
-  if (ofBenchmark || isTargetKind(remembered)) return ofBenchmark ?? remembered;
-  return numberForm(path, rows, remembered) ?? remembered;
+/** What a file's answers are: as the user says now or said before, else as its benchmark says, else as the file settles. */
+export function answerFormOf(rows: Fields[], ofBenchmark?: AnswerForm): AnswerForm | Doubt | undefined {
+  const { answerIs, earlierAnswerIs: earlier } = readOptions();
+  if (answerIs && answerIs !== 'auto') return answerIs;
+  if (earlier && !NUMBER_FORMS.some((form) => form === earlier)) return earlier;
+  return (earlier ? undefined : ofBenchmark) ?? numberForm(rows, earlier) ?? earlier;
+}
+
+export function doubtText(path: string, { fields, forms }: Doubt): Pick<Finding, 'message' | 'brief'> {
+  const meanings = new Intl.ListFormat('en', { type: 'disjunction' }).format(
+    forms.map((form) => ANSWER_MEANINGS[form]),
+  );
+  const doubt = `answer ${fields.text('answer')} may be ${meanings}, and the other rows do not settle it`;
+  return {
+    message: `${path}, ${fields.row.place}: the ${doubt}. Write letters, or say which with --answer-is ${forms.join('|')}.`,
+    brief: `On ${fields.row.place}, the ${doubt}. Say what the answers are.`,
+  };
 }

@@ -2,26 +2,19 @@
 import type { TableReading } from '../../../shared/datasets';
 import type { Mapping } from '../../../shared/files-api';
 import { letter } from '../../../shared/items';
-import { MAPPED_FIELDS, type MappedField } from '../../../shared/read-options';
-import { Fields } from '../../formats/fields';
+import { columnsIn, isTemplate, MAPPED_FIELDS, type MappedField, PLACEHOLDER } from '../../../shared/read-options';
+import { clip } from '../../../shared/text';
+import { Fields, RowFault } from '../../formats/fields';
+import type { Table } from '../../formats/find-table';
 import { fieldName, isBlank, type Row } from '../../formats/records';
 import { DETAILS_FIELD } from '../details';
-import { optionFields } from './options';
+import { OPTION_FIELDS, optionFields } from './options';
 import { declaredKind, KIND_FIELD, MEDIA_FIELDS, RESULT_FIELDS } from './row';
 
-const PLACEHOLDER = /\{([^{}]+)\}/g;
 /** These are read only where the user names their columns. */
-const NEVER_GUESSED: MappedField[] = ['subtitles', 'evidence'];
-
-const isTemplate = (source: string): boolean => /\{[^{}]+\}/.test(source);
-
-/** The columns that a mapping's entry reads. */
-export const columnsIn = (sources: string | string[] = []): string[] =>
-  [sources]
-    .flat()
-    .flatMap((source) =>
-      isTemplate(source) ? [...source.matchAll(PLACEHOLDER)].map(([, name]) => name as string) : source,
-    );
+const NEVER_GUESSED: string[] = ['subtitles', 'evidence'];
+const LETTERS = Array.from({ length: 26 }, (_, index) => letter(index));
+export const ROWS_SHOWN = 5;
 
 /** A column's value, or a template filled in. A template with an empty column is empty. */
 export function cellOf(fields: Fields, source: string): unknown {
@@ -30,37 +23,48 @@ export function cellOf(fields: Fields, source: string): unknown {
   return source.replace(PLACEHOLDER, (_, name) => String(fields.raw(name)).trim());
 }
 
-/** The names under which a row's other columns would be taken for a mapped field. */
-function rivalsOf(mapping: Mapping, fields: Fields): Set<string> {
-  const letters = mapping.options ? Array.from({ length: 26 }, (_, index) => letter(index)) : [];
-  const mapped = Object.keys(mapping).filter((field) => !NEVER_GUESSED.includes(field as MappedField));
-  return new Set(
-    [...mapped, ...letters, ...(mapping.media ? MEDIA_FIELDS : [])].filter((name) => fields.has(name)).map(fieldName),
-  );
+/** Columns called start and end that make up the answer are not also the window, which would give the answer away. */
+export function withoutGiveaways(mapping: Mapping): Mapping {
+  const hidden = columnsIn(mapping.answer, mapping.evidence).map(fieldName);
+  return {
+    ...Object.fromEntries(['start', 'end'].filter((field) => hidden.includes(field)).map((field) => [field, null])),
+    ...mapping,
+  };
 }
 
-/** The source's other columns stay in the row, as `source_<name>` where their name is now taken. */
-export function mapRow(row: Row, mapping: Mapping): Row {
-  const fields = new Fields(row);
-  const cell = (name: string, source: string): Row['fields'][number] => [
-    name,
-    cellOf(fields, source),
-    fields.written(source),
-  ];
-  const direct = Object.entries(mapping).filter(([field]) => !NEVER_GUESSED.includes(field as MappedField));
-  if (direct.length === 0) return row;
-  const mapped = direct.flatMap(([field, given]): Row['fields'] => {
-    const sources = [given].flat();
-    if (sources.length === 1) return [cell(field, sources[0] as string)];
-    if (field === 'options') return sources.map((source, index) => cell(letter(index), source));
-    return [[field, sources.map((source) => cellOf(fields, source)).filter((value) => !isBlank(value))]];
+const usualNames = (field: string): string[] =>
+  field === 'media' ? MEDIA_FIELDS : field === 'options' ? [...OPTION_FIELDS, ...LETTERS] : [field];
+
+/** The source's other columns stay in each row, as `source_<name>` where they would be taken for a mapped field. */
+export function mapRows(rows: Row[], mapping: Mapping): Row[] {
+  const entries = Object.entries(mapping)
+    .filter(([field]) => !NEVER_GUESSED.includes(field))
+    .map(([field, given]) => ({ field, sources: [given ?? []].flat() }));
+  if (entries.length === 0) return rows;
+  const rivals = new Set(entries.flatMap(({ field }) => usualNames(field)).map(fieldName));
+  const consumed = new Set(entries.flatMap(({ sources }) => sources).map(fieldName));
+  // With `group=video`, that column still holds the media.
+  for (const name of ['question', ...MEDIA_FIELDS]) if (!rivals.has(name)) consumed.delete(name);
+  return rows.map((row) => {
+    const fields = new Fields(row);
+    const cell = (name: string, source: string): Row['fields'][number] => [
+      name,
+      cellOf(fields, source),
+      fields.written(source),
+    ];
+    const mapped = entries.flatMap(({ field, sources }): Row['fields'] => {
+      if (sources.length < 2) return sources.map((source) => cell(field, source));
+      if (field === 'options') return sources.map((source, index) => cell(letter(index), source));
+      return [[field, sources.map((source) => cellOf(fields, source)).filter((value) => !isBlank(value))]];
+    });
+    const others = row.fields
+      .filter(([name]) => !consumed.has(fieldName(name)))
+      .map(([name, ...rest]): Row['fields'][number] => [
+        rivals.has(fieldName(name)) ? `source_${name}` : name,
+        ...rest,
+      ]);
+    return { ...row, fields: [...mapped, ...others] };
   });
-  const consumed = new Set(direct.flatMap(([, sources]) => sources).map(fieldName));
-  const rivals = rivalsOf(mapping, fields);
-  const others = row.fields
-    .filter(([name]) => !consumed.has(fieldName(name)))
-    .map(([name, ...rest]): Row['fields'][number] => [rivals.has(fieldName(name)) ? `source_${name}` : name, ...rest]);
-  return { ...row, fields: [...mapped, ...others] };
 }
 
 export const columnsOf = (rows: Row[]): string[] => {
@@ -69,42 +73,58 @@ export const columnsOf = (rows: Row[]): string[] => {
   return [...names];
 };
 
-/** `rows` are the mapped ones. `alsoUsed` are the columns that a benchmark's facets read. */
-export function tableReading(columns: string[], rows: Fields[], given: Mapping, alsoUsed: string[]): TableReading {
-  const spelt = (name: string) => columns.find((column) => fieldName(column) === fieldName(name));
-  const taken = new Set(columnsIn(Object.values(given).flat()).map(fieldName));
-  const free = (name: string) => (rows.some((fields) => fields.has(name)) ? spelt(name) : undefined);
-  const optionColumns = () => {
-    const found = rows.slice(0, 1000).map((fields) => {
-      try {
-        const { list, columns: several } = optionFields(fields);
-        return list ? [list] : several;
-      } catch {
-        return [];
-      }
-    });
-    const names = [...new Set(found.flat())].flatMap((name) => spelt(name) ?? []);
-    return names.length > 1 ? names : (names[0] ?? free('options'));
+function optionColumns(rows: Row[]): string[] {
+  return rows.slice(0, 1000).flatMap((row) => {
+    try {
+      const { list, columns } = optionFields(new Fields(row));
+      return list ?? columns;
+    } catch (error) {
+      if (error instanceof RowFault) return [];
+      throw error;
+    }
+  });
+}
+
+function cellText(fields: Fields, column: string): string {
+  const value = fields.raw(column) ?? '';
+  return clip(fields.written(column) ?? (typeof value === 'object' ? JSON.stringify(value) : String(value)), 200);
+}
+
+/** `mapped` are the table's rows after `mapRows`. `alsoUsed` are the columns that a benchmark's facets read. */
+export function tableReading(
+  { file, records }: Table,
+  mapped: Row[],
+  given: Mapping,
+  alsoUsed: string[] = [],
+): TableReading {
+  const columns = columnsOf(records.rows);
+  const spellings = new Map(columns.map((name) => [fieldName(name), name]));
+  const present = new Set((mapped === records.rows ? columns : columnsOf(mapped)).map(fieldName));
+  const spelt = (names: string[]) =>
+    [...new Set(names.map(fieldName))].flatMap((name) => (present.has(name) && spellings.get(name)) || []);
+  const usual = (field: MappedField): string[] => {
+    const found = field === 'options' ? spelt(optionColumns(mapped)) : [];
+    return found.length ? found : spelt(field === 'media' ? MEDIA_FIELDS : [field]).slice(0, 1);
   };
-  const usual = (field: MappedField) =>
-    field === 'options'
-      ? optionColumns()
-      : field === 'media'
-        ? MEDIA_FIELDS.map(free).find(Boolean)
-        : NEVER_GUESSED.includes(field)
-          ? undefined
-          : free(field);
-  const mapping: Mapping = Object.fromEntries(
-    MAPPED_FIELDS.map((field) => [field, given[field] ?? usual(field)]).filter(([, source]) => source),
-  );
-  const ours = [
+  const entries = MAPPED_FIELDS.flatMap((field) => {
+    const guessed = field in given || NEVER_GUESSED.includes(field) ? [] : usual(field);
+    const sources = [given[field] ?? guessed].flat().map((name) => spellings.get(fieldName(name)) ?? name);
+    return sources.length ? [[field, sources.length > 1 ? sources : sources[0]]] : [];
+  });
+  const mapping: Mapping = Object.fromEntries(entries);
+  // A row takes its medium from the first of these that it fills.
+  const mediaColumns = 'media' in given ? [] : spelt(MEDIA_FIELDS);
+  const firstFilled = (row: Row) => mediaColumns.find((name) => !isBlank(new Fields(row).raw(name))) ?? [];
+  const reserved = [
     DETAILS_FIELD,
-    ...(free('prediction') ? RESULT_FIELDS : []),
-    ...(rows.some(declaredKind) ? [KIND_FIELD] : []),
+    ...(present.has('prediction') ? RESULT_FIELDS : []),
+    ...(present.has(fieldName(KIND_FIELD)) && mapped.some((row) => declaredKind(new Fields(row))) ? [KIND_FIELD] : []),
+    ...(mediaColumns.length > 1 ? new Set(mapped.flatMap(firstFilled)) : []),
   ];
-  const used = new Set([
-    ...taken,
-    ...[...columnsIn(Object.values(mapping).flat()), ...alsoUsed, ...ours].map(fieldName),
-  ]);
-  return { columns, mapping, unused: columns.filter((name) => !used.has(fieldName(name))) };
+  const used = new Set([...columnsIn(...Object.values(mapping)), ...alsoUsed, ...reserved].map(fieldName));
+  const rows = records.rows
+    .slice(0, ROWS_SHOWN)
+    .map((row) => new Fields(row))
+    .map((fields) => columns.map((column) => cellText(fields, column)));
+  return { file: file.path, columns, rows, mapping, unused: columns.filter((name) => !used.has(fieldName(name))) };
 }

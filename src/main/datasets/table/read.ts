@@ -1,27 +1,27 @@
 // Reads a table with a row for each item: the user's own questions, or those of a benchmark that a file defines.
-import { resolve } from 'node:path';
-import type { BenchmarkDefinition } from '../../../shared/benchmark-file';
+import { posix, resolve } from 'node:path';
 import type { RecordedVerdict } from '../../../shared/calls';
-import { AppError } from '../../../shared/errors';
 import type { Mapping } from '../../../shared/files-api';
 import { clipName, type Item } from '../../../shared/items';
-import type { AnswerForm } from '../../../shared/read-options';
+import { columnsIn } from '../../../shared/read-options';
 import { normalised } from '../../../shared/reading/words';
-import { isTargetKind, parseBox, parseSpans } from '../../../shared/targets';
-import { some } from '../../../shared/text';
+import { parseBox, parseSpans } from '../../../shared/targets';
 import { Fields, RowFault } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { readOptions } from '../../formats/read-options';
 import { fieldName, isBlank, readRecords } from '../../formats/records';
-import { folderOf, holds, isFile, type Source } from '../../formats/source';
+import { folderOf, holds, type Source, type SourceFile } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents } from '../format';
-import { datasetName, readRowItems } from '../row-items';
+import { datasetName, NoReadableRow, readRowItems } from '../row-items';
 import { mediaNames } from '../writing';
-import { answerFormOf } from './keys';
-import { cellOf, columnsIn, columnsOf, mapRow, tableReading } from './mapping';
+import { answerFormIn, mappingIn, neededColumns, scorerKindOf, type TableDefinition, withFacets } from './definition';
+import { answerFormOf, doubtText } from './keys';
+import { cellOf, columnsOf, mapRows, tableReading, withoutGiveaways } from './mapping';
+import { MediaFinder } from './media-files';
 import { toItem } from './row';
 import { mostlyUngradable } from './ungradable';
+import { lacksColumn, lacksField, loneTable, UnreadTable } from './unread';
 
 type Wanted = 'dataset' | 'both';
 
@@ -36,9 +36,9 @@ export function matchSiblings(items: Item[]): void {
       const shared =
         item.kind === 'yes-no' || byText.get(text)?.some((other) => clipName(other.media) !== clipName(item.media));
       const kind = `${item.kind}/${shared ? text : ''}`;
-      const place = `${clipName(item.media)}/${kind}`;
-      counts.set(place, (counts.get(place) ?? 0) + 1);
-      if (item.conflict) item.conflict.match = `${kind}/${counts.get(place)}`;
+      const onClip = `${clipName(item.media)}/${kind}`;
+      counts.set(onClip, (counts.get(onClip) ?? 0) + 1);
+      if (item.conflict) item.conflict.match = `${kind}/${counts.get(onClip)}`;
     }
   }
 }
@@ -51,26 +51,6 @@ function recordedVerdict(fields: Fields): RecordedVerdict | null {
   return { correct, matched: correct !== null && judge === undefined, judge };
 }
 
-function mappingIn({ fields: { answer, ...fields } = {} }: Partial<BenchmarkDefinition>): Mapping {
-  return { ...fields, ...(answer && { answer: typeof answer === 'string' ? answer : answer.column }) };
-}
-
-export const facetsIn = ({ facets = {} }: Partial<BenchmarkDefinition>) =>
-  Object.entries(facets).map(([name, facet]) => ({ name, ...(typeof facet === 'string' ? { column: facet } : facet) }));
-
-export const scorerKindOf = ({ scorer }: Partial<BenchmarkDefinition>) =>
-  (typeof scorer === 'object' ? scorer.kind : scorer) ?? 'auto';
-
-export function answerFormIn(definition: Partial<BenchmarkDefinition>): AnswerForm | undefined {
-  const [kind, answer] = [scorerKindOf(definition), definition.fields?.answer];
-  return isTargetKind(kind) ? kind : typeof answer === 'object' ? answer.is : undefined;
-}
-
-/** The columns without which a table is not this benchmark's. */
-export const neededColumns = (definition: Partial<BenchmarkDefinition>, mapping = mappingIn(definition)): string[] => [
-  ...new Set(columnsIn([...Object.values(mapping).flat(), ...facetsIn(definition).map(({ column }) => column)])),
-];
-
 function evidenceIn(value: unknown): Item['evidence'] {
   if (isBlank(value)) return undefined;
   const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
@@ -80,89 +60,84 @@ function evidenceIn(value: unknown): Item['evidence'] {
   return { box, spans };
 }
 
-/** The first two facets, other than the task, are the rows and the inner rows of the breakdown. */
-export function withFacets(item: Item, source: Fields, definition: Partial<BenchmarkDefinition>): Item {
-  if (definition.id === undefined) return item;
-  const values = facetsIn(definition).flatMap(({ name, column, values: renamed = {} }) => {
-    const value = String(cellOf(source, column) ?? '').trim();
-    return value ? [[name, Object.hasOwn(renamed, value) ? renamed[value] : value]] : [];
-  });
-  const { task = definition.id, ...facets }: Record<string, string> = Object.fromEntries(values);
-  const [group, subgroup] = Object.keys(definition.facets ?? {}).flatMap((name) =>
-    name === 'task' ? [] : [facets[name]],
-  );
-  if (Object.keys(facets).length === 0) return { ...item, task };
-  return { ...item, task, facets, groups: [...new Set([group ?? [], item.groups].flat())], subgroup };
-}
-
 function readRows(
   source: Source,
   given: Table,
   wanted: Wanted,
-  definition: Partial<BenchmarkDefinition>,
+  definition: TableDefinition,
   mapping: Mapping,
 ): Contents {
   const { file } = given;
-  const table = { file, records: { ...given.records, rows: given.records.rows.map((row) => mapRow(row, mapping)) } };
-  const sources = new Map(given.records.rows.map((row) => [row.index, row]));
+  const table = { file, records: { ...given.records, rows: mapRows(given.records.rows, mapping) } };
+  const reading = tableReading(given, table.records.rows, mapping, neededColumns(definition, {}));
+  if (table.records.rows.length) {
+    const present = new Set(reading.columns.map(fieldName));
+    const absent = neededColumns(definition, mapping).find((name) => !present.has(fieldName(name)));
+    if (absent !== undefined) throw lacksColumn(reading, absent, definition.id !== undefined);
+    for (const field of ['question', 'media'] as const)
+      if (!reading.mapping[field] && table.records.faults.length === 0) throw lacksField(reading, field);
+  }
   const rows = table.records.rows.map((row) => new Fields(row));
+  const form = answerFormOf(rows, answerFormIn(definition));
+  if (typeof form === 'object') throw new UnreadTable(reading, 'answerIs', doubtText(file.path, form));
+  reading.answerIs = form;
+
   const hasResults = rows.some((fields) => fields.has('prediction'));
-  const form = answerFormOf(file.path, rows, answerFormIn(definition));
-  const kind = ({ text: 'open', 'yes-no': 'yes-no' } as const)[scorerKindOf(definition) as string];
-  const folders = ['.', ...(definition.source?.media_folders ?? [])].map((name) =>
-    resolve(folderOf(source, file), name),
+  const scorer = scorerKindOf(definition);
+  const kind = ({ text: 'open', 'yes-no': 'yes-no' } as const)[scorer as string];
+  const finder = new MediaFinder(
+    ['.', ...(definition.source?.media_folders ?? [])].map((name) => resolve(folderOf(source, file), name)),
+    columnsIn(reading.mapping.media).every((name) => /image|img|picture|photo/i.test(name)),
   );
-  const placeOf = (name: string) => {
-    const paths = folders.map((folder) => resolve(folder, name));
-    return (paths.length > 1 && paths.find(isFile)) || (paths[0] as string);
-  };
+  const unmapped = new Map(
+    table.records.rows === given.records.rows ? [] : given.records.rows.map((row) => [row.index, row]),
+  );
   const mediaInfo = new Map<string, MediaInfo>();
-  const { entries, findings, isGiven } = readRowItems(table, 'row', (fields) => {
-    const row = new Fields(sources.get(fields.row.index) ?? fields.row);
+  const readRow = (fields: Fields) => {
+    const original = unmapped.get(fields.row.index);
+    const row = original ? new Fields(original) : fields;
     const [subtitles, evidence] = [mapping.subtitles, mapping.evidence].map(
-      (column) => column && cellOf(row, [column].flat()[0] as string),
+      (column) => column && cellOf(row, String(column)),
     );
-    const item = withFacets(toItem(fields, hasResults, form, kind), row, definition);
-    if (scorerKindOf(definition) === 'choice' && item.kind !== 'choice')
+    const item = finder.withKinds(withFacets(toItem(fields, hasResults, form, kind), row, definition));
+    if (scorer === 'choice' && item.kind !== 'choice')
       throw new RowFault('it has no options, and this benchmark scores choices');
-    if (!isBlank(subtitles)) mediaInfo.set(item.media.name, { subtitles: placeOf(String(subtitles).trim()) });
-    const reply = fields.written('prediction') || (fields.raw('prediction') ?? null);
+    if (!isBlank(subtitles)) mediaInfo.set(item.media.name, { subtitles: finder.pathOf(String(subtitles).trim()) });
+    const reply = hasResults ? fields.written('prediction') || (fields.raw('prediction') ?? null) : null;
     return {
       item: mapping.evidence ? { ...item, evidence: evidenceIn(evidence) } : item,
       reply: reply === null ? null : typeof reply === 'object' ? JSON.stringify(reply) : String(reply),
       recorded: hasResults ? recordedVerdict(fields) : null,
     };
-  });
+  };
+  const readAll = () => {
+    try {
+      return readRowItems(table, 'row', readRow);
+    } catch (error) {
+      if (!(error instanceof NoReadableRow) || reading.columns.length === 0) throw error;
+      throw new UnreadTable(
+        reading,
+        'correction',
+        { message: error.message, brief: 'No row could be read.' },
+        error.findings,
+      );
+    }
+  };
+  const { entries, findings, isGiven } = readAll();
 
   const items = entries.map(({ item }) => item);
   matchSiblings(items);
-  const reading = {
-    ...tableReading(columnsOf(given.records.rows), rows, mapping, neededColumns(definition, {})),
-    answerIs: form,
-  };
-  findings.unshift(...mostlyUngradable(file.path, items, reading));
-  const media = new Map(mediaNames(items).map((name) => [name, placeOf(name)]));
+  const media = new Map(mediaNames(items).map((name) => [name, finder.pathOf(name)]));
+  findings.unshift(...mostlyUngradable(items, reading), ...finder.findings(file.path));
   const name = datasetName(table, /^(?:questions|results|data|items)$/i);
+  const common = { isGiven, media, findings, table: { ...reading, definition } };
   if (hasResults && wanted === 'both')
     return {
       dataset: null,
-      results: [
-        {
-          model: name.replace(/[-_.]results$/, ''),
-          path: file.path,
-          entries,
-          isGiven,
-          findings,
-          media,
-          table: reading,
-        },
-      ],
+      results: [{ model: name.replace(/[-_.]results$/, ''), path: file.path, entries, ...common }],
     };
   const split = definition.id && /^(?:train|val|validation|dev|test)$/i.test(name) ? `${definition.id}-${name}` : name;
-  return {
-    dataset: { name: split, file: file.path, items, isGiven, media, mediaInfo, table: reading, findings },
-    results: [],
-  };
+  return { dataset: { name: split, file: file.path, items, mediaInfo, ...common }, results: [] };
 }
 
 /** Questions or results that FrameJudge exported as this benchmark's. */
@@ -175,57 +150,42 @@ export async function readMarked(source: Source, wanted: Wanted, benchmark: stri
       holds(file, mark),
   );
   const [file] = marked;
-  return file && marked.length === 1
-    ? readRows(source, { file, records: await readRecords(file, 'question') }, wanted, {}, {})
-    : null;
+  if (!file || marked.length > 1) return null;
+  const contents = readRows(source, { file, records: await readRecords(file, 'question') }, wanted, {}, {});
+  // Its columns are FrameJudge's own, so there is nothing to map.
+  for (const part of [contents.dataset ?? [], contents.results].flat()) part.table = undefined;
+  return contents;
+}
+
+function lacking({ records }: Table, names: string[]): string[] {
+  const present = new Set(columnsOf(records.rows).map(fieldName));
+  return names.filter((name) => !present.has(fieldName(name)));
 }
 
 /** Without `isNamed`, a table that lacks one of the definition's columns is someone else's. */
 export async function readTable(
   source: Source,
   wanted: Wanted,
-  definition: Partial<BenchmarkDefinition> = {},
+  definition: TableDefinition = {},
   isNamed = true,
 ): Promise<Contents | null> {
-  const { map, memory } = readOptions();
-  const chosen = isNamed ? (map ?? memory?.()?.mappingOf(source.path)) : undefined;
-  const mapping = { ...mappingIn(definition), ...chosen };
-  const [heading = 'question'] = columnsIn(mapping.question);
-  const lacking = ({ records }: Table, names: string[]) => {
-    const present = new Set(columnsOf(records.rows).map(fieldName));
-    return names.filter((name) => !present.has(fieldName(name)));
-  };
-  const needed = neededColumns(definition, mapping);
-  const mayFit = isNamed
-    ? source
-    : {
-        ...source,
-        files: source.files.filter(
-          (file) =>
-            /^(?:xlsx|parquet)$/.test(file.extension) ||
-            (/^(?:[ct]sv|jsonl?)$/.test(file.extension) && holds(file, new RegExp(heading, 'i'))),
-        ),
-      };
-  const fits = (table: Table) =>
-    (isNamed && source.kind === 'file') ||
-    lacking(table, [heading, ...(source.kind === 'file' || definition.id ? needed : [])]).length === 0;
-  const { table, fault } = await findTable(mayFit, fits, heading);
+  const mapping = withoutGiveaways({ ...mappingIn(definition), ...(isNamed && readOptions().map) });
+  const [heading = 'question'] = columnsIn(mapping.question).map(fieldName);
+  const mayFit = (file: SourceFile) =>
+    /^(?:xlsx|parquet)$/.test(file.extension) ||
+    (/^(?:[ct]sv|jsonl?)$/.test(file.extension) && holds(file, new RegExp(heading, 'i')));
+  const named = source.files.filter(({ name }) => name === posix.normalize(definition.source?.questions ?? ''));
+  const files = named.length ? named : source.files.filter((file) => isNamed || mayFit(file));
+  const isChosen = isNamed && (source.kind === 'file' || named.length > 0);
+  const find = (needed: string[]) =>
+    findTable({ ...source, files }, (table) => isChosen || lacking(table, needed).length === 0, heading);
+  let { table, fault } = await find([heading, ...neededColumns(definition, mapping)]);
+  // The user is told which column the nearest table lacks.
+  if (!table && isNamed && !isChosen) ({ table, fault } = await find([heading]));
   if (fault && isNamed) throw fault;
-  if (!table) return null;
-  if (lacking(table, [heading]).length && table.records.faults.length === 0) {
-    if (!mapping.question) return null;
-    throw new AppError(
-      'input',
-      `${table.file.path} has no column "${heading}", which is to hold the question. Name another with --map question=COLUMN.`,
-    );
-  }
-  const [absent] = table.records.rows.length ? lacking(table, needed) : [];
-  if (absent !== undefined)
-    throw new AppError(
-      'input',
-      `${table.file.path} has no column "${absent}". Its columns are: ${some(columnsOf(table.records.rows), 30)}. Correct the name in ${definition.id ? 'the benchmark file, or with ' : ''}--map.`,
-    );
-  const contents = readRows(source, table, wanted, definition, mapping);
-  if (map) memory?.()?.saveMapping(source.path, map);
-  return contents;
+  if (table && (lacking(table, [heading]).length === 0 || table.records.faults.length))
+    return readRows(source, table, wanted, definition, mapping);
+  const other = isNamed && mapping.question && (await loneTable({ ...source, files }, mapping));
+  if (other) throw lacksColumn(other, columnsIn(mapping.question)[0] as string, definition.id !== undefined);
+  return null;
 }

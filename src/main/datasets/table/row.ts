@@ -9,6 +9,7 @@ import { isTargetKind, targetKey } from '../../../shared/targets';
 import { type Fields, RowFault } from '../../formats/fields';
 import { fieldName, isBlank } from '../../formats/records';
 import { parseList } from '../../formats/values';
+import { VIDEO_EXTENSION } from '../../media/library';
 import { DETAILS_FIELD } from '../details';
 import { type Details, detailsOf } from './details';
 import { keyAmong } from './keys';
@@ -16,6 +17,7 @@ import { optionFields, optionsOf } from './options';
 
 export const PICTURES = ['.jpg', '.jpeg', '.png', '.webp', '.gif', '.tif', '.tiff', '.avif'];
 export const isPictureName = (name: string): boolean => PICTURES.includes(extname(name).toLowerCase());
+export const hasMediaExtension = (name: string): boolean => VIDEO_EXTENSION.test(name) || isPictureName(name);
 export const MEDIA_FIELDS = ['media', 'video', 'image', 'videopath', 'imagepath'];
 export const RESULT_FIELDS = ['prediction', 'outcome', 'read', 'judge'];
 const KNOWN_FIELDS = [
@@ -68,7 +70,10 @@ function mediumNamed(name: string, still = false): ItemMedia {
 function mediaNamesOf(fields: Fields): string[] {
   const field = MEDIA_FIELDS.find((name) => !isBlank(fields.raw(name))) ?? 'media';
   const given = Array.isArray(fields.raw(field)) ? fields.raw(field) : (fields.text(field) ?? '');
-  return parseList(given, ['|']).filter(Boolean);
+  const names = parseList(given, ['|']).filter(Boolean);
+  // A downloaded video may be called "Talk | Channel.mp4".
+  const isOneName = typeof given === 'string' && hasMediaExtension(given) && !names.every((name) => extname(name));
+  return isOneName ? [given] : names;
 }
 
 export function questionOf(
@@ -99,8 +104,8 @@ export function questionOf(
       key: (kind === 'yes-no' ? yesOrNo(answer) : answer) || null,
       source: { question: text, answer },
     };
-  const own = optionsOf(fields);
-  const { question, options } = own.length ? { question: text, options: own } : splitOptions(text);
+  const listed = optionsOf(fields);
+  const { question, options } = listed.length ? { question: text, options: listed } : splitOptions(text);
   const yesNo = yesOrNo(answer);
   if (options.length === 0)
     return {

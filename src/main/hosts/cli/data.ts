@@ -27,6 +27,24 @@ function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSum
   return `${name} (${benchmarkTitle}): ${count(items, 'item')} on ${count(media, 'file')}${missing ? `, ${missing} of them missing` : ''}`;
 }
 
+async function importPath(
+  session: Session,
+  { saveBenchmark: out, ...input }: Input<'import'> & { saveBenchmark?: string },
+) {
+  const saved = out === undefined ? undefined : await session.call('datasets.saveBenchmark', { ...input, out });
+  const report = await session.call('import', input);
+  noteFindings(session, report.findings);
+  if (saved) session.note(`Saved the benchmark file ${saved.path}.`);
+  if ('arena' in report) return printArenaImport(session, report, input.dryRun);
+  // A dry run ends as the import would.
+  if ('dry_run' in report && report.needs) session.status = 2;
+  session.print({ ...report, benchmark_file: saved?.path }, () =>
+    'dry_run' in report
+      ? previewText(report)
+      : [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
+  );
+}
+
 async function relink(
   session: Session,
   dataset: string,
@@ -105,15 +123,8 @@ export function addDataCommands(program: Command, session: Session): void {
     .addOption(predictionsOption())
     .option('--model-judge <name>', 'the votes in this table are those of a model judge')
     .option('--dry-run', 'say what was understood, and store nothing')
-    .action(async (path: string, flags: Omit<Input<'import'>, 'path'>) => {
-      const report = await session.call('import', { path, ...flags });
-      noteFindings(session, report.findings);
-      if ('arena' in report) return printArenaImport(session, report, flags.dryRun);
-      if ('dry_run' in report) return session.print(report, () => previewText(report));
-      session.print(report, () =>
-        [datasetLine(report.dataset), ...report.runs.map(({ id, name }) => `run ${id}: ${name}`)].join('\n'),
-      );
-    });
+    .option('--save-benchmark <file>', "write the table's mapping as a benchmark file (.yaml)")
+    .action((path: string, flags) => importPath(session, { path, ...flags }));
 
   program
     .command('datasets')

@@ -1,44 +1,35 @@
 // What `import --dry-run` says.
 import type { ImportPreview } from '../../../shared/datasets';
-import { allMedia, clipName, keyText, optionLines } from '../../../shared/items';
+import { previewSummary, rolesOf, updateText } from '../../../shared/import-preview';
+import { askedMedia, clipName, keyText, optionLines } from '../../../shared/items';
 import { ANSWER_MEANINGS } from '../../../shared/read-options';
 import { clip, count } from '../../../shared/text';
 import { columns } from './text';
 
-export function previewText({
-  title,
-  items,
-  ungradable,
-  media,
-  missing,
-  mapping,
-  unused,
-  answer_is,
-  results,
-  sample,
-}: ImportPreview): string {
-  const roles = Object.entries(mapping).map(([field, source]) => [field, [source].flat().join(', ')]);
-  const shown = sample
-    .slice(0, 2)
-    .map(({ item }) =>
-      [
-        `${item.id}: ${allMedia(item).map(clipName).join(', ')}`,
-        clip(item.question, 200),
-        optionLines(item),
-        `Key: ${clip(keyText(item), 200) || 'none'}`,
-      ]
-        .filter(Boolean)
-        .join('\n'),
-    );
+function itemText({ item, found }: ImportPreview['sample'][number]): string {
+  const media = askedMedia(item).map((medium, index) => `${clipName(medium)}${found[index] ? '' : ' (missing)'}`);
+  const key = `Key: ${clip(keyText(item), 200) || 'none'}`;
+  return [`${item.id}: ${media.join(', ')}`, clip(item.question, 200), optionLines(item), key]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function previewText(preview: ImportPreview): string {
+  const { title, items, mapping, unused, rows, answer_is, results, sample, updates } = preview;
+  const roles = preview.columns.map((name, column) => [
+    name,
+    unused.includes(name) ? '(unused)' : rolesOf(mapping, name).join(', ') || '(also read)',
+    clip(rows.map((cells) => cells[column]?.replace(/\s+/g, ' ')).join(' | '), 70),
+  ]);
+  const templates = Object.entries(mapping).filter(([, source]) => String(source).includes('{'));
   return [
-    title &&
-      items > 0 &&
-      `${title}: ${count(items, 'item')}${ungradable ? `, ${ungradable} with no key,` : ''} on ${count(media, 'file')}${missing ? `, ${missing} of them missing` : ''}.`,
+    items > 0 && `${title}: ${previewSummary(preview)}.`,
     ...results.map(({ model, replies }) => `${count(replies, 'reply', 'replies')} of ${model}.`),
-    roles.length > 0 &&
-      columns([['field', 'column'], ...roles, ...(unused.length ? [['(unused)', unused.join(', ')]] : [])]),
+    updates && updateText(updates),
+    roles.length > 0 && columns([['column', 'field', 'first rows'], ...roles]),
+    templates.map(([field, source]) => `${field} is ${[source].flat().join(', ')}`).join('\n'),
     answer_is && `Each answer is ${ANSWER_MEANINGS[answer_is]}.`,
-    ...shown,
+    ...sample.slice(0, 2).map(itemText),
     'Nothing was stored.',
   ]
     .filter(Boolean)

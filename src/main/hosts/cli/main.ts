@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { AppError, type ErrorData, toErrorData } from '../../../shared/errors';
-import { ANSWER_FORMS } from '../../../shared/read-options';
+import { ANSWER_CHOICES } from '../../../shared/read-options';
 import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
 import { addArenaCommands } from './arena';
@@ -35,7 +35,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .option('--json', 'print one JSON value and nothing else')
     .option('--force', 'replace files that this command did not write')
     .option('--encoding <name>', 'of text that is not UTF-8, such as windows-1252; FILE=NAME for one file', addEncoding)
-    .addOption(new Option('--answer-is <form>', "what a question table's answers are").choices(ANSWER_FORMS))
+    .addOption(new Option('--answer-is <form>', "what a question table's answers are").choices(ANSWER_CHOICES))
     .option('--map <field=column>', "which of a table's columns holds a field; repeatable", addMapping)
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();

@@ -36,15 +36,15 @@ export function addEncoding(value: string, earlier: Encodings = {}): Encodings {
   return { ...earlier, fileEncodings: new Map(earlier.fileEncodings).set(resolve(file), name) };
 }
 
-/** Adds one `--map FIELD=COLUMN` to those before it. */
+/** Adds one `--map FIELD=COLUMN` to those before it. `FIELD=` says that no column holds it. */
 export function addMapping(value: string, earlier: Mapping = {}): Mapping {
-  const [, name = '', given = ''] = /^([^=]*)=(.+)$/s.exec(value) ?? [];
+  const [, name = '', given = ''] = /^([^=]*)=(.*)$/s.exec(value) ?? [];
   const field = MAPPED_FIELDS.find((known) => known === name.trim().toLowerCase());
   if (!field) throw new InvalidArgumentError(`Give FIELD=COLUMN, where FIELD is one of: ${MAPPED_FIELDS.join(', ')}.`);
   const columns = (field === 'options' || field === 'media' ? given.split(',') : [given])
     .map((column) => column.trim())
     .filter(Boolean);
-  return { ...earlier, [field]: columns.length > 1 ? columns : columns[0] };
+  return { ...earlier, [field]: columns.length > 1 ? columns : (columns[0] ?? null) };
 }
 
 export const benchmarkOption = (): Option =>

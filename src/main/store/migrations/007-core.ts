@@ -5,9 +5,6 @@ ALTER TABLE reviews RENAME COLUMN basis TO item_hash;
 -- For a dataset whose benchmark a user's file defines: that file's content, as JSON.
 ALTER TABLE datasets ADD COLUMN definition TEXT;
 
--- Which column of a table holds what, as the user said it.
-CREATE TABLE mappings (path TEXT PRIMARY KEY, mapping TEXT NOT NULL) STRICT, WITHOUT ROWID;
-
 UPDATE item_revisions SET data = format7_item(data) WHERE data != format7_item(data);
 UPDATE release_items SET data = format7_item(data) WHERE data != format7_item(data);
 

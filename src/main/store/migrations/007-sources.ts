@@ -2,9 +2,6 @@ export const sources = `
 -- The encoding that the user named for a file, by the digest of its bytes. A file that is saved again is asked about again.
 CREATE TABLE text_encodings (digest TEXT PRIMARY KEY, encoding TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
--- What the user said that a question file's answers are.
-CREATE TABLE answer_forms (path TEXT PRIMARY KEY, form TEXT NOT NULL) STRICT, WITHOUT ROWID;
-
 -- Format 6 read text that was not UTF-8 as Windows-1252. These files were in use then, and keep that reading
 -- for as long as they are unchanged, since requests were made from it. A relative path is within the workspace.
 CREATE TABLE format6_paths (path TEXT PRIMARY KEY, upgraded_at REAL NOT NULL) STRICT, WITHOUT ROWID;

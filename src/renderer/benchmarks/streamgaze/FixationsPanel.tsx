@@ -117,7 +117,7 @@ export function FixationsPanel({ track, draft, onDraft, ...props }: Props) {
             ? [source.path.split(/[\\/]/).at(-1), !track.error && track.data?.format].filter(Boolean).join(' · ')
             : 'None yet. Choose the eye tracker’s file.'}
         </small>
-        {track.error && <Notice tone="error">{track.error.message}</Notice>}
+        {track.error && <Notice tone="error" problem={track.error} />}
         {!track.error &&
           track.data?.warnings.map((warning) => (
             <Notice key={warning} tone="warning">

@@ -46,7 +46,7 @@ export function Duel({ id, video, persona, question, round, cutOff, corners, chi
       <div className="duel-brief">
         {video.name && <Player ref={player} clips={[{ ...video, kind: 'video' }]} />}
         <div ref={scrolls} className="duel-question" key={id}>
-          {video.warning && <Notice tone="warning">{video.warning}</Notice>}
+          {video.warning && <Notice tone="warning" problem={video.warning} />}
           <section aria-label="Question">
             <h3>{round ? `Question, evolved ${round === 1 ? 'once' : `${round} times`}` : 'Question'}</h3>
             <p className="asked">{question || 'The source holds only the vote.'}</p>

@@ -203,7 +203,7 @@ function OpenDialog(props: Omit<Props, 'models' | 'work'>) {
   if (error)
     return (
       <Dialog title={FORMS[props.action].title} onClose={props.onClose}>
-        <Notice tone="error">{error.message}</Notice>
+        <Notice tone="error" problem={error} />
       </Dialog>
     );
   return models.data && work.data && <StepDialog {...props} models={models.data} work={work.data} />;

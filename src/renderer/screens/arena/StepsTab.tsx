@@ -86,7 +86,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
     );
   return (
     <div className="page" ref={scrolls}>
-      {models.error && <Notice tone="error">{models.error.message}</Notice>}
+      {models.error && <Notice tone="error" problem={models.error} />}
       {missing > 0 && (
         <Notice
           tone="warning"

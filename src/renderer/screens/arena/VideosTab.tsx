@@ -79,7 +79,7 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
             <Player clips={[{ ...video, kind: 'video' }]} />
           </div>
           <div className="result-text" ref={scrolls}>
-            {video.warning && <Notice tone="warning">{video.warning}</Notice>}
+            {video.warning && <Notice tone="warning" problem={video.warning} />}
             <Writing arena={arena} video={video.name} />
             {questions.length > 0 && (
               <section className="stack" aria-label="Questions">

@@ -63,7 +63,7 @@ export function ProblemsTab({ dataset: { name, source } }: { dataset: DatasetSum
           Everything else was imported. Correct these in the source and import it again, or edit them here; edits, and
           replies to unchanged questions, are kept.
         </p>
-        <Button icon={RefreshCw} onClick={() => importPath(source)}>
+        <Button icon={RefreshCw} onClick={() => importPath(source, name)}>
           Import again
         </Button>
       </header>

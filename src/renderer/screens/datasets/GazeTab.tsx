@@ -102,7 +102,7 @@ function GazeView({ dataset, media }: { dataset: string; media: number }) {
                 {count(shown.fixations.length, 'fixation')}
               </small>
             )}
-            {track.error && <Notice tone="error">{track.error.message}</Notice>}
+            {track.error && <Notice tone="error" problem={track.error} />}
             {shown?.warnings.map((warning) => (
               <Notice key={warning} tone="warning">
                 {warning}

@@ -1,6 +1,8 @@
 import { create } from 'zustand';
+import type { Input, Outputs } from '../../../shared/api';
 import type { PathRequest } from '../../../shared/bridge';
-import { count, some } from '../../../shared/text';
+import { toErrorData } from '../../../shared/errors';
+import { count, fileName, some } from '../../../shared/text';
 import { call, confirm } from '../../api/transport';
 import { go } from '../../app/route';
 import { toastFaults } from '../../ui/faults';
@@ -8,26 +10,34 @@ import { choosePath } from '../../ui/PathChooser';
 import { readingFile } from '../../ui/read-choices';
 import { attempt, toast } from '../../ui/toasts';
 import { announceImport } from '../arena/actions';
+import { confirmImport } from './import/ImportDialog';
 
 /** The path being imported, if any. */
 export const useImporting = create<{ path?: string }>(() => ({}));
 
-export async function importPath(path: string): Promise<void> {
+/** A table is shown first. For a benchmark file whose questions are not there, the user is asked where they are. */
+async function readOrPreview(input: Input<'import'>): Promise<Outputs['import'] | undefined> {
+  const read = () => call('import', { ...input, confirm: true });
+  try {
+    return await readingFile(input.path, read, ({ findings }) => findings);
+  } catch (error) {
+    if (toErrorData(error).code !== 'needs-table') throw error;
+    const path = await choosePath({ title: `Choose the table of questions for ${fileName(input.path)}`, kind: 'file' });
+    return path ? readOrPreview({ path, benchmark: input.path }) : undefined;
+  }
+}
+
+/** With `name`, into that dataset. */
+export async function importPath(path: string, name?: string): Promise<void> {
   useImporting.setState({ path });
-  const report = await attempt(() =>
-    readingFile(
-      path,
-      () => call('import', { path, confirm: true }),
-      ({ findings }) => findings,
-    ),
-  );
+  const first = await attempt(() => readOrPreview({ path, name }));
   useImporting.setState({ path: undefined });
+  const report = first && 'dry_run' in first ? await confirmImport(first) : first;
   if (!report) return;
   if ('arena' in report) return announceImport(report);
-  if ('dry_run' in report) return;
   const { dataset, runs, findings } = report;
   const missing = dataset.missing ? ` ${count(dataset.missing, 'media file is', 'media files are')} missing.` : '';
-  const onlyResults = dataset.source !== path && runs.length > 0;
+  const { onlyResults } = report;
   toast(
     onlyResults
       ? `Scored the results of ${count(runs.length, 'model')}.`

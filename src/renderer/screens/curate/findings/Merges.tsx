@@ -118,7 +118,7 @@ export function useMerge(dataset: string) {
     const path = await choosePath({ title: 'Choose a reviewer’s file', kind: 'file' });
     if (!path) return;
     const read = () => call('merge.preview', { dataset, paths: [path], limit: SHOWN_CHANGES });
-    setPreview(await readingFile(path, read, ({ warnings }) => warnings));
+    setPreview(await readingFile(path, read));
   };
   const dialog = preview && <Preview dataset={dataset} preview={preview} onClose={() => setPreview(undefined)} />;
   return { choose, dialog };

@@ -44,11 +44,7 @@ export function Step({ title, note, children }: { title: string; note?: ReactNod
 export async function importNotes(title: string, dataset: string, media?: string): Promise<void> {
   const path = await choosePath({ title, kind: 'file' });
   if (!path) return;
-  const report = await readingFile(
-    path,
-    () => call('make.import', { dataset, path, media }),
-    ({ faults }) => faults,
-  );
+  const report = await readingFile(path, () => call('make.import', { dataset, path, media }));
   if (!report) return;
   toast(importedText(report));
   toastFaults(report.faults);
