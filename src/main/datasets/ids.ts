@@ -33,10 +33,10 @@ function storedItems(store: Store, datasetId: number): Stored[] {
     .sort((a, b) => place(a) - place(b))
     .map((row) => {
       const current = itemOf(row);
-      const { data } = lastFromSource(store.items, datasetId, row) ?? row;
+      const source = lastFromSource(store.items, datasetId, row) ?? row;
       return {
         id: row.id,
-        source: data === row.data ? current : itemOf({ data }),
+        source: source.data === row.data ? current : itemOf(source),
         current,
         present: row.position !== null,
       };

@@ -1,6 +1,8 @@
 // Records each row that a merge into an arena adds, changes or deletes, and puts them back on undo.
+
 import type { Merge, MergeChanges } from '../../shared/arena/merge';
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 
 interface Tracked {
   /** The columns that later work can change. A row in which they have changed is left as it is by an undo. */
@@ -81,7 +83,7 @@ export class ArenaMergeStore {
     const sql = 'SELECT id, path, time, changes FROM arena_merges WHERE arena_id = ? ORDER BY id DESC';
     return this.db
       .all<Omit<Merge, 'changes'> & { changes: string }>(sql, arenaId)
-      .map((row) => ({ ...row, changes: JSON.parse(row.changes) }));
+      .map((row) => ({ ...row, changes: parseColumn('arena_merges.changes', row.id, row.changes) }));
   }
 
   /** The SQL that undoes one table's changes. */

@@ -3,6 +3,7 @@ import { styleOf } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
 import { hashOf } from '../formats/hash';
 import type { Database } from './database';
+import { checkColumn } from './json-columns';
 
 export interface StoredQuestion extends ArenaQuestion {
   id: number;
@@ -42,6 +43,18 @@ const HEAD = `'id', b.id, 'uid', uid, 'parent', parent, 'questionId', question_i
   'cutOff', json(cut_off), 'evolutionStatus', evolution_status`;
 const TEXT = `'qid', qid, 'persona', persona, 'question', question, 'answers', json_object('a', answer_a, 'b', answer_b),
   'evolution', json(evolution), 'extra', json(extra)`;
+
+/** SQLite has put the row's JSON columns into `json`. A head has no `evolution` or `extra`. */
+function toBattle(json: string): BattleHead {
+  const battle: BattleHead & Partial<Battle> = JSON.parse(json);
+  const { id, styles, cutOff, evolution = null, extra = {} } = battle;
+  checkColumn('battles.style_a', id, styles.a);
+  checkColumn('battles.style_b', id, styles.b);
+  checkColumn('battles.cut_off', id, cutOff);
+  checkColumn('battles.evolution', id, evolution);
+  checkColumn('battles.extra', id, extra);
+  return battle;
+}
 
 export class BattleStore {
   constructor(private readonly db: Database) {}
@@ -87,9 +100,9 @@ export class BattleStore {
     return question;
   }
 
-  private select<T>(fields: string, where: string, ...values: unknown[]): T[] {
+  private select<T extends BattleHead>(fields: string, where: string, ...values: unknown[]): T[] {
     const sql = `SELECT json_object(${fields}) AS value FROM battles b JOIN questions q ON q.id = question_id WHERE ${where} ORDER BY b.id`;
-    return this.db.all<{ value: string }>(sql, ...values).map((row) => JSON.parse(row.value));
+    return this.db.all<{ value: string }>(sql, ...values).map((row) => toBattle(row.value) as T);
   }
 
   heads(arenaId: number): BattleHead[] {

@@ -2,6 +2,7 @@ import type { CallRecord, RecordedVerdict, Usage } from '../../shared/calls';
 import type { ErrorCode } from '../../shared/errors';
 import type { RunDetail, RunSummary } from '../../shared/runs';
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 
 export interface SavedCall extends CallRecord {
   runId: number;
@@ -42,15 +43,14 @@ const SELECT = `SELECT id, run_id AS runId, job, step, input_hash AS inputHash, 
   warnings, error, error_code AS errorCode, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint FROM calls`;
 
 function toCall(row: Row): SavedCall {
-  const parse = (column: JsonColumn) => JSON.parse(row[column] ?? 'null');
   return {
     ...row,
     usable: row.usable === 1,
     cached: row.cached === 1,
-    media: parse('media'),
-    warnings: parse('warnings'),
-    reply: parse('reply'),
-    recorded: parse('recorded'),
+    media: parseColumn('calls.media', row.id, row.media),
+    warnings: parseColumn('calls.warnings', row.id, row.warnings),
+    reply: parseColumn('calls.reply', row.id, row.reply),
+    recorded: parseColumn('calls.recorded', row.id, row.recorded),
   };
 }
 

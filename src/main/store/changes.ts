@@ -1,9 +1,9 @@
 // Each person's undo and redo: which gestures are theirs, and what those took away.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Finding } from '../../shared/items';
 import { personKey } from '../../shared/people';
 import type { Database } from './database';
-import type { RemovedMedium } from './removed-media';
+import { type ColumnValue, parseColumn } from './json-columns';
 
 export interface Change {
   id: number;
@@ -11,10 +11,7 @@ export interface Change {
 }
 
 /** What a gesture took away besides items. */
-export interface Removed {
-  findings?: Finding[];
-  media?: RemovedMedium[];
-}
+export type Removed = ColumnValue<'changes.removed'>;
 
 const acting = new AsyncLocalStorage<string | undefined>();
 
@@ -67,9 +64,8 @@ export class ChangeStore {
   }
 
   removedBy({ id }: Change): Removed {
-    return JSON.parse(
-      this.db.get<{ removed: string }>('SELECT removed FROM changes WHERE id = ?', id)?.removed ?? '{}',
-    );
+    const row = this.db.get<{ removed: string }>('SELECT removed FROM changes WHERE id = ?', id);
+    return parseColumn('changes.removed', id, row?.removed ?? '{}');
   }
 
   keepRemoved(change: Change, removed: Removed): void {

@@ -9,6 +9,7 @@ import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
 import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
 import { DamageWatch } from './damage';
+import { findMalformed } from './json-columns';
 import { MIGRATION_FUNCTIONS } from './migrations/functions';
 import { FORMAT, formatAfter, MIGRATIONS, OLDEST_FORMAT } from './migrations/index';
 import { isReadOnly, readable, readOnlyStamp } from './read-only';
@@ -199,8 +200,9 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      if (error instanceof Sqlite.SqliteError && faultOf(error) === 'damaged') this.damage.found = true;
-      throw error instanceof Sqlite.SqliteError ? explained(error, this.file) : error;
+      if (!(error instanceof Sqlite.SqliteError)) throw error;
+      if (faultOf(error) === 'damaged') this.damage.found = true;
+      throw (error.code === 'SQLITE_ERROR' && findMalformed(this.sqlite)) || explained(error, this.file);
     }
   }
 

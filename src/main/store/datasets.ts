@@ -7,6 +7,7 @@ import { Memo } from '../formats/memo';
 import { statOf } from '../formats/source';
 import { type Database, freeName } from './database';
 import { ItemStore, inOrder, itemOf } from './items';
+import { type MediaInfo, parseColumn } from './json-columns';
 import { type KeptEdits, takeFromSource } from './reimport';
 
 export interface Dataset {
@@ -20,19 +21,7 @@ export interface Dataset {
   definition: string | null;
 }
 
-export interface MediaInfo {
-  /** A subtitle file, and the seconds to take off its times. */
-  subtitles?: string;
-  subtitleOffset?: number;
-  /** The video's length group, in seconds. */
-  length?: number;
-  topic?: string;
-  gaze?: GazeSource;
-  /** Where the dataset keeps this video with the overlay drawn on it, if it has one. */
-  overlayVideo?: string;
-  /** The source's own record of it, such as its entry in meta_info.json. JSON as text, as a patch would drop its nulls. */
-  record?: string;
-}
+export type { MediaInfo };
 
 export interface MediaFile {
   id: number;
@@ -58,7 +47,7 @@ interface LoadedItems extends DatasetItems {
 }
 
 type MediaRow = Omit<MediaFile, 'info'> & { info: string };
-const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: JSON.parse(row.info) });
+const toMedia = (row: MediaRow): MediaFile => ({ ...row, info: parseColumn('media.info', row.id, row.info) });
 
 const SELECT_MEDIA = 'SELECT id, name, path, info, size, fingerprint FROM media';
 const SELECT = 'SELECT id, name, benchmark, source, revision, definition FROM datasets';
@@ -161,9 +150,8 @@ export class DatasetStore {
   }
 
   findings(id: number): Finding[] {
-    return JSON.parse(
-      this.db.get<{ findings: string }>('SELECT findings FROM datasets WHERE id = ?', id)?.findings ?? '[]',
-    );
+    const row = this.db.get<{ findings: string }>('SELECT findings FROM datasets WHERE id = ?', id);
+    return parseColumn('datasets.findings', id, row?.findings ?? '[]');
   }
 
   setFindings(id: number, findings: Finding[]): void {
@@ -206,8 +194,10 @@ export class DatasetStore {
   /** Takes back the latest relink. Returns how many links it had changed, or 0 if there is none. */
   undoRelink(id: number): number {
     return this.db.write(() => {
-      const sql = 'DELETE FROM relinks WHERE id = (SELECT max(id) FROM relinks WHERE dataset_id = ?) RETURNING before';
-      const rows: object[] = JSON.parse(this.db.get<{ before: string }>(sql, id)?.before ?? '[]');
+      const sql =
+        'DELETE FROM relinks WHERE id = (SELECT max(id) FROM relinks WHERE dataset_id = ?) RETURNING id, before';
+      const relink = this.db.get<{ id: number; before: string }>(sql, id);
+      const rows = relink ? parseColumn('relinks.before', relink.id, relink.before) : [];
       for (const row of rows)
         this.db.run('UPDATE media SET path = @path, size = @size, fingerprint = @fingerprint WHERE id = @id', row);
       return rows.length;

@@ -1,5 +1,6 @@
 import type { StoredDraft } from '../../shared/drafts';
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 
 export class DraftStore {
   constructor(private readonly db: Database) {}
@@ -9,7 +10,11 @@ export class DraftStore {
       WHERE person = ? AND d.removed_at IS NULL`;
     return this.db
       .all<{ key: string; dataset: string | null; value: string }>(sql, person)
-      .map(({ key, dataset, value }) => ({ key, dataset: dataset ?? undefined, value: JSON.parse(value) }));
+      .map(({ key, dataset, value }) => ({
+        key,
+        dataset: dataset ?? undefined,
+        value: parseColumn('drafts.value', `draft "${key}"`, value),
+      }));
   }
 
   /** An undefined value removes the draft. */

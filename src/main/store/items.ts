@@ -1,8 +1,10 @@
 // Items one at a time: their rows, their revisions, and the counts that lists show. Nothing here reads a whole dataset
 // unless it returns one.
+
 import type { Author, ReviewState } from '../../shared/curation/review';
 import type { Item } from '../../shared/items';
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 import { type Change, ReviewStore } from './reviews';
 
 export interface StoredItem {
@@ -41,7 +43,9 @@ export interface Revision {
 
 export type Facet = 'state' | 'task' | 'group';
 
-export const itemOf = ({ data }: { data: string }): Item => JSON.parse(data);
+/** Of a `StoredItem`, which has an `id`, or a `Revision`, which has an `item`. */
+export const itemOf = (row: { data: string; id?: string; item?: string; revision: number }): Item =>
+  parseColumn('item_revisions.data', `item "${row.id ?? row.item}", revision ${row.revision}`, row.data);
 
 /** Without those that have left the dataset. */
 export function inOrder<T extends Pick<StoredItem, 'position'>>(rows: Iterable<T>): T[] {

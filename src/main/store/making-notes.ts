@@ -1,5 +1,7 @@
 // What questions are made from, and what was made of it: a video's episodes, its actions, a generator's last output.
+
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 
 export class MakingNoteStore {
   constructor(private readonly db: Database) {}
@@ -7,7 +9,7 @@ export class MakingNoteStore {
   get<T>(datasetId: number, media: string, kind: string): T | undefined {
     const sql = 'SELECT data FROM making_notes WHERE dataset_id = ? AND media = ? AND kind = ?';
     const row = this.db.get<{ data: string }>(sql, datasetId, media, kind);
-    return row && JSON.parse(row.data);
+    return row && (parseColumn('making_notes.data', `note "${kind}" on ${media}`, row.data) as T);
   }
 
   set(datasetId: number, media: string, kind: string, data: unknown): void {

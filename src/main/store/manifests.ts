@@ -1,5 +1,6 @@
 import type { Manifest } from '../../shared/datasets';
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 
 /** For each dataset that was imported from an export, what its release.json said. */
 export class ManifestStore {
@@ -8,7 +9,7 @@ export class ManifestStore {
   of(datasetId: number): Manifest | undefined {
     const sql = 'SELECT name, version, licence, prompts FROM manifests WHERE dataset_id = ?';
     const row = this.db.get<Omit<Manifest, 'prompts'> & { prompts: string }>(sql, datasetId);
-    return row && { ...row, prompts: JSON.parse(row.prompts) };
+    return row && { ...row, prompts: parseColumn('manifests.prompts', datasetId, row.prompts) };
   }
 
   set(datasetId: number, manifest: Manifest | undefined): void {

@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { Database } from './database';
+import { type ColumnValue, parseColumn } from './json-columns';
 
-const factsSchema = z.record(z.string(), z.string());
 /** What a server or a model's files tell about its weights, by the name of each fact. */
-export type Facts = z.infer<typeof factsSchema>;
+export type Facts = ColumnValue<'model_revisions.facts'>;
 
 export interface ModelRevision {
   /** Empty for the first weights that were seen under a model's settings. */
@@ -18,11 +17,11 @@ export class ModelRevisionStore {
   /** The one in use comes first. */
   of(model: string): ModelRevision[] {
     return this.db
-      .all<{ revision: string; facts: string }>(
-        'SELECT revision, facts FROM model_revisions WHERE model = ? ORDER BY id DESC',
+      .all<{ id: number; revision: string; facts: string }>(
+        'SELECT id, revision, facts FROM model_revisions WHERE model = ? ORDER BY id DESC',
         model,
       )
-      .map(({ revision, facts }) => ({ revision, facts: factsSchema.parse(JSON.parse(facts)) }));
+      .map(({ id, revision, facts }) => ({ revision, facts: parseColumn('model_revisions.facts', id, facts) }));
   }
 
   /** Also makes it the one in use. */

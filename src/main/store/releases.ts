@@ -3,17 +3,8 @@ import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import { some } from '../../shared/text';
 import type { Database } from './database';
-import type { Dataset, MediaInfo } from './datasets';
-
-export interface ReleasedMedium {
-  name: string;
-  path: string;
-  info: MediaInfo;
-  /** Of the file, its gaze and its subtitles when they were frozen. Null for one that was missing. */
-  sha256?: string | null;
-  gazeSha256?: string | null;
-  subtitlesSha256?: string | null;
-}
+import type { Dataset } from './datasets';
+import { parseColumn, type ReleasedMedium } from './json-columns';
 
 export interface Content {
   card: Pick<DataCard, 'prompts'>;
@@ -33,8 +24,10 @@ export class ReleaseStore {
 
   /** Newest first. */
   cards(): DataCard[] {
-    const sql = 'SELECT card FROM releases WHERE dataset_id = ? ORDER BY id DESC';
-    return this.db.all<{ card: string }>(sql, this.dataset.id).map((row) => JSON.parse(row.card));
+    const sql = 'SELECT id, card FROM releases WHERE dataset_id = ? ORDER BY id DESC';
+    return this.db
+      .all<{ id: number; card: string }>(sql, this.dataset.id)
+      .map(({ id, card }) => parseColumn('releases.card', id, card));
   }
 
   private row(version: string) {
@@ -53,16 +46,21 @@ export class ReleaseStore {
   }
 
   card(version: string): DataCard {
-    return JSON.parse(this.required(version).card);
+    const { id, card } = this.required(version);
+    return parseColumn('releases.card', id, card);
   }
 
   get(version: string): Release {
     const { id, card, media } = this.required(version);
-    const rows = this.db.all<{ data: string }>(
-      'SELECT data FROM release_items WHERE release_id = ? ORDER BY position',
+    const rows = this.db.all<{ id: number; data: string }>(
+      'SELECT rowid AS id, data FROM release_items WHERE release_id = ? ORDER BY position',
       id,
     );
-    return { card: JSON.parse(card), media: JSON.parse(media), items: rows.map((row) => JSON.parse(row.data)) };
+    return {
+      card: parseColumn('releases.card', id, card),
+      media: parseColumn('releases.media', id, media),
+      items: rows.map((row) => parseColumn('release_items.data', row.id, row.data)),
+    };
   }
 
   /** The ids of each version's items. */

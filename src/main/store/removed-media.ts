@@ -1,13 +1,9 @@
 // Takes videos and pictures out of a dataset, in a form that can be put back whole.
+
 import type { Database } from './database';
+import type { RemovedMedium } from './json-columns';
 
 type Row = Record<string, unknown>;
-
-export interface RemovedMedium {
-  name: string;
-  /** Its rows, by table. */
-  rows: Record<string, Row[]>;
-}
 
 /** Each table, with the column that holds the medium's name. */
 const TABLES = { media: 'name', making_notes: 'media' };

@@ -5,6 +5,7 @@ import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
 import { some } from '../../shared/text';
 import { type Database, freeName } from './database';
+import { parseColumn } from './json-columns';
 
 /** An audit is three evaluations. The other kinds are steps: see `engine/steps.ts`. */
 export type RunKind = 'evaluation' | 'arena' | 'making';
@@ -58,8 +59,8 @@ const SELECT = `SELECT r.id, r.kind, r.name, dataset_id AS datasetId, dataset_re
 function parseRun(row: Row): Run {
   return {
     ...row,
-    settings: JSON.parse(row.settings),
-    judge: row.judge && JSON.parse(row.judge),
+    settings: parseColumn('runs.settings', row.id, row.settings),
+    judge: parseColumn('runs.judge', row.id, row.judge),
     fresh: row.fresh === 1,
     imported: row.imported === 1,
   };

@@ -10,6 +10,7 @@ import type { ModelIdentity } from '../../shared/runs';
 import { DiskError, faultOf } from '../formats/faults';
 import { currentTask } from '../formats/task';
 import { BUSY_MS } from './database';
+import { parseColumn } from './json-columns';
 import { databasePath } from './location';
 import { readable } from './read-only';
 import { filesInUse } from './stored-paths';
@@ -72,13 +73,15 @@ export interface BackupSecrets {
 /** Earlier versions recorded a model's parameters in full, and an error may quote one of them or of the config's `values`. */
 function removeSecrets(db: Sqlite.Database, { values, withDigests }: BackupSecrets): void {
   const secrets = new Set(values);
-  const digested = (json: string | null) => {
-    const record = JSON.parse(json ?? 'null');
-    return record?.model
+  const digested = (column: 'runs.settings' | 'runs.judge', id: number, json: string | null) => {
+    const record = parseColumn(column, id, json);
+    return record
       ? JSON.stringify({ ...record, model: withDigests(record.model, (value) => secrets.add(value)) })
       : json;
   };
-  db.function('digested', digested).exec('UPDATE runs SET settings = digested(settings), judge = digested(judge)');
+  db.function('digested', digested).exec(
+    "UPDATE runs SET settings = digested('runs.settings', id, settings), judge = digested('runs.judge', id, judge)",
+  );
   // A model's unsaved form may hold a secret anywhere.
   if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'drafts'").get())
     db.exec("DELETE FROM drafts WHERE key GLOB 'draft/models/*'");

@@ -1,10 +1,12 @@
 // The database holds whole paths. They say which files a backup needs, and must follow those files in a restore.
+
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import { isFile, statOf } from '../formats/source';
 import { filesUnder } from './files';
+import { type JsonColumn, parseColumn } from './json-columns';
 
 const DEMO = 'demo(?:-(?:arena|draft|gaze|search))?(?:-\\d+)*';
 export const DEMO_FOLDER = new RegExp(`^${DEMO}$`);
@@ -23,8 +25,8 @@ const ROWS_AT_ONCE = 500;
 
 /** Gives `change` every stored text that may be a path in one of those folders, and stores what it returns. */
 async function mapPaths(db: Sqlite.Database, change: (path: string) => string): Promise<void> {
-  const changeWithin = (json: string) =>
-    JSON.stringify(JSON.parse(json, (_, value) => (typeof value === 'string' ? change(value) : value)));
+  const changeWithin = (stored: unknown) =>
+    JSON.stringify(stored, (_, value) => (typeof value === 'string' ? change(value) : value));
   for (const { table, column, json } of COLUMNS) {
     const select = db.prepare<[number], { id: number; text: string }>(
       `SELECT id, ${column} AS text FROM ${table} WHERE id > ? ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
@@ -34,7 +36,7 @@ async function mapPaths(db: Sqlite.Database, change: (path: string) => string): 
       const rows = select.all(after);
       db.transaction(() => {
         for (const { id, text } of rows.filter((row) => HAS_MEDIA_FOLDER.test(row.text))) {
-          const changed = json ? changeWithin(text) : change(text);
+          const changed = json ? changeWithin(parseColumn(`${table}.${column}` as JsonColumn, id, text)) : change(text);
           if (changed !== text) update.run(changed, id);
         }
       })();

@@ -27,7 +27,9 @@ export function cacheUnsavedReplies({ folder, db, calls }: Store): void {
   if (!existsSync(file) || !db.get('SELECT 1 FROM runs')) return;
   db.assertSound({ whole: true });
   db.write(() => {
-    const name = freeName('recovered-replies', (own) => Boolean(db.get('SELECT 1 FROM runs WHERE name = ?', own)));
+    const name = freeName('recovered-replies', (wanted) =>
+      Boolean(db.get('SELECT 1 FROM runs WHERE name = ?', wanted)),
+    );
     const runId = db.run(
       `INSERT INTO runs (name, identity, dataset_id, dataset_revision, model, settings, reader, fresh, imported, status, created_at, removed_at)
        SELECT @name, @name, dataset_id, dataset_revision, model, settings, reader, 0, 0, 'done', @now, @now FROM runs LIMIT 1`,

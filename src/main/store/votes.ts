@@ -1,20 +1,21 @@
 import type { Vote } from '../../shared/arena/types';
 import type { BareVote } from '../../shared/arena/verdicts';
 import type { Database } from './database';
+import { parseColumn } from './json-columns';
 
 type Flag = 'swapped' | 'blind' | 'undone';
-type Row<V> = Omit<V, Flag | 'detail'> & Record<Flag, number> & { battle: number; detail?: string };
+type Row<V> = Omit<V, Flag | 'detail'> & Record<Flag, number> & { battle: number; uid?: string; detail?: string };
 
 const BARE = 'battle_id AS battle, judge, kind, winner, swapped, blind, undone, time';
 const IN_ARENA = 'battle_id IN (SELECT id FROM battles WHERE arena_id = ?)';
 
-function toVote<V>({ battle: _, swapped, blind, undone, detail, ...rest }: Row<V>): V {
+function toVote<V>({ battle, swapped, blind, undone, detail, ...rest }: Row<V>): V {
   return {
     ...rest,
     swapped: swapped === 1,
     blind: blind === 1,
     undone: undone === 1,
-    ...(detail && { detail: JSON.parse(detail) }),
+    ...(detail && { detail: parseColumn('votes.detail', `vote ${rest.uid} on battle ${battle}`, detail) }),
   } as V;
 }
 

@@ -15,7 +15,7 @@ import { readSubtitles } from '../../formats/subtitles';
 import { checkpoint } from '../../formats/task';
 import { inside, writeWhole } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
-import type { ReleasedMedium } from '../../store/releases';
+import type { ReleasedMedium } from '../../store/json-columns';
 import { sha256Of } from './checksums';
 
 async function eachMedium(media: ReleasedMedium[], work: (medium: ReleasedMedium) => Promise<void>): Promise<void> {
