@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { command, query } from './method';
-import type { ListedModel, ModelList, TestResult } from './models';
-import { PRESET_NAMES } from './models-presets';
+import { PRESET_NAMES, type PresetName, presetFields } from './models-presets';
 
 const name = z.string().trim().min(1, 'Give the model a name.').max(120);
 const line = z.string().trim().min(1);
@@ -97,15 +96,11 @@ export const modelMethods = {
   'models.log': query(['models'], model),
 };
 
-export interface ModelOutputs {
-  'models.list': ModelList;
-  'models.save': null;
-  'models.savePython': null;
-  'models.offered': ListedModel[];
-  'models.remove': null;
-  'models.restore': null;
-  'models.defaults': null;
-  'models.setKey': null;
-  'models.log': string;
-  'models.test': TestResult;
+export function blankForm(preset: PresetName): ModelForm {
+  const unset = { maxTokens: null, concurrency: null, inputPrice: null, outputPrice: null };
+  return { name: '', model: '', ...unset, ...presetFields(preset) };
+}
+
+export function blankPythonForm(): PythonForm {
+  return { name: '', module: '', className: null, python: null, cutClips: false, timeout: null, loadTimeout: null };
 }

@@ -1,6 +1,3 @@
-// What is known of each provider and local server. A model's own settings override all of it.
-import type { ModelForm, PythonForm } from './models-api';
-
 export const PRESET_NAMES = [
   'custom',
   'openai',
@@ -123,13 +120,4 @@ export function presetFields(preset: PresetName) {
   const { server = '', keyVariable = null } = PRESETS[preset];
   // Anthropic's current models refuse any temperature.
   return { preset, server, keyVariable, temperature: preset === 'anthropic' ? null : 0 };
-}
-
-export function blankForm(preset: PresetName): ModelForm {
-  const unset = { maxTokens: null, concurrency: null, inputPrice: null, outputPrice: null };
-  return { name: '', model: '', ...unset, ...presetFields(preset) };
-}
-
-export function blankPythonForm(): PythonForm {
-  return { name: '', module: '', className: null, python: null, cutClips: false, timeout: null, loadTimeout: null };
 }

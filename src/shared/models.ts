@@ -38,3 +38,16 @@ export interface TestResult {
   /** Parameters that were refused, and endpoints that failed. */
   warnings: string[];
 }
+
+export interface ModelOutputs {
+  'models.list': ModelList;
+  'models.save': null;
+  'models.savePython': null;
+  'models.offered': ListedModel[];
+  'models.remove': null;
+  'models.restore': null;
+  'models.defaults': null;
+  'models.setKey': null;
+  'models.log': string;
+  'models.test': TestResult;
+}

@@ -36,3 +36,6 @@ export function dollars(sum: number): string {
 
 /** The last part of a path, on any system. */
 export const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+/** To two decimals. */
+export const round = (value: number): number => Math.round(value * 100) / 100;

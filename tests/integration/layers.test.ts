@@ -33,17 +33,34 @@ const IMPORTS: [file: string, from: string, allowed: boolean][] = [
   ['src/main/api/b.ts', '../engine/engine', true],
 ];
 
-test('the linter refuses an import that points the wrong way, and no other', () => {
+/** The files in which `rule` finds a fault, with this project's settings. */
+function refusedBy(rule: string, files: [file: string, content: string][]): (string | undefined)[] {
   const folder = scratch();
   for (const name of ['biome.json', '.gitignore']) cpSync(join(ROOT, name), join(folder, name));
-  for (const [file, from] of IMPORTS) write(join(folder, file), `import { x } from '${from}';\nexport const y = x;\n`);
+  for (const [file, content] of files) write(join(folder, file), content);
   const { stdout } = spawnSync(
     process.execPath,
     [join(ROOT, 'node_modules/@biomejs/biome/bin/biome'), 'lint', '--reporter=github', 'src'],
     { cwd: folder, encoding: 'utf8' },
   );
-  const refused = [...stdout.matchAll(/noRestrictedImports,file=.*?(src[^,]+)/g)].map(([, file]) =>
-    file?.replaceAll('\\', '/'),
+  const found = [...stdout.matchAll(new RegExp(`${rule},file=.*?(src[^,]+)`, 'g'))];
+  return found.map(([, file]) => file?.replaceAll('\\', '/')).sort();
+}
+
+test('the linter refuses an import that points the wrong way, and no other', () => {
+  const files = IMPORTS.map(([file, from]): [string, string] => [
+    file,
+    `import { x } from '${from}';\nexport const y = x;\n`,
+  ]);
+  expect(refusedBy('noRestrictedImports', files)).toEqual(
+    IMPORTS.flatMap(([file, , allowed]) => (allowed ? [] : file)).sort(),
   );
-  expect(refused.sort()).toEqual(IMPORTS.flatMap(([file, , allowed]) => (allowed ? [] : file)).sort());
+});
+
+test('the linter refuses a cycle, even one of types alone', () => {
+  const refused = refusedBy('noImportCycles', [
+    ['src/shared/a.ts', "import type { B } from './b';\nexport type A = B[];\n"],
+    ['src/shared/b.ts', "import type { A } from './a';\nexport type B = { a?: A };\n"],
+  ]);
+  expect(refused).toEqual(['src/shared/a.ts', 'src/shared/b.ts']);
 });

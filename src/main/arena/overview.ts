@@ -2,7 +2,7 @@
 import { toVerdicts } from '../../shared/arena/verdicts';
 import type { OverviewCell } from '../../shared/compare-api';
 import { type Board, defaultBoard, leaderboard } from '../../shared/ratings/board';
-import { round } from '../../shared/stats/sheet';
+import { round } from '../../shared/text';
 import type { Column } from '../eval/compare/overview';
 import type { Services } from '../eval/services';
 import { hashOf } from '../formats/hash';

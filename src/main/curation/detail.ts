@@ -9,8 +9,8 @@ import { benchmarkOf } from '../eval/benchmark';
 import { answerText } from '../eval/dataset-views';
 import type { Services } from '../eval/services';
 import type { Dataset } from '../store/datasets';
+import { reviewedHash } from '../store/item-hashes';
 import { itemOf, type StoredItem } from '../store/items';
-import { reviewedHash } from '../store/reviews';
 
 import type { Store } from '../store/store';
 import { knowsKey } from './blind';

@@ -6,8 +6,8 @@ import type { Item } from '../../shared/items';
 import { personKey } from '../../shared/people';
 import { count } from '../../shared/text';
 import type { Dataset, MediaInfo } from '../store/datasets';
+import { reviewedHash } from '../store/item-hashes';
 import { type ItemUpdate, itemOf, type StoredItem } from '../store/items';
-import { reviewedHash } from '../store/reviews';
 import type { Store } from '../store/store';
 
 export interface NewItems {

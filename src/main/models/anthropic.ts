@@ -6,7 +6,8 @@ import { fieldsOf } from '../formats/json';
 import { CLAUDE_MAX_TOKENS } from './capabilities';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID } from './conversation';
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
-import { exchange, NO_TIMEOUT_MS, type Provider, type ServerOptions, withoutHeadersIn } from './provider';
+import { exchange, NO_TIMEOUT_MS, type Provider, withoutHeadersIn } from './provider';
+import type { ServerOptions } from './server-options';
 import { UPLOAD_LIFE_SECONDS } from './uploads';
 
 type Block = Anthropic.TextBlockParam | Anthropic.ImageBlockParam;

@@ -7,7 +7,8 @@ import { statOf } from '../formats/source';
 import { fingerprintOf } from '../media/fingerprint';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID, splitResults } from './conversation';
 import { type CallContext, CallError, type Model, type ModelRequest } from './model';
-import { exchange, type Provider, type ServerOptions } from './provider';
+import { exchange, type Provider } from './provider';
+import type { ServerOptions } from './server-options';
 
 /** Of all the media in one request. In base64 this stays under its 20 MB. */
 const MOST_INLINE_BYTES = 14e6;

@@ -7,8 +7,9 @@ import { fieldsOf } from '../formats/json';
 import { conversationOf } from './conversation';
 import { CallError, type Model, sharedPrefix } from './model';
 import { messagesOf, replyOf, usageOf } from './openai-messages';
-import { exchange, NO_TIMEOUT_MS, type Provider, type ServerOptions, withoutHeadersIn } from './provider';
+import { exchange, NO_TIMEOUT_MS, type Provider, withoutHeadersIn } from './provider';
 import { failureOf } from './refusals';
+import type { ServerOptions } from './server-options';
 
 /** From GPT-5.6 on, OpenAI caches a prefix only where it is marked. Earlier models do not know the mark. */
 const TAKES_CACHE_MARK = /^gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])/;

@@ -1,34 +1,10 @@
 // What the providers' SDKs have in common: their settings, and one guarded exchange with a server.
+
 import { messageOf } from '../../shared/errors';
 import type { ListedModel } from '../../shared/models';
-import type { PresetName } from '../../shared/models-presets';
 import { CallError, MOST_RESPONSE_MB, type Model } from './model';
 import { failureOf, type Refusal } from './refusals';
-import type { Secrets } from './secrets';
-import type { Uploads } from './uploads';
-
-export interface ServerOptions {
-  /** Says where the settings are, for messages: `"mine" in /path/models.yaml`. */
-  location: string;
-  server: string;
-  model: string;
-  key: string | undefined;
-  /** In the names of OpenAI's API, which the other providers translate. */
-  parameters: Record<string, unknown>;
-  timeoutSeconds: number;
-  preset?: PresetName;
-  apiVersion?: string;
-  /** Set where videos go as clips. */
-  clips?: { fps?: number };
-  promptCache?: boolean;
-  /** Boxes are in pixels, so a picture must be refused rather than shrunk. */
-  exactPixels?: boolean;
-  uploads?: Uploads;
-  /** It is asked which models it has, so `model` plays no part. */
-  listing?: boolean;
-  /** Taken out of what a server says before that is shortened, which could leave part of one. */
-  secrets?: Secrets;
-}
+import type { ServerOptions } from './server-options';
 
 /** One API that servers speak. */
 export interface Provider {

@@ -2,8 +2,8 @@
 import { clip } from '../../shared/text';
 import { fieldsOf } from '../formats/json';
 import { CallError } from './model';
-import type { ServerOptions } from './provider';
 import { askedWait } from './retry';
+import type { ServerOptions } from './server-options';
 
 export interface Refusal {
   status: number;

@@ -7,10 +7,10 @@ import { isFile } from '../formats/source';
 import { capabilitiesOf, writtenBox } from './capabilities';
 import { VARIABLE } from './config';
 import { keyVariable, type ModelEntry, presetOf, writtenServers } from './entry';
-import type { ServerOptions } from './provider';
 import type { PythonOptions } from './python/model';
 import type { RateLimits } from './rate-limiter';
 import { FIRST_WAIT_MS } from './retry';
+import type { ServerOptions } from './server-options';
 
 export interface ServedSettings {
   provider: 'chat' | 'anthropic' | 'gemini';

@@ -6,7 +6,8 @@ import { hashOf } from '../formats/hash';
 import { fieldsOf, type JsonObject } from '../formats/json';
 import { statOf } from '../formats/source';
 import type { Facts } from '../store/model-revisions';
-import { exchange, type ServerOptions } from './provider';
+import { exchange } from './provider';
+import type { ServerOptions } from './server-options';
 
 const WEIGHTS_FILE = /\.(?:safetensors|bin|pt|pth|ckpt|gguf|onnx|npz)$/;
 const MOST_BYTES_READ = 2 ** 22;

@@ -1,7 +1,7 @@
 // Brings a dataset up to date with its source, without losing what was edited or added here.
 import type { Item } from '../../shared/items';
+import { reviewedHash } from './item-hashes';
 import { type ItemStore, type ItemUpdate, inOrder, itemOf, type StoredItem } from './items';
-import { reviewedHash } from './reviews';
 
 /** Edited items that the source has since changed in another way, or dropped. Each keeps its edit. */
 export interface KeptEdits {

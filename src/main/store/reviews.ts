@@ -1,12 +1,12 @@
 // Gestures, and the decisions and blind answers that they record.
 
 import { type Author, type Review, type ReviewState, stateOf } from '../../shared/curation/review';
-import { furtherClips, type Item, optionText, type Question } from '../../shared/items';
+import type { Item } from '../../shared/items';
 import { knownSpelling, personKey } from '../../shared/people';
-import { hashOf } from '../formats/hash';
 import { type Change, currentOwner } from './changes';
 import type { Database } from './database';
 import { DraftStore } from './drafts';
+import { reviewedHash } from './item-hashes';
 import { ShownKeyStore } from './shown-keys';
 
 export type { Change };
@@ -30,19 +30,6 @@ function toReviews(rows: Row[]): StoredReview[] {
     if (key) answered.add(key);
     return { ...rest, author: { kind, name }, settles: settles === 1, undone: undone === 1, late };
   });
-}
-
-const substance = (question: Question) => [
-  question.question,
-  question.options.map(({ text }) => text).sort(),
-  optionText(question, question.key) ?? question.key,
-];
-
-/** What a reviewer rules on. Tags and the order of options are no part of it, so changing those keeps the review. */
-export function reviewedHash(item: Item): string {
-  const { media, check, evidence, alsoRight, alwaysWrong, persona } = item;
-  const place = [media.name, media.start, media.end, evidence?.box, ...furtherClips(item), ...(evidence?.spans ?? [])];
-  return hashOf([substance(item), check && substance(check), place, alsoRight, alwaysWrong, persona]);
 }
 
 export class ReviewStore {

@@ -1,13 +1,5 @@
-// Who has been shown which item's key. An answer is blind only if its author had not been.
-import { askedOf, clipName, type Item } from '../../shared/items';
 import { personKey } from '../../shared/people';
 import type { Database } from './database';
-
-/** Equal for items whose keys give each other away, as a caption's does that of the question that grades it. */
-export function askedKey(item: Item): string {
-  const { question, options } = askedOf(item);
-  return JSON.stringify([clipName(item.media), question, options.map(({ text }) => text).sort()]);
-}
 
 /** What was shown before any name was given counts for everyone, until someone adopts it. */
 const SHOWN = "FROM shown_keys WHERE dataset_id = ? AND person IN (?, '')";

@@ -1,7 +1,7 @@
 import type { SampleScore } from '../outcomes';
+import { round } from '../text';
 import { clusteredDifference, toClusters } from './interval';
 import { headlineMetric, headlineOf, type Metric, termsOf } from './metrics';
-import { round } from './sheet';
 
 /**
  * Between two equal runs, each video favours one as if by the toss of a coin, and five tosses all fall the same way

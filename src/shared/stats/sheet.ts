@@ -2,6 +2,7 @@
 
 import type { ScoreReport } from '../api';
 import type { ReaderName } from '../outcomes';
+import { round } from '../text';
 import { answeredAccuracy, type Share, type Tally, type TaskScores } from './scores';
 import type { SearchScores } from './search';
 
@@ -25,7 +26,6 @@ export interface ScoreSheet {
   tasks: Record<string, SheetTask>;
 }
 
-export const round = (value: number): number => Math.round(value * 100) / 100;
 const counts = ({ total, correct }: Share): Counts => ({ total, correct });
 const bounded = ({ accuracy, low, high }: Share): Bounded => ({
   accuracy: round(accuracy),

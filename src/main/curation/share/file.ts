@@ -17,8 +17,8 @@ import { diskFile, isFile, statOf } from '../../formats/source';
 import { safeName } from '../../formats/write';
 import { VIDEO_EXTENSION } from '../../media/library';
 import type { Dataset } from '../../store/datasets';
+import { reviewedHash } from '../../store/item-hashes';
 import { itemOf, type Revision } from '../../store/items';
-import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 
 export interface ReviewLine {

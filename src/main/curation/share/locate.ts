@@ -5,9 +5,9 @@ import type { Item } from '../../../shared/items';
 import { baseName } from '../../datasets/writing';
 import { benchmarkOf } from '../../eval/benchmark';
 import type { Dataset } from '../../store/datasets';
+import { reviewedHash } from '../../store/item-hashes';
 import { itemOf } from '../../store/items';
 import { ReleaseStore } from '../../store/releases';
-import { reviewedHash } from '../../store/reviews';
 import type { Store } from '../../store/store';
 import { askedDigest, contentDigest, type ReviewLine } from './file';
 

@@ -3,14 +3,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AppError } from '../../../shared/errors';
 import type { ListedModel, ModelInfo, ModelList } from '../../../shared/models';
 import type { ModelForm, PythonForm } from '../../../shared/models-api';
-import {
-  blankForm,
-  blankPythonForm,
-  PRESET_NAMES,
-  PRESETS,
-  type PresetName,
-  presetFields,
-} from '../../../shared/models-presets';
+import { blankForm, blankPythonForm } from '../../../shared/models-api';
+import { PRESET_NAMES, PRESETS, type PresetName, presetFields } from '../../../shared/models-presets';
 import { flagOf, repeated } from './flag-values';
 import { NONE, templatesFrom } from './prompt-flags';
 import type { Session } from './session';

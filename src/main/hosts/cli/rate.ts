@@ -3,8 +3,7 @@ import type { Input } from '../../../shared/api';
 import type { RatingsReport } from '../../../shared/arena/api';
 import type { Habits, Reliability } from '../../../shared/arena/reliability';
 import { BOARDS } from '../../../shared/ratings/board';
-import { round } from '../../../shared/stats/sheet';
-import { count, percent } from '../../../shared/text';
+import { count, percent, round } from '../../../shared/text';
 import { type Session, wholeNumber } from './session';
 import { columns } from './text';
 

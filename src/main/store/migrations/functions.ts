@@ -1,8 +1,7 @@
 // What migrations call to work out derived values, as the rest of the store does.
 import { stateOf } from '../../../shared/curation/review';
 import { hashOf } from '../../formats/hash';
-import { reviewedHash } from '../reviews';
-import { askedKey } from '../shown-keys';
+import { askedKey, reviewedHash } from '../item-hashes';
 
 /** Each field keeps its place, since an item's text is compared with that of the next import. */
 function format7Item(data: string): string {

@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import type { KeySource, ModelInfo } from '../../../shared/models';
 import type { ModelForm } from '../../../shared/models-api';
-import { blankForm, PRESETS, type PresetName, presetFields } from '../../../shared/models-presets';
+import { blankForm } from '../../../shared/models-api';
+import { PRESETS, type PresetName, presetFields } from '../../../shared/models-presets';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { Checkbox, TextField } from '../../ui/fields';
