@@ -63,7 +63,7 @@ export function arenaContents(store: Store, arenaId: number): ArenaContents {
       length,
       topic,
     })),
-    questions: store.battles.questions(arenaId).flatMap(({ id: _, ...own }) => (own.question === '' ? [] : own)),
+    questions: store.battles.questions(arenaId).flatMap(({ id: _, ...asked }) => (asked.question === '' ? [] : asked)),
   };
 }
 

@@ -31,9 +31,9 @@ interface Format {
 
 /** People's names and notes stay out of what goes to a leaderboard. */
 function modelJudged(record: BattleRecord, readable: boolean): object[] {
-  const own = { ...record, votes: record.votes.filter((vote) => vote.kind === 'model') };
-  return verdictsOf(own.votes).some((verdict) => !readable || verdict.winner !== null)
-    ? [{ ...battleFields(own), ...judgedFields(own) }]
+  const byModels = { ...record, votes: record.votes.filter((vote) => vote.kind === 'model') };
+  return verdictsOf(byModels.votes).some((verdict) => !readable || verdict.winner !== null)
+    ? [{ ...battleFields(byModels), ...judgedFields(byModels) }]
     : [];
 }
 

@@ -116,8 +116,8 @@ export async function importArena(services: Services, input: Input<'arena.import
 
   const known = input.separate ? undefined : await homeFor(services, path, files, library, input.name);
   const ids = known ? await idsIn(services, known.id, library) : new Map<string, string>();
-  for (const own of [...files.records, ...(files.contents ?? []).flatMap(({ questions }) => questions)])
-    own.videoId = ids.get(own.videoId) ?? own.videoId;
+  for (const entry of [...files.records, ...(files.contents ?? []).flatMap(({ questions }) => questions)])
+    entry.videoId = ids.get(entry.videoId) ?? entry.videoId;
   const videos: Library = new Map([...library].map(([name, video]) => [ids.get(name) ?? name, video]));
   if (!input.dryRun) await measureVideos(videos, known && store.datasets.media(known.id));
 

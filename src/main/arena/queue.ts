@@ -26,10 +26,10 @@ interface Request {
 /** The `count` best of `open`. */
 export function nextBattles({ all, open, ahead, judge, count, delay }: Request): JudgedHead[] {
   const names = [...new Set(all.flatMap(({ models }) => [models.a, models.b]))];
-  const place = new Map(names.map((name, index) => [name, index]));
+  const indexOf = new Map(names.map((name, index) => [name, index]));
   const game = ({ models }: JudgedHead, score: number): Game => ({
-    a: place.get(models.a) as number,
-    b: place.get(models.b) as number,
+    a: indexOf.get(models.a) as number,
+    b: indexOf.get(models.b) as number,
     score,
   });
   const verdicts = new Map(all.map((head) => [head, verdictsOf(head.votes)]));

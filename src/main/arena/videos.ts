@@ -30,7 +30,7 @@ export async function idsIn(services: Services, arenaId: number, library: Librar
       const isUnused = file?.path === path && file.fingerprint === null;
       if (file && (isUnused || !(await isOtherVideo(services, file, path)))) id = file.name;
     }
-    id ??= isFile(path) ? freeName(`${basename(dirname(path))}/${name}`, (own) => taken.has(own)) : name;
+    id ??= isFile(path) ? freeName(`${basename(dirname(path))}/${name}`, (candidate) => taken.has(candidate)) : name;
     taken.add(id);
     if (id !== name) ids.set(name, id);
   }

@@ -40,7 +40,10 @@ export function checkUnchanged(
   if (shown === undefined || shown === revision) return;
   const other = store.items
     .revisions(dataset.id, id)
-    .find((own) => own.revision > shown && own.revision <= revision && personKey(own.name ?? '') !== personKey(name));
+    .find(
+      (later) =>
+        later.revision > shown && later.revision <= revision && personKey(later.name ?? '') !== personKey(name),
+    );
   if (other) throw new AppError('input', `${other.name ?? 'The source'} has just changed ${id}. Look at it again.`);
 }
 
@@ -82,16 +85,16 @@ export function itemStatuses(store: Store, dataset: Dataset): Map<string, ItemSt
   const edits = Map.groupBy(store.items.edits(dataset.id), (revision) => revision.item);
   return new Map(
     store.datasets.items(dataset.id).list.map((item) => {
-      const own = reviews.get(item.id) ?? [];
-      const itemHash = own.length ? reviewedHash(item) : '';
+      const itemReviews = reviews.get(item.id) ?? [];
+      const itemHash = itemReviews.length ? reviewedHash(item) : '';
       const written = (edits.get(item.id) ?? []).filter(({ undone, undoes }) => !undone && undoes === null);
       const authors = written.map(({ kind, name }) => ({ kind, name }) as Author);
       const maker = written[0]?.revision === 1 ? authors.shift() : undefined;
       const status: ItemStatus = {
-        state: stateOf(own, itemHash),
+        state: stateOf(itemReviews, itemHash),
         origin: maker ?? { kind: 'source', name: dataset.source },
         editors: [...new Map(authors.map((author) => [`${author.kind} ${author.name}`, author])).values()],
-        reviewers: standingDecisions(own, itemHash).map(({ author }) => author.name),
+        reviewers: standingDecisions(itemReviews, itemHash).map(({ author }) => author.name),
       };
       return [item.id, status];
     }),

@@ -14,7 +14,7 @@ import { rulesOf } from './benchmark';
 import { faultsOf } from './findings';
 import { presentItem } from './items';
 
-const sum = (counts: Map<string, number>): number => [...counts.values()].reduce((all, own) => all + own, 0);
+const sum = (counts: Map<string, number>): number => [...counts.values()].reduce((all, next) => all + next, 0);
 
 export function curatedDataset(store: Store, dataset: Dataset): CuratedDataset {
   const states = store.items.counts(dataset.id, 'state');

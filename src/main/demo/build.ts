@@ -121,7 +121,7 @@ async function drawDemo(workspace: string, report: (share: number) => void) {
     gazeFolder: await withVideos('demo-gaze', walks, writeGazeFiles),
     arenaFolder: await withVideos('demo-arena', stories, writeSubtitles),
     searchFolder: await demoFolder(workspace, 'demo-search', YARD_PICTURES, writeYards),
-    draftFolder: await demoFolder(workspace, 'demo-draft', [DRAFT_FILE], (own) => writeDraft(own, basename(folder))),
+    draftFolder: await demoFolder(workspace, 'demo-draft', [DRAFT_FILE], (path) => writeDraft(path, basename(folder))),
   };
 }
 

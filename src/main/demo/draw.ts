@@ -64,8 +64,8 @@ const OUTLINES: Record<Actor['shape'], (x: number, y: number) => number> = {
   kite: (x, y) => (Math.abs(x) * 1.3 + Math.abs(y) - 1.15) * 0.6,
 };
 
-function paintActor(frame: Uint8Array, { shape, colour, ...place }: Actor): void {
-  const [cx, cy, radius] = [place.x * width, place.y * height, place.radius * height];
+function paintActor(frame: Uint8Array, { shape, colour, ...position }: Actor): void {
+  const [cx, cy, radius] = [position.x * width, position.y * height, position.radius * height];
   const reach = Math.ceil(radius * 1.2) + 1;
   const outline = OUTLINES[shape];
   for (let y = Math.max(0, Math.floor(cy - reach)); y < Math.min(height, cy + reach); y++) {

@@ -27,10 +27,10 @@ function choice(head: string, options: string[], lines: string[], truth: string,
   return { question: [head, ...lines, ...tail].join('\n'), answer: `${letter(options.indexOf(truth))}. ${truth}` };
 }
 
-export function questionsFor({ topic, truth: place }: Clip, members: number): Record<Task, Entry[]> {
-  const truth = topic.values[place] as string;
+export function questionsFor({ topic, truth: truthIndex }: Clip, members: number): Record<Task, Entry[]> {
+  const truth = topic.values[truthIndex] as string;
   const rivals = topic.values.slice(0, Math.max(2, members));
-  const rival = rivals[(place + 1) % rivals.length] as string;
+  const rival = rivals[(truthIndex + 1) % rivals.length] as string;
   const facts = rotated(topic, 2);
   const fact = (value: string, index: number) =>
     `Information ${letter(index)}: {'subject': '${topic.subject ?? 'the scene'}', '${topic.aspect}': '${value}'}`;
@@ -51,7 +51,7 @@ export function questionsFor({ topic, truth: place }: Clip, members: number): Re
       })),
     ),
     caption_matching: LABELS.map((labels, turn) => {
-      const pair = (turn + place) % 2 ? [truth, rival] : [rival, truth];
+      const pair = (turn + truthIndex) % 2 ? [truth, rival] : [rival, truth];
       const lines = pair.map((value, index) => `${labels[index]}: ${sentence(topic, value)}`);
       return {
         question: [STEMS[turn], ...lines].join('\n'),

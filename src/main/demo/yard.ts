@@ -76,10 +76,10 @@ function layOut(needles: Needle[], seed: number) {
     if (apart.every(({ x, y }) => Math.hypot(x - slot.x, y - slot.y) > 240 && y !== slot.y)) apart.push(slot);
   return needles.map((needle) => {
     const behind = needle[4];
-    const places = apart.splice(0, behind + 2).sort((a, b) => a.y - b.y);
-    const { x, y } = places[behind] as (typeof all)[number];
+    const positions = apart.splice(0, behind + 2).sort((a, b) => a.y - b.y);
+    const { x, y } = positions[behind] as (typeof all)[number];
     const tag: Box = [x + 23, y + 7, x + 23 + TAG.width, y + 7 + TAG.height];
-    return { needle, places, tag };
+    return { needle, positions, tag };
   });
 }
 
@@ -100,10 +100,10 @@ function paintYard(layout: ReturnType<typeof layOut>, seed: number): Buffer {
     if (random() < 0.9) container(slot, mix(WORN[Math.floor(random() * WORN.length)] as Rgb, GROUND, 0.3 * random()));
   for (const {
     needle: [colour, category, text],
-    places,
+    positions,
     tag: [left, top],
   } of layout) {
-    for (const place of places) container(place, VIVID[colour]);
+    for (const position of positions) container(position, VIVID[colour]);
     fill(left, top, TAG.width, TAG.height, [250, 250, 250]);
     for (const [x, y] of inkedCells(text)) {
       if (category === 'upside down') fill(left + TAG.width - 1 - x, top + TAG.height - 1 - y, 1, 1, [10, 10, 10]);

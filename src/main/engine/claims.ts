@@ -26,7 +26,7 @@ export class Claims {
 
   /** Removes what stopped runs left, and what this run left before it was started again. */
   sweep(runId: number): void {
-    for (const name of readdirSync(this.folder).filter((own) => CLAIM_FILE.test(own))) {
+    for (const name of readdirSync(this.folder).filter((name) => CLAIM_FILE.test(name))) {
       const file = join(this.folder, name);
       const holder = holderOf(file);
       if (Number.isInteger(holder) && (holder === runId || !this.stands(file))) rmSync(file, { force: true });

@@ -105,11 +105,11 @@ export class Engine {
     }
   }
 
-  private groupFor({ id, group: own }: Run): RunGroup {
+  private groupFor({ id, group: groupId }: Run): RunGroup {
     const forming = this.forming.getStore();
     forming?.add(id);
-    const going = [...this.driven.values()].find(({ group }) => group.id === own)?.group;
-    return forming ?? going ?? new RunGroup(this.store, own ?? undefined);
+    const going = [...this.driven.values()].find(({ group }) => group.id === groupId)?.group;
+    return forming ?? going ?? new RunGroup(this.store, groupId ?? undefined);
   }
 
   /** Takes the run, lets `prepare` say what there is to do, and returns while the work goes on. */

@@ -15,7 +15,7 @@ import {
   listMedia,
   looseMedium,
   mediumDetail,
-  placeNamed,
+  refNamed,
 } from '../../curation/make/media';
 import { removeMedia } from '../../curation/make/remove';
 import { makeSet, previewSet } from '../../curation/make/sets';
@@ -33,14 +33,14 @@ export const makeHandlers: Handlers<'make.'> = {
   'make.remove': (input, open) => removeMedia(open().store, input),
   'make.media': (input, open) => listMedia(open().store, input),
   'make.medium': (input, open) => {
-    const place = placeNamed(open().store, input);
-    return { ...mediumDetail(open().store, input), ...gazeNotes(place), ...recordNotes(place) };
+    const medium = refNamed(open().store, input);
+    return { ...mediumDetail(open().store, input), ...gazeNotes(medium), ...recordNotes(medium) };
   },
   'make.item': (input, open) => addTypedItem(open(), input),
   'make.open': async ({ path }, open) => looseMedium(open().store, (await open().media.video(resolve(path))).path),
   'make.preview': ({ recipe }, open) => previewSet(open(), recipe, currentTask().signal),
   'make.set': (input, open) => makeSet(open(), input, currentTask().signal, describeSet(input)),
-  'make.records': (input, open) => saveRecords(placeNamed(open().store, input, 'tempcompass'), input.records),
+  'make.records': (input, open) => saveRecords(refNamed(open().store, input, 'tempcompass'), input.records),
   'make.captioning': ({ dataset, person, ...request }, open) =>
     actingAs(person, () =>
       makeCaptioning({

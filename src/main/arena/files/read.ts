@@ -93,10 +93,10 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
   const records = rows.flatMap((row) => {
     try {
       const fields = new Fields(row);
-      const own = contentsOf(fields);
-      if (own) contents.push(own);
+      const listed = contentsOf(fields);
+      if (listed) contents.push(listed);
       // An arena with no battle is exported as this one field.
-      if (own && row.fields.length === 1) return [];
+      if (listed && row.fields.length === 1) return [];
       const record = toRecord(fields, origin);
       if (isPlainVote(fields)) plain.push(record);
       return record;

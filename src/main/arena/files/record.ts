@@ -106,10 +106,10 @@ function verbatim(fields: Fields, name: string): string | null {
 }
 
 function sectionsOf(fields: Fields, response: string | null, names: readonly string[]): Record<string, string> {
-  const own = names.flatMap((name) =>
+  const given = names.flatMap((name) =>
     verbatim(fields, name) ? [[name, withoutFences(verbatim(fields, name) ?? '')]] : [],
   );
-  return { ...readSections(response ?? '', names), ...Object.fromEntries(own) };
+  return { ...readSections(response ?? '', names), ...Object.fromEntries(given) };
 }
 
 export interface Origin {

@@ -48,8 +48,8 @@ export function judgedFields({ votes }: BattleRecord): object {
   const verdicts = verdictsOf(votes).sort((x, y) => x.time - y.time);
   const ruling = verdicts.findLast((verdict) => verdict.kind === 'model');
   if (ruling) {
-    const own = standingVotes(votes).filter((vote) => vote.kind === 'model' && vote.judge === ruling.judge);
-    const { response = '', sections = {} } = (own.find((vote) => !vote.swapped) ?? own[0])?.detail ?? {};
+    const rulings = standingVotes(votes).filter((vote) => vote.kind === 'model' && vote.judge === ruling.judge);
+    const { response = '', sections = {} } = (rulings.find((vote) => !vote.swapped) ?? rulings[0])?.detail ?? {};
     const criteria = Object.fromEntries(CRITERIA.map((name) => [name, sections[name] ?? '']));
     return { [JUDGE_RESPONSE]: response, ...criteria, [OVERALL]: ruling.winner ? VERDICTS[ruling.winner] : '', votes };
   }

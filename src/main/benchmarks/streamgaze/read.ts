@@ -72,9 +72,9 @@ function readDataset(source: Source, files: TaskFile[]): ParsedDataset {
   const media = new Map<string, string>();
   const mediaInfo = new Map<string, MediaInfo>();
   for (const name of new Set(entries.map(({ item }) => item.media.name))) {
-    const places = [VIDEO_FOLDER, 'videos', '.'].map((own) => join(root, own, name));
+    const candidates = [VIDEO_FOLDER, 'videos', '.'].map((folder) => join(root, folder, name));
     const gaze = gazeFileIn(join(root, 'gaze'), name);
-    media.set(name, places.find(isFile) ?? (places[0] as string));
+    media.set(name, candidates.find(isFile) ?? (candidates[0] as string));
     mediaInfo.set(name, {
       gaze: gaze ? { path: gaze } : undefined,
       overlayVideo: join(root, 'videos', OVERLAY_FOLDER, name),

@@ -17,7 +17,7 @@ const KNOWN_FIELDS = [
 ];
 
 export const clock = (seconds: number): string =>
-  [Math.floor(seconds / 60), Math.floor(seconds % 60)].map((own) => String(own).padStart(2, '0')).join(':');
+  [Math.floor(seconds / 60), Math.floor(seconds % 60)].map((part) => String(part).padStart(2, '0')).join(':');
 
 /** Between two whole seconds it stays a number: rounding it could move the question off its episode. */
 export const stamp = (seconds: number): string | number => (Number.isInteger(seconds) ? clock(seconds) : seconds);
@@ -47,7 +47,7 @@ function choiceRecord(item: Item): JsonObject {
   };
 }
 
-function alertRecord(points: Item[], places: Map<string, string>): JsonObject {
+function alertRecord(points: Item[], paths: Map<string, string>): JsonObject {
   const first = points[0] as Item;
   const kept = part(first, 'question');
   const testInfo = points.map((item) => {
@@ -57,7 +57,7 @@ function alertRecord(points: Item[], places: Map<string, string>): JsonObject {
       ...point,
       realtime: timeOf(item, point.realtime),
       type: point.type === String(type) ? point.type : type,
-      ...(item.moreMedia?.[0] && { salience_map_path: places.get(item.moreMedia[0].name) }),
+      ...(item.moreMedia?.[0] && { salience_map_path: paths.get(item.moreMedia[0].name) }),
     };
   });
   return {
@@ -71,10 +71,10 @@ const grouped = (items: Item[], key: (item: Item) => unknown[]): Item[][] => [
   ...Map.groupBy(items, (item) => JSON.stringify(key(item))).values(),
 ];
 
-function entryRecord(items: Item[], places: Map<string, string>): JsonObject {
+function entryRecord(items: Item[], paths: Map<string, string>): JsonObject {
   const first = items[0] as Item;
   const kept = part(first, 'entry');
-  const video = baseName(places.get(first.media.name) as string);
+  const video = baseName(paths.get(first.media.name) as string);
   const named = kept.video_path ?? kept.video;
   const latest = items.reduce((time, { media }) => Math.max(time, media.end ?? 0), 0);
   const questions = grouped(items, (item) =>
@@ -85,7 +85,7 @@ function entryRecord(items: Item[], places: Map<string, string>): JsonObject {
     ...kept,
     ...(!(typeof named === 'string' && baseName(named) === video) && { video_path: video }),
     questions: questions.map((question) =>
-      question[0]?.kind === 'yes-no' ? alertRecord(question, places) : choiceRecord(question[0] as Item),
+      question[0]?.kind === 'yes-no' ? alertRecord(question, paths) : choiceRecord(question[0] as Item),
     ),
   };
 }

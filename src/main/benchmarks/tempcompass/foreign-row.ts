@@ -62,7 +62,7 @@ function videoId(written: string): string {
 }
 
 function required(fields: Fields, ...names: string[]): string {
-  const value = names.map((name) => fields.text(fieldName(name))).find((own) => own !== undefined);
+  const value = names.map((name) => fields.text(fieldName(name))).find((text) => text !== undefined);
   if (value === undefined) throw new RowFault(`${names[0]} is empty`);
   return value;
 }

@@ -67,18 +67,22 @@ function readDataset(source: Source, all: TaskFile[], findings: Finding[]): Pars
   const folder = folderOf(source, files[0].file);
   const inTaskFolder = source.kind !== 'zip' && files[0].foreign && taskNamed(basename(folder));
   const root = basename(folder) === 'questions' || inTaskFolder ? dirname(folder) : folder;
-  const places = (name: string) => [join(root, 'videos', name), join(root, name), join(root, 'videos', 'videos', name)];
+  const candidates = (name: string) => [
+    join(root, 'videos', name),
+    join(root, name),
+    join(root, 'videos', 'videos', name),
+  ];
   const names = [...new Set(items.map((item) => item.media.name))];
-  const media = new Map(names.map((name) => [name, places(name).find(isFile) ?? join(root, 'videos', name)]));
+  const media = new Map(names.map((name) => [name, candidates(name).find(isFile) ?? join(root, 'videos', name)]));
   const records = (isObject(meta) ? Object.entries(meta) : []).filter(([id]) => media.has(`${id}.mp4`));
   const mediaInfo = new Map(records.map(([id, record]) => [`${id}.mp4`, { record: JSON.stringify(record) }]));
   // In Hugging Face's cache, the folder is named by a commit.
-  const own =
+  const stem =
     source.kind === 'zip'
       ? basename(source.path).replace(/\.zip$/i, '')
       : basename(root).replace(/^[\da-f]{40}$/, 'tempcompass');
   return {
-    name: source.kind === 'file' && files.length === 1 ? `${own}-${files[0].task}` : own,
+    name: source.kind === 'file' && files.length === 1 ? `${stem}-${files[0].task}` : stem,
     file: files[0].file.path,
     items,
     media,
@@ -163,9 +167,9 @@ function readResults(source: Source, all: TaskFile[], broken: Map<string, Findin
 export function readTempCompass(source: Source, wanted: 'dataset' | 'both', foreign?: Found): Contents | null {
   const { files, broken } = findTaskFiles(source, wanted, foreign);
   const byFolder = new Map(
-    [...Map.groupBy(broken, ({ file }) => dirname(file.path))].map(([folder, own]) => [
+    [...Map.groupBy(broken, ({ file }) => dirname(file.path))].map(([folder, faulty]) => [
       folder,
-      own.map(({ error }) => unreadable(error)),
+      faulty.map(({ error }) => unreadable(error)),
     ]),
   );
   const questions = files.filter((file) => file.kind === 'questions');

@@ -28,16 +28,16 @@ export function nest<Row>(
   const sets = setsOf(items);
   const record = (row: Row, index: number) => {
     const item = itemOf(row);
-    const place = { video: videoOf(item), aspect: aspectOf(item), index };
-    const implied = impliedConflict(taskOf(item), place, item.source.question, videos);
+    const position = { video: videoOf(item), aspect: aspectOf(item), index };
+    const implied = impliedConflict(taskOf(item), position, item.source.question, videos);
     const isAlone = item.conflict && !implied && !sets.has(item.conflict.set);
     const conflict = isAlone || isDeepStrictEqual(implied, item.conflict) ? undefined : (item.conflict ?? null);
     return { ...toRecord(row), ...detailsField({ conflict, ...moreDetails(item) }) };
   };
-  const within = <V>(own: Row[], key: (item: Item) => string, then: (members: Row[]) => V) =>
-    new Map([...Map.groupBy(own, (row) => key(itemOf(row)))].map(([name, members]) => [name, then(members)]));
-  const byAspect = (own: Row[]) => within(own, aspectOf, (members) => members.map(record));
-  return within(rows, taskOf, (own) => within(own, videoOf, byAspect));
+  const within = <V>(subset: Row[], key: (item: Item) => string, then: (members: Row[]) => V) =>
+    new Map([...Map.groupBy(subset, (row) => key(itemOf(row)))].map(([name, members]) => [name, then(members)]));
+  const byAspect = (subset: Row[]) => within(subset, aspectOf, (members) => members.map(record));
+  return within(rows, taskOf, (subset) => within(subset, videoOf, byAspect));
 }
 
 const TASK_OF_KIND: Partial<Record<Item['kind'], Task>> = { choice: 'multi-choice', 'yes-no': 'yes_no' };

@@ -69,10 +69,14 @@ const named = (value: unknown): unknown => (isObject(value) ? withNames(value, K
 function byQid(file: SourceFile): [string, unknown][] {
   const content = asObject(file.json());
   const list = [content].flat().map(named);
-  const isOurs = (own: unknown) => isQuestion(own) && ('selected answer' in own || ('response' in own && 'qid' in own));
+  const isOurs = (record: unknown) =>
+    isQuestion(record) && ('selected answer' in record || ('response' in record && 'qid' in record));
   if (!list.some(isOurs))
     return isObject(content) ? entriesInOrder(content).map(([qid, record]) => [qid, named(record)]) : [];
-  const entries = list.map((own, index): [string, unknown] => [String((isObject(own) ? own.qid : null) ?? index), own]);
+  const entries = list.map((record, index): [string, unknown] => [
+    String((isObject(record) ? record.qid : null) ?? index),
+    record,
+  ]);
   if (new Map(entries).size < entries.length)
     throw new AppError('input', `${file.path} has two records with one qid. Give each its own.`);
   return entries;
@@ -81,7 +85,7 @@ function byQid(file: SourceFile): [string, unknown][] {
 function keyedRecords(file: SourceFile, findings: Finding[]): [string, JsonObject][] {
   const entries = byQid(file);
   if (!entries.some(([, record]) => isQuestion(record))) return [];
-  for (const [qid, record] of entries.filter(([, own]) => !isQuestion(own))) {
+  for (const [qid, record] of entries.filter(([, record]) => !isQuestion(record))) {
     findings.push(
       unreadable(
         `${file.path}, line ${lineOf(record) ?? '?'}: ${qid} needs a video_id, a persona and a question, so it was left out.`,
@@ -158,9 +162,9 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
       };
     }
     if (wanted === 'dataset' || !records.some(([, record]) => 'response' in record)) return;
-    const own = of(modelIn(file.name));
+    const byItem = of(modelIn(file.name));
     for (const { item, record } of items)
-      if (!own.has(item.id)) own.set(item.id, { item, reply: text(record.response), recorded: null });
+      if (!byItem.has(item.id)) byItem.set(item.id, { item, reply: text(record.response), recorded: null });
   };
 
   const readJudged = (file: SourceFile, record: unknown) => {
@@ -169,16 +173,16 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
         'input',
         `${file.path} is not a judged reply with a question and a reference. Judge it again.`,
       );
-    const place = judgedPlace(file);
-    if (!place)
+    const judged = judgedPlace(file);
+    if (!judged)
       throw new AppError(
         'input',
         `${dirname(file.path)} does not say which reference was judged against. Put "selected" or "rejected" in its name.`,
       );
     if (text(record.qid) === null && Array.isArray(file.json()))
       throw new AppError('input', `${file.path} holds several judged replies, so each needs its qid, as text.`);
-    const item = toItem(place.task, text(record.qid) ?? basename(file.name, '.jsonl'), record);
-    of(modelIn(place.folder)).set(item.id, {
+    const item = toItem(judged.task, text(record.qid) ?? basename(file.name, '.jsonl'), record);
+    of(modelIn(judged.folder)).set(item.id, {
       item,
       reply: text(record.response),
       recorded: { correct: null, matched: false, judge: text(record[JUDGE_RESPONSE]) ?? '' },
@@ -205,10 +209,10 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
     }
   }
 
-  const results = [...entries].map(([model, own]) => ({
+  const results = [...entries].map(([model, byItem]) => ({
     model,
     path: source.path,
-    entries: TASKS.flatMap((task) => [...own.values()].filter(({ item }) => item.task === task)),
+    entries: TASKS.flatMap((task) => [...byItem.values()].filter(({ item }) => item.task === task)),
     findings: dataset ? [] : findings,
   }));
   if (!dataset && results.length === 0 && findings[0]) throw new AppError('input', findings[0].message);

@@ -9,7 +9,7 @@ import type { Dataset } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import type { FreeId } from '../benchmark';
 import { addItems, isIdTaken } from '../items';
-import { type Place, readNote, writeNote } from './notes';
+import { type MediumRef, readNote, writeNote } from './notes';
 
 export interface Batch {
   /** Names it within its batch, from one generation to the next. */
@@ -44,25 +44,25 @@ export function freeIds(store: Store, dataset: Dataset): FreeId {
   };
 }
 
-const entriesOf = (place: Place, batch: string): Entry[] => readNote<Entry[]>(place, `batch ${batch}`) ?? [];
+const entriesOf = (medium: MediumRef, batch: string): Entry[] => readNote<Entry[]>(medium, `batch ${batch}`) ?? [];
 
 /** The entries whose items are still in the dataset, each with those items' rows. */
-function standing(place: Place, batch: string) {
-  return entriesOf(place, batch).flatMap((entry) => {
+function standing(medium: MediumRef, batch: string) {
+  return entriesOf(medium, batch).flatMap((entry) => {
     const rows = entry.ids
-      .flatMap((id) => place.store.items.find(place.datasetId, id) ?? [])
+      .flatMap((id) => medium.store.items.find(medium.datasetId, id) ?? [])
       .filter(({ position }) => position !== null);
     return rows.length ? { ...entry, rows } : [];
   });
 }
 
-export const hasBatch = (place: Place, batch: string): boolean => standing(place, batch).length > 0;
+export const hasBatch = (medium: MediumRef, batch: string): boolean => standing(medium, batch).length > 0;
 
 /** A question that was edited or reviewed stays. Any other that the drafts change or no longer hold leaves the dataset. */
-export function syncBatches(place: Place, batches: Map<string, Batch[]>, author: Author): Made {
-  const { store } = place;
+export function syncBatches(medium: MediumRef, batches: Map<string, Batch[]>, author: Author): Made {
+  const { store } = medium;
   return store.db.write(() => {
-    const dataset = store.datasets.byId(place.datasetId);
+    const dataset = store.datasets.byId(medium.datasetId);
     const freeId = freeIds(store, dataset);
     const made = { ...NOTHING_MADE };
     const items: Item[] = [];
@@ -71,11 +71,11 @@ export function syncBatches(place: Place, batches: Map<string, Batch[]>, author:
       const digests = new Map(drafts.map(({ key, content }) => [key, hashOf(content)]));
       const settled = new Set<string>();
       const outdated = new Set<string>();
-      for (const { key, digest, rows } of standing(place, batch)) {
+      for (const { key, digest, rows } of standing(medium, batch)) {
         if (digests.get(key) === digest) settled.add(key);
         // A rejected question makes way for a better one, and stays on record.
         else if (rows.every(({ state }) => state === 'rejected')) continue;
-        else if (rows.some(({ id, state }) => state !== 'unreviewed' || wasEdited(place, id))) {
+        else if (rows.some(({ id, state }) => state !== 'unreviewed' || wasEdited(medium, id))) {
           settled.add(key);
           made.kept++;
         } else {
@@ -87,20 +87,20 @@ export function syncBatches(place: Place, batches: Map<string, Batch[]>, author:
       const fresh = drafts
         .filter(({ key }) => !settled.has(key))
         .map(({ key, build }): Entry => {
-          const own = build(freeId);
-          items.push(...own);
+          const built = build(freeId);
+          items.push(...built);
           made[outdated.has(key) ? 'changed' : 'added']++;
-          return { key, digest: digests.get(key) as string, ids: own.map(({ id }) => id) };
+          return { key, digest: digests.get(key) as string, ids: built.map(({ id }) => id) };
         });
-      if (fresh.length) writeNote(place, `batch ${batch}`, [...entriesOf(place, batch), ...fresh]);
+      if (fresh.length) writeNote(medium, `batch ${batch}`, [...entriesOf(medium, batch), ...fresh]);
     }
-    const summary = `Made ${count(made.added + made.changed, 'question')} for ${place.media}`;
+    const summary = `Made ${count(made.added + made.changed, 'question')} for ${medium.media}`;
     if (items.length || replaces.length) addItems(store, dataset, { items, author, replaces, summary });
     return made;
   });
 }
 
-function wasEdited({ store, datasetId }: Place, id: string): boolean {
+function wasEdited({ store, datasetId }: MediumRef, id: string): boolean {
   return store.items
     .revisions(datasetId, id)
     .slice(1)

@@ -19,7 +19,7 @@ import { freeName } from '../../store/database';
 import type { Dataset, MediaFile } from '../../store/datasets';
 import type { Store } from '../../store/store';
 import { makingOf, wrongFormat } from '../benchmark';
-import type { Place } from './notes';
+import type { MediumRef } from './notes';
 
 export const stemOf = (name: string): string => basename(name).replace(VIDEO_EXTENSION, '');
 export const kindOf = ({ path }: Pick<MediaFile, 'path'>): MediumRow['kind'] =>
@@ -77,15 +77,15 @@ export function videosOf(store: Store, dataset: Dataset, name: string | undefine
   return files.filter((file) => kindOf(file) === 'video');
 }
 
-export const placeOf = (store: Store, { id }: Dataset, { name }: MediaFile): Place => ({
+export const refOf = (store: Store, { id }: Dataset, { name }: MediaFile): MediumRef => ({
   store,
   datasetId: id,
   media: name,
 });
 
-export function placeNamed(store: Store, input: Input<'make.medium'>, format?: string): Place {
+export function refNamed(store: Store, input: Input<'make.medium'>, format?: string): MediumRef {
   const dataset = format ? datasetOf(store, input.dataset, format) : store.datasets.named(input.dataset);
-  return placeOf(store, dataset, mediumOf(store, dataset, input.media));
+  return refOf(store, dataset, mediumOf(store, dataset, input.media));
 }
 
 const byMedia = new WeakMap<Item[], Map<string, Item[]>>();

@@ -1,16 +1,16 @@
 import type { Store } from '../../store/store';
 
 /** One video or picture of one dataset. */
-export interface Place {
+export interface MediumRef {
   store: Store;
   datasetId: number;
   media: string;
 }
 
-export function readNote<T>({ store, datasetId, media }: Place, kind: string): T | undefined {
+export function readNote<T>({ store, datasetId, media }: MediumRef, kind: string): T | undefined {
   return store.notes.get(datasetId, media, kind);
 }
 
-export function writeNote({ store, datasetId, media }: Place, kind: string, data: unknown): void {
+export function writeNote({ store, datasetId, media }: MediumRef, kind: string, data: unknown): void {
   store.notes.set(datasetId, media, kind, data);
 }

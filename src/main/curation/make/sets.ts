@@ -26,7 +26,7 @@ import {
 } from '../../media/edit';
 import { makingPart } from '../benchmark';
 import { looseMedium, madeFolder } from './media';
-import type { Place } from './notes';
+import type { MediumRef } from './notes';
 
 const PREVIEW_SIDE = 480;
 export const DEFAULT_FACTOR = 2;
@@ -145,7 +145,7 @@ export async function makeSet(
   services: Services,
   { recipe, ...input }: Input<'make.set'>,
   signal: AbortSignal,
-  describe: (members: Place[]) => void,
+  describe: (members: MediumRef[]) => void,
 ): Promise<Outputs['make.set']> {
   const { store } = services;
   const dataset = store.datasets.named(input.dataset);

@@ -5,7 +5,7 @@ import { hashOf } from '../../formats/hash';
 /** `place` gives the file that a medium's name stands for. */
 export interface Side {
   items: Item[];
-  place(name: string): string | undefined;
+  pathOf(name: string): string | undefined;
 }
 
 export interface Difference {
@@ -19,13 +19,13 @@ type Substance = Record<string, unknown>;
 const texts = ({ options }: Question) => options.map(({ text }) => text);
 
 /** What any layout must keep. */
-function common(item: Item, { place }: Side): Substance {
+function common(item: Item, { pathOf }: Side): Substance {
   const { kind, question, media, moreMedia = [], check, evidence, alsoRight, alwaysWrong, persona } = item;
   return {
     file: [
-      place(media.name),
+      pathOf(media.name),
       media.kind,
-      moreMedia.map(({ name, ...medium }) => [place(name), medium.kind, medium.start, medium.end, medium.optional]),
+      moreMedia.map(({ name, ...medium }) => [pathOf(name), medium.kind, medium.start, medium.end, medium.optional]),
     ],
     window: [media.start ?? 0, media.end],
     question: question.trim(),
@@ -60,8 +60,10 @@ function company(digests: Map<Item, string>, groupOf: (item: Item) => unknown, c
 }
 
 function substances(side: Side, sameBenchmark: boolean): Map<Item, Substance> {
-  const own = new Map(side.items.map((item) => [item, { ...common(item, side), ...(sameBenchmark && exact(item)) }]));
-  const digests = new Map([...own].map(([item, fields]) => [item, JSON.stringify(fields)]));
+  const substances = new Map(
+    side.items.map((item) => [item, { ...common(item, side), ...(sameBenchmark && exact(item)) }]),
+  );
+  const digests = new Map([...substances].map(([item, fields]) => [item, JSON.stringify(fields)]));
   const pairs = company(
     digests,
     ({ task, conflict }) => conflict && [task, conflict.set, conflict.match],
@@ -73,7 +75,7 @@ function substances(side: Side, sameBenchmark: boolean): Map<Item, Substance> {
     (members) => members.length > 1,
   );
   return new Map(
-    [...own].map(([item, fields]) => {
+    [...substances].map(([item, fields]) => {
       const pair = pairs.get(item);
       return [item, { ...fields, pair: pair && [item.conflict?.set, pair], 'shared reply': sharers.get(item) }];
     }),

@@ -31,10 +31,10 @@ type Written = Outputs['release.export'];
 /** The rows alone, naming the media where they are now. */
 async function writeLines(release: Release, out: string, intent: Intent): Promise<Written> {
   const from = dirname(out);
-  const places = new Map(release.media.map(({ name, path }) => [name, relative(from, path).replaceAll(sep, '/')]));
-  await writeOutputs([{ path: out, content: customLines(flatItems(release), places) }], intent);
+  const paths = new Map(release.media.map(({ name, path }) => [name, relative(from, path).replaceAll(sep, '/')]));
+  await writeOutputs([{ path: out, content: customLines(flatItems(release), paths) }], intent);
   const prompts = Object.keys(release.card.prompts ?? {});
-  const warnings = await proveRelease(release, { own: false, custom: true });
+  const warnings = await proveRelease(release, { native: false, custom: true });
   if (prompts.length)
     warnings.push(`One file has no place for the replaced prompts (${some(prompts)}). Export a folder to keep them.`);
   return { path: out, files: [out], warnings };
@@ -42,7 +42,7 @@ async function writeLines(release: Release, out: string, intent: Intent): Promis
 
 function aboutFiles(layouts: Layouts, { title }: Benchmark, media: boolean, warnings: string[]): string {
   const lines = [
-    layouts.own && `The folder is in the layout of ${title}. \`framejudge import FOLDER\` reads it.`,
+    layouts.native && `The folder is in the layout of ${title}. \`framejudge import FOLDER\` reads it.`,
     layouts.custom &&
       `\`${CUSTOM_FILE}\` has a line for each item. \`framejudge import FOLDER/${CUSTOM_FILE}\` reads it.`,
     !media && 'The media are not included. Add `--videos DIR` to the import.',
@@ -107,7 +107,7 @@ export async function exportRelease(services: Services, request: Request): Promi
   const out = request.within
     ? join(
         given,
-        freeName(name, (own) => statOf(join(given, own)) !== undefined),
+        freeName(name, (candidate) => statOf(join(given, candidate)) !== undefined),
       )
     : given;
   const oneFile = !request.within && /\.jsonl$/i.test(out);

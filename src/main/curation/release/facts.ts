@@ -56,11 +56,11 @@ export function originFacts(statuses: ItemStatus[]): DataCard['origins'] {
     const text = originText(origin) + (changers.length ? `, edited by ${changers.join(' and ')}` : '');
     return { text, state, byModel: [origin, ...editors].some(({ kind }) => kind === 'model') };
   });
-  return [...Map.groupBy(described, ({ text }) => text)].map(([text, own]) => ({
+  return [...Map.groupBy(described, ({ text }) => text)].map(([text, members]) => ({
     origin: text.charAt(0).toUpperCase() + text.slice(1),
-    byModel: own.some(({ byModel }) => byModel),
-    items: own.length,
-    accepted: own.filter(({ state }) => state === 'accepted').length,
+    byModel: members.some(({ byModel }) => byModel),
+    items: members.length,
+    accepted: members.filter(({ state }) => state === 'accepted').length,
   }));
 }
 

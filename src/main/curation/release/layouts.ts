@@ -14,7 +14,7 @@ import type { Release } from '../../store/releases';
 
 /** Which are wanted: the benchmark's own, and the custom rows. */
 export interface Layouts {
-  own: boolean;
+  native: boolean;
   custom: boolean;
 }
 
@@ -23,8 +23,8 @@ export function layoutsOf(benchmark: Benchmark, format: string): Layouts {
   const names = [...new Set(['all', benchmark.id, 'custom'])];
   if (![...names.map(fieldName), 'own', 'jsonl'].includes(wanted))
     throw new AppError('input', `There is no format "${format}" for this dataset. Choose one of: ${names.join(', ')}.`);
-  const own = benchmark.id !== CUSTOM && !['custom', 'jsonl'].includes(wanted);
-  return { own, custom: !own || wanted === 'all' };
+  const native = benchmark.id !== CUSTOM && !['custom', 'jsonl'].includes(wanted);
+  return { native, custom: !native || wanted === 'all' };
 }
 
 export function flatItems({ card, items }: Release): Item[] {
@@ -41,11 +41,11 @@ function manifestText({ errors, warnings, definition, ...card }: DataCard): stri
 export function releaseFiles(release: Release, layouts: Layouts): Layout {
   const { card, items, media } = release;
   const layout = benchmarkOf(card).write(items, new Map(media.map(({ name, info }) => [name, info])));
-  const places = customPlaces(items, layout.media);
+  const paths = customPlaces(items, layout.media);
   const files = [
-    ...(layouts.own ? layout.files : []),
-    ...(layouts.custom ? [{ name: CUSTOM_FILE, content: customLines(flatItems(release), places) }] : []),
+    ...(layouts.native ? layout.files : []),
+    ...(layouts.custom ? [{ name: CUSTOM_FILE, content: customLines(flatItems(release), paths) }] : []),
     { name: MANIFEST_FILE, content: manifestText(card) },
   ];
-  return { files, media: places, gaze: layout.gaze, subtitles: layouts.own ? layout.subtitles : undefined };
+  return { files, media: paths, gaze: layout.gaze, subtitles: layouts.native ? layout.subtitles : undefined };
 }

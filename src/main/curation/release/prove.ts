@@ -35,14 +35,14 @@ async function differences(release: Release, layout: Layout, folder: string, ben
   const items = benchmark === custom ? onePerReply(release.items) : release.items;
   // A picture that is only on the web is known by its address.
   const onWeb = new Set(benchmark === custom ? [] : items.map(({ media }) => media.url));
-  const placeBy = (places?: Map<string, string>) => (name: string) =>
-    onWeb.has(name) ? name : resolve(folder, places?.get(name) ?? '');
+  const placeBy = (paths?: Map<string, string>) => (name: string) =>
+    onWeb.has(name) ? name : resolve(folder, paths?.get(name) ?? '');
   const { altered, added } = compareItems(
     {
       items: items.map((item): Item => (sameBenchmark ? item : { ...item, sharedReply: undefined })),
-      place: placeBy(layout.media),
+      pathOf: placeBy(layout.media),
     },
-    { items: draft?.items ?? [], place: placeBy(draft?.media) },
+    { items: draft?.items ?? [], pathOf: placeBy(draft?.media) },
     sameBenchmark,
   );
   return [
@@ -68,7 +68,9 @@ export async function proveRelease(release: Release, layouts: Layouts): Promise<
     );
     for (const name of pictures) writeWhole(inside(folder, name), '', {});
     for (const { name, content } of layout.files) writeWhole(inside(folder, name), content, {});
-    const benchmarks = [layouts.own && benchmarkOf(release.card), layouts.custom && custom].filter((own) => !!own);
+    const benchmarks = [layouts.native && benchmarkOf(release.card), layouts.custom && custom].filter(
+      (benchmark) => !!benchmark,
+    );
     const faults: string[] = [];
     // Whoever gets the release has none of this workspace's choices for reading files.
     await withReadOptions({ answerIs: undefined, memory: undefined }, async () => {

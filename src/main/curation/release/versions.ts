@@ -122,7 +122,9 @@ export async function freeze(services: Services, input: ParsedInput<'release.fre
   }));
   const standing = errors.filter(({ waived }) => waived === undefined);
   if (standing.length) {
-    const lines = standing.map((own) => `\n- ${own.rule}: ${count(own.count, 'error')}. The first: ${own.example}`);
+    const lines = standing.map(
+      (tally) => `\n- ${tally.rule}: ${count(tally.count, 'error')}. The first: ${tally.example}`,
+    );
     throw new AppError(
       'input',
       `"${dataset}" was not frozen, as errors remain. Correct them, reject their items, or waive a rule with a reason (--waive RULE=REASON).${lines.join('')}`,

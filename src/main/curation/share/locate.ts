@@ -37,7 +37,7 @@ const mediaNames = (name: string): string[] => [name, baseName(name), posix.pars
 /** Surest first. */
 const SIGNS: Sign[] = [
   {
-    said: ({ asked, from, version }) => [from, version].map((own) => asked && own && asked + own),
+    said: ({ asked, from, version }) => [from, version].map((mark) => asked && mark && asked + mark),
     has: (versions) =>
       versions.map(askedDigest).flatMap((asked) => versions.map((version) => asked + reviewedHash(version))),
     isExact: true,
@@ -51,7 +51,7 @@ const SIGNS: Sign[] = [
       has: (versions) =>
         versions.flatMap(({ question, source, media }) =>
           ['', ...mediaNames(media.name)].flatMap((name) =>
-            [question, source.question].map((own) => questionSign(own, name)),
+            [question, source.question].map((mark) => questionSign(mark, name)),
           ),
         ),
     }),
@@ -82,9 +82,9 @@ export function locateItems(store: Store, dataset: Dataset, lines: ReviewLine[])
     return versions.get(id) as Item[];
   };
   const saidOf = (id: string, { said }: Sign) =>
-    (byItem.get(id) ?? []).flatMap(said).filter((own) => !!own) as string[];
+    (byItem.get(id) ?? []).flatMap(said).filter((mark) => !!mark) as string[];
   const fits = (id: string, sign: Sign) =>
-    byId.has(id) && sign.has(versionsOf(id)).some((own) => saidOf(id, sign).includes(own));
+    byId.has(id) && sign.has(versionsOf(id)).some((mark) => saidOf(id, sign).includes(mark));
   const ids = new Map<string, string>();
   const taken = new Set<string>();
   const pair = (theirs: string, ours: string) => {
@@ -97,10 +97,10 @@ export function locateItems(store: Store, dataset: Dataset, lines: ReviewLine[])
     const waiting = () => unpaired().filter((id) => saidOf(id, sign).length > 0);
     if (sign.isExact) for (const id of waiting()) if (!taken.has(id) && fits(id, sign)) pair(id, id);
     const sought = waiting();
-    const held = (id: string) => [...new Set(sign.has(versionsOf(id)))].map((own) => ({ id, own }));
-    const holders = Map.groupBy(sought.length ? [...byId.keys()].flatMap(held) : [], ({ own }) => own);
+    const held = (id: string) => [...new Set(sign.has(versionsOf(id)))].map((mark) => ({ id, mark }));
+    const holders = Map.groupBy(sought.length ? [...byId.keys()].flatMap(held) : [], ({ mark }) => mark);
     for (const id of sought) {
-      const lists = [...new Set(saidOf(id, sign))].map((own) => holders.get(own) ?? []);
+      const lists = [...new Set(saidOf(id, sign))].map((mark) => holders.get(mark) ?? []);
       const [found] = lists.flatMap((list) => list.find((holder) => !taken.has(holder.id))?.id ?? []);
       const isOnly = lists.every((list) => list.every((holder) => holder.id === found));
       if (found !== undefined && (sign.isExact || isOnly)) pair(id, found);

@@ -41,7 +41,7 @@ function saidOf(reviews: Review[]): string[] {
 /** `before` are the rows of the items that the merge touched, as they were. */
 function changesOf(store: Store, dataset: Dataset, before: StoredItem[], added: Review[], { ids }: Located) {
   const reviews = Map.groupBy(added, ({ item }) => item);
-  const theirs = new Map([...ids].flatMap(([own, ours]) => (own === ours ? [] : [[ours, own] as const])));
+  const theirs = new Map([...ids].flatMap(([theirId, ours]) => (theirId === ours ? [] : [[ours, theirId] as const])));
   return before.map((was): ItemChange => {
     const now = store.items.find(dataset.id, was.id) as StoredItem;
     return {
@@ -78,12 +78,12 @@ function mergeFile(store: Store, dataset: Dataset, path: string, file: ReviewFil
     );
   for (const warning of [...file.faults, ...leftOut]) report.warnings.push(warning);
   const clashing = new Set(merge.edits(known, report.warnings));
-  for (const own of Map.groupBy(known, ({ item, reviewer }) => `${item}\0${reviewer}`).values())
-    merge.decisions(own, clashing);
+  for (const group of Map.groupBy(known, ({ item, reviewer }) => `${item}\0${reviewer}`).values())
+    merge.decisions(group, clashing);
   const updates = merge.revising.updates();
   const touched = new Set([...merge.added.map(({ item }) => item), ...updates.map(({ item }) => item.id)]);
   const before = [...touched].map((id) => store.items.find(dataset.id, id) as StoredItem);
-  const namesIn = (own: ReviewFile['lines']) => [...new Set(own.map(({ reviewer }) => reviewer))];
+  const namesIn = (group: ReviewFile['lines']) => [...new Set(group.map(({ reviewer }) => reviewer))];
   if (touched.size) {
     const editors = known.filter(({ edit }) => edit);
     const author = person(namesIn(editors.length ? editors : known).join(', '));

@@ -92,8 +92,8 @@ export function balanceFaults(items: Item[]): Fault[] {
   return [...Map.groupBy(items, (item) => item.task)].flatMap(([task, items]) => {
     const faults: Fault[] = [];
     const choices = keyedChoices(items);
-    const place = favouredPlace(choices);
-    if (place) faults.push(warning(null, 'position-imbalance', `In ${task}, ${place}.`, { fix: 'reshuffle' }));
+    const favoured = favouredPlace(choices);
+    if (favoured) faults.push(warning(null, 'position-imbalance', `In ${task}, ${favoured}.`, { fix: 'reshuffle' }));
     // An alert is rarely due, by design, and is scored by precision and recall.
     const polar = items.filter((item) => item.kind === 'yes-no' && item.key !== null && !isTestPoint(item));
     for (const word of ['yes', 'no']) {

@@ -29,12 +29,12 @@ export function balancedOrders(items: Item[], seed: number): Map<Item, number[]>
   const orders = new Map<Item, number[]>();
   const units = Map.groupBy(items, (item) => `${item.options.length} ${item.conflict ? matchOf(item) : item.id}`);
   for (const members of mix([...units.values()])) {
-    const places = mix((members[0] as Item).options.map((_, index) => index));
+    const indices = mix((members[0] as Item).options.map((_, index) => index));
     const slots = (order: number[]) => members.map((item) => `${order.length} ${order.indexOf(keyPlace(item))}`);
     const crowding = (order: number[]) => slots(order).reduce((sum, slot) => sum + (keysAt.get(slot) ?? 0), 0);
-    const order = places
-      .map((_, turn) => [...places.slice(turn), ...places.slice(0, turn)])
-      .reduce((best, own) => (crowding(own) < crowding(best) ? own : best));
+    const order = indices
+      .map((_, turn) => [...indices.slice(turn), ...indices.slice(0, turn)])
+      .reduce((best, next) => (crowding(next) < crowding(best) ? next : best));
     for (const slot of slots(order)) keysAt.set(slot, (keysAt.get(slot) ?? 0) + 1);
     for (const item of members) orders.set(item, order);
   }

@@ -20,16 +20,16 @@ const sharing = (items: Item[], signature: (item: Item) => string): Item[][] =>
   [...Map.groupBy(items, signature).values()].filter((group) => group.length > 1);
 
 function repeat(item: Item, first: Item): Fault {
-  const [own, other] = [rightAnswer(item), rightAnswer(first)];
-  if (own !== null && other !== null && plain(own) !== plain(other)) {
-    const message = `${first.id} asks the same of the same media, but its key is "${quoted(other)}" and this one's is "${quoted(own)}". Correct one.`;
+  const [answer, other] = [rightAnswer(item), rightAnswer(first)];
+  if (answer !== null && other !== null && plain(answer) !== plain(other)) {
+    const message = `${first.id} asks the same of the same media, but its key is "${quoted(other)}" and this one's is "${quoted(answer)}". Correct one.`;
     return error(item, 'conflicting-answers', message, { other: first.id });
   }
   const message = `It repeats ${first.id}: the same question of the same media. Reject or reword one.`;
   // Rejecting the one that has the key would lose it.
   return error(item, 'duplicate-item', message, {
     other: first.id,
-    fix: own && !other ? undefined : 'reject-duplicates',
+    fix: answer && !other ? undefined : 'reject-duplicates',
   });
 }
 

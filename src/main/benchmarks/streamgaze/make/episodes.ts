@@ -12,8 +12,8 @@ import { AppError } from '../../../../shared/errors';
 import { type Fixation, findFixations, type GazeSample } from '../../../../shared/gaze';
 import type { GazeSource } from '../../../../shared/requests';
 import { frameRange, sampleFrames } from '../../../../shared/timeline';
-import { datasetOf, mediumOf, placeOf, videosOf } from '../../../curation/make/media';
-import type { Place } from '../../../curation/make/notes';
+import { datasetOf, mediumOf, refOf, videosOf } from '../../../curation/make/media';
+import type { MediumRef } from '../../../curation/make/notes';
 import { checkSpan, secondsOf } from '../../../curation/make/times';
 import type { Services } from '../../../eval/services';
 import { currentTask } from '../../../formats/task';
@@ -87,7 +87,10 @@ async function scan(
   const isDark = (span: Span) =>
     within(span).reduce((sum, { grey }, _, all) => sum + grey / all.length, 0) < thresholds.darkBelow;
   const fixations = found.map(
-    (own): ScreenedFixation => ({ ...own, dropped: isDark(own) ? 'dark' : isCut(own) ? 'scene change' : undefined }),
+    (fixation): ScreenedFixation => ({
+      ...fixation,
+      dropped: isDark(fixation) ? 'dark' : isCut(fixation) ? 'scene change' : undefined,
+    }),
   );
   return { fixations, spans: mergeFixations(fixations, thresholds, isCut), warnings, samples };
 }
@@ -104,8 +107,8 @@ function whyNoEpisode(samples: GazeSample[], found: number, thresholds: Threshol
 const isWorkedOn = ({ main, checked }: Episode): boolean => Boolean(main || checked);
 
 /** Episodes that have object lists, or that a person has saved, stay as they are. */
-function saveScan(place: Place, fixations: ScreenedFixation[], spans: Span[]): GazeNotes {
-  return changeGazeNotes(place, ({ episodes }) => {
+function saveScan(medium: MediumRef, fixations: ScreenedFixation[], spans: Span[]): GazeNotes {
+  return changeGazeNotes(medium, ({ episodes }) => {
     const kept = episodes.filter(isWorkedOn);
     const first = nextEpisodeId(kept);
     const fresh = spans.filter((span) => !kept.some((episode) => overlaps(span, episode)));
@@ -143,7 +146,7 @@ export async function findEpisodes(
         signal,
         onProgress,
       );
-      const { episodes } = saveScan(placeOf(store, dataset, file), fixations, spans);
+      const { episodes } = saveScan(refOf(store, dataset, file), fixations, spans);
       const dropped = (why: string | undefined) => fixations.filter((fixation) => fixation.dropped === why).length;
       const counts = { fixations: dropped(undefined), dark: dropped('dark'), sceneChange: dropped('scene change') };
       result.videos.push({
@@ -177,7 +180,7 @@ export async function saveEpisode(
   const isCut = given && id === undefined && given.start < seconds;
   const episode = isCut ? { ...given, end: Math.min(given.end, seconds) } : given;
   let saved: number | null = null;
-  changeGazeNotes(placeOf(store, dataset, file), ({ episodes }) => {
+  changeGazeNotes(refOf(store, dataset, file), ({ episodes }) => {
     const others = episodes.filter((episode) => episode.id !== id);
     if (!episode) return { episodes: others };
     const before = episodes.find((episode) => episode.id === id);

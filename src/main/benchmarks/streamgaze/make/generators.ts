@@ -186,13 +186,13 @@ const sequence: Generator['make'] = ({ looks, objects }, chance) => {
 };
 
 const attribute: Generator['make'] = ({ looks }) =>
-  looks.flatMap(({ id, start, main, attribute: own }) =>
-    own
+  looks.flatMap(({ id, start, main, attribute }) =>
+    attribute
       ? {
           key: String(id),
           time: start,
-          question: `What is the ${own.kind} of the object that the user is gazing at?`,
-          options: [own.right, ...own.wrong],
+          question: `What is the ${attribute.kind} of the object that the user is gazing at?`,
+          options: [attribute.right, ...attribute.wrong],
           about: [main],
         }
       : [],

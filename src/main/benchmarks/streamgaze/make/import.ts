@@ -50,10 +50,10 @@ function thingsIn(fields: Fields, column: string): Thing[] {
   const cell = fields.raw(column);
   if (isBlank(cell) || /^\s*(?:nan|none|null|n\/?a)\s*$/i.test(String(cell))) return [];
   const value = typeof cell === 'string' && /^\s*[[{(]/.test(cell) ? parsePythonLiteral(cell) : cell;
-  return [value].flat().map((own) => {
-    const { object_identity: name, detailed_caption: caption } = isObject(own)
-      ? own
-      : { object_identity: own, detailed_caption: undefined };
+  return [value].flat().map((entry) => {
+    const { object_identity: name, detailed_caption: caption } = isObject(entry)
+      ? entry
+      : { object_identity: entry, detailed_caption: undefined };
     if (typeof name !== 'string' || name.trim() === '')
       throw new RowFault(
         `${column} is not written as {'object_identity': ..., 'detailed_caption': ...}, or a list of those`,
@@ -102,9 +102,9 @@ function byVideo<T>(
           `${file.path} has no video_name column. Add one, or say which video it is for (--media).`,
         );
       const value = read(fields);
-      const own = found.get(videoKey(video)) ?? { stem: stemOf(video.replaceAll('\\', '/')), read: [] };
-      own.read.push(value);
-      found.set(videoKey(video), own);
+      const entry = found.get(videoKey(video)) ?? { stem: stemOf(video.replaceAll('\\', '/')), read: [] };
+      entry.read.push(value);
+      found.set(videoKey(video), entry);
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
       faults.push(`${file.path}, ${row.place}: ${error.message}. The row was left out.`);
@@ -139,20 +139,22 @@ function importEpisodes(
       );
     if (!found && !isFile(linked ?? '')) missing++;
     changeGazeNotes({ store, datasetId: dataset.id, media }, ({ episodes: before }) => {
-      const free = read.filter((own) => !before.some((other) => other.checked && overlaps(own, other)));
+      const free = read.filter((episode) => !before.some((other) => other.checked && overlaps(episode, other)));
       if (free.length < read.length)
         records.faults.push(
           `${count(read.length - free.length, 'row')} of ${stem} would replace episodes that a person has saved, and were left out.`,
         );
       rows += free.length;
       // An episode that is imported again keeps its id and its attribute, and so its questions.
-      const imported = free.map((own, index) => {
+      const imported = free.map((episode, index) => {
         const same = before.find(
-          ({ start, end, main }) => start === own.start && end === own.end && main?.name === own.main?.name,
+          ({ start, end, main }) => start === episode.start && end === episode.end && main?.name === episode.main?.name,
         );
-        return { ...same, ...own, id: same?.id ?? nextEpisodeId(before) + index };
+        return { ...same, ...episode, id: same?.id ?? nextEpisodeId(before) + index };
       });
-      return { episodes: [...before.filter((other) => !free.some((own) => overlaps(own, other))), ...imported] };
+      return {
+        episodes: [...before.filter((other) => !free.some((episode) => overlaps(episode, other))), ...imported],
+      };
     });
   }
   return { kind: 'episodes', rows, videos: episodes.size, missing, faults: records.faults };
@@ -187,7 +189,7 @@ async function importActions(
     fitting.set(media, read.filter(fits));
   }
   store.db.write(() => {
-    for (const [media, own] of fitting) changeActions({ store, datasetId: dataset.id, media }, own);
+    for (const [media, actions] of fitting) changeActions({ store, datasetId: dataset.id, media }, actions);
   });
   return { kind: 'actions', rows: [...fitting.values()].flat().length, videos: fitting.size, faults: records.faults };
 }

@@ -1,26 +1,26 @@
 // A video's fixations, episodes and actions.
 import type { Action, GazeNotes } from '../../../../shared/benchmarks/streamgaze';
-import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';
 
-export function gazeNotes(place: Place): GazeNotes {
-  return { fixations: [], episodes: [], actions: [], ...readNote<GazeNotes>(place, 'gaze') };
+export function gazeNotes(medium: MediumRef): GazeNotes {
+  return { fixations: [], episodes: [], actions: [], ...readNote<GazeNotes>(medium, 'gaze') };
 }
 
 /** Reads and writes under one lock, as a model's lists may arrive while a person edits another episode. */
-export function changeGazeNotes(place: Place, change: (notes: GazeNotes) => Partial<GazeNotes>): GazeNotes {
-  return place.store.db.write(() => {
-    const before = gazeNotes(place);
+export function changeGazeNotes(medium: MediumRef, change: (notes: GazeNotes) => Partial<GazeNotes>): GazeNotes {
+  return medium.store.db.write(() => {
+    const before = gazeNotes(medium);
     const after = { ...before, ...change(before) };
     for (const list of [after.episodes, after.actions]) list.sort((a, b) => a.start - b.start);
-    writeNote(place, 'gaze', after);
+    writeNote(medium, 'gaze', after);
     return after;
   });
 }
 
 /** An action that the video has already is not doubled. */
-export function changeActions(place: Place, added: Action[], removed?: Action): void {
+export function changeActions(medium: MediumRef, added: Action[], removed?: Action): void {
   const identity = ({ start, end, text }: Action) => `${start} ${end} ${text}`;
-  changeGazeNotes(place, ({ actions }) => {
+  changeGazeNotes(medium, ({ actions }) => {
     const all = new Map([...actions, ...added].map((action) => [identity(action), action]));
     if (removed) all.delete(identity(removed));
     return { actions: [...all.values()] };

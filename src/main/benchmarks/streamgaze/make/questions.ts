@@ -9,7 +9,7 @@ import { type Item, letter } from '../../../../shared/items';
 import type { FreeId } from '../../../curation/benchmark';
 import { type Batch, sumOf, syncBatches } from '../../../curation/make/batches';
 import { inRandomOrder, type Random, randomFor } from '../../../curation/make/chance';
-import { datasetOf, placeOf, stemOf, videosOf } from '../../../curation/make/media';
+import { datasetOf, refOf, stemOf, videosOf } from '../../../curation/make/media';
 import type { Services } from '../../../eval/services';
 import type { JsonObject } from '../../../formats/json';
 import { isFile } from '../../../formats/source';
@@ -83,8 +83,8 @@ export async function generate(
   const filtered: Generated['filtered'] = [];
   const made: Made[] = [];
   for (const file of videosOf(store, dataset, input.media)) {
-    const place = placeOf(store, dataset, file);
-    const { episodes, actions } = gazeNotes(place);
+    const medium = refOf(store, dataset, file);
+    const { episodes, actions } = gazeNotes(medium);
     if (!episodes.some(({ main }) => main)) continue;
     // Published metadata can be used before its videos are downloaded.
     const duration = isFile(file.path)
@@ -117,7 +117,7 @@ export async function generate(
       tally.questions += drafts.length;
       return [task, drafts];
     });
-    made.push(syncBatches(place, new Map(batches), authorOf(episodes)));
+    made.push(syncBatches(medium, new Map(batches), authorOf(episodes)));
     // Hundreds of videos in a row would starve the API.
     await nextTurn();
   }

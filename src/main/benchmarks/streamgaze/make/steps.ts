@@ -4,8 +4,8 @@ import type { Thing } from '../../../../shared/benchmarks/streamgaze';
 import { ATTRIBUTES, type Episode } from '../../../../shared/benchmarks/streamgaze';
 import type { GazeSource } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
-import { placeOf, videosOf } from '../../../curation/make/media';
-import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import { refOf, videosOf } from '../../../curation/make/media';
+import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';
 import { type AskFor, type CallGuess, line, type Scope, type StepKind, showing } from '../../../curation/make/step';
 import { isFile } from '../../../formats/source';
 import { ringViewShape, ringViews } from '../../../media/ring-views';
@@ -28,7 +28,7 @@ const showingRing =
   };
 
 interface Look {
-  place: Place;
+  medium: MediumRef;
   episode: Episode;
   view(side: 'inside' | 'outside'): Promise<MediaRequest[]>;
 }
@@ -42,16 +42,16 @@ function episodeStep(
   const pending = ({ services: { store, media }, dataset, request }: Scope) => {
     const videos = videosOf(store, dataset, request.media);
     const all = videos.flatMap((file) => {
-      const place = placeOf(store, dataset, file);
+      const medium = refOf(store, dataset, file);
       const canBeSeen = file.info.gaze !== undefined && isFile(file.path);
-      return gazeNotes(place)
+      return gazeNotes(medium)
         .episodes.filter(lacks)
-        .map((episode) => ({ file, place, episode, canBeSeen }));
+        .map((episode) => ({ file, medium, episode, canBeSeen }));
     });
 
     const tasks = all
       .filter(({ canBeSeen }) => canBeSeen)
-      .map(({ file, place, episode }) => {
+      .map(({ file, medium, episode }) => {
         const view: Look['view'] = async (side) => {
           const paths = await ringViews(
             store.cache,
@@ -63,12 +63,12 @@ function episodeStep(
           return paths.map((path) => ({ path, ...VIEW }));
         };
         const work = async (ask: AskFor, model: string) => {
-          const written = await write({ place, episode, view }, ask);
+          const written = await write({ medium, episode, view }, ask);
           if (!written) return;
           // A person may have changed the episode meanwhile, and their version stands.
-          const isAsAsked = (own: Episode) => JSON.stringify(own) === JSON.stringify(episode);
+          const isAsAsked = (other: Episode) => JSON.stringify(other) === JSON.stringify(episode);
           const models = [...new Set([...(episode.models ?? []), model])];
-          changeGazeNotes(place, ({ episodes }) => ({
+          changeGazeNotes(medium, ({ episodes }) => ({
             episodes: episodes.map((episode) =>
               isAsAsked(episode) ? { ...episode, ...written, models, checked: false } : episode,
             ),
@@ -76,9 +76,7 @@ function episodeStep(
         };
         return { id: `${file.name}/${episode.id}`, work };
       });
-    const episodes = all.length
-      ? undefined
-      : videos.flatMap((file) => gazeNotes(placeOf(store, dataset, file)).episodes);
+    const episodes = all.length ? undefined : videos.flatMap((file) => gazeNotes(refOf(store, dataset, file)).episodes);
     if (episodes?.length === 0) return { tasks, waiting: 'There is no episode yet. Find the fixations first.' };
     if (episodes?.every(({ main }) => !main))
       return { tasks, waiting: 'No episode has a main object yet. List the objects first.' };
@@ -94,13 +92,15 @@ function episodeStep(
 }
 
 /** The names given so far, so that one object keeps one name. Fixed at the first asking, so that a resume repeats the request. */
-function knownNames({ place, episode }: Look): string {
+function knownNames({ medium, episode }: Look): string {
   const kind = `names ${episode.start}`;
-  const fixed = readNote<string>(place, kind);
+  const fixed = readNote<string>(medium, kind);
   if (fixed !== undefined) return fixed;
-  const things = gazeNotes(place).episodes.flatMap(({ main, inside, outside }) => [main ?? [], inside, outside].flat());
+  const things = gazeNotes(medium).episodes.flatMap(({ main, inside, outside }) =>
+    [main ?? [], inside, outside].flat(),
+  );
   const names = [...new Set(things.map(({ name }) => name))].slice(-MOST_KNOWN_NAMES).join('; ') || 'none yet';
-  writeNote(place, kind, names);
+  writeNote(medium, kind, names);
   return names;
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Aspect, FINE_TYPES } from '../../../../shared/benchmarks/tempcompass';
 import { setOf } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
-import { placeOf, videosOf } from '../../../curation/make/media';
+import { refOf, videosOf } from '../../../curation/make/media';
 import { line, type MakeJob, NO_VIDEO, type StepKind, showing } from '../../../curation/make/step';
 import { isFile } from '../../../formats/source';
 import type { MediaRequest } from '../../../media/service';
@@ -44,10 +44,10 @@ export const records: StepKind = {
           const now = store.datasets.mediaById(file.id);
           // A person may have written one meanwhile.
           if (!said || !lacks(now)) return;
-          const type = FINE_TYPES[aspect].find((own) => own === said.type?.toLowerCase());
+          const type = FINE_TYPES[aspect].find((known) => known === said.type?.toLowerCase());
           const after = (aspect === 'order' && said.after) || undefined;
           saveRecords(
-            placeOf(store, dataset, file),
+            refOf(store, dataset, file),
             [...recordsOf(now), { aspect, subject: said.subject, value: said.value, after, type }],
             model,
           );

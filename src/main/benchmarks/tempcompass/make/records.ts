@@ -5,7 +5,7 @@ import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
 import { ASPECTS } from '../../../../shared/benchmarks/tempcompass';
 import { AppError } from '../../../../shared/errors';
 import { videosOf } from '../../../curation/make/media';
-import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';
 import type { Services } from '../../../eval/services';
 import { fieldsOf, isObject, type JsonObject } from '../../../formats/json';
 import type { SourceFile } from '../../../formats/source';
@@ -18,23 +18,25 @@ export const entryOf = (file: MediaFile | undefined): JsonObject => fieldsOf(JSO
 
 export function recordsIn(entry: unknown): AspectRecord[] {
   return ASPECTS.flatMap((aspect) => {
-    const own = fieldsOf(fieldsOf(fieldsOf(entry).eval_dim)[aspect]);
-    const value = textOr(aspect === 'order' ? own.event1 : own[aspect]);
-    const subject = textOr(own.subject) ?? 'entire video';
-    return value === undefined ? [] : { aspect, type: textOr(own.type), subject, value, after: textOr(own.event2) };
+    const dimension = fieldsOf(fieldsOf(fieldsOf(entry).eval_dim)[aspect]);
+    const value = textOr(aspect === 'order' ? dimension.event1 : dimension[aspect]);
+    const subject = textOr(dimension.subject) ?? 'entire video';
+    return value === undefined
+      ? []
+      : { aspect, type: textOr(dimension.type), subject, value, after: textOr(dimension.event2) };
   });
 }
 
 export const recordsOf = (file: MediaFile): AspectRecord[] => recordsIn(entryOf(file));
 
-export const recordNotes = (place: Place) => ({
-  records: recordsIn(entryOf(place.store.datasets.mediaNamed(place.datasetId, place.media))),
-  recordsBy: readNote<string | null>(place, 'records by') ?? null,
+export const recordNotes = (medium: MediumRef) => ({
+  records: recordsIn(entryOf(medium.store.datasets.mediaNamed(medium.datasetId, medium.media))),
+  recordsBy: readNote<string | null>(medium, 'records by') ?? null,
 });
 
 /** Replaces the video's records, keeping whatever else its entry holds. With no `model`, a person wrote them. */
-export function saveRecords(place: Place, records: AspectRecord[], model: string | null = null): void {
-  const { store, datasetId, media } = place;
+export function saveRecords(medium: MediumRef, records: AspectRecord[], model: string | null = null): void {
+  const { store, datasetId, media } = medium;
   if (new Set(records.map(({ aspect }) => aspect)).size < records.length)
     throw new AppError('input', 'A video has one record for each aspect. Remove one of the two.');
   store.db.write(() => {
@@ -49,7 +51,7 @@ export function saveRecords(place: Place, records: AspectRecord[], model: string
     });
     const record = JSON.stringify({ ...entry, eval_dim: { ...before, ...Object.fromEntries(dimensions) } });
     store.datasets.describeMedia(datasetId, media, { record });
-    writeNote(place, 'records by', model);
+    writeNote(medium, 'records by', model);
   });
 }
 

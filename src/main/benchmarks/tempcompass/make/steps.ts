@@ -11,8 +11,8 @@ import { normalised } from '../../../../shared/reading/words';
 import { count } from '../../../../shared/text';
 import { type Batch, hasBatch, sumOf, syncBatches } from '../../../curation/make/batches';
 import { inRandomOrder, randomFor } from '../../../curation/make/chance';
-import { itemsOn, placeOf, videosOf } from '../../../curation/make/media';
-import { type Place, readNote, writeNote } from '../../../curation/make/notes';
+import { itemsOn, refOf, videosOf } from '../../../curation/make/media';
+import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';
 import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind, showing } from '../../../curation/make/step';
 import { hashOf } from '../../../formats/hash';
 import type { MediaFile } from '../../../store/datasets';
@@ -23,7 +23,7 @@ import { recordsOf, videoId } from './records';
 const allDiffer = (texts: string[]): boolean => new Set(texts.map(normalised)).size === texts.length;
 
 interface Subject extends Topic {
-  place: Place;
+  medium: MediumRef;
   record: AspectRecord | undefined;
   /** The same aspect's records on the other videos of its conflicting set. */
   rivals: AspectRecord[];
@@ -45,7 +45,7 @@ function subjectsOf({ services: { store }, dataset, request }: Scope): Subject[]
       ...itemsOf(file.name).flatMap(({ groups }) => groups[0] ?? []),
     ]);
     return [...aspects].map((aspect) => ({
-      ...{ file, aspect, videos, place: placeOf(store, dataset, file) },
+      ...{ file, aspect, videos, medium: refOf(store, dataset, file) },
       record: records.find((record) => record.aspect === aspect),
       rivals: others.filter((other) => other.aspect === aspect),
       items: itemsOf(file.name).filter(({ groups }) => groups[0] === aspect),
@@ -57,16 +57,16 @@ const batchOf = ({ aspect }: Subject, format: Format): string => `${format}/${as
 
 /** Questions that came with an import, or were typed, are not written again, unless their video is asked for by name. */
 function isDue({ request }: Scope, subject: Subject, format: Format, basis: string): boolean {
-  if (hasBatch(subject.place, batchOf(subject, format)))
-    return readNote(subject.place, `basis ${batchOf(subject, format)}`) !== basis;
+  if (hasBatch(subject.medium, batchOf(subject, format)))
+    return readNote(subject.medium, `basis ${batchOf(subject, format)}`) !== basis;
   return request.media !== undefined || !subject.items.some(({ task }) => task === format);
 }
 
 function saveWritten(subject: Subject, basis: string, model: string, formats: [Format, Batch[]][]): void {
   const batches = new Map(formats.map(([format, drafts]) => [batchOf(subject, format), drafts]));
-  subject.place.store.db.write(() => {
-    syncBatches(subject.place, batches, { kind: 'model', name: model });
-    for (const batch of batches.keys()) writeNote(subject.place, `basis ${batch}`, basis);
+  subject.medium.store.db.write(() => {
+    syncBatches(subject.medium, batches, { kind: 'model', name: model });
+    for (const batch of batches.keys()) writeNote(subject.medium, `basis ${batch}`, basis);
   });
 }
 
@@ -151,7 +151,7 @@ function reviewed(scope: Scope): { ready: { subject: Subject; choices: Item[] }[
     .filter(({ choices }) => choices.length > 0);
   const isReady = ({ choices }: { choices: Item[] }) =>
     request.unreviewed || choices.every(({ id }) => accepted.has(id));
-  return { ready: all.filter(isReady), waiting: all.filter((own) => !isReady(own)).map(({ subject }) => subject) };
+  return { ready: all.filter(isReady), waiting: all.filter((entry) => !isReady(entry)).map(({ subject }) => subject) };
 }
 
 /** The right answer first, and the others in an order that a reshuffle of the options does not change. */
@@ -167,7 +167,7 @@ function saveCaptioning(scope: Scope, subject: Subject, first: Item): Made {
   // A rule words them, but their key is the multi-choice question's, and so a model's label if that is.
   const [{ kind, name } = {}] = scope.services.store.items.revisions(scope.dataset.id, first.id);
   const author: Author = kind === 'model' && name ? { kind, name } : { kind: 'rule', name: 'captioning-variants' };
-  return syncBatches(subject.place, new Map([[batchOf(subject, 'captioning'), drafts]]), author);
+  return syncBatches(subject.medium, new Map([[batchOf(subject, 'captioning'), drafts]]), author);
 }
 
 /** The part of step 2 that needs no model. */
@@ -206,7 +206,7 @@ export const formats: StepKind = {
         });
         const captions = z
           .object({ true: line, false: z.array(line).length(3) })
-          .refine((own) => allDiffer([own.true, ...own.false]));
+          .refine((said) => allDiffer([said.true, ...said.false]));
         const told = asked && (await ask({ prompt: 'make-captions', values, reply: captions }));
         if (!asked || !told) return;
         const sides = asked.pairs.flatMap(({ yes, no }) => [
@@ -223,7 +223,7 @@ export const formats: StepKind = {
             ...mixed(scope, subject, `caption ${index}`, [told.true, told.false[index] as string]),
           ),
         );
-        subject.place.store.db.write(() => {
+        subject.medium.store.db.write(() => {
           saveWritten(subject, basis, model, [
             ['yes_no', draftsOf(subject, 'yes_no', yesNo)],
             ['caption_matching', draftsOf(subject, 'caption_matching', matching)],

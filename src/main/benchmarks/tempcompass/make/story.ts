@@ -4,7 +4,7 @@ import type { Input } from '../../../../shared/api';
 import type { AspectRecord, Story } from '../../../../shared/benchmarks/tempcompass';
 import type { Recipe } from '../../../../shared/curation/make-api';
 import { AppError } from '../../../../shared/errors';
-import type { Place } from '../../../curation/make/notes';
+import type { MediumRef } from '../../../curation/make/notes';
 import { DEFAULT_FACTOR } from '../../../curation/make/sets';
 import { saveRecords } from './records';
 
@@ -40,9 +40,9 @@ function recordsFor(
 }
 
 /** Refuses a faulty story at once, and returns the way to save its records. */
-export function describeSet({ recipe, story }: Input<'make.set'>): (members: Place[]) => void {
+export function describeSet({ recipe, story }: Input<'make.set'>): (members: MediumRef[]) => void {
   const records = story ? recordsFor(recipe, story) : [];
   return (members) => {
-    for (const [index, record] of records.entries()) saveRecords(members[index] as Place, [record]);
+    for (const [index, record] of records.entries()) saveRecords(members[index] as MediumRef, [record]);
   };
 }
