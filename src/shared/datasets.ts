@@ -1,5 +1,5 @@
 import type { Mapping, TableChoices } from './files-api';
-import type { Finding, Item } from './items';
+import type { Finding, Item, MediaIds } from './items';
 import type { Outcome } from './outcomes';
 import type { AnswerForm } from './read-options';
 
@@ -127,13 +127,14 @@ export interface Answer {
   outcome: Outcome;
   /** The option chosen, or the start of the reply. */
   text: string;
+  /** The number, spans or box that was read, for a question of such a kind. */
+  read: string | null;
   /** This run gave the same answer to a sibling whose key differs. */
   oneAnswer: boolean;
 }
 
-export interface ItemDetail {
+export interface ItemDetail extends MediaIds {
   item: Item;
-  mediaId: number;
   answers: Answer[];
 }
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Page } from './datasets';
 import type { Fixation, GazeTrack } from './gaze';
-import type { Item } from './items';
+import type { Item, MediaIds } from './items';
 import { command, query } from './method';
 import type { Outcome } from './outcomes';
 import { force, type GazeSource, gazeSourceSchema, ringSchema } from './requests';
@@ -77,7 +77,9 @@ export interface GazeOutputs {
   'gaze.fixations': { format: string; samples: number; valid: number; fixations: Fixation[]; warnings: string[] };
   /** The item comes without its key. */
   'quiz.next': {
-    next: { item: Pick<Item, 'id' | 'task' | 'kind' | 'question' | 'options' | 'media'>; mediaId: number } | null;
+    next:
+      | ({ item: Pick<Item, 'id' | 'task' | 'kind' | 'question' | 'options' | 'media' | 'moreMedia'> } & MediaIds)
+      | null;
     answered: number;
     left: number;
     /** Those that are not asked, as the person has been shown their keys. */

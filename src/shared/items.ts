@@ -67,6 +67,12 @@ export interface Item extends Question {
   extra: Record<string, unknown>;
 }
 
+/** The ids under which a screen finds an item's media: the first, and the others that are part of the question. */
+export interface MediaIds {
+  mediaId: number;
+  moreMediaIds: number[];
+}
+
 /** A fault found in a source. The item, where there is one, is still imported. */
 export interface Finding extends Problem {
   item: string | null;
@@ -79,12 +85,22 @@ export interface Finding extends Problem {
 export const allMedia = (item: Item): ItemMedia[] => [item.media, ...(item.moreMedia ?? [])];
 
 /** The media after the first that are part of the question. */
-export const furtherMedia = (item: Item): ItemMedia[] => item.moreMedia?.filter(({ optional }) => !optional) ?? [];
+export const furtherMedia = (item: Pick<Item, 'moreMedia'>): ItemMedia[] =>
+  item.moreMedia?.filter(({ optional }) => !optional) ?? [];
 
-export const askedMedia = (item: Item): ItemMedia[] => [item.media, ...furtherMedia(item)];
+export const askedMedia = (item: Pick<Item, 'media' | 'moreMedia'>): ItemMedia[] => [item.media, ...furtherMedia(item)];
+
+/** `Video 1`, `Video 2`, `Picture 1`: what the model is told that each is. Empty for a question with one medium. */
+export function mediaLabels(item: Pick<Item, 'media' | 'moreMedia'>): string[] {
+  const media = askedMedia(item);
+  if (media.length < 2) return [];
+  const numberOf = (index: number) =>
+    media.slice(0, index + 1).filter(({ kind }) => kind === media[index]?.kind).length;
+  return media.map(({ kind }, index) => `${kind === 'video' ? 'Video' : 'Picture'} ${numberOf(index)}`);
+}
 
 /** To spread into what is hashed or compared. It adds nothing for an item with one medium, so stored hashes still match. */
-export const furtherClips = (item: Item): string[] => furtherMedia(item).map(clipName);
+export const furtherClips = (item: Pick<Item, 'moreMedia'>): string[] => furtherMedia(item).map(clipName);
 
 /** A yes/no question about a video from its start up to one moment, as in a stream. */
 export const isTestPoint = ({ kind, media }: Pick<Item, 'kind' | 'media'>): boolean =>

@@ -1,7 +1,7 @@
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { BenchmarkTraits } from './datasets';
 import type { ErrorCode } from './errors';
-import type { Finding, Item } from './items';
+import type { Finding, Item, MediaIds } from './items';
 import type { Outcome, ReaderName, Score } from './outcomes';
 import type { Place } from './places';
 import type { BenchmarkOptions, PROMPT_SOURCES, Ring, Selection } from './requests';
@@ -114,6 +114,8 @@ export interface RunSummary {
   /** Failed items, and replies or verdicts that came back empty or cut off. */
   retryable: number;
   overall: Tally;
+  /** What `overall.accuracy` is: `accuracy`, `mean of tasks`, `mAP`. */
+  measure: string;
   secondsLeft: number | null;
   /** Calls made, not copied. `cost` is null where a model has no price. */
   spent: { calls: number; input: number; output: number; cost: number | null };
@@ -221,9 +223,8 @@ export interface ResultRow {
   key: string | null;
 }
 
-export interface ResultDetail {
+export interface ResultDetail extends MediaIds {
   item: Item;
-  mediaId: number;
   score: Score;
   answer: CallRecord;
   verdict: CallRecord | null;

@@ -1,4 +1,5 @@
 // Keys that are numbers, time spans or boxes. Each is stored as text, in the form that is written here.
+import { AppError } from './errors';
 import type { Box } from './geometry';
 
 /** In seconds. */
@@ -55,6 +56,14 @@ export function targetKey(kind: TargetKind, text: string): string | null {
   return spans ? spansText(spans) : null;
 }
 
+/** A person's answer as it is stored. They cannot answer twice, so one that could not be scored is refused. */
+export function checkedTarget({ kind }: { kind: string }, answer: string): string {
+  if (!isTargetKind(kind)) return answer;
+  const key = targetKey(kind, answer);
+  if (key === null) throw new AppError('input', `The answer must be ${TARGET_FORMS[kind]}.`);
+  return key;
+}
+
 /** Intersection over union. */
 export function spanOverlap([a, b]: Span, [c, d]: Span): number {
   const shared = Math.max(0, Math.min(b, d) - Math.max(a, c));
@@ -65,4 +74,30 @@ export function boxOverlap(a: Box, b: Box): number {
   const area = ([left, top, right, bottom]: Box) => Math.max(0, right - left) * Math.max(0, bottom - top);
   const shared = area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
   return shared && shared / (area(a) + area(b) - shared);
+}
+
+/** For a row of a list: `2-5 s`, or `2-5 s +3` where there are more spans. */
+export function shortTarget(kind: string, text: string): string {
+  const [first, ...others] = (kind === 'spans' && parseSpans(text)) || [];
+  return first ? `${spansText([first])} s${others.length ? ` +${others.length}` : ''}` : text;
+}
+
+/**
+ * Moves one end of a span to `time`: the start of the first span that ends later, or the end of the last that starts
+ * earlier. Where there is none, the nearest span moves there whole. `new` adds a span.
+ */
+export function withSpanEdge(given: readonly Span[], edge: 'start' | 'end' | 'new', time: number): Span[] {
+  const rounded = (seconds: number) => Math.round(1000 * Math.max(0, seconds)) / 1000;
+  const inOrder = (spans: Span[]) => spans.toSorted((a, b) => a[0] - b[0]);
+  const [spans, at] = [inOrder([...given]), rounded(time)];
+  if (edge === 'new') return inOrder([...spans, [at, rounded(at + 1)]]);
+  const found =
+    edge === 'start' ? spans.findIndex(([, end]) => end > at) : spans.findLastIndex(([start]) => start < at);
+  const index = found >= 0 || edge === 'end' ? Math.max(0, found) : Math.max(0, spans.length - 1);
+  const [start, end] = spans[index] ?? [0, 1];
+  const moved: Span =
+    edge === 'start'
+      ? [at, found < 0 ? rounded(at + end - start) : end]
+      : [found < 0 ? rounded(at - end + start) : start, at];
+  return moved[0] < moved[1] ? spans.toSpliced(index, 1, moved) : spans;
 }

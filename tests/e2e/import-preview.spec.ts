@@ -55,7 +55,7 @@ test('a benchmark file asks for its table, and predictions for what they leave o
   });
   await expect(page.getByLabel('Benchmark', { exact: true })).toHaveValue(file);
   await acceptPreview(page);
-  await page.getByText('Imported 1 question.').waitFor();
+  await page.getByRole('region', { name: 'Player' }).waitFor();
 
   await app.bringIn(write(join(folder, 'm.csv'), 'id,prediction\nx,1\n'), 'file');
   await button(page, 'set').waitFor();

@@ -3,6 +3,7 @@ import type { Input } from '../../shared/api';
 import { type Author, isBy } from '../../shared/curation/review';
 import { AppError } from '../../shared/errors';
 import { askedOf, type Item, optionText } from '../../shared/items';
+import { checkedTarget } from '../../shared/targets';
 import { faultOf } from '../formats/faults';
 import type { Dataset } from '../store/datasets';
 import { askedKey, reviewedHash } from '../store/item-hashes';
@@ -57,7 +58,7 @@ export function answerBlind(
     if (knowsKey(store, dataset, author.name, id)) return null;
     checkUnchanged(store, dataset, id, revision, author);
     const asked = askedOf(item);
-    const answer = asked.kind === 'choice' ? optionText(asked, given) : given.trim();
+    const answer = asked.kind === 'choice' ? optionText(asked, given) : checkedTarget(asked, given.trim());
     if (!answer || (asked.kind === 'yes-no' && answer !== 'yes' && answer !== 'no'))
       throw new AppError('input', `"${given}" is not an answer that ${id} offers.`);
     const change = store.reviews.begin(dataset.id, author, `Answered ${id} blind`);

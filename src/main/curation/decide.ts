@@ -2,7 +2,9 @@
 import { type Author, type Decision, isBy, type Review, standingDecisions } from '../../shared/curation/review';
 import { askedOf, type Item, rightAnswer } from '../../shared/items';
 import { normalised, words } from '../../shared/reading/words';
+import { isTargetKind } from '../../shared/targets';
 import { count } from '../../shared/text';
+import { benchmarkOf } from '../eval/benchmark';
 import type { Dataset } from '../store/datasets';
 import { reviewedHash } from '../store/item-hashes';
 import { itemOf } from '../store/items';
@@ -74,11 +76,15 @@ function isAnswerable(item: Item, answer: string): boolean {
   return kind !== 'choice' || options.some(({ text }) => text === answer);
 }
 
-/** Null where the two cannot be compared by rule. */
-export function matchesKey(item: Item, answer: string): boolean | null {
+/** Null where the two cannot be compared by rule. A number, spans or a box are as near as the benchmark's scorer asks. */
+export function matchesKey(dataset: Dataset, item: Item, answer: string): boolean | null {
   const asked = askedOf(item);
   const key = rightAnswer(asked);
   if (key === null || !isAnswerable(item, answer)) return null;
+  if (isTargetKind(asked.kind)) {
+    const { outcome } = benchmarkOf(dataset).scorer.score(item, answer, { reader: 'robust' });
+    return outcome === 'unread' ? null : outcome === 'correct';
+  }
   if (asked.kind !== 'open') return answer === key;
   if ([key, ...(item.alsoRight ?? [])].some((right) => normalised(right) === normalised(answer))) return true;
   return words(key).length > COMPARABLE_WORDS ? null : false;

@@ -4,7 +4,8 @@ import type { Input } from '../../shared/api';
 import { runLabel } from '../../shared/compare/measures';
 import type { ItemReview, RunAnswer } from '../../shared/curation/api';
 import { type HistoryEntry, isBy, type Review, standingDecisions, stateOf } from '../../shared/curation/review';
-import type { Item, Question } from '../../shared/items';
+import { furtherMedia, type Item, type Question } from '../../shared/items';
+import { mediaIdsOf } from '../datasets/media-ids';
 import { benchmarkOf } from '../eval/benchmark';
 import { answerText } from '../eval/dataset-views';
 import type { Services } from '../eval/services';
@@ -68,6 +69,7 @@ function withoutKey({ id, task, media, groups, persona, check, ...item }: Item):
     id,
     task,
     media,
+    moreMedia: furtherMedia(item),
     groups,
     persona,
     kind,
@@ -97,9 +99,13 @@ export function itemForReview(
   const shows = (review: Review) => blind === undefined || isBy(review, blind);
   const reviews = store.reviews.of(dataset.id, id).filter(shows);
   const itemHash = reviewedHash(item);
-  const mediaId = store.datasets.mediaNamed(dataset.id, item.media.name)?.id ?? 0;
   const note = reviewer ? undoneNote(store, dataset, id, reviewer) : '';
-  const always = { mediaId, revision: row.revision, state: stateOf(reviews, itemHash), note };
+  const always = {
+    ...mediaIdsOf(store, dataset.id, item),
+    revision: row.revision,
+    state: stateOf(reviews, itemHash),
+    note,
+  };
   if (blind !== undefined && !knowsKey(store, dataset, blind, id))
     return { ...always, item: withoutKey(item), hidden: true, fields: [], opinions: [], answers: [], history: [] };
   const lastDecision = reviews.findLastIndex(({ decision, author }) => decision && author.kind === 'person');
@@ -114,7 +120,7 @@ export function itemForReview(
       decision,
       answer,
       note,
-      matches: answer === null ? null : matchesKey(item, answer),
+      matches: answer === null ? null : matchesKey(dataset, item, answer),
     }));
   return {
     ...{ item, ...always, hidden: false, opinions },

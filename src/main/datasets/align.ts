@@ -12,7 +12,7 @@ export const askedKey = (item: Item): string =>
 export const contentKey = (item: Item): string =>
   askedKey(item) + JSON.stringify([item.key, item.evidence, item.groups, item.conflict?.set, item.extra]);
 
-const placeOf = (item: Item): string => JSON.stringify([item.task, clipName(item.media), item.groups[0]]);
+const slotOf = (item: Item): string => JSON.stringify([item.task, clipName(item.media), item.groups[0]]);
 
 /**
  * For each item of a results file, the dataset's own item, or undefined. An id may be only a position, which differs from
@@ -31,17 +31,17 @@ export function alignEntries(
     (item) => withKey(item) + item.id,
     withKey,
     (item) => asked(item) + item.id,
-    (item) => asked(item) + placeOf(item),
+    (item) => asked(item) + slotOf(item),
     (item) => asked(item) + item.task,
     asked,
   ];
   for (const key of matchBy ?? keys) pairing.byKey(key, key);
 
   // Some files of verdicts hold no question. Where a video has as many here as there, they are in order.
-  const [left, right] = pairing.unpaired().map((items) => Map.groupBy(items, placeOf));
-  const isWhole = (item: Item) => left?.get(placeOf(item))?.length === right?.get(placeOf(item))?.length;
+  const [left, right] = pairing.unpaired().map((items) => Map.groupBy(items, slotOf));
+  const isWhole = (item: Item) => left?.get(slotOf(item))?.length === right?.get(slotOf(item))?.length;
   const byId = (item: Item) => clipName(item.media) + item.id;
-  pairing.byKey((item) => (wording(item) === '' && isWhole(item) ? placeOf(item) : undefined), placeOf);
+  pairing.byKey((item) => (wording(item) === '' && isWhole(item) ? slotOf(item) : undefined), slotOf);
   pairing.byKey((item) => (wording(item) === '' ? byId(item) : undefined), byId);
   return fromFile.map((item) => pairing.pairs.get(item));
 }

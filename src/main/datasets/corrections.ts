@@ -1,5 +1,5 @@
 // Whether one item is another with a correction, or a different question. Where that cannot be told, it is different.
-import { clipName, type Item, isTestPoint, optionLines, rightAnswer } from '../../shared/items';
+import { clipName, furtherClips, type Item, isTestPoint, optionLines, rightAnswer } from '../../shared/items';
 import { CUSTOM } from './registry';
 import { baseName } from './writing';
 
@@ -35,7 +35,8 @@ function sharesOptions(a: Item, b: Item): boolean {
 }
 
 /** Only items of one subject can be corrections of each other. */
-export const subjectOf = ({ task, media }: Item): string => JSON.stringify([task, baseName(media.name)]);
+export const subjectOf = (item: Item): string =>
+  JSON.stringify([item.task, baseName(item.media.name), ...furtherClips(item).map(baseName)]);
 
 /** For two items of one subject: one end of the window or the folder moved, or the options changed, or typos were mended. */
 export function isCorrection(a: Item, b: Item): boolean {

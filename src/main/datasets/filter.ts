@@ -1,4 +1,4 @@
-import type { Item } from '../../shared/items';
+import { askedMedia, type Item } from '../../shared/items';
 
 /** Every word of `search` must occur in the item's id, media, question or options. */
 export function itemFilter({
@@ -20,7 +20,11 @@ export function itemFilter({
       (subgroup && item.subgroup !== subgroup)
     )
       return false;
-    const text = words.length ? `${item.id} ${item.media.name} ${item.source.question}`.toLowerCase() : '';
+    const text = words.length
+      ? `${item.id} ${askedMedia(item)
+          .map(({ name }) => name)
+          .join(' ')} ${item.source.question}`.toLowerCase()
+      : '';
     return words.every((word) => text.includes(word));
   };
 }

@@ -1,6 +1,6 @@
 // Finds the results that are about other content than their item's file, or its gaze, now has.
 import PQueue from 'p-queue';
-import type { Item } from '../../shared/items';
+import { furtherMedia, type Item, type ItemMedia } from '../../shared/items';
 import { count, some } from '../../shared/text';
 import { revisionOf } from '../media/corrections';
 import type { Run } from '../store/runs';
@@ -10,53 +10,91 @@ import type { Services } from './services';
 
 const FILES_AT_ONCE = 8;
 
+/** An item, and the name of one of its media that has changed. */
+export interface Changed {
+  item: Item;
+  name: string;
+}
+
+/** What a call was sent of one medium. */
+interface Sent {
+  item: Item;
+  medium: ItemMedia;
+  fingerprint?: string | null;
+  gazeKey?: string;
+  framesRevision?: string;
+}
+
+function sentIn({ store }: Services, run: Run, rows: SampleResult[]): Sent[] {
+  return rows.flatMap(({ item, call }): Sent[] => {
+    if (!call) return [];
+    const further = furtherMedia(item);
+    const records = further.length ? (store.calls.byId(call.id)?.media ?? []) : [];
+    const others = further.map((medium, index): Sent => {
+      const record = records.length > further.length ? records[index + 1] : undefined;
+      return {
+        ...{ item, medium, gazeKey: record?.overlay?.key },
+        // A model that reads files itself leaves no record, so there it is the content that any run last used.
+        fingerprint: record?.fingerprint ?? store.datasets.mediaNamed(run.datasetId, medium.name)?.fingerprint,
+        framesRevision: record?.frames.length ? (record.revision ?? '') : undefined,
+      };
+    });
+    return [{ ...call, item, medium: item.media }, ...others];
+  });
+}
+
+/** Checks once for all that were sent the same of one file. An item is named once. */
+async function failing(all: Sent[], differs: (sent: Sent) => Promise<boolean>): Promise<Changed[]> {
+  const alike = Map.groupBy(all, (sent) =>
+    [sent.medium.name, sent.fingerprint, sent.gazeKey, sent.framesRevision].join('\0'),
+  );
+  const checks = [...alike.values()].map((group) => async () => ((await differs(group[0] as Sent)) ? group : []));
+  const found = (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat();
+  return [...new Map(found.map(({ item, medium }) => [item, { item, name: medium.name }])).values()];
+}
+
+const planOf = ({ store, gradebook }: Services, run: Run) =>
+  new ItemMediaPlan(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
+
 /** Of `rows`, or else of the whole run. A file that is missing has not changed. */
-export async function changedMedia(
-  { store, gradebook, media }: Services,
-  run: Run,
-  rows?: SampleResult[],
-): Promise<Item[]> {
+export async function changedMedia(services: Services, run: Run, rows?: SampleResult[]): Promise<Changed[]> {
   if (run.imported) return [];
-  const plan = new ItemMediaPlan(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
-  const hasChanged = async ({ item, call }: SampleResult): Promise<boolean> => {
-    const shown = call?.fingerprint && plan.toModel(item);
-    const now = shown && (await media.fingerprints.ifPresent(shown.path));
-    if (!now) return false;
-    if (now !== call.fingerprint || !call.gazeKey || !shown.overlay) return now !== call.fingerprint;
-    const gazeKey = media.video(shown.path).then((video) => shown.overlay && media.overlayKey(video, shown.overlay));
-    return (await gazeKey.catch(() => call.gazeKey)) !== call.gazeKey;
-  };
-  const byFile = Map.groupBy(rows ?? gradebook.of(run).rows, ({ item, call }) =>
-    [item.media.name, call?.fingerprint, call?.gazeKey].join('\0'),
+  const { media, gradebook } = services;
+  const plan = planOf(services, run);
+  return failing(
+    sentIn(services, run, rows ?? gradebook.of(run).rows),
+    async ({ item, medium, fingerprint, gazeKey }) => {
+      const shown = fingerprint && plan.toModel(item, medium);
+      const now = shown && (await media.fingerprints.ifPresent(shown.path));
+      if (!now) return false;
+      if (now !== fingerprint || !gazeKey || !shown.overlay) return now !== fingerprint;
+      const gazeNow = media.video(shown.path).then((video) => shown.overlay && media.overlayKey(video, shown.overlay));
+      return (await gazeNow.catch(() => gazeKey)) !== gazeKey;
+    },
   );
-  const checks = [...byFile.values()].map(
-    (results) => async () => ((await hasChanged(results[0] as SampleResult)) ? results : []),
-  );
-  return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat().map(({ item }) => item);
 }
 
 /** The items whose frames were sent with other corrections than their video now gets. This probes each video. */
-export async function withOtherFrames({ store, gradebook, media }: Services, run: Run): Promise<Item[]> {
-  const plan = new ItemMediaPlan(gradebook.benchmark(run), store.datasets.media(run.datasetId), run.settings);
-  const rows = gradebook.of(run).rows.filter(({ call }) => call?.framesRevision !== undefined);
-  const checks = [...Map.groupBy(rows, ({ item }) => plan.toModel(item)?.path ?? '')].map(
-    ([path, results]) =>
-      async () => {
-        const video = await media.video(path).catch(() => undefined);
-        return video ? results.filter(({ call }) => call?.framesRevision !== (revisionOf(video.probe) ?? '')) : [];
-      },
+export async function withOtherFrames(services: Services, run: Run): Promise<Item[]> {
+  const plan = planOf(services, run);
+  const framed = sentIn(services, run, services.gradebook.of(run).rows).filter(
+    ({ framesRevision }) => framesRevision !== undefined,
   );
-  return (await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(checks)).flat().map(({ item }) => item);
+  const changed = await failing(framed, async ({ item, medium, framesRevision }) => {
+    const video = await services.media.video(plan.toModel(item, medium)?.path ?? '').catch(() => undefined);
+    return video !== undefined && framesRevision !== (revisionOf(video.probe) ?? '');
+  });
+  return changed.map(({ item }) => item);
 }
 
-export function changedText(items: Item[]): string {
-  const names = [...new Set(items.map((item) => item.media.name))];
-  return `${some(names, 3)} ${names.length === 1 ? 'has' : 'have'} changed since ${count(items.length, 'reply was', 'replies were')} given.`;
+export function changedText(changed: Changed[]): string {
+  const names = [...new Set(changed.map(({ name }) => name))];
+  return `${some(names, 3)} ${names.length === 1 ? 'has' : 'have'} changed since ${count(changed.length, 'reply was', 'replies were')} given.`;
 }
 
 export async function changeWarnings(services: Services, run: Run): Promise<string[]> {
-  const items = await changedMedia(services, run);
-  return items.length
-    ? [`${changedText(items)} The scores are about the earlier content; resume the run to ask again.`]
+  const changed = await changedMedia(services, run);
+  return changed.length
+    ? [`${changedText(changed)} The scores are about the earlier content; resume the run to ask again.`]
     : [];
 }

@@ -4,12 +4,14 @@ import type { Input, Outputs } from '../../shared/api';
 import type { Answer, ItemDetail, ItemRow, Page, SetDetail, SetRow } from '../../shared/datasets';
 import { pageOf } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
-import { clipName, type Item, isTestPoint, optionText } from '../../shared/items';
+import { askedMedia, clipName, type Item, isTestPoint, optionText } from '../../shared/items';
 import type { Score } from '../../shared/outcomes';
 import { conditionOf, runLabel } from '../../shared/runs';
 import { matchedGroups } from '../../shared/stats/sets';
+import { isTargetKind, shortTarget } from '../../shared/targets';
 import { clip } from '../../shared/text';
 import { itemFilter } from '../datasets/filter';
+import { mediaIdsOf } from '../datasets/media-ids';
 import { presenceIn } from '../datasets/relink';
 import { setsOf } from '../datasets/sets';
 import type { Run } from '../store/runs';
@@ -25,15 +27,21 @@ export function listItems({ store }: Services, input: Input<'datasets.items'>): 
     id: item.id,
     task: item.task,
     question: clip(item.check?.question ?? item.question, 200),
-    media: item.media.name,
+    media: askedMedia(item)
+      .map(({ name }) => name)
+      .join(', '),
     groups: item.groups,
     missing: !isPresent(item),
   }));
 }
 
+export const targetRead = ({ kind }: Item, { read }: Score): string | null => (isTargetKind(kind) ? read : null);
+
 export function answerText(item: Item, score: Score, reply: string): string {
   const option = optionText(item, score.chosen);
-  return option === null ? clip(score.read ?? reply, 160) : `${score.chosen}. ${option}`;
+  return option === null
+    ? clip(score.read === null ? reply : shortTarget(item.kind, score.read), 160)
+    : `${score.chosen}. ${option}`;
 }
 
 function labelOf({ model, settings }: Run): string {
@@ -43,12 +51,11 @@ function labelOf({ model, settings }: Run): string {
 
 /** Details of `items`, which are one item or a group of matching ones. */
 function withAnswers({ store, gradebook }: Services, datasetId: number, items: Item[]): ItemDetail[] {
-  const media = store.datasets.media(datasetId);
   const runs = store.runs.list(datasetId).reverse();
   const perRun = runs.map((run) => ({ run, rows: items.flatMap((item) => gradebook.of(run).byId.get(item.id) ?? []) }));
   return items.map((item) => ({
     item,
-    mediaId: media.get(item.media.name)?.id ?? 0,
+    ...mediaIdsOf(store, datasetId, item),
     answers: perRun.flatMap(({ run, rows }): Answer[] => {
       const row = rows.find((candidate) => candidate.item.id === item.id);
       if (!row) return [];
@@ -61,6 +68,7 @@ function withAnswers({ store, gradebook }: Services, datasetId: number, items: I
           model: `${labelOf(run)}${shared ? ` #${run.id}` : ''}`,
           outcome: row.score.outcome,
           text: answerText(item, row.score, row.excerpt),
+          read: targetRead(item, row.score),
           oneAnswer,
         },
       ];
@@ -167,5 +175,3 @@ export function gazeVideo({ store, gradebook }: Services, input: Input<'gaze.vid
   }));
   return { name, source: info.gaze ?? null, items: timed };
 }
-
-/** Gaze is saved only if it reads and lines up. */

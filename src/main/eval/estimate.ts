@@ -1,6 +1,6 @@
 // Requests, tokens and money for the items that a run has left, and the provider's limits that they would pass.
 
-import type { Item } from '../../shared/items';
+import { askedMedia, type Item } from '../../shared/items';
 import { type Estimate, type RunPlan, totalEstimate } from '../../shared/runs';
 import { count, dollars } from '../../shared/text';
 import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf, UNKNOWN } from '../engine/estimate';
@@ -15,6 +15,16 @@ import { jobOf } from './steps';
 
 const REPLY_TOKENS = { short: 20, open: 150, verdict: 60 };
 const SEARCH = { turns: 5, toolTokens: 500, crop: { width: 640, height: 640 } };
+
+const areaOf = ({ size }: Call): number => (size ? size.width * size.height : 0);
+
+/** One request that holds both. Its `size` is that of its largest picture. */
+const joined = (a: Call, b: Call): Call => ({
+  input: a.input + b.input,
+  output: a.output + b.output,
+  pictures: a.pictures + b.pictures,
+  size: areaOf(b) > areaOf(a) ? b.size : a.size,
+});
 
 /** Each turn of a search sends all that went before it again. */
 function searchCalls(capabilities: ModelCapabilities, first: Call): Call[] {
@@ -60,21 +70,22 @@ export async function estimateRun(
   // A plan must come at once, so one video and one picture are opened, and the others are taken to be like them.
   const shapes = new Map<string, Shape>();
   for (const item of items) {
-    const media = shapes.has(item.media.kind) ? undefined : (plan.toModel(item) ?? plan.toJudge(item));
-    if (media) shapes.set(media.kind, await shapeOf(services.media, media));
+    if (askedMedia(item).every(({ kind }) => shapes.has(kind))) continue;
+    for (const media of [plan.allToModel(item), plan.toJudge(item) ?? []].flat())
+      if (!shapes.has(media.kind)) shapes.set(media.kind, await shapeOf(services.media, media));
   }
-  const shape = (item: Item) => shapes.get(item.media.kind) ?? UNKNOWN;
+  const shape = (medium?: { kind: string }) => shapes.get(medium?.kind ?? '') ?? UNKNOWN;
 
   const asked = [...new Map(items.map((item) => [jobOf(item, { imported: false }), item])).values()];
   const answers = asked.flatMap((item) => {
     const text = (settings.prompts.system?.text ?? '') + questionText(item, benchmark.solver, settings, {});
-    const call = callFor(
-      capabilities,
-      plan.toModel(item),
-      shape(item),
-      text,
-      REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short'],
-    );
+    const call = plan
+      .allToModel(item)
+      .map((media) => callFor(capabilities, media, shape(media), '', 0))
+      .reduce(
+        joined,
+        callFor(capabilities, undefined, UNKNOWN, text, REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short']),
+      );
     return settings.search?.tools ? searchCalls(capabilities, call) : call;
   });
   const judgePrompt = Object.values(judge?.prompts ?? {})[0]?.text ?? '';
@@ -85,7 +96,7 @@ export async function estimateRun(
           callFor(
             judgeCapabilities,
             plan.toJudge(item),
-            shape(item),
+            shape(item.media),
             judgePrompt + item.source.question + item.source.answer,
             REPLY_TOKENS.verdict,
           ),

@@ -2,7 +2,7 @@
 
 import { basename, join } from 'node:path';
 import { AppError } from '../../shared/errors';
-import { askedMedia, type Item, type ItemMedia } from '../../shared/items';
+import { askedMedia, type Item, type ItemMedia, mediaLabels } from '../../shared/items';
 import { DEFAULT_PICTURE_SIDE, type RunSettings } from '../../shared/runs';
 import { isFile } from '../formats/source';
 import { subtitlesOf } from '../media/library';
@@ -90,12 +90,10 @@ export class ItemMediaPlan {
   /** A request's media, beginning with `first`. Where the question has several, each is numbered. */
   parts(item: Item, first: MediaRequest | undefined): Part[] {
     if (!first) return [];
-    const media = askedMedia(item);
-    const asked = media.flatMap((medium, index): Part[] => {
+    const labels = mediaLabels(item);
+    const asked = askedMedia(item).flatMap((medium, index): Part[] => {
       const request = index === 0 ? first : this.toModel(item, medium);
-      const number = media.slice(0, index + 1).filter(({ kind }) => kind === medium.kind).length;
-      const label: Part[] =
-        media.length > 1 ? [{ type: 'text', text: `${medium.kind === 'video' ? 'Video' : 'Picture'} ${number}:` }] : [];
+      const label: Part[] = labels.length ? [{ type: 'text', text: `${labels[index]}:` }] : [];
       return request ? [...label, this.part(medium, request)] : [];
     });
     const illustrations = (item.moreMedia ?? []).flatMap(({ name, optional }): Part[] => {

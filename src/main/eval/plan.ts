@@ -1,7 +1,8 @@
 // What a run would do, said before any call is made.
+import { askedMedia, type Item } from '../../shared/items';
 import type { RunPlan } from '../../shared/runs';
 import { count } from '../../shared/text';
-import { presenceIn } from '../datasets/relink';
+import { missingMedia, presenceIn } from '../datasets/relink';
 import { changedMedia, changedText, withOtherFrames } from './changed-media';
 import { estimateRun } from './estimate';
 import { needsFile } from './item-media';
@@ -13,7 +14,8 @@ export async function planRun(
   resolved: ResolvedRun,
 ): Promise<Omit<RunPlan, 'findings' | 'findingCount'>> {
   const { dataset, benchmark, items, missing, existing, rejected, settings } = resolved;
-  const changed = new Set(existing ? await changedMedia(services, existing) : []);
+  const changes = existing ? await changedMedia(services, existing) : [];
+  const changed = new Set(changes.map(({ item }) => item));
   const corrected = (existing ? await withOtherFrames(services, existing) : []).filter((item) => !changed.has(item));
   const stale = new Set([...changed, ...corrected]);
   const answered = existing
@@ -24,6 +26,12 @@ export async function planRun(
   const remote = items.flatMap((item) =>
     item.media.url && !hasFile(item) && needsFile(item, settings) ? item.media.url : [],
   );
+  const absent = new Set(missing.length ? missingMedia(services.store, dataset.id).map(({ name }) => name) : []);
+  const lacking = (item: Item) => {
+    const names = askedMedia(item).flatMap(({ name }) => (absent.has(name) ? name : []));
+    // Otherwise it is the gaze that the run lacks.
+    return names.length ? names : item.media.name;
+  };
   const { frames = 0, frameSide = 0, pictureSide = 0 } = settings.sampling ?? {};
   const { estimate, warnings } = await estimateRun(
     services,
@@ -33,11 +41,11 @@ export async function planRun(
   return {
     items: items.length,
     missing: missing.length,
-    missingNames: [...new Set(missing.map((item) => item.media.name))],
+    missingNames: [...new Set(missing.flatMap(lacking))],
     rejected,
     remoteHosts: [...new Set(remote.map((url) => new URL(url).host))],
     frames,
-    side: items.some((item) => item.media.kind === 'video') ? frameSide : pictureSide,
+    side: items.some((item) => askedMedia(item).some(({ kind }) => kind === 'video')) ? frameSide : pictureSide,
     needJudge: items.filter((item) => item.check || benchmark.scorer.judge.decidesAll).length,
     subtitles: resolved.subtitles,
     resumes: existing ? { id: existing.id, name: existing.name, done: answered.length } : null,
@@ -45,7 +53,7 @@ export async function planRun(
     warnings: [
       ...resolved.warnings,
       ...warnings,
-      ...(changed.size ? [`${changedText([...changed])} They will be asked for again.`] : []),
+      ...(changed.size ? [`${changedText(changes)} They will be asked for again.`] : []),
       ...(corrected.length
         ? [
             `${count(corrected.length, 'item')} will be asked again, as their frames were sent without the corrections that their videos need.`,

@@ -1,8 +1,10 @@
 // A person answers a dataset's questions, and so becomes a run beside the models'.
 import type { Input, Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
-import type { Item } from '../../shared/items';
+import { furtherMedia, type Item } from '../../shared/items';
 import { personKey } from '../../shared/people';
+import { checkedTarget } from '../../shared/targets';
+import { mediaIdsOf } from '../datasets/media-ids';
 import { presenceIn } from '../datasets/relink';
 import { givenReply, givenRun } from '../datasets/results';
 import { hashOf } from '../formats/hash';
@@ -40,8 +42,9 @@ export function nextQuestion({ store }: Services, { dataset, person, task }: Inp
       question: first.question,
       options: first.options,
       media: first.media,
+      moreMedia: furtherMedia(first),
     },
-    mediaId: store.datasets.media(id).get(first.media.name)?.id ?? 0,
+    ...mediaIdsOf(store, id, first),
   };
   const counts = { answered: answered.size, left: open.length, known: unanswered.length - open.length };
   return { next: next ?? null, ...counts, run: run?.id ?? null };
@@ -52,6 +55,7 @@ export function answerQuestion({ store }: Services, input: Input<'quiz.answer'>)
   const dataset = store.datasets.named(input.dataset);
   const item = store.datasets.items(dataset.id).byId.get(input.item);
   if (!item) throw new AppError('not-found', `"${dataset.name}" has no item ${input.item}.`);
+  const reply = checkedTarget(item, input.reply);
   store.db.write(() => {
     if (store.shownKeys.has(dataset.id, input.person, item.id))
       throw new AppError(
@@ -69,6 +73,6 @@ export function answerQuestion({ store }: Services, input: Input<'quiz.answer'>)
         reader: 'robust',
       });
     store.runs.addItems(run.id, [item.id]);
-    store.calls.save({ ...givenReply(run, item, input.reply), seconds: input.seconds });
+    store.calls.save({ ...givenReply(run, item, reply), seconds: input.seconds });
   });
 }

@@ -1,5 +1,6 @@
 // A run's counts and score. Those of a run at rest are cached, so that listing runs need not read every reply again.
 
+import { measureOf } from '../../shared/compare/headline';
 import type { RunSummary } from '../../shared/runs';
 import { overallScore } from '../../shared/stats/compare';
 import { tally } from '../../shared/stats/scores';
@@ -8,7 +9,7 @@ import { derived, isDerived } from '../workspace/derived';
 import { counted } from './score-report';
 import type { Services } from './services';
 
-export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall'>;
+export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall' | 'measure'>;
 
 function countTotals({ gradebook }: Services, run: Run): RunTotals {
   const { items, rows } = gradebook.of(run);
@@ -20,6 +21,7 @@ function countTotals({ gradebook }: Services, run: Run): RunTotals {
     done: rows.filter((row) => !row.awaitsJudge).length,
     retryable: rows.filter((row) => row.retryable).length,
     overall: { ...tally(scores), ...overallScore(scores, benchmark.metrics) },
+    measure: measureOf(benchmark.metrics, scores),
   };
 }
 

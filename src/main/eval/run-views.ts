@@ -16,8 +16,10 @@ import {
 } from '../../shared/runs';
 import { isAboutGaze, settingDifferences } from '../../shared/stats/compare';
 import { SEARCH_FILTERS } from '../../shared/stats/search';
+import { shortTarget } from '../../shared/targets';
 import { clip, count } from '../../shared/text';
 import { itemFilter } from '../datasets/filter';
+import { mediaIdsOf } from '../datasets/media-ids';
 import { isWritten } from '../engine/prompts';
 import type { Run } from '../store/runs';
 import { changedMedia, changeWarnings } from './changed-media';
@@ -190,8 +192,8 @@ export function runResults({ store, gradebook }: Services, input: Input<'runs.re
     question: clip(item.check?.question ?? item.question, 200),
     media: item.media.name,
     outcome: score.outcome,
-    read: item.check ? score.chosen : score.read && clip(score.read, 60),
-    key: askedOf(item).key?.slice(0, 60) ?? null,
+    read: item.check ? score.chosen : score.read && clip(shortTarget(item.kind, score.read), 60),
+    key: shortTarget(item.kind, askedOf(item).key ?? '').slice(0, 60) || null,
   }));
 }
 
@@ -204,7 +206,7 @@ export async function runResult(services: Services, input: Input<'runs.result'>)
   const { score, answer, verdict, trace } = examined;
   return {
     item,
-    mediaId: store.datasets.media(run.datasetId).get(item.media.name)?.id ?? 0,
+    ...mediaIdsOf(store, run.datasetId, item),
     score,
     answer,
     verdict,

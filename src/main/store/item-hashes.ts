@@ -18,5 +18,10 @@ export function reviewedHash(item: Item): string {
 /** Equal for items whose keys give each other away, as a caption's does that of the question that grades it. */
 export function askedKey(item: Item): string {
   const { question, options } = askedOf(item);
-  return JSON.stringify([clipName(item.media), question, options.map(({ text }) => text).sort()]);
+  return JSON.stringify([
+    clipName(item.media),
+    question,
+    options.map(({ text }) => text).sort(),
+    ...furtherClips(item),
+  ]);
 }

@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import { arrowsMove } from '../ui/arrows';
 import type { Lockstep } from './lockstep';
 
-/** A stretch of the leading video, or a moment if it has a `mark`. Choosing it shows its `at`. */
+/** A stretch of the clock's reference video, or a moment if it has a `mark`. Choosing it shows its `at`. */
 export interface Span {
   id: string;
   start: number;
@@ -30,10 +30,10 @@ function Playhead({ clock }: { clock: Lockstep }) {
 
 /** Rows of spans under the player, on the same time axis. */
 export function Lanes({ clock, lanes }: { clock: Lockstep; lanes: Lane[] }) {
-  const { origin, length } = clock.leader;
-  const place = (time: number) => 100 * Math.min(1, Math.max(0, (time - origin) / length));
+  const [{ origin }, { length }] = [clock.reference, clock.leader];
+  const percentAt = (time: number) => 100 * Math.min(1, Math.max(0, (time - origin) / length));
   const choose = (span: Span) => {
-    clock.pauseAt(span.at - origin);
+    clock.showTime(span.at);
     span.onChoose?.();
   };
   return (
@@ -56,10 +56,10 @@ export function Lanes({ clock, lanes }: { clock: Lockstep; lanes: Lane[] }) {
                   aria-current={span.current}
                   tabIndex={index === 0 ? 0 : -1}
                   style={{
-                    left: `${place(span.start)}%`,
-                    width: span.mark ? undefined : `${place(span.end) - place(span.start)}%`,
+                    left: `${percentAt(span.start)}%`,
+                    width: span.mark ? undefined : `${percentAt(span.end) - percentAt(span.start)}%`,
                     // Where stretches overlap, the longest lie underneath.
-                    zIndex: Math.round(100 - place(span.end) + place(span.start)),
+                    zIndex: Math.round(100 - percentAt(span.end) + percentAt(span.start)),
                   }}
                   onClick={() => choose(span)}
                 >

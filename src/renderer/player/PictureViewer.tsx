@@ -34,6 +34,8 @@ interface Props {
   name: string;
   /** Where the answer is. */
   target?: Box;
+  /** What `target` is called. */
+  targetName?: string;
   outlines?: Outline[];
   /** The view glides here when this changes, and back to the whole picture without it. */
   focus?: Box;
@@ -52,7 +54,7 @@ const PAN_SHARE = 0.2;
 
 const placed = (box: Box) => ({ x: box[0], y: box[1], ...sizeOfBox(box) });
 
-function Shape({ corners, label, look, zoom }: Omit<Outline, 'look'> & { look: string; zoom: number }) {
+export function Shape({ corners, label, look, zoom }: Omit<Outline, 'look'> & { look: string; zoom: number }) {
   const [left, top, , bottom] = boundsOf(corners);
   const points = corners.join(' ');
   const below = look === 'target';
@@ -73,6 +75,7 @@ function Canvas({
   mediaId,
   name,
   target,
+  targetName = 'target',
   outlines = [],
   focus,
   onDraw,
@@ -107,8 +110,8 @@ function Canvas({
     { keys: ['=', '+'], does: 'Zoom in', run: () => zoomBy(2) },
     { keys: ['-'], does: 'Zoom out', run: () => zoomBy(0.5) },
     { keys: ['0'], does: 'Show the whole picture', run: showAll },
-    ...(target ? [{ keys: ['t'], does: 'Go to the target', run: () => showBox(target) }] : []),
-    ...(onDraw ? [{ keys: ['m'], does: 'Mark the part in view as the target', run: markView }] : []),
+    ...(target ? [{ keys: ['t'], does: `Go to the ${targetName}`, run: () => showBox(target) }] : []),
+    ...(onDraw ? [{ keys: ['m'], does: `Mark the part in view as the ${targetName}`, run: markView }] : []),
   ]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the box's numbers stand for it, as it is a new list on every render.
   useEffect(() => (focus ? showBox(focus) : showAll()), [focus?.join()]);
@@ -171,7 +174,7 @@ function Canvas({
         {outlines.map((outline) => (
           <Shape key={outline.label} {...outline} zoom={camera.zoom} />
         ))}
-        {marked && <Shape corners={cornersOf(marked)} label="target" look="target" zoom={camera.zoom} />}
+        {marked && <Shape corners={cornersOf(marked)} label={targetName} look="target" zoom={camera.zoom} />}
       </svg>
       <div className="viewer-tools">
         <span className="mono">{Math.round(100 * camera.zoom)}%</span>

@@ -7,7 +7,7 @@ import { useStore } from 'zustand';
 import type { Cue } from '../../shared/arena/types';
 import type { VideoFacts } from '../../shared/datasets';
 import type { GazeTrack } from '../../shared/gaze';
-import type { Box } from '../../shared/geometry';
+import { type Box, cornersOf, type Size } from '../../shared/geometry';
 import type { Ring } from '../../shared/requests';
 import { apiQuery, useProgress } from '../api/queries';
 import { readAddress } from '../api/transport';
@@ -16,7 +16,7 @@ import { useAnimated } from './animated';
 import { GazeLayer } from './GazeLayer';
 import { type Lane, Lanes } from './Lanes';
 import { Lockstep, type Track } from './lockstep';
-import { PictureViewer } from './PictureViewer';
+import { type Outline, PictureViewer, Shape } from './PictureViewer';
 import { Transport, usePlayback } from './Transport';
 import './player.css';
 
@@ -32,15 +32,23 @@ export interface Clip {
   ring?: Ring;
   /** In a picture: where the answer is. */
   target?: Box;
+  /** What `target` is called. */
+  targetName?: string;
+  outlines?: Outline[];
+  /** Makes a drag on a picture draw a box. */
+  onDraw?(box: Box): void;
+  /** Goes before its name. */
+  label?: string;
+  isReference?: Track['isReference'];
 }
 
 export const videoAddress = (mediaId: number, { fingerprint }: VideoFacts): string =>
   readAddress(`/media/video/${mediaId}?${fingerprint}`);
 
 export interface PlayerHandle {
-  /** Pauses on the frame at this time of the leading video. */
-  showTime(seconds: number): void;
-  /** The time of the leading video's frame that is on screen. */
+  /** Pauses on the frame at this time of the reference video, or of the clip at that index. */
+  showTime(seconds: number, clip?: number): void;
+  /** The time of the reference video's frame that is on screen. */
   time(): number;
 }
 
@@ -61,6 +69,19 @@ function Preparing({ mediaId }: { mediaId: number }) {
     <Placeholder icon={<LoaderCircle size={22} className="spin" />}>
       {share !== undefined && `Making a playable copy: ${Math.round(100 * share)}%`}
     </Placeholder>
+  );
+}
+
+/** Drawn over every frame of a video. */
+function Boxes({ clip: { target, targetName = 'target', outlines = [] }, size }: { clip: Clip; size: Size }) {
+  const zoom = 640 / size.width;
+  return (
+    <svg className="gaze-layer" viewBox={`0 0 ${size.width} ${size.height}`} role="img" aria-label="Boxes">
+      {outlines.map((outline) => (
+        <Shape key={outline.label} {...outline} zoom={zoom} />
+      ))}
+      {target && <Shape corners={cornersOf(target)} label={targetName} look="target" zoom={zoom} />}
+    </svg>
   );
 }
 
@@ -94,6 +115,7 @@ function Video({ clip, facts, clock, lane }: { clip: Clip; facts: VideoFacts; cl
       {gaze && clip.gaze && (
         <GazeLayer track={clip.gaze} size={facts} clock={clock} lane={lane} ring={clip.ring ?? {}} trail={trail} />
       )}
+      {(clip.target || clip.outlines) && <Boxes clip={clip} size={facts} />}
       {lines.length > 0 && <p className="subtitle">{lines.map(({ text }) => text).join('\n')}</p>}
       {facts.warnings[0] && <span className="pane-tag pane-warning">{facts.warnings[0]}</span>}
     </>
@@ -110,7 +132,7 @@ export function Player({
   clips: Clip[];
   markers?: number[];
   lanes?: Lane[];
-  /** Told the time of the leading video's frame, whenever it may have changed. */
+  /** Told the time of the reference video's frame, whenever it may have changed. */
   onFrame?(seconds: number): void;
   ref?: Ref<PlayerHandle>;
 }) {
@@ -130,8 +152,8 @@ export function Player({
   const gazes = clips.map((clip, index) => (clip.gaze === undefined ? saved[index]?.data : clip.gaze));
   const facts = queries.map((query) => (query.error ? undefined : query.data));
   const settled = queries.every((query) => !query.isLoading);
-  const tracks = clips.flatMap(({ start, end }, index): Track[] =>
-    facts[index] && settled ? [{ ...facts[index], start, end }] : [],
+  const tracks = clips.flatMap(({ start, end, isReference }, index): Track[] =>
+    facts[index] && settled ? [{ ...facts[index], start, end, isReference }] : [],
   );
   const identity = JSON.stringify([
     settled,
@@ -146,39 +168,31 @@ export function Player({
     tell();
     return clock.state.subscribe(tell);
   }, [clock, onFrame]);
-  useImperativeHandle(
-    ref,
-    () => ({
-      showTime: (seconds) => clock?.pauseAt(seconds - clock.leader.origin),
-      time: () => clock?.frameTime() ?? 0,
-    }),
-    [clock],
-  );
+  const laneOf = (index: number) => facts.slice(0, index).filter(Boolean).length;
+  useImperativeHandle(ref, () => ({
+    showTime: (seconds, clip) => clock?.showTime(seconds, clip === undefined ? undefined : clock.lanes[laneOf(clip)]),
+    time: () => clock?.frameTime() ?? 0,
+  }));
 
   const content = (clip: Clip, index: number) => {
-    const own = facts[index];
+    const video = facts[index];
     const error = queries[index]?.error;
-    if (clip.kind === 'image') return <PictureViewer mediaId={clip.mediaId} name={clip.name} target={clip.target} />;
+    if (clip.kind === 'image') return <PictureViewer {...clip} />;
     if (error) return broken(error.message);
-    return own && clock ? (
-      <Video
-        clip={{ ...clip, gaze: gazes[index] }}
-        facts={own}
-        clock={clock}
-        lane={facts.slice(0, index).filter(Boolean).length}
-      />
+    return video && clock ? (
+      <Video clip={{ ...clip, gaze: gazes[index] }} facts={video} clock={clock} lane={laneOf(index)} />
     ) : (
       <Preparing mediaId={clip.mediaId} />
     );
   };
   return (
     <section className="player" aria-label="Player">
-      <div className="stage">
+      <div className={`stage ${clips.length > 4 ? 'two-rows' : ''}`}>
         {clips.map((clip, index) => (
-          <div className="pane" key={`${clip.mediaId} ${clip.name}`}>
+          <div className="pane" key={`${clip.mediaId} ${clip.name} ${clip.label}`}>
             {content(clip, index)}
             <span className="pane-tag">
-              <Name>{clip.name}</Name>
+              <Name>{clip.label ? `${clip.label} · ${clip.name}` : clip.name}</Name>
             </span>
           </div>
         ))}

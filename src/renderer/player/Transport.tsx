@@ -16,11 +16,11 @@ export function timecode(seconds: number): string {
   return `${Math.floor(millis / 60_000)}:${((millis % 60_000) / 1000).toFixed(3).padStart(6, '0')}`;
 }
 
-/** `markers` are times in the leading video. */
+/** `markers` are times in the clock's reference video. */
 export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; markers?: number[]; hasGaze: boolean }) {
   const { time, playing } = useStore(clock.state);
   const { speed, loop, muted, gaze, trail } = usePlayback();
-  const { leader } = clock;
+  const { leader, reference } = clock;
   const span = leader.startOf(leader.last) - leader.origin || 1;
   useEffect(() => clock.state.setState({ speed, loop }), [clock, speed, loop]);
   const changeSpeed = (by: number) => usePlayback.setState({ speed: SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed });
@@ -64,19 +64,19 @@ export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; m
         onClick={() => clock.toggle()}
       />
       <IconButton icon={StepForward} label="Next frame" shortcut="→" onClick={() => clock.step(1)} />
-      <span className="mono">{timecode(leader.origin + time)}</span>
+      <span className="mono">{timecode(reference.origin + time)}</span>
       <div className="timeline">
         <div className="markers">
           {markers
-            .filter((marker) => marker - leader.origin <= span)
+            .filter((marker) => marker - reference.origin <= span)
             .map((marker) => (
-              <i key={marker} style={{ left: `${(100 * (marker - leader.origin)) / span}%` }} />
+              <i key={marker} style={{ left: `${(100 * (marker - reference.origin)) / span}%` }} />
             ))}
         </div>
         <input
           type="range"
           aria-label="Position"
-          aria-valuetext={timecode(leader.origin + time)}
+          aria-valuetext={timecode(reference.origin + time)}
           min={0}
           max={span}
           step="any"
@@ -84,7 +84,7 @@ export function Transport({ clock, markers = [], hasGaze }: { clock: Lockstep; m
           onChange={({ target }) => clock.seek(target.valueAsNumber)}
         />
       </div>
-      <span className="mono muted">{timecode(leader.origin + leader.length)}</span>
+      <span className="mono muted">{timecode(reference.origin + leader.length)}</span>
       <Select
         aria-label="Speed"
         value={String(speed)}

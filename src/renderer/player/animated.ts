@@ -6,11 +6,12 @@ interface Shown {
   mediaId: number;
   kind: 'video' | 'image';
   target?: Box;
+  onDraw?: unknown;
 }
 
 /** An animated picture is played as a video, as a model is sent its frames. One with a target to find stays a picture. */
 export function useAnimated<T extends Shown>(clips: T[]): T[] {
-  const mayMove = (clip: T) => clip.kind === 'image' && !clip.target;
+  const mayMove = (clip: T) => clip.kind === 'image' && !clip.target && !clip.onDraw;
   const pictures = useQueries({
     queries: clips.map((clip) => ({ ...apiQuery('media.picture', { id: clip.mediaId }), enabled: mayMove(clip) })),
   });

@@ -8,6 +8,8 @@ export interface Track {
   duration: number;
   start?: number;
   end?: number;
+  /** Markers, lanes and the playhead's time are this track's, and not the longest one's. */
+  isReference?: boolean;
 }
 
 export interface ClockState {
@@ -72,20 +74,23 @@ export class Lockstep {
   readonly lanes: Lane[];
   /** The longest track, whose frames are the steps and whose element is the clock while playing. */
   readonly leader: Lane;
+  /** The track whose times the screen speaks in. */
+  readonly reference: Lane;
   readonly state;
   private request = 0;
 
   constructor(tracks: Track[], preferences: Pick<ClockState, 'speed' | 'loop'>) {
     this.lanes = tracks.map((track) => new Lane(track));
     this.leader = this.lanes.reduce((best, lane) => (lane.length > best.length + IN_STEP ? lane : best));
+    this.reference = this.lanes[tracks.findIndex(({ isReference }) => isReference)] ?? this.leader;
     this.state = createStore<ClockState>(() => ({ time: 0, playing: false, ...preferences }));
   }
 
-  attach(lane: number, element: HTMLVideoElement | null): void {
-    const own = this.lanes[lane];
-    if (!own) return;
-    own.element = element;
-    own.show(this.state.getState().time);
+  attach(index: number, element: HTMLVideoElement | null): void {
+    const lane = this.lanes[index];
+    if (!lane) return;
+    lane.element = element;
+    lane.show(this.state.getState().time);
   }
 
   /** To the leader's frame at `time`. Playback, if on, carries on from there. */
@@ -95,15 +100,24 @@ export class Lockstep {
     for (const lane of this.lanes) lane.show(this.state.getState().time);
   }
 
-  /** When the leader's frame on screen starts, on that video's own clock. */
+  /** When the reference's frame on screen starts, on that video's own clock. */
   frameTime(): number {
-    return this.leader.startOf(this.leader.frameAt(this.state.getState().time));
+    return this.reference.startOf(this.reference.frameAt(this.state.getState().time));
   }
 
   pauseAt(time: number): void {
     cancelAnimationFrame(this.request);
     this.state.setState({ playing: false });
     this.seek(time);
+  }
+
+  /** Pauses on the frame at this time of one track, even where the leader has no frame that starts then. */
+  showTime(seconds: number, lane = this.reference): void {
+    this.pauseAt(seconds - lane.origin);
+    if (lane === this.leader) return;
+    const time = Math.min(this.leader.length, Math.max(0, seconds - lane.origin));
+    this.state.setState({ time });
+    for (const each of this.lanes) each.show(time);
   }
 
   step(frames: number): void {

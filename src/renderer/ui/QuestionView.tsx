@@ -1,5 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import type { Question } from '../../shared/items';
+import { isTargetKind } from '../../shared/targets';
 
 const KEY = (
   <span className="key-tag">
@@ -9,6 +10,7 @@ const KEY = (
 
 /** A question with its key marked, and the model's choice if there is one. */
 export function QuestionView({ question, chosen }: { question: Question; chosen?: string | null }) {
+  const unit = question.kind === 'spans' && ' s';
   return (
     <div className="question">
       <p>{question.question}</p>
@@ -23,8 +25,20 @@ export function QuestionView({ question, chosen }: { question: Question; chosen?
         ))}
         {question.options.length === 0 && question.key !== null && (
           <li className="is-key">
-            <span className="grow">{question.key}</span>
+            <span className="grow">
+              {question.key}
+              {unit}
+            </span>
             {KEY}
+          </li>
+        )}
+        {isTargetKind(question.kind) && chosen && (
+          <li>
+            <span className="grow">
+              {chosen}
+              {unit}
+            </span>
+            <span className="chosen-tag">read</span>
           </li>
         )}
       </ul>

@@ -11,6 +11,7 @@ import {
   rowPlot,
   shortName,
 } from '../plot-style';
+import { measureTitle } from './headline';
 import { COST_TITLES, type CostMeasure, costText } from './measures';
 import { type Breakdown, differenceRows, frontier } from './tables';
 
@@ -25,7 +26,7 @@ export function differencesPlot(comparison: RunsComparison, by: Breakdown, canva
     bold: row.part === undefined,
     faint: row.verdict !== 'better' && row.verdict !== 'worse',
   }));
-  const title = `Points of accuracy against ${comparison.runs[0]?.label}, with 95% intervals`;
+  const title = `Points of ${comparison.measure} against ${comparison.runs[0]?.label}, with 95% intervals`;
   return rowPlot(rows, canvas, { title, zero: true });
 }
 
@@ -53,7 +54,7 @@ function logTicks(from: number, to: number): number[] {
 }
 
 /** A run whose cost is unknown has no place on it. */
-export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas: Canvas) {
+export function costPlot({ runs, measure: headline }: RunsComparison, measure: CostMeasure, canvas: Canvas) {
   const { palette, width } = canvas;
   const priced = runs.filter((run) => run.cost[measure] !== null);
   const best = frontier(runs, measure);
@@ -80,7 +81,7 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
     size.height - size.marginTop - size.marginBottom,
   );
   return Plot.plot({
-    ...plotFrame(canvas, 'Accuracy against cost, with 95% intervals'),
+    ...plotFrame(canvas, `${measureTitle(headline)} against cost, with 95% intervals`),
     ...size,
     x: {
       ...scaled,
@@ -91,7 +92,13 @@ export function costPlot({ runs }: RunsComparison, measure: CostMeasure, canvas:
       labelAnchor: 'center',
       labelArrow: false,
     },
-    y: { domain: [bottom, top], ticks: 5, grid: true, label: 'Accuracy (%), with 95% intervals', labelArrow: false },
+    y: {
+      domain: [bottom, top],
+      ticks: 5,
+      grid: true,
+      label: `${measureTitle(headline)} (%), with 95% intervals`,
+      labelArrow: false,
+    },
     marks: [
       Plot.line(best, {
         x,
@@ -137,6 +144,9 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
       return cell && datasets.includes(name) ? { model, dataset: name, ...cell } : [];
     }),
   );
+  const [headline = 'accuracy', other] = new Set(
+    columns.flatMap(({ measure }) => (measure === 'rating' ? [] : measure)),
+  );
   const models = [...new Set(dots.map(({ model }) => model))];
   const marginLeft = roomFor(models);
   const width = Math.max(canvas.width, marginLeft + 140 * datasets.length);
@@ -154,7 +164,7 @@ export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
       domain: [0, 100],
       ticks: [0, 50, 100],
       grid: true,
-      label: `Accuracy (%), with 95% intervals${dots.some(({ caveat }) => caveat) ? '; grey where on part of the dataset' : ''}`,
+      label: `${other ? 'Each dataset’s headline' : measureTitle(headline)} (%), with 95% intervals${dots.some(({ caveat }) => caveat) ? '; grey where on part of the dataset' : ''}`,
       labelAnchor: 'center',
       labelArrow: false,
     },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Page } from '../datasets';
-import type { Item } from '../items';
+import type { Item, MediaIds } from '../items';
 import { command, query } from '../method';
 import type { Outcome } from '../outcomes';
 import { force, runRequestSchema } from '../requests';
@@ -157,9 +157,8 @@ export interface RunAnswer {
   canAskAgain: boolean;
 }
 
-export interface ItemReview {
+export interface ItemReview extends MediaIds {
   item: Item;
-  mediaId: number;
   revision: number;
   /** That of a decision which the reviewer has undone. */
   note: string;

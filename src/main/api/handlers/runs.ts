@@ -101,8 +101,8 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   'runs.report': ({ run, reader, after }, open) => runReport(open(), open().store.runs.get(run), reader, after),
   'runs.results': (input, open) => runResults(open(), input),
   'runs.changedMedia': async ({ run }, open) => {
-    const items = await changedMedia(open(), open().store.runs.get(run));
-    return items.length ? changedText(items) : null;
+    const changed = await changedMedia(open(), open().store.runs.get(run));
+    return changed.length ? changedText(changed) : null;
   },
   'runs.result': (input, open) => runResult(open(), input),
   'runs.export': (input, open) => exportRun(open(), input),

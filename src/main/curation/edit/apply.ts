@@ -113,7 +113,9 @@ export function applyEdit(format: EditFormat, item: Item, wanted: ItemEdit): Ite
   for (const side of ['start', 'end'] as const) if (side in edit) after.media[side] = edit[side] ?? undefined;
   if (edit.end === null && !format.fields(item).includes('start'))
     refuse(item, 'it needs the time at which it is asked.');
-  if ('target' in edit) after.evidence = edit.target ? { box: edit.target } : undefined;
+  if ('target' in edit)
+    after.evidence =
+      edit.target || item.evidence?.spans ? { ...item.evidence, box: edit.target ?? undefined } : undefined;
   if ('persona' in edit) after.persona = edit.persona ?? '';
   if (edit.alsoRight) after.alsoRight = listOrNone(edit.alsoRight);
   if (edit.alwaysWrong) after.alwaysWrong = listOrNone(edit.alwaysWrong);

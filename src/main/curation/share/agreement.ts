@@ -22,7 +22,7 @@ export function reviewAgreement(store: Store, dataset: Dataset): ReviewAgreement
     const decided = reviews.filter(({ decision }) => decision);
     for (const { author, decision } of lastOfEach(decided)) rowOf(author.name)[decision as Decision] += 1;
     for (const { author, answer } of lastOfEach(reviews.filter((review) => review.answer !== null))) {
-      const matches = matchesKey(item, answer as string);
+      const matches = matchesKey(dataset, item, answer as string);
       rowOf(author.name).blind += Number(matches !== null);
       rowOf(author.name).blindMatches += Number(matches === true);
     }

@@ -4,7 +4,7 @@ import { editSchema } from '../../../shared/curation/api';
 import { editBetween, fieldsOf, type ItemEdit } from '../../../shared/curation/edit';
 import { byPerson, DECISIONS, type Decision } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
-import type { Item } from '../../../shared/items';
+import { askedMedia, type Item } from '../../../shared/items';
 import { personKey } from '../../../shared/people';
 import { askedKey } from '../../datasets/align';
 import { baseName } from '../../datasets/writing';
@@ -50,12 +50,14 @@ export interface ReviewFile {
 
 export const askedDigest = (item: Item): string => hashOf(askedKey(item)).slice(0, 16);
 
-export function contentDigest({ media: { name, start = 0, end }, question, options, persona }: Item): string {
-  const stem = baseName(name).replace(VIDEO_EXTENSION, '');
-  return hashOf([stem, start, end ?? null, question, options.map(({ text }) => text).sort(), persona ?? null]).slice(
-    0,
-    16,
-  );
+export function contentDigest(item: Item): string {
+  const [first = [], ...others] = askedMedia(item).map(({ name, start = 0, end }) => [
+    baseName(name).replace(VIDEO_EXTENSION, ''),
+    start,
+    end ?? null,
+  ]);
+  const options = item.options.map(({ text }) => text).sort();
+  return hashOf([...first, item.question, options, item.persona ?? null, ...others]).slice(0, 16);
 }
 
 /** As the source last gave it, or as it was added here. */

@@ -55,10 +55,10 @@ function keptTextFaults(list: Item[], kept: Item[], rules: ReviewRules): Fault[]
 }
 
 /** A miss that nobody has ruled on since: a decision made with the key in view answers it. */
-function blindFaults(item: Item, reviews: Review[]): Fault[] {
+function blindFaults(dataset: Dataset, item: Item, reviews: Review[]): Fault[] {
   const unanswered = reviews.slice(reviews.findLastIndex((review) => review.decision === 'accept') + 1);
   return unanswered
-    .filter(({ answer }) => answer !== null && matchesKey(item, answer) === false)
+    .filter(({ answer }) => answer !== null && matchesKey(dataset, item, answer) === false)
     .map(({ author, answer }) =>
       warning(item, 'blind-answer-differs', `Without the key, ${author.name} answered "${answer}". Check the key.`),
     );
@@ -103,7 +103,7 @@ export async function validate(
     ...(await mediaFaults(services, dataset.id, items, options.quick ?? false)),
     ...(options.items ? textFaults(items, rules) : keptTextFaults(list, items, rules)),
     ...(rules.faults?.(items, list, (id) => rejected.has(id)) ?? []),
-    ...items.flatMap((item) => blindFaults(item, reviews.get(item.id) ?? [])),
+    ...items.flatMap((item) => blindFaults(dataset, item, reviews.get(item.id) ?? [])),
   ];
   const byItem = Map.groupBy(findings, (finding) => finding.item);
   return { items: items.length, findings: [null, ...ids].flatMap((id) => byItem.get(id) ?? []) };

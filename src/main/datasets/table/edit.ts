@@ -5,7 +5,9 @@ import type { Item } from '../../../shared/items';
 import { isTargetKind } from '../../../shared/targets';
 import type { EditFormat } from '../format';
 
-const timesOf = ({ media }: Item): FieldName[] => (media.kind === 'video' ? ['start', 'end'] : ['target']);
+/** Where the key is a box, that is the place of the answer. */
+const timesOf = ({ media, kind }: Item): FieldName[] =>
+  media.kind === 'video' ? ['start', 'end'] : kind === 'box' ? [] : ['target'];
 
 const answerLists = (item: Item): FieldName[] =>
   (['alsoRight', 'alwaysWrong'] as const).filter((name) => item.kind === 'open' || item[name]);

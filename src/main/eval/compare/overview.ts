@@ -1,5 +1,6 @@
 // Every model on every dataset and in every arena of the workspace.
 
+import { measureOf } from '../../../shared/compare/headline';
 import type { Overview, OverviewCell, OverviewColumn } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import { conditionOf } from '../../../shared/runs';
@@ -11,7 +12,7 @@ import type { Run } from '../../store/runs';
 import { benchmarkOf } from '../benchmark';
 import { ONE_FRAME, settingsText, variantsOf } from '../run-labels';
 import type { Services } from '../services';
-import { measureOf, sideOf, withOutcome } from './runs';
+import { sideOf, withOutcome } from './runs';
 
 export interface Column extends OverviewColumn {
   /** By the row's name. */

@@ -1,6 +1,7 @@
 // Runs on one dataset, item against item.
 
 import type { Input } from '../../../shared/api';
+import { measureOf } from '../../../shared/compare/headline';
 import { runLabel } from '../../../shared/compare/measures';
 import type { ComparedRun, Comparison, Flip, FlipSide, RunsComparison } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
@@ -71,12 +72,6 @@ const compareSides = (a: Side, b: Side): Comparison => ({
 export function compareRuns(services: Services, { a, b, reader }: Input<'runs.compare'>): Comparison {
   const [first, second] = sidesOf(services, [a, b], reader);
   return compareSides(first, second);
-}
-
-/** The headline's title, as it stands within a sentence. */
-export function measureOf(metrics: Metric[], scores: SampleScore[]): string {
-  const { name, title = name } = headlineMetric(metrics, scores);
-  return title.replace(/^[A-Z](?=[a-z])/, (capital) => capital.toLowerCase());
 }
 
 export const withOutcome = (scores: SampleScore[], outcome: SampleScore['outcome']): number =>

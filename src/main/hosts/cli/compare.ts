@@ -36,7 +36,11 @@ function differencesText(comparison: RunsComparison, by: Breakdown): string {
     row.part === undefined ? `b: ${row.run.name}` : `  ${row.part}`,
     ...pairedCells(row),
   ]);
-  const overall = comparison.meanOfTasks ? ' (overall, the mean of the tasks)' : '';
+  const overall = comparison.meanOfTasks
+    ? ' (overall, the mean of the tasks)'
+    : comparison.measure === 'accuracy'
+      ? ''
+      : ` (${comparison.measure})`;
   return rows.length
     ? `a: ${comparison.runs[0]?.name}${overall}\n${columns([['', ...HEADINGS], ...rows], NUMBERS)}`
     : 'The runs share no finished item.';
@@ -47,12 +51,12 @@ function pairsText({ all_pairs: pairs }: RunsComparison): string {
   return columns([['a, b', ...HEADINGS], ...rows], NUMBERS);
 }
 
-function costsText({ runs }: RunsComparison): string {
+function costsText({ runs, measure: headline }: RunsComparison): string {
   const rows = runs.map(({ label, accuracy, low, high, cost }) => [
     ...[label, percent(accuracy), `[${percent(low)}, ${percent(high)}]`],
     ...COST_MEASURES.map((measure) => costText(cost[measure], measure)),
   ]);
-  return columns([['for 1,000 questions', 'accuracy', '95% interval', ...COST_MEASURES], ...rows], [1, 3, 4, 5]);
+  return columns([['for 1,000 questions', headline, '95% interval', ...COST_MEASURES], ...rows], [1, 3, 4, 5]);
 }
 
 function comparisonText(comparison: RunsComparison, { view, by }: Flags): string {

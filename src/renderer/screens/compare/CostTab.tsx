@@ -1,4 +1,5 @@
 import { useCallback } from 'react';
+import { measureTitle } from '../../../shared/compare/headline';
 import { COST_MEASURES, costText } from '../../../shared/compare/measures';
 import { costPlot } from '../../../shared/compare/plots';
 import { costTable, frontier } from '../../../shared/compare/tables';
@@ -22,6 +23,7 @@ const WHY_UNKNOWN = {
 
 export function CostTab({ comparison }: { comparison: RunsComparison }) {
   const { dataset, runs, shared } = comparison;
+  const headline = measureTitle(comparison.measure);
   const asked = useRoute((route) => route.params.measure);
   // Local models are all free, and then their tokens or their time tell them apart.
   const measure =
@@ -39,7 +41,7 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
   return (
     <div className="page" ref={scrolls}>
       <Card
-        title="Accuracy against cost"
+        title={`${headline} against cost`}
         about={`On the ${count(shared, 'item')} that all of these runs hold. Cached replies count at what they first cost; judges do not count`}
         controls={
           <Select
@@ -65,11 +67,11 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
             <Figure draw={draw} />
           </div>
         )}
-        <table aria-label="Accuracy and cost">
+        <table aria-label={`${headline} and cost`}>
           <thead>
             <tr>
               <th>Run</th>
-              <NumberHeads titles={['Accuracy', 'Interval', 'Unread', 'Failed']} />
+              <NumberHeads titles={[headline, 'Interval', 'Unread', 'Failed']} />
               <NumberHeads titles={COST_MEASURES.map((measure) => `${HEADINGS[measure]} / 1,000`)} />
             </tr>
           </thead>

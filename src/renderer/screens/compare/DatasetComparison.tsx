@@ -1,4 +1,5 @@
 import { Check, Plus } from 'lucide-react';
+import { measureTitle } from '../../../shared/compare/headline';
 import { runLabel } from '../../../shared/compare/measures';
 import type { RunsComparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
@@ -24,7 +25,7 @@ function Views({ comparison, reader }: { comparison: RunsComparison; reader?: Re
   const tabs = [
     { id: 'differences', label: 'Differences' },
     { id: 'flipped', label: 'Flipped items' },
-    { id: 'cost', label: 'Accuracy and cost' },
+    { id: 'cost', label: `${measureTitle(comparison.measure)} and cost` },
     { id: 'settings', label: 'Settings that differ', count: comparison.differing.length },
   ];
   return (

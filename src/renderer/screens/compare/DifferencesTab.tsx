@@ -1,4 +1,5 @@
 import { useCallback } from 'react';
+import { measureTitle } from '../../../shared/compare/headline';
 import { pText, rangeText, signed, VERDICTS } from '../../../shared/compare/measures';
 import { differencesPlot } from '../../../shared/compare/plots';
 import { type DifferenceRow, differenceRows, differencesTable, pairsTable } from '../../../shared/compare/tables';
@@ -125,7 +126,7 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
 }
 
 export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
-  const { dataset, runs, pairs, warnings, differing, meanOfTasks } = comparison;
+  const { dataset, runs, pairs, warnings, differing, measure } = comparison;
   const hasGroups = pairs.some(({ groups }) => Object.keys(groups).length > 0);
   const by = useRoute((route) => route.params.by) === 'group' && hasGroups ? 'group' : 'task';
   const link = useLink();
@@ -154,7 +155,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
       {rows.length > 0 && (
         <Card
           title={`Against ${baseline.label}`}
-          about={`Paired item by item, with 95% intervals clustered by video${meanOfTasks ? '. Overall is the mean of the tasks' : ''}`}
+          about={`${measureTitle(measure)}, paired item by item, with 95% intervals clustered by video`}
           controls={
             hasGroups && (
               <Select

@@ -5,7 +5,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import type { ResultDetail } from '../../../shared/runs';
 import { useApi } from '../../api/queries';
 import { href } from '../../app/route';
-import { Player } from '../../player/Player';
+import { gazeAsSent, ItemPlayer } from '../../player/ItemPlayer';
 import { itemCaption } from '../../ui/itemCaption';
 import { Name } from '../../ui/Name';
 import { OutcomeMark } from '../../ui/Outcome';
@@ -50,16 +50,15 @@ export function FlipView({
   return (
     <Loaded query={{ data, error: first.error ?? second.error, refetch }}>
       {([before, after]) => {
-        const overlay = after.answer.media[0]?.overlay ?? before.answer.media[0]?.overlay;
-        const clip = {
-          ...before.item.media,
-          mediaId: before.mediaId,
-          ring: overlay?.ring,
-          gaze: overlay ? undefined : null,
-        };
+        const gazeOf = (index: number) =>
+          gazeAsSent(after.answer.media[index]?.overlay ?? before.answer.media[index]?.overlay);
+        const answers = [
+          { name: a.label, ...before.score },
+          { name: b.label, ...after.score },
+        ];
         return (
           <>
-            <Player clips={[clip]} />
+            <ItemPlayer shown={before} answers={answers} adjust={gazeOf} />
             <div className="inspector" ref={scrolls} key={before.item.id}>
               <section aria-label="Question">
                 <small className="truncate" title={before.item.id}>

@@ -1,13 +1,16 @@
 // The user answers the questions, seeing no more of each video than a model does.
 
 import { CircleCheck } from 'lucide-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type { Outputs } from '../../../shared/api';
 import type { DatasetSummary } from '../../../shared/datasets';
+import { isTargetKind } from '../../../shared/targets';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href, setParams, useRoute } from '../../app/route';
-import { Player } from '../../player/Player';
+import { ItemPlayer } from '../../player/ItemPlayer';
+import type { PlayerHandle } from '../../player/Player';
+import { TargetAnswer } from '../../player/TargetAnswer';
 import { AsPerson, PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
 import { useDraft } from '../../ui/drafts';
@@ -27,13 +30,15 @@ const YES_NO = [
 
 function Question({
   dataset,
-  next: { item, mediaId },
+  next,
   onAnswer,
 }: {
   dataset: string;
   next: Next;
   onAnswer(reply: string, seconds: number): Promise<unknown>;
 }) {
+  const { item } = next;
+  const player = useRef<PlayerHandle>(null);
   const [typed, setTyped, discard] = useDraft(`quiz/${item.id}`, '', dataset);
   const [shownAt] = useState(() => performance.now());
   const onceSeen = useOnceSeen(item.id);
@@ -47,6 +52,7 @@ function Question({
           reply: label,
           text: `${label}. ${text}`,
         }));
+  const isOpen = choices.length === 0 && !isTargetKind(item.kind);
   useShortcuts(
     'Answer',
     choices.map(({ key, reply, text }) => ({ keys: [key], does: text, run: () => answer(reply) })),
@@ -54,7 +60,16 @@ function Question({
   return (
     <div className="result">
       <div className="result-media">
-        <Player clips={[{ ...item.media, mediaId }]} />
+        <ItemPlayer
+          ref={player}
+          shown={next}
+          answers={[{ name: 'Your answer', read: typed }]}
+          adjust={(index) =>
+            item.kind === 'box' && index === 0
+              ? { targetName: 'answer', onDraw: (box) => setTyped(box.join(', ')) }
+              : {}
+          }
+        />
       </div>
       <div className="result-text" ref={scrolls}>
         <h3>
@@ -74,7 +89,16 @@ function Question({
               <span className="grow">{text}</span> <kbd>{key.toUpperCase()}</kbd>
             </Button>
           ))}
-          {choices.length === 0 && (
+          {isTargetKind(item.kind) && (
+            <TargetAnswer
+              kind={item.kind}
+              value={typed}
+              onChange={setTyped}
+              onAnswer={answer}
+              playhead={() => player.current?.time()}
+            />
+          )}
+          {isOpen && (
             <textarea
               aria-label="Your answer"
               rows={3}
@@ -82,7 +106,7 @@ function Question({
               onChange={({ target }) => setTyped(target.value)}
             />
           )}
-          {choices.length === 0 && (
+          {isOpen && (
             <Button look="primary" disabled={typed.trim() === ''} onClick={() => answer(typed)}>
               Answer
             </Button>

@@ -2,7 +2,7 @@ import { VideoOff } from 'lucide-react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { useApi } from '../../api/queries';
 import { href, type Params, setParams, useRoute } from '../../app/route';
-import { Player } from '../../player/Player';
+import { ItemPlayer } from '../../player/ItemPlayer';
 import { Checkbox, SearchBox, Select } from '../../ui/fields';
 import { itemCaption } from '../../ui/itemCaption';
 import { PagedList } from '../../ui/PagedList';
@@ -18,10 +18,10 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
   return (
     <Loaded query={query}>
       {(detail) => {
-        const { item, mediaId } = detail;
+        const { item, answers } = detail;
         return (
           <>
-            <Player clips={[{ ...item.media, mediaId, target: item.evidence?.box }]} />
+            <ItemPlayer shown={detail} answers={answers.map((answer) => ({ ...answer, name: answer.model }))} />
             <div className="inspector" ref={scrolls}>
               <section>
                 <div className="row">

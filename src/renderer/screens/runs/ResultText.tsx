@@ -58,8 +58,8 @@ export function OutcomeText({ result: { item, score, answer, mediaChanged, media
       </section>
       {mediaChanged && (
         <Notice tone="warning">
-          {item.media.name}, or its gaze, has changed since the model saw it. The player shows it as it is now, and the
-          frames are those that were sent.
+          {item.moreMedia ? 'One of its media' : item.media.name}, or its gaze, has changed since the model saw it. The
+          player shows it as it is now, and the frames are those that were sent.
         </Notice>
       )}
       {answer.warnings.map((warning) => (

@@ -1,38 +1,33 @@
 import { useRef } from 'react';
 import type { ResultDetail } from '../../../shared/runs';
-import { Player, type PlayerHandle } from '../../player/Player';
+import { gazeAsSent, ItemPlayer } from '../../player/ItemPlayer';
+import type { PlayerHandle } from '../../player/Player';
 import { scrolls } from '../../ui/scrolling';
 import { ExchangeText, OutcomeText } from './ResultText';
-import { SentFrames } from './SentFrames';
+import { SentFrames, sentByMedium } from './SentFrames';
 import { TraceView } from './TraceView';
 
 export function ResultView({ result }: { result: ResultDetail }) {
-  const { item, mediaId, answer, trace } = result;
+  const { item, score, answer, trace } = result;
   const player = useRef<PlayerHandle>(null);
   if (trace) return <TraceView key={answer.id} result={result} trace={trace} />;
-  // The player shows gaze only where it was drawn for the model.
-  const overlay = answer.media[0]?.overlay;
+  const sent = sentByMedium(result);
+  const firstVideo = sent.find(({ record }) => record.frames.length > 0);
   return (
     <div className="result">
       <div className="result-media">
-        <Player
+        <ItemPlayer
           ref={player}
-          clips={[
-            {
-              ...item.media,
-              mediaId,
-              target: item.evidence?.box,
-              ring: overlay?.ring,
-              gaze: overlay ? undefined : null,
-            },
-          ]}
-          markers={answer.media[0]?.frames.map((frame) => frame.time)}
+          shown={result}
+          answers={[{ name: 'Prediction', ...score }]}
+          adjust={(index) => gazeAsSent(sent.find((medium) => medium.index === index)?.record.overlay)}
+          markers={firstVideo?.record.frames.map((frame) => frame.time)}
         />
         <SentFrames
           key={answer.id}
-          call={answer}
-          mediaId={mediaId}
-          onChoose={(time) => player.current?.showTime(time)}
+          callId={answer.id}
+          sent={sent}
+          onChoose={(time, index) => player.current?.showTime(time, index)}
         />
       </div>
       <div className="result-text" ref={scrolls} key={item.id}>

@@ -1,5 +1,6 @@
 import { Play, PlayCircle, Trash2 } from 'lucide-react';
 import { useState } from 'react';
+import { measureTitle } from '../../../shared/compare/headline';
 import { isActive, type RunSummary, runLabel } from '../../../shared/runs';
 import { hasScore } from '../../../shared/stats/scores';
 import { count, intervalText, percent } from '../../../shared/text';
@@ -21,7 +22,11 @@ async function remove({ id, name }: RunSummary): Promise<void> {
   toast(`Removed “${name}”.`, { undo: () => call('runs.restore', { id }) });
 }
 
-function Row({ run }: { run: RunSummary }) {
+/** Undefined where the runs' headlines differ, so that each row names its own. */
+const sharedMeasure = (runs: RunSummary[]): string | undefined =>
+  runs.every(({ measure }) => measure === runs[0]?.measure) ? runs[0]?.measure : undefined;
+
+function Row({ run, namesMeasure }: { run: RunSummary; namesMeasure: boolean }) {
   const { id, overall, tasks } = run;
   const link = (outcome: 'unread' | 'failed') =>
     overall[outcome] ? (
@@ -56,6 +61,7 @@ function Row({ run }: { run: RunSummary }) {
       <td className="number">
         {hasScore(overall) ? (
           <a href={href('runs', id)}>
+            {namesMeasure && <small>{run.measure} </small>}
             <b>{percent(overall.accuracy)}%</b>
             <small className="under">{intervalText(overall)}</small>
           </a>
@@ -107,7 +113,7 @@ export function RunsScreen() {
                       <th>Status</th>
                       <th>Items</th>
                       <th className="number" title="Over all of the run's items, with its 95% interval">
-                        Accuracy
+                        {measureTitle(sharedMeasure(runs) ?? 'score')}
                       </th>
                       <th className="number">Unread</th>
                       <th className="number">Failed</th>
@@ -116,7 +122,7 @@ export function RunsScreen() {
                   </thead>
                   <tbody>
                     {runs.map((run) => (
-                      <Row key={run.id} run={run} />
+                      <Row key={run.id} run={run} namesMeasure={!sharedMeasure(runs)} />
                     ))}
                   </tbody>
                 </table>

@@ -1,6 +1,8 @@
 import { ChevronLeft, ChevronRight, Expand } from 'lucide-react';
 import { useState } from 'react';
-import type { CallRecord } from '../../../shared/calls';
+import type { SentMedia } from '../../../shared/calls';
+import { askedMedia, mediaLabels } from '../../../shared/items';
+import type { ResultDetail } from '../../../shared/runs';
 import { count } from '../../../shared/text';
 import { readAddress } from '../../api/transport';
 import { arrowsMove } from '../../ui/arrows';
@@ -8,33 +10,64 @@ import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/states';
 
+interface Sent {
+  record: SentMedia;
+  /** Among the item's media. Undefined for a picture that only illustrates the question. */
+  index?: number;
+  mediaId: number;
+  label?: string;
+}
+
+/** Which of the item's media each part of the call was. A model that reads videos itself has records of the pictures alone. */
+export function sentByMedium({ item, answer, mediaId, moreMediaIds }: ResultDetail): Sent[] {
+  const [media, labels, ids] = [askedMedia(item), mediaLabels(item), [mediaId, ...moreMediaIds]];
+  const indices = [...media.keys()].filter(
+    (index) => answer.media.length >= media.length || media[index]?.kind === 'image',
+  );
+  return answer.media.map((record, position) => {
+    const index = indices[position];
+    return { record, index, mediaId: ids[index ?? 0] ?? mediaId, label: labels[index ?? -1] };
+  });
+}
+
+function summaryOf(sent: Sent[]): string {
+  const frames = sent.reduce((sum, { record }) => sum + record.frames.length, 0);
+  const stills = sent.filter(({ record }) => record.frames.length === 0).length;
+  const [size, other] = new Set(sent.map(({ record }) => `${record.width} × ${record.height}`));
+  const counts = [frames > 0 && count(frames, 'frame'), stills > 0 && count(stills, 'picture')].filter(Boolean);
+  return `${counts.join(' and ')}${other ? '' : ` at ${size}`}`;
+}
+
 /** The very pictures that went with a call. Choosing one shows its moment in the player. */
 export function SentFrames({
-  call,
-  mediaId,
+  callId,
+  sent,
   onChoose,
 }: {
-  call: CallRecord;
-  mediaId: number;
-  onChoose(time: number): void;
+  callId: number;
+  sent: Sent[];
+  onChoose(time: number, index?: number): void;
 }) {
   const [current, setCurrent] = useState(0);
   const [enlarged, setEnlarged] = useState(false);
   const [error, setError] = useState<string>();
-  const [sent] = call.media;
-  if (!sent) return null;
-  const times = call.media.flatMap(({ frames }): (number | undefined)[] =>
-    frames.length ? frames.map((frame) => frame.time) : [undefined],
+  if (sent.length === 0) return null;
+  const pictures = sent.flatMap(({ record: { frames }, ...medium }) =>
+    (frames.length ? frames : [undefined]).map((frame) => ({ ...medium, time: frame?.time })),
   );
-  const source = (position: number) => readAddress(`/media/sent/${mediaId}/${call.id}/${position}`);
-  const label = (position: number) =>
-    times[position] === undefined ? 'The picture sent' : `Frame sent at ${times[position].toFixed(2)} s`;
-  const choose = (position: number) => {
-    setCurrent(position);
-    onChoose(times[position] ?? 0);
+  const source = (position: number) => readAddress(`/media/sent/${pictures[position]?.mediaId}/${callId}/${position}`);
+  const label = (position: number) => {
+    const { label: medium, time } = pictures[position] ?? {};
+    if (time === undefined) return `${medium ?? 'The picture'} sent`;
+    return `Frame${medium ? ` of ${medium}` : ''} sent at ${time.toFixed(2)} s`;
   };
-  const step = (by: number) => choose((current + by + times.length) % times.length);
-  const stepper = times.length > 1 && (
+  const choose = (position: number) => {
+    const { time, index } = pictures[position] ?? {};
+    setCurrent(position);
+    if (time !== undefined) onChoose(time, index);
+  };
+  const step = (by: number) => choose((current + by + pictures.length) % pictures.length);
+  const stepper = pictures.length > 1 && (
     <>
       <IconButton icon={ChevronLeft} label="Previous picture" shortcut="←" onClick={() => step(-1)} />
       <IconButton icon={ChevronRight} label="Next picture" shortcut="→" onClick={() => step(1)} />
@@ -43,10 +76,7 @@ export function SentFrames({
   return (
     <section className="sent" aria-label="What the model saw">
       <div className="row">
-        <h3 className="grow">
-          What the model saw: {count(times.length, times.includes(undefined) ? 'picture' : 'frame')} at {sent.width} ×{' '}
-          {sent.height}
-        </h3>
+        <h3 className="grow">What the model saw: {summaryOf(sent)}</h3>
         <Button look="quiet" icon={Expand} onClick={() => setEnlarged(true)}>
           Enlarge
         </Button>
@@ -55,9 +85,9 @@ export function SentFrames({
         <Notice tone="warning">{error}</Notice>
       ) : (
         <fieldset className="filmstrip" aria-label="Pictures sent" data-arrows onKeyDown={arrowsMove('across')}>
-          {times.map((time, position) => (
+          {pictures.map(({ time, label: medium }, position) => (
             <button
-              key={time ?? 'picture'}
+              key={source(position)}
               type="button"
               tabIndex={position === current ? 0 : -1}
               onClick={() => choose(position)}
@@ -69,7 +99,11 @@ export function SentFrames({
                 loading="lazy"
                 onError={async () => setError(await (await fetch(source(position))).text())}
               />
-              {time !== undefined && <small className="mono">{time.toFixed(2)} s</small>}
+              {(medium || time !== undefined) && (
+                <small className="mono">
+                  {[medium, time !== undefined && `${time.toFixed(2)} s`].filter(Boolean).join(' · ')}
+                </small>
+              )}
             </button>
           ))}
         </fieldset>
@@ -77,7 +111,7 @@ export function SentFrames({
       {enlarged && (
         <Dialog
           wide
-          title={`${label(current)} (${current + 1} of ${times.length})`}
+          title={`${label(current)} (${current + 1} of ${pictures.length})`}
           onClose={() => setEnlarged(false)}
           footer={stepper}
           keys={{ ArrowLeft: () => step(-1), ArrowRight: () => step(1) }}

@@ -1,5 +1,7 @@
 import { useRef } from 'react';
 import type { ItemReview } from '../../../../shared/curation/api';
+import { isTargetKind } from '../../../../shared/targets';
+import { TargetAnswer } from '../../../player/TargetAnswer';
 import { Button } from '../../../ui/Button';
 import { useDraft } from '../../../ui/drafts';
 import { useShortcuts } from '../../../ui/keys';
@@ -11,11 +13,15 @@ interface Props {
   dataset: string;
   detail: ItemReview;
   onceSeen<T>(action: () => T): T | undefined;
+  playhead(): number | undefined;
 }
 
+/** What is typed or drawn as the answer. The player shows it too. */
+export const useBlindAnswer = (dataset: string, id: string) => useDraft(`review/answer/${id}`, '', dataset);
+
 /** The question with no key. Answering it shows the key. */
-export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen }: Props) {
-  const [typed, setTyped, discard] = useDraft(`review/answer/${item.id}`, '', dataset);
+export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen, playhead }: Props) {
+  const [typed, setTyped, discard] = useBlindAnswer(dataset, item.id);
   const input = useRef<HTMLInputElement>(null);
   const choices = item.kind === 'yes-no' ? ['yes', 'no'].map((text) => ({ label: text, text })) : item.options;
   const answer = (given = '') =>
@@ -32,7 +38,9 @@ export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen }:
             run: ({ key }) => answer(choices[Number(key) - 1]?.label),
           },
         ]
-      : [{ keys: ['e'], does: 'Type your answer', run: () => input.current?.focus() }],
+      : isTargetKind(item.kind)
+        ? []
+        : [{ keys: ['e'], does: 'Type your answer', run: () => input.current?.focus() }],
   );
   return (
     <div className="question stack choices">
@@ -44,7 +52,10 @@ export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen }:
           {index < DIGITS.length && <kbd>{index + 1}</kbd>}
         </Button>
       ))}
-      {choices.length === 0 && (
+      {isTargetKind(item.kind) && (
+        <TargetAnswer kind={item.kind} value={typed} onChange={setTyped} onAnswer={answer} playhead={playhead} />
+      )}
+      {choices.length === 0 && !isTargetKind(item.kind) && (
         <form
           className="row"
           onSubmit={(event) => {

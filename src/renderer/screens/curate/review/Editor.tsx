@@ -4,6 +4,8 @@ import { Plus, X } from 'lucide-react';
 import { type KeyboardEvent, useRef } from 'react';
 import { type FieldName, labelAt } from '../../../../shared/curation/edit';
 import type { Item } from '../../../../shared/items';
+import { isTargetKind, TARGET_FORMS, type TargetKind } from '../../../../shared/targets';
+import { SpanButtons } from '../../../player/SpanButtons';
 import { Button, IconButton } from '../../../ui/Button';
 import { Field, TextField } from '../../../ui/fields';
 import { useShortcuts } from '../../../ui/keys';
@@ -99,9 +101,27 @@ function Options({ item, fields, blind, onceSeen, draft: { values, type, save } 
   );
 }
 
-function Times({ fields, onceSeen, draft: { values, type, save }, playhead }: Omit<Props, 'item'>) {
+function TargetKey({ kind, draft: { values, type, save }, onceSeen, playhead }: Props & { kind: TargetKind }) {
+  const value = values.key ?? '';
+  return (
+    <>
+      <TextField
+        label={kind === 'spans' ? 'Key (s)' : 'Key'}
+        placeholder={TARGET_FORMS[kind]}
+        value={value}
+        onChange={(key) => type({ key })}
+      />
+      {kind === 'spans' && (
+        <SpanButtons {...{ value, playhead }} onChange={(key) => onceSeen(() => void save({ key }))} />
+      )}
+    </>
+  );
+}
+
+function Times({ item, fields, onceSeen, draft: { values, type, save }, playhead }: Props) {
   const sides = (['start', 'end'] as const).filter((side) => fields.includes(side));
-  const titleOf = (side: string) => (side === 'start' ? 'Start' : sides.length > 1 ? 'End' : 'Asked at');
+  const titleOf = (side: string) =>
+    item.kind === 'spans' ? `Window ${side}` : side === 'start' ? 'Start' : sides.length > 1 ? 'End' : 'Asked at';
   const mark = (side: string) => {
     const time = playhead();
     // Rounded up, so that the frame that is shown is the one that the time falls in.
@@ -109,7 +129,8 @@ function Times({ fields, onceSeen, draft: { values, type, save }, playhead }: Om
   };
   useShortcuts(
     'Review',
-    sides.map((side) => ({
+    // For a key of spans, these keys set that.
+    (item.kind === 'spans' ? [] : sides).map((side) => ({
       keys: [side === 'start' ? 'i' : 'o'],
       does: `Set the ${side} at the playhead`,
       run: () => onceSeen(() => mark(side)),
@@ -182,7 +203,13 @@ export function Editor(props: Props) {
     >
       {fields.includes('persona') && text('persona', 'Persona')}
       {text('question', 'Question')}
-      {item.kind === 'open' ? text('key', 'Key') : <Options {...props} />}
+      {isTargetKind(item.kind) ? (
+        <TargetKey {...props} kind={item.kind} />
+      ) : item.kind === 'open' ? (
+        text('key', 'Key')
+      ) : (
+        <Options {...props} />
+      )}
       {fields.includes('end') && <Times {...props} />}
       {fields.includes('target') && <Target draft={draft} />}
       {lists.map((name) => (

@@ -87,6 +87,7 @@ function Side({
   const onceSeen = useOnceSeen(item.id === id ? `version ${othersLast}` : undefined);
   const decide = (decision: Decision, note: string) =>
     onceSeen(async () => (await draft.save()) && onDecide(id, { decision, note, revision }).then(() => true));
+  const playhead = () => player.current?.time();
   const mine = opinions.find((opinion) => opinion.answer !== null && isBy(opinion, reviewer));
   const missed = blind && mine?.matches === false && !item.check ? mine.answer : null;
   return (
@@ -100,7 +101,7 @@ function Side({
       </header>
       <div className="item-body" ref={scrolls}>
         {hidden ? (
-          <BlindQuestion dataset={dataset} detail={detail} onceSeen={onceSeen} />
+          <BlindQuestion dataset={dataset} detail={detail} onceSeen={onceSeen} playhead={playhead} />
         ) : (
           <>
             <Opinions opinions={opinions} />
@@ -112,7 +113,7 @@ function Side({
               />
             )}
             <Unsaved draft={draft} />
-            <Editor {...{ item, fields, draft, blind, onceSeen }} playhead={() => player.current?.time()} />
+            <Editor {...{ item, fields, draft, blind, onceSeen }} playhead={playhead} />
             <LiveFindings dataset={dataset} item={item.id} edit={draft.edit} rule={rule} blind={blind} />
             {item.check && (
               <>

@@ -41,11 +41,11 @@ export function LiveFindings({
     { keep: true },
   );
   const repair = async (fix: Fix) => announce(dataset, await write('curation.fix', { dataset, fix, item }));
-  return faults.map(({ item: owner, rule: own, severity, message, fix, other }) => {
+  return faults.map(({ item: owner, rule: broken, severity, message, fix, other }) => {
     const isOwn = owner === item;
     const related = isOwn ? other : owner;
     return (
-      <Notice key={`${owner} ${own} ${message}`} tone={severity}>
+      <Notice key={`${owner} ${broken} ${message}`} tone={severity}>
         {isOwn ? message : `${owner}: ${message}`}
         <span className="row remedies">
           {related && <Button onClick={() => setParams({ item: related })}>Show the other</Button>}
