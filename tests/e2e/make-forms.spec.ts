@@ -58,7 +58,10 @@ test('a box outlasts a reload, and a category keeps its comma', long, async ({ l
   await reload(page);
   await button(page, 'Add question').click();
   await page.getByText('Added the question').waitFor();
-  expect((await made(workspace)).item).toMatchObject({ groups: ['Colour, small'], target: [0, 0, 400, 300] });
+  expect((await made(workspace)).item).toMatchObject({
+    groups: ['Colour, small'],
+    evidence: { box: [0, 0, 400, 300] },
+  });
 });
 
 test(

@@ -118,6 +118,8 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await expect(button(page, 'Start')).toBeDisabled();
   await page.keyboard.press('Escape');
   await reviewTab(page).click();
+  // The two videos' replies come in either order.
+  await page.getByRole('button', { name: 'What is it doing? count.mp4' }).click();
   await lookAt(page, 'multi-choice/count/direction/0');
   await button(page, 'Reject R').click();
   await page.getByLabel('State').selectOption('unreviewed');

@@ -45,7 +45,7 @@ export function SpansField({ value, onChange }: { value: string; onChange(value:
   const time = () => Math.floor(100 * playhead()) / 100;
   const mark = () => onChange(isOpen ? `${value}${time()}` : `${value.trim() && `${value}, `}${time()}-`);
   return (
-    <div className="with-button">
+    <div className="spans-field">
       <TextField label="Answer, in seconds" placeholder="2-5, 8-10" value={value} onChange={onChange} />
       <Button title="At the playhead" onClick={mark}>
         {isOpen ? 'End here' : 'Start here'}
