@@ -29,7 +29,7 @@ export function PromptFields({
   tasks: string[];
   onChange(changes: PromptsForm): void;
 }) {
-  const [chosen, setScope] = useState(Object.keys(templates)[0] ?? DEFAULT_SCOPE);
+  const [chosen, setScope] = useState(Object.keys({ ...templates, ...inherited?.templates })[0] ?? DEFAULT_SCOPE);
   const scopes = [...new Set([DEFAULT_SCOPE, ...PROMPT_KINDS, ...tasks, ...Object.keys(templates)])];
   const scope = scopes.includes(chosen) ? chosen : DEFAULT_SCOPE;
   const setTemplate = (text: string) => {
