@@ -277,7 +277,8 @@ export interface Outputs
   /** Says which of the run's media have changed since their replies; null if none has. */
   'runs.changedMedia': string | null;
   'runs.result': ResultDetail;
-  'runs.export': { files: string[]; warnings: string[] };
+  /** `run_file` is written beside a benchmark's own result files, and holds the run's settings. */
+  'runs.export': { files: string[]; run_file?: string; warnings: string[] };
 
   'work.list': WorkProgress[];
   'work.resume': null;

@@ -2,6 +2,7 @@
 
 import type { View } from './geometry';
 import type { GazeSource, Ring } from './requests';
+import type { SearchScore } from './search';
 
 export interface Overlay {
   source: GazeSource;
@@ -87,6 +88,8 @@ export interface RecordedVerdict {
   /** What the file's judge said, if one was asked. */
   judge?: string;
   reasoning?: string;
+  /** For a visual search: its use of tools. */
+  search?: SearchScore;
 }
 
 /** Each picture that went with a call, in order. */

@@ -34,7 +34,7 @@ export interface PromptFile {
 export interface RunSettings {
   model: ModelIdentity;
   selection: Selection;
-  /** Absent for imported results, which do not say. */
+  /** Absent for imported results that do not say. */
   sampling?: {
     frames: number;
     frameSide: number;
@@ -243,4 +243,12 @@ export function runLabel({
 }: Pick<RunSummary, 'model' | 'gaze'> & { condition: string; label?: string | null; variant?: string }): string {
   const name = label ?? `${model}${gaze ? ' + gaze' : ''}${condition === 'standard' ? '' : `, ${condition}`}`;
   return variant ? `${name} (${variant})` : name;
+}
+
+export function runName(dataset: string, model: string, settings: RunSettings): string {
+  const condition = conditionOf(settings);
+  const oneFrame = settings.sampling?.frames === 1 && '1-frame';
+  return [dataset, model, settings.gaze && 'gaze', condition !== 'standard' && condition, oneFrame]
+    .filter(Boolean)
+    .join('-');
 }

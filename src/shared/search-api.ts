@@ -65,9 +65,9 @@ export interface SearchOutputs {
   'runs.ablation': Ablation;
 
   'logs.open': { folder: string };
-  /** `place` counts within the run. */
-  'logs.update': { after: number; samples: { place: number; text: string }[]; warnings: string[] };
-  /** `unanswered` holds places in the dataset. */
+  /** `position` counts within the run. */
+  'logs.update': { after: number; samples: { position: number; text: string }[]; warnings: string[] };
+  /** `unanswered` holds positions in the dataset. */
   'logs.read': { run: string; source: string; request: RunRequest; unanswered: number[] };
   'logs.prepareRetry': { backups: string[] };
   report: { index: string; samples: number; warnings: string[] };

@@ -1,4 +1,5 @@
 // Score tables as text, for the app's downloads and the command line alike.
+import type { Figure } from './stats/metrics';
 import type { Share, Tally, TaskScores } from './stats/scores';
 import { percent } from './text';
 
@@ -9,7 +10,8 @@ export const TABLE_FORMATS = ['csv', 'markdown', 'latex'] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 export const TABLE_EXTENSIONS: Record<TableFormat, string> = { csv: 'csv', markdown: 'md', latex: 'tex' };
 
-export function scoreTable(tasks: TaskScores[]): Table {
+/** A metric's row has its figure under `accuracy`. */
+export function scoreTable(tasks: TaskScores[], metrics: Figure[]): Table {
   const row = (task: string, level: string, name: string, share: Share & Partial<Tally>): Cell[] => [
     task,
     level,
@@ -27,6 +29,11 @@ export function scoreTable(tasks: TaskScores[]): Table {
       ...scores.groups.map((group) => row(scores.task, 'group', group.name, group)),
       ...scores.subgroups.map((group) => row(scores.task, 'subgroup', group.name, group)),
       ...(scores.sets ? [row(scores.task, 'sets', 'set accuracy', scores.sets)] : []),
+    ]),
+    ...metrics.map(({ name, value, low, high, items }) => [
+      ...['all', 'metric', name],
+      ...[value, low, high].map((figure) => Number(percent(figure))),
+      ...['', items, '', ''],
     ]),
   ];
 }

@@ -76,7 +76,7 @@ export async function logUntil(call: Call, run: number, ended: Promise<unknown>,
       if (!warned.has(message)) onWarning?.(message);
       warned.add(message);
     }
-    for (const { place, text } of news.samples) if (!shown.has(place)) waiting.set(place, text);
+    for (const { position, text } of news.samples) if (!shown.has(position)) waiting.set(position, text);
     for (const [index, text] of [...waiting].sort(([a], [b]) => a - b)) {
       if (ordered && !last && index !== shown.size) break;
       waiting.delete(index);

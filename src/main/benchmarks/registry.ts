@@ -7,6 +7,7 @@ import type { CuratedBenchmark } from '../curation/benchmark';
 import { tableMaking } from '../curation/make/table';
 import { readBenchmarkFile } from '../datasets/benchmark-file';
 import { type Benchmark, registerBenchmarks } from '../eval/benchmark';
+import { exportedRunsIn } from '../eval/logs/exported-runs';
 import { custom, tableBenchmark, userBenchmark } from '../eval/table-benchmark';
 import { bundledPath } from '../formats/bundled';
 import { diskFile } from '../formats/source';
@@ -44,6 +45,7 @@ export function installBenchmarks(): void {
       all ??= [streamGaze, tempCompass, videoAutoBench, ovoBench, ...fromFiles(), visualNeedle, withTyping(custom)];
       return all;
     },
+    exportedRuns: exportedRunsIn,
     fromDefinition: (definition) => withTyping(userBenchmark(definition), definition),
   });
 }

@@ -1,9 +1,11 @@
 // How a benchmark's files are read, written and edited. `eval/benchmark.ts` adds how it is run and scored.
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
-import type { RecordedVerdict } from '../../shared/calls';
+import type { RecordedVerdict, Reply } from '../../shared/calls';
 import type { FieldName } from '../../shared/curation/edit';
 import type { Manifest, TableReading } from '../../shared/datasets';
 import type { Finding, Item } from '../../shared/items';
+import type { ReaderName } from '../../shared/outcomes';
+import type { JudgeSettings, RunSettings } from '../../shared/runs';
 import type { Source } from '../formats/source';
 import type { MediaInfo } from '../store/datasets';
 
@@ -27,12 +29,27 @@ export interface ParsedDataset {
   findings: Finding[];
 }
 
+export interface ResultEntry {
+  item: Item;
+  reply: string | null;
+  recorded: RecordedVerdict | null;
+  absent?: boolean;
+  /** The rest come only from FrameJudge's own exports: all of the reply, or why there is none, and the judge's call. */
+  whole?: Reply | null;
+  error?: string;
+  verdict?: { text: string | null; error?: string; inputHash: string; usable: boolean };
+}
+
 /** One model's replies, as read from result files. */
 export interface ResultSet {
   model: string;
   path: string;
   /** An item's question is empty where the file leaves it out. */
-  entries: { item: Item; reply: string | null; recorded: RecordedVerdict | null; absent?: boolean }[];
+  entries: ResultEntry[];
+  /** For FrameJudge's own exports: the run that they came from. */
+  run?: { name: string; settings: RunSettings; judge: JudgeSettings | null; reader: ReaderName };
+  /** Says what its items lack, where that makes a dataset of them unfit to be run. */
+  lacks?: string;
   isGiven?: ParsedDataset['isGiven'];
   table?: ParsedDataset['table'];
   /** How entries are matched to a dataset's items, surest first, where the usual ways do not fit these files. */
@@ -56,6 +73,13 @@ export interface Contents {
   dataset: ParsedDataset | null;
   results: ResultSet[];
   predictions?: Predictions[];
+}
+
+/** The runs that FrameJudge exported into a source, and that source less their files. */
+export interface ExportedRuns {
+  runs: { benchmark: DatasetFormat; set: ResultSet }[];
+  rest: Source;
+  findings: Finding[];
 }
 
 export interface OutputFile {

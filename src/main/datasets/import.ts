@@ -26,7 +26,7 @@ import { knownShare, withQuestions } from './predictions';
 import { type Recognised, recognise } from './recognise';
 import { formatOf } from './registry';
 import { relinkFolder } from './relink';
-import { saveResults } from './results';
+import { exportedFrom, saveResults } from './results';
 
 /** A task's file that has been damaged since the last import must not take its questions, or links to them, out of the workspace. */
 function withDamagedTasks({ items, findings }: ParsedDataset, earlier: () => Item[]): Item[] {
@@ -127,6 +127,14 @@ function saveDataset(
   return { dataset: datasets.byId(id), items: draft.items };
 }
 
+const FROM_RESULTS = ' (results)';
+
+function isGradedAlike(stored: Item, given: Item): boolean {
+  const grading = ({ kind, key, sourceKey = key, check, conflict, facets, subgroup }: Item) =>
+    JSON.stringify([kind, sourceKey, check?.question, conflict?.set, facets, subgroup]);
+  return grading(stored) === grading(given);
+}
+
 /** The dataset that holds all of these results' questions; else a new one, made from the results themselves. */
 function homeFor(
   store: Store,
@@ -141,7 +149,15 @@ function homeFor(
     .filter((dataset) => dataset.benchmark === benchmark.id && (name === undefined || dataset.name === name));
   for (const dataset of preferred ? [preferred, ...others] : others) {
     const items = alignEntries(results, store.datasets.items(dataset.id).list);
-    if (items.every((item) => item !== undefined)) return { dataset, items };
+    if (!items.every((item) => item !== undefined)) continue;
+    // A dataset that was made from other results may lack what FrameJudge's own export has, such as keys or sets.
+    const mayLack = results.run && !results.lacks && dataset.source.endsWith(FROM_RESULTS);
+    if (!mayLack || items.every((item, index) => isGradedAlike(item, fromFile[index] as Item)))
+      return { dataset, items };
+  }
+  if (results.lacks) {
+    const message = `${results.lacks}. Its scores stand, but to run other models, import the questions themselves.`;
+    results.findings.push({ item: null, rule: 'partial-questions', severity: 'warning', message });
   }
   const media =
     results.media ?? new Map(fromFile.map((item) => [item.media.name, join(results.path, 'videos', item.media.name)]));
@@ -153,7 +169,7 @@ function homeFor(
     findings: [],
   };
   // Its source is told apart from a dataset in the same folder, which importing again must not replace with this one.
-  return saveDataset(store, benchmark, `${results.path} (results)`, draft, preferred ? undefined : name);
+  return saveDataset(store, benchmark, results.path + FROM_RESULTS, draft, preferred ? undefined : name);
 }
 
 /** The dataset that predictions are about: the one that came with them, the one named, or the only one that has their ids. */
@@ -216,13 +232,26 @@ export async function importPath(
   const { imported, dataset, runs, sets } = store.db.write(() => {
     const imported = benchmark && parsed ? saveDataset(store, benchmark, path, parsed, input.name).dataset : undefined;
     if (imported && parsed?.table && choices) new ChoiceStore(store.db).saveForTable(imported.id, choices);
+    const known = new Map(results.map((set) => [set, benchmark && exportedFrom(store, benchmark, set, input.name)]));
     // The fullest first, so that a dataset made from results has room for the others.
     const whole = results
+      .filter((set) => !known.get(set))
       .toSorted((a, b) => b.entries.length - a.entries.length)
       .flatMap((set) => (benchmark ? { set, ...homeFor(store, benchmark, set, imported, input.name) } : []));
     const sets = [...whole, ...predictions.map((given) => placePredictions(store, given, input, imported))];
     const runs = sets.map((placed) => saveResults(store, placed.dataset, placed.items, placed.set));
-    return { imported, runs, sets, dataset: imported ?? store.datasets.byId((runs[0] as Run).datasetId) };
+    for (const [set, run] of known) {
+      if (!run) continue;
+      const message = `These results are the run "${run.name}", which is here already.`;
+      set.findings.push({ item: null, rule: 'known-run', severity: 'warning', message });
+      runs.push(run);
+    }
+    return {
+      imported,
+      runs,
+      sets: [...new Set([...sets.map(({ set }) => set), ...results])],
+      dataset: imported ?? store.datasets.byId((runs[0] as Run).datasetId),
+    };
   });
   const videos = input.videos ?? process.env[benchmark?.mediaVariable ?? ''];
   if (videos)
@@ -234,7 +263,7 @@ export async function importPath(
   ]);
   const findings = [
     ...(imported ? [...store.datasets.findings(imported.id), ...overruledPrompts(store, imported)] : []),
-    ...sets.flatMap(({ set }) => set.findings),
+    ...sets.flatMap((set) => set.findings),
     ...checkEncodings(readLater),
   ];
   return { dataset, onlyResults: !imported, runs: runs.map(({ id, name }) => ({ id, name })), findings };

@@ -10,7 +10,7 @@ import { BENCHMARK_FILE, isBenchmarkFile } from './benchmark-file';
 import type { Contents, DatasetFormat } from './format';
 import { manifestFor } from './manifest';
 import { keyedPredictions, predictionRows } from './predictions';
-import { allFormats, CUSTOM, formatFromFile, formatNamed, formatOf } from './registry';
+import { allFormats, CUSTOM, exportedRunsIn, formatFromFile, formatNamed, formatOf } from './registry';
 import { lacksField, loneTable, UnreadTable } from './table/unread';
 
 class NothingToRead extends AppError {}
@@ -152,12 +152,12 @@ async function recogniseSource(
   );
 }
 
-export async function recognise(
+async function recogniseFiles(
   given: string,
+  { source, only }: { source: Source; only?: DatasetFormat },
   wanted: 'dataset' | 'both',
-  { named, earlier }: Recognition = {},
+  earlier: Recognition['earlier'],
 ): Promise<Recognised> {
-  const { source, only } = withBenchmarkFile(given, named);
   const { path } = source;
   const [single] = wanted === 'both' && source.kind === 'file' ? source.files : [];
   const rows = single && (await predictionRows(single));
@@ -178,4 +178,30 @@ export async function recognise(
     const isBare = lacksQuestions && only && isBenchmarkFile(given) && !only.definition?.source?.questions;
     throw isBare ? needsTable(given, only) : error;
   }
+}
+
+/** The runs that FrameJudge exported are read from their own records, and the source's other files as any benchmark's. */
+export async function recognise(
+  given: string,
+  wanted: 'dataset' | 'both',
+  { named, earlier }: Recognition = {},
+): Promise<Recognised> {
+  const { source, only } = withBenchmarkFile(given, named);
+  const { runs = [], rest = source, findings = [] } = wanted === 'both' ? exportedRunsIn(source) : {};
+  const first = runs.find(({ benchmark }) => benchmark.id === (only ?? benchmark).id);
+  const files = { source: first ? rest : source, only };
+  const read = await recogniseFiles(given, files, wanted, earlier).catch((error): Recognised => {
+    const isNothing =
+      error instanceof NothingToRead || (error instanceof UnreadSource && error.cause.needs === 'question');
+    if (!first || (!isNothing && rest.files.length > 0)) throw error;
+    return { dataset: null, results: [], path: source.path };
+  });
+  const benchmark = read.benchmark ?? (first && (only ?? first.benchmark));
+  for (const run of first ? runs : []) {
+    const message = `${run.set.path} is of ${run.benchmark.title}, and is left out. Give it by itself.`;
+    if (run.benchmark.id === benchmark?.id) read.results.push(run.set);
+    else findings.push({ item: null, rule: 'passed-over', severity: 'warning', message });
+  }
+  (read.results[0] ?? read.predictions?.[0] ?? read.dataset)?.findings.push(...findings);
+  return { ...read, benchmark };
 }

@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
 import { AppError } from '../../shared/errors';
 import { Memo } from '../formats/memo';
-import { diskFile, type SourceFile } from '../formats/source';
+import { diskFile, type Source, type SourceFile } from '../formats/source';
 import { isBenchmarkFile, readBenchmarkFile } from './benchmark-file';
-import type { DatasetFormat } from './format';
+import type { DatasetFormat, ExportedRuns } from './format';
 
 /** The user's own questions, in a table with the usual columns. */
 export const CUSTOM = 'custom';
@@ -14,6 +14,7 @@ export interface Catalogue<Format> {
   /** In the order in which they are tried, so the loosest format comes last. */
   builtIn(): Format[];
   fromDefinition(definition: BenchmarkDefinition): Format;
+  exportedRuns(source: Source): ExportedRuns;
 }
 
 let catalogue: Catalogue<DatasetFormat>;
@@ -25,6 +26,8 @@ export function setCatalogue(given: Catalogue<DatasetFormat>): void {
 }
 
 export const allFormats = (): DatasetFormat[] => catalogue.builtIn();
+
+export const exportedRunsIn = (source: Source): ExportedRuns => catalogue.exportedRuns(source);
 
 /** For a dataset, or a release's card. */
 export function formatOf({ benchmark, definition }: { benchmark: string; definition?: string | null }): DatasetFormat {

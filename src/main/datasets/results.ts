@@ -1,34 +1,27 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Item } from '../../shared/items';
+import { type RunSettings, runName } from '../../shared/runs';
 import { hashOf } from '../formats/hash';
 import type { SavedCall } from '../store/calls';
 import type { Dataset } from '../store/datasets';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
-import type { ResultSet } from './format';
-import { inputHashOf, NOT_ASKED, NULL_REPLY, STEPS } from './replies';
+import type { DatasetFormat, ResultEntry, ResultSet } from './format';
+import { answerOf, inputHashOf, STEPS } from './replies';
 
 export function givenRun(
   store: Store,
   dataset: Dataset,
-  {
-    identity,
-    model,
-    type,
-    reader,
-    gaze,
-  }: Pick<Run, 'identity' | 'model' | 'reader'> & { type: string; gaze?: boolean },
+  run: Pick<Run, 'identity' | 'model' | 'reader'> &
+    Partial<Pick<Run, 'settings' | 'judge'>> & { type: string; gaze?: boolean },
 ): Run {
+  const { identity, model, type, reader, gaze, judge = null } = run;
+  const { settings = { model: { type, model }, selection: {}, prompts: {}, gaze: gaze ? { ring: {} } : undefined } } =
+    run;
   return store.runs.create({
-    ...{
-      name: `${dataset.name}-${model}${gaze ? '-gaze' : ''}`,
-      datasetId: dataset.id,
-      datasetRevision: dataset.revision,
-      identity,
-      model,
-      reader,
-    },
-    settings: { model: { type, model }, selection: {}, prompts: {}, gaze: gaze ? { ring: {} } : undefined },
-    ...{ kind: 'evaluation', judge: null, concurrency: null, fresh: false, imported: true },
+    ...{ name: runName(dataset.name, model, settings), datasetId: dataset.id, datasetRevision: dataset.revision },
+    ...{ identity, model, reader, settings, judge },
+    ...{ kind: 'evaluation', concurrency: null, fresh: false, imported: true },
   });
 }
 
@@ -40,27 +33,71 @@ export function givenReply(run: Run, item: Item, reply: string | null): Omit<Sav
       step: STEPS.answer,
       inputHash: inputHashOf(item),
       model: run.model,
-      recorded: null,
     },
     ...{ requestKey: null, prompt: '', media: [], warnings: [], attempts: 0, seconds: 0, cost: null, cached: false },
-    reply: reply === null ? null : { text: reply },
-    error: reply === null ? NULL_REPLY : null,
+    ...answerOf({ item, reply, recorded: null }),
     usable: reply !== null,
   };
 }
 
-export function saveResults(store: Store, dataset: Dataset, items: Item[], { model, entries, gaze }: ResultSet): Run {
+/** What can move a score, as plain JSON. */
+function comparable({ allowed, label, prompts, ...settings }: RunSettings): unknown {
+  const hashes = Object.entries(prompts).map(([name, { hash }]) => [name, hash]);
+  return JSON.parse(JSON.stringify({ ...settings, prompts: Object.fromEntries(hashes) }));
+}
+
+/**
+ * The run that FrameJudge's own export came from, if it is here: one with its settings that has got each of its replies and
+ * verdicts. That run may have gone on since, and its items may have been edited.
+ */
+export function exportedFrom(
+  store: Store,
+  benchmark: DatasetFormat,
+  set: ResultSet,
+  dataset?: string,
+): Run | undefined {
+  const { runs, calls, datasets } = store;
+  const { run: exported, entries } = set;
+  if (!exported) return undefined;
+  const holdsAll = (run: Run) => {
+    const { byId } = datasets.items(run.datasetId);
+    return entries.every(({ item: given, reply, verdict }: ResultEntry) => {
+      const item = set.lacks ? byId.get(given.id) : given;
+      if (item?.source.question !== given.source.question) return false;
+      const job = run.imported ? item.id : (item.sharedReply ?? item.id);
+      return (
+        calls.current(run.id, job, STEPS.answer, inputHashOf(item)) !== undefined &&
+        [reply, verdict?.text].every((text) => !text || calls.hasReply(run.id, job, text))
+      );
+    });
+  };
+  const isAlike = (run: Run) => {
+    const { name, benchmark: id } = datasets.byId(run.datasetId);
+    const isSameRequest = isDeepStrictEqual(comparable(run.settings), comparable(exported.settings));
+    return id === benchmark.id && name === (dataset ?? name) && run.model === set.model && isSameRequest;
+  };
+  const isNamesake = ({ name }: Run) => Number(name === exported.name);
+  return runs
+    .list()
+    .filter(isAlike)
+    .sort((a, b) => isNamesake(b) - isNamesake(a))
+    .find(holdsAll);
+}
+
+export function saveResults(store: Store, dataset: Dataset, items: Item[], set: ResultSet): Run {
+  const { model, entries, gaze, run: exported } = set;
   const ofFile = hashOf([
     dataset.id,
     model,
     gaze ?? false,
     entries.map(({ item, reply, recorded }) => [item.id, reply, recorded]),
+    ...(exported ? [comparable(exported.settings), entries.map(({ verdict }) => verdict)] : []),
   ]);
   // A file's ids may be positions, so another file may give the same replies under the same ids to other questions.
   const holdsThese = ({ id }: Run) =>
     items.every((item, index) => {
       const call = store.calls.current(id, item.id, STEPS.answer, inputHashOf(item));
-      return call && (call.reply?.text ?? null) === entries[index]?.reply;
+      return call && (call.reply && (call.reply.text ?? '')) === entries[index]?.reply;
     });
   const namesake = store.runs.withIdentity(ofFile);
   const identity =
@@ -73,16 +110,20 @@ export function saveResults(store: Store, dataset: Dataset, items: Item[], { mod
     gaze,
     type: 'imported',
     reader: entries.some((entry) => entry.recorded) ? 'recorded' : 'robust',
+    ...exported,
   });
   store.runs.addItems(
     run.id,
     items.map((item) => item.id),
   );
-  entries.forEach(({ reply, recorded, absent }, index) => {
+  entries.forEach((entry, index) => {
+    const call = { ...givenReply(run, items[index] as Item, entry.reply), ...answerOf(entry) };
+    store.calls.save(call);
+    if (!entry.verdict || !run.judge) return;
+    const { text, error = null, inputHash, usable } = entry.verdict;
     store.calls.save({
-      ...givenReply(run, items[index] as Item, reply),
-      recorded,
-      ...(absent && NOT_ASKED),
+      ...{ ...call, step: STEPS.verdict, model: run.judge.name, inputHash, usable },
+      ...{ reply: text === null ? null : { text }, error, recorded: null },
     });
   });
   return run;

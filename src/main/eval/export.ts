@@ -1,16 +1,21 @@
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
+import { shownFigures } from '../../shared/stats/metrics';
 import { reportSheet } from '../../shared/stats/sheet';
 import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS, tableFormatNamed } from '../../shared/tables';
 import { count } from '../../shared/text';
+import { hashOf } from '../formats/hash';
 import { writeOutputs } from '../formats/outputs';
 import { fieldName } from '../formats/records';
 import { statOf } from '../formats/source';
 import { inside, safeName } from '../formats/write';
 import type { ScoredItem } from './benchmark';
 import { changeWarnings } from './changed-media';
+import type { SampleDetail } from './gradebook';
 import { RESULTS_FILE, SUMMARY_FILE } from './logs/format';
+import { resultRecord, runRecord } from './logs/record';
+import { RUN_FILE_EXTENSION, runFileText } from './logs/run-file';
 import { openLog, updateLog } from './logs/run-log';
 import { runReport } from './run-views';
 import type { Services } from './services';
@@ -38,7 +43,10 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   const table = tableFormatNamed(wanted);
   if (table) {
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
-    const content = formatTable(scoreTable(report.tasks), table);
+    const content = formatTable(
+      scoreTable(report.tasks, shownFigures(report.headline, report.metrics, report.tasks)),
+      table,
+    );
     return {
       files: await writeOutputs([{ path: file, content }], { ...intent, purpose: [intent.purpose, table] }),
       warnings,
@@ -64,28 +72,46 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
       `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, ...TABLE_FORMATS].join(', ')}.`,
     );
   }
-  const graded = rows.map(({ item, score }): ScoredItem => {
-    const { answer, verdict } = gradebook.detail(run, item, reader, benchmark) ?? {};
-    const recorded = reader === 'recorded' || benchmark.scorer.judge.decidesAll ? answer?.recorded : undefined;
+  const details = rows.map(({ item }) => ({
+    item,
+    ...(gradebook.detail(run, item, reader, benchmark) as SampleDetail),
+  }));
+  const graded = details.map(({ item, score, answer, verdict }): ScoredItem => {
+    const recorded = reader === 'recorded' || benchmark.scorer.judge.decidesAll ? answer.recorded : undefined;
     return {
       item,
       score,
-      seconds: answer?.seconds ?? 0,
-      modelSeconds: answer?.reply?.seconds ?? answer?.seconds ?? 0,
-      reply: answer?.reply ? (answer.reply.text ?? '') : null,
+      seconds: answer.seconds,
+      modelSeconds: answer.reply?.seconds ?? answer.seconds,
+      reply: answer.reply ? (answer.reply.text ?? '') : null,
       judge: verdict?.reply?.text ?? recorded?.reasoning ?? recorded?.judge ?? null,
     };
   });
-  const outputs = writers.flatMap(([, write]) =>
-    write(run.model, graded, {
-      gaze: run.settings.gaze !== undefined,
-      sheet: reportSheet({ ...report, replies: undefined }),
-    }),
-  );
+  const gaze = run.settings.gaze !== undefined;
+  const sheet = reportSheet({ ...report, replies: undefined });
+  const outputs = writers.flatMap(([, write]) => write(run.model, graded, { gaze, sheet }));
   const isFile = outputs.length === 1 && /\.jsonl?$/i.test(out);
-  const files = outputs.map(({ name, content }) => ({ path: isFile ? out : inside(out, name), content }));
-  return {
-    files: await writeOutputs(files, isFile ? { ...intent, purpose: [intent.purpose, writers[0]?.[0]] } : intent),
-    warnings,
+  const files = outputs.map(({ name, content }) =>
+    isFile ? { name: basename(out), path: out, content } : { name, path: inside(out, name), content },
+  );
+
+  const positions = new Map(outputs.map(({ name }, index) => [name, index]));
+  // Written alone, a result shows which file of each format holds it.
+  const filesOf = (result: ScoredItem) =>
+    writers.flatMap(([, write]) => positions.get(write(run.model, [result], { gaze, sheet: {} })[0]?.name ?? '') ?? []);
+  // Named after its files, so that it clashes with another export's only where those do.
+  const stem = isFile ? out : join(out, `${safeName(run.model)}-${hashOf([...positions.keys()]).slice(0, 6)}`);
+  const runFile = {
+    path: `${stem}.${RUN_FILE_EXTENSION}`,
+    content: runFileText(
+      { run: run.name, benchmark: benchmark.id, model: run.model, ...runRecord(benchmark, run, reader) },
+      files,
+      details.map((detail, index) => ({
+        ...resultRecord(detail.item, detail),
+        files: filesOf(graded[index] as ScoredItem),
+      })),
+    ),
   };
+  await writeOutputs([...files, runFile], isFile ? { ...intent, purpose: [intent.purpose, writers[0]?.[0]] } : intent);
+  return { files: files.map(({ path }) => path), run_file: runFile.path, warnings };
 }

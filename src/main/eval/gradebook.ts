@@ -75,7 +75,8 @@ export class Gradebook {
     const answer = turns.at(-1);
     if (!answer || !isOver(benchmark, run, turns)) return undefined;
     const { forJudge, ...score } = gradeItem(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
-    const trace = (run.settings.search && benchmark.solver.tools?.trace(item, turns, run.settings)) ?? null;
+    const searched = run.settings.search && !run.imported;
+    const trace = (searched && benchmark.solver.tools?.trace(item, turns, run.settings)) || null;
     const ruled = { score, answer, turns, trace, verdict: null, awaitsJudge: false };
     if (forJudge === undefined) return ruled;
     const unsettled = (more: string) => ({ ...score, why: `${score.why} ${more}` });
@@ -139,10 +140,11 @@ export class Gradebook {
       }
       const { score, answer, turns, trace, verdict, awaitsJudge } = examined;
       const lacksAnswer = !run.imported && !answer.usable;
+      const search = trace ? searchScore(item, run, turns, trace) : answer.recorded?.search;
       page.byId.set(item.id, {
         item,
         score,
-        sampleScore: { ...toSampleScore(item, score), ...(trace && { search: searchScore(item, run, turns, trace) }) },
+        sampleScore: { ...toSampleScore(item, score), ...(search && { search }) },
         excerpt: clip(answer.reply?.text?.trim() || score.why, 160),
         call: answer.reply
           ? {

@@ -246,7 +246,8 @@ export function requestOf(dataset: string, { model, judge, reader, settings }: R
     spacing: sampling?.spacing,
     shuffle: sampling?.shuffle,
     subtitles: sampling && Boolean(sampling.subtitles),
-    recordedPrompts: prompts,
+    // Results from an older log have no text for their prompts.
+    recordedPrompts: Object.fromEntries(Object.entries(prompts).filter(([, { text }]) => text !== '')),
     label,
     gaze: gaze && true,
     ...(condition !== 'shuffled' && IN_CONDITION[condition]),

@@ -128,7 +128,7 @@ export function runDetail(services: Services, run: Run): RunDetail {
     metrics: benchmark.metrics,
     traits: traitsOf(benchmark),
     clusters: clustersOf(items),
-    searches: run.settings.search !== undefined,
+    searches: run.settings.search !== undefined && !run.imported,
     twins: twinsOf(services, run),
     together: {
       ids: group.filter((id) => id !== run.id),

@@ -4,7 +4,7 @@ import type { Input } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { RunRequest } from '../../shared/requests';
-import { conditionOf, type JudgeSettings, type ModelIdentity, type RunSettings } from '../../shared/runs';
+import { type JudgeSettings, type ModelIdentity, runName } from '../../shared/runs';
 import { asRecorded, continuedIdentity, takesChangedModel } from '../engine/same-model';
 import { type Launch, launch, startAll, type Workload } from '../engine/workload';
 import { ffmpegPath } from '../media/ffmpeg';
@@ -16,19 +16,6 @@ import { evaluationJobs, type RunModels } from './jobs';
 import { planRun } from './plan';
 import { identityOf, judgeSettings, refreshModels, resolveRun } from './resolve';
 import type { Services } from './services';
-
-function runName(dataset: string, model: string, settings: RunSettings): string {
-  const condition = conditionOf(settings);
-  return [
-    dataset,
-    model,
-    settings.gaze && 'gaze',
-    condition !== 'standard' && condition,
-    settings.sampling?.frames === 1 && '1-frame',
-  ]
-    .filter(Boolean)
-    .join('-');
-}
 
 /** Opens the models first, so that a missing key or ffmpeg is an error before a run exists. */
 async function openModels(

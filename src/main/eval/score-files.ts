@@ -3,39 +3,63 @@
 import type { Input, ScoreReport } from '../../shared/api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
-import type { ReaderName } from '../../shared/outcomes';
+import type { ReaderName, Score } from '../../shared/outcomes';
 import { count, some } from '../../shared/text';
 import { alignEntries } from '../datasets/align';
-import type { ResultSet } from '../datasets/format';
+import type { ResultEntry, ResultSet } from '../datasets/format';
 import { withQuestions } from '../datasets/predictions';
 import { recognise } from '../datasets/recognise';
-import { NOT_ASKED, NULL_REPLY } from '../datasets/replies';
+import { answerOf } from '../datasets/replies';
 import { choicesOf, withReadOptions } from '../formats/read-options';
+import { safeName } from '../formats/write';
 import type { Benchmark } from './benchmark';
-import { type Answered, gradeItem, toSampleScore } from './grade';
+import { gradeItem, toSampleScore } from './grade';
 import { scoreReport } from './score-report';
+import { verdictRequest } from './steps';
 
 const NO_ROW = 'The results have no row for this item.';
 
-function chooseResults(path: string, results: ResultSet[], { model, gaze = false }: Input<'score'>): ResultSet {
-  const sets = results.filter((set) => model === undefined || set.model === model);
+const namesOf = ({ model, run }: ResultSet) => [model, safeName(model), run?.name, run?.settings.label];
+
+/** One model's results. They are several sets where its tasks were run and exported apart. */
+function chooseResults(path: string, results: ResultSet[], { model, gaze = false }: Input<'score'>): ResultSet[] {
+  const sets = results.filter((set) => model === undefined || namesOf(set).includes(model));
   const inCondition = sets.filter((set) => Boolean(set.gaze) === gaze);
   if (gaze && inCondition.length === 0)
     throw new AppError('input', `${path} holds no results_viz folder. Leave out --gaze.`);
-  const [chosen, other] = inCondition.length ? inCondition : sets;
-  if (chosen && !other) return chosen;
+  const chosen = inCondition.length ? inCondition : sets;
+  const tasks = chosen.flatMap(({ entries }) => [...new Set(entries.map(({ item }) => item.task))]);
+  const areParts =
+    chosen.some(({ run }) => run) &&
+    new Set(chosen.map((set) => safeName(set.model))).size === 1 &&
+    new Set(tasks).size === tasks.length;
+  if (chosen.length === 1 || areParts) return chosen;
   if (results.length === 0)
     throw new AppError(
       'input',
       `${path} holds questions but no replies. Give a results file, or evaluate a model with "framejudge run".`,
     );
+  const isShared = (name: string) => results.filter((set) => set.model === name).length > 1;
+  const names = results.map((set) => (isShared(set.model) && set.run?.name) || set.model);
   throw new AppError(
     'input',
-    `${path} holds the results of: ${some(
-      results.map((set) => set.model),
-      20,
-    )}. Choose one with --model, or give its folder.`,
+    `${path} holds the results of: ${some(names, 20)}. Choose one with --model, or give its folder.`,
   );
+}
+
+/** By rule, and then by the verdict that came with it, if that was ruled on this very item and reply. */
+function gradeEntry(
+  benchmark: Benchmark,
+  item: Item,
+  entry: ResultEntry,
+  run: ResultSet['run'],
+  reader: ReaderName,
+): Score {
+  const rule = gradeItem(benchmark, item, answerOf(entry), reader, run?.settings.search?.multipleChoice);
+  const { verdict } = entry;
+  if (rule.forJudge === undefined || !verdict?.text || !run?.judge) return rule;
+  const isCurrent = verdictRequest(benchmark, item, rule.forJudge, run.judge).inputHash === verdict.inputHash;
+  return (isCurrent && benchmark.scorer.judge.score(item, rule, verdict.text)) || rule;
 }
 
 /** The results and the questions. Predictions by id are of the questions' benchmark, and other results say their own. */
@@ -70,15 +94,16 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
     readBoth(input),
   );
   const chosen = chooseResults(path, results, input);
-  const { model, entries, findings } = chosen;
-  const warnings = findings.map((finding) => finding.message);
+  const { model, run } = chosen[0] as ResultSet;
+  const entries = chosen.flatMap((set) => set.entries.map((entry) => ({ ...entry, run: set.run })));
+  const warnings = chosen.flatMap(({ findings }) => findings.map((finding) => finding.message));
   if (!input.gaze && results.length > 1 && results.some((set) => set.gaze && set.model === model))
     warnings.push('These are the results without gaze. Score results_viz with --gaze.');
   const hasVerdicts = entries.some((entry) => entry.recorded);
-  if (input.reader === 'recorded' && !hasVerdicts)
+  if (input.reader === 'recorded' && !hasVerdicts && !run)
     throw new AppError('input', `${path} records no verdicts. Use --reader robust or --reader official.`);
 
-  const known = alignEntries(chosen, dataset);
+  const known = chosen.flatMap((set) => alignEntries(set, dataset));
   const strangers = entries
     .filter((_, index) => input.dataset !== undefined && !known[index])
     .map((entry) => entry.item.id);
@@ -87,7 +112,9 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
       `${count(strangers.length, 'item')} (${some(strangers, 3)}) not in ${questionsPath}: graded on the file's own keys.`,
     );
 
-  const reader = input.reader ?? (hasVerdicts ? 'recorded' : 'robust');
+  // A run's own verdicts go with its own reader.
+  const asked = input.reader === 'recorded' && !hasVerdicts ? undefined : input.reader;
+  const reader = asked ?? run?.reader ?? (hasVerdicts ? 'recorded' : 'robust');
   const answered = new Set(known);
   const tasks = new Set(entries.map((entry, index) => (known[index] ?? entry.item).task));
   const { missing = [], inOtherTasks = [] } = Object.groupBy(
@@ -109,19 +136,15 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
     );
 
   const rowsBy = (by: ReaderName) => {
-    const row = (item: Item, answered: Answered) => {
-      const score = gradeItem(benchmark, item, answered, by);
-      return { item, score, sampleScore: toSampleScore(item, score) };
+    const row = (item: Item, entry: ResultEntry & Pick<ResultSet, 'run'>) => {
+      const score = gradeEntry(benchmark, item, entry, entry.run, by);
+      return { item, score, sampleScore: { ...toSampleScore(item, score), search: entry.recorded?.search } };
     };
     return [
-      ...entries.map((entry, index) =>
-        row(known[index] ?? entry.item, {
-          reply: entry.reply === null ? null : { text: entry.reply },
-          ...(entry.absent ? NOT_ASKED : { error: NULL_REPLY }),
-          recorded: entry.recorded,
-        }),
+      ...entries.map((entry, index) => row(known[index] ?? entry.item, entry)),
+      ...(countsMissing(by) ? missing : []).map((item) =>
+        row(item, { item, reply: null, error: NO_ROW, recorded: null }),
       ),
-      ...(countsMissing(by) ? missing : []).map((item) => row(item, { reply: null, error: NO_ROW, recorded: null })),
     ];
   };
   return { ...scoreReport(benchmark, model, reader, rowsBy, warnings), missing: missing.length };

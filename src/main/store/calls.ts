@@ -160,6 +160,12 @@ export class CallStore {
     );
   }
 
+  /** Whether a job has ever got this reply, from any model. */
+  hasReply(runId: number, job: string, text: string): boolean {
+    const sql = "SELECT 1 FROM calls WHERE run_id = ? AND job = ? AND reply ->> '$.text' = ? LIMIT 1";
+    return this.db.get(sql, runId, job, text) !== undefined;
+  }
+
   hasRecorded(runId: number): boolean {
     return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND recorded IS NOT NULL LIMIT 1', runId) !== undefined;
   }

@@ -50,7 +50,8 @@ function resultFile(model: string, graded: ScoredItem[]) {
     null,
     2,
   );
-  return [{ name: `${safeName(model)}_ALL_offline.json`, content: `${content}\n` }];
+  // The authors' script reads every file in the model's folder, so that folder holds nothing else.
+  return [{ name: `${safeName(model)}/${safeName(model)}_ALL_offline.json`, content: `${content}\n` }];
 }
 
 export const ovoBench: Benchmark = {

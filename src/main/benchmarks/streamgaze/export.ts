@@ -1,3 +1,4 @@
+import { AppError } from '../../../shared/errors';
 import type { OutputFile } from '../../datasets/format';
 import type { ExportedRun, ScoredItem } from '../../eval/benchmark';
 import type { JsonObject } from '../../formats/json';
@@ -41,6 +42,11 @@ function toEntry(rows: ScoredItem[]): JsonObject {
 }
 
 export function resultFiles(model: string, graded: ScoredItem[], { gaze, sheet }: ExportedRun): OutputFile[] {
+  if (graded.some(({ item }) => !item.extra.question))
+    throw new AppError(
+      'input',
+      "These questions came from an older log, which lacks the fields of the authors' files. Remove this dataset, import the questions, and then import the log again.",
+    );
   const file = (name: string, content: unknown) => ({
     name: `${safeName(model)}/${gaze ? 'results_viz' : 'results'}/${name}`,
     content: `${JSON.stringify(content, null, 2)}\n`,

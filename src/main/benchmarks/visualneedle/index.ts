@@ -25,7 +25,7 @@ const write: Benchmark['write'] = (items) => {
 export const visualNeedle: CuratedBenchmark = {
   id: TASK,
   title: 'VisualNeedle',
-  layout: 'a JSONL file with question, answer, and image, image_path or image_url; or a log folder',
+  layout: 'a JSONL file with question, answer, and image, image_path or image_url',
   mediaSource: 'github.com/Tencent-Hunyuan/VisualNeedle',
   read: readNeedle,
   solver: toolLoop('visualneedle'),

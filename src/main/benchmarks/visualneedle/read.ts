@@ -5,7 +5,6 @@ import { OPTION_FIELDS } from '../../datasets/table/options';
 import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { folderOf, type Source } from '../../formats/source';
-import { readLogResults } from './results';
 import { PICTURE_FIELDS, readRow } from './row';
 
 /** The name under which it is exported. */
@@ -48,10 +47,8 @@ function toDraft(folder: string, table: Table): ParsedDataset {
   return { name, file: table.file.path, items: entries.map(({ item }) => item), isGiven, media, embedded, findings };
 }
 
-export async function readNeedle(source: Source, wanted: 'dataset' | 'both'): Promise<Contents | null> {
-  const results = wanted === 'both' ? readLogResults(source) : [];
-  if (results.length) return { dataset: null, results };
+export async function readNeedle(source: Source): Promise<Contents | null> {
   // A file that cannot be read at all is left to the last format, which says why.
   const { table: found } = await findTable(source, isNeedle);
-  return found ? { dataset: toDraft(folderOf(source, found.file), found), results } : null;
+  return found ? { dataset: toDraft(folderOf(source, found.file), found), results: [] } : null;
 }

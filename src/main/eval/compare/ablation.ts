@@ -28,11 +28,13 @@ function familyOf({ model, settings: { model: identity, selection, sampling, sea
 }
 
 function siblingsOf({ store }: Services, run: Run): Map<Condition, Run | undefined> {
-  if (!run.settings.search)
+  if (!run.settings.search || run.imported)
     throw new AppError('input', `"${run.name}" is not a visual search that was run here, so it has no ablations.`);
   const family = [
     run,
-    ...store.runs.list(run.datasetId).filter((other) => other.settings.search && familyOf(other) === familyOf(run)),
+    ...store.runs
+      .list(run.datasetId)
+      .filter((other) => other.settings.search && !other.imported && familyOf(other) === familyOf(run)),
   ];
   return new Map(
     CONDITIONS.map((condition) => [condition, family.find((other) => conditionOf(other.settings) === condition)]),

@@ -2,8 +2,7 @@
 import { constants, copyFileSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { AppError } from '../../../shared/errors';
-import { scoreTasks } from '../../../shared/stats/scores';
-import { toSheet } from '../../../shared/stats/sheet';
+import { reportSheet } from '../../../shared/stats/sheet';
 import { wouldReplace } from '../../formats/outputs';
 import { diskFile, isFile, statOf } from '../../formats/source';
 import { writeThrough, writeWhole } from '../../formats/write';
@@ -12,9 +11,10 @@ import {
   FORMAT,
   type Log,
   type LogHead,
-  markOf,
   RESULTS_FILE,
-  readResults,
+  readLog,
+  readSample,
+  reportOf,
   SAMPLE_FILE,
   type Sample,
   SUMMARY_FILE,
@@ -30,9 +30,6 @@ export function timeStamp(): string {
   return local.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
 }
 
-export const tasksOf = ({ head, samples }: Log) =>
-  scoreTasks(samples.map((sample) => markOf(sample, head.settings.search !== undefined)));
-
 export class LogFolder {
   readonly path: string;
 
@@ -44,34 +41,23 @@ export class LogFolder {
     return join(this.path, sampleName(index), name);
   }
 
-  private results(): Log | undefined {
+  private readIfAny(withSamples: boolean): Log | undefined {
     const file = join(this.path, RESULTS_FILE);
-    return isFile(file) ? readResults(diskFile(file)) : undefined;
+    const member = (name: string) => (withSamples ? diskFile(join(this.path, name)) : undefined);
+    return isFile(file) ? readLog(diskFile(file), member) : undefined;
   }
 
-  /** Undefined where the sample's folder is missing, unfinished or damaged. */
   sample(index: number): Sample | undefined {
-    try {
-      return sampleSchema.parse(diskFile(this.fileOf(index, SAMPLE_FILE)).json());
-    } catch {
-      return undefined;
-    }
+    return readSample(diskFile(this.fileOf(index, SAMPLE_FILE)));
   }
 
-  /** A sample's own folder is newer than the summary, which a killed run leaves behind. */
   read(): Log {
-    const log = this.results();
-    if (!log) {
-      const fault = isFile(join(this.path, RESULTS_FILE))
-        ? `its ${RESULTS_FILE} was not written by FrameJudge`
-        : `it holds no ${RESULTS_FILE}`;
-      throw new AppError('input', `${this.path} is not a log folder: ${fault}. Give the folder that a run wrote.`);
-    }
-    const summarised = new Map(log.samples.map((sample) => [sample.index, sample]));
-    return {
-      head: log.head,
-      samples: log.head.planned.flatMap(({ index }) => this.sample(index) ?? summarised.get(index) ?? []),
-    };
+    const log = this.readIfAny(true);
+    if (log) return log;
+    const fault = isFile(join(this.path, RESULTS_FILE))
+      ? `its ${RESULTS_FILE} was not written by FrameJudge`
+      : `it holds no ${RESULTS_FILE}`;
+    throw new AppError('input', `${this.path} is not a log folder: ${fault}. Give the folder that a run wrote.`);
   }
 
   private freePath(name: string): string {
@@ -97,7 +83,7 @@ export class LogFolder {
     if (earlier.length && !isLog && !force) throw wouldReplace(earlier.map((name) => join(this.path, name)));
     let known: LogHead | undefined;
     try {
-      known = this.results()?.head;
+      known = this.readIfAny(false)?.head;
     } catch {
       // A damaged log is moved aside like any other.
     }
@@ -147,11 +133,13 @@ export class LogFolder {
 
   summarise(log: Log): void {
     const { head, samples } = log;
-    const summary = toSheet(head.benchmark, head.request.reader ?? 'robust', tasksOf(log)).tasks;
+    const { tasks: summary, headline, headline_metric, metrics, metric_intervals } = reportSheet(reportOf(log));
+    const figures = { headline, headline_metric, metrics, metric_intervals };
+    const request = { ...head.request.options, ...head.request };
     writeWhole(join(this.path, SUMMARY_FILE), samples.map((sample) => `${resultLine(sample)}\n`).join(''));
     writeWhole(
       join(this.path, RESULTS_FILE),
-      `${JSON.stringify({ format: FORMAT, ...head, summary, samples }, null, 2)}\n`,
+      `${JSON.stringify({ format: FORMAT, ...head, request, ...figures, summary, samples }, null, 2)}\n`,
     );
   }
 }

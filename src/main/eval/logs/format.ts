@@ -1,17 +1,26 @@
 // What a log folder holds. Outside scripts read these fields, so they may be added to but never renamed.
 import { z } from 'zod';
-import { AppError } from '../../../shared/errors';
-import { OUTCOMES, type SampleScore } from '../../../shared/outcomes';
+import type { ScoreReport } from '../../../shared/api';
+import { KINDS } from '../../../shared/items';
+import { OUTCOMES } from '../../../shared/outcomes';
 import { runRequestSchema } from '../../../shared/requests';
 import { toolUse } from '../../../shared/search';
-import { isObject } from '../../formats/json';
+import { fieldsOf, isObject } from '../../formats/json';
 import type { SourceFile } from '../../formats/source';
+import { allBenchmarks, type Benchmark, benchmarkOf } from '../benchmark';
+import { toSampleScore } from '../grade';
+import { scoreReport } from '../score-report';
+import { itemIn } from './older-logs';
+import { parsedFrom, type ResultRecord, type RunRecord, resultRecordSchema, runRecordSchema } from './record';
 
 export const FORMAT = 'framejudge-log';
 export const RESULTS_FILE = 'structured_results.json';
 export const SUMMARY_FILE = 'results_summary.txt';
 /** In each sample's folder, written last, so that a sample is either whole or missing. */
 export const SAMPLE_FILE = 'result.json';
+
+/** The paths within a log folder that are the log's. */
+export const LOG_MEMBER = /^(?:sample_\d+|html|earlier_\d\w*|structured_results\.json|results_summary\.txt)\b/;
 
 export const sampleName = (index: number): string => `sample_${String(index).padStart(6, '0')}`;
 
@@ -47,6 +56,9 @@ export const sampleSchema = z.object({
   task: z.string(),
   categories: z.array(z.string()),
   media: z.string(),
+  /** The question's other videos and pictures. */
+  more_media: z.array(z.string()).optional(),
+  kind: z.enum(KINDS).optional(),
   question: z.string(),
   answer: z.string().nullable(),
   answer_letter: z.string().optional(),
@@ -54,6 +66,10 @@ export const sampleSchema = z.object({
   neg_answers: z.array(z.string()).optional(),
   bbox: box.optional(),
   prediction: z.string().nullable(),
+  /** The option or the word that the reply amounts to, by rule or by a judge. */
+  chosen: z.string().nullish(),
+  /** From 0 to 1, such as `iou`. */
+  values: z.record(z.string(), z.number()).optional(),
   correct: z.boolean(),
   outcome: z.enum(OUTCOMES),
   matched: z.boolean(),
@@ -70,7 +86,8 @@ export const sampleSchema = z.object({
   tool_steps: z.array(toolStepSchema),
   original_image: z.object({ file: fileName, width: whole, height: whole }).optional(),
   image_url: z.url({ protocol: /^https?$/ }).optional(),
-  frames: z.array(z.object({ time: z.number().nullable(), file: fileName })),
+  frames: z.array(z.object({ time: z.number().nullable(), file: fileName, media: z.string().optional() })),
+  record: resultRecordSchema.optional(),
 });
 export type Sample = z.infer<typeof sampleSchema>;
 
@@ -84,6 +101,7 @@ const headSchema = z.object({
   settings: z.record(z.string(), z.unknown()),
   /** Every sample that the run is to have. */
   planned: z.array(z.object({ index: whole, id: z.string() })),
+  record: runRecordSchema.optional(),
 });
 export type LogHead = z.infer<typeof headSchema>;
 
@@ -92,38 +110,72 @@ export interface Log {
   samples: Sample[];
 }
 
-/** Undefined for a file that is not one of these logs. */
-export function readResults(file: SourceFile): Log | undefined {
-  const content = file.json();
-  if (!isObject(content) || content.format !== FORMAT) return undefined;
-  const parsed = headSchema.extend({ samples: z.array(sampleSchema) }).safeParse(content);
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw new AppError(
-      'input',
-      `${file.path}: ${issue?.path.join('.')} is wrong (${issue?.message}). Restore the file from a backup beside it, or write the log again.`,
-    );
+const logSchema = headSchema.extend({ samples: z.array(sampleSchema) });
+
+/** Undefined where the sample's file is missing, unfinished or damaged. */
+export function readSample(file: SourceFile | undefined): Sample | undefined {
+  try {
+    return sampleSchema.parse(file?.json());
+  } catch {
+    return undefined;
   }
-  const { samples, ...head } = parsed.data;
-  return { head, samples };
 }
 
-export function markOf(sample: Sample, searched: boolean): SampleScore {
-  const { id, task, outcome, matched, tool_steps: steps } = sample;
-  const search = {
-    calls: sample.turns.length,
-    ...toolUse(steps),
-    found: sample.found_target,
-    ...sample.tokens,
+/** A log's `request` also has each of the benchmark's options as a field of its own, and older logs only that. */
+function withOptions(request: unknown): unknown {
+  const names = allBenchmarks().flatMap((benchmark) => Object.keys(benchmark.options?.shape ?? {}));
+  const flat = Object.entries(fieldsOf(request)).filter(([name]) => names.includes(name));
+  return { ...(flat.length > 0 && { options: Object.fromEntries(flat) }), ...fieldsOf(request) };
+}
+
+/**
+ * Undefined for a file that is not one of these logs. `member` finds the folder's other files: a sample's own is newer than
+ * the summary that a killed run leaves behind.
+ */
+export function readLog(file: SourceFile, member: (name: string) => SourceFile | undefined): Log | undefined {
+  const content = file.json();
+  if (!isObject(content) || content.format !== FORMAT) return undefined;
+  const { samples, ...head } = parsedFrom(
+    file.path,
+    logSchema,
+    { ...content, request: withOptions(content.request) },
+    'Restore the file from a backup beside it, or write the log again.',
+  );
+  const summarised = new Map(samples.map((sample) => [sample.index, sample]));
+  const newest = ({ index }: { index: number }) =>
+    readSample(member(`${sampleName(index)}/${SAMPLE_FILE}`)) ?? summarised.get(index) ?? [];
+  return { head, samples: head.planned.flatMap(newest) };
+}
+
+export const benchmarkIn = (benchmark: string, definition: RunRecord['definition']): Benchmark =>
+  benchmarkOf({ benchmark, definition: definition && JSON.stringify(definition) });
+
+/** A search's outcome and its use of tools count as recorded, since its turns are not imported. So does any outcome in an older log. */
+export function recordIn(sample: Sample, { settings, record: run }: LogHead): ResultRecord {
+  const { outcome, matched, reply, turns, tool_steps: steps } = sample;
+  const isSearch = settings.search !== undefined;
+  const record = sample.record ?? {
+    item: itemIn(sample, isSearch),
+    reply: reply === null ? null : { text: reply },
+    error: reply === null ? sample.why : undefined,
   };
+  if (record.recorded || (run && !isSearch)) return record;
+  const search = { calls: turns.length, ...toolUse(steps), found: sample.found_target, ...sample.tokens };
+  const correct = outcome === 'correct' || outcome === 'wrong' ? sample.correct : null;
   return {
-    id,
-    task,
-    outcome,
-    matched,
-    cluster: sample.media,
-    groups: sample.categories,
-    tieCredit: sample.tie_credit,
-    search: searched ? search : undefined,
+    ...record,
+    recorded: { correct, matched, judge: sample.judge_result?.reply, search: isSearch ? search : undefined },
   };
+}
+
+/** The scores as the samples have them, with no reply read again. */
+export function reportOf({ head, samples }: Log): ScoreReport {
+  const rows = samples.map((sample) => {
+    const { item, absent, recorded } = recordIn(sample, head);
+    const { outcome, matched, why, values, prediction: read, chosen = read, tie_credit: tieCredit } = sample;
+    const score = { outcome, matched, why, values, read, chosen, tieCredit, absent };
+    return { item, score, sampleScore: { ...toSampleScore(item, score), search: recorded?.search } };
+  });
+  const reader = head.record?.reader ?? head.request.reader ?? 'robust';
+  return scoreReport(benchmarkIn(head.benchmark, head.record?.definition), head.model, reader, () => rows, []);
 }

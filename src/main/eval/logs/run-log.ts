@@ -37,17 +37,22 @@ export async function updateLog(services: Services, input: Input<'logs.update'>)
     samples: [],
     warnings: [],
   };
-  const places = new Map(due.length ? items.map((item, index) => [item.id, index]) : []);
+  const positions = new Map(due.length ? items.map((item, index) => [item.id, index]) : []);
   for (const { item } of due) {
     const pictured = await samples?.of(item);
     if (!pictured) continue;
     output.warnings.push(...((await folder?.write(pictured)) ?? []));
     output.samples.push({
-      place: places.get(item.id) as number,
+      position: positions.get(item.id) as number,
       text: (input.verbose ? traceText : resultLine)(pictured.sample),
     });
   }
-  if (input.last) folder?.summarise(folder.read());
+  if (input.last && folder) {
+    const log = folder.read();
+    // A retry may bring a judge to a log that had none.
+    if (log.head.record) log.head.record.judge ??= run.judge;
+    folder.summarise(log);
+  }
   return output;
 }
 
@@ -61,7 +66,8 @@ export function loggedRun(path: string): Outputs['logs.read'] {
   return {
     run: head.run,
     source: head.dataset_file,
-    request: head.request,
+    // An older log records no prompts, and must not get those that its model has been given since.
+    request: { recordedPrompts: {}, ...head.request },
     unanswered: unanswered.map(({ index }) => index),
   };
 }

@@ -1,8 +1,8 @@
 // A run's results as samples: the one shape that a log folder and a report are both made from.
 
-import { sentWith } from '../../../shared/calls';
+import { type SentMedia, sentWith } from '../../../shared/calls';
 import { boundsOf, outlineOf, roundBox } from '../../../shared/geometry';
-import { askedOf, type Item, keyText } from '../../../shared/items';
+import { allMedia, askedOf, furtherMedia, type Item, keyText } from '../../../shared/items';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { Trace } from '../../../shared/search';
 import type { Run } from '../../store/runs';
@@ -11,6 +11,7 @@ import { recordedSettings } from '../run-views';
 import type { Services } from '../services';
 import { searchScore } from '../turns';
 import type { LogHead, Sample } from './format';
+import { resultRecord, runRecord } from './record';
 
 /** A sample, and the way to its pictures. */
 export interface Pictured {
@@ -52,7 +53,7 @@ export class RunSamples {
     this.files = datasets.media(run.datasetId);
   }
 
-  /** An item's place in its dataset, as `--indices` counts. */
+  /** An item's position in its dataset, as `--indices` counts. */
   indexOf({ id }: Item): number {
     return this.positions.get(id) as number;
   }
@@ -68,7 +69,15 @@ export class RunSamples {
       request: requestOf(dataset.name, run),
       settings: recordedSettings(services, { ...run, reader: this.reader }),
       planned: services.gradebook.of(run).items.map((item) => ({ index: this.indexOf(item), id: item.id })),
+      record: runRecord(services.gradebook.benchmark(run), run, this.reader),
     };
+  }
+
+  /** Which of an item's media was sent. Its file may have been relinked since. */
+  private nameOf(item: Item, { path, fingerprint }: SentMedia): string {
+    const files = allMedia(item).flatMap(({ name }) => this.files.get(name) ?? []);
+    const file = files.find((file) => file.path === path) ?? files.find((file) => file.fingerprint === fingerprint);
+    return file?.name ?? item.media.name;
   }
 
   /** Undefined where the item has no result yet. */
@@ -84,7 +93,10 @@ export class RunSamples {
       item.media.kind === 'image' && !hasChanged ? await media.pictures.open(path).catch(() => undefined) : undefined;
     const { found, input, output } = searchScore(item, this.run, turns, trace ?? { original: null, turns: [] });
     const steps = toolSteps(trace);
-    const frames = sentWith(answer).filter(({ sent }) => !trace && !(original && sent.frames.length === 0));
+    const more = furtherMedia(item).map(({ name }) => name);
+    const frames = sentWith(answer)
+      .map((frame) => ({ ...frame, name: this.nameOf(item, frame.sent) }))
+      .filter(({ time, name }) => !trace && !(original && time === null && name === item.media.name));
     const judge = verdict ? (verdict.reply?.text ?? verdict.error) : answer.recorded?.judge;
     const asked = askedOf(item);
     const sample: Sample = {
@@ -93,6 +105,8 @@ export class RunSamples {
       task: item.task,
       categories: item.groups,
       media: item.media.name,
+      more_media: more.length ? more : undefined,
+      kind: item.kind,
       question: item.source.question,
       answer: asked.key === null ? null : keyText(asked),
       answer_letter: item.meta?.keyLetter as string | undefined,
@@ -100,13 +114,15 @@ export class RunSamples {
       neg_answers: item.alwaysWrong,
       bbox: item.evidence?.box,
       prediction: score.read,
+      chosen: score.chosen,
+      values: score.values,
       correct: score.outcome === 'correct',
       outcome: score.outcome,
       matched: score.matched,
       tie_credit: score.tieCredit,
       why: hasChanged ? `${score.why} ${item.media.name} has changed since the model saw it.` : score.why,
       judge_result: typeof judge === 'string' ? { model: verdict?.model ?? 'recorded', reply: judge } : null,
-      found_target: found,
+      found_target: (answer.recorded?.search ?? { found }).found,
       tokens: { input, output },
       prompt: turns[0]?.prompt ?? '',
       reply: answer.reply && (answer.reply.text ?? ''),
@@ -118,12 +134,17 @@ export class RunSamples {
         height: original.height,
       },
       image_url: item.media.url,
-      frames: frames.map(({ time }, index) => ({ time, file: numbered('frame', index) })),
+      frames: frames.map(({ time, name }, index) => ({
+        time,
+        file: numbered('frame', index),
+        media: more.length ? name : undefined,
+      })),
+      record: resultRecord(item, examined),
     };
     const views = (trace?.turns ?? []).flatMap((turn) => turn.steps.flatMap((step) => step.picture ?? []));
     const picture = (file: string) => {
       const frame = frames[sample.frames.findIndex((frame) => frame.file === file)];
-      if (frame) return media.resend(path, frame.sent, frame.place);
+      if (frame) return media.resend(this.files.get(frame.name)?.path ?? path, frame.sent, frame.place);
       const view = views.find(({ index }) => numbered('tool', index) === file)?.view;
       const first = turns[0]?.media[0];
       if (!first || !view) throw new Error(`${item.id} has no picture ${file}`);

@@ -42,7 +42,7 @@ export function traceText(sample: Sample): string {
   ]);
   return [
     resultLine(sample),
-    ...section('Media', sample.media),
+    ...section('Media', [sample.media, ...(sample.more_media ?? [])].join('\n')),
     ...section(sample.prompt ? 'Prompt' : 'Question', sample.prompt || sample.question),
     ...turns,
     ...section(`Judge (${sample.judge_result?.model})`, sample.judge_result?.reply),

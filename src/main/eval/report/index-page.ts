@@ -1,8 +1,10 @@
 import { html } from 'hono/html';
+import type { ScoreReport } from '../../../shared/api';
 import { flatSettings } from '../../../shared/stats/compare';
+import { shownFigures } from '../../../shared/stats/metrics';
 import type { Tally, TaskScores } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
-import { clip, count, percent } from '../../../shared/text';
+import { clip, count, intervalText, percent } from '../../../shared/text';
 import { type LogHead, type Sample, sampleName } from '../logs/format';
 import { type Html, outcomeTag, page } from './page';
 
@@ -19,6 +21,12 @@ function scoreRow(name: string, tally: Tally, level: string): Html {
 <td class="number">${tally.unread}</td><td class="number">${tally.failed}</td><td class="number"><b>${percent(tally.accuracy)}</b></td>
 <td class="number muted">${percent(tally.low)}–${percent(tally.high)}</td>
 <td class="interval"><div><i style="left:${tally.low}%;width:${tally.high - tally.low}%"></i><b style="left:${tally.accuracy}%"></b></div></td></tr>`;
+}
+
+/** The headline, even where it is a task's accuracy, and the benchmark's other metrics. */
+function figures({ headline, metrics, tasks }: ScoreReport): Html {
+  const all = new Set([headline, ...shownFigures(headline, metrics, tasks)]);
+  return html`<section class="figures">${[...all].map((figure) => html`<div class="card"><small>${figure.title}</small><b>${figure.value.toFixed(2)}%</b><small>${intervalText(figure)} · ${count(figure.items, 'item')}</small></div>`)}</section>`;
 }
 
 function scores(tasks: TaskScores[]): Html {
@@ -63,7 +71,8 @@ ${filter(
 ${searched ? html`<th class="number">Tools</th><th>Target</th>` : ''}</tr></thead><tbody>${rows.map(line)}</tbody></table></section>`;
 }
 
-export function indexPage(head: LogHead, tasks: TaskScores[], rows: Row[], warnings: string[]): Promise<string> {
+export function indexPage(head: LogHead, report: ScoreReport, rows: Row[], warnings: string[]): Promise<string> {
+  const { tasks } = report;
   const total = tasks.reduce((sum, task) => sum + task.total, 0);
   const settings = flatSettings(head.settings).filter(([, value]) => value !== undefined);
   const about = [
@@ -73,8 +82,8 @@ export function indexPage(head: LogHead, tasks: TaskScores[], rows: Row[], warni
   ];
   return page(
     head.run,
-    html`<header><h1>${head.model} on ${head.request.dataset}</h1><p class="muted">${about.filter(Boolean).join(' · ')}</p></header>
-<main>${warnings.map((warning) => html`<p class="card" role="note"><b>Warning:</b> ${warning}</p>`)}${scores(tasks)}${list(rows)}
+    html`<header><h1>${head.request.label ?? head.model} on ${head.request.dataset}</h1><p class="muted">${about.filter(Boolean).join(' · ')}</p></header>
+<main>${warnings.map((warning) => html`<p class="card" role="note"><b>Warning:</b> ${warning}</p>`)}${figures(report)}${scores(tasks)}${list(rows)}
 <details class="card"><summary>Settings of ${head.run}</summary><table>${settings.map(([name, value]) => html`<tr><th>${name}</th><td><code>${typeof value === 'string' ? value : JSON.stringify(value)}</code></td></tr>`)}</table></details></main>`,
   );
 }

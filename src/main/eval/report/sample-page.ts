@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import { cornersOf, type Point, type Size } from '../../../shared/geometry';
+import { parseBox, parseSpans, type Span } from '../../../shared/targets';
 import { type Sample, sampleName } from '../logs/format';
 import { type Html, outcomeTag, page } from './page';
 
@@ -21,23 +22,37 @@ function outline(corners: Point[], label: string, look: string, { width, height 
 <span class="${look}" data-step="${label}" style="left:${(100 * x) / width}%;top:${(100 * y) / height}%">${label}</span>`;
 }
 
-function stage(
-  { original_image: size, tool_steps, bbox, frames, media }: Sample,
-  { original, files }: SamplePictures,
-): Html {
+/** The key's spans above the reply's, on one time axis. */
+function timeline({ kind, answer, prediction, frames }: Sample): Html | undefined {
+  if (kind !== 'spans') return undefined;
+  const [key = [], given = []] = [answer, prediction].map((text) => parseSpans(text ?? ''));
+  const times = [...frames.map(({ time }) => time ?? 0), ...key.flat(), ...given.flat()];
+  const last = times.reduce((most, time) => Math.max(most, time), 0) || 1;
+  const bar = ([start, end]: Span) =>
+    html`<i title="${start} to ${end} s" style="left:${(100 * start) / last}%;width:${(100 * (end - start)) / last}%"></i>`;
+  return html`<div class="timeline"><span>Key</span><div class="key">${key.map(bar)}</div><span>Reply</span><div>${given.map(bar)}</div>
+<span></span><small><span>0 s</span><span>${last.toFixed(1)} s</span></small></div>`;
+}
+
+function stage(sample: Sample, { original, files }: SamplePictures): Html {
+  const { original_image: size, tool_steps, bbox, frames, media } = sample;
+  const [key, given] = [sample.answer, sample.prediction].map((text) => sample.kind === 'box' && parseBox(text ?? ''));
   const steps = tool_steps.flatMap((step) => step.picture ?? []);
   const outlines = size && [
     ...steps.map(({ corners, img_idx }) => outline(corners, String(img_idx), 'step', size)),
     bbox && outline(cornersOf(bbox), 'target', 'target', size),
+    key ? outline(cornersOf(key), 'key', 'target', size) : undefined,
+    given ? outline(cornersOf(given), 'reply', 'step', size) : undefined,
   ];
-  const strip = frames.flatMap(({ file, time }) =>
-    files.has(file)
-      ? html`<figure><img src="${files.get(file)}" alt="A frame that was sent"><figcaption>${time === null ? 'picture' : `${time.toFixed(2)} s`}</figcaption></figure>`
-      : [],
+  const figure = ({ file, time }: Sample['frames'][number]) =>
+    html`<figure><img src="${files.get(file)}" alt="A frame that was sent"><figcaption>${time === null ? 'picture' : `${time.toFixed(2)} s`}</figcaption></figure>`;
+  const strips = Map.groupBy(
+    frames.filter(({ file }) => files.has(file)),
+    (frame) => frame.media,
   );
-  return html`${original && html`<div class="picture"><img src="${original}" alt="${media}"><div class="outlines">${outlines}</div></div>`}
+  return html`${timeline(sample)}${original && html`<div class="picture"><img src="${original}" alt="${media}"><div class="outlines">${outlines}</div></div>`}
 ${original && outlines?.some(Boolean) ? html`<label><input type="checkbox" id="boxes" checked> Show the boxes</label>` : ''}
-${strip.length ? html`<h3>What the model saw</h3><div class="frames">${strip}</div>` : ''}`;
+${[...strips].map(([name, shown]) => html`<h3>What the model saw${name && ` of ${name}`}</h3><div class="frames">${shown.map(figure)}</div>`)}`;
 }
 
 function turns({ turns: all, tool_steps }: Sample, { files }: SamplePictures): Html[] {
@@ -65,7 +80,8 @@ export function samplePage(
     'Always wrong': sample.neg_answers?.join(' | '),
     Target: sample.found_target === null ? undefined : sample.found_target ? 'A crop held it' : 'No crop held it',
     Tokens: sample.tokens.input ? `${sample.tokens.input} in, ${sample.tokens.output} out` : undefined,
-    Media: sample.media,
+    IoU: sample.values?.iou?.toFixed(2),
+    Media: [sample.media, ...(sample.more_media ?? [])].join(', '),
   };
   const remote = pictures.original?.startsWith('data:') === false ? new URL(pictures.original).origin : undefined;
   return page(

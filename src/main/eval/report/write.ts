@@ -2,10 +2,9 @@
 
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { Input, Outputs } from '../../../shared/api';
+import type { Input, Outputs, ScoreReport } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { viewOf, wholeOf } from '../../../shared/geometry';
-import type { TaskScores } from '../../../shared/stats/scores';
 import { guardOutputs } from '../../formats/outputs';
 import { statOf } from '../../formats/source';
 import { checkpoint } from '../../formats/task';
@@ -13,8 +12,8 @@ import { safeName, writeWhole } from '../../formats/write';
 import { drawView, openPicture } from '../../media/picture-file';
 import { decodePicture, encodeJpeg } from '../../media/pictures';
 import { changeWarnings } from '../changed-media';
-import { LogFolder, tasksOf } from '../logs/folder';
-import { type LogHead, sampleName } from '../logs/format';
+import { LogFolder } from '../logs/folder';
+import { type LogHead, reportOf, sampleName } from '../logs/format';
 import { type Pictured, RunSamples } from '../logs/samples';
 import { runReport } from '../run-views';
 import type { Services } from '../services';
@@ -29,7 +28,7 @@ const BROWSER_TYPES: Record<string, string> = { jpg: 'image/jpeg', png: 'image/p
 
 interface Subject {
   head: LogHead;
-  tasks: TaskScores[];
+  report: ScoreReport;
   warnings: string[];
   folder: string;
   samples: { index: number; load(): Promise<Pictured | undefined> }[];
@@ -43,7 +42,7 @@ async function fromRun(services: Services, { run: ref, reader }: Input<'report'>
   const samples = new RunSamples(services, run, reader);
   return {
     head: samples.head(),
-    tasks: (await runReport(services, run, reader)).tasks,
+    report: await runReport(services, run, reader),
     warnings: await changeWarnings(services, run),
     folder: join(services.store.folder, 'runs', safeName(run.name)),
     samples: services.gradebook
@@ -63,7 +62,7 @@ function fromFolder(path: string): Subject {
       load: async () => ({ sample, original: original_image && folder.fileOf(index, original_image.file), picture }),
     };
   });
-  return { head: log.head, tasks: tasksOf(log), warnings: [], folder: folder.path, samples };
+  return { head: log.head, report: reportOf(log), warnings: [], folder: folder.path, samples };
 }
 
 const dataUri = (bytes: Buffer, type = 'image/jpeg'): string => `data:${type};base64,${bytes.toString('base64')}`;
@@ -92,8 +91,8 @@ async function originalUri(path: string, maxBytes: number): Promise<string> {
 
 function jpegUri(jpeg: Buffer, maxBytes: number, side?: number): Promise<string> | string {
   if (side === undefined && jpeg.length <= maxBytes) return dataUri(jpeg);
-  return fitting(maxBytes, side ?? 1024, async (own) => {
-    const { rgb, ...size } = await decodePicture(jpeg, own);
+  return fitting(maxBytes, side ?? 1024, async (longest) => {
+    const { rgb, ...size } = await decodePicture(jpeg, longest);
     return encodeJpeg(rgb, size);
   });
 }
@@ -137,7 +136,7 @@ export async function writeReport(open: () => Services, input: Input<'report'>):
 
 async function writePages(
   input: Input<'report'>,
-  { head, tasks, warnings, samples }: Subject,
+  { head, report, warnings, samples }: Subject,
   out: string,
 ): Promise<Outputs['report']> {
   const rows: Row[] = [];
@@ -163,6 +162,6 @@ async function writePages(
     });
     await checkpoint((position + 1) / samples.length);
   }
-  writeWhole(join(out, 'index.html'), await indexPage(head, tasks, rows, warnings));
+  writeWhole(join(out, 'index.html'), await indexPage(head, report, rows, warnings));
   return { index: join(out, 'index.html'), samples: rows.length, warnings };
 }

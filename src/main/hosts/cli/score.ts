@@ -67,7 +67,7 @@ export function addScoreCommands(program: Command, session: Session): void {
     .option('--dataset <path>', 'take the questions and keys from this file or folder')
     .addOption(benchmarkOption())
     .addOption(predictionsOption())
-    .option('--model <name>', 'which model, where the path holds several')
+    .option('--model <name>', 'which model or run, where the path holds several')
     .option('--gaze', 'results_viz, where the path holds both conditions')
     .addOption(readerOption())
     .addOption(itemsOption())
@@ -124,7 +124,11 @@ export function addScoreCommands(program: Command, session: Session): void {
         : session.call('runs.export', { run: name, ...flags }));
       session.warn(written.warnings);
       session.print(written, () =>
-        [`Wrote ${count(written.files.length, 'file')}:`, ...written.files.slice(0, 20)].join('\n'),
+        [
+          `Wrote ${count(written.files.length, 'file')}:`,
+          ...written.files.slice(0, 20),
+          ...('run_file' in written ? [`The run's settings and verdicts are in ${written.run_file}`] : []),
+        ].join('\n'),
       );
     });
 }

@@ -79,9 +79,15 @@ function FigureCard({ figure, isWhole }: { figure: MetricFigure; isWhole: boolea
   );
 }
 
-function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; all: TaskScores[] }) {
+function Breakdown({
+  run,
+  reader,
+  scores,
+  all,
+  figures,
+}: Props & { scores: TaskScores; all: TaskScores[]; figures: MetricFigure[] }) {
   const rows = useMemo(() => breakdown(scores), [scores]);
-  const title = `${run.model}: ${scores.task} accuracy, with 95% intervals`;
+  const title = `${run.label ?? run.model}: ${scores.task} accuracy, with 95% intervals`;
   const draw = useCallback(
     (width: number, palette: Palette) => breakdownPlot(rows, { width, palette }, title),
     [rows, title],
@@ -104,7 +110,7 @@ function Breakdown({ run, reader, scores, all }: Props & { scores: TaskScores; a
       about={notes.filter(Boolean).join(' · ')}
       saves={{
         file: `${run.name}-${scores.task}`,
-        table: () => scoreTable(all),
+        table: () => scoreTable(all, figures),
         plot: (canvas) => breakdownPlot(rows, canvas, title),
       }}
     >
@@ -216,7 +222,7 @@ export function ScoresTab({ run, reader }: Props) {
               <>
                 <SetAccuracy run={run} scores={scores} />
                 {scores.search?.target && <ErrorSplit run={run.id} target={scores.search.target} />}
-                <Breakdown run={run} reader={reader} scores={scores} all={all} />
+                <Breakdown run={run} reader={reader} scores={scores} all={all} figures={figures} />
               </>
             ) : (
               <Notice
