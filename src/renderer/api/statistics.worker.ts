@@ -1,5 +1,6 @@
 // Statistics run here, off the page's thread.
 
+import { accuracyTitle } from '../../shared/compare/headline';
 import { toResult } from '../../shared/errors';
 import type { SampleScore } from '../../shared/outcomes';
 import { leaderboard } from '../../shared/ratings/board';
@@ -8,11 +9,17 @@ import { figuresOf, headlineOf, shownFigures } from '../../shared/stats/metrics'
 import { scoreTasks } from '../../shared/stats/scores';
 
 function runScores({ scores, metrics }: { scores: SampleScore[]; metrics: Metric[] }) {
-  const tasks = scoreTasks(scores);
+  const byTask = Map.groupBy(scores, ({ task }) => task);
+  const tasks = scoreTasks(scores).map((task) => ({
+    ...task,
+    title: accuracyTitle(metrics, byTask.get(task.task) ?? []),
+  }));
+  const headline = headlineOf(metrics, scores);
   return {
     tasks,
+    headline: headline.name,
     figures: shownFigures(
-      headlineOf(metrics, scores),
+      headline,
       figuresOf(
         metrics.filter(({ detail }) => !detail),
         scores,

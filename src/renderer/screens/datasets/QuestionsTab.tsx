@@ -63,7 +63,7 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
   // Where some media are missing, those that can be played are what one came to see.
   const someMissing = dataset.missing > 0 && dataset.missing < dataset.media;
   const available = someMissing && show !== 'all';
-  const tagged = dataset.benchmark === 'custom';
+  const { groupTitle } = dataset.traits;
   const filter = (changes: Params) => setParams({ ...changes, item: undefined });
   return (
     <div className="split questions">
@@ -83,8 +83,8 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
               )}
               {dataset.groups.length > 0 && (
                 <Select
-                  aria-label={tagged ? 'Tag' : 'Aspect'}
-                  none={tagged ? 'All tags' : 'All aspects'}
+                  aria-label={groupTitle}
+                  none={`Any ${groupTitle.toLowerCase()}`}
                   value={group}
                   choices={dataset.groups}
                   onChange={(value) => filter({ group: value })}

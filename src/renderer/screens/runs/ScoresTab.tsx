@@ -11,14 +11,15 @@ import { scoreTable } from '../../../shared/tables';
 import { count, intervalText, percent } from '../../../shared/text';
 import { compute } from '../../api/compute';
 import { call } from '../../api/transport';
-import { href, type Params, setParams, useRoute } from '../../app/route';
+import { href, type Params, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Name } from '../../ui/Name';
 import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
-import { breakdown, breakdownPlot } from './breakdown';
+import { breakdown, breakdownPlot, fitOneTable, taskRows } from './breakdown';
+import { FigureCard, TaskCard, taskName } from './ScoreCards';
 import { ErrorSplit, SearchCards } from './SearchScores';
 
 interface Props {
@@ -29,97 +30,55 @@ interface Props {
 /** More letters than fit beside a plot of the usual width. */
 const LONG_NAME = 20;
 
-const taskName = (task: string): string => (task === 'custom' ? 'Own questions' : task);
+/** `title` is what its share of right answers is called. */
+type TitledScores = TaskScores & { title: string };
 
-/** Without `current` it is the run's only task, and there is nothing to choose. */
-function TaskCard({ scores, current }: { scores: TaskScores; current?: boolean }) {
-  const figures = (
-    <>
-      <span className="truncate" title={scores.task}>
-        {taskName(scores.task)}
-      </span>
-      <span>
-        <strong>{hasScore(scores) ? `${percent(scores.accuracy)}%` : 'No score'}</strong>
-        {hasScore(scores) && <small>{intervalText(scores)}</small>}
-      </span>
-      <small className="truncate">
-        {count(scores.total, 'item')} · {scores.unread.toLocaleString('en-US')} unread ·{' '}
-        {scores.failed.toLocaleString('en-US')} failed
-      </small>
-    </>
-  );
-  if (current === undefined) return <div className="card task-card">{figures}</div>;
-  return (
-    <button
-      type="button"
-      className="card task-card"
-      aria-pressed={current}
-      onClick={() => setParams({ task: scores.task })}
-    >
-      {figures}
-    </button>
-  );
-}
+const detectionText = ({ detection }: TaskScores): string[] =>
+  Object.entries(detection ?? {}).map(([name, value]) => `${name === 'f1' ? 'F1' : name} ${percent(value)}`);
 
-function FigureCard({ figure, isWhole }: { figure: MetricFigure; isWhole: boolean }) {
-  return (
-    <div className="card task-card">
-      <span className="truncate" title={figure.title}>
-        {figure.title}
-      </span>
-      <span>
-        <strong>{figure.value.toFixed(2)}%</strong>
-        <small>{intervalText(figure)}</small>
-      </span>
-      <small className="truncate">
-        {count(figure.items, 'item')}
-        {!isWhole && ' · a task with no score counts as 0'}
-      </small>
-    </div>
-  );
-}
-
+/** Of one task or, without `scores`, a row for each. */
 function Breakdown({
   run,
   reader,
   scores,
   all,
   figures,
-}: Props & { scores: TaskScores; all: TaskScores[]; figures: MetricFigure[] }) {
-  const rows = useMemo(() => breakdown(scores), [scores]);
-  const title = `${run.label ?? run.model}: ${scores.task} accuracy, with 95% intervals`;
+}: Props & { scores?: TitledScores; all: TaskScores[]; figures: MetricFigure[] }) {
+  const rows = useMemo(() => (scores ? breakdown(scores) : taskRows(all)), [scores, all]);
+  const { task = 'tasks', title: measure = 'Accuracy' } = scores ?? {};
+  const title = `${run.label ?? run.model}: ${task} ${measure.replace('Accuracy', 'accuracy')}, with 95% intervals`;
   const draw = useCallback(
     (width: number, palette: Palette) => breakdownPlot(rows, { width, palette }, title),
     [rows, title],
   );
-  const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores.task, ...filter });
-  const notes = [
-    `95% intervals clustered by ${run.clusters}`,
-    `${percent((100 * scores.matched) / scores.total)}% read by rule`,
-    ...Object.entries(scores.detection ?? {}).map(
-      ([name, value]) => `${name === 'f1' ? 'F1' : name} ${percent(value)}`,
-    ),
-    scores.ties > 0 && count(scores.ties, 'tie'),
-    scores.failed > 0 &&
-      scores.failed < scores.total &&
-      `${percent(answeredAccuracy(scores))}% correct of those answered`,
-  ];
+  const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores?.task, ...filter });
+  const notes = scores
+    ? [
+        `${percent((100 * scores.matched) / scores.total)}% read by rule`,
+        ...detectionText(scores),
+        scores.ties > 0 && count(scores.ties, 'tie'),
+        scores.failed > 0 &&
+          scores.failed < scores.total &&
+          `${percent(answeredAccuracy(scores))}% correct of those answered`,
+      ]
+    : all.map((each) => each.detection && `${each.task} F1 ${percent(each.detection.f1)}`);
+  const heading = scores ? `${run.traits.groupTitle}${scores.subgroups.length ? ' and fine type' : ''}` : 'Task';
   return (
     <Card
-      title={taskName(scores.task)}
-      about={notes.filter(Boolean).join(' · ')}
+      title={!scores ? 'Tasks' : task === run.benchmark && task !== 'custom' ? 'All questions' : taskName(task)}
+      about={[`95% intervals clustered by ${run.clusters}`, ...notes].filter(Boolean).join(' · ')}
       saves={{
-        file: `${run.name}-${scores.task}`,
+        file: `${run.name}-${task}`,
         table: () => scoreTable(all, figures),
         plot: (canvas) => breakdownPlot(rows, canvas, title),
       }}
     >
       <div className={`breakdown ${rows.some(({ name }) => name.length > LONG_NAME) ? 'wide' : ''}`}>
-        <table aria-label={`Accuracy on ${scores.task}`}>
+        <table aria-label={`${measure} on ${task}`}>
           <thead>
             <tr style={{ height: HEAD_HEIGHT }}>
-              <th>{`${run.traits.groupTitle}${scores.subgroups.length ? ' and fine type' : ''}`}</th>
-              <NumberHeads titles={['Correct', 'Unread', 'Failed', 'Accuracy', 'Interval']} />
+              <th>{heading}</th>
+              <NumberHeads titles={['Correct', 'Unread', 'Failed', measure, 'Interval']} />
             </tr>
           </thead>
           <tbody>
@@ -191,7 +150,7 @@ export function ScoresTab({ run, reader }: Props) {
   });
   return (
     <Loaded query={query}>
-      {({ tasks: all, figures }) => {
+      {({ tasks: all, figures, headline }) => {
         const scores = all.find((scores) => scores.task === task) ?? all[0];
         if (!scores)
           return (
@@ -199,6 +158,13 @@ export function ScoresTab({ run, reader }: Props) {
               {isActive(run.status) ? 'Scores appear here as replies arrive.' : 'Resume the run to get some.'}
             </Empty>
           );
+        const shown = all.some(hasScore) ? figures : [];
+        const hasHeadline = shown.some(({ name }) => name === headline);
+        // Where several figures sum the tasks up, the tasks are the detail.
+        const inTable = shown.length > 1 && fitOneTable(all);
+        const isOnly = all.length === 1;
+        const onlyName =
+          scores.task === run.benchmark && scores.task !== 'custom' ? scores.title : taskName(scores.task);
         const [warning, ...others] = run.warnings;
         return (
           <div className="page scores" ref={scrolls}>
@@ -211,14 +177,20 @@ export function ScoresTab({ run, reader }: Props) {
               </Notice>
             )}
             <div className="task-cards">
-              {all.some(hasScore) &&
-                figures.map((figure) => <FigureCard key={figure.name} figure={figure} isWhole={all.every(hasScore)} />)}
-              {all.map((own) => (
-                <TaskCard key={own.task} scores={own} current={all.length > 1 ? own === scores : undefined} />
+              {isOnly && !hasHeadline && <TaskCard scores={scores} name={onlyName} isFigure={shown.length > 0} />}
+              {shown.map((figure) => (
+                <FigureCard key={figure.name} figure={figure} tasks={all} isHeadline={figure.name === headline} />
               ))}
+              {!isOnly &&
+                !inTable &&
+                all.map((each) => (
+                  <TaskCard key={each.task} scores={each} name={taskName(each.task)} current={each === scores} />
+                ))}
               {scores.search && hasScore(scores) && <SearchCards search={scores.search} />}
             </div>
-            {hasScore(scores) ? (
+            {inTable ? (
+              <Breakdown run={run} reader={reader} all={all} figures={figures} />
+            ) : hasScore(scores) ? (
               <>
                 <SetAccuracy run={run} scores={scores} />
                 {scores.search?.target && <ErrorSplit run={run.id} target={scores.search.target} />}

@@ -7,7 +7,7 @@ export interface BreakdownRow extends Tally {
   id: string;
   name: string;
   level: 'overall' | 'group' | 'subgroup';
-  filter: { group?: string; subgroup?: string };
+  filter: { task?: string; group?: string; subgroup?: string };
 }
 
 export function breakdown(scores: TaskScores): BreakdownRow[] {
@@ -27,6 +27,27 @@ export function breakdown(scores: TaskScores): BreakdownRow[] {
         ),
     ]),
   ];
+}
+
+/** Whether each of many tasks lies in one group and has no parts of its own, so that one table can show them all. */
+export const fitOneTable = (tasks: TaskScores[]): boolean =>
+  tasks.length > 4 &&
+  tasks.every(
+    ({ groups, subgroups, sets, search }) => groups.length <= 1 && subgroups.length === 0 && !sets && !search,
+  );
+
+/** A row for each task, those of one group together. */
+export function taskRows(tasks: TaskScores[]): BreakdownRow[] {
+  const groupOf = ({ groups }: TaskScores) => groups[0]?.name ?? '';
+  return tasks
+    .toSorted((a, b) => groupOf(a).localeCompare(groupOf(b)))
+    .map((scores) => ({
+      ...scores,
+      id: scores.task,
+      name: [groupOf(scores), scores.task].filter(Boolean).join(' · '),
+      level: 'group',
+      filter: { task: scores.task },
+    }));
 }
 
 export function breakdownPlot(rows: BreakdownRow[], canvas: Canvas, title: string): Element {
