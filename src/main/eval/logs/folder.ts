@@ -14,13 +14,13 @@ import {
   RESULTS_FILE,
   readLog,
   readSample,
-  reportOf,
   SAMPLE_FILE,
   type Sample,
   SUMMARY_FILE,
   sampleName,
   sampleSchema,
 } from './format';
+import { reportOf } from './log-results';
 import type { Pictured } from './samples';
 import { resultLine, traceText } from './text';
 
