@@ -5,7 +5,7 @@ import type { Reply, Usage } from '../../shared/calls';
 import { fieldsOf } from '../formats/json';
 import { CLAUDE_MAX_TOKENS } from './capabilities';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID } from './conversation';
-import { type CallContext, CallError, type Model, type ModelRequest } from './model';
+import { type CallContext, CallError, type ModelRequest } from './model';
 import { exchange, NO_TIMEOUT_MS, type Provider, withoutHeadersIn } from './provider';
 import type { ServerOptions } from './server-options';
 import { UPLOAD_LIFE_SECONDS } from './uploads';
@@ -22,7 +22,7 @@ const FINISH_REASONS: Partial<Record<Anthropic.StopReason, string>> = {
   refusal: 'content_filter',
 };
 
-async function withClient<T>(
+export async function withClient<T>(
   options: ServerOptions,
   signal: AbortSignal,
   work: (client: Anthropic) => PromiseLike<T>,
@@ -144,30 +144,32 @@ function replyOf({ content, stop_reason: stop, stop_details: details, usage }: A
   };
 }
 
-function generate(options: ServerOptions): Model['generate'] {
-  return async (request, context) => {
+export const anthropicProvider: Provider = {
+  bodyOf: async (request, context, options) => {
     const tools = request.tools?.map(({ name, description, parameters }) => ({
       name,
       description,
-      input_schema: { ...parameters, type: 'object' as const },
+      input_schema: { ...parameters, type: 'object' },
     }));
-    const body = {
+    return {
       ...parametersOf(options),
       model: options.model,
       ...(request.system && { system: request.system }),
       messages: await messagesOf(request, context, options),
       tools: tools?.length ? tools : undefined,
     };
-    const message = await withClient(options, context.signal, (client) => client.messages.create(body));
+  },
+  send: (body, options, signal) =>
+    withClient(options, signal, (client) =>
+      client.messages.create(body as unknown as Anthropic.MessageCreateParamsNonStreaming),
+    ),
+  replyOf: (response, _turn, { server }) => {
+    const message = response as Anthropic.Message | undefined;
     if (Array.isArray(message?.content)) return replyOf(message);
-    throw new CallError('transient', `${options.server} answered with no message.`).billed(
+    throw new CallError('transient', `${server} answered with no message.`).billed(
       message?.usage && usageOf(message.usage),
     );
-  };
-}
-
-export const anthropicProvider: Provider = {
-  generate,
+  },
   list: async (options, signal) => {
     const page = await withClient(options, signal, (client) => client.models.list({ limit: 1000 }));
     return page.data.map(({ id }) => ({ id }));

@@ -3,10 +3,11 @@ import { extname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as Gemini from '@google/genai';
 import type { Reply } from '../../shared/calls';
+import { fieldsOf, isObject, type JsonObject } from '../formats/json';
 import { statOf } from '../formats/source';
 import { fingerprintOf } from '../media/fingerprint';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID, splitResults } from './conversation';
-import { type CallContext, CallError, type Model, type ModelRequest } from './model';
+import { type CallContext, CallError, type ModelRequest } from './model';
 import { exchange, type Provider } from './provider';
 import type { ServerOptions } from './server-options';
 
@@ -31,7 +32,7 @@ const CONFIG_NAMES: Record<string, keyof Gemini.GenerateContentConfig> = {
 const WITHHELD = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ARMOR/;
 const PICTURE_TYPES: Record<string, string> = { '.png': 'image/png', '.webp': 'image/webp' };
 
-async function withClient<T>(
+export async function withClient<T>(
   options: ServerOptions,
   signal: AbortSignal,
   work: (client: Gemini.GoogleGenAI) => Promise<T>,
@@ -124,9 +125,18 @@ async function contentsOf(request: ModelRequest, context: CallContext, options: 
   return contents;
 }
 
+function merged(base: JsonObject, extra: JsonObject): JsonObject {
+  const both = Object.entries(extra).map(([name, value]) => [
+    name,
+    isObject(value) ? merged(fieldsOf(base[name]), value) : value,
+  ]);
+  return { ...base, ...Object.fromEntries(both) };
+}
+
 /** A parameter that OpenAI's API has too is renamed. Any other goes into the body as it is written. */
-function configOf({ model, parameters }: ServerOptions, { system, tools }: ModelRequest): Gemini.GenerateContentConfig {
-  const { reasoning_effort: effort, ...rest } = parameters;
+const bodyOf: Provider['bodyOf'] = async (request, context, options) => {
+  const { system, tools } = request;
+  const { reasoning_effort: effort, ...rest } = options.parameters;
   const given = Object.entries(rest);
   const renamed = given
     .filter(([name]) => name in CONFIG_NAMES)
@@ -137,16 +147,18 @@ function configOf({ model, parameters }: ServerOptions, { system, tools }: Model
     parametersJsonSchema,
   }));
   const thinkingLevel = effort ? String(effort).toUpperCase() : undefined;
-  return {
-    ...Object.fromEntries(renamed),
+  const body = {
+    contents: await contentsOf(request, context, options),
     systemInstruction: system ? { parts: [{ text: system }] } : undefined,
-    thinkingConfig: thinkingLevel || THINKS.test(model) ? { includeThoughts: true, thinkingLevel } : undefined,
     tools: functionDeclarations?.length ? [{ functionDeclarations }] : undefined,
-    // Or one call could become several, each paid for.
-    automaticContinuation: false,
-    httpOptions: { extraBody: Object.fromEntries(given.filter(([name]) => !(name in CONFIG_NAMES))) },
+    generationConfig: {
+      ...Object.fromEntries(renamed),
+      thinkingConfig:
+        thinkingLevel || THINKS.test(options.model) ? { includeThoughts: true, thinkingLevel } : undefined,
+    },
   };
-}
+  return merged(body, Object.fromEntries(given.filter(([name]) => !(name in CONFIG_NAMES))));
+};
 
 function finishOf(reason: string | undefined, callsTools: boolean): string | undefined {
   if (reason === 'STOP') return callsTools ? 'tool_calls' : 'stop';
@@ -155,7 +167,7 @@ function finishOf(reason: string | undefined, callsTools: boolean): string | und
 }
 
 function replyOf(
-  { candidates, promptFeedback, usageMetadata: usage }: Gemini.GenerateContentResponse,
+  { candidates, promptFeedback, usageMetadata: usage }: Partial<Gemini.GenerateContentResponse>,
   turn: number,
 ): Reply {
   const parts = candidates?.[0]?.content?.parts ?? [];
@@ -184,20 +196,23 @@ function replyOf(
   };
 }
 
-function generate(options: ServerOptions): Model['generate'] {
-  return async (request, context) => {
-    const contents = await contentsOf(request, context, options);
-    const response = await withClient(options, context.signal, ({ models }) =>
-      models.generateContent({ model: options.model, contents, config: configOf(options, request) }),
-    );
-    const reply = replyOf(response, request.turns?.length ?? 0);
-    if (response.candidates?.length || response.promptFeedback?.blockReason) return reply;
-    throw new CallError('transient', `${options.server} answered with no message.`).billed(reply.usage);
-  };
-}
-
 export const geminiProvider: Provider = {
-  generate,
+  bodyOf,
+  // The SDK lays `extraBody` over the body that it makes. Its automatic continuation would make several paid calls of one.
+  send: (extraBody, options, signal) =>
+    withClient(options, signal, ({ models }) =>
+      models.generateContent({
+        model: options.model,
+        contents: NOTHING_SAID,
+        config: { automaticContinuation: false, httpOptions: { extraBody } },
+      }),
+    ),
+  replyOf: (body, turn, { server }) => {
+    const response: Partial<Gemini.GenerateContentResponse> = fieldsOf(body);
+    const reply = replyOf(response, turn);
+    if (response.candidates?.length || response.promptFeedback?.blockReason) return reply;
+    throw new CallError('transient', `${server} answered with no message.`).billed(reply.usage);
+  },
   list: (options, signal) =>
     withClient(options, signal, async ({ models }) => {
       const { page } = await models.list({ config: { pageSize: 1000 } });

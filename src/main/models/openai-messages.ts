@@ -85,7 +85,7 @@ function toolCallOf(call: Record<string, unknown>, fallbackId: string): ToolCall
 }
 
 /** Compatible servers stray from OpenAI's types, so each field is checked. `turn` makes up ids where a server gives none. */
-export function replyOf(
+export function replyOfChoice(
   choice: OpenAI.ChatCompletion.Choice,
   usage: OpenAI.CompletionUsage | undefined,
   preset: PresetName,

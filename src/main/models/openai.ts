@@ -5,8 +5,8 @@ import { clip } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { fieldsOf } from '../formats/json';
 import { conversationOf } from './conversation';
-import { CallError, type Model, sharedPrefix } from './model';
-import { messagesOf, replyOf, usageOf } from './openai-messages';
+import { CallError, sharedPrefix } from './model';
+import { messagesOf, replyOfChoice, usageOf } from './openai-messages';
 import { exchange, NO_TIMEOUT_MS, type Provider, withoutHeadersIn } from './provider';
 import { failureOf } from './refusals';
 import type { ServerOptions } from './server-options';
@@ -25,7 +25,7 @@ function azureAddress({ server, model, apiVersion }: ServerOptions): {
   return { baseURL, query: { 'api-version': apiVersion } };
 }
 
-async function withClient<T>(
+export async function withClient<T>(
   options: ServerOptions,
   signal: AbortSignal,
   work: (client: OpenAI) => PromiseLike<T>,
@@ -74,34 +74,32 @@ function failureWithin(completion: unknown, options: ServerOptions): CallError {
   );
 }
 
-export function openAiGenerate(options: ServerOptions): Model['generate'] {
+const bodyOf: Provider['bodyOf'] = async (request, context, options) => {
   const { model, preset = 'custom' } = options;
-  return async (request, context) => {
-    const conversation = await conversationOf(request, context, options.clips !== undefined);
-    const prefix = preset === 'openai' && options.promptCache ? sharedPrefix(request) : undefined;
-    const body = {
-      prompt_cache_key: prefix && hashOf(prefix),
-      ...options.parameters,
-      model,
-      messages: messagesOf(conversation, preset, prefix !== undefined && TAKES_CACHE_MARK.test(model)),
-      tools: request.tools?.length
-        ? request.tools.map((tool) => ({ type: 'function' as const, function: tool }))
-        : undefined,
-      stream: false as const,
-    };
-    const completion: Partial<OpenAI.ChatCompletion> | undefined = await withClient(options, context.signal, (client) =>
-      client.chat.completions.create(body),
-    );
-    const choice = completion?.choices?.[0];
-    // Azure leaves out the message that its filter withheld.
-    const answered = choice?.message
-      ? String(choice.finish_reason) !== 'error'
-      : choice?.finish_reason === 'content_filter';
-    if (!choice || !answered)
-      throw failureWithin(completion, options).billed(completion?.usage && usageOf(completion.usage, preset));
-    return replyOf(choice, completion?.usage, preset, conversation.turns.length);
+  const conversation = await conversationOf(request, context, options.clips !== undefined);
+  const prefix = preset === 'openai' && options.promptCache ? sharedPrefix(request) : undefined;
+  return {
+    prompt_cache_key: prefix && hashOf(prefix),
+    ...options.parameters,
+    model,
+    messages: messagesOf(conversation, preset, prefix !== undefined && TAKES_CACHE_MARK.test(model)),
+    tools: request.tools?.length ? request.tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
+    stream: false,
   };
-}
+};
+
+const replyOf: Provider['replyOf'] = (response, turn, options) => {
+  const { preset = 'custom' } = options;
+  const completion = response as Partial<OpenAI.ChatCompletion> | undefined;
+  const choice = completion?.choices?.[0];
+  // Azure leaves out the message that its filter withheld.
+  const answered = choice?.message
+    ? String(choice.finish_reason) !== 'error'
+    : choice?.finish_reason === 'content_filter';
+  if (!choice || !answered)
+    throw failureWithin(completion, options).billed(completion?.usage && usageOf(completion.usage, preset));
+  return replyOfChoice(choice, completion?.usage, preset, turn);
+};
 
 function listed(entry: unknown): ListedModel {
   const { id, pricing } = fieldsOf(entry);
@@ -115,7 +113,9 @@ function listed(entry: unknown): ListedModel {
 }
 
 export const openAiProvider: Provider = {
-  generate: openAiGenerate,
+  bodyOf,
+  send: (body, options, signal) => withClient(options, signal, (client) => client.post('/chat/completions', { body })),
+  replyOf,
   list: async (options, signal) => {
     const page = await withClient({ ...options, apiVersion: undefined }, signal, (client) => client.models.list());
     return page.data.map(listed);

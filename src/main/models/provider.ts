@@ -1,14 +1,21 @@
 // What the providers' SDKs have in common: their settings, and one guarded exchange with a server.
 
+import type { Reply } from '../../shared/calls';
 import { messageOf } from '../../shared/errors';
 import type { ListedModel } from '../../shared/models';
-import { CallError, MOST_RESPONSE_MB, type Model } from './model';
+import type { JsonObject } from '../formats/json';
+import { type CallContext, CallError, MOST_RESPONSE_MB, type ModelRequest } from './model';
 import { failureOf, type Refusal } from './refusals';
 import type { ServerOptions } from './server-options';
 
-/** One API that servers speak. */
+/** One API that servers speak. A call is `bodyOf`, `send` and `replyOf` in turn; a batch uses the first and the last. */
 export interface Provider {
-  generate(options: ServerOptions): Model['generate'];
+  /** The JSON of a request, exactly as the server gets it. It may upload files. */
+  bodyOf(request: ModelRequest, context: CallContext, options: ServerOptions): Promise<JsonObject>;
+  /** Gives the JSON of a successful response. */
+  send(body: JsonObject, options: ServerOptions, signal: AbortSignal): Promise<unknown>;
+  /** Fails with a CallError where the JSON holds no reply. `turn` is the number of earlier replies in the request. */
+  replyOf(response: unknown, turn: number, options: ServerOptions): Reply;
   list(options: ServerOptions, signal: AbortSignal): Promise<ListedModel[]>;
 }
 

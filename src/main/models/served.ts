@@ -11,6 +11,7 @@ import { AdaptiveRateLimiter } from './rate-limiter';
 import { Blocked, LostFile, RefusedParameter } from './refusals';
 import type { RefusedParameters } from './refused-parameters';
 import { keysAmong, Secrets } from './secrets';
+import type { ServerOptions } from './server-options';
 import type { ServedSettings } from './settings';
 import { Uploads } from './uploads';
 import { withPlausibleUsage } from './usage';
@@ -62,29 +63,34 @@ export class ServedModel {
     this.secrets = new Secrets([key, ...keysAmong(settings.options.parameters)]);
   }
 
-  private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
+  /** The API that a request goes to, and the options that it goes with now. */
+  route(_request: ModelRequest, server = this.settings.options.server): { provider: Provider; options: ServerOptions } {
     const { key, uploads, secrets, settings } = this;
     const parameters = this.refusedParameters.parameters();
+    return {
+      provider: PROVIDERS[settings.provider],
+      options: { ...settings.options, server, key, parameters, uploads, secrets },
+    };
+  }
+
+  private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
+    const { provider, options } = this.route(request, server);
     const notes = this.refusedParameters.notes();
+    const call = async () => {
+      const response = await provider.send(await provider.bodyOf(request, context, options), options, context.signal);
+      return provider.replyOf(response, request.turns?.length ?? 0, options);
+    };
     try {
-      const generate = PROVIDERS[settings.provider].generate({
-        ...settings.options,
-        server,
-        key,
-        parameters,
-        uploads,
-        secrets,
-      });
-      const reply = withPlausibleUsage(await secrets.hideIn(generate(request, context)));
+      const reply = withPlausibleUsage(await this.secrets.hideIn(call()));
       if (reply.warning) notes.push(reply.warning);
       if (droppedTools(request, reply)) notes.push(TOOLS_DROPPED);
       return { ...reply, warning: notes.join(' ') || undefined };
     } catch (error) {
-      if (error instanceof RefusedParameter && this.refusedParameters.learn(error.parameter, parameters))
+      if (error instanceof RefusedParameter && this.refusedParameters.learn(error.parameter, options.parameters))
         return this.send(server, request, context);
       if (error instanceof Blocked)
         return { text: null, refusal: error.message, finishReason: 'content_filter', usage: { input: 0, output: 0 } };
-      if (error instanceof LostFile) uploads.forget();
+      if (error instanceof LostFile) this.uploads.forget();
       throw error;
     }
   }
