@@ -196,6 +196,8 @@ export interface ScoreReport {
   /** The same replies under the benchmark's own rule, for the tasks it can grade. Empty if that is the reader. */
   official: TaskScores[];
   items: ItemLine[];
+  /** For a run on a sample: the size that was asked for, and the seed. */
+  sample?: { sample: number; seed: number };
   /** Items that the reader leaves out of the totals. */
   leftOut: number;
   /** For result files scored against a dataset: its items that have no row, in the tasks that have some. */

@@ -52,6 +52,9 @@ export type GazeSource = z.infer<typeof gazeSourceSchema>;
 
 export const selectionSchema = z.object({
   tasks: z.array(z.string()).optional(),
+  /** At least this many items: whole videos and whole sets, from each task in proportion. */
+  sample: whole.min(1).optional(),
+  seed: whole.optional(),
   available: z.boolean().optional(),
   start: whole.optional(),
   limit: whole.optional(),

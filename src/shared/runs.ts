@@ -73,6 +73,11 @@ export function conditionOf({ textOnly, search, sampling }: RunSettings): Condit
   return search?.tools?.black ? 'crop-black' : 'standard';
 }
 
+/** For a run on a sample, the words that go with its score. */
+export function sampleText({ sample, seed }: Selection = {}): string | undefined {
+  return sample === undefined ? undefined : `sample of ${sample}${seed ? `, seed ${seed}` : ''}`;
+}
+
 /** Can change over a run's life without asking the tested model again. */
 export interface JudgeSettings {
   name: string;
@@ -93,8 +98,10 @@ export interface RunSummary {
   model: string;
   /** The user's name for its row, in place of the model's. */
   label: string | null;
-  /** What sets it apart from the other runs under the same label or model, if anything. */
+  /** What sets it apart from the other runs under the same label or model, if anything. It always names a sample. */
   variant: string;
+  /** Such as `sample of 50`. Null for any other run. */
+  sample: string | null;
   judge: string | null;
   reader: ReaderName;
   imported: boolean;
@@ -248,7 +255,8 @@ export function runLabel({
 export function runName(dataset: string, model: string, settings: RunSettings): string {
   const condition = conditionOf(settings);
   const oneFrame = settings.sampling?.frames === 1 && '1-frame';
-  return [dataset, model, settings.gaze && 'gaze', condition !== 'standard' && condition, oneFrame]
+  const sample = settings.selection.sample && `sample-${settings.selection.sample}`;
+  return [dataset, model, settings.gaze && 'gaze', condition !== 'standard' && condition, oneFrame, sample]
     .filter(Boolean)
     .join('-');
 }

@@ -10,8 +10,8 @@ export const TABLE_FORMATS = ['csv', 'markdown', 'latex'] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 export const TABLE_EXTENSIONS: Record<TableFormat, string> = { csv: 'csv', markdown: 'md', latex: 'tex' };
 
-/** A metric's row has its figure under `accuracy`. */
-export function scoreTable(tasks: TaskScores[], metrics: Figure[]): Table {
+/** A metric's row has its figure under `accuracy`. A last row names any sample. */
+export function scoreTable(tasks: TaskScores[], metrics: Figure[], sample?: string | null): Table {
   const row = (task: string, level: string, name: string, share: Share & Partial<Tally>): Cell[] => [
     task,
     level,
@@ -35,6 +35,9 @@ export function scoreTable(tasks: TaskScores[], metrics: Figure[]): Table {
       ...[value, low, high].map((figure) => Number(percent(figure))),
       ...['', items, '', ''],
     ]),
+    ...(sample
+      ? [['all', 'sample', sample, '', '', '', '', tasks.reduce((sum, { total }) => sum + total, 0), '', '']]
+      : []),
   ];
 }
 

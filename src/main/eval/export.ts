@@ -1,6 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import type { Input, Outputs } from '../../shared/api';
 import { AppError } from '../../shared/errors';
+import { sampleText } from '../../shared/runs';
 import { shownFigures } from '../../shared/stats/metrics';
 import { reportSheet } from '../../shared/stats/sheet';
 import { formatTable, scoreTable, TABLE_EXTENSIONS, TABLE_FORMATS, tableFormatNamed } from '../../shared/tables';
@@ -44,7 +45,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   if (table) {
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
     const content = formatTable(
-      scoreTable(report.tasks, shownFigures(report.headline, report.metrics, report.tasks)),
+      scoreTable(report.tasks, shownFigures(report.headline, report.metrics, report.tasks), sampleText(report.sample)),
       table,
     );
     return {

@@ -1,5 +1,5 @@
 // Tells apart the runs that have one label or one model's name, by the settings in which they differ.
-import { conditionOf, DEFAULT_FRAME_SIDE } from '../../shared/runs';
+import { conditionOf, DEFAULT_FRAME_SIDE, sampleText } from '../../shared/runs';
 import { clip, count } from '../../shared/text';
 import { isWritten } from '../engine/prompts';
 import { hashOf } from '../formats/hash';
@@ -66,7 +66,7 @@ function conditionTraits({ settings }: Run): Traits {
   return { gaze: settings.gaze && 'gaze', condition: condition !== 'standard' && condition };
 }
 
-/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. Empty where nothing does. */
+/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. A sample is always named. */
 export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
   const variants = new Map<number, string>();
   for (const namesakes of Map.groupBy(runs, (run) => run.settings.label ?? run.model).values()) {
@@ -89,6 +89,7 @@ export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
             settings.label ? byCondition.get(id) : [],
             byModel.get(id),
             bySettings.get(id),
+            sampleText(settings.selection),
           ];
           variants.set(id, words.flatMap((word) => word ?? []).join(', '));
         }
@@ -106,6 +107,7 @@ export function settingsText(store: Store, run: Run): string {
   return [
     run.settings.model.model !== run.model && run.settings.model.model,
     ...Object.values({ ...traits, frames }),
+    sampleText(run.settings.selection),
     run.judge && `judged by ${run.judge.name}`,
   ]
     .filter(Boolean)

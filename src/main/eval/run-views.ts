@@ -13,6 +13,7 @@ import {
   type ResultRow,
   type RunDetail,
   type RunSummary,
+  sampleText,
 } from '../../shared/runs';
 import { isAboutGaze, settingDifferences } from '../../shared/stats/compare';
 import { SEARCH_FILTERS } from '../../shared/stats/search';
@@ -47,6 +48,7 @@ export function runSummary(
     ...{ id, name, model, reader, imported, error, errorCode, createdAt, status },
     label: run.settings.label ?? null,
     variant: variants.get(id) ?? '',
+    sample: sampleText(run.settings.selection) ?? null,
     dataset: dataset.name,
     benchmark: dataset.benchmark,
     judge: run.judge?.name ?? null,
@@ -173,7 +175,14 @@ export async function runReport(services: Services, run: Run, reader = run.reade
   const stored = calls.filter(({ id, cached }) => cached || id <= after).length;
   const replies = { new: calls.length - stored, stored };
   warnings.push(...changes, ...coverageWarnings(services, run, replies));
-  const report = scoreReport(gradebook.benchmark(run), run.model, reader, (by) => gradebook.of(run, by).rows, warnings);
+  const report = scoreReport(
+    gradebook.benchmark(run),
+    run.model,
+    reader,
+    (by) => gradebook.of(run, by).rows,
+    warnings,
+    run.settings.selection,
+  );
   return run.imported ? report : { ...report, replies };
 }
 

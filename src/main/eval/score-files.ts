@@ -15,6 +15,7 @@ import { safeName } from '../formats/write';
 import type { Benchmark } from './benchmark';
 import { gradeItem, toSampleScore } from './grade';
 import { scoreReport } from './score-report';
+import { selectItems } from './selection';
 import { verdictRequest } from './steps';
 
 const NO_ROW = 'The results have no row for this item.';
@@ -117,8 +118,11 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
   const reader = asked ?? run?.reader ?? (hasVerdicts ? 'recorded' : 'robust');
   const answered = new Set(known);
   const tasks = new Set(entries.map((entry, index) => (known[index] ?? entry.item).task));
+  // The items outside a run's sample were never due.
+  const { tasks: chosenTasks, sample, seed } = run?.settings.selection ?? {};
+  const selection = sample ? { tasks: chosenTasks, sample, seed } : {};
   const { missing = [], inOtherTasks = [] } = Object.groupBy(
-    dataset.filter((item) => !answered.has(item)),
+    selectItems(dataset, selection, () => true).filter((item) => !answered.has(item)),
     (item) => (tasks.has(item.task) ? 'missing' : 'inOtherTasks'),
   );
   // The authors' scripts score the rows that they are given, and their verdicts cover no others.
@@ -147,5 +151,5 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
       ),
     ];
   };
-  return { ...scoreReport(benchmark, model, reader, rowsBy, warnings), missing: missing.length };
+  return { ...scoreReport(benchmark, model, reader, rowsBy, warnings, selection), missing: missing.length };
 }

@@ -1,6 +1,7 @@
 import type { ScoreReport } from '../../shared/api';
 import type { Item } from '../../shared/items';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
+import type { Selection } from '../../shared/requests';
 import { figuresOf, headlineOf } from '../../shared/stats/metrics';
 import { scoreTasks } from '../../shared/stats/scores';
 import { count } from '../../shared/text';
@@ -24,6 +25,7 @@ export function scoreReport(
   reader: ReaderName,
   rowsBy: (reader: ReaderName) => Rows,
   warnings: string[],
+  { sample, seed = 0 }: Selection = {},
 ): ScoreReport {
   const all = rowsBy(reader);
   const rows = counted(benchmark, reader, all);
@@ -43,6 +45,7 @@ export function scoreReport(
     metrics: figuresOf(benchmark.metrics, scores),
     official: scoreTasks(official.map(({ sampleScore }) => sampleScore)),
     items: rows.map(({ item, score }) => ({ id: item.id, task: item.task, read: score.read, outcome: score.outcome })),
+    sample: sample === undefined ? undefined : { sample, seed },
     leftOut,
     warnings: leftOut
       ? [

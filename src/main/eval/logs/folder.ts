@@ -133,8 +133,8 @@ export class LogFolder {
 
   summarise(log: Log): void {
     const { head, samples } = log;
-    const { tasks: summary, headline, headline_metric, metrics, metric_intervals } = reportSheet(reportOf(log));
-    const figures = { headline, headline_metric, metrics, metric_intervals };
+    const { tasks: summary, headline, headline_metric, metrics, metric_intervals, sample } = reportSheet(reportOf(log));
+    const figures = { headline, headline_metric, metrics, metric_intervals, sample };
     const request = { ...head.request.options, ...head.request };
     writeWhole(join(this.path, SUMMARY_FILE), samples.map((sample) => `${resultLine(sample)}\n`).join(''));
     writeWhole(

@@ -38,5 +38,12 @@ export function reportOf({ head, samples }: Log): ScoreReport {
     return { item, score, sampleScore: { ...toSampleScore(item, score), search: recorded?.search } };
   });
   const reader = head.record?.reader ?? head.request.reader ?? 'robust';
-  return scoreReport(benchmarkIn(head.benchmark, head.record?.definition), head.model, reader, () => rows, []);
+  return scoreReport(
+    benchmarkIn(head.benchmark, head.record?.definition),
+    head.model,
+    reader,
+    () => rows,
+    [],
+    head.request,
+  );
 }

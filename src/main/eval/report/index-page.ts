@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import type { ScoreReport } from '../../../shared/api';
+import { sampleText } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
 import { shownFigures } from '../../../shared/stats/metrics';
 import type { Tally, TaskScores } from '../../../shared/stats/scores';
@@ -77,6 +78,7 @@ export function indexPage(head: LogHead, report: ScoreReport, rows: Row[], warni
   const settings = flatSettings(head.settings).filter(([, value]) => value !== undefined);
   const about = [
     `${count(total, 'result')}${total < head.planned.length ? ` of ${head.planned.length} planned` : ''}`,
+    sampleText(report.sample),
     rows.length < total && `the first ${rows.length} are listed`,
     'intervals are clustered by video or picture',
   ];

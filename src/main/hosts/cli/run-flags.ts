@@ -92,6 +92,8 @@ export function withRunFlags(command: Command): Command {
       ...earlier,
       ...task.split(','),
     ])
+    .option('--sample <n>', 'a fair sample of about this many items: whole videos, from every task', wholeNumber(1))
+    .option('--seed <n>', 'which sample (default: 0)', wholeNumber(0))
     .option('--available', 'only items whose media exist')
     .option('--videos <dir>', 'look for the media in this folder')
     .option('--start <n>', 'skip this many items', wholeNumber(0))

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
+import { sampleText } from '../../../shared/runs';
 import { shownFigures } from '../../../shared/stats/metrics';
 import { answeredAccuracy, hasScore, type Share, type Tally, type TaskScores } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
@@ -55,6 +56,7 @@ export function reportText({
   headline,
   metrics,
   clusters,
+  sample,
   missing,
   replies,
 }: ScoreReport): string {
@@ -72,7 +74,7 @@ export function reportText({
   ]);
   const searches = tasks.flatMap(({ search }) => (search ? searchSummary(search).join('\n') : []));
   return [
-    `${model} on ${benchmark}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
+    `${model} on ${benchmark}${sample ? ` (${sampleText(sample)})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
     ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
     ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),

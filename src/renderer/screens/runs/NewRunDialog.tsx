@@ -114,7 +114,7 @@ function Form({
       setFailure(messageOf(refusal));
     }
   };
-  const number = (field: 'frames' | 'maxSide' | 'limit' | 'concurrency') => ({
+  const number = (field: 'frames' | 'maxSide' | 'sample' | 'seed' | 'limit' | 'concurrency') => ({
     min: field === 'maxSide' ? 16 : 1,
     value: request[field] ?? null,
     onChange: (value: number | null) => change({ [field]: value ?? undefined }),
@@ -220,8 +220,25 @@ function Form({
       <div className="fields">
         {!searches && <NumberField label="Frames" placeholder={String(plan?.frames ?? '')} {...number('frames')} />}
         <NumberField label="Longest side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} />
-        <NumberField label="Item limit" placeholder="All" {...number('limit')} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
+      </div>
+      <div className="fields">
+        <NumberField
+          label="Sample size"
+          hint="Whole videos, from every task."
+          placeholder="No sample"
+          {...number('sample')}
+          onChange={(sample) => change(sample === null ? { sample: undefined, seed: undefined } : { sample })}
+        />
+        <NumberField
+          label="Seed"
+          hint="Which sample."
+          placeholder="0"
+          disabled={request.sample === undefined}
+          {...number('seed')}
+          min={0}
+        />
+        <NumberField label="Item limit" hint="The first items only." placeholder="All" {...number('limit')} />
       </div>
       <GazeOptions
         dataset={dataset}

@@ -69,7 +69,7 @@ function Breakdown({
       about={[`95% intervals clustered by ${run.clusters}`, ...notes].filter(Boolean).join(' · ')}
       saves={{
         file: `${run.name}-${task}`,
-        table: () => scoreTable(all, figures),
+        table: () => scoreTable(all, figures, run.sample),
         plot: (canvas) => breakdownPlot(rows, canvas, title),
       }}
     >
