@@ -3,7 +3,17 @@ id: nextqa
 title: NExT-QA
 source:
   media: github.com/doc-doc/NExT-QA
-  media_folders: [NExTVideo, videos]
+  media_folders: [NExTVideo, videos, ../NExTVideo]
+  about:
+    tests: Why and how things happen in everyday videos, and in what order
+    paper: https://arxiv.org/abs/2105.08276
+    licence: MIT (annotations)
+    questions: 8564
+    gigabytes: 6.5
+  download:
+    hub: [lmms-eval/NExTQA, lmms-lab/NExTQA]
+    questions: [MC/test-*.parquet]
+    media: [{ files: videos.zip, folder: NExTVideo }]
 fields:
   id: "{video}_{qid}"
   media: "{video}.mp4"

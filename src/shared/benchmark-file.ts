@@ -1,5 +1,6 @@
 // What a benchmark file may say. `configs/benchmark.schema.json` is made from this.
 import { z } from 'zod';
+import { aboutSchema, downloadSchema } from './benchmark-source';
 import { ANSWER_FORMS } from './read-options';
 import { METRIC_KINDS } from './stats/metrics';
 import { PROMPT_KINDS } from './templates';
@@ -74,6 +75,8 @@ export const benchmarkFileSchema = z.strictObject({
         .array(text)
         .describe("Where to look for the media, relative to the table, besides the table's own folder"),
       media: text.describe('Where the media can be had, for the message about missing files'),
+      about: aboutSchema.describe('What the catalogue shows'),
+      download: downloadSchema.describe('Where "framejudge get" fetches the questions and the media'),
     })
     .partial()
     .optional(),

@@ -1,5 +1,6 @@
 // How a benchmark's files are read, written and edited. `eval/benchmark.ts` adds how it is run and scored.
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
+import type { About, DownloadSource } from '../../shared/benchmark-source';
 import type { RecordedVerdict, Reply } from '../../shared/calls';
 import type { FieldName } from '../../shared/curation/edit';
 import type { Manifest, TableReading } from '../../shared/datasets';
@@ -118,6 +119,8 @@ export interface DatasetFormat {
   layout: string;
   /** Where the media can be had. */
   mediaSource: string | null;
+  about?: About;
+  download?: DownloadSource;
   /** An environment variable that names the folder of its media. */
   mediaVariable?: string;
   /**

@@ -92,6 +92,8 @@ export function tableBenchmark(definition: BenchmarkDefinition): Benchmark {
     title,
     layout: `a table with the columns ${neededColumns(definition).join(', ') || 'media, question and answer'}`,
     mediaSource: definition.source?.media ?? null,
+    about: definition.source?.about,
+    download: definition.source?.download,
     async read(source, wanted, isNamed = false) {
       const contents = (await readMarked(source, wanted, id)) ?? (await readTable(source, wanted, definition, isNamed));
       return contents?.dataset && wanted === 'both' ? withPredictions(source, contents) : contents;

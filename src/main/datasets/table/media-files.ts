@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import type { Finding, Item, ItemMedia } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
-import { isFile } from '../../formats/source';
+import { isFile, statOf } from '../../formats/source';
 import { hasMediaExtension, isPictureName } from './row';
 
 function listMedia(folder: string): string[] {
@@ -18,12 +18,16 @@ export class MediaFinder {
   private readonly paths = new Map<string, string>();
   private readonly listings = new Map<string, Map<string, string[]>>();
   private readonly ambiguous: string[] = [];
+  /** Where a missing file is expected: in the first media folder that exists, or else beside the table. */
+  private readonly usualFolder: string;
 
   /** With `arePictures`, a name with no extension is a picture's. Else a video comes before a picture of the same name. */
   constructor(
     private readonly folders: string[],
     private readonly arePictures: boolean,
-  ) {}
+  ) {
+    this.usualFolder = folders.slice(1).find((folder) => statOf(folder)?.isDirectory()) ?? (folders[0] as string);
+  }
 
   private withExtension(path: string): string | undefined {
     const folder = dirname(path);
@@ -38,12 +42,12 @@ export class MediaFinder {
 
   private find(name: string): string {
     const paths = this.folders.map((folder) => resolve(folder, name));
-    const first = paths[0] as string;
+    const first = resolve(this.usualFolder, name);
     if (hasMediaExtension(name)) return (paths.length > 1 && paths.find(isFile)) || first;
     return paths.find(isFile) ?? paths.map((path) => this.withExtension(path)).find(Boolean) ?? first;
   }
 
-  /** Where the file is, or else where it is first looked for. */
+  /** Where the file is, or else where it is expected. */
   pathOf(name: string): string {
     const path = this.paths.get(name) ?? this.find(name);
     this.paths.set(name, path);
