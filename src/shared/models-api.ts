@@ -63,6 +63,9 @@ export type ModelForm = z.infer<typeof modelFormSchema>;
 const serverFormSchema = modelFormSchema.pick({ preset: true, server: true, moreServers: true, keyVariable: true });
 export type ServerForm = z.infer<typeof serverFormSchema>;
 
+const priceQuerySchema = z.object({ preset: z.enum(PRESET_NAMES).optional(), model: z.string(), server: z.string() });
+export type PriceQuery = z.infer<typeof priceQuerySchema>;
+
 const pythonFormSchema = promptsFormSchema.extend({
   name,
   module: z.string().trim().min(1, 'Choose the Python file.'),
@@ -85,6 +88,7 @@ export const modelMethods = {
     ['models'],
     z.object({ name: z.string(), form: serverFormSchema.optional(), key: line.optional() }),
   ),
+  'models.listedPrice': query([], priceQuerySchema),
   'models.remove': command(['models'], model),
   'models.restore': command(['models'], model),
   'models.defaults': command(

@@ -3,8 +3,18 @@ import type { ModelForm, PythonForm } from './models-api';
 /** Where a model's key comes from. `unset` names a variable that has no value. The key itself never leaves the core. */
 export type KeySource = 'none' | 'typed' | 'kept' | 'variable' | 'file' | 'unset';
 
+/** Dollars per million tokens. Without the cache's rates, cached tokens cost as much as any other input. */
+export interface Rates {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+
 export interface ModelInfo extends Required<ModelForm> {
   type: string;
+  /** From the price library. It applies where the model has no price of its own. */
+  listedPrice: Rates | null;
   /** Set for a Python model. */
   python: PythonForm | null;
   /** Set for a built-in baseline. */
@@ -28,7 +38,7 @@ export interface ModelList {
 /** A model that a server offers, with its price per million tokens if the server gives one. */
 export interface ListedModel {
   id: string;
-  price?: { input: number; output: number; cacheRead?: number; cacheWrite?: number };
+  price?: Rates;
 }
 
 export interface TestResult {
@@ -44,6 +54,7 @@ export interface ModelOutputs {
   'models.save': null;
   'models.savePython': null;
   'models.offered': ListedModel[];
+  'models.listedPrice': Rates | null;
   'models.remove': null;
   'models.restore': null;
   'models.defaults': null;

@@ -85,6 +85,6 @@ function total(calls: Call[]): Usage {
 
 export function estimateOf({ price }: ModelCapabilities, calls: Call[], basis: string): Estimate {
   const usage = total(calls);
-  const cost = calls.length === 0 ? 0 : price && costAt(price, usage);
+  const cost = calls.length === 0 ? 0 : price && calls.reduce((sum, call) => sum + costAt(price, call), 0);
   return { requests: calls.length, inputTokens: usage.input, outputTokens: usage.output, cost, basis };
 }

@@ -7,6 +7,7 @@ import type { BoxFormat } from '../../shared/search';
 import { fieldsOf } from '../formats/json';
 import { type ModelEntry, presetOf } from './entry';
 import type { Model, Price } from './model';
+import { priceOf } from './prices';
 
 /** Null where there is no limit, or none is known. */
 export interface Limits {
@@ -74,14 +75,6 @@ function estimateTokens(family: string, model: string, size: Size): number {
   return Math.min(16_384, squares(size, PATCH));
 }
 
-export function priceOf({ price, model_type }: ModelEntry): Price | null {
-  if (!price) return null;
-  const { input, output } = price;
-  // Anthropic's cache prices are fixed multiples. Elsewhere the full price stands in, so that a total is never too low.
-  const [read, write] = model_type === 'claude' ? [0.1, 1.25] : [1, 1];
-  return { input, output, cacheRead: price.cache_read ?? read * input, cacheWrite: price.cache_write ?? write * input };
-}
-
 /** The box settings as they are written; undefined where one is faulty. */
 export function writtenBox(entry: ModelEntry): Partial<BoxFormat> | undefined {
   const { bbox_order: order, bbox_scale: scale } = fieldsOf(fieldsOf(entry.tools)[ZOOM_TOOL]);
@@ -129,7 +122,7 @@ export function capabilitiesOf(entry: ModelEntry, model: string, location: strin
   const sendsClips = served && entry.send_clips === true;
   const { frame, sound } = GEMINI_CLIP_TOKENS;
   return {
-    price: served ? priceOf(entry) : FREE,
+    price: served ? priceOf(entry, model) : FREE,
     maxOutput: entry.max_completion_tokens ?? entry.max_tokens ?? (type === 'claude' ? CLAUDE_MAX_TOKENS : null),
     pictureTokens: (size) => entry.picture_tokens ?? estimateTokens(preset, model.toLowerCase(), size),
     clipTokensPerSecond: sendsClips ? frame * (entry.video_fps ?? 1) + sound : null,

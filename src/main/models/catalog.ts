@@ -2,8 +2,9 @@
 
 import { dirname, join } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
-import type { KeySource, ListedModel, ModelInfo, ModelList } from '../../shared/models';
-import type { ModelForm, PythonForm, ServerForm } from '../../shared/models-api';
+import type { KeySource, ListedModel, ModelInfo, ModelList, Rates } from '../../shared/models';
+import type { ModelForm, PriceQuery, PythonForm, ServerForm } from '../../shared/models-api';
+import { PRESETS } from '../../shared/models-presets';
 import type { ModelIdentity } from '../../shared/runs';
 import { type Templates, templatesOf } from '../../shared/templates';
 import { some } from '../../shared/text';
@@ -18,6 +19,7 @@ import { keyVariable, type ModelEntry } from './entry';
 import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
 import { CallError, type Model } from './model';
+import { listedPrice } from './prices';
 import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
 import { USUAL_RETRIES } from './rate-limiter';
@@ -275,6 +277,15 @@ export class ModelCatalog {
     return listModels(settings.served(), await this.key(settings, key));
   }
 
+  /** The price library's rates for a model in a form. */
+  listedPrice({ preset = 'custom', model, server }: PriceQuery): Rates | null {
+    const entry = { ...BLANK, model_type: PRESETS[preset].type, preset, model_server: server };
+    const price = listedPrice(entry, model);
+    return (
+      price && { input: price.input, output: price.output, cacheRead: price.cacheRead, cacheWrite: price.cacheWrite }
+    );
+  }
+
   private claim(name: string, isNew: boolean): void {
     if (isNew && this.has(name))
       throw new AppError('input', `There is already a model named "${name}". Choose another name.`);
@@ -311,6 +322,7 @@ export class ModelCatalog {
       server: shownAddress(form.server),
       moreServers: form.moreServers.map(shownAddress),
       type,
+      listedPrice: found instanceof AppError ? null : this.listedPrice(form),
       python: type === 'python' ? pythonFormOf(name, entry) : null,
       baseline: baseline ? { about: baseline.about, role: baseline.role } : null,
       key: await this.findKey(settings).then(

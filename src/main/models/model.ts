@@ -1,5 +1,6 @@
 import type { Reply, ToolCall, Usage } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
+import type { Rates } from '../../shared/models';
 import type { ModelIdentity } from '../../shared/runs';
 import type { MediaAsFile, MediaRequest } from '../media/service';
 import { plausible } from './usage';
@@ -47,12 +48,13 @@ export interface CallContext {
   file(media: MediaRequest, cut: boolean): Promise<MediaAsFile>;
 }
 
-/** Dollars per million tokens. Without the cache's prices, cached tokens cost as much as any other input. */
-export interface Price {
-  input: number;
-  output: number;
-  cacheRead?: number;
-  cacheWrite?: number;
+export interface Price extends Rates {
+  /** A request with more input tokens than `above` is charged wholly at that tier's rates. In rising order. */
+  tiers?: (Rates & { above: number })[];
+  /** What the provider's batch service charges, where that is listed. Use `batchPrice`. */
+  batch?: Price;
+  /** It comes from the price library, and not from the config. */
+  isListed?: true;
 }
 
 /** Limits how many calls to one model are in flight, and how often each is retried. */
@@ -145,13 +147,28 @@ export function sharedPrefix({ system, parts: [first] }: ModelRequest): string |
   return JSON.stringify({ ...first.media, questionTime: undefined, system });
 }
 
+/** The cost of one call. Tiers go by the size of a single request, so never pass a sum of several. */
 export function costAt(price: Price, { input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {
-  const plain = Math.max(0, input - cacheRead - cacheWrite) * price.input;
-  const cached = cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);
-  return (plain + cached + output * price.output) / 1e6;
+  const rates = price.tiers?.findLast(({ above }) => input > above) ?? price;
+  const plain = Math.max(0, input - cacheRead - cacheWrite) * rates.input;
+  const cached = cacheRead * (rates.cacheRead ?? rates.input) + cacheWrite * (rates.cacheWrite ?? rates.input);
+  return (plain + cached + output * rates.output) / 1e6;
 }
 
-export function costOf({ price }: Model, usage: Usage | undefined): number | null {
+/** The price through a batch service: the listed one, or else half, as at OpenAI, Anthropic and Gemini. */
+export function batchPrice(price: Price): Price {
+  const halved = ({ input, output, cacheRead = input, cacheWrite = input }: Rates): Rates => ({
+    input: input / 2,
+    output: output / 2,
+    cacheRead: cacheRead / 2,
+    cacheWrite: cacheWrite / 2,
+  });
+  return price.batch ?? { ...halved(price), tiers: price.tiers?.map((tier) => ({ ...tier, ...halved(tier) })) };
+}
+
+/** The config's price comes first, then what the provider says that it billed, then the listed price. */
+export function costOf({ price }: Model, usage: Usage | undefined, { batch = false } = {}): number | null {
+  if (usage?.billed !== undefined && (!price || price.isListed)) return usage.billed;
   if (price?.input === 0 && price.output === 0) return 0;
-  return price && usage ? costAt(price, usage) : (usage?.billed ?? null);
+  return price && usage ? costAt(batch ? batchPrice(price) : price, usage) : null;
 }

@@ -2,7 +2,7 @@
 import type OpenAI from 'openai';
 import type { Reply, ToolCall, Usage } from '../../shared/calls';
 import { PRESETS, type PresetName } from '../../shared/models-presets';
-import { fieldsOf } from '../formats/json';
+import { fieldsOf, type JsonObject } from '../formats/json';
 import { argumentsOf, Clip, type Content, type Conversation, isText, NOTHING_SAID, splitResults } from './conversation';
 
 type Message = OpenAI.ChatCompletionMessageParam;
@@ -67,7 +67,13 @@ export function messagesOf(
 
 const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
 
-export function usageOf(usage: OpenAI.CompletionUsage & { cost?: unknown }, preset: PresetName): Usage {
+/** With the user's own key for the provider, OpenRouter's `cost` is only its fee. */
+function billedByOpenRouter({ cost, is_byok, cost_details }: JsonObject): number | undefined {
+  const upstream = is_byok ? fieldsOf(cost_details).upstream_inference_cost : 0;
+  return typeof cost === 'number' && typeof upstream === 'number' ? cost + upstream : undefined;
+}
+
+export function usageOf(usage: OpenAI.CompletionUsage, preset: PresetName): Usage {
   const input = Number(usage.prompt_tokens) || 0;
   return {
     input,
@@ -75,7 +81,7 @@ export function usageOf(usage: OpenAI.CompletionUsage & { cost?: unknown }, pres
     output: Math.max(Number(usage.completion_tokens) || 0, (Number(usage.total_tokens) || 0) - input),
     cacheRead: Number(usage.prompt_tokens_details?.cached_tokens) || undefined,
     cacheWrite: Number(usage.prompt_tokens_details?.cache_write_tokens) || undefined,
-    billed: preset === 'openrouter' && typeof usage.cost === 'number' ? usage.cost : undefined,
+    billed: preset === 'openrouter' ? billedByOpenRouter(fieldsOf(usage)) : undefined,
   };
 }
 

@@ -17,6 +17,8 @@ interface Rules {
   /** A turn that called tools must come back with this field. */
   signs?: 'extra_content' | 'reasoning_details';
   errorsInList?: true;
+  /** OpenRouter with the user's own key for the provider: `cost` is then only its fee. */
+  byok?: boolean;
 }
 
 const mark = { prompt_cache_breakpoint: z.strictObject({ mode: z.literal('explicit') }).optional() };
@@ -148,6 +150,8 @@ function chatDialect(rules: Rules): Dialect {
         completion_tokens: 10,
         prompt_tokens_details: { cached_tokens: 600 },
         cost: 0.5,
+        is_byok: rules.byok,
+        cost_details: { upstream_inference_cost: rules.byok ? 7 : 0.5 },
       };
       return { body: { choices: [{ index: 0, message: own, finish_reason }], usage } };
     },
@@ -186,8 +190,9 @@ export const CHAT_DIALECTS = {
       signs: 'extra_content',
       errorsInList: true,
     }),
-  openrouter: () =>
+  openrouter: ({ byok = false } = {}) =>
     chatDialect({
+      byok,
       base: '/api/v1',
       config: { preset: 'openrouter' },
       key: 'authorization',

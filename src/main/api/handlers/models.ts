@@ -6,6 +6,7 @@ export const modelHandlers: Handlers<'models.'> = {
   'models.save': ({ form, isNew }, open) => open().models.save(form, isNew),
   'models.savePython': ({ form, isNew }, open) => open().models.savePython(form, isNew),
   'models.offered': ({ name, form, key }, open) => open().models.offered(name, form, key),
+  'models.listedPrice': (form, open) => open().models.listedPrice(form),
   'models.remove': ({ name }, open) => open().models.config.remove(name),
   'models.restore': ({ name }, open) => open().models.config.restore(name),
   'models.defaults': (defaults, open) => open().models.config.setDefaults(defaults),

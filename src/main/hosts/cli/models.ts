@@ -140,7 +140,9 @@ function listText({ models, activeModel, judgeModel, file }: ModelList): string 
     model.baseline ? 'built in' : model.python ? 'Python' : model.preset,
     model.baseline ? '' : model.model,
     model.baseline || model.python ? '' : [model.server, ...model.moreServers].join(', '),
-    model.baseline || model.python ? '' : priceText(model.inputPrice, model.outputPrice),
+    model.baseline || model.python
+      ? ''
+      : priceText(model.inputPrice ?? model.listedPrice?.input, model.outputPrice ?? model.listedPrice?.output),
     [model.name === activeModel && 'default', model.name === judgeModel && 'judge'].filter(Boolean).join(', '),
   ]);
   const problems = models.flatMap(({ name, problem }) => (problem ? `\n${name}: ${problem}` : []));

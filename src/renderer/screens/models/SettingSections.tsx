@@ -33,15 +33,41 @@ export function PromptSection({ form, change }: { form: PromptsForm; change(chan
 }
 
 export function PriceFields({ form, field }: FormState<ModelForm>) {
+  const { preset, model, server, inputPrice } = form;
+  const listed = useApi('models.listedPrice', { preset, model, server }, { keep: true }).data;
+  const cacheRate = (rate: number | undefined, claudeMultiple: number) => {
+    if (listed?.input && inputPrice === null) return `${rate ?? listed.input}`;
+    const multiple = listed?.input
+      ? (rate ?? listed.input) / listed.input
+      : preset === 'anthropic'
+        ? claudeMultiple
+        : 1;
+    return multiple === 1 ? 'As input' : `${Number(multiple.toPrecision(3))} × input`;
+  };
+  const [read, write] = [cacheRate(listed?.cacheRead, 0.1), cacheRate(listed?.cacheWrite, 1.25)];
   const price = { min: 0, step: 'any' };
-  const [read, write] = form.preset === 'anthropic' ? ['0.1 × input', '1.25 × input'] : ['As input', 'As input'];
   return (
-    <div className="fields">
-      <NumberField label="$ per 1M in" placeholder="Unknown" {...price} {...field('inputPrice')} />
-      <NumberField label="$ per 1M out" placeholder="Unknown" {...price} {...field('outputPrice')} />
-      <NumberField label="$ per 1M cache reads" placeholder={read} {...price} {...field('cacheReadPrice')} />
-      <NumberField label="$ per 1M cache writes" placeholder={write} {...price} {...field('cacheWritePrice')} />
-    </div>
+    <>
+      <div className="fields">
+        <NumberField
+          label="$ per 1M in"
+          placeholder={`${listed?.input ?? 'Unknown'}`}
+          {...price}
+          {...field('inputPrice')}
+        />
+        <NumberField
+          label="$ per 1M out"
+          placeholder={`${listed?.output ?? 'Unknown'}`}
+          {...price}
+          {...field('outputPrice')}
+        />
+        <NumberField label="$ per 1M cache reads" placeholder={read} {...price} {...field('cacheReadPrice')} />
+        <NumberField label="$ per 1M cache writes" placeholder={write} {...price} {...field('cacheWritePrice')} />
+      </div>
+      {listed && inputPrice === null && (
+        <small>These are the provider’s list prices. Type your own to replace them.</small>
+      )}
+    </>
   );
 }
 
