@@ -21,5 +21,3 @@ export interface Place {
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 export type Theme = (typeof THEMES)[number];
-
-export const folderName = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;

@@ -14,6 +14,10 @@ export function intervalText({ low, high }: { low: number; high: number }): stri
   return `${percent(low)} to ${percent(high)}`;
 }
 
+/** A moment, in the reader's own time zone and spelling. */
+export const timeText = (at: string | number): string =>
+  new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
 export function duration(seconds: number): string {
   if (seconds < 60) return `${Math.max(1, Math.round(seconds))} s`;
   const minutes = Math.round(seconds / 60);

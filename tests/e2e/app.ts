@@ -43,7 +43,7 @@ async function inBrowser(workspace: string): Promise<App> {
     async bringIn(path, kind) {
       await goTo(page, 'Datasets');
       await page.getByRole('button', { name: 'Import', exact: true }).click();
-      await choose(path, () => page.getByRole('button', { name: new RegExp(`^A ${kind}…`) }).click());
+      await choose(path, () => menuItem(page, new RegExp(`^A ${kind}…`)).click());
     },
     async download(start) {
       const [download] = await Promise.all([page.waitForEvent('download'), start()]);
@@ -174,6 +174,7 @@ const linkIn = (page: Page, navigation: string, start: string) =>
 export const goTo = (page: Page, screen: string) => linkIn(page, 'Main', screen).click();
 export const tabLink = (page: Page, tab: string) => linkIn(page, 'Views', tab);
 export const openTab = (page: Page, tab: string) => tabLink(page, tab).click();
+export const menuItem = (page: Page, name: string | RegExp) => page.getByRole('menuitem', { name, exact: true });
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 
 export const acceptPreview = (page: Page) =>

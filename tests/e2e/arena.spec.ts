@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { CONTESTANTS, many, roundRobin } from '../support/arena';
 import { scratch, write } from '../support/files';
-import { button, goTo, openTab } from './app';
+import { button, goTo, menuItem, openTab } from './app';
 import { arena, test } from './arena';
 import { audit } from './audit';
 import { activate, typeInto } from './keyboard';
@@ -84,7 +84,7 @@ test('a merge is previewed, and can be undone after a reload', { tag: '@long' },
   const { page, choose } = await openArena('Steps', { records: many(1) });
   const path = write(join(scratch(), 'other.csv'), 'left,right,winner,judge\nx,y,left,Lee\nx,y,tie,Lee\n');
   await activate(button(page, 'Merge in'));
-  await choose(path, () => page.getByRole('button', { name: /^A file/ }).press('Enter'));
+  await choose(path, () => menuItem(page, /^A file/).press('Enter'));
   await expect(page.getByRole('dialog')).toContainText(
     /No question, battle or vote of it.*Adds 2 battles, 2 votes by Lee/,
   );
@@ -118,7 +118,7 @@ test('an arena is rated, exported, removed and imported with the same ratings', 
   const out = scratch();
   for (const choice of [/^Everything/, /^Judge folder/]) {
     await activate(button(page, 'Export'));
-    await app.choose(out, () => page.getByRole('button', { name: choice }).press('Enter'));
+    await app.choose(out, () => menuItem(page, choice).press('Enter'));
   }
   await expect(page.getByText('Wrote 6 records')).toHaveCount(2);
   expect(readdirSync(join(out, 'judge'))).toHaveLength(6);

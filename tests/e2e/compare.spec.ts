@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { tempCompassFolder } from '../support/datasets';
 import { readJson, scratch, write } from '../support/files';
-import { button, expectFrames, goTo, openTab, test } from './app';
+import { button, expectFrames, goTo, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 
 test('two models are compared down to a flipped video, and their dataset is released', async ({ launch }) => {
@@ -28,7 +28,7 @@ test('two models are compared down to a flipped video, and their dataset is rele
   await expect(page.getByText('The runs share only 3 videos')).toBeVisible();
   await audit(page, 'compare differences');
   await button(page, 'Save').click();
-  const saved = await app.download(() => button(page, 'Table as LaTeX').click());
+  const saved = await app.download(() => menuItem(page, 'Table as LaTeX').click());
   expect(readFileSync(saved, 'utf8')).toContain('lefty & righty & all & 3 & 3 & 66.67 & 33.33');
 
   await page.getByRole('link', { name: '1 gained' }).click();

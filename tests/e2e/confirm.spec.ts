@@ -4,7 +4,7 @@ import { expect } from '@playwright/test';
 import { cli } from '../support/cli';
 import { choiceDataset } from '../support/datasets';
 import { scratch, write } from '../support/files';
-import { button, goTo, test } from './app';
+import { button, goTo, menuItem, test } from './app';
 import { audit } from './audit';
 
 test("an export onto someone's file waits for a yes", async ({ workspace, server, launch }) => {
@@ -17,7 +17,7 @@ test("an export onto someone's file waits for a yes", async ({ workspace, server
   await page.getByRole('link', { name: 'm', exact: true }).click();
   const writeReport = async () => {
     await button(page, 'Export').click();
-    await choose(folder, () => page.getByRole('button', { name: /report/i }).click());
+    await choose(folder, () => menuItem(page, /report/i).click());
     await expect(page.getByRole('dialog', { name: 'Replace this file?' })).toContainText(index);
   };
 

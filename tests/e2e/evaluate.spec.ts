@@ -6,7 +6,7 @@ import { choiceDataset, numberOf, tempCompassFolder } from '../support/datasets'
 import { filesHolding, REFERENCE, readJson, scratch, write } from '../support/files';
 import { type Answer, type ModelServer, NEVER } from '../support/model-server';
 import { numberedVideo, numberOn } from '../support/videos';
-import { type App, button, expectFrames, goTo, importTable, numbersShown, openTab, test } from './app';
+import { type App, button, expectFrames, goTo, importTable, menuItem, numbersShown, openTab, test } from './app';
 import { audit } from './audit';
 
 const KEY = 'sk-typed-81d3c2';
@@ -91,7 +91,7 @@ test('from a dropped folder to its scores', async ({ launch, server, workspace }
   await audit(page, 'scores');
   const out = scratch();
   await button(page, 'Export').click();
-  await app.choose(out, () => button(page, 'All result files…').click());
+  await app.choose(out, () => menuItem(page, 'All result files…').click());
   await expect(page.getByText(/Wrote 9 files/)).toBeVisible();
   expect(readJson(join(out, 'merged_result.json')).captioning['900_reverse'].direction[0].rating).toBe(0);
 
@@ -104,7 +104,7 @@ test('the scores are saved as a table and as plots', async ({ launch, server, wo
   const { page } = app;
   const saved = async (choice: string) => {
     await button(page, 'Save').click();
-    return readFileSync(await app.download(() => button(page, choice).click()));
+    return readFileSync(await app.download(() => menuItem(page, choice).click()));
   };
   expect((await saved('Table as CSV')).toString()).toContain('multi-choice,subgroup,object motion,66.7');
   expect((await saved('Plot as SVG')).toString()).toMatch(/^<svg.*object motion/s);

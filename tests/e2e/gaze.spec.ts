@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { jsonLines, REFERENCE, scratch, write } from '../support/files';
 import { gazeAt, missBy, SIZE, streamGazeFolder } from '../support/gaze';
-import { button, expectFrames, goTo, importTable, openTab, test } from './app';
+import { button, expectFrames, goTo, importTable, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 
 /** Where the dot is on screen, in pixels of the video as it is fitted into its pane. */
@@ -80,7 +80,7 @@ test('gaze in the player, both conditions, a mapped table, a render, and answeri
     .poll(async () => Math.round((await dotInPlayer(page))?.[0] ?? 0))
     .toBe(Math.round((gazeAt(40)?.[0] ?? 0) * SIZE.width));
   await button(page, 'Render overlay video').click();
-  await button(page, 'This video').click();
+  await menuItem(page, 'This video').click();
   await expect.poll(() => existsSync(join(folder, 'dataset/videos/gaze_viz_video/walk.mp4'))).toBe(true);
 
   await openTab(page, 'Answer them yourself');

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { scratch, write } from '../support/files';
-import { button, expectFrames, importTable, test } from './app';
+import { button, expectFrames, importTable, menuItem, test } from './app';
 import { audit } from './audit';
 import { activate, tabTo, typeInto } from './keyboard';
 
@@ -58,7 +58,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(button(page, 'Pause video')).toBeVisible();
   await keyboard.press('Tab');
   await expect(button(page, 'Previous frame')).toBeFocused();
-  await expect(page.locator('.tip')).toHaveText('Previous frame (←)');
+  await expect(page.getByRole('tooltip')).toHaveText('Previous frame (←)');
 
   await activate(button(page, 'New run'));
   await expect(dialog).toContainText('4 items selected');
@@ -100,9 +100,9 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(page.getByRole('row', { name: /Overall/ })).toContainText('4 / 4');
 
   await activate(button(page, 'Export'));
-  await expect(button(page, 'HTML report…')).toBeFocused();
+  await expect(menuItem(page, 'HTML report…')).toBeFocused();
   await keyboard.press('ArrowUp');
-  await expect(button(page, 'Result files…')).toBeFocused();
+  await expect(menuItem(page, 'Result files…')).toBeFocused();
   await audit(page, 'export menu');
   await keyboard.press('Escape');
   await expect(button(page, 'Export')).toBeFocused();
@@ -126,7 +126,7 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
 
   await activate(page.getByRole('main').getByRole('link', { name: 'Compare' }));
   await tabTo(link('too few videos'));
-  await expect(page.locator('.tip')).toHaveText('4 items on 1 video');
+  await expect(page.getByRole('tooltip')).toHaveText('4 items on 1 video');
   await activate(link('1 lost'));
   await expect(page.getByRole('region', { name: 'Reply of plain' })).toContainText('wrong');
   await activate(link('Accuracy and cost'));

@@ -5,7 +5,7 @@ import { readLines, scratch, write } from '../support/files';
 import { ACTIONS, kitchen, writer } from '../support/making';
 import type { Seen } from '../support/model-server';
 import { numberedVideo, numbersOn } from '../support/videos';
-import { type App, button, expectFrames, goTo, openTab, test } from './app';
+import { type App, button, expectFrames, goTo, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 import { look, lookAt } from './curating';
 import { activate, typeInto } from './keyboard';
@@ -29,7 +29,7 @@ async function newDataset(page: Page, name: string, format: string, audits = fal
 
 async function addFile(app: App, path: string): Promise<void> {
   await button(app.page, /^Add (?:videos|pictures|media)/).click();
-  await app.choose(path, () => button(app.page, 'A file…').click());
+  await app.choose(path, () => menuItem(app.page, 'A file…').click());
 }
 
 async function modelStep(page: Page, title: string, step: string, calls: number): Promise<void> {
@@ -44,7 +44,7 @@ const reviewTab = (page: Page) => page.getByRole('link', { name: /^Review \d/ })
 
 async function acceptAll(page: Page): Promise<void> {
   await button(page, 'All in the list').click();
-  await button(page, 'Accept all').click();
+  await menuItem(page, 'Accept all').click();
 }
 
 /** Returns the release's folder. */

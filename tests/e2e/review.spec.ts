@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import type { Call } from '../../src/shared/api';
 import { jsonLines, readLines, scratch, write } from '../support/files';
 import { numberedVideo } from '../support/videos';
-import { button, expectFrames, goTo, openTab, test } from './app';
+import { button, expectFrames, goTo, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 import { editorOf, inCore, look, lookAt, nameIs, openAt } from './curating';
 import { activate } from './keyboard';
@@ -153,7 +153,9 @@ test('a repair asks for the name that signs it', long, async ({ launch, workspac
   await page.getByRole('dialog').getByLabel('Your name').fill('cy');
   await audit(page, 'curate name prompt');
   await page.keyboard.press('Enter');
-  await expect(button(page, 'Undo').first()).toHaveAttribute('title', 'Undo: Dropped 1 repeated option');
+  await expect(button(page, 'Undo').first()).toBeEnabled();
+  await button(page, 'Undo').first().hover();
+  await expect(page.getByRole('tooltip')).toHaveText('Undo: Dropped 1 repeated option');
 });
 
 test('another reviewer’s file is merged, and the disagreement settled', long, async ({ launch, workspace }) => {
@@ -163,7 +165,7 @@ test('another reviewer’s file is merged, and the disagreement settled', long, 
   const { page } = app;
   const editor = editorOf(page);
   await activate(button(page, 'All in the list'));
-  await activate(button(page, 'Accept all'));
+  await menuItem(page, 'Accept all').press('Enter');
   await expect(page.getByRole('link', { name: 'All decided. Release it' })).toBeVisible();
   await openTab(page, 'Agreement');
   const sheet = write(join(folder, 'bob.csv'), 'item,decision,note\nlate,accept,\neasy,reject,Too easy\n');

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium, expect } from '@playwright/test';
 import { scratch, write } from '../support/files';
 import { calling, needleSet, ON_TARGET, toolCall, turnOf, zoom } from '../support/pictures';
-import { button, openTab, test } from './app';
+import { button, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 
 const HOSTILE = '<img src="http://127.0.0.1:9/x" onerror="document.title=1"></pre><script>document.title=2</script>';
@@ -75,7 +75,7 @@ test('a search is run, stepped through, ablated and reported', async ({ launch, 
   await audit(page, 'ablations');
   const out = scratch();
   await button(page, 'Export').click();
-  await app.choose(out, () => button(page, 'HTML report…').click());
+  await app.choose(out, () => menuItem(page, 'HTML report…').click());
   await expect(page.getByText('Wrote a report on 2 items')).toBeVisible();
   expect(await app.close()).not.toMatch(/GLib|g_object|assertion/);
 

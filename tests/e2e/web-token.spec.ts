@@ -7,7 +7,7 @@ import { cli, startServing } from '../support/cli';
 import { choiceDataset } from '../support/datasets';
 import { scratch } from '../support/files';
 import { startBystander } from '../support/network';
-import { button, expectFrames, goTo, numbersShown, test } from './app';
+import { button, expectFrames, goTo, menuItem, numbersShown, test } from './app';
 import { audit } from './audit';
 
 /** Forwards another port to the host's, as `ssh -L` does. */
@@ -60,7 +60,7 @@ test('no other port is sent the token, and it lasts through a reload, in a new t
     const tab = await context.newPage();
     await tab.goto(`${origin}/#/runs/1`);
     await button(tab, 'Save').click();
-    const [download] = await Promise.all([tab.waitForEvent('download'), button(tab, 'Table as CSV').click()]);
+    const [download] = await Promise.all([tab.waitForEvent('download'), menuItem(tab, 'Table as CSV').click()]);
     expect(readFileSync(await download.path(), 'utf8')).toContain('custom');
     await goTo(tab, 'Workspace');
     await expect(button(tab, 'Back up now')).toBeVisible();

@@ -13,7 +13,8 @@ import {
   Swords,
   Trophy,
 } from 'lucide-react';
-import { folderName, SCREENS, type ScreenName, THEMES } from '../../shared/places';
+import { SCREENS, type ScreenName, THEMES } from '../../shared/places';
+import { fileName } from '../../shared/text';
 import { useApi } from '../api/queries';
 import { IconButton } from '../ui/Button';
 import logo from './logo.svg';
@@ -45,10 +46,10 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
         <img src={logo} alt="" width={22} height={22} />
         FrameJudge
       </div>
-      {Object.entries(ICONS).map(([screen, Icon]) => (
+      {(Object.entries(ICONS) as [ScreenName, LucideIcon][]).map(([screen, Icon]) => (
         <a key={screen} href={href(screen)} aria-current={screen === current ? 'page' : undefined}>
           <Icon size={16} />
-          {SCREENS[screen as ScreenName]}
+          {SCREENS[screen]}
           {going[screen] ? (
             <span className="count live" title="Under way">
               {going[screen]}
@@ -59,7 +60,7 @@ export function Sidebar({ onHelp }: { onHelp(): void }) {
       <Tasks />
       <footer>
         <span className="truncate muted" title={`Workspace: ${workspace?.path ?? ''}`}>
-          {workspace && folderName(workspace.path)}
+          {workspace && fileName(workspace.path)}
         </span>
         <IconButton
           icon={THEME_ICONS[theme]}

@@ -7,7 +7,7 @@ import { chooseAndImport, importPath } from '../screens/datasets/actions';
 import { backUp, chooseAndRestore } from '../screens/workspace/actions';
 import { loadDrafts } from '../ui/drafts';
 import { attempt, forgetUndoable, toast } from '../ui/toasts';
-import { go, useRoute } from './route';
+import { go, type Params, useRoute } from './route';
 
 export const useWindow = create<{ help: boolean; core?: 'restarted' | 'down' }>(() => ({ help: false }));
 
@@ -41,7 +41,7 @@ function leaveRestored(): void {
 function obey(command: Command): unknown {
   switch (command.do) {
     case 'go':
-      return go(command.to.screen, command.to.id, { tab: command.to.tab });
+      return go(command.to.screen, command.to.id, { tab: command.to.tab as Params['tab'] });
     case 'import':
       return chooseAndImport(command.kind);
     case 'open':

@@ -1,4 +1,5 @@
 // Every screen. The app loads this apart from the first one, which so appears sooner.
+import type { ScreenName } from '../../shared/places';
 import { ArenaPage } from '../screens/arena/ArenaPage';
 import { ArenasScreen } from '../screens/arena/ArenasScreen';
 import { CompareScreen } from '../screens/compare/CompareScreen';
@@ -11,7 +12,7 @@ import { RunPage } from '../screens/runs/RunPage';
 import { RunsScreen } from '../screens/runs/RunsScreen';
 import { WorkspaceScreen } from '../screens/workspace/WorkspaceScreen';
 
-export function Screen({ screen, id }: { screen: string; id?: string }) {
+export function Screen({ screen, id }: { screen: ScreenName; id?: string }) {
   if (screen === 'workspace') return <WorkspaceScreen />;
   if (screen === 'models') return <ModelsScreen />;
   if (screen === 'curate') return <CurateScreen name={id} />;

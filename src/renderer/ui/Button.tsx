@@ -1,7 +1,7 @@
-import './tips';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, useState } from 'react';
-import { attempt } from './toasts';
+import type { ComponentProps } from 'react';
+import { Tip } from './Tip';
+import { useAction } from './useAction';
 
 interface Props extends Omit<ComponentProps<'button'>, 'onClick'> {
   icon?: LucideIcon;
@@ -11,30 +11,26 @@ interface Props extends Omit<ComponentProps<'button'>, 'onClick'> {
   onClick?(): unknown;
 }
 
-export function Button({ icon: Icon, look, busy, onClick, children, className = '', disabled, ...rest }: Props) {
-  const [pending, setPending] = useState(false);
-  const click = () =>
-    attempt(() => {
-      const result = onClick?.();
-      if (!(result instanceof Promise)) return;
-      setPending(true);
-      return result.finally(() => setPending(false));
-    });
+export function Button(props: Props) {
+  const { icon: Icon, look, busy, onClick, children, className = '', disabled, title, ...rest } = props;
+  const [run, pending] = useAction();
   const working = busy || pending;
-  return (
+  const button = (
     <button
       type="button"
       className={`button ${look ?? ''} ${className}`}
       disabled={disabled}
       // Not `disabled`, which would drop the focus.
       aria-disabled={working || undefined}
-      onClick={working ? (event) => event.preventDefault() : click}
+      onClick={working ? (event) => event.preventDefault() : () => run(() => onClick?.())}
       {...rest}
     >
       {working ? <LoaderCircle size={15} className="spin" /> : Icon && <Icon size={15} />}
       {children}
     </button>
   );
+  // Going by the key, so that a title that comes and goes does not make a new button and drop the focus.
+  return 'title' in props ? <Tip text={title}>{button}</Tip> : button;
 }
 
 export function IconButton({

@@ -1,8 +1,7 @@
-import { ChevronDown, type LucideIcon } from 'lucide-react';
-import { useId } from 'react';
-import { arrowsMove } from './arrows';
-import { Button } from './Button';
-import { attempt } from './toasts';
+import * as Radix from '@radix-ui/react-dropdown-menu';
+import { ChevronDown, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { useRef } from 'react';
+import { useAction } from './useAction';
 
 interface Props {
   label: string;
@@ -11,45 +10,33 @@ interface Props {
   choices: { label: string; hint?: string; run(): unknown }[];
 }
 
-/** A native popover, which closes on Escape, a click elsewhere or Tab out of it, and gives the focus back. */
-export function Menu({ label, choices, ...button }: Props) {
-  const id = useId();
+export function Menu({ label, choices, icon: Icon, look }: Props) {
+  const [run, isPending] = useAction();
+  const button = useRef<HTMLButtonElement>(null);
   return (
-    <>
-      <Button {...button} popoverTarget={id}>
+    <Radix.Root modal={false}>
+      <Radix.Trigger ref={button} className={`button ${look ?? ''}`}>
+        {isPending ? <LoaderCircle size={15} className="spin" /> : Icon && <Icon size={15} />}
         {label}
         <ChevronDown size={13} />
-      </Button>
-      <fieldset
-        id={id}
-        popover="auto"
-        className="menu"
-        aria-label={label}
-        onToggle={({ newState, currentTarget }) =>
-          newState === 'open' && currentTarget.querySelector('button')?.focus()
-        }
-        onKeyDown={arrowsMove('down')}
-        onBlur={({ currentTarget, relatedTarget }) => {
-          const staying =
-            !relatedTarget ||
-            currentTarget.contains(relatedTarget) ||
-            relatedTarget.getAttribute('popovertarget') === id;
-          if (!staying) currentTarget.hidePopover();
-        }}
-      >
-        {choices.map((choice) => (
-          <Button
-            key={choice.label}
-            look="quiet"
-            popoverTarget={id}
-            popoverTargetAction="hide"
-            onClick={() => void attempt(choice.run)}
-          >
-            {choice.label}
-            {choice.hint && <small>{choice.hint}</small>}
-          </Button>
-        ))}
-      </fieldset>
-    </>
+      </Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content className="menu" align="end" sideOffset={4} collisionPadding={8} loop>
+          {choices.map((choice) => (
+            <Radix.Item
+              key={choice.label}
+              onSelect={() => {
+                // A dialog that the choice opens gives the focus back to what had it.
+                button.current?.focus();
+                run(choice.run);
+              }}
+            >
+              {choice.label}
+              {choice.hint && <small>{choice.hint}</small>}
+            </Radix.Item>
+          ))}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
   );
 }

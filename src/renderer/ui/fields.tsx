@@ -2,19 +2,19 @@ import { Search } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId, useRef } from 'react';
 import { useShortcuts } from './keys';
 
-export type Choice = string | { value: string; label: string };
+export type Choice<Value extends string = string> = Value | { value: Value; label: string };
 
-interface SelectProps extends Omit<ComponentProps<'select'>, 'onChange' | 'value'> {
+interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'onChange' | 'value'> {
   value: string | null | undefined;
-  choices: readonly Choice[];
+  choices: readonly Choice<Value>[];
   /** The label of the empty choice, which is left out without one. */
   none?: string;
-  onChange(value: string | undefined): void;
+  onChange(value: NoInfer<Value> | undefined): void;
 }
 
-export function Select({ value, choices, none, onChange, ...rest }: SelectProps) {
+export function Select<Value extends string>({ value, choices, none, onChange, ...rest }: SelectProps<Value>) {
   return (
-    <select value={value ?? ''} onChange={({ target }) => onChange(target.value || undefined)} {...rest}>
+    <select value={value ?? ''} onChange={({ target }) => onChange((target.value as Value) || undefined)} {...rest}>
       {none && <option value="">{none}</option>}
       {choices
         .map((choice) => (typeof choice === 'string' ? { value: choice, label: choice } : choice))
@@ -87,7 +87,11 @@ export function NumberField({ label, hint, value, onChange, ...rest }: InputProp
   );
 }
 
-export function SelectField({ label, hint, ...rest }: SelectProps & { label: string; hint?: ReactNode }) {
+export function SelectField<Value extends string>({
+  label,
+  hint,
+  ...rest
+}: SelectProps<Value> & { label: string; hint?: ReactNode }) {
   return (
     <Field label={label} hint={hint}>
       {(ties) => <Select {...ties} {...rest} />}

@@ -78,7 +78,7 @@ export function keyLabel(key: string): string {
 function belongsToTarget({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
   if (
-    document.querySelector('[role=dialog], :popover-open') ||
+    document.querySelector('[role=dialog], [role=menu]') ||
     target.matches('textarea, select, input:not([type=checkbox], [type=range])')
   )
     return true;

@@ -2,7 +2,7 @@ import { Download, FolderInput, Trophy } from 'lucide-react';
 import { useState } from 'react';
 import type { ArenaSummary } from '../../../shared/arena/api';
 import { useApi } from '../../api/queries';
-import { href, useRoute } from '../../app/route';
+import { href, useTab } from '../../app/route';
 import { AsPerson, PersonBadge } from '../../ui/AsPerson';
 import { Menu } from '../../ui/Menu';
 import { Named } from '../../ui/Named';
@@ -50,7 +50,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
   const { name, battles, waiting, videos, missing, proposed } = arena;
   // Settled on arrival, so that the screen does not change under the user when the first answers come in.
   const [opening] = useState(battles > waiting && videos > missing ? 'judge' : 'steps');
-  const tab = useRoute((route) => route.params.tab) ?? opening;
+  const tab = useTab('arena') ?? opening;
   const tabs = [
     { id: 'steps', label: 'Steps' },
     { id: 'videos', label: 'Videos', count: videos, warns: missing > 0 },
@@ -58,7 +58,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
     { id: 'evolve', label: 'Evolve', count: proposed || undefined },
     { id: 'battles', label: 'Battles', count: battles },
     { id: 'reliability', label: 'Agreement' },
-  ];
+  ] as const;
   const imports = [
     { label: 'A file…', hint: 'battles, votes, zip', run: () => chooseForArena('file', name) },
     { label: 'A folder…', hint: 'videos, verdicts', run: () => chooseForArena('folder', name) },

@@ -3,10 +3,10 @@ import type { ArenaSummary } from '../../../shared/arena/api';
 import { useApi } from '../../api/queries';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { PageHeader } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 import { removeDataset } from '../datasets/actions';
 import { DemoCard } from '../datasets/DemoCard';
 import { chooseForArena } from './actions';
@@ -23,32 +23,30 @@ const COLUMNS = {
 function ArenaTable({ arenas }: { arenas: ArenaSummary[] }) {
   return (
     <div className="card">
-      <table>
-        <thead>
-          <tr>
-            <th>Arena</th>
-            <NumberHeads titles={Object.keys(COLUMNS)} />
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {arenas.map((arena) => (
-            <tr key={arena.name}>
-              <th scope="row" title={arena.source}>
-                <a href={href('arena', arena.name)}>{arena.name}</a>
-              </th>
-              {Object.values(COLUMNS).map((field) => (
-                <td key={field} className="number">
-                  {arena[field].toLocaleString('en-US')}
-                </td>
-              ))}
-              <td className="number">
-                <IconButton icon={Trash2} label={`Remove ${arena.name}`} onClick={() => removeDataset(arena.name)} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        label="Arenas"
+        rows={arenas}
+        rowId={({ name }) => name}
+        sortable
+        columns={[
+          {
+            title: 'Arena',
+            is: 'name',
+            value: ({ name }) => name,
+            cellHint: ({ source }) => source,
+            cell: ({ name }) => <a href={href('arena', name)}>{name}</a>,
+          },
+          ...Object.entries(COLUMNS).map(
+            ([title, field]): Column<ArenaSummary> => ({ title, is: 'number', value: (arena) => arena[field] }),
+          ),
+          {
+            is: 'number',
+            cell: ({ name }) => (
+              <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeDataset(name)} />
+            ),
+          },
+        ]}
+      />
     </div>
   );
 }

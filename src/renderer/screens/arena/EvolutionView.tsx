@@ -10,6 +10,7 @@ import { useDraft } from '../../ui/drafts';
 import { useShortcuts } from '../../ui/keys';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { attempt } from '../../ui/toasts';
 import { EVOLVE_DRAFT, openStep, startStep } from './actions';
 import { type Corner, Duel } from './Duel';
@@ -21,20 +22,23 @@ const refresh = () => queryClient.invalidateQueries({ queryKey: ['arena.battle']
 
 function Difficulty({ difficulty }: { difficulty: NonNullable<Evolution['difficulty']> }) {
   return (
-    <table className="difficulty" aria-label="Difficulty from 1 to 5, old and new">
-      <tbody>
-        {([...CRITERIA, 'Overall'] as const)
-          .filter((name) => difficulty.old[name] ?? difficulty.new[name])
-          .map((name) => (
-            <tr key={name}>
-              <th scope="row">{name === 'Overall' ? 'Overall difficulty' : name}</th>
-              <td className="number">
-                {difficulty.old[name] ?? '?'} → <b>{difficulty.new[name] ?? '?'}</b>
-              </td>
-            </tr>
-          ))}
-      </tbody>
-    </table>
+    <Table
+      label="Difficulty from 1 to 5, old and new"
+      className="difficulty"
+      rows={([...CRITERIA, 'Overall'] as const).filter((name) => difficulty.old[name] ?? difficulty.new[name])}
+      rowId={(name) => name}
+      columns={[
+        { is: 'name', cell: (name) => (name === 'Overall' ? 'Overall difficulty' : name) },
+        {
+          is: 'number',
+          cell: (name) => (
+            <>
+              {difficulty.old[name] ?? '?'} → <b>{difficulty.new[name] ?? '?'}</b>
+            </>
+          ),
+        },
+      ]}
+    />
   );
 }
 

@@ -7,9 +7,9 @@ import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Select } from '../../ui/fields';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 
 const LABELS = ['A', 'Tie', 'B'];
 
@@ -79,26 +79,23 @@ function ModelJudge({ arena, model, person }: { arena: string; model: Reliabilit
           />
         </dl>
         {battles > 0 && (
-          <table className="confusion" aria-label="Confusion table">
-            <thead>
-              <tr>
-                <th>Judge said</th>
-                <NumberHeads titles={LABELS} />
-              </tr>
-            </thead>
-            <tbody>
-              {LABELS.map((label, row) => (
-                <tr key={label}>
-                  <th scope="row">Voted {label}</th>
-                  {LABELS.map((other, column) => (
-                    <td key={other} className={`number ${row === column ? 'agreed' : ''}`}>
-                      {confusion[row]?.[column]}
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table
+            label="Confusion table"
+            className="confusion"
+            rows={LABELS.map((_, row) => row)}
+            rowId={(row) => row}
+            columns={[
+              { title: 'Judge said', is: 'name', cell: (row) => `Voted ${LABELS[row]}` },
+              ...LABELS.map(
+                (title, column): Column<number> => ({
+                  title,
+                  is: 'number',
+                  value: (row) => confusion[row]?.[column],
+                  className: (row) => row === column && 'agreed',
+                }),
+              ),
+            ]}
+          />
         )}
       </div>
     </Card>

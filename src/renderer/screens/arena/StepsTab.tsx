@@ -76,7 +76,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
       {label}
     </Button>
   );
-  const link = (params: Params, label: string, enabled: boolean, primary = false) =>
+  const link = (params: Params<'arena'>, label: string, enabled: boolean, primary = false) =>
     enabled ? (
       <a className={`button ${primary ? 'primary' : ''}`} href={href('arena', name, params)}>
         {label}

@@ -11,8 +11,7 @@ import { OverviewPage } from './OverviewPage';
 import './compare.css';
 
 export function CompareScreen({ name }: { name?: string }) {
-  const asked = useRoute((route) => route.params.reader);
-  const reader = READERS.find((reader) => reader === asked);
+  const reader = useRoute((route) => route.params.reader);
   const query = useApi('runs.list', {});
   const scored = query.data?.filter((run) => run.overall.total > 0) ?? [];
   const runs = scored.filter((run) => run.dataset === name).toReversed();

@@ -3,16 +3,16 @@ import { measureTitle } from '../../../shared/compare/headline';
 import { COST_MEASURES, costText } from '../../../shared/compare/measures';
 import { costPlot } from '../../../shared/compare/plots';
 import { costTable, frontier } from '../../../shared/compare/tables';
-import type { RunsComparison } from '../../../shared/compare-api';
+import type { ComparedRun, RunsComparison } from '../../../shared/compare-api';
 import type { Palette } from '../../../shared/plot-style';
 import { count, intervalText, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Notice } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 
 const HEADINGS = { dollars: 'Dollars', tokens: 'Tokens', seconds: 'Seconds' };
 const WHY_UNKNOWN = {
@@ -26,10 +26,7 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
   const headline = measureTitle(comparison.measure);
   const asked = useRoute((route) => route.params.measure);
   // Local models are all free, and then their tokens or their time tell them apart.
-  const measure =
-    COST_MEASURES.find((measure) => measure === asked) ??
-    COST_MEASURES.find((measure) => runs.some(({ cost }) => cost[measure])) ??
-    'dollars';
+  const measure = asked ?? COST_MEASURES.find((measure) => runs.some(({ cost }) => cost[measure])) ?? 'dollars';
   const draw = useCallback(
     (width: number, palette: Palette) => costPlot(comparison, measure, { width, palette }),
     [comparison, measure],
@@ -67,40 +64,47 @@ export function CostTab({ comparison }: { comparison: RunsComparison }) {
             <Figure draw={draw} />
           </div>
         )}
-        <table aria-label={`${headline} and cost`}>
-          <thead>
-            <tr>
-              <th>Run</th>
-              <NumberHeads titles={[headline, 'Interval', 'Unread', 'Failed']} />
-              <NumberHeads titles={COST_MEASURES.map((measure) => `${HEADINGS[measure]} / 1,000`)} />
-            </tr>
-          </thead>
-          <tbody>
-            {runs.map((run) => (
-              <tr key={run.id}>
-                <th scope="row">
+        <Table
+          label={`${headline} and cost`}
+          rows={runs}
+          rowId={({ id }) => id}
+          sortable
+          columns={[
+            {
+              title: 'Run',
+              is: 'name',
+              value: ({ label }) => label,
+              cell: (run) => (
+                <>
                   <a href={href('runs', run.id)}>{run.label}</a>{' '}
                   {best.includes(run) && (
                     <span className="tag live" title="No other run here is as accurate for less">
                       best for its cost
                     </span>
                   )}
-                </th>
-                <td className="number">
-                  <b>{percent(run.accuracy)}</b>
-                </td>
-                <td className="number muted">{intervalText(run)}</td>
-                <td className="number">{run.unread}</td>
-                <td className="number">{run.failed}</td>
-                {COST_MEASURES.map((measure) => (
-                  <td key={measure} className={`number ${run.cost[measure] === null ? 'muted' : ''}`}>
-                    {costText(run.cost[measure], measure)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+                </>
+              ),
+            },
+            {
+              title: headline,
+              is: 'number',
+              value: ({ accuracy }) => accuracy,
+              cell: ({ accuracy }) => <b>{percent(accuracy)}</b>,
+            },
+            { title: 'Interval', is: 'number', className: 'muted', cell: (run) => intervalText(run) },
+            { title: 'Unread', is: 'number', value: ({ unread }) => unread },
+            { title: 'Failed', is: 'number', value: ({ failed }) => failed },
+            ...COST_MEASURES.map(
+              (measure): Column<ComparedRun> => ({
+                title: `${HEADINGS[measure]} / 1,000`,
+                is: 'number',
+                className: ({ cost }) => cost[measure] === null && 'muted',
+                value: ({ cost }) => cost[measure],
+                cell: ({ cost }) => costText(cost[measure], measure),
+              }),
+            ),
+          ]}
+        />
       </Card>
     </div>
   );

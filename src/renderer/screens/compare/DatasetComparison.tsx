@@ -6,7 +6,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import type { RunSummary } from '../../../shared/runs';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
-import { setParams, useRoute } from '../../app/route';
+import { setParams, useRoute, useTab } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
 import { Tabs } from '../../ui/Page';
@@ -20,14 +20,14 @@ import { SettingsTab } from './SettingsTab';
 const CHOSEN_AT_FIRST = 6;
 
 function Views({ comparison, reader }: { comparison: RunsComparison; reader?: ReaderName }) {
-  const tab = useRoute((route) => route.params.tab) ?? 'differences';
+  const tab = useTab('compare') ?? 'differences';
   const link = useLink();
   const tabs = [
     { id: 'differences', label: 'Differences' },
     { id: 'flipped', label: 'Flipped items' },
     { id: 'cost', label: `${measureTitle(comparison.measure)} and cost` },
     { id: 'settings', label: 'Settings that differ', count: comparison.differing.length },
-  ];
+  ] as const;
   return (
     <>
       <Tabs tabs={tabs.map((tab) => ({ ...tab, href: link({ tab: tab.id }) }))} current={tab} />

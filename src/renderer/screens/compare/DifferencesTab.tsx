@@ -4,7 +4,7 @@ import { pText, rangeText, signed, VERDICTS } from '../../../shared/compare/meas
 import { differencesPlot } from '../../../shared/compare/plots';
 import { type DifferenceRow, differenceRows, differencesTable, pairsTable } from '../../../shared/compare/tables';
 import type { ComparedRun, RunsComparison } from '../../../shared/compare-api';
-import { HEAD_HEIGHT, type Palette, ROW_HEIGHT } from '../../../shared/plot-style';
+import type { Palette } from '../../../shared/plot-style';
 import type { PairedTask } from '../../../shared/stats/compare';
 import { count, percent, some } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
@@ -12,54 +12,61 @@ import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
 import { Name } from '../../ui/Name';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
+import { Tip } from '../../ui/Tip';
 import { useLink, VerdictTag } from './parts';
 
 const BREAKDOWNS = [
   { value: 'task', label: 'By task' },
   { value: 'group', label: 'By aspect or tag' },
-];
+] as const;
 const OPPOSITE = { better: 'worse', worse: 'better' } as const;
 
 const evidence = (row: PairedTask): string =>
   `${count(row.items, 'item')} on ${count(row.videos, 'video')}${row.p === null ? '' : `, p ${pText(row.p)}`}`;
 
-function Row({ row, by, baseline }: { row: DifferenceRow; by: string; baseline: number }) {
+function Differences({ rows, by, baseline }: { rows: DifferenceRow[]; by: 'task' | 'group'; baseline: number }) {
   const link = useLink();
-  const part = { [by]: row.part };
   const reader = useRoute((route) => route.params.reader);
-  const results = (run: number, value: number) => (
-    <a href={href('runs', run, { tab: 'results', reader, ...part })}>{percent(value)}</a>
+  const results = (row: DifferenceRow, run: number, value: number) => (
+    <a href={href('runs', run, { tab: 'results', reader, [by]: row.part })}>{percent(value)}</a>
   );
-  const flips = (direction: 'gained' | 'lost') => (
-    <a
-      href={link({ tab: 'flipped', b: String(row.run.id), direction, ...part })}
-      aria-label={`${row[direction]} ${direction}`}
-    >
+  const flipped = (row: DifferenceRow, direction?: 'gained' | 'lost') =>
+    link({ tab: 'flipped', b: String(row.run.id), direction, [by]: row.part });
+  const flips = (direction: 'gained' | 'lost') => (row: DifferenceRow) => (
+    <a href={flipped(row, direction)} aria-label={`${row[direction]} ${direction}`}>
       {row[direction]}
     </a>
   );
   return (
-    <tr className={row.part === undefined ? 'overall' : 'subgroup'} style={{ height: ROW_HEIGHT }}>
-      <th scope="row" className="truncate">
-        <Name>{row.part ?? row.run.label}</Name>
-      </th>
-      <td className="number">{results(baseline, row.a)}</td>
-      <td className="number">{results(row.run.id, row.b)}</td>
-      <td className="number">
-        <b>{signed(row.difference)}</b>
-      </td>
-      <td className="number muted">{rangeText(row)}</td>
-      <td className="number">{flips('gained')}</td>
-      <td className="number">{flips('lost')}</td>
-      <td>
-        <a href={link({ tab: 'flipped', b: String(row.run.id), ...part })}>
-          <VerdictTag verdict={row.verdict} title={evidence(row)} />
-        </a>
-      </td>
-    </tr>
+    <Table
+      label="Differences"
+      besidePlot
+      rows={rows}
+      rowId={({ key }) => key}
+      rowClass={({ part }) => (part === undefined ? 'overall' : 'subgroup')}
+      columns={[
+        { title: 'Run', is: 'name', className: 'truncate', cell: ({ part, run }) => <Name>{part ?? run.label}</Name> },
+        { title: 'Baseline', is: 'number', cell: (row) => results(row, baseline, row.a) },
+        { title: 'This run', is: 'number', cell: (row) => results(row, row.run.id, row.b) },
+        { title: 'Difference', is: 'number', cell: ({ difference }) => <b>{signed(difference)}</b> },
+        { title: 'Interval', is: 'number', className: 'muted', cell: rangeText },
+        { title: 'Gained', is: 'number', cell: flips('gained') },
+        { title: 'Lost', is: 'number', cell: flips('lost') },
+        {
+          title: 'Verdict',
+          cell: (row) => (
+            <Tip text={evidence(row)}>
+              <a href={flipped(row)}>
+                <VerdictTag verdict={row.verdict} />
+              </a>
+            </Tip>
+          ),
+        },
+      ]}
+    />
   );
 }
 
@@ -80,11 +87,11 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
       verdict: clear ? OPPOSITE[verdict] : verdict,
     };
     return (
-      <a href={link({ tab: 'flipped', a: String(column.id), b: String(row.id) })}>
-        <VerdictTag verdict={seen.verdict} title={`${VERDICTS[seen.verdict]}: ${rangeText(seen)}; ${evidence(seen)}`}>
-          {signed(seen.difference)}
-        </VerdictTag>
-      </a>
+      <Tip text={`${VERDICTS[seen.verdict]}: ${rangeText(seen)}; ${evidence(seen)}`}>
+        <a href={link({ tab: 'flipped', a: String(column.id), b: String(row.id) })}>
+          <VerdictTag verdict={seen.verdict}>{signed(seen.difference)}</VerdictTag>
+        </a>
+      </Tip>
     );
   };
   return (
@@ -94,32 +101,21 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
       saves={{ file: `${dataset}-pairs`, table: () => pairsTable(comparison) }}
     >
       <div className="wide-table packed" ref={scrolls}>
-        <table aria-label="Every pair">
-          <thead>
-            <tr>
-              <td />
-              {runs.map(({ id, label }) => (
-                <th key={id} className="number">
-                  <span className="wrapped-name">{label}</span>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {runs.map((row) => (
-              <tr key={row.id}>
-                <th scope="row">
-                  <span className="wrapped-name">{row.label}</span>
-                </th>
-                {runs.map((column) => (
-                  <td key={column.id} className="number">
-                    {cell(row, column)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          label="Every pair"
+          rows={runs}
+          rowId={({ id }) => id}
+          columns={[
+            { is: 'name', cell: ({ label }) => <span className="wrapped-name">{label}</span> },
+            ...runs.map(
+              (column): Column<ComparedRun> => ({
+                title: <span className="wrapped-name">{column.label}</span>,
+                is: 'number',
+                cell: (row) => cell(row, column),
+              }),
+            ),
+          ]}
+        />
       </div>
     </Card>
   );
@@ -173,20 +169,7 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
           }}
         >
           <div className={`breakdown differences ${hasLongNames ? 'long-names' : ''}`}>
-            <table aria-label="Differences">
-              <thead>
-                <tr style={{ height: HEAD_HEIGHT }}>
-                  <th>Run</th>
-                  <NumberHeads titles={['Baseline', 'This run', 'Difference', 'Interval', 'Gained', 'Lost']} />
-                  <th>Verdict</th>
-                </tr>
-              </thead>
-              <tbody>
-                {rows.map((row) => (
-                  <Row key={row.key} row={row} by={by} baseline={baseline.id} />
-                ))}
-              </tbody>
-            </table>
+            <Differences rows={rows} by={by} baseline={baseline.id} />
             <Figure draw={draw} />
           </div>
         </Card>

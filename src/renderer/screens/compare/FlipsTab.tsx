@@ -19,14 +19,13 @@ const DIRECTIONS = [
 
 export function FlipsTab({ comparison, reader }: { comparison: RunsComparison; reader?: ReaderName }) {
   const params = useRoute((route) => route.params);
-  const { task, group, search, item } = params;
+  const { task, group, search, item, direction } = params;
   const { dataset, runs, pairs } = comparison;
   const named = (id: string | undefined, among: ComparedRun[]) =>
     (among.find((run) => String(run.id) === id) ?? among[0]) as ComparedRun;
   const a = named(params.a, runs);
   const others = runs.filter((run) => run !== a);
   const b = named(params.b, others);
-  const direction = DIRECTIONS.find(({ value }) => value === params.direction)?.value;
   const input = { a: a.id, b: b.id, reader, direction, task, group, search };
   const filter = (changes: Params) => setParams({ ...changes, item: undefined });
   const tasks = [...new Set(pairs.flatMap((pair) => Object.keys(pair.tasks)))];

@@ -12,6 +12,7 @@ import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 
 function Cell({ cell, column, reader }: { cell: OverviewCell; column: OverviewColumn; reader?: ReaderName }) {
   const [value, low, high] = [cell.value, cell.low, cell.high].map((own) => overviewFigure(own, column.measure));
@@ -26,6 +27,37 @@ function Cell({ cell, column, reader }: { cell: OverviewCell; column: OverviewCo
       <small>{`${low} to ${high}`}</small>
       {cell.settings && <small className="under">{cell.settings}</small>}
       {notes.length > 0 && <small className="caveat">{notes.join(', ')}</small>}
+    </>
+  );
+}
+
+/** The order is kept in the address, since the plot and the saved table follow it too. */
+function Heading({
+  column: { name, benchmark, measure },
+  reader,
+  isSorted,
+}: {
+  column: OverviewColumn;
+  reader?: ReaderName;
+  isSorted: boolean;
+}) {
+  return (
+    <>
+      <div className="row">
+        <a
+          className="wrapped-name"
+          href={measure === 'rating' ? href('leaderboard', name) : href('compare', name, { reader })}
+        >
+          {name}
+        </a>
+        <IconButton
+          icon={ArrowDown}
+          label={`Sort by ${name}`}
+          aria-pressed={isSorted}
+          onClick={() => setParams({ sort: isSorted ? undefined : name })}
+        />
+      </div>
+      {benchmark} · {measure}
     </>
   );
 }
@@ -52,50 +84,25 @@ function Tables({ overview, reader }: { overview: Overview; reader?: ReaderName 
         }}
       >
         <div className="wide-table packed overview" ref={scrolls}>
-          <table aria-label="Overview">
-            <thead>
-              <tr>
-                <th>Model</th>
-                {columns.map(({ name, benchmark, measure }) => (
-                  <th key={name}>
-                    <div className="row">
-                      <a
-                        className="wrapped-name"
-                        href={measure === 'rating' ? href('leaderboard', name) : href('compare', name, { reader })}
-                      >
-                        {name}
-                      </a>
-                      <IconButton
-                        icon={ArrowDown}
-                        label={`Sort by ${name}`}
-                        aria-pressed={sort === name}
-                        onClick={() => setParams({ sort: sort === name ? undefined : name })}
-                      />
-                    </div>
-                    {benchmark} · {measure}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {sorted.rows.map(({ model, cells }) => (
-                <tr key={model}>
-                  <th scope="row">
-                    <span className="wrapped-name">{model}</span>
-                  </th>
-                  {columns.map((column, index) => (
-                    <td key={column.name}>
-                      {cells[index] ? (
-                        <Cell cell={cells[index]} column={column} reader={reader} />
-                      ) : (
-                        <span className="muted">–</span>
-                      )}
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table
+            label="Overview"
+            rows={sorted.rows}
+            rowId={({ model }) => model}
+            columns={[
+              { title: 'Model', is: 'name', cell: ({ model }) => <span className="wrapped-name">{model}</span> },
+              ...columns.map(
+                (column, index): Column<Overview['rows'][number]> => ({
+                  title: <Heading column={column} reader={reader} isSorted={sort === column.name} />,
+                  cell: ({ cells }) =>
+                    cells[index] ? (
+                      <Cell cell={cells[index]} column={column} reader={reader} />
+                    ) : (
+                      <span className="muted">–</span>
+                    ),
+                }),
+              ),
+            ]}
+          />
         </div>
       </Card>
       {hasScores && (

@@ -4,6 +4,7 @@ import type { RunsComparison } from '../../../shared/compare-api';
 import { Card } from '../../ui/Card';
 import { scrolls } from '../../ui/scrolling';
 import { Empty } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 
 export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
   const { dataset, runs, differing } = comparison;
@@ -17,33 +18,27 @@ export function SettingsTab({ comparison }: { comparison: RunsComparison }) {
         saves={{ file: `${dataset}-settings`, table: () => settingsTable(comparison) }}
       >
         <div className="wide-table differing" ref={scrolls}>
-          <table aria-label="Settings that differ">
-            <thead>
-              <tr>
-                <th>Setting</th>
-                {runs.map(({ id, label }, index) => (
-                  <th key={id}>
-                    <span className="wrapped-name">{label}</span> {index === 0 && <span className="tag">baseline</span>}
-                  </th>
-                ))}
-              </tr>
-            </thead>
-            <tbody>
-              {differing.map(({ setting, values }) => (
-                <tr key={setting}>
-                  <th scope="row">{setting}</th>
-                  {runs.map(({ id }, index) => {
-                    const text = settingText(values[index]);
-                    return (
-                      <td key={id} className={text === settingText(values[0]) ? 'muted' : 'departs'}>
-                        {text || 'not set'}
-                      </td>
-                    );
-                  })}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table
+            label="Settings that differ"
+            rows={differing}
+            rowId={({ setting }) => setting}
+            columns={[
+              { title: 'Setting', is: 'name', value: ({ setting }) => setting },
+              ...runs.map(
+                ({ label }, index): Column<(typeof differing)[number]> => ({
+                  title: (
+                    <>
+                      <span className="wrapped-name">{label}</span>{' '}
+                      {index === 0 && <span className="tag">baseline</span>}
+                    </>
+                  ),
+                  className: ({ values }) =>
+                    settingText(values[index]) === settingText(values[0]) ? 'muted' : 'departs',
+                  value: ({ values }) => settingText(values[index]) || 'not set',
+                }),
+              ),
+            ]}
+          />
         </div>
       </Card>
     </div>

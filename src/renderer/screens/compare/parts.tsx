@@ -5,7 +5,7 @@ import type { Verdict } from '../../../shared/stats/compare';
 import { href, type Params, useRoute } from '../../app/route';
 
 /** The address of this comparison with some of its parameters changed. Filters of the flipped items start afresh. */
-export function useLink(): (changes: Params) => string {
+export function useLink(): (changes: Params<'compare'>) => string {
   const { id, params } = useRoute();
   const { base, runs, reader, by, measure } = params;
   return (changes) => href('compare', id, { base, runs, reader, by, measure, ...changes });
@@ -18,10 +18,10 @@ const LOOKS: Record<Verdict, [LucideIcon, string]> = {
   'too-few-videos': [Minus, 'warns'],
 };
 
-export function VerdictTag({ verdict, title, children }: { verdict: Verdict; title?: string; children?: ReactNode }) {
+export function VerdictTag({ verdict, children }: { verdict: Verdict; children?: ReactNode }) {
   const [Icon, tone] = LOOKS[verdict];
   return (
-    <span className={`tag verdict ${tone}`} title={title}>
+    <span className={`tag verdict ${tone}`}>
       <Icon size={12} aria-hidden={children === undefined} aria-label={VERDICTS[verdict]} />
       {children ?? VERDICTS[verdict]}
     </span>

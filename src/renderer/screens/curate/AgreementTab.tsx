@@ -6,10 +6,10 @@ import { call } from '../../api/transport';
 import { go } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { Card } from '../../ui/Card';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { choosePath } from '../../ui/PathChooser';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
 import { PastMerges, useMerge } from './findings/Merges';
 
@@ -35,24 +35,28 @@ function Agreement({ pairs, alpha, shared }: ReviewAgreement) {
       {pairs.length === 0 ? (
         <p className="padded muted">No item has been decided on by two people yet. Merge another reviewer’s file.</p>
       ) : (
-        <table aria-label="Agreement">
-          <thead>
-            <tr>
-              <th>Pair</th>
-              <NumberHeads titles={['Items in common', 'Same decision', 'Cohen’s kappa']} />
-            </tr>
-          </thead>
-          <tbody>
-            {pairs.map(({ a, b, items, percent: same, kappa }) => (
-              <tr key={`${a} ${b}`}>
-                <th scope="row">{`${a} and ${b}`}</th>
-                <td className="number">{items.toLocaleString('en-US')}</td>
-                <td className="number">{percent(same)}%</td>
-                <td className="number">{coefficient(kappa)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          label="Agreement"
+          rows={pairs}
+          rowId={({ a, b }) => `${a} ${b}`}
+          sortable
+          columns={[
+            { title: 'Pair', is: 'name', value: ({ a, b }) => `${a} and ${b}` },
+            { title: 'Items in common', is: 'number', value: (pair) => pair.items },
+            {
+              title: 'Same decision',
+              is: 'number',
+              value: (pair) => pair.percent,
+              cell: (pair) => `${percent(pair.percent)}%`,
+            },
+            {
+              title: 'Cohen’s kappa',
+              is: 'number',
+              value: ({ kappa }) => kappa,
+              cell: ({ kappa }) => coefficient(kappa),
+            },
+          ]}
+        />
       )}
     </Card>
   );
@@ -60,29 +64,29 @@ function Agreement({ pairs, alpha, shared }: ReviewAgreement) {
 
 function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { dataset: string }) {
   return (
-    <table aria-label="Reviewers">
-      <thead>
-        <tr>
-          <th>Name</th>
-          <NumberHeads titles={['Accepted', 'Rejected', 'Flagged', 'Blind answers that match the key']} />
-          <td />
-        </tr>
-      </thead>
-      <tbody>
-        {reviewers.map(({ name, accept, reject, flag, blind, blindMatches }) => (
-          <tr key={name}>
-            <th scope="row">{name}</th>
-            <td className="number">{accept.toLocaleString('en-US')}</td>
-            <td className="number">{reject.toLocaleString('en-US')}</td>
-            <td className="number">{flag.toLocaleString('en-US')}</td>
-            <td className="number">{blind ? `${blindMatches} of ${blind}` : <small>no blind pass</small>}</td>
-            <td className="number">
-              <IconButton icon={Download} label={`Export ${name}’s review`} onClick={() => exportFor(dataset, name)} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Table
+      label="Reviewers"
+      rows={reviewers}
+      rowId={({ name }) => name}
+      sortable
+      columns={[
+        { title: 'Name', is: 'name', value: ({ name }) => name },
+        { title: 'Accepted', is: 'number', value: ({ accept }) => accept },
+        { title: 'Rejected', is: 'number', value: ({ reject }) => reject },
+        { title: 'Flagged', is: 'number', value: ({ flag }) => flag },
+        {
+          title: 'Blind answers that match the key',
+          is: 'number',
+          cell: ({ blind, blindMatches }) => (blind ? `${blindMatches} of ${blind}` : <small>no blind pass</small>),
+        },
+        {
+          is: 'number',
+          cell: ({ name }) => (
+            <IconButton icon={Download} label={`Export ${name}’s review`} onClick={() => exportFor(dataset, name)} />
+          ),
+        },
+      ]}
+    />
   );
 }
 

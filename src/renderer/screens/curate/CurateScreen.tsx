@@ -1,7 +1,9 @@
 import { EyeOff } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { useApi } from '../../api/queries';
-import { href, useRoute } from '../../app/route';
+import type { TabOf } from '../../app/addresses';
+import { TABS } from '../../app/addresses';
+import { href, useTab } from '../../app/route';
 import { PersonBadge } from '../../ui/AsPerson';
 import { Button } from '../../ui/Button';
 import { Named } from '../../ui/Named';
@@ -22,7 +24,7 @@ import { UndoButtons } from './UndoButtons';
 
 import './curate.css';
 
-const TABS = {
+const LABELS: Record<TabOf<'curate'>, string> = {
   make: 'Make',
   review: 'Review',
   validate: 'Validate',
@@ -31,7 +33,7 @@ const TABS = {
   release: 'Release',
 };
 
-function View({ tab, dataset }: { tab: string; dataset: CuratedDataset }) {
+function View({ tab, dataset }: { tab: TabOf<'curate'>; dataset: CuratedDataset }) {
   const { name, items } = dataset;
   if (tab === 'make') return <MakeTab dataset={name} />;
   // Frozen versions, and the rows of a source that could not be read, are there even with no item.
@@ -46,13 +48,13 @@ function Studio({ dataset }: { dataset: CuratedDataset }) {
   const { name, items, states } = dataset;
   // The counts of states tell of other people's decisions.
   const [blind, leave] = useBlindPass(name);
-  const wanted = useRoute((route) => route.params.tab);
+  const wanted = useTab('curate');
   const counts: Record<string, number> = { review: items, agreement: blind ? 0 : states.disputed };
-  const tabs = Object.entries(TABS).map(([id, label]) => ({
-    ...{ id, label, count: counts[id] || undefined, warns: id === 'agreement' },
+  const tabs = TABS.curate.map((id) => ({
+    ...{ id, label: LABELS[id], count: counts[id] || undefined, warns: id === 'agreement' },
     href: href('curate', name, { tab: id }),
   }));
-  const current = tabs.find(({ id }) => id === wanted)?.id ?? (items ? 'review' : 'make');
+  const current = wanted ?? (items ? 'review' : 'make');
   return (
     <>
       <PageHeader title={name} parent={{ label: 'Curate', href: href('curate') }} about={dataset.benchmarkTitle}>

@@ -2,10 +2,11 @@ import { ListChecks } from 'lucide-react';
 import type { CuratedDataset } from '../../../shared/curation/api';
 import { REVIEW_STATES } from '../../../shared/curation/review';
 import { href } from '../../app/route';
-import { NumberHeads } from '../../ui/NumberHeads';
+import { CountLink } from '../../ui/CountLink';
 import { PageHeader } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Empty } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 import { NewDataset } from './make/NewDataset';
 import { Progress } from './Progress';
 import { STATES } from './StateMark';
@@ -23,41 +24,33 @@ export function DatasetPicker({ datasets }: { datasets: CuratedDataset[] }) {
       ) : (
         <div className="page" ref={scrolls}>
           <div className="card">
-            <table>
-              <thead>
-                <tr>
-                  <th>Dataset</th>
-                  <th>Format</th>
-                  <NumberHeads titles={['Items', ...REVIEW_STATES.map((state) => STATES[state].title)]} />
-                  <td />
-                </tr>
-              </thead>
-              <tbody>
-                {datasets.map((dataset) => (
-                  <tr key={dataset.name}>
-                    <th scope="row">
-                      <a href={href('curate', dataset.name)}>{dataset.name}</a>
-                    </th>
-                    <td>{dataset.benchmarkTitle}</td>
-                    <td className="number">{dataset.items.toLocaleString('en-US')}</td>
-                    {REVIEW_STATES.map((state) => (
-                      <td key={state} className="number">
-                        {dataset.states[state] ? (
-                          <a href={href('curate', dataset.name, { tab: 'review', state })}>
-                            {dataset.states[state].toLocaleString('en-US')}
-                          </a>
-                        ) : (
-                          <span className="muted">0</span>
-                        )}
-                      </td>
-                    ))}
-                    <td>
-                      <Progress dataset={dataset} />
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+            <Table
+              label="Datasets"
+              rows={datasets}
+              rowId={({ name }) => name}
+              sortable
+              columns={[
+                {
+                  title: 'Dataset',
+                  is: 'name',
+                  value: ({ name }) => name,
+                  cell: ({ name }) => <a href={href('curate', name)}>{name}</a>,
+                },
+                { title: 'Format', value: ({ benchmarkTitle }) => benchmarkTitle },
+                { title: 'Items', is: 'number', value: ({ items }) => items },
+                ...REVIEW_STATES.map(
+                  (state): Column<CuratedDataset> => ({
+                    title: STATES[state].title,
+                    is: 'number',
+                    value: ({ states }) => states[state],
+                    cell: ({ name, states }) => (
+                      <CountLink count={states[state]} href={href('curate', name, { tab: 'review', state })} />
+                    ),
+                  }),
+                ),
+                { cell: (dataset) => <Progress dataset={dataset} /> },
+              ]}
+            />
           </div>
         </div>
       )}

@@ -2,7 +2,7 @@ import { ClipboardCheck, Play } from 'lucide-react';
 import { useState } from 'react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { useApi } from '../../api/queries';
-import { href, useRoute } from '../../app/route';
+import { href, useTab } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Named } from '../../ui/Named';
 import { PageHeader, type Tab, Tabs } from '../../ui/Page';
@@ -23,7 +23,7 @@ const VIEWS = {
 };
 
 function Dataset({ dataset }: { dataset: DatasetSummary }) {
-  const wanted = useRoute((route) => route.params.tab);
+  const wanted = useTab('datasets');
   const [starting, setStarting] = useState(false);
   const tab = (id: keyof typeof VIEWS, label: string, count: number | undefined, warns = false): Tab => ({
     id,

@@ -5,10 +5,11 @@ import { useApi } from '../../api/queries';
 import { desktop } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
-import { NumberHeads } from '../../ui/NumberHeads';
+import { CountLink } from '../../ui/CountLink';
 import { PageHeader } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { NewDataset } from '../curate/make/NewDataset';
 import { chooseAndImport, removeDataset } from './actions';
 import { DemoCard } from './DemoCard';
@@ -56,49 +57,52 @@ function Starts() {
 function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
   return (
     <div className="card">
-      <table>
-        <thead>
-          <tr>
-            <th>Dataset</th>
-            <th>Format</th>
-            <NumberHeads titles={['Questions', 'Conflicting sets', 'Media']} />
-            <td />
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {datasets.map(({ name, source, benchmarkTitle, items, sets, media, missing, findings }) => (
-            <tr key={name}>
-              <th scope="row">
-                <a href={href('datasets', name)} title={source}>
-                  {name}
-                </a>
-              </th>
-              <td className="truncate">{benchmarkTitle}</td>
-              <td className="number">{items.toLocaleString('en-US')}</td>
-              <td className="number">{sets ? <a href={href('datasets', name, { tab: 'sets' })}>{sets}</a> : 0}</td>
-              <td className="number">{media.toLocaleString('en-US')}</td>
-              <td>
-                <div className="row">
-                  {missing > 0 && (
-                    <a className="tag warns" href={href('datasets', name, { tab: 'media' })}>
-                      {missing} missing
-                    </a>
-                  )}
-                  {findings > 0 && (
-                    <a className="tag warns" href={href('datasets', name, { tab: 'problems' })}>
-                      {count(findings, 'problem')}
-                    </a>
-                  )}
-                </div>
-              </td>
-              <td className="number">
-                <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeDataset(name)} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        label="Datasets"
+        rows={datasets}
+        rowId={({ name }) => name}
+        sortable
+        columns={[
+          {
+            title: 'Dataset',
+            is: 'name',
+            value: ({ name }) => name,
+            cellHint: ({ source }) => source,
+            cell: ({ name }) => <a href={href('datasets', name)}>{name}</a>,
+          },
+          { title: 'Format', className: 'truncate', value: ({ benchmarkTitle }) => benchmarkTitle },
+          { title: 'Questions', is: 'number', value: ({ items }) => items },
+          {
+            title: 'Conflicting sets',
+            is: 'number',
+            value: ({ sets }) => sets,
+            cell: ({ name, sets }) => <CountLink count={sets} href={href('datasets', name, { tab: 'sets' })} />,
+          },
+          { title: 'Media', is: 'number', value: ({ media }) => media },
+          {
+            cell: ({ name, missing, findings }) => (
+              <div className="row">
+                {missing > 0 && (
+                  <a className="tag warns" href={href('datasets', name, { tab: 'media' })}>
+                    {missing} missing
+                  </a>
+                )}
+                {findings > 0 && (
+                  <a className="tag warns" href={href('datasets', name, { tab: 'problems' })}>
+                    {count(findings, 'problem')}
+                  </a>
+                )}
+              </div>
+            ),
+          },
+          {
+            is: 'number',
+            cell: ({ name }) => (
+              <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => removeDataset(name)} />
+            ),
+          },
+        ]}
+      />
     </div>
   );
 }

@@ -1,17 +1,17 @@
 import { type ReactNode, useCallback, useState } from 'react';
-import { HEAD_HEIGHT, type Palette, ROW_HEIGHT } from '../../../shared/plot-style';
+import type { Palette } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
 import type { RatingFlag } from '../../../shared/ratings/graph';
-import type { Table } from '../../../shared/tables';
+import type { Table as SavedTable } from '../../../shared/tables';
 import { count } from '../../../shared/text';
 import { href } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
 import { Name } from '../../ui/Name';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { eloPlot, MOST_IN_GRID, MOST_LINES, pairGrid, ratingPlot } from './plots';
 
 /** With more models than this, each chart takes the whole width. */
@@ -28,7 +28,7 @@ const MEASURES = [
   { value: 'battles', label: 'Battle counts' },
 ];
 
-function ratingTable({ models }: Board): Table {
+function ratingTable({ models }: Board): SavedTable {
   const rows = models.map(({ model, rating, low, high, battles, ranks, flags }) => [
     model,
     ...[rating, low, high].map((value) => Number(value.toFixed(1))),
@@ -57,41 +57,39 @@ function Ratings({ arena, board }: { arena: string; board: Board }) {
       saves={{ file: `${arena}-ratings`, table: () => ratingTable(board), plot: (canvas) => ratingPlot(board, canvas) }}
     >
       <div className="breakdown">
-        <table aria-label="Ratings">
-          <thead>
-            <tr style={{ height: HEAD_HEIGHT }}>
-              <th className="number">Rank</th>
-              <th>Model</th>
-              <NumberHeads titles={['Battles', 'Rating', 'Interval']} />
-            </tr>
-          </thead>
-          <tbody>
-            {board.models.map(({ model, rating, low, high, battles, ranks, flags }) => (
-              <tr key={model} style={{ height: ROW_HEIGHT }}>
-                <td className="number muted">{[...new Set(ranks)].join('–')}</td>
-                <th scope="row">
-                  <span className="row">
-                    <a className="truncate" href={href('arena', arena, { tab: 'battles', model })}>
-                      <Name>{model}</Name>
-                    </a>
-                    {flags.map((flag) => (
-                      <span key={flag} className="tag warns">
-                        {flag}
-                      </span>
-                    ))}
-                  </span>
-                </th>
-                <td className="number">{battles.toLocaleString('en-US')}</td>
-                <td className="number">
-                  <b>{rating.toFixed(1)}</b>
-                </td>
-                <td className="number muted">
-                  {low.toFixed(0)} to {high.toFixed(0)}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          label="Ratings"
+          besidePlot
+          rows={board.models}
+          rowId={({ model }) => model}
+          columns={[
+            { title: 'Rank', is: 'number', className: 'muted', cell: ({ ranks }) => [...new Set(ranks)].join('–') },
+            {
+              title: 'Model',
+              is: 'name',
+              cell: ({ model, flags }) => (
+                <span className="row">
+                  <a className="truncate" href={href('arena', arena, { tab: 'battles', model })}>
+                    <Name>{model}</Name>
+                  </a>
+                  {flags.map((flag) => (
+                    <span key={flag} className="tag warns">
+                      {flag}
+                    </span>
+                  ))}
+                </span>
+              ),
+            },
+            { title: 'Battles', is: 'number', value: ({ battles }) => battles },
+            { title: 'Rating', is: 'number', cell: ({ rating }) => <b>{rating.toFixed(1)}</b> },
+            {
+              title: 'Interval',
+              is: 'number',
+              className: 'muted',
+              cell: ({ low, high }) => `${low.toFixed(0)} to ${high.toFixed(0)}`,
+            },
+          ]}
+        />
         <Figure draw={draw} />
       </div>
       {flagged.length > 0 && (

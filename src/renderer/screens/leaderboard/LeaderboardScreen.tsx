@@ -5,6 +5,7 @@ import { BOARDS, type BoardFilter, DEFAULT_K, defaultBoard, type Verdicts } from
 import { duration } from '../../../shared/text';
 import { compute } from '../../api/compute';
 import { useApi } from '../../api/queries';
+import type { Params } from '../../app/addresses';
 import { go, href, setParams, useRoute } from '../../app/route';
 import { Checkbox, Select } from '../../ui/fields';
 import { Named } from '../../ui/Named';
@@ -23,8 +24,8 @@ function distinct<T extends string | number>(values: (T | null)[]): T[] {
 /** Every filter is applied here in the page's worker, on rows that hold no battle ids or text. */
 function Leaderboard({ arena, verdicts, version }: { arena: string; verdicts: Verdicts; version: number }) {
   const params = useRoute((route) => route.params);
-  const number = (name: string) => (params[name] ? Number(params[name]) : undefined);
-  const board = BOARDS.find((name) => name === params.board) ?? defaultBoard(verdicts);
+  const number = (name: 'length' | 'round' | 'k') => (params[name] ? Number(params[name]) : undefined);
+  const board = params.board ?? defaultBoard(verdicts);
   const filter: BoardFilter = {
     board,
     judge: params.judge,
@@ -71,7 +72,7 @@ function Leaderboard({ arena, verdicts, version }: { arena: string; verdicts: Ve
         onChange={(value) => setParams({ [name]: value })}
       />
     );
-  const toggle = (name: string) => ({
+  const toggle = (name: keyof Params) => ({
     checked: Boolean(params[name]),
     onChange: (on: boolean) => setParams({ [name]: on ? '1' : undefined }),
   });

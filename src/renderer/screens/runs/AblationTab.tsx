@@ -3,7 +3,7 @@
 import { Play } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
 import type { Palette } from '../../../shared/plot-style';
-import { HEAD_HEIGHT, PERCENT_AXIS, ROW_HEIGHT, rowPlot } from '../../../shared/plot-style';
+import { PERCENT_AXIS, rowPlot } from '../../../shared/plot-style';
 import { estimateText, isActive, type RunDetail, totalEstimate } from '../../../shared/runs';
 import { CONDITIONS, type Condition } from '../../../shared/search';
 import type { Ablation } from '../../../shared/search-api';
@@ -15,10 +15,11 @@ import { href } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { OutcomeMark } from '../../ui/Outcome';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
+import { Tip } from '../../ui/Tip';
 import { ErrorSplit } from './SearchScores';
 import { usePlans } from './usePlans';
 
@@ -83,41 +84,33 @@ function ByCategory({ name, ablation: { conditions } }: { name: string; ablation
       saves={{ file: name, table, plot: ({ width, palette }) => draw(width, palette) }}
     >
       <div className="breakdown ablation">
-        <table aria-label="Accuracy by category">
-          <thead>
-            <tr style={{ height: HEAD_HEIGHT }}>
-              <th>Category</th>
-              <NumberHeads titles={CONDITIONS} />
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ group, cells }) => (
-              <tr
-                key={group ?? ''}
-                className={group === undefined ? undefined : 'subgroup'}
-                style={{ height: ROW_HEIGHT }}
-              >
-                <th scope="row" className="truncate">
-                  {group ?? ALL}
-                </th>
-                {cells.map(({ condition, run, tally }) => (
-                  <td key={condition} className="number">
-                    {run && tally ? (
-                      <a
-                        href={href('runs', run.id, { tab: 'results', group })}
-                        title={`95% interval ${intervalText(tally)} · ${tally.unread} unread · ${tally.failed} failed`}
-                      >
+        <Table
+          label="Accuracy by category"
+          besidePlot
+          rows={rows}
+          rowId={({ group }) => group ?? ''}
+          rowClass={({ group }) => (group === undefined ? undefined : 'subgroup')}
+          columns={[
+            { title: 'Category', is: 'name', className: 'truncate', value: ({ group }) => group ?? ALL },
+            ...CONDITIONS.map(
+              (title, index): Column<(typeof rows)[number]> => ({
+                title,
+                is: 'number',
+                cell: ({ group, cells }) => {
+                  const { run, tally } = cells[index] ?? {};
+                  if (!run || !tally) return <span className="muted">–</span>;
+                  return (
+                    <Tip text={`95% interval ${intervalText(tally)} · ${tally.unread} unread · ${tally.failed} failed`}>
+                      <a href={href('runs', run.id, { tab: 'results', group })}>
                         <b>{percent(tally.accuracy)}</b> <small>{`${tally.correct}/${tally.total}`}</small>
                       </a>
-                    ) : (
-                      <span className="muted">–</span>
-                    )}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+                    </Tip>
+                  );
+                },
+              }),
+            ),
+          ]}
+        />
         <Figure draw={draw} />
       </div>
     </Card>
@@ -133,37 +126,31 @@ function Unseen({ ablation: { unseen, conditions } }: { ablation: Ablation }) {
       about={`${count(unseen.length, 'item')} right with no picture, with black crops, or with no crop on the target${unseen.length > UNSEEN_SHOWN ? `; the first ${UNSEEN_SHOWN} are listed` : ''}`}
     >
       {unseen.length > 0 && (
-        <table aria-label="Answered without seeing the evidence">
-          <thead>
-            <tr>
-              <th>Question</th>
-              <th>Key</th>
-              <NumberHeads titles={CONDITIONS} />
-            </tr>
-          </thead>
-          <tbody>
-            {unseen.slice(0, UNSEEN_SHOWN).map(({ id, question, key, without, outcomes }) => (
-              <tr key={id}>
-                <th scope="row">
-                  <a href={link(without[0], id)}>{question}</a>
-                </th>
-                <td>{key}</td>
-                {CONDITIONS.map((condition) => {
-                  const outcome = outcomes[condition];
-                  return (
-                    <td key={condition} className="number">
-                      {outcome && (
-                        <a href={link(condition, id)}>
-                          <OutcomeMark outcome={outcome} />
-                        </a>
-                      )}
-                    </td>
-                  );
-                })}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          label="Answered without seeing the evidence"
+          rows={unseen.slice(0, UNSEEN_SHOWN)}
+          rowId={({ id }) => id}
+          columns={[
+            {
+              title: 'Question',
+              is: 'name',
+              cell: ({ id, question, without }) => <a href={link(without[0], id)}>{question}</a>,
+            },
+            { title: 'Key', value: ({ key }) => key },
+            ...CONDITIONS.map(
+              (condition): Column<(typeof unseen)[number]> => ({
+                title: condition,
+                is: 'number',
+                cell: ({ id, outcomes: { [condition]: outcome } }) =>
+                  outcome && (
+                    <a href={link(condition, id)}>
+                      <OutcomeMark outcome={outcome} />
+                    </a>
+                  ),
+              }),
+            ),
+          ]}
+        />
       )}
     </Card>
   );

@@ -5,7 +5,7 @@ import { rangeText, signed } from '../../../shared/compare/measures';
 import type { Comparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
-import { HEAD_HEIGHT, ROW_HEIGHT, rowPlot } from '../../../shared/plot-style';
+import { rowPlot } from '../../../shared/plot-style';
 import type { RunDetail } from '../../../shared/runs';
 import { isAboutGaze } from '../../../shared/stats/compare';
 import { percent } from '../../../shared/text';
@@ -14,11 +14,9 @@ import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
 import { Figure } from '../../ui/Figure';
 import { Select } from '../../ui/fields';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
-
-const HEADINGS = ['Items', 'Without', 'With gaze', 'Gain', 'Interval'];
+import { Table } from '../../ui/Table';
 
 function Conditions({
   comparison,
@@ -61,30 +59,26 @@ function Conditions({
         saves={{ file: comparison.b, table, plot: ({ width, palette }) => draw(width, palette) }}
       >
         <div className="breakdown wide">
-          <table aria-label="Without and with gaze">
-            <thead>
-              <tr style={{ height: HEAD_HEIGHT }}>
-                <th>Task</th>
-                <NumberHeads titles={HEADINGS} />
-              </tr>
-            </thead>
-            <tbody>
-              {rows.map(({ task, items, a, b, difference, low, high }) => (
-                <tr key={task} style={{ height: ROW_HEIGHT }}>
-                  <th scope="row" className="truncate" title={task}>
-                    {task}
-                  </th>
-                  <td className="number">{items}</td>
-                  <td className="number">{link(plain, task, a)}</td>
-                  <td className="number">{link(gaze, task, b)}</td>
-                  <td className="number">
-                    <b>{signed(difference)}</b>
-                  </td>
-                  <td className="number muted">{rangeText({ low, high })}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table
+            label="Without and with gaze"
+            besidePlot
+            rows={rows}
+            rowId={({ task }) => task}
+            columns={[
+              {
+                title: 'Task',
+                is: 'name',
+                className: 'truncate',
+                cellHint: ({ task }) => task,
+                value: ({ task }) => task,
+              },
+              { title: 'Items', is: 'number', value: ({ items }) => items },
+              { title: 'Without', is: 'number', cell: ({ task, a }) => link(plain, task, a) },
+              { title: 'With gaze', is: 'number', cell: ({ task, b }) => link(gaze, task, b) },
+              { title: 'Gain', is: 'number', cell: ({ difference }) => <b>{signed(difference)}</b> },
+              { title: 'Interval', is: 'number', className: 'muted', cell: rangeText },
+            ]}
+          />
           <Figure draw={draw} />
         </div>
       </Card>

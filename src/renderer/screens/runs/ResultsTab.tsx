@@ -13,8 +13,7 @@ import { ResultView } from './ResultView';
 import { SEARCHED } from './SearchScores';
 
 export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName }) {
-  const { task, group, subgroup, search, item, outcome: asked, searched: ending } = useRoute((route) => route.params);
-  const outcome = OUTCOMES.find((name) => name === asked);
+  const { task, group, subgroup, search, item, outcome, searched: ending } = useRoute((route) => route.params);
   const searched = (Object.keys(SEARCHED) as SearchFilter[]).find((name) => name === ending);
   const detail = useApi(
     'runs.result',

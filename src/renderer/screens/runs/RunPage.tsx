@@ -5,13 +5,15 @@ import { flatSettings } from '../../../shared/stats/compare';
 import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
-import { href, setParams, useRoute } from '../../app/route';
+import type { TabOf } from '../../app/addresses';
+import { href, setParams, useRoute, useTab } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
 import { Gone } from '../../ui/Named';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { attempt } from '../../ui/toasts';
 import { AblationTab } from './AblationTab';
 import { ConditionsTab } from './ConditionsTab';
@@ -30,18 +32,18 @@ function SettingsTab({ run }: { run: RunDetail }) {
   return (
     <div className="page" ref={scrolls}>
       <div className="card">
-        <table className="settings">
-          <tbody>
-            {flatSettings({ run: run.name, label: run.label ?? undefined, ...run.settings })
-              .filter(([, value]) => value !== undefined)
-              .map(([name, value]) => (
-                <tr key={name}>
-                  <th scope="row">{name}</th>
-                  <td className="mono">{typeof value === 'string' ? value : JSON.stringify(value)}</td>
-                </tr>
-              ))}
-          </tbody>
-        </table>
+        <Table
+          label="Settings"
+          className="settings"
+          rows={flatSettings({ run: run.name, label: run.label ?? undefined, ...run.settings }).filter(
+            ([, value]) => value !== undefined,
+          )}
+          rowId={([name]) => name}
+          columns={[
+            { is: 'name', value: ([name]) => name },
+            { className: 'mono', value: ([, value]) => (typeof value === 'string' ? value : JSON.stringify(value)) },
+          ]}
+        />
       </div>
       {run.warnings.map(({ message, calls }) => (
         <Notice key={message} tone="warning">
@@ -110,9 +112,10 @@ function Provenance({ run }: { run: RunDetail }) {
 }
 
 function Run({ run }: { run: RunDetail }) {
-  const { tab = 'scores', reader: asked } = useRoute((route) => route.params);
+  const tab = useTab('runs') ?? 'scores';
+  const asked = useRoute((route) => route.params.reader);
   const reader = run.readers.find((name) => name === asked) ?? run.reader;
-  const link = (id: string) => ({ id, href: href('runs', run.id, { tab: id, reader: asked }) });
+  const link = (id: TabOf<'runs'>) => ({ id, href: href('runs', run.id, { tab: id, reader: asked }) });
   const tabs = [
     { ...link('scores'), label: 'Scores' },
     { ...link('results'), label: 'Results', count: run.overall.total },

@@ -3,14 +3,16 @@ import { useState } from 'react';
 import { measureTitle } from '../../../shared/compare/headline';
 import { isActive, type RunSummary, runLabel } from '../../../shared/runs';
 import { hasScore } from '../../../shared/stats/scores';
-import { count, intervalText, percent } from '../../../shared/text';
+import { count, intervalText, percent, timeText } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
+import { CountLink } from '../../ui/CountLink';
 import { PageHeader } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
 import { ImportMenu } from '../datasets/ImportMenu';
 import { NewRunDialog } from './NewRunDialog';
@@ -26,64 +28,93 @@ async function remove({ id, name }: RunSummary): Promise<void> {
 const sharedMeasure = (runs: RunSummary[]): string | undefined =>
   runs.every(({ measure }) => measure === runs[0]?.measure) ? runs[0]?.measure : undefined;
 
-function Row({ run, namesMeasure }: { run: RunSummary; namesMeasure: boolean }) {
-  const { id, overall, tasks } = run;
-  const link = (outcome: 'unread' | 'failed') =>
-    overall[outcome] ? (
-      <a href={href('runs', id, { tab: 'results', outcome })}>{overall[outcome].toLocaleString('en-US')}</a>
-    ) : (
-      <span className="muted">0</span>
+function Headline({ run: { id, overall, measure }, namesMeasure }: { run: RunSummary; namesMeasure: boolean }) {
+  if (!hasScore(overall))
+    return (
+      <span className="muted" title="No reply has been scored">
+        –
+      </span>
     );
   return (
-    <tr>
-      <th scope="row">
-        <a href={href('runs', id)} title={run.name}>
-          {runLabel(run)}
-        </a>
-        <small className="under">
-          Run {id} · {new Date(run.createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
-        </small>
-      </th>
-      <td>
-        <a href={href('datasets', run.dataset)}>{run.dataset}</a>
-        <small className="under">
-          {tasks.length > 2 ? count(tasks.length, 'task') : tasks.join(', ').replace(/^custom$/, 'Own questions')} ·{' '}
-          {run.reader} reader
-        </small>
-      </td>
-      <td>
-        <StatusTag run={run} />
-      </td>
-      <td className="progress-cell">
-        <small>{progressText(run)}</small>
-        {run.done < run.total && <progress aria-label="Progress" value={run.done} max={run.total} />}
-      </td>
-      <td className="number">
-        {hasScore(overall) ? (
-          <a href={href('runs', id)}>
-            {namesMeasure && <small>{run.measure} </small>}
-            <b>{percent(overall.accuracy)}%</b>
-            <small className="under">{intervalText(overall)}</small>
-          </a>
-        ) : (
-          <span className="muted" title="No reply has been scored">
-            –
-          </span>
-        )}
-      </td>
-      <td className="number">{link('unread')}</td>
-      <td className="number">{link('failed')}</td>
-      <td className="number">
-        <IconButton
-          icon={Trash2}
-          label={`Remove ${run.name}`}
-          disabled={isActive(run.status)}
-          onClick={() => remove(run)}
-        />
-      </td>
-    </tr>
+    <a href={href('runs', id)}>
+      {namesMeasure && <small>{measure} </small>}
+      <b>{percent(overall.accuracy)}%</b>
+      <small className="under">{intervalText(overall)}</small>
+    </a>
   );
 }
+
+const tasksText = (tasks: string[]): string =>
+  tasks.length > 2 ? count(tasks.length, 'task') : tasks.join(', ').replace(/^custom$/, 'Own questions');
+
+const outcomeColumn = (title: string, outcome: 'unread' | 'failed'): Column<RunSummary> => ({
+  title,
+  is: 'number',
+  value: ({ overall }) => overall[outcome],
+  cell: ({ id, overall }) => (
+    <CountLink count={overall[outcome]} href={href('runs', id, { tab: 'results', outcome })} />
+  ),
+});
+
+const columnsFor = (measure: string | undefined): Column<RunSummary>[] => [
+  {
+    title: 'Model',
+    is: 'name',
+    value: runLabel,
+    cellHint: ({ name }) => name,
+    cell: (run) => (
+      <>
+        <a href={href('runs', run.id)}>{runLabel(run)}</a>
+        <small className="under">
+          Run {run.id} · {timeText(run.createdAt)}
+        </small>
+      </>
+    ),
+  },
+  {
+    title: 'Dataset',
+    value: ({ dataset }) => dataset,
+    cell: ({ dataset, tasks, reader }) => (
+      <>
+        <a href={href('datasets', dataset)}>{dataset}</a>
+        <small className="under">
+          {tasksText(tasks)} · {reader} reader
+        </small>
+      </>
+    ),
+  },
+  { title: 'Status', cell: (run) => <StatusTag run={run} /> },
+  {
+    title: 'Items',
+    className: 'progress-cell',
+    cell: (run) => (
+      <>
+        <small>{progressText(run)}</small>
+        {run.done < run.total && <progress aria-label="Progress" value={run.done} max={run.total} />}
+      </>
+    ),
+  },
+  {
+    title: measureTitle(measure ?? 'score'),
+    hint: 'Over all of the run’s items, with its 95% interval',
+    is: 'number',
+    value: ({ overall }) => (hasScore(overall) ? overall.accuracy : null),
+    cell: (run) => <Headline run={run} namesMeasure={!measure} />,
+  },
+  outcomeColumn('Unread', 'unread'),
+  outcomeColumn('Failed', 'failed'),
+  {
+    is: 'number',
+    cell: (run) => (
+      <IconButton
+        icon={Trash2}
+        label={`Remove ${run.name}`}
+        disabled={isActive(run.status)}
+        onClick={() => remove(run)}
+      />
+    ),
+  },
+];
 
 export function RunsScreen() {
   const [starting, setStarting] = useState(false);
@@ -105,27 +136,14 @@ export function RunsScreen() {
           ) : (
             <div className="page" ref={scrolls}>
               <div className="card">
-                <table aria-label="Runs" className="runs">
-                  <thead>
-                    <tr>
-                      <th>Model</th>
-                      <th>Dataset</th>
-                      <th>Status</th>
-                      <th>Items</th>
-                      <th className="number" title="Over all of the run's items, with its 95% interval">
-                        {measureTitle(sharedMeasure(runs) ?? 'score')}
-                      </th>
-                      <th className="number">Unread</th>
-                      <th className="number">Failed</th>
-                      <td />
-                    </tr>
-                  </thead>
-                  <tbody>
-                    {runs.map((run) => (
-                      <Row key={run.id} run={run} namesMeasure={!sharedMeasure(runs)} />
-                    ))}
-                  </tbody>
-                </table>
+                <Table
+                  label="Runs"
+                  className="runs"
+                  rows={runs}
+                  rowId={({ id }) => id}
+                  sortable
+                  columns={columnsFor(sharedMeasure(runs))}
+                />
               </div>
             </div>
           )

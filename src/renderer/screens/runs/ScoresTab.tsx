@@ -3,7 +3,6 @@ import { Hourglass } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
-import { HEAD_HEIGHT, ROW_HEIGHT } from '../../../shared/plot-style';
 import { isActive, type RunDetail } from '../../../shared/runs';
 import type { Figure as MetricFigure } from '../../../shared/stats/metrics';
 import { answeredAccuracy, hasScore, type TaskScores } from '../../../shared/stats/scores';
@@ -13,11 +12,12 @@ import { compute } from '../../api/compute';
 import { call } from '../../api/transport';
 import { href, type Params, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
+import { CountLink } from '../../ui/CountLink';
 import { Figure } from '../../ui/Figure';
 import { Name } from '../../ui/Name';
-import { NumberHeads } from '../../ui/NumberHeads';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { breakdown, breakdownPlot, fitOneTable, taskRows } from './breakdown';
 import { FigureCard, TaskCard, taskName } from './ScoreCards';
 import { ErrorSplit, SearchCards } from './SearchScores';
@@ -51,7 +51,8 @@ function Breakdown({
     (width: number, palette: Palette) => breakdownPlot(rows, { width, palette }, title),
     [rows, title],
   );
-  const results = (filter: Params) => href('runs', run.id, { tab: 'results', reader, task: scores?.task, ...filter });
+  const results = (filter: Params<'runs'>) =>
+    href('runs', run.id, { tab: 'results', reader, task: scores?.task, ...filter });
   const notes = scores
     ? [
         `${percent((100 * scores.matched) / scores.total)}% read by rule`,
@@ -74,45 +75,58 @@ function Breakdown({
       }}
     >
       <div className={`breakdown ${rows.some(({ name }) => name.length > LONG_NAME) ? 'wide' : ''}`}>
-        <table aria-label={`${measure} on ${task}`}>
-          <thead>
-            <tr style={{ height: HEAD_HEIGHT }}>
-              <th>{heading}</th>
-              <NumberHeads titles={['Correct', 'Unread', 'Failed', measure, 'Interval']} />
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((row) => (
-              <tr key={row.id} className={row.level} style={{ height: ROW_HEIGHT }}>
-                <th scope="row" className="truncate">
-                  <a href={results(row.filter)}>
-                    <Name>{row.name}</Name>
-                  </a>
-                </th>
-                <td className="number">
-                  <a href={results({ ...row.filter, outcome: 'correct' })}>
-                    {row.correct} / {row.total}
-                  </a>
-                </td>
-                {(['unread', 'failed'] as const).map((outcome) => (
-                  <td key={outcome} className="number">
-                    {row[outcome] ? (
-                      <a href={results({ ...row.filter, outcome })}>{row[outcome]}</a>
-                    ) : (
-                      <span className="muted">0</span>
-                    )}
-                  </td>
-                ))}
-                <td className="number">
-                  <a href={results(row.filter)}>
-                    <b>{hasScore(row) ? percent(row.accuracy) : '–'}</b>
-                  </a>
-                </td>
-                <td className="number muted">{hasScore(row) && intervalText(row)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          label={`${measure} on ${task}`}
+          besidePlot
+          rows={rows}
+          rowId={({ id }) => id}
+          rowClass={({ level }) => level}
+          columns={[
+            {
+              title: heading,
+              is: 'name',
+              className: 'truncate',
+              cell: ({ filter, name }) => (
+                <a href={results(filter)}>
+                  <Name>{name}</Name>
+                </a>
+              ),
+            },
+            {
+              title: 'Correct',
+              is: 'number',
+              cell: ({ filter, correct, total }) => (
+                <a href={results({ ...filter, outcome: 'correct' })}>
+                  {correct} / {total}
+                </a>
+              ),
+            },
+            {
+              title: 'Unread',
+              is: 'number',
+              cell: ({ filter, unread }) => (
+                <CountLink count={unread} href={results({ ...filter, outcome: 'unread' })} />
+              ),
+            },
+            {
+              title: 'Failed',
+              is: 'number',
+              cell: ({ filter, failed }) => (
+                <CountLink count={failed} href={results({ ...filter, outcome: 'failed' })} />
+              ),
+            },
+            {
+              title: measure,
+              is: 'number',
+              cell: (row) => (
+                <a href={results(row.filter)}>
+                  <b>{hasScore(row) ? percent(row.accuracy) : '–'}</b>
+                </a>
+              ),
+            },
+            { title: 'Interval', is: 'number', className: 'muted', cell: (row) => hasScore(row) && intervalText(row) },
+          ]}
+        />
         <Figure draw={draw} />
       </div>
     </Card>
@@ -121,7 +135,7 @@ function Breakdown({
 
 function SetAccuracy({ run, scores: { sets, task } }: { run: RunDetail; scores: TaskScores }) {
   if (!sets) return null;
-  const link = (filter: Params) => href('datasets', run.dataset, { tab: 'sets', task, ...filter });
+  const link = (filter: Params<'datasets'>) => href('datasets', run.dataset, { tab: 'sets', task, ...filter });
   return (
     <section className="card set-accuracy" aria-label="Set accuracy">
       <a href={link({})}>

@@ -24,7 +24,7 @@ export function ErrorSplit({
   target: NonNullable<SearchScores['target']>;
   about?: string;
 }) {
-  const parts: { label: string; items: number; colour: string; filter: Params }[] = [
+  const parts: { label: string; items: number; colour: string; filter: Params<'runs'> }[] = [
     {
       label: 'Found it and read it',
       items: target.found - target.found_but_misread,

@@ -4,79 +4,83 @@ import type { WorkProgress } from '../../../shared/work';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { scrolls } from '../../ui/scrolling';
+import { type Column, Table } from '../../ui/Table';
 import { progressText, spendText, TONES } from '../runs/status';
 import './work.css';
 
 const FAILURES_SHOWN = 3;
 
-function WorkRow({ work }: { work: WorkProgress }) {
-  const { id, step, model, status, done, total, error, failures } = work;
-  const shown = status === 'done' && done < total ? 'incomplete' : status;
+function WorkName({ step, model, error, failures }: WorkProgress) {
   return (
-    <tr>
-      <th scope="row">
-        <span className="step-name">{step}</span> <span className="muted">by {model}</span>
-        {error && <small className="under bad">{error}</small>}
-        {failures.slice(0, FAILURES_SHOWN).map(({ message, jobs }) => (
-          <small key={message} className="under bad">
-            {jobs} failed: {message}
-          </small>
-        ))}
-      </th>
-      <td>
-        <span className={`tag ${shown === 'incomplete' ? 'warns' : TONES[status]}`}>{shown}</span>
-      </td>
-      <td className="progress-cell">
-        <small>{progressText(work)}</small>
-        {done < total && <progress aria-label="Progress" value={done} max={total} />}
-      </td>
-      <td>
-        <small>{spendText(work)}</small>
-      </td>
-      <td className="number">
-        {isActive(status) ? (
-          <>
-            <Button icon={Pause} busy={status === 'pausing'} onClick={() => call('runs.pause', { run: id })}>
-              Pause
-            </Button>{' '}
-            <Button icon={Square} onClick={() => call('runs.cancel', { run: id })}>
-              Cancel
-            </Button>
-          </>
-        ) : (
-          done < total && (
-            <Button icon={Play} onClick={() => call('work.resume', { run: id })}>
-              {status === 'done' ? 'Retry' : 'Resume'}
-            </Button>
-          )
-        )}
-      </td>
-    </tr>
+    <>
+      <span className="step-name">{step}</span> <span className="muted">by {model}</span>
+      {error && <small className="under bad">{error}</small>}
+      {failures.slice(0, FAILURES_SHOWN).map(({ message, jobs }) => (
+        <small key={message} className="under bad">
+          {jobs} failed: {message}
+        </small>
+      ))}
+    </>
   );
 }
+
+function Controls({ id, status, done, total }: WorkProgress) {
+  if (isActive(status))
+    return (
+      <>
+        <Button icon={Pause} busy={status === 'pausing'} onClick={() => call('runs.pause', { run: id })}>
+          Pause
+        </Button>{' '}
+        <Button icon={Square} onClick={() => call('runs.cancel', { run: id })}>
+          Cancel
+        </Button>
+      </>
+    );
+  return (
+    done < total && (
+      <Button icon={Play} onClick={() => call('work.resume', { run: id })}>
+        {status === 'done' ? 'Retry' : 'Resume'}
+      </Button>
+    )
+  );
+}
+
+const COLUMNS: Column<WorkProgress>[] = [
+  { title: 'Work', is: 'name', cell: (work) => <WorkName {...work} /> },
+  {
+    title: 'Status',
+    cell: ({ status, done, total }) =>
+      status === 'done' && done < total ? (
+        <span className="tag warns">incomplete</span>
+      ) : (
+        <span className={`tag ${TONES[status]}`}>{status}</span>
+      ),
+  },
+  {
+    title: 'Jobs',
+    className: 'progress-cell',
+    cell: (work) => (
+      <>
+        <small>{progressText(work)}</small>
+        {work.done < work.total && <progress aria-label="Progress" value={work.done} max={work.total} />}
+      </>
+    ),
+  },
+  { title: 'Spent', cell: (work) => <small>{spendText(work)}</small> },
+  { is: 'number', cell: (work) => <Controls {...work} /> },
+];
 
 /** Model work that is not an evaluation, with its controls. A `strip` is the same with no headings, to go under a player. */
 export function WorkTable({ work, strip }: { work: WorkProgress[]; strip?: boolean }) {
   if (work.length === 0) return null;
   return (
     <div ref={scrolls} className={`work ${strip ? 'strip' : 'card'}`}>
-      <table aria-label="Work">
-        {!strip && (
-          <thead>
-            <tr>
-              {['Work', 'Status', 'Jobs', 'Spent'].map((heading) => (
-                <th key={heading}>{heading}</th>
-              ))}
-              <td />
-            </tr>
-          </thead>
-        )}
-        <tbody>
-          {work.map((progress) => (
-            <WorkRow key={progress.id} work={progress} />
-          ))}
-        </tbody>
-      </table>
+      <Table
+        label="Work"
+        rows={work}
+        rowId={({ id }) => id}
+        columns={strip ? COLUMNS.map(({ title, ...column }) => column) : COLUMNS}
+      />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { useApi } from '../../api/queries';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
 import { Loaded } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { backUp, chooseAndBackUp, chooseAndRestore, restore, useBackupWork, whenMade } from './actions';
 
 const REASONS: Record<Backup['reason'], string> = {
@@ -48,34 +49,25 @@ export function Backups({ damaged = false }) {
       <Loaded query={useApi('workspace.backups', {})}>
         {(backups) =>
           backups.length > 0 && (
-            <table>
-              <thead>
-                <tr>
-                  <th>Made</th>
-                  <th>Why</th>
-                  <th className="number">Size</th>
-                  <td />
-                </tr>
-              </thead>
-              <tbody>
-                {backups.map((backup) => (
-                  <tr key={backup.path}>
-                    <th scope="row" title={backup.path}>
-                      {whenMade(backup)}
-                    </th>
-                    <td>{REASONS[backup.reason]}</td>
-                    <td className="number">{megabytes(backup.bytes)}</td>
-                    <td className="number">
-                      {backup.reason !== 'damaged' && (
-                        <Button disabled={!idle} onClick={() => restore(backup.path)}>
-                          Restore
-                        </Button>
-                      )}
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+            <Table
+              label="Backups"
+              rows={backups}
+              rowId={({ path }) => path}
+              columns={[
+                { title: 'Made', is: 'name', cellHint: ({ path }) => path, cell: whenMade },
+                { title: 'Why', value: ({ reason }) => REASONS[reason] },
+                { title: 'Size', is: 'number', cell: ({ bytes }) => megabytes(bytes) },
+                {
+                  is: 'number',
+                  cell: ({ reason, path }) =>
+                    reason !== 'damaged' && (
+                      <Button disabled={!idle} onClick={() => restore(path)}>
+                        Restore
+                      </Button>
+                    ),
+                },
+              ]}
+            />
           )
         }
       </Loaded>

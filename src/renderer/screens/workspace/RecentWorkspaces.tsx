@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { FolderOpen } from 'lucide-react';
 import type { Shell } from '../../../shared/bridge';
-import { folderName } from '../../../shared/places';
+import { fileName } from '../../../shared/text';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
+import { Table } from '../../ui/Table';
 
 export function RecentWorkspaces({ shell }: { shell: Shell }) {
   const { data: recent = [], refetch } = useQuery({ queryKey: ['recent'], queryFn: () => shell.recentWorkspaces() });
@@ -25,23 +26,30 @@ export function RecentWorkspaces({ shell }: { shell: Shell }) {
         A workspace is a folder with its own datasets, runs, votes and models. Each opens in its own window.
       </p>
       {recent.length > 0 && (
-        <table>
-          <tbody>
-            {recent.map((path) => (
-              <tr key={path}>
-                <th scope="row">
-                  {folderName(path)}
+        <Table
+          label="Recent workspaces"
+          rows={recent}
+          rowId={(path) => path}
+          columns={[
+            {
+              is: 'name',
+              cell: (path) => (
+                <>
+                  {fileName(path)}
                   <small className="under">{path}</small>
-                </th>
-                <td className="number">
-                  <Button aria-label={`Open ${path}`} onClick={() => open(path)}>
-                    Open
-                  </Button>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+                </>
+              ),
+            },
+            {
+              is: 'number',
+              cell: (path) => (
+                <Button aria-label={`Open ${path}`} onClick={() => open(path)}>
+                  Open
+                </Button>
+              ),
+            },
+          ]}
+        />
       )}
     </Card>
   );

@@ -1,41 +1,53 @@
 import { Trash2 } from 'lucide-react';
+import { timeText } from '../../../shared/text';
 import type { Removed } from '../../../shared/workspace-api';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
 import { Empty, Loaded } from '../../ui/states';
+import { type Column, Table } from '../../ui/Table';
 import { forgetUndoable, toast } from '../../ui/toasts';
 
 const KINDS = { dataset: 'Dataset', arena: 'Arena', run: 'Run' };
 
-function Row({ thing }: { thing: Removed }) {
-  const restore = async () => {
-    await call('removed.restore', thing);
-    toast(`Restored “${thing.name}”.`);
-  };
-  const purge = async () => {
-    await call('removed.purge', thing);
-    forgetUndoable();
-    toast(`Deleted “${thing.name}” for good.`);
-  };
-  return (
-    <tr>
-      <th scope="row">
-        <span className="wrapped-name">{thing.name}</span>
-        <small className="under">{KINDS[thing.kind]}</small>
-      </th>
-      <td>{new Date(thing.at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</td>
-      <td className="number">{thing.replies.toLocaleString('en-US')}</td>
-      <td className="number">
-        <Button onClick={restore}>Restore</Button>{' '}
-        <Button look="quiet" onClick={purge}>
+async function restore(thing: Removed): Promise<void> {
+  await call('removed.restore', thing);
+  toast(`Restored “${thing.name}”.`);
+}
+
+async function purge(thing: Removed): Promise<void> {
+  await call('removed.purge', thing);
+  forgetUndoable();
+  toast(`Deleted “${thing.name}” for good.`);
+}
+
+const COLUMNS: Column<Removed>[] = [
+  {
+    title: 'Name',
+    is: 'name',
+    value: ({ name }) => name,
+    cell: ({ name, kind }) => (
+      <>
+        <span className="wrapped-name">{name}</span>
+        <small className="under">{KINDS[kind]}</small>
+      </>
+    ),
+  },
+  { title: 'Removed', value: ({ at }) => at, cell: ({ at }) => timeText(at) },
+  { title: 'Saved replies', is: 'number', value: ({ replies }) => replies },
+  {
+    is: 'number',
+    cell: (thing) => (
+      <>
+        <Button onClick={() => restore(thing)}>Restore</Button>{' '}
+        <Button look="quiet" onClick={() => purge(thing)}>
           Delete for good…
         </Button>
-      </td>
-    </tr>
-  );
-}
+      </>
+    ),
+  },
+];
 
 export function RemovedThings() {
   return (
@@ -50,21 +62,7 @@ export function RemovedThings() {
             title="Removed"
             about="These are only hidden: they are in every backup, and their replies are still reused"
           >
-            <table aria-label="Removed">
-              <thead>
-                <tr>
-                  <th>Name</th>
-                  <th>Removed</th>
-                  <th className="number">Saved replies</th>
-                  <td />
-                </tr>
-              </thead>
-              <tbody>
-                {things.map((thing) => (
-                  <Row key={`${thing.kind} ${thing.id}`} thing={thing} />
-                ))}
-              </tbody>
-            </table>
+            <Table label="Removed" rows={things} rowId={({ kind, id }) => `${kind} ${id}`} sortable columns={COLUMNS} />
           </Card>
         )
       }

@@ -1,13 +1,14 @@
 import { FolderSearch } from 'lucide-react';
 import { useApi } from '../../api/queries';
 import { desktop } from '../../api/transport';
-import { href, useRoute } from '../../app/route';
+import { href, useTab } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
 import { Markdown } from '../../ui/Markdown';
 import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
+import { Table } from '../../ui/Table';
 import { startEmpty } from './actions';
 import { Backups } from './Backups';
 import { RecentWorkspaces } from './RecentWorkspaces';
@@ -19,7 +20,7 @@ const TABS = [
   { id: 'removed', label: 'Removed' },
   { id: 'checks', label: 'Checks' },
   { id: 'about', label: 'About' },
-];
+] as const;
 const CHECKS: Record<string, string> = {
   node: 'Node',
   pictures: 'Pictures',
@@ -37,19 +38,16 @@ function Checks() {
     >
       <Loaded query={query}>
         {(checks) => (
-          <table>
-            <tbody>
-              {checks.map(({ name, ok, detail }) => (
-                <tr key={name}>
-                  <th scope="row">{CHECKS[name] ?? name}</th>
-                  <td>
-                    <span className={`tag ${ok ? 'good' : 'bad'}`}>{ok ? 'ok' : 'fault'}</span>
-                  </td>
-                  <td className="detail">{detail}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table
+            label="Checks"
+            rows={checks}
+            rowId={({ name }) => name}
+            columns={[
+              { is: 'name', value: ({ name }) => CHECKS[name] ?? name },
+              { cell: ({ ok }) => <span className={`tag ${ok ? 'good' : 'bad'}`}>{ok ? 'ok' : 'fault'}</span> },
+              { className: 'detail', value: ({ detail }) => detail },
+            ]}
+          />
         )}
       </Loaded>
     </Card>
@@ -71,8 +69,7 @@ function About() {
 }
 
 export function WorkspaceScreen() {
-  const asked = useRoute((route) => route.params.tab);
-  const tab = TABS.find(({ id }) => id === asked)?.id ?? 'overview';
+  const tab = useTab('workspace') ?? 'overview';
   const info = useApi('workspace.info', {}).data;
   return (
     <>

@@ -16,9 +16,19 @@ import { href } from '../../../app/route';
 import { Button } from '../../../ui/Button';
 import { scrolls } from '../../../ui/scrolling';
 import { Empty, Loaded } from '../../../ui/states';
+import { type Column, Table } from '../../../ui/Table';
+import { Tip } from '../../../ui/Tip';
 import { AuditDialog } from './AuditDialog';
 import { Findings } from './Findings';
 import './findings.css';
+
+/** Each model's runs, and the figures of the one that has got furthest. */
+const byModel = (all: ConditionResult[]) =>
+  [...Map.groupBy(all, ({ model, identity }) => `${model}\n${identity}`)].map(([id, runs]) => ({
+    ...runs.reduce((most, run) => (run.done > most.done ? run : most)),
+    id,
+    runs,
+  }));
 
 function Score({
   run,
@@ -37,19 +47,21 @@ function Score({
   const couldNot = result === 'not-done' && !going;
   return (
     <div className="audit-run">
-      <a href={href('runs', run)} title={why ?? `${correct} of ${answered} right`}>
-        {couldNot ? (
-          <span className="tag warns">{NOT_DONE}</span>
-        ) : (
-          <>
-            {done < total && (
-              <span className={`tag ${going ? 'live' : 'warns'}`}>{`${unfinished} ${done}/${total}`}</span>
-            )}{' '}
-            {answered < done && <span className="tag warns">{done - answered} with no answer</span>}{' '}
-            {accuracy !== null && `${percent(accuracy)}%`}
-          </>
-        )}
-      </a>
+      <Tip text={why ?? `${correct} of ${answered} right`}>
+        <a href={href('runs', run)}>
+          {couldNot ? (
+            <span className="tag warns">{NOT_DONE}</span>
+          ) : (
+            <>
+              {done < total && (
+                <span className={`tag ${going ? 'live' : 'warns'}`}>{`${unfinished} ${done}/${total}`}</span>
+              )}{' '}
+              {answered < done && <span className="tag warns">{done - answered} with no answer</span>}{' '}
+              {accuracy !== null && `${percent(accuracy)}%`}
+            </>
+          )}
+        </a>
+      </Tip>
       <small>{settings}</small>
     </div>
   );
@@ -80,45 +92,43 @@ function NoFindings({ dataset, runs }: { dataset: string; runs: ConditionResult[
 
 function Scores({ runs }: { runs: ConditionResult[] }) {
   return (
-    <table className="card grow audit-scores" aria-label="Accuracy">
-      <thead>
-        <tr>
-          <th>Model</th>
-          <th className="number">Chance</th>
-          {SHOWN.map((condition) => (
-            <th key={condition} className="number">
-              {conditionTitle(condition)}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {[...Map.groupBy(runs, ({ model, identity }) => `${model}\n${identity}`)].map(([key, own]) => {
-          const { model, identity, chance, done } = own.reduce((most, run) => (run.done > most.done ? run : most));
-          return (
-            <tr key={key}>
-              <th scope="row">
-                {model}
-                {identity !== model && <small>{identity}</small>}
-              </th>
-              <td className="number muted">{done > 0 && `${percent(chance)}%`}</td>
-              {SHOWN.map((condition) => {
-                const results = own.filter((run) => run.condition === condition);
-                return (
-                  <td key={condition} className="number">
-                    {results.length ? (
-                      results.map((result) => <Score key={result.run} {...result} />)
-                    ) : (
-                      <small>not run</small>
-                    )}
-                  </td>
-                );
-              })}
-            </tr>
-          );
-        })}
-      </tbody>
-    </table>
+    <Table
+      label="Accuracy"
+      className="card grow audit-scores"
+      rows={byModel(runs)}
+      rowId={({ id }) => id}
+      columns={[
+        {
+          title: 'Model',
+          is: 'name',
+          cell: ({ model, identity }) => (
+            <>
+              {model} {identity !== model && <small>{identity}</small>}
+            </>
+          ),
+        },
+        {
+          title: 'Chance',
+          is: 'number',
+          className: 'muted',
+          cell: ({ done, chance }) => done > 0 && `${percent(chance)}%`,
+        },
+        ...SHOWN.map(
+          (condition): Column<ReturnType<typeof byModel>[number]> => ({
+            title: conditionTitle(condition),
+            is: 'number',
+            cell: (row) => {
+              const results = row.runs.filter((run) => run.condition === condition);
+              return results.length ? (
+                results.map((result) => <Score key={result.run} {...result} />)
+              ) : (
+                <small>not run</small>
+              );
+            },
+          }),
+        ),
+      ]}
+    />
   );
 }
 

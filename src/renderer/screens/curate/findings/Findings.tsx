@@ -1,11 +1,12 @@
 // Findings by rule, with what can be done about each rule's: review them, flag them, or repair them.
+
 import { CircleAlert, Flag, TriangleAlert, Wrench } from 'lucide-react';
 import { useState } from 'react';
 import type { RuleCount } from '../../../../shared/curation/api';
 import { FIXES, type Fix, ruleTitle } from '../../../../shared/curation/findings';
 import { count } from '../../../../shared/text';
 import { call } from '../../../api/transport';
-import { href, useRoute } from '../../../app/route';
+import { href, useRoute, useTab } from '../../../app/route';
 import { Button } from '../../../ui/Button';
 import { usePerson } from '../../../ui/drafts';
 import { PagedList } from '../../../ui/PagedList';
@@ -100,7 +101,8 @@ function RuleView({ dataset, rule, items, fix }: RuleCount & { dataset: string }
 }
 
 export function Findings({ dataset, rules, total }: { dataset: string; rules: RuleCount[]; total: string }) {
-  const { tab, rule } = useRoute((route) => route.params);
+  const tab = useTab('curate');
+  const rule = useRoute((route) => route.params.rule);
   const current = rules.find((count) => count.rule === rule) ?? (rules[0] as RuleCount);
   return (
     <div className="split">

@@ -1,19 +1,20 @@
 // A merge of a reviewer's file: what it would do, before it is made, and the way to take it back afterwards.
+
 import { ArrowRight, Merge, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import type { FilePreview, MergePreview, PastMerge } from '../../../../shared/curation/merge-api';
 import { matchText, outcomeText, saidText } from '../../../../shared/curation/merge-text';
 import { mergeText } from '../../../../shared/curation/review';
-import { count } from '../../../../shared/text';
+import { count, timeText } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { Button } from '../../../ui/Button';
 import { Card } from '../../../ui/Card';
 import { Dialog } from '../../../ui/Dialog';
 import { usePerson } from '../../../ui/drafts';
-import { NumberHeads } from '../../../ui/NumberHeads';
 import { choosePath } from '../../../ui/PathChooser';
 import { readingFile } from '../../../ui/read-choices';
 import { Notice } from '../../../ui/states';
+import { Table } from '../../../ui/Table';
 import { toast } from '../../../ui/toasts';
 import { write } from '../actions';
 import { StateMark } from '../StateMark';
@@ -29,39 +30,40 @@ async function unmerge(dataset: string, change: number): Promise<void> {
 function Changes({ changes, changed }: FilePreview) {
   return (
     <>
-      <table className="card merge-changes" aria-label="What would change">
-        <thead>
-          <tr>
-            <th>Item</th>
-            <th>In the file</th>
-            <th>State</th>
-          </tr>
-        </thead>
-        <tbody>
-          {changes.map((change) => (
-            <tr key={change.item}>
-              <th scope="row" title={change.question}>
-                <span className="truncate">{change.question}</span>
-                <small className="truncate">
-                  {change.theirs ? `${change.item} (in the file: ${change.theirs})` : change.item}
-                </small>
-              </th>
-              <td>{saidText(change)}</td>
-              <td>
-                <span className="row">
-                  {change.before !== change.after && (
-                    <>
-                      <StateMark state={change.before} />
-                      <ArrowRight size={12} role="img" aria-label="becomes" />
-                    </>
-                  )}
-                  <StateMark state={change.after} named />
-                </span>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        label="What would change"
+        className="card merge-changes"
+        rows={changes}
+        rowId={({ item }) => item}
+        columns={[
+          {
+            title: 'Item',
+            is: 'name',
+            cellHint: ({ question }) => question,
+            cell: ({ question, item, theirs }) => (
+              <>
+                <span className="truncate">{question}</span>
+                <small className="truncate">{theirs ? `${item} (in the file: ${theirs})` : item}</small>
+              </>
+            ),
+          },
+          { title: 'In the file', cell: saidText },
+          {
+            title: 'State',
+            cell: ({ before, after }) => (
+              <span className="row">
+                {before !== after && (
+                  <>
+                    <StateMark state={before} />
+                    <ArrowRight size={12} role="img" aria-label="becomes" />
+                  </>
+                )}
+                <StateMark state={after} named />
+              </span>
+            ),
+          },
+        ]}
+      />
       {changed > changes.length && <small>And {count(changed - changes.length, 'more item')}.</small>}
     </>
   );
@@ -128,33 +130,26 @@ export function PastMerges({ dataset, merges }: { dataset: string; merges: PastM
   if (merges.length === 0) return null;
   return (
     <Card title="Merged files" about="Taking one out keeps the work that was done since">
-      <table aria-label="Merged files">
-        <thead>
-          <tr>
-            <th>File</th>
-            <th>Reviewers</th>
-            <th>Merged</th>
-            <NumberHeads titles={['Reviews', 'Edits']} />
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {merges.map(({ change, file, reviewers, at, reviews, edits }) => (
-            <tr key={change}>
-              <th scope="row">{file}</th>
-              <td>{reviewers.join(', ')}</td>
-              <td>{new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}</td>
-              <td className="number">{reviews.toLocaleString('en-US')}</td>
-              <td className="number">{edits.toLocaleString('en-US')}</td>
-              <td className="number">
-                <Button icon={Undo2} aria-label={`Take out ${file}`} onClick={() => unmerge(dataset, change)}>
-                  Take out
-                </Button>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        label="Merged files"
+        rows={merges}
+        rowId={({ change }) => change}
+        columns={[
+          { title: 'File', is: 'name', value: ({ file }) => file },
+          { title: 'Reviewers', value: ({ reviewers }) => reviewers.join(', ') },
+          { title: 'Merged', cell: ({ at }) => timeText(at) },
+          { title: 'Reviews', is: 'number', value: ({ reviews }) => reviews },
+          { title: 'Edits', is: 'number', value: ({ edits }) => edits },
+          {
+            is: 'number',
+            cell: ({ file, change }) => (
+              <Button icon={Undo2} aria-label={`Take out ${file}`} onClick={() => unmerge(dataset, change)}>
+                Take out
+              </Button>
+            ),
+          },
+        ]}
+      />
     </Card>
   );
 }

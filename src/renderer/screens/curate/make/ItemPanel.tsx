@@ -190,7 +190,7 @@ export function ItemPanel({ box, onBox, onTyping, onAdded, ...props }: Props) {
             none="Choose"
             choices={['yes', 'no']}
             value={draft.answer}
-            onChange={(said = '') => change({ answer: said })}
+            onChange={(said) => change({ answer: said ?? '' })}
           />
         )}
         {kind === 'spans' && <SpansField {...field('answer')} />}

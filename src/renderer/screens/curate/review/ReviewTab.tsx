@@ -86,7 +86,7 @@ function Filters({
 function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: string }) {
   const { item, task, group, search, ...params } = useRoute((route) => route.params);
   const [blind, togglePass] = useBlindPass(dataset.name);
-  const state = blind ? undefined : REVIEW_STATES.find((state) => state === params.state);
+  const state = blind ? undefined : params.state;
   const rule = blind ? undefined : params.rule;
   const filter: ReviewFilter = { state, task, group, search, rule, undecidedBy: blind ? reviewer : undefined };
   const list = useRef<ListHandle>(null);

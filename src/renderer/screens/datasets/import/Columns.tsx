@@ -1,4 +1,5 @@
 // The controls of the import preview: the benchmark, what the answers are, and each column's role.
+
 import { useState } from 'react';
 import type { ImportPreview } from '../../../../shared/datasets';
 import type { Mapping } from '../../../../shared/files-api';
@@ -8,6 +9,7 @@ import { fileName } from '../../../../shared/text';
 import { Select, SelectField, TextField } from '../../../ui/fields';
 import { choosePath } from '../../../ui/PathChooser';
 import { scrolls } from '../../../ui/scrolling';
+import { Table } from '../../../ui/Table';
 
 export type Choices = ImportPreview['choices'];
 
@@ -121,44 +123,47 @@ export function Columns({ preview, choices, onChange }: Props) {
     const { [field]: _, ...others } = choices.map ?? {};
     onChange({ map: text ? { ...others, [field]: text } : others });
   };
+  const described = columns.map((name, column) => {
+    const [role] = rolesOf(mapping, name);
+    const isUnused = !role && (unused.includes(name) || rolesOf(preview.mapping, name).length > 0);
+    return { name, role, isUnused, cells: rows.map((row) => row[column]).filter(Boolean) };
+  });
   return (
     <>
       <div className="column-roles" ref={scrolls}>
-        <table aria-label="Columns">
-          <thead>
-            <tr>
-              <th>Column</th>
-              <th>First rows</th>
-              <th>Role</th>
-            </tr>
-          </thead>
-          <tbody>
-            {columns.map((name, column) => {
-              const [role] = rolesOf(mapping, name);
-              const isUnused = !role && (unused.includes(name) || rolesOf(preview.mapping, name).length > 0);
-              const cells = rows.map((row) => row[column]).filter(Boolean);
-              return (
-                <tr key={name} className={isUnused ? 'unused' : undefined}>
-                  <th scope="row" className="truncate" title={name}>
-                    {name}
-                  </th>
-                  <td className="truncate muted" title={cells.join('\n')}>
-                    {cells.join(' · ')}
-                  </td>
-                  <td>
-                    <Select
-                      aria-label={`Role of ${name}`}
-                      none={role || isUnused ? 'Unused' : 'Also read'}
-                      choices={listed(ROLES)}
-                      value={role}
-                      onChange={(value) => remap(withRole({ mapping, columns }, name, value as MappedField))}
-                    />
-                  </td>
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
+        <Table
+          label="Columns"
+          rows={described}
+          rowId={({ name }) => name}
+          rowClass={({ isUnused }) => (isUnused ? 'unused' : undefined)}
+          columns={[
+            {
+              title: 'Column',
+              is: 'name',
+              className: 'truncate',
+              cellHint: ({ name }) => name,
+              value: ({ name }) => name,
+            },
+            {
+              title: 'First rows',
+              className: 'truncate muted',
+              cellHint: ({ cells }) => cells.join('\n'),
+              value: ({ cells }) => cells.join(' · '),
+            },
+            {
+              title: 'Role',
+              cell: ({ name, role, isUnused }) => (
+                <Select
+                  aria-label={`Role of ${name}`}
+                  none={role || isUnused ? 'Unused' : 'Also read'}
+                  choices={listed(ROLES)}
+                  value={role}
+                  onChange={(value) => remap(withRole({ mapping, columns }, name, value as MappedField))}
+                />
+              ),
+            },
+          ]}
+        />
       </div>
       <details open={hasPatterns}>
         <summary>Build a field from columns</summary>
