@@ -95,9 +95,9 @@ export interface RecordedVerdict {
 /** Each picture that went with a call, in order. */
 export const sentWith = ({ media }: CallRecord) =>
   media.flatMap((sent) =>
-    (sent.frames.length ? sent.frames : [undefined]).map((frame, place) => ({
+    (sent.frames.length ? sent.frames : [undefined]).map((frame, position) => ({
       sent,
-      place,
+      place: position,
       time: frame?.time ?? null,
     })),
   );

@@ -9,7 +9,7 @@ export class Pairing<L, R> {
   ) {}
 
   unpaired(): [L[], R[]] {
-    return [this.left.filter((own) => !this.pairs.has(own)), this.right.filter((own) => !this.taken.has(own))];
+    return [this.left.filter((entry) => !this.pairs.has(entry)), this.right.filter((entry) => !this.taken.has(entry))];
   }
 
   add(left: L, right: R): void {
@@ -18,13 +18,13 @@ export class Pairing<L, R> {
   }
 
   /** Those with equal keys, in their order. One whose key is undefined sits this pass out. */
-  byKey(leftKey: (own: L) => string | undefined, rightKey: (own: R) => string | undefined): this {
+  byKey(leftKey: (entry: L) => string | undefined, rightKey: (entry: R) => string | undefined): this {
     const [left, right] = this.unpaired();
     const waiting = Map.groupBy(left.length ? right.reverse() : [], rightKey);
     waiting.delete(undefined);
-    for (const own of waiting.size ? left : []) {
-      const other = waiting.get(leftKey(own))?.pop();
-      if (other !== undefined) this.add(own, other);
+    for (const entry of waiting.size ? left : []) {
+      const other = waiting.get(leftKey(entry))?.pop();
+      if (other !== undefined) this.add(entry, other);
     }
     return this;
   }

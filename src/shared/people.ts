@@ -4,5 +4,9 @@ export const personKey = (name: string): string => name.normalize('NFKC').replac
 /** The spelling that `known` already has for this name, or else the name itself, tidied. */
 export function knownSpelling(name: string, known: string[]): string {
   const tidy = name.normalize('NFC').replace(/\s+/g, ' ').trim();
-  return known.find((own) => own === name.trim()) ?? known.find((own) => personKey(own) === personKey(name)) ?? tidy;
+  return (
+    known.find((person) => person === name.trim()) ??
+    known.find((person) => personKey(person) === personKey(name)) ??
+    tidy
+  );
 }

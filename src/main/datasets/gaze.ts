@@ -51,7 +51,7 @@ export async function renderOverlay(
 ): Promise<Outputs['gaze.render']> {
   const { start, end, source, ring = {} } = input;
   const file = resolve(input.out);
-  if ([input.video, source.path].some((own) => resolve(own) === file))
+  if ([input.video, source.path].some((inputPath) => resolve(inputPath) === file))
     throw new AppError('input', `${file} is one of the inputs. Write the overlay to another file.`);
   const video = await services.media.video(resolve(input.video));
   if ((start ?? 0) >= Math.min(video.probe.duration, end ?? Number.POSITIVE_INFINITY))
@@ -91,12 +91,12 @@ export async function renderDataset(
     warnings: [],
     failures: [],
   };
-  for (const [index, own] of wanted.entries()) {
+  for (const [index, video] of wanted.entries()) {
     try {
       const request = {
-        video: own.path,
-        source: own.info.gaze as NonNullable<typeof own.info.gaze>,
-        out: targetOf(own),
+        video: video.path,
+        source: video.info.gaze as NonNullable<typeof video.info.gaze>,
+        out: targetOf(video),
         ring: input.ring,
       };
       const { file, warnings } = await renderOverlay(

@@ -28,9 +28,9 @@ interface Stored {
 /** In the dataset's order, and then those that have left it. */
 function storedItems(store: Store, datasetId: number): Stored[] {
   const rows = store.items.all(datasetId);
-  const place = ({ position }: (typeof rows)[number]) => position ?? rows.length;
+  const positionOf = ({ position }: (typeof rows)[number]) => position ?? rows.length;
   return rows
-    .sort((a, b) => place(a) - place(b))
+    .sort((a, b) => positionOf(a) - positionOf(b))
     .map((row) => {
       const current = itemOf(row);
       const source = lastFromSource(store.items, datasetId, row) ?? row;
@@ -44,12 +44,12 @@ function storedItems(store: Store, datasetId: number): Stored[] {
 }
 
 /** The members that have no id in `idOf`, by their subject and by the id of the nearest member before them that has one. */
-function stretches<T>(list: T[], idOf: (own: T) => string | undefined, itemIn: (own: T) => Item): Map<string, T[]> {
+function stretches<T>(list: T[], idOf: (entry: T) => string | undefined, itemIn: (entry: T) => Item): Map<string, T[]> {
   let anchor = '';
-  const groups = Map.groupBy(list, (own) => {
-    const id = idOf(own);
+  const groups = Map.groupBy(list, (entry) => {
+    const id = idOf(entry);
     anchor = id ?? anchor;
-    return id === undefined ? `${anchor}\n${subjectOf(itemIn(own))}` : '';
+    return id === undefined ? `${anchor}\n${subjectOf(itemIn(entry))}` : '';
   });
   groups.delete('');
   return groups;
@@ -63,12 +63,12 @@ function pairCorrections(pairing: Pairing<Item, Stored>, items: Item[], stored: 
     (stored) => (paired.has(stored) ? stored.id : undefined),
     ({ source }) => source,
   );
-  for (const [place, fresh] of stretches(
+  for (const [stretch, fresh] of stretches(
     items,
     (item) => pairing.pairs.get(item)?.id,
     (item) => item,
   )) {
-    const gone = before.get(place) ?? [];
+    const gone = before.get(stretch) ?? [];
     if (fresh.length * gone.length > MOST_COMPARISONS) continue;
     const likes = fresh.map((item) => gone.filter(({ source }) => isCorrection(source, item)));
     for (const [index, [only, other]] of likes.entries())
@@ -118,7 +118,7 @@ class NewIds {
 
   /** The item at `position` in the file is the stored item `id`. */
   link(position: string, id: string): void {
-    const [from, to] = [position, id].map((own) => POSITION.exec(own)?.[1]?.slice(0, -1));
+    const [from, to] = [position, id].map((text) => POSITION.exec(text)?.[1]?.slice(0, -1));
     if (!from || !to || !POSITION.test(from) || this.parents.has(from)) return;
     this.parents.set(from, to);
     this.link(from, to);

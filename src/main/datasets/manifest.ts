@@ -23,22 +23,25 @@ const schema = z.object({
 
 /** Of the export that the file of questions at `path` belongs to, if any. */
 export function manifestFor(source: Source, path: string): Manifest | undefined {
-  const root = [dirname(path), dirname(dirname(path))].find((own) => QUESTION_FILE.test(relative(own, path)));
+  const root = [dirname(path), dirname(dirname(path))].find((folder) => QUESTION_FILE.test(relative(folder, path)));
   if (root === undefined) return undefined;
-  const place = join(root, MANIFEST_FILE);
-  const file = isFile(place) ? diskFile(place) : source.files.find((file) => file.path === place);
+  const manifestPath = join(root, MANIFEST_FILE);
+  const file = isFile(manifestPath) ? diskFile(manifestPath) : source.files.find((file) => file.path === manifestPath);
   if (!file || !holds(file, /"benchmarkTitle"/)) return undefined;
   const { data, error } = schema.safeParse(file.json());
   if (error)
     throw new AppError(
       'input',
-      `${place}: ${error.issues[0]?.path.join('.')} is not as it was exported. Get the release again.`,
+      `${manifestPath}: ${error.issues[0]?.path.join('.')} is not as it was exported. Get the release again.`,
     );
   const known = readdirSync(bundledPath('configs/prompts'));
   for (const [name, text] of Object.entries(data.prompts)) {
     if (!known.includes(`${name}.txt`))
-      throw new AppError('input', `${place} replaces the prompt "${name}", which this FrameJudge lacks. Update it.`);
-    checkPrompt(name, text, `The prompt ${name} in ${place}`);
+      throw new AppError(
+        'input',
+        `${manifestPath} replaces the prompt "${name}", which this FrameJudge lacks. Update it.`,
+      );
+    checkPrompt(name, text, `The prompt ${name} in ${manifestPath}`);
   }
   return { name: data.dataset, version: data.version, licence: data.licence, prompts: data.prompts };
 }

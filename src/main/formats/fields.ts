@@ -46,7 +46,7 @@ export class Fields {
 
   /** How a cell looks, where that is not its value. */
   written(name: string): string | undefined {
-    return this.row.fields.find(([own, , written]) => written && fieldName(own) === fieldName(name))?.[2];
+    return this.row.fields.find(([heading, , written]) => written && fieldName(heading) === fieldName(name))?.[2];
   }
 
   /** As `text`, but a workbook's number comes as the sheet shows it, such as `25%`. For what people and models read. */

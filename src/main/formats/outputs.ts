@@ -55,8 +55,8 @@ const byFolder = (outputs: Output[]) => Map.groupBy(outputs, ({ path }) => dirna
 
 function record(outputs: Output[], purpose: string, stamp: (path: string) => string | null): void {
   try {
-    for (const [folder, own] of byFolder(outputs)) {
-      const entries = own.map(({ path }) => [basename(path), { purpose, stamp: stamp(path) }]);
+    for (const [folder, inFolder] of byFolder(outputs)) {
+      const entries = inFolder.map(({ path }) => [basename(path), { purpose, stamp: stamp(path) }]);
       writeWhole(recordFile(folder), JSON.stringify({ ...readRecord(folder), ...Object.fromEntries(entries) }), {});
     }
   } catch {
@@ -108,14 +108,14 @@ export async function guardOutputs<T>(outputs: Output[], intent: Intent, write: 
   const foreign = new Map(foreignFiles(outputs, purpose).map((output) => [output, stampOf(output.path)]));
   const lost = new Set([...foreign.keys()].filter((output) => !staysEqual(output)));
   if (lost.size && !intent.force) throw wouldReplace([...lost].map(({ path }) => path));
-  const own = outputs.filter((output) => !foreign.has(output));
-  record(own, purpose, () => null);
+  const writable = outputs.filter((output) => !foreign.has(output));
+  record(writable, purpose, () => null);
   try {
     return await write();
   } finally {
     // Someone else's file becomes this command's only once it has been replaced.
     const replaced = [...lost].filter((output) => foreign.get(output) !== stampOf(output.path));
-    record([...own, ...replaced], purpose, stampOf);
+    record([...writable, ...replaced], purpose, stampOf);
     dropOldRecords();
   }
 }

@@ -98,15 +98,15 @@ export function readSubtitles(file: SourceFile, offset = 0): Cue[] {
   if (!Array.isArray(entries))
     throw new AppError('input', `${file.path} is not a list of subtitles. Replace it, or remove it.`);
   return entries.flatMap((entry, index): Cue[] => {
-    const own = isObject(entry) ? entry : {};
-    const [from, to] = Array.isArray(own.timestamp) ? own.timestamp : [own.start, own.end];
+    const cue = isObject(entry) ? entry : {};
+    const [from, to] = Array.isArray(cue.timestamp) ? cue.timestamp : [cue.start, cue.end];
     const [start, end] = [parseTime(from), to === null || to === undefined ? null : parseTime(to)];
     if (start === undefined || end === undefined)
       throw new AppError(
         'input',
         `${file.path}, subtitle ${index + 1}: "${from}" to "${to}" is not a span of time. Correct it there.`,
       );
-    const text = String(own.text ?? own.line ?? '')
+    const text = String(cue.text ?? cue.line ?? '')
       .replace(/\s+/g, ' ')
       .trim();
     return text === '' ? [] : [{ start: start - offset, end: end === null ? null : end - offset, text }];

@@ -51,8 +51,8 @@ function checkExtent(path: string, sheet: string): void {
 /** Each cell style's number format. Undefined for a style that shows a number as it is. */
 function numberFormats(styles: string): (string | undefined)[] {
   // A format may hold a bare `>`, as in [>100].
-  const own = [...styles.matchAll(/<(?:\w+:)?numFmt\s(?:"[^"<]*"|[^<>"])*>/g)];
-  const codes = new Map(own.map(([tag]) => [attribute(tag, 'numFmtId'), attribute(tag, 'formatCode')]));
+  const customFormats = [...styles.matchAll(/<(?:\w+:)?numFmt\s(?:"[^"<]*"|[^<>"])*>/g)];
+  const codes = new Map(customFormats.map(([tag]) => [attribute(tag, 'numFmtId'), attribute(tag, 'formatCode')]));
   return [...tagsIn(styles.split(/<\/?(?:\w+:)?cellXfs\b/)[1] ?? '', 'xf')].map((tag) => {
     const id = attribute(tag, 'numFmtId');
     const code = codes.get(id) ?? getFormatFromId(Number(id));
@@ -65,12 +65,12 @@ function addFormats(grid: GridRow[], sheet: string, formats: (string | undefined
     const code = formats[Number(attribute(tag, 's'))];
     if (!code) continue;
     const { row, column } = addressOf(attribute(tag, 'r'));
-    const own = grid[row - 1];
-    const value = own?.cells[column - 1];
-    if (!own || typeof value !== 'number') continue;
+    const rowCells = grid[row - 1];
+    const value = rowCells?.cells[column - 1];
+    if (!rowCells || typeof value !== 'number') continue;
     const shown = format(code, value, { throws: false, invalid: '' }).replace(/\s+/g, ' ').trim();
-    own.written ??= [];
-    own.written[column - 1] = shown;
+    rowCells.written ??= [];
+    rowCells.written[column - 1] = shown;
   }
 }
 

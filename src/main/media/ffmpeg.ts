@@ -29,8 +29,10 @@ function fromPackage(): string[] {
 export function ffmpegCandidates(): string[] {
   const onPath = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const fetched = join(toolsFolder(bundledPath()), 'ffmpeg');
-  const own = isFile(join(fetched, '.complete')) ? ['bin', 'Library/bin'].map((folder) => join(fetched, folder)) : [];
-  return [...fromPackage(), ...[...onPath, ...own].map((folder) => join(folder, NAME))].filter(isFile);
+  const fetchedFolders = isFile(join(fetched, '.complete'))
+    ? ['bin', 'Library/bin'].map((folder) => join(fetched, folder))
+    : [];
+  return [...fromPackage(), ...[...onPath, ...fetchedFolders].map((folder) => join(folder, NAME))].filter(isFile);
 }
 
 export function ffmpegPath(): string {

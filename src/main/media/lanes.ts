@@ -127,13 +127,13 @@ export class Lanes {
     });
     try {
       for await (const { stamp, pixels } of frames) {
-        const own = feed.awaited.get(stamp);
-        if (!own) continue;
+        const waiting = feed.awaited.get(stamp);
+        if (!waiting) continue;
         feed.awaited.delete(stamp);
-        await own.task.take({ index: own.index, pixels });
-        if (--own.task.framesLeft > 0) continue;
-        own.task.done.resolve();
-        taken.delete(own.task);
+        await waiting.task.take({ index: waiting.index, pixels });
+        if (--waiting.task.framesLeft > 0) continue;
+        waiting.task.done.resolve();
+        taken.delete(waiting.task);
       }
       for (const task of taken) task.done.resolve();
     } catch (error) {

@@ -51,10 +51,10 @@ function ownVideos(folder: string, names: string[]): Library {
     names.filter((name) => extname(name).toLowerCase() === `.${extension}`),
   );
   // `talk.srt` beside the video, then `talk.en.srt`, then either in another folder, such as `subtitles/`.
-  const subtitlesOf = (own: string, unique: boolean) =>
-    captions.find((name) => stem(name) === own) ??
-    captions.find((name) => stem(name).replace(/\.[a-z]{2,3}(?:-\w+)?$/i, '') === own) ??
-    captions.find((name) => unique && basename(stem(name)) === basename(own));
+  const subtitlesOf = (videoStem: string, unique: boolean) =>
+    captions.find((name) => stem(name) === videoStem) ??
+    captions.find((name) => stem(name).replace(/\.[a-z]{2,3}(?:-\w+)?$/i, '') === videoStem) ??
+    captions.find((name) => unique && basename(stem(name)) === basename(videoStem));
   return new Map(
     videos.map((name) => {
       const rivals = namesakes.get(basename(stem(name))) ?? [];

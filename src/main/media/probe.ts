@@ -90,7 +90,7 @@ export async function listVideo(path: string, firstOnly = false): Promise<Probe>
 
   const header = log.split(/^(?:Output #|Stream mapping)/m)[0] ?? '';
   const stream =
-    header.split(/^ *(?=Stream #)/m).find((own) => /^Stream #.*: Video: (?!.*attached pic)/.test(own)) ?? '';
+    header.split(/^ *(?=Stream #)/m).find((section) => /^Stream #.*: Video: (?!.*attached pic)/.test(section)) ?? '';
   const [, codec = 'unknown', pixelFormat = 'unknown'] = /: Video: (\w+)[^,\n]*(?:, (\w+))?/.exec(stream) ?? [];
   const keyframes = frames.flatMap((frame, index) => (frame.flags & KEYFRAME ? index : []));
   const display = displayOf({

@@ -46,14 +46,14 @@ async function writeOverlay(
   const pixels = Buffer.alloc(raw.width * raw.height * 4);
   paintOverlay(pixels, raw, [half, half], radius);
   writeFileSync(join(folder, 'mark.png'), await loadSharp()(pixels, { raw }).png().toBuffer());
-  const place = (point: Point | null, axis: 0 | 1) =>
+  const coordinate = (point: Point | null, axis: 0 | 1) =>
     point ? even(point[axis] * (axis ? height : width)) - half : -2 * half;
   const due = (frame: number) => Math.max(0, (times[frame] as number) - EARLY).toFixed(5);
   /** An expression that finds the place for the frames from `first` up to `end` by halving. */
   const search = (axis: 0 | 1, first: number, end: number): string => {
     const middle = (first + end) >> 1;
     return middle === first
-      ? String(place(points[first] ?? null, axis))
+      ? String(coordinate(points[first] ?? null, axis))
       : `if(lt(t,${due(middle)}),${search(axis, first, middle)},${search(axis, middle, end)})`;
   };
   const step = Math.max(8, Math.ceil(points.length / MOST_COMMANDS));

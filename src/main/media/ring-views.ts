@@ -83,11 +83,11 @@ export async function ringViews(
     const draw = side === 'inside' ? ringOnly : withoutRing;
     cache.write(name(index), await draw(pixels, size, [x * size.width, y * size.height], ringRadius({}, size.width)));
   }
-  const drawn = indices.map(name).filter((own) => cache.has(own));
+  const drawn = indices.map(name).filter((entry) => cache.has(entry));
   if (drawn.length === 0)
     throw new AppError(
       'media',
       `No frame of ${path} from ${start} to ${end} s could be decoded and kept. Check the video, and the free space.`,
     );
-  return drawn.map((own) => cache.path(own));
+  return drawn.map((entry) => cache.path(entry));
 }

@@ -19,7 +19,7 @@ const needsCopy = (file: string): boolean => isReadOnly(file) && !existsSync(`${
 export function readable(file: string, scratch: string): string {
   if (!needsCopy(file)) return file;
   const copy = join(scratch, 'copy.db');
-  for (const suffix of ['', '-wal'].filter((own) => existsSync(file + own))) {
+  for (const suffix of ['', '-wal'].filter((ending) => existsSync(file + ending))) {
     copyFileSync(file + suffix, copy + suffix, constants.COPYFILE_FICLONE);
     chmodSync(copy + suffix, 0o600);
   }

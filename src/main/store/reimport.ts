@@ -51,9 +51,9 @@ export function takeFromSource(store: ItemStore, datasetId: number, items: Item[
   let next = items.length;
   for (const row of inOrder(stored.values())) {
     const earlier = lastFromSource(store, datasetId, row);
-    const own = row.data !== earlier?.data;
-    if (own && earlier) kept.dropped.push(row.id);
-    move(row, own ? next++ : null);
+    const isChanged = row.data !== earlier?.data;
+    if (isChanged && earlier) kept.dropped.push(row.id);
+    move(row, isChanged ? next++ : null);
   }
   store.save(datasetId, updates);
   return kept;

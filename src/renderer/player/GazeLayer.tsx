@@ -17,9 +17,9 @@ interface Props {
 
 /** Drawn in the video's own pixels, and fitted to the pane just as the video is. */
 export function GazeLayer({ track: { points }, size: { width, height }, clock, lane, ring, trail }: Props) {
-  const own = clock.lanes[lane];
-  const frame = useStore(clock.state, ({ time }) => own?.frameAt(time) ?? 0);
-  const from = own?.frameAt(Math.max(0, own.startOf(frame) - own.origin - TRAIL_SECONDS)) ?? frame;
+  const laneClock = clock.lanes[lane];
+  const frame = useStore(clock.state, ({ time }) => laneClock?.frameAt(time) ?? 0);
+  const from = laneClock?.frameAt(Math.max(0, laneClock.startOf(frame) - laneClock.origin - TRAIL_SECONDS)) ?? frame;
   const path = trail
     ? points.slice(from, frame + 1).flatMap((point) => (point ? `${point[0] * width},${point[1] * height}` : []))
     : [];

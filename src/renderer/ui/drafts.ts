@@ -8,36 +8,36 @@ import { call } from '../api/transport';
 const SHARED = '';
 const NAME = 'name';
 
-type Place = Omit<StoredDraft, 'value'> & { person: string };
-const idOf = ({ person, dataset, key }: Place): string => JSON.stringify([person, dataset, key]);
+type DraftAddress = Omit<StoredDraft, 'value'> & { person: string };
+const idOf = ({ person, dataset, key }: DraftAddress): string => JSON.stringify([person, dataset, key]);
 
 /** `name` is the one that votes, edits and reviews are saved under. It is empty until it has been given. */
 export const usePerson = create(() => ({ name: '' }));
 const useValues = create<Record<string, unknown>>(() => ({}));
 
-const unsent = new Map<string, Place>();
+const unsent = new Map<string, DraftAddress>();
 let isSending = false;
 
-function send(id: string, place: Place): Promise<unknown> {
+function send(id: string, address: DraftAddress): Promise<unknown> {
   unsent.delete(id);
   // In a read-only or damaged workspace, a draft lasts as long as the page.
-  return call('drafts.set', { ...place, value: useValues.getState()[id] }).catch(() => undefined);
+  return call('drafts.set', { ...address, value: useValues.getState()[id] }).catch(() => undefined);
 }
 
-function store(place: Place, value: unknown): void {
-  useValues.setState({ [idOf(place)]: value });
-  unsent.set(idOf(place), place);
+function store(address: DraftAddress, value: unknown): void {
+  useValues.setState({ [idOf(address)]: value });
+  unsent.set(idOf(address), address);
   if (isSending) return;
   isSending = true;
   // One write at a time, so that fast typing queues none, and the last one wins.
   void (async () => {
-    for (const [id, place] of unsent) await send(id, place);
+    for (const [id, address] of unsent) await send(id, address);
     isSending = false;
   })();
 }
 
 addEventListener('pagehide', () => {
-  for (const [id, place] of unsent) void send(id, place);
+  for (const [id, address] of unsent) void send(id, address);
 });
 
 async function load(person: string): Promise<void> {
@@ -78,13 +78,13 @@ export function useDraft<T>(
   dataset?: string,
 ): [value: T, set: SetDraft<T>, discard: () => void, current: () => T] {
   const { name: person } = usePerson();
-  const place = { person, key: `draft/${key}`, dataset };
-  const id = idOf(place);
+  const address = { person, key: `draft/${key}`, dataset };
+  const id = idOf(address);
   const stored = useValues((values) => values[id]) as T | undefined;
   const current = () => (useValues.getState()[id] as T | undefined) ?? initial;
   const set: SetDraft<T> = (value) =>
-    store(place, typeof value === 'function' ? (value as (now: T) => T)(current()) : value);
+    store(address, typeof value === 'function' ? (value as (now: T) => T)(current()) : value);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `id` stands for the whole place.
-  const discard = useCallback(() => useValues.getState()[id] !== undefined && store(place, undefined), [id]);
+  const discard = useCallback(() => useValues.getState()[id] !== undefined && store(address, undefined), [id]);
   return [stored ?? initial, set, discard, current];
 }

@@ -35,8 +35,8 @@ function shareOf(battles: boolean[][]): Share | null {
 type Judged = { battle: JudgedBattle; verdicts: Verdict[] };
 
 function habits(judged: Judged[], isOwn: (vote: { kind: string; judge: string }) => boolean): Habits {
-  const own = judged.map(({ battle, verdicts }) => ({ battle, verdicts: verdicts.filter(isOwn) }));
-  const all = own.flatMap(({ verdicts }) => verdicts);
+  const byJudge = judged.map(({ battle, verdicts }) => ({ battle, verdicts: verdicts.filter(isOwn) }));
+  const all = byJudge.flatMap(({ verdicts }) => verdicts);
   const decisive = ({ winner }: { winner: unknown }) => winner === 'a' || winner === 'b';
   const forLonger = ({ battle: { styles }, verdicts }: Judged) => {
     const lead = (styles.a?.[0] ?? 0) - (styles.b?.[0] ?? 0);
@@ -46,14 +46,14 @@ function habits(judged: Judged[], isOwn: (vote: { kind: string; judge: string })
     verdicts: all.filter((verdict) => verdict.winner !== null).length,
     unread: all.filter((verdict) => verdict.winner === null).length,
     first: shareOf(
-      own.map(({ battle }) =>
+      byJudge.map(({ battle }) =>
         standingVotes(battle.votes)
           .filter(isOwn)
           .filter(decisive)
           .map((vote) => turned(vote.winner, vote.swapped) === 'a'),
       ),
     ),
-    longer: shareOf(own.map(forLonger)),
+    longer: shareOf(byJudge.map(forLonger)),
     inconsistent: shareOf(all.filter((verdict) => verdict.bothOrders).map((verdict) => [verdict.inconsistent])),
   };
 }

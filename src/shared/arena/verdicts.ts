@@ -78,7 +78,7 @@ export interface JudgedBattle {
 /** Each measure's difference over its sum, from -1 to 1. */
 function styleGap({ a, b }: JudgedBattle['styles']): number[] | undefined {
   return a && b
-    ? a.map((own, k) => Math.round((100 * (own - (b[k] ?? 0))) / (own + (b[k] ?? 0) || 1)) / 100)
+    ? a.map((feature, k) => Math.round((100 * (feature - (b[k] ?? 0))) / (feature + (b[k] ?? 0) || 1)) / 100)
     : undefined;
 }
 
@@ -86,14 +86,14 @@ export function toVerdicts(battles: readonly JudgedBattle[]): Verdicts {
   const models = [
     ...new Set(battles.flatMap((battle) => (battle.votes.length ? [battle.models.a, battle.models.b] : []))),
   ].sort();
-  const place = new Map(models.map((model, index) => [model, index]));
+  const indexOf = new Map(models.map((model, index) => [model, index]));
   const timed = battles.flatMap((battle) => {
     const verdicts = verdictsOf(battle.votes);
     const people = verdicts.some((verdict) => verdict.kind === 'person' && verdict.winner !== null);
     return verdicts.map(({ winner, kind, judge, blind, time }) => {
       const row: VerdictRow = {
-        a: place.get(battle.models.a) as number,
-        b: place.get(battle.models.b) as number,
+        a: indexOf.get(battle.models.a) as number,
+        b: indexOf.get(battle.models.b) as number,
         score: winner && scoreOf(winner),
         style: styleGap(battle.styles),
         kind,

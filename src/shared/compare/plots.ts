@@ -122,8 +122,8 @@ export function costPlot({ runs, measure: headline }: RunsComparison, measure: C
         Plot.text(
           names.filter((name) => name.leftward === leftward),
           {
-            x: (own) => along.invert?.(own.x),
-            y: (own) => bottom + own.y * (top - bottom),
+            x: (point) => along.invert?.(point.x),
+            y: (point) => bottom + point.y * (top - bottom),
             text: 'name',
             textAnchor: leftward ? 'end' : 'start',
             dx: leftward ? -10 : 10,

@@ -140,7 +140,7 @@ export function overviewTable({ columns, rows }: Overview, format: TableFormat):
   }
   const text = (cell: Overview['rows'][number]['cells'][number] | undefined, measure: string) => {
     if (!cell) return '';
-    const [value, low, high] = [cell.value, cell.low, cell.high].map((own) => overviewFigure(own, measure));
+    const [value, low, high] = [cell.value, cell.low, cell.high].map((figure) => overviewFigure(figure, measure));
     return `${value} (${low} to ${high}${cell.caveat ? `; ${cell.caveat}` : ''})`;
   };
   return [

@@ -20,7 +20,7 @@ function byId(base: string[], options: string[]): Map<number | string, string> {
   const ids: (number | undefined)[] = options.map((text, index) => (base[index] === text ? index : undefined));
   for (const fits of [(a: string, b: string) => a === b, () => true])
     for (const [index, text] of options.entries()) {
-      const found = base.findIndex((own, index) => !ids.includes(index) && fits(own, text));
+      const found = base.findIndex((baseText, index) => !ids.includes(index) && fits(baseText, text));
       if (found >= 0) ids[index] ??= found;
     }
   return new Map(options.map((text, index) => [ids[index] ?? `${options.lastIndexOf(text) - index} ${text}`, text]));
@@ -71,14 +71,14 @@ export function mergeFields(
   const keyText = ({ id, text }: (typeof keys)[number]) =>
     fieldText(id === undefined ? (text ?? null) : (lists.findLast((list) => list.has(id))?.get(id) ?? null));
   const key = pick('key', keys, keyText);
-  const place = options.findIndex(({ id }) => id === key.id);
-  if (key.id !== undefined && place < 0 && keys.every(({ id }) => id !== undefined))
+  const keyIndex = options.findIndex(({ id }) => id === key.id);
+  if (key.id !== undefined && keyIndex < 0 && keys.every(({ id }) => id !== undefined))
     clashes.push({ title: 'key', mine: keyText(keys[1] ?? key), theirs: keyText(keys[2] ?? key) });
   return {
     fields: {
       ...(Object.fromEntries(plain) as ItemFields),
       options: options.map(({ text }) => text),
-      key: place < 0 ? (key.text ?? null) : labelAt(place, options.length),
+      key: keyIndex < 0 ? (key.text ?? null) : labelAt(keyIndex, options.length),
     },
     clashes,
   };

@@ -40,8 +40,8 @@ function counts({ tasks, groups }: DataCard): string[] {
 
 function balance({ tasks }: DataCard): string[] {
   const rows = tasks.flatMap(({ task, keys, longest: { items, right, chance } }) => {
-    const keyed = Object.values(keys).reduce((sum, own) => sum + own, 0);
-    const spread = Object.entries(keys).map(([key, own]) => `${key} ${share(own, keyed)}`);
+    const keyed = Object.values(keys).reduce((sum, times) => sum + times, 0);
+    const spread = Object.entries(keys).map(([key, times]) => `${key} ${share(times, keyed)}`);
     return keyed
       ? [[task, spread.join(', '), items ? `${share(right, items)} (by chance ${share(chance, items)})` : '']]
       : [];
@@ -90,11 +90,11 @@ function prompts({ prompts: replaced = {} }: DataCard): string[] {
 }
 
 function checks({ errors, warnings, missingMedia }: DataCard): string[] {
-  const row = (severity: string) => (own: RuleCount & { waived?: string }) => [
-    own.rule,
+  const row = (severity: string) => (tally: RuleCount & { waived?: string }) => [
+    tally.rule,
     severity,
-    own.count,
-    own.waived ?? '',
+    tally.count,
+    tally.waived ?? '',
   ];
   const rows = [...errors.map(row('error')), ...warnings.map(row('warning'))];
   return [

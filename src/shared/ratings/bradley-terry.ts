@@ -64,11 +64,15 @@ export function bradleyTerry(names: readonly string[], allGames: readonly Game[]
   // Everything from here on works on counts, whose number does not grow with the games.
   const counted = toCells(allGames, names.length, controlStyle).filter(({ a, b }) => a !== b);
   const playing = [...new Set(counted.flatMap(({ a, b }) => [a, b]))];
-  const place = new Map(playing.map((model, index) => [model, index]));
+  const indexOf = new Map(playing.map((model, index) => [model, index]));
   const models = playing.length;
-  const cells = counted.map((cell) => ({ ...cell, a: place.get(cell.a) as number, b: place.get(cell.b) as number }));
+  const cells = counted.map((cell) => ({
+    ...cell,
+    a: indexOf.get(cell.a) as number,
+    b: indexOf.get(cell.b) as number,
+  }));
   const { island, tier, flags } = meetings(cells, models);
-  const neighbours = island.map((own) => [...island.keys()].filter((other) => island[other] === own));
+  const neighbours = island.map((component) => [...island.keys()].filter((other) => island[other] === component));
 
   // The likelihood cannot tell where an island's mean lies. This term holds it at 0 and moves nothing else.
   const penalty = new Matrix(models + cells.reduce((most, cell) => Math.max(most, cell.style.length), 0));

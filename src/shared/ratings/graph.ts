@@ -36,19 +36,19 @@ export function meetings(cells: Cell[], models: number): Meetings {
   const isAbove = (a: number, b: number) => above[a]?.has(b) ?? false;
   const island = linked.map((others) => Math.min(...others));
   const tier = everyone.map((model) => everyone.findIndex((other) => isAbove(model, other) && isAbove(other, model)));
-  const sizes = tier.map((own) => tier.filter((other) => other === own).length);
+  const sizes = tier.map((level) => tier.filter((other) => other === level).length);
   const flags = everyone.map((model) => {
     const rivals = everyone.filter((other) => island[other] === island[model] && tier[other] !== tier[model]);
     // The main body of a board is not "undefeated" because one straggler never won.
     const apart =
       rivals.some((other) => (sizes[other] as number) >= (sizes[model] as number)) ||
       (rivals.length > 0 && sizes[model] === 1);
-    const own: (RatingFlag | false)[] = [
+    const modelFlags: (RatingFlag | false)[] = [
       apart && !rivals.some((other) => isAbove(other, model)) && 'undefeated',
       apart && !rivals.some((other) => isAbove(model, other)) && 'winless',
       island.some((other) => other !== island[model]) && 'disconnected',
     ];
-    return own.filter((flag) => flag !== false);
+    return modelFlags.filter((flag) => flag !== false);
   });
   return { island, tier, flags };
 }

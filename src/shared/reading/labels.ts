@@ -35,12 +35,12 @@ const MOST_JOINED = 30;
 
 /** How much of `line` is the option's own text, with the punctuation before it. */
 function quotedLength(line: string, option: Option | undefined): number {
-  const own = option?.text.trim().replace(/\.$/, '').toLowerCase();
+  const wording = option?.text.trim().replace(/\.$/, '').toLowerCase();
   const leads = [/^[.:,]? ?/, /^[.:,]? ?[-–—]? ?["'“‘(]?/].map((form) => form.exec(line)?.[0].length ?? 0);
-  const lead = leads.find((length) => own && line.slice(length, length + own.length).toLowerCase() === own);
-  if (!own || lead === undefined) return 0;
-  const rest = line.slice(lead + own.length);
-  return /^[\p{sc=Latin}\d]/u.test(rest) ? 0 : lead + own.length + (/^[.,]?["'”’)⟧]/.exec(rest)?.[0].length ?? 0);
+  const lead = leads.find((length) => wording && line.slice(length, length + wording.length).toLowerCase() === wording);
+  if (!wording || lead === undefined) return 0;
+  const rest = line.slice(lead + wording.length);
+  return /^[\p{sc=Latin}\d]/u.test(rest) ? 0 : lead + wording.length + (/^[.,]?["'”’)⟧]/.exec(rest)?.[0].length ?? 0);
 }
 
 export function labelAt(text: string, at: number, options: Option[]): Label | undefined {

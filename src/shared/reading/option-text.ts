@@ -28,11 +28,11 @@ function affirmedTerms(sentence: string, option: Option): string[] {
   const keepsNegations = terms(option.text).some((term) => NEGATIONS.has(term)) || OTHER_NEGATION.test(option.text);
   const clauses = sentence.replace(ASIDE, '').split(/[,;:](?!\d)|\b(?:but|because|while|whereas|although)\b/i);
   return clauses.flatMap((clause) => {
-    const own = terms(clause);
-    if (keepsNegations) return own;
+    const clauseTerms = terms(clause);
+    if (keepsNegations) return clauseTerms;
     if (OTHER_NEGATION.test(clause) || DENIED_AFTER.test(clause)) return [];
-    const denial = own.findIndex((term) => NEGATIONS.has(term));
-    return denial < 0 ? own : own.slice(0, denial);
+    const denial = clauseTerms.findIndex((term) => NEGATIONS.has(term));
+    return denial < 0 ? clauseTerms : clauseTerms.slice(0, denial);
   });
 }
 
@@ -42,10 +42,13 @@ const holds = (whole: string[], part: string[]): boolean =>
 /** The options quoted in a sentence. One that lies inside another quoted option ("left" in "left to right") is left out. */
 function quotedOptions(sentence: string, options: Option[]): Option[] {
   const quoted = options
-    .map((option) => ({ option, own: terms(option.text) }))
-    .filter(({ option, own }) => holds(affirmedTerms(sentence, option), own));
+    .map((option) => ({ option, optionTerms: terms(option.text) }))
+    .filter(({ option, optionTerms }) => holds(affirmedTerms(sentence, option), optionTerms));
   return quoted
-    .filter(({ own }) => !quoted.some((other) => other.own.length > own.length && holds(other.own, own)))
+    .filter(
+      ({ optionTerms }) =>
+        !quoted.some((other) => other.optionTerms.length > optionTerms.length && holds(other.optionTerms, optionTerms)),
+    )
     .map(({ option }) => option);
 }
 
@@ -69,24 +72,30 @@ function commonInOrder(a: string[], b: string[]): number {
 function restatedOption(sentence: string, options: Option[], question: string): Option | undefined {
   const asked = new Set(terms(question));
   const all = options.map((option) => {
-    const own = terms(option.text);
+    const optionTerms = terms(option.text);
     const said = affirmedTerms(sentence, option);
-    return { option, own, said: new Set(said), inOrder: commonInOrder(own, said) / own.length };
+    return {
+      option,
+      optionTerms,
+      said: new Set(said),
+      inOrder: commonInOrder(optionTerms, said) / optionTerms.length,
+    };
   });
   type Candidate = (typeof all)[number];
   const shareSaid = ({ said }: Candidate, wanted: string[]) =>
     wanted.length ? wanted.filter((term) => said.has(term)).length / wanted.length : 0;
   const beats = (one: Candidate, rival: Candidate): boolean => {
-    const telling = one.own.filter((term) => !rival.own.includes(term));
-    const against = rival.own.filter((term) => !one.own.includes(term));
+    const telling = one.optionTerms.filter((term) => !rival.optionTerms.includes(term));
+    const against = rival.optionTerms.filter((term) => !one.optionTerms.includes(term));
     const lead = shareSaid(one, telling) - shareSaid(rival, against);
     if (lead >= 0.5) return true;
     return lead > -0.5 && one.inOrder >= 0.6 && one.inOrder - rival.inOrder >= 0.15;
   };
   const winners = all.filter((one) => {
-    const fresh = one.own.filter((term) => !asked.has(term));
+    const fresh = one.optionTerms.filter((term) => !asked.has(term));
     return (
-      shareSaid(one, fresh.length ? fresh : one.own) >= 0.5 && all.every((rival) => rival === one || beats(one, rival))
+      shareSaid(one, fresh.length ? fresh : one.optionTerms) >= 0.5 &&
+      all.every((rival) => rival === one || beats(one, rival))
     );
   });
   return winners.length === 1 ? winners[0]?.option : undefined;
@@ -96,15 +105,15 @@ const isNumber = (term: string): boolean => /^-?\d/.test(term);
 
 /** A number counts only where the sentence has no other to work with, or gives it as its result. */
 function givesNumbers(sentence: string, option: Option, question: string): boolean {
-  const own = terms(option.text).filter(isNumber);
-  if (own.length === 0) return true;
+  const optionNumbers = terms(option.text).filter(isNumber);
+  if (optionNumbers.length === 0) return true;
   const result = sentence.split(/=|\b(?:so|gives|giving|making|makes|total(?:ling)?)\b/i).at(-1) ?? '';
   const asked = new Set(terms(question));
   const said = terms(result).filter(isNumber);
   return (
     !/\b(?:than|at (?:least|most)|over|under)\b/i.test(result.replace(option.text, '')) &&
-    own.every((number) => said.includes(number)) &&
-    said.every((number) => own.includes(number) || asked.has(number))
+    optionNumbers.every((number) => said.includes(number)) &&
+    said.every((number) => optionNumbers.includes(number) || asked.has(number))
   );
 }
 

@@ -142,8 +142,8 @@ export function flatSettings(settings: object, prefix = ''): [string, unknown][]
 /** The settings on which the runs do not all agree, each with a value for every run. */
 export function differingSettings(all: object[]): { setting: string; values: unknown[] }[] {
   const flat = all.map((settings) => new Map(flatSettings(settings)));
-  return [...new Set(flat.flatMap((own) => [...own.keys()]))]
-    .map((setting) => ({ setting, values: flat.map((own) => own.get(setting) ?? null) }))
+  return [...new Set(flat.flatMap((runSettings) => [...runSettings.keys()]))]
+    .map((setting) => ({ setting, values: flat.map((runSettings) => runSettings.get(setting) ?? null) }))
     .filter(({ values }) => new Set(values.map((value) => JSON.stringify(value))).size > 1);
 }
 

@@ -49,7 +49,7 @@ export function searchScores(scores: readonly SampleScore[]): SearchScores | und
       calls: tools.length,
       refused: total('refused'),
       items: searches.filter((search) => search.tools.length > 0).length,
-      by_name: Object.fromEntries([...Map.groupBy(tools, (name) => name)].map(([name, own]) => [name, own.length])),
+      by_name: Object.fromEntries([...Map.groupBy(tools, (name) => name)].map(([name, uses]) => [name, uses.length])),
     },
     model_calls: total('calls'),
     tokens: { input: total('input'), output: total('output') },

@@ -92,13 +92,13 @@ export async function readReviewFile(given: string): Promise<ReviewFile> {
   const named = await readRecords(file, 'item');
   const { rows, faults } = named.rows.length + named.faults.length ? named : await readRecords(file, 'question');
   const lines = rows.flatMap((row) => {
-    const place = `${path}, ${row.place}`;
+    const where = `${path}, ${row.place}`;
     try {
       const line = toLine(new Fields(row), basename(path, extname(path)));
-      return line ? { ...line, place } : [];
+      return line ? { ...line, place: where } : [];
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
-      faults.push(`${place}: ${error.message}.`);
+      faults.push(`${where}: ${error.message}.`);
       return [];
     }
   });

@@ -63,10 +63,10 @@ function ablationRequests(services: Services, { run: ref }: Input<'runs.ablation
 export function ablationOf(services: Services, input: Input<'runs.ablation'>): Ablation {
   const { store, engine, gradebook } = services;
   const run = store.runs.get(input.run);
-  const siblings = [...siblingsOf(services, run)].map(([condition, own]) => ({
+  const siblings = [...siblingsOf(services, run)].map(([condition, sibling]) => ({
     condition,
-    own,
-    grades: own && gradebook.of(own),
+    own: sibling,
+    grades: sibling && gradebook.of(sibling),
   }));
   const unseen = gradebook.of(run).items.flatMap((item) => {
     const rows = siblings.map(({ condition, grades }) => ({ condition, row: grades?.byId.get(item.id) }));

@@ -93,10 +93,10 @@ function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], share
   const few = pairs.flatMap(({ overall }, index) =>
     overall && overall.videos < FEWEST_VIDEOS ? { label: runs[index + 1]?.label, videos: overall.videos } : [],
   );
-  const isAll = few.length === pairs.length && few.every((own) => own.videos === videos);
+  const isAll = few.length === pairs.length && few.every((pair) => pair.videos === videos);
   const scarce = isAll
     ? `The runs share only ${count(videos, noun)}.`
-    : few.map((own) => `${own.label} shares only ${count(own.videos, noun)} with ${runs[0]?.label}.`).join(' ');
+    : few.map((pair) => `${pair.label} shares only ${count(pair.videos, noun)} with ${runs[0]?.label}.`).join(' ');
   return [
     videos === 0 && 'No finished item is in all of these runs.',
     few.length > 0 &&

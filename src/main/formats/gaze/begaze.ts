@@ -45,15 +45,15 @@ function linesIn(text: string): Line[] {
 /** The header gives only the tracker's rate, so that of the frames is measured, and then matched to the video's or EGTEA's. */
 function frameRate(lines: Line[], videoRate = RATE): number {
   const [first, last] = [lines[0] as Line, lines.at(-1) as Line];
-  const own = Math.abs(videoRate - RATE) < 0.005 ? RATE : videoRate;
+  const framesPerSecond = Math.abs(videoRate - RATE) < 0.005 ? RATE : videoRate;
   if (first.seconds !== undefined) {
     const least = 1 + lines.reduce((most, { frame }) => Math.max(most, frame), 0);
-    return least !== RATE && least <= Math.round(own) ? own : Math.max(RATE, least);
+    return least !== RATE && least <= Math.round(framesPerSecond) ? framesPerSecond : Math.max(RATE, least);
   }
   const frames = last.frame - first.frame;
   const measured = frames / (last.clock - first.clock);
-  if (!(measured >= 5 && measured <= 240)) return own;
-  const nearest = Math.abs(measured - own) < Math.abs(measured - RATE) ? own : RATE;
+  if (!(measured >= 5 && measured <= 240)) return framesPerSecond;
+  const nearest = Math.abs(measured - framesPerSecond) < Math.abs(measured - RATE) ? framesPerSecond : RATE;
   // The first and last sample may each lie anywhere in their frame, and clocks drift.
   return Math.abs(measured / nearest - 1) < 0.01 + 1.5 / frames ? nearest : measured;
 }

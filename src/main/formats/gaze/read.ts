@@ -134,8 +134,8 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
       `${path} is in pixels, so the picture's size is needed. Give the video too (--video), or --size.`,
     );
   const column = (name: string) => {
-    const own = names.get(fieldName(name));
-    return (row: Row) => row.fields.find(([field]) => field === own)?.[1];
+    const heading = names.get(fieldName(name));
+    return (row: Row) => row.fields.find(([field]) => field === heading)?.[1];
   };
   const [time, x, y, frame] = [
     column(layout.time),
@@ -146,9 +146,9 @@ function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size |
   const isGazeRow = gazeRowTest(rows, x);
   let revised = false;
   const checks = layout.valid.flatMap((name) => {
-    const [own, cell] = [names.get(fieldName(name)), column(name)];
-    if (own === undefined) return [];
-    if (!holdsValidityCodes(own, rows.map(cell)))
+    const [heading, cell] = [names.get(fieldName(name)), column(name)];
+    if (heading === undefined) return [];
+    if (!holdsValidityCodes(heading, rows.map(cell)))
       return (row: Row) => toNumber(cell(row)) >= Math.max(minConfidence, 1e-9);
     revised = true;
     return (row: Row) => toNumber(cell(row)) <= WORST_VALID_CODE;

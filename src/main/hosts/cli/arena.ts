@@ -91,11 +91,11 @@ async function stepCommand(
   given: string | undefined,
   flags: StepFlags,
 ): Promise<void> {
-  const place = await target(session, given ?? flags.battlePath, flags);
+  const arenaRef = await target(session, given ?? flags.battlePath, flags);
   const { limit, frames, singleOrder, budget, concurrency = flags.workerNum } = flags;
   const models = [...(flags.model ?? []), flags.judgeModel, flags.examiner].filter((name) => name !== undefined);
-  const pair = step === 'answer' && models.length > 1 && !place.battles;
-  const request = { ...place, step, models, pair, limit, frames, singleOrder, concurrency, budget };
+  const pair = step === 'answer' && models.length > 1 && !arenaRef.battles;
+  const request = { ...arenaRef, step, models, pair, limit, frames, singleOrder, concurrency, budget };
   if (flags.dryRun) {
     const plan = await session.call('arena.plan', request);
     noteEstimate(session, plan);
@@ -104,19 +104,21 @@ async function stepCommand(
   const work = await runStep(session, request);
   const out = flags.outputDir ?? flags.outputFile;
   const written =
-    out === undefined ? undefined : await session.call('arena.export', { ...place, format: OUTPUT_FORMATS[step], out });
+    out === undefined
+      ? undefined
+      : await session.call('arena.export', { ...arenaRef, format: OUTPUT_FORMATS[step], out });
   if (flags.accept && session.status !== INTERRUPTED) {
-    const { battles } = await session.call('arena.gather', place);
+    const { battles } = await session.call('arena.gather', arenaRef);
     if (battles.length)
-      work.push(...(await runStep(session, { arena: place.arena, step: 'answer', battles, concurrency, budget })));
+      work.push(...(await runStep(session, { arena: arenaRef.arena, step: 'answer', battles, concurrency, budget })));
   }
-  const arena = await summaryOf(session, place.arena);
-  if (arena?.cutOff && work.some((own) => own.step === 'answer'))
+  const arena = await summaryOf(session, arenaRef.arena);
+  if (arena?.cutOff && work.some((progress) => progress.step === 'answer'))
     session.warn([
       `${count(arena.cutOff, 'answer was', 'answers were')} cut off at the token limit. Raise max_tokens before you collect more.`,
     ]);
   const lines = [
-    ...(work.length ? work.map((own) => `${own.step} ${workLine(own)}`) : ['Nothing was left to do.']),
+    ...(work.length ? work.map((progress) => `${progress.step} ${workLine(progress)}`) : ['Nothing was left to do.']),
     ...(written ? [`Wrote ${count(written.records, 'record')} to ${out}`] : []),
     ...(arena && !written && session.status !== INTERRUPTED ? [nextLine(arena)] : []),
   ];
@@ -237,13 +239,13 @@ export function addArenaCommands(program: Command, session: Session): void {
       const path = given ?? inputDir;
       if (path !== undefined && outputFile !== undefined && statOf(path))
         return printWritten(session, await session.call('arena.gatherFile', { path, out: outputFile }));
-      const place = await target(session, path, {});
-      const gathered = await session.call('arena.gather', place);
+      const arenaRef = await target(session, path, {});
+      const gathered = await session.call('arena.gather', arenaRef);
       if (outputFile !== undefined)
-        await session.call('arena.export', { ...gathered, arena: place.arena, format: 'battles', out: outputFile });
+        await session.call('arena.export', { ...gathered, arena: arenaRef.arena, format: 'battles', out: outputFile });
       printAdded(
         session,
-        place.arena,
+        arenaRef.arena,
         gathered,
         'No harder question is waiting: "framejudge arena evolve" writes them.',
       );

@@ -69,7 +69,7 @@ async function validateCommand(session: Session, given: string, flags: ValidateF
   // What the import finds is among the findings below.
   const { name: dataset } = await datasetFor(session.call, given, flags);
   // In the list's order, so that a reshuffle balances only what the other repairs leave.
-  for (const fix of (Object.keys(FIXES) as Fix[]).filter((own) => flags.fix?.includes(own))) {
+  for (const fix of (Object.keys(FIXES) as Fix[]).filter((offered) => flags.fix?.includes(offered))) {
     const saved = await session.call('curation.fix', { dataset, fix, seed: flags.seed });
     session.note(saved ? `${saved.summary}. "review undo" takes it back.` : `${fix}: nothing to repair.`);
   }
@@ -95,8 +95,8 @@ async function runAudit(session: Session, request: RunRequest): Promise<RunSumma
   const { runs } = await session.call('curation.startAudit', request);
   return follow(session, {
     progress: async () => {
-      const own = await Promise.all(runs.map((run) => session.call('runs.get', { run })));
-      return own.map(({ done, total }) => `${done}/${total}`).join(', ');
+      const details = await Promise.all(runs.map((run) => session.call('runs.get', { run })));
+      return details.map(({ done, total }) => `${done}/${total}`).join(', ');
     },
     control: (action) => Promise.all(runs.map((run) => session.call(`runs.${action}`, { run }))),
     wait: () => Promise.all(runs.map((run) => session.call('runs.wait', { run }))),

@@ -135,7 +135,7 @@ export function addStreamGazeCommands(make: Command, session: Session): void {
         task.questions ? '' : `needs ${task.needs}`,
       ]);
       const filtered = [...Map.groupBy(made.filtered, ({ filter }) => filter)].map(
-        ([filter, own]) => `${own.length} ${filter}`,
+        ([filter, dropped]) => `${dropped.length} ${filter}`,
       );
       session.print(
         made,

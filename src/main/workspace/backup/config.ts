@@ -24,11 +24,12 @@ type Change = (value: unknown, path: string[]) => unknown;
 function mapFields(value: unknown, change: Change, path: string[] = []): unknown {
   if (!isObject(value)) return change(value, path);
   return Object.fromEntries(
-    Object.entries(value).map(([name, own]) => [name, mapFields(own, change, [...path, name])]),
+    Object.entries(value).map(([name, field]) => [name, mapFields(field, change, [...path, name])]),
   );
 }
 
-const valueAt = (content: unknown, path: string[]): unknown => path.reduce((own, name) => fieldsOf(own)[name], content);
+const valueAt = (content: unknown, path: string[]): unknown =>
+  path.reduce((parent, name) => fieldsOf(parent)[name], content);
 
 /** Nothing else in the file is read as settings, once its aliases are resolved. */
 function settingsIn(path: string): unknown {
@@ -51,16 +52,16 @@ const kept: Change = (value, path) => {
   if (field === 'upload_command') return LEFT_OUT;
   // A variable for each model, as one for all would send a key to the wrong server.
   const ownVariable = KEY_PLACEHOLDER + name.toUpperCase().replace(/\W/g, '_');
-  const change = (own: string | number, within: string) => {
-    const text = String(own);
-    if (VARIABLE_ALONE.test(text) || text === '') return own;
+  const change = (scalar: string | number, within: string) => {
+    const text = String(scalar);
+    if (VARIABLE_ALONE.test(text) || text === '') return scalar;
     if (SERVER_FIELDS.includes(field)) return keptAddress(text);
     // Local servers take these words in place of a key.
     if (field === 'api_key')
-      return /^(?:empty|none)$/i.test(text) ? own : `\${${WITH_FALLBACK.exec(text)?.[1] ?? ownVariable}}`;
+      return /^(?:empty|none)$/i.test(text) ? scalar : `\${${WITH_FALLBACK.exec(text)?.[1] ?? ownVariable}}`;
     // A key is easily put where the name of its variable belongs.
-    if (field === 'api_key_env') return text in process.env || VARIABLE_NAME.test(text) ? own : ownVariable;
-    return isSetting(own, within) ? own : LEFT_OUT;
+    if (field === 'api_key_env') return text in process.env || VARIABLE_NAME.test(text) ? scalar : ownVariable;
+    return isSetting(scalar, within) ? scalar : LEFT_OUT;
   };
   return mapValues(value, change, path.at(-1));
 };
@@ -74,8 +75,8 @@ export function configForBackup(file: string): { text: string; places: string[];
     if (isDeepStrictEqual(result, value)) return value;
     places.push(path.join('.'));
     // A secret may be one word of a command, an address or a header. The words of a sentence are ordinary ones.
-    mapValues(value, (own) => {
-      const text = String(own);
+    mapValues(value, (scalar) => {
+      const text = String(scalar);
       const isSentence = path.at(-1) !== 'upload_command' && text.split(' ').length > 2;
       const words = [text, ...(isSentence ? [] : text.split(/[\s"'=:/@?&{}]+/))];
       values.push(...words.filter((word) => !JSON.stringify(result).includes(word)));

@@ -42,8 +42,8 @@ export async function withStaging<T>(folder: string, path: string, work: (stagin
   try {
     return await work(staging);
   } finally {
-    for (const own of [staging, note])
-      if (existsSync(own)) rmSync(own, { recursive: true, force: true, maxRetries: 5 });
+    for (const leftover of [staging, note])
+      if (existsSync(leftover)) rmSync(leftover, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

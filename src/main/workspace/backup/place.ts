@@ -55,7 +55,7 @@ export async function avoidClashes(staging: string, folder: string) {
   const places = new Map(topsOf(staging).map((top) => [top, top]));
   const demos = topsOf(staging).filter((top) => DEMO_FOLDER.test(top));
   const renamed: string[] = [];
-  for (const name of [...demos, ...mediaIn(staging).filter((own) => !demos.includes(own.split('/')[0] ?? ''))]) {
+  for (const name of [...demos, ...mediaIn(staging).filter((member) => !demos.includes(member.split('/')[0] ?? ''))]) {
     const from = join(staging, name);
     let free = name;
     for (let n = 2; (free !== name && isTaken(join(staging, free))) || !(await fits(from, join(folder, free))); n++)

@@ -97,11 +97,11 @@ export function BattleList({ arena, judge, shows, tag, named, more, children }: 
       <article>
         {battle && (
           <Loaded query={detail}>
-            {(own) => (
+            {(loaded) => (
               <>
-                <Lineage battle={own} />
-                <MissingAnswers battle={own} />
-                {children(own)}
+                <Lineage battle={loaded} />
+                <MissingAnswers battle={loaded} />
+                {children(loaded)}
               </>
             )}
           </Loaded>

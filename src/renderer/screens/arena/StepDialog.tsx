@@ -91,7 +91,7 @@ function StepDialog({ arena, action, battles, models, work, onClose }: Props) {
   const [answering] = useDraft<Partial<Fields>>('step/answer', {}, arena);
   const defaults: Fields = {
     ...{ chosen: [], limit: null, seed: 0, bothOrders: true },
-    frames: action === 'finish' ? null : (work.find((own) => own.step === step)?.frames ?? null),
+    frames: action === 'finish' ? null : (work.find((progress) => progress.step === step)?.frames ?? null),
     budget: step === 'answer' ? (answering.budget ?? null) : null,
   };
   const { limit, frames, budget, seed, bothOrders, ...fields } = { ...defaults, ...entered };

@@ -76,11 +76,11 @@ export async function saveEvolveDrafts(arena: string): Promise<void> {
   const all = judge ? await call('drafts.list', { person: judge }) : [];
   const drafts = all.filter(({ key, dataset }) => dataset === arena && key.startsWith(prefix));
   for (const { key, value } of drafts) {
-    const place = { arena, judge, battle: Number(key.slice(prefix.length)) };
+    const ref = { arena, judge, battle: Number(key.slice(prefix.length)) };
     // Its battle may have been decided by someone else, or taken back.
-    const battle = await call('arena.battle', place).catch(() => undefined);
+    const battle = await call('arena.battle', ref).catch(() => undefined);
     if (!battle || isDecided(battle.evolution?.status)) continue;
-    await call('arena.decide', { ...place, decision: 'save', edits: value as EvolutionEdits });
+    await call('arena.decide', { ...ref, decision: 'save', edits: value as EvolutionEdits });
     await call('drafts.set', { person: judge, key, dataset: arena });
   }
   if (drafts.length) await loadDrafts();

@@ -15,7 +15,7 @@ import { Empty, Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
 
 function Cell({ cell, column, reader }: { cell: OverviewCell; column: OverviewColumn; reader?: ReaderName }) {
-  const [value, low, high] = [cell.value, cell.low, cell.high].map((own) => overviewFigure(own, column.measure));
+  const [value, low, high] = [cell.value, cell.low, cell.high].map((figure) => overviewFigure(figure, column.measure));
   const notes = [cell.caveat, cell.unread && `${cell.unread} unread`, cell.failed && `${cell.failed} failed`].filter(
     Boolean,
   );

@@ -143,7 +143,7 @@ export function LeaderboardScreen({ name }: { name?: string }) {
           <Select
             aria-label="Arena"
             value={arena}
-            choices={arenas.data?.map((own) => own.name) ?? []}
+            choices={arenas.data?.map((summary) => summary.name) ?? []}
             onChange={(other) => go('leaderboard', other)}
           />
         )}

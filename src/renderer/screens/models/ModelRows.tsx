@@ -36,11 +36,11 @@ export function ModelRows({
       {model.problem && <span className="tag warns">needs a fix</span>}
     </button>
   );
-  const own = models.filter(({ baseline }) => !baseline);
+  const userModels = models.filter(({ baseline }) => !baseline);
   return (
     <section className="list model-list" aria-label="Models" data-arrows onKeyDown={arrowsMove('down')}>
       <h3>Your models</h3>
-      {own.length ? own.map(row) : <small>None yet. Fill in the form to add one.</small>}
+      {userModels.length ? userModels.map(row) : <small>None yet. Fill in the form to add one.</small>}
       <h3>Built-in baselines, which need no key</h3>
       {models.filter(({ baseline }) => baseline).map(row)}
     </section>

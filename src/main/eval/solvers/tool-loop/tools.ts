@@ -138,12 +138,12 @@ export class Toolbox {
 
   /** Fails with a BadCall. */
   use(call: ToolCall, pictures: View[]): { parent: number; view: View; label?: string; crops: boolean } {
-    const own = this.tools.get(call.name);
-    if (!own)
+    const tool = this.tools.get(call.name);
+    if (!tool)
       throw new BadCall(
         `There is no tool "${clip(call.name, 80)}". The tools are: ${[...this.tools.keys()].join(', ')}.`,
       );
-    const parsed = own.schema.safeParse(argumentsOf(call));
+    const parsed = tool.schema.safeParse(argumentsOf(call));
     if (!parsed.success) {
       const [issue] = parsed.error.issues;
       throw new BadCall(`${issue?.path.join('.')} is wrong (${issue?.message}).`);
@@ -152,6 +152,6 @@ export class Toolbox {
     const from = pictures[parent];
     if (!from)
       throw new BadCall(`img_idx is ${parent}, but the pictures so far are numbered 0 to ${pictures.length - 1}.`);
-    return { parent, view: own.apply(parsed.data, from), label: label || undefined, crops: own.crops ?? false };
+    return { parent, view: tool.apply(parsed.data, from), label: label || undefined, crops: tool.crops ?? false };
   }
 }

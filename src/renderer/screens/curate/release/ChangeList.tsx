@@ -9,8 +9,8 @@ const TONES = { added: 'good', removed: 'bad', changed: 'live', replaced: 'warns
 /** Lines that both sides have are left out, so that one changed option among five is in view. */
 function differing(text: string, other: string): string {
   const lines = text.split('\n');
-  const own = lines.filter((line) => !other.split('\n').includes(line));
-  return own.join(' · ') || 'nothing';
+  const differing = lines.filter((line) => !other.split('\n').includes(line));
+  return differing.join(' · ') || 'nothing';
 }
 
 function Fields({ fields }: Pick<Change, 'fields'>) {

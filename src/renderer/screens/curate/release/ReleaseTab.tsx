@@ -32,7 +32,7 @@ function Version({ dataset, version, cards }: { dataset: string; version?: strin
                     label="Papers"
                     views={{
                       card: 'Data card',
-                      changes: `Changes since ${card.previous} (${Object.values(card.changes).reduce((sum, own) => sum + own)})`,
+                      changes: `Changes since ${card.previous} (${Object.values(card.changes).reduce((sum, changed) => sum + changed)})`,
                     }}
                     current={differences ? 'changes' : 'card'}
                     onChange={(name) => setParams({ view: name === 'changes' ? name : undefined })}
@@ -60,18 +60,18 @@ function Version({ dataset, version, cards }: { dataset: string; version?: strin
 
 export function ReleaseTab({ dataset, isEmpty }: { dataset: string; isEmpty: boolean }) {
   const version = useRoute((route) => route.params.version);
-  const row = (own: string | undefined, Icon: typeof Lock, about: string, title?: string) => (
-    <li key={own ?? ''}>
+  const row = (rowVersion: string | undefined, Icon: typeof Lock, about: string, title?: string) => (
+    <li key={rowVersion ?? ''}>
       <button
         type="button"
         className="list-row"
         title={title}
-        aria-current={own === version}
-        onClick={() => setParams({ version: own })}
+        aria-current={rowVersion === version}
+        onClick={() => setParams({ version: rowVersion })}
       >
         <Icon size={14} className="muted" />
         <span className="grow">
-          <b className="truncate">{own ?? 'Next version'}</b>
+          <b className="truncate">{rowVersion ?? 'Next version'}</b>
           <small className="truncate">{about}</small>
         </span>
       </button>

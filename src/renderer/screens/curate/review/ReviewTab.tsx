@@ -92,7 +92,7 @@ function Review({ dataset, reviewer }: { dataset: CuratedDataset; reviewer: stri
   const list = useRef<ListHandle>(null);
   const [ticked, setTicked] = useState(new Set<string>());
   const tick = (id: string) =>
-    setTicked(new Set(ticked.has(id) ? [...ticked].filter((own) => own !== id) : [...ticked, id]));
+    setTicked(new Set(ticked.has(id) ? [...ticked].filter((other) => other !== id) : [...ticked, id]));
   const narrow = (changes: Params) => {
     setTicked(new Set());
     setParams({ ...changes, item: undefined });
