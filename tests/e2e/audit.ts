@@ -48,7 +48,8 @@ function layoutFindings(): string[] {
   const outOfReach = shown('body *').filter((element) => {
     if (isStop(element)) return false;
     // A list or a timeline is one stop, and the arrow keys move within it.
-    if (element.matches(CONTROLS)) return !element.matches(':disabled') && !hasStop(element.closest('[data-arrows]'));
+    if (element.matches(CONTROLS))
+      return !element.matches(':disabled') && !hasStop(element.closest('[data-arrows], [role=menu]'));
     // A row may take clicks for a link or a button inside it.
     return takesClicks(element) && !hasStop(element);
   });

@@ -1,7 +1,7 @@
 import * as Radix from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { IconButton } from './Button';
+import { Button } from './Button';
 import { scrolls } from './scrolling';
 
 interface Props {
@@ -49,7 +49,8 @@ export function Dialog({ title, onClose, wide, footer, keys, children }: Props) 
             {children}
           </div>
           {footer && <footer>{footer}</footer>}
-          <IconButton icon={X} label="Close" onClick={onClose} />
+          {/* With no tip, which would take the first Escape. */}
+          <Button look="quiet" className="icon" icon={X} aria-label="Close" onClick={onClose} />
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
