@@ -34,7 +34,7 @@ async function axeFindings(page: Page, theme: string, onlyRule?: string): Promis
 /** Runs in the page. */
 function layoutFindings(): string[] {
   const FRAMES = 'html, main, .page, .page-header, .tabs, .split > *, .inspector, .dialog-body';
-  const CONTROLS = 'a[href], button, input, select, textarea, summary';
+  const CONTROLS = 'a[href], button, input, select, textarea, summary, [role=menuitem]';
   const shown = (selector: string, within: ParentNode = document) =>
     [...within.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
   const start = (element: Element) => element.outerHTML.slice(0, 140);

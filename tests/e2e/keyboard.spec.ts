@@ -131,6 +131,11 @@ test('two models are added, run to a budget and compared by keyboard alone', { t
   await expect(page.getByRole('region', { name: 'Reply of plain' })).toContainText('wrong');
   await activate(link('Accuracy and cost'));
   await expect(page.getByRole('row', { name: /^paid/ })).toContainText('$1,000.00');
+  const names = page.getByRole('rowheader').getByRole('link');
+  await activate(button(page, 'Run'));
+  await expect(names).toHaveText(['paid', 'plain']);
+  await keyboard.press('Enter');
+  await expect(names).toHaveText(['plain', 'paid']);
   await audit(page, 'compare cost');
   await activate(link(/^Settings that differ/));
   await expect(page.getByRole('row', { name: /^model\.name/ })).toContainText('paidplain');
