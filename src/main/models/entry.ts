@@ -49,6 +49,7 @@ const fieldsSchema = z.looseObject({
   send_clips: z.boolean().nullish(),
   video_fps: number(z.number().positive().max(24)).nullish(),
   prompt_cache: z.boolean().nullish(),
+  image_detail: z.enum(['auto', 'low', 'high', 'original']).nullish(),
   max_pictures: positive,
   max_side: positive,
   max_request_mb: amount,

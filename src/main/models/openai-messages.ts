@@ -4,14 +4,20 @@ import type { Reply, ToolCall, Usage } from '../../shared/calls';
 import { PRESETS, type PresetName } from '../../shared/models-presets';
 import { fieldsOf, type JsonObject } from '../formats/json';
 import { argumentsOf, Clip, type Content, type Conversation, isText, NOTHING_SAID, splitResults } from './conversation';
+import type { ServerOptions } from './server-options';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 type ContentPart = OpenAI.ChatCompletionContentPart;
 
-/** What a server may add to a turn that calls tools, and then wants back. Each can hold a thought's signature. */
-const SIGNED_FIELDS = ['reasoning_content', 'reasoning_details', 'extra_content'];
+/** What a server may add to a turn that calls tools, and then wants back. Each holds a thought or its signature. */
+const SIGNED_FIELDS = ['reasoning', 'reasoning_content', 'reasoning_details', 'extra_content'];
 
-function partOf(content: Content, preset: PresetName): ContentPart {
+export const CACHE_MARK = { prompt_cache_breakpoint: { mode: 'explicit' as const } };
+
+export const pictureUrl = (picture: Buffer | URL): string =>
+  picture instanceof URL ? picture.href : `data:image/jpeg;base64,${picture.toString('base64')}`;
+
+function partOf(content: Content, { preset = 'custom', imageDetail }: ServerOptions): ContentPart {
   if (isText(content)) return { type: 'text', text: content };
   if (content instanceof Clip) {
     const data = content.base64();
@@ -21,11 +27,10 @@ function partOf(content: Content, preset: PresetName): ContentPart {
         : { type: 'video_url', video_url: { url: `data:${content.type};base64,${data}` } };
     return part as unknown as ContentPart;
   }
-  const url = content instanceof URL ? content.href : `data:image/jpeg;base64,${content.toString('base64')}`;
-  return { type: 'image_url', image_url: { url } };
+  return { type: 'image_url', image_url: { url: pictureUrl(content), detail: imageDetail } };
 }
 
-function assistantMessage({ text, toolCalls, native }: Reply): Message {
+function assistantMessage({ text, reasoning, toolCalls, native }: Reply, { preset }: ServerOptions): Message {
   if (!toolCalls?.length) return { role: 'assistant', content: text || NOTHING_SAID };
   const { tool_calls: signed, ...fields } = fieldsOf(native);
   const calls = toolCalls.map((call, index) => ({
@@ -35,28 +40,30 @@ function assistantMessage({ text, toolCalls, native }: Reply): Message {
     // vLLM and llama.cpp parse earlier arguments for their chat template, and refuse a request with broken ones.
     function: { name: call.name, arguments: Object.keys(argumentsOf(call)).length ? call.arguments : '{}' },
   }));
+  // Some versions of vLLM give `reasoning_content`, yet take back only `reasoning`.
+  if (reasoning && (preset === 'vllm' || !fields.reasoning_content)) fields.reasoning ??= reasoning;
   return { ...fields, role: 'assistant', content: text || null, tool_calls: calls };
 }
 
 /** With `markShared`, the end of the video is marked as a place to cache. */
 export function messagesOf(
   { system, opening, shared, turns }: Conversation,
-  preset: PresetName,
+  options: ServerOptions,
   markShared = false,
 ): Message[] {
   const userMessage = (contents: Content[], mark = -1): Message => {
     // Servers for text-only models often take nothing but a string.
     if (contents.every(isText)) return { role: 'user', content: contents.join('\n') };
     const content = contents.map((content, index) => ({
-      ...partOf(content, preset),
-      ...(index === mark && { prompt_cache_breakpoint: { mode: 'explicit' as const } }),
+      ...partOf(content, options),
+      ...(index === mark && CACHE_MARK),
     }));
     return { role: 'user', content };
   };
   const later = turns.flatMap((turn): Message[] => {
     const { texts, after } = splitResults(turn);
     return [
-      assistantMessage(turn.reply),
+      assistantMessage(turn.reply, options),
       ...texts.map(({ call, text }): Message => ({ role: 'tool', tool_call_id: call.id, content: text })),
       ...(after.length ? [userMessage(after)] : []),
     ];

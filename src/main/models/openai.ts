@@ -5,14 +5,12 @@ import { clip } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { fieldsOf } from '../formats/json';
 import { conversationOf } from './conversation';
-import { CallError, sharedPrefix } from './model';
+import { paysForCacheWrites } from './families';
+import { CallError, type ModelRequest, sharedPrefix } from './model';
 import { messagesOf, replyOfChoice, usageOf } from './openai-messages';
 import { exchange, NO_TIMEOUT_MS, type Provider, withoutHeadersIn } from './provider';
 import { failureOf } from './refusals';
 import type { ServerOptions } from './server-options';
-
-/** From GPT-5.6 on, OpenAI caches a prefix only where it is marked. Earlier models do not know the mark. */
-const TAKES_CACHE_MARK = /^gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])/;
 
 function azureAddress({ server, model, apiVersion }: ServerOptions): {
   baseURL: string;
@@ -74,15 +72,27 @@ function failureWithin(completion: unknown, options: ServerOptions): CallError {
   );
 }
 
-const bodyOf: Provider['bodyOf'] = async (request, context, options) => {
-  const { model, preset = 'custom' } = options;
-  const conversation = await conversationOf(request, context, options.clips !== undefined);
-  const prefix = preset === 'openai' && options.promptCache ? sharedPrefix(request) : undefined;
+/** What steers OpenAI's own prompt cache. With `marksShared`, the end of the video is to be marked as a place to cache. */
+export function cacheFields(request: ModelRequest, { preset, model, promptCache }: ServerOptions) {
+  const prefix = preset === 'openai' && promptCache ? sharedPrefix(request) : undefined;
+  const paysForWrites = preset === 'openai' && paysForCacheWrites(model);
+  // By default the whole prompt is written too, and only the next turn of a tool loop would read that.
+  const isReadAgain = promptCache && Boolean(request.tools?.length);
   return {
+    marksShared: paysForWrites && prefix !== undefined,
     prompt_cache_key: prefix && hashOf(prefix),
+    prompt_cache_options: paysForWrites && !isReadAgain ? { mode: 'explicit' } : undefined,
+  };
+}
+
+const bodyOf: Provider['bodyOf'] = async (request, context, options) => {
+  const conversation = await conversationOf(request, context, options.clips !== undefined);
+  const { marksShared, ...cache } = cacheFields(request, options);
+  return {
+    ...cache,
     ...options.parameters,
-    model,
-    messages: messagesOf(conversation, preset, prefix !== undefined && TAKES_CACHE_MARK.test(model)),
+    model: options.model,
+    messages: messagesOf(conversation, options, marksShared),
     tools: request.tools?.length ? request.tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
     stream: false,
   };

@@ -26,6 +26,16 @@ export class RefusedParameter extends CallError {
   }
 }
 
+/** Chat completions refuse this model, or its use of tools. The Responses API takes both. */
+export class NeedsResponses extends CallError {
+  constructor(
+    readonly forTools: boolean,
+    message: string,
+  ) {
+    super('fatal', message);
+  }
+}
+
 /** The provider's filter turned the prompt down. That is its answer, and no failure of the call. */
 export class Blocked extends CallError {
   constructor(message: string) {
@@ -49,6 +59,8 @@ const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired)/i;
 const BLOCKED_CODE = /content_filter|invalid_prompt|content_policy_violation/;
 const LOST_FILE = /\bfile\b.*(?:not found|not exist|expired)/i;
 const UNKNOWN_MODEL = /not a valid model|model_not_found|server is pinned to/i;
+const NO_TOOLS_ON_CHAT = /function tools with reasoning_effort are not supported/i;
+const NOT_ON_CHAT = /only supported in v1\/responses|not a chat model|chatCompletion operation does not work/i;
 const UNSUPPORTED =
   /unsupported|not support|deprecated|not permitted|not allowed|unrecognized|unexpected|unknown|may only|cannot both|only the default/i;
 
@@ -112,6 +124,8 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
         ? `Check the key of ${location}; one typed on the Models screen comes first.`
         : `Check the key of ${location}: none was sent. Type one on the Models screen, or name its variable in api_key_env.`,
     );
+  if (NO_TOOLS_ON_CHAT.test(message) || NOT_ON_CHAT.test(message))
+    return new NeedsResponses(NO_TOOLS_ON_CHAT.test(message), said);
   if (options.listing && (status === 404 || status === 405))
     return fatal(`Check model_server of ${location}. Not every server lists its models: type the id instead.`);
   if (status < 400 || status === 404 || status === 405 || UNKNOWN_MODEL.test(`${codes} ${message}`))

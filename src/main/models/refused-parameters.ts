@@ -18,6 +18,9 @@ const OPTIONAL = [
 ];
 const OTHER_NAME: Record<string, string> = { max_tokens: 'max_completion_tokens', max_completion_tokens: 'max_tokens' };
 
+/** Kept among the names, for a model that chat completions refuse altogether, or with tools. */
+const CHAT = { always: '(chat)', withTools: '(chat with tools)' };
+
 const fileSchema = z.record(z.string(), z.array(z.string()));
 
 export class RefusedParameters {
@@ -61,11 +64,13 @@ export class RefusedParameters {
 
   /** What differs from the config, in words for the run's record. */
   notes(): string[] {
-    return this.refused.map((name) =>
-      name in OTHER_NAME
-        ? `The server refused ${name}, so it is sent as ${OTHER_NAME[name]}.`
-        : `The server refused ${name} ${JSON.stringify(this.configured[name])}, so it is left out and the server's own applies.`,
-    );
+    return this.refused
+      .filter((name) => name in this.configured)
+      .map((name) =>
+        name in OTHER_NAME
+          ? `The server refused ${name}, so it is sent as ${OTHER_NAME[name]}.`
+          : `The server refused ${name} ${JSON.stringify(this.configured[name])}, so it is left out and the server's own applies.`,
+      );
   }
 
   /** Whether the request that had `sent` is worth making again. */
@@ -73,6 +78,14 @@ export class RefusedParameters {
     if (!(name in sent && name in this.configured) || !(name in OTHER_NAME || OPTIONAL.includes(name))) return false;
     if (!this.refused.includes(name)) this.keep([...this.refused, name]);
     return !(name in this.parameters());
+  }
+
+  refusesChat(hasTools: boolean): boolean {
+    return this.refused.includes(CHAT.always) || (hasTools && this.refused.includes(CHAT.withTools));
+  }
+
+  learnChatIsRefused(forTools: boolean): void {
+    if (!this.refusesChat(forTools)) this.keep([...this.refused, forTools ? CHAT.withTools : CHAT.always]);
   }
 
   forget(): void {

@@ -4,12 +4,13 @@ import type { ListedModel } from '../../shared/models';
 import { anthropicProvider } from './anthropic';
 import { Endpoints } from './endpoints';
 import { geminiProvider } from './gemini';
-import { type CallContext, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
+import { type CallContext, CallError, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
 import { openAiProvider } from './openai';
 import type { Provider } from './provider';
 import { AdaptiveRateLimiter } from './rate-limiter';
-import { Blocked, LostFile, RefusedParameter } from './refusals';
+import { Blocked, LostFile, NeedsResponses, RefusedParameter } from './refusals';
 import type { RefusedParameters } from './refused-parameters';
+import { needsResponses, responsesProvider } from './responses';
 import { keysAmong, Secrets } from './secrets';
 import type { ServerOptions } from './server-options';
 import type { ServedSettings } from './settings';
@@ -64,17 +65,28 @@ export class ServedModel {
   }
 
   /** The API that a request goes to, and the options that it goes with now. */
-  route(_request: ModelRequest, server = this.settings.options.server): { provider: Provider; options: ServerOptions } {
-    const { key, uploads, secrets, settings } = this;
-    const parameters = this.refusedParameters.parameters();
-    return {
-      provider: PROVIDERS[settings.provider],
-      options: { ...settings.options, server, key, parameters, uploads, secrets },
-    };
+  route(request: ModelRequest, server = this.settings.options.server): { provider: Provider; options: ServerOptions } {
+    const { key, uploads, secrets, settings, refusedParameters: refused } = this;
+    const options = { ...settings.options, server, key, parameters: refused.parameters(), uploads, secrets };
+    const leavesChat =
+      settings.provider === 'chat' &&
+      (needsResponses(request, options) || refused.refusesChat(Boolean(request.tools?.length)));
+    return { provider: leavesChat ? responsesProvider : PROVIDERS[settings.provider], options };
   }
 
-  private async send(server: string, request: ModelRequest, context: CallContext): Promise<Reply> {
-    const { provider, options } = this.route(request, server);
+  /** Remembered only once it has worked, since a gateway may pass on chat's refusal and have no Responses API. */
+  private async sendToResponses(refusal: NeedsResponses, send: () => Promise<Reply>): Promise<Reply> {
+    const reply = await send().catch((error) => {
+      if (!(error instanceof CallError) || error.failure !== 'fatal') throw error;
+      throw new CallError('fatal', `${refusal.message} So the Responses API was tried. ${error.message}`);
+    });
+    this.refusedParameters.learnChatIsRefused(refusal.forTools);
+    return reply;
+  }
+
+  private async send(server: string, request: ModelRequest, context: CallContext, forced?: Provider): Promise<Reply> {
+    const { provider: usual, options } = this.route(request, server);
+    const provider = forced ?? usual;
     const notes = this.refusedParameters.notes();
     const call = async () => {
       const response = await provider.send(await provider.bodyOf(request, context, options), options, context.signal);
@@ -87,7 +99,9 @@ export class ServedModel {
       return { ...reply, warning: notes.join(' ') || undefined };
     } catch (error) {
       if (error instanceof RefusedParameter && this.refusedParameters.learn(error.parameter, options.parameters))
-        return this.send(server, request, context);
+        return this.send(server, request, context, forced);
+      if (error instanceof NeedsResponses && provider === openAiProvider)
+        return this.sendToResponses(error, () => this.send(server, request, context, responsesProvider));
       if (error instanceof Blocked)
         return { text: null, refusal: error.message, finishReason: 'content_filter', usage: { input: 0, output: 0 } };
       if (error instanceof LostFile) this.uploads.forget();

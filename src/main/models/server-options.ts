@@ -16,6 +16,8 @@ export interface ServerOptions {
   /** Set where videos go as clips. */
   clips?: { fps?: number };
   promptCache?: boolean;
+  /** OpenAI's `detail` for each picture. */
+  imageDetail?: 'auto' | 'low' | 'high' | 'original';
   /** Boxes are in pixels, so a picture must be refused rather than shrunk. */
   exactPixels?: boolean;
   uploads?: Uploads;

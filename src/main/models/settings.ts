@@ -139,7 +139,11 @@ export class Settings {
     const model = this.model();
     const parameters = this.parameters(server);
     const clips = entry.send_clips ? { fps: (provider === 'gemini' && entry.video_fps) || undefined } : undefined;
-    const shown = clips && { send_clips: true, ...(clips.fps && { video_fps: clips.fps }) };
+    const imageDetail = (provider === 'chat' && entry.image_detail) || undefined;
+    const shown = {
+      ...(clips && { send_clips: true, ...(clips.fps && { video_fps: clips.fps }) }),
+      ...(imageDetail && { detail: imageDetail }),
+    };
     return {
       provider,
       identity: { type, model, server, parameters: { ...parameters, ...shown } },
@@ -151,6 +155,7 @@ export class Settings {
         parameters,
         preset,
         clips,
+        imageDetail,
         timeoutSeconds: entry.timeout,
         apiVersion: entry.api_version ? this.expand('api_version', entry.api_version) : undefined,
         promptCache: entry.prompt_cache !== false,

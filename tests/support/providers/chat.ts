@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { answersEveryCall } from '../model-server';
 import { type Asked, Broken, checked, type Dialect, decoded, type Incoming, KEY, type Outgoing } from './dialect';
+import { withResponses } from './responses';
 
 interface Rules {
   base?: string;
@@ -26,7 +27,10 @@ const part = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('text'), text: z.string().min(1), ...mark }),
   z.strictObject({
     type: z.literal('image_url'),
-    image_url: z.strictObject({ url: z.string().regex(/^data:image\/jpeg;base64,\/9j\//) }),
+    image_url: z.strictObject({
+      url: z.string().regex(/^data:image\/jpeg;base64,\/9j\//),
+      detail: z.enum(['auto', 'low', 'high', 'original']).optional(),
+    }),
     ...mark,
   }),
   z.strictObject({
@@ -62,6 +66,7 @@ const request = z.strictObject({
   max_completion_tokens: z.number().optional(),
   reasoning_effort: z.string().optional(),
   prompt_cache_key: z.string().optional(),
+  prompt_cache_options: z.strictObject({ mode: z.enum(['implicit', 'explicit']) }).optional(),
   stream: z.literal(false),
 });
 
@@ -88,6 +93,9 @@ function chatDialect(rules: Rules): Dialect {
     const signed = (own: (typeof replies)[number]) =>
       !signs || !own.tool_calls || (signs === 'extra_content' ? own.tool_calls[0] : own)?.[signs];
     if (!replies.every(signed)) throw new Broken(error(400, 'Function call is missing a thought_signature.'));
+    // A real server says nothing, and the model goes on without its earlier thoughts.
+    if (rules.reasoning && replies.some((own) => own.tool_calls && own[rules.reasoning as string] !== 'Thinking.'))
+      throw new Broken(error(400, `A turn that called tools came back without its ${rules.reasoning}.`));
     const [first] = body.messages;
     const system = first?.role === 'system' ? first.content : undefined;
     const spoken = body.messages.slice(system ? 1 : 0);
@@ -167,21 +175,28 @@ const REASONING_MODEL = ['temperature', 'max_tokens'];
 const azure = { base: '', key: 'api-key', mostPictures: 50 } as const;
 
 export const CHAT_DIALECTS = {
-  openai: () => chatDialect({ config: { preset: 'openai' }, key: 'authorization', refuses: REASONING_MODEL }),
-  azure: () =>
-    chatDialect({
-      ...azure,
-      config: { model_type: 'azure' },
-      path: '/openai/v1/chat/completions',
-      refuses: REASONING_MODEL,
-    }),
-  'azure, dated': () =>
-    chatDialect({
-      ...azure,
-      config: { model_type: 'azure', api_version: '2024-06-01' },
-      path: '/openai/deployments/seer/chat/completions?api-version=2024-06-01',
-      refuses: ['max_completion_tokens'],
-    }),
+  openai: (model = {}) =>
+    withResponses(chatDialect({ config: { preset: 'openai' }, key: 'authorization', refuses: REASONING_MODEL }), model),
+  azure: (model = {}) =>
+    withResponses(
+      chatDialect({
+        ...azure,
+        config: { model_type: 'azure' },
+        path: '/openai/v1/chat/completions',
+        refuses: REASONING_MODEL,
+      }),
+      model,
+    ),
+  'azure, dated': (model = {}) =>
+    withResponses(
+      chatDialect({
+        ...azure,
+        config: { model_type: 'azure', api_version: '2024-06-01' },
+        path: '/openai/deployments/seer/chat/completions?api-version=2024-06-01',
+        refuses: ['max_completion_tokens'],
+      }),
+      model,
+    ),
   'gemini, compatible': () =>
     chatDialect({
       base: '/v1beta/openai',

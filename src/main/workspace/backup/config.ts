@@ -10,7 +10,7 @@ const SERVER_FIELDS = ['model_server', 'api_base', 'base_url', 'azure_endpoint']
 /** An entry's fields that say which model it is and how it is called. A field that is not listed is left out. */
 const PLAIN_FIELDS = new Set(
   `active_model judge_model model_type preset model api_version temperature max_tokens max_completion_tokens timeout
-   max_retries retry_wait concurrency video_fps max_pictures max_side max_request_mb max_picture_mb picture_tokens
+   max_retries retry_wait concurrency video_fps image_detail max_pictures max_side max_request_mb max_picture_mb picture_tokens
    module class python load_timeout price`.split(/\s+/),
 );
 const VARIABLE_ALONE = /^(?:Bearer )?\$\{\w+\}$/;
