@@ -37,6 +37,8 @@ export interface Reply {
   native?: unknown;
   finishReason?: string;
   usage?: Usage;
+  /** The context that Ollama was told to hold the whole request in, in tokens. */
+  contextLength?: number;
   /** The model's own measure of the time that it took. */
   seconds?: number;
   warning?: string;

@@ -97,7 +97,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     server: 'http://127.0.0.1:11434/v1',
     concurrency: 1,
     embeddedOnly: true,
-    note: 'Its context can be as short as 4,096 tokens. Raise OLLAMA_CONTEXT_LENGTH for many frames.',
+    note: 'Its context is set to fit each request, so many frames take more memory.',
   },
   llamacpp: {
     label: 'llama.cpp',

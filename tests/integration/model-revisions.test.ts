@@ -14,10 +14,6 @@ const SERVERS: Record<string, (weights: string) => ModelServer['routes']> = {
   vLLM: vllm,
   SGLang: (path) => ({ ...listing({ owned_by: 'sglang', root: 'm' }), '/get_model_info': { model_path: path } }),
   'llama.cpp': (path) => ({ ...listing({ owned_by: 'llamacpp' }), '/props': { model_path: path } }),
-  Ollama: (digest) => ({
-    ...listing({ id: 'm:latest', owned_by: 'library' }),
-    '/api/tags': { models: [{ name: 'm:latest', digest }] },
-  }),
 };
 
 async function quiz() {

@@ -28,7 +28,8 @@ const REFUSES: Partial<Record<Provider, RegExp>> = {
   anthropic: /refused temperature 0/,
 };
 
-test.each(PROVIDERS)(
+// Ollama has no refusals and no filter.
+test.each(PROVIDERS.filter((name) => name !== 'ollama'))(
   '%s: frames, a token cap, reasoning, cut-off replies, refusals and its model list',
   async (name) => {
     const acts: Act[] = [{ text: 'A' }, { ends: 'length' }, { ends: 'refusal' }, { ends: 'blocked' }];
@@ -151,8 +152,8 @@ describe('refused parameters', () => {
     expect(server.broken).toHaveLength(2);
   });
 
-  test.each(['ollama', 'lmstudio'] as const)('%s gets the only name for the cap that it reads', async (name) => {
-    const { server, call } = await providerWorkspace(DIALECTS[name](), undefined, { max_completion_tokens: 9 });
+  test('LM Studio gets the only name for the cap that it reads', async () => {
+    const { server, call } = await providerWorkspace(DIALECTS.lmstudio(), undefined, { max_completion_tokens: 9 });
     await call('models.test', { name: 'm' });
     expect(server.asked[0]?.body).toMatchObject({ max_tokens: 9, temperature: 0 });
   });

@@ -166,13 +166,19 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   // A reply under the plain key stands only if its model got a clip then too. One that saw more has a warning that says so.
   const plainKey = saved?.reply?.warning ? undefined : key;
   if (step.model.cutsWindow?.(request)) key = hashOf([key, 'window']);
-  if (saved && [plainKey, key].includes(saved.requestKey ?? '') && (saved.usable || step.keep || !context.retry))
+  const trusted = (call: SavedCall | undefined) => (call && step.model.distrusts?.(call) ? undefined : call);
+  if (
+    saved &&
+    trusted(saved) &&
+    [plainKey, key].includes(saved.requestKey ?? '') &&
+    (saved.usable || step.keep || !context.retry)
+  )
     return { call: saved, isNew: false };
   const isShared = !context.fresh && step.model.identity.type !== 'builtin';
-  let earlier = calls.cached(key, runId, job, context.fresh);
+  let earlier = trusted(calls.cached(key, runId, job, context.fresh));
   const release = !earlier && isShared ? await context.claims.take(key, runId, context.halt) : undefined;
   try {
-    if (release) earlier = calls.cached(key, runId, job, false);
+    if (release) earlier = trusted(calls.cached(key, runId, job, false));
     const result = earlier
       ? { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings, cached: true }
       : await callModel(step, request, context, save);

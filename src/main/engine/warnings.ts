@@ -2,10 +2,11 @@ import type { Reply } from '../../shared/calls';
 
 const SMALLEST_CONTEXT = 2048;
 
-/** Ollama and others cut a prompt to fit their context and say nothing. The sign is a token count on a power of two. */
+/** Some servers cut a prompt to fit their context and say nothing. The sign is a token count on a power of two. */
 export function replyWarnings(reply: Reply, pictures: number): string[] {
   const tokens = reply.usage?.input ?? 0;
-  const onLimit = tokens >= SMALLEST_CONTEXT && pictures > 0 && Number.isInteger(Math.log2(tokens));
+  const onLimit =
+    tokens >= SMALLEST_CONTEXT && pictures > 0 && !reply.contextLength && Number.isInteger(Math.log2(tokens));
   const warnings = reply.warning ? [reply.warning] : [];
   if (onLimit) {
     warnings.push(

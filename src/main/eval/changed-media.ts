@@ -6,6 +6,7 @@ import { revisionOf } from '../media/corrections';
 import type { Run } from '../store/runs';
 import type { SampleResult } from './gradebook';
 import { ItemMediaPlan } from './item-media';
+import { lostInputText, withLostInput } from './lost-input';
 import type { Services } from './services';
 
 const FILES_AT_ONCE = 8;
@@ -94,7 +95,11 @@ export function changedText(changed: Changed[]): string {
 
 export async function changeWarnings(services: Services, run: Run): Promise<string[]> {
   const changed = await changedMedia(services, run);
-  return changed.length
-    ? [`${changedText(changed)} The scores are about the earlier content; resume the run to ask again.`]
-    : [];
+  const lost = withLostInput(services, run);
+  return [
+    ...(changed.length
+      ? [`${changedText(changed)} The scores are about the earlier content; resume the run to ask again.`]
+      : []),
+    ...(lost.length ? [`${lostInputText(lost)} The scores may be wrong; resume the run to ask again.`] : []),
+  ];
 }

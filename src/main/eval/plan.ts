@@ -6,6 +6,7 @@ import { missingMedia, presenceIn } from '../datasets/relink';
 import { changedMedia, changedText, withOtherFrames } from './changed-media';
 import { estimateRun } from './estimate';
 import { needsFile } from './item-media';
+import { lostInputText, withLostInput } from './lost-input';
 import type { ResolvedRun } from './resolve';
 import type { Services } from './services';
 
@@ -17,7 +18,8 @@ export async function planRun(
   const changes = existing ? await changedMedia(services, existing) : [];
   const changed = new Set(changes.map(({ item }) => item));
   const corrected = (existing ? await withOtherFrames(services, existing) : []).filter((item) => !changed.has(item));
-  const stale = new Set([...changed, ...corrected]);
+  const lost = existing ? withLostInput(services, existing) : [];
+  const stale = new Set([...changed, ...corrected, ...lost]);
   const answered = existing
     ? services.gradebook.of(existing).rows.filter((row) => !row.retryable && !stale.has(row.item))
     : [];
@@ -54,6 +56,7 @@ export async function planRun(
       ...resolved.warnings,
       ...warnings,
       ...(changed.size ? [`${changedText(changes)} They will be asked for again.`] : []),
+      ...(lost.length ? [`${lostInputText(lost)} They will be asked for again.`] : []),
       ...(corrected.length
         ? [
             `${count(corrected.length, 'item')} will be asked again, as their frames were sent without the corrections that their videos need.`,

@@ -19,6 +19,7 @@ import { keyVariable, type ModelEntry } from './entry';
 import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
 import { CallError, type Model } from './model';
+import { mayHaveLostInput } from './ollama';
 import { listedPrice } from './prices';
 import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
@@ -27,7 +28,7 @@ import { RefusedParameters } from './refused-parameters';
 import type { Revisions } from './revisions';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
-import { DEFAULT_CONCURRENCY, Settings } from './settings';
+import { DEFAULT_CONCURRENCY, type ServedSettings, Settings } from './settings';
 import { fileFacts, serverFacts } from './weights';
 
 const BASELINE_PREFIX = 'baseline-';
@@ -36,6 +37,9 @@ const LOG_SHOWN = 40_000;
 export class ModelCatalog {
   private readonly loaded = new Map<string, { key: string; model: PythonModel }>();
   private readonly served = new Map<string, { key: string; model: ServedModel }>();
+
+  /** Whether Ollama answered at an address when it was last asked. */
+  private readonly ollamaAt = new Map<string, boolean>();
 
   constructor(
     readonly config: ConfigFile,
@@ -146,9 +150,26 @@ export class ModelCatalog {
     };
   }
 
+  /** Ollama is also recognised where the entry does not name it. */
+  private servedSettings(settings: Settings): ServedSettings {
+    const served = settings.served();
+    const isOllama = served.provider === 'chat' && served.servers.some((server) => this.ollamaAt.get(server));
+    return isOllama ? { ...served, provider: 'ollama' } : served;
+  }
+
+  /** False too for a model that the config no longer has. */
+  isOllama(name: string): boolean {
+    try {
+      return this.servedSettings(this.settings(name)).provider === 'ollama';
+    } catch (error) {
+      if (error instanceof AppError) return false;
+      throw error;
+    }
+  }
+
   /** One for all runs, since they share the server's rate limit. */
   private async servedModel(settings: Settings): Promise<ServedModel> {
-    const served = settings.served();
+    const served = this.servedSettings(settings);
     const apiKey = await this.key(settings);
     const key = hashOf([served, apiKey]);
     const known = this.served.get(settings.name);
@@ -197,10 +218,12 @@ export class ModelCatalog {
       return fileFacts(dirname(settings.python(this.logFile(name)).module), this.revisions.factNames(name, identity));
     if (!asksServer || !identity.server) return {};
     const { provider, options, servers } = settings.served();
-    if (provider !== 'chat' || settings.isHosted()) return {};
+    if ((provider !== 'chat' && provider !== 'ollama') || settings.isHosted()) return {};
     const key = await this.key(settings).catch(() => undefined);
     const each = await Promise.all(servers.map((server) => serverFacts({ ...options, server, key })));
-    return each.find((facts) => Object.keys(facts).length > 0) ?? {};
+    for (const [index, { isOllama }] of each.entries())
+      if (isOllama !== undefined) this.ollamaAt.set(servers[index] as string, isOllama);
+    return each.find(({ facts }) => Object.keys(facts).length > 0)?.facts ?? {};
   }
 
   /** Looks at which weights or code are behind these models now, so that their identities say so. */
@@ -246,7 +269,9 @@ export class ModelCatalog {
         generate: this.pythonModel(settings, identity),
       };
     const { rateLimiter, generate } = await this.servedModel(settings);
-    return { ...common, concurrency: settings.served().concurrency, rateLimiter, generate };
+    const { provider, concurrency } = this.servedSettings(settings);
+    const distrusts = provider === 'ollama' ? mayHaveLostInput : undefined;
+    return { ...common, concurrency, rateLimiter, generate, distrusts };
   }
 
   /** Without `refresh`, its identity is as it was last seen. */

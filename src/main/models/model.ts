@@ -1,4 +1,4 @@
-import type { Reply, ToolCall, Usage } from '../../shared/calls';
+import type { CallRecord, Reply, ToolCall, Usage } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { Rates } from '../../shared/models';
 import type { ModelIdentity } from '../../shared/runs';
@@ -75,6 +75,8 @@ export interface Model {
   takesSeveralMedia: boolean;
   /** Whether a request's video is cut to its window, where the identity does not say so. */
   cutsWindow?(request: ModelRequest): boolean;
+  /** Whether a stored reply may have been given on part of its input, so that it is asked for again. */
+  distrusts?(call: CallRecord): boolean;
   maxRetries: number;
   concurrency: number;
   /** Null where unknown. */

@@ -92,7 +92,7 @@ export function usageOf(usage: OpenAI.CompletionUsage, preset: PresetName): Usag
   };
 }
 
-function toolCallOf(call: Record<string, unknown>, fallbackId: string): ToolCall {
+export function toolCallOf(call: Record<string, unknown>, fallbackId: string): ToolCall {
   const { name, arguments: given = {} } = fieldsOf(call.function);
   return { id: textIn(call.id) || fallbackId, name: String(name), arguments: textIn(given) ?? JSON.stringify(given) };
 }

@@ -12,6 +12,9 @@ import { exchange, NO_TIMEOUT_MS, type Provider, withoutHeadersIn } from './prov
 import { failureOf } from './refusals';
 import type { ServerOptions } from './server-options';
 
+const OLLAMA_BEHIND =
+  "Ollama answered through its /v1, which drops the frames that do not fit its context. Give Ollama's own address, with the preset ollama.";
+
 function azureAddress({ server, model, apiVersion }: ServerOptions): {
   baseURL: string;
   query?: Record<string, string>;
@@ -108,7 +111,8 @@ const replyOf: Provider['replyOf'] = (response, turn, options) => {
     : choice?.finish_reason === 'content_filter';
   if (!choice || !answered)
     throw failureWithin(completion, options).billed(completion?.usage && usageOf(completion.usage, preset));
-  return replyOfChoice(choice, completion?.usage, preset, turn);
+  const warning = completion?.system_fingerprint === 'fp_ollama' ? OLLAMA_BEHIND : undefined;
+  return { ...replyOfChoice(choice, completion?.usage, preset, turn), warning };
 };
 
 function listed(entry: unknown): ListedModel {

@@ -1,7 +1,7 @@
 // What an HTTP error means. Providers word the same few errors in many ways, and gateways mix their dialects.
 import { clip } from '../../shared/text';
 import { fieldsOf } from '../formats/json';
-import { CallError } from './model';
+import { CallError, type Failure } from './model';
 import { askedWait } from './retry';
 import type { ServerOptions } from './server-options';
 
@@ -43,6 +43,17 @@ export class Blocked extends CallError {
   }
 }
 
+/** The prompt is longer than the server's context. Each count is NaN where the server does not give it. */
+export class ContextOverflow extends CallError {
+  constructor(
+    message: string,
+    readonly promptTokens: number,
+    readonly contextTokens: number,
+  ) {
+    super('item', message);
+  }
+}
+
 /** An uploaded file has expired or was deleted. */
 export class LostFile extends CallError {
   constructor(message: string) {
@@ -59,10 +70,47 @@ const BAD_KEY = /API_KEY_INVALID|API key (?:not valid|expired)/i;
 const BLOCKED_CODE = /content_filter|invalid_prompt|content_policy_violation/;
 const LOST_FILE = /\bfile\b.*(?:not found|not exist|expired)/i;
 const UNKNOWN_MODEL = /not a valid model|model_not_found|server is pinned to/i;
+const OVERFLOW =
+  /exceed_context_size|context_length_exceeded|(?:exceeds|longer than) the (?:available )?context|maximum context length/i;
 const NO_TOOLS_ON_CHAT = /function tools with reasoning_effort are not supported/i;
 const NOT_ON_CHAT = /only supported in v1\/responses|not a chat model|chatCompletion operation does not work/i;
 const UNSUPPORTED =
   /unsupported|not support|deprecated|not permitted|not allowed|unrecognized|unexpected|unknown|may only|cannot both|only the default/i;
+
+/**
+ * Refusals with a known remedy. A `fatal` one would meet every item. One that is worded otherwise stops the run all the same,
+ * once several calls in a row have failed.
+ */
+const REMEDIES: [wording: RegExp, failure: Failure, fix: (location: string) => string][] = [
+  [
+    /tool choice requires --enable-auto-tool-choice/,
+    'fatal',
+    () => 'Start vLLM with --enable-auto-tool-choice and a --tool-call-parser, or run with --no-tools.',
+  ],
+  [
+    /does not support tools|tools param requires --jinja/,
+    'fatal',
+    () => 'Use a model that calls tools, or run with --no-tools.',
+  ],
+  [
+    /Budget \d+ is invalid|thinking budget \(?-?\d+\)? is invalid|only one of thinking budget and thinking level/i,
+    'fatal',
+    (location) => `Change or remove thinkingBudget in extra_body of ${location}; it cannot go with reasoning_effort.`,
+  ],
+  [
+    /Thinking level (?:\w+ )?is not supported|does not support thinking/i,
+    'fatal',
+    (location) => `Change or remove reasoning_effort of ${location}.`,
+  ],
+  // It comes as a rate limit, but no wait helps. Smaller items may pass.
+  [
+    /Request too large for/,
+    'item',
+    (location) => `Send fewer or smaller frames, lower max_tokens of ${location}, or have the account's limit raised.`,
+  ],
+  [/many-image requests/, 'item', () => 'Lower the long side, or send at most 20 pictures.'],
+  [/requires more system memory/, 'item', () => 'Send fewer frames, or use a smaller model.'],
+];
 
 const LONGEST_ERROR_TEXT = 4000;
 
@@ -88,7 +136,11 @@ function parameterIn({ message, codes, param }: ReturnType<typeof errorIn>, sent
   if (typeof param === 'string' && /un(?:supported|known)_(?:value|parameter)/.test(codes)) return param;
   // Further on, an error may quote the whole request.
   const opening = message.slice(0, 200);
-  return UNSUPPORTED.test(opening) ? opening.match(/\w+/g)?.find((word) => sent.includes(word)) : undefined;
+  // Gemini says topP for top_p.
+  const words = (opening.match(/\w+/g) ?? []).map((word) =>
+    sent.includes(word) ? word : word.replace(/\B[A-Z]/g, '_$&').toLowerCase(),
+  );
+  return UNSUPPORTED.test(opening) ? words.find((word) => sent.includes(word)) : undefined;
 }
 
 function waitIn({ headers, body }: Refusal): number | undefined {
@@ -126,10 +178,17 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
     );
   if (NO_TOOLS_ON_CHAT.test(message) || NOT_ON_CHAT.test(message))
     return new NeedsResponses(NO_TOOLS_ON_CHAT.test(message), said);
+  const remedy = REMEDIES.find(([wording]) => wording.test(message));
+  if (remedy) return new CallError(remedy[1], withFix(remedy[2](location)));
   if (options.listing && (status === 404 || status === 405))
     return fatal(`Check model_server of ${location}. Not every server lists its models: type the id instead.`);
   if (status < 400 || status === 404 || status === 405 || UNKNOWN_MODEL.test(`${codes} ${message}`))
     return fatal(`Check model ("${model}") and model_server of ${location}. An OpenAI-compatible address ends in /v1.`);
+  if (OVERFLOW.test(`${codes} ${message}`)) {
+    const countOf = (name: string) => Number(new RegExp(`${name}\\W+(\\d+)`).exec(body)?.[1]);
+    const fix = 'Send fewer or smaller frames, or start the server with a longer context.';
+    return new ContextOverflow(withFix(fix), countOf('n_prompt_tokens'), countOf('n_ctx'));
+  }
   const parameter = status === 400 || status === 422 ? parameterIn(error, Object.keys(parameters)) : undefined;
   if (parameter) return new RefusedParameter(parameter, withFix(`Change or remove ${parameter} of ${location}.`));
 

@@ -5,6 +5,7 @@ import { anthropicProvider } from './anthropic';
 import { Endpoints } from './endpoints';
 import { geminiProvider } from './gemini';
 import { type CallContext, CallError, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
+import { ollamaProvider } from './ollama';
 import { openAiProvider } from './openai';
 import type { Provider } from './provider';
 import { AdaptiveRateLimiter } from './rate-limiter';
@@ -17,11 +18,11 @@ import type { ServedSettings } from './settings';
 import { Uploads } from './uploads';
 import { withPlausibleUsage } from './usage';
 
-const PROVIDERS: Record<ServedSettings['provider'], Provider> = {
-  chat: openAiProvider,
-  anthropic: anthropicProvider,
-  gemini: geminiProvider,
-};
+const providerOf = ({ provider }: ServedSettings): Provider =>
+  provider === 'ollama'
+    ? ollamaProvider()
+    : { chat: openAiProvider, anthropic: anthropicProvider, gemini: geminiProvider }[provider];
+
 const LIST_SECONDS = 30;
 /** Far more than any tokenizer manages on a prompt. */
 const MOST_CHARACTERS_A_TOKEN = 6;
@@ -34,14 +35,11 @@ function droppedTools(request: ModelRequest, { usage, toolCalls }: Reply): boole
   return usage.input * MOST_CHARACTERS_A_TOKEN < textOf(request).length + JSON.stringify(request.tools).length;
 }
 
-export async function listModels(
-  { provider, options }: ServedSettings,
-  key: string | undefined,
-): Promise<ListedModel[]> {
+export async function listModels(settings: ServedSettings, key: string | undefined): Promise<ListedModel[]> {
   const secrets = new Secrets([key]);
   const listed = await secrets.hideIn(
-    PROVIDERS[provider].list(
-      { ...options, key, secrets, listing: true, timeoutSeconds: LIST_SECONDS },
+    providerOf(settings).list(
+      { ...settings.options, key, secrets, listing: true, timeoutSeconds: LIST_SECONDS },
       new AbortController().signal,
     ),
   );
@@ -50,6 +48,7 @@ export async function listModels(
 
 export class ServedModel {
   readonly rateLimiter: RateLimiter;
+  private readonly provider: Provider;
   private readonly endpoints: Endpoints;
   private readonly uploads = new Uploads();
   private readonly secrets: Secrets;
@@ -60,6 +59,7 @@ export class ServedModel {
     readonly refusedParameters: RefusedParameters,
   ) {
     this.rateLimiter = new AdaptiveRateLimiter(settings.rateLimits);
+    this.provider = providerOf(settings);
     this.endpoints = new Endpoints(settings.servers);
     this.secrets = new Secrets([key, ...keysAmong(settings.options.parameters)]);
   }
@@ -71,7 +71,7 @@ export class ServedModel {
     const leavesChat =
       settings.provider === 'chat' &&
       (needsResponses(request, options) || refused.refusesChat(Boolean(request.tools?.length)));
-    return { provider: leavesChat ? responsesProvider : PROVIDERS[settings.provider], options };
+    return { provider: leavesChat ? responsesProvider : this.provider, options };
   }
 
   /** Remembered only once it has worked, since a gateway may pass on chat's refusal and have no Responses API. */

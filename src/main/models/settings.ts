@@ -13,7 +13,7 @@ import { FIRST_WAIT_MS } from './retry';
 import type { ServerOptions } from './server-options';
 
 export interface ServedSettings {
-  provider: 'chat' | 'anthropic' | 'gemini';
+  provider: 'chat' | 'anthropic' | 'gemini' | 'ollama';
   identity: ModelIdentity;
   servers: string[];
   /** With the first server. */
@@ -25,6 +25,7 @@ export interface ServedSettings {
 export const DEFAULT_CONCURRENCY = 4;
 const SERVED_TYPES = ['oai', 'qwenvl_oai', 'azure', 'claude', 'gemini'];
 const HOSTED = ['openai', 'azure', 'anthropic', 'gemini', 'openrouter'] as const;
+const OLLAMA_PORT = '11434';
 const LOAD_SECONDS = 1800;
 
 export class Settings {
@@ -100,6 +101,8 @@ export class Settings {
 
   private provider(server: string): ServedSettings['provider'] {
     if (this.entry.model_type === 'claude') return 'anthropic';
+    const preset = presetOf(this.entry);
+    if (preset === 'ollama' || (preset === 'custom' && new URL(server).port === OLLAMA_PORT)) return 'ollama';
     // Gemini is also served in OpenAI's form: by Google under /openai, and by gateways under /v1.
     const compatible = server.endsWith('/openai') || (server.endsWith('/v1') && !server.includes('.googleapis.com/'));
     return this.entry.model_type === 'gemini' && !compatible ? 'gemini' : 'chat';

@@ -46,11 +46,12 @@ async function getJson(options: ServerOptions, route: string): Promise<JsonObjec
 const entriesIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.map(fieldsOf) : []);
 
 /** A list's `created` is no help: most servers give the present time, or that of their start. */
-export async function serverFacts(options: ServerOptions): Promise<Facts> {
+export async function serverFacts(options: ServerOptions): Promise<{ facts: Facts; isOllama?: boolean }> {
   const isModel = (id: unknown) => id === options.model || id === `${options.model}:latest`;
   const listed = entriesIn((await getJson(options, 'models')).data);
   const entry = listed.find(({ id }) => isModel(id)) ?? (listed.length === 1 ? listed[0] : undefined);
-  if (!entry) return {};
+  if (!entry) return { facts: {} };
+  let isOllama = false;
   // vLLM's `root` is where the weights were loaded from. llama.cpp answers to any name, and lists the file that it has.
   const facts: JsonObject = {
     path: isModel(entry.root ?? entry.id) ? undefined : (entry.root ?? entry.id),
@@ -62,11 +63,15 @@ export async function serverFacts(options: ServerOptions): Promise<Facts> {
     const { model_path, weight_version } = await getJson(options, '../get_model_info');
     Object.assign(facts, { path: model_path, version: weight_version });
   } else if (entry.owned_by === 'llamacpp') facts.path = (await getJson(options, '../props')).model_path ?? facts.path;
-  else if (entry.owned_by === 'library' || options.preset === 'ollama')
-    facts.digest = entriesIn((await getJson(options, '../api/tags')).models).find(({ name }) => isModel(name))?.digest;
   else if (entry.owned_by === 'vllm') facts.path = entry.root;
+  // Ollama's ids end in a tag. Its own models belong to `library`.
+  else if (entry.owned_by === 'library' || options.preset === 'ollama' || String(entry.id).includes(':')) {
+    const tagged = entriesIn((await getJson(options, '../api/tags')).models).find(({ name }) => isModel(name));
+    facts.digest = tagged?.digest ?? facts.digest;
+    isOllama = tagged !== undefined;
+  }
   const path = String(facts.path ?? options.model);
   if (isLoopback(options.server) && isAbsolute(path) && statOf(path)) facts.weights = digestOf(path);
   const known = Object.entries(facts).filter(([, value]) => value !== undefined && value !== null);
-  return Object.fromEntries(known.map(([fact, value]) => [fact, hashOf(value)]));
+  return { facts: Object.fromEntries(known.map(([fact, value]) => [fact, hashOf(value)])), isOllama };
 }

@@ -126,8 +126,6 @@ function chatDialect(rules: Rules): Dialect {
       if (rules.key && headers[rules.key] !== (rules.key === 'api-key' ? KEY : `Bearer ${KEY}`))
         throw new Broken(error(401, `Incorrect API key provided: ${headers[rules.key]}`, { code: 'invalid_api_key' }));
       if (url.pathname + url.search === path) return question(incoming);
-      if (rules.config.preset === 'ollama' && url.pathname === '/api/tags')
-        return { body: { models: [{ name: 'seer:latest', digest: 'f1e2d3' }] } };
       if (url.pathname !== `${base || '/openai/v1'}/models`) throw new Broken(error(404, 'Not found'));
       const pricing = signs === 'reasoning_details' ? { prompt: '0.0000025', completion: '0.00001' } : undefined;
       return { body: { object: 'list', data: [{ id: 'seer', pricing }, { id: 'other' }] } };
@@ -217,7 +215,6 @@ export const CHAT_DIALECTS = {
     }),
   vllm: () => chatDialect({ config: { preset: 'vllm' }, clipPart: 'video_url', reasoning: 'reasoning' }),
   sglang: () => chatDialect({ config: { preset: 'sglang' }, clipPart: 'video_url', reasoning: 'reasoning_content' }),
-  ollama: () => chatDialect({ config: { preset: 'ollama' }, reasoning: 'reasoning' }),
   llamacpp: () =>
     chatDialect({ config: { preset: 'llamacpp' }, clipPart: 'input_video', reasoning: 'reasoning_content' }),
   lmstudio: () => chatDialect({ config: { preset: 'lmstudio' }, reasoning: 'reasoning' }),

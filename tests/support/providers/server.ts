@@ -6,8 +6,9 @@ import { anthropicDialect } from './anthropic';
 import { CHAT_DIALECTS } from './chat';
 import { type Asked, Broken, type Dialect, KEY, type Outgoing, type Said, type Trouble } from './dialect';
 import { geminiDialect } from './gemini';
+import { ollamaDialect } from './ollama';
 
-export const DIALECTS = { ...CHAT_DIALECTS, anthropic: anthropicDialect, gemini: geminiDialect };
+export const DIALECTS = { ...CHAT_DIALECTS, anthropic: anthropicDialect, gemini: geminiDialect, ollama: ollamaDialect };
 export type Provider = keyof typeof DIALECTS;
 export const PROVIDERS = Object.keys(DIALECTS) as Provider[];
 
