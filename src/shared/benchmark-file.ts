@@ -21,7 +21,15 @@ const fields = z
     media: columns.describe('The video or picture, or a list of several'),
     question: column,
     options: columns.nullable().describe('One column that holds a list, or a column for each option'),
-    answer: z.union([column, z.strictObject({ column, is: z.enum(ANSWER_FORMS).optional() }), z.null()]),
+    answer: z.union([
+      column,
+      z.strictObject({
+        column,
+        is: z.enum(ANSWER_FORMS).optional(),
+        last: z.boolean().optional().describe('Where several options have its text, the last is the key'),
+      }),
+      z.null(),
+    ]),
     start: optional.describe('Where the window that the model sees begins, in seconds'),
     end: optional.describe('Where it ends'),
     tags: optional,
@@ -30,6 +38,49 @@ const fields = z
     evidence: optional.describe('Time spans or a box that hold the answer. They are never shown to a model'),
   })
   .partial();
+
+const tableEntry = z.strictObject({
+  file: text.describe(
+    'How its path ends. * stands for part of a name. Of the entries for one task, the first that is there is read',
+  ),
+  task: text.optional().describe('The task of its questions'),
+  title: text.optional().describe("That task's name in a submission"),
+  fields: fields.optional().describe('Those that differ in this file'),
+  line: text.optional().describe('For a text file: the form of each line, such as "{video} {start} {end}##{caption}"'),
+  frames_per_second: z
+    .number()
+    .min(0.01)
+    .max(1000)
+    .optional()
+    .describe('Each video NAME.avi is published as a folder NAME of JPEG frames'),
+});
+
+const official = z.strictObject({
+  rule: z.enum(['first-capital', 'first-character', 'first-word', 'before-bracket', 'lone-letter', 'last-answer']),
+  letters: text.optional().describe("For first-capital: the capitals that count. Left out, the options' letters"),
+  ignore: z.array(text).optional().describe('For first-capital: phrases that are deleted first'),
+  any_case: z.boolean().optional().describe('For first-character: a small letter counts too'),
+  unread: z
+    .enum(['counted', 'left-out', 'judged'])
+    .optional()
+    .describe('What becomes of a reply that the rule cannot read. Left out, it is counted and earns nothing'),
+});
+
+const submission = z.strictObject({
+  file: text.describe('Its name, which may hold {model} and {task}'),
+  shape: z.enum(['task-accuracies', 'replies', 'positions', 'rows']),
+  columns: z
+    .record(z.string(), text)
+    .optional()
+    .describe(
+      'For rows: what each column holds. One of id, question, options, lettered_options, printed_options, answer and reply, or an unmapped column of the source',
+    ),
+  other_columns: z.boolean().optional().describe("For rows: adds the source's unmapped columns"),
+  nest: z
+    .strictObject({ by: z.array(text).min(1), under: text })
+    .optional()
+    .describe('For rows: those that agree in these columns are listed together, under this name'),
+});
 
 const facet = z.union([
   column,
@@ -50,6 +101,13 @@ const metric = z.strictObject({
     .optional()
     .describe('The overlap with the key, or average precision. Left out, right counts 1'),
   at_least: share.optional().describe('Count 1 where the value reaches this, and else 0'),
+  per: text.optional().describe('For all-right: items with one value of this facet are a group'),
+  size: z
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe('With per: a group counts only when this many of its items are scored'),
   where: z
     .record(z.string(), z.union([label, z.array(label)]))
     .optional()
@@ -71,6 +129,17 @@ export const benchmarkFileSchema = z.strictObject({
   source: z
     .strictObject({
       questions: text.describe('The table, relative to this file. It is read when this file itself is imported'),
+      tables: z
+        .array(tableEntry)
+        .min(1)
+        .describe("The authors' question files, by whose names and columns the benchmark is recognised"),
+      embedded: z.boolean().describe('With tables: the media columns hold the pictures themselves, as bytes or base64'),
+      subtitles: z
+        .strictObject({
+          optional: z.boolean().describe('A video whose subtitle file is not there has none'),
+          offset: text.describe('The column with the seconds to take off their times'),
+        })
+        .partial(),
       media_folders: z
         .array(text)
         .describe("Where to look for the media, relative to the table, besides the table's own folder"),
@@ -94,6 +163,7 @@ export const benchmarkFileSchema = z.strictObject({
       kind: z.literal('one-turn'),
       prompt: text.describe(`One of ${PROMPT_KINDS.join(', ')}, or a text that holds {question}`),
       frames: z.number().int().min(1).max(2048),
+      picture_side: z.number().int().min(16).max(16384).describe('Larger pictures are shrunk to this long side'),
       subtitles: z.boolean(),
     })
     .partial()
@@ -105,6 +175,7 @@ export const benchmarkFileSchema = z.strictObject({
         kind: scorerKind,
         tolerance: share.optional().describe('A number may differ from its key by this share of the key'),
         threshold: share.optional().describe('The overlap from which a span or a box is right. 0.5 if left out'),
+        official: official.optional().describe("How the authors' script reads a choice, for the official reader"),
       }),
     ])
     .optional(),
@@ -114,8 +185,13 @@ export const benchmarkFileSchema = z.strictObject({
       predictions_are: z
         .enum(['index0', 'index1'])
         .describe('How a prediction that is a whole number counts the options'),
+      submission: submission.describe('The file that the authors take'),
     })
+    .partial()
     .optional(),
 });
 
+export type TableEntry = z.output<typeof tableEntry>;
+export type OfficialRule = z.output<typeof official>;
+export type Submission = z.output<typeof submission>;
 export type BenchmarkDefinition = z.output<typeof benchmarkFileSchema>;

@@ -11,15 +11,23 @@ import { exportedRunsIn } from '../eval/logs/exported-runs';
 import { custom, tableBenchmark, userBenchmark } from '../eval/table-benchmark';
 import { bundledPath } from '../formats/bundled';
 import { diskFile } from '../formats/source';
+import { withGrounding } from './nextgqa/index';
 import { ovoBench } from './ovo-bench/index';
 import { withHighlights } from './qvhighlights/index';
 import { streamGaze } from './streamgaze/index';
+import { withStreaming } from './streamingbench/index';
 import { tempCompass } from './tempcompass/index';
 import { videoAutoBench } from './videoautobench/index';
+import { withPairScores } from './vinoground/index';
 import { visualNeedle } from './visualneedle/index';
 
 /** Code that adds to a benchmark's file, by the benchmark's id. */
-const EXTENSIONS: Record<string, (fromFile: Benchmark) => Benchmark> = { qvhighlights: withHighlights };
+const EXTENSIONS: Record<string, (fromFile: Benchmark) => Benchmark> = {
+  nextgqa: withGrounding,
+  qvhighlights: withHighlights,
+  streamingbench: withStreaming,
+  vinoground: withPairScores,
+};
 
 const withTyping = (benchmark: Benchmark, definition?: BenchmarkDefinition): CuratedBenchmark => ({
   ...benchmark,
@@ -42,7 +50,12 @@ let all: Benchmark[] | undefined;
 export function installBenchmarks(): void {
   registerBenchmarks({
     builtIn() {
-      all ??= [streamGaze, tempCompass, videoAutoBench, ovoBench, ...fromFiles(), visualNeedle, withTyping(custom)];
+      if (all) return all;
+      // Looking for a file's name costs nothing, so those that are known by their files' names are tried first.
+      const { named = [], others = [] } = Object.groupBy(fromFiles(), ({ byFileNames }) =>
+        byFileNames ? 'named' : 'others',
+      );
+      all = [...named, streamGaze, tempCompass, videoAutoBench, ovoBench, ...others, visualNeedle, withTyping(custom)];
       return all;
     },
     exportedRuns: exportedRunsIn,

@@ -92,7 +92,7 @@ function explain(issue: z.core.$ZodIssue, content: unknown, outer: Path = []): M
 }
 
 /** What the schema cannot see: parts that do not fit each other. */
-function misfits({ id, facets = {}, solver, scorer, metrics = [] }: BenchmarkDefinition): Mistake[] {
+function misfits({ id, source, facets = {}, solver, scorer, metrics = [], results }: BenchmarkDefinition): Mistake[] {
   const found: Mistake[] = [];
   const check = (isFine: unknown, path: Path, fix: string) => isFine || found.push({ path, fix });
   const known = [...new Set([...Object.keys(facets), 'task'])];
@@ -104,6 +104,18 @@ function misfits({ id, facets = {}, solver, scorer, metrics = [] }: BenchmarkDef
     isPrompt,
     ['solver', 'prompt'],
     `Put {question} where the question goes, or use one of: ${PROMPT_KINDS.join(', ')}.`,
+  );
+  check(!source?.embedded || source.tables, ['source', 'embedded'], 'List the files that hold them, under "tables".');
+  check(
+    kind === 'choice' || typeof scorer !== 'object' || !scorer.official,
+    ['scorer', 'official'],
+    'These rules read choices. Use "kind: choice".',
+  );
+  const { submission } = results ?? {};
+  check(
+    submission?.shape !== 'rows' || submission.columns,
+    ['results', 'submission', 'shape'],
+    'Say what a row holds, with "columns".',
   );
   for (const [index, metric] of metrics.entries()) {
     const at = (key: string) => ['metrics', index, key];
@@ -129,13 +141,23 @@ function misfits({ id, facets = {}, solver, scorer, metrics = [] }: BenchmarkDef
       at('at_least'),
       'Say which value must reach it, with "value: iou".',
     );
+    check(
+      !metric.per || metric.kind === 'all-right',
+      at('per'),
+      'Only "kind: all-right" has groups. Add that, or use "over".',
+    );
     const hasValue = kind === 'auto' || kind === 'spans' || (kind === 'box' && metric.value === 'iou');
     check(
       !metric.value || hasValue,
       at('value'),
       `The scorer "${kind}" gives no "${metric.value}". Use "scorer: spans", or leave "value" out.`,
     );
-    const used = { by: metric.by ?? [], over: metric.over ?? [], where: Object.keys(metric.where ?? {}) };
+    const used = {
+      by: metric.by ?? [],
+      per: metric.per ?? [],
+      over: metric.over ?? [],
+      where: Object.keys(metric.where ?? {}),
+    };
     for (const [key, names] of Object.entries(used))
       for (const name of [names].flat())
         check(

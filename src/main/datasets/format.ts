@@ -128,6 +128,8 @@ export interface DatasetFormat {
    * With `isNamed` the user has chosen this benchmark, so files that nearly fit are refused with the reason.
    */
   read(source: Source, wanted: 'dataset' | 'both', isNamed?: boolean): Promise<Contents | null>;
+  /** It is recognised by its files' names, some of which another benchmark's files may have too. */
+  byFileNames?: boolean;
   /** The questions in the benchmark's own layout. */
   write(items: Item[], info?: Map<string, MediaInfo>): Layout;
   edit: EditFormat;

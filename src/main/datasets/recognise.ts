@@ -4,7 +4,7 @@ import { AppError } from '../../shared/errors';
 import type { TableChoices } from '../../shared/files-api';
 import { type AnswerForm, columnsIn } from '../../shared/read-options';
 import { readOptions, withReadOptions } from '../formats/read-options';
-import { isEmptyFile } from '../formats/records';
+import { fieldName, isEmptyFile } from '../formats/records';
 import { doubtsIn, isFile, openSource, type Source, type SourceFile, statOf } from '../formats/source';
 import { BENCHMARK_FILE, isBenchmarkFile } from './benchmark-file';
 import type { Contents, DatasetFormat } from './format';
@@ -120,6 +120,27 @@ async function readAs(
   return { ...contents, ...reading };
 }
 
+/** Of the benchmarks whose files have these names: the one with the most questions here, then the most media, then its id in the path. */
+function bestFitting(source: Source, reads: Recognised[]): Recognised {
+  const fitOf = ({ dataset, benchmark }: Recognised) => [
+    dataset?.items.length ?? 0,
+    [...(dataset?.media.values() ?? [])].filter(isFile).length,
+    Number(fieldName(source.path).includes(fieldName(benchmark?.id ?? ''))),
+  ];
+  const best = [0, 1, 2].reduce((left, sign) => {
+    const fits = left.length > 1 ? left.map((read) => fitOf(read)[sign] as number) : [0];
+    return left.filter((_, index) => fits[index] === Math.max(...fits));
+  }, reads);
+  if (best.length === 1) return best[0] as Recognised;
+  const formats = best.flatMap(({ benchmark }) => benchmark ?? []);
+  const text = `${source.path} may be of ${formats.map(({ title }) => title).join(' or ')}, whose files have the same names.`;
+  throw new AppError('input', `${text} Say which with --benchmark ${formats.map(({ id }) => id).join('|')}.`, {
+    title: 'Which benchmark?',
+    text,
+    answers: formats.map(({ id, title }) => ({ label: title, input: { benchmark: id } })),
+  });
+}
+
 async function recogniseSource(
   source: Source,
   wanted: 'dataset' | 'both',
@@ -136,9 +157,13 @@ async function recogniseSource(
   const earlierTable = earlier?.choices && earlier.benchmark;
   const chosen = only ?? (isMapped(choicesAfter(earlier?.choices)) ? (earlierTable ?? custom) : undefined);
   const tried = chosen ? [chosen] : [...new Set([earlier?.benchmark ?? [], allFormats()].flat())];
-  for (const benchmark of tried) {
+  for (const [index, benchmark] of tried.entries()) {
     const read = await readAs(source, wanted, readingAs(benchmark), benchmark === chosen);
-    if (read) return read;
+    if (!read) continue;
+    if (!read.dataset || !benchmark.byFileNames || benchmark === earlier?.benchmark) return read;
+    const rivals = tried.slice(index + 1).filter(({ byFileNames }) => byFileNames);
+    const others = await Promise.all(rivals.map((rival) => readAs(source, wanted, readingAs(rival), false)));
+    return bestFitting(source, [read, ...others.filter((other) => other !== null)]);
   }
   const refused = await refusal(source, wanted, tried);
   const reading = readingAs(chosen ?? custom);

@@ -86,7 +86,9 @@ export async function estimateRun(
         joined,
         callFor(capabilities, undefined, UNKNOWN, text, REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short']),
       );
-    return settings.search?.tools ? searchCalls(capabilities, call) : call;
+    return settings.search?.tools
+      ? searchCalls(capabilities, call)
+      : Array.from({ length: benchmark.solver.mostCalls?.(item) ?? 1 }, () => call);
   });
   const judgePrompt = Object.values(judge?.prompts ?? {})[0]?.text ?? '';
   const verdicts = judgeCapabilities

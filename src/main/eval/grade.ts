@@ -80,7 +80,7 @@ export function gradeItem(
       };
     if (recorded && (reader === 'recorded' || scorer.judge.decidesAll))
       return asRecorded(benchmark, item, reply.text ?? '', recorded);
-    if (withoutReasoning(text) === '') return unread(whyNoAnswer(reply));
+    if (!scorer.readsEmpty && withoutReasoning(text) === '') return unread(whyNoAnswer(reply));
     return scorer.score(item, text, { reader, letters, isCutOff: reply.finishReason === 'length' });
   };
   const values = scorer.values?.(item, text);

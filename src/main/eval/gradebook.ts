@@ -15,7 +15,7 @@ import type { Benchmark } from './benchmark';
 import { benchmarkOf } from './benchmark';
 import { gradeItem, toSampleScore } from './grade';
 import { jobOf, verdictRequest } from './steps';
-import { isOver, savedTurns, searchScore } from './turns';
+import { answerIn, isOver, savedTurns, searchScore } from './turns';
 
 export interface SampleDetail {
   score: Score;
@@ -72,8 +72,8 @@ export class Gradebook {
   /** Undefined where the item has not been asked to the end, or has changed since. */
   detail(run: Run, item: Item, reader: ReaderName, benchmark = this.benchmark(run)): SampleDetail | undefined {
     const turns = savedTurns(this.store.calls, benchmark, run, item);
-    const answer = turns.at(-1);
-    if (!answer || !isOver(benchmark, run, turns)) return undefined;
+    const answer = answerIn(benchmark, run, item, turns);
+    if (!answer || !isOver(benchmark, run, item, turns)) return undefined;
     const { forJudge, ...score } = gradeItem(benchmark, item, answer, reader, run.settings.search?.multipleChoice);
     const searched = run.settings.search && !run.imported;
     const trace = (searched && benchmark.solver.tools?.trace(item, turns, run.settings)) || null;

@@ -13,7 +13,11 @@ import type { Scorer } from './scorers/scorer';
 
 /** What the plan needs of a benchmark. */
 interface Protocol {
-  solver: { sampling: { perSecond?: boolean }; questionTime?(item: Item): number };
+  solver: {
+    sampling: { perSecond?: boolean };
+    questionTime?(item: Item): number;
+    window?(item: Item, settings: RunSettings): Pick<ItemMedia, 'start' | 'end'>;
+  };
   scorer: Scorer;
 }
 
@@ -56,6 +60,7 @@ export class ItemMediaPlan {
     if (!sampling || textOnly) return undefined;
     return {
       ...this.request(medium, sampling.frames, medium.kind === 'video' ? sampling.frameSide : sampling.pictureSide),
+      ...this.protocol.solver.window?.(item, this.settings),
       ...this.withGaze.get(medium.name),
       spacing: sampling.spacing,
       shuffle: sampling.shuffle,

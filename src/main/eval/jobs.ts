@@ -60,14 +60,14 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
     const saved = solver.tools ? savedTurns(store.calls, benchmark, run, item) : [];
     const last = saved.at(-1);
     if (!last?.reply) return saved.length - 1;
-    return isOver(benchmark, run, saved) && !last.usable ? 0 : saved.length;
+    return isOver(benchmark, run, item, saved) && !last.usable ? 0 : saved.length;
   };
 
   const answerTo = async (item: Item, ask: Ask): Promise<SavedCall | undefined> => {
     if (!model) return savedTurns(store.calls, benchmark, run, item).at(-1);
     const kept = turnsKept(item);
     const turns: SavedCall[] = [];
-    while (!isOver(benchmark, run, turns)) {
+    while (!isOver(benchmark, run, item, turns)) {
       const replies = repliesOf(turns);
       const call = await ask({
         ...turnStep(item, turns),

@@ -83,7 +83,7 @@ function settingsOf(
   request: RunRequest,
 ): Omit<Settings, 'selection'> {
   const capabilities = models.capabilities(model);
-  const { frames, perSecond, subtitles } = benchmark.solver.sampling;
+  const { frames, perSecond, subtitles, pictureSide = DEFAULT_PICTURE_SIDE } = benchmark.solver.sampling;
   const textOnly = request.mode === 'text-only' || undefined;
   const search = benchmark.solver.tools?.settings(request, model, capabilities);
   if (request.mode === 'crop-black' && !search)
@@ -116,7 +116,7 @@ function settingsOf(
       subtitles: (textOnly ? subtitles : (request.subtitles ?? subtitles)) || undefined,
       spacing: request.spacing === 'recent' ? 'recent' : undefined,
       frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
-      pictureSide: Math.min(request.maxSide ?? DEFAULT_PICTURE_SIDE, sideLimit ?? Number.POSITIVE_INFINITY),
+      pictureSide: Math.min(request.maxSide ?? pictureSide, sideLimit ?? Number.POSITIVE_INFINITY),
       shuffle: (request.shuffle && !textOnly) || undefined,
     },
   };

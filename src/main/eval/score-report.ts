@@ -15,7 +15,9 @@ export const clustersOf = (items: Item[]): ScoreReport['clusters'] =>
 
 /** The rows that count under a reader. */
 export function counted<R extends Rows[number]>(benchmark: Benchmark, reader: ReaderName, rows: R[]): R[] {
-  return scorerFor(benchmark, reader).omitsAbsent ? rows.filter(({ score }) => !score.absent) : rows;
+  const { omitsAbsent, omitsUnread } = scorerFor(benchmark, reader);
+  if (omitsUnread) return rows.filter(({ score }) => score.outcome !== 'unread');
+  return omitsAbsent ? rows.filter(({ score }) => !score.absent) : rows;
 }
 
 /** `rowsBy` grades the same replies under a given reader. */
@@ -50,7 +52,7 @@ export function scoreReport(
     warnings: leftOut
       ? [
           ...warnings,
-          `${count(leftOut, 'item')} whose video was missing left out of the totals, as the official reader does.`,
+          `${count(leftOut, 'item')} whose ${scorerFor(benchmark, reader).omitsUnread ? 'reply was not read' : 'video was missing'} left out of the totals, as the official reader does.`,
         ]
       : warnings,
   };

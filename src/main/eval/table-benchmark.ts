@@ -2,12 +2,14 @@
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
 import type { Metric } from '../../shared/stats/metrics';
 import { PROMPT_KINDS } from '../../shared/templates';
+import { some } from '../../shared/text';
 import { BENCHMARK_FILE, benchmarkFileText } from '../datasets/benchmark-file';
-import type { Contents } from '../datasets/format';
+import type { Contents, Predictions } from '../datasets/format';
 import { keyedPredictions, knownShare, predictionRows } from '../datasets/predictions';
 import { CUSTOM } from '../datasets/registry';
 import { neededColumns, scorerKindOf } from '../datasets/table/definition';
 import { tableEdits } from '../datasets/table/edit';
+import { readNamedTables } from '../datasets/table/named-tables';
 import { readMarked, readTable } from '../datasets/table/read';
 import { toRow, writeCustom, writeMarked } from '../datasets/table/write';
 import { jsonLines } from '../formats/json';
@@ -15,7 +17,9 @@ import { holds, type Source } from '../formats/source';
 import { safeName } from '../formats/write';
 import type { Benchmark, ScoredItem } from './benchmark';
 import { byKind } from './scorers/by-kind';
+import { officialScorer } from './scorers/official-rules';
 import { oneTurn } from './solvers/one-turn';
+import { positionOf, readSubmissions, submissionWriter } from './submission';
 
 const OWN_PROMPT = 'benchmark';
 
@@ -38,10 +42,11 @@ export const resultRows =
   };
 
 function keyedFile(model: string, graded: ScoredItem[], first: number) {
-  const entries = graded.map(({ item, score }) => {
+  const entries = graded.map((result) => {
+    const { item, score } = result;
     const position = (label: string | null) => {
-      const index = item.options.findIndex((option) => option.label === label);
-      return index < 0 ? null : index + first;
+      const index = positionOf(result, label);
+      return index === null ? null : index + first;
     };
     return [item.id, { prediction: position(score.chosen), answer: position(item.key) }];
   });
@@ -54,9 +59,9 @@ function keyedFile(model: string, graded: ScoredItem[], first: number) {
 }
 
 /** Adds the files in the questions' folder that hold predictions for them. */
-async function withPredictions(source: Source, contents: Contents): Promise<Contents> {
+async function withPredictions(source: Source, contents: Contents, submitted: Predictions[]): Promise<Contents> {
   const items = new Map(contents.dataset?.items.map((item) => [item.id, item]));
-  const found = [];
+  const found: (Predictions | Predictions[])[] = [submitted];
   for (const file of source.files.filter(
     ({ path, extension }) => path !== contents.dataset?.file && /^(?:jsonl?|[ct]sv)$/.test(extension),
   ))
@@ -83,42 +88,70 @@ export const custom: Benchmark = {
 };
 
 export function tableBenchmark(definition: BenchmarkDefinition): Benchmark {
-  const { id, title = id, solver: { prompt, frames, subtitles } = {}, scorer, metrics, results } = definition;
+  const {
+    id,
+    title = id,
+    solver: { prompt, frames, subtitles, picture_side: pictureSide } = {},
+    scorer,
+    results,
+  } = definition;
   const isBundled = PROMPT_KINDS.some((kind) => kind === prompt);
   const [group = 'tag'] = Object.keys(definition.facets ?? {}).filter((name) => name !== 'task');
-  const counting = results?.predictions_are;
+  const { predictions_are: counting, submission } = results ?? {};
+  const { official, ...choices } = typeof scorer === 'object' ? scorer : { official: undefined };
+  const tables = definition.source?.tables;
+  const metrics =
+    definition.metrics?.map(({ name = '', at_least: atLeast, over, ...metric }) => ({
+      ...metric,
+      name,
+      atLeast,
+      over: over === undefined ? undefined : [over].flat(),
+    })) ?? OVERLAP_METRICS;
+  const readQuestions: Benchmark['read'] = async (source, wanted, isNamed = false) => {
+    if (!tables) return readTable(source, wanted, definition, isNamed);
+    const dataset = await readNamedTables(source, definition, isNamed);
+    return dataset && { dataset, results: [] };
+  };
   return {
     id,
     title,
-    layout: `a table with the columns ${neededColumns(definition).join(', ') || 'media, question and answer'}`,
+    byFileNames: tables !== undefined,
+    layout: tables
+      ? `the authors' folder, or a question file in it (${some(
+          tables.map(({ file }) => file),
+          2,
+        )})`
+      : `a table with the columns ${neededColumns(definition).join(', ') || 'media, question and answer'}`,
     mediaSource: definition.source?.media ?? null,
     about: definition.source?.about,
     download: definition.source?.download,
-    async read(source, wanted, isNamed = false) {
-      const contents = (await readMarked(source, wanted, id)) ?? (await readTable(source, wanted, definition, isNamed));
-      return contents?.dataset && wanted === 'both' ? withPredictions(source, contents) : contents;
+    async read(source, wanted, isNamed) {
+      const submitted = wanted === 'both' ? readSubmissions(source, definition) : [];
+      const onlyReplies = submitted.length ? { dataset: null, results: [], predictions: submitted } : null;
+      if (onlyReplies && source.kind === 'file') return onlyReplies;
+      const contents = (await readMarked(source, wanted, id)) ?? (await readQuestions(source, wanted, isNamed));
+      if (!contents) return onlyReplies;
+      return contents.dataset && wanted === 'both' ? withPredictions(source, contents, submitted) : contents;
     },
-    write: (items) => writeMarked(items, id),
+    write: (items, info) => writeMarked(items, id, info),
     edit: { ...tableEdits, kindFromKey: scorerKindOf(definition) === 'auto' },
     predictionsAre: counting,
     solver: oneTurn({
       frames,
       subtitles,
+      pictureSide,
       ...(prompt && { promptName: () => (isBundled ? `custom-${prompt}` : OWN_PROMPT) }),
       ...(prompt && !isBundled && { promptTexts: { [OWN_PROMPT]: prompt.trimEnd() } }),
     }),
-    scorer: byKind(typeof scorer === 'object' ? scorer : {}),
-    metrics:
-      metrics?.map(({ name = '', at_least: atLeast, over, ...metric }) => ({
-        ...metric,
-        name,
-        atLeast,
-        over: over === undefined ? undefined : [over].flat(),
-      })) ?? OVERLAP_METRICS,
+    scorer: byKind(choices),
+    officialScorer: official && officialScorer(title, official),
+    metrics,
     groupTitle: group.charAt(0).toUpperCase() + group.slice(1).replaceAll('_', ' '),
     exports: {
       results: resultRows(id),
-      ...(counting && { predictions: (model, graded) => keyedFile(model, graded, Number(counting === 'index1')) }),
+      ...(submission && { submission: submissionWriter(definition, submission, metrics) }),
+      ...(counting &&
+        !submission && { predictions: (model, graded) => keyedFile(model, graded, Number(counting === 'index1')) }),
     },
   };
 }
@@ -131,8 +164,8 @@ export function userBenchmark(definition: BenchmarkDefinition): Benchmark {
     ...benchmark,
     definition,
     read: (files, wanted) => benchmark.read(files, wanted, true),
-    write(items) {
-      const layout = benchmark.write(items);
+    write(items, info) {
+      const layout = benchmark.write(items, info);
       return {
         ...layout,
         files: [...layout.files, { name: BENCHMARK_FILE, content: benchmarkFileText({ ...definition, source }) }],

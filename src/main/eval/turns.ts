@@ -10,21 +10,28 @@ import { jobOf, turnStep } from './steps';
 
 export const repliesOf = (turns: SavedCall[]): Reply[] => turns.flatMap((call) => call.reply ?? []);
 
-export function isOver({ solver }: Benchmark, run: Run, turns: SavedCall[]): boolean {
+export function isOver({ solver }: Benchmark, run: Run, item: Item, turns: SavedCall[]): boolean {
   const last = turns.at(-1);
-  return last !== undefined && (!last.reply || run.imported || !solver.continues(repliesOf(turns), run.settings));
+  return last !== undefined && (!last.reply || run.imported || !solver.continues(repliesOf(turns), run.settings, item));
 }
 
 /** The calls that stand, in order. More may have to follow them. */
 export function savedTurns(calls: CallStore, benchmark: Benchmark, run: Run, item: Item): SavedCall[] {
   const turns: SavedCall[] = [];
-  while (!isOver(benchmark, run, turns)) {
+  while (!isOver(benchmark, run, item, turns)) {
     const { name, inputHash } = turnStep(item, turns);
     const call = calls.current(run.id, jobOf(item, run), name, inputHash);
     if (!call) break;
     turns.push(call);
   }
   return turns;
+}
+
+/** The last call, with the reply that is scored. */
+export function answerIn({ solver }: Benchmark, run: Run, item: Item, turns: SavedCall[]): SavedCall | undefined {
+  const last = turns.at(-1);
+  const text = last?.reply && !run.imported ? solver.joinReplies?.(item, repliesOf(turns)) : undefined;
+  return last && text !== undefined ? { ...last, reply: { ...last.reply, text } } : last;
 }
 
 export function searchScore(item: Item, run: Run, turns: SavedCall[], trace: Trace): SearchScore {

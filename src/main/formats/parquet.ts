@@ -1,9 +1,11 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import * as zlib from 'node:zlib';
-import type { Compressors, FileMetaData } from 'hyparquet';
+import type { AsyncBuffer, Compressors, FileMetaData } from 'hyparquet';
 import { AppError, messageOf } from '../../shared/errors';
 import type { JsonObject } from './json';
 import { checkBytes, checkCount, checkText } from './limits';
-import type { SourceFile } from './source';
+import { type KeepPicture, readPictureColumn } from './parquet-pictures';
+import { type SourceFile, statOf } from './source';
 
 /** JSON has no NaN and no 64-bit integers. One that a number cannot hold exactly, such as a long id, becomes text. */
 function plain(value: unknown): unknown {
@@ -23,17 +25,48 @@ const BOUNDED: Compressors = {
   }),
 };
 
+/** A file on disk is read only where it is needed, since its pictures may be gigabytes. */
+function inParts(file: SourceFile): AsyncBuffer {
+  const stats = statOf(file.path);
+  if (!stats?.isFile()) return new Uint8Array(file.bytes()).buffer;
+  return {
+    byteLength: stats.size,
+    slice(start, end = stats.size) {
+      const bytes = new Uint8Array(Math.min(end, stats.size) - start);
+      const descriptor = openSync(file.path, 'r');
+      try {
+        for (let done = 0, read = 1; done < bytes.length && read > 0; done += read)
+          read = readSync(descriptor, bytes, done, Math.min(bytes.length - done, 2 ** 30), start + done);
+      } finally {
+        closeSync(descriptor);
+      }
+      return bytes.buffer;
+    },
+  };
+}
+
 /** The reader takes memory by each page's own header, which the file's summary need not agree with. */
-async function checkPages(path: string, buffer: ArrayBuffer, { row_groups: groups }: FileMetaData): Promise<void> {
+async function checkPages(
+  path: string,
+  buffer: AsyncBuffer,
+  { row_groups: groups }: FileMetaData,
+  names: string[],
+): Promise<void> {
   const { parquetHeader } = await import('hyparquet/src/column.js');
-  let [rows, values, bytes] = [0, 0, 0];
+  let [rows, values, bytes, stored] = [0, 0, 0, 0];
   for (const { num_rows, columns } of groups) {
     rows += Math.abs(Number(num_rows));
     checkCount(path, 'rows', rows);
     checkCount(path, 'values', rows * columns.length);
     for (const { meta_data: column } of columns) {
-      const start = Number(column?.dictionary_page_offset || column?.data_page_offset);
-      const reader = { view: new DataView(buffer, start, Number(column?.total_compressed_size)), offset: 0 };
+      if (column && !names.includes(column.path_in_schema[0] as string)) continue;
+      const [start, size] = [
+        Number(column?.dictionary_page_offset || column?.data_page_offset),
+        Number(column?.total_compressed_size),
+      ];
+      stored += Math.min(size, buffer.byteLength);
+      checkBytes(path, stored);
+      const reader = { view: new DataView(await buffer.slice(start, start + size), 0, size), offset: 0 };
       while (reader.offset < reader.view.byteLength - 1) {
         const page = parquetHeader(reader);
         if (!(page.compressed_page_size >= 0)) throw new Error('a page has no size');
@@ -47,18 +80,34 @@ async function checkPages(path: string, buffer: ArrayBuffer, { row_groups: group
   }
 }
 
+export interface PictureColumns {
+  holdsPicture(column: string): boolean;
+  keep: KeepPicture;
+}
+
 /** Nothing is decoded unless `isWanted` says so of one of the columns. */
-export async function readParquet(file: SourceFile, isWanted: (column: string) => boolean): Promise<JsonObject[]> {
-  const [{ parquetMetadata, parquetReadObjects, parquetSchema }, { compressors }] = await Promise.all([
+export async function readParquet(
+  file: SourceFile,
+  isWanted: (column: string) => boolean,
+  pictures?: PictureColumns,
+): Promise<JsonObject[]> {
+  const [{ parquetMetadataAsync, parquetReadObjects, parquetSchema }, { compressors: usual }] = await Promise.all([
     import('hyparquet'),
     import('hyparquet-compressors'),
   ]);
-  const { buffer } = new Uint8Array(file.bytes());
+  const [buffer, compressors] = [inParts(file), { ...usual, ...BOUNDED }];
   try {
-    const metadata = parquetMetadata(buffer);
-    if (!parquetSchema(metadata).children.some(({ element }) => isWanted(element.name))) return [];
-    await checkPages(file.path, buffer, metadata);
-    const rows = await parquetReadObjects({ file: buffer, metadata, compressors: { ...compressors, ...BOUNDED } });
+    const metadata = await parquetMetadataAsync(buffer);
+    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+    if (!names.some(isWanted)) return [];
+    const columns = names.filter((name) => !pictures?.holdsPicture(name));
+    await checkPages(file.path, buffer, metadata, columns);
+    const rows = await parquetReadObjects({ file: buffer, metadata, compressors, columns });
+    for (const name of names) {
+      if (!pictures?.holdsPicture(name)) continue;
+      const cells = await readPictureColumn(file.path, buffer, metadata, name, { ...pictures, compressors });
+      for (const [index, row] of rows.entries()) row[name] = cells[index] ?? null;
+    }
     checkText(file.path, rows);
     return plain(rows) as JsonObject[];
   } catch (error) {

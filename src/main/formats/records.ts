@@ -5,7 +5,7 @@ import { AppError, messageOf } from '../../shared/errors';
 import { entriesInOrder, isObject, type JsonObject, lineOf, objectOf, parseJson } from './json';
 import { checkCount, checkSigns, LIMITS, OverLimit } from './limits';
 import { memoize } from './memo';
-import { readParquet } from './parquet';
+import { type PictureColumns, readParquet } from './parquet';
 import type { SourceFile } from './source';
 import type { GridRow } from './workbook';
 
@@ -218,15 +218,15 @@ async function fromWorkbook(file: SourceFile, heading: string): Promise<Records>
   return fromGrid(await sheetOf(file), file.path, heading);
 }
 
-async function fromParquet(file: SourceFile, heading: string): Promise<Records> {
-  const records = await readParquet(file, (column) => isHeading(column, heading));
+export async function parquetRecords(file: SourceFile, heading: string, pictures?: PictureColumns): Promise<Records> {
+  const records = await readParquet(file, (column) => isHeading(column, heading), pictures);
   const rows = records.map((record, index) => ({ place: `row ${index + 1}`, index, fields: Object.entries(record) }));
   return { rows, faults: [] };
 }
 
 async function fromAny(file: SourceFile, heading: string): Promise<Records> {
   if (file.extension === 'xlsx') return fromWorkbook(file, heading);
-  if (file.extension === 'parquet') return fromParquet(file, heading);
+  if (file.extension === 'parquet') return parquetRecords(file, heading);
   const text = file.text();
   const json = /^\s*(?:\{|\[\s*[{\]])/.test(text) || (/json/.test(file.extension) && /^[ \t]*[{[]/m.test(text));
   return json ? fromJson(file, text, heading) : fromDelimited(text, file.path, heading);

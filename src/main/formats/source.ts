@@ -145,13 +145,17 @@ export function fileAt(given: string): SourceFile {
   return inZip ?? diskFile(path);
 }
 
+const heads = new WeakMap<SourceFile, string>();
+
 /**
  * Looks for ASCII in a file's first bytes, so that one that is damaged or in another encoding is still known by its
  * fields. One that cannot be had is another reader's to report.
  */
 export function holds(file: SourceFile, ...signs: RegExp[]): boolean {
   try {
-    const raw = Buffer.from(file.bytes().subarray(0, FIRST_BYTES)).toString('latin1').replaceAll('\0', '');
+    const raw =
+      heads.get(file) ?? Buffer.from(file.bytes().subarray(0, FIRST_BYTES)).toString('latin1').replaceAll('\0', '');
+    heads.set(file, raw);
     return signs.every((sign) => sign.test(raw));
   } catch (error) {
     if (error instanceof AppError) return false;
@@ -177,6 +181,12 @@ export function checkEncodings(paths: (string | undefined)[]): Finding[] {
 /** The real folder that a file's relative paths start from. For a zip's entry, that is the folder of the zip. */
 export function folderOf(source: Source, file: SourceFile): string {
   return dirname(source.kind === 'zip' ? source.path : file.path);
+}
+
+/** The file called `name` in the folder of the source's file at `path`. */
+export function fileBeside({ files }: Source, path: string, name: string): SourceFile | undefined {
+  const place = join(dirname(path), name);
+  return files.find((file) => file.path === place) ?? (isFile(place) ? diskFile(place) : undefined);
 }
 
 /** The doubts about the files that have been read. */

@@ -118,8 +118,8 @@ export function paired(
   metrics: readonly Metric[] = [],
 ): Paired {
   const common = inCommon(first, second);
-  const { name, value, atLeast } = headlineMetric(metrics, common[0]);
-  const pairs = toPairs({ name, value, atLeast }, ...common);
+  const { name, value, atLeast, ifRight } = headlineMetric(metrics, common[0]);
+  const pairs = toPairs({ name, value, atLeast, ifRight }, ...common);
   const members = pairs.flatMap((pair) => pair.score.groups.map((group) => ({ group, ...pair })));
   const differences = (parts: Iterable<[string, Pair[]]>) =>
     Object.fromEntries([...parts].map(([part, inPart]) => [part, difference(inPart)]));

@@ -10,10 +10,15 @@ export interface Metric {
   title?: string;
   /** `mean` if left out. `all-right` counts the groups of matching questions that are right throughout. */
   kind?: (typeof METRIC_KINDS)[number];
+  /** For `all-right`: the items with one value of this facet are a group, which counts only when `size` of them are scored. */
+  per?: string;
+  size?: number;
   /** One of the scorer's values, such as `iou`. Items that lack it are left out. Without it, right counts 1 and the rest 0. */
   value?: string;
   /** Counts 1 where the value reaches this, and else 0. */
   atLeast?: number;
+  /** The value counts 0 where the item is not right. */
+  ifRight?: boolean;
   /** Once any item has the value, those that lack it count 0. */
   everyItem?: boolean;
   /** Only the items with these facets. */
@@ -52,10 +57,22 @@ export const ACCURACY: Metric = { name: 'accuracy', title: 'Accuracy' };
 const facetOf = (score: SampleScore, name: string): string | undefined =>
   name === 'task' ? score.task : score.facets?.[name];
 
-function valuesOf({ kind, value: name, atLeast, everyItem }: Metric, scores: SampleScore[]): Term[] {
+function valuesOf(
+  { kind, value: name, atLeast, ifRight, everyItem, per, size = 1 }: Metric,
+  scores: SampleScore[],
+): Term[] {
   const term = (score: SampleScore, value: number | boolean, weight = 1) => ({ score, value: Number(value), weight });
   if (kind === 'precision') return scores.flatMap((score) => (score.yesNo?.given ? term(score, score.yesNo.due) : []));
   if (kind === 'recall') return scores.flatMap((score) => (score.yesNo?.due ? term(score, score.yesNo.given) : []));
+  if (kind === 'all-right' && per)
+    return [...Map.groupBy(scores, (score) => facetOf(score, per))].flatMap(([cluster, members]) => {
+      if (cluster === undefined || members.length < size) return [];
+      const first = members.reduce((a, b) => (b.id < a.id ? b : a));
+      return term(
+        { ...first, cluster },
+        members.every(({ outcome }) => outcome === 'correct'),
+      );
+    });
   if (kind === 'all-right')
     return matchedGroups(scores).flatMap(({ members, allCorrect }) =>
       members.map((score) => term(score, allCorrect, 1 / members.length)),
@@ -63,7 +80,7 @@ function valuesOf({ kind, value: name, atLeast, everyItem }: Metric, scores: Sam
   if (name === undefined) return scores.map((score) => term(score, creditOf(score)));
   const having = scores.filter(({ values }) => values?.[name] !== undefined);
   return (everyItem && having.length ? scores : having).map((score) => {
-    const value = score.values?.[name] ?? 0;
+    const value = ifRight && score.outcome !== 'correct' ? 0 : (score.values?.[name] ?? 0);
     return term(score, atLeast === undefined ? value : value >= atLeast);
   });
 }

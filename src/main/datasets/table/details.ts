@@ -29,6 +29,8 @@ const schema = z
     subgroup: z.string(),
     /** The name that matching questions share within their group. */
     match: z.string(),
+    /** In a benchmark's own export: the video's subtitle file, and the seconds to take off its times. */
+    subtitles: z.object({ file: z.string(), offset: z.number().optional() }),
     /** The medium is a picture, though its file's name does not say so. */
     still: z.boolean(),
   })

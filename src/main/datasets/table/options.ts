@@ -58,7 +58,8 @@ export function optionsOf(fields: Fields): Option[] {
   const options = texts
     .map((text, index) => ({ label: letter(index), text: labelled ? text.replace(/^\(?[A-Z][.):] ?/, '') : text }))
     .filter(({ text }) => text !== '');
-  if (options.length === 1)
+  // A list of one that is written with its letter is meant so.
+  if (options.length === 1 && !(labelled && Array.isArray(fields.raw(list ?? ''))))
     throw new RowFault(
       'there is only one option. Give options as a list, as columns A, B, ..., or with | between them',
     );

@@ -2,7 +2,7 @@
 import { posix, resolve } from 'node:path';
 import type { RecordedVerdict } from '../../../shared/calls';
 import type { Mapping } from '../../../shared/files-api';
-import { clipName, type Item } from '../../../shared/items';
+import { clipName, type Item, optionText } from '../../../shared/items';
 import { columnsIn } from '../../../shared/read-options';
 import { normalised } from '../../../shared/reading/words';
 import { parseBox, parseSpans } from '../../../shared/targets';
@@ -10,12 +10,13 @@ import { Fields, RowFault } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { readOptions } from '../../formats/read-options';
 import { fieldName, isBlank, readRecords } from '../../formats/records';
-import { folderOf, holds, type Source, type SourceFile } from '../../formats/source';
+import { folderOf, holds, isFile, type Source, type SourceFile } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents } from '../format';
 import { datasetName, NoReadableRow, readRowItems } from '../row-items';
-import { mediaNames } from '../writing';
+import { mediaNames, staysInside } from '../writing';
 import { answerFormIn, mappingIn, neededColumns, scorerKindOf, type TableDefinition, withFacets } from './definition';
+import { detailsOf } from './details';
 import { answerFormOf, doubtText } from './keys';
 import { cellOf, columnsOf, mapRows, tableReading, withoutGiveaways } from './mapping';
 import { MediaFinder } from './media-files';
@@ -60,7 +61,7 @@ function evidenceIn(value: unknown): Item['evidence'] {
   return { box, spans };
 }
 
-function readRows(
+export function readRows(
   source: Source,
   given: Table,
   wanted: Wanted,
@@ -93,6 +94,8 @@ function readRows(
     table.records.rows === given.records.rows ? [] : given.records.rows.map((row) => [row.index, row]),
   );
   const mediaInfo = new Map<string, MediaInfo>();
+  const { answer } = definition.fields ?? {};
+  const takesLast = typeof answer === 'object' && answer?.last;
   const readRow = (fields: Fields) => {
     const original = unmapped.get(fields.row.index);
     const row = original ? new Fields(original) : fields;
@@ -102,7 +105,21 @@ function readRows(
     const item = finder.withKinds(withFacets(toItem(fields, hasResults, form, kind), row, definition));
     if (scorer === 'choice' && item.kind !== 'choice')
       throw new RowFault('it has no options, and this benchmark scores choices');
-    if (!isBlank(subtitles)) mediaInfo.set(item.media.name, { subtitles: finder.pathOf(String(subtitles).trim()) });
+    if (takesLast)
+      item.key = item.options.findLast(({ text }) => text === optionText(item, item.key))?.label ?? item.key;
+    if (!isBlank(subtitles)) {
+      const { optional, offset } = definition.source?.subtitles ?? {};
+      const name = String(subtitles).trim();
+      const found = [finder.pathOf(name)].find(isFile);
+      if (found || !optional)
+        mediaInfo.set(item.media.name, {
+          subtitles: found ?? resolve(folderOf(source, file), name),
+          subtitleOffset: Number(offset && row.raw(offset)) || undefined,
+        });
+    }
+    const { file: exported, offset: subtitleOffset } = detailsOf(fields).subtitles ?? {};
+    if (exported && staysInside(exported) && isFile(finder.pathOf(exported)))
+      mediaInfo.set(item.media.name, { subtitles: finder.pathOf(exported), subtitleOffset });
     const reply = hasResults ? fields.written('prediction') || (fields.raw('prediction') ?? null) : null;
     return {
       item: mapping.evidence ? { ...item, evidence: evidenceIn(evidence) } : item,
@@ -157,7 +174,7 @@ export async function readMarked(source: Source, wanted: Wanted, benchmark: stri
   return contents;
 }
 
-function lacking({ records }: Table, names: string[]): string[] {
+export function lacking({ records }: Table, names: string[]): string[] {
   const present = new Set(columnsOf(records.rows).map(fieldName));
   return names.filter((name) => !present.has(fieldName(name)));
 }

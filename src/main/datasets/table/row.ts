@@ -143,6 +143,7 @@ export function toItem(fields: Fields, hasResults: boolean, form?: AnswerForm, u
     target: box,
     evidenceSpans: spans,
     benchmark,
+    subtitles,
     task = 'custom',
     ...details
   } = detailsOf(fields);

@@ -6,6 +6,7 @@ import { isTargetKind } from '../../../shared/targets';
 import { Fields, RowFault } from '../../formats/fields';
 import type { JsonObject } from '../../formats/json';
 import { jsonLines } from '../../formats/json';
+import type { MediaInfo } from '../../store/datasets';
 import { detailsField } from '../details';
 import type { Layout } from '../format';
 import { baseName, mediaNames, placeMedia, staysInside } from '../writing';
@@ -65,7 +66,13 @@ function questionFields(item: Item): { fields: JsonObject; kind?: Details['kind'
 }
 
 /** With `benchmark`, the row imports as that benchmark's. Without, a task becomes a tag, so that scores still break down by it. */
-export function toRow(item: Item, placeOf = (name: string) => name, match?: string, benchmark?: string): JsonObject {
+export function toRow(
+  item: Item,
+  placeOf = (name: string) => name,
+  match?: string,
+  benchmark?: string,
+  subtitles?: Details['subtitles'],
+): JsonObject {
   const { fields, kind } = questionFields(item);
   const { media, check, evidence, alsoRight, alwaysWrong, persona, subgroup, facets } = item;
   const illustration = item.moreMedia?.find(({ optional }) => optional);
@@ -86,6 +93,7 @@ export function toRow(item: Item, placeOf = (name: string) => name, match?: stri
     persona,
     subgroup,
     match,
+    subtitles,
     still: (media.kind === 'image' && !isPictureName(placeOf(media.name))) || undefined,
   };
   const tags = [...new Set(item.task === 'custom' || benchmark ? item.groups : [...item.groups, item.task])];
@@ -113,7 +121,12 @@ export function onePerReply(items: Item[]): Item[] {
   });
 }
 
-export function customLines(items: Item[], places: Map<string, string>, benchmark?: string): string {
+export function customLines(
+  items: Item[],
+  places: Map<string, string>,
+  benchmark?: string,
+  subtitlesOf?: (video: string) => Details['subtitles'],
+): string {
   const asked = onePerReply(items);
   // Which questions match is written down only where reading the file would not arrive at it anyway.
   const guessed = asked.map((item) => ({ ...item, conflict: item.conflict && { ...item.conflict, match: '' } }));
@@ -122,7 +135,13 @@ export function customLines(items: Item[], places: Map<string, string>, benchmar
     conflict && (task === 'custom' || benchmark ? conflict.match : `${task}/${conflict.match}`);
   const explicit = asked.some((item, index) => matchOf(item) !== guessed[index]?.conflict?.match);
   const rows = asked.map((item) =>
-    toRow(item, (name) => places.get(name) ?? name, explicit ? matchOf(item) : undefined, benchmark),
+    toRow(
+      item,
+      (name) => places.get(name) ?? name,
+      explicit ? matchOf(item) : undefined,
+      benchmark,
+      subtitlesOf?.(item.media.name),
+    ),
   );
   return jsonLines(rows);
 }
@@ -140,7 +159,17 @@ export function writeCustom(items: Item[]): Layout {
 }
 
 /** For a benchmark whose source's layout cannot be written: the same rows, marked as that benchmark's. */
-export function writeMarked(items: Item[], benchmark: string): Layout {
+export function writeMarked(items: Item[], benchmark: string, info?: Map<string, MediaInfo>): Layout {
   const media = customPlaces(items);
-  return { files: [{ name: 'questions.jsonl', content: customLines(items, media, benchmark) }], media };
+  const sourceOf = (video: string) => info?.get(video)?.subtitles ?? '';
+  const subtitles = placeMedia([...media.keys()].filter(sourceOf), (video) => `subtitles/${baseName(sourceOf(video))}`);
+  const subtitlesOf = (video: string) => {
+    const file = subtitles.get(video);
+    return file === undefined ? undefined : { file, offset: info?.get(video)?.subtitleOffset };
+  };
+  return {
+    files: [{ name: 'questions.jsonl', content: customLines(items, media, benchmark, subtitlesOf) }],
+    media,
+    subtitles,
+  };
 }

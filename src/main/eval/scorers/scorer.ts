@@ -35,6 +35,10 @@ export interface Scorer {
   judge: Judge;
   /** An item whose video was missing is left out of the totals. */
   omitsAbsent?: boolean;
+  /** So is one whose reply it cannot read. */
+  omitsUnread?: boolean;
+  /** It is asked about an empty reply too. */
+  readsEmpty?: boolean;
 }
 
 export const outcomeOf = (correct: boolean): Score['outcome'] => (correct ? 'correct' : 'wrong');

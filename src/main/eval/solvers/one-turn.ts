@@ -32,12 +32,13 @@ export function oneTurn({
   frames = DEFAULT_FRAMES,
   perSecond,
   subtitles,
+  pictureSide,
   promptName = promptByKind,
   ...more
 }: Choices = {}): Solver {
   return {
     ...more,
-    sampling: { frames, perSecond, subtitles },
+    sampling: { frames, perSecond, subtitles, pictureSide },
     promptName,
     otherPrompts: prefaces,
     async request(item, _, context) {

@@ -1,5 +1,5 @@
 import type { CallRecord, Reply } from '../../../shared/calls';
-import type { Item } from '../../../shared/items';
+import type { Item, ItemMedia } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
 import type { RunSettings } from '../../../shared/runs';
 import type { Trace } from '../../../shared/search';
@@ -23,9 +23,15 @@ export interface Solver {
     /** For long videos: `frames` at most, and at most one a second. */
     perSecond?: boolean;
     subtitles?: boolean;
+    /** For pictures whose detail the usual size would lose. */
+    pictureSide?: number;
   };
   /** What a Python model is told, where that is not the window's end. */
   questionTime?(item: Item): number;
+  /** Where the run's options change the item's own window. */
+  window?(item: Item, settings: PromptSettings): Pick<ItemMedia, 'start' | 'end'>;
+  /** For the estimate, where an item takes several calls of one size. */
+  mostCalls?(item: Item): number;
   /** The prompt that holds the item's question, and the others that a run with these settings needs. */
   promptName(item: Item, settings: PromptSettings): string;
   otherPrompts(settings: PromptSettings): string[];
@@ -33,7 +39,9 @@ export interface Solver {
   promptTexts?: Record<string, string>;
   request(item: Item, replies: Reply[], context: SolverContext): Promise<ModelRequest>;
   /** Whether another call follows these replies. */
-  continues(replies: Reply[], settings: RunSettings): boolean;
+  continues(replies: Reply[], settings: RunSettings, item: Item): boolean;
+  /** Where a score rests on all of an item's replies: the one text that stands for them, in scores and result files. */
+  joinReplies?(item: Item, replies: Reply[]): string | undefined;
   /** Whether a reply moves the work on. One that does not is asked for again on a retry. */
   isUsable(reply: Reply, earlier: Reply[], settings: RunSettings): boolean;
   /** The part of the last reply that is scored. */

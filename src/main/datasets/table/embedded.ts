@@ -1,0 +1,46 @@
+// Tables that hold their pictures, as bytes or as base64. Each picture is named by its content, and saved in the workspace.
+import { createHash } from 'node:crypto';
+import { Fields } from '../../formats/fields';
+import { fieldName, parquetRecords, type Records, readRecords } from '../../formats/records';
+import type { SourceFile } from '../../formats/source';
+
+const SIGNATURES = Object.entries({ jpg: '\xff\xd8', gif: 'GIF8', webp: 'RIFF', tif: 'II*', png: '\x89PNG' });
+/** A shorter cell is the `index` of the row that holds the picture, as VLMEvalKit writes it. */
+const SHORTEST_PICTURE = 64;
+
+export class EmbeddedPictures {
+  readonly byName = new Map<string, () => Uint8Array>();
+
+  private readonly keep = (cell: Uint8Array): string => {
+    const given = Buffer.from(cell.buffer, cell.byteOffset, cell.length);
+    const head = given.toString('latin1', 0, SHORTEST_PICTURE);
+    const isText = /^[ -~\s]*$/.test(head);
+    if (isText && given.length < SHORTEST_PICTURE) return head;
+    const bytes = isText
+      ? Buffer.from(given.toString('latin1').replace(/^data:[^,]*,/, ''), 'base64')
+      : Buffer.from(given);
+    const [extension = 'png'] = SIGNATURES.find(([, start]) => bytes.toString('latin1', 0, 4).startsWith(start)) ?? [];
+    const name = `embedded/${createHash('sha256').update(bytes).digest('hex').slice(0, 24)}.${extension}`;
+    if (!this.byName.has(name)) this.byName.set(name, () => bytes);
+    return name;
+  };
+
+  /** The file's rows, with the names of pictures in `columns`. */
+  async read(file: SourceFile, heading: string, columns: string[]): Promise<Records> {
+    const isParquet = file.extension === 'parquet';
+    const holdsPicture = (column: string) => columns.some((name) => fieldName(name) === fieldName(column));
+    const records = await (isParquet
+      ? parquetRecords(file, heading, { holdsPicture, keep: this.keep })
+      : readRecords(file, heading));
+    const withCells = (rows: Records['rows'], change: (cell: string, column: string) => unknown) =>
+      rows.map((row) => ({
+        ...row,
+        fields: row.fields.map((field): typeof field =>
+          holdsPicture(field[0]) && field[1] != null ? [field[0], change(String(field[1]), field[0])] : field,
+        ),
+      }));
+    const rows = isParquet ? records.rows : withCells(records.rows, (cell) => this.keep(Buffer.from(cell)));
+    const byIndex = new Map(rows.map((row) => new Fields(row)).map((fields) => [String(fields.raw('index')), fields]));
+    return { ...records, rows: withCells(rows, (cell, column) => byIndex.get(cell)?.raw(column) ?? cell) };
+  }
+}
