@@ -52,6 +52,8 @@ export interface EvaluateOptions {
   maxNullRetries?: number;
   dataFormat?: 'local' | 'url' | 'file';
   allowRemoteImages?: boolean;
+  /** Agrees to download the questions and media that a benchmark's id or an address needs. */
+  download?: boolean;
   /** In dollars. */
   budget?: number;
   /** Where to write a log folder. Without it, none is written. */

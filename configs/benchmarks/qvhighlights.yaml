@@ -5,6 +5,16 @@ title: QVHighlights
 source:
   media: github.com/jayleicn/moment_detr
   media_folders: [videos]
+  about:
+    tests: Finding the moments of a video that a sentence describes
+    paper: https://arxiv.org/abs/2107.09609
+    licence: CC BY-NC-SA 4.0
+    questions: 1550
+  download:
+    github: jayleicn/moment_detr
+    questions: [{ files: data/highlight_val_release.jsonl, folder: . }]
+    # An unofficial copy. The authors publish the videos only as one gzipped tar of 144 GB.
+    media: [{ hub: ayushsdev/qvhighlights-videos, files: "**/*.mp4", folder: videos }]
 fields:
   id: qid
   media: "{vid}.mp4"

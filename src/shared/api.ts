@@ -18,6 +18,7 @@ import type {
   SetRow,
   VideoFacts,
 } from './datasets';
+import { type DownloadOutputs, downloadMethods } from './downloads-api';
 import { type DraftOutputs, draftMethods } from './drafts';
 import { type FileOutputs, fileMethods, tableChoices } from './files-api';
 import { type GazeOutputs, gazeMethods } from './gaze-api';
@@ -44,7 +45,7 @@ const run = z.object({ run: runRef });
 const readRun = run.extend({ reader: z.enum(READERS).optional() });
 const filters = { task: text.optional(), group: text.optional(), search: z.string().optional() };
 
-const { sameModel } = runRequestSchema.shape;
+const { sameModel, download } = runRequestSchema.shape;
 
 /** An id or a file; how a table is read; and how a prediction that is a whole number counts the options. */
 const reading = {
@@ -76,6 +77,7 @@ export const methods = {
   ...searchMethods,
   ...fileMethods,
   ...draftMethods,
+  ...downloadMethods,
 
   'datasets.import': command(['datasets', 'runs'], source.extend({ videos: text.optional(), force }), {
     task: 'import',
@@ -117,7 +119,7 @@ export const methods = {
   'runs.preview': query(['datasets', 'models'], runRequestSchema),
   'runs.start': command([], runRequestSchema),
   /** Starts them all, or none if any is faulty. */
-  'runs.startAll': command([], z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel })),
+  'runs.startAll': command([], z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel, download })),
   'runs.pause': command([], run),
   'runs.cancel': command([], run),
   'runs.resume': command(
@@ -128,9 +130,10 @@ export const methods = {
       /** Also the unfinished runs that were started with it. */
       withGroup: z.boolean().optional(),
       sameModel,
+      download,
     }),
   ),
-  'runs.retry': command([], run.extend({ sameModel })),
+  'runs.retry': command([], run.extend({ sameModel, download })),
   'runs.wait': query(['datasets', 'runs'], run),
   'runs.remove': command(['runs'], run),
   'runs.restore': command(['runs'], z.object({ id: z.number().int() })),
@@ -218,6 +221,7 @@ export interface Outputs
     BackupOutputs,
     FileOutputs,
     DraftOutputs,
+    DownloadOutputs,
     GazeOutputs,
     ModelOutputs,
     CompareOutputs,

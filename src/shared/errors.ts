@@ -8,6 +8,10 @@ export type ErrorCode =
   | 'not-asked'
   /** A benchmark file was imported whose questions are not where it says. */
   | 'needs-table'
+  /** The user has not agreed to a download yet. */
+  | 'needs-download'
+  /** A data set on the hub whose terms must be accepted. */
+  | 'gated'
   | 'calls-failing'
   | 'budget-reached'
   | 'cost-unknown';

@@ -91,6 +91,8 @@ export const runRequestSchema = selectionSchema.extend({
   dataFormat: z.enum(['local', 'url', 'file']).optional(),
   /** Pictures that a dataset gives by address may be fetched. */
   allowRemoteImages: z.boolean().optional(),
+  /** The media that a downloaded dataset lacks may be fetched. */
+  download: z.boolean().optional(),
   /** The most that the run may spend in all, in dollars. */
   budget: positive.optional(),
   /** Frames go out of order. */

@@ -1,5 +1,6 @@
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { BenchmarkTraits } from './datasets';
+import type { DownloadPlan, DownloadProgress } from './downloads';
 import type { ErrorCode } from './errors';
 import type { Finding, Item, MediaIds } from './items';
 import type { Outcome, ReaderName, Score } from './outcomes';
@@ -144,6 +145,8 @@ export interface RunDetail extends RunSummary {
   twins: { id: number; label: string }[];
   /** The runs that were started with it, and what they have spent with it, in dollars. */
   together: { ids: number[]; spent: number };
+  /** While this process fetches its dataset's media. */
+  downloading: DownloadProgress | null;
   /** Why its first failed item failed. */
   firstFailure: string | null;
   /** It is a visual search, made here, so it has traces and ablations. */
@@ -203,6 +206,8 @@ export interface RunPlan {
   /** Items that no call will be made for, because their media are missing. */
   missing: number;
   missingNames: string[];
+  /** What must be fetched for the items that are left. Those do not count as missing. */
+  download: DownloadPlan | null;
   /** Frames for each video, at most. */
   frames: number;
   /** How many of its videos have subtitles, and whether those are sent. Null where there is no choice. */

@@ -1,6 +1,7 @@
 /** The calls that may take long. Each reports its progress under its kind, with -1 at its end, and can be cancelled. */
 export const TASKS = {
   import: { doing: 'Importing', cancelled: 'The import was cancelled.' },
+  download: { doing: 'Downloading', cancelled: 'The download was cancelled. What has arrived is kept.' },
   relink: { doing: 'Looking for media', cancelled: 'The search was cancelled. No link was changed.' },
   backup: { doing: 'Backing up', cancelled: 'The backup was cancelled, and left no file.' },
   validate: { doing: 'Validating', cancelled: 'The validation was cancelled.' },

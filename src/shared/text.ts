@@ -43,3 +43,10 @@ export const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? 
 
 /** To two decimals. */
 export const round = (value: number): number => Math.round(value * 100) / 100;
+
+/** In decimal units, as disks and the hub count. */
+export function fileSize(bytes: number): string {
+  const power = Math.min(4, Math.max(1, Math.floor(Math.log10(1.0005 * bytes) / 3)));
+  const value = Math.max(Math.sign(bytes) / 10, bytes / 1000 ** power);
+  return `${Number(value.toFixed(value < 10 ? 1 : 0))} ${['kB', 'MB', 'GB', 'TB'][power - 1]}`;
+}

@@ -4,6 +4,7 @@ import { removeScratch, scratch } from './files';
 
 fc.configureGlobal({ seed: 20_240_301, numRuns: 200 });
 // The developer's own config must never be read, or written, by a test.
-for (const name of ['FRAMEJUDGE_CONFIG', 'VISUALNEEDLE_MODEL_CONFIG', 'FRAMEJUDGE_WORKSPACE']) delete process.env[name];
+for (const name of ['FRAMEJUDGE_CONFIG', 'VISUALNEEDLE_MODEL_CONFIG', 'FRAMEJUDGE_WORKSPACE', 'FRAMEJUDGE_DOWNLOADS'])
+  delete process.env[name];
 process.env.XDG_CACHE_HOME = scratch();
 afterAll(removeScratch);

@@ -4,6 +4,7 @@ import { type ApiEvent, type Call, type CoreEvent, type Method, methods } from '
 import { AppError, messageOf } from '../../shared/errors';
 import { type MethodSpec, TOPICS, type Topic } from '../../shared/method';
 import { installBenchmarks } from '../benchmarks/registry';
+import { Downloads } from '../datasets/download/downloads';
 import { Engine } from '../engine/engine';
 import { Gradebook } from '../eval/gradebook';
 import type { Services } from '../eval/services';
@@ -97,6 +98,7 @@ export class Core {
       models,
       engine,
       gradebook: new Gradebook(store),
+      downloads: new Downloads(store, this.keys, () => this.announce(['datasets', 'runs'])),
       emit: (event) => this.emit(event),
     };
     this.watchOthers(this.services);

@@ -3,11 +3,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../shared/api';
 import type { OptionField } from '../../shared/datasets';
+import { isAddress } from '../../shared/downloads';
 import { AppError } from '../../shared/errors';
 import type { Finding } from '../../shared/items';
 import type { BenchmarkOptions } from '../../shared/requests';
 import { checkTemplate, DEFAULT_SCOPE } from '../../shared/templates';
 import { isBenchmarkFile } from '../datasets/benchmark-file';
+import { formatNamed } from '../datasets/registry';
 import { allBenchmarks } from '../eval/benchmark';
 import { optionFieldsOf } from '../eval/options';
 import { diskFile, statOf } from '../formats/source';
@@ -29,14 +31,33 @@ export function templateIn(path: string): string {
   return text;
 }
 
-/** The dataset of that name; else the path is imported. A name that is also the path it came from is imported again. */
+/** A benchmark's id that is no path here, or a benchmark file that says where its questions are published. */
+function isDownloadable(given: string): boolean {
+  if (!statOf(given)) return allBenchmarks().some(({ id, download }) => download && id === given.toLowerCase());
+  const source = isBenchmarkFile(given) ? formatNamed(given).definition?.source : undefined;
+  return source?.download !== undefined && source.questions === undefined;
+}
+
+/**
+ * The dataset of that name; else the path or the address is imported, or the benchmark's questions are downloaded. A name
+ * that is also the path it came from is imported again.
+ */
 export async function datasetFor(
   call: Call,
   given: string,
-  { videos, benchmark }: { videos?: string; benchmark?: string },
+  { videos, benchmark, download }: { videos?: string; benchmark?: string; download?: boolean },
 ): Promise<{ name: string; benchmark: string; hasVideo: boolean; findings: Finding[] }> {
+  if (isAddress(given))
+    return datasetFor(call, (await call('downloads.address', { address: given, download })).path, {
+      videos,
+      benchmark,
+    });
   const known = (await call('datasets.list', {})).find(({ name }) => name === given);
   const stats = statOf(given);
+  if (!known && isDownloadable(given)) {
+    const { dataset, findings } = await call('downloads.questions', { benchmark: given, download });
+    return { ...(await datasetFor(call, dataset, { videos, benchmark })), findings };
+  }
   if (known ? stats?.ino !== statOf(known.source)?.ino || !stats : !stats && !/[\\/.]/.test(given)) {
     if (known && benchmark !== undefined && !isBenchmarkFile(benchmark) && benchmark !== known.benchmark)
       throw new AppError(

@@ -18,6 +18,7 @@ import { streamGaze } from './streamgaze/index';
 import { withStreaming } from './streamingbench/index';
 import { tempCompass } from './tempcompass/index';
 import { videoAutoBench } from './videoautobench/index';
+import { videoAutoArena } from './videoautobench/source';
 import { withPairScores } from './vinoground/index';
 import { visualNeedle } from './visualneedle/index';
 
@@ -28,6 +29,9 @@ const EXTENSIONS: Record<string, (fromFile: Benchmark) => Benchmark> = {
   streamingbench: withStreaming,
   vinoground: withPairScores,
 };
+
+/** Battles that can be downloaded, and become an arena. */
+export const PUBLISHED_ARENAS: Pick<Benchmark, 'id' | 'title' | 'about' | 'download'>[] = [videoAutoArena];
 
 const withTyping = (benchmark: Benchmark, definition?: BenchmarkDefinition): CuratedBenchmark => ({
   ...benchmark,

@@ -19,6 +19,7 @@ import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { WorkspaceServices } from '../workspace/services';
 import { alignEntries } from './align';
+import { confine, linkToDownload } from './download/place';
 import type { DatasetFormat, ParsedDataset, Predictions, ResultSet } from './format';
 import { withStoredIds } from './ids';
 import { MANIFEST_FILE } from './manifest';
@@ -105,6 +106,7 @@ function saveDataset(
   const dataset = earlier ?? datasets.create(name ?? usualName, benchmark.id, source);
   const { id } = dataset;
   store.manifests.set(id, manifest);
+  linkToDownload(store, id, source);
   datasets.setDefinition(id, benchmark.definition ? JSON.stringify(benchmark.definition) : null);
   const draft = withStoredIds(store, dataset, asRead);
   const kept = datasets.setItems(
@@ -201,7 +203,8 @@ export function placePredictions(store: Store, given: Predictions, input: Reques
   return { set, dataset, items: set.entries.map(({ item }) => item) };
 }
 
-export function readPath({ datasets, db }: Store, input: Request): Promise<Recognised> {
+export async function readPath(store: Store, input: Request): Promise<Recognised> {
+  const { datasets, db } = store;
   const earlier = (path: string, benchmark?: string) => {
     const all = datasets
       .list()
@@ -210,7 +213,11 @@ export function readPath({ datasets, db }: Store, input: Request): Promise<Recog
     return dataset && { benchmark: formatOf(dataset), path, choices: new ChoiceStore(db).ofTable(dataset.id) };
   };
   const wanted = input.questionsOnly ? 'dataset' : 'both';
-  return withReadOptions(choicesOf(input), () => recognise(input.path, wanted, { named: input.benchmark, earlier }));
+  const read = await withReadOptions(choicesOf(input), () =>
+    recognise(input.path, wanted, { named: input.benchmark, earlier }),
+  );
+  confine(store, resolve(input.path), read);
+  return read;
 }
 
 /** `read` is what `readPath` gave, where the caller has that already. */

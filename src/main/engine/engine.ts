@@ -1,4 +1,5 @@
 // The one engine for all model work. It knows jobs and calls, and nothing of benchmarks.
+
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
@@ -18,6 +19,7 @@ import { contentWatch } from './content';
 import { FailureWatch } from './failures';
 import { RunGroup } from './group';
 import type { Job } from './job';
+import { WaitingJobs } from './waiting-jobs';
 
 export interface Work {
   jobs: Job[];
@@ -175,6 +177,7 @@ export class Engine {
     };
     // Taken off the list, so that a finished job's memory is freed.
     jobs.reverse();
+    const waiting = new WaitingJobs(jobs, state.halt.signal);
     const limit = state.group.limitFor(run, concurrency);
     const next = async () => {
       const job = state.ending ? undefined : jobs.pop();
@@ -182,7 +185,8 @@ export class Engine {
     };
     const worker = async () => {
       await state.group.formed;
-      while (jobs.length && !state.ending) await limit.add(next);
+      do while (jobs.length && !state.ending) await limit.add(next);
+      while (!state.ending && ((await waiting.next()) || jobs.length));
     };
     const watch = setInterval(() => {
       try {
@@ -192,6 +196,8 @@ export class Engine {
       }
     }, CONTROL_POLL_MS);
     await Promise.all(Array.from({ length: concurrency }, worker));
+    const failure = await waiting.failure();
+    if (failure) this.stop(state, failure);
     clearInterval(watch);
     state.abort.abort();
     this.store.runs.end(run.id, state.ending?.status ?? 'done', state.ending?.error);

@@ -30,5 +30,7 @@ export interface Job {
   id: string;
   /** What the job will ask for, so that each video is decoded once for the whole run. */
   media: MediaRequest[];
+  /** For a job whose media are still to be downloaded. It is begun once this resolves. */
+  ready?(halt: AbortSignal): Promise<void>;
   work(ask: Ask): Promise<void>;
 }

@@ -36,15 +36,16 @@ export function needsFile({ media }: Item, { textOnly, delivery, search }: Omit<
 }
 
 export class ItemMediaPlan {
-  private readonly withGaze = new Map<string, ReturnType<typeof shownFile>>();
-
   constructor(
     private readonly protocol: Protocol,
     private readonly files: Map<string, MediaFile>,
     private readonly settings: RunSettings,
-  ) {
-    const { gaze } = settings;
-    if (gaze) for (const [name, file] of files) this.withGaze.set(name, shownFile(file, gaze));
+  ) {}
+
+  /** Looked up each time, as an overlay video may be downloaded while the run goes on. */
+  private withGaze(name: string): ReturnType<typeof shownFile> {
+    const [file, { gaze }] = [this.files.get(name), this.settings];
+    return file && gaze && shownFile(file, gaze);
   }
 
   private request({ name, kind, start, end, url }: ItemMedia, frames: number, maxSide: number): MediaRequest {
@@ -61,7 +62,7 @@ export class ItemMediaPlan {
     return {
       ...this.request(medium, sampling.frames, medium.kind === 'video' ? sampling.frameSide : sampling.pictureSide),
       ...this.protocol.solver.window?.(item, this.settings),
-      ...this.withGaze.get(medium.name),
+      ...this.withGaze(medium.name),
       spacing: sampling.spacing,
       shuffle: sampling.shuffle,
       questionTime: this.protocol.solver.questionTime?.(item),
@@ -83,7 +84,7 @@ export class ItemMediaPlan {
   }
 
   private part({ name }: ItemMedia, media: MediaRequest): Part {
-    if (this.settings.gaze && isFile(media.path) && !this.withGaze.get(name))
+    if (this.settings.gaze && isFile(media.path) && !this.withGaze(name))
       throw new AppError(
         'media',
         `${name} has no gaze. Put its overlay video in gaze_viz_video/, or choose its raw gaze on the dataset's Gaze tab.`,

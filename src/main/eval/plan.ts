@@ -1,4 +1,5 @@
 // What a run would do, said before any call is made.
+import { existsSync } from 'node:fs';
 import { askedMedia, type Item } from '../../shared/items';
 import type { RunPlan } from '../../shared/runs';
 import { count } from '../../shared/text';
@@ -8,13 +9,30 @@ import { estimateRun } from './estimate';
 import { needsFile } from './item-media';
 import { lostInputText, withLostInput } from './lost-input';
 import type { ResolvedRun } from './resolve';
+import { filesOf, needsOf, planDownload } from './run-downloads';
 import type { Services } from './services';
+
+/** What can be downloaded is not missing, and nor is what a download's run has no more use for. */
+async function withDownload(services: Services, { dataset, items, missing, existing, settings }: ResolvedRun) {
+  if (services.downloads.nameOf(dataset.id) === undefined) return { download: null, missing };
+  const plan = await planDownload(services, { datasetId: dataset.id, settings }, items, existing);
+  const coming = new Set(plan?.paths);
+  const media = services.store.datasets.media(dataset.id);
+  const rows = existing ? services.gradebook.of(existing).rows : [];
+  const answered = new Set(rows.filter((row) => !row.lacksAnswer).map(({ item }) => item.id));
+  const isComing = (item: Item) => {
+    const absent = filesOf(item, media, { ...needsOf(settings), subtitles: false }).filter((path) => !existsSync(path));
+    return absent.length > 0 && absent.every((path) => coming.has(path));
+  };
+  return { download: plan, missing: missing.filter((item) => !answered.has(item.id) && !isComing(item)) };
+}
 
 export async function planRun(
   services: Services,
   resolved: ResolvedRun,
 ): Promise<Omit<RunPlan, 'findings' | 'findingCount'>> {
-  const { dataset, benchmark, items, missing, existing, rejected, settings } = resolved;
+  const { dataset, benchmark, items, existing, rejected, settings } = resolved;
+  const { download, missing } = await withDownload(services, resolved);
   const changes = existing ? await changedMedia(services, existing) : [];
   const changed = new Set(changes.map(({ item }) => item));
   const corrected = (existing ? await withOtherFrames(services, existing) : []).filter((item) => !changed.has(item));
@@ -44,6 +62,7 @@ export async function planRun(
     items: items.length,
     missing: missing.length,
     missingNames: [...new Set(missing.flatMap(lacking))],
+    download: download?.files ? (({ paths: _, ...shown }) => shown)(download) : null,
     rejected,
     remoteHosts: [...new Set(remote.map((url) => new URL(url).host))],
     frames,
@@ -54,6 +73,7 @@ export async function planRun(
     estimate,
     warnings: [
       ...resolved.warnings,
+      ...(download?.warnings ?? []),
       ...warnings,
       ...(changed.size ? [`${changedText(changes)} They will be asked for again.`] : []),
       ...(lost.length ? [`${lostInputText(lost)} They will be asked for again.`] : []),

@@ -136,6 +136,7 @@ export function runDetail(services: Services, run: Run): RunDetail {
       ids: group.filter((id) => id !== run.id),
       spent: group.reduce((sum, id) => sum + (calls.spent(id).cost ?? 0), 0),
     },
+    downloading: services.downloads.progressOf(services.store.downloads.of(run.datasetId)?.name),
     firstFailure: rows.find(({ score }) => score.outcome === 'failed')?.score.why ?? null,
   };
 }

@@ -15,6 +15,7 @@ import { changedMedia } from './changed-media';
 import { evaluationJobs, type RunModels } from './jobs';
 import { planRun } from './plan';
 import { identityOf, judgeSettings, refreshModels, resolveRun } from './resolve';
+import { awaitingMedia, planDownload } from './run-downloads';
 import type { Services } from './services';
 
 /** Opens the models first, so that a missing key or ffmpeg is an error before a run exists. */
@@ -49,14 +50,24 @@ function continuedJudge(
 
 type Scope = 'everything' | 'unfinished' | 'failures';
 
-function launchOf(services: Services, run: Launch['run'], { model, judge }: RunModels, scope: Scope): Launch {
+/** Throws if some of `items` lack media that can be downloaded, and the user has not agreed to that. */
+async function launchOf(
+  services: Services,
+  run: Launch['run'],
+  { model, judge }: RunModels,
+  { scope, items: chosen, download }: { scope: Scope; items: Item[]; download?: boolean },
+): Promise<Launch> {
+  const existing = run.id === undefined ? undefined : services.store.runs.get(run.id);
+  const plan = await planDownload(services, run, chosen, existing);
+  if (plan) services.downloads.agreeTo(run.datasetId, plan, { download });
   const jobs = (stored: Run) => {
     const { rows, items } = services.gradebook.of(stored);
     const due = scope === 'failures' ? rows.filter((row) => row.retryable).map((row) => row.item) : items;
-    return evaluationJobs(services, stored, due, {
+    const all = evaluationJobs(services, stored, due, {
       model: underIdentity(model, stored.settings.model),
       judge: underIdentity(judge, stored.judge?.model),
     });
+    return plan ? awaitingMedia(services, stored, due, all, plan) : all;
   };
   return { run, models: [model, judge], retry: scope !== 'unfinished', jobs };
 }
@@ -84,7 +95,8 @@ async function openRun(services: Services, request: RunRequest): Promise<Launch>
   };
   const { label } = request.label === undefined ? run.settings : settings;
   const wanted = { ...run, ...choices, settings: { ...run.settings, allowed: settings.allowed, label } };
-  return launchOf(services, wanted, await openModels(services, model, choices.judge, items), 'everything');
+  const runModels = await openModels(services, model, choices.judge, items);
+  return launchOf(services, wanted, runModels, { scope: 'everything', items, download: request.download });
 }
 
 /** Refuses a faulty request at once. Its model's identity is looked up afresh only when it is opened. */
@@ -115,7 +127,7 @@ export async function resumeRun(
   services: Services,
   ref: number | string,
   asked: Exclude<Scope, 'everything'>,
-  { judge, budget, sameModel }: Omit<Input<'runs.resume'>, 'run'> = {},
+  { judge, budget, sameModel, download }: Omit<Input<'runs.resume'>, 'run'> = {},
 ): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
@@ -141,9 +153,11 @@ export async function resumeRun(
     settings: { ...settings, model: redactSecrets(settings.model) },
     identity: tested === null ? run.identity : identityOf(run.datasetId, run.model, settings),
   };
-  const runModels = await openModels(services, tested, wanted.judge, gradebook.of(run).items);
+  const { items, rows } = gradebook.of(run);
+  const runModels = await openModels(services, tested, wanted.judge, items);
+  const due = scope === 'failures' ? rows.filter((row) => row.retryable).map((row) => row.item) : items;
   return launch(services, {
-    ...launchOf(services, wanted, runModels, scope),
+    ...(await launchOf(services, wanted, runModels, { scope, items: due, download })),
     budgetFor: budget === undefined ? undefined : 'group',
   });
 }

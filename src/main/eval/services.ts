@@ -1,3 +1,4 @@
+import type { Downloads } from '../datasets/download/downloads';
 import type { Engine } from '../engine/engine';
 import type { WorkspaceServices } from '../workspace/services';
 import type { Gradebook } from './gradebook';
@@ -6,4 +7,5 @@ import type { Gradebook } from './gradebook';
 export interface Services extends WorkspaceServices {
   engine: Engine;
   gradebook: Gradebook;
+  downloads: Downloads;
 }

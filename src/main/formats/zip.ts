@@ -15,7 +15,7 @@ export interface ZipEntry {
 
 const UTF8_FLAG = 0x800;
 const MEDIA = /\.(?:mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv|jpe?g|png|webp|gif|tiff?|avif|bmp|wav|mp3|m4a|flac)$/i;
-const OPTIONS = { lazyEntries: true, autoClose: false, decodeStrings: false, validateEntrySizes: false };
+export const ZIP_OPTIONS = { lazyEntries: true, autoClose: false, decodeStrings: false, validateEntrySizes: false };
 
 /** yauzl calls back as soon as its reader does, so with this reader it is synchronous, as `SourceFile` is. */
 class SyncReader extends yauzl.RandomAccessReader {
@@ -30,7 +30,7 @@ class SyncReader extends yauzl.RandomAccessReader {
 
 function indexOf(reader: SyncReader, size: number, path: string): { zip: ZipFile; entries: Entry[] } {
   let zip: ZipFile | undefined;
-  yauzl.fromRandomAccessReader(reader, size, OPTIONS, (_, opened) => (zip = opened));
+  yauzl.fromRandomAccessReader(reader, size, ZIP_OPTIONS, (_, opened) => (zip = opened));
   if (!zip) throw new Error('it has no index, and may have been cut short');
   checkCount(path, 'files', zip.entryCount);
   const entries: Entry[] = [];
@@ -45,7 +45,7 @@ function indexOf(reader: SyncReader, size: number, path: string): { zip: ZipFile
 }
 
 /** macOS writes UTF-8 names without saying so. */
-const nameOf = ({ fileNameRaw, extraFields }: Entry): string =>
+export const nameOf = ({ fileNameRaw, extraFields }: Entry): string =>
   yauzl.getFileNameLowLevel(isUtf8(fileNameRaw) ? UTF8_FLAG : 0, fileNameRaw, extraFields, false);
 
 /** yauzl's own streams are asynchronous, and check no checksum. */

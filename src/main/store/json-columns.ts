@@ -1,8 +1,10 @@
 // The columns that hold JSON, and what each must hold when it is read.
+
 import type Sqlite from 'better-sqlite3';
 import { z } from 'zod';
 import type { MergeChanges } from '../../shared/arena/merge';
 import type { Evolution, VoteDetail } from '../../shared/arena/types';
+import type { DownloadSource } from '../../shared/benchmark-source';
 import type { RecordedVerdict, Reply, SentMedia } from '../../shared/calls';
 import type { DataCard } from '../../shared/curation/release-api';
 import type { Finding, Item, ItemMedia, Option } from '../../shared/items';
@@ -69,6 +71,15 @@ const removedMedium = z.object({
 });
 export type RemovedMedium = z.infer<typeof removedMedium>;
 
+const downloadRecord = z.object({
+  source: partOf<DownloadSource>({ questions: z.array(z.unknown()) }),
+  /** The commit of each repository that has been used. */
+  pins: z.record(text, z.object({ host: z.enum(['hub', 'github']), id: text, commit: text })),
+  /** For a file from the web, in place of a repository. */
+  url: text.optional(),
+});
+export type DownloadRecord = z.infer<typeof downloadRecord>;
+
 const SCHEMAS = {
   'arena_merges.changes': partOf<MergeChanges>({ added: object, votes: object, judges: z.array(text) }),
   'battles.cut_off': z.array(z.enum(['a', 'b'])),
@@ -83,6 +94,7 @@ const SCHEMAS = {
   /** What a gesture took away besides items. */
   'changes.removed': z.object({ findings: findings.optional(), media: z.array(removedMedium).optional() }),
   'datasets.findings': findings,
+  'downloads.record': downloadRecord,
   'drafts.value': z.unknown(),
   'item_revisions.data': item,
   'making_notes.data': z.unknown(),

@@ -6,6 +6,7 @@ import { CallStore } from './calls';
 import { ChangeStore } from './changes';
 import { Database } from './database';
 import { DatasetStore } from './datasets';
+import { DownloadStore } from './downloads';
 import { DraftStore } from './drafts';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
@@ -30,6 +31,7 @@ const SPARE_MB = 16;
 export class Store {
   readonly db: Database;
   readonly datasets: DatasetStore;
+  readonly downloads: DownloadStore;
   readonly arenas: ArenaStore;
   readonly items: ItemStore;
   readonly manifests: ManifestStore;
@@ -58,6 +60,7 @@ export class Store {
       if (format > 0 && format < FORMAT && !isReadOnly(file)) onOutdated?.();
     });
     this.datasets = new DatasetStore(this.db);
+    this.downloads = new DownloadStore(this.db);
     this.arenas = new ArenaStore(this.db, this.datasets);
     this.items = new ItemStore(this.db);
     this.manifests = new ManifestStore(this.db);

@@ -11,6 +11,7 @@ import { compareHandlers } from './compare';
 import { curationHandlers } from './curation';
 import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
+import { downloadHandlers } from './downloads';
 import { draftHandlers } from './drafts';
 import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
@@ -48,6 +49,7 @@ export const handlers = withReadChoices({
   'media.picture': ({ id }, open) => pictureFacts(open(), id),
   ...arenaHandlers,
   ...datasetHandlers,
+  ...downloadHandlers,
   ...gazeHandlers,
   ...modelHandlers,
   ...runHandlers,

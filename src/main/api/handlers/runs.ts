@@ -39,12 +39,12 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.preview': (request, open) => previewPrompt(open(), resolveRun(open(), request)),
   'runs.start': (request, open) => started(open(), async () => (await startRuns(open(), [request]))[0] as number),
-  'runs.startAll': async ({ requests, sameModel }, open) => {
+  'runs.startAll': async ({ requests, ...answers }, open) => {
     const after = open().store.calls.newestId();
     return {
       ids: await startRuns(
         open(),
-        requests.map((request) => ({ sameModel, ...request })),
+        requests.map((request) => ({ ...answers, ...request })),
       ),
       after,
     };
@@ -57,10 +57,10 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
       const id = await resumeRun(open(), run, 'unfinished', changes);
       for (const other of withGroup ? store.runs.groupOf(store.runs.get(id)) : [])
         if (other.id !== id && other.status !== 'done' && !isActive(engine.status(other)))
-          await resumeRun(open(), other.id, 'unfinished', { sameModel: changes.sameModel });
+          await resumeRun(open(), other.id, 'unfinished', { sameModel: changes.sameModel, download: changes.download });
       return id;
     }),
-  'runs.retry': ({ run, sameModel }, open) => started(open(), () => resumeRun(open(), run, 'failures', { sameModel })),
+  'runs.retry': ({ run, ...answers }, open) => started(open(), () => resumeRun(open(), run, 'failures', answers)),
   'runs.wait': async ({ run }, open) => {
     const { store, engine } = open();
     await engine.wait(store.runs.get(run).id);

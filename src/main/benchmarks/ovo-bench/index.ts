@@ -59,6 +59,18 @@ export const ovoBench: Benchmark = {
   title: 'OVO-Bench',
   layout: "ovo_bench_new.json (from github.com/JoeLeelyf/OVO-Bench), or a model's folder of result files",
   mediaSource: 'the Hugging Face dataset JoeLeelyf/OVO-Bench',
+  about: {
+    tests: "A video's past, present and future, asked with nothing after that moment shown",
+    paper: 'https://arxiv.org/abs/2501.05510',
+    licence: 'CC BY-NC-SA 4.0',
+    questions: 3035,
+    gigabytes: 44,
+  },
+  download: {
+    hub: 'JoeLeelyf/OVO-Bench',
+    questions: [{ github: 'JoeLeelyf/OVO-Bench', files: 'data/ovo_bench_new.json', folder: '.' }],
+    media: [{ files: 'src_videos.tar.part*', folder: 'src_videos' }],
+  },
   read: async (source, wanted) => (await readMarked(source, wanted, ID)) ?? readOvoBench(source, wanted),
   write: (items) => writeMarked(items, ID),
   edit: { ...tableEdits, kindFromKey: false },

@@ -29,6 +29,22 @@ export const streamGaze: CuratedBenchmark = {
   layout:
     'a folder with qa/<task>.json (from the Hugging Face dataset danaleee/StreamGaze), or its <task>_output.json files',
   mediaSource: 'the Hugging Face dataset danaleee/StreamGaze',
+  about: {
+    tests: "First-person video as it streams, with and without the wearer's gaze",
+    paper: 'https://arxiv.org/abs/2512.01707',
+    licence: 'CC BY 4.0',
+    questions: 8521,
+    gigabytes: 215,
+  },
+  // Its archives have been seen both gzipped in videos/ and plain at the top.
+  download: {
+    hub: ['daeunni/StreamGaze', 'danaleee/StreamGaze'],
+    questions: ['qa/*.json'],
+    media: [
+      { files: '**/videos_*_original.tar*', folder: 'videos/original_video' },
+      { files: '**/videos_*_viz.tar*', folder: 'videos/gaze_viz_video' },
+    ],
+  },
   read: async (source, wanted) => readStreamGaze(source, wanted),
   solver: oneTurn({
     frames: 16,

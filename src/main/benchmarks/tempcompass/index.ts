@@ -17,6 +17,17 @@ export const tempCompass: CuratedBenchmark = {
   layout:
     'a folder with questions/<task>.json (from github.com/llyx97/TempCompass), its predictions, auto_eval_results or merged_result.json, its parquet files, lmms-eval logs or VLMEvalKit tables',
   mediaSource: 'the Hugging Face dataset lmms-lab/TempCompass',
+  about: {
+    tests: 'Whether a model perceives time: action, speed, direction, change and order in short videos',
+    paper: 'https://arxiv.org/abs/2403.00476',
+    licence: 'CC BY-NC 4.0',
+    questions: 7540,
+  },
+  download: {
+    hub: ['lmms-eval/TempCompass', 'lmms-lab/TempCompass'],
+    questions: ['*/test-*.parquet'],
+    media: [{ files: 'tempcompass_videos.zip', folder: 'videos' }],
+  },
   read: async (source, wanted) => readTempCompass(source, wanted, await findForeignFiles(source)),
   solver: oneTurn({ promptName: (item) => `tempcompass-${item.task}` }),
   scorer: byKind(),

@@ -17,6 +17,7 @@ import { type Details, SUBTITLE_FORMATS, subtitlePlace, TASKS } from './details'
 import { making } from './make';
 import { readVideoAutoBench } from './read';
 import { scorer } from './scorer';
+import { benchSource } from './source';
 
 const edit: EditFormat = {
   fields: () => ['persona'],
@@ -80,6 +81,7 @@ export const videoAutoBench: CuratedBenchmark = {
   layout:
     "its question file (from github.com/VideoAutoArena/VideoAutoBench), a model's replies, or a judge's folder or zip",
   mediaSource: 'the Hugging Face dataset longvideobench/LongVideoBench',
+  ...benchSource,
   read: async (source, wanted) => readVideoAutoBench(source, wanted),
   mediaVariable: 'LVB_PATH',
   solver: oneTurn({ promptName: () => 'arena-answer', frames: 64, perSecond: true, subtitles: true }),

@@ -1,4 +1,5 @@
 // VideoAutoBench's questions, a model's replies, and a judge's folders or zips.
+
 import { basename, dirname, join } from 'node:path';
 import { JUDGE_RESPONSE } from '../../../shared/arena/types';
 import { AppError } from '../../../shared/errors';
@@ -10,6 +11,7 @@ import { RowFault } from '../../formats/fields';
 import { asObject, entriesInOrder, isObject, type JsonObject, lineOf } from '../../formats/json';
 import { withNames } from '../../formats/records';
 import { folderOf, holds, isFile, openSource, type Source, type SourceFile } from '../../formats/source';
+import { longVideoBenchAt, scanVideos } from '../../media/library';
 import type { MediaInfo } from '../../store/datasets';
 import { detailsOf, subtitlePlace, TASKS } from './details';
 
@@ -151,6 +153,12 @@ export function readVideoAutoBench(source: Source, wanted: 'dataset' | 'both'): 
         folderOf(source, file),
         records.map(([, record]) => record),
       );
+      const beside = longVideoBenchAt(folderOf(source, file));
+      for (const [name, { path, info }] of beside ? scanVideos(beside) : []) {
+        if (!media.has(name)) continue;
+        media.set(name, path);
+        mediaInfo.set(name, { ...info, ...mediaInfo.get(name) });
+      }
       dataset = {
         name: 'videoautobench',
         file: file.path,

@@ -27,6 +27,17 @@ export const visualNeedle: CuratedBenchmark = {
   title: 'VisualNeedle',
   layout: 'a JSONL file with question, answer, and image, image_path or image_url',
   mediaSource: 'github.com/Tencent-Hunyuan/VisualNeedle',
+  about: {
+    tests: 'Finding a tiny target in a dense picture, with tools that crop and zoom',
+    paper: 'https://arxiv.org/abs/2605.26380',
+    questions: 300,
+    gigabytes: 3.2,
+  },
+  download: {
+    github: 'Tencent-Hunyuan/VisualNeedle',
+    questions: [{ files: '**/visualneedle_300en.jsonl', folder: '.' }],
+    media: [{ files: '**/images/*', folder: 'images' }],
+  },
   read: readNeedle,
   solver: toolLoop('visualneedle'),
   scorer: byKind({

@@ -3,11 +3,13 @@
 import type { Command } from 'commander';
 import type { Input } from '../../../shared/api';
 import type { DatasetSummary } from '../../../shared/datasets';
+import { isAddress } from '../../../shared/downloads';
 import { AppError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
 import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { count, percent, some } from '../../../shared/text';
+import { agreeing, yesOption } from './agree';
 import { printArenaImport } from './arena-merges';
 import { previewText } from './import-text';
 import type { Session } from './session';
@@ -29,8 +31,10 @@ function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSum
 
 async function importPath(
   session: Session,
-  { saveBenchmark: out, ...input }: Input<'import'> & { saveBenchmark?: string },
+  { saveBenchmark: out, yes, ...given }: Input<'import'> & { saveBenchmark?: string; yes?: boolean },
 ) {
+  const fetch = (download?: true) => session.call('downloads.address', { address: given.path, download });
+  const input = isAddress(given.path) ? { ...given, ...(await agreeing(session, yes, fetch)) } : given;
   const saved = out === undefined ? undefined : await session.call('datasets.saveBenchmark', { ...input, out });
   const report = await session.call('import', input);
   noteFindings(session, report.findings);
@@ -116,7 +120,8 @@ export function addDataCommands(program: Command, session: Session): void {
   program
     .command('import')
     .description('bring in a dataset, results, videos or battles, recognised by content')
-    .argument('<path>')
+    .argument('<path>', 'a file or folder, hf:OWNER/NAME for a data set on the hub, or a web address')
+    .addOption(yesOption())
     .option('--name <name>', "the dataset's name, or the dataset or arena to add to")
     .option('--videos <dir>', 'look for the media in this folder')
     .addOption(benchmarkOption())

@@ -7,6 +7,7 @@ import { addArenaCommands } from './arena';
 import { addBackupCommands } from './backup';
 import { addCurationCommands } from './curation';
 import { addDataCommands } from './data';
+import { addDownloadCommands } from './downloads';
 import { INTERRUPTED } from './follow';
 import { addGazeCommands } from './gaze';
 import { addMakeCommands } from './make';
@@ -43,6 +44,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
   for (const add of [
     addAppCommands,
     addDataCommands,
+    addDownloadCommands,
     addRunCommands,
     addScoreCommands,
     addArenaCommands,

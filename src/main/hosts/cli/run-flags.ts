@@ -3,6 +3,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunRequest } from '../../../shared/requests';
 import { benchmarkOptionFields, givenOptions } from '../../api/evaluation';
+import { yesOption } from './agree';
 import { dollarSum, repeated } from './flag-values';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { templatesFrom } from './prompt-flags';
@@ -29,6 +30,7 @@ export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'
   autoLogDir?: boolean;
   retryDir?: string;
   verbose?: boolean;
+  yes?: boolean;
   orderedOutput?: boolean;
   prompt?: string[];
 }
@@ -70,6 +72,7 @@ export function withCommonFlags(command: Command): Command {
     .option('--no-same-model', 'it has other weights')
     .option('--out <dir>', "also write the benchmark's own result files")
     .addOption(itemsOption())
+    .addOption(yesOption())
     .option('--log-dir <dir>', 'write a log folder here, with a folder for each sample')
     .option('--auto-log-dir', 'without --log-dir, make one in the workspace (the default for a visual search)')
     .option('--no-auto-log-dir', 'make none')
@@ -78,27 +81,31 @@ export function withCommonFlags(command: Command): Command {
     .option('--no-ordered-output', 'print them as they finish');
 }
 
-export function withRunFlags(command: Command): Command {
-  for (const { name, title, description, type, choices, default: usual } of benchmarkOptionFields()) {
-    const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}${type === 'boolean' ? '' : ' <value>'}`;
-    const option = new Option(flag, `${title.toLowerCase()} ${description} (default: ${usual})`);
-    command.addOption(choices ? option.choices(choices) : type === 'number' ? option.argParser(Number) : option);
-  }
-  return withRingFlags(withCommonFlags(command))
-    .option('--dataset-file <path>', 'the same as giving it first')
-    .addOption(benchmarkOption())
-    .option('--model <name>', "a model in the config (default: the config's active_model)")
+export function withSelectionFlags(command: Command): Command {
+  return command
     .option('--task <task>', 'only this task; repeatable', (task, earlier: string[] = []) => [
       ...earlier,
       ...task.split(','),
     ])
     .option('--sample <n>', 'a fair sample of about this many items: whole videos, from every task', wholeNumber(1))
     .option('--seed <n>', 'which sample (default: 0)', wholeNumber(0))
-    .option('--available', 'only items whose media exist')
-    .option('--videos <dir>', 'look for the media in this folder')
     .option('--start <n>', 'skip this many items', wholeNumber(0))
     .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
-    .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList)
+    .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList);
+}
+
+export function withRunFlags(command: Command): Command {
+  for (const { name, title, description, type, choices, default: usual } of benchmarkOptionFields()) {
+    const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}${type === 'boolean' ? '' : ' <value>'}`;
+    const option = new Option(flag, `${title.toLowerCase()} ${description} (default: ${usual})`);
+    command.addOption(choices ? option.choices(choices) : type === 'number' ? option.argParser(Number) : option);
+  }
+  return withSelectionFlags(withRingFlags(withCommonFlags(command)))
+    .option('--dataset-file <path>', 'the same as giving it first')
+    .addOption(benchmarkOption())
+    .option('--model <name>', "a model in the config (default: the config's active_model)")
+    .option('--available', 'only items whose media exist')
+    .option('--videos <dir>', 'look for the media in this folder')
     .option('--frames <n>', 'frames sent for each video (default: the benchmark’s, or 8)', wholeNumber(1))
     .option(
       '--max-side <pixels>',

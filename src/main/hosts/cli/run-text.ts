@@ -1,4 +1,5 @@
 // What `run` says before, during and after its work.
+import { progressText } from '../../../shared/downloads';
 import { estimateText, type RunDetail, type RunPlan } from '../../../shared/runs';
 import type { Ablation } from '../../../shared/search-api';
 import { searchSummary } from '../../../shared/stats/search';
@@ -43,7 +44,7 @@ export const sumOf = (runs: RunDetail[], figure: (run: RunDetail) => number): nu
 
 /** For runs that were started together. */
 export function progressLine(runs: RunDetail[]): string {
-  const { budget, together } = runs[0] as RunDetail;
+  const { budget, together, downloading } = runs[0] as RunDetail;
   const money = runs.some(({ spent }) => spent.cost === null)
     ? 'cost unknown'
     : together.spent > 0 && `${dollars(together.spent)}${budget ? ` of ${dollars(budget)}` : ''}`;
@@ -55,6 +56,7 @@ export function progressLine(runs: RunDetail[]): string {
     ),
     secondsLeft >= 0 && `${duration(secondsLeft)} left`,
     money,
+    downloading && progressText(downloading),
   ]
     .filter(Boolean)
     .join(', ');

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Outputs } from '../../../shared/api';
+import { downloadText } from '../../../shared/downloads';
 import { AppError } from '../../../shared/errors';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
 import type { RunRequest } from '../../../shared/requests';
@@ -12,6 +13,7 @@ import { reportSheet } from '../../../shared/stats/sheet';
 import { count, dollars } from '../../../shared/text';
 import { datasetFor, logUntil } from '../../api/evaluation';
 import { statOf } from '../../formats/source';
+import { agreeing } from './agree';
 import { noteFindings } from './data';
 import { follow, INTERRUPTED } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
@@ -87,6 +89,9 @@ async function complete(session: Session, ids: number[], flagsFor: (index: numbe
   return runs;
 }
 
+const start = (session: Session, request: RunRequest, { yes }: RunFlags): Promise<Started> =>
+  agreeing(session, yes, (download) => session.call('runs.start', { ...request, download }));
+
 async function finish(session: Session, { id, after }: Started, flags: RunFlags): Promise<void> {
   const [run] = (await complete(session, [id], () => flags)) ?? [];
   if (!run) return;
@@ -96,7 +101,9 @@ async function finish(session: Session, { id, after }: Started, flags: RunFlags)
 
 /** Runs them together, and gives their reports. Undefined if they were paused. */
 async function completeAll(session: Session, requests: RunRequest[], flagsFor: (index: number) => RunFlags) {
-  const { ids, after } = await session.call('runs.startAll', { requests });
+  const { ids, after } = await agreeing(session, flagsFor(0).yes, (download) =>
+    session.call('runs.startAll', { requests, download }),
+  );
   if (!(await complete(session, ids, flagsFor))) return undefined;
   const reports = await Promise.all(ids.map((run) => session.call('runs.report', { run, after })));
   session.warn(new Set(reports.flatMap((report) => report.warnings)));
@@ -156,14 +163,18 @@ async function retryFolder(session: Session, path: string, given: string | undef
   const { resumes } = await session.call('runs.plan', whole);
   session.fetchFfmpegIfMissing();
   // The run that wrote the folder is mended too, if it is in this workspace.
-  if (resumes?.name === logged.run) return finish(session, await session.call('runs.start', whole), flags);
+  if (resumes?.name === logged.run) return finish(session, await start(session, whole, flags), flags);
   if (logged.unanswered.length) {
-    const { id } = await session.call('runs.start', {
-      ...whole,
-      tasks: undefined,
-      available: undefined,
-      indices: logged.unanswered,
-    });
+    const { id } = await start(
+      session,
+      {
+        ...whole,
+        tasks: undefined,
+        available: undefined,
+        indices: logged.unanswered,
+      },
+      flags,
+    );
     if (!(await complete(session, [id], () => flags))) return;
   }
   await printReport(session, await session.call('score', { path }), flags.items, { log_dir: path });
@@ -182,7 +193,10 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
       '--judge needs a judge. Give --judge-model, or set defaults.judge_model in the model config.',
     );
   const benchmark = flags.benchmark ?? (flags.task?.includes('custom') && statOf(given) ? 'custom' : undefined);
-  const dataset = await datasetFor(session.call, given, { videos: flags.videos ?? flags.videoRoot, benchmark });
+  const videos = flags.videos ?? flags.videoRoot;
+  const dataset = await agreeing(session, flags.yes, (download) =>
+    datasetFor(session.call, given, { videos, benchmark, download }),
+  );
   noteFindings(session, dataset.findings);
 
   const request = requestFrom(flags, dataset.name);
@@ -196,6 +210,7 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   const estimate = totalEstimate([plan, ...others].map((plan) => plan.estimate));
   notePlan(session, { ...plan, estimate }, dataset.name, new Set(dataset.findings.map(({ item }) => item)));
   if (flags.dryRun || flags.limit === 0) {
+    if (plan.download) session.note(`Media: ${downloadText(plan.download)}`);
     const prompt = await session.call('runs.preview', requests[0] ?? request);
     const shown = prompt?.text ? `The prompt for ${prompt.item}:\n\n${prompt.text}\n\n` : '';
     return session.print(
@@ -206,7 +221,7 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   if (dataset.hasVideo) session.fetchFfmpegIfMissing();
   if (flags.ablation) return runAblation(session, requests, flags);
   if (flags.bothConditions) return runBothConditions(session, requests, flags);
-  return finish(session, await session.call('runs.start', request), flags);
+  return finish(session, await start(session, request, flags), flags);
 }
 
 async function resumeCommand(session: Session, ref: string, flags: RunFlags & { failures?: boolean }): Promise<void> {
@@ -220,9 +235,12 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
   if (!imported && !searches) session.fetchFfmpegIfMissing();
   const changed = await session.call('runs.changedMedia', { run: id });
   if (changed && !flags.failures && judge === undefined) session.warn([`${changed} They will be asked for again.`]);
-  const started = await (flags.failures
-    ? session.call('runs.retry', { run: id, sameModel: flags.sameModel })
-    : session.call('runs.resume', { run: id, judge, budget: flags.budget, sameModel: flags.sameModel }));
+  const started = await agreeing(session, flags.yes, (download) => {
+    const answers = { run: id, sameModel: flags.sameModel, download };
+    return flags.failures
+      ? session.call('runs.retry', answers)
+      : session.call('runs.resume', { ...answers, judge, budget: flags.budget });
+  });
   await finish(session, started, flags);
 }
 
@@ -237,7 +255,7 @@ interface ReportFlags {
 export function addRunCommands(program: Command, session: Session): void {
   withRunFlags(program.command('run'))
     .description('evaluate a model; the same command again resumes')
-    .argument('[dataset]', 'a name, or a path that is imported first')
+    .argument('[dataset]', "a dataset's name, a benchmark's id, or a path or address that is imported first")
     .action((dataset: string | undefined, flags: RunFlags) => runCommand(session, dataset, flags));
 
   withCommonFlags(program.command('resume'))

@@ -1,0 +1,74 @@
+// The files that a run's items lack, and its jobs' wait for them while they are downloaded.
+import { allMedia, type Item } from '../../shared/items';
+import type { RunSettings } from '../../shared/runs';
+import type { MediaPlan } from '../datasets/download/downloads';
+import type { Job } from '../engine/job';
+import type { MediaFile } from '../store/datasets';
+import type { Run } from '../store/runs';
+import type { Services } from './services';
+import { jobOf } from './steps';
+
+/** Which of a medium's files are read. */
+export interface Needs {
+  gaze?: RunSettings['gaze'];
+  subtitles: boolean;
+}
+
+export const needsOf = ({ textOnly, gaze, sampling }: RunSettings): Needs | null =>
+  textOnly ? null : { gaze, subtitles: Boolean(sampling?.subtitles || sampling?.perSecond) };
+
+export function filesOf(item: Item, media: Map<string, MediaFile>, needs: Needs | null): string[] {
+  return allMedia(item).flatMap(({ name }) => {
+    const file = media.get(name);
+    if (!file || !needs) return [];
+    const { overlayVideo, gaze, subtitles } = file.info;
+    // An overlay video stands in for the plain one.
+    const shown = !needs.gaze || gaze ? file.path : needs.gaze.overlayVideos ? undefined : overlayVideo;
+    return [shown ?? [], (needs.subtitles && subtitles) || []].flat();
+  });
+}
+
+/** For those of `items` that the run has yet to ask about, so a finished run never has its media fetched again. */
+export function planDownload(
+  { store, downloads, gradebook }: Services,
+  { datasetId, settings }: Pick<Run, 'datasetId' | 'settings'>,
+  items: Item[],
+  existing: Run | undefined,
+): Promise<MediaPlan | null> {
+  return downloads.plan(datasetId, () => {
+    const rows = existing ? gradebook.of(existing).rows : [];
+    const judgeSees = existing && gradebook.benchmark(existing).scorer.judge.sees;
+    const isSettled = (row: (typeof rows)[number]) =>
+      !row.lacksAnswer && !(judgeSees && (row.awaitsJudge || row.retryable));
+    const settled = new Set(rows.filter(isSettled).map(({ item }) => item.id));
+    const media = store.datasets.media(datasetId);
+    return items.flatMap((item) => (settled.has(item.id) ? [] : filesOf(item, media, needsOf(settings))));
+  });
+}
+
+/** The download begins when the engine takes the jobs, and ends with the run. */
+export function awaitingMedia(
+  { store, downloads }: Services,
+  run: Run,
+  items: Item[],
+  jobs: Job[],
+  plan: MediaPlan,
+): Job[] {
+  const arrivals = new Map(plan.paths.map((path) => [path, Promise.withResolvers<void>()]));
+  const media = store.datasets.media(run.datasetId);
+  const itemsByJob = Map.groupBy(items, (item) => jobOf(item, run));
+  let fetching: Promise<unknown> | undefined;
+  const begin = (signal: AbortSignal) =>
+    downloads.fetch(run.datasetId, plan, { signal, onFile: (path) => arrivals.get(path)?.resolve() });
+  return jobs.map((job) => {
+    const files = itemsByJob.get(job.id)?.flatMap((item) => filesOf(item, media, needsOf(run.settings))) ?? [];
+    const awaited = files.flatMap((path) => arrivals.get(path)?.promise ?? []);
+    if (awaited.length === 0) return job;
+    const ready = async (halt: AbortSignal) => {
+      fetching ??= begin(halt);
+      // A file that the source turns out not to have fails its items, as any missing file does.
+      await Promise.race([Promise.all(awaited), fetching]);
+    };
+    return { ...job, ready };
+  });
+}
