@@ -28,6 +28,7 @@ import { command, query, type Topic } from './method';
 import type { ModelOutputs } from './models';
 import { modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
+import { type PaperOutputs, paperMethods } from './paper/api';
 import { force, runRef, runRequestSchema } from './requests';
 import type { PromptPreview, ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
 import { type SearchOutputs, searchMethods } from './search-api';
@@ -75,6 +76,7 @@ export const methods = {
   ...mergeMethods,
   ...releaseMethods,
   ...searchMethods,
+  ...paperMethods,
   ...fileMethods,
   ...draftMethods,
   ...downloadMethods,
@@ -228,6 +230,7 @@ export interface Outputs
     CurationOutputs,
     MakeOutputs,
     MergeOutputs,
+    PaperOutputs,
     ReleaseOutputs,
     SearchOutputs {
   'workspace.info': { path: string; version: string; damaged?: boolean };

@@ -29,7 +29,7 @@ test('two models are compared down to a flipped video, and their dataset is rele
   await audit(page, 'compare differences');
   await button(page, 'Save').click();
   const saved = await app.download(() => menuItem(page, 'Table as LaTeX').click());
-  expect(readFileSync(saved, 'utf8')).toContain('lefty & righty & all & 3 & 3 & 66.67 & 33.33');
+  expect(readFileSync(saved, 'utf8')).toContain('lefty & righty & all & 3 & 3 & 66.7 & 33.3 & $-$33.3');
 
   await page.getByRole('link', { name: '1 gained' }).click();
   await expectFrames(page, [100]);

@@ -79,8 +79,8 @@ test('the command keeps its two-run fields, and writes tables and pictures', asy
 
   const written = async (name: string, more = {}) =>
     readFileSync((await call('compare.export', { runs, out: join(folder, name), ...more })).file, 'utf8');
-  expect(await written('a.csv')).toContain('cheap,dear,all,4,1,50,75,25,-100,100,,2,1,too few videos');
-  expect(await written('a.tex', { view: 'cost' })).toMatch(/^local & 4 & 25 .* & unknown & 1010000/m);
+  expect(await written('a.csv')).toContain('cheap,dear,all,4,1,50.00,75.00,25.00,-100.00,100.00,,2,1,too few videos');
+  expect(await written('a.tex', { view: 'cost' })).toMatch(/^local & 4 & 25\.0 .* & unknown & 1010000/m);
   expect(await written('a.svg')).toMatch(/^<svg xmlns.*>dear</s);
   await expect(written('b.svg', { view: 'settings' })).rejects.toThrow('Choose one of: csv, markdown, latex.');
   const overview = await call('compare.exportOverview', { out: join(folder, 'all.md') });

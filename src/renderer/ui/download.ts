@@ -2,7 +2,7 @@ import { formatTable, TABLE_EXTENSIONS, TABLE_FORMATS, type Table, type TableFor
 
 const TABLE_NAMES = { csv: 'CSV', markdown: 'Markdown', latex: 'LaTeX' };
 
-function download(name: string, content: Blob | string): void {
+export function download(name: string, content: Blob | string): void {
   const url = URL.createObjectURL(typeof content === 'string' ? new Blob([content]) : content);
   Object.assign(document.createElement('a'), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
@@ -27,9 +27,9 @@ export function plotSaves(name: string, draw: () => Element) {
   }));
 }
 
-export function tableSaves(name: string, table: (format: TableFormat) => Table | Promise<Table>) {
+export function tableSaves(name: string, table: (format: TableFormat) => Table | Promise<Table>, notes?: string[]) {
   return TABLE_FORMATS.map((format) => ({
     label: `Table as ${TABLE_NAMES[format]}`,
-    run: async () => download(`${name}.${TABLE_EXTENSIONS[format]}`, formatTable(await table(format), format)),
+    run: async () => download(`${name}.${TABLE_EXTENSIONS[format]}`, formatTable(await table(format), format, notes)),
   }));
 }

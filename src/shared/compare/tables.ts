@@ -1,9 +1,9 @@
 // A comparison's rows and tables, for the screen, its downloads and the command line alike.
 import type { ComparedRun, Flip, Overview, RunsComparison } from '../compare-api';
 import type { PairedTask } from '../stats/compare';
-import type { Cell, Table, TableFormat } from '../tables';
+import { type Cell, fixed, type Table, type TableFormat } from '../tables';
 import { percent } from '../text';
-import { COST_MEASURES, COST_TITLES, type CostMeasure, settingText, VERDICTS } from './measures';
+import { COST_MEASURES, COST_TITLES, type CostMeasure, pText, settingText, VERDICTS } from './measures';
 
 export type Breakdown = 'task' | 'group';
 
@@ -31,8 +31,12 @@ export function differenceRows({ runs, pairs }: RunsComparison, by: Breakdown): 
 
 const PAIRED_HEADINGS = ['items', 'videos', 'a', 'b', 'b - a', 'low', 'high', 'p', 'gained', 'lost', 'verdict'];
 
+/** To one decimal, as on screen, and to two in CSV. */
+const points = (...values: number[]): Cell[] => values.map((value) => fixed(value, 1, 2));
+
 function pairedCells({ items, videos, a, b, difference, low, high, p, gained, lost, verdict }: PairedTask): Cell[] {
-  return [items, videos, a, b, difference, low, high, p ?? '', gained, lost, VERDICTS[verdict]];
+  const chance = p === null ? '' : { text: pText(p), csv: p.toFixed(4) };
+  return [items, videos, ...points(a, b, difference, low, high), chance, gained, lost, VERDICTS[verdict]];
 }
 
 export function differencesTable(comparison: RunsComparison, by: Breakdown): Table {
@@ -64,6 +68,11 @@ export function frontier(runs: ComparedRun[], measure: CostMeasure): ComparedRun
 }
 
 export function costTable({ runs, shared }: RunsComparison): Table {
+  const costCell = (value: number | null, measure: CostMeasure): Cell => {
+    const isSmall = runs.some(({ cost }) => cost[measure] && cost[measure] < 0.1);
+    const decimals = isSmall ? 4 : { dollars: 2, tokens: 0, seconds: 1 }[measure];
+    return value === null ? 'unknown' : { ...fixed(value, decimals), csv: String(value) };
+  };
   return [
     [
       'run',
@@ -76,8 +85,8 @@ export function costTable({ runs, shared }: RunsComparison): Table {
       ...COST_MEASURES.map((measure) => COST_TITLES[measure].toLowerCase()),
     ],
     ...runs.map(({ label, accuracy, low, high, unread, failed, cost }) => [
-      ...[label, shared, accuracy, low, high, unread, failed],
-      ...COST_MEASURES.map((measure) => cost[measure] ?? 'unknown'),
+      ...[label, shared, ...points(accuracy, low, high), unread, failed],
+      ...COST_MEASURES.map((measure) => costCell(cost[measure], measure)),
     ]),
   ];
 }
@@ -118,7 +127,18 @@ export function overviewTable({ columns, rows }: Overview, format: TableFormat):
         if (!cell) return [];
         const { value, low, high, size, unread, failed, caveat, settings } = cell;
         return [
-          [model, name, benchmark, measure, value, low, high, size, unread, failed, caveat ?? '', settings ?? ''],
+          [
+            model,
+            name,
+            benchmark,
+            measure,
+            ...points(value, low, high),
+            size,
+            unread,
+            failed,
+            caveat ?? '',
+            settings ?? '',
+          ],
         ];
       }),
     );
@@ -141,7 +161,7 @@ export function overviewTable({ columns, rows }: Overview, format: TableFormat):
   const text = (cell: Overview['rows'][number]['cells'][number] | undefined, measure: string) => {
     if (!cell) return '';
     const [value, low, high] = [cell.value, cell.low, cell.high].map((figure) => overviewFigure(figure, measure));
-    return `${value} (${low} to ${high}${cell.caveat ? `; ${cell.caveat}` : ''})`;
+    return { text: value as string, after: ` (${low} to ${high}${cell.caveat ? `; ${cell.caveat}` : ''})` };
   };
   return [
     ['model', ...columns.map(({ name, measure }) => `${name} (${measure})`)],

@@ -119,9 +119,9 @@ export function figureOf(metric: Metric, scores: readonly SampleScore[]): Figure
   return { name, title, value: 100 * value, low: 100 * low, high: 100 * high, items: terms.length, detail };
 }
 
-/** The figures that these scores have items for. */
-export function figuresOf(metrics: readonly Metric[], scores: readonly SampleScore[]): Figure[] {
-  const single = metrics.flatMap(({ by, ...metric }): Metric[] => {
+/** With each metric that has `by` replaced by one for each value. */
+export function singleMetrics(metrics: readonly Metric[], scores: readonly SampleScore[]): Metric[] {
+  return metrics.flatMap(({ by, ...metric }): Metric[] => {
     if (by === undefined) return [metric];
     const values = [...new Set(scores.flatMap((score) => facetOf(score, by) ?? []))].sort();
     return values.map((value) => ({
@@ -131,7 +131,13 @@ export function figuresOf(metrics: readonly Metric[], scores: readonly SampleSco
       where: { ...metric.where, [by]: value },
     }));
   });
-  return single.map((metric) => figureOf(metric, scores)).filter(({ items }) => items > 0);
+}
+
+/** The figures that these scores have items for. */
+export function figuresOf(metrics: readonly Metric[], scores: readonly SampleScore[]): Figure[] {
+  return singleMetrics(metrics, scores)
+    .map((metric) => figureOf(metric, scores))
+    .filter(({ items }) => items > 0);
 }
 
 /** The metric of a run's one figure: its benchmark's headline where the scores have that, and else accuracy. */

@@ -18,6 +18,7 @@ import { gazeHandlers } from './gaze';
 import { makeHandlers } from './make';
 import { mergeHandlers } from './merge';
 import { modelHandlers } from './models';
+import { paperHandlers } from './paper';
 import { releaseHandlers } from './release';
 import { removedHandlers } from './removed';
 import { runHandlers } from './runs';
@@ -60,6 +61,7 @@ export const handlers = withReadChoices({
   ...mergeHandlers,
   ...releaseHandlers,
   ...searchHandlers,
+  ...paperHandlers,
   ...fileHandlers,
   ...draftHandlers,
   ...removedHandlers,

@@ -20,7 +20,7 @@ export interface Column extends OverviewColumn {
 }
 
 /** A run that changes what the model sees must never stand in for the model's own score. */
-function rowName({ model, settings }: Run, variant = ''): string {
+export function rowName({ model, settings }: Run, variant = ''): string {
   if (settings.label) return variant ? `${settings.label} (${variant})` : settings.label;
   const condition = conditionOf(settings);
   const conditions = [

@@ -12,7 +12,7 @@ import {
 import { COMPARE_VIEWS, type RunsComparison } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
 import type { PairedTask } from '../../../shared/stats/compare';
-import type { Table } from '../../../shared/tables';
+import { cellText, type Table } from '../../../shared/tables';
 import { clip, percent } from '../../../shared/text';
 import type { Session } from './session';
 import { columns } from './text';
@@ -29,7 +29,7 @@ const pairedCells = (row: PairedTask): string[] => [
 ];
 
 const tableText = (table: Table): string =>
-  columns(table.map((row) => row.map((cell) => clip(String(cell).replace(/\s+/g, ' '), 60))));
+  columns(table.map((row) => row.map((cell) => clip(cellText(cell).replace(/\s+/g, ' '), 60))));
 
 function differencesText(comparison: RunsComparison, by: Breakdown): string {
   const rows = differenceRows(comparison, by).map((row) => [

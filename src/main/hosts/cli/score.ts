@@ -11,6 +11,7 @@ import { count, percent } from '../../../shared/text';
 import { jsonLines } from '../../formats/json';
 import { writeOutputs } from '../../formats/outputs';
 import { addCompareCommands } from './compare';
+import { addPaperCommands } from './paper';
 import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
 import { benchmarkOption, predictionsOption } from './session';
@@ -102,6 +103,7 @@ export function addScoreCommands(program: Command, session: Session): void {
     });
 
   addCompareCommands(program, session, readerOption);
+  addPaperCommands(program, session, readerOption);
 
   program
     .command('export')

@@ -6,6 +6,7 @@ import { go, href, setParams, useRoute } from '../../app/route';
 import { Select } from '../../ui/fields';
 import { PageHeader } from '../../ui/Page';
 import { Empty, Loaded } from '../../ui/states';
+import { ComparePaperButtons } from '../paper/PaperButtons';
 import { DatasetComparison } from './DatasetComparison';
 import { OverviewPage } from './OverviewPage';
 import './compare.css';
@@ -38,6 +39,7 @@ export function CompareScreen({ name }: { name?: string }) {
           choices={READERS.map((value) => ({ value, label: `The ${value} reader` }))}
           onChange={(value) => setParams({ reader: value, item: undefined })}
         />
+        <ComparePaperButtons runs={scored} dataset={name} />
       </PageHeader>
       <Loaded query={query}>
         {() => {

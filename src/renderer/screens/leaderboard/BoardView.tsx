@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useState } from 'react';
 import type { Palette } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
 import type { RatingFlag } from '../../../shared/ratings/graph';
-import type { Table as SavedTable } from '../../../shared/tables';
+import { fixed, type Table as SavedTable } from '../../../shared/tables';
 import { count } from '../../../shared/text';
 import { href } from '../../app/route';
 import { Card } from '../../ui/Card';
@@ -31,7 +31,7 @@ const MEASURES = [
 function ratingTable({ models }: Board): SavedTable {
   const rows = models.map(({ model, rating, low, high, battles, ranks, flags }) => [
     model,
-    ...[rating, low, high].map((value) => Number(value.toFixed(1))),
+    ...[rating, low, high].map((value) => fixed(value)),
     ...ranks,
     battles,
     flags.join(' '),

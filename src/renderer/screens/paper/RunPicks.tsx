@@ -1,0 +1,28 @@
+import { type RunSummary, runLabel } from '../../../shared/runs';
+import { Checkbox } from '../../ui/fields';
+
+interface Props {
+  runs: RunSummary[];
+  /** In the order in which they were chosen, which is their order on paper. */
+  chosen: number[];
+  onChange(chosen: number[]): void;
+}
+
+export function RunPicks({ runs, chosen, onChange }: Props) {
+  const byDataset = [...Map.groupBy(runs, ({ dataset }) => dataset)];
+  return byDataset.map(([dataset, own]) => (
+    <fieldset key={dataset} className="paper-picks">
+      <legend>{byDataset.length > 1 ? dataset : 'Runs, in the order of ticking'}</legend>
+      {own.map((run) => (
+        <Checkbox
+          key={run.id}
+          checked={chosen.includes(run.id)}
+          disabled={chosen.length === 1 && chosen[0] === run.id}
+          onChange={(isOn) => onChange(isOn ? [...chosen, run.id] : chosen.filter((id) => id !== run.id))}
+        >
+          {runLabel(run)}
+        </Checkbox>
+      ))}
+    </fieldset>
+  ));
+}
