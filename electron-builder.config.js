@@ -82,6 +82,8 @@ export default {
 
   mac: {
     target: 'dmg',
+    // As Electron asks from version 44 on.
+    minimumSystemVersion: '13.0',
     category: 'public.app-category.developer-tools',
     // Apple silicon runs nothing unsigned, so without a certificate the app is signed ad hoc.
     ...(!isSigned && { identity: '-', hardenedRuntime: false, notarize: false }),

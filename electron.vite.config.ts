@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
 /** Loaded at every start, or before the first request. Node loads one bundle much faster than their hundreds of files. */
-const BUNDLED = ['commander', 'lru-cache', 'openai', 'string-width', 'yaml', 'yauzl', 'zod'];
+const BUNDLED = ['commander', 'lru-cache', 'openai', 'string-width', 'undici', 'yaml', 'yauzl', 'zod'];
 
 /** The notices of the libraries in each bundle, which their licences ask to travel with it. */
 const license = { fileName: 'licenses.json' };

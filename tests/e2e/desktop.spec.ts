@@ -1,14 +1,15 @@
 // What only the desktop host has.
 import { spawn, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import type { DesktopBridge } from '../../src/shared/bridge';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { filesHolding, scratch, write } from '../support/files';
 import { NEVER } from '../support/model-server';
+import { HOST, startOfficeProxy } from '../support/office';
 import { button, goTo, importTable, test } from './app';
 import { audit } from './audit';
-import { awakeFor } from './native';
+import { awakeFor, catchSystemCalls } from './native';
 
 const call = (page: Page, method: string, input: object = {}) =>
   page.evaluate(([name, given]) => (window as unknown as { framejudge: DesktopBridge }).framejudge.call(name, given), [
@@ -149,4 +150,33 @@ test.describe('keys on Linux', () => {
       for (const daemon of daemons) daemon.kill();
     }
   });
+});
+
+test("it follows the system's proxy and certificates, and a dialog opens where the last one ended", async ({
+  launch,
+  server,
+  workspace,
+}) => {
+  const proxy = await startOfficeProxy(server.url, { isOpen: true });
+  const authority = write(join(scratch(), 'office.pem'), proxy.authority);
+  write(join(workspace, 'models.yaml'), server.config({ m: { model_server: `https://${HOST}/v1` } }));
+  // Only on Linux does a variable say where the system's store is.
+  const trust = process.platform === 'linux' ? { SSL_CERT_DIR: dirname(authority) } : { SSL_CERT_FILE: authority };
+  const unset = { HTTPS_PROXY: '', https_proxy: '', ALL_PROXY: '', all_proxy: '' };
+  const app = await launch([`--proxy-server=${proxy.address}`], { ...unset, ...trust });
+  try {
+    expect(await call(app.page, 'models.test', { name: 'm' })).toMatchObject({ value: { pictureError: null } });
+    expect(proxy.seen).toContain(`CONNECT ${HOST}:443`);
+  } finally {
+    proxy.stop();
+  }
+
+  const systemCalls = await catchSystemCalls(app, authority);
+  const choose = () =>
+    app.page.evaluate(() =>
+      (window as unknown as { framejudge: DesktopBridge }).framejudge.choosePath({ title: 'Any', kind: 'file' }),
+    );
+  await choose();
+  await choose();
+  expect(await systemCalls()).toEqual(['nowhere', dirname(authority)]);
 });

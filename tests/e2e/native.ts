@@ -36,8 +36,23 @@ export async function catchNotifications(app: App) {
   });
   return {
     texts: () => caught.evaluate((shown) => shown.map(({ title, body }) => [title, body])),
+    failLast: () => caught.evaluate((shown) => shown.at(-1)?.emit('failed')),
     clickLast: () => caught.evaluate((shown) => shown.at(-1)?.emit('click')),
   };
+}
+
+/** Notes each request for attention, and where each dialog opens. A dialog is answered with `path`. */
+export async function catchSystemCalls(app: App, path: string) {
+  const caught = await main(app).evaluateHandle(({ BrowserWindow, dialog }, chosen) => {
+    const calls: unknown[] = [];
+    for (const window of BrowserWindow.getAllWindows()) window.flashFrame = (flash) => flash && calls.push('flash');
+    dialog.showOpenDialog = async (...given: unknown[]) => {
+      calls.push(Object(given.at(-1)).defaultPath ?? 'nowhere');
+      return { canceled: false, filePaths: [chosen] };
+    };
+    return calls;
+  }, path);
+  return () => caught.jsonValue();
 }
 
 export const windowTitles = (app: App): Promise<string[]> =>

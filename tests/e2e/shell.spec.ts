@@ -7,7 +7,7 @@ import { choiceDataset } from '../support/datasets';
 import { scratch, write } from '../support/files';
 import { acceptPreview, button, desktopArgs, goTo, importTable, test } from './app';
 import { audit } from './audit';
-import { awakeFor, catchNotifications, chooseMenu, windowTitles } from './native';
+import { awakeFor, catchNotifications, catchSystemCalls, chooseMenu, windowTitles } from './native';
 
 const titleOf = (folder: string) => `${basename(folder)} – FrameJudge`;
 const {
@@ -44,6 +44,9 @@ test('the menus import, move about and undo; a run keeps the computer awake, and
       [expect.stringMatching(/^Finished: m on /), expect.stringMatching(/% of 4 items, with 0 unread and 0 failed/)],
     ]);
   expect(await awakeFor(app)).toBe(0);
+  const systemCalls = await catchSystemCalls(app, '');
+  await notifications.failLast();
+  expect(await systemCalls()).toEqual(['flash']);
   await notifications.clickLast();
   await expect(page.getByText('4 of 4')).toBeVisible();
   await chooseMenu(app, 'View', 'Back');

@@ -14,6 +14,7 @@ import { MediaService } from '../media/service';
 import { ModelCatalog } from '../models/catalog';
 import { ConfigFile } from '../models/config';
 import { Keys, type KeyVault, NO_VAULT } from '../models/keys';
+import { installNetwork, type SystemProxy } from '../models/network';
 import { Revisions } from '../models/revisions';
 import { backupsIn, isWorkspace, workspacePath } from '../store/location';
 import { logFolder } from '../store/workspace';
@@ -28,6 +29,7 @@ export interface CoreOptions {
   workspace?: string;
   config?: string;
   vault?: KeyVault;
+  systemProxy?: SystemProxy;
 }
 
 type Work<T> = (open: () => Services) => T | Promise<T>;
@@ -66,6 +68,7 @@ export class Core {
   private held: Promise<unknown> | undefined;
 
   constructor(private readonly options: CoreOptions) {
+    installNetwork(options.systemProxy);
     this.keys = new Keys(options.vault ?? NO_VAULT);
     this.home = {
       folder: workspacePath(options.workspace),

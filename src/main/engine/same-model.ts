@@ -3,8 +3,8 @@ import { AppError } from '../../shared/errors';
 import type { ModelIdentity } from '../../shared/runs';
 import { hashOf } from '../formats/hash';
 import type { ModelCatalog } from '../models/catalog';
+import { isLoopback } from '../models/proxies';
 import { redactSecrets, withDigests } from '../models/secrets';
-import { isLoopback } from '../models/weights';
 import type { CallStore } from '../store/calls';
 import type { Run } from '../store/runs';
 

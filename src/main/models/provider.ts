@@ -5,6 +5,7 @@ import { messageOf } from '../../shared/errors';
 import type { ListedModel } from '../../shared/models';
 import type { JsonObject } from '../formats/json';
 import { type CallContext, CallError, MOST_RESPONSE_MB, type ModelRequest } from './model';
+import { dispatcherWith, networkRemedy } from './network';
 import { failureOf, type Refusal } from './refusals';
 import type { ServerOptions } from './server-options';
 
@@ -19,23 +20,15 @@ export interface Provider {
   list(options: ServerOptions, signal: AbortSignal): Promise<ListedModel[]>;
 }
 
-const NO_SERVER = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|bad port/;
+const NO_SERVER =
+  /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|CONNECT_TIMEOUT|CERT|SSL|UNABLE_TO_VERIFY|bad port|[Pp]roxy/;
 const NODE_LIMIT_SECONDS = 300;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_REDIRECTS = 20;
 const MOST_ERROR_BYTES = 2 ** 16;
 
-interface Dispatcher {
-  dispatch(options: object, handler: unknown): boolean;
-}
-
 /** Node's fetch gives up on a silent server after five minutes, unless its dispatcher is told otherwise. */
-const UNTIMED: Dispatcher = {
-  dispatch: (options, handler) => {
-    const usual: Dispatcher = Reflect.get(globalThis, Symbol.for('undici.globalDispatcher.1'));
-    return usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
-  },
-};
+const UNTIMED = dispatcherWith({ headersTimeout: 0, bodyTimeout: 0 });
 
 function causesOf(error: unknown): string {
   if (!(error instanceof Error)) return '';
@@ -130,11 +123,11 @@ export async function exchange<T>(
     if (NO_SERVER.test(cause))
       throw new CallError(
         'unreachable',
-        `${server} cannot be reached (${cause}). Start the server, or correct model_server of ${location}.`,
+        `${server} cannot be reached (${cause}). ${networkRemedy(server, cause) ?? `Start the server, or correct model_server of ${location}.`}`,
       );
     throw new CallError(
       'transient',
-      `The connection to ${server} broke (${key ? cause.replaceAll(key, '[key]') : cause}).`,
+      `The connection to ${server} broke (${key ? cause.replaceAll(key, '[key]') : cause}). ${networkRemedy(server, cause) ?? ''}`.trim(),
     );
   }
 }

@@ -2,6 +2,7 @@
 import { clip } from '../../shared/text';
 import { fieldsOf } from '../formats/json';
 import { CallError, type Failure } from './model';
+import { networkRemedy } from './network';
 import { askedWait } from './retry';
 import type { ServerOptions } from './server-options';
 
@@ -156,7 +157,9 @@ export function failureOf(refusal: Refusal, options: ServerOptions): CallError {
   // Some servers quote the key back.
   const hidden = secrets?.hide(message) ?? message;
   const quoted = clip(key ? hidden.replaceAll(key, '[key]') : hidden, 400);
-  const said = `${server} answered HTTP ${status} ${quoted}`.trim();
+  // A proxy's own errors are web pages, or empty.
+  const ofProxy = parsed(body) === undefined ? networkRemedy(server, '') : undefined;
+  const said = [`${server} answered HTTP ${status} ${quoted}`.trim(), ofProxy].filter(Boolean).join('. ');
   const withFix = (fix: string) => `${said.replace(/\.$/, '')}. ${fix}`;
   const fatal = (fix: string) => new CallError('fatal', withFix(fix));
 

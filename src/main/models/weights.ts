@@ -7,6 +7,7 @@ import { fieldsOf, type JsonObject } from '../formats/json';
 import { statOf } from '../formats/source';
 import type { Facts } from '../store/model-revisions';
 import { exchange } from './provider';
+import { isLoopback } from './proxies';
 import type { ServerOptions } from './server-options';
 
 const WEIGHTS_FILE = /\.(?:safetensors|bin|pt|pth|ckpt|gguf|onnx|npz)$/;
@@ -28,9 +29,6 @@ function digestOf(path: string): string {
 export function fileFacts(folder: string, paths: string[]): Facts {
   return Object.fromEntries(paths.map((path) => [path, digestOf(resolve(folder, path))]));
 }
-
-export const isLoopback = (server: string): boolean =>
-  /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(server).hostname);
 
 /** Empty where the server has no such route, or cannot be reached. A run then reports that in its own words. */
 async function getJson(options: ServerOptions, route: string): Promise<JsonObject> {

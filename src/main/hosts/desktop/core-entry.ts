@@ -18,6 +18,7 @@ setTimeout(flushCompileCache, SAVE_CODE_MS);
 
 const core: Core = new api.Core({
   ...options,
+  systemProxy: (url: string) => link.call('resolveProxy', url),
   vault: {
     obstacle: () => link.call('obstacle'),
     read: (id: string) => link.call('read', id),

@@ -1,10 +1,11 @@
 // Answers the page. Each call's sender is checked here, and so are the arguments of those that the core never sees.
 import { isAbsolute } from 'node:path';
-import { dialog, type IpcMainInvokeEvent, ipcMain, nativeTheme, shell } from 'electron';
+import { type IpcMainInvokeEvent, ipcMain, nativeTheme, shell } from 'electron';
 import { CHANNELS, type Shell } from '../../../shared/bridge';
 import { toResult } from '../../../shared/errors';
 import { THEMES } from '../../../shared/places';
 import { databasePath } from '../../store/location';
+import { choosePath } from './choose';
 import type { OpenWorkspace } from './open-workspace';
 import { APP_URL } from './window';
 import type { Workspaces } from './workspaces';
@@ -25,11 +26,11 @@ const shellAnswers = (workspaces: Workspaces): Answers => ({
     const { title, kind } = Object(request);
     if (typeof title !== 'string' || (kind !== 'file' && kind !== 'folder'))
       throw new Error('A path request needs a title, and a kind of file or folder.');
-    const chosen = await dialog.showOpenDialog(window, {
+    const chosen = await choosePath(workspaces.memory, window, {
       title,
       properties: kind === 'file' ? ['openFile'] : ['openDirectory', 'createDirectory'],
     });
-    return chosen.filePaths[0] ?? null;
+    return chosen ?? null;
   },
   recentWorkspaces: ({ folder }) => workspaces.memory.recent.filter((path) => path !== folder),
   openWorkspace(_own, path) {

@@ -12,6 +12,8 @@ export interface CoreSide {
 
 export interface MainSide extends KeyVault {
   event(event: ApiEvent): Promise<void>;
+  /** By the system's proxy settings, a script among them. */
+  resolveProxy(url: string): Promise<string>;
 }
 
 type Message = { id: number; name: string; args: unknown[] } | { id: number; result: Result<unknown> };

@@ -50,6 +50,8 @@ protocol.registerSchemesAsPrivileged([
     privileges: { standard: true, secure: true, stream: true, supportFetchAPI: true, codeCache: true },
   },
 ]);
+// Windows shows notifications only under the id of the installer's shortcut, which is electron-builder's `appId`.
+if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.framejudge.desktop');
 // Spares Electron the making of its own.
 Menu.setApplicationMenu(null);
 

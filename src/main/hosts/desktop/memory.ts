@@ -1,5 +1,5 @@
 // What the app remembers between starts, apart from any one workspace.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { writeWhole } from '../../formats/write';
 import { isWorkspace } from '../../store/location';
 
@@ -22,14 +22,15 @@ const isWindowState = (value: unknown): value is WindowState =>
 
 /** Checked by hand, as loading zod in this process would hold the window up. A damaged file is only forgotten. */
 export class Memory {
-  private state: { recent: string[]; window?: WindowState } = { recent: [] };
+  private state: { recent: string[]; window?: WindowState; lastFolder?: string } = { recent: [] };
 
   constructor(private readonly file: string) {
     try {
-      const { recent, window } = JSON.parse(readFileSync(file, 'utf8'));
+      const { recent, window, lastFolder } = JSON.parse(readFileSync(file, 'utf8'));
       this.state = {
         recent: recent.filter((path: unknown) => typeof path === 'string'),
         window: isWindowState(window) ? window : undefined,
+        lastFolder: typeof lastFolder === 'string' ? lastFolder : undefined,
       };
     } catch {
       // Nothing is remembered yet.
@@ -43,6 +44,11 @@ export class Memory {
 
   get window(): WindowState | undefined {
     return this.state.window;
+  }
+
+  /** Where a file or a folder was last chosen, if that is still there. */
+  get lastFolder(): string | undefined {
+    return existsSync(this.state.lastFolder ?? '') ? this.state.lastFolder : undefined;
   }
 
   opened(workspace: string): void {

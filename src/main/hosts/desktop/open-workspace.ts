@@ -42,6 +42,7 @@ export class OpenWorkspace {
       { workspace: folder, config },
       {
         ...keychainVault(join(profile, 'keys.json')),
+        resolveProxy: (url) => session.resolveProxy(url),
         event: async (event) => {
           this.send(CHANNELS.event, event);
           if (event.type === 'changed' && event.topics.includes('runs')) this.runs.look();

@@ -23,6 +23,7 @@ export class RunWatch {
     window.on('focus', () => {
       this.unseen = [];
       this.notification?.close();
+      window.flashFrame(false);
     });
   }
 
@@ -68,6 +69,8 @@ export class RunWatch {
       // Linux's notification servers read markup in the body, and an error may quote a server.
       body: process.platform === 'linux' ? lines.replaceAll('<', '‹').replaceAll('>', '›') : lines,
     });
+    // macOS shows none from an unsigned app. The icon in the Dock or the task bar then asks for attention.
+    this.notification.on('failed', () => this.isClosed || this.window.flashFrame(true));
     this.notification.on('click', () => this.show(latest.place)).show();
   }
 }

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { BrowserWindow, dialog } from 'electron';
 import { statOf } from '../../formats/source';
 import { isWorkspace, workspacePath } from '../../store/location';
+import { choosePath } from './choose';
 import type { Memory } from './memory';
 import { OpenWorkspace } from './open-workspace';
 
@@ -66,13 +67,10 @@ export class Workspaces {
   }
 
   async choose(): Promise<boolean> {
-    const options: Electron.OpenDialogOptions = {
+    const chosen = await choosePath(this.memory, BrowserWindow.getFocusedWindow(), {
       title: 'Choose a workspace, or an empty folder for a new one',
       properties: ['openDirectory', 'createDirectory'],
-    };
-    const parent = BrowserWindow.getFocusedWindow();
-    const [chosen] = (await (parent ? dialog.showOpenDialog(parent, options) : dialog.showOpenDialog(options)))
-      .filePaths;
+    });
     const folder = chosen && (await homeWithin(chosen));
     return Boolean(folder && this.open(folder));
   }
