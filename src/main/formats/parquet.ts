@@ -103,9 +103,11 @@ export async function readParquet(
     const columns = names.filter((name) => !pictures?.holdsPicture(name));
     await checkPages(file.path, buffer, metadata, columns);
     const rows = await parquetReadObjects({ file: buffer, metadata, compressors, columns });
+    // The WebAssembly Snappy would hold two more copies of a page.
+    const withoutWasm = { ...compressors, SNAPPY: undefined };
     for (const name of names) {
       if (!pictures?.holdsPicture(name)) continue;
-      const cells = await readPictureColumn(file.path, buffer, metadata, name, { ...pictures, compressors });
+      const cells = await readPictureColumn(file.path, buffer, metadata, name, { ...pictures, compressors: withoutWasm });
       for (const [index, row] of rows.entries()) row[name] = cells[index] ?? null;
     }
     checkText(file.path, rows);
