@@ -16,6 +16,7 @@ source:
     questions: [json/*.json]
     media:
       - { files: video/data0613.zip, folder: video }
+      - { files: video/tvqa*.zip, folder: video/tvqa, frames_per_second: 3 }
       - { files: video/*.zip, folder: video }
     withheld:
       - folder: video/nturgbd

@@ -29,6 +29,12 @@ const mediaFiles = repo.extend({
   folder: folder.describe(
     'Where the importer expects these media. FOLDER/a/b.mp4 is the file or member whose path is, or ends in, a/b.mp4',
   ),
+  frames_per_second: z
+    .number()
+    .min(0.01)
+    .max(1000)
+    .optional()
+    .describe('NAME.avi is joined from the JPEG frames in a folder NAME'),
 });
 
 export const downloadSchema = repo.extend({

@@ -127,7 +127,7 @@ test('Vinoground scores only whole pairs', async () => {
   const { call, run, dataset } = await open('vinoground');
   const { id } = await run({ dataset, frames: 1, limit: 7 });
   const { headline, metrics } = await call('runs.report', { run: id });
-  expect([headline, ...metrics.filter(({ name }) => name === 'text')].map(({ items }) => items)).toEqual([1, 2]);
+  expect([headline, ...metrics.filter(({ name }) => name === 'text_score')].map(({ items }) => items)).toEqual([1, 2]);
 });
 
 describe('StreamingBench', () => {

@@ -263,24 +263,22 @@ describe("the user's hub cache", () => {
   });
 });
 
-test('an overlay comes first, a folder of frames is one medium, and namesakes are never guessed between', async () => {
+test('an overlay comes first, and namesakes are never guessed between', async () => {
   const archives = {
     'fixes.zip': zipOf({ 'top/deep/v0.mp4': CLIPS['deep/v0.mp4'] }),
     'media.zip': zipOf({
       'v0.mp4': 'old',
       'a/v1.mp4': 'one',
       'b/v1.mp4': 'another',
-      'x/clip/1.jpg': '1',
-      'x/clip/2.jpg': '2',
     }),
   };
   const media = ['fixes.zip', 'media.zip'].map((files) => ({ files, folder: 'videos' }));
-  const { get, root } = await published(archives, { names: ['v0.mp4', 'v1.mp4', 'clip', 'v9.mp4'], media });
-  expect((await get(0, 1, 2, 3)).warnings).toEqual([
+  const { get, root } = await published(archives, { names: ['v0.mp4', 'v1.mp4', 'v9.mp4'], media });
+  expect((await get(0, 1, 2)).warnings).toEqual([
     '1 file cannot be downloaded (videos/v1.mp4). Several different files of the source have these names.',
     '1 file cannot be downloaded (videos/v9.mp4). The source has no such file.',
   ]);
-  expect(filesUnder(join(root, 'videos')).sort()).toEqual(['clip/1.jpg', 'clip/2.jpg', 'v0.mp4']);
+  expect(filesUnder(join(root, 'videos')).sort()).toEqual(['v0.mp4']);
   expect(statSync(join(root, 'videos/v0.mp4')).size).toBe(200_000);
 });
 

@@ -56,7 +56,7 @@ export interface Layout {
   questions: Files;
   /** Beside the questions on the hub. */
   loose?: Files;
-  /** By name: the folder in which a user unpacks it, and its members. */
+  /** By name: the folder in which a user unpacks it, and its members. A name that ends in a dot is published in parts. */
   archives?: Record<string, [folder: string, members: Files]>;
   items: number;
   /** Under the official reader. */
@@ -255,7 +255,7 @@ export const LAYOUTS: Layout[] = [
       'lvb_test_wo_gt.json': json([{ ...lvb('c', 15, 'A', 0), correct_choice: undefined }]),
     },
     archives: {
-      'videos.tar.part.aa': ['.', videos('videos/a.mp4', 'videos/b.mp4')],
+      'videos.tar.part.': ['.', videos('videos/a.mp4', 'videos/b.mp4')],
       'subtitles.tar': ['.', { 'subtitles/a_en.json': LVB_SUBTITLES, 'subtitles/b_en.json': LVB_SUBTITLES }],
     },
     items: 2,
@@ -344,7 +344,13 @@ export const LAYOUTS: Layout[] = [
     items: 8,
     sheet: {
       headline: 50,
-      metrics: { text: 100, video: 50, 'group/action': 100, 'group/spatial': 0, 'text/cyclical': 100 },
+      metrics: {
+        text_score: 100,
+        video_score: 50,
+        'group_score/action': 100,
+        'group_score/spatial': 0,
+        'text_score/cyclical': 100,
+      },
     },
     submission: {
       'textscore-response.jsonl': responses('a', 'B.', 'A', 'B'),

@@ -107,7 +107,10 @@ export async function readParquet(
     const withoutWasm = { ...compressors, SNAPPY: undefined };
     for (const name of names) {
       if (!pictures?.holdsPicture(name)) continue;
-      const cells = await readPictureColumn(file.path, buffer, metadata, name, { ...pictures, compressors: withoutWasm });
+      const cells = await readPictureColumn(file.path, buffer, metadata, name, {
+        ...pictures,
+        compressors: withoutWasm,
+      });
       for (const [index, row] of rows.entries()) row[name] = cells[index] ?? null;
     }
     checkText(file.path, rows);

@@ -11,13 +11,13 @@ const CATEGORIES_FILE = 'vinoground.csv';
 const MINORS = ['interaction', 'cyclical', 'spatial', 'contextual'];
 
 const SCORES: Metric[] = [
-  { name: 'group', title: 'Group score', size: 4 },
-  { name: 'text', title: 'Text score', size: 2, where: { task: 'text' } },
-  { name: 'video', title: 'Video score', size: 2, where: { task: 'video' } },
+  { name: 'group_score', title: 'Group score', size: 4 },
+  { name: 'text_score', title: 'Text score', size: 2, where: { task: 'text' } },
+  { name: 'video_score', title: 'Video score', size: 2, where: { task: 'video' } },
 ].map((score) => ({ ...score, kind: 'all-right', per: 'pair' }));
 
 const METRICS = SCORES.flatMap((score): Metric[] => [
-  { ...score, headline: score.name === 'group' },
+  { ...score, headline: score.name === 'group_score' },
   { ...score, by: 'major', detail: true },
   ...MINORS.map((minor) => ({
     ...score,

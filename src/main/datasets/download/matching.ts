@@ -1,5 +1,6 @@
 // Which member of an archive is a wanted file. FOLDER/a/b.mp4 is the member whose path is, or ends in, a/b.mp4.
 import { posix } from 'node:path';
+import { JOINED_EXTENSION } from '../../media/frame-folder';
 import type { Member } from './archive';
 
 const plain = (name: string): string => name.normalize('NFC');
@@ -17,7 +18,11 @@ export class Wanted {
   /** Each name within the download, by what follows the folder in it. */
   private readonly names: Map<string, string>;
 
-  constructor(folder: string, names: string[]) {
+  constructor(
+    folder: string,
+    names: string[],
+    private readonly hasFrames = false,
+  ) {
     this.names = new Map(names.map((name) => [plain(posix.relative(folder, name)), name]));
   }
 
@@ -71,7 +76,8 @@ export class Wanted {
       for (const tail of this.tailsFitting(member.name)) add(tail, member.name, member);
       // A folder of frames is one medium.
       const parent = posix.dirname(member.name);
-      for (const tail of tailsOf(parent)) if (this.names.has(tail)) add(tail, parent, member);
+      for (const tail of this.hasFrames ? tailsOf(parent + JOINED_EXTENSION) : [])
+        if (this.names.has(tail)) add(tail, parent, member);
     }
     const [found, ambiguous] = [new Map<string, Map<string, Member>>(), [] as string[]];
     for (const [tail, all] of candidates) {

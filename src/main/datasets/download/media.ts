@@ -1,17 +1,17 @@
 // Finds the files that a dataset lacks among its source's loose files and archives, and fetches those alone.
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import PQueue from 'p-queue';
 import type { DownloadSource } from '../../../shared/benchmark-source';
 import type { DownloadPlan } from '../../../shared/downloads';
 import { count, some } from '../../../shared/text';
 import { hashOf } from '../../formats/hash';
-import { inside } from '../../formats/write';
+import { inside, writeWhole } from '../../formats/write';
+import { joinFrames } from '../../media/frame-folder';
 import { type Archive, looseMember, type Member, type Search } from './archive';
 import { type DownloadFolder, repoOf } from './folder';
 import { Wanted } from './matching';
 import { DamagedDownload, type RemoteFile } from './remote-file';
-import { moveTo } from './staging';
 import { tarArchive } from './tar';
 import { besideTable } from './web';
 import { zipArchive } from './zip';
@@ -50,8 +50,8 @@ async function archivesOf(folder: DownloadFolder, entry: MediaEntry): Promise<Ar
 type Listed = { archive: Archive } & Awaited<ReturnType<Archive['list']>>;
 
 interface Visitor {
-  /** `members` has the file itself under '', or a folder's files under their names in it. */
-  found(name: string, members: Map<string, Member>): void;
+  /** `members` has the file itself under '', or a folder's frames under their names in it. */
+  found(name: string, members: Map<string, Member>, perSecond?: number): void;
   /** Looks for the rest of `wanted` in archives whose contents are not all known. */
   unlisted(archives: Listed[], wanted: Wanted, entry: MediaEntry): Promise<void> | void;
 }
@@ -79,11 +79,11 @@ async function locate(folder: DownloadFolder, names: string[], visitor: Visitor)
       let left = group;
       for (const entry of fitting(group[0] as string)) {
         if (left.length === 0) return;
-        const wanted = new Wanted(entry.folder, left);
+        const wanted = new Wanted(entry.folder, left, entry.frames_per_second !== undefined);
         if (!lists.has(entry)) lists.set(entry, listsOf(entry, wanted));
         const listed = (await lists.get(entry)) as Listed[];
         const { found, ambiguous } = wanted.takeAmong(listed.flatMap(({ members }) => members));
-        for (const [name, members] of found) visitor.found(name, members);
+        for (const [name, members] of found) visitor.found(name, members, entry.frames_per_second);
         for (const name of ambiguous) absent.set(name, 'Several different files of the source have these names.');
         const unlisted = listed.filter(({ rest }) => rest);
         if (unlisted.length && wanted.left.length) await visitor.unlisted(unlisted, wanted, entry);
@@ -154,19 +154,20 @@ export async function fetchMedia(
   const damaged: DamagedDownload[] = [];
   const fail = (error: unknown) => void (error instanceof DamagedDownload ? damaged.push(error) : onFatal(error));
 
-  const saveFolder = async (name: string, members: Map<string, Member>) => {
+  const saveFrames = async (name: string, members: Map<string, Member>, perSecond: number) => {
     const key = `folder-${hashOf(name).slice(0, 24)}`;
     const built = join(staging.partials, key);
     await staging.whileLocked(key.slice(0, 9), async () => {
       if (existsSync(join(folder.path, name))) return;
       await settleAll([...members].map(([inner, { save }]) => folderQueue.add(() => save(inside(built, inner)))));
-      moveTo(built, folder.claim(name));
+      writeWhole(folder.claim(name), joinFrames(built, perSecond));
+      rmSync(built, { recursive: true });
     });
   };
-  const found: Visitor['found'] = (name, members) => {
+  const found: Visitor['found'] = (name, members, perSecond = 1) => {
     const save = async () => {
       staging.transfer.signal.throwIfAborted();
-      await (members.get('')?.save(folder.claim(name)) ?? saveFolder(name, members));
+      await (members.get('')?.save(folder.claim(name)) ?? saveFrames(name, members, perSecond));
       onFile(name);
     };
     void queue.add(() => save().catch(fail), { priority: -(positions.get(name) ?? 0) });

@@ -153,8 +153,11 @@ export function readRows(
       dataset: null,
       results: [{ model: name.replace(/[-_.]results$/, ''), path: file.path, entries, ...common }],
     };
-  const split = definition.id && /^(?:train|val|validation|dev|test)$/i.test(name) ? `${definition.id}-${name}` : name;
-  return { dataset: { name: split, file: file.path, items, mediaInfo, ...common }, results: [] };
+  const split = definition.id && /^(train|val|validation|dev|test)(?:-\d+-of-\d+)?$/i.exec(name)?.[1];
+  return {
+    dataset: { name: split ? `${definition.id}-${split}` : name, file: file.path, items, mediaInfo, ...common },
+    results: [],
+  };
 }
 
 /** Questions or results that FrameJudge exported as this benchmark's. */
