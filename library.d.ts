@@ -56,6 +56,8 @@ export interface EvaluateOptions {
   download?: boolean;
   /** In dollars. */
   budget?: number;
+  /** Go through the provider's batch service. The call waits for the results, and the same call again collects them. */
+  batch?: boolean;
   /** Where to write a log folder. Without it, none is written. */
   logDir?: string;
   /** Lets the log folder take the place of other files with its names. */

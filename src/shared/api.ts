@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { type ArenaImport, type ArenaOutputs, arenaMethods } from './arena/api';
+import type { Waiting } from './batches';
 import { type CompareOutputs, compareMethods } from './compare-api';
 import { type CurationOutputs, curationMethods } from './curation/api';
 import { type MakeOutputs, makeMethods } from './curation/make-api';
@@ -30,7 +31,16 @@ import { modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
 import { type PaperOutputs, paperMethods } from './paper/api';
 import { force, runRef, runRequestSchema } from './requests';
-import type { PromptPreview, ResultDetail, ResultRow, RunDetail, RunEnding, RunPlan, RunSummary } from './runs';
+import type {
+  PromptPreview,
+  ResultDetail,
+  ResultRow,
+  RunDetail,
+  RunEnding,
+  RunPlan,
+  RunStatus,
+  RunSummary,
+} from './runs';
 import { type SearchOutputs, searchMethods } from './search-api';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
@@ -46,7 +56,10 @@ const run = z.object({ run: runRef });
 const readRun = run.extend({ reader: z.enum(READERS).optional() });
 const filters = { task: text.optional(), group: text.optional(), search: z.string().optional() };
 
-const { sameModel, download } = runRequestSchema.shape;
+/** Collects the batches that have ended, and does not wait for the others. */
+const waitOnce = { once: z.boolean().optional() };
+
+const { sameModel, download, batch } = runRequestSchema.shape;
 
 /** An id or a file; how a table is read; and how a prediction that is a whole number counts the options. */
 const reading = {
@@ -123,20 +136,31 @@ export const methods = {
   /** Starts them all, or none if any is faulty. */
   'runs.startAll': command([], z.object({ requests: z.array(runRequestSchema).min(1).max(8), sameModel, download })),
   'runs.pause': command([], run),
-  'runs.cancel': command([], run),
+  'runs.cancel': command(
+    [],
+    run.extend({
+      /** Also its batches, at the provider. */
+      batches: z.boolean().optional(),
+      /** Forgets a batch that cannot be reached. */
+      abandon: z.boolean().optional(),
+    }),
+  ),
   'runs.resume': command(
     [],
     run.extend({
       judge: text.nullable().optional(),
       budget: z.number().positive().nullable().optional(),
+      batch,
       /** Also the unfinished runs that were started with it. */
       withGroup: z.boolean().optional(),
       sameModel,
       download,
     }),
   ),
-  'runs.retry': command([], run.extend({ sameModel, download })),
-  'runs.wait': query(['datasets', 'runs'], run),
+  'runs.retry': command([], run.extend({ sameModel, download, batch })),
+  'runs.wait': query(['datasets', 'runs'], run.extend(waitOnce)),
+  'runs.waiting': query(['datasets', 'runs'], none),
+  'runs.find': query(['datasets', 'runs'], run),
   'runs.remove': command(['runs'], run),
   'runs.restore': command(['runs'], z.object({ id: z.number().int() })),
   'runs.list': query(['datasets', 'runs'], z.object({ dataset: text.optional() })),
@@ -166,7 +190,7 @@ export const methods = {
     z.object({ kind: z.enum(['arena', 'making']), name: text }),
   ),
   'work.resume': command([], z.object({ run: z.number().int() })),
-  'work.wait': query(['runs'], z.object({ run: z.number().int() })),
+  'work.wait': query(['runs'], z.object({ run: z.number().int(), ...waitOnce })),
 
   score: query(
     [],
@@ -272,13 +296,17 @@ export interface Outputs
   'runs.resume': { id: number; after: number };
   'runs.retry': { id: number; after: number };
   'runs.wait': RunDetail;
+  /** The runs of any kind that wait for batches. */
+  'runs.waiting': { id: number; run: string; status: RunStatus; waiting: Waiting }[];
+  /** A run of any kind. */
+  'runs.find': { id: number; name: string; kind: string };
   'runs.remove': { id: number };
   'runs.restore': null;
   'runs.list': RunSummary[];
   /** How many evaluations, and how many arena steps, are under way. */
   'runs.going': { runs: number; arena: number };
-  /** All the model work that is under way, and how those of `before` that are no longer have ended. */
-  'runs.activity': { going: number[]; ended: RunEnding[] };
+  /** The model work under way, and how those of `before` that no longer are have ended. Waiting for a batch is not `isBusy`. */
+  'runs.activity': { going: number[]; ended: RunEnding[]; isBusy: boolean };
   'runs.get': RunDetail;
   'runs.scores': SampleScore[];
   'runs.report': ScoreReport;

@@ -95,6 +95,8 @@ export const runRequestSchema = selectionSchema.extend({
   download: z.boolean().optional(),
   /** The most that the run may spend in all, in dollars. */
   budget: positive.optional(),
+  /** Calls go through the provider's batch service. */
+  batch: z.boolean().optional(),
   /** Frames go out of order. */
   shuffle: z.boolean().optional(),
   /** Frames carry the gaze overlay, and the prompt explains it. */

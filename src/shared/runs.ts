@@ -1,3 +1,4 @@
+import type { BatchOffer, Waiting } from './batches';
 import type { CallRecord, RecordedVerdict } from './calls';
 import type { BenchmarkTraits } from './datasets';
 import type { DownloadPlan, DownloadProgress } from './downloads';
@@ -59,6 +60,8 @@ export interface RunSettings {
     remoteImages?: boolean;
     budget?: number /** By earlier batches of work, which the budget does not cover. */;
     spentBefore?: number;
+    /** Calls go through the provider's batch service. */
+    batch?: boolean;
   };
   /** The user's name for the run's row. A later request may change it. */
   label?: string;
@@ -86,10 +89,10 @@ export interface JudgeSettings {
   prompts: Record<string, PromptFile>;
 }
 
-/** `stopped` is by a fatal error; `interrupted` is a run whose process went away. Any of these can be resumed. */
-export type RunStatus = 'running' | 'pausing' | 'paused' | 'cancelled' | 'stopped' | 'interrupted' | 'done';
+/** `stopped` is by a fatal error; `interrupted` is a run whose process went away. Any of these can be resumed. One that is `waiting` goes on by itself when a batch ends. */
+export type RunStatus = 'running' | 'pausing' | 'waiting' | 'paused' | 'cancelled' | 'stopped' | 'interrupted' | 'done';
 
-export const isActive = (status: RunStatus): boolean => status === 'running' || status === 'pausing';
+export const isActive = (status: RunStatus): boolean => ['running', 'pausing', 'waiting'].includes(status);
 
 export interface RunSummary {
   id: number;
@@ -127,6 +130,7 @@ export interface RunSummary {
   secondsLeft: number | null;
   /** Calls made, not copied. `cost` is null where a model has no price. */
   spent: { calls: number; input: number; output: number; cost: number | null };
+  waiting: Waiting | null;
 }
 
 export interface RunDetail extends RunSummary {
@@ -191,6 +195,8 @@ export function estimateText({ requests, inputTokens, outputTokens, cost }: Esti
 
 export interface RunPlan {
   estimate: Estimate;
+  /** Null where none of its models can have a batch service. */
+  batch: BatchOffer | null;
   /** Limits of the provider that the run would pass, and the like. */
   warnings: string[];
   /** What validation says of the chosen items, errors first, and how many there are in all. */

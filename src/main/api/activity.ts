@@ -62,9 +62,8 @@ function ending(services: Services, id: number): RunEnding[] {
 
 export function activity(services: Services, before: number[]): Outputs['runs.activity'] {
   const { store, engine } = services;
-  const going = store.runs
-    .running()
-    .filter((run) => isActive(engine.status(run)))
-    .map((run) => run.id);
-  return { going, ended: before.filter((id) => !going.includes(id)).flatMap((id) => ending(services, id)) };
+  const active = store.runs.running().filter((run) => isActive(engine.status(run)));
+  const going = active.map((run) => run.id);
+  const isBusy = active.some((run) => engine.status(run) !== 'waiting');
+  return { going, isBusy, ended: before.filter((id) => !going.includes(id)).flatMap((id) => ending(services, id)) };
 }

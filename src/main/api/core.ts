@@ -5,6 +5,7 @@ import { AppError, messageOf } from '../../shared/errors';
 import { type MethodSpec, TOPICS, type Topic } from '../../shared/method';
 import { installBenchmarks } from '../benchmarks/registry';
 import { Downloads } from '../datasets/download/downloads';
+import { BatchWatch } from '../engine/batch/watch';
 import { Engine } from '../engine/engine';
 import { Gradebook } from '../eval/gradebook';
 import type { Services } from '../eval/services';
@@ -21,6 +22,7 @@ import { logFolder } from '../store/workspace';
 import { openStore, upgradeWorkspace } from '../workspace/open';
 import { handlers } from './handlers/index';
 import { type Home, UpgradeDue } from './handlers/types';
+import { resumeWaiting } from './handlers/work';
 import { invalidInput } from './invalid-input';
 import { type MediaBody, resolveMedia } from './media-files';
 import { Tasks } from './tasks';
@@ -60,6 +62,8 @@ export class Core {
   private watch: NodeJS.Timeout | undefined;
   private opened = false;
   private closed = false;
+  /** Set by an app, which collects every run's batches while it is open. A command collects only its own. */
+  collectsBatches = false;
 
   /** Typed keys outlast a restore. */
   private readonly keys: Keys;
@@ -95,21 +99,29 @@ export class Core {
       new Revisions(store.revisions),
     );
     const engine = new Engine(store, media, () => this.announce(['runs']));
-    this.services = {
+    const services: Services = {
       store,
       media,
       models,
       engine,
+      batches: new BatchWatch(
+        store,
+        models,
+        engine,
+        (run) => resumeWaiting(services, run),
+        () => this.announce(['runs']),
+      ),
       gradebook: new Gradebook(store),
       downloads: new Downloads(store, this.keys, () => this.announce(['datasets', 'runs'])),
       emit: (event) => this.emit(event),
     };
-    this.watchOthers(this.services);
-    return this.services;
+    this.services = services;
+    this.watchOthers(services);
+    return services;
   };
 
   /** Notices what others do here: a write, a death in the middle of a run, an edit of the config, a backup, a restore, damage. */
-  private watchOthers({ store, engine, models }: Services): void {
+  private watchOthers({ store, engine, models, batches }: Services): void {
     const changedAt = (path: string) => statOf(path)?.mtimeMs;
     const signs: [Topic[], () => unknown][] = [
       [
@@ -124,6 +136,7 @@ export class Core {
     this.watch = setInterval(() => {
       this.dropIfReplaced();
       if (this.held) return;
+      if (this.collectsBatches) orElse(() => batches.advanceAll(), messageOf);
       const now = look();
       for (const [index, [topics]] of signs.entries()) if (now[index] !== seen[index]) this.announce(topics);
       seen = now;
@@ -222,6 +235,7 @@ export class Core {
     const { services } = this;
     clearInterval(this.watch);
     this.tasks.cancel();
+    await services?.batches.close();
     await services?.engine.close();
     this.services = undefined;
     services?.media.close();

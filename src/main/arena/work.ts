@@ -4,6 +4,7 @@ import type { Outputs } from '../../shared/api';
 import type { ArenaStep, StepRequest } from '../../shared/arena/api';
 import { AppError } from '../../shared/errors';
 import { count, some } from '../../shared/text';
+import { checkBatchable } from '../engine/batch/choice';
 import { checkBudget } from '../engine/budget';
 import { callFor, shapeOf } from '../engine/estimate';
 import { type StepTask, stepWorkload, type WorkStep } from '../engine/steps';
@@ -100,7 +101,7 @@ export function workers({ store, models }: Services, arenaId: number, request: S
 export function arenaWorkloads(
   services: Services,
   arenaId: number,
-  { concurrency, budget, ...request }: StepRequest,
+  { concurrency, budget, batch, ...request }: StepRequest,
   models: string[],
   tasksOf: (scope: Scope) => ArenaJob[],
 ): Workload[] {
@@ -108,7 +109,11 @@ export function arenaWorkloads(
     const scope = { store: services.store, arenaId, model, request };
     return [...byFrames(scope, tasksOf(scope))].map(([frames, tasks]) => {
       const recorded = { ...request, frames, models: [model], pair: undefined, limit: undefined };
-      return stepWorkload(services, arenaStep(services, arenaId, model, recorded), tasks, { concurrency, budget });
+      return stepWorkload(services, arenaStep(services, arenaId, model, recorded), tasks, {
+        concurrency,
+        budget,
+        batch,
+      });
     });
   });
 }
@@ -122,6 +127,7 @@ export async function startStep(services: Services, request: StepRequest): Promi
   ffmpegPath();
   await Promise.all(names.map((name) => models.open(name)));
   checkBudget(models, request.budget, names);
+  for (const name of request.batch ? names : []) checkBatchable(models, [name]);
   let paired: Set<string> | undefined;
   if (request.pair) {
     if (names.length < 2) throw new AppError('input', 'A battle needs two models. Choose at least two.');

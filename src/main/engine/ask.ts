@@ -19,8 +19,9 @@ import {
 } from '../models/model';
 import { callWithRetries } from '../models/retry';
 import type { CallStore, NewCall, SavedCall } from '../store/calls';
+import type { BatchPass, Place } from './batch/pass';
 import type { Budget } from './budget';
-import type { CallWriter } from './call-writer';
+import { BILLED_STEP, type CallWriter } from './call-writer';
 import type { Claims } from './claims';
 import type { FailureWatch } from './failures';
 import type { Step } from './job';
@@ -32,11 +33,12 @@ export interface AskContext {
   failures: FailureWatch;
   budget(): Budget | undefined;
   claims: Claims;
+  batches: BatchPass;
   runId: number;
   /** Take nothing from other runs. */
   fresh: boolean;
-  /** Ask again where the saved call failed or is not usable. */
-  retry: boolean;
+  /** Ask again where a saved call up to this one failed or is not usable. */
+  retryUpTo: number;
   mediaKey: MediaKey;
   /** The content of a file that is about to be used. */
   fingerprint(path: string): Promise<string>;
@@ -73,18 +75,24 @@ type Save = (
   result: Result & Pick<NewCall, 'billed'> & Partial<Pick<NewCall, 'step' | 'cached'>>,
 ) => Promise<SavedCall>;
 
-/** A failed attempt that was billed is saved as a step of its own, so that it is costed and yet settles nothing. */
-const BILLED_STEP = 'billed-failure';
+/** Puts a request in a batch in place of calling the model. */
+type Enqueue = (context: CallContext, sent: Pick<Result, 'media' | 'warnings'>) => ReturnType<Place['fill']>;
 
 async function callModel(
   { model, upload }: Step,
   request: ModelRequest,
   { loadMedia, asFile, writer, budget, halt, abort }: AskContext,
   save: Save,
+  enqueue: Enqueue | undefined,
 ): Promise<Result> {
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
   const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
+  const callContext: CallContext = { signal: abort, content, file: (media, cut) => asFile(media, cut, abort) };
+  const sent = () => ({
+    media: [...loaded.values()].map((media) => media.sent),
+    warnings: [...loaded.values()].flatMap((media) => media.warnings),
+  });
   const attempt = async (): Promise<Reply> => {
     const release = await budget()?.reserve(model);
     const started = performance.now();
@@ -93,8 +101,7 @@ async function callModel(
       halt.throwIfAborted();
       writer.beforeCall();
       result.attempts += 1;
-      const file: CallContext['file'] = (media, cut) => asFile(media, cut, abort);
-      const reply = await model.generate(request, { signal: abort, content, file });
+      const reply = await model.generate(request, callContext);
       cost = result.cost = costOf(model, reply.usage);
       return reply;
     } catch (error) {
@@ -114,22 +121,18 @@ async function callModel(
       media.content = await Promise.all(
         media.content.map((piece) => (upload && Buffer.isBuffer(piece) ? upload(piece) : piece)),
       );
-    result.reply = await callWithRetries(model, request, attempt, halt);
+    result.reply = await (enqueue?.(callContext, sent()) ?? callWithRetries(model, request, attempt, halt));
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
     [result.error, result.errorCode] = [error.message, error.code];
   }
-  const sent = [...loaded.values()];
-  const fromReply = result.reply ? replyWarnings(result.reply, sent.flatMap((media) => media.pictures).length) : [];
-  return {
-    ...result,
-    media: sent.map((media) => media.sent),
-    warnings: [...sent.flatMap((media) => media.warnings), ...fromReply],
-  };
+  const { media, warnings } = sent();
+  const pictures = [...loaded.values()].flatMap((media) => media.pictures).length;
+  return { ...result, media, warnings: [...warnings, ...(result.reply ? replyWarnings(result.reply, pictures) : [])] };
 }
 
 export async function ask(context: AskContext, job: string, step: Step): Promise<{ call: SavedCall; isNew: boolean }> {
-  const { calls, runId } = context;
+  const { calls, runId, batches } = context;
   const saved = calls.current(runId, job, step.name, step.inputHash);
   let request: ModelRequest = { parts: [] };
   let key: string | null = null;
@@ -166,26 +169,42 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   // A reply under the plain key stands only if its model got a clip then too. One that saw more has a warning that says so.
   const plainKey = saved?.reply?.warning ? undefined : key;
   if (step.model.cutsWindow?.(request)) key = hashOf([key, 'window']);
-  const trusted = (call: SavedCall | undefined) => (call && step.model.distrusts?.(call) ? undefined : call);
-  if (
-    saved &&
-    trusted(saved) &&
-    [plainKey, key].includes(saved.requestKey ?? '') &&
-    (saved.usable || step.keep || !context.retry)
-  )
-    return { call: saved, isNew: false };
-  const isShared = !context.fresh && step.model.identity.type !== 'builtin';
-  let earlier = trusted(calls.cached(key, runId, job, context.fresh));
-  const release = !earlier && isShared ? await context.claims.take(key, runId, context.halt) : undefined;
-  try {
-    if (release) earlier = trusted(calls.cached(key, runId, job, false));
-    const result = earlier
-      ? { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings, cached: true }
-      : await callModel(step, request, context, save);
-    const call = await save(result);
+  const isTrusted = (call: SavedCall) => !step.model.distrusts?.(call);
+  const isCurrent = saved && isTrusted(saved) && [plainKey, key].includes(saved.requestKey ?? '');
+  if (isCurrent && (saved.usable || step.keep)) return { call: saved, isNew: false };
+  const batched = batches.own(job, step, key);
+  if (isCurrent && !batched && saved.id > context.retryUpTo) return { call: saved, isNew: false };
+  const noted = (call: SavedCall) => {
     context.failures.note(call, saved?.reply === null && saved.attempts > 0);
     return { call, isNew: true };
+  };
+  const collected = batched && batches.collect(batched, step);
+  if (collected) return noted(collected);
+  const isShared = !context.fresh && step.model.identity.type !== 'builtin';
+  const cached = () => {
+    const call = calls.cached(key, runId, job, context.fresh);
+    // A batch's reply that no job took was saved without this check.
+    return call?.reply && isTrusted(call) && step.isUsable(call.reply) ? call : undefined;
+  };
+  let earlier = cached();
+  const release = !earlier && isShared ? await context.claims.take(key, runId, context.halt) : undefined;
+  let place: Place | undefined;
+  try {
+    if (release) {
+      batches.collectFromOthers(key, step);
+      earlier = cached();
+    }
+    place = earlier ? undefined : batches.place(step.model, batched);
+    const sent = { job, step: step.name, inputHash: step.inputHash, requestKey: key, fingerprint };
+    const fill = place?.fill;
+    const enqueue: Enqueue | undefined =
+      fill && ((callContext, more) => fill(request, callContext, { ...sent, prompt: transcriptOf(request), ...more }));
+    const result = earlier
+      ? { ...NOTHING, reply: earlier.reply, media: earlier.media, warnings: earlier.warnings, cached: true }
+      : await callModel(step, request, context, save, enqueue);
+    return noted(await save(result));
   } finally {
+    place?.release();
     release?.();
   }
 }

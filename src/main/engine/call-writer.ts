@@ -7,6 +7,9 @@ import { cacheUnsavedReplies, setRepliesAside } from '../store/unsaved-replies';
 
 const RETRY_DELAY_MS = 200;
 
+/** A failed attempt that was billed is saved as a step of its own, so that it is costed and yet settles nothing. */
+export const BILLED_STEP = 'billed-failure';
+
 const isPaid = ({ reply, billed, attempts }: NewCall): boolean => Boolean(reply ?? billed) && attempts > 0;
 
 export class CallWriter {
@@ -27,13 +30,18 @@ export class CallWriter {
     }
   }
 
+  /** For a reply that is kept elsewhere if this fails. */
+  saveNow(call: NewCall): SavedCall {
+    const saved = this.store.calls.save(call);
+    if (isPaid(call)) this.saved.push(saved.id);
+    return saved;
+  }
+
   /** Waits out another process's write, however long. On any other fault it throws, and holds the reply for `saveHeld`. */
   async save(call: NewCall, abort: AbortSignal): Promise<SavedCall> {
     for (;;) {
       try {
-        const saved = this.store.calls.save(call);
-        if (isPaid(call)) this.saved.push(saved.id);
-        return saved;
+        return this.saveNow(call);
       } catch (error) {
         if (faultOf(error) !== 'busy' || abort.aborted) {
           if (isPaid(call)) this.held.push(call);

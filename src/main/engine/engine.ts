@@ -12,20 +12,22 @@ import { isLocked, takeLock } from '../store/lock';
 import type { Control, Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type AskContext, ask } from './ask';
+import { tidy } from './batch/files';
+import { BatchPass } from './batch/pass';
 import { assertCostsKnown } from './budget';
 import { CallWriter } from './call-writer';
 import { Claims } from './claims';
 import { contentWatch } from './content';
 import { FailureWatch } from './failures';
 import { RunGroup } from './group';
-import type { Job } from './job';
+import { Deferred, type Job } from './job';
 import { WaitingJobs } from './waiting-jobs';
 
 export interface Work {
   jobs: Job[];
   concurrency: number;
-  /** Ask again where a saved call failed or is not usable. */
-  retry: boolean;
+  /** The names of the models whose calls go in batches. */
+  batched: string[];
 }
 
 interface Driven {
@@ -34,6 +36,10 @@ interface Driven {
   abort: AbortController;
   /** What the run's status will be, once that is settled. */
   ending?: { status: RunStatus; error?: ErrorData };
+  /** A job waits for a batch. */
+  hasDeferred?: boolean;
+  /** It is paused only because FrameJudge is closing. */
+  isClosing?: boolean;
   /** Jobs that called a model, and when the first of them began. */
   pace: { jobs: number; since: number };
   finished: Promise<void>;
@@ -75,7 +81,7 @@ export class Engine {
   }
 
   /** By this process or by another. */
-  private isDriven(runId: number): boolean {
+  isDriven(runId: number): boolean {
     return this.driven.has(runId) || isLocked(this.lockFile(runId));
   }
 
@@ -85,7 +91,8 @@ export class Engine {
     if (this.isDriven(run.id)) return run.control ? 'pausing' : 'running';
     // Its process may have finished it since it was read.
     const { status } = this.store.runs.ofAnyKind(run.id);
-    return status === 'running' ? 'interrupted' : status;
+    if (status !== 'running') return status;
+    return this.store.batches.awaitedBy(run.id).length > 0 ? 'waiting' : 'interrupted';
   }
 
   secondsLeft(runId: number, jobsLeft: number): number | null {
@@ -125,6 +132,7 @@ export class Engine {
     try {
       this.writer.saveHeld();
       this.claims.sweep(run.id);
+      for (const batch of this.store.batches.of(run.id)) tidy(this.store, batch);
       const work = prepare();
       const prepared = this.store.runs.ofAnyKind(run.id);
       assertCostsKnown(this.store.calls, prepared);
@@ -155,16 +163,24 @@ export class Engine {
     }
   }
 
-  private async drive(run: Run, { jobs, concurrency, retry }: Work, state: Driven): Promise<void> {
-    const context: AskContext = {
-      calls: this.store.calls,
-      writer: this.writer,
-      failures: new FailureWatch((model) => this.store.calls.hasReplies(run.id, model)),
+  private async drive(run: Run, { jobs, concurrency, batched }: Work, state: Driven): Promise<void> {
+    const { store, writer } = this;
+    const shared = {
+      writer,
       budget: () => state.group.budgetFor(run),
+      halt: state.halt.signal,
+      abort: state.abort.signal,
+    };
+    const batches = new BatchPass({ ...shared, store, run, batched });
+    const context: AskContext = {
+      ...shared,
+      batches,
+      calls: this.store.calls,
+      failures: new FailureWatch((model) => this.store.calls.hasReplies(run.id, model)),
       claims: this.claims,
       runId: run.id,
       fresh: run.fresh,
-      retry,
+      retryUpTo: store.batches.continuation(run.id).retryUpTo,
       mediaKey: this.media.keyOf,
       fingerprint: contentWatch(this.store, this.media, run),
       loadMedia: this.media.loaderFor(
@@ -172,8 +188,6 @@ export class Engine {
         state.abort.signal,
       ),
       asFile: (...request) => this.media.asFile(...request),
-      halt: state.halt.signal,
-      abort: state.abort.signal,
     };
     // Taken off the list, so that a finished job's memory is freed.
     jobs.reverse();
@@ -198,9 +212,24 @@ export class Engine {
     await Promise.all(Array.from({ length: concurrency }, worker));
     const failure = await waiting.failure();
     if (failure) this.stop(state, failure);
+    const status = state.ending
+      ? undefined
+      : await batches.finish(state.hasDeferred ?? false).catch((error) => this.stop(state, error));
     clearInterval(watch);
     state.abort.abort();
-    this.store.runs.end(run.id, state.ending?.status ?? 'done', state.ending?.error);
+    const isWaiting = await toResult(() => {
+      batches.tidy();
+      return this.keepsWaiting(run.id, state);
+    });
+    const ending = isWaiting.ok && isWaiting.value ? 'waiting' : (state.ending?.status ?? status ?? 'done');
+    this.store.runs.end(run.id, ending, state.ending?.error);
+  }
+
+  /** Batches are still collected after FrameJudge was closed, and after they were cancelled at the provider. */
+  private keepsWaiting(runId: number, { ending, isClosing }: Driven): boolean {
+    const { batches } = this.store;
+    if (!ending || ending.status === 'stopped' || batches.awaitedBy(runId).length === 0) return false;
+    return isClosing || batches.continuation(runId).isCollectOnly;
   }
 
   private async runJob(job: Job, context: AskContext, state: Driven): Promise<void> {
@@ -214,7 +243,8 @@ export class Engine {
         return call;
       });
     } catch (error) {
-      this.stop(state, error);
+      if (error instanceof Deferred) state.hasDeferred = true;
+      else if (!context.batches.postpones(error)) this.stop(state, error);
     }
     if (called && state.pace.jobs++ === 0) state.pace.since = began;
     // Saved steps return without waiting on anything, and thousands in a row would starve the API.
@@ -260,6 +290,7 @@ export class Engine {
   /** Pauses every run, giving calls under way a moment to be saved. */
   async close(): Promise<void> {
     const states = [...this.driven.values()];
+    for (const state of states) state.isClosing = !state.ending;
     for (const state of states) this.obey(state, 'pause');
     const finished = Promise.allSettled(states.map((state) => state.finished));
     await Promise.race([finished, sleep(CLOSING_GRACE_MS, undefined, { ref: false })]);

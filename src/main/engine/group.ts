@@ -29,8 +29,9 @@ export class RunGroup {
   budgetFor({ id, settings }: Run): Budget | undefined {
     const limit = settings.allowed?.budget;
     if (limit === undefined) return undefined;
-    const { calls, runs } = this.store;
-    if (!this.budgets.has(limit)) this.budgets.set(limit, budgetOver(calls, runs.groupOf(runs.ofAnyKind(id)), limit));
+    const { runs } = this.store;
+    if (!this.budgets.has(limit))
+      this.budgets.set(limit, budgetOver(this.store, runs.groupOf(runs.ofAnyKind(id)), limit));
     return this.budgets.get(limit);
   }
 }

@@ -19,7 +19,24 @@ export interface Step {
   upload?(jpeg: Buffer): Promise<URL>;
 }
 
-/** Gives the saved call for a step, making the call first if there is none. */
+/** Ends a job for now, as its next call is in a batch or has to wait for one. The job is run again later. */
+export class Deferred extends Error {}
+
+/** For calls that do not rest on each other: one that is deferred lets the others join its batch. `false` ends the loop. */
+export async function forEachCall<T>(list: T[], work: (member: T) => Promise<unknown>): Promise<void> {
+  let deferred: Deferred | undefined;
+  for (const member of list) {
+    try {
+      if ((await work(member)) === false) break;
+    } catch (error) {
+      if (!(error instanceof Deferred)) throw error;
+      deferred = error;
+    }
+  }
+  if (deferred) throw deferred;
+}
+
+/** Gives the saved call for a step, making the call first if there is none. It may throw `Deferred`. */
 export type Ask = (step: Step) => Promise<SavedCall>;
 
 /**

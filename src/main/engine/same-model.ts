@@ -5,8 +5,8 @@ import { hashOf } from '../formats/hash';
 import type { ModelCatalog } from '../models/catalog';
 import { isLoopback } from '../models/proxies';
 import { redactSecrets, withDigests } from '../models/secrets';
-import type { CallStore } from '../store/calls';
 import type { Run } from '../store/runs';
+import type { Store } from '../store/store';
 
 const areEqual = (a: ModelIdentity, b: ModelIdentity): boolean => hashOf(withDigests(a)) === hashOf(withDigests(b));
 
@@ -65,10 +65,10 @@ export function continuedIdentity(models: ModelCatalog, run: Run, move: Move, us
  * Refuses to go on with a model that has changed, unless the run never got a reply, say from a wrong address.
  * Returns whether it takes changed settings.
  */
-export function takesChangedModel(calls: CallStore, run: Run, now: ModelIdentity, otherwise: string): boolean {
+export function takesChangedModel({ calls, batches }: Store, run: Run, now: ModelIdentity, otherwise: string): boolean {
   const recorded = run.settings.model;
   if (areEqual(redactSecrets(now), recorded)) return false;
-  if (!calls.hasReplies(run.id)) return true;
+  if (!calls.hasReplies(run.id) && batches.of(run.id).every(({ state }) => state === 'building')) return true;
   const hasOtherWeights = hasMoved(recorded, now) || areEqual({ ...now, revision: recorded.revision }, recorded);
   throw new AppError(
     'config',

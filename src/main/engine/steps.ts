@@ -9,6 +9,7 @@ import type { Model, ModelRequest } from '../models/model';
 import { redactSecrets } from '../models/secrets';
 import type { SavedCall } from '../store/calls';
 import type { NewRun, Run } from '../store/runs';
+import { withBatchOffer } from './batch/choice';
 import { type Call, estimateOf, limitWarnings } from './estimate';
 import type { Job } from './job';
 import { fillPrompt, loadPrompts, systemPrompt } from './prompts';
@@ -74,12 +75,12 @@ function launchOf(services: EngineServices, step: WorkStep, run: Launch['run'], 
   return { run, models: [model], retry: true, jobs };
 }
 
-/** The same request again continues its run. That serves batch after batch, so each has a budget of its own. */
+/** The same request again continues its run. That serves one start after another, so each has a budget of its own. */
 export function stepWorkload(
   services: EngineServices,
   step: WorkStep,
   pending: Workload['pending'],
-  { concurrency, budget }: { concurrency?: number; budget?: number },
+  { concurrency, budget, batch }: { concurrency?: number; budget?: number; batch?: boolean },
 ): Workload {
   const { store, models } = services;
   const name = step.run.model;
@@ -92,10 +93,9 @@ export function stepWorkload(
     async estimate() {
       const capabilities = models.capabilities(name);
       const calls = await step.calls(pending, capabilities, prompts);
-      return {
-        estimate: estimateOf(capabilities, calls, step.basis),
-        warnings: limitWarnings(name, capabilities, calls),
-      };
+      const plain = estimateOf(capabilities, calls, step.basis);
+      const { estimate, batch: offer } = withBatchOffer(models, plain, [[name, plain]], batch);
+      return { estimate, warnings: limitWarnings(name, capabilities, calls), batches: [offer] };
     },
     async open() {
       const model = await models.open(name, false);
@@ -105,19 +105,28 @@ export function stepWorkload(
         ...({ identity, datasetRevision: 0, judge: null, reader: 'robust', fresh: false, imported: false } as const),
         settings: { model: redactSecrets(model.identity), selection: {}, prompts, ...step.request },
       };
-      const wanted = { ...run, concurrency: concurrency ?? null, settings: { ...run.settings, allowed: { budget } } };
+      const wanted = {
+        ...run,
+        concurrency: concurrency ?? null,
+        settings: { ...run.settings, allowed: { budget, batch } },
+      };
       return { ...launchOf(services, step, wanted, model), budgetFor: 'from-now' };
     },
   };
 }
 
-export async function resumeStep(services: EngineServices, step: WorkStep, run: Run): Promise<void> {
+export async function resumeStep(
+  services: EngineServices,
+  step: WorkStep,
+  run: Run,
+  isAutomatic = false,
+): Promise<void> {
   const model = await services.models.open(run.model);
-  const corrected = takesChangedModel(services.store.calls, run, model.identity, 'start the step again') && {
+  const corrected = takesChangedModel(services.store, run, model.identity, 'start the step again') && {
     settings: { ...run.settings, model: redactSecrets(model.identity) },
     identity: hashOf([run.identity, model.identity]),
   };
-  launch(services, launchOf(services, step, { ...run, ...corrected }, model));
+  launch(services, { ...launchOf(services, step, { ...run, ...corrected }, model), isAutomatic });
 }
 
 /** Finding what is left reads a whole arena or dataset, so a complete run is checked only if it `isRecent` and can reopen. */
@@ -141,5 +150,6 @@ export function stepProgress(services: EngineServices, step: WorkStep, run: Run,
     failures: [...reasons].map(([message, tasks]) => ({ message, jobs: tasks.length })),
     secondsLeft: engine.secondsLeft(run.id, left.length),
     spent: store.calls.spent(run.id),
+    waiting: services.batches.waiting(run.id),
   };
 }

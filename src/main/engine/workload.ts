@@ -5,11 +5,13 @@ import type { WorkPlan } from '../../shared/work';
 import type { Model } from '../models/model';
 import type { NewRun, Run } from '../store/runs';
 import type { WorkspaceServices } from '../workspace/services';
+import { batchedModels } from './batch/choice';
+import type { BatchWatch } from './batch/watch';
 import { checkBudget } from './budget';
 import type { Engine } from './engine';
 import type { Job } from './job';
 
-export type EngineServices = WorkspaceServices & { engine: Engine };
+export type EngineServices = WorkspaceServices & { engine: Engine; batches: BatchWatch };
 
 /** What one run is asked to do. */
 export interface Workload<Plan extends WorkPlan = WorkPlan> {
@@ -30,14 +32,16 @@ export interface Launch {
   budgetFor?: 'group' | 'from-now';
   /** Ask again where a saved call failed or is not usable. */
   retry: boolean;
+  /** Nobody asked for this start: a batch that the run waited for has ended. */
+  isAutomatic?: boolean;
   /** Builds all that the run has left to do, once no other process can take it. */
   jobs(run: Run): Job[];
 }
 
 /** Starts or resumes one run, and returns its id while the work goes on. */
 export function launch(
-  { store: { db, runs, calls }, engine, models: catalog }: EngineServices,
-  { run: wanted, models, budgetFor, retry, jobs }: Launch,
+  { store: { db, runs, calls, batches }, engine, batches: watch, models: catalog }: EngineServices,
+  { run: wanted, models, budgetFor, retry, isAutomatic, jobs }: Launch,
   added: Workload['pending'] = [],
 ): number {
   const budget = wanted.settings.allowed?.budget;
@@ -46,6 +50,8 @@ export function launch(
     budget,
     models.map((model) => model?.name),
   );
+  const names = [wanted.imported ? null : wanted.model, wanted.judge?.name];
+  const isBatched = wanted.settings.allowed?.batch;
   const run =
     wanted.id === undefined
       ? db.write(() => (!wanted.fresh && runs.withIdentity(wanted.identity)) || runs.create(wanted))
@@ -60,12 +66,20 @@ export function launch(
         run.id,
         added.map(({ id }) => id),
       );
-      if (budgetFor === 'from-now') allow(runs.ofAnyKind(run.id), { spentBefore: calls.spent(run.id).cost ?? 0 });
+      // While it waits, the same command again only collects, or failures would be sent for ever.
+      const isWaiting = isAutomatic || batches.awaitedBy(run.id).length > 0;
+      if (!isWaiting) batches.restart(run.id, retry ? calls.newestId() : 0);
+      if (!isAutomatic) batches.setCollectOnly(run.id, false);
+      batches.clearWaits(run.id);
+      if (budgetFor === 'from-now' && isWaiting)
+        allow(runs.ofAnyKind(run.id), { spentBefore: run.settings.allowed?.spentBefore });
+      else if (budgetFor === 'from-now') allow(runs.ofAnyKind(run.id), { spentBefore: calls.spent(run.id).cost ?? 0 });
       if (budgetFor === 'group') for (const member of runs.groupOf(runs.ofAnyKind(run.id))) allow(member, { budget });
     });
     const concurrency = wanted.concurrency ?? models.find(Boolean)?.concurrency ?? 1;
-    return { jobs: jobs(runs.ofAnyKind(run.id)), concurrency, retry };
+    return { jobs: jobs(runs.ofAnyKind(run.id)), concurrency, batched: isBatched ? batchedModels(catalog, names) : [] };
   });
+  if (!isAutomatic) watch.rejoin(run.id);
   return run.id;
 }
 
@@ -97,5 +111,6 @@ export async function estimateAll(workloads: Workload[]): Promise<WorkPlan> {
   return {
     estimate: totalEstimate(plans.map(({ estimate }) => estimate)),
     warnings: [...new Set(plans.flatMap(({ warnings }) => warnings))],
+    batches: plans.flatMap(({ batches = [] }) => batches),
   };
 }

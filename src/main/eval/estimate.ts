@@ -3,6 +3,7 @@
 import { askedMedia, type Item } from '../../shared/items';
 import { type Estimate, type RunPlan, totalEstimate } from '../../shared/runs';
 import { count, dollars } from '../../shared/text';
+import { withBatchOffer } from '../engine/batch/choice';
 import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf, UNKNOWN } from '../engine/estimate';
 import type { ModelCapabilities } from '../models/capabilities';
 import { ItemMediaPlan } from './item-media';
@@ -39,7 +40,9 @@ function searchCalls(capabilities: ModelCapabilities, first: Call): Call[] {
 function fromOwnCalls({ store, gradebook }: Services, { existing }: ResolvedRun, items: number): Estimate | undefined {
   const done = existing ? gradebook.of(existing).rows.filter((row) => !row.retryable).length : 0;
   const spent = existing && store.calls.spent(existing.id);
-  if (!spent?.input || spent.calls < done || done < 3 || spent.cost === null) return undefined;
+  // What batches cost says too little of plain prices.
+  if (existing?.settings.allowed?.batch || !spent?.input || spent.calls < done || done < 3 || spent.cost === null)
+    return undefined;
   const scaled = (sum: number) => (sum * items) / done;
   return {
     requests: Math.round(scaled(spent.calls)),
@@ -54,7 +57,7 @@ export async function estimateRun(
   services: Services,
   resolved: ResolvedRun,
   items: Item[],
-): Promise<Pick<RunPlan, 'estimate' | 'warnings'>> {
+): Promise<Pick<RunPlan, 'estimate' | 'warnings' | 'batch'>> {
   const {
     benchmark,
     dataset,
@@ -112,11 +115,10 @@ export async function estimateRun(
     'no cache discount',
   ];
   const basis = `Assumes ${assumed.filter(Boolean).join(', ')}.`;
-  const parts = [
-    estimateOf(capabilities, answers, basis),
-    ...(judgeCapabilities ? [estimateOf(judgeCapabilities, verdicts, basis)] : []),
-  ];
-  const estimate = fromOwnCalls(services, resolved, items.length) ?? totalEstimate(parts);
+  const parts: [string, Estimate][] = [[model, estimateOf(capabilities, answers, basis)]];
+  if (judge && judgeCapabilities) parts.push([judge.name, estimateOf(judgeCapabilities, verdicts, basis)]);
+  const whole = fromOwnCalls(services, resolved, items.length) ?? totalEstimate(parts.map(([, part]) => part));
+  const { estimate, batch } = withBatchOffer(services.models, whole, parts, settings.allowed?.batch);
   const { budget } = settings.allowed ?? {};
   const spent = (resolved.existing && services.store.calls.spent(resolved.existing.id).cost) ?? 0;
   const warnings = [
@@ -125,5 +127,5 @@ export async function estimateRun(
   ];
   if (budget !== undefined && spent + (estimate.cost ?? 0) > budget)
     warnings.push(`The budget of ${dollars(budget)} is likely to stop the run before its end.`);
-  return { estimate, warnings };
+  return { estimate, warnings, batch };
 }

@@ -5,7 +5,7 @@ import type { Item } from '../../shared/items';
 import type { RunSettings } from '../../shared/runs';
 import { STEPS } from '../datasets/replies';
 
-import type { Ask, Job } from '../engine/job';
+import { type Ask, forEachCall, type Job } from '../engine/job';
 import { uploader } from '../engine/upload';
 import type { Model, ModelRequest } from '../models/model';
 import type { SavedCall } from '../store/calls';
@@ -86,11 +86,12 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
     const first = sharing[0] as Item;
     const work = async (ask: Ask) => {
       const answer = await answerTo(first, ask);
-      if (!answer || !judge || !run.judge) return;
-      for (const item of sharing) {
+      const recorded = run.judge;
+      if (!answer || !judge || !recorded) return;
+      await forEachCall(sharing, async (item) => {
         const rule = gradeItem(benchmark, item, answer, run.reader, settings.search?.multipleChoice);
-        if (rule.forJudge === undefined) continue;
-        const { text, inputHash } = verdictRequest(benchmark, item, rule.forJudge, run.judge);
+        if (rule.forJudge === undefined) return;
+        const { text, inputHash } = verdictRequest(benchmark, item, rule.forJudge, recorded);
         await ask({
           name: STEPS.verdict,
           inputHash,
@@ -98,7 +99,7 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
           request: () => ({ parts: [...shown.parts(item, shown.toJudge(item)), { type: 'text', text }] }),
           isUsable: (reply) => scorer.judge.score(item, rule, reply.text ?? '') !== null,
         });
-      }
+      });
     };
     const media = [...(model ? shown.allToModel(first) : []), judge && shown.toJudge(first)];
     return { id, media: media.filter((request) => !!request), work };

@@ -11,6 +11,7 @@ import { lostInputText, withLostInput } from './lost-input';
 import type { ResolvedRun } from './resolve';
 import { filesOf, needsOf, planDownload } from './run-downloads';
 import type { Services } from './services';
+import { jobOf } from './steps';
 
 /** What can be downloaded is not missing, and nor is what a download's run has no more use for. */
 async function withDownload(services: Services, { dataset, items, missing, existing, settings }: ResolvedRun) {
@@ -53,10 +54,11 @@ export async function planRun(
     return names.length ? names : item.media.name;
   };
   const { frames = 0, frameSide = 0, pictureSide = 0 } = settings.sampling ?? {};
-  const { estimate, warnings } = await estimateRun(
+  const submitted = existing && services.store.batchRequests.jobsOut(existing.id, existing.model);
+  const { estimate, warnings, batch } = await estimateRun(
     services,
     resolved,
-    items.filter((item) => !settled.has(item.id)),
+    items.filter((item) => !settled.has(item.id) && !submitted?.has(jobOf(item, { imported: false }))),
   );
   return {
     items: items.length,
@@ -71,6 +73,7 @@ export async function planRun(
     subtitles: resolved.subtitles,
     resumes: existing ? { id: existing.id, name: existing.name, done: answered.length } : null,
     estimate,
+    batch,
     warnings: [
       ...resolved.warnings,
       ...(download?.warnings ?? []),

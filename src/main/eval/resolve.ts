@@ -15,6 +15,7 @@ import {
 import { IN_CONDITION } from '../../shared/search';
 import { count } from '../../shared/text';
 import { presenceIn } from '../datasets/relink';
+import { checkBatchable } from '../engine/batch/choice';
 import { checkBudget } from '../engine/budget';
 import { datasetPrompts } from '../engine/prompts';
 import { asRecorded, hasMoved, isSameModel } from '../engine/same-model';
@@ -107,7 +108,7 @@ function settingsOf(
     textOnly,
     search,
     delivery: deliveryOf(request, search, model, capabilities),
-    allowed: { remoteImages: request.allowRemoteImages, budget: request.budget },
+    allowed: { remoteImages: request.allowRemoteImages, budget: request.budget, batch: request.batch || undefined },
     label: request.label || undefined,
     model: models.identity(model),
     sampling: {
@@ -217,6 +218,10 @@ export function resolveRun(services: Services, request: RunRequest) {
     datasetRevision: dataset.revision,
   };
   checkBudget(models, request.budget, [model, choices.judge?.name]);
+  if (request.batch) checkBatchable(models, [model, choices.judge?.name]);
+  const same = store.runs.withIdentity(identity);
+  // A fresh run that has batches out is collected, and not bought again.
+  const isCollecting = same?.fresh && store.batches.awaitedBy(same.id).length > 0;
   return {
     ...{ dataset, benchmark, model, items, identity, choices },
     settings: { ...settings, model: redactSecrets(settings.model) },
@@ -224,9 +229,10 @@ export function resolveRun(services: Services, request: RunRequest) {
     warnings: [...severalMediaWarnings(services, model, items, settings), ...unusedTemplates(services, model, dataset)],
     rejected: selected.length - items.length,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
-    existing: request.fresh
-      ? undefined
-      : (store.runs.withIdentity(identity) ?? movedRun(services, dataset.id, model, settings, request.sameModel)),
+    existing:
+      request.fresh && !isCollecting
+        ? undefined
+        : (same ?? movedRun(services, dataset.id, model, settings, request.sameModel)),
   };
 }
 

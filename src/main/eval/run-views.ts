@@ -59,6 +59,7 @@ export function runSummary(
     ...totals,
     secondsLeft: left > 0 ? engine.secondsLeft(run.id, left) : null,
     spent: store.calls.spent(run.id),
+    waiting: services.batches.waiting(run.id),
   };
 }
 

@@ -5,8 +5,10 @@ import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { RunRequest } from '../../shared/requests';
 import { type JudgeSettings, type ModelIdentity, runName } from '../../shared/runs';
+import { checkBatchable } from '../engine/batch/choice';
 import { asRecorded, continuedIdentity, takesChangedModel } from '../engine/same-model';
 import { type Launch, launch, startAll, type Workload } from '../engine/workload';
+import { hashOf } from '../formats/hash';
 import { ffmpegPath } from '../media/ffmpeg';
 import type { Model } from '../models/model';
 import { redactSecrets } from '../models/secrets';
@@ -115,6 +117,7 @@ export const startRuns = (services: Services, requests: RunRequest[]): Promise<n
 /** Saved replies can be judged whatever has become of the model that gave them. */
 async function needsModel(services: Services, run: Run, scope: Scope, namesJudge: boolean): Promise<boolean> {
   if (run.imported) return false;
+  if (services.store.batchRequests.jobsOut(run.id, run.model).size > 0) return true;
   const { items, rows } = services.gradebook.of(run);
   if (rows.length < items.length || (scope !== 'unfinished' && rows.some((row) => row.lacksAnswer))) return true;
   if (namesJudge) return false;
@@ -126,16 +129,23 @@ async function needsModel(services: Services, run: Run, scope: Scope, namesJudge
 export async function resumeRun(
   services: Services,
   ref: number | string,
-  asked: Exclude<Scope, 'everything'>,
-  { judge, budget, sameModel, download }: Omit<Input<'runs.resume'>, 'run'> = {},
+  asked: Exclude<Scope, 'everything'> | 'automatic',
+  { judge, budget, batch, sameModel, download }: Omit<Input<'runs.resume'>, 'run'> = {},
 ): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
   // The calls that stopped it were the server's fault, not their items'.
-  const scope = asked === 'unfinished' && run.errorCode === 'calls-failing' ? 'everything' : asked;
-  const tested = (await needsModel(services, run, scope, judge !== undefined)) ? run.model : null;
-  const allowed =
-    budget === undefined ? run.settings.allowed : { ...run.settings.allowed, budget: budget ?? undefined };
+  const isFailing = asked === 'unfinished' && run.errorCode === 'calls-failing';
+  // A batch may hold the retry of any item, so each is looked at.
+  const scope = isFailing || asked === 'automatic' ? 'everything' : asked;
+  // Going on by itself, a run needs its model only for answers that are missing.
+  const namesJudge = judge !== undefined || asked === 'automatic';
+  const tested = (await needsModel(services, run, scope, namesJudge)) ? run.model : null;
+  const allowed = {
+    ...run.settings.allowed,
+    ...(budget !== undefined && { budget: budget ?? undefined }),
+    ...(batch !== undefined && { batch: batch || undefined }),
+  };
   await models.refresh([tested, judge === undefined ? run.judge?.name : judge]);
   const recorded = run.settings.model;
   const now = tested === null ? recorded : models.identity(tested);
@@ -143,7 +153,7 @@ export async function resumeRun(
     ? continuedIdentity(models, run, { name: run.model, recorded, now }, sameModel)
     : now;
   const settings = { ...run.settings, allowed, model };
-  takesChangedModel(store.calls, run, settings.model, 'start a new run');
+  takesChangedModel(store, run, settings.model, 'start a new run');
   const kept =
     run.judge && judge === undefined ? { ...run.judge, model: redactSecrets(models.identity(run.judge.name)) } : null;
   const wanted = {
@@ -156,8 +166,15 @@ export async function resumeRun(
   const { items, rows } = gradebook.of(run);
   const runModels = await openModels(services, tested, wanted.judge, items);
   const due = scope === 'failures' ? rows.filter((row) => row.retryable).map((row) => row.item) : items;
+  if (batch) checkBatchable(models, [run.imported ? null : run.model, wanted.judge?.name]);
+  if (asked === 'automatic' && hashOf(wanted.judge) !== hashOf(run.judge))
+    throw new AppError(
+      'config',
+      `The settings of the judge "${run.judge?.name}" have changed since this run began to wait. Change them back, or resume the run to have every reply judged anew.`,
+    );
   return launch(services, {
     ...(await launchOf(services, wanted, runModels, { scope, items: due, download })),
     budgetFor: budget === undefined ? undefined : 'group',
+    isAutomatic: asked === 'automatic',
   });
 }

@@ -12,6 +12,7 @@ import { hashOf } from '../formats/hash';
 import { diskFile, isFile } from '../formats/source';
 import { safeName } from '../formats/write';
 import type { Facts } from '../store/model-revisions';
+import { type BatchSupport, batchSupport } from './batch/client';
 import { BASELINES } from './builtin/baselines';
 import { capabilitiesOf, type ModelCapabilities } from './capabilities';
 import type { ConfigFile } from './config';
@@ -246,6 +247,13 @@ export class ModelCatalog {
     return capabilitiesOf(settings.entry, this.configured(settings).model, settings.location);
   }
 
+  batchSupport(name: string): BatchSupport {
+    const settings = this.settings(name);
+    if (!this.configured(settings).server) return undefined;
+    const { provider, options } = settings.served();
+    return batchSupport(provider, options);
+  }
+
   /** They are no part of its identity, since they are sent only when it answers, and never when it judges. */
   prompts(name: string): { system: string | undefined; templates: Templates; location: string } {
     const { entry, location } = this.settings(name);
@@ -268,10 +276,10 @@ export class ModelCatalog {
         cutsWindow: (request) => isCutByDefault(request, entry.cut_clips ?? false),
         generate: this.pythonModel(settings, identity),
       };
-    const { rateLimiter, generate } = await this.servedModel(settings);
+    const { rateLimiter, generate, batch } = await this.servedModel(settings);
     const { provider, concurrency } = this.servedSettings(settings);
     const distrusts = provider === 'ollama' ? mayHaveLostInput : undefined;
-    return { ...common, concurrency, rateLimiter, generate, distrusts };
+    return { ...common, concurrency, rateLimiter, generate, distrusts, batch };
   }
 
   /** Without `refresh`, its identity is as it was last seen. */

@@ -3,6 +3,7 @@ import { AppError } from '../../shared/errors';
 import type { Rates } from '../../shared/models';
 import type { ModelIdentity } from '../../shared/runs';
 import type { MediaAsFile, MediaRequest } from '../media/service';
+import type { BatchClient } from './batch/types';
 import { plausible } from './usage';
 
 /** Past this, a response is not read. A reply of 128,000 tokens is under 1 MB. */
@@ -85,6 +86,8 @@ export interface Model {
   maxOutput: number | null;
   /** What the calls to one server share. `callWithRetries` uses it. */
   rateLimiter?: RateLimiter;
+  /** Set where its server may have a batch service. */
+  batch?: BatchClient<ModelRequest, CallContext>;
   /** One attempt. Fails with a CallError. */
   generate(request: ModelRequest, context: CallContext): Promise<Reply>;
 }

@@ -42,7 +42,7 @@ export function withoutHeadersIn(variable: string): Record<string, null> {
 }
 
 /** Follows redirects only within the server, or to its own HTTPS. Any other would be given the request, and some keys. */
-async function fetchWithin(server: string, ...[input, init]: Parameters<typeof fetch>): Promise<Response> {
+export async function fetchWithin(server: string, ...[input, init]: Parameters<typeof fetch>): Promise<Response> {
   const origins = [server, server.replace(/^http:/i, 'https:')].map((address) => new URL(address).origin);
   for (let hops = 0; ; hops++) {
     const response = await fetch(input, { ...init, redirect: 'manual' });

@@ -2,6 +2,7 @@
 import type { Reply } from '../../shared/calls';
 import type { ListedModel } from '../../shared/models';
 import { anthropicProvider } from './anthropic';
+import { batchSupport, ServedBatches } from './batch/client';
 import { Endpoints } from './endpoints';
 import { geminiProvider } from './gemini';
 import { type CallContext, CallError, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
@@ -48,6 +49,7 @@ export async function listModels(settings: ServedSettings, key: string | undefin
 
 export class ServedModel {
   readonly rateLimiter: RateLimiter;
+  readonly batch: Model['batch'];
   private readonly provider: Provider;
   private readonly endpoints: Endpoints;
   private readonly uploads = new Uploads();
@@ -62,6 +64,7 @@ export class ServedModel {
     this.provider = providerOf(settings);
     this.endpoints = new Endpoints(settings.servers);
     this.secrets = new Secrets([key, ...keysAmong(settings.options.parameters)]);
+    this.batch = batchSupport(settings.provider, settings.options) && new ServedBatches(settings.provider, this);
   }
 
   /** The API that a request goes to, and the options that it goes with now. */
@@ -102,10 +105,32 @@ export class ServedModel {
         return this.send(server, request, context, forced);
       if (error instanceof NeedsResponses && provider === openAiProvider)
         return this.sendToResponses(error, () => this.send(server, request, context, responsesProvider));
-      if (error instanceof Blocked)
-        return { text: null, refusal: error.message, finishReason: 'content_filter', usage: { input: 0, output: 0 } };
-      if (error instanceof LostFile) this.uploads.forget();
-      throw error;
+      return this.replyToFailure(error);
+    }
+  }
+
+  /** A prompt that a filter turned down has its answer. Any other error is thrown. */
+  private replyToFailure(error: unknown): Reply {
+    if (error instanceof Blocked)
+      return { text: null, refusal: error.message, finishReason: 'content_filter', usage: { input: 0, output: 0 } };
+    if (error instanceof LostFile) this.uploads.forget();
+    throw error;
+  }
+
+  /** As `send`, for a result of a batch, which may have gone with parameters that have been refused since. */
+  readBatched(endpoint: string, turn: number, respond: (options: ServerOptions) => unknown): Reply | undefined {
+    const { settings, refusedParameters: refused } = this;
+    const provider = endpoint.endsWith('/responses') ? responsesProvider : this.provider;
+    const { options: now } = this.route({ parts: [] });
+    const options = { ...now, parameters: { ...settings.options.parameters, ...now.parameters } };
+    try {
+      const reply = withPlausibleUsage(this.secrets.hide(provider.replyOf(respond(options), turn, options)));
+      return { ...reply, warning: [...refused.notes(), reply.warning ?? ''].join(' ').trim() || undefined };
+    } catch (error) {
+      if (error instanceof RefusedParameter && refused.learn(error.parameter, options.parameters)) return undefined;
+      if (!(error instanceof NeedsResponses && provider === openAiProvider)) return this.replyToFailure(error);
+      refused.learnChatIsRefused(error.forTools);
+      return undefined;
     }
   }
 

@@ -32,6 +32,7 @@ export interface PaidCall {
   dollars: number | null;
   input: number | null;
   output: number | null;
+  /** Unknown for a call in a batch. */
   seconds: number | null;
 }
 
@@ -150,7 +151,7 @@ export class CallStore {
   /** For each turn of each job's newest `step`, the call that paid for it: itself, or the one that it was copied from. */
   paidFor(runId: number, step: string): PaidCall[] {
     return this.db.all(
-      `SELECT turn.job, paid.cost AS dollars, paid.input_tokens AS input, paid.output_tokens AS output, paid.seconds
+      `SELECT turn.job, paid.cost AS dollars, paid.input_tokens AS input, paid.output_tokens AS output, nullif(paid.seconds, 0) AS seconds
        FROM calls turn LEFT JOIN calls paid ON paid.id = iif(turn.cached = 0, turn.id,
          (SELECT max(id) FROM calls WHERE request_key = turn.request_key AND usable = 1 AND cached = 0 AND id < turn.id))
        WHERE turn.id IN (SELECT max(id) FROM calls WHERE run_id = @runId AND reply IS NOT NULL GROUP BY job, step)
@@ -180,9 +181,9 @@ export class CallStore {
   }
 
   /** `unknown` counts the calls with no cost. `max` is null where that is all of them. */
-  costsByModel(runId: number): { total: number; unknown: number; max: number | null }[] {
+  costsByModel(runId: number): { model: string; paid: number; total: number; unknown: number; max: number | null }[] {
     return this.db.all(
-      `SELECT total(cost) AS total, count(*) - count(cost) AS unknown, max(cost) AS max
+      `SELECT model, count(cost) AS paid, total(cost) AS total, count(*) - count(cost) AS unknown, max(cost) AS max
        FROM calls WHERE run_id = ? AND ${PAID} GROUP BY model`,
       runId,
     );

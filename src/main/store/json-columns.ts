@@ -4,6 +4,7 @@ import type Sqlite from 'better-sqlite3';
 import { z } from 'zod';
 import type { MergeChanges } from '../../shared/arena/merge';
 import type { Evolution, VoteDetail } from '../../shared/arena/types';
+import type { BatchResult } from '../../shared/batches';
 import type { DownloadSource } from '../../shared/benchmark-source';
 import type { RecordedVerdict, Reply, SentMedia } from '../../shared/calls';
 import type { DataCard } from '../../shared/curation/release-api';
@@ -23,6 +24,8 @@ const texts = z.record(text, text);
 const object = z.object({});
 const style = z.array(z.number()).nullable();
 const model = partOf<ModelIdentity>({ type: text, model: text });
+const sentMedia = z.array(partOf<SentMedia>({ path: text, frames: z.array(z.unknown()) }));
+const reply = partOf<Reply>({ text: text.nullable() });
 const findings = z.array(partOf<Finding>({ rule: text, severity: text, message: text }));
 
 const item = partOf<Item>({
@@ -82,14 +85,19 @@ export type DownloadRecord = z.infer<typeof downloadRecord>;
 
 const SCHEMAS = {
   'arena_merges.changes': partOf<MergeChanges>({ added: object, votes: object, judges: z.array(text) }),
+  'batch_requests.media': sentMedia,
+  'batch_requests.result': (
+    z.union([z.object({ reply }), z.object({ error: text, failure: text })]) as z.ZodType<BatchResult>
+  ).nullable(),
+  'batch_requests.warnings': z.array(text),
   'battles.cut_off': z.array(z.enum(['a', 'b'])),
   'battles.evolution': partOf<Evolution>({ status: text, question: text }).nullable(),
   'battles.extra': object,
   'battles.style_a': style,
   'battles.style_b': style,
-  'calls.media': z.array(partOf<SentMedia>({ path: text, frames: z.array(z.unknown()) })),
+  'calls.media': sentMedia,
   'calls.recorded': partOf<RecordedVerdict>({ correct: z.boolean().nullable(), matched: z.boolean() }).nullable(),
-  'calls.reply': partOf<Reply>({ text: text.nullable() }).nullable(),
+  'calls.reply': reply.nullable(),
   'calls.warnings': z.array(text),
   /** What a gesture took away besides items. */
   'changes.removed': z.object({ findings: findings.optional(), media: z.array(removedMedium).optional() }),

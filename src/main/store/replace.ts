@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { AppError } from '../../shared/errors';
 import { DiskError, faultOf } from '../formats/faults';
+import { OUT } from './batches';
 import { BUSY_MS, Database } from './database';
 import { databasePath } from './location';
 import { FORMAT, MIGRATIONS } from './migrations/index';
@@ -40,6 +41,22 @@ export const generationOf = (folder: string) =>
     db.close();
     return generation;
   });
+
+/** The name of a run with a batch at a provider that the `staged` database does not know to have been submitted. */
+export async function runWithBatchLost(folder: string, staged: string): Promise<string | undefined> {
+  const read = <T>(db: Sqlite.Database, sql: string): T[] =>
+    db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'batches'").get() ? db.prepare<[], T>(sql).all() : [];
+  const out = ifReadable(folder, (db) => {
+    const sql = `SELECT label, name FROM batches JOIN runs ON runs.id = run_id WHERE ${OUT}`;
+    const rows = read<{ label: string; name: string }>(db, sql);
+    db.close();
+    return rows;
+  });
+  if (!out?.length) return undefined;
+  const sql = 'SELECT label FROM batches WHERE submitted_at IS NOT NULL';
+  const known = await withConnection(staged, (db) => read<{ label: string }>(db, sql));
+  return out.find(({ label }) => !known.some((batch) => batch.label === label))?.name;
+}
 
 export async function newGeneration(file: string): Promise<number> {
   const generation = randomInt(1, 2 ** 31);

@@ -86,8 +86,15 @@ export class RunStore {
     return this.db.all<Row>(sql, { id: datasetId ?? null, kind }).map(this.toRun);
   }
 
+  /** Those that are going, or wait for a batch, as last written. */
   running(): Run[] {
-    return this.db.all<Row>(`${SELECT} AND status = 'running'`).map(this.toRun);
+    return this.db.all<Row>(`${SELECT} AND status IN ('running', 'waiting')`).map(this.toRun);
+  }
+
+  /** Of any kind. Those that were removed are left out. */
+  withIds(ids: Iterable<number>): Run[] {
+    const sql = `${SELECT} AND r.id IN (SELECT value FROM json_each(?)) ORDER BY r.id`;
+    return this.db.all<Row>(sql, JSON.stringify([...ids])).map(this.toRun);
   }
 
   /** The run, and those that were started with it. */
@@ -129,6 +136,11 @@ export class RunStore {
       'not-found',
       `There is no run "${ref}". ${names.length ? `This workspace has: ${some(names)}.` : 'This workspace has none yet.'}`,
     );
+  }
+
+  /** Also of a run that was removed. */
+  nameOf(id: number): string {
+    return this.db.get<{ name: string }>('SELECT name FROM runs WHERE id = ?', id)?.name ?? '';
   }
 
   withIdentity(identity: string): Run | undefined {

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { DiskError, freeBytes } from '../formats/faults';
 import { ArenaStore } from './arenas';
+import { BatchRequestStore } from './batch-requests';
+import { BatchStore } from './batches';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { ChangeStore } from './changes';
@@ -40,6 +42,8 @@ export class Store {
   readonly shownKeys: ShownKeyStore;
   readonly runs: RunStore;
   readonly calls: CallStore;
+  readonly batches: BatchStore;
+  readonly batchRequests: BatchRequestStore;
   readonly battles: BattleStore;
   readonly votes: VoteStore;
   readonly shown: ShownAuthorStore;
@@ -69,6 +73,8 @@ export class Store {
     this.shownKeys = new ShownKeyStore(this.db);
     this.runs = new RunStore(this.db);
     this.calls = new CallStore(this.db);
+    this.batches = new BatchStore(this.db);
+    this.batchRequests = new BatchRequestStore(this.db);
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
     this.shown = new ShownAuthorStore(this.db);

@@ -19,6 +19,7 @@ const COLUMNS = [
   { table: 'media', column: 'path', json: false },
   { table: 'media', column: 'info', json: true },
   { table: 'calls', column: 'media', json: true },
+  { table: 'batch_requests', column: 'media', json: true },
   { table: 'releases', column: 'media', json: true },
 ];
 const ROWS_AT_ONCE = 500;
@@ -27,7 +28,9 @@ const ROWS_AT_ONCE = 500;
 async function mapPaths(db: Sqlite.Database, change: (path: string) => string): Promise<void> {
   const changeWithin = (stored: unknown) =>
     JSON.stringify(stored, (_, value) => (typeof value === 'string' ? change(value) : value));
-  for (const { table, column, json } of COLUMNS) {
+  // The backup before an upgrade is of an earlier format.
+  const tables = db.prepare('SELECT name FROM sqlite_schema').pluck().all();
+  for (const { table, column, json } of COLUMNS.filter(({ table }) => tables.includes(table))) {
     const select = db.prepare<[number], { id: number; text: string }>(
       `SELECT id, ${column} AS text FROM ${table} WHERE id > ? ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
     );

@@ -62,6 +62,7 @@ const stepSchema = arena.extend({
   singleOrder: z.boolean().optional(),
   /** What each model may spend on it, in dollars. */
   budget: z.number().positive().optional(),
+  batch: z.boolean().optional(),
 });
 export type StepRequest = z.infer<typeof stepSchema>;
 

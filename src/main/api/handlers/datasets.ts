@@ -58,6 +58,7 @@ export const datasetHandlers: Handlers<'datasets.'> = {
   'datasets.remove': ({ dataset }, open) => {
     const { store, engine } = open();
     const id = store.datasets.idOf(dataset);
+    open().batches.checkNoneOut(({ datasetId }) => datasetId === id);
     const going = store.runs.running().find((run) => run.datasetId === id && isActive(engine.status(run)));
     if (going) throw new AppError('busy', `The run "${going.name}" is using it. Pause or cancel it first.`);
     store.datasets.remove(id);

@@ -49,8 +49,15 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
       after,
     };
   },
-  'runs.pause': ({ run }, open) => open().engine.control(open().store.runs.ofAnyKind(run).id, 'pause'),
-  'runs.cancel': ({ run }, open) => open().engine.control(open().store.runs.ofAnyKind(run).id, 'cancel'),
+  'runs.pause': (input, open) => {
+    const run = open().store.runs.ofAnyKind(input.run);
+    open().batches.leave(run);
+    open().engine.control(run.id, 'pause');
+  },
+  'runs.cancel': (input, open) => {
+    const run = open().store.runs.ofAnyKind(input.run);
+    return input.batches ? open().batches.cancel(run, input.abandon) : open().engine.control(run.id, 'cancel');
+  },
   'runs.resume': ({ run, withGroup, ...changes }, open) =>
     started(open(), async () => {
       const { store, engine } = open();
@@ -60,15 +67,27 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
           await resumeRun(open(), other.id, 'unfinished', { sameModel: changes.sameModel, download: changes.download });
       return id;
     }),
-  'runs.retry': ({ run, ...answers }, open) => started(open(), () => resumeRun(open(), run, 'failures', answers)),
-  'runs.wait': async ({ run }, open) => {
-    const { store, engine } = open();
-    await engine.wait(store.runs.get(run).id);
+  'runs.retry': ({ run, ...changes }, open) => started(open(), () => resumeRun(open(), run, 'failures', changes)),
+  'runs.wait': async ({ run, once }, open) => {
+    const { store, batches } = open();
+    await batches.wait(store.runs.get(run).id, once);
     return runDetail(open(), store.runs.get(run));
+  },
+  'runs.waiting': (_, open) => {
+    const { store, engine, batches } = open();
+    return store.runs.withIds(store.batches.waitingRuns()).flatMap((run) => {
+      const waiting = batches.waiting(run.id);
+      return waiting ? { id: run.id, run: run.name, status: engine.status(run), waiting } : [];
+    });
+  },
+  'runs.find': ({ run }, open) => {
+    const { id, name, kind } = open().store.runs.ofAnyKind(run);
+    return { id, name, kind };
   },
   'runs.remove': (input, open) => {
     const { store, engine } = open();
     const run = store.runs.ofAnyKind(input.run);
+    open().batches.checkNoneOut(({ id }) => id === run.id);
     if (isActive(engine.status(run)))
       throw new AppError('busy', `"${run.name}" is still going. Pause or cancel it first.`);
     store.runs.setRemoved(run.id, true);

@@ -3,6 +3,7 @@ import { AppError } from '../../../shared/errors';
 import { arenaStep } from '../../arena/work';
 import { makingStep } from '../../curation/make/work';
 import { resumeStep, stepProgress, type WorkStep } from '../../engine/steps';
+import { resumeRun } from '../../eval/runner';
 import type { Services } from '../../eval/services';
 import type { Run } from '../../store/runs';
 import type { Handlers } from './types';
@@ -15,6 +16,12 @@ function stepOf(services: Services, { kind, name, datasetId, model, settings }: 
   throw new AppError('input', `The run "${name}" is an evaluation. Find it on the Runs screen.`);
 }
 
+/** Starts a run of any kind again, once a batch that it waited for has ended. */
+export const resumeWaiting = (services: Services, run: Run): Promise<unknown> =>
+  run.kind === 'evaluation'
+    ? resumeRun(services, run.id, 'automatic')
+    : resumeStep(services, stepOf(services, run), run, true);
+
 export const workHandlers: Handlers<'work.'> = {
   'work.list': ({ kind, name }, open) => {
     const { runs, datasets } = open().store;
@@ -26,8 +33,8 @@ export const workHandlers: Handlers<'work.'> = {
     const run = open().store.runs.ofAnyKind(id);
     return resumeStep(open(), stepOf(open(), run), run);
   },
-  'work.wait': async ({ run: id }, open) => {
-    await open().engine.wait(id);
+  'work.wait': async ({ run: id, once }, open) => {
+    await open().batches.wait(id, once);
     const run = open().store.runs.ofAnyKind(id);
     return stepProgress(open(), stepOf(open(), run), run);
   },

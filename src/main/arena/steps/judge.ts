@@ -3,6 +3,7 @@ import { CRITERIA, OVERALL, type Side, turned } from '../../../shared/arena/type
 import { type BareVote, standingVotes } from '../../../shared/arena/verdicts';
 import { withoutReasoning } from '../../../shared/reading/clean';
 import { readSections, readWinner } from '../../../shared/reading/sections';
+import { forEachCall } from '../../engine/job';
 import { hashOf } from '../../formats/hash';
 import { Memo } from '../../formats/memo';
 import { type Battle, isAnswered } from '../../store/battles';
@@ -49,20 +50,20 @@ export const judge: StepKind = {
   async work(scope, task, ask) {
     const { store, arenaId, model } = scope;
     const battle = store.battles.get(arenaId, Number(task.id));
-    for (const swapped of ordersLeft(store.votes.of(battle.id), scope)) {
+    await forEachCall(ordersLeft(store.votes.of(battle.id), scope), async (swapped) => {
       const { reply, seconds } = await ask(
         swapped ? 'judge-ba' : 'judge-ab',
         'arena-judge',
         battleValues(scope, battle, swapped),
         ({ text }) => readJudgement(text ?? '').winner !== null,
       );
-      if (!reply) return;
+      if (!reply) return false;
       const response = reply.text ?? '';
       const { sections, winner } = readJudgement(response);
       store.votes.add(battle.id, {
         ...{ uid: hashOf([model, swapped, response]), judge: model, kind: 'model', winner: turned(winner, swapped) },
         ...{ swapped, blind: true, undone: false, time: Date.now(), detail: { response, sections, seconds } },
       });
-    }
+    });
   },
 };

@@ -9,15 +9,17 @@ import { count } from '../../../shared/text';
 import type { WorkProgress } from '../../../shared/work';
 import { statOf } from '../../formats/source';
 import { addMergeCommands, typed } from './arena-merges';
+import { type BatchFlags, withBatchFlags } from './batches';
 import { noteFindings } from './data';
 import { dollarSum, repeated } from './flag-values';
-import { INTERRUPTED } from './follow';
 import { addRateCommand } from './rate';
 import { noteEstimate } from './run-text';
 import { type Session, wholeNumber } from './session';
 import { followWork, workLine } from './work';
 
-interface StepFlags extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder' | 'budget'> {
+interface StepFlags
+  extends Pick<StepRequest, 'limit' | 'frames' | 'concurrency' | 'singleOrder' | 'budget'>,
+    BatchFlags {
   dryRun?: boolean;
   battlePath?: string;
   videos?: string;
@@ -77,12 +79,12 @@ async function target(
   return { arena: report.arena.name, battles: report.battles.length ? report.battles : undefined };
 }
 
-async function runStep(session: Session, request: StepRequest): Promise<WorkProgress[]> {
+async function runStep(session: Session, request: StepRequest, flags: BatchFlags): Promise<WorkProgress[]> {
   session.fetchFfmpegIfMissing();
   noteEstimate(session, await session.call('arena.plan', request));
   const { runs, notes } = await session.call('arena.start', request);
   session.warn([], notes);
-  return followWork(session, { kind: 'arena', name: request.arena }, runs);
+  return followWork(session, { kind: 'arena', name: request.arena }, runs, flags);
 }
 
 async function stepCommand(
@@ -92,25 +94,28 @@ async function stepCommand(
   flags: StepFlags,
 ): Promise<void> {
   const arenaRef = await target(session, given ?? flags.battlePath, flags);
-  const { limit, frames, singleOrder, budget, concurrency = flags.workerNum } = flags;
+  const { limit, frames, singleOrder, budget, batch, concurrency = flags.workerNum } = flags;
   const models = [...(flags.model ?? []), flags.judgeModel, flags.examiner].filter((name) => name !== undefined);
   const pair = step === 'answer' && models.length > 1 && !arenaRef.battles;
-  const request = { ...arenaRef, step, models, pair, limit, frames, singleOrder, concurrency, budget };
+  const request = { ...arenaRef, step, models, pair, limit, frames, singleOrder, concurrency, budget, batch };
   if (flags.dryRun) {
     const plan = await session.call('arena.plan', request);
     noteEstimate(session, plan);
     return session.print({ dry_run: true, ...plan }, () => 'Nothing was sent.');
   }
-  const work = await runStep(session, request);
+  const work = await runStep(session, request, flags);
+  const isOver = work.every(({ status }) => status === 'done');
   const out = flags.outputDir ?? flags.outputFile;
   const written =
     out === undefined
       ? undefined
       : await session.call('arena.export', { ...arenaRef, format: OUTPUT_FORMATS[step], out });
-  if (flags.accept && session.status !== INTERRUPTED) {
+  if (flags.accept && isOver) {
     const { battles } = await session.call('arena.gather', arenaRef);
     if (battles.length)
-      work.push(...(await runStep(session, { arena: arenaRef.arena, step: 'answer', battles, concurrency, budget })));
+      work.push(
+        ...(await runStep(session, { arena: arenaRef.arena, step: 'answer', battles, concurrency, budget }, flags)),
+      );
   }
   const arena = await summaryOf(session, arenaRef.arena);
   if (arena?.cutOff && work.some((progress) => progress.step === 'answer'))
@@ -120,15 +125,14 @@ async function stepCommand(
   const lines = [
     ...(work.length ? work.map((progress) => `${progress.step} ${workLine(progress)}`) : ['Nothing was left to do.']),
     ...(written ? [`Wrote ${count(written.records, 'record')} to ${out}`] : []),
-    ...(arena && !written && session.status !== INTERRUPTED ? [nextLine(arena)] : []),
+    ...(arena && !written && work.every(({ status }) => status === 'done') ? [nextLine(arena)] : []),
   ];
   session.print({ arena, work, files: written?.files }, () => lines.join('\n'));
 }
 
 function addSteps(arena: Command, session: Session): void {
   const step = (name: ArenaStep, about: string, worker: string) =>
-    arena
-      .command(name)
+    withBatchFlags(arena.command(name))
       .description(about)
       .argument('[arena]', 'a name, or a path that is imported first')
       .option('--battle-path <path>', 'the same, as a flag')

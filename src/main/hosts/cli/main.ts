@@ -5,6 +5,7 @@ import { appVersion } from '../../formats/bundled';
 import { addAppCommands } from './app';
 import { addArenaCommands } from './arena';
 import { addBackupCommands } from './backup';
+import { addBatchCommands } from './batches';
 import { addCurationCommands } from './curation';
 import { addDataCommands } from './data';
 import { addDownloadCommands } from './downloads';
@@ -46,6 +47,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addDataCommands,
     addDownloadCommands,
     addRunCommands,
+    addBatchCommands,
     addScoreCommands,
     addArenaCommands,
     addGazeCommands,

@@ -4,13 +4,14 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunRequest } from '../../../shared/requests';
 import { benchmarkOptionFields, givenOptions } from '../../api/evaluation';
 import { yesOption } from './agree';
+import { type BatchFlags, withBatchFlags } from './batches';
 import { dollarSum, repeated } from './flag-values';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { templatesFrom } from './prompt-flags';
 import { itemsOption } from './score';
 import { benchmarkOption, wholeNumber } from './session';
 
-export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags {
+export interface RunFlags extends Omit<RunRequest, 'dataset' | 'judge' | 'tasks'>, RingFlags, BatchFlags {
   datasetFile?: string;
   benchmark?: string;
   useGazeInstruction?: boolean;
@@ -63,7 +64,7 @@ export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
 }
 
 export function withCommonFlags(command: Command): Command {
-  return command
+  return withBatchFlags(command)
     .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
     .option('--judge', 'insist on a judge')
     .option('--no-judge', 'leave them unread')

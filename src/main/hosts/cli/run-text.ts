@@ -1,4 +1,6 @@
 // What `run` says before, during and after its work.
+
+import { requestsOut } from '../../../shared/batches';
 import { progressText } from '../../../shared/downloads';
 import { estimateText, type RunDetail, type RunPlan } from '../../../shared/runs';
 import type { Ablation } from '../../../shared/search-api';
@@ -55,6 +57,7 @@ export function progressLine(runs: RunDetail[]): string {
       (outcome) => `${sumOf(runs, (run) => run.overall[outcome])} ${outcome}`,
     ),
     secondsLeft >= 0 && `${duration(secondsLeft)} left`,
+    requestsOut(runs) > 0 && `${requestsOut(runs)} at the provider`,
     money,
     downloading && progressText(downloading),
   ]

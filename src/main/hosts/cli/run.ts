@@ -14,8 +14,9 @@ import { count, dollars } from '../../../shared/text';
 import { datasetFor, logUntil } from '../../api/evaluation';
 import { statOf } from '../../formats/source';
 import { agreeing } from './agree';
+import { unfinishedStatus, waitingLines } from './batches';
 import { noteFindings } from './data';
-import { follow, INTERRUPTED } from './follow';
+import { follow } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
 import { ablationText, notePlan, progressLine, sumOf } from './run-text';
 import { printReport } from './score';
@@ -30,12 +31,13 @@ async function waitLogged(session: Session, id: number, flags: RunFlags): Promis
   const { searches } = await session.call('runs.get', { run: id });
   const out = flags.retryDir ?? flags.logDir;
   const logs = out !== undefined || (flags.autoLogDir ?? searches);
-  if (!logs && !searches && !flags.verbose) return session.call('runs.wait', { run: id });
+  const wait = () => session.call('runs.wait', { run: id, once: flags.wait === false });
+  if (!logs && !searches && !flags.verbose) return wait();
   const logDir = logs
     ? (await session.call('logs.open', { run: id, out, retry: flags.retryDir !== undefined })).folder
     : undefined;
   if (logDir) session.note(`Logging to ${logDir}`);
-  const ended = session.call('runs.wait', { run: id });
+  const ended = wait();
   await logUntil(session.call, id, ended, {
     folder: logDir,
     verbose: flags.verbose,
@@ -49,6 +51,7 @@ async function waitLogged(session: Session, id: number, flags: RunFlags): Promis
 /** Follows runs that were started together to their end, and writes their files. Undefined if they were paused. */
 async function complete(session: Session, ids: number[], flagsFor: (index: number) => RunFlags) {
   const runs = await follow(session, {
+    runs: ids,
     progress: async () => progressLine(await Promise.all(ids.map((run) => session.call('runs.get', { run })))),
     control: (action) => session.call(`runs.${action}`, { run: ids[0] ?? 0 }),
     wait: async () => {
@@ -60,14 +63,17 @@ async function complete(session: Session, ids: number[], flagsFor: (index: numbe
   const [done, total] = [sumOf(runs, (run) => run.done), sumOf(runs, (run) => run.total)];
   const saved = `${done} of ${total} results are saved, and the same command continues from there.`;
   const stopped = runs.find(({ status }) => status === 'stopped');
-  if (stopped) throw new AppError('model', `The run stopped: ${stopped.error}\n${saved}`);
+  const out = runs.flatMap(({ waiting }) => waitingLines(waiting));
+  if (stopped) throw new AppError('model', [`The run stopped: ${stopped.error}`, saved, ...out].join('\n'));
   const paused = runs.find(({ status }) => status !== 'done');
   if (paused) {
-    session.print(
-      { run: paused.name, status: paused.status, done, total },
-      () => `The run is ${paused.status}. ${saved}`,
+    session.print({ run: paused.name, status: paused.status, done, total, waiting: paused.waiting }, () =>
+      [`The run is ${paused.status}. ${saved}`, ...out].join('\n'),
     );
-    session.status = INTERRUPTED;
+    session.status = unfinishedStatus(
+      runs.map(({ status }) => status),
+      flagsFor(0),
+    );
     return undefined;
   }
   const cost = sumOf(runs, ({ spent }) => spent.cost ?? 0);
@@ -151,11 +157,12 @@ async function retryFolder(session: Session, path: string, given: string | undef
     concurrency,
     judge = logged.request.judge,
     budget,
+    batch,
     allowRemoteImages,
     sameModel,
     label,
   } = requestFrom(flags, dataset);
-  const whole = { ...logged.request, dataset, concurrency, judge, budget, allowRemoteImages, sameModel, label };
+  const whole = { ...logged.request, dataset, concurrency, judge, budget, batch, allowRemoteImages, sameModel, label };
   session.note(`${count(logged.unanswered.length, 'sample')} in ${path} to redo.`);
   if (flags.dryRun || flags.limit === 0)
     return session.print({ dry_run: true, dataset, samples: logged.unanswered }, () => 'Nothing was sent.');
@@ -209,6 +216,8 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   if (!plan) return;
   const estimate = totalEstimate([plan, ...others].map((plan) => plan.estimate));
   notePlan(session, { ...plan, estimate }, dataset.name, new Set(dataset.findings.map(({ item }) => item)));
+  if (flags.batch && plan.batch?.plain.length)
+    session.note(`The calls to "${plan.batch.plain[0]}" stay plain, as it has no batch service.`);
   if (flags.dryRun || flags.limit === 0) {
     if (plan.download) session.note(`Media: ${downloadText(plan.download)}`);
     const prompt = await session.call('runs.preview', requests[0] ?? request);
@@ -236,7 +245,7 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
   const changed = await session.call('runs.changedMedia', { run: id });
   if (changed && !flags.failures && judge === undefined) session.warn([`${changed} They will be asked for again.`]);
   const started = await agreeing(session, flags.yes, (download) => {
-    const answers = { run: id, sameModel: flags.sameModel, download };
+    const answers = { run: id, sameModel: flags.sameModel, batch: flags.batch, download };
     return flags.failures
       ? session.call('runs.retry', answers)
       : session.call('runs.resume', { ...answers, judge, budget: flags.budget });

@@ -25,6 +25,7 @@ const core: Core = new api.Core({
     write: (id: string, key: string | null) => link.call('write', id, key),
   },
 });
+core.collectsBatches = true;
 const link = new Link<CoreSide, MainSide>(core, (message) => process.parentPort.postMessage(message));
 
 process.parentPort.on('message', ({ data }) => void link.receive(data));

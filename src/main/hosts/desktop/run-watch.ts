@@ -36,7 +36,7 @@ export class RunWatch {
       const activity = await this.call('runs.activity', { before: this.going }).catch(() => undefined);
       if (this.isClosed) return;
       this.going = activity?.going ?? this.going;
-      this.stayAwake(Boolean(activity?.going.length));
+      this.stayAwake(Boolean(activity?.isBusy));
       // A minimised window can still count as focused.
       const isWatched = this.window.isFocused() && !this.window.isMinimized();
       if (activity?.ended.length && !isWatched) this.notify(activity.ended);

@@ -1,5 +1,6 @@
 import { baseline } from './006-baseline';
 import { arena7 } from './007-arena';
+import { batches7 } from './007-batches';
 import { core7 } from './007-core';
 import { downloads7 } from './007-downloads';
 import { items7 } from './007-items';
@@ -14,7 +15,7 @@ export const OLDEST_FORMAT = 6;
 /** The first makes the oldest format, and each later one the next. A released one is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
   baseline,
-  sources + runs7 + arena7 + review7 + releases7 + core7 + items7 + workloads7 + downloads7,
+  sources + runs7 + arena7 + review7 + releases7 + core7 + items7 + workloads7 + downloads7 + batches7,
 ];
 
 export const formatAfter = (migrations: readonly string[]): number => OLDEST_FORMAT + migrations.length - 1;

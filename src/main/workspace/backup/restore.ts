@@ -10,7 +10,7 @@ import { checkNotTooOld, emptyDatabase } from '../../store/database';
 import { DATABASE_FILE, databasePath, statePath } from '../../store/location';
 import { isLocked, takeLock } from '../../store/lock';
 import { isReadOnly } from '../../store/read-only';
-import { copyOver, generationOf, migrateCopy, newGeneration, watchWrites } from '../../store/replace';
+import { copyOver, generationOf, migrateCopy, newGeneration, runWithBatchLost, watchWrites } from '../../store/replace';
 import { isSound, withConnection } from '../../store/snapshot';
 import { relocate } from '../../store/stored-paths';
 import { hasDatabase, markWorkspace } from '../../store/workspace';
@@ -85,6 +85,12 @@ async function stageAndCommit(folder: string, stage: Stage, whileClosed: WhileCl
     const generation = await newGeneration(staged);
     signal.throwIfAborted();
     watch = watchWrites(folder);
+    const waiting = await runWithBatchLost(folder, staged);
+    if (waiting !== undefined)
+      throw new AppError(
+        'busy',
+        `The run "${waiting}" has a batch at the provider that this restore would forget, and then buy again. Let it end, or cancel the run, then restore.`,
+      );
     const saved = await savePresent(folder);
     warnings.push(...fillConfig(staging, folder));
     writeWhole(markOf(staging, generation), '');

@@ -11,6 +11,7 @@ import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Notice } from '../../ui/states';
 import { toast } from '../../ui/toasts';
 import { modelChoices, suggestedModel } from '../models/choices';
+import { BatchSwitch } from '../runs/Batches';
 import { StartDialog } from '../work/StartDialog';
 import { rememberModel, usualModel } from '../work/usual';
 import { type Action, saveEvolveDrafts, startStep, useOpenStep } from './actions';
@@ -70,6 +71,7 @@ interface Fields {
   budget: number | null;
   seed: number | null;
   bothOrders: boolean;
+  batch: boolean;
 }
 
 interface Props {
@@ -90,11 +92,11 @@ function StepDialog({ arena, action, battles, models, work, onClose }: Props) {
   const [entered, setEntered] = useDraft<Partial<Fields>>(`step/${action}`, {}, arena);
   const [answering] = useDraft<Partial<Fields>>('step/answer', {}, arena);
   const defaults: Fields = {
-    ...{ chosen: [], limit: null, seed: 0, bothOrders: true },
+    ...{ chosen: [], limit: null, seed: 0, bothOrders: true, batch: false },
     frames: action === 'finish' ? null : (work.find((progress) => progress.step === step)?.frames ?? null),
     budget: step === 'answer' ? (answering.budget ?? null) : null,
   };
-  const { limit, frames, budget, seed, bothOrders, ...fields } = { ...defaults, ...entered };
+  const { limit, frames, budget, seed, bothOrders, batch, ...fields } = { ...defaults, ...entered };
   const set =
     <Name extends keyof Fields>(name: Name) =>
     (value: Fields[Name]) =>
@@ -103,7 +105,14 @@ function StepDialog({ arena, action, battles, models, work, onClose }: Props) {
   const suggested = (part && usualModel(models, part)) ?? suggestedModel(models, form.role) ?? '';
   const chosen = stillListed.length || action === 'answer' || action === 'finish' ? stillListed : [suggested];
 
-  const common = { arena, step, models: chosen, frames: frames ?? undefined, budget: budget ?? undefined } as const;
+  const common = {
+    arena,
+    step,
+    models: chosen,
+    frames: frames ?? undefined,
+    budget: budget ?? undefined,
+    batch,
+  } as const;
   const draw = { count: limit ?? DEFAULT_SAMPLE, seed: seed ?? 0 };
   const request: Input<'arena.plan'> =
     action === 'sample'
@@ -192,6 +201,7 @@ function StepDialog({ arena, action, battles, models, work, onClose }: Props) {
           Judge in both orders, which cancels and measures position bias
         </Checkbox>
       )}
+      <BatchSwitch offers={plan.data?.batches ?? []} checked={batch} onChange={set('batch')} />
     </StartDialog>
   );
 }

@@ -16,6 +16,7 @@ import { useDraft } from '../../ui/drafts';
 import { Checkbox, NumberField, SelectField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
+import { BatchSwitch } from './Batches';
 import { type Condition, GazeOptions } from './GazeOptions';
 import { OptionFields } from './OptionFields';
 import { PlanNotes } from './PlanNotes';
@@ -188,6 +189,11 @@ function Form({
           onChange={(budget) => change({ budget: budget ?? undefined })}
         />
       </div>
+      <BatchSwitch
+        offers={plans?.map((own) => own.batch) ?? []}
+        checked={Boolean(request.batch)}
+        onChange={(batch) => change({ batch })}
+      />
       {searches ? (
         <SearchOptions
           request={request}

@@ -106,15 +106,16 @@ export function RunControls({ run, reader }: Props) {
   );
   return (
     <>
-      {active ? (
+      {(active || run.waiting) && (
         <Button
           icon={Square}
-          title={`Calls under way are dropped; saved results stay${others}`}
-          onClick={() => call('runs.cancel', target)}
+          title={`${run.waiting ? 'Its batches are cancelled at the provider; what they finished is kept' : 'Calls under way are dropped; saved results stay'}${others}`}
+          onClick={() => call('runs.cancel', { ...target, batches: true })}
         >
           Cancel
         </Button>
-      ) : (
+      )}
+      {!active && (
         <>
           {run.retryable > 0 && (
             <Button
@@ -135,7 +136,7 @@ export function RunControls({ run, reader }: Props) {
           )}
         </>
       )}
-      {!finished && main}
+      {!finished && run.status !== 'waiting' && main}
       {budgeting && <BudgetDialog run={run} onClose={() => setBudgeting(false)} />}
     </>
   );

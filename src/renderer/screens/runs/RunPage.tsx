@@ -16,6 +16,7 @@ import { Loaded, Notice } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { attempt } from '../../ui/toasts';
 import { AblationTab } from './AblationTab';
+import { WaitingText } from './Batches';
 import { ConditionsTab } from './ConditionsTab';
 import { ResultsTab } from './ResultsTab';
 import { RunControls } from './RunControls';
@@ -72,6 +73,25 @@ function Stopped({ run }: { run: RunDetail }) {
           ? `The run stopped, and the workspace’s database is damaged. ${DAMAGED_RUN}`
           : `The run stopped, and what it had is saved. ${run.error}`}
       </Notice>
+    </div>
+  );
+}
+
+function AtProvider({ run: { id, waiting, status } }: { run: RunDetail }) {
+  if (!waiting) return null;
+  const resume = <Button onClick={() => call('runs.resume', { run: id })}>Resume</Button>;
+  return (
+    <div className="run-error stack">
+      <Notice tone="info">
+        <WaitingText waiting={waiting} />{' '}
+        {status === 'waiting' && 'You can close FrameJudge: it collects the results when it is next open.'}
+        {!isActive(status) && 'Resume the run to get their scores.'}
+      </Notice>
+      {waiting.problem && (
+        <Notice tone="warning" action={status === 'waiting' && resume}>
+          {waiting.problem}
+        </Notice>
+      )}
     </div>
   );
 }
@@ -153,6 +173,7 @@ function Run({ run }: { run: RunDetail }) {
           />
         )}
       </Tabs>
+      <AtProvider run={run} />
       {run.error ? <Stopped run={run} /> : tab === 'scores' && <Failures run={run} />}
       {tab === 'scores' && <Provenance run={run} />}
       {tab === 'gaze' && run.twins.length > 0 ? (

@@ -5,6 +5,7 @@ import { count, dollars, duration } from '../../../shared/text';
 export const TONES: Record<RunStatus, string> = {
   running: 'live',
   pausing: 'live',
+  waiting: 'live',
   paused: 'warns',
   cancelled: '',
   stopped: 'bad',

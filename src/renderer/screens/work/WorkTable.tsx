@@ -5,15 +5,22 @@ import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { scrolls } from '../../ui/scrolling';
 import { type Column, Table } from '../../ui/Table';
+import { WaitingText } from '../runs/Batches';
 import { progressText, spendText, TONES } from '../runs/status';
 import './work.css';
 
 const FAILURES_SHOWN = 3;
 
-function WorkName({ step, model, error, failures }: WorkProgress) {
+function WorkName({ step, model, error, failures, waiting }: WorkProgress) {
   return (
     <>
       <span className="step-name">{step}</span> <span className="muted">by {model}</span>
+      {waiting && (
+        <small className="under">
+          <WaitingText waiting={waiting} />
+        </small>
+      )}
+      {waiting?.problem && <small className="under bad">{waiting.problem}</small>}
       {error && <small className="under bad">{error}</small>}
       {failures.slice(0, FAILURES_SHOWN).map(({ message, jobs }) => (
         <small key={message} className="under bad">
@@ -24,24 +31,31 @@ function WorkName({ step, model, error, failures }: WorkProgress) {
   );
 }
 
-function Controls({ id, status, done, total }: WorkProgress) {
+function Controls({ id, status, done, total, waiting }: WorkProgress) {
+  const cancel = (
+    <Button icon={Square} onClick={() => call('runs.cancel', { run: id, batches: true })}>
+      Cancel
+    </Button>
+  );
+  if (status === 'waiting') return cancel;
   if (isActive(status))
     return (
       <>
         <Button icon={Pause} busy={status === 'pausing'} onClick={() => call('runs.pause', { run: id })}>
           Pause
         </Button>{' '}
-        <Button icon={Square} onClick={() => call('runs.cancel', { run: id })}>
-          Cancel
-        </Button>
+        {cancel}
       </>
     );
   return (
-    done < total && (
-      <Button icon={Play} onClick={() => call('work.resume', { run: id })}>
-        {status === 'done' ? 'Retry' : 'Resume'}
-      </Button>
-    )
+    <>
+      {(done < total || waiting) && (
+        <Button icon={Play} onClick={() => call('work.resume', { run: id })}>
+          {status === 'done' ? 'Retry' : 'Resume'}
+        </Button>
+      )}{' '}
+      {waiting && cancel}
+    </>
   );
 }
 
