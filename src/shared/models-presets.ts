@@ -56,7 +56,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     type: 'claude',
     server: 'https://api.anthropic.com',
     keyVariable: 'ANTHROPIC_API_KEY',
-    limits: { pictures: 100, requestMb: 32, pictureMb: 10 },
+    limits: { pictures: 100, requestMb: 128, pictureMb: 10 },
     note: 'A video’s frames are cached for the questions that follow.',
   },
   gemini: {
@@ -65,7 +65,7 @@ export const PRESETS: Record<PresetName, Preset> = {
     server: 'https://generativelanguage.googleapis.com',
     keyVariable: 'GEMINI_API_KEY',
     clipPart: 'native',
-    limits: { requestMb: 20 },
+    limits: { requestMb: 100 },
     note: 'Thinking counts towards Max tokens, so a small cap can leave no answer.',
   },
   openrouter: {
@@ -118,6 +118,6 @@ export const PRESETS: Record<PresetName, Preset> = {
 /** The part of a form that a preset fills in. */
 export function presetFields(preset: PresetName) {
   const { server = '', keyVariable = null } = PRESETS[preset];
-  // Anthropic's current models refuse any temperature.
-  return { preset, server, keyVariable, temperature: preset === 'anthropic' ? null : 0 };
+  // Anthropic's current models refuse any temperature, and Gemini's can loop at a low one.
+  return { preset, server, keyVariable, temperature: preset === 'anthropic' || preset === 'gemini' ? null : 0 };
 }

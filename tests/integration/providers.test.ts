@@ -222,15 +222,18 @@ describe('clips', () => {
     expect(times).toHaveLength(11);
   });
 
-  test('Gemini: a large video is uploaded once, and used when it has been processed', async () => {
+  test('Gemini: a large video with a name in any script is uploaded once, and used when it has been processed', async () => {
     const settings = { send_clips: true, video_fps: 2 };
     const { server, folder, bring, run } = await providerWorkspace(geminiDialect(), undefined, settings);
-    const video = join(folder, 'v.mp4');
+    const video = join(folder, '视频.mp4');
     numberedVideo(video, { frames: 40 });
     const padding = Buffer.alloc(15e6);
     padding.write('free', padding.writeUInt32BE(padding.length));
     appendFileSync(video, padding);
-    expect((await run({ dataset: await bring(write(join(folder, 'q.jsonl'), rows({}))) })).overall.correct).toBe(2);
+    expect(
+      (await run({ dataset: await bring(write(join(folder, 'q.jsonl'), rows({ media: '视频.mp4' }))) })).overall
+        .correct,
+    ).toBe(2);
     expect([server.dialect.files.length, server.broken]).toEqual([1, []]);
     expect(server.asked[1]?.clips[0]?.equals(readFileSync(video))).toBe(true);
     expect(server.asked[1]?.body.contents[0].parts[0].videoMetadata).toEqual({ fps: 2 });

@@ -52,21 +52,27 @@ export function callFor(
   return { ...call, pictures, size, input: call.input + pictures * capabilities.pictureTokens(size) };
 }
 
-export function limitWarnings(name: string, { limits, readsFiles }: ModelCapabilities, calls: Call[]): string[] {
+export function limitWarnings(name: string, capabilities: ModelCapabilities, calls: Call[]): string[] {
+  const { limits, readsFiles } = capabilities;
+  const ofSettings = calls.length > 0 ? capabilities.warnings : [];
   const { pictures, size } = calls.reduce((most, call) => (call.pictures > most.pictures ? call : most), {
     pictures: 0,
   } as Call);
-  if (!size || readsFiles === true) return [];
+  if (!size || readsFiles === true) return ofSettings;
   const side = limits.side(pictures);
   const bytes = size.width * size.height * BASE64_BYTES_A_PIXEL;
   const megabytes = (value: number) => `${(value / 1e6).toFixed(1)} MB`;
   return [
+    ...ofSettings,
     limits.pictures !== null &&
       pictures > limits.pictures &&
       `"${name}" takes at most ${count(limits.pictures, 'picture')} in a request, and this run sends ${pictures}. Frames are never thinned, so expect these requests to be refused: lower the frame count, or raise max_pictures.`,
     side !== null &&
       Math.max(size.width, size.height) > side &&
       `"${name}" shrinks or refuses a picture over ${side} px a side, and this run sends ${size.width} x ${size.height}. Lower the long side.`,
+    limits.refusedPixels !== null &&
+      size.width * size.height > limits.refusedPixels &&
+      `"${name}" refuses a picture as large as ${size.width} x ${size.height}. Lower the long side.`,
     limits.pictureBytes !== null &&
       bytes > limits.pictureBytes &&
       `"${name}" takes at most ${megabytes(limits.pictureBytes)} a picture, and these come to about ${megabytes(bytes)}. Lower the long side.`,

@@ -82,8 +82,8 @@ function settingsOf(
   benchmark: Benchmark,
   model: string,
   request: RunRequest,
+  capabilities: ModelCapabilities,
 ): Omit<Settings, 'selection'> {
-  const capabilities = models.capabilities(model);
   const { frames, perSecond, subtitles, pictureSide = DEFAULT_PICTURE_SIDE } = benchmark.solver.sampling;
   const textOnly = request.mode === 'text-only' || undefined;
   const search = benchmark.solver.tools?.settings(request, model, capabilities);
@@ -121,6 +121,20 @@ function settingsOf(
       shuffle: (request.shuffle && !textOnly) || undefined,
     },
   };
+}
+
+/** A search keeps the picture size that the model's runs on this dataset got under former limits, so that their replies still serve. */
+function continuedSettings({ models, store }: Services, dataset: Dataset, model: string, request: RunRequest) {
+  const [benchmark, capabilities] = [benchmarkOf(dataset), models.capabilities(model)];
+  const now = settingsOf(models, benchmark, model, request, capabilities);
+  if (!now.search?.maxPixels) return now;
+  const former = settingsOf(models, benchmark, model, request, { ...capabilities, limits: capabilities.formerLimits });
+  const sizeOf = ({ sampling, search }: Pick<Settings, 'sampling' | 'search'>) =>
+    [sampling?.frameSide, sampling?.pictureSide, search?.maxPixels].join();
+  const wasUsed = store.runs
+    .list(dataset.id)
+    .some((run) => run.model === model && sizeOf(run.settings) === sizeOf(former));
+  return wasUsed ? former : now;
 }
 
 /** Whether the media that an item comes with are at hand. */
@@ -198,7 +212,7 @@ export function resolveRun(services: Services, request: RunRequest) {
     );
   const all = store.datasets.items(dataset.id).list;
   const chosen: Settings = {
-    ...settingsOf(models, benchmark, model, request),
+    ...continuedSettings(services, dataset, model, request),
     selection: settleSelection(all, request, dataset.name),
   };
   const isPresent = availability(store, dataset.id, chosen);

@@ -1,4 +1,5 @@
 // Gemini's own API, which also takes video.
+import { openAsBlob } from 'node:fs';
 import { extname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as Gemini from '@google/genai';
@@ -7,11 +8,12 @@ import { fieldsOf, isObject, type JsonObject } from '../formats/json';
 import { statOf } from '../formats/source';
 import { fingerprintOf } from '../media/fingerprint';
 import { argumentsOf, Clip, type Content, conversationOf, isText, NOTHING_SAID, splitResults } from './conversation';
+import { ignoresSampling } from './families';
 import { type CallContext, CallError, type ModelRequest } from './model';
 import { exchange, type Provider } from './provider';
 import type { ServerOptions } from './server-options';
 
-/** Of all the media in one request. In base64 this stays under its 20 MB. */
+/** Of all the media in one request. Above this, a clip is uploaded once for all of its questions. */
 const MOST_INLINE_BYTES = 14e6;
 const POLL_MS = 500;
 /** Marks an id that FrameJudge made up, which must not go back to the server. */
@@ -29,6 +31,8 @@ const CONFIG_NAMES: Record<string, keyof Gemini.GenerateContentConfig> = {
   presence_penalty: 'presencePenalty',
   frequency_penalty: 'frequencyPenalty',
 };
+/** Newer models ignore these, and are to refuse them. */
+const SAMPLING = ['temperature', 'top_p', 'top_k'];
 const WITHHELD = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|ARMOR/;
 const PICTURE_TYPES: Record<string, string> = { '.png': 'image/png', '.webp': 'image/webp' };
 
@@ -56,7 +60,8 @@ export async function withClient<T>(
 function upload(clip: Clip, options: ServerOptions, signal: AbortSignal): Promise<string> {
   const deadline = Date.now() + options.timeoutSeconds * 1000;
   return withClient(options, signal, async ({ files }) => {
-    let file = await files.upload({ file: clip.path, config: { mimeType: clip.type } });
+    // Given a path, the SDK puts its name in a header, which cannot hold most of the world's scripts.
+    let file = await files.upload({ file: await openAsBlob(clip.path), config: { mimeType: clip.type } });
     while (file.state === 'PROCESSING' && Date.now() < deadline) {
       await sleep(POLL_MS, undefined, { signal });
       file = await files.get({ name: file.name ?? '' });
@@ -74,13 +79,17 @@ async function clipPart(
   signal: AbortSignal,
 ): Promise<Gemini.Part> {
   const mimeType = clip.type;
-  const videoMetadata = options.clips?.fps ? { fps: options.clips.fps } : undefined;
-  if (isInline) return { inlineData: { mimeType, data: clip.base64() }, videoMetadata };
+  const sampling = {
+    videoMetadata: options.clips?.fps ? { fps: options.clips.fps } : undefined,
+    // Otherwise some models choose for themselves which frames to look at.
+    mediaProcessing: 'STATIC' as Gemini.MediaProcessing,
+  };
+  if (isInline) return { inlineData: { mimeType, data: clip.base64() }, ...sampling };
   const send = () => upload(clip, options, signal);
   const content = `${options.server} ${await fingerprintOf(clip.path)}`;
   return {
     fileData: { mimeType, fileUri: await (options.uploads?.idOf(content, signal, send) ?? send()) },
-    videoMetadata,
+    ...sampling,
   };
 }
 
@@ -139,7 +148,7 @@ const bodyOf: Provider['bodyOf'] = async (request, context, options) => {
   const { reasoning_effort: effort, ...rest } = options.parameters;
   const given = Object.entries(rest);
   const renamed = given
-    .filter(([name]) => name in CONFIG_NAMES)
+    .filter(([name]) => name in CONFIG_NAMES && !(SAMPLING.includes(name) && ignoresSampling(options.model)))
     .map(([name, value]) => [CONFIG_NAMES[name], name === 'stop' ? [value].flat() : value]);
   const functionDeclarations = tools?.map(({ name, description, parameters: parametersJsonSchema }) => ({
     name,

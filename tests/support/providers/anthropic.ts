@@ -119,7 +119,8 @@ export function anthropicDialect(): Dialect & { files: Map<string, Buffer> } {
       const pictures = blocks
         .filter((own) => own.type === 'image')
         .map(({ source }) => (source.type === 'file' ? fileOf(source.file_id) : decoded(source.data)));
-      if (pictures.length > 100) throw new Broken(invalid('too much media: at most 100 images'));
+      if (pictures.length > (/-5/.test(body.model) ? 600 : 100))
+        throw new Broken(invalid('too much media: too many images'));
       return {
         system: body.system,
         text: blocks.flatMap((own) => (own.type === 'text' ? own.text : [])).join('\n'),

@@ -18,6 +18,10 @@ interface Rules {
   /** A turn that called tools must come back with this field. */
   signs?: 'extra_content' | 'reasoning_details';
   errorsInList?: true;
+  /** vLLM without --enable-auto-tool-choice. Older versions do not wrap an error. */
+  noTools?: 'wrapped' | 'bare';
+  /** OpenAI's limit of tokens a minute, at 1,000 a picture. */
+  tokensAMinute?: number;
   /** OpenRouter with the user's own key for the provider: `cost` is then only its fee. */
   byok?: boolean;
 }
@@ -89,6 +93,11 @@ function chatDialect(rules: Rules): Dialect {
       const code = param === 'temperature' ? 'unsupported_value' : 'unsupported_parameter';
       throw new Broken(error(400, `This model does not take '${param}'.`, { param, code }));
     }
+    if (body.tools && rules.noTools) {
+      const message = '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set';
+      const inner = { message, type: 'BadRequestError', code: 400 };
+      throw new Broken({ status: 400, body: rules.noTools === 'wrapped' ? { error: inner } : inner });
+    }
     const replies = body.messages.filter((own) => own.role === 'assistant');
     const signed = (own: (typeof replies)[number]) =>
       !signs || !own.tool_calls || (signs === 'extra_content' ? own.tool_calls[0] : own)?.[signs];
@@ -105,6 +114,10 @@ function chatDialect(rules: Rules): Dialect {
     );
     const pictures = parts.flatMap((own) => (own.type === 'image_url' ? decoded(own.image_url.url) : []));
     if (pictures.length > (rules.mostPictures ?? 999)) throw new Broken(error(400, 'Too many images in the request.'));
+    if (pictures.length * 1000 > (rules.tokensAMinute ?? Number.POSITIVE_INFINITY)) {
+      const text = `Request too large for seer on tokens per min (TPM): Limit ${rules.tokensAMinute}, Requested ${pictures.length}000.`;
+      throw new Broken(error(429, text, { type: 'tokens', param: null, code: 'rate_limit_exceeded' }));
+    }
     const clips = parts.filter((own) => own.type === 'video_url' || own.type === 'input_video');
     if (clips.some(({ type }) => type !== rules.clipPart)) throw new Broken(error(400, 'Invalid content type.'));
     return {
@@ -174,7 +187,10 @@ const azure = { base: '', key: 'api-key', mostPictures: 50 } as const;
 
 export const CHAT_DIALECTS = {
   openai: (model = {}) =>
-    withResponses(chatDialect({ config: { preset: 'openai' }, key: 'authorization', refuses: REASONING_MODEL }), model),
+    withResponses(
+      chatDialect({ ...model, config: { preset: 'openai' }, key: 'authorization', refuses: REASONING_MODEL }),
+      model,
+    ),
   azure: (model = {}) =>
     withResponses(
       chatDialect({
@@ -213,7 +229,8 @@ export const CHAT_DIALECTS = {
       reasoning: 'reasoning',
       signs: 'reasoning_details',
     }),
-  vllm: () => chatDialect({ config: { preset: 'vllm' }, clipPart: 'video_url', reasoning: 'reasoning' }),
+  vllm: (rules = {}) =>
+    chatDialect({ ...rules, config: { preset: 'vllm' }, clipPart: 'video_url', reasoning: 'reasoning' }),
   sglang: () => chatDialect({ config: { preset: 'sglang' }, clipPart: 'video_url', reasoning: 'reasoning_content' }),
   llamacpp: () =>
     chatDialect({ config: { preset: 'llamacpp' }, clipPart: 'input_video', reasoning: 'reasoning_content' }),

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Broken, checked, type Dialect, decoded, type Incoming, KEY, type Outgoing } from './dialect';
 
-const LARGEST_REQUEST = 20e6;
+const LARGEST_REQUEST = 100e6;
 
 const part = z.strictObject({
   text: z.string().min(1).optional(),
@@ -11,6 +11,7 @@ const part = z.strictObject({
   inlineData: z.strictObject({ mimeType: z.enum(['image/jpeg', 'video/mp4']), data: z.string() }).optional(),
   fileData: z.strictObject({ mimeType: z.string(), fileUri: z.string() }).optional(),
   videoMetadata: z.strictObject({ fps: z.number().positive().max(24) }).optional(),
+  mediaProcessing: z.enum(['STATIC', 'AGENTIC']).optional(),
   functionCall: z.strictObject({ name: z.string(), args: z.looseObject({}) }).optional(),
   functionResponse: z.strictObject({ name: z.string(), response: z.looseObject({}) }).optional(),
 });
@@ -27,8 +28,15 @@ const request = z.strictObject({
   generationConfig: z.strictObject({
     temperature: z.number().optional(),
     topP: z.number().optional(),
+    mediaResolution: z.string().optional(),
     maxOutputTokens: z.number().optional(),
-    thinkingConfig: z.strictObject({ includeThoughts: z.boolean(), thinkingLevel: z.string().optional() }).optional(),
+    thinkingConfig: z
+      .strictObject({
+        includeThoughts: z.boolean(),
+        thinkingLevel: z.string().optional(),
+        thinkingBudget: z.number().optional(),
+      })
+      .optional(),
   }),
 });
 
@@ -46,6 +54,22 @@ function checkTurns({ contents }: z.infer<typeof request>): void {
     const responses = contents[index + 1]?.parts.filter((own) => own.functionResponse) ?? [];
     if (responses.length !== calls.length) throw new Broken(invalid('Each function call needs one function response.'));
   });
+}
+
+function checkConfig({ generationConfig: config }: z.infer<typeof request>, path: string): void {
+  const { thinkingBudget, thinkingLevel } = config.thinkingConfig ?? {};
+  const complaint = [
+    thinkingBudget !== undefined && thinkingLevel && 'You can only set only one of thinking budget and thinking level.',
+    thinkingBudget === 0 && 'Budget 0 is invalid. This model only works in thinking mode.',
+    Number(thinkingBudget) > 32_768 && `The thinking budget (${thinkingBudget}) is invalid.`,
+    thinkingLevel === 'MINIMAL' && 'Thinking level MINIMAL is not supported for this model.',
+    thinkingLevel === 'NONE' && 'Request contains an invalid argument.',
+    /gemini-3\.[6-9]/.test(path) &&
+      (config.temperature ?? config.topP) !== undefined &&
+      'temperature is not supported.',
+    /future/.test(path) && config.topP !== undefined && 'topP is not supported for this model.',
+  ].find(Boolean);
+  if (complaint) throw new Broken(invalid(complaint));
 }
 
 export function geminiDialect(): Dialect & { files: { chunks: Buffer[]; state: string }[] } {
@@ -99,6 +123,14 @@ export function geminiDialect(): Dialect & { files: { chunks: Buffer[]; state: s
       const body = checked(request, incoming, invalid);
       checkTurns(body);
       const parts = body.contents.flatMap((content) => content.parts);
+      // The real one may let the model choose its frames, and say nothing.
+      if (
+        parts.some(
+          (own) => (own.inlineData ?? own.fileData)?.mimeType.startsWith('video') && own.mediaProcessing !== 'STATIC',
+        )
+      )
+        throw new Broken(invalid('A video needs STATIC processing.'));
+      checkConfig(body, url.pathname);
       const inline = (type: string) =>
         parts.flatMap(({ inlineData }) => (inlineData?.mimeType === type ? decoded(inlineData.data) : []));
       return {
