@@ -268,7 +268,7 @@ export interface Outputs
   'datasets.saveBenchmark': { path: string };
   'datasets.list': DatasetSummary[];
   'datasets.items': Page<ItemRow>;
-  'datasets.item': ItemDetail;
+  'datasets.item': ItemDetail & { missing: boolean };
   'datasets.media': Page<{ name: string; path: string; items: number; missing: boolean }>;
   'datasets.undoRelink': { undone: number };
   'datasets.findings': Page<Finding>;

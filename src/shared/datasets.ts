@@ -60,7 +60,9 @@ export interface ImportPreview extends Omit<TableReading, 'answerIs' | 'file'> {
   has_videos?: true;
   results: { model: string; replies: number }[];
   /** The first items, each with the path of each medium and whether that is there. */
-  sample: { item: Item; paths: string[]; found: boolean[] }[];
+  sample: { item: Item; paths: string[]; found: boolean[]; embedded: boolean[] }[];
+  /** Its missing media are downloaded as runs need them. */
+  downloadable?: true;
   findings: Finding[];
 }
 
@@ -106,6 +108,8 @@ export interface DatasetSummary {
   findings: number;
   /** Where this benchmark's media can be had. */
   mediaSource: string | null;
+  /** It was made of a download, which can give its missing media. */
+  downloadable: boolean;
   /** For a dataset that was imported from an export, with the names of the prompts that it brought. */
   release?: Omit<Manifest, 'prompts'> & { prompts: string[] };
 }

@@ -22,10 +22,14 @@ export const downloadMethods = {
   'downloads.address': command(['datasets'], z.object({ address: text, table: text.optional(), download, upTo }), {
     task: 'download',
   }),
-  /** Fetches the media that the chosen items lack. */
-  'downloads.media': command(['datasets', 'arena'], selectionSchema.extend({ dataset: text, gaze, download }), {
-    task: 'download',
-  }),
+  /** Fetches the media that the chosen items lack, or that the one with the id `item` does. */
+  'downloads.media': command(
+    ['datasets', 'arena'],
+    selectionSchema.extend({ dataset: text, item: text.optional(), gaze, download }),
+    {
+      task: 'download',
+    },
+  ),
   /** Deletes a download's files. Its dataset and runs stay. */
   'downloads.free': command(['datasets', 'arena'], z.object({ id: text })),
   'downloads.setToken': command(

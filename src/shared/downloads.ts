@@ -32,7 +32,7 @@ export function downloadText({ files, bytes, isEstimate, transfer, free }: Downl
   return `${count(files, 'file')} to download, ${isEstimate ? 'about ' : ''}${fileSize(bytes)}${room}.${through}`;
 }
 
-export const progressText = ({ files, totalFiles, bytes, waiting }: DownloadProgress): string =>
+export const downloadProgressText = ({ files, totalFiles, bytes, waiting }: DownloadProgress): string =>
   `${files} of ${count(totalFiles, 'file')} downloaded (${fileSize(bytes)})${waiting ? `, waiting ${waiting} s for the server's rate limit` : ''}`;
 
 /** A hub data set or a web address, as opposed to a path. */

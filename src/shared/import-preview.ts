@@ -14,14 +14,24 @@ const KIND_NAMES: Record<Item['kind'], string> = {
   box: 'box',
 };
 
-export function previewSummary({ items, kinds, ungradable, media, missing }: ImportPreview): string {
+export function previewSummary({ items, kinds, ungradable, media, missing, downloadable }: ImportPreview): string {
   const parts = Object.entries(kinds).map(([kind, total]) => ({ name: KIND_NAMES[kind as Item['kind']], total }));
   const questions =
     parts.length === 1
       ? count(items, `${parts[0]?.name} question`)
       : `${count(items, 'question')} (${parts.map(({ name, total }) => `${total.toLocaleString('en-US')} ${name}`).join(', ')})`;
   const keys = ungradable ? `${ungradable.toLocaleString('en-US')} with no key` : 'all with a key';
-  return `${questions}, ${keys}, on ${count(media, 'file')}${missing ? `, ${missing.toLocaleString('en-US')} of them missing` : ''}`;
+  return `${questions}, ${keys}, on ${count(media, 'file')}${missing ? `, ${missing.toLocaleString('en-US')} of them ${downloadable ? 'not downloaded yet' : 'missing'}` : ''}`;
+}
+
+/** Why a medium of one of the first items cannot be shown. Undefined if it can. */
+export function absenceOf(
+  { downloadable }: ImportPreview,
+  { found, embedded }: ImportPreview['sample'][number],
+  index: number,
+) {
+  if (found[index]) return undefined;
+  return embedded[index] ? 'In the table' : downloadable ? 'Not downloaded' : 'Missing';
 }
 
 export const updateText = ({ dataset, added, removed }: NonNullable<ImportPreview['updates']>): string =>

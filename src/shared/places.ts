@@ -9,6 +9,7 @@ export const SCREENS = {
   curate: 'Curate',
   models: 'Models',
   workspace: 'Workspace',
+  benchmarks: 'Benchmarks',
 } as const;
 
 export type ScreenName = keyof typeof SCREENS;

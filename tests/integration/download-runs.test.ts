@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { filesUnder } from '../../src/main/store/files';
 import { cli, cliJson } from '../support/cli';
-import { NEXTQA, nextQaOf, startHub } from '../support/downloads';
+import { startHub } from '../support/downloads';
 import { write } from '../support/files';
 import { watchNetwork } from '../support/network';
+import { NEXTQA, nextQaOf } from '../support/published';
 import { coreOn, openWorkspace } from '../support/workspace';
 
 async function withQuestions(videos = 4) {

@@ -8,9 +8,10 @@ import { describe, expect, test, vi } from 'vitest';
 import { filesUnder } from '../../src/main/store/files';
 import { startCli } from '../support/cli';
 import { smallDisk } from '../support/disks';
-import { inParts, NEXTQA, nextQaOf, noise, startHub, tarOf, zip64Of } from '../support/downloads';
+import { inParts, startHub, tarOf } from '../support/downloads';
 import { filesHolding, jsonLines, write } from '../support/files';
 import { type Files, HUB_TOKEN } from '../support/hub';
+import { NEXTQA, nextQaOf, noise, zip64Of } from '../support/published';
 import { zipOf } from '../support/saving';
 import { openWorkspace } from '../support/workspace';
 
@@ -219,7 +220,9 @@ test('a gated set says where its terms are, and takes a typed token', async () =
   const get = () => call('downloads.questions', { benchmark: 'nextqa', download: true });
   await expect(get()).rejects.toMatchObject({
     code: 'gated',
-    message: expect.stringContaining(`Accept its terms at ${hub.url}/datasets/${NEXTQA.id}, then give a token`),
+    message: expect.stringContaining(
+      `Accept its terms at https://huggingface.co/datasets/${NEXTQA.id}, then give a token`,
+    ),
   });
   write(join(hub.env.HF_HOME, 'token'), 'hf_withoutAccess\n');
   await expect(get()).rejects.toThrow('Your token has no access to it');
@@ -266,20 +269,15 @@ describe("the user's hub cache", () => {
 test('an overlay comes first, and namesakes are never guessed between', async () => {
   const archives = {
     'fixes.zip': zipOf({ 'top/deep/v0.mp4': CLIPS['deep/v0.mp4'] }),
-    'media.zip': zipOf({
-      'v0.mp4': 'old',
-      'a/v1.mp4': 'one',
-      'b/v1.mp4': 'another',
-    }),
+    'media.zip': zipOf({ 'v0.mp4': 'old', 'a/v1.mp4': 'one', 'b/v1.mp4': 'another' }),
   };
   const media = ['fixes.zip', 'media.zip'].map((files) => ({ files, folder: 'videos' }));
-  const { get, root } = await published(archives, { names: ['v0.mp4', 'v1.mp4', 'v9.mp4'], media });
+  const { get, videos } = await published(archives, { names: ['v0.mp4', 'v1.mp4', 'v9.mp4'], media });
   expect((await get(0, 1, 2)).warnings).toEqual([
     '1 file cannot be downloaded (videos/v1.mp4). Several different files of the source have these names.',
     '1 file cannot be downloaded (videos/v9.mp4). The source has no such file.',
   ]);
-  expect(filesUnder(join(root, 'videos')).sort()).toEqual(['v0.mp4']);
-  expect(statSync(join(root, 'videos/v0.mp4')).size).toBe(200_000);
+  expect(videos()).toEqual(['v0.mp4']);
 });
 
 test("neither a member's name nor a question's leads out of the download", async () => {

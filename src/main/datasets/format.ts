@@ -25,6 +25,8 @@ export interface ParsedDataset {
   mediaInfo?: Map<string, MediaInfo>;
   /** The content of media that the source holds in itself. Their paths, and those of pictures on the web, are relative to the workspace. */
   embedded?: Map<string, () => Uint8Array>;
+  /** For those of them that join a folder of frames: that folder. */
+  joinedFrom?: Map<string, string>;
   /** For a table: what each column was taken for. */
   table?: TableReading & { definition: Partial<BenchmarkDefinition> };
   findings: Finding[];

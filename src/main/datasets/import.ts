@@ -19,7 +19,7 @@ import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { WorkspaceServices } from '../workspace/services';
 import { alignEntries } from './align';
-import { confine, linkToDownload } from './download/place';
+import { confine, linkToDownload, nameAfterRepo } from './download/place';
 import type { DatasetFormat, ParsedDataset, Predictions, ResultSet } from './format';
 import { withStoredIds } from './ids';
 import { MANIFEST_FILE } from './manifest';
@@ -69,10 +69,15 @@ function overruledPrompts({ folder, manifests }: Store, { id, name }: Dataset): 
 }
 
 /** A picture that may be fetched is saved in the workspace, since a dataset must not choose where a download lands. */
-function mediaPaths({ folder }: Store, { items, media, embedded }: ParsedDataset): Map<string, string> {
+function mediaPaths(
+  { folder }: Store,
+  { items, media, embedded }: ParsedDataset,
+  isDownload: boolean,
+): Map<string, string> {
   const paths = new Map([...media].map(([name, path]) => [name, resolve(folder, path)]));
   for (const { name, url } of items.map((item) => item.media)) {
-    if (url && !embedded?.has(name) && !isFile(paths.get(name) ?? ''))
+    // A download has the picture that the item names as a file, and its copy on the web may be an older one.
+    if (url && !(isDownload && name !== url) && !embedded?.has(name) && !isFile(paths.get(name) ?? ''))
       paths.set(name, join(folder, 'media', 'web', hashOf(url).slice(0, 24)));
   }
   return paths;
@@ -118,7 +123,7 @@ function saveDataset(
   const linked = datasets.media(id);
   const needsLink = (media: string, path: string) =>
     !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && isFile(path));
-  const paths = mediaPaths(store, draft);
+  const paths = mediaPaths(store, draft, store.downloads.of(id) !== undefined);
   for (const [media, bytes] of draft.embedded ?? []) {
     const path = paths.get(media) as string;
     if (!isFile(path)) writeWhole(path, bytes());
@@ -217,6 +222,7 @@ export async function readPath(store: Store, input: Request): Promise<Recognised
     recognise(input.path, wanted, { named: input.benchmark, earlier }),
   );
   confine(store, resolve(input.path), read);
+  nameAfterRepo(store, resolve(input.path), read);
   return read;
 }
 

@@ -1,10 +1,12 @@
 // What an import would understand of a path, with nothing stored.
+
 import type { Input } from '../../shared/api';
 import type { ImportPreview, TableReading } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { askedMedia, type Item, unreadable } from '../../shared/items';
 import { isFile } from '../formats/source';
 import type { Store } from '../store/store';
+import { downloadHolding } from './download/place';
 import { withStoredIds } from './ids';
 import { datasetToUpdate, placePredictions, readPath } from './import';
 import { type Reading, type Recognised, UnreadSource } from './recognise';
@@ -99,7 +101,9 @@ export function previewRead(store: Store, input: Request, read: Recognised): Imp
       item,
       paths: askedMedia(item).map(({ name }) => files.get(name) ?? source?.media?.get(name) ?? name),
       found: askedMedia(item).map(({ name }) => files.get(name) !== undefined),
+      embedded: askedMedia(item).map(({ name }) => dataset?.embedded?.has(name) ?? false),
     })),
+    ...(downloadHolding(store, read.path) && { downloadable: true }),
     findings,
   };
 }

@@ -47,6 +47,7 @@ export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
     gaze: [...files.values()].filter(({ info }) => info.gaze || isFile(info.overlayVideo ?? '')).length,
     findings: store.datasets.findings(dataset.id).length,
     mediaSource,
+    downloadable: store.downloads.of(dataset.id) !== undefined,
     release: manifest && { ...manifest, prompts: Object.keys(manifest.prompts) },
   };
 }

@@ -14,6 +14,7 @@ import { itemFilter } from '../datasets/filter';
 import { mediaIdsOf } from '../datasets/media-ids';
 import { presenceIn } from '../datasets/relink';
 import { setsOf } from '../datasets/sets';
+import { isFile } from '../formats/source';
 import type { Run } from '../store/runs';
 import { toSampleScore } from './grade';
 import type { Services } from './services';
@@ -76,11 +77,14 @@ function withAnswers({ store, gradebook }: Services, datasetId: number, items: I
   }));
 }
 
-export function itemDetail(services: Services, input: Input<'datasets.item'>): ItemDetail {
+export function itemDetail(services: Services, input: Input<'datasets.item'>): ItemDetail & { missing: boolean } {
   const { id } = services.store.datasets.named(input.dataset);
   const item = services.store.datasets.items(id).byId.get(input.item);
   if (!item) throw new AppError('not-found', `"${input.dataset}" has no item ${input.item}.`);
-  return withAnswers(services, id, [item])[0] as ItemDetail;
+  const missing = askedMedia(item).some(
+    ({ name }) => !isFile(services.store.datasets.mediaNamed(id, name)?.path ?? ''),
+  );
+  return { ...(withAnswers(services, id, [item])[0] as ItemDetail), missing };
 }
 
 export function listSets({ store, gradebook }: Services, input: Input<'datasets.sets'>): Page<SetRow> {

@@ -17,20 +17,40 @@ function wrappers(files: SourceFile[]): number {
   return differs < 0 ? first.length : differs;
 }
 
+/** The hub numbers the files of one table: `test-00000-of-00002.parquet`. */
+export const SHARD = /-\d+-of-\d+(?:-\w+)?(?=\.parquet$)/;
+
+export type RecordReader = (file: SourceFile, heading: string) => Promise<Records>;
+
+async function readShards(shards: SourceFile[], heading: string, read: RecordReader): Promise<Records> {
+  const all = await read(shards[0] as SourceFile, heading);
+  let { rows } = all;
+  for (const shard of shards.slice(1)) {
+    const before = rows.length;
+    const more = (await read(shard, heading)).rows;
+    rows = rows.concat(
+      more.map((row) => ({ ...row, index: before + row.index, place: `${row.place} of ${shard.name}` })),
+    );
+  }
+  return { ...all, rows };
+}
+
 /** The one question file that `fits`, at most a folder down. `fault` is why a file that might have been it was unreadable. */
 export async function findTable(
   source: Source,
   fits: (table: Table) => boolean,
   heading = 'question',
+  read: RecordReader = readRecords,
 ): Promise<{ table?: Table; fault?: AppError }> {
   let fault: AppError | undefined;
   for (const deepest of new Set([2, 2 + wrappers(source.files)])) {
     const tables: Table[] = [];
-    for (const file of source.files) {
+    for (const shards of Map.groupBy(source.files, ({ name }) => name.replace(SHARD, '')).values()) {
+      const file = shards[0] as SourceFile;
       if (![...RECORD_EXTENSIONS, 'parquet'].includes(file.extension) || file.name.split('/').length > deepest)
         continue;
       try {
-        const table = { file, records: await readRecords(file, heading) };
+        const table = { file, records: await readShards(shards, heading, read) };
         if (fits(table)) tables.push(table);
       } catch (error) {
         if (!(error instanceof AppError)) throw error;

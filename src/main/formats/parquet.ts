@@ -85,6 +85,20 @@ export interface PictureColumns {
   keep: KeepPicture;
 }
 
+/** The columns that hold pictures or videos, as the hub's `datasets` library writes them. None in a file that cannot be read. */
+export async function mediaColumnsOf(file: SourceFile): Promise<string[]> {
+  const { parquetMetadataAsync } = await import('hyparquet');
+  const metadata = await parquetMetadataAsync(inParts(file)).catch(() => undefined);
+  const chunks =
+    metadata?.row_groups.flatMap(({ columns }) => columns.flatMap(({ meta_data }) => meta_data ?? [])) ?? [];
+  // One that only names its files has nulls for their bytes.
+  const filled = chunks.filter(
+    ({ path_in_schema: [, inner, ...deeper], num_values, statistics }) =>
+      inner === 'bytes' && deeper.length === 0 && statistics?.null_count !== num_values,
+  );
+  return [...new Set(filled.map(({ path_in_schema }) => path_in_schema[0] as string))];
+}
+
 /** Nothing is decoded unless `isWanted` says so of one of the columns. */
 export async function readParquet(
   file: SourceFile,

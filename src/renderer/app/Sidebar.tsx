@@ -1,6 +1,7 @@
 import {
   Boxes,
   ClipboardCheck,
+  CloudDownload,
   GitCompareArrows,
   HardDrive,
   Keyboard,
@@ -23,6 +24,7 @@ import { Tasks } from './Tasks';
 import { setTheme, useTheme } from './theme';
 
 const ICONS: Record<ScreenName, LucideIcon> = {
+  benchmarks: CloudDownload,
   datasets: Library,
   runs: PlayCircle,
   compare: GitCompareArrows,

@@ -1,7 +1,9 @@
 // Every screen. The app loads this apart from the first one, which so appears sooner.
+
 import type { ScreenName } from '../../shared/places';
 import { ArenaPage } from '../screens/arena/ArenaPage';
 import { ArenasScreen } from '../screens/arena/ArenasScreen';
+import { BenchmarksScreen } from '../screens/catalogue/BenchmarksScreen';
 import { CompareScreen } from '../screens/compare/CompareScreen';
 import { CurateScreen } from '../screens/curate/CurateScreen';
 import { DatasetPage } from '../screens/datasets/DatasetPage';
@@ -14,6 +16,7 @@ import { WorkspaceScreen } from '../screens/workspace/WorkspaceScreen';
 
 export function Screen({ screen, id }: { screen: ScreenName; id?: string }) {
   if (screen === 'workspace') return <WorkspaceScreen />;
+  if (screen === 'benchmarks') return <BenchmarksScreen />;
   if (screen === 'models') return <ModelsScreen />;
   if (screen === 'curate') return <CurateScreen name={id} />;
   if (screen === 'compare') return <CompareScreen name={id} />;

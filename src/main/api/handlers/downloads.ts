@@ -115,7 +115,7 @@ async function fetchQuestions(services: Services, { benchmark, ...consent }: Par
 }
 
 /** The files of the chosen items, or of an arena's videos, and a count of those that lack one. */
-function chosenIn({ store }: Services, { dataset, gaze, ...selection }: ParsedInput<'downloads.media'>) {
+function chosenIn({ store }: Services, { dataset, item: only, gaze, ...selection }: ParsedInput<'downloads.media'>) {
   const id = store.datasets.idOf(dataset);
   const media = store.datasets.media(id);
   if (store.arenas.list().some((arena) => arena.id === id)) {
@@ -126,7 +126,7 @@ function chosenIn({ store }: Services, { dataset, gaze, ...selection }: ParsedIn
     const files = videos.flatMap(({ path, info }) => [path, info.subtitles ?? []].flat());
     return { id, items: videos.length, files, missing: () => videos.filter(({ path }) => !isFile(path)).length };
   }
-  const all = store.datasets.items(id).list;
+  const all = store.datasets.items(id).list.filter((item) => (only ?? item.id) === item.id);
   const items = selectItems(all, settleSelection(all, selection, dataset), presenceIn(store, id));
   const conditions = gaze ? [undefined, { ring: {} }] : [undefined];
   const files = items.flatMap((item) => conditions.flatMap((gaze) => filesOf(item, media, { gaze, subtitles: true })));

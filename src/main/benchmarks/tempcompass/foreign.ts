@@ -1,8 +1,10 @@
 // TempCompass as other tools keep it, with a row for each question: Hugging Face parquet, lmms-eval logs, VLMEvalKit tables.
+
 import { basename, dirname } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { unreadable } from '../../../shared/items';
 import { RowFault } from '../../formats/fields';
+import { SHARD } from '../../formats/find-table';
 import { isObject } from '../../formats/json';
 import { RECORD_EXTENSIONS, type Records, readRecords } from '../../formats/records';
 import type { Source, SourceFile } from '../../formats/source';
@@ -10,7 +12,6 @@ import { type ForeignEntry, flattened, isTempCompassRow, toEntry } from './forei
 import { type Entry, type Found, kindOf, type TaskFile, taskNamed } from './layout';
 
 const FIRST_CHARACTERS = 200_000;
-const SHARD = /-\d+-of-\d+(?:-\w+)?\.parquet$/;
 
 /** Of a file that is TempCompass's by its content, whatever its name. */
 class NoRowRead extends AppError {}

@@ -1,10 +1,12 @@
 // Fetches the questions at a hub or web address, for the ordinary import to read.
+
 import { existsSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import type { DownloadSource } from '../../../shared/benchmark-source';
 import { AppError } from '../../../shared/errors';
 import { some } from '../../../shared/text';
+import { SHARD } from '../../formats/find-table';
 import { hashOf } from '../../formats/hash';
 import { statOf } from '../../formats/source';
 import { safeName } from '../../formats/write';
@@ -23,7 +25,6 @@ const HUB_PAGE =
   /^\/datasets\/(?<id>\w[\w.-]*\/\w[\w.-]*)(?:\/(?:tree|blob|resolve)\/(?<revision>[^/]+)(?:\/(?<path>.*))?|\/viewer.*|\/)?$/;
 const TABLE = /\.(?:parquet|jsonl?|ndjson|[ct]sv|xlsx)$/i;
 const NOT_QUESTIONS = /(?:^|\/)(?:\.|dataset_(?:infos?|dict)\.json$|state\.json$)/;
-const SHARD = /-\d+-of-\d+(?:-\w+)?(?=\.\w+$)/;
 const TABLES_OFFERED = 12;
 
 /** `agree` throws unless the user has agreed to these many files and bytes. */

@@ -1,6 +1,6 @@
 // One download: a folder laid out as its source is, and a record of the commits that it is made from.
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { DownloadSource, RepoRef } from '../../../shared/benchmark-source';
 import { fileSize } from '../../../shared/text';
 import { cannotWrite, DiskError, freeBytes } from '../../formats/faults';
@@ -33,6 +33,14 @@ const bytesAt = (path: string): number => {
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   return filesUnder(path).reduce((sum, name) => sum + bytesAt(join(path, name)), 0);
 };
+
+const WILDCARDS: Record<string, string> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*' };
+
+/** Only `*` and `**` are special, as file names hold brackets of every kind. */
+function patternOf(patterns: string[]): RegExp {
+  const sources = patterns.map((text) => text.replace(/\*\*\/?|[^\w/ ]/g, (sign) => WILDCARDS[sign] ?? `\\${sign}`));
+  return new RegExp(`^(?:${sources.join('|')})$`);
+}
 
 /** An entry's own repository, or else its download's. */
 export const repoOf = (source: DownloadSource, entry: RepoRef = {}): RepoRef => {
@@ -93,10 +101,9 @@ export class DownloadFolder {
   /** In the order of their names. */
   async matching(ref: RepoRef, patterns: string | string[]): Promise<RemoteFile[]> {
     const { pin, files } = await this.listing(ref);
-    const fits = ({ path }: ListedFile) =>
-      [patterns].flat().some((pattern) => path === pattern || posix.matchesGlob(path, pattern));
+    const pattern = patternOf([patterns].flat());
     return files
-      .filter(fits)
+      .filter(({ path }) => pattern.test(path))
       .sort((a, b) => (a.path < b.path ? -1 : 1))
       .map((file) => remoteFile(pin, hubIds(ref), file));
   }

@@ -33,7 +33,8 @@ export class HttpError extends AppError {
   }
 }
 
-export const termsUrl = (hubId: string): string => `${hubUrl()}/datasets/${hubId}`;
+/** On the hub itself, since a mirror has no accounts. */
+export const termsUrl = (hubId: string): string => `https://huggingface.co/datasets/${hubId}`;
 
 export function unreachable({ label }: Target, cause: unknown): AppError {
   const reason = messageOf((cause as Error | undefined)?.cause ?? cause);

@@ -94,7 +94,7 @@ async function locate(folder: DownloadFolder, names: string[], visitor: Visitor)
         absent.set(
           name,
           withheld
-            ? `${withheld.note} Put them in ${join(folder.path, withheld.folder)}.`
+            ? `${withheld.note.replace(/\.?$/, '.')} Put them in ${join(folder.path, withheld.folder)}.`
             : 'The source has no such file.',
         );
       }

@@ -1,8 +1,10 @@
 // Where downloads lie, and the rule that a downloaded set names no file outside its own folder.
+
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { allMedia, type Finding, type Item } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
+import { SHARD } from '../../formats/find-table';
 import { currentTask } from '../../formats/task';
 import type { Library } from '../../media/library';
 import type { MediaInfo } from '../../store/datasets';
@@ -19,7 +21,7 @@ export function nameWithin(folder: string, path: string): string | undefined {
   return parts[0] === '..' || isAbsolute(parts.join(sep)) ? undefined : parts.join('/');
 }
 
-function downloadHolding({ folder: workspace }: Store, path: string): DownloadFolder | undefined {
+export function downloadHolding({ folder: workspace }: Store, path: string): DownloadFolder | undefined {
   const root = downloadsIn(workspace);
   const [name] = nameWithin(root, path)?.split('/') ?? [];
   return name && isDownload(join(root, name)) ? new DownloadFolder(join(root, name), currentTask()) : undefined;
@@ -29,6 +31,18 @@ function downloadHolding({ folder: workspace }: Store, path: string): DownloadFo
 export function linkToDownload(store: Store, datasetId: number, source: string): void {
   const folder = downloadHolding(store, source);
   if (folder) store.downloads.link(datasetId, basename(folder.path), folder.path, folder.record);
+}
+
+/** A hub data set's tables are called `test` or `metadata`, so the dataset is named after the repository as well. */
+export function nameAfterRepo(store: Store, source: string, { dataset }: Contents): void {
+  const folder = downloadHolding(store, source)?.path;
+  const [, repo] = basename(folder ?? '').split('--');
+  if (!folder || !repo || !dataset) return;
+  const parts = (nameWithin(folder, source) ?? '')
+    .replace(SHARD, '')
+    .replace(/\.\w+$/, '')
+    .split('/');
+  dataset.name = [repo, ...parts.filter((part) => !/^(?:|data|metadata|questions)$/i.test(part))].join('-');
 }
 
 const filesIn = (info: MediaInfo = {}) => [info.subtitles, info.overlayVideo, info.gaze?.path];
@@ -45,13 +59,14 @@ export function confine(store: Store, source: string, { dataset, results }: Cont
   const isOutside = leaves(folder);
   for (const { media } of results) for (const [name, path] of media ?? []) if (isOutside(path)) media?.delete(name);
   if (!dataset) return;
-  const { media, mediaInfo, embedded } = dataset;
+  const { media, mediaInfo, embedded, joinedFrom } = dataset;
   const outside = [...media]
     .filter(
-      ([name, path]) => (!embedded?.has(name) && isOutside(path)) || filesIn(mediaInfo?.get(name)).some(isOutside),
+      ([name, path]) =>
+        isOutside(embedded?.has(name) ? joinedFrom?.get(name) : path) || filesIn(mediaInfo?.get(name)).some(isOutside),
     )
     .map(([name]) => name);
-  for (const name of outside) for (const map of [media, mediaInfo]) map?.delete(name);
+  for (const name of outside) for (const map of [media, mediaInfo, embedded]) map?.delete(name);
   const isKept = (item: Item) => allMedia(item).every(({ name }) => media.has(name));
   const kept = outside.length ? dataset.items.filter(isKept) : dataset.items;
   const fault = `A downloaded set may name no file outside ${folder}`;

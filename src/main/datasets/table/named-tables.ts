@@ -67,6 +67,7 @@ function joinFolders(part: ParsedDataset, folders: string[], perSecond: number):
     if (frames.length === 0) continue;
     part.media.set(name, `media/joined/${hashOf([folder, perSecond, frames]).slice(0, 24)}${JOINED_EXTENSION}`);
     part.embedded?.set(name, () => joinFrames(folder, perSecond));
+    part.joinedFrom = (part.joinedFrom ?? new Map()).set(name, folder);
   }
 }
 
@@ -105,8 +106,7 @@ async function readEntry(
   if (lacking(table, neededColumns(definition, { ...mapping, start: null, end: null })).length) return undefined;
 
   const part = readRows(source, table, 'dataset', definition, mapping).dataset as ParsedDataset;
-  part.embedded = new Map([...pictures.byName].filter(([name]) => part.media.has(name)));
-  for (const name of part.embedded.keys()) part.media.set(name, `media/${name}`);
+  pictures.addTo(part);
   const folders = ['.', ...(whole.source?.media_folders ?? [])].map((name) =>
     resolve(folderOf(source, table.file), name),
   );
@@ -165,6 +165,7 @@ export async function readNamedTables(
     media: new Map(all.flatMap(({ media }) => [...media])),
     mediaInfo: new Map(all.flatMap(({ mediaInfo = [] }) => [...mediaInfo])),
     embedded: new Map(all.flatMap(({ embedded = [] }) => [...embedded])),
+    joinedFrom: new Map(all.flatMap(({ joinedFrom = [] }) => [...joinedFrom])),
     findings: [...faults.map(unreadable), ...findings, ...all.flatMap((part) => part.findings)],
   };
 }

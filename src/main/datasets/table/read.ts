@@ -1,4 +1,5 @@
 // Reads a table with a row for each item: the user's own questions, or those of a benchmark that a file defines.
+
 import { posix, resolve } from 'node:path';
 import type { RecordedVerdict } from '../../../shared/calls';
 import type { Mapping } from '../../../shared/files-api';
@@ -17,6 +18,7 @@ import { datasetName, NoReadableRow, readRowItems } from '../row-items';
 import { mediaNames, staysInside } from '../writing';
 import { answerFormIn, mappingIn, neededColumns, scorerKindOf, type TableDefinition, withFacets } from './definition';
 import { detailsOf } from './details';
+import { EmbeddedPictures } from './embedded';
 import { answerFormOf, doubtText } from './keys';
 import { cellOf, columnsOf, mapRows, tableReading, withoutGiveaways } from './mapping';
 import { MediaFinder } from './media-files';
@@ -197,14 +199,23 @@ export async function readTable(
   const named = source.files.filter(({ name }) => name === posix.normalize(definition.source?.questions ?? ''));
   const files = named.length ? named : source.files.filter((file) => isNamed || mayFit(file));
   const isChosen = isNamed && (source.kind === 'file' || named.length > 0);
+  const pictures = new EmbeddedPictures();
   const find = (needed: string[]) =>
-    findTable({ ...source, files }, (table) => isChosen || lacking(table, needed).length === 0, heading);
+    findTable(
+      { ...source, files },
+      (table) => isChosen || lacking(table, needed).length === 0,
+      heading,
+      pictures.readAny,
+    );
   let { table, fault } = await find([heading, ...neededColumns(definition, mapping)]);
   // The user is told which column the nearest table lacks.
   if (!table && isNamed && !isChosen) ({ table, fault } = await find([heading]));
   if (fault && isNamed) throw fault;
-  if (table && (lacking(table, [heading]).length === 0 || table.records.faults.length))
-    return readRows(source, table, wanted, definition, mapping);
+  if (table && (lacking(table, [heading]).length === 0 || table.records.faults.length)) {
+    const contents = readRows(source, table, wanted, definition, mapping);
+    if (contents.dataset) pictures.addTo(contents.dataset);
+    return contents;
+  }
   const other = isNamed && mapping.question && (await loneTable({ ...source, files }, mapping));
   if (other) throw lacksColumn(other, columnsIn(mapping.question)[0] as string, definition.id !== undefined);
   return null;

@@ -1,4 +1,5 @@
 // A table that cannot be imported until the user says more. Its refusal carries what a preview shows of it.
+
 import type { TableNeed, TableReading } from '../../../shared/datasets';
 import { AppError } from '../../../shared/errors';
 import type { Mapping } from '../../../shared/files-api';
@@ -7,6 +8,7 @@ import { some } from '../../../shared/text';
 import { findTable, type Table } from '../../formats/find-table';
 import { ANY_HEADING } from '../../formats/records';
 import type { Source } from '../../formats/source';
+import { EmbeddedPictures } from './embedded';
 import { columnsOf, mapRows, tableReading } from './mapping';
 
 export class UnreadTable extends AppError {
@@ -45,9 +47,11 @@ export async function loneTable(source: Source, mapping: Mapping): Promise<Table
   // Any prose splits into columns at its commas.
   const files = source.files.filter(({ extension }) => source.kind === 'file' || extension !== 'txt');
   const isTable = ({ records: { rows, faults } }: Table) => rows.length > faults.length && columnsOf(rows).length > 1;
-  const { table } = await findTable({ ...source, files }, isTable, ANY_HEADING).catch((error) => {
-    if (error instanceof AppError) return { table: undefined };
-    throw error;
-  });
+  const { table } = await findTable({ ...source, files }, isTable, ANY_HEADING, new EmbeddedPictures().readAny).catch(
+    (error) => {
+      if (error instanceof AppError) return { table: undefined };
+      throw error;
+    },
+  );
   return table && tableReading(table, mapRows(table.records.rows, mapping), mapping);
 }

@@ -25,8 +25,8 @@ export function noteFindings(session: Session, findings: Finding[]): void {
     session.note(`${findings.length - FINDINGS_SHOWN} more are listed on the dataset's page, and by "import --json".`);
 }
 
-function datasetLine({ name, benchmarkTitle, items, media, missing }: DatasetSummary): string {
-  return `${name} (${benchmarkTitle}): ${count(items, 'item')} on ${count(media, 'file')}${missing ? `, ${missing} of them missing` : ''}`;
+function datasetLine({ name, benchmarkTitle, items, media, missing, downloadable }: DatasetSummary): string {
+  return `${name} (${benchmarkTitle}): ${count(items, 'item')} on ${count(media, 'file')}${missing ? `, ${missing} of them ${downloadable ? 'not downloaded' : 'missing'}` : ''}`;
 }
 
 async function importPath(

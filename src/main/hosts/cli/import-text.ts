@@ -1,13 +1,17 @@
 // What `import --dry-run` says.
 import type { ImportPreview } from '../../../shared/datasets';
-import { previewSummary, rolesOf, updateText } from '../../../shared/import-preview';
+import { absenceOf, previewSummary, rolesOf, updateText } from '../../../shared/import-preview';
 import { askedMedia, clipName, keyText, optionLines } from '../../../shared/items';
 import { ANSWER_MEANINGS } from '../../../shared/read-options';
 import { clip, count } from '../../../shared/text';
 import { columns } from './text';
 
-function itemText({ item, found }: ImportPreview['sample'][number]): string {
-  const media = askedMedia(item).map((medium, index) => `${clipName(medium)}${found[index] ? '' : ' (missing)'}`);
+function itemText(preview: ImportPreview, shown: ImportPreview['sample'][number]): string {
+  const { item } = shown;
+  const media = askedMedia(item).map((medium, index) => {
+    const absence = absenceOf(preview, shown, index);
+    return `${clipName(medium)}${absence ? ` (${absence.toLowerCase()})` : ''}`;
+  });
   const key = `Key: ${clip(keyText(item), 200) || 'none'}`;
   return [`${item.id}: ${media.join(', ')}`, clip(item.question, 200), optionLines(item), key]
     .filter(Boolean)
@@ -29,7 +33,7 @@ export function previewText(preview: ImportPreview): string {
     roles.length > 0 && columns([['column', 'field', 'first rows'], ...roles]),
     templates.map(([field, source]) => `${field} is ${[source].flat().join(', ')}`).join('\n'),
     answer_is && `Each answer is ${ANSWER_MEANINGS[answer_is]}.`,
-    ...sample.slice(0, 2).map(itemText),
+    ...sample.slice(0, 2).map((shown) => itemText(preview, shown)),
     'Nothing was stored.',
   ]
     .filter(Boolean)

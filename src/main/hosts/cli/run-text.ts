@@ -1,7 +1,7 @@
 // What `run` says before, during and after its work.
 
 import { requestsOut } from '../../../shared/batches';
-import { progressText } from '../../../shared/downloads';
+import { downloadProgressText } from '../../../shared/downloads';
 import { estimateText, type RunDetail, type RunPlan } from '../../../shared/runs';
 import type { Ablation } from '../../../shared/search-api';
 import { searchSummary } from '../../../shared/stats/search';
@@ -59,7 +59,7 @@ export function progressLine(runs: RunDetail[]): string {
     secondsLeft >= 0 && `${duration(secondsLeft)} left`,
     requestsOut(runs) > 0 && `${requestsOut(runs)} at the provider`,
     money,
-    downloading && progressText(downloading),
+    downloading && downloadProgressText(downloading),
   ]
     .filter(Boolean)
     .join(', ');

@@ -1,4 +1,4 @@
-import { BrowserWindow, Menu, nativeTheme, type Session, screen } from 'electron';
+import { BrowserWindow, Menu, nativeTheme, type Session, screen, shell } from 'electron';
 import { bundledPath } from '../../formats/bundled';
 import { type Memory, placeWindow } from './memory';
 
@@ -9,6 +9,10 @@ export const APP_URL = `${SCHEME}://app/`;
 const CASCADE = 28;
 const SETTLE_MS = 500;
 const RELOAD_GAP_MS = 10_000;
+
+/** The only addresses that the page can have opened in the user's browser: papers, repositories and their terms. */
+const isCatalogueLink = (url: string): boolean =>
+  /^https:\/\/(?:arxiv\.org|huggingface\.co|github\.com)\/[\w./-]+$/.test(url);
 
 function rememberPlace(window: BrowserWindow, memory: Memory): void {
   let bounds = window.getBounds();
@@ -68,7 +72,10 @@ export function openWindow(title: string, session: Session, memory: Memory): Bro
   });
 
   window.on('page-title-updated', (event) => event.preventDefault());
-  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  window.webContents.setWindowOpenHandler(({ url }) => {
+    if (isCatalogueLink(url)) shell.openExternal(url).catch(() => undefined);
+    return { action: 'deny' };
+  });
   window.webContents.on('will-navigate', (event) => event.preventDefault());
   rememberPlace(window, memory);
   if (last?.maximized) window.maximize();

@@ -39,7 +39,9 @@ function Dataset({ dataset }: { dataset: DatasetSummary }) {
       ? [tab('gaze', 'Gaze and timeline', dataset.gaze || undefined)]
       : []),
     tab('answer', 'Answer them yourself', undefined),
-    dataset.missing ? tab('media', 'Missing media', dataset.missing, true) : tab('media', 'Media', dataset.media),
+    dataset.missing && !dataset.downloadable
+      ? tab('media', 'Missing media', dataset.missing, true)
+      : tab('media', 'Media', dataset.media),
     tab('problems', 'Problems', dataset.findings, true),
   ].filter(({ count }) => count !== 0);
   const current = (tabs.find(({ id }) => id === wanted)?.id ?? 'questions') as keyof typeof VIEWS;

@@ -23,23 +23,13 @@ function Starts() {
       <section className="card">
         <Film size={20} />
         <h2>A benchmark</h2>
-        <dl>
-          <dt>On GitHub</dt>
-          <dd>
-            <code>llyx97/TempCompass</code>
-          </dd>
-          <dd>
-            <code>Tencent-Hunyuan/VisualNeedle</code>
-          </dd>
-          <dt>On Hugging Face</dt>
-          <dd>
-            <code>lmms-lab/TempCompass</code>, for its videos
-          </dd>
-          <dd>
-            <code>danaleee/StreamGaze</code>
-          </dd>
-        </dl>
-        <Button onClick={() => chooseAndImport('folder')}>Choose its folder…</Button>
+        <p>Video-MME, MVBench, TempCompass and more, by name. A run downloads only the videos of its own questions.</p>
+        <div className="row">
+          <a className="button" href={href('benchmarks')}>
+            See the benchmarks
+          </a>
+          <Button onClick={() => chooseAndImport('folder')}>I have its folder…</Button>
+        </div>
       </section>
       <section className="card">
         <FileSpreadsheet size={20} />
@@ -80,11 +70,11 @@ function DatasetTable({ datasets }: { datasets: DatasetSummary[] }) {
           },
           { title: 'Media', is: 'number', value: ({ media }) => media },
           {
-            cell: ({ name, missing, findings }) => (
+            cell: ({ name, missing, findings, downloadable }) => (
               <div className="row">
                 {missing > 0 && (
-                  <a className="tag warns" href={href('datasets', name, { tab: 'media' })}>
-                    {missing} missing
+                  <a className={`tag ${downloadable ? '' : 'warns'}`} href={href('datasets', name, { tab: 'media' })}>
+                    {missing} {downloadable ? 'not downloaded' : 'missing'}
                   </a>
                 )}
                 {findings > 0 && (

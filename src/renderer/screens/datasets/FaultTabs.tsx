@@ -1,4 +1,4 @@
-import { FolderSearch, RefreshCw } from 'lucide-react';
+import { Download, FolderSearch, RefreshCw } from 'lucide-react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { count } from '../../../shared/text';
 import { href, setParams, useRoute } from '../../app/route';
@@ -6,9 +6,11 @@ import { Button } from '../../ui/Button';
 import { SearchBox } from '../../ui/fields';
 import { PagedList } from '../../ui/PagedList';
 import { Empty } from '../../ui/states';
+import { downloadMedia } from '../catalogue/actions';
 import { importPath, relink } from './actions';
 
-export function MediaTab({ dataset: { name, missing, media, mediaSource } }: { dataset: DatasetSummary }) {
+export function MediaTab({ dataset }: { dataset: DatasetSummary }) {
+  const { name, missing, media, mediaSource, downloadable } = dataset;
   const search = useRoute((route) => route.params.search);
   const where = mediaSource
     ? `Get them from ${mediaSource}, then choose their folder.`
@@ -17,12 +19,16 @@ export function MediaTab({ dataset: { name, missing, media, mediaSource } }: { d
     <div className="faults">
       <header className="row">
         <p className="grow">
-          {missing
-            ? `${missing} of ${count(media, 'file')} cannot be found. ${where}`
-            : 'These are the files that models are shown.'}{' '}
-          Nothing is copied or moved.
+          {missing > 0 && downloadable
+            ? `${media - missing} of ${count(media, 'file')} downloaded. A run downloads those that it needs.`
+            : `${missing ? `${missing} of ${count(media, 'file')} cannot be found. ${where}` : 'These are the files that models are shown.'} Nothing is copied or moved.`}
         </p>
         <SearchBox value={search} onChange={(value) => setParams({ search: value })} />
+        {missing > 0 && downloadable && (
+          <Button icon={Download} onClick={() => downloadMedia({ dataset: name })}>
+            Download all…
+          </Button>
+        )}
         {missing > 0 && (
           <Button icon={FolderSearch} onClick={() => relink(name)}>
             Relink from a folder…
@@ -45,7 +51,8 @@ export function MediaTab({ dataset: { name, missing, media, mediaSource } }: { d
                 {file.path}
               </small>
             </span>
-            {file.missing && <span className="tag warns">missing</span>}
+            {file.missing &&
+              (downloadable ? <span className="tag">not downloaded</span> : <span className="tag warns">missing</span>)}
             <small>{count(file.items, 'question')}</small>
             <Button onClick={() => relink(name, file.name)}>{file.missing ? 'Locate…' : 'Change…'}</Button>
           </>

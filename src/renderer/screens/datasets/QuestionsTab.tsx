@@ -1,8 +1,9 @@
-import { VideoOff } from 'lucide-react';
+import { Download, VideoOff } from 'lucide-react';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { useApi } from '../../api/queries';
 import { href, type Params, setParams, useRoute } from '../../app/route';
 import { ItemPlayer } from '../../player/ItemPlayer';
+import { Button } from '../../ui/Button';
 import { Checkbox, SearchBox, Select } from '../../ui/fields';
 import { itemCaption } from '../../ui/itemCaption';
 import { PagedList } from '../../ui/PagedList';
@@ -10,9 +11,10 @@ import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { useKeyShown } from '../../ui/useKeyShown';
+import { downloadMedia } from '../catalogue/actions';
 import { Answers } from './Answers';
 
-function ItemView({ dataset, id }: { dataset: string; id: string }) {
+function ItemView({ dataset, id, downloadable }: { dataset: string; id: string; downloadable: boolean }) {
   const query = useApi('datasets.item', { dataset, item: id }, { keep: true });
   useKeyShown(query.data);
   return (
@@ -21,7 +23,21 @@ function ItemView({ dataset, id }: { dataset: string; id: string }) {
         const { item, answers } = detail;
         return (
           <>
-            <ItemPlayer shown={detail} answers={answers.map((answer) => ({ ...answer, name: answer.model }))} />
+            {downloadable && detail.missing ? (
+              <Empty
+                icon={Download}
+                title="Not downloaded yet"
+                action={
+                  <Button onClick={() => downloadMedia({ dataset, item: item.id })}>
+                    Download this question’s media…
+                  </Button>
+                }
+              >
+                A run downloads the media of its own questions.
+              </Empty>
+            ) : (
+              <ItemPlayer shown={detail} answers={answers.map((answer) => ({ ...answer, name: answer.model }))} />
+            )}
             <div className="inspector" ref={scrolls}>
               <section>
                 <div className="row">
@@ -62,7 +78,8 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
   const { task, group, search, show, item } = useRoute((route) => route.params);
   // Where some media are missing, those that can be played are what one came to see.
   const someMissing = dataset.missing > 0 && dataset.missing < dataset.media;
-  const available = someMissing && show !== 'all';
+  const usually = dataset.downloadable ? 'all' : 'present';
+  const available = someMissing && (show ?? usually) !== 'all';
   const { groupTitle } = dataset.traits;
   const filter = (changes: Params) => setParams({ ...changes, item: undefined });
   return (
@@ -93,7 +110,7 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
             </div>
           )}
           {someMissing && (
-            <Checkbox checked={available} onChange={(checked) => filter({ show: checked ? undefined : 'all' })}>
+            <Checkbox checked={available} onChange={(checked) => filter({ show: checked ? 'present' : 'all' })}>
               Hide those whose media are missing
             </Checkbox>
           )}
@@ -117,7 +134,7 @@ export function QuestionsTab({ dataset }: { dataset: DatasetSummary }) {
           )}
         </PagedList>
       </aside>
-      <article>{item && <ItemView dataset={dataset.name} id={item} />}</article>
+      <article>{item && <ItemView dataset={dataset.name} id={item} downloadable={dataset.downloadable} />}</article>
     </div>
   );
 }

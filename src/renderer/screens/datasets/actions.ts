@@ -36,7 +36,10 @@ export async function importPath(path: string, name?: string): Promise<void> {
   if (!report) return;
   if ('arena' in report) return announceImport(report);
   const { dataset, runs, findings } = report;
-  const missing = dataset.missing ? ` ${count(dataset.missing, 'media file is', 'media files are')} missing.` : '';
+  const missing =
+    dataset.missing && !dataset.downloadable
+      ? ` ${count(dataset.missing, 'media file is', 'media files are')} missing.`
+      : '';
   const { onlyResults } = report;
   toast(
     onlyResults

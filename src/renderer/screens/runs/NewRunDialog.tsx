@@ -1,6 +1,7 @@
 import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { DatasetSummary } from '../../../shared/datasets';
+import { downloadText } from '../../../shared/downloads';
 import { messageOf } from '../../../shared/errors';
 import type { ModelList } from '../../../shared/models';
 import type { RunRequest } from '../../../shared/requests';
@@ -42,7 +43,10 @@ function requestsFor(request: RunRequest, gaze: Condition, search: SearchChoice 
   return (gaze === 'both' ? [false, true] : [gaze === 'gaze']).map((withGaze) => ({ ...request, gaze: withGaze }));
 }
 
-const forDataset = ({ name, missing, media }: DatasetSummary) => ({
+/** A large download starts as a sample, so that a first run is quick. */
+const FIRST_SAMPLE = 50;
+
+const forDataset = ({ name, missing, media, items, downloadable }: DatasetSummary) => ({
   dataset: name,
   tasks: undefined,
   reader: undefined,
@@ -53,7 +57,8 @@ const forDataset = ({ name, missing, media }: DatasetSummary) => ({
   subtitles: undefined,
   template: undefined,
   allowRemoteImages: undefined,
-  available: missing > 0 && missing < media,
+  available: !downloadable && missing > 0 && missing < media,
+  ...(downloadable && missing > 0 && items > FIRST_SAMPLE && { sample: FIRST_SAMPLE }),
 });
 
 function Form({
@@ -94,7 +99,8 @@ function Form({
   const searches = dataset.traits.searches;
   const requests = requestsFor(request, condition, searches ? search : undefined);
   const planned = usePlannedRequests(requests);
-  const { plans, error } = usePlans(planned);
+  const { plans, error, isCurrent } = usePlans(planned);
+  const downloads = [...new Set(plans?.flatMap(({ download }) => (download ? downloadText(download) : [])))];
   const plan = plans?.at(-1);
   const estimate = plans && !error && totalEstimate(plans.map((plan) => plan.estimate));
   const items = tasks.length ? plan?.items : 0;
@@ -108,7 +114,7 @@ function Form({
     models.models.find(({ name, problem }) => problem && [request.model, request.judge].includes(name))?.problem;
   const start = async () => {
     try {
-      const { ids } = await call('runs.startAll', { requests });
+      const { ids } = await call('runs.startAll', { requests, download: isCurrent && downloads.length > 0 });
       discard();
       go('runs', ids.at(-1), { tab: ids.length === 1 ? undefined : searches ? 'ablation' : 'gaze' });
     } catch (refusal) {
@@ -128,7 +134,7 @@ function Form({
       </div>
       <Button onClick={cancel}>Cancel</Button>
       <Button look="primary" icon={Play} disabled={!items || Boolean(error)} onClick={start}>
-        Start run
+        {downloads.length ? 'Download and run' : 'Start run'}
       </Button>
     </>
   );
@@ -295,6 +301,12 @@ function Form({
       />
       {estimate && estimate.cost !== 0 && <small>The estimate below is rough. {estimate.basis}</small>}
       <div className="pinned">
+        {!problem &&
+          downloads.map((text) => (
+            <Notice key={text} tone="info">
+              {text}
+            </Notice>
+          ))}
         {problem ? (
           <Notice tone="error">{problem}</Notice>
         ) : (

@@ -1,3 +1,4 @@
+import { downloadProgressText } from '../../../shared/downloads';
 import { AppError, DAMAGED_RUN } from '../../../shared/errors';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail, runLabel } from '../../../shared/runs';
@@ -160,7 +161,11 @@ function Run({ run }: { run: RunDetail }) {
           <progress className="run-bar" aria-label="Progress" value={run.done} max={run.total} />
         )}
         <small className="truncate">
-          {[progressText(run), run.spent.calls > 0 && spendText(run.together.ids.length ? { spent: run.spent } : run)]
+          {[
+            progressText(run),
+            isActive(run.status) && run.downloading && downloadProgressText(run.downloading),
+            run.spent.calls > 0 && spendText(run.together.ids.length ? { spent: run.spent } : run),
+          ]
             .filter(Boolean)
             .join(' · ')}
         </small>

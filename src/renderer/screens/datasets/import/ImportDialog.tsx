@@ -155,7 +155,7 @@ function Preview({ first, onDone }: { first: ImportPreview; onDone(report?: Impo
                 <Notice tone={preview.updates.removed ? 'warning' : 'info'}>{updateText(preview.updates)}</Notice>
               )}
               <Findings preview={preview} />
-              <SampleItems sample={preview.sample} />
+              <SampleItems preview={preview} />
             </>
           )}
         </section>

@@ -1,14 +1,15 @@
 import { ImageOff, VideoOff } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { ImportPreview } from '../../../../shared/datasets';
+import { absenceOf } from '../../../../shared/import-preview';
 import { askedMedia, clipName, type ItemMedia } from '../../../../shared/items';
 import { spansText } from '../../../../shared/targets';
 import { useApi } from '../../../api/queries';
 import { QuestionView } from '../../../ui/QuestionView';
 import { scrolls } from '../../../ui/scrolling';
 
-function Thumbnail({ medium: { kind, start }, path, isFound }: { medium: ItemMedia; path: string; isFound: boolean }) {
-  const { data, error } = useApi('files.thumbnail', { path, kind, time: start }, { enabled: isFound });
+function Thumbnail({ medium: { kind, start }, path, absence }: { medium: ItemMedia; path: string; absence?: string }) {
+  const { data, error } = useApi('files.thumbnail', { path, kind, time: start }, { enabled: !absence });
   const [address, setAddress] = useState<string>();
   useEffect(() => {
     if (!data) return;
@@ -18,7 +19,7 @@ function Thumbnail({ medium: { kind, start }, path, isFound }: { medium: ItemMed
     return () => URL.revokeObjectURL(made);
   }, [data]);
   const Icon = kind === 'image' ? ImageOff : VideoOff;
-  const fault = isFound ? error && 'Unreadable' : 'Missing';
+  const fault = absence ?? (error && 'Unreadable');
   return (
     <div className="thumbnail" title={error?.message ?? path}>
       {fault ? (
@@ -34,11 +35,13 @@ function Thumbnail({ medium: { kind, start }, path, isFound }: { medium: ItemMed
 }
 
 /** The first rows, as the items that they will become. */
-export function SampleItems({ sample }: Pick<ImportPreview, 'sample'>) {
+export function SampleItems({ preview }: { preview: ImportPreview }) {
+  const { sample } = preview;
   if (sample.length === 0) return null;
   return (
     <ol className="sample-items" aria-label="The first items" ref={scrolls}>
-      {sample.map(({ item, paths, found }) => {
+      {sample.map((shown) => {
+        const { item, paths } = shown;
         const evidence = item.evidence?.spans ? spansText(item.evidence.spans) : item.evidence?.box?.join(', ');
         const facts = [
           `Id ${item.id}`,
@@ -54,7 +57,7 @@ export function SampleItems({ sample }: Pick<ImportPreview, 'sample'>) {
                   key={`${clipName(medium)} ${paths[index]}`}
                   medium={medium}
                   path={paths[index] ?? ''}
-                  isFound={found[index] ?? false}
+                  absence={absenceOf(preview, shown, index)}
                 />
               ))}
             </div>
