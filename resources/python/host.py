@@ -8,30 +8,19 @@ from __future__ import annotations
 import importlib
 import inspect
 import itertools
-import json
 import math
 import os
-import queue
 import site
 import sys
-import threading
-import traceback
 import types
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
+
+import framejudge_channel
 
 RUN_PARAMETERS = 8
 SYSTEM_PARAMETER = "system_prompt"
 MOST_CHARACTERS = 8_000_000
-
-
-def take_channels() -> tuple[TextIO, TextIO]:
-    """Keeps stdin and stdout for the protocol. Whatever the model prints, even from C, goes to stderr."""
-    requests = os.fdopen(os.dup(0), "r", encoding="utf-8")
-    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return requests, replies
 
 
 def supply_base_class() -> None:
@@ -58,7 +47,7 @@ class LoadedFiles:
         folders = [os.path.dirname(os.__file__), site.getusersitepackages(), *site.getsitepackages()]
         self.installed = tuple(os.path.join(folder, "") for folder in folders)
         self.opened: list[str] = []
-        self.seen = {self.module, __file__}
+        self.seen = {self.module, __file__, framejudge_channel.__file__}
         sys.addaudithook(self.on_event)
 
     def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -74,13 +63,21 @@ class LoadedFiles:
             self.opened.append(os.path.dirname(path))
 
     def take_new(self, with_weights: bool) -> list[str]:
-        modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if isinstance(module, types.ModuleType)]
+        modules = [
+            vars(module).get("__file__")
+            for module in list(sys.modules.values())
+            if isinstance(module, types.ModuleType)
+        ]
         weights, self.opened = (self.opened if with_weights else []), []
         new = {path for path in [*modules, *weights] if isinstance(path, str)} - self.seen
         self.seen |= new
-        own = [path for path in new if os.path.isabs(path) and os.path.exists(path) and not path.startswith(self.installed)]
+        own = [
+            path for path in new if os.path.isabs(path) and os.path.exists(path) and not path.startswith(self.installed)
+        ]
         folder = os.path.dirname(self.module)
-        return sorted(os.path.relpath(path, folder) if Path(path).anchor == Path(folder).anchor else path for path in own)
+        return sorted(
+            os.path.relpath(path, folder) if Path(path).anchor == Path(folder).anchor else path for path in own
+        )
 
 
 def load(file: Path, class_name: str) -> Any:
@@ -95,7 +92,10 @@ def load(file: Path, class_name: str) -> Any:
 
 def count_parameters(run: Any) -> int:
     parameters = inspect.signature(run).parameters.values()
-    kinds = [parameter.kind for parameter in itertools.takewhile(lambda parameter: parameter.name != SYSTEM_PARAMETER, parameters)]
+    kinds = [
+        parameter.kind
+        for parameter in itertools.takewhile(lambda parameter: parameter.name != SYSTEM_PARAMETER, parameters)
+    ]
     if inspect.Parameter.VAR_POSITIONAL in kinds:
         return RUN_PARAMETERS
     return sum(kind in (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD) for kind in kinds)
@@ -117,45 +117,30 @@ def answer(run: Any, request: dict[str, Any]) -> dict[str, Any]:
     text, seconds = result if isinstance(result, (tuple, list)) and len(result) == 2 else (result, None)
     text = None if text is None else str(text)
     if text is not None and len(text) > MOST_CHARACTERS:
-        return {"error": f"The reply has {len(text):,} characters, over the limit of {MOST_CHARACTERS:,}. Cap the tokens that the model generates."}
+        return {
+            "error": f"The reply has {len(text):,} characters, over the limit of {MOST_CHARACTERS:,}. Cap the tokens that the model generates."
+        }
     return {"text": text, "seconds": seconds if isinstance(seconds, (int, float)) and 0 <= seconds < math.inf else None}
 
 
 def main() -> None:
-    requests, replies = take_channels()
-    waiting: queue.Queue[str] = queue.Queue()
-
-    def listen() -> None:
-        """Ends the process with FrameJudge, even in the middle of a call, so that no model is left holding a GPU."""
-        for line in requests:
-            waiting.put(line)
-        os._exit(0)
-
-    def send(message: dict[str, Any]) -> None:
-        replies.write(json.dumps(message) + "\n")
-        replies.flush()
-
-    def fail() -> None:
-        traceback.print_exc()
-        send({"error": traceback.format_exc()})
-
+    channel = framejudge_channel.Channel()
     files = LoadedFiles(Path(sys.argv[1]))
-    threading.Thread(target=listen, daemon=True).start()
     try:
         model = load(Path(sys.argv[1]), sys.argv[2])
-        send({"parameters": count_parameters(model.Run), "files": files.take_new(True)})
+        channel.send({"parameters": count_parameters(model.Run), "files": files.take_new(True)})
     except Exception:
-        fail()
+        channel.send_traceback()
         return
     # A model may load its weights at its first call. What it opens later belongs to single questions.
     is_first = True
     while True:
-        request = json.loads(waiting.get())
+        request = channel.receive()
         try:
-            send({**answer(model.Run, request), "files": files.take_new(is_first)})
+            channel.send({**answer(model.Run, request), "files": files.take_new(is_first)})
             is_first = False
         except Exception:
-            fail()
+            channel.send_traceback()
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ import type {
   RunSummary,
 } from './runs';
 import { type SearchOutputs, searchMethods } from './search-api';
+import type { Calibration } from './stats/calibration';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
@@ -211,6 +212,7 @@ export interface ItemLine {
   task: string;
   read: string | null;
   outcome: Outcome;
+  probabilities?: Record<string, number>;
 }
 
 export interface ScoreReport {
@@ -227,6 +229,8 @@ export interface ScoreReport {
   items: ItemLine[];
   /** For a run on a sample: the size that was asked for, and the seed. */
   sample?: { sample: number; seed: number };
+  /** For answers by likelihood. */
+  calibration?: Calibration;
   /** Items that the reader leaves out of the totals. */
   leftOut: number;
   /** For result files scored against a dataset: its items that have no row, in the tasks that have some. */

@@ -36,8 +36,10 @@ export interface Reply {
   /** The provider's own form of a turn that called tools. It goes back whole, as it may carry signatures. */
   native?: unknown;
   finishReason?: string;
+  /** For an answer by likelihood: each option's probability by its label. They sum to 1. */
+  probabilities?: Record<string, number>;
   usage?: Usage;
-  /** The context that Ollama was told to hold the whole request in, in tokens. */
+  /** The context that is known to have held the whole request, in tokens. */
   contextLength?: number;
   /** The model's own measure of the time that it took. */
   seconds?: number;

@@ -12,6 +12,8 @@ export type ErrorCode =
   | 'needs-download'
   /** A data set on the hub whose terms must be accepted. */
   | 'gated'
+  /** A model that runs on this computer lacks its weights or its Python environment. */
+  | 'needs-setup'
   | 'calls-failing'
   | 'budget-reached'
   | 'cost-unknown';
@@ -31,6 +33,8 @@ export interface ErrorData {
   confirmation?: Confirmation;
   /** The path of a file that cannot be read until its encoding is named. */
   undecoded?: string;
+  /** With `needs-setup`: the model's name. */
+  model?: string;
 }
 
 /** What the app shows of an error or a finding. */
@@ -40,6 +44,7 @@ export type Problem = Pick<ErrorData, 'message' | 'undecoded'>;
 export class AppError extends Error {
   code?: ErrorCode;
   undecoded?: string;
+  model?: string;
 
   constructor(
     readonly kind: ErrorKind,
@@ -61,13 +66,14 @@ export function messageOf(error: unknown): string {
 
 export function toErrorData(error: unknown): ErrorData {
   if (!(error instanceof AppError)) return { kind: 'internal', message: messageOf(error) };
-  const { kind, message, code, confirmation, undecoded } = error;
+  const { kind, message, code, confirmation, undecoded, model } = error;
   return {
     kind,
     message,
     ...(code && { code }),
     ...(confirmation && { confirmation }),
     ...(undecoded && { undecoded }),
+    ...(model && { model }),
   };
 }
 
@@ -86,8 +92,8 @@ export async function toResult<T>(work: () => T | Promise<T>): Promise<Result<T>
 
 export function fromResult<T>(result: Result<T>): T {
   if (result.ok) return result.value;
-  const { kind, code, confirmation } = result.error;
-  throw Object.assign(errorFrom(result.error, kind), { code, confirmation });
+  const { kind, code, confirmation, model } = result.error;
+  throw Object.assign(errorFrom(result.error, kind), { code, confirmation, model });
 }
 
 /** For a run that met damage, in place of any word that its results are saved. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { DEVICE, DTYPES } from './local-models';
 import { command, query } from './method';
-import { PRESET_NAMES, type PresetName, presetFields } from './models-presets';
+import { PRESET_NAMES } from './models-presets';
 
 const name = z.string().trim().min(1, 'Give the model a name.').max(120);
 const line = z.string().trim().min(1);
@@ -77,6 +78,24 @@ const pythonFormSchema = promptsFormSchema.extend({
 });
 export type PythonForm = z.infer<typeof pythonFormSchema>;
 
+const localFormSchema = promptsFormSchema.extend({
+  name,
+  checkpoint: z.string().trim().min(1, 'Give its name on the Hugging Face hub, or choose its folder.'),
+  adapter: line.nullable(),
+  python: line.nullable(),
+  device: z
+    .union([z.literal('auto'), z.string().regex(DEVICE)], 'Give cpu, mps, cuda or cuda:N as the device.')
+    .nullable(),
+  dtype: z.enum(['auto', ...DTYPES]).nullable(),
+  /** Null leaves the decoding to the checkpoint's own generation config. */
+  temperature: z.number().min(0).max(2).nullable(),
+  maxTokens: whole.nullable(),
+  sharedPrefix: z.boolean(),
+  trustRemoteCode: z.boolean(),
+  timeout: seconds.nullable(),
+});
+export type LocalForm = z.infer<typeof localFormSchema>;
+
 const text = z.string().min(1);
 const model = z.object({ name: text });
 
@@ -84,6 +103,13 @@ export const modelMethods = {
   'models.list': query(['models'], z.object({})),
   'models.save': command(['models'], z.object({ form: modelFormSchema, isNew: z.boolean() })),
   'models.savePython': command(['models'], z.object({ form: pythonFormSchema, isNew: z.boolean() })),
+  'models.saveLocal': command(['models'], z.object({ form: localFormSchema, isNew: z.boolean() })),
+  /** Downloads what a model on this computer lacks. With `update`, also its newest commit. */
+  'models.setUp': command(
+    ['models'],
+    model.extend({ download: z.boolean().optional(), update: z.boolean().optional() }),
+    { task: 'setup' },
+  ),
   'models.offered': query(
     ['models'],
     z.object({ name: z.string(), form: serverFormSchema.optional(), key: line.optional() }),
@@ -99,12 +125,3 @@ export const modelMethods = {
   'models.test': command([], model),
   'models.log': query(['models'], model),
 };
-
-export function blankForm(preset: PresetName): ModelForm {
-  const unset = { maxTokens: null, concurrency: null, inputPrice: null, outputPrice: null };
-  return { name: '', model: '', ...unset, ...presetFields(preset) };
-}
-
-export function blankPythonForm(): PythonForm {
-  return { name: '', module: '', className: null, python: null, cutClips: false, timeout: null, loadTimeout: null };
-}

@@ -1,4 +1,4 @@
-import type { ModelForm, PythonForm } from './models-api';
+import type { LocalForm, ModelForm, PythonForm } from './models-api';
 
 /** Where a model's key comes from. `unset` names a variable that has no value. The key itself never leaves the core. */
 export type KeySource = 'none' | 'typed' | 'kept' | 'variable' | 'file' | 'unset';
@@ -17,6 +17,8 @@ export interface ModelInfo extends Required<ModelForm> {
   listedPrice: Rates | null;
   /** Set for a Python model. */
   python: PythonForm | null;
+  /** Set for a model on this computer. */
+  local: (LocalForm & { isSetUp: boolean }) | null;
   /** Set for a built-in baseline. */
   baseline: { about: string; role: 'answers' | 'judges' | 'examines' } | null;
   key: KeySource;
@@ -53,6 +55,9 @@ export interface ModelOutputs {
   'models.list': ModelList;
   'models.save': null;
   'models.savePython': null;
+  'models.saveLocal': null;
+  /** What was downloaded, in bytes. */
+  'models.setUp': { bytes: number };
   'models.offered': ListedModel[];
   'models.listedPrice': Rates | null;
   'models.remove': null;

@@ -21,6 +21,16 @@ export interface Score {
   tieCredit?: number;
   /** Named numbers from 0 to 1 that metrics average, such as `iou`. */
   values?: Record<string, number>;
+  /** For an answer by likelihood: each option's probability. */
+  probabilities?: Record<string, number>;
+}
+
+/** What one answer's probabilities come to. */
+export interface Forecast {
+  /** The probability of the likeliest option. */
+  confidence: number;
+  /** The squared error of all its options' probabilities, from 0 to 2. */
+  brier: number;
 }
 
 /** One graded item, holding just what the statistics need. */
@@ -40,6 +50,7 @@ export interface SampleScore {
   yesNo?: { due: boolean; given: boolean; isTestPoint: boolean };
   conflict?: ConflictScore;
   search?: SearchScore;
+  forecast?: Forecast;
 }
 
 export const creditOf = ({ outcome, tieCredit = 0 }: SampleScore): number => (outcome === 'correct' ? 1 : tieCredit);

@@ -97,6 +97,8 @@ export const runRequestSchema = selectionSchema.extend({
   budget: positive.optional(),
   /** Calls go through the provider's batch service. */
   batch: z.boolean().optional(),
+  /** Choice and yes-or-no questions are answered by their options' likelihoods, and the others are left out. */
+  likelihood: z.boolean().optional(),
   /** Frames go out of order. */
   shuffle: z.boolean().optional(),
   /** Frames carry the gaze overlay, and the prompt explains it. */

@@ -52,6 +52,8 @@ export interface RunSettings {
   options?: BenchmarkOptions;
   /** No picture or frame goes to the model or the judge. */
   textOnly?: true;
+  /** Each answer is the likeliest option, and none is generated. */
+  likelihood?: true;
   search?: SearchSettings;
   /** Absent where pictures are embedded in the request. */
   delivery?: 'url' | 'file';
@@ -267,7 +269,15 @@ export function runName(dataset: string, model: string, settings: RunSettings): 
   const condition = conditionOf(settings);
   const oneFrame = settings.sampling?.frames === 1 && '1-frame';
   const sample = settings.selection.sample && `sample-${settings.selection.sample}`;
-  return [dataset, model, settings.gaze && 'gaze', condition !== 'standard' && condition, oneFrame, sample]
+  return [
+    dataset,
+    model,
+    settings.gaze && 'gaze',
+    condition !== 'standard' && condition,
+    oneFrame,
+    sample,
+    settings.likelihood && 'likelihood',
+  ]
     .filter(Boolean)
     .join('-');
 }

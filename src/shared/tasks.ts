@@ -7,6 +7,10 @@ export const TASKS = {
   validate: { doing: 'Validating', cancelled: 'The validation was cancelled.' },
   release: { doing: 'Preparing the release', cancelled: 'The release was cancelled. Nothing was frozen or written.' },
   report: { doing: 'Writing the report', cancelled: 'The report was cancelled before it was whole.' },
+  setup: {
+    doing: 'Setting up the model',
+    cancelled: 'The set-up was cancelled. What has arrived is kept for the next try.',
+  },
   render: {
     doing: 'Rendering',
     cancelled: 'The render was cancelled. Finished videos are kept, and no half-written one.',

@@ -38,7 +38,7 @@ export interface HubRequest {
 }
 
 export const HUB_TOKEN = 'hf_acceptedTheTerms0123456789';
-const LARGE = /\.(?:zip|parquet|mp4|png|jpg|gz)$|\.tar/;
+const LARGE = /\.(?:zip|parquet|mp4|png|jpg|gz|safetensors)$|\.tar/;
 const digest = (algorithm: string, ...parts: (string | Buffer)[]) =>
   parts.reduce((hash, part) => hash.update(part), createHash(algorithm)).digest('hex');
 
@@ -100,6 +100,10 @@ export class Hub {
     return commit;
   }
 
+  serveModel(id: string, files: Files, options?: RepoOptions): string {
+    return this.serve(`model:${id}`, files, options);
+  }
+
   serveOnGitHub(id: string, files: Files | string): string {
     return this.serve(`github:${id}`, files);
   }
@@ -118,10 +122,11 @@ export class Hub {
       void response.writeHead(200, { 'Content-Type': 'application/json', ...headers }).end(JSON.stringify(value));
 
     const route =
-      /^\/(?<site>api\/datasets|datasets|storage|github-api\/repos|github-raw)\/(?<id>[^/]+\/[^/]+)\/(?:(?<verb>revision|tree|resolve|commits|git\/trees)\/)?(?<rev>[^/]+)\/?(?<rest>.*)/;
+      /^\/(?:(?<site>api\/datasets|api\/models|datasets|storage|github-api\/repos|github-raw)\/)?(?<id>[^/]+\/[^/]+)\/(?:(?<verb>revision|tree|resolve|commits|git\/trees)\/)?(?<rev>[^/]+)\/?(?<rest>.*)/;
     const { site = '', id = '', verb, rev = '', rest = '' } = route.exec(path)?.groups ?? {};
     const isGitHub = site.startsWith('github');
-    const repo = this.repos.get(isGitHub ? `github:${id}` : id);
+    const isModel = site === '' || site === 'api/models' || (site === 'storage' && !this.repos.has(id));
+    const repo = this.repos.get(isGitHub ? `github:${id}` : isModel ? `model:${id}` : id);
     const [renamed] = [...this.repos].find(([, { formerly }]) => formerly?.includes(id)) ?? [];
     if (!repo && renamed) return void response.writeHead(307, { Location: incoming.url?.replace(id, renamed) }).end();
     if (!repo) return refuse(isGitHub || request.token ? 404 : 401, 'RepoNotFound');

@@ -65,10 +65,17 @@ const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
 async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
   const partKey = (part: Part) =>
     part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
-  const { system, tools, turns = [] } = request;
+  const { system, tools, turns = [], labels } = request;
   const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
   const parts = await Promise.all(partsOf(request).map(partKey));
-  return hashOf([model.name, model.identity, parts, ...conversation, ...(system ? [{ system }] : [])]);
+  return hashOf([
+    model.name,
+    model.identity,
+    parts,
+    ...conversation,
+    ...(system ? [{ system }] : []),
+    ...(labels ? [{ labels }] : []),
+  ]);
 }
 
 type Save = (
@@ -88,7 +95,13 @@ async function callModel(
   const loaded = new Map<MediaRequest, LoadedMedia>();
   const result = { ...NOTHING };
   const content = (media: MediaRequest) => loaded.get(media)?.content ?? [];
-  const callContext: CallContext = { signal: abort, content, file: (media, cut) => asFile(media, cut, abort) };
+  const frameTimes = (media: MediaRequest) => loaded.get(media)?.sent.frames.map(({ time }) => time) ?? [];
+  const callContext: CallContext = {
+    signal: abort,
+    content,
+    frameTimes,
+    file: (media, cut) => asFile(media, cut, abort),
+  };
   const sent = () => ({
     media: [...loaded.values()].map((media) => media.sent),
     warnings: [...loaded.values()].flatMap((media) => media.warnings),

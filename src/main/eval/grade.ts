@@ -6,6 +6,7 @@ import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import { withoutReasoning } from '../../shared/reading/clean';
 import { readPicks } from '../../shared/reading/verdict';
 import { meaning } from '../../shared/reading/words';
+import { forecastOf } from '../../shared/stats/calibration';
 import type { Benchmark } from './benchmark';
 import { outcomeOf, type RuleScore, type Scorer, unread } from './scorers/scorer';
 
@@ -84,10 +85,14 @@ export function gradeItem(
     return scorer.score(item, text, { reader, letters, isCutOff: reply.finishReason === 'length' });
   };
   const values = scorer.values?.(item, text);
-  return values ? { ...scored(), values } : scored();
+  const probabilities = reply?.probabilities;
+  return { ...scored(), ...(values && { values }), ...(probabilities && { probabilities }) };
 }
 
-export function toSampleScore(item: Item, { outcome, matched, chosen, read, tieCredit, values }: Score): SampleScore {
+export function toSampleScore(
+  item: Item,
+  { outcome, matched, chosen, read, tieCredit, values, probabilities }: Score,
+): SampleScore {
   const question = item.check ?? item;
   const sense = (label: string) => meaning(optionText(question, label) ?? label);
   const given = chosen ?? (item.kind === 'open' && !item.check ? read : null);
@@ -116,6 +121,7 @@ export function toSampleScore(item: Item, { outcome, matched, chosen, read, tieC
     matched,
     tieCredit,
     conflict,
+    forecast: probabilities && item.key !== null ? forecastOf(probabilities, item.key) : undefined,
     yesNo:
       item.kind === 'yes-no'
         ? { due: item.key === 'yes', given: chosen === 'yes', isTestPoint: isTestPoint(item) }

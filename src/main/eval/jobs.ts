@@ -14,6 +14,7 @@ import type { Run } from '../store/runs';
 import { benchmarkOf } from './benchmark';
 import { gradeItem } from './grade';
 import { ItemMediaPlan } from './item-media';
+import { labelsFor } from './likelihood';
 import { withPromptFiles } from './run-prompts';
 import type { Services } from './services';
 import { jobOf, turnStep, verdictRequest } from './steps';
@@ -38,6 +39,7 @@ export function requestMaker({ store, media }: Services, dataset: Dataset, setti
     ...(await benchmark.solver.request(item, replies, { settings, shown, media })),
     system: settings.prompts.system?.text,
     delivery: settings.delivery,
+    labels: labelsFor(item, settings),
   });
   return { shown, request };
 }

@@ -29,6 +29,7 @@ import type { Store } from '../store/store';
 import type { Benchmark } from './benchmark';
 import { benchmarkOf } from './benchmark';
 import { needsFile, shownFile } from './item-media';
+import { answerable, likelihoodSetting } from './likelihood';
 import { settleOptions } from './options';
 import { runPrompts, unusedTemplates } from './run-prompts';
 import { selectItems, settleSelection } from './selection';
@@ -40,11 +41,21 @@ type Settings = Omit<RunSettings, 'prompts'>;
 const PICTURES_IN_A_SEARCH = 100;
 
 export function identityOf(datasetId: number, model: string, settings: RunSettings): string {
-  const { selection, sampling, gaze, textOnly, search, delivery } = settings;
+  const { selection, sampling, gaze, textOnly, search, delivery, likelihood } = settings;
   const prompts = Object.entries(settings.prompts).map(([name, { hash }]) => [name, hash]);
   // Settings that a run does not use add nothing, so that stored identities still match.
   const more = textOnly || search || delivery ? [{ textOnly, search, delivery }] : [];
-  const identity = hashOf([datasetId, model, settings.model, selection, sampling, gaze, prompts, ...more]);
+  const identity = hashOf([
+    datasetId,
+    model,
+    settings.model,
+    selection,
+    sampling,
+    gaze,
+    prompts,
+    ...more,
+    ...(likelihood ? [{ likelihood }] : []),
+  ]);
   return settings.options ? hashOf([identity, settings.options]) : identity;
 }
 
@@ -106,6 +117,7 @@ function settingsOf(
     gaze: request.gaze && !textOnly ? { ring: request.ring ?? {}, overlayVideos } : undefined,
     options: settleOptions(benchmark, request.options),
     textOnly,
+    likelihood: likelihoodSetting(request, model, capabilities),
     search,
     delivery: deliveryOf(request, search, model, capabilities),
     allowed: { remoteImages: request.allowRemoteImages, budget: request.budget, batch: request.batch || undefined },
@@ -218,7 +230,8 @@ export function resolveRun(services: Services, request: RunRequest) {
   const isPresent = availability(store, dataset.id, chosen);
   const selected = selectItems(all, chosen.selection, isPresent);
   const rejected = new Set(store.items.idsIn(dataset.id, 'rejected'));
-  const items = selected.filter((item) => !rejected.has(item.id));
+  const accepted = selected.filter((item) => !rejected.has(item.id));
+  const { items, warnings: leftOut } = answerable(accepted, chosen);
   const inTasks = selectItems(all, { tasks: chosen.selection.tasks }, isPresent);
   const settings: RunSettings = {
     ...chosen,
@@ -240,8 +253,12 @@ export function resolveRun(services: Services, request: RunRequest) {
     ...{ dataset, benchmark, model, items, identity, choices },
     settings: { ...settings, model: redactSecrets(settings.model) },
     subtitles: subtitlesOf(store, dataset, settings),
-    warnings: [...severalMediaWarnings(services, model, items, settings), ...unusedTemplates(services, model, dataset)],
-    rejected: selected.length - items.length,
+    warnings: [
+      ...leftOut,
+      ...severalMediaWarnings(services, model, items, settings),
+      ...unusedTemplates(services, model, dataset),
+    ],
+    rejected: selected.length - accepted.length,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
     existing:
       request.fresh && !isCollecting
@@ -265,6 +282,7 @@ export function requestOf(dataset: string, { model, judge, reader, settings }: R
         : sampling?.frameSide,
     spacing: sampling?.spacing,
     shuffle: sampling?.shuffle,
+    likelihood: settings.likelihood,
     subtitles: sampling && Boolean(sampling.subtitles),
     // Results from an older log have no text for their prompts.
     recordedPrompts: Object.fromEntries(Object.entries(prompts).filter(([, { text }]) => text !== '')),

@@ -8,6 +8,7 @@ import type { Store } from '../store/store';
 import { benchmarkOf } from './benchmark';
 
 export const ONE_FRAME = 'one frame';
+const BY_LIKELIHOOD = 'by likelihood';
 
 /** Words for each setting, by its name. One that is at its default has none. */
 type Traits = Record<string, string | false | undefined>;
@@ -66,7 +67,7 @@ function conditionTraits({ settings }: Run): Traits {
   return { gaze: settings.gaze && 'gaze', condition: condition !== 'standard' && condition };
 }
 
-/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. A sample is always named. */
+/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. A sample and likelihoods are always named. */
 export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
   const variants = new Map<number, string>();
   for (const namesakes of Map.groupBy(runs, (run) => run.settings.label ?? run.model).values()) {
@@ -90,6 +91,7 @@ export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
             byModel.get(id),
             bySettings.get(id),
             sampleText(settings.selection),
+            settings.likelihood && BY_LIKELIHOOD,
           ];
           variants.set(id, words.flatMap((word) => word ?? []).join(', '));
         }
@@ -108,6 +110,7 @@ export function settingsText(store: Store, run: Run): string {
     run.settings.model.model !== run.model && run.settings.model.model,
     ...Object.values({ ...traits, frames }),
     sampleText(run.settings.selection),
+    run.settings.likelihood && BY_LIKELIHOOD,
     run.judge && `judged by ${run.judge.name}`,
   ]
     .filter(Boolean)

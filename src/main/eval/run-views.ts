@@ -84,6 +84,7 @@ export function recordedSettings(
     gaze: settings.gaze && { overlay: true, ...settings.gaze },
     ...settings.options,
     mode: settings.search || settings.textOnly ? conditionOf(settings) : undefined,
+    likelihood: settings.likelihood,
     search: settings.search,
     dataFormat: settings.delivery,
     reader,

@@ -146,6 +146,7 @@ export async function resumeRun(
     ...(budget !== undefined && { budget: budget ?? undefined }),
     ...(batch !== undefined && { batch: batch || undefined }),
   };
+  models.assertSetUp([tested, judge === undefined ? run.judge?.name : judge]);
   await models.refresh([tested, judge === undefined ? run.judge?.name : judge]);
   const recorded = run.settings.model;
   const now = tested === null ? recorded : models.identity(tested);

@@ -2,6 +2,7 @@ import type { ScoreReport } from '../../shared/api';
 import type { Item } from '../../shared/items';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import type { Selection } from '../../shared/requests';
+import { calibrationOf } from '../../shared/stats/calibration';
 import { figuresOf, headlineOf } from '../../shared/stats/metrics';
 import { scoreTasks } from '../../shared/stats/scores';
 import { count } from '../../shared/text';
@@ -46,8 +47,15 @@ export function scoreReport(
     headline: headlineOf(benchmark.metrics, scores),
     metrics: figuresOf(benchmark.metrics, scores),
     official: scoreTasks(official.map(({ sampleScore }) => sampleScore)),
-    items: rows.map(({ item, score }) => ({ id: item.id, task: item.task, read: score.read, outcome: score.outcome })),
+    items: rows.map(({ item, score }) => ({
+      id: item.id,
+      task: item.task,
+      read: score.read,
+      outcome: score.outcome,
+      probabilities: score.probabilities,
+    })),
     sample: sample === undefined ? undefined : { sample, seed },
+    calibration: calibrationOf(scores),
     leftOut,
     warnings: leftOut
       ? [

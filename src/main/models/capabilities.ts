@@ -29,6 +29,8 @@ export interface ModelCapabilities {
   warnings: string[];
   takesTools: boolean;
   takesSeveralMedia: boolean;
+  /** It can answer a request that has `labels`. */
+  givesLikelihoods: boolean;
   /** The values of a request's `delivery` that it can serve. */
   deliveries: ('url' | 'file')[];
   /** Fails if the config's box settings are faulty, which matters only to a run with tools. */
@@ -74,7 +76,8 @@ function samplingWarnings({ temperature }: ModelEntry, model: string, location: 
 export function capabilitiesOf(entry: ModelEntry, model: string, location: string): ModelCapabilities {
   const type = entry.model_type;
   const preset = presetOf(entry);
-  const served = type !== 'python' && type !== 'builtin';
+  const isLocal = type === 'transformers';
+  const served = type !== 'python' && type !== 'builtin' && !isLocal;
   const sendsClips = served && entry.send_clips === true;
   return {
     price: served ? priceOf(entry, model) : FREE,
@@ -88,8 +91,9 @@ export function capabilitiesOf(entry: ModelEntry, model: string, location: strin
     formerLimits: formerLimitsOf(entry, model),
     warnings: samplingWarnings(entry, model, location),
     takesTools: type !== 'python',
+    givesLikelihoods: isLocal,
     // The blind baseline looks at none.
-    takesSeveralMedia: served || (type === 'builtin' && model === 'blind'),
+    takesSeveralMedia: served || isLocal || (type === 'builtin' && model === 'blind'),
     deliveries: type === 'claude' ? ['url', 'file'] : served && !PRESETS[preset].embeddedOnly ? ['url'] : [],
     box: () => boxOf(entry, location),
     uploadCommand: entry.upload_command ?? null,

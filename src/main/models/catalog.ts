@@ -1,9 +1,9 @@
 // Turns a name into a model that can be called, or into the reason why it cannot.
 
 import { dirname, join } from 'node:path';
-import { AppError, messageOf } from '../../shared/errors';
+import { AppError, messageOf, toResult } from '../../shared/errors';
 import type { KeySource, ListedModel, ModelInfo, ModelList, Rates } from '../../shared/models';
-import type { ModelForm, PriceQuery, PythonForm, ServerForm } from '../../shared/models-api';
+import type { LocalForm, ModelForm, PriceQuery, PythonForm, ServerForm } from '../../shared/models-api';
 import { PRESETS } from '../../shared/models-presets';
 import type { ModelIdentity } from '../../shared/runs';
 import { type Templates, templatesOf } from '../../shared/templates';
@@ -30,6 +30,8 @@ import type { Revisions } from './revisions';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
 import { DEFAULT_CONCURRENCY, type ServedSettings, Settings } from './settings';
+import { impliedEntry, type LocalSettings, localChanges, localFormOf, localSettings } from './transformers/entry';
+import { assertSetUp, isSetUp, LocalModels } from './transformers/local-models';
 import { fileFacts, serverFacts } from './weights';
 
 const BASELINE_PREFIX = 'baseline-';
@@ -38,6 +40,10 @@ const LOG_SHOWN = 40_000;
 export class ModelCatalog {
   private readonly loaded = new Map<string, { key: string; model: PythonModel }>();
   private readonly served = new Map<string, { key: string; model: ServedModel }>();
+  private readonly local = new LocalModels(
+    (name) => this.logFile(name),
+    () => this.secrets(),
+  );
 
   /** Whether Ollama answered at an address when it was last asked. */
   private readonly ollamaAt = new Map<string, boolean>();
@@ -59,18 +65,29 @@ export class ModelCatalog {
   }
 
   has(name: string): boolean {
-    return this.entries().has(name);
+    return this.entries().has(name) || impliedEntry(name) !== undefined;
   }
 
   private settings(name: string): Settings {
     const entries = this.entries();
-    const entry = entries.get(name);
+    const entry = entries.get(name) ?? impliedEntry(name);
     if (entry instanceof AppError) throw entry;
     if (entry) return new Settings(name, entry, this.config.path);
     throw new AppError(
       'config',
-      `There is no model "${name}". Add it on the Models screen, with "framejudge models add", or in ${this.config.path}; or use one of: ${some([...entries.keys()], 12)}.`,
+      `There is no model "${name}". Add it on the Models screen, with "framejudge models add", or in ${this.config.path}; or name a checkpoint, as in hf:OWNER/NAME; or use one of: ${some([...entries.keys()], 12)}.`,
     );
+  }
+
+  /** Undefined for a model of another kind. */
+  localSettings(name: string): LocalSettings | undefined {
+    const settings = this.settings(name);
+    return settings.entry.model_type === 'transformers' ? localSettings(settings) : undefined;
+  }
+
+  /** Throws `needs-setup` for a model on this computer that lacks its weights or its environment. */
+  assertSetUp(names: (string | null | undefined)[]): void {
+    for (const local of names.map((name) => name && this.localSettings(name))) if (local) assertSetUp(local);
   }
 
   /** A typed key belongs to one model on its servers, so that editing an address never sends it elsewhere. */
@@ -188,6 +205,7 @@ export class ModelCatalog {
   /** Frees what the Python models hold. */
   close(): void {
     for (const { model } of this.loaded.values()) model.stop();
+    this.local.close();
   }
 
   private identityOf(settings: Settings): ModelIdentity {
@@ -204,6 +222,7 @@ export class ModelCatalog {
         `model of ${settings.location} must be one of: ${[...BASELINES.keys()].join(', ')}.`,
       );
     }
+    if (type === 'transformers') return this.local.identity(localSettings(settings));
     if (type !== 'python') return settings.served().identity;
     const { module, className, cutClips } = settings.python(this.logFile(settings.name));
     return {
@@ -217,6 +236,7 @@ export class ModelCatalog {
     const { name } = settings;
     if (identity.type === 'python')
       return fileFacts(dirname(settings.python(this.logFile(name)).module), this.revisions.factNames(name, identity));
+    if (identity.type === 'transformers') return this.local.refresh(localSettings(settings));
     if (!asksServer || !identity.server) return {};
     const { provider, options, servers } = settings.served();
     if ((provider !== 'chat' && provider !== 'ollama') || settings.isHosted()) return {};
@@ -231,8 +251,9 @@ export class ModelCatalog {
   async refresh(names: (string | null | undefined)[], asksServers = true): Promise<void> {
     for (const name of new Set(names.filter((name) => typeof name === 'string'))) {
       const settings = this.settings(name);
-      const identity = this.configured(settings);
-      this.revisions.observe(name, identity, await this.factsOf(settings, identity, asksServers));
+      const facts = await this.factsOf(settings, this.configured(settings), asksServers);
+      // A local model's device is known only now.
+      this.revisions.observe(name, this.configured(settings), facts);
     }
   }
 
@@ -276,6 +297,14 @@ export class ModelCatalog {
         cutsWindow: (request) => isCutByDefault(request, entry.cut_clips ?? false),
         generate: this.pythonModel(settings, identity),
       };
+    if (identity.type === 'transformers') {
+      const isUnchanged = (facts: Facts) => this.revisions.add(name, identity, facts);
+      return {
+        ...common,
+        concurrency: 1,
+        generate: this.local.generate(localSettings(settings), identity.revision, isUnchanged),
+      };
+    }
     const { rateLimiter, generate, batch } = await this.servedModel(settings);
     const { provider, concurrency } = this.servedSettings(settings);
     const distrusts = provider === 'ollama' ? mayHaveLostInput : undefined;
@@ -284,6 +313,7 @@ export class ModelCatalog {
 
   /** Without `refresh`, its identity is as it was last seen. */
   async open(name: string, refresh = true): Promise<Model> {
+    this.assertSetUp([name]);
     if (refresh) await this.refresh([name]);
     return this.openAs(this.settings(name));
   }
@@ -291,7 +321,7 @@ export class ModelCatalog {
   /** For a connection test: the model at each of its addresses, with its refused parameters tried anew. */
   async openEach(name: string): Promise<Model[]> {
     const settings = this.settings(name);
-    const model = await this.openAs(settings);
+    const model = await this.open(name, settings.entry.model_type === 'transformers');
     if (!model.identity.server) return [model];
     const served = await this.servedModel(settings);
     served.refusedParameters.forget();
@@ -305,7 +335,7 @@ export class ModelCatalog {
     const saved = this.config.entry(name);
     const changes = form && changesFor({ ...formOf(name, saved ?? BLANK), ...form }, saved);
     const settings = changes ? new Settings(name, withChanges(saved, changes), this.config.path) : this.settings(name);
-    if (['python', 'builtin'].includes(settings.entry.model_type))
+    if (['python', 'transformers', 'builtin'].includes(settings.entry.model_type))
       throw new AppError('input', `"${name}" has no server to ask. Name a model that has one.`);
     return listModels(settings.served(), await this.key(settings, key));
   }
@@ -320,7 +350,7 @@ export class ModelCatalog {
   }
 
   private claim(name: string, isNew: boolean): void {
-    if (isNew && this.has(name))
+    if (isNew && this.entries().has(name))
       throw new AppError('input', `There is already a model named "${name}". Choose another name.`);
   }
 
@@ -340,6 +370,13 @@ export class ModelCatalog {
     this.config.change(form.name, changes);
   }
 
+  saveLocal(form: LocalForm, isNew: boolean): void {
+    this.claim(form.name, isNew);
+    const changes = localChanges(form, this.config.entry(form.name));
+    localSettings(new Settings(form.name, withChanges(undefined, changes), this.config.path));
+    this.config.change(form.name, changes);
+  }
+
   setKey(name: string, key: string | null, keep: boolean): Promise<void> {
     return this.keys.set(this.keyId(this.settings(name)), key, keep);
   }
@@ -350,6 +387,7 @@ export class ModelCatalog {
     const type = entry.model_type;
     const baseline = type === 'builtin' ? BASELINES.get((entry.model ?? name).replace(BASELINE_PREFIX, '')) : undefined;
     const form = formOf(name, entry);
+    const setUp = await toResult(() => type === 'transformers' && isSetUp(localSettings(settings)));
     return {
       ...form,
       server: shownAddress(form.server),
@@ -357,13 +395,19 @@ export class ModelCatalog {
       type,
       listedPrice: found instanceof AppError ? null : this.listedPrice(form),
       python: type === 'python' ? pythonFormOf(name, entry) : null,
+      local: type === 'transformers' ? { ...localFormOf(name, entry), isSetUp: setUp.ok && setUp.value } : null,
       baseline: baseline ? { about: baseline.about, role: baseline.role } : null,
       key: await this.findKey(settings).then(
         ({ source }) => source,
         (): KeySource => 'none',
       ),
       unreadable: found instanceof AppError,
-      problem: found instanceof AppError ? found.message : await this.openAs(settings).then(() => null, messageOf),
+      problem:
+        found instanceof AppError
+          ? found.message
+          : !setUp.ok
+            ? setUp.error.message
+            : await this.openAs(settings).then(() => null, messageOf),
     };
   }
 

@@ -17,7 +17,7 @@ async function probe(model: Model, folder: string): Promise<TestResult> {
   const orange = await encodeJpeg(pixels, SIZE);
   const path = join(folder, 'orange.mp4');
   if (model.readsFiles) await encodeVideo(Array(CLIP.seconds * CLIP.rate).fill(pixels), SIZE, CLIP.rate, path);
-  const isPython = model.readsFiles === true;
+  const isPython = model.readsFiles === true || model.identity.type === 'transformers';
 
   const send = async (parts: Part[], pictureError: string | null): Promise<TestResult> => {
     const started = performance.now();
@@ -25,6 +25,8 @@ async function probe(model: Model, folder: string): Promise<TestResult> {
       // A Python model may take many minutes to load, and has time limits of its own.
       signal: isPython ? new AbortController().signal : AbortSignal.timeout(LIMIT_MS),
       content: () => [orange],
+      // As a frame, it is not cut into tiles, which could take a CPU minutes.
+      frameTimes: () => [0],
       file: async () => ({ path, start: 0, end: CLIP.seconds, shift: 0, showsMore: false }),
     };
     const reply = await model.generate({ parts }, context).catch((error) => {

@@ -1,5 +1,6 @@
 // One model's entry in the config, in FrameJudge's spelling or in Qwen-Agent's, which VisualNeedle's configs use.
 import { z } from 'zod';
+import { DEVICE, DTYPES } from '../../shared/local-models';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../shared/models-presets';
 import { templatesSchema } from '../../shared/requests';
 import { fieldsOf } from '../formats/json';
@@ -61,6 +62,17 @@ const fieldsSchema = z.looseObject({
   python: word,
   load_timeout: positive,
   cut_clips: z.boolean().nullish(),
+  adapter: word,
+  device: word.refine(
+    (name) => !name || name === 'auto' || DEVICE.test(name),
+    'expected auto, cpu, mps, cuda or cuda:N',
+  ),
+  dtype: z.enum(['auto', ...DTYPES]).nullish(),
+  shared_prefix: z.boolean().nullish(),
+  trust_remote_code: z.boolean().nullish(),
+  processor_args: fields.nullish(),
+  template_args: fields.nullish(),
+  generation_args: fields.nullish(),
   price: z
     .object({ input: dollars, output: dollars, cache_read: dollars.nullish(), cache_write: dollars.nullish() })
     .nullish(),

@@ -24,12 +24,15 @@ const PLAIN = {
   maxRequestMb: 'max_request_mb',
 } as const;
 
-const promptsFormOf = (entry: ModelEntry): Required<PromptsForm> => ({
+export const promptsFormOf = (entry: ModelEntry): Required<PromptsForm> => ({
   systemPrompt: entry.system_prompt ?? null,
   templates: templatesOf(entry.prompt_template),
 });
 
-function promptChanges({ name, systemPrompt, templates }: PromptsForm & { name: string }, before = BLANK): Change[] {
+export function promptChanges(
+  { name, systemPrompt, templates }: PromptsForm & { name: string },
+  before = BLANK,
+): Change[] {
   const old = promptsFormOf(before);
   const changes: Change[] = [];
   if (systemPrompt !== undefined && systemPrompt !== old.systemPrompt)

@@ -36,6 +36,8 @@ export interface ModelRequest {
   turns?: Turn[];
   /** `url`: pictures go as addresses. `file`: each is uploaded once to the provider, and goes by its id. */
   delivery?: 'url' | 'file';
+  /** Asks how likely a reply is to begin with each of these, in place of a generated one. */
+  labels?: string[];
 }
 
 /** A JPEG, a line of text, or a picture's address. */
@@ -45,6 +47,8 @@ export interface CallContext {
   signal: AbortSignal;
   /** What stands for a media part: JPEG pictures, with any subtitle lines among them. */
   content(media: MediaRequest): Piece[];
+  /** The time of each of those pictures, where they are frames. */
+  frameTimes?(media: MediaRequest): number[];
   /** The same as a file, for a model that reads video itself. With `cut`, it holds only the window. */
   file(media: MediaRequest, cut: boolean): Promise<MediaAsFile>;
 }

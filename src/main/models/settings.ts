@@ -26,7 +26,7 @@ export const DEFAULT_CONCURRENCY = 4;
 const SERVED_TYPES = ['oai', 'qwenvl_oai', 'azure', 'claude', 'gemini'];
 const HOSTED = ['openai', 'azure', 'anthropic', 'gemini', 'openrouter'] as const;
 const OLLAMA_PORT = '11434';
-const LOAD_SECONDS = 1800;
+export const LOAD_SECONDS = 1800;
 
 export class Settings {
   /** Says where the entry is, for messages. */
@@ -35,7 +35,7 @@ export class Settings {
   constructor(
     readonly name: string,
     readonly entry: ModelEntry,
-    private readonly configPath: string,
+    readonly configPath: string,
   ) {
     this.location = name ? `"${name}" in ${configPath}` : 'the new model';
   }
@@ -130,7 +130,7 @@ export class Settings {
     if (!SERVED_TYPES.includes(entry.model_type))
       throw this.fault(
         'model_type',
-        `is "${entry.model_type}". Use one of: ${SERVED_TYPES.join(', ')}, python, builtin.`,
+        `is "${entry.model_type}". Use one of: ${SERVED_TYPES.join(', ')}, transformers, python, builtin.`,
       );
     const preset = presetOf(entry);
     const { type, label, clipPart, concurrency = DEFAULT_CONCURRENCY } = PRESETS[preset];

@@ -4,6 +4,7 @@ import { accuracyTitle } from '../../shared/compare/headline';
 import { toResult } from '../../shared/errors';
 import type { SampleScore } from '../../shared/outcomes';
 import { leaderboard } from '../../shared/ratings/board';
+import { calibrationOf } from '../../shared/stats/calibration';
 import type { Metric } from '../../shared/stats/metrics';
 import { figuresOf, headlineOf, shownFigures } from '../../shared/stats/metrics';
 import { scoreTasks } from '../../shared/stats/scores';
@@ -17,6 +18,7 @@ function runScores({ scores, metrics }: { scores: SampleScore[]; metrics: Metric
   const headline = headlineOf(metrics, scores);
   return {
     tasks,
+    calibration: calibrationOf(scores),
     headline: headline.name,
     figures: shownFigures(
       headline,

@@ -49,6 +49,10 @@ async function send(method: string, input: object): Promise<unknown> {
   const keepalive = method === 'drafts.set' && body.length < 16_000;
   const overHttp = () => request(`/api/${method}`, { method: 'POST', body, keepalive });
   const result = await (desktop ? desktop.call(method, input) : overHttp());
+  if (!result.ok && result.error.code === 'needs-setup') {
+    await send('models.setUp', { name: result.error.model });
+    return send(method, input);
+  }
   const confirmation = !result.ok && result.error.confirmation;
   if (!confirmation) return fromResult(result);
   const answer = await confirm(confirmation);

@@ -3,6 +3,7 @@
 import type { ScoreReport } from '../api';
 import type { ReaderName } from '../outcomes';
 import { round } from '../text';
+import { roundedCalibration } from './calibration';
 import { answeredAccuracy, type Share, type Tally, type TaskScores } from './scores';
 import type { SearchScores } from './search';
 
@@ -71,6 +72,7 @@ export function reportSheet({
   leftOut,
   missing,
   replies,
+  calibration,
 }: ScoreReport) {
   return {
     ...toSheet(benchmark, reader, tasks),
@@ -82,6 +84,7 @@ export function reportSheet({
     ),
     model,
     sample: sample && { size: sample.sample, seed: sample.seed },
+    calibration: calibration && roundedCalibration(calibration),
     left_out: leftOut,
     missing,
     replies,

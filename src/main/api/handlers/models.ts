@@ -1,10 +1,13 @@
 import { testEndpoints } from '../../models/connection-test';
+import { setUpModel } from '../../setup/model';
 import type { Handlers } from './types';
 
 export const modelHandlers: Handlers<'models.'> = {
   'models.list': (_, open) => open().models.list(),
   'models.save': ({ form, isNew }, open) => open().models.save(form, isNew),
   'models.savePython': ({ form, isNew }, open) => open().models.savePython(form, isNew),
+  'models.saveLocal': ({ form, isNew }, open) => open().models.saveLocal(form, isNew),
+  'models.setUp': (input, open) => setUpModel(open(), input),
   'models.offered': ({ name, form, key }, open) => open().models.offered(name, form, key),
   'models.listedPrice': (form, open) => open().models.listedPrice(form),
   'models.remove': ({ name }, open) => open().models.config.remove(name),

@@ -8,12 +8,12 @@ import { type DownloadPlan, type DownloadProgress, downloadText } from '../../..
 import { AppError } from '../../../shared/errors';
 import { faultOf } from '../../formats/faults';
 import { currentTask } from '../../formats/task';
+import { hubUrl, usersToken } from '../../models/hub-settings';
 import type { Keys } from '../../models/keys';
 import type { Store } from '../../store/store';
 import { type Agree, parseAddress } from './address';
 import { DownloadFolder, freeUnder, isDownload } from './folder';
 import type { Transfer } from './http';
-import { hubUrl, usersToken } from './hub-settings';
 import { absenceWarnings, fetchMedia, planMedia } from './media';
 import { downloadsIn, nameWithin } from './place';
 import { fetchQuestions, lackingQuestions } from './questions';

@@ -1,7 +1,7 @@
 // One request, with its redirects, retries and rate limits. The token goes to the hub's own origin and no other.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, messageOf } from '../../../shared/errors';
-import { hubUrl, isOffline } from './hub-settings';
+import { hubUrl, isOffline, type RepoType, repoPath } from '../../models/hub-settings';
 
 /** What all the requests of one download share. */
 export interface Transfer {
@@ -15,8 +15,9 @@ export interface Target {
   url: string;
   /** Names it in messages. An address may hold a signature. */
   label: string;
-  /** The data set's id, for a request to the hub. */
+  /** The repository's id, for a request to the hub. */
   hubId?: string;
+  type?: RepoType;
 }
 
 export const RETRY_DELAYS_MS = [100, 500, 2000];
@@ -34,7 +35,7 @@ export class HttpError extends AppError {
 }
 
 /** On the hub itself, since a mirror has no accounts. */
-export const termsUrl = (hubId: string): string => `https://huggingface.co/datasets/${hubId}`;
+export const termsUrl = (hubId: string, type?: RepoType): string => `https://huggingface.co/${repoPath(hubId, type)}`;
 
 export function unreachable({ label }: Target, cause: unknown): AppError {
   const reason = messageOf((cause as Error | undefined)?.cause ?? cause);
@@ -44,15 +45,15 @@ export function unreachable({ label }: Target, cause: unknown): AppError {
   );
 }
 
-function refusal({ label, hubId }: Target, { status, headers }: Response, token?: string): HttpError {
+function refusal({ label, hubId, type }: Target, { status, headers }: Response, token?: string): HttpError {
   const code = headers.get('x-error-code');
   const giveToken = 'set HF_TOKEN, or enter it on the Benchmarks screen';
   if (hubId && code === 'GatedRepo') {
     const fix = !token
-      ? `Accept its terms at ${termsUrl(hubId)}, then give a token of that account: ${giveToken}.`
+      ? `Accept its terms at ${termsUrl(hubId, type)}, then give a token of that account: ${giveToken}.`
       : status === 401
-        ? `The hub does not accept your token. Make a new one, and ${giveToken}. Its terms are at ${termsUrl(hubId)}.`
-        : `Your token has no access to it. Accept its terms at ${termsUrl(hubId)}; a fine-grained token also needs the permission to read gated repositories.`;
+        ? `The hub does not accept your token. Make a new one, and ${giveToken}. Its terms are at ${termsUrl(hubId, type)}.`
+        : `Your token has no access to it. Accept its terms at ${termsUrl(hubId, type)}; a fine-grained token also needs the permission to read gated repositories.`;
     return new HttpError(status, `${hubId} is gated. ${fix}`).coded('gated');
   }
   const isMissing = status === 404 || (hubId !== undefined && status === 401);

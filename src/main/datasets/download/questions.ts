@@ -4,8 +4,8 @@ import { join, posix } from 'node:path';
 import PQueue from 'p-queue';
 import { AppError } from '../../../shared/errors';
 import { inside, makeFolder } from '../../formats/write';
+import { isOffline } from '../../models/hub-settings';
 import { type DownloadFolder, pinKey, repoOf } from './folder';
-import { isOffline } from './hub-settings';
 import type { RemoteFile } from './remote-file';
 import { zipArchive } from './zip';
 

@@ -4,11 +4,14 @@ import type { RepoRef } from '../../../shared/benchmark-source';
 import { AppError } from '../../../shared/errors';
 import { checkCount } from '../../formats/limits';
 import { statOf, walk } from '../../formats/source';
-import type { Pin } from '../../store/downloads';
+import { addressIn, cacheOf, hubUrl, isOffline, type RepoType, repoPath } from '../../models/hub-settings';
+import type { Pin as DatasetPin } from '../../store/downloads';
 import { startOf } from '../../store/files';
 import { HttpError, request, type Target, type Transfer, termsUrl, unreachable } from './http';
-import { addressIn, cacheOf, hubUrl, isOffline } from './hub-settings';
 import { type ListedFile, RemoteFile } from './remote-file';
+
+/** Without a `type`, it is a data set's. */
+type Pin = DatasetPin & { type?: RepoType };
 
 const COMMIT = /^[\da-f]{40}$/;
 const githubApi = (id: string) => `${addressIn('FRAMEJUDGE_GITHUB_API', 'https://api.github.com')}/repos/${id}`;
@@ -19,10 +22,11 @@ export const hubIds = ({ hub = [] }: RepoRef): string[] => [hub].flat();
 export const pageOf = (ref: RepoRef): string =>
   ref.github ? `https://github.com/${ref.github}` : termsUrl(hubIds(ref)[0] ?? '');
 
-const targetOf = ({ host, id }: Omit<Pin, 'commit'>, url: string, path?: string): Target => ({
+const targetOf = ({ host, id, type }: Omit<Pin, 'commit'>, url: string, path?: string): Target => ({
   url,
   label: `${path ? `${path} of ` : ''}${host === 'hub' ? id : `github.com/${id}`}`,
   hubId: host === 'hub' ? id : undefined,
+  type,
 });
 
 async function jsonAt<T>(target: Target, transfer: Transfer): Promise<T> {
@@ -44,16 +48,20 @@ function cachedPin(id: string, revision: string): Pin | undefined {
   return commit && statOf(join(cacheOf(id), 'snapshots', commit)) ? { host: 'hub', id, commit } : undefined;
 }
 
-export async function resolvePin(ref: RepoRef, transfer: Transfer): Promise<Pin> {
+export async function resolvePin(ref: RepoRef, transfer: Transfer, type?: RepoType): Promise<Pin> {
   const { github, revision = github ? 'HEAD' : 'main' } = ref;
   const escaped = encodeURIComponent(revision);
   if (github) return pinAt({ host: 'github', id: github }, `${githubApi(github)}/commits/${escaped}`, transfer);
-  const [cached] = isOffline() ? hubIds(ref).flatMap((id) => cachedPin(id, revision) ?? []) : [];
+  const [cached] = isOffline() && type !== 'model' ? hubIds(ref).flatMap((id) => cachedPin(id, revision) ?? []) : [];
   if (cached) return cached;
   let firstError: unknown;
   for (const id of hubIds(ref)) {
     try {
-      return await pinAt({ host: 'hub', id }, `${hubUrl()}/api/datasets/${id}/revision/${escaped}`, transfer);
+      return await pinAt(
+        { host: 'hub', id, type },
+        `${hubUrl()}/api/${type ?? 'dataset'}s/${id}/revision/${escaped}`,
+        transfer,
+      );
     } catch (error) {
       if (!(error instanceof HttpError) || error.code === 'gated' || ![401, 404].includes(error.status)) throw error;
       firstError ??= error;
@@ -81,7 +89,7 @@ export async function listRepo(pin: Pin, transfer: Transfer): Promise<ListedFile
   const { listFiles } = await import('@huggingface/hub');
   const files: ListedFile[] = [];
   const entries = listFiles({
-    ...{ repo: { type: 'dataset', name: id }, revision: commit, recursive: true, hubUrl: hubUrl() },
+    ...{ repo: { type: pin.type ?? 'dataset', name: id }, revision: commit, recursive: true, hubUrl: hubUrl() },
     fetch: (url) => request(targetOf(pin, new URL(String(url), hubUrl()).href), transfer),
   });
   try {
@@ -100,11 +108,11 @@ export async function listRepo(pin: Pin, transfer: Transfer): Promise<ListedFile
 export function remoteFile(pin: Pin, ids: string[], listed: ListedFile): RemoteFile {
   const { path, size, hash } = listed;
   const escaped = path.split('/').map(encodeURIComponent).join('/');
-  const base = pin.host === 'hub' ? `${hubUrl()}/datasets/${pin.id}/resolve` : githubRaw(pin.id);
+  const base = pin.host === 'hub' ? `${hubUrl()}/${repoPath(pin.id, pin.type)}/resolve` : githubRaw(pin.id);
   const cached = (path.split(/[\\/]/).includes('..') ? [] : ids)
     .flatMap((id) => [
-      ...(hash ? [join(cacheOf(id), 'blobs', hash)] : []),
-      join(cacheOf(id), 'snapshots', pin.commit, path),
+      ...(hash ? [join(cacheOf(id, pin.type), 'blobs', hash)] : []),
+      join(cacheOf(id, pin.type), 'snapshots', pin.commit, path),
     ])
     .find((copy) => statOf(copy)?.size === size);
   return new RemoteFile(listed, targetOf(pin, `${base}/${pin.commit}/${escaped}`, path), cached);

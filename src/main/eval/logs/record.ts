@@ -70,6 +70,7 @@ export const settingsSchema: z.ZodType<RunSettings> = z.object({
   gaze: z.object({ ring: ringSchema, overlayVideos: text.optional() }).optional(),
   options: runRequestSchema.shape.options,
   textOnly: flag,
+  likelihood: flag,
   search: z
     .looseObject({ tools: z.object({ box: boxFormat, black: flag }).optional(), nullRetries: number })
     .optional(),

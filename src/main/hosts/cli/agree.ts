@@ -2,12 +2,15 @@
 import { createInterface } from 'node:readline/promises';
 import { Option } from 'commander';
 import { AppError } from '../../../shared/errors';
-import type { Session } from './session';
+
+export interface Terminal {
+  note(text: string): void;
+}
 
 export const yesOption = (): Option => new Option('-y, --yes', 'agree to what must be downloaded first');
 
 /** Shows `text`, and throws unless the user agrees. */
-export async function agree(session: Session, yes: boolean | undefined, text: string): Promise<void> {
+export async function agree(session: Terminal, yes: boolean | undefined, text: string): Promise<void> {
   if (!yes && !(process.stdin.isTTY && process.stderr.isTTY))
     throw new AppError('input', `${text} Give --yes to agree.`).coded('needs-download');
   session.note(text);
@@ -20,7 +23,7 @@ export async function agree(session: Session, yes: boolean | undefined, text: st
 
 /** Makes a call that may need a download. If it does, makes it again once the user has agreed. */
 export async function agreeing<T>(
-  session: Session,
+  session: Terminal,
   yes: boolean | undefined,
   call: (download?: true) => Promise<T>,
 ): Promise<T> {

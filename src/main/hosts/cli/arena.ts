@@ -8,6 +8,7 @@ import { AppError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import type { WorkProgress } from '../../../shared/work';
 import { statOf } from '../../formats/source';
+import { yesOption } from './agree';
 import { addMergeCommands, typed } from './arena-merges';
 import { type BatchFlags, withBatchFlags } from './batches';
 import { noteFindings } from './data';
@@ -143,6 +144,7 @@ function addSteps(arena: Command, session: Session): void {
       .option('--frames <n>', `at most this many frames (default: ${name === 'answer' ? 64 : 128})`, wholeNumber(1))
       .option('--concurrency <n>', 'calls at once', wholeNumber(1))
       .option('--worker-num <n>', 'the same', wholeNumber(1))
+      .addOption(yesOption())
       .option('--budget <dollars>', 'stop before the step’s models together spend more than this', dollarSum)
       .option('--dry-run', 'estimate the step, and send nothing')
       .action((given: string | undefined, flags: StepFlags) => stepCommand(session, name, given, flags));

@@ -13,6 +13,7 @@ import type { RunRequest } from '../../../shared/requests';
 import { estimateText, type RunSummary } from '../../../shared/runs';
 import { count, percent } from '../../../shared/text';
 import { datasetFor } from '../../api/evaluation';
+import { yesOption } from './agree';
 import { noteFindings } from './data';
 import { dollarSum } from './flag-values';
 import { follow, INTERRUPTED } from './follow';
@@ -185,6 +186,7 @@ export function addCurationCommands(program: Command, session: Session): void {
     .option('--frames <n>', "frames to shuffle (default: the benchmark's)", wholeNumber(2))
     .option('--gaze', 'frames carry the gaze overlay')
     .option('--concurrency <n>', 'calls at once, in the three runs together', wholeNumber(1))
+    .addOption(yesOption())
     .option('--budget <dollars>', 'spend at most this on the three runs together', dollarSum)
     .option('--judge-model <name>', "grades captions and unread replies (default: the config's judge_model)")
     .option('--no-judge', 'leave them unread')

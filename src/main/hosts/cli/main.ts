@@ -11,6 +11,7 @@ import { addDataCommands } from './data';
 import { addDownloadCommands } from './downloads';
 import { INTERRUPTED } from './follow';
 import { addGazeCommands } from './gaze';
+import { withWholeFolder } from './local-models';
 import { addMakeCommands } from './make';
 import { addModelCommands } from './models';
 import { addReleaseCommands } from './release';
@@ -42,6 +43,9 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   const session = new Session(program, launcher);
+  program.hook('preAction', (_, command) => {
+    session.yes = Boolean(command.opts().yes);
+  });
   for (const add of [
     addAppCommands,
     addDataCommands,
@@ -67,7 +71,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     return error.kind === 'cancelled' ? INTERRUPTED : BAD_INPUT;
   };
   try {
-    await program.parseAsync(withHyphens(args), { from: 'user' });
+    await program.parseAsync(withHyphens(args).map(withWholeFolder), { from: 'user' });
     return session.status;
   } catch (error) {
     if (error instanceof CommanderError)

@@ -6,6 +6,7 @@ import { THRESHOLDS } from '../../../shared/benchmarks/streamgaze';
 import type { Aspect, Story } from '../../../shared/benchmarks/tempcompass';
 import { madeText } from '../../../shared/curation/making';
 import { count } from '../../../shared/text';
+import { yesOption } from './agree';
 import { decimal, dollarSum, flagOf, repeated } from './flag-values';
 import { rendering } from './follow';
 import { aspectOption, type Flags, forMedia, seeded } from './make-flags';
@@ -21,6 +22,7 @@ function stepCommand(make: Command, session: Session, step: MakeStepName, about:
     .option('--model <name>', "default: the config's judge_model")
     .option('--limit <n>', 'do no more jobs than this', wholeNumber(0))
     .option('--concurrency <n>', 'calls at once', wholeNumber(1))
+    .addOption(yesOption())
     .option('--budget <dollars>', 'stop before it spends more than this', dollarSum)
     .option('--dry-run', 'estimate the step, and send nothing')
     .action(async (dataset: string, { dryRun, ...flags }: Flags<'make.start'> & { dryRun?: boolean }) => {

@@ -1,16 +1,20 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AppError } from '../../../shared/errors';
+import { CHECKPOINT_PREFIX } from '../../../shared/local-models';
 import type { ListedModel, ModelInfo, ModelList } from '../../../shared/models';
-import type { ModelForm, PythonForm } from '../../../shared/models-api';
-import { blankForm, blankPythonForm } from '../../../shared/models-api';
+import type { LocalForm, ModelForm, PythonForm } from '../../../shared/models-api';
+import { blankForm, blankLocalForm, blankPythonForm } from '../../../shared/models-forms';
 import { PRESET_NAMES, PRESETS, type PresetName, presetFields } from '../../../shared/models-presets';
+import { statOf } from '../../formats/source';
+import { yesOption } from './agree';
 import { flagOf, repeated } from './flag-values';
+import { setUpModel } from './local-models';
 import { NONE, templatesFrom } from './prompt-flags';
 import type { Session } from './session';
 import { columns } from './text';
 
-type Flags = Partial<Omit<ModelForm & PythonForm, 'server'>> & {
+type Flags = Partial<Omit<ModelForm & PythonForm & LocalForm, 'server'>> & {
   server?: string[];
   class?: string;
   system?: string | null;
@@ -54,7 +58,26 @@ const PYTHON_OPTIONS: typeof SERVED_OPTIONS = [
   ['--no-cut-clips', "on StreamGaze, give it the whole video and the window's times (default)"],
   ['--load-timeout <seconds>', 'default: 1800', amount],
 ];
-const PYTHON_FLAGS = PYTHON_OPTIONS.map(([flags]) => new Option(flags).attributeName());
+const LOCAL_OPTIONS: typeof SERVED_OPTIONS = [
+  ['--checkpoint <name>', 'OWNER/NAME on the Hugging Face hub, or a folder, to run on this computer'],
+  ['--adapter <name>', 'a LoRA adapter for it, likewise'],
+  ['--device <device>', 'cpu, mps, cuda or cuda:N (default: a GPU if there is one)'],
+  ['--dtype <type>', 'float32, bfloat16 or float16 (default: what suits the device)'],
+  ['--shared-prefix', 'compute a video once for all of its questions (default)'],
+  ['--no-shared-prefix', 'compute it for each'],
+  ['--trust-remote-code', 'run the Python code that comes with the checkpoint'],
+  ['--no-trust-remote-code', 'do not (default)'],
+];
+
+const namesIn = (options: typeof SERVED_OPTIONS) => options.map(([flags]) => new Option(flags).attributeName());
+const KINDS = {
+  served: { title: 'a model on a server', flags: [...namesIn(SERVED_OPTIONS), 'preset', 'server', 'keyVariable'] },
+  python: { title: 'a Python model', flags: namesIn(PYTHON_OPTIONS) },
+  local: {
+    title: 'a model on this computer',
+    flags: [...namesIn(LOCAL_OPTIONS), 'python', 'temperature', 'maxTokens'],
+  },
+};
 
 function withServerFlags(command: Command): Command {
   return command
@@ -68,7 +91,7 @@ function withModelFlags(command: Command): Command {
     .option('--timeout <seconds>', 'for one attempt (default: 300)', amount)
     .option('--system <text>', 'its system prompt')
     .option('--prompt <file>', 'its template, with {question}; TASK=FILE or KIND=FILE is for those alone', repeated);
-  for (const [flags, about, parse] of [...SERVED_OPTIONS, ...PYTHON_OPTIONS])
+  for (const [flags, about, parse] of [...SERVED_OPTIONS, ...LOCAL_OPTIONS, ...PYTHON_OPTIONS])
     command.addOption(parse ? new Option(flags, about).argParser(parse) : new Option(flags, about));
   return command;
 }
@@ -87,13 +110,27 @@ function servedForm(base: ModelForm, { server, ...flags }: Flags): ModelForm {
   };
 }
 
+const interpreter = (python: string | null) => (python && /[\\/]/.test(python) ? resolve(python) : python);
+/** The config's paths are relative to the config, and these are relative to where the command is given. */
+const wholeIfFolder = (name: string) => (statOf(name)?.isDirectory() ? resolve(name) : name);
+
+function localForm(base: LocalForm, { checkpoint, adapter, python, ...flags }: Flags): LocalForm {
+  return {
+    ...base,
+    ...flags,
+    ...(checkpoint && { checkpoint: wholeIfFolder(checkpoint) }),
+    ...(adapter !== undefined && { adapter: adapter && wholeIfFolder(adapter) }),
+    ...(python !== undefined && { python: interpreter(python) }),
+  };
+}
+
 function pythonForm(base: PythonForm, { module, python, class: className, server: _, ...flags }: Flags): PythonForm {
   return {
     ...base,
     ...flags,
     ...(module && { module: resolve(module) }),
     ...(className !== undefined && { className }),
-    ...(python !== undefined && { python: python && /[\\/]/.test(python) ? resolve(python) : python }),
+    ...(python !== undefined && { python: interpreter(python) }),
   };
 }
 
@@ -112,14 +149,17 @@ async function save(session: Session, name: string, given: Flags, before?: Model
     templates: prompt && (templatesFrom(prompt, before?.templates) ?? {}),
   };
   const isNew = !before;
-  const isPython = before ? before.python !== null : flags.module !== undefined;
-  const stray = Object.keys(flags).find((flag) => flag !== 'timeout' && PYTHON_FLAGS.includes(flag) !== isPython);
-  if (stray)
-    throw new AppError(
-      'input',
-      `${flagOf(stray)} does not apply to ${isPython ? 'a Python model' : 'a model on a server'}.`,
-    );
-  if (isPython) {
+  const kind = (before ? before.python : flags.module)
+    ? 'python'
+    : (before ? before.local : flags.checkpoint)
+      ? 'local'
+      : 'served';
+  const stray = Object.keys(flags).find((flag) => flag !== 'timeout' && !KINDS[kind].flags.includes(flag));
+  if (stray) throw new AppError('input', `${flagOf(stray)} does not apply to ${KINDS[kind].title}.`);
+  if (kind === 'local') {
+    const form = localForm(before?.local ?? { ...blankLocalForm(), name }, flags);
+    await session.call('models.saveLocal', { form: { ...form, ...prompts }, isNew });
+  } else if (kind === 'python') {
     const form = pythonForm(before?.python ?? { ...blankPythonForm(), name }, flags);
     await session.call('models.savePython', { form: { ...form, ...prompts }, isNew });
   } else {
@@ -137,10 +177,10 @@ const priceText = (input: number | null | undefined, output: number | null | und
 function listText({ models, activeModel, judgeModel, file }: ModelList): string {
   const rows = models.map((model) => [
     model.name,
-    model.baseline ? 'built in' : model.python ? 'Python' : model.preset,
+    model.baseline ? 'built in' : model.python ? 'Python' : model.local ? 'this computer' : model.preset,
     model.baseline ? '' : model.model,
-    model.baseline || model.python ? '' : [model.server, ...model.moreServers].join(', '),
-    model.baseline || model.python
+    model.baseline || model.python || model.local ? '' : [model.server, ...model.moreServers].join(', '),
+    model.baseline || model.python || model.local
       ? ''
       : priceText(model.inputPrice ?? model.listedPrice?.input, model.outputPrice ?? model.listedPrice?.output),
     [model.name === activeModel && 'default', model.name === judgeModel && 'judge'].filter(Boolean).join(', '),
@@ -175,7 +215,7 @@ export function addModelCommands(program: Command, session: Session): void {
     });
 
   withModelFlags(models.command('add <name>'))
-    .description('add a model on a server, or with --module a Python model')
+    .description('add a model on a server, with --checkpoint one on this computer, or with --module a Python model')
     .action((name: string, flags: Flags) => save(session, name, flags));
 
   withModelFlags(models.command('set <name>'))
@@ -199,7 +239,9 @@ export function addModelCommands(program: Command, session: Session): void {
     .action(async (flags: { model?: string; judgeModel?: string }) => {
       const [activeModel, judgeModel] = [flags.model, flags.judgeModel].map((name) => (name === NONE ? null : name));
       const known = (await session.call('models.list', {})).models.map(({ name }) => name);
-      const unknown = [activeModel, judgeModel].find((name) => name && !known.includes(name));
+      const unknown = [activeModel, judgeModel].find(
+        (name) => name && !known.includes(name) && !name.startsWith(CHECKPOINT_PREFIX),
+      );
       if (unknown) throw new AppError('input', `There is no model "${unknown}". See "framejudge models".`);
       await session.call('models.defaults', { activeModel, judgeModel });
       await list();
@@ -217,8 +259,18 @@ export function addModelCommands(program: Command, session: Session): void {
     });
 
   models
+    .command('setup <name>')
+    .description('download what a model on this computer needs: one in the config, or hf:OWNER/NAME')
+    .option('--update', "also move to the hub's newest commit")
+    .addOption(yesOption())
+    .action(async (name: string, { update }: { update?: boolean }) => {
+      session.print(await setUpModel(session, name, update), () => `"${name}" is set up.`);
+    });
+
+  models
     .command('test <name>')
-    .description('send a small picture or clip to each of its endpoints, or load and ask a Python model')
+    .addOption(yesOption())
+    .description('send a small picture or clip to each of its endpoints, or load and ask a model on this computer')
     .action(async (name: string) => {
       const { python, sendClips } =
         (await session.call('models.list', {})).models.find((model) => model.name === name) ?? {};
@@ -234,9 +286,9 @@ export function addModelCommands(program: Command, session: Session): void {
 
   models
     .command('log <name>')
-    .description('the end of what a Python model has printed')
+    .description('the end of what a model on this computer has printed')
     .action(async (name: string) => {
-      await findModel(session, name);
+      if (!name.startsWith(CHECKPOINT_PREFIX)) await findModel(session, name);
       const log = await session.call('models.log', { name });
       session.print({ log }, () => log || 'It has printed nothing.');
     });

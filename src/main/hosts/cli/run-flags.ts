@@ -104,7 +104,7 @@ export function withRunFlags(command: Command): Command {
   return withSelectionFlags(withRingFlags(withCommonFlags(command)))
     .option('--dataset-file <path>', 'the same as giving it first')
     .addOption(benchmarkOption())
-    .option('--model <name>', "a model in the config (default: the config's active_model)")
+    .option('--model <name>', "a model in the config, hf:OWNER/NAME or hf:FOLDER (default: the config's active_model)")
     .option('--available', 'only items whose media exist')
     .option('--videos <dir>', 'look for the media in this folder')
     .option('--frames <n>', 'frames sent for each video (default: the benchmark’s, or 8)', wholeNumber(1))
@@ -150,6 +150,10 @@ export function withRunFlags(command: Command): Command {
         'crop-black',
         'text-only',
       ]),
+    )
+    .option(
+      '--likelihood',
+      "answer by each option's likelihood, with a model on this computer; leaves out other questions",
     )
     .option('--shuffle', 'send the frames out of order')
     .option('--no-tools', 'in a visual search: one turn and no tools')

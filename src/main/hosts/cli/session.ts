@@ -3,12 +3,14 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiEvent, Call } from '../../../shared/api';
+import { AppError } from '../../../shared/errors';
 import type { Mapping } from '../../../shared/files-api';
 import { isEncoding, MAPPED_FIELDS, NAME_AN_ENCODING } from '../../../shared/read-options';
 import { TASKS, type TaskKind } from '../../../shared/tasks';
 import { Core } from '../../api/core';
 import { type ReadOptions, withReadOptions } from '../../formats/read-options';
 import { ffmpegCandidates } from '../../media/ffmpeg';
+import { setUpModel } from './local-models';
 
 /** The set-up steps that only some commands need, supplied by the launcher. */
 export interface Launcher {
@@ -67,6 +69,8 @@ function showProgress(event: ApiEvent): void {
 
 export class Session {
   status = 0;
+  /** The command was given `--yes`. */
+  yes = false;
   private opened: Core | undefined;
 
   constructor(
@@ -86,7 +90,18 @@ export class Session {
     return this.opened;
   }
 
-  readonly call: Call = (method, input) =>
+  /** A model on this computer that a call needs is set up first, if the user agrees. */
+  readonly call: Call = async (method, input) => {
+    try {
+      return await this.callCore(method, input);
+    } catch (error) {
+      if (!(error instanceof AppError && error.code === 'needs-setup' && error.model)) throw error;
+      await setUpModel(this, error.model);
+    }
+    return this.call(method, input);
+  };
+
+  private readonly callCore: Call = (method, input) =>
     withReadOptions({ ...this.flags.encoding, answerIs: this.flags.answerIs, map: this.flags.map }, () =>
       this.core.call(method, { force: this.flags.force, ...input }),
     );

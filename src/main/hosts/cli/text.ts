@@ -2,6 +2,7 @@ import stringWidth from 'string-width';
 import type { ScoreReport } from '../../../shared/api';
 import type { Comparison } from '../../../shared/compare-api';
 import { sampleText } from '../../../shared/runs';
+import { calibrationText } from '../../../shared/stats/calibration';
 import { shownFigures } from '../../../shared/stats/metrics';
 import { answeredAccuracy, hasScore, type Share, type Tally, type TaskScores } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
@@ -59,6 +60,7 @@ export function reportText({
   sample,
   missing,
   replies,
+  calibration,
 }: ScoreReport): string {
   const rows = tasks.flatMap((scores) => [
     [],
@@ -76,6 +78,7 @@ export function reportText({
   return [
     `${model} on ${benchmark}${sample ? ` (${sampleText(sample)})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
     ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
+    ...(calibration ? [`By likelihood: ${calibrationText(calibration)}`] : []),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
     ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),
     ...searches,

@@ -5,9 +5,19 @@ import type { Reply } from '../../../shared/calls';
 import type { MediaRequest } from '../../media/request';
 import { subtitleText } from '../conversation';
 import { type CallContext, CallError, type ModelRequest, mediaOf, textOf } from '../model';
-import { type HostOptions, PythonProcess } from './process';
+import { type ProcessOptions, PythonProcess } from './process';
 
-export interface PythonOptions extends HostOptions {
+interface HostMessage {
+  parameters: number;
+  /** Modules and weights that have been loaded since the last message. */
+  files: string[];
+  text: string | null;
+  seconds: number | null;
+}
+
+export interface PythonOptions extends Pick<ProcessOptions, 'python' | 'logFile' | 'secrets'> {
+  module: string;
+  className: string;
   location: string;
   timeoutSeconds: number;
   loadSeconds: number;
@@ -45,9 +55,19 @@ export class PythonModel {
 
   private async started(signal: AbortSignal) {
     if (this.running?.process.alive) return this.running;
-    const process = new PythonProcess(this.options);
+    const { module, className } = this.options;
+    const process = new PythonProcess({
+      ...this.options,
+      script: 'host.py',
+      args: [module, className],
+      title: className,
+    });
     this.starting = process;
-    const { error, parameters = 0, files = [] } = await process.exchange(undefined, this.options.loadSeconds, signal);
+    const {
+      error,
+      parameters = 0,
+      files = [],
+    } = await process.exchange<HostMessage>(undefined, this.options.loadSeconds, signal);
     if (error) {
       process.stop();
       throw new CallError(
@@ -74,7 +94,7 @@ export class PythonModel {
       text = null,
       seconds,
       files = [],
-    } = await process.exchange(
+    } = await process.exchange<HostMessage>(
       { arguments: [path, prompt, start, end, askedAt, false, false, extra?.path ?? null], system: request.system },
       this.options.timeoutSeconds,
       context.signal,

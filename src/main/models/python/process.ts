@@ -1,4 +1,4 @@
-// One long-lived Python process that holds a user's model.
+// One long-lived Python process that holds a model.
 
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { appendFileSync, renameSync } from 'node:fs';
@@ -10,27 +10,24 @@ import { statOf } from '../../formats/source';
 import { makeFolder } from '../../formats/write';
 import { Secrets } from '../secrets';
 
-export interface HostOptions {
+export interface ProcessOptions {
   python: string;
-  module: string;
-  className: string;
+  /** In resources/python. */
+  script: string;
+  args?: string[];
+  /** Names the model in the log. */
+  title: string;
   logFile: string;
   secrets?: Secrets;
+  /** Where compiled modules are kept, which makes large imports three times as fast. Without it, none are written. */
+  bytecodeFolder?: string;
+  env?: Record<string, string>;
 }
 
-interface HostRequest {
-  /** For `Run`, which gets as many as it takes. */
-  arguments: unknown[];
-  system: string | undefined;
-}
-
-export interface HostMessage {
+export interface Ended {
   error?: string;
-  parameters?: number;
-  /** Modules and weights that have been loaded since the last message. */
-  files?: string[];
-  text?: string | null;
-  seconds?: number | null;
+  /** Set where the process is gone: by itself or by the system, or ended for giving no answer. */
+  ended?: 'died' | 'hung';
 }
 
 const LOG_BYTES = 20 * 2 ** 20;
@@ -51,7 +48,16 @@ export class PythonProcess {
   private tail = '';
   alive = true;
 
-  constructor({ python, module, className, logFile, secrets = new Secrets() }: HostOptions) {
+  constructor({
+    python,
+    script,
+    args = [],
+    title,
+    logFile,
+    secrets = new Secrets(),
+    bytecodeFolder,
+    env,
+  }: ProcessOptions) {
     makeFolder(dirname(logFile));
     if ((statOf(logFile)?.size ?? 0) > LOG_BYTES) renameSync(logFile, `${logFile}.old`);
     const log = (text: string) => {
@@ -62,14 +68,20 @@ export class PythonProcess {
         // A log that cannot be written is no reason to lose a reply.
       }
     };
-    log(`--- ${new Date().toISOString()} starting ${className}\n`);
+    log(`--- ${new Date().toISOString()} starting ${title}\n`);
+    const bytecode = bytecodeFolder ? ['-X', `pycache_prefix=${bytecodeFolder}`] : ['-B'];
     // faulthandler prints where the code was on a segmentation fault, and on the abort that ends a hang.
     // Its own process group keeps Ctrl+C, which pauses the run, from killing the call in flight.
     this.child = spawn(
       python,
-      ['-u', '-B', '-X', 'faulthandler', bundledPath('resources/python/host.py'), module, className],
+      ['-u', ...bytecode, '-X', 'faulthandler', bundledPath('resources/python', script), ...args],
       {
-        env: { ...process.env, PYTHONIOENCODING: 'utf-8' },
+        env: {
+          ...process.env,
+          PYTHONIOENCODING: 'utf-8',
+          ...(bytecodeFolder && { PYTHONDONTWRITEBYTECODE: '' }),
+          ...env,
+        },
         detached: process.platform !== 'win32',
         windowsHide: true,
       },
@@ -90,7 +102,11 @@ export class PythonProcess {
   }
 
   /** Sends `request`, if any, and gives the next message. A crash or a hang comes back as an error with the last of the output. */
-  async exchange(request: HostRequest | undefined, seconds: number, signal: AbortSignal): Promise<HostMessage> {
+  async exchange<Message>(
+    request: object | undefined,
+    seconds: number,
+    signal: AbortSignal,
+  ): Promise<Partial<Message> & Ended> {
     this.tail = '';
     if (request) this.child.stdin.write(`${JSON.stringify(request)}\n`);
     let hung = false;
@@ -106,10 +122,12 @@ export class PythonProcess {
       if (typeof line !== 'string' && !line.done) return JSON.parse(line.value);
       const ending = await this.ended;
       signal.throwIfAborted();
-      return {
+      const failure: Ended = {
+        ended: hung ? 'hung' : 'died',
         error:
           `The Python process ${hung ? `gave no answer within ${seconds} s, and was ended` : ending}.\n${asOnTerminal(this.tail)}`.trim(),
       };
+      return failure as Partial<Message> & Ended;
     } finally {
       clearTimeout(timer);
       signal.removeEventListener('abort', stop);

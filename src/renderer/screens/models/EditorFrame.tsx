@@ -2,7 +2,7 @@ import { PlugZap, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../../shared/errors';
 import type { ModelInfo, TestResult } from '../../../shared/models';
-import { call } from '../../api/transport';
+import { call, Declined } from '../../api/transport';
 import { setParams } from '../../app/route';
 import { Button } from '../../ui/Button';
 import { useDraft } from '../../ui/drafts';
@@ -76,12 +76,14 @@ export function EditorFrame({
   model,
   draft,
   onSave,
+  testLabel = 'Save and test connection',
   children,
 }: {
   name: string;
   model: ModelInfo | undefined;
   draft: FormState<object>['draft'];
   onSave(): Promise<void>;
+  testLabel?: string;
   children: ReactNode;
 }) {
   const [status, setStatus] = useState<{ error?: string; test?: TestResult }>({});
@@ -92,7 +94,7 @@ export function EditorFrame({
       if (andTest) setStatus({ test: await call('models.test', { name }) });
       else toast(`Saved “${name}”.`);
     } catch (error) {
-      setStatus({ error: messageOf(error) });
+      if (!(error instanceof Declined)) setStatus({ error: messageOf(error) });
     }
   };
   const error = status.error ?? model?.problem;
@@ -119,7 +121,7 @@ export function EditorFrame({
             Save
           </Button>
           <Button icon={PlugZap} onClick={() => save(true)}>
-            Save and test connection
+            {testLabel}
           </Button>
           {draft.isChanged && (
             <Button look="quiet" onClick={draft.discard}>

@@ -2,12 +2,15 @@ import type { ReactNode } from 'react';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../../../shared/models-presets';
 import { SelectField, TextField } from '../../ui/fields';
 
-export type Kind = PresetName | 'python';
+export type Kind = PresetName | 'local' | 'python';
 
 const SERVED = PRESET_NAMES.map((value) => ({ value, label: PRESETS[value].label }));
-const PYTHON = { value: 'python', label: 'A Python class' };
+const UNSERVED = [
+  { value: 'local', label: 'A model on this computer' },
+  { value: 'python', label: 'A Python class' },
+];
 
-/** A saved model keeps its name, and stays either a Python class or a model on a server. */
+/** A saved model keeps its name, and stays on this computer, a Python class or on a server. */
 export function KindFields({
   kind,
   name,
@@ -23,7 +26,8 @@ export function KindFields({
   onKind(kind: Kind): void;
   onName(name: string): void;
 }) {
-  const choices = !saved ? [...SERVED, PYTHON] : kind === 'python' ? [PYTHON] : SERVED;
+  const own = UNSERVED.find(({ value }) => value === kind);
+  const choices = !saved ? [...SERVED, ...UNSERVED] : own ? [own] : SERVED;
   return (
     <div className="fields">
       <SelectField

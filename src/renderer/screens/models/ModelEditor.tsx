@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { KeySource, ModelInfo } from '../../../shared/models';
 import type { ModelForm } from '../../../shared/models-api';
-import { blankForm } from '../../../shared/models-api';
+import { blankForm } from '../../../shared/models-forms';
 import { PRESETS, type PresetName, presetFields } from '../../../shared/models-presets';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
@@ -25,13 +25,13 @@ export function ModelEditor({
   model,
   start,
   cannotKeepKeys,
-  onPython,
+  onKind,
   onCreated,
 }: {
   model?: ModelInfo;
   start: { preset: PresetName; name: string };
   cannotKeepKeys: string | null;
-  onPython(name: string): void;
+  onKind(kind: Kind, name: string): void;
   onCreated(name: string): void;
 }) {
   const state = useForm<ModelForm>(
@@ -46,9 +46,9 @@ export function ModelEditor({
   const preset = PRESETS[form.preset ?? 'custom'];
 
   const choose = (kind: Kind) => {
-    if (kind === 'python') {
+    if (kind === 'python' || kind === 'local') {
       draft.discard();
-      return onPython(form.name);
+      return onKind(kind, form.name);
     }
     const fresh = presetFields(kind);
     // An address that the user typed stays, and is not handed the new provider's usual key.

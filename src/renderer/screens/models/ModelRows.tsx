@@ -1,10 +1,12 @@
 import type { ModelInfo } from '../../../shared/models';
 import { PRESETS } from '../../../shared/models-presets';
+import { fileName } from '../../../shared/text';
 import { arrowsMove } from '../../ui/arrows';
 import { Name } from '../../ui/Name';
 
-function caption({ python, unreadable, preset, model }: ModelInfo): string {
+function caption({ python, local, unreadable, preset, model }: ModelInfo): string {
   if (unreadable) return 'Faulty in the config';
+  if (local) return `This computer · ${fileName(local.checkpoint)}`;
   if (python) return `Python · ${python.module.split(/[\\/]/).at(-1)}`;
   return preset === 'custom' ? model : `${PRESETS[preset].label} · ${model}`;
 }

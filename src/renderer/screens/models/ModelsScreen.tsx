@@ -12,6 +12,7 @@ import { attempt } from '../../ui/toasts';
 import { modelChoices } from './choices';
 import { RemoveButton } from './EditorFrame';
 import type { Kind } from './KindFields';
+import { LocalEditor } from './LocalEditor';
 import { ModelEditor } from './ModelEditor';
 import { ModelRows } from './ModelRows';
 import { PythonEditor } from './PythonEditor';
@@ -30,11 +31,11 @@ function Pane({
   onCreated(name: string): void;
 }) {
   const [start, setStart] = useState<{ kind: Kind; name: string; focus: boolean }>({
-    kind: model?.python ? 'python' : 'custom',
+    kind: model?.python ? 'python' : model?.local ? 'local' : 'custom',
     name: '',
     focus: asked,
   });
-  // Choosing between a server and a Python class replaces the whole form, with the control that had the focus.
+  // Choosing another kind of model replaces the whole form, with the control that had the focus.
   useEffect(() => {
     if (start.focus) document.querySelector<HTMLElement>('.model-form select')?.focus();
   }, [start]);
@@ -50,21 +51,17 @@ function Pane({
         {model.problem}
       </Empty>
     );
-  if (start.kind === 'python')
-    return (
-      <PythonEditor
-        model={model}
-        startName={start.name}
-        onPreset={(kind, name) => setStart({ kind, name, focus: true })}
-        onCreated={onCreated}
-      />
-    );
+  const onKind = (kind: Kind, name: string) => setStart({ kind, name, focus: true });
+  if (start.kind === 'python' || start.kind === 'local') {
+    const Editor = start.kind === 'python' ? PythonEditor : LocalEditor;
+    return <Editor model={model} startName={start.name} onKind={onKind} onCreated={onCreated} />;
+  }
   return (
     <ModelEditor
       model={model}
       start={{ preset: start.kind, name: start.name }}
       cannotKeepKeys={list.cannotKeepKeys}
-      onPython={(name) => setStart({ kind: 'python', name, focus: true })}
+      onKind={onKind}
       onCreated={onCreated}
     />
   );

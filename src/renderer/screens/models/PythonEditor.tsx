@@ -2,8 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import type { ModelInfo } from '../../../shared/models';
-import { blankPythonForm } from '../../../shared/models-api';
-import type { PresetName } from '../../../shared/models-presets';
+import { blankPythonForm } from '../../../shared/models-forms';
 import { apiQuery } from '../../api/queries';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
@@ -11,12 +10,12 @@ import { Checkbox, NumberField, TextField } from '../../ui/fields';
 import { choosePath } from '../../ui/PathChooser';
 import { scrolls } from '../../ui/scrolling';
 import { EditorFrame, useForm } from './EditorFrame';
-import { KindFields } from './KindFields';
+import { type Kind, KindFields } from './KindFields';
 import { PromptSection } from './SettingSections';
 
 const REFRESH_MS = 1000;
 
-function Log({ name }: { name: string }) {
+export function Log({ name }: { name: string }) {
   const log = useQuery({ ...apiQuery('models.log', { name }), refetchInterval: REFRESH_MS }).data;
   return (
     <section className="model-log" ref={scrolls} aria-label="Log">
@@ -29,12 +28,12 @@ function Log({ name }: { name: string }) {
 export function PythonEditor({
   model,
   startName,
-  onPreset,
+  onKind,
   onCreated,
 }: {
   model?: ModelInfo;
   startName: string;
-  onPreset(preset: PresetName, name: string): void;
+  onKind(kind: Kind, name: string): void;
   onCreated(name: string): void;
 }) {
   const { form, draft, change, field, optionalText } = useForm(
@@ -61,9 +60,8 @@ export function PythonEditor({
         saved={saved}
         hint="It runs as you, and stays loaded until FrameJudge quits."
         onKind={(kind) => {
-          if (kind === 'python') return;
           draft.discard();
-          onPreset(kind, form.name);
+          onKind(kind, form.name);
         }}
         onName={field('name').onChange}
       />

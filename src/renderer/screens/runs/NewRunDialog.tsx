@@ -52,6 +52,7 @@ const forDataset = ({ name, missing, media, items, downloadable }: DatasetSummar
   reader: undefined,
   mode: undefined,
   shuffle: undefined,
+  likelihood: undefined,
   dataFormat: undefined,
   options: undefined,
   subtitles: undefined,
@@ -149,7 +150,12 @@ function Form({
             change(forDataset(datasets.find((other) => other.name === name) ?? first), { condition: 'plain' })
           }
         />
-        <SelectField label="Model" value={request.model} choices={answering} onChange={(model) => change({ model })} />
+        <SelectField
+          label="Model"
+          value={request.model}
+          choices={answering}
+          onChange={(model) => change({ model, likelihood: undefined })}
+        />
       </div>
       {models.models.every((model) => model.baseline) && (
         <Notice tone="info">
@@ -286,6 +292,11 @@ function Form({
         {searches && (
           <Checkbox checked={Boolean(request.multipleChoice)} onChange={(multipleChoice) => change({ multipleChoice })}>
             Also accept the right option’s letter
+          </Checkbox>
+        )}
+        {!searches && models.models.some(({ name, local }) => local && name === request.model) && (
+          <Checkbox checked={Boolean(request.likelihood)} onChange={(likelihood) => change({ likelihood })}>
+            Answer by each option’s likelihood, and leave out the questions that have none
           </Checkbox>
         )}
         <Checkbox checked={Boolean(request.fresh)} onChange={(fresh) => change({ fresh })}>

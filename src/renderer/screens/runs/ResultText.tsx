@@ -9,6 +9,7 @@ import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { useKeyShown } from '../../ui/useKeyShown';
+import { Probabilities } from './Likelihoods';
 
 function facts({ cached, attempts, seconds, reply }: CallRecord): string {
   const usage = reply?.usage;
@@ -68,6 +69,7 @@ export function OutcomeText({ result: { item, score, answer, mediaChanged, media
         </Notice>
       ))}
       <QuestionView question={item.check ?? item} chosen={score.chosen} />
+      {score.probabilities && <Probabilities question={item} probabilities={score.probabilities} />}
     </>
   );
 }

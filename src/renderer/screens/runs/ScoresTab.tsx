@@ -19,6 +19,7 @@ import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { breakdown, breakdownPlot, fitOneTable, taskRows } from './breakdown';
+import { CalibrationCard } from './Likelihoods';
 import { FigureCard, TaskCard, taskName } from './ScoreCards';
 import { ErrorSplit, SearchCards } from './SearchScores';
 
@@ -164,7 +165,7 @@ export function ScoresTab({ run, reader }: Props) {
   });
   return (
     <Loaded query={query}>
-      {({ tasks: all, figures, headline }) => {
+      {({ tasks: all, figures, headline, calibration }) => {
         const scores = all.find((scores) => scores.task === task) ?? all[0];
         if (!scores)
           return (
@@ -224,6 +225,7 @@ export function ScoresTab({ run, reader }: Props) {
                   : 'No reply could be read or judged, so there is no score.'}
               </Notice>
             )}
+            {calibration && <CalibrationCard name={run.name} calibration={calibration} />}
           </div>
         );
       }}

@@ -1,8 +1,8 @@
 // The Hugging Face settings in the environment, read as the hub's Python client reads them.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { AppError } from '../../../shared/errors';
-import { startOf } from '../../store/files';
+import { AppError } from '../../shared/errors';
+import { startOf } from '../store/files';
 
 const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
 
@@ -24,9 +24,13 @@ export const isOffline = (): boolean => /^(?:1|on|yes|true)$/i.test(variable('HF
 const home = (): string =>
   pathIn('HF_HOME') ?? join(pathIn('XDG_CACHE_HOME') ?? join(homedir(), '.cache'), 'huggingface');
 
-/** A data set's folder in the user's hub cache. */
-export const cacheOf = (id: string): string =>
-  join(pathIn('HF_HUB_CACHE') ?? join(home(), 'hub'), `datasets--${id.replace('/', '--')}`);
+export type RepoType = 'dataset' | 'model';
+
+export const repoPath = (id: string, type?: RepoType): string => (type === 'model' ? id : `datasets/${id}`);
+
+/** A repository's folder in the user's hub cache. */
+export const cacheOf = (id: string, type: RepoType = 'dataset'): string =>
+  join(pathIn('HF_HUB_CACHE') ?? join(home(), 'hub'), `${type}s--${id.replace('/', '--')}`);
 
 export function usersToken(): { key: string; source: 'environment' | 'file' } | undefined {
   const given = variable('HF_TOKEN') ?? variable('HUGGING_FACE_HUB_TOKEN');

@@ -1,0 +1,1 @@
+"""Runs a transformers checkpoint, and computes each video once for all of its questions."""
