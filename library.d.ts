@@ -100,7 +100,15 @@ export interface Evaluation {
   /** How many replies this call asked for, and how many were already in the workspace. */
   replies?: { new: number; stored: number };
   /** For a dry run: what is left to do. `cost` is in dollars, and null where a price is unknown. */
-  estimate?: { requests: number; inputTokens: number; outputTokens: number; cost: number | null };
+  estimate?: {
+    requests: number;
+    /** Further replies that are in the workspace already. */
+    stored: number;
+    inputTokens: number;
+    outputTokens: number;
+    cost: number | null;
+    costRange: [low: number, high: number] | null;
+  };
   items: { id: string; task: string; read: string | null; outcome: 'correct' | 'wrong' | 'unread' | 'failed' }[];
   /** Faults in the dataset, and what went wrong in the run. */
   warnings: string[];

@@ -166,33 +166,53 @@ export interface RunEnding {
   place: Place;
 }
 
-/** What is left to do in a run. A reply cached by another run costs nothing, and is not taken off. */
+/** What is left to buy. */
 export interface Estimate {
   requests: number;
+  /** Further replies that are in the workspace already, and cost nothing. */
+  stored: number;
   inputTokens: number;
   outputTokens: number;
   /** In dollars; null where a price is unknown. */
   cost: number | null;
+  /** The least and the most that it is likely to be. */
+  costRange: [low: number, high: number] | null;
   /** What the figures rest on. */
   basis: string;
 }
 
 export function totalEstimate(estimates: Estimate[]): Estimate {
-  const sum = (field: Exclude<keyof Estimate, 'basis'>) =>
-    estimates.reduce((total, estimate) => total + (estimate[field] ?? 0), 0);
+  const sum = (measure: (estimate: Estimate) => number | null | undefined) =>
+    estimates.reduce((total, estimate) => total + (measure(estimate) ?? 0), 0);
+  const isKnown = estimates.every(({ cost }) => cost !== null);
+  const sentences = estimates.flatMap(({ basis }) => (basis ? basis.split(/(?<=\.) /) : []));
   return {
-    requests: sum('requests'),
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    cost: estimates.some(({ cost }) => cost === null) ? null : sum('cost'),
-    basis: estimates[0]?.basis ?? '',
+    requests: sum(({ requests }) => requests),
+    stored: sum(({ stored }) => stored),
+    inputTokens: sum(({ inputTokens }) => inputTokens),
+    outputTokens: sum(({ outputTokens }) => outputTokens),
+    cost: isKnown ? sum(({ cost }) => cost) : null,
+    costRange: isKnown ? [sum(({ costRange }) => costRange?.[0]), sum(({ costRange }) => costRange?.[1])] : null,
+    basis: [...new Set(sentences)].join(' '),
   };
 }
 
-export function estimateText({ requests, inputTokens, outputTokens, cost }: Estimate): string {
+export const withCostTimes = ({ cost, costRange, ...rest }: Estimate, factor: number): Estimate => ({
+  ...rest,
+  cost: cost && cost * factor,
+  costRange: costRange && [costRange[0] * factor, costRange[1] * factor],
+});
+
+export function estimateText({ requests, stored, inputTokens, outputTokens, cost, costRange }: Estimate): string {
   const rough = (tokens: number) => Number(tokens.toPrecision(2)).toLocaleString('en-US');
-  const money = cost === null ? 'cost unknown, as a price is not set' : cost > 0 ? `about ${dollars(cost)}` : 'no cost';
-  return `${count(requests, 'request')}, about ${rough(inputTokens)} tokens in and ${rough(outputTokens)} out, ${money}`;
+  const money =
+    cost === null
+      ? 'cost unknown, as a price is not set'
+      : cost > 0
+        ? `about ${dollars(cost)} (${costRange?.map(dollars).join(' to ')})`
+        : 'no cost';
+  const reused = stored > 0 ? ` beside ${count(stored, 'stored reply', 'stored replies')}` : '';
+  return `${count(requests, 'request')}${reused}, about ${rough(inputTokens)} tokens in and ${rough(outputTokens)} out, ${money}`;
 }
 
 export interface RunPlan {

@@ -59,7 +59,7 @@ export function arenaStep({ store, media }: Services, arenaId: number, model: st
       const call = callFor(capabilities, first, await shapeOf(media, first), text, REPLY_TOKENS);
       return tasks.flatMap(() => (step === 'evolve' || (step === 'judge' && !singleOrder) ? [call, call] : call));
     },
-    basis: `Assumes videos like the first, replies of ${REPLY_TOKENS} tokens with no hidden reasoning, no subtitles and no cache discount.`,
+    basis: 'Assumes videos like the first, with no subtitles.',
     unusable: kind.unusable,
     // The two who answer one evolved question are that battle's secret.
     shown: { step, frames, model: step === 'answer' && battles?.length === 1 ? 'a contestant' : model },

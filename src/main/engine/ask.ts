@@ -62,7 +62,7 @@ const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
   readsFiles === true || readsFiles === kind;
 
 /** Covers everything that can change the reply. What a request does not use adds nothing, so that stored keys still match. */
-async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
+export async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
   const partKey = (part: Part) =>
     part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
   const { system, tools, turns = [], labels } = request;

@@ -7,13 +7,17 @@ import { framesWanted } from '../media/request';
 import type { MediaRequest, MediaService } from '../media/service';
 import type { ModelCapabilities } from '../models/capabilities';
 import { costAt } from '../models/model';
+import type { ReplyLengths } from './reply-lengths';
 
 const CHARACTERS_A_TOKEN = 4;
 const BASE64_BYTES_A_PIXEL = 0.3;
+/** How far a count of input tokens by rule may be off, as a factor. */
+const INPUT_MARGIN = 1.25;
 export const UNKNOWN: Shape = { width: 1920, height: 1080, duration: 60 };
 
 export type Shape = Size & { duration: number };
 
+/** `output` is the visible reply that is assumed. `cacheRead` and `cacheWrite` are what a prompt cache could hold of `input`. */
 export interface Call extends Usage {
   pictures: number;
   size?: Size;
@@ -37,7 +41,7 @@ export function callFor(
 ): Call {
   const call = {
     input: Math.ceil(text.length / CHARACTERS_A_TOKEN),
-    output: Math.min(output, capabilities.maxOutput ?? output),
+    output,
     pictures: 0,
   };
   if (!media) return call;
@@ -82,15 +86,36 @@ export function limitWarnings(name: string, capabilities: ModelCapabilities, cal
   ].filter((warning) => warning !== false);
 }
 
-function total(calls: Call[]): Usage {
-  return {
-    input: calls.reduce((sum, call) => sum + call.input, 0),
-    output: calls.reduce((sum, call) => sum + call.output, 0),
+/** `assumes` is a sentence on how the calls were counted. */
+export function estimateOf(
+  { price, maxOutput, cachesPrefix }: ModelCapabilities,
+  calls: Call[],
+  replies: ReplyLengths,
+  assumes: string,
+): Estimate {
+  const usagesAt = (end: 'low' | 'usual' | 'high') => {
+    const scale = { low: 1 / INPUT_MARGIN, usual: 1, high: INPUT_MARGIN }[end];
+    // A cache that is not asked for may serve too, and one that is may miss.
+    const hits = { low: 1, usual: Number(cachesPrefix), high: 0.75 * Number(cachesPrefix) }[end];
+    return calls.map(({ input, output, cacheRead = 0, cacheWrite = 0 }) => ({
+      input: scale * input,
+      output: Math.min(replies.of(output)[end], maxOutput ?? Number.POSITIVE_INFINITY),
+      cacheRead: scale * hits * cacheRead,
+      cacheWrite: cachesPrefix ? scale * (cacheWrite + (1 - hits) * cacheRead) : 0,
+    }));
   };
-}
-
-export function estimateOf({ price }: ModelCapabilities, calls: Call[], basis: string): Estimate {
-  const usage = total(calls);
-  const cost = calls.length === 0 ? 0 : price && calls.reduce((sum, call) => sum + costAt(price, call), 0);
-  return { requests: calls.length, inputTokens: usage.input, outputTokens: usage.output, cost, basis };
+  const sum = (usages: Usage[], measure: (usage: Usage) => number) =>
+    usages.reduce((total, usage) => total + measure(usage), 0);
+  const cost = (usages: Usage[]) => sum(usages, (usage) => (price ? costAt(price, usage) : 0));
+  const usual = usagesAt('usual');
+  const isKnown = price !== null || calls.length === 0;
+  return {
+    requests: calls.length,
+    stored: 0,
+    inputTokens: Math.round(sum(usual, ({ input }) => input)),
+    outputTokens: Math.round(sum(usual, ({ output }) => output)),
+    cost: isKnown ? cost(usual) : null,
+    costRange: isKnown ? [cost(usagesAt('low')), cost(usagesAt('high'))] : null,
+    basis: calls.length ? `${assumes} ${replies.basis}` : '',
+  };
 }

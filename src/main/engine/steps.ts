@@ -13,6 +13,7 @@ import { withBatchOffer } from './batch/choice';
 import { type Call, estimateOf, limitWarnings } from './estimate';
 import type { Job } from './job';
 import { fillPrompt, loadPrompts, systemPrompt } from './prompts';
+import { replyLengths } from './reply-lengths';
 import { takesChangedModel } from './same-model';
 import { type EngineServices, type Launch, launch, type Workload } from './workload';
 
@@ -93,7 +94,9 @@ export function stepWorkload(
     async estimate() {
       const capabilities = models.capabilities(name);
       const calls = await step.calls(pending, capabilities, prompts);
-      const plain = estimateOf(capabilities, calls, step.basis);
+      const stepOf = ({ arena, making }: WorkStep['request']) => (arena ?? making)?.step;
+      const isAlike = ({ kind, settings }: Run) => kind === step.run.kind && stepOf(settings) === stepOf(step.request);
+      const plain = estimateOf(capabilities, calls, replyLengths(services, name, isAlike), step.basis);
       const { estimate, batch: offer } = withBatchOffer(models, plain, [[name, plain]], batch);
       return { estimate, warnings: limitWarnings(name, capabilities, calls), batches: [offer] };
     },

@@ -5,17 +5,25 @@ import { type Estimate, type RunPlan, totalEstimate } from '../../shared/runs';
 import { count, dollars } from '../../shared/text';
 import { withBatchOffer } from '../engine/batch/choice';
 import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf, UNKNOWN } from '../engine/estimate';
+import { replyLengths } from '../engine/reply-lengths';
+import { hashOf } from '../formats/hash';
+import type { MediaRequest } from '../media/service';
 import type { ModelCapabilities } from '../models/capabilities';
+import type { Run } from '../store/runs';
 import { ItemMediaPlan } from './item-media';
 import type { ResolvedRun } from './resolve';
 import type { Services } from './services';
 import { questionText } from './solvers/question';
 import { jobOf } from './steps';
+import { type Stored, storedReplies } from './stored-replies';
 
 // Rough figures for what cannot be known before a call.
 
 const REPLY_TOKENS = { short: 20, open: 150, verdict: 60 };
-const SEARCH = { turns: 5, toolTokens: 500, crop: { width: 640, height: 640 } };
+/** No provider caches a shorter prefix. */
+const LEAST_CACHED_TOKENS = 512;
+/** A search may take `spread` times as many turns, or as few. */
+const SEARCH = { turns: 5, spread: 2, toolTokens: 500, crop: { width: 640, height: 640 } };
 
 const areaOf = ({ size }: Call): number => (size ? size.width * size.height : 0);
 
@@ -30,10 +38,58 @@ const joined = (a: Call, b: Call): Call => ({
 /** Each turn of a search sends all that went before it again. */
 function searchCalls(capabilities: ModelCapabilities, first: Call): Call[] {
   const added = first.output + capabilities.pictureTokens(SEARCH.crop);
-  return Array.from({ length: SEARCH.turns }, (_, turn) => ({
-    ...first,
-    input: first.input + SEARCH.toolTokens + turn * added,
-  }));
+  return Array.from({ length: SEARCH.turns }, (_, turn) => {
+    const input = first.input + SEARCH.toolTokens + turn * added;
+    const cacheRead = turn ? input - added : 0;
+    return { ...first, input, cacheRead, cacheWrite: input - cacheRead, pictures: first.pictures + turn };
+  });
+}
+
+/** The calls that the answers would take, but for the turns that are stored. */
+function answerCalls(
+  { benchmark: { solver }, settings }: ResolvedRun,
+  capabilities: ModelCapabilities,
+  shown: (item: Item) => [MediaRequest, Shape][],
+  asked: { item: Item; stored?: Stored }[],
+): Call[] {
+  const prefixes = new Set<string | undefined>();
+  return asked.flatMap(({ item, stored }) => {
+    if (stored && stored.lacks !== 'answer') return [];
+    const text = (settings.prompts.system?.text ?? '') + questionText(item, solver, settings, {});
+    const words = callFor(
+      capabilities,
+      undefined,
+      UNKNOWN,
+      text,
+      REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short'],
+    );
+    const media = shown(item);
+    const seen = media.map(([request, shape]) => callFor(capabilities, request, shape, '', 0));
+    const call = seen.reduce(joined, words);
+    const [first] = media[0] ?? [];
+    const prefix = first?.kind === 'video' ? [first.path, first.start, first.end].join() : undefined;
+    const tokens = seen[0]?.input ?? 0;
+    if (prefix && tokens >= LEAST_CACHED_TOKENS) call[prefixes.has(prefix) ? 'cacheRead' : 'cacheWrite'] = tokens;
+    prefixes.add(prefix);
+    const turns = settings.search?.tools
+      ? searchCalls(capabilities, call)
+      : Array(solver.mostCalls?.(item) ?? 1).fill(call);
+    return turns.slice(Math.min(stored?.turns ?? 0, turns.length - 1));
+  });
+}
+
+/** The answers that a run already has, and that a judge other than its own would be asked about. */
+function dueForNewJudge(
+  { gradebook }: Services,
+  { existing, choices: { judge } }: ResolvedRun,
+  pending: Item[],
+): Item[] {
+  if (!existing || !judge || hashOf(existing.judge) === hashOf(judge)) return [];
+  const ids = new Set(pending.map(({ id }) => id));
+  return gradebook
+    .of(existing)
+    .rows.filter((row) => !ids.has(row.item.id) && !row.lacksAnswer && (row.awaitsJudge || row.item.kind === 'open'))
+    .map(({ item }) => item);
 }
 
 /** A run that is under way knows better than any rule what its items take. */
@@ -44,11 +100,14 @@ function fromOwnCalls({ store, gradebook }: Services, { existing }: ResolvedRun,
   if (existing?.settings.allowed?.batch || !spent?.input || spent.calls < done || done < 3 || spent.cost === null)
     return undefined;
   const scaled = (sum: number) => (sum * items) / done;
+  const margin = 1 + Math.max(0.1, 1.5 / Math.sqrt(done));
   return {
     requests: Math.round(scaled(spent.calls)),
+    stored: 0,
     inputTokens: Math.round(scaled(spent.input)),
     outputTokens: Math.round(scaled(spent.output)),
     cost: scaled(spent.cost),
+    costRange: [scaled(spent.cost) / margin, scaled(spent.cost) * margin],
     basis: `From the ${count(done, 'item')} that this run has answered.`,
   };
 }
@@ -72,52 +131,52 @@ export async function estimateRun(
   ];
   // A plan must come at once, so one video and one picture are opened, and the others are taken to be like them.
   const shapes = new Map<string, Shape>();
-  for (const item of items) {
+  const rejudged = dueForNewJudge(services, resolved, items);
+  for (const item of [...items, ...rejudged]) {
     if (askedMedia(item).every(({ kind }) => shapes.has(kind))) continue;
     for (const media of [plan.allToModel(item), plan.toJudge(item) ?? []].flat())
       if (!shapes.has(media.kind)) shapes.set(media.kind, await shapeOf(services.media, media));
   }
   const shape = (medium?: { kind: string }) => shapes.get(medium?.kind ?? '') ?? UNKNOWN;
 
+  const stored = await storedReplies(services, resolved, items);
+  const storedFor = (item: Item) => stored.get(jobOf(item, { imported: false }));
   const asked = [...new Map(items.map((item) => [jobOf(item, { imported: false }), item])).values()];
-  const answers = asked.flatMap((item) => {
-    const text = (settings.prompts.system?.text ?? '') + questionText(item, benchmark.solver, settings, {});
-    const call = plan
-      .allToModel(item)
-      .map((media) => callFor(capabilities, media, shape(media), '', 0))
-      .reduce(
-        joined,
-        callFor(capabilities, undefined, UNKNOWN, text, REPLY_TOKENS[item.kind === 'open' ? 'open' : 'short']),
-      );
-    return settings.search?.tools
-      ? searchCalls(capabilities, call)
-      : Array.from({ length: benchmark.solver.mostCalls?.(item) ?? 1 }, () => call);
-  });
+  const answers = answerCalls(
+    resolved,
+    capabilities,
+    (item) => plan.allToModel(item).map((media) => [media, shape(media)]),
+    asked.map((item) => ({ item, stored: storedFor(item) })),
+  );
+  const needsVerdict = (item: Item) => {
+    const { lacks = 'answer' } = storedFor(item) ?? {};
+    return lacks === 'verdict' || (lacks === 'answer' && item.kind === 'open');
+  };
   const judgePrompt = Object.values(judge?.prompts ?? {})[0]?.text ?? '';
   const verdicts = judgeCapabilities
-    ? items
-        .filter((item) => item.kind === 'open')
-        .map((item) =>
-          callFor(
-            judgeCapabilities,
-            plan.toJudge(item),
-            shape(item.media),
-            judgePrompt + item.source.question + item.source.answer,
-            REPLY_TOKENS.verdict,
-          ),
-        )
+    ? [...items.filter(needsVerdict), ...rejudged].map((item) => {
+        const text = judgePrompt + item.source.question + item.source.answer;
+        return callFor(judgeCapabilities, plan.toJudge(item), shape(item.media), text, REPLY_TOKENS.verdict);
+      })
     : [];
 
-  const assumed = [
-    'short replies with no hidden reasoning',
-    settings.search?.tools && `${SEARCH.turns} turns a search`,
-    verdicts.length > 0 && 'a verdict on every open answer',
-    'no cache discount',
-  ];
-  const basis = `Assumes ${assumed.filter(Boolean).join(', ')}.`;
-  const parts: [string, Estimate][] = [[model, estimateOf(capabilities, answers, basis)]];
-  if (judge && judgeCapabilities) parts.push([judge.name, estimateOf(judgeCapabilities, verdicts, basis)]);
-  const whole = fromOwnCalls(services, resolved, items.length) ?? totalEstimate(parts.map(([, part]) => part));
+  const workIn = ({ selection, search, prompts }: Run['settings']) =>
+    hashOf([selection.tasks, !search?.tools, prompts]);
+  const isOnDataset = (run: Run) => run.kind === 'evaluation' && run.datasetId === dataset.id;
+  const replies = replyLengths(services, model, (run) => isOnDataset(run) && workIn(run.settings) === workIn(settings));
+  const assumes = `Assumes media like the first${settings.search?.tools ? `, and ${SEARCH.turns} turns a search` : ''}.`;
+  const ofAnswers = estimateOf(capabilities, answers, replies, assumes);
+  if (settings.search?.tools && ofAnswers.costRange)
+    ofAnswers.costRange = [ofAnswers.costRange[0] / SEARCH.spread, ofAnswers.costRange[1] * SEARCH.spread];
+  ofAnswers.stored = [...stored.values()].reduce((sum, { turns, verdicts }) => sum + turns + verdicts, 0);
+  const parts: [string, Estimate][] = [[model, ofAnswers]];
+  if (judge && judgeCapabilities) {
+    const lengths = replyLengths(services, judge.name, isOnDataset, true);
+    parts.push([judge.name, estimateOf(judgeCapabilities, verdicts, lengths, 'Each open answer gets a verdict.')]);
+  }
+  const isLikeTheRest = ofAnswers.stored === 0 && rejudged.length === 0;
+  const whole =
+    (isLikeTheRest && fromOwnCalls(services, resolved, items.length)) || totalEstimate(parts.map(([, part]) => part));
   const { estimate, batch } = withBatchOffer(services.models, whole, parts, settings.allowed?.batch);
   const { budget } = settings.allowed ?? {};
   const spent = (resolved.existing && services.store.calls.spent(resolved.existing.id).cost) ?? 0;

@@ -259,6 +259,7 @@ export function resolveRun(services: Services, request: RunRequest) {
       ...unusedTemplates(services, model, dataset),
     ],
     rejected: selected.length - accepted.length,
+    fresh: request.fresh ?? false,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
     existing:
       request.fresh && !isCollecting

@@ -6,7 +6,7 @@ import { PRESETS } from '../../shared/models-presets';
 import type { BoxFormat } from '../../shared/search';
 import { fieldsOf } from '../formats/json';
 import { type ModelEntry, presetOf } from './entry';
-import { geminiVersion, ignoresSampling, paysForCacheWrites } from './families';
+import { geminiVersion, ignoresSampling, paysForCacheWrites, reasonsByDefault } from './families';
 import type { Model, Price } from './model';
 import { clipTokensPerSecond, formerLimitsOf, type Limits, limitsOf, pictureTokens } from './picture-rules';
 import { priceOf } from './prices';
@@ -15,6 +15,8 @@ export interface ModelCapabilities {
   price: Price | null;
   /** The cap on a reply's tokens. Null leaves it to the server. */
   maxOutput: number | null;
+  /** It is likely to spend output tokens on reasoning before it answers. */
+  reasons: boolean;
   /** An estimate of the input tokens for one picture. */
   pictureTokens(size: Size): number;
   /** The same for a second of a clip. Null where the model is not sent clips. */
@@ -82,6 +84,7 @@ export function capabilitiesOf(entry: ModelEntry, model: string, location: strin
   return {
     price: served ? priceOf(entry, model) : FREE,
     maxOutput: entry.max_completion_tokens ?? entry.max_tokens ?? (type === 'claude' ? CLAUDE_MAX_TOKENS : null),
+    reasons: entry.reasoning_effort ? entry.reasoning_effort !== 'none' : reasonsByDefault(model),
     pictureTokens: (size) => entry.picture_tokens ?? pictureTokens(entry, model, size),
     clipTokensPerSecond: sendsClips ? clipTokensPerSecond(entry, model) : null,
     readsFiles: type === 'python' || (sendsClips ? 'video' : undefined),

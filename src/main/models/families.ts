@@ -19,3 +19,9 @@ export const paysForCacheWrites = (model: string): boolean => gptVersion(model) 
 
 export const ignoresSampling = (model: string): boolean =>
   geminiVersion(model) >= 3.6 || /gemini-3\.5-flash-lite/i.test(model);
+
+export const reasonsByDefault = (model: string): boolean =>
+  gptVersion(model) >= 5 ||
+  geminiVersion(model) >= 2.5 ||
+  claudeVersion(model) >= 5 ||
+  /(?:^|\/)o\d|think|reason/i.test(model);

@@ -15,7 +15,7 @@ import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
 import { makingPart } from '../benchmark';
 import { videosOf } from './media';
-import { type AskFor, type CallGuess, REPLY_TOKENS } from './step';
+import type { AskFor, CallGuess } from './step';
 
 /** What a prompt gains from a record, a list of questions or the names used so far. */
 const FILLED_IN = ' '.repeat(600);
@@ -69,7 +69,7 @@ export function makingStep(services: Services, datasetId: number, model: string,
       );
       return tasks.flatMap(() => each);
     },
-    basis: `Assumes videos like the first, replies of ${REPLY_TOKENS} tokens with no hidden reasoning, and no cache discount.`,
+    basis: 'Assumes videos like the first.',
     unusable: 'The reply did not hold the JSON that the prompt asks for.',
     reopens: true,
     shown: { step, model },

@@ -1,6 +1,6 @@
 import type { BatchOffer } from '../../../shared/batches';
 import { AppError } from '../../../shared/errors';
-import type { Estimate } from '../../../shared/runs';
+import { type Estimate, withCostTimes } from '../../../shared/runs';
 import type { ModelCatalog } from '../../models/catalog';
 import { batchPrice, costAt } from '../../models/model';
 
@@ -45,7 +45,7 @@ export function withBatchOffer(
   const saved = sum((name, part) => (batched.includes(name) ? discount(models, name, part) : 0)) / sum(() => 1) || 0;
   const isKnown = batched.some((name) => models.batchSupport(name) === 'known');
   return {
-    estimate: isOn ? { ...whole, cost: whole.cost && whole.cost * (1 - saved) } : whole,
+    estimate: isOn ? withCostTimes(whole, 1 - saved) : whole,
     batch: {
       isKnown,
       plain: names.filter((name) => !batched.includes(name)),
