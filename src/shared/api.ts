@@ -32,6 +32,7 @@ import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } fr
 import { type PaperOutputs, paperMethods } from './paper/api';
 import { force, runRef, runRequestSchema } from './requests';
 import type {
+  Estimate,
   PromptPreview,
   ResultDetail,
   ResultRow,
@@ -181,6 +182,8 @@ export const methods = {
       searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
     }),
   ),
+  /** What each of these judges would take for the run's answers. */
+  'runs.judgeEstimates': query(['runs', 'models'], run.extend({ judges: z.array(text) })),
   'runs.changedMedia': query(['datasets', 'runs'], run),
   'runs.result': query(['datasets', 'runs'], readRun.extend({ item: text })),
   'runs.export': command([], readRun.extend({ format: text.optional(), out: text, force })),
@@ -316,6 +319,7 @@ export interface Outputs
   'runs.report': ScoreReport;
   'runs.results': Page<ResultRow>;
   /** Says which of the run's media have changed since their replies; null if none has. */
+  'runs.judgeEstimates': Estimate[];
   'runs.changedMedia': string | null;
   'runs.result': ResultDetail;
   /** `run_file` is written beside a benchmark's own result files, and holds the run's settings. */

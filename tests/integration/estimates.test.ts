@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { estimateText } from '../../src/shared/runs';
 import { videoFolder } from '../support/arena';
+import { cli } from '../support/cli';
 import { jsonLines, write } from '../support/files';
 import { canvas } from '../support/pictures';
 import { anthropicDialect, PICTURE_TOKENS } from '../support/providers/anthropic';
@@ -53,7 +54,7 @@ test('every turn of a stored search is left out', async () => {
 });
 
 test('for stored answers, it counts the verdicts that are then asked for', async () => {
-  const { server, folder, bring, run, call } = await openWorkspace((seen) =>
+  const { server, folder, workspace, bring, run, call } = await openWorkspace((seen) =>
     seen.model === 'm' ? 'Blue, I think' : 'correct',
   );
   write(join(folder, 'a.png'), await canvas(64, 48, 'red').png().toBuffer());
@@ -69,6 +70,12 @@ test('for stored answers, it counts the verdicts that are then asked for', async
   expect(await estimatedAndMade({ limit: 2, judge: 'judge' })).toEqual([2, 2]);
   expect(await estimatedAndMade({ limit: 3, judge: 'judge' })).toEqual([2, 2]);
   expect(await estimatedAndMade({ judge: 'judge2' })).toEqual([5, 5]);
+
+  const { id } = await run({ dataset, judge: 'judge2' });
+  const estimates = await call('runs.judgeEstimates', { run: id, judges: ['judge2', 'm'] });
+  expect(estimates.map(({ requests }) => requests)).toEqual([0, 4]);
+  const { stderr } = await cli(['resume', String(id), '--judge-model', 'm', '--workspace', workspace]);
+  expect(stderr).toMatch(/Estimate: 4 requests/);
 });
 
 test('hundreds of stored replies are found from a sample', async () => {

@@ -16,10 +16,11 @@ import type { Services } from './services';
 import { questionText } from './solvers/question';
 import { jobOf } from './steps';
 import { type Stored, storedReplies } from './stored-replies';
+import { dueForJudge, estimateVerdicts } from './verdict-estimate';
 
 // Rough figures for what cannot be known before a call.
 
-const REPLY_TOKENS = { short: 20, open: 150, verdict: 60 };
+const REPLY_TOKENS = { short: 20, open: 150 };
 /** No provider caches a shorter prefix. */
 const LEAST_CACHED_TOKENS = 512;
 /** A search may take `spread` times as many turns, or as few. */
@@ -78,20 +79,6 @@ function answerCalls(
   });
 }
 
-/** The answers that a run already has, and that a judge other than its own would be asked about. */
-function dueForNewJudge(
-  { gradebook }: Services,
-  { existing, choices: { judge } }: ResolvedRun,
-  pending: Item[],
-): Item[] {
-  if (!existing || !judge || hashOf(existing.judge) === hashOf(judge)) return [];
-  const ids = new Set(pending.map(({ id }) => id));
-  return gradebook
-    .of(existing)
-    .rows.filter((row) => !ids.has(row.item.id) && !row.lacksAnswer && (row.awaitsJudge || row.item.kind === 'open'))
-    .map(({ item }) => item);
-}
-
 /** A run that is under way knows better than any rule what its items take. */
 function fromOwnCalls({ store, gradebook }: Services, { existing }: ResolvedRun, items: number): Estimate | undefined {
   const done = existing ? gradebook.of(existing).rows.filter((row) => !row.retryable).length : 0;
@@ -122,19 +109,16 @@ export async function estimateRun(
     dataset,
     model,
     settings,
+    existing,
     choices: { judge },
   } = resolved;
   const plan = new ItemMediaPlan(benchmark, services.store.datasets.media(dataset.id), settings);
-  const [capabilities, judgeCapabilities] = [
-    services.models.capabilities(model),
-    judge && services.models.capabilities(judge.name),
-  ];
+  const capabilities = services.models.capabilities(model);
   // A plan must come at once, so one video and one picture are opened, and the others are taken to be like them.
   const shapes = new Map<string, Shape>();
-  const rejudged = dueForNewJudge(services, resolved, items);
-  for (const item of [...items, ...rejudged]) {
+  for (const item of items) {
     if (askedMedia(item).every(({ kind }) => shapes.has(kind))) continue;
-    for (const media of [plan.allToModel(item), plan.toJudge(item) ?? []].flat())
+    for (const media of plan.allToModel(item))
       if (!shapes.has(media.kind)) shapes.set(media.kind, await shapeOf(services.media, media));
   }
   const shape = (medium?: { kind: string }) => shapes.get(medium?.kind ?? '') ?? UNKNOWN;
@@ -152,13 +136,12 @@ export async function estimateRun(
     const { lacks = 'answer' } = storedFor(item) ?? {};
     return lacks === 'verdict' || (lacks === 'answer' && item.kind === 'open');
   };
-  const judgePrompt = Object.values(judge?.prompts ?? {})[0]?.text ?? '';
-  const verdicts = judgeCapabilities
-    ? [...items.filter(needsVerdict), ...rejudged].map((item) => {
-        const text = judgePrompt + item.source.question + item.source.answer;
-        return callFor(judgeCapabilities, plan.toJudge(item), shape(item.media), text, REPLY_TOKENS.verdict);
-      })
-    : [];
+  // A run's own judge may have its verdicts out in a batch.
+  const hasNewJudge = existing && judge && hashOf(existing.judge) !== hashOf(judge);
+  const pending = new Set(items.map(({ id }) => id));
+  const rejudged = hasNewJudge ? dueForJudge(services, existing, judge).filter(({ id }) => !pending.has(id)) : [];
+  const judged = [...items.filter(needsVerdict), ...rejudged];
+  const verdicts = judge && (await estimateVerdicts(services, { datasetId: dataset.id, settings }, judge, judged));
 
   const workIn = ({ selection, search, prompts }: Run['settings']) =>
     hashOf([selection.tasks, !search?.tools, prompts]);
@@ -170,20 +153,14 @@ export async function estimateRun(
     ofAnswers.costRange = [ofAnswers.costRange[0] / SEARCH.spread, ofAnswers.costRange[1] * SEARCH.spread];
   ofAnswers.stored = [...stored.values()].reduce((sum, { turns, verdicts }) => sum + turns + verdicts, 0);
   const parts: [string, Estimate][] = [[model, ofAnswers]];
-  if (judge && judgeCapabilities) {
-    const lengths = replyLengths(services, judge.name, isOnDataset, true);
-    parts.push([judge.name, estimateOf(judgeCapabilities, verdicts, lengths, 'Each open answer gets a verdict.')]);
-  }
+  if (judge && verdicts) parts.push([judge.name, verdicts.estimate]);
   const isLikeTheRest = ofAnswers.stored === 0 && rejudged.length === 0;
   const whole =
     (isLikeTheRest && fromOwnCalls(services, resolved, items.length)) || totalEstimate(parts.map(([, part]) => part));
   const { estimate, batch } = withBatchOffer(services.models, whole, parts, settings.allowed?.batch);
   const { budget } = settings.allowed ?? {};
-  const spent = (resolved.existing && services.store.calls.spent(resolved.existing.id).cost) ?? 0;
-  const warnings = [
-    ...limitWarnings(model, capabilities, answers),
-    ...(judge && judgeCapabilities ? limitWarnings(judge.name, judgeCapabilities, verdicts) : []),
-  ];
+  const spent = (existing && services.store.calls.spent(existing.id).cost) ?? 0;
+  const warnings = [...limitWarnings(model, capabilities, answers), ...(verdicts?.warnings ?? [])];
   if (budget !== undefined && spent + (estimate.cost ?? 0) > budget)
     warnings.push(`The budget of ${dollars(budget)} is likely to stop the run before its end.`);
   return { estimate, warnings, batch };

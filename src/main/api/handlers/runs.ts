@@ -5,13 +5,14 @@ import { changedMedia, changedText } from '../../eval/changed-media';
 import { exportRun } from '../../eval/export';
 import { planRun } from '../../eval/plan';
 import { previewPrompt } from '../../eval/preview';
-import { refreshModels, resolveRun } from '../../eval/resolve';
+import { judgeSettings, refreshModels, resolveRun } from '../../eval/resolve';
 import { variantsOf } from '../../eval/run-labels';
 import { prepareTotals } from '../../eval/run-totals';
 import { runDetail, runReport, runResult, runResults, runSummary } from '../../eval/run-views';
 import { resumeRun, startRuns } from '../../eval/runner';
 import { counted } from '../../eval/score-report';
 import type { Services } from '../../eval/services';
+import { dueForJudge, estimateVerdicts } from '../../eval/verdict-estimate';
 import { activity } from '../activity';
 import type { Handlers } from './types';
 
@@ -119,6 +120,15 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   },
   'runs.report': ({ run, reader, after }, open) => runReport(open(), open().store.runs.get(run), reader, after),
   'runs.results': (input, open) => runResults(open(), input),
+  'runs.judgeEstimates': ({ run: ref, judges }, open) => {
+    const run = open().store.runs.get(ref);
+    const settings = judges.flatMap((name) => judgeSettings(open(), run.datasetId, name) ?? []);
+    return Promise.all(
+      settings.map(
+        async (judge) => (await estimateVerdicts(open(), run, judge, dueForJudge(open(), run, judge))).estimate,
+      ),
+    );
+  },
   'runs.changedMedia': async ({ run }, open) => {
     const changed = await changedMedia(open(), open().store.runs.get(run));
     return changed.length ? changedText(changed) : null;

@@ -18,7 +18,7 @@ import { unfinishedStatus, waitingLines } from './batches';
 import { noteFindings } from './data';
 import { follow } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
-import { ablationText, notePlan, progressLine, sumOf } from './run-text';
+import { ablationText, noteEstimate, notePlan, progressLine, sumOf } from './run-text';
 import { printReport } from './score';
 import { type Session, wholeNumber } from './session';
 import { comparisonText } from './text';
@@ -244,6 +244,8 @@ async function resumeCommand(session: Session, ref: string, flags: RunFlags & { 
   if (!imported && !searches) session.fetchFfmpegIfMissing();
   const changed = await session.call('runs.changedMedia', { run: id });
   if (changed && !flags.failures && judge === undefined) session.warn([`${changed} They will be asked for again.`]);
+  for (const estimate of judge ? await session.call('runs.judgeEstimates', { run: id, judges: [judge] }) : [])
+    noteEstimate(session, { estimate, warnings: [] });
   const started = await agreeing(session, flags.yes, (download) => {
     const answers = { run: id, sameModel: flags.sameModel, batch: flags.batch, download };
     return flags.failures

@@ -2,7 +2,7 @@ import { Download, Gavel, GitCompareArrows, Pause, Play, RotateCcw, Square, Wall
 import { useState } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
-import { count } from '../../../shared/text';
+import { count, dollars } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
@@ -56,9 +56,15 @@ function ExportMenu({ run, reader }: Props) {
 function JudgeMenu({ run }: { run: RunDetail }) {
   const models = useApi('models.list', {}).data;
   const judgeWith = (judge: string | null) => () => call('runs.resume', { run: run.id, judge });
+  const usable = (models?.models ?? []).flatMap(({ name, baseline, problem }) => (baseline || problem ? [] : name));
+  const estimates = useApi('runs.judgeEstimates', { run: run.id, judges: usable }).data;
+  const costOf = (name: string) => {
+    const { requests, cost } = estimates?.[usable.indexOf(name)] ?? {};
+    return requests ? `${count(requests, 'verdict')}${cost ? `, about ${dollars(cost)}` : ''}` : undefined;
+  };
   const judges = (models ? modelChoices(models, 'judges') : []).map(({ value, label }) => ({
     label,
-    hint: value === run.judge ? 'current' : undefined,
+    hint: value === run.judge ? 'current' : costOf(value),
     run: judgeWith(value),
   }));
   const noJudge = run.judge ? [{ label: 'No judge', run: judgeWith(null) }] : [];
