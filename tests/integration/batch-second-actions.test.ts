@@ -46,6 +46,16 @@ test('without --batch, and in another process, what is out is waited for and the
   expect(bought()).toEqual(upTo(6));
 });
 
+test('two processes that batch the same requests at once buy each once', async () => {
+  const { server, workspace, call, quiz } = await batchWorkspace('gemini', byNumber);
+  const request = { dataset: await quiz(12), mode: 'text-only', batch: true } as const;
+  const ended = [call, coreOn(workspace).call].map(async (own, n) =>
+    own('runs.wait', { run: (await own('runs.start', { ...request, limit: 11 + n })).id }),
+  );
+  expect((await Promise.all(ended)).map(({ done }) => done)).toEqual([11, 12]);
+  expect(numbersOf(server.bought.batched)).toEqual(upTo(12));
+});
+
 test('the same command with --fresh collects its run', async () => {
   const { server, call, id, plain, bought } = await waitingRun('openai', { fresh: true });
   server.release();

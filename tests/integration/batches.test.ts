@@ -100,6 +100,13 @@ test.for(KINDS)('%s: a submit whose reply is an error is looked for, and never s
   expect(numbersOf(server.bought.batched)).toEqual(upTo(3));
 });
 
+test.for(KINDS)('%s: a server that cannot be reached stops the run, with nothing left to wait for', async (kind) => {
+  const { server, run, quiz } = await batchWorkspace(kind, byNumber);
+  server.stop();
+  const stopped = await run({ dataset: await quiz(1), batch, mode: 'text-only' });
+  expect(stopped).toMatchObject({ status: 'stopped', waiting: null, error: expect.stringMatching(/be reached/) });
+});
+
 test('an error that every request gets stops the run, after the replies that came are saved', async () => {
   const { server, run, quiz } = await batchWorkspace('anthropic', (asked) =>
     numberOf(asked) < 3 ? 'credit' : byNumber(asked),

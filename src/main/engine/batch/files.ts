@@ -20,6 +20,9 @@ interface Building {
   bytes: number;
 }
 
+/** As long as the longest id. A line's size decides its batch, and that its id. */
+const ID_PLACEHOLDER = '#'.repeat(64);
+
 const pathOf = ({ folder }: Store, label: string): string => statePath(folder, 'batches', `${label}.jsonl`);
 
 /** A request's id at the provider, which every service takes. */
@@ -60,8 +63,9 @@ export class BatchFiles {
   ): Promise<void> | undefined {
     const { store, building } = this;
     const { limits } = model.batch;
-    const [id, name] = ['x'.repeat(64), `${model.name} ${endpoint}`];
-    const bytes = Buffer.byteLength(line(id));
+    const name = `${model.name} ${endpoint}`;
+    const text = line(ID_PLACEHOLDER);
+    const bytes = Buffer.byteLength(text);
     if (bytes > limits.bytes)
       throw new CallError('item', 'The request is larger than a whole batch may be. Send fewer or smaller frames.');
     const last = building.get(name);
@@ -69,7 +73,7 @@ export class BatchFiles {
     const batch = last && !isFull ? last : this.begin(model, endpoint);
     building.set(name, batch);
     const number = store.batchRequests.add({ ...request, batchId: batch.id });
-    appendFileSync(pathOf(store, batch.label), line(requestId(batch.label, number)));
+    appendFileSync(pathOf(store, batch.label), text.replace(ID_PLACEHOLDER, requestId(batch.label, number)));
     batch.requests += 1;
     batch.bytes += bytes;
     return isFull ? this.submit(last) : undefined;

@@ -172,10 +172,14 @@ export class BatchPass {
 
   /** After every job has had its turn: submits what is left, and says how the run stands. */
   async finish(hasDeferred: boolean): Promise<RunStatus> {
-    const { store, run } = this.context;
-    for (const id of this.ended) store.batches.close(id);
-    if (this.failure) throw this.failure;
-    await this.files.submitAll();
+    const { store, run, halt } = this.context;
+    try {
+      if (this.failure) throw this.failure;
+      await this.files.submitAll();
+    } finally {
+      // Until the next round is submitted, these keep the run waiting, should FrameJudge be closed or killed.
+      if (!halt.aborted) for (const id of this.ended) store.batches.close(id);
+    }
     if (store.batches.awaitedBy(run.id).length > 0) return 'waiting';
     if (hasDeferred && !this.isCollectOnly) {
       // The budget is taken up by the runs that were started with it.

@@ -10,7 +10,8 @@ import type { Store } from '../../store/store';
 import type { Engine } from '../engine';
 import { Collector, type Problem, problemOf } from './collector';
 
-const TICK_MS = 50;
+/** A wait looks at the database ever less often. */
+const TICK_MS = { first: 10, last: 500 };
 /** Between attempts to start a run that could not be started. */
 const RESUME_AGAIN_MS = 5000;
 
@@ -114,13 +115,13 @@ export class BatchWatch {
     await engine.wait(runId);
     // A batch run may just have been taken up by another process.
     if (isLeft() || (this.status(runId) !== 'waiting' && !store.runs.ofAnyKind(runId).settings.allowed?.batch)) return;
-    for (let isFirst = true; !isLeft() && isActive(this.status(runId)); isFirst = false) {
+    for (let ticks = 0; !isLeft() && isActive(this.status(runId)); ) {
       const group = store.runs.groupOf(store.runs.ofAnyKind(runId));
       let hasLooked = false;
-      void Promise.all(group.map(({ id }) => this.advance(id, isFirst || once))).then(() => {
+      void Promise.all(group.map(({ id }) => this.advance(id, ticks === 0 || once))).then(() => {
         hasLooked = true;
       });
-      do await sleep(TICK_MS);
+      do await sleep(Math.min(TICK_MS.last, TICK_MS.first + ticks++));
       while (!hasLooked && !isLeft());
       await engine.wait(runId);
       if (isLeft()) return;

@@ -35,6 +35,9 @@ export const anthropicBatches: BatchService = {
   endpoint: () => '/v1/messages',
   line: (id, params) => ({ custom_id: id, params }),
 
+  /** A wrong address fails here, where it leaves no doubt about a submit. */
+  prepare: (http) => http.send(`${BATCHES}?limit=1`).then(() => undefined),
+
   async submit(http, { path }, _input, commit) {
     const [head, tail] = [Buffer.from('{"requests":['), Buffer.from(']}')];
     // All but the last line's end, which would become a trailing comma.

@@ -81,7 +81,7 @@ export class ServedBatches implements Client {
       const http = this.http(AbortSignal.any([abort, upload.signal]));
       let isCommitted = false;
       try {
-        input ??= await service.upload?.(http, batch);
+        input ??= await service.prepare(http, batch);
         return await service.submit(http, batch, input, () => {
           halt.throwIfAborted();
           commit();

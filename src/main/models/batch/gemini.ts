@@ -16,7 +16,7 @@ export const geminiBatches: BatchService = {
   endpoint: () => 'generateContent',
   line: (key, request) => ({ key, request }),
 
-  async upload(http, { label, path }) {
+  async prepare(http, { label, path }) {
     const size = String(statSync(path).size);
     const started = await http.send(`${http.root.replace(/[^/]+$/, 'upload/$&')}/files`, {
       headers: {

@@ -26,7 +26,7 @@ export const openAiBatches: BatchService = {
   endpoint: (body) => ('messages' in body ? '/v1/chat/completions' : '/v1/responses'),
   line: (id, body, url) => ({ custom_id: id, method: 'POST', url, body }),
 
-  async upload(http, { label, path }) {
+  async prepare(http, { label, path }) {
     const part = (name: string) => `--${label}-part\r\nContent-Disposition: form-data; name=${name}\r\n`;
     const head = Buffer.from(
       `${part('"purpose"')}\r\nbatch\r\n${part(`"file"; filename="${label}.jsonl"`)}Content-Type: application/jsonl\r\n\r\n`,

@@ -13,8 +13,8 @@ export interface BatchService {
   headers(key: string): Record<string, string>;
   endpoint(body: JsonObject): string;
   line(id: string, body: JsonObject, endpoint: string): object;
-  /** Buys nothing, and gives what `submit` takes as `input`. */
-  upload?(http: BatchHttp, batch: BatchFile): Promise<string>;
+  /** Buys nothing. Gives the name of the uploaded requests, if they are uploaded, which `submit` takes as `input`. */
+  prepare(http: BatchHttp, batch: BatchFile): Promise<string | undefined>;
   submit(http: BatchHttp, batch: BatchFile, input: string | undefined, commit: () => void): Promise<string>;
   find(http: BatchHttp, intent: Intent): Promise<{ id: string } | 'absent' | 'unsure'>;
   poll(http: BatchHttp, id: string): Promise<RemoteBatch>;

@@ -85,13 +85,14 @@ async function stageAndCommit(folder: string, stage: Stage, whileClosed: WhileCl
     const generation = await newGeneration(staged);
     signal.throwIfAborted();
     watch = watchWrites(folder);
-    const waiting = await runWithBatchLost(folder, staged);
+    const saved = await savePresent(folder);
+    // A damaged database can neither collect nor cancel.
+    const waiting = saved?.reason === 'restore' ? await runWithBatchLost(folder, staged) : undefined;
     if (waiting !== undefined)
       throw new AppError(
         'busy',
         `The run "${waiting}" has a batch at the provider that this restore would forget, and then buy again. Let it end, or cancel the run, then restore.`,
       );
-    const saved = await savePresent(folder);
     warnings.push(...fillConfig(staging, folder));
     writeWhole(markOf(staging, generation), '');
     syncFolder(staging);
