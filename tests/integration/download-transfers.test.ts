@@ -175,6 +175,15 @@ test('nothing is kept of a gzipped tar that turns out to be damaged', async () =
   expect(videos()).toEqual([]);
 });
 
+test('a gzipped tar is not read again for a file that it was seen not to have', async () => {
+  const archives = { 'media.tgz': gzipSync(await tarOf(CLIPS), { level: 0 }) };
+  const { hub, call, get, dataset } = await published(archives, { names: ['v99.mp4'] });
+  await expect(call('downloads.media', { dataset })).rejects.toThrow('1 file to download, about 4 MB');
+  expect(await get(0)).toMatchObject({ missing: 1, warnings: [expect.stringContaining('no such file')] });
+  hub.requests.length = 0;
+  expect([(await call('downloads.media', { dataset })).warnings.length, hub.requests]).toEqual([1, []]);
+});
+
 test('a tar that lacks a part says so', async () => {
   const { 'media.tar.part.ac': _, ...parts } = inParts('media.tar.part.', await tarOf(CLIPS), 3);
   const { get, videos } = await published(parts);

@@ -25,8 +25,11 @@ export interface Search {
 
 export interface Archive {
   size: number;
-  /** The members that are known without reading through it. Where there may be others, `rest` says how they are reached. */
-  list(): Promise<{ members: Member[]; rest?: 'by-range' | 'whole' }>;
+  /**
+   * The members that are known without reading through it. Where there may be others, `rest` says how they are reached,
+   * and `names` lists them if it has been read to its end before.
+   */
+  list(): Promise<{ members: Member[]; rest?: 'by-range' | 'whole'; names?: string[] }>;
   search?(search: Search): Promise<void>;
 }
 

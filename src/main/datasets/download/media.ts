@@ -85,7 +85,9 @@ async function locate(folder: DownloadFolder, names: string[], visitor: Visitor)
         const { found, ambiguous } = wanted.takeAmong(listed.flatMap(({ members }) => members));
         for (const [name, members] of found) visitor.found(name, members, entry.frames_per_second);
         for (const name of ambiguous) absent.set(name, 'Several different files of the source have these names.');
-        const unlisted = listed.filter(({ rest }) => rest);
+        const unlisted = listed.filter(
+          ({ rest, names }) => rest && (names?.some((name) => wanted.fitting(name)) ?? true),
+        );
         if (unlisted.length && wanted.left.length) await visitor.unlisted(unlisted, wanted, entry);
         left = wanted.left;
       }

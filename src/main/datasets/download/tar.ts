@@ -116,8 +116,7 @@ export function tarArchive(parts: [RemoteFile, ...RemoteFile[]], isGzipped: bool
 
   /** Reads from the start, and stops once all that is wanted has been saved. */
   async function readThrough({ wants, saveNow, isDone }: Search): Promise<void> {
-    const listed = `${key}-names`;
-    if (staging.note<string[]>(listed)?.some(wants) === false) return;
+    if (isDone()) return;
     let left = size;
     async function* whole() {
       for (const part of parts)
@@ -147,7 +146,7 @@ export function tarArchive(parts: [RemoteFile, ...RemoteFile[]], isGzipped: bool
         if (isDone() && left > WORTH_CHECKING) return;
       }
       if (await ended) throw await ended;
-      staging.saveNote(listed, names);
+      staging.saveNote(`${key}-names`, names);
     } catch (error) {
       const known = damaged(error);
       // A tar has no checksum for a member, so any of these may be the damaged one.
@@ -163,7 +162,11 @@ export function tarArchive(parts: [RemoteFile, ...RemoteFile[]], isGzipped: bool
     async list() {
       const { entries, next } = savedIndex();
       const rest = isGzipped && !isLocal ? 'whole' : 'by-range';
-      return { members: entries.map(memberOf), rest: next === null ? undefined : rest };
+      return {
+        members: entries.map(memberOf),
+        rest: next === null ? undefined : rest,
+        names: staging.note(`${key}-names`),
+      };
     },
     search: (search) =>
       staging.whileLocked(key, async () => {
