@@ -52,6 +52,7 @@ test('a plan gives the exact size, and a start without consent asks and makes no
     code: 'needs-download',
     confirmation: { answers: [{ input: { download: true } }] },
   });
+  await expect(call('curation.startAudit', request)).rejects.toThrow('Media: 2 files to download');
   expect([await call('runs.list', {}), videos()]).toEqual([[], []]);
   expect((await call('runs.plan', { ...request, mode: 'text-only' })).download).toBeNull();
 });

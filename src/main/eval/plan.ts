@@ -16,7 +16,7 @@ import { jobOf } from './steps';
 /** What can be downloaded is not missing, and nor is what a download's run has no more use for. */
 async function withDownload(services: Services, { dataset, items, missing, existing, settings }: ResolvedRun) {
   if (services.downloads.nameOf(dataset.id) === undefined) return { download: null, missing };
-  const plan = await planDownload(services, { datasetId: dataset.id, settings }, items, existing);
+  const plan = await planDownload(services, dataset.id, [{ settings, items, existing }]);
   const coming = new Set(plan?.paths);
   const media = services.store.datasets.media(dataset.id);
   const rows = existing ? services.gradebook.of(existing).rows : [];

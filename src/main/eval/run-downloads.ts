@@ -28,14 +28,19 @@ export function filesOf(item: Item, media: Map<string, MediaFile>, needs: Needs 
   });
 }
 
-/** For those of `items` that the run has yet to ask about, so a finished run never has its media fetched again. */
+interface PlannedRun {
+  settings: RunSettings;
+  items: Item[];
+  existing: Run | undefined;
+}
+
+/** For the items that these runs have yet to ask about, so a finished run never has its media fetched again. */
 export function planDownload(
   { store, downloads, gradebook }: Services,
-  { datasetId, settings }: Pick<Run, 'datasetId' | 'settings'>,
-  items: Item[],
-  existing: Run | undefined,
+  datasetId: number,
+  runs: PlannedRun[],
 ): Promise<MediaPlan | null> {
-  return downloads.plan(datasetId, () => {
+  const filesFor = ({ settings, items, existing }: PlannedRun) => {
     const rows = existing ? gradebook.of(existing).rows : [];
     const judgeSees = existing && gradebook.benchmark(existing).scorer.judge.sees;
     const isSettled = (row: (typeof rows)[number]) =>
@@ -43,7 +48,8 @@ export function planDownload(
     const settled = new Set(rows.filter(isSettled).map(({ item }) => item.id));
     const media = store.datasets.media(datasetId);
     return items.flatMap((item) => (settled.has(item.id) ? [] : filesOf(item, media, needsOf(settings))));
-  });
+  };
+  return downloads.plan(datasetId, () => runs.flatMap(filesFor));
 }
 
 /** The download begins when the engine takes the jobs, and ends with the run. */

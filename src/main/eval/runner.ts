@@ -60,7 +60,7 @@ async function launchOf(
   { scope, items: chosen, download }: { scope: Scope; items: Item[]; download?: boolean },
 ): Promise<Launch> {
   const existing = run.id === undefined ? undefined : services.store.runs.get(run.id);
-  const plan = await planDownload(services, run, chosen, existing);
+  const plan = await planDownload(services, run.datasetId, [{ settings: run.settings, items: chosen, existing }]);
   if (plan) services.downloads.agreeTo(run.datasetId, plan, { download });
   const jobs = (stored: Run) => {
     const { rows, items } = services.gradebook.of(stored);
@@ -105,14 +105,24 @@ async function openRun(services: Services, request: RunRequest): Promise<Launch>
 export function evaluation(services: Services, request: RunRequest) {
   const resolved = resolveRun(services, request);
   const estimate = () => planRun(services, resolved);
-  return { pending: resolved.items, estimate, open: () => openRun(services, request) } satisfies Workload;
+  const workload: Workload<Awaited<ReturnType<typeof estimate>>> = {
+    pending: resolved.items,
+    estimate,
+    open: () => openRun(services, request),
+  };
+  return { ...workload, resolved };
 }
 
-export const startRuns = (services: Services, requests: RunRequest[]): Promise<number[]> =>
-  startAll(
-    services,
-    requests.map((request) => evaluation(services, request)),
-  );
+/** Runs that start together are asked about their download together, before any of them exists. */
+export async function startRuns(services: Services, requests: RunRequest[]): Promise<number[]> {
+  const workloads = requests.map((request) => evaluation(services, request));
+  const planned = workloads.length > 1 ? workloads.map(({ resolved }) => resolved) : [];
+  for (const [datasetId, runs] of Map.groupBy(planned, ({ dataset }) => dataset.id)) {
+    const plan = await planDownload(services, datasetId, runs);
+    if (plan) services.downloads.agreeTo(datasetId, plan, { download: requests.every(({ download }) => download) });
+  }
+  return startAll(services, workloads);
+}
 
 /** Saved replies can be judged whatever has become of the model that gave them. */
 async function needsModel(services: Services, run: Run, scope: Scope, namesJudge: boolean): Promise<boolean> {
@@ -174,7 +184,11 @@ export async function resumeRun(
       `The settings of the judge "${run.judge?.name}" have changed since this run began to wait. Change them back, or resume the run to have every reply judged anew.`,
     );
   return launch(services, {
-    ...(await launchOf(services, wanted, runModels, { scope, items: due, download })),
+    ...(await launchOf(services, wanted, runModels, {
+      scope,
+      items: due,
+      download: download ?? asked === 'automatic',
+    })),
     budgetFor: budget === undefined ? undefined : 'group',
     isAutomatic: asked === 'automatic',
   });

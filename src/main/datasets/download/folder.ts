@@ -5,7 +5,7 @@ import type { DownloadSource, RepoRef } from '../../../shared/benchmark-source';
 import { fileSize } from '../../../shared/text';
 import { cannotWrite, DiskError, freeBytes } from '../../formats/faults';
 import { statOf } from '../../formats/source';
-import { inside, makeFolder, writeWhole } from '../../formats/write';
+import { inside, makeFolder, sweepPartials, writeWhole } from '../../formats/write';
 import { isOffline } from '../../models/hub-settings';
 import type { DownloadRecord, Pin } from '../../store/downloads';
 import { filesUnder } from '../../store/files';
@@ -146,6 +146,7 @@ export class DownloadFolder {
     const { gone = [], kept = [] } = Object.groupBy(this.written, (name) => (chosen.has(name) ? 'gone' : 'kept'));
     for (const path of [...gone.map((name) => inside(this.path, name)), ...(only ? [] : [this.staging.partials])])
       rmSync(path, { recursive: true, force: true });
+    for (const folder of new Set(gone.map((name) => dirname(join(this.path, name))))) sweepPartials(folder);
     writeWhole(this.ledger, kept.map((name) => JSON.stringify(name)).join('\n'));
   }
 }

@@ -13,7 +13,7 @@ import type { RunRequest } from '../../../shared/requests';
 import { estimateText, type RunSummary } from '../../../shared/runs';
 import { count, percent } from '../../../shared/text';
 import { datasetFor } from '../../api/evaluation';
-import { yesOption } from './agree';
+import { agreeing, yesOption } from './agree';
 import { noteFindings } from './data';
 import { dollarSum } from './flag-values';
 import { follow, INTERRUPTED } from './follow';
@@ -37,6 +37,7 @@ interface ValidateFlags {
 type AuditFlags = Pick<RunRequest, 'model' | 'frames' | 'limit' | 'available' | 'concurrency' | 'gaze' | 'budget'> & {
   task?: string[];
   videos?: string;
+  yes?: boolean;
   judge: boolean;
   judgeModel?: string;
   dryRun?: boolean;
@@ -91,9 +92,11 @@ async function validateCommand(session: Session, given: string, flags: ValidateF
 }
 
 /** Returns its runs as they ended. */
-async function runAudit(session: Session, request: RunRequest): Promise<RunSummary[]> {
+async function runAudit(session: Session, request: RunRequest, yes?: boolean): Promise<RunSummary[]> {
   session.fetchFfmpegIfMissing();
-  const { runs } = await session.call('curation.startAudit', request);
+  const { runs } = await agreeing(session, yes, (download) =>
+    session.call('curation.startAudit', { ...request, download }),
+  );
   return follow(session, {
     progress: async () => {
       const details = await Promise.all(runs.map((run) => session.call('runs.get', { run })));
@@ -128,7 +131,9 @@ function shortfallText({ model, condition, result, why, answered, total }: Condi
 
 async function auditCommand(session: Session, given: string, flags: AuditFlags): Promise<void> {
   const { task: tasks, videos, judge, judgeModel, dryRun, flag: wantsFlags, ...settings } = flags;
-  const { name: dataset, findings } = await datasetFor(session.call, given, { videos });
+  const { name: dataset, findings } = await agreeing(session, flags.yes, (download) =>
+    datasetFor(session.call, given, { videos, download }),
+  );
   noteFindings(session, findings);
   const request: RunRequest = { ...settings, dataset, tasks, judge: judge ? judgeModel : null };
   if (dryRun) {
@@ -138,7 +143,7 @@ async function auditCommand(session: Session, given: string, flags: AuditFlags):
       () => `${count(plan.items, 'item')}: ${estimateText(plan.estimate)}. Nothing was sent.`,
     );
   }
-  const ended = flags.model ? await runAudit(session, request) : [];
+  const ended = flags.model ? await runAudit(session, request, flags.yes) : [];
   const { runs } = await session.call('curation.audit', { dataset });
   const result = await session.call('curation.auditFindings', { dataset });
   if (wantsFlags) await flag(session, dataset, AUDIT_RULES);

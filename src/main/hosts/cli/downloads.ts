@@ -43,7 +43,7 @@ async function get(session: Session, benchmark: string, { task: tasks, yes, ...f
   session.print({ dataset, ...fetched }, () =>
     items === 0
       ? `The questions are in "${dataset}". No media were fetched.`
-      : `Downloaded ${count(files, 'file')} (${fileSize(bytes)}). ${items - missing} of ${chosen} of "${dataset}" can be used.`,
+      : `Downloaded ${count(files, 'file')} (${fileSize(bytes)}). ${(items - missing).toLocaleString('en-US')} of ${chosen} of "${dataset}" can be used.`,
   );
 }
 
