@@ -160,7 +160,7 @@ describe('StreamingBench', () => {
 
   test.each([
     { from: 7, calls: 6, output: 'A goal!', correct: 1 },
-    { from: 7, calls: 6, output: 'A miss', correct: 0 },
+    { from: 3, calls: 2, output: 'A miss', correct: 0 },
     { from: 8, calls: 7, output: 'goal', correct: 0 },
     { from: 99, calls: 7, output: 'goal', correct: 0 },
   ])(

@@ -39,10 +39,11 @@ export function videoOf(path: string): { sample: string; group: string; task: st
 
 function choiceOf(given: JsonObject) {
   const { options: texts, answer, time_stamp: end, ...rest } = checked(choiceSchema, given);
+  const isLettered = texts.filter((text, index) => text.trim().startsWith(`${letter(index)}.`)).length > 1;
   // The authors' prompt has room for four.
   const options = texts.slice(0, 4).map((text, index) => ({
     label: letter(index),
-    text: (texts[0]?.startsWith('A.') ? text.replace(/^\s*[A-D]\./, '') : text).trim(),
+    text: (isLettered ? text.trim().replace(/^[A-D]\./, '') : text).trim(),
   }));
   const key = options.find(({ label }) => label === answer.trim())?.label ?? null;
   return { ...rest, kind: 'choice' as const, options, key, start: Math.max(0, end - WINDOW_SECONDS), end };
