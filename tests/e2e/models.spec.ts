@@ -50,7 +50,11 @@ test('a provider and a Python class are added, tested and saved to the config', 
     ] as const) {
       await begin(provider, server);
       await page.getByLabel('Name', { exact: true }).fill(provider);
-      await page.getByLabel('Model id').fill('seer');
+      await page.getByLabel('Model id').fill(provider === 'gemini' ? 'gemini-2.5-pro' : 'seer');
+      await expect(page.getByLabel('$ per 1M in')).toHaveAttribute(
+        'placeholder',
+        provider === 'gemini' ? '1.25' : 'Unknown',
+      );
       await expectReply(`Orange, says ${provider}`);
     }
 

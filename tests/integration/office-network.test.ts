@@ -2,11 +2,13 @@
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { proxyFor, proxyInScript } from '../../src/main/models/proxies';
-import { cliJson } from '../support/cli';
-import { write } from '../support/files';
+import { cli, cliJson } from '../support/cli';
+import { startHub } from '../support/downloads';
+import { scratch, write } from '../support/files';
 import { HOST, PASSWORD, startOfficeProxy } from '../support/office';
 import { DIALECTS, type Provider } from '../support/providers/server';
 import { providerWorkspace } from '../support/providers/workspace';
+import { NEXTQA, nextQaOf } from '../support/published';
 
 beforeEach(() => {
   for (const name of ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY', 'NO_PROXY'])
@@ -35,6 +37,21 @@ test.each(TRUST)('%s answers through a proxy whose authority is in %s', async (n
   const { json } = await cliJson(['--workspace', workspace, 'models', 'test', 'm'], env);
   expect([json.reply, server.broken, proxy.seen]).toEqual(['A', [], [`CONNECT ${HOST}:443`]]);
   expect(server.headers[0]).not.toHaveProperty('proxy-authorization');
+});
+
+test('a benchmark is downloaded through the proxy', async () => {
+  const hub = await startHub();
+  hub.serve(NEXTQA.id, nextQaOf(2).files);
+  const proxy = await startOfficeProxy(hub.url);
+  onTestFinished(proxy.stop);
+  const folder = scratch();
+  const env = {
+    HF_ENDPOINT: `https://${HOST}`,
+    HTTPS_PROXY: proxy.url,
+    SSL_CERT_FILE: write(join(folder, 'office.pem'), proxy.authority),
+  };
+  const { status, stderr } = await cli(['get', 'nextqa', '--yes', '--workspace', join(folder, 'workspace')], env);
+  expect([status, proxy.seen[0]], stderr).toEqual([0, `CONNECT ${HOST}:443`]);
 });
 
 test.each([

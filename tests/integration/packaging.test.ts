@@ -46,3 +46,9 @@ test("tools go into a checkout, but for an installed copy into the user's cache"
     join(homedir(), 'elsewhere/framejudge-tools'),
   ]);
 });
+
+test("Windows' notifications go under the id of the installer's shortcut", () => {
+  const idIn = (file: string, pattern: RegExp) => pattern.exec(readFileSync(join(ROOT, file), 'utf8'))?.[1];
+  const installed = idIn('electron-builder.config.js', /appId: '(.+?)'/);
+  expect(idIn('src/main/hosts/desktop/main.ts', /setAppUserModelId\('(.+?)'/) ?? 'none').toBe(installed);
+});

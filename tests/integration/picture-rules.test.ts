@@ -3,9 +3,17 @@ import { expect, test, vi } from 'vitest';
 import { limitWarnings } from '../../src/main/engine/estimate';
 import { capabilitiesOf } from '../../src/main/models/capabilities';
 import { entrySchema } from '../../src/main/models/entry';
-import { failureOf } from '../../src/main/models/refusals';
+import type { CallContext } from '../../src/main/models/model';
+import { RefusedParameters } from '../../src/main/models/refused-parameters';
+import { ServedModel } from '../../src/main/models/served';
+import { Settings } from '../../src/main/models/settings';
+import { messageOf } from '../../src/shared/errors';
+import { canvas } from '../support/pictures';
 import { anthropicDialect } from '../support/providers/anthropic';
+import { KEY } from '../support/providers/dialect';
 import { needle, searcher } from '../support/providers/needle';
+import { DIALECTS, type Provider } from '../support/providers/server';
+import { startProvider } from '../support/providers/workspace';
 
 const of = (model: string, entry: object) =>
   capabilitiesOf(entrySchema.parse({ temperature: null, ...entry }), model, 'here');
@@ -59,19 +67,38 @@ test('a picture of over 30,000 patches is warned of where it is not shrunk', () 
   expect(limitWarnings('m', of('gpt-5.5', {}), calls)).toEqual([]);
 });
 
-test("Claude's refusal of a large picture among many names the remedy", () => {
-  const message = 'At least one of the image dimensions exceed max allowed size for many-image requests: 3000 pixels';
-  const body = JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } });
-  const options = {
-    location: 'here',
-    server: 'http://s',
-    model: 'm',
-    key: undefined,
-    parameters: {},
-    timeoutSeconds: 1,
-  };
-  expect(failureOf({ status: 400, headers: new Headers(), body }, options).message).toMatch(/Lower the long side/);
-});
+test.each<[string, string, number, number, number, RegExp | null]>([
+  ['anthropic', 'claude-haiku-4-5', 101, 8, 0, /too many images/],
+  ['anthropic', 'claude-opus-5', 101, 8, 0, null],
+  ['anthropic', 'claude-opus-5', 21, 2576, 0, null],
+  ['anthropic', 'claude-opus-5', 21, 3001, 0, /many-image requests.*Lower the long side/],
+  ['anthropic', 'claude-opus-5', 4, 8, 7e6, null],
+  ['gemini', 'gemini-3-pro', 3, 8, 6e6, null],
+])(
+  '%s: the plan for %s warns just where the server refuses %d pictures of %d px and %d bytes',
+  async (preset, model, pictures, width, bytes, refusal) => {
+    const { url: server } = await startProvider(DIALECTS[preset as Provider]());
+    const jpeg = Buffer.concat([await canvas(width, 8, 'red').jpeg().toBuffer(), Buffer.alloc(bytes)]);
+    const served = new Settings(
+      'm',
+      entrySchema.parse({ preset, model, model_server: server, temperature: null }),
+      'here',
+    ).served();
+    const media = { path: '', kind: 'video', frames: pictures, maxSide: width } as const;
+    const context = { signal: new AbortController().signal, content: () => Array(pictures).fill(jpeg) } as CallContext;
+    const said = await new ServedModel(served, KEY, new RefusedParameters('', '', {}))
+      .generate({ parts: [{ type: 'media', media }] }, context)
+      .then(({ text }) => text, messageOf);
+    expect(said).toMatch(refusal ?? /^A$/);
+    // A plan takes a picture for 0.3 bytes a pixel, in base64.
+    const side = Math.round(Math.sqrt((4 * bytes) / 3 / 0.3));
+    const size = bytes ? { width: side, height: side } : { width, height: 8 };
+    const warnings = limitWarnings('m', of(model, { preset, ...(bytes && { max_side: side }) }), [
+      { input: 1, output: 1, pictures, size },
+    ]);
+    expect(warnings).toHaveLength(refusal ? 1 : 0);
+  },
+);
 
 test.each([
   ['claude-opus-4-7', 2000, 2048],

@@ -54,6 +54,12 @@ const error = (status: number, type: string, message: string): Outgoing => ({
 });
 const invalid = (message: string) => error(400, 'invalid_request_error', message);
 
+/** From a baseline JPEG's frame header. */
+function longSide(jpeg: Buffer): number {
+  const at = jpeg.indexOf('ffc0', 0, 'hex');
+  return at < 0 ? 0 : Math.max(jpeg.readUInt16BE(at + 5), jpeg.readUInt16BE(at + 7));
+}
+
 function checkTurns({ messages }: Request): void {
   messages.forEach(({ role, content }, index) => {
     if (role !== (index % 2 ? 'assistant' : 'user')) throw new Broken(invalid('roles must alternate'));
@@ -119,8 +125,13 @@ export function anthropicDialect(): Dialect & { files: Map<string, Buffer> } {
       const pictures = blocks
         .filter((own) => own.type === 'image')
         .map(({ source }) => (source.type === 'file' ? fileOf(source.file_id) : decoded(source.data)));
-      if (pictures.length > (/-5/.test(body.model) ? 600 : 100))
+      if (pictures.length > (/[a-z]-5/.test(body.model) ? 600 : 100))
         throw new Broken(invalid('too much media: too many images'));
+      if (incoming.bytes.length > 128e6) throw new Broken(error(413, 'request_too_large', 'The request is too large.'));
+      if (pictures.some(({ length }) => (4 * length) / 3 > 10e6))
+        throw new Broken(invalid('image exceeds 10 MB maximum'));
+      if (pictures.length > 20 && pictures.some((picture) => longSide(picture) > 3000))
+        throw new Broken(invalid('Image dimensions exceed max allowed size for many-image requests: 3000 pixels'));
       return {
         system: body.system,
         text: blocks.flatMap((own) => (own.type === 'text' ? own.text : [])).join('\n'),

@@ -47,7 +47,7 @@ export function PriceFields({ form, field }: FormState<ModelForm>) {
   const [read, write] = [cacheRate(listed?.cacheRead, 0.1), cacheRate(listed?.cacheWrite, 1.25)];
   const price = { min: 0, step: 'any' };
   return (
-    <>
+    <div className="field">
       <div className="fields">
         <NumberField
           label="$ per 1M in"
@@ -67,7 +67,7 @@ export function PriceFields({ form, field }: FormState<ModelForm>) {
       {listed && inputPrice === null && (
         <small>These are the provider’s list prices. Type your own to replace them.</small>
       )}
-    </>
+    </div>
   );
 }
 
