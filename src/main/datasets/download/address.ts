@@ -14,7 +14,7 @@ import { hubUrl } from '../../models/hub-settings';
 import { BENCHMARK_FILE } from '../benchmark-file';
 import { MANIFEST_FILE } from '../manifest';
 import { type DownloadFolder, pinKey } from './folder';
-import { fetchQuestions, lackingQuestions, unpackZip } from './questions';
+import { type Agree, fetchQuestions, unpackZip } from './questions';
 import { RemoteFile } from './remote-file';
 import { resolvePin } from './repo';
 import { describeWebFile, saveWebFile, withoutQuery } from './web';
@@ -26,9 +26,6 @@ const HUB_PAGE =
 const TABLE = /\.(?:parquet|jsonl?|ndjson|[ct]sv|xlsx)$/i;
 const NOT_QUESTIONS = /(?:^|\/)(?:\.|dataset_(?:infos?|dict)\.json$|state\.json$)/;
 const TABLES_OFFERED = 12;
-
-/** `agree` throws unless the user has agreed to these many files and bytes. */
-export type Agree = (files: number, bytes: number | null) => void;
 
 export interface Address {
   /** Of its download's folder. */
@@ -99,12 +96,7 @@ function onHub({ id = '', revision: named, path: given = '' }: Record<string, st
         media: [...[...folders].sort().reverse(), '.'].map((name) => ({ files: '**', folder: name })),
       };
       folder.update({ source });
-      const lacking = await lackingQuestions(folder);
-      agree(
-        lacking.length,
-        lacking.reduce((sum, { file }) => sum + file.listed.size, 0),
-      );
-      await fetchQuestions(folder, lacking);
+      await fetchQuestions(folder, agree);
       return join(folder.path, isFolder ? path : (shards ?? first));
     },
   };

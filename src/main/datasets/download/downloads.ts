@@ -11,12 +11,12 @@ import { currentTask } from '../../formats/task';
 import { hubUrl, usersToken } from '../../models/hub-settings';
 import type { Keys } from '../../models/keys';
 import type { Store } from '../../store/store';
-import { type Agree, parseAddress } from './address';
+import { parseAddress } from './address';
 import { DownloadFolder, freeUnder, isDownload } from './folder';
 import type { Transfer } from './http';
 import { absenceWarnings, fetchMedia, planMedia } from './media';
 import { downloadsIn, nameWithin } from './place';
-import { fetchQuestions, lackingQuestions } from './questions';
+import { type Agree, fetchQuestions } from './questions';
 
 export interface Consent {
   download?: boolean;
@@ -134,12 +134,7 @@ export class Downloads {
   questions(name: string, source: DownloadSource, consent: Consent): Promise<string> {
     return this.forQuestions(name, consent, async (folder, agree) => {
       folder.update({ source });
-      const lacking = await lackingQuestions(folder);
-      agree(
-        lacking.length,
-        lacking.reduce((sum, { file }) => sum + file.listed.size, 0),
-      );
-      await fetchQuestions(folder, lacking);
+      await fetchQuestions(folder, agree);
       return join(folder.path, source.read ?? '');
     });
   }

@@ -9,7 +9,10 @@ import { type DownloadFolder, pinKey, repoOf } from './folder';
 import type { RemoteFile } from './remote-file';
 import { zipArchive } from './zip';
 
-export interface QuestionFile {
+/** Throws unless the user has agreed to these many files and bytes. */
+export type Agree = (files: number, bytes: number | null) => void;
+
+interface QuestionFile {
   file: RemoteFile;
   /** Within the download. */
   name: string;
@@ -17,7 +20,7 @@ export interface QuestionFile {
 }
 
 /** Those that are not here yet. */
-export async function lackingQuestions(folder: DownloadFolder): Promise<QuestionFile[]> {
+async function lackingQuestions(folder: DownloadFolder): Promise<QuestionFile[]> {
   const { source } = folder.record;
   const files: QuestionFile[] = [];
   for (const given of source.questions) {
@@ -54,8 +57,13 @@ export async function unpackZip(folder: DownloadFolder, file: RemoteFile, into: 
   for (const { name, save } of members) await save(folder.claim(posix.join(into, name)));
 }
 
-export async function fetchQuestions(folder: DownloadFolder, files: QuestionFile[]): Promise<void> {
+export async function fetchQuestions(folder: DownloadFolder, agree: Agree): Promise<void> {
   const { staging } = folder;
+  const files = await lackingQuestions(folder);
+  agree(
+    files.length,
+    files.reduce((sum, { file }) => sum + file.listed.size, 0),
+  );
   const fetchOne = async ({ file, name, unpack }: QuestionFile) => {
     if (!unpack) return staging.saveWhole(file, folder.claim(name));
     const copy = join(staging.partials, `${file.key}.zip`);
