@@ -19,18 +19,22 @@ import type {
   SetRow,
   VideoFacts,
 } from './datasets';
+import type { Diagnosis } from './diagnosis';
 import { type DownloadOutputs, downloadMethods } from './downloads-api';
 import { type DraftOutputs, draftMethods } from './drafts';
 import { type FileOutputs, fileMethods, tableChoices } from './files-api';
 import { type GazeOutputs, gazeMethods } from './gaze-api';
 import type { Size } from './geometry';
 import type { Finding } from './items';
+import { LABEL_FILTERS } from './labels';
+import type { LabelOutputs } from './labels-api';
+import { labelMethods } from './labels-api';
 import { command, query, type Topic } from './method';
 import type { ModelOutputs } from './models';
 import { modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
 import { type PaperOutputs, paperMethods } from './paper/api';
-import { force, runRef, runRequestSchema } from './requests';
+import { force, runRef, runRequestSchema, whereSchema } from './requests';
 import type {
   Estimate,
   PromptPreview,
@@ -95,6 +99,7 @@ export const methods = {
   ...fileMethods,
   ...draftMethods,
   ...downloadMethods,
+  ...labelMethods,
 
   'datasets.import': command(['datasets', 'runs'], source.extend({ videos: text.optional(), force }), {
     task: 'import',
@@ -178,20 +183,23 @@ export const methods = {
       ...page,
       ...filters,
       subgroup: text.optional(),
+      where: whereSchema.optional(),
+      labelled: z.enum(LABEL_FILTERS).optional(),
       outcome: z.enum(OUTCOMES).optional(),
       searched: z.enum(Object.keys(SEARCH_FILTERS) as SearchFilter[]).optional(),
     }),
   ),
   /** What each of these judges would take for the run's answers. */
   'runs.judgeEstimates': query(['runs', 'models'], run.extend({ judges: z.array(text) })),
+  'runs.diagnose': query(['datasets', 'runs'], readRun),
   'runs.changedMedia': query(['datasets', 'runs'], run),
   'runs.result': query(['datasets', 'runs'], readRun.extend({ item: text })),
   'runs.export': command([], readRun.extend({ format: text.optional(), out: text, force })),
 
-  /** Every step that was ever started for that arena or dataset, newest first. */
+  /** Every step that was ever started for that arena, dataset or run, newest first. */
   'work.list': query(
     ['datasets', 'runs', 'arena', 'curation'],
-    z.object({ kind: z.enum(['arena', 'making']), name: text }),
+    z.object({ kind: z.enum(['arena', 'making', 'labelling']), name: text }),
   ),
   'work.resume': command([], z.object({ run: z.number().int() })),
   'work.wait': query(['runs'], z.object({ run: z.number().int(), ...waitOnce })),
@@ -255,6 +263,7 @@ export interface Outputs
     FileOutputs,
     DraftOutputs,
     DownloadOutputs,
+    LabelOutputs,
     GazeOutputs,
     ModelOutputs,
     CompareOutputs,
@@ -318,8 +327,9 @@ export interface Outputs
   'runs.scores': SampleScore[];
   'runs.report': ScoreReport;
   'runs.results': Page<ResultRow>;
-  /** Says which of the run's media have changed since their replies; null if none has. */
+  'runs.diagnose': Diagnosis;
   'runs.judgeEstimates': Estimate[];
+  /** Says which of the run's media have changed since their replies; null if none has. */
   'runs.changedMedia': string | null;
   'runs.result': ResultDetail;
   /** `run_file` is written beside a benchmark's own result files, and holds the run's settings. */

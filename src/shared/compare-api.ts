@@ -3,7 +3,7 @@ import { COST_MEASURES, type CostMeasure } from './compare/measures';
 import type { Page } from './datasets';
 import { command, query } from './method';
 import { type Outcome, READERS } from './outcomes';
-import { force, runRef } from './requests';
+import { force, runRef, whereSchema } from './requests';
 import type { Paired, PairedTask, SettingDifference } from './stats/compare';
 
 const text = z.string().min(1);
@@ -22,13 +22,16 @@ export const COMPARE_VIEWS = ['differences', 'pairs', 'cost', 'settings', 'flipp
 
 export const compareMethods = {
   'runs.compare': query(['datasets', 'runs'], pair),
-  'compare.runs': query(['datasets', 'runs'], z.object({ runs, reader })),
+  'compare.runs': query(['datasets', 'runs'], z.object({ runs, reader, by: text.optional() })),
+  /** What the runs' differences can be broken down by. */
+  'compare.dimensions': query(['datasets'], z.object({ dataset: text })),
   'compare.flips': query(
     ['datasets', 'runs'],
     pair.extend({
       direction: z.enum(['gained', 'lost']).optional(),
       task: text.optional(),
       group: text.optional(),
+      where: whereSchema.optional(),
       search: z.string().optional(),
       offset: z.number().int().nonnegative(),
       limit: z.number().int().min(1),
@@ -41,7 +44,7 @@ export const compareMethods = {
       runs,
       reader,
       view: z.enum(COMPARE_VIEWS).default('differences'),
-      by: z.enum(['task', 'group']).default('task'),
+      by: text.default('task'),
       measure: z.enum(COST_MEASURES).default('dollars'),
       ...output,
     }),
@@ -70,6 +73,8 @@ export interface ComparedRun extends Score {
   model: string;
   unread: number;
   failed: number;
+  /** Outcomes that a person set. */
+  set_by_hand: number;
   /** For 1,000 questions, of the tested model alone. Null where it is not known. */
   cost: Record<CostMeasure, number | null>;
 }
@@ -144,6 +149,7 @@ export interface Overview {
 export interface CompareOutputs {
   'runs.compare': Comparison;
   'compare.runs': RunsComparison;
+  'compare.dimensions': string[];
   'compare.flips': Page<Flip>;
   'compare.overview': Overview;
   'compare.export': { file: string };

@@ -23,6 +23,8 @@ export interface Score {
   values?: Record<string, number>;
   /** For an answer by likelihood: each option's probability. */
   probabilities?: Record<string, number>;
+  /** Set where a person has set the outcome: what it was by rule or by a judge. */
+  machineOutcome?: Outcome;
 }
 
 /** What one answer's probabilities come to. */
@@ -46,6 +48,7 @@ export interface SampleScore {
   outcome: Outcome;
   matched: boolean;
   tieCredit?: number;
+  byHand?: true;
   /** For a yes/no question: whether the key is yes, and whether the answer is. */
   yesNo?: { due: boolean; given: boolean; isTestPoint: boolean };
   conflict?: ConflictScore;

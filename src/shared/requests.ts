@@ -7,6 +7,7 @@ const whole = z.number().int().nonnegative();
 export const force = z.boolean().optional();
 
 /** A run's number or its name. */
+export const whereSchema = z.record(z.string(), z.string());
 export const runRef = z.union([z.number().int(), z.string().min(1)]);
 
 const positive = z.number().positive();

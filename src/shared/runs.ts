@@ -4,6 +4,7 @@ import type { BenchmarkTraits } from './datasets';
 import type { DownloadPlan, DownloadProgress } from './downloads';
 import type { ErrorCode } from './errors';
 import type { Finding, Item, MediaIds } from './items';
+import type { ShownLabel } from './labels';
 import type { Outcome, ReaderName, Score } from './outcomes';
 import type { Place } from './places';
 import type { BenchmarkOptions, PROMPT_SOURCES, Ring, Selection } from './requests';
@@ -261,9 +262,12 @@ export interface ResultRow {
   outcome: Outcome;
   read: string | null;
   key: string | null;
+  label: ShownLabel;
 }
 
 export interface ResultDetail extends MediaIds {
+  run: number;
+  label: ShownLabel;
   item: Item;
   score: Score;
   answer: CallRecord;

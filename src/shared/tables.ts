@@ -1,6 +1,8 @@
 // Score tables as text, for the app's downloads and the command line alike.
+
 import type { Figure } from './stats/metrics';
 import type { Share, Tally, TaskScores } from './stats/scores';
+import { setByHand } from './stats/scores';
 
 /** A number as it is to be printed. */
 export interface NumberCell {
@@ -56,6 +58,7 @@ export function scoreTable(tasks: TaskScores[], metrics: Figure[], sample?: stri
       ...[value, low, high].map((figure) => fixed(figure)),
       ...['', items, '', ''],
     ]),
+    ...(setByHand(tasks) ? [['all', 'note', 'scores set by hand', '', '', '', '', setByHand(tasks), '', '']] : []),
     ...(sample
       ? [['all', 'sample', sample, '', '', '', '', tasks.reduce((sum, { total }) => sum + total, 0), '', '']]
       : []),

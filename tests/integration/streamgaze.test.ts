@@ -194,7 +194,7 @@ test('a person is asked forward in time, is never sent the key, and becomes a ru
     next;
     { next } = await call('quiz.next', { dataset, person: 'Kim' })
   ) {
-    expect(Object.keys(next.item).sort()).toEqual(['id', 'kind', 'media', 'options', 'question', 'task']);
+    expect(Object.keys(next.item).sort()).toEqual(['id', 'kind', 'media', 'moreMedia', 'options', 'question', 'task']);
     asked.push(next.item.media.end);
     await call('quiz.answer', {
       dataset,

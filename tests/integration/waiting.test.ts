@@ -65,7 +65,7 @@ test('a rate limit lowers the calls at once, and they rise again when it lifts',
     }
     load.now += 1;
     if (lifted) load.laterPeak = Math.max(load.laterPeak, load.now);
-    await sleep(lifted ? 100 : 15);
+    await sleep(lifted ? 250 : 15);
     load.now -= 1;
     load.served += 1;
     return RIGHT;

@@ -5,7 +5,7 @@ import { mergeFixations } from '../../src/main/benchmarks/streamgaze/make/episod
 import { filterFor } from '../../src/main/benchmarks/streamgaze/make/filters';
 import { GENERATORS, sceneOf } from '../../src/main/benchmarks/streamgaze/make/generators';
 import { inRandomOrder, randomFor } from '../../src/main/curation/make/chance';
-import { readJsonReply } from '../../src/main/curation/make/work';
+import { readJsonReply } from '../../src/main/engine/json-reply';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';
 import { type Episode, type GazeTask, THRESHOLDS } from '../../src/shared/benchmarks/streamgaze';
 

@@ -7,7 +7,7 @@ import { streamGaze } from '../../src/main/benchmarks/streamgaze/index';
 import { readOfficially } from '../../src/main/benchmarks/tempcompass/official';
 import { videoAutoBench } from '../../src/main/benchmarks/videoautobench/index';
 import { needleItem } from '../../src/main/benchmarks/visualneedle/row';
-import { readJsonReply } from '../../src/main/curation/make/work';
+import { readJsonReply } from '../../src/main/engine/json-reply';
 import { scorerFor } from '../../src/main/eval/grade';
 import { unread } from '../../src/main/eval/scorers/scorer';
 import { spokenIn } from '../../src/main/eval/solvers/tool-loop/tool-calls';

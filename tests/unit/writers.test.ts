@@ -87,8 +87,8 @@ test.each<[string, Benchmark, fc.Arbitrary<Item[]>]>([
     const { files = [], media } = benchmark.write?.(own) ?? {};
     for (const file of files) write(join(folder, file.name), file.content);
     const read = (await benchmark.read(openSource(folder), 'dataset'))?.dataset;
-    const home = { items: own, place: (name: string) => join(folder, media?.get(name) ?? '') };
-    const imported = { items: read?.items ?? [], place: (name: string) => read?.media.get(name) };
+    const home = { items: own, pathOf: (name: string) => join(folder, media?.get(name) ?? '') };
+    const imported = { items: read?.items ?? [], pathOf: (name: string) => read?.media.get(name) };
     expect(compareItems(home, imported, false)).toEqual({ altered: [], added: 0 });
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });

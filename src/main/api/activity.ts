@@ -18,8 +18,9 @@ function described(services: Services, run: Run): { what: string; result: string
     return {
       what: `${run.model}, ${run.settings[run.kind]?.step} step of ${name}`,
       result: failed ? `${count(failed, 'task')} failed, and can be tried again.` : 'Nothing failed.',
-      place:
-        run.kind === 'arena'
+      place: run.settings.labelling
+        ? { screen: 'runs', id: run.settings.labelling.run, tab: 'diagnosis' }
+        : run.kind === 'arena'
           ? { screen: 'arena', id: name, tab: 'steps' }
           : { screen: 'curate', id: name, tab: 'make' },
     };

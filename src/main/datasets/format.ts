@@ -1,10 +1,12 @@
 // How a benchmark's files are read, written and edited. `eval/benchmark.ts` adds how it is run and scored.
+
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
 import type { About, DownloadSource } from '../../shared/benchmark-source';
 import type { RecordedVerdict, Reply } from '../../shared/calls';
 import type { FieldName } from '../../shared/curation/edit';
 import type { Manifest, TableReading } from '../../shared/datasets';
 import type { Finding, Item } from '../../shared/items';
+import type { Label } from '../../shared/labels-api';
 import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings } from '../../shared/runs';
 import type { Source } from '../formats/source';
@@ -40,6 +42,7 @@ export interface ResultEntry {
   /** The rest come only from FrameJudge's own exports: all of the reply, or why there is none, and the judge's call. */
   whole?: Reply | null;
   error?: string;
+  label?: Label;
   verdict?: { text: string | null; error?: string; inputHash: string; usable: boolean };
 }
 

@@ -84,6 +84,16 @@ export function exportedFrom(
     .find(holdsAll);
 }
 
+/** Adds an export's labels. What has been said of a result here stands, and so does its having been cleared. */
+function withLabels(store: Store, run: Run, items: Item[], entries: ResultEntry[]): Run {
+  const known = store.labels.of(run.id);
+  items.forEach(({ id }, index) => {
+    const label = entries[index]?.label;
+    if (label && !known.has(id)) store.labels.update(run.id, id, label);
+  });
+  return run;
+}
+
 export function saveResults(store: Store, dataset: Dataset, items: Item[], set: ResultSet): Run {
   const { model, entries, gaze, run: exported } = set;
   const ofFile = hashOf([
@@ -103,7 +113,7 @@ export function saveResults(store: Store, dataset: Dataset, items: Item[], set: 
   const identity =
     !namesake || holdsThese(namesake) ? ofFile : hashOf([ofFile, items.map((item) => [item.id, inputHashOf(item)])]);
   const earlier = store.runs.withIdentity(identity);
-  if (earlier) return earlier;
+  if (earlier) return withLabels(store, earlier, items, entries);
   const run = givenRun(store, dataset, {
     identity,
     model,
@@ -126,5 +136,5 @@ export function saveResults(store: Store, dataset: Dataset, items: Item[], set: 
       ...{ reply: text === null ? null : { text }, error, recorded: null },
     });
   });
-  return run;
+  return withLabels(store, run, items, entries);
 }

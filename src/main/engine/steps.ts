@@ -34,7 +34,7 @@ export interface StepTask extends Omit<Job, 'work'> {
 /** One step of an arena, or of making questions, by one model. */
 export interface WorkStep {
   run: Pick<NewRun, 'kind' | 'name' | 'datasetId' | 'model'>;
-  request: Pick<NewRun['settings'], 'arena' | 'making'>;
+  request: Pick<NewRun['settings'], 'arena' | 'making' | 'labelling'>;
   /** What tells its run from others, given the model and the prompts. Stored runs are found by its hash. */
   identity(modelAndPrompts: unknown[]): unknown[];
   prompts: string[];

@@ -91,7 +91,7 @@ export function gradeItem(
 
 export function toSampleScore(
   item: Item,
-  { outcome, matched, chosen, read, tieCredit, values, probabilities }: Score,
+  { outcome, matched, chosen, read, tieCredit, values, probabilities, machineOutcome }: Score,
 ): SampleScore {
   const question = item.check ?? item;
   const sense = (label: string) => meaning(optionText(question, label) ?? label);
@@ -120,6 +120,7 @@ export function toSampleScore(
     outcome,
     matched,
     tieCredit,
+    ...(machineOutcome && { byHand: true }),
     conflict,
     forecast: probabilities && item.key !== null ? forecastOf(probabilities, item.key) : undefined,
     yesNo:

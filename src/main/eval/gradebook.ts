@@ -2,6 +2,8 @@
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Item } from '../../shared/items';
+import type { ShownLabel } from '../../shared/labels';
+import type { Label } from '../../shared/labels-api';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import type { Trace } from '../../shared/search';
 import { clip } from '../../shared/text';
@@ -13,7 +15,10 @@ import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { Benchmark } from './benchmark';
 import { benchmarkOf } from './benchmark';
+import type { ResultFacts } from './diagnosis/result-facts';
+import { resultFacts } from './diagnosis/result-facts';
 import { gradeItem, toSampleScore } from './grade';
+import { overruled, shownLabel } from './labels/standing';
 import { jobOf, verdictRequest } from './steps';
 import { answerIn, isOver, savedTurns, searchScore } from './turns';
 
@@ -26,9 +31,11 @@ export interface SampleDetail {
   verdict: SavedCall | null;
   /** The run has a judge, which has yet to see this reply. */
   awaitsJudge: boolean;
+  label: Label;
 }
 
-export interface SampleResult {
+export interface SampleResult extends ResultFacts {
+  label: ShownLabel;
   item: Item;
   score: Score;
   sampleScore: SampleScore;
@@ -53,6 +60,8 @@ export interface RunResults {
 interface Page extends RunResults {
   stamp: string;
   lastCall: number;
+  labels: Map<string, Label>;
+  labelVersion: number;
   byJob: Map<string, Item[]>;
   /** Items with a call that has yet to be graded. */
   pending: Set<Item>;
@@ -70,7 +79,25 @@ export class Gradebook {
   }
 
   /** Undefined where the item has not been asked to the end, or has changed since. */
-  detail(run: Run, item: Item, reader: ReaderName, benchmark = this.benchmark(run)): SampleDetail | undefined {
+  detail(
+    run: Run,
+    item: Item,
+    reader: ReaderName,
+    benchmark = this.benchmark(run),
+    label = this.store.labels.get(run.id, item.id),
+  ): SampleDetail | undefined {
+    const detail = this.byMachine(run, item, reader, benchmark);
+    if (!detail) return undefined;
+    const { overrule } = shownLabel(label, item, detail.answer.reply);
+    return { ...detail, label, score: overruled(item, detail.score, overrule, reader) };
+  }
+
+  private byMachine(
+    run: Run,
+    item: Item,
+    reader: ReaderName,
+    benchmark: Benchmark,
+  ): Omit<SampleDetail, 'label'> | undefined {
     const turns = savedTurns(this.store.calls, benchmark, run, item);
     const answer = answerIn(benchmark, run, item, turns);
     if (!answer || !isOver(benchmark, run, item, turns)) return undefined;
@@ -116,6 +143,8 @@ export class Gradebook {
       return {
         stamp,
         lastCall: 0,
+        labels: new Map(),
+        labelVersion: 0,
         pending: new Set(),
         items,
         rows: [],
@@ -127,24 +156,32 @@ export class Gradebook {
     const changed = this.store.calls.jobsSince(run.id, page.lastCall);
     page.lastCall = changed.reduce((last, { id }) => Math.max(last, id), page.lastCall);
     for (const item of changed.flatMap(({ job }) => page.byJob.get(job) ?? [])) page.pending.add(item);
+    for (const [id, label] of this.store.labels.of(run.id, page.labelVersion)) {
+      page.labels.set(id, label);
+      const item = page.byId.get(id)?.item;
+      if (item) page.pending.add(item);
+    }
+    page.labelVersion = this.store.labels.version(run.id);
     if (page.pending.size === 0) return page;
     const benchmark = this.benchmark(run);
     let graded = 0;
     for (const item of page.pending) {
       if (graded++ > 0 && performance.now() > until) return page;
-      const examined = this.detail(run, item, reader, benchmark);
+      const examined = this.detail(run, item, reader, benchmark, page.labels.get(item.id) ?? {});
       page.pending.delete(item);
       if (!examined) {
         page.byId.delete(item.id);
         continue;
       }
-      const { score, answer, turns, trace, verdict, awaitsJudge } = examined;
+      const { score, answer, turns, trace, verdict, awaitsJudge, label } = examined;
       const lacksAnswer = !run.imported && !answer.usable;
       const search = trace ? searchScore(item, run, turns, trace) : answer.recorded?.search;
       page.byId.set(item.id, {
         item,
         score,
         sampleScore: { ...toSampleScore(item, score), ...(search && { search }) },
+        label: shownLabel(label, item, answer.reply),
+        ...resultFacts(item, score, answer.reply, answer.media[0]?.frames.map(({ time }) => time) ?? []),
         excerpt: clip(answer.reply?.text?.trim() || score.why, 160),
         call: answer.reply
           ? {

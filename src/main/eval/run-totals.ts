@@ -25,8 +25,14 @@ function countTotals({ gradebook }: Services, run: Run): RunTotals {
   };
 }
 
-function inputsOf({ store: { calls, datasets, runs } }: Services, run: Run): unknown {
-  return [run, datasets.byId(run.datasetId).revision, runs.itemCount(run.id), calls.lastId(run.id)];
+function inputsOf({ store: { calls, datasets, labels, runs } }: Services, run: Run): unknown {
+  return [
+    run,
+    datasets.byId(run.datasetId).revision,
+    runs.itemCount(run.id),
+    calls.lastId(run.id),
+    labels.version(run.id),
+  ];
 }
 
 export function runTotals(services: Services, run: Run): RunTotals {

@@ -24,6 +24,9 @@ import { mediaIdsOf } from '../datasets/media-ids';
 import { isWritten } from '../engine/prompts';
 import type { Run } from '../store/runs';
 import { changedMedia, changeWarnings } from './changed-media';
+import { whereFilter } from './diagnosis/where';
+import { HAS_LABEL } from './labels/labels';
+import { shownLabel } from './labels/standing';
 import { traitsOf } from './options';
 import { settingsText, variantsOf } from './run-labels';
 import { runTotals } from './run-totals';
@@ -189,16 +192,22 @@ export async function runReport(services: Services, run: Run, reader = run.reade
   return run.imported ? report : { ...report, replies };
 }
 
-export function runResults({ store, gradebook }: Services, input: Input<'runs.results'>): Page<ResultRow> {
+export async function runResults(services: Services, input: Input<'runs.results'>): Promise<Page<ResultRow>> {
   const passes = itemFilter(input);
-  const { rows } = gradebook.of(store.runs.get(input.run), input.reader);
-  const kept = rows.filter(
-    ({ item, sampleScore }) =>
-      (!input.outcome || sampleScore.outcome === input.outcome) &&
-      (!input.searched || SEARCH_FILTERS[input.searched](sampleScore)) &&
-      passes(item),
-  );
-  return pageOf(kept, input, ({ item, score }) => ({
+  const run = services.store.runs.get(input.run);
+  const { rows } = services.gradebook.of(run, input.reader);
+  const labelled = input.labelled ? rows.filter(HAS_LABEL[input.labelled]) : rows;
+  const matches = await whereFilter(services, run.datasetId, rows, input.where);
+  const kept = labelled
+    .filter(matches)
+    .filter(
+      ({ item, sampleScore }) =>
+        (!input.outcome || sampleScore.outcome === input.outcome) &&
+        (!input.searched || SEARCH_FILTERS[input.searched](sampleScore)) &&
+        passes(item),
+    );
+  return pageOf(kept, input, ({ item, score, label }) => ({
+    label,
     id: item.id,
     task: item.task,
     question: clip(item.check?.question ?? item.question, 200),
@@ -215,8 +224,10 @@ export async function runResult(services: Services, input: Input<'runs.result'>)
   const item = store.datasets.items(run.datasetId).byId.get(input.item);
   const examined = item && gradebook.detail(run, item, input.reader ?? run.reader);
   if (!item || !examined) throw new AppError('not-found', `The run "${run.name}" has no result for ${input.item}.`);
-  const { score, answer, verdict, trace } = examined;
+  const { score, answer, verdict, trace, label } = examined;
   return {
+    run: run.id,
+    label: shownLabel(label, item, answer.reply),
     item,
     ...mediaIdsOf(store, run.datasetId, item),
     score,

@@ -14,6 +14,7 @@ import { choicesOf, withReadOptions } from '../formats/read-options';
 import { safeName } from '../formats/write';
 import type { Benchmark } from './benchmark';
 import { gradeItem, toSampleScore } from './grade';
+import { overruled, shownLabel } from './labels/standing';
 import { scoreReport } from './score-report';
 import { selectItems } from './selection';
 import { verdictRequest } from './steps';
@@ -141,7 +142,8 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
 
   const rowsBy = (by: ReaderName) => {
     const row = (item: Item, entry: ResultEntry & Pick<ResultSet, 'run'>) => {
-      const score = gradeEntry(benchmark, item, entry, entry.run, by);
+      const { overrule } = shownLabel(entry.label ?? {}, item, answerOf(entry).reply);
+      const score = overruled(item, gradeEntry(benchmark, item, entry, entry.run, by), overrule, by);
       return { item, score, sampleScore: { ...toSampleScore(item, score), search: entry.recorded?.search } };
     };
     return [

@@ -61,6 +61,11 @@ function readListing(listing: string) {
 export const statedSeconds = (log: string): number | undefined =>
   parseTime(/Duration: (\d+:\d+:[\d.]+)/.exec(log)?.[1]);
 
+export const headerSeconds = async (path: string): Promise<number | undefined> =>
+  statedSeconds(
+    (await runFfmpeg([...inputArgs(path), '-map', '0:V:0', '-c', 'copy', '-frames:v', '1', '-f', 'null', '-'])).log,
+  );
+
 const FIRST_FRAME = ['-map', '0:V:0', '-frames:v', '1', '-vf', 'showinfo=checksum=0', '-f', 'null', '-'];
 
 /** Has ffmpeg list a video's frames from its packets, decoding only the first unless their times cannot be trusted. */

@@ -6,7 +6,9 @@ import { ringRadius } from '../../shared/gaze';
 import { fitInside } from '../../shared/geometry';
 import { scrambled } from '../../shared/stats/random';
 import { sampleFrames } from '../../shared/timeline';
+import { hashOf } from '../formats/hash';
 import { Memo } from '../formats/memo';
+import { statOf } from '../formats/source';
 import type { FileCache } from '../store/file-cache';
 import { isAnimatedWebp } from './animation';
 import { Copies } from './copies';
@@ -18,7 +20,7 @@ import { gazeTrack, overlayKey } from './gaze-track';
 import { interleave } from './interleave';
 import { paintOverlay } from './overlay';
 import { PictureSource } from './picture-source';
-import { type Probe, probeName, probeVideo, probeWarnings } from './probe';
+import { headerSeconds, type Probe, probeName, probeVideo, probeWarnings } from './probe';
 import { ReadAhead } from './read-ahead';
 import { framesWanted, type LoadedMedia, type MediaAsFile, type MediaLoader, type MediaRequest } from './request';
 import { type MediaKey, mediaKey } from './request-key';
@@ -50,6 +52,20 @@ export class MediaService {
     this.frames = new FrameSource(cache);
     this.copies = new Copies(cache);
     this.pictures = new PictureSource(cache, this.fingerprints);
+  }
+
+  /** A video's length, from its header unless it has been probed. Undefined where it is missing or unreadable. */
+  async seconds(path: string): Promise<number | undefined> {
+    const stat = statOf(path);
+    if (!stat?.isFile()) return undefined;
+    const name = `lengths/${hashOf([path, stat.size, stat.mtimeMs])}.json`;
+    const kept = this.cache.readJson<{ seconds?: number }>(name);
+    if (kept) return kept.seconds;
+    const read = async () =>
+      this.cache.readJson<Probe>(probeName(await this.fingerprints.of(path)))?.duration ?? headerSeconds(path);
+    const seconds = await this.probing.add(read).catch(() => undefined);
+    if (seconds !== undefined) this.cache.write(name, JSON.stringify({ seconds }));
+    return seconds;
   }
 
   async video(path: string): Promise<Video> {

@@ -9,6 +9,7 @@ import type { DownloadSource } from '../../shared/benchmark-source';
 import type { RecordedVerdict, Reply, SentMedia } from '../../shared/calls';
 import type { DataCard } from '../../shared/curation/release-api';
 import type { Finding, Item, ItemMedia, Option } from '../../shared/items';
+import { labelSchema } from '../../shared/labels-api';
 import type { GazeSource } from '../../shared/requests';
 import type { JudgeSettings, ModelIdentity, RunSettings } from '../../shared/runs';
 import { DiskError, RESTORE_IT } from '../formats/faults';
@@ -113,6 +114,7 @@ const SCHEMAS = {
   'releases.card': partOf<DataCard>({ dataset: text, benchmark: text, version: text, tasks: z.array(object) }),
   'releases.media': z.array(releasedMedium),
   'relinks.before': z.array(z.object({ id: z.number(), path: text })),
+  'result_labels.label': labelSchema,
   'runs.judge': partOf<JudgeSettings>({ name: text, model, prompts: object }).nullable(),
   'runs.settings': partOf<RunSettings>({ model, selection: object, prompts: object }),
   'votes.detail': partOf<VoteDetail>({}),

@@ -53,6 +53,9 @@ export function purge(db: Database, { kind, id }: Removed): void {
           UNION SELECT value FROM media, json_tree(info) WHERE dataset_id = @id AND type = 'text'
           EXCEPT SELECT value FROM media, json_tree(info) WHERE dataset_id != @id AND type = 'text'`;
         db.run(`DELETE FROM format6_paths WHERE path IN (${paths})`, { id });
+      } else {
+        // A model that proposed failure types was sent the run's replies.
+        deleteWithChildren(db, 'runs', `settings ->> '$.labelling.run' = ${Math.trunc(id)}`);
       }
       deleteWithChildren(db, kind === 'run' ? 'runs' : 'datasets', `id = ${Math.trunc(id)}`);
     });

@@ -8,7 +8,7 @@ import { type Database, freeName } from './database';
 import { parseColumn } from './json-columns';
 
 /** An audit is three evaluations. The other kinds are steps: see `engine/steps.ts`. */
-export type RunKind = 'evaluation' | 'arena' | 'making';
+export type RunKind = 'evaluation' | 'arena' | 'making' | 'labelling';
 
 export type Control = 'pause' | 'cancel';
 
@@ -28,7 +28,7 @@ export interface NewRun extends RunChoices {
   identity: string;
   model: string;
   /** A step also keeps its request, under its kind. */
-  settings: RunSettings & { arena?: StepRequest; making?: MakeStep };
+  settings: RunSettings & { arena?: StepRequest; making?: MakeStep; labelling?: { step: 'labelling'; run: number } };
   fresh: boolean;
   imported: boolean;
 }
@@ -117,7 +117,9 @@ export class RunStore {
     const what =
       run.kind === 'arena'
         ? 'is a step of an arena. See "framejudge arena --help".'
-        : "makes questions. Continue it on the dataset's Make tab.";
+        : run.kind === 'making'
+          ? "makes questions. Continue it on the dataset's Make tab."
+          : 'is not an evaluation.';
     throw new AppError('input', `"${run.name}" ${what}`);
   }
 

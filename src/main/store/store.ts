@@ -12,6 +12,7 @@ import { DownloadStore } from './downloads';
 import { DraftStore } from './drafts';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
+import { LabelStore } from './labels';
 import { databasePath } from './location';
 import { MakingNoteStore } from './making-notes';
 import { ManifestStore } from './manifests';
@@ -44,6 +45,7 @@ export class Store {
   readonly calls: CallStore;
   readonly batches: BatchStore;
   readonly batchRequests: BatchRequestStore;
+  readonly labels: LabelStore;
   readonly battles: BattleStore;
   readonly votes: VoteStore;
   readonly shown: ShownAuthorStore;
@@ -75,6 +77,7 @@ export class Store {
     this.calls = new CallStore(this.db);
     this.batches = new BatchStore(this.db);
     this.batchRequests = new BatchRequestStore(this.db);
+    this.labels = new LabelStore(this.db);
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
     this.shown = new ShownAuthorStore(this.db);

@@ -1,14 +1,16 @@
 // What an address may hold: each screen's tabs, and the filters and selections that follow the `?`.
+
 import { COST_MEASURES } from '../../shared/compare/measures';
 import { REVIEW_STATES } from '../../shared/curation/review';
+import { LABEL_FILTERS } from '../../shared/labels';
 import { OUTCOMES, READERS } from '../../shared/outcomes';
 import type { ScreenName } from '../../shared/places';
 import { BOARDS } from '../../shared/ratings/board';
 
 export const TABS = {
   datasets: ['questions', 'sets', 'gaze', 'answer', 'media', 'problems'],
-  runs: ['scores', 'results', 'gaze', 'ablation', 'settings'],
-  compare: ['differences', 'flipped', 'cost', 'settings'],
+  runs: ['scores', 'diagnosis', 'results', 'gaze', 'ablation', 'settings'],
+  compare: ['differences', 'diagnosis', 'flipped', 'cost', 'settings'],
   arena: ['steps', 'videos', 'judge', 'evolve', 'battles', 'reliability'],
   curate: ['make', 'review', 'validate', 'audit', 'agreement', 'release'],
   workspace: ['overview', 'removed', 'checks', 'about'],
@@ -21,14 +23,14 @@ export const CHOICES = {
   state: REVIEW_STATES,
   board: BOARDS,
   measure: COST_MEASURES,
-  by: ['task', 'group'],
+  labelled: LABEL_FILTERS,
   direction: ['gained', 'lost'],
 } as const;
 
 /** Parameters that hold a name, an id or a search text from the workspace. */
 type TextParam =
   | ('item' | 'task' | 'group' | 'subgroup' | 'search' | 'searched' | 'show' | 'sort' | 'media' | 'model')
-  | ('run' | 'runs' | 'base' | 'a' | 'b' | 'twin' | 'set' | 'same')
+  | ('by' | 'where' | 'run' | 'runs' | 'base' | 'a' | 'b' | 'twin' | 'set' | 'same')
   | ('battle' | 'video' | 'person' | 'judge' | 'topic' | 'length' | 'style' | 'round' | 'k')
   | ('blind' | 'rule' | 'view' | 'panel' | 'version');
 

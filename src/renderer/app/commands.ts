@@ -1,9 +1,11 @@
 // Carries out what the desktop host asks: a menu's choice, a click on a notification, or news of the core.
+
 import { create } from 'zustand';
 import type { Command } from '../../shared/bridge';
 import { queryClient, useProgress } from '../api/queries';
 import { desktop, onEvent } from '../api/transport';
 import { chooseAndImport, importPath } from '../screens/datasets/actions';
+import { forgetLabelHistory } from '../screens/runs/label-history';
 import { backUp, chooseAndRestore } from '../screens/workspace/actions';
 import { loadDrafts } from '../ui/drafts';
 import { attempt, forgetUndoable, toast } from '../ui/toasts';
@@ -31,6 +33,7 @@ export function readAfresh(): Promise<void> {
 /** After a restore, here or in another FrameJudge, an id on screen may stand for something else. */
 function leaveRestored(): void {
   forgetUndoable();
+  forgetLabelHistory();
   void loadDrafts();
   if (useRoute.getState().screen !== 'workspace')
     toast('This workspace was restored, upgraded or moved from outside, and has been read again.');

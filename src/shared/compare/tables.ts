@@ -5,7 +5,8 @@ import { type Cell, fixed, type Table, type TableFormat } from '../tables';
 import { percent } from '../text';
 import { COST_MEASURES, COST_TITLES, type CostMeasure, pText, settingText, VERDICTS } from './measures';
 
-export type Breakdown = 'task' | 'group';
+/** `task`, `group`, or the dimension that the comparison was asked for. */
+export type Breakdown = string;
 
 export interface DifferenceRow extends PairedTask {
   key: string;
@@ -16,10 +17,10 @@ export interface DifferenceRow extends PairedTask {
 
 /** For each run but the baseline: its overall row, then its parts, unless there is just one and it says the same. */
 export function differenceRows({ runs, pairs }: RunsComparison, by: Breakdown): DifferenceRow[] {
-  return pairs.flatMap(({ overall, tasks, groups }, index) => {
+  return pairs.flatMap(({ overall, tasks, groups, slices = {} }, index) => {
     const run = runs[index + 1] as ComparedRun;
     if (!overall) return [];
-    const parts = Object.entries(by === 'task' ? tasks : groups).filter(
+    const parts = Object.entries(by === 'task' ? tasks : by === 'group' ? groups : slices).filter(
       ([, row], _, all) => all.length > 1 || row.items < overall.items,
     );
     return [

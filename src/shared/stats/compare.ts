@@ -35,6 +35,8 @@ export interface Paired {
   overall: PairedTask | null;
   tasks: Record<string, PairedTask>;
   groups: Record<string, PairedTask>;
+  /** By the values of another dimension, where one was asked for. */
+  slices?: Record<string, PairedTask>;
 }
 
 export interface SettingDifference {
@@ -111,22 +113,36 @@ export function pairedOverall(
   return pairs.length ? difference(pairs) : null;
 }
 
+/** Ranges such as `under 5 s`, `30 s to 1 min` and `30 min or more` go by where they begin, and other names by the alphabet. */
+function bySliceOrder(a: string, b: string): number {
+  const start = (name: string) => {
+    const [, number, minutes] = /^(-?[\d.]+)(?: s| (min))? (?:to|or more)/.exec(name) ?? [];
+    return name.startsWith('under ') ? -Number.MAX_VALUE : Number(number) * (minutes ? 60 : 1);
+  };
+  return start(a) - start(b) || a.localeCompare(b);
+}
+
 /** A task or a group is compared on the headline's value, with equal weight for each item. */
 export function paired(
   first: readonly SampleScore[],
   second: readonly SampleScore[],
   metrics: readonly Metric[] = [],
+  slicesOf?: (id: string) => string[],
 ): Paired {
   const common = inCommon(first, second);
   const { name, value, atLeast, ifRight } = headlineMetric(metrics, common[0]);
   const pairs = toPairs({ name, value, atLeast, ifRight }, ...common);
-  const members = pairs.flatMap((pair) => pair.score.groups.map((group) => ({ group, ...pair })));
   const differences = (parts: Iterable<[string, Pair[]]>) =>
     Object.fromEntries([...parts].map(([part, inPart]) => [part, difference(inPart)]));
+  const sliced = (valuesOf: (score: SampleScore) => string[]) => {
+    const members = pairs.flatMap((pair) => valuesOf(pair.score).map((value) => ({ value, ...pair })));
+    return differences([...Map.groupBy(members, ({ value }) => value)].sort(([a], [b]) => bySliceOrder(a, b)));
+  };
   return {
     overall: pairedOverall(first, second, metrics),
     tasks: differences(Map.groupBy(pairs, ({ score }) => score.task)),
-    groups: differences([...Map.groupBy(members, ({ group }) => group)].sort(([a], [b]) => a.localeCompare(b))),
+    groups: sliced(({ groups }) => groups),
+    ...(slicesOf && { slices: sliced(({ id }) => slicesOf(id)) }),
   };
 }
 

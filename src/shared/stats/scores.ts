@@ -17,6 +17,8 @@ export interface Tally extends Share {
   matched: number;
   unread: number;
   failed: number;
+  /** Outcomes that a person set. Absent where there are none. */
+  byHand?: number;
 }
 
 /** False where every item failed or went unread. That is no result, and is never shown as 0%. */
@@ -47,6 +49,7 @@ export function share(clusters: Cluster[]): Share {
 
 export function tally(samples: readonly SampleScore[]): Tally {
   const having = (outcome: Outcome) => samples.filter((sample) => sample.outcome === outcome).length;
+  const byHand = samples.filter((sample) => sample.byHand).length;
   return {
     ...share(toClusters(samples, (sample) => sample.cluster, creditOf)),
     correct: having('correct'),
@@ -54,8 +57,12 @@ export function tally(samples: readonly SampleScore[]): Tally {
     matched: samples.filter((sample) => sample.matched).length,
     unread: having('unread'),
     failed: having('failed'),
+    ...(byHand > 0 && { byHand }),
   };
 }
+
+export const setByHand = (tallies: readonly Tally[]): number =>
+  tallies.reduce((sum, { byHand = 0 }) => sum + byHand, 0);
 
 /** Accuracy among the items that got a reply. */
 export function answeredAccuracy({ total, accuracy, failed }: Tally): number {

@@ -4,7 +4,7 @@ import type { ScoreReport } from '../api';
 import type { ReaderName } from '../outcomes';
 import { round } from '../text';
 import { roundedCalibration } from './calibration';
-import { answeredAccuracy, type Share, type Tally, type TaskScores } from './scores';
+import { answeredAccuracy, type Share, setByHand, type Tally, type TaskScores } from './scores';
 import type { SearchScores } from './search';
 
 type Bounded = { accuracy: number; low: number; high: number };
@@ -85,6 +85,7 @@ export function reportSheet({
     model,
     sample: sample && { size: sample.sample, seed: sample.seed },
     calibration: calibration && roundedCalibration(calibration),
+    set_by_hand: setByHand(tasks),
     left_out: leftOut,
     missing,
     replies,

@@ -3,12 +3,16 @@ import { arenaColumns } from '../../arena/overview';
 import { exportComparison, exportOverview } from '../../eval/compare/export';
 import { overview } from '../../eval/compare/overview';
 import { compareMany, compareRuns, flipsOf } from '../../eval/compare/runs';
+import { datasetDimensions } from '../../eval/diagnosis/dimensions';
 import type { Handlers } from './types';
 
 export const compareHandlers: Handlers<'compare.' | 'runs.compare'> = {
   'runs.compare': (input, open) => compareRuns(open(), input),
   'compare.runs': (input, open) => compareMany(open(), input),
-  'compare.flips': (input, open) => pageOf(flipsOf(open(), input), input, (flip) => flip),
+  'compare.dimensions': async ({ dataset }, open) => [
+    ...(await datasetDimensions(open(), open().store.datasets.named(dataset).id)).keys(),
+  ],
+  'compare.flips': async (input, open) => pageOf(await flipsOf(open(), input), input, (flip) => flip),
   'compare.overview': async ({ reader }, open) => {
     const { store, gradebook } = open();
     for (const run of store.runs.list()) await gradebook.prepare(run, reader);

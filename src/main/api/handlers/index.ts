@@ -15,6 +15,7 @@ import { downloadHandlers } from './downloads';
 import { draftHandlers } from './drafts';
 import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
+import { labelHandlers } from './labels';
 import { makeHandlers } from './make';
 import { mergeHandlers } from './merge';
 import { modelHandlers } from './models';
@@ -64,5 +65,6 @@ export const handlers = withReadChoices({
   ...paperHandlers,
   ...fileHandlers,
   ...draftHandlers,
+  ...labelHandlers,
   ...removedHandlers,
 });

@@ -2,6 +2,7 @@ import { AppError } from '../../../shared/errors';
 import { isActive } from '../../../shared/runs';
 import { validate } from '../../curation/validate/index';
 import { changedMedia, changedText } from '../../eval/changed-media';
+import { diagnoseRun } from '../../eval/diagnosis/index';
 import { exportRun } from '../../eval/export';
 import { planRun } from '../../eval/plan';
 import { previewPrompt } from '../../eval/preview';
@@ -129,6 +130,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
       ),
     );
   },
+  'runs.diagnose': ({ run, reader }, open) => diagnoseRun(open(), open().store.runs.get(run), reader),
   'runs.changedMedia': async ({ run }, open) => {
     const changed = await changedMedia(open(), open().store.runs.get(run));
     return changed.length ? changedText(changed) : null;

@@ -1,8 +1,10 @@
 // Progress and resuming for the steps of an arena and of making questions. `runs.pause` and `runs.cancel` serve them too.
+
 import { AppError } from '../../../shared/errors';
 import { arenaStep } from '../../arena/work';
 import { makingStep } from '../../curation/make/work';
 import { resumeStep, stepProgress, type WorkStep } from '../../engine/steps';
+import { labellingStep } from '../../eval/labels/propose';
 import { resumeRun } from '../../eval/runner';
 import type { Services } from '../../eval/services';
 import type { Run } from '../../store/runs';
@@ -13,6 +15,8 @@ const RECENT_RUNS = 4;
 function stepOf(services: Services, { kind, name, datasetId, model, settings }: Run): WorkStep {
   if (kind === 'arena' && settings.arena) return arenaStep(services, datasetId, model, settings.arena);
   if (kind === 'making' && settings.making) return makingStep(services, datasetId, model, settings.making);
+  if (kind === 'labelling' && settings.labelling)
+    return labellingStep(services, services.store.runs.get(settings.labelling.run), model);
   throw new AppError('input', `The run "${name}" is an evaluation. Find it on the Runs screen.`);
 }
 
@@ -25,8 +29,10 @@ export const resumeWaiting = (services: Services, run: Run): Promise<unknown> =>
 export const workHandlers: Handlers<'work.'> = {
   'work.list': ({ kind, name }, open) => {
     const { runs, datasets } = open().store;
+    const labelled = kind === 'labelling' ? runs.get(name) : undefined;
     return runs
-      .list(datasets.idOf(name), kind)
+      .list(labelled?.datasetId ?? datasets.idOf(name), kind)
+      .filter(({ settings }) => settings.labelling?.run === labelled?.id)
       .map((run, index) => stepProgress(open(), stepOf(open(), run), run, index < RECENT_RUNS));
   },
   'work.resume': ({ run: id }, open) => {

@@ -1,16 +1,14 @@
 // The steps that need a model to make questions, as workloads.
 
-import type { z } from 'zod';
 import type { Input, Outputs } from '../../../shared/api';
 import type { Reply } from '../../../shared/calls';
 import type { MakeStep } from '../../../shared/curation/make-api';
 import { AppError } from '../../../shared/errors';
-import { withoutReasoning } from '../../../shared/reading/clean';
 import { shapeOf } from '../../engine/estimate';
+import { readJsonReply } from '../../engine/json-reply';
 import { type AskPrompt, stepWorkload, type WorkStep } from '../../engine/steps';
 import { startAll } from '../../engine/workload';
 import type { Services } from '../../eval/services';
-import { parsePythonLiteral } from '../../formats/python-literal';
 import { isFile } from '../../formats/source';
 import type { Dataset } from '../../store/datasets';
 import { makingPart } from '../benchmark';
@@ -24,15 +22,6 @@ const scopeOf = (services: Services, dataset: Dataset, request: MakeStep) => ({
   kind: makingPart(dataset, ({ steps }) => steps?.[request.step]),
   scope: { services, dataset, request },
 });
-
-/** The JSON object in a reply, whatever prose, fences or reasoning surround it. */
-export function readJsonReply<T>(reply: string, shape: z.ZodType<T>): T | undefined {
-  const text = withoutReasoning(reply);
-  const fenced = [...text.matchAll(/```\w*\n(.*?)```/gs)].map(([, inside]) => inside as string).reverse();
-  return [...fenced, text]
-    .map((part) => shape.safeParse(parsePythonLiteral(part.slice(part.indexOf('{'), part.lastIndexOf('}') + 1))))
-    .find(({ success }) => success)?.data;
-}
 
 const asking =
   (ask: AskPrompt): AskFor =>

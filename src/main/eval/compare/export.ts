@@ -66,10 +66,11 @@ async function save(
   return { file };
 }
 
-export function exportComparison(services: Services, input: ParsedInput<'compare.export'>) {
+export async function exportComparison(services: Services, input: ParsedInput<'compare.export'>) {
   const { reader, by, measure } = input;
-  const comparison = compareMany(services, input);
+  const comparison = await compareMany(services, input);
   const [a = '', b = '', third] = input.runs;
+  const flips = input.view === 'flipped' ? await flipsOf(services, { a, b, reader }) : [];
   const views: Record<typeof input.view, View> = {
     differences: {
       table: () => differencesTable(comparison, by),
@@ -91,7 +92,7 @@ export function exportComparison(services: Services, input: ParsedInput<'compare
     flipped: {
       table() {
         if (third !== undefined) throw new AppError('input', 'Flipped items are those of two runs. Name just two.');
-        return flipsTable(flipsOf(services, { a, b, reader }), comparison.runs);
+        return flipsTable(flips, comparison.runs);
       },
     },
   };

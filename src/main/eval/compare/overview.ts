@@ -53,12 +53,19 @@ function datasetColumn(
     const row = rowName(run, variants.get(run.id));
     if (cells.has(row)) continue;
     const { accuracy: value, low, high } = overallScore(scores, metrics);
+    const { byHand = 0 } = tally(scores);
     cells.set(row, {
       settings: settingsText(store, run),
       ...{ value, low, high, size: scores.length, run: run.id },
       unread: withOutcome(scores, 'unread'),
       failed: withOutcome(scores, 'failed'),
-      caveat: scores.length < size ? `${scores.length.toLocaleString('en-US')} of ${count(size, 'item')}` : null,
+      caveat:
+        [
+          scores.length < size && `${scores.length.toLocaleString('en-US')} of ${count(size, 'item')}`,
+          byHand > 0 && `${byHand} set by hand`,
+        ]
+          .filter(Boolean)
+          .join(', ') || null,
     });
   }
   const measure = measureOf(metrics, sides[0]?.scores ?? []);

@@ -5,6 +5,7 @@ import { measureOf } from '../../../shared/compare/headline';
 import { runLabel } from '../../../shared/compare/measures';
 import type { ComparedRun, Comparison, Flip, FlipSide, RunsComparison } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
+import type { Item } from '../../../shared/items';
 import { askedOf, keyText } from '../../../shared/items';
 import { creditOf, type ReaderName, type SampleScore } from '../../../shared/outcomes';
 import {
@@ -20,6 +21,8 @@ import { headlineMetric } from '../../../shared/stats/metrics';
 import { clip, count } from '../../../shared/text';
 import { itemFilter } from '../../datasets/filter';
 import type { Run } from '../../store/runs';
+import { datasetDimensions, dimensionNamed, needsLengths } from '../diagnosis/dimensions';
+import { whereFilter } from '../diagnosis/where';
 import type { SampleResult } from '../gradebook';
 import { variantsOf } from '../run-labels';
 import { recordedSettings } from '../run-views';
@@ -62,10 +65,10 @@ function sidesOf(services: Services, refs: (string | number)[], reader?: ReaderN
   return runs.map((run) => sideOf(services, run, reader)) as [Side, Side, ...Side[]];
 }
 
-const compareSides = (a: Side, b: Side): Comparison => ({
+const compareSides = (a: Side, b: Side, slicesOf?: (id: string) => string[]): Comparison => ({
   a: a.run.name,
   b: b.run.name,
-  ...paired(a.scores, b.scores, a.metrics),
+  ...paired(a.scores, b.scores, a.metrics, slicesOf),
   settings: settingDifferences(a.settings, b.settings),
 });
 
@@ -81,10 +84,11 @@ export const withOutcome = (scores: SampleScore[], outcome: SampleScore['outcome
 function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], shared: SampleScore[]): string[] {
   const videos = new Set(shared.map(({ cluster }) => cluster)).size;
   const noun = clustersOf(sides[0]?.rows.map(({ item }) => item) ?? []);
-  const notes = runs.flatMap(({ label, unread, failed }, index) => {
+  const notes = runs.flatMap(({ label, unread, failed, set_by_hand: byHand }, index) => {
     const { pending = 0 } = sides[index] ?? {};
     const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
     return [
+      byHand > 0 && `${label} has ${count(byHand, 'score')} set by hand.`,
       pending > 0 && `${label} has no current reply for ${count(pending, 'item')}.`,
       unread + failed > shared.length / 50 &&
         `${label} has ${lacking} of ${shared.length}, which count as not correct.`,
@@ -108,7 +112,19 @@ function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], share
   ].filter((note) => typeof note === 'string');
 }
 
-export function compareMany(services: Services, input: Input<'compare.runs'>): RunsComparison {
+/** Undefined for tasks and groups, which every comparison has. */
+async function slicer(services: Services, { datasetId }: Run, by = 'task') {
+  if (by === 'task' || by === 'group') return undefined;
+  const { byId } = services.store.datasets.items(datasetId);
+  // The error for an unknown name lists every dimension.
+  const quick = needsLengths(by) ? undefined : await datasetDimensions(services, datasetId, false);
+  const dimensions = quick?.has(by) ? quick : await datasetDimensions(services, datasetId);
+  const valuesOf = dimensions.get(dimensionNamed(dimensions, by));
+  return (id: string) => valuesOf?.(byId.get(id) as Item) ?? [];
+}
+
+export async function compareMany(services: Services, input: Input<'compare.runs'>): Promise<RunsComparison> {
+  const slicesOf = await slicer(services, services.store.runs.get(input.runs[0] ?? ''), input.by);
   const sides = sidesOf(services, input.runs, input.reader);
   const [baseline, ...others] = sides;
   const { name: dataset } = services.store.datasets.byId(baseline.run.datasetId);
@@ -127,6 +143,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
       ...overallScore(scores, metrics),
       unread: withOutcome(scores, 'unread'),
       failed: withOutcome(scores, 'failed'),
+      set_by_hand: scores.filter(({ byHand }) => byHand).length,
       cost: costOfAnswers(
         services,
         run,
@@ -140,7 +157,7 @@ export function compareMany(services: Services, input: Input<'compare.runs'>): R
       return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
     }),
   );
-  const pairs = others.map((side) => compareSides(baseline, side));
+  const pairs = others.map((side) => compareSides(baseline, side, slicesOf));
   return {
     dataset,
     shared: shared.length,
@@ -160,11 +177,15 @@ function flipSide({ item, score, excerpt }: SampleResult): FlipSide {
 }
 
 /** The items on which two runs earned different credit, in the dataset's order. */
-export function flipsOf(services: Services, input: Omit<Input<'compare.flips'>, 'offset' | 'limit'>): Flip[] {
+export async function flipsOf(
+  services: Services,
+  input: Omit<Input<'compare.flips'>, 'offset' | 'limit'>,
+): Promise<Flip[]> {
   const [first, second] = sidesOf(services, [input.a, input.b], input.reader);
   const others = new Map(second.rows.map((row) => [row.item.id, row]));
   const passes = itemFilter(input);
-  return first.rows.flatMap((a) => {
+  const matches = await whereFilter(services, first.run.datasetId, first.rows, input.where);
+  return first.rows.filter(matches).flatMap((a) => {
     const { item } = a;
     const b = others.get(item.id);
     if (!b || creditOf(a.sampleScore) === creditOf(b.sampleScore) || !passes(item)) return [];

@@ -23,8 +23,8 @@ const warning = (message: string): Finding => ({ item: null, rule: 'run-file', s
 function runOf(path: string, head: Head, record: RunRecord, results: ResultRecord[], pictures = new Map()): Found {
   const { settings, judge, reader, definition } = record;
   const benchmark = benchmarkIn(head.benchmark, definition);
-  const entries = results.map(({ item, reply, error, absent, verdict, recorded = null }) => {
-    const entry = { item, reply: reply && (reply.text ?? ''), recorded, absent, whole: reply, error };
+  const entries = results.map(({ item, reply, error, absent, verdict, label, recorded = null }) => {
+    const entry = { item, reply: reply && (reply.text ?? ''), recorded, absent, whole: reply, error, label };
     if (!verdict || !judge) return entry;
     const rule = gradeItem(benchmark, item, answerOf(entry), reader, settings.search?.multipleChoice);
     if (rule.forJudge === undefined) return entry;

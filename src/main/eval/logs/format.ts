@@ -67,6 +67,8 @@ export const sampleSchema = z.object({
   values: z.record(z.string(), z.number()).optional(),
   correct: z.boolean(),
   outcome: z.enum(OUTCOMES),
+  /** Present where a person set `outcome`. */
+  machine_outcome: z.enum(OUTCOMES).optional(),
   matched: z.boolean(),
   tie_credit: z.number().optional(),
   why: z.string(),

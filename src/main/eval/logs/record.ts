@@ -1,8 +1,10 @@
 // What an export must say of a run for it to import again whole. Log folders and run files both hold this.
+
 import { z } from 'zod';
 import { benchmarkFileSchema } from '../../../shared/benchmark-file';
 import { AppError } from '../../../shared/errors';
 import { type Item, KINDS } from '../../../shared/items';
+import { labelSchema } from '../../../shared/labels-api';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { PROMPT_SOURCES, ringSchema, runRequestSchema, selectionSchema } from '../../../shared/requests';
 import type { JudgeSettings, RunSettings } from '../../../shared/runs';
@@ -121,6 +123,7 @@ export const resultRecordSchema = z.object({
   verdict: z.object({ text: text.nullable(), error: text.optional() }).optional(),
   /** For results that were themselves imported: the verdict in their file. */
   recorded: recorded.optional(),
+  label: labelSchema.optional(),
 });
 export type ResultRecord = z.infer<typeof resultRecordSchema>;
 
@@ -131,9 +134,13 @@ export const runRecord = ({ definition }: Benchmark, run: Run, reader: ReaderNam
   reader,
 });
 
-export function resultRecord({ sourceKey, ...item }: Item, { answer, verdict, score }: SampleDetail): ResultRecord {
+export function resultRecord(
+  { sourceKey, ...item }: Item,
+  { answer, verdict, score, label }: SampleDetail,
+): ResultRecord {
   // A recorded verdict was ruled on the source's key, so where that has been corrected, the score stands for it.
-  const correct = score.outcome === 'correct' || (score.outcome === 'wrong' ? false : null);
+  const outcome = score.machineOutcome ?? score.outcome;
+  const correct = outcome === 'correct' || (outcome === 'wrong' ? false : null);
   const regraded = sourceKey === undefined ? {} : { correct, matched: score.matched };
   return {
     item,
@@ -144,6 +151,7 @@ export function resultRecord({ sourceKey, ...item }: Item, { answer, verdict, sc
       ? { text: verdict.reply && (verdict.reply.text ?? ''), error: verdict.error ?? undefined }
       : undefined,
     recorded: answer.recorded ? { ...answer.recorded, ...regraded } : undefined,
+    label: Object.keys(label).length ? label : undefined,
   };
 }
 

@@ -118,6 +118,7 @@ export class RunSamples {
       values: score.values,
       correct: score.outcome === 'correct',
       outcome: score.outcome,
+      machine_outcome: score.machineOutcome,
       matched: score.matched,
       tie_credit: score.tieCredit,
       why: hasChanged ? `${score.why} ${item.media.name} has changed since the model saw it.` : score.why,

@@ -1,9 +1,12 @@
 import { html } from 'hono/html';
 import type { ScoreReport } from '../../../shared/api';
+import type { Diagnosis } from '../../../shared/diagnosis';
 import { sampleText } from '../../../shared/runs';
 import { flatSettings } from '../../../shared/stats/compare';
+import type { Estimate } from '../../../shared/stats/interval';
 import { shownFigures } from '../../../shared/stats/metrics';
 import type { Tally, TaskScores } from '../../../shared/stats/scores';
+import { setByHand } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
 import { clip, count, intervalText, percent } from '../../../shared/text';
 import { type LogHead, type Sample, sampleName } from '../logs/format';
@@ -17,11 +20,26 @@ export type Row = Pick<
 
 const targetOf = ({ found_target }: Row): string => (found_target === null ? '' : found_target ? 'found' : 'not found');
 
+const intervalCell = ({ value, low, high }: Estimate): Html =>
+  html`<td class="interval"><div><i style="left:${low}%;width:${high - low}%"></i><b style="left:${value}%"></b></div></td>`;
+
+function findings({ findings: all }: Diagnosis): Html | undefined {
+  if (all.length === 0) return undefined;
+  const rows = all.map(({ message, measure, bars }) => [
+    html`<tr class="task"><th colspan="3">${message}</th></tr>`,
+    bars.map(
+      (bar) =>
+        html`<tr class="group"><th>${bar.name}</th><td class="number" title="${measure}">${percent(bar.value)}%</td>${intervalCell(bar)}</tr>`,
+    ),
+  ]);
+  return html`<section class="card"><table><thead><tr><th colspan="3">Diagnosis</th></tr></thead><tbody>${rows}</tbody></table></section>`;
+}
+
 function scoreRow(name: string, tally: Tally, level: string): Html {
   return html`<tr class="${level}"><th>${name}</th><td class="number">${tally.correct} / ${tally.total}</td>
 <td class="number">${tally.unread}</td><td class="number">${tally.failed}</td><td class="number"><b>${percent(tally.accuracy)}</b></td>
 <td class="number muted">${percent(tally.low)}–${percent(tally.high)}</td>
-<td class="interval"><div><i style="left:${tally.low}%;width:${tally.high - tally.low}%"></i><b style="left:${tally.accuracy}%"></b></div></td></tr>`;
+${intervalCell({ ...tally, value: tally.accuracy })}</tr>`;
 }
 
 /** The headline, even where it is a task's accuracy, and the benchmark's other metrics. */
@@ -72,20 +90,27 @@ ${filter(
 ${searched ? html`<th class="number">Tools</th><th>Target</th>` : ''}</tr></thead><tbody>${rows.map(line)}</tbody></table></section>`;
 }
 
-export function indexPage(head: LogHead, report: ScoreReport, rows: Row[], warnings: string[]): Promise<string> {
+export function indexPage(
+  head: LogHead,
+  report: ScoreReport,
+  diagnosis: Diagnosis,
+  rows: Row[],
+  warnings: string[],
+): Promise<string> {
   const { tasks } = report;
   const total = tasks.reduce((sum, task) => sum + task.total, 0);
   const settings = flatSettings(head.settings).filter(([, value]) => value !== undefined);
   const about = [
     `${count(total, 'result')}${total < head.planned.length ? ` of ${head.planned.length} planned` : ''}`,
     sampleText(report.sample),
+    setByHand(tasks) > 0 && `${count(setByHand(tasks), 'score')} set by hand`,
     rows.length < total && `the first ${rows.length} are listed`,
     'intervals are clustered by video or picture',
   ];
   return page(
     head.run,
     html`<header><h1>${head.request.label ?? head.model} on ${head.request.dataset}</h1><p class="muted">${about.filter(Boolean).join(' · ')}</p></header>
-<main>${warnings.map((warning) => html`<p class="card" role="note"><b>Warning:</b> ${warning}</p>`)}${figures(report)}${scores(tasks)}${list(rows)}
+<main>${warnings.map((warning) => html`<p class="card" role="note"><b>Warning:</b> ${warning}</p>`)}${figures(report)}${scores(tasks)}${findings(diagnosis)}${list(rows)}
 <details class="card"><summary>Settings of ${head.run}</summary><table>${settings.map(([name, value]) => html`<tr><th>${name}</th><td><code>${typeof value === 'string' ? value : JSON.stringify(value)}</code></td></tr>`)}</table></details></main>`,
   );
 }

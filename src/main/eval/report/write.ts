@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Input, Outputs, ScoreReport } from '../../../shared/api';
+import type { Diagnosis } from '../../../shared/diagnosis';
 import { AppError } from '../../../shared/errors';
 import { viewOf, wholeOf } from '../../../shared/geometry';
 import { guardOutputs } from '../../formats/outputs';
@@ -12,9 +13,11 @@ import { safeName, writeWhole } from '../../formats/write';
 import { drawView, openPicture } from '../../media/picture-file';
 import { decodePicture, encodeJpeg } from '../../media/pictures';
 import { changeWarnings } from '../changed-media';
+import { dimensionsOf } from '../diagnosis/dimensions';
+import { diagnose, diagnoseRun } from '../diagnosis/index';
 import { LogFolder } from '../logs/folder';
 import { type LogHead, sampleName } from '../logs/format';
-import { reportOf } from '../logs/log-results';
+import { reportOf, resultsOf } from '../logs/log-results';
 import { type Pictured, RunSamples } from '../logs/samples';
 import { runReport } from '../run-views';
 import type { Services } from '../services';
@@ -30,6 +33,7 @@ const BROWSER_TYPES: Record<string, string> = { jpg: 'image/jpeg', png: 'image/p
 interface Subject {
   head: LogHead;
   report: ScoreReport;
+  diagnosis: Diagnosis;
   warnings: string[];
   folder: string;
   samples: { index: number; load(): Promise<Pictured | undefined> }[];
@@ -44,6 +48,7 @@ async function fromRun(services: Services, { run: ref, reader }: Input<'report'>
   return {
     head: samples.head(),
     report: await runReport(services, run, reader),
+    diagnosis: await diagnoseRun(services, run, reader),
     warnings: await changeWarnings(services, run),
     folder: join(services.store.folder, 'runs', safeName(run.name)),
     samples: services.gradebook
@@ -63,7 +68,9 @@ function fromFolder(path: string): Subject {
       load: async () => ({ sample, original: original_image && folder.fileOf(index, original_image.file), picture }),
     };
   });
-  return { head: log.head, report: reportOf(log), warnings: [], folder: folder.path, samples };
+  const results = resultsOf(log);
+  const diagnosis = diagnose(results, dimensionsOf(results.map(({ item }) => item)));
+  return { head: log.head, report: reportOf(log), diagnosis, warnings: [], folder: folder.path, samples };
 }
 
 const dataUri = (bytes: Buffer, type = 'image/jpeg'): string => `data:${type};base64,${bytes.toString('base64')}`;
@@ -137,7 +144,7 @@ export async function writeReport(open: () => Services, input: Input<'report'>):
 
 async function writePages(
   input: Input<'report'>,
-  { head, report, warnings, samples }: Subject,
+  { head, report, diagnosis, warnings, samples }: Subject,
   out: string,
 ): Promise<Outputs['report']> {
   const rows: Row[] = [];
@@ -163,6 +170,6 @@ async function writePages(
     });
     await checkpoint((position + 1) / samples.length);
   }
-  writeWhole(join(out, 'index.html'), await indexPage(head, report, rows, warnings));
+  writeWhole(join(out, 'index.html'), await indexPage(head, report, diagnosis, rows, warnings));
   return { index: join(out, 'index.html'), samples: rows.length, warnings };
 }

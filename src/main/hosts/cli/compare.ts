@@ -81,7 +81,7 @@ async function compare(session: Session, named: string[], flags: Flags): Promise
   const others = dataset === undefined ? [] : (await session.call('runs.list', { dataset })).toReversed();
   const unnamed = others.filter(({ id, name, done }) => done > 0 && !named.includes(name) && !named.includes(`${id}`));
   const runs = [...named, ...unnamed.map(({ name }) => name)];
-  const comparison = await session.call('compare.runs', { runs, reader: flags.reader });
+  const comparison = await session.call('compare.runs', { runs, reader: flags.reader, by: flags.by });
   for (const warning of comparison.warnings) session.note(`Note: ${warning}`);
   if (out) session.note(`Wrote ${(await session.call('compare.export', { ...flags, runs, out })).file}`);
   if (flags.view === 'flipped') return printFlips(session, runs, flags);
@@ -110,9 +110,10 @@ export function addCompareCommands(program: Command, session: Session, readerOpt
       new Option('--view <name>', 'show or write just this (a file has differences by default)').choices(COMPARE_VIEWS),
     )
     .addOption(
-      new Option('--by <part>', 'break differences down by task, or by aspect or tag')
-        .choices(['task', 'group'])
-        .default('task'),
+      new Option(
+        '--by <part>',
+        'break differences down by task, group (aspect or tag), video-length, window, options, a facet or a column',
+      ).default('task'),
     )
     .addOption(
       new Option('--measure <name>', 'the cost in the picture of --view cost (default: dollars)').choices(

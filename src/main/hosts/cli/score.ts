@@ -11,6 +11,7 @@ import { count, percent } from '../../../shared/text';
 import { jsonLines } from '../../formats/json';
 import { writeOutputs } from '../../formats/outputs';
 import { addCompareCommands } from './compare';
+import { addDiagnoseCommands } from './diagnose';
 import { addPaperCommands } from './paper';
 import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
@@ -104,6 +105,7 @@ export function addScoreCommands(program: Command, session: Session): void {
 
   addCompareCommands(program, session, readerOption);
   addPaperCommands(program, session, readerOption);
+  addDiagnoseCommands(program, session, readerOption);
 
   program
     .command('export')

@@ -4,7 +4,14 @@ import type { Comparison } from '../../../shared/compare-api';
 import { sampleText } from '../../../shared/runs';
 import { calibrationText } from '../../../shared/stats/calibration';
 import { shownFigures } from '../../../shared/stats/metrics';
-import { answeredAccuracy, hasScore, type Share, type Tally, type TaskScores } from '../../../shared/stats/scores';
+import {
+  answeredAccuracy,
+  hasScore,
+  type Share,
+  setByHand,
+  type Tally,
+  type TaskScores,
+} from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
 import { count, percent } from '../../../shared/text';
 
@@ -79,6 +86,7 @@ export function reportText({
     `${model} on ${benchmark}${sample ? ` (${sampleText(sample)})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
     ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
     ...(calibration ? [`By likelihood: ${calibrationText(calibration)}`] : []),
+    ...(setByHand(tasks) ? [`${count(setByHand(tasks), 'score')} set by hand.`] : []),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
     ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),
     ...searches,

@@ -12,9 +12,10 @@ import { Select } from '../../ui/fields';
 import { Tabs } from '../../ui/Page';
 import { Loaded } from '../../ui/states';
 import { CostTab } from './CostTab';
+import { DiagnosisTab } from './DiagnosisTab';
 import { DifferencesTab } from './DifferencesTab';
 import { FlipsTab } from './FlipsTab';
-import { useLink } from './parts';
+import { useBreakdown, useLink } from './parts';
 import { SettingsTab } from './SettingsTab';
 
 const CHOSEN_AT_FIRST = 6;
@@ -24,6 +25,7 @@ function Views({ comparison, reader }: { comparison: RunsComparison; reader?: Re
   const link = useLink();
   const tabs = [
     { id: 'differences', label: 'Differences' },
+    { id: 'diagnosis', label: 'Diagnosis' },
     { id: 'flipped', label: 'Flipped items' },
     { id: 'cost', label: `${measureTitle(comparison.measure)} and cost` },
     { id: 'settings', label: 'Settings that differ', count: comparison.differing.length },
@@ -32,6 +34,7 @@ function Views({ comparison, reader }: { comparison: RunsComparison; reader?: Re
     <>
       <Tabs tabs={tabs.map((tab) => ({ ...tab, href: link({ tab: tab.id }) }))} current={tab} />
       {tab === 'differences' && <DifferencesTab comparison={comparison} />}
+      {tab === 'diagnosis' && <DiagnosisTab comparison={comparison} reader={reader} />}
       {tab === 'flipped' && <FlipsTab comparison={comparison} reader={reader} />}
       {tab === 'cost' && <CostTab comparison={comparison} />}
       {tab === 'settings' && <SettingsTab comparison={comparison} />}
@@ -55,7 +58,8 @@ export function DatasetComparison({
   const chosen = asked.length > 1 ? asked : [...new Set([...asked, ...ids.slice(-CHOSEN_AT_FIRST)])];
   const base = chosen.find((id) => String(id) === params.base) ?? (chosen[0] as number);
   const others = chosen.filter((id) => id !== base);
-  const query = useApi('compare.runs', { runs: [base, ...others], reader }, { keep: true });
+  const { by } = useBreakdown(dataset);
+  const query = useApi('compare.runs', { runs: [base, ...others], reader, by }, { keep: true });
   const choose = (first: number, all: number[]) =>
     setParams({ base: String(first), runs: [...new Set(all)].join(), a: undefined, b: undefined, item: undefined });
   return (

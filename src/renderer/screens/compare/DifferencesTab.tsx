@@ -16,25 +16,28 @@ import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
 import { Tip } from '../../ui/Tip';
-import { useLink, VerdictTag } from './parts';
+import { whereParam } from '../runs/where';
+import { useBreakdown, useLink, VerdictTag } from './parts';
 
-const BREAKDOWNS = [
-  { value: 'task', label: 'By task' },
-  { value: 'group', label: 'By aspect or tag' },
-] as const;
+const BREAKDOWN_NAMES: Record<string, string> = {
+  group: 'aspect or tag',
+  subgroup: 'fine type',
+  options: 'number of options',
+};
 const OPPOSITE = { better: 'worse', worse: 'better' } as const;
 
 const evidence = (row: PairedTask): string =>
   `${count(row.items, 'item')} on ${count(row.videos, 'video')}${row.p === null ? '' : `, p ${pText(row.p)}`}`;
 
-function Differences({ rows, by, baseline }: { rows: DifferenceRow[]; by: 'task' | 'group'; baseline: number }) {
+function Differences({ rows, by, baseline }: { rows: DifferenceRow[]; by: string; baseline: number }) {
   const link = useLink();
   const reader = useRoute((route) => route.params.reader);
+  const where = ({ part }: DifferenceRow) => (part === undefined ? undefined : whereParam({ [by]: part }));
   const results = (row: DifferenceRow, run: number, value: number) => (
-    <a href={href('runs', run, { tab: 'results', reader, [by]: row.part })}>{percent(value)}</a>
+    <a href={href('runs', run, { tab: 'results', reader, where: where(row) })}>{percent(value)}</a>
   );
   const flipped = (row: DifferenceRow, direction?: 'gained' | 'lost') =>
-    link({ tab: 'flipped', b: String(row.run.id), direction, [by]: row.part });
+    link({ tab: 'flipped', b: String(row.run.id), direction, where: where(row) });
   const flips = (direction: 'gained' | 'lost') => (row: DifferenceRow) => (
     <a href={flipped(row, direction)} aria-label={`${row[direction]} ${direction}`}>
       {row[direction]}
@@ -122,9 +125,8 @@ function AllPairs({ comparison }: { comparison: RunsComparison }) {
 }
 
 export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
-  const { dataset, runs, pairs, warnings, differing, measure } = comparison;
-  const hasGroups = pairs.some(({ groups }) => Object.keys(groups).length > 0);
-  const by = useRoute((route) => route.params.by) === 'group' && hasGroups ? 'group' : 'task';
+  const { dataset, runs, warnings, differing, measure } = comparison;
+  const { by, dimensions } = useBreakdown(dataset);
   const link = useLink();
   const baseline = runs[0] as ComparedRun;
   const draw = useCallback(
@@ -153,11 +155,11 @@ export function DifferencesTab({ comparison }: { comparison: RunsComparison }) {
           title={`Against ${baseline.label}`}
           about={`${measureTitle(measure)}, paired item by item, with 95% intervals clustered by video`}
           controls={
-            hasGroups && (
+            dimensions.length > 1 && (
               <Select
                 aria-label="Breakdown"
                 value={by}
-                choices={BREAKDOWNS}
+                choices={dimensions.map((value) => ({ value, label: `By ${BREAKDOWN_NAMES[value] ?? value}` }))}
                 onChange={(value) => setParams({ by: value })}
               />
             )

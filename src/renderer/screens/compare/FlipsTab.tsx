@@ -1,15 +1,15 @@
-import { TrendingDown, TrendingUp, X } from 'lucide-react';
+import { TrendingDown, TrendingUp } from 'lucide-react';
 import { flipsTable } from '../../../shared/compare/tables';
 import type { ComparedRun, RunsComparison } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import { clip } from '../../../shared/text';
 import { call } from '../../api/transport';
 import { type Params, setParams, useRoute } from '../../app/route';
-import { Button } from '../../ui/Button';
 import { SaveMenu } from '../../ui/Card';
 import { SearchBox, Select } from '../../ui/fields';
 import { PagedList } from '../../ui/PagedList';
 import { Empty } from '../../ui/states';
+import { useWhere, WhereChip } from '../runs/where';
 import { FlipView } from './FlipView';
 
 const DIRECTIONS = [
@@ -19,14 +19,14 @@ const DIRECTIONS = [
 
 export function FlipsTab({ comparison, reader }: { comparison: RunsComparison; reader?: ReaderName }) {
   const params = useRoute((route) => route.params);
-  const { task, group, search, item, direction } = params;
+  const { task, search, item, direction } = params;
   const { dataset, runs, pairs } = comparison;
   const named = (id: string | undefined, among: ComparedRun[]) =>
     (among.find((run) => String(run.id) === id) ?? among[0]) as ComparedRun;
   const a = named(params.a, runs);
   const others = runs.filter((run) => run !== a);
   const b = named(params.b, others);
-  const input = { a: a.id, b: b.id, reader, direction, task, group, search };
+  const input = { a: a.id, b: b.id, reader, direction, task, search, where: useWhere() };
   const filter = (changes: Params) => setParams({ ...changes, item: undefined });
   const tasks = [...new Set(pairs.flatMap((pair) => Object.keys(pair.tasks)))];
   const table = async () =>
@@ -67,11 +67,7 @@ export function FlipsTab({ comparison, reader }: { comparison: RunsComparison; r
             </div>
             <SaveMenu file={`${dataset}-flipped`} table={table} />
           </div>
-          {group && (
-            <Button icon={X} aria-pressed title="Remove this filter" onClick={() => filter({ group: undefined })}>
-              {group}
-            </Button>
-          )}
+          <WhereChip />
         </div>
         <PagedList
           label="Flipped items"

@@ -2,6 +2,7 @@ import { Equal, type LucideIcon, Minus, TrendingDown, TrendingUp } from 'lucide-
 import type { ReactNode } from 'react';
 import { VERDICTS } from '../../../shared/compare/measures';
 import type { Verdict } from '../../../shared/stats/compare';
+import { useApi } from '../../api/queries';
 import { href, type Params, useRoute } from '../../app/route';
 
 /** The address of this comparison with some of its parameters changed. Filters of the flipped items start afresh. */
@@ -26,4 +27,11 @@ export function VerdictTag({ verdict, children }: { verdict: Verdict; children?:
       {children ?? VERDICTS[verdict]}
     </span>
   );
+}
+
+/** The dimension that the address names, if the dataset's items differ in it, and all that they do differ in. */
+export function useBreakdown(dataset: string): { by: string; dimensions: string[] } {
+  const asked = useRoute((route) => route.params.by);
+  const dimensions = [...new Set(['task', ...(useApi('compare.dimensions', { dataset }).data ?? [])])];
+  return { by: dimensions.find((name) => name === asked) ?? 'task', dimensions };
 }

@@ -9,6 +9,7 @@ import { QuestionView } from '../../ui/QuestionView';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { useKeyShown } from '../../ui/useKeyShown';
+import { LabelBar } from './LabelBar';
 import { Probabilities } from './Likelihoods';
 
 function facts({ cached, attempts, seconds, reply }: CallRecord): string {
@@ -44,7 +45,8 @@ export function Text({
   );
 }
 
-export function OutcomeText({ result: { item, score, answer, mediaChanged, mediaId } }: { result: ResultDetail }) {
+export function OutcomeText({ result }: { result: ResultDetail }) {
+  const { item, score, answer, mediaChanged, mediaId } = result;
   useKeyShown({ item, mediaId });
   return (
     <>
@@ -57,6 +59,7 @@ export function OutcomeText({ result: { item, score, answer, mediaChanged, media
         </div>
         <p>{score.why}</p>
       </section>
+      <LabelBar result={result} />
       {mediaChanged && (
         <Notice tone="warning">
           {item.moreMedia ? 'One of its media' : item.media.name}, or its gaze, has changed since the model saw it. The

@@ -1,4 +1,5 @@
-import { X } from 'lucide-react';
+import { Star, X } from 'lucide-react';
+import { LABEL_FILTERS } from '../../../shared/labels';
 import { OUTCOMES, type ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
 import type { SearchFilter } from '../../../shared/stats/search';
@@ -11,10 +12,28 @@ import { PagedList } from '../../ui/PagedList';
 import { Empty, Loaded } from '../../ui/states';
 import { ResultView } from './ResultView';
 import { SEARCHED } from './SearchScores';
+import { useWhere, WhereChip } from './where';
+
+const LABELLED = {
+  starred: 'Starred',
+  noted: 'With a note',
+  'by-hand': 'Scored by hand',
+  'no-type': 'Missed, with no failure type',
+};
 
 export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName }) {
-  const { task, group, subgroup, search, item, outcome, searched: ending } = useRoute((route) => route.params);
+  const {
+    task,
+    group,
+    subgroup,
+    search,
+    item,
+    outcome,
+    labelled,
+    searched: ending,
+  } = useRoute((route) => route.params);
   const searched = (Object.keys(SEARCHED) as SearchFilter[]).find((name) => name === ending);
+  const where = useWhere();
   const detail = useApi(
     'runs.result',
     { run: run.id, reader, item: item ?? '' },
@@ -54,6 +73,14 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
               onChange={(value) => filter({ searched: value })}
             />
           )}
+          <Select
+            aria-label="Label"
+            none="Labelled or not"
+            value={labelled}
+            choices={LABEL_FILTERS.map((value) => ({ value, label: LABELLED[value] }))}
+            onChange={(value) => filter({ labelled: value })}
+          />
+          <WhereChip />
           {narrowed && (
             <Button
               icon={X}
@@ -68,7 +95,7 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
         <PagedList
           label="Results"
           method="runs.results"
-          input={{ run: run.id, reader, task, group, subgroup, outcome, search, searched }}
+          input={{ run: run.id, reader, task, group, subgroup, outcome, search, searched, labelled, where }}
           rowHeight={54}
           selection={{ id: item, idOf: (row) => row.id, onSelect: (id) => setParams({ item: id }) }}
           empty={
@@ -83,11 +110,18 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
               <span className="grow">
                 <span className="truncate">{row.question}</span>
                 <small className="truncate">
-                  {[row.read !== null && `read ${row.read}`, row.key !== null && `key ${row.key}`, row.media]
+                  {[
+                    row.label.type,
+                    row.label.overrule && 'by hand',
+                    row.read !== null && `read ${row.read}`,
+                    row.key !== null && `key ${row.key}`,
+                    row.media,
+                  ]
                     .filter(Boolean)
                     .join(' · ')}
                 </small>
               </span>
+              {row.label.starred && <Star size={13} className="starred" role="img" aria-label="starred" />}
             </>
           )}
         </PagedList>

@@ -19,6 +19,7 @@ import { attempt } from '../../ui/toasts';
 import { AblationTab } from './AblationTab';
 import { WaitingText } from './Batches';
 import { ConditionsTab } from './ConditionsTab';
+import { DiagnosisTab } from './diagnosis/DiagnosisTab';
 import { ResultsTab } from './ResultsTab';
 import { RunControls } from './RunControls';
 import { ScoresTab } from './ScoresTab';
@@ -139,6 +140,7 @@ function Run({ run }: { run: RunDetail }) {
   const link = (id: TabOf<'runs'>) => ({ id, href: href('runs', run.id, { tab: id, reader: asked }) });
   const tabs = [
     { ...link('scores'), label: 'Scores' },
+    { ...link('diagnosis'), label: 'Diagnosis' },
     { ...link('results'), label: 'Results', count: run.overall.total },
     ...(run.twins.length === 0 ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
     ...(run.searches ? [{ ...link('ablation'), label: 'Ablations' }] : []),
@@ -185,6 +187,8 @@ function Run({ run }: { run: RunDetail }) {
         <ConditionsTab run={run} reader={reader} />
       ) : tab === 'ablation' && run.searches ? (
         <AblationTab run={run} />
+      ) : tab === 'diagnosis' ? (
+        <DiagnosisTab run={run} reader={reader} />
       ) : tab === 'results' ? (
         <ResultsTab run={run} reader={reader} />
       ) : tab === 'settings' ? (

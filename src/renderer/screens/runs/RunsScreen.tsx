@@ -40,6 +40,7 @@ function Headline({ run: { id, overall, measure }, namesMeasure }: { run: RunSum
       {namesMeasure && <small>{measure} </small>}
       <b>{percent(overall.accuracy)}%</b>
       <small className="under">{intervalText(overall)}</small>
+      {overall.byHand && <small className="under">{overall.byHand} set by hand</small>}
     </a>
   );
 }

@@ -1,7 +1,8 @@
 // The figures at the top of a run's scores: its benchmark's metrics, and each task's accuracy.
+
 import { measureTitle } from '../../../shared/compare/headline';
 import type { Figure } from '../../../shared/stats/metrics';
-import { hasScore, type Tally, type TaskScores } from '../../../shared/stats/scores';
+import { hasScore, setByHand, type Tally, type TaskScores } from '../../../shared/stats/scores';
 import { count, intervalText, percent } from '../../../shared/text';
 import { setParams } from '../../app/route';
 
@@ -10,7 +11,8 @@ export const taskName = (task: string): string => (task === 'custom' ? 'Own ques
 function unscoredText(tallies: Tally[]): string {
   const sum = (outcome: 'unread' | 'failed') =>
     tallies.reduce((total, tally) => total + tally[outcome], 0).toLocaleString('en-US');
-  return `${sum('unread')} unread · ${sum('failed')} failed`;
+  const byHand = setByHand(tallies);
+  return `${sum('unread')} unread · ${sum('failed')} failed${byHand ? ` · ${byHand} set by hand` : ''}`;
 }
 
 /** Without `current` it is the run's only task, and there is nothing to choose. With `isFigure` it has the two decimals of the figures beside it. */
@@ -36,7 +38,7 @@ export function TaskCard({
         </strong>
         {hasScore(scores) && <small>{intervalText(scores)}</small>}
       </span>
-      <small className="truncate">
+      <small>
         {count(scores.total, 'item')} · {unscoredText([scores])}
       </small>
     </>
@@ -73,7 +75,7 @@ export function FigureCard({
         <strong>{figure.value.toFixed(2)}%</strong>
         <small>{intervalText(figure)}</small>
       </span>
-      <small className="truncate">{[count(figure.items, 'item'), note].filter(Boolean).join(' · ')}</small>
+      <small>{[count(figure.items, 'item'), note].filter(Boolean).join(' · ')}</small>
     </div>
   );
 }
