@@ -2,9 +2,8 @@
 
 import { dirname, join } from 'node:path';
 import { AppError, messageOf, toResult } from '../../shared/errors';
-import type { KeySource, ListedModel, ModelInfo, ModelList, Rates } from '../../shared/models';
-import type { LocalForm, ModelForm, PriceQuery, PythonForm, ServerForm } from '../../shared/models-api';
-import { PRESETS } from '../../shared/models-presets';
+import type { KeySource, ListedModel, ModelInfo, ModelList } from '../../shared/models';
+import type { LocalForm, ModelForm, PythonForm, ServerForm } from '../../shared/models-api';
 import type { ModelIdentity } from '../../shared/runs';
 import { type Templates, templatesOf } from '../../shared/templates';
 import { some } from '../../shared/text';
@@ -21,7 +20,7 @@ import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } f
 import type { Keys } from './keys';
 import { CallError, type Model } from './model';
 import { mayHaveLostInput } from './ollama';
-import { listedPrice } from './prices';
+import { listedRates } from './prices';
 import { isCutByDefault, PythonModel } from './python/model';
 import { asOnTerminal } from './python/process';
 import { USUAL_RETRIES } from './rate-limiter';
@@ -340,15 +339,6 @@ export class ModelCatalog {
     return listModels(settings.served(), await this.key(settings, key));
   }
 
-  /** The price library's rates for a model in a form. */
-  listedPrice({ preset = 'custom', model, server }: PriceQuery): Rates | null {
-    const entry = { ...BLANK, model_type: PRESETS[preset].type, preset, model_server: server };
-    const price = listedPrice(entry, model);
-    return (
-      price && { input: price.input, output: price.output, cacheRead: price.cacheRead, cacheWrite: price.cacheWrite }
-    );
-  }
-
   private claim(name: string, isNew: boolean): void {
     if (isNew && this.entries().has(name))
       throw new AppError('input', `There is already a model named "${name}". Choose another name.`);
@@ -393,7 +383,7 @@ export class ModelCatalog {
       server: shownAddress(form.server),
       moreServers: form.moreServers.map(shownAddress),
       type,
-      listedPrice: found instanceof AppError ? null : this.listedPrice(form),
+      listedPrice: found instanceof AppError ? null : listedRates(form),
       python: type === 'python' ? pythonFormOf(name, entry) : null,
       local: type === 'transformers' ? { ...localFormOf(name, entry), isSetUp: setUp.ok && setUp.value } : null,
       baseline: baseline ? { about: baseline.about, role: baseline.role } : null,

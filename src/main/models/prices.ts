@@ -1,8 +1,10 @@
 // What a model costs: the config's price, or else the one that the genai-prices library lists. It never goes online.
 import { createRequire } from 'node:module';
 import type * as Library from '@pydantic/genai-prices';
+import type { Rates } from '../../shared/models';
+import type { PriceQuery } from '../../shared/models-api';
 import type { PresetName } from '../../shared/models-presets';
-import { type ModelEntry, presetOf, writtenServers } from './entry';
+import { entrySchema, type ModelEntry, presetOf, writtenServers } from './entry';
 import type { Price } from './model';
 
 /** The library's names. Any other provider is found by its address. */
@@ -36,7 +38,7 @@ function fromLibrary(listed: Library.ModelPrice): Price {
 }
 
 /** Today's price at the entry's provider. Null for a model that is not listed, and on a server of the user's own. */
-export function listedPrice(entry: ModelEntry, model: string): Price | null {
+function listedPrice(entry: ModelEntry, model: string): Price | null {
   const providerId = PROVIDER_IDS[presetOf(entry)];
   const [providerApiUrl] = writtenServers(entry);
   if (!providerId && !providerApiUrl?.startsWith('https:')) return null;
@@ -53,6 +55,14 @@ export function listedPrice(entry: ModelEntry, model: string): Price | null {
   // For a model without batch prices, the library gives the standard ones.
   const hasBatch = JSON.stringify(batch) !== JSON.stringify(standard);
   return { ...fromLibrary(chosen), isListed: true, batch: hasBatch ? fromLibrary(batch) : undefined };
+}
+
+/** The same for a model in a form, to be shown. */
+export function listedRates({ preset = 'custom', model, server }: PriceQuery): Rates | null {
+  const price = listedPrice(entrySchema.parse({ preset, model_server: server }), model);
+  return (
+    price && { input: price.input, output: price.output, cacheRead: price.cacheRead, cacheWrite: price.cacheWrite }
+  );
 }
 
 export function priceOf(entry: ModelEntry, model: string): Price | null {

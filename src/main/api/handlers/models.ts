@@ -1,4 +1,5 @@
 import { testEndpoints } from '../../models/connection-test';
+import { listedRates } from '../../models/prices';
 import { setUpModel } from '../../setup/model';
 import type { Handlers } from './types';
 
@@ -9,7 +10,7 @@ export const modelHandlers: Handlers<'models.'> = {
   'models.saveLocal': ({ form, isNew }, open) => open().models.saveLocal(form, isNew),
   'models.setUp': (input, open) => setUpModel(open(), input),
   'models.offered': ({ name, form, key }, open) => open().models.offered(name, form, key),
-  'models.listedPrice': (form, open) => open().models.listedPrice(form),
+  'models.listedPrice': listedRates,
   'models.remove': ({ name }, open) => open().models.config.remove(name),
   'models.restore': ({ name }, open) => open().models.config.restore(name),
   'models.defaults': (defaults, open) => open().models.config.setDefaults(defaults),
