@@ -40,6 +40,8 @@ export default {
     '!**/node_modules/**/*.{map,ts,mts,cts,md}',
     '!node_modules/better-sqlite3/{build,deps,src}/**',
     `!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)`,
+    '!node_modules/dejavu-fonts-ttf/ttf/!(DejaVuSansCondensed.ttf|DejaVuSansCondensed-Bold.ttf)',
+    '!node_modules/pdfkit/js/pdfkit.{standalone.js,browser.mjs}',
     '!node_modules/fluent-ffmpeg/{coverage,doc,tools}/**',
     // On Linux the app loads only sharp's WebAssembly build.
     '!node_modules/@img/sharp-{libvips-,}linux*/**',

@@ -51,6 +51,7 @@ import type { Calibration } from './stats/calibration';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
+import { type TrialOutputs, trialMethods } from './trials';
 import type { WorkProgress } from './work';
 import { type BackupOutputs, backupMethods } from './workspace-api';
 
@@ -96,6 +97,7 @@ export const methods = {
   ...releaseMethods,
   ...searchMethods,
   ...paperMethods,
+  ...trialMethods,
   ...fileMethods,
   ...draftMethods,
   ...downloadMethods,
@@ -271,6 +273,7 @@ export interface Outputs
     MakeOutputs,
     MergeOutputs,
     PaperOutputs,
+    TrialOutputs,
     ReleaseOutputs,
     SearchOutputs {
   'workspace.info': { path: string; version: string; damaged?: boolean };

@@ -55,6 +55,9 @@ mute & – & – & – & – & – \\`);
   expect(await written('a.csv', { by: [] })).toBe(
     'Model,Overall,items,unread,failed\none,75.0,4,0,0\ntwo,50.0,4,0,0\n',
   );
+  await call('labels.set', { run: 'two', item: 'q1', change: { overrule: 'correct' } });
+  expect(await written('a.md', { by: [] })).toContain('| two | **75.0** |\n\ntwo on quiz: 1 score set by hand.');
+  expect(await written('a.csv', { by: [] })).toContain('set by hand\none,75.0,4,0,0,0\ntwo,75.0,4,0,0,1');
   await expect(written('results.tex')).rejects.toThrow('would be replaced');
   await expect(written('a.docx')).rejects.toThrow('End the name in .tex, .md or .csv');
 });

@@ -13,7 +13,7 @@ const ERROR_LENGTH = 200;
 
 function described(services: Services, run: Run): { what: string; result: string; place: Place } {
   const { name } = services.store.datasets.byId(run.datasetId);
-  if (run.kind !== 'evaluation') {
+  if (run.kind !== 'evaluation' && run.kind !== 'trial') {
     const failed = services.store.calls.unusable(run.id).size;
     return {
       what: `${run.model}, ${run.settings[run.kind]?.step} step of ${name}`,
@@ -43,10 +43,10 @@ function unlessRemoved({ store }: Services, id: number): Run | undefined {
   }
 }
 
-/** Nothing for a pause, a cancel or a removal, which someone asked for. */
+/** Nothing for a pause, a cancel or a removal, which someone asked for, nor for a trial, which they are watching. */
 function ending(services: Services, id: number): RunEnding[] {
   const run = unlessRemoved(services, id);
-  if (!run) return [];
+  if (!run || run.kind === 'trial') return [];
   const status = services.engine.status(run);
   if (status !== 'done' && status !== 'stopped' && status !== 'interrupted') return [];
   const { what, result, place } = described(services, run);

@@ -4,6 +4,7 @@ import { sentWith } from '../../shared/calls';
 import type { VideoFacts } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
 import { areaOf, type Box, overlapOf, viewOf, wholeOf } from '../../shared/geometry';
+import { frameOf } from '../eval/paper/strips';
 import type { Services } from '../eval/services';
 import { directType } from '../media/playback';
 import { probeWarnings } from '../media/probe';
@@ -63,14 +64,16 @@ function sentPicture(services: Services, id: number, [call = 0, position = 0]: n
 }
 
 /**
- * `/media/video/<id>`; `/media/picture/<id>`, with `/<x1>/<y1>/<x2>/<y2>` for a part in full detail; or
+ * `/media/video/<id>`; `/media/picture/<id>`, with `/<x1>/<y1>/<x2>/<y2>` for a part in full detail;
+ * `/media/frame/<id>/<index>` for one frame of a video; or
  * `/media/sent/<id>/<call>/<position>` for a picture that a model was sent.
  */
 export async function resolveMedia(services: Services, pathname: string): Promise<MediaBody> {
-  const [, kind, numbers] = /^\/media\/(video|picture|sent)\/(\d+(?:\/\d+)*)$/.exec(pathname) ?? [];
+  const [, kind, numbers] = /^\/media\/(video|picture|sent|frame)\/(\d+(?:\/\d+)*)$/.exec(pathname) ?? [];
   const [id = 0, ...rest] = numbers?.split('/').map(Number) ?? [];
   if (kind === 'video') return (await playable(services, id)).body;
-  const jpeg = kind && (await (kind === 'sent' ? sentPicture : viewerPicture)(services, id, rest));
+  const draw = kind === 'sent' ? sentPicture : kind === 'frame' ? frameOf : viewerPicture;
+  const jpeg = kind && (await draw(services, id, rest));
   if (!jpeg) throw new AppError('not-found', `There is nothing at ${pathname}.`);
   // Copied, because sharp's WebAssembly build returns views of shared memory, which cannot cross to another process.
   return { type: 'image/jpeg', bytes: new Uint8Array(jpeg) };

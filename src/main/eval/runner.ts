@@ -21,7 +21,7 @@ import { awaitingMedia, planDownload } from './run-downloads';
 import type { Services } from './services';
 
 /** Opens the models first, so that a missing key or ffmpeg is an error before a run exists. */
-async function openModels(
+export async function openModels(
   { models }: Services,
   model: string | null,
   judge: JudgeSettings | null,

@@ -4,11 +4,12 @@ import { AppError, type ErrorCode, type ErrorData, toErrorData } from '../../sha
 import type { ReaderName } from '../../shared/outcomes';
 import type { JudgeSettings, RunSettings, RunStatus } from '../../shared/runs';
 import { some } from '../../shared/text';
+import type { TrialRecord } from '../../shared/trials';
 import { type Database, freeName } from './database';
 import { parseColumn } from './json-columns';
 
-/** An audit is three evaluations. The other kinds are steps: see `engine/steps.ts`. */
-export type RunKind = 'evaluation' | 'arena' | 'making' | 'labelling';
+/** An audit is three evaluations. A trial asks one item again. The other kinds are steps: see `engine/steps.ts`. */
+export type RunKind = 'evaluation' | 'trial' | 'arena' | 'making' | 'labelling';
 
 export type Control = 'pause' | 'cancel';
 
@@ -27,8 +28,13 @@ export interface NewRun extends RunChoices {
   /** Equal for two requests that are one run. */
   identity: string;
   model: string;
-  /** A step also keeps its request, under its kind. */
-  settings: RunSettings & { arena?: StepRequest; making?: MakeStep; labelling?: { step: 'labelling'; run: number } };
+  /** A step or a trial also keeps its request, under its kind. */
+  settings: RunSettings & {
+    arena?: StepRequest;
+    making?: MakeStep;
+    labelling?: { step: 'labelling'; run: number };
+    trial?: TrialRecord;
+  };
   fresh: boolean;
   imported: boolean;
 }
@@ -114,12 +120,12 @@ export class RunStore {
   get(ref: number | string): Run {
     const run = this.ofAnyKind(ref);
     if (run.kind === 'evaluation') return run;
-    const what =
-      run.kind === 'arena'
-        ? 'is a step of an arena. See "framejudge arena --help".'
-        : run.kind === 'making'
-          ? "makes questions. Continue it on the dataset's Make tab."
-          : 'is not an evaluation.';
+    const what = {
+      arena: 'is a step of an arena. See "framejudge arena --help".',
+      making: "makes questions. Continue it on the dataset's Make tab.",
+      labelling: 'is not an evaluation.',
+      trial: 'asked one item again, and has no score. See "framejudge ask --help".',
+    }[run.kind];
     throw new AppError('input', `"${run.name}" ${what}`);
   }
 

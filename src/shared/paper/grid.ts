@@ -14,6 +14,8 @@ export interface GridCell {
   items: number;
   unread: number;
   failed: number;
+  /** Scores that a person has set. */
+  byHand: number;
   run: number;
   /** The run lacks items that another run has in this column, so the two figures do not compare. */
   isPartial: boolean;
@@ -75,6 +77,9 @@ function linesOf(grid: Grid, format: TableFormat, { decimals = 1, intervals }: G
       values,
       ...bounds.map((bound) => line(`${title} ${bound}`, (cell) => number(cell[bound]))),
       ...counts.map((name) => line(name, (cell) => cell[name])),
+      ...(isHeadline && grid.rows.some(({ cells }) => cells[column]?.byHand)
+        ? [line('set by hand', (cell) => cell.byHand)]
+        : []),
     ];
   });
 }

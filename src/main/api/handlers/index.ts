@@ -24,6 +24,7 @@ import { releaseHandlers } from './release';
 import { removedHandlers } from './removed';
 import { runHandlers } from './runs';
 import { searchHandlers } from './search';
+import { trialHandlers } from './trials';
 import { workHandlers } from './work';
 
 export const handlers = withReadChoices({
@@ -63,6 +64,7 @@ export const handlers = withReadChoices({
   ...releaseHandlers,
   ...searchHandlers,
   ...paperHandlers,
+  ...trialHandlers,
   ...fileHandlers,
   ...draftHandlers,
   ...labelHandlers,

@@ -31,6 +31,8 @@ const within = (scores: SampleScore[], { task, group }: Measure['filter']): Samp
     (score) => (task ?? score.task) === score.task && (group === undefined || score.groups.includes(group)),
   );
 
+const countByHand = (scores: SampleScore[]): number => scores.filter(({ byHand }) => byHand).length;
+
 /** `scores` has one for each item that any run holds. A lone task would only repeat the whole, and is left out. */
 function measuresOf({ metrics, groupTitle }: Benchmark, scores: SampleScore[], parts: GridPart[]): Measure[] {
   const tasks = [...new Set(scores.map(({ task }) => task))];
@@ -75,7 +77,7 @@ function cellsOf({ metric, filter }: Measure, runs: Scored[]): (GridCell | null)
   return runs.map(({ run, scores }, index) => {
     const own = covered[index] ?? [];
     const { value, low, high, items } = figureOf(metric, within(scores, filter));
-    const counts = { unread: withOutcome(own, 'unread'), failed: withOutcome(own, 'failed') };
+    const counts = { unread: withOutcome(own, 'unread'), failed: withOutcome(own, 'failed'), byHand: countByHand(own) };
     return items > 0 && hasScore({ total: own.length, ...counts })
       ? { value, low, high, items: own.length, ...counts, run: run.id, isPartial: own.length < everyItem }
       : null;
@@ -87,6 +89,7 @@ function notesOf(dataset: string, { name, scores, pending }: Scored): string[] {
   const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
   return [
     lacking && `${name} on ${dataset}: ${lacking} of ${count(scores.length, 'item')}, counted as not correct.`,
+    countByHand(scores) > 0 && `${name} on ${dataset}: ${count(countByHand(scores), 'score')} set by hand.`,
     pending > 0 && `${name} on ${dataset}: no current reply for ${count(pending, 'item')}, which are left out.`,
   ].flatMap((note) => note || []);
 }

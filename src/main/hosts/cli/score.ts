@@ -10,6 +10,7 @@ import { reportSheet } from '../../../shared/stats/sheet';
 import { count, percent } from '../../../shared/text';
 import { jsonLines } from '../../formats/json';
 import { writeOutputs } from '../../formats/outputs';
+import { addAskCommand } from './ask';
 import { addCompareCommands } from './compare';
 import { addDiagnoseCommands } from './diagnose';
 import { addPaperCommands } from './paper';
@@ -106,6 +107,7 @@ export function addScoreCommands(program: Command, session: Session): void {
   addCompareCommands(program, session, readerOption);
   addPaperCommands(program, session, readerOption);
   addDiagnoseCommands(program, session, readerOption);
+  addAskCommand(program, session, readerOption);
 
   program
     .command('export')

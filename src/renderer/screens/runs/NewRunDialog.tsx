@@ -62,24 +62,42 @@ const forDataset = ({ name, missing, media, items, downloadable }: DatasetSummar
   ...(downloadable && missing > 0 && items > FIRST_SAMPLE && { sample: FIRST_SAMPLE }),
 });
 
+/** A request to begin with. Its draft is kept under its `id`, apart from the usual one. */
+interface Filled {
+  id: number;
+  request: RunRequest;
+}
+
+function formFor({ gaze, mode, tools, ...request }: RunRequest): {
+  request: RunRequest;
+  condition: Condition;
+  search: SearchChoice;
+} {
+  return {
+    request: { ...request, mode: mode === 'text-only' ? mode : undefined },
+    condition: gaze ? 'gaze' : 'plain',
+    search: mode && mode !== 'standard' ? mode : tools === false ? 'no-tools' : 'standard',
+  };
+}
+
 function Form({
   first,
+  filled,
   datasets,
   models,
   onClose,
 }: {
   first: DatasetSummary;
+  filled?: Filled;
   datasets: DatasetSummary[];
   models: ModelList;
   onClose(): void;
 }) {
   const answering = modelChoices(models, 'answers');
-  const blank = {
-    request: { ...forDataset(first), model: suggestedModel(models, 'answers'), judge: models.judgeModel } as RunRequest,
-    condition: 'plain' as Condition,
-    search: 'standard' as SearchChoice,
-  };
-  const [draft, setDraft, discard] = useDraft('new-run', blank, first.name);
+  const blank = formFor(
+    filled?.request ?? { ...forDataset(first), model: suggestedModel(models, 'answers'), judge: models.judgeModel },
+  );
+  const [draft, setDraft, discard] = useDraft(filled ? `new-run/${filled.id}` : 'new-run', blank, first.name);
   // What a draft names may have been removed since.
   const isUsable =
     datasets.some(({ name }) => name === draft.request.dataset) &&
@@ -328,12 +346,12 @@ function Form({
   );
 }
 
-export function NewRunDialog({ dataset, onClose }: { dataset?: string; onClose(): void }) {
+export function NewRunDialog({ dataset, filled, onClose }: { dataset?: string; filled?: Filled; onClose(): void }) {
   const datasets = useApi('datasets.list', {}).data;
   const models = useApi('models.list', {});
   const first = datasets?.find(({ name }) => name === dataset) ?? datasets?.[0];
   if (datasets && first && models.data && !models.error)
-    return <Form first={first} datasets={datasets} models={models.data} onClose={onClose} />;
+    return <Form first={first} filled={filled} datasets={datasets} models={models.data} onClose={onClose} />;
   if (!models.error && datasets?.length !== 0) return null;
   return (
     <Dialog title="New run" onClose={onClose}>

@@ -12,7 +12,7 @@ import { useKeyShown } from '../../ui/useKeyShown';
 import { LabelBar } from './LabelBar';
 import { Probabilities } from './Likelihoods';
 
-function facts({ cached, attempts, seconds, reply }: CallRecord): string {
+export function callFacts({ cached, attempts, seconds, reply }: CallRecord): string {
   const usage = reply?.usage;
   return [
     cached ? 'from the reply cache' : attempts > 0 && `${seconds.toFixed(2)} s`,
@@ -80,7 +80,7 @@ export function OutcomeText({ result }: { result: ResultDetail }) {
 export function ExchangeText({ result: { answer, verdict, recorded } }: { result: ResultDetail }) {
   return (
     <>
-      <Text title="Raw reply" about={facts(answer)}>
+      <Text title="Raw reply" about={callFacts(answer)}>
         {answer.reply && (answer.reply.text ?? '')}
       </Text>
       <Text title="Subtitles sent among the frames">{answer.media[0]?.subtitles?.join('\n')}</Text>
@@ -92,7 +92,7 @@ export function ExchangeText({ result: { answer, verdict, recorded } }: { result
       </Text>
       {verdict && (
         <>
-          <Text title={`Verdict of ${verdict.model}`} about={facts(verdict)}>
+          <Text title={`Verdict of ${verdict.model}`} about={callFacts(verdict)}>
             {verdict.reply?.text ?? verdict.error}
           </Text>
           <Text title="Prompt to the judge">{verdict.prompt}</Text>

@@ -1,10 +1,11 @@
 import { useRef } from 'react';
 import type { ResultDetail } from '../../../shared/runs';
+import { sentByMedium } from '../../../shared/sent';
 import { gazeAsSent, ItemPlayer } from '../../player/ItemPlayer';
 import type { PlayerHandle } from '../../player/Player';
 import { scrolls } from '../../ui/scrolling';
 import { ExchangeText, OutcomeText } from './ResultText';
-import { SentFrames, sentByMedium } from './SentFrames';
+import { SentFrames } from './SentFrames';
 import { TraceView } from './TraceView';
 
 export function ResultView({ result }: { result: ResultDetail }) {

@@ -10,6 +10,7 @@ import { SearchBox, Select } from '../../ui/fields';
 import { OutcomeMark } from '../../ui/Outcome';
 import { PagedList } from '../../ui/PagedList';
 import { Empty, Loaded } from '../../ui/states';
+import { ResultActions } from './ResultActions';
 import { ResultView } from './ResultView';
 import { SEARCHED } from './SearchScores';
 import { useWhere, WhereChip } from './where';
@@ -125,6 +126,7 @@ export function ResultsTab({ run, reader }: { run: RunDetail; reader: ReaderName
             </>
           )}
         </PagedList>
+        <ResultActions run={run} item={item} reader={reader} />
       </aside>
       <article>{item && <Loaded query={detail}>{(result) => <ResultView result={result} />}</Loaded>}</article>
     </div>

@@ -1,25 +1,19 @@
 // The New run dialog's label and prompts, with the text that they give for the first item.
-import { useEffect, useState } from 'react';
 import type { ModelInfo } from '../../../shared/models';
 import type { RunRequest } from '../../../shared/requests';
 import { templatesOf } from '../../../shared/templates';
 import { useApi } from '../../api/queries';
 import { Fold } from '../../ui/Fold';
 import { Checkbox, TextField } from '../../ui/fields';
+import { useSettled } from '../../ui/useSettled';
 import { PromptFields } from '../models/PromptFields';
 import { Text } from './ResultText';
-
-const TYPING_PAUSE_MS = 300;
 
 /** The requests to plan: with their prompts as they were at the last pause in typing, since a plan reads every item. */
 export function usePlannedRequests(requests: RunRequest[]): RunRequest[] {
   const { system, template } = requests[0] ?? {};
-  const [typed, setTyped] = useState({ system, template });
-  useEffect(() => {
-    const timer = setTimeout(() => setTyped({ system, template }), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [system, template]);
-  return requests.map((request) => ({ ...request, ...typed, label: undefined }));
+  const typed = useSettled({ system, template });
+  return requests.map((request) => ({ ...request, system: typed.system, template: typed.template, label: undefined }));
 }
 
 function Preview({ request }: { request: RunRequest }) {

@@ -1,34 +1,12 @@
 import { ChevronLeft, ChevronRight, Expand } from 'lucide-react';
 import { useState } from 'react';
-import type { SentMedia } from '../../../shared/calls';
-import { askedMedia, mediaLabels } from '../../../shared/items';
-import type { ResultDetail } from '../../../shared/runs';
+import type { Sent } from '../../../shared/sent';
 import { count } from '../../../shared/text';
 import { readAddress } from '../../api/transport';
 import { arrowsMove } from '../../ui/arrows';
 import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/states';
-
-interface Sent {
-  record: SentMedia;
-  /** Among the item's media. Undefined for a picture that only illustrates the question. */
-  index?: number;
-  mediaId: number;
-  label?: string;
-}
-
-/** Which of the item's media each part of the call was. A model that reads videos itself has records of the pictures alone. */
-export function sentByMedium({ item, answer, mediaId, moreMediaIds }: ResultDetail): Sent[] {
-  const [media, labels, ids] = [askedMedia(item), mediaLabels(item), [mediaId, ...moreMediaIds]];
-  const indices = [...media.keys()].filter(
-    (index) => answer.media.length >= media.length || media[index]?.kind === 'image',
-  );
-  return answer.media.map((record, position) => {
-    const index = indices[position];
-    return { record, index, mediaId: ids[index ?? 0] ?? mediaId, label: labels[index ?? -1] };
-  });
-}
 
 function summaryOf(sent: Sent[]): string {
   const frames = sent.reduce((sum, { record }) => sum + record.frames.length, 0);
