@@ -9,12 +9,10 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    // The longest flows run once: in Electron where there is one.
-    {
-      name: 'chromium',
-      testIgnore: ['desktop.spec.ts', 'security.spec.ts', 'shell.spec.ts'],
-      grepInvert: process.env.FRAMEJUDGE_TEST_ELECTRON ? /@long/ : undefined,
-    },
+    // Where there is an Electron, a browser runs only the flows in which it differs: files, downloads, playback and the token.
+    process.env.FRAMEJUDGE_TEST_ELECTRON
+      ? { name: 'chromium', testMatch: /(?:web-token|workspace|confirm|compare|player)\.spec/, grepInvert: /@long/ }
+      : { name: 'chromium', testIgnore: ['desktop.spec.ts', 'security.spec.ts', 'shell.spec.ts'] },
     { name: 'electron' },
   ],
 });

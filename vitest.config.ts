@@ -6,7 +6,8 @@ export default defineConfig({
     setupFiles: ['tests/support/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // One more than CI's cores, since many tests wait for a process or a server.
+    maxWorkers: 3,
     reporters: ['dot'],
   },
 });

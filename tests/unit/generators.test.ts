@@ -7,7 +7,8 @@ import { GENERATORS, sceneOf } from '../../src/main/benchmarks/streamgaze/make/g
 import { inRandomOrder, randomFor } from '../../src/main/curation/make/chance';
 import { readJsonReply } from '../../src/main/engine/json-reply';
 import { parsePythonLiteral } from '../../src/main/formats/python-literal';
-import { type Episode, type GazeTask, THRESHOLDS } from '../../src/shared/benchmarks/streamgaze';
+import { type GazeTask, THRESHOLDS } from '../../src/shared/benchmarks/streamgaze';
+import type { Episode } from '../../src/shared/benchmarks/streamgaze-schemas';
 
 const SEEDED = { seed: 6, numRuns: 60 };
 const NAMES = 'kettle mug knife egg bread jar candle towel clock bottle radio plant sponge lid'.split(' ');

@@ -1,16 +1,12 @@
 // The one place that names the benchmarks' folders. Those in configs/benchmarks/ need no line here.
 
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
 import type { CuratedBenchmark } from '../curation/benchmark';
 import { tableMaking } from '../curation/make/table';
-import { readBenchmarkFile } from '../datasets/benchmark-file';
 import { type Benchmark, registerBenchmarks } from '../eval/benchmark';
 import { exportedRunsIn } from '../eval/logs/exported-runs';
 import { custom, tableBenchmark, userBenchmark } from '../eval/table-benchmark';
-import { bundledPath } from '../formats/bundled';
-import { diskFile } from '../formats/source';
+import { bundledDefinitions } from './bundled';
 import { withGrounding } from './nextgqa/index';
 import { ovoBench } from './ovo-bench/index';
 import { withHighlights } from './qvhighlights/index';
@@ -39,14 +35,10 @@ const withTyping = (benchmark: Benchmark, definition?: BenchmarkDefinition): Cur
 });
 
 function fromFiles(): Benchmark[] {
-  const folder = bundledPath('configs/benchmarks');
-  return readdirSync(folder)
-    .sort()
-    .map((name) => {
-      const definition = readBenchmarkFile(diskFile(join(folder, name)));
-      const benchmark = withTyping(tableBenchmark(definition), definition);
-      return EXTENSIONS[benchmark.id]?.(benchmark) ?? benchmark;
-    });
+  return bundledDefinitions().map((definition) => {
+    const benchmark = withTyping(tableBenchmark(definition), definition);
+    return EXTENSIONS[benchmark.id]?.(benchmark) ?? benchmark;
+  });
 }
 
 let all: Benchmark[] | undefined;

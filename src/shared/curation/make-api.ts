@@ -2,8 +2,8 @@
 
 import { z } from 'zod';
 import { FORMATS, type Format, MAKE_STEPS } from '../benchmarks/registry';
-import { action, episode, type GazeNotes, thresholds } from '../benchmarks/streamgaze';
-import { type AspectRecord, aspect, record, story } from '../benchmarks/tempcompass';
+import { action, episode, type GazeNotes, thresholds } from '../benchmarks/streamgaze-schemas';
+import { type AspectRecord, aspect, record, story } from '../benchmarks/tempcompass-schemas';
 import type { Page } from '../datasets';
 import type { Box } from '../geometry';
 import { type Item, KINDS } from '../items';

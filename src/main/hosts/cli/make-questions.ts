@@ -1,9 +1,10 @@
 // The steps that write TempCompass and StreamGaze questions.
 import type { Command } from 'commander';
 import type { MakeStepName } from '../../../shared/benchmarks/registry';
-import type { Thresholds } from '../../../shared/benchmarks/streamgaze';
 import { THRESHOLDS } from '../../../shared/benchmarks/streamgaze';
-import type { Aspect, Story } from '../../../shared/benchmarks/tempcompass';
+import type { Thresholds } from '../../../shared/benchmarks/streamgaze-schemas';
+import type { Aspect } from '../../../shared/benchmarks/tempcompass';
+import type { Story } from '../../../shared/benchmarks/tempcompass-schemas';
 import { madeText } from '../../../shared/curation/making';
 import { count } from '../../../shared/text';
 import { yesOption } from './agree';

@@ -3,8 +3,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Input } from '../../../shared/api';
 import { FORMATS, type Format } from '../../../shared/benchmarks/registry';
-import type { Story } from '../../../shared/benchmarks/tempcompass';
 import { type Aspect, recordText } from '../../../shared/benchmarks/tempcompass';
+import type { Story } from '../../../shared/benchmarks/tempcompass-schemas';
 import type { Cut, MediumDetail } from '../../../shared/curation/make-api';
 import { importedText } from '../../../shared/curation/making';
 import { AppError } from '../../../shared/errors';

@@ -1,5 +1,5 @@
 import { FileUp, Trash2 } from 'lucide-react';
-import type { Action } from '../../../shared/benchmarks/streamgaze';
+import type { Action } from '../../../shared/benchmarks/streamgaze-schemas';
 import { call } from '../../api/transport';
 import { timecode } from '../../player/Transport';
 import { importNotes, PlayheadField } from '../../screens/curate/make/parts';

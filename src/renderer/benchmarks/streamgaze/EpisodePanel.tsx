@@ -1,7 +1,7 @@
 // One episode's objects and attribute, as a model wrote them or a person types them.
 import { ChevronLeft, ChevronRight, Plus, Trash2 } from 'lucide-react';
-import type { EpisodeFields, Thing } from '../../../shared/benchmarks/streamgaze';
-import { ATTRIBUTES, type Episode } from '../../../shared/benchmarks/streamgaze';
+import { ATTRIBUTES } from '../../../shared/benchmarks/streamgaze';
+import type { Episode, EpisodeFields, Thing } from '../../../shared/benchmarks/streamgaze-schemas';
 import { call } from '../../api/transport';
 import { ModelStep } from '../../screens/curate/make/ModelStep';
 import { Clashes, PlayheadField } from '../../screens/curate/make/parts';

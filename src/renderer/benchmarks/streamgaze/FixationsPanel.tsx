@@ -2,8 +2,8 @@
 
 import { ScanEye } from 'lucide-react';
 import { useState } from 'react';
-import type { Thresholds } from '../../../shared/benchmarks/streamgaze';
 import { THRESHOLDS } from '../../../shared/benchmarks/streamgaze';
+import type { Thresholds } from '../../../shared/benchmarks/streamgaze-schemas';
 import type { GazeTrack } from '../../../shared/gaze';
 import type { GazeSource } from '../../../shared/requests';
 import { count } from '../../../shared/text';

@@ -1,4 +1,4 @@
-import type { GazeNotes } from '../../../shared/benchmarks/streamgaze';
+import type { GazeNotes } from '../../../shared/benchmarks/streamgaze-schemas';
 import { setParams } from '../../app/route';
 import type { Lane, Span } from '../../player/Lanes';
 

@@ -1,7 +1,7 @@
 // A video's records, and the two reviewed steps from them to questions.
 import { FileUp, Trash2 } from 'lucide-react';
-import type { AspectRecord } from '../../../shared/benchmarks/tempcompass';
 import { ASPECTS, type Aspect, FINE_TYPES } from '../../../shared/benchmarks/tempcompass';
+import type { AspectRecord } from '../../../shared/benchmarks/tempcompass-schemas';
 import { madeText } from '../../../shared/curation/making';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';

@@ -1,13 +1,13 @@
 // From a video's gaze to its episodes: fixations, less those in the dark or across a cut, merged where they are close.
 
 import type { Input, Outputs } from '../../../../shared/api';
-import type { Thresholds } from '../../../../shared/benchmarks/streamgaze';
-import {
-  type Episode,
-  type GazeNotes,
-  type ScreenedFixation,
-  THRESHOLDS,
-} from '../../../../shared/benchmarks/streamgaze';
+import { THRESHOLDS } from '../../../../shared/benchmarks/streamgaze';
+import type {
+  Episode,
+  GazeNotes,
+  ScreenedFixation,
+  Thresholds,
+} from '../../../../shared/benchmarks/streamgaze-schemas';
 import { AppError } from '../../../../shared/errors';
 import { type Fixation, findFixations, type GazeSample } from '../../../../shared/gaze';
 import type { GazeSource } from '../../../../shared/requests';

@@ -1,5 +1,6 @@
 // StreamGaze's ten kinds of question, from one video's episodes and actions.
-import type { Action, Episode, GazeTask } from '../../../../shared/benchmarks/streamgaze';
+import type { GazeTask } from '../../../../shared/benchmarks/streamgaze';
+import type { Action, Episode } from '../../../../shared/benchmarks/streamgaze-schemas';
 
 import { inRandomOrder, type Random } from '../../../curation/make/chance';
 import { type Filtered, identity, isBodyPart, nearEqual, sameThing } from './filters';

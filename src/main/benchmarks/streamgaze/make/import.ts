@@ -1,7 +1,7 @@
 // Brings in what questions are made from: the benchmark's metadata CSV, or a table of actions.
 import { basename, join } from 'node:path';
 import type { Input, Outputs } from '../../../../shared/api';
-import type { Action, EpisodeFields, Thing } from '../../../../shared/benchmarks/streamgaze';
+import type { Action, EpisodeFields, Thing } from '../../../../shared/benchmarks/streamgaze-schemas';
 import { AppError } from '../../../../shared/errors';
 import { count, some } from '../../../../shared/text';
 import { madeFolder, mediumOf, stemOf, videosOf } from '../../../curation/make/media';

@@ -1,5 +1,5 @@
 // A video's fixations, episodes and actions.
-import type { Action, GazeNotes } from '../../../../shared/benchmarks/streamgaze';
+import type { Action, GazeNotes } from '../../../../shared/benchmarks/streamgaze-schemas';
 import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';
 
 export function gazeNotes(medium: MediumRef): GazeNotes {

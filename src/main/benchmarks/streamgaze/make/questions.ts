@@ -1,7 +1,8 @@
 // Runs the ten generators and their filters on a dataset's videos, and words the results as StreamGaze's files do.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Input, Outputs } from '../../../../shared/api';
-import type { Episode, GazeTask } from '../../../../shared/benchmarks/streamgaze';
+import type { GazeTask } from '../../../../shared/benchmarks/streamgaze';
+import type { Episode } from '../../../../shared/benchmarks/streamgaze-schemas';
 import type { Generated, Made } from '../../../../shared/curation/make-api';
 import type { Author } from '../../../../shared/curation/review';
 import { AppError } from '../../../../shared/errors';

@@ -1,7 +1,7 @@
 // A model names what is in each episode, from a crop of the ring and from frames with the ring blacked out.
 import { z } from 'zod';
-import type { Thing } from '../../../../shared/benchmarks/streamgaze';
-import { ATTRIBUTES, type Episode } from '../../../../shared/benchmarks/streamgaze';
+import { ATTRIBUTES } from '../../../../shared/benchmarks/streamgaze';
+import type { Episode, Thing } from '../../../../shared/benchmarks/streamgaze-schemas';
 import type { GazeSource } from '../../../../shared/requests';
 import { count } from '../../../../shared/text';
 import { refOf, videosOf } from '../../../curation/make/media';

@@ -1,5 +1,5 @@
 // A question in each of TempCompass's four formats, worded as its files word them and built by its importer.
-import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
+import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass-schemas';
 import { type Item, letter, type Question } from '../../../../shared/items';
 import type { FreeId } from '../../../curation/benchmark';
 import type { MediaFile } from '../../../store/datasets';

@@ -1,8 +1,8 @@
 // What a video shows for each aspect, kept as its entry of TempCompass's meta_info.json.
 
 import type { Outputs } from '../../../../shared/api';
-import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
 import { ASPECTS } from '../../../../shared/benchmarks/tempcompass';
+import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass-schemas';
 import { AppError } from '../../../../shared/errors';
 import { videosOf } from '../../../curation/make/media';
 import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';

@@ -1,8 +1,8 @@
 // TempCompass's two steps: multi-choice questions from a record, and the other formats from those.
 
 import { z } from 'zod';
-import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass';
 import { recordText } from '../../../../shared/benchmarks/tempcompass';
+import type { AspectRecord } from '../../../../shared/benchmarks/tempcompass-schemas';
 import type { Made } from '../../../../shared/curation/make-api';
 import { setOf } from '../../../../shared/curation/making';
 import type { Author } from '../../../../shared/curation/review';

@@ -1,7 +1,7 @@
 // The records of a conflicting set's videos, from what the user says of its clips.
 
 import type { Input } from '../../../../shared/api';
-import type { AspectRecord, Story } from '../../../../shared/benchmarks/tempcompass';
+import type { AspectRecord, Story } from '../../../../shared/benchmarks/tempcompass-schemas';
 import type { Recipe } from '../../../../shared/curation/make-api';
 import { AppError } from '../../../../shared/errors';
 import type { MediumRef } from '../../../curation/make/notes';
