@@ -283,6 +283,9 @@ describe.runIf(RUNS_SCRIPTS)('a model on this computer', () => {
       });
       expect(reportSheet(report).calibration).toMatchObject({ total: 8, accuracy: 50, confidence: 71.25, ece: 21.25 });
     }
+    const out = join(folder, 'exported');
+    await call('runs.export', { run: weighed.id, out });
+    expect((await call('score', { path: out })).calibration?.total).toBe(8);
     expect((await call('runs.report', { run: generated.id })).calibration).toBeUndefined();
     await expect(call('runs.start', { ...request, likelihood: true, model: 'baseline-blind' })).rejects.toThrow(
       'gives no likelihoods',

@@ -106,6 +106,14 @@ class SharedPrefixTest(unittest.TestCase):
                         answerer((model.to(dtype), processor)).answer(request("What?", video(1)))["obstacle"]
                     )
 
+    def test_a_checkpoints_own_cache_settings_are_no_obstacle(self) -> None:
+        model, processor = build("gemma3")
+        model.generation_config.use_cache, model.generation_config.cache_implementation = False, "static"
+        shared = answerer((model, processor))
+        self.assertEqual(
+            [shared.answer(request("What?", video(1)))["reusedTokens"] > 0 for _ in range(2)], [False, True]
+        )
+
     def test_turned_off_it_keeps_nothing(self) -> None:
         plain = answerer(build("qwen2_5_vl"), sharedPrefix=False)
         encodings = count_encodings(plain.model)

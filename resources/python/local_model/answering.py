@@ -42,8 +42,9 @@ class Answerer:
         self.media = MediaCache(model, processor, settings["cacheBytes"])
         self.prefix = SharedPrefix(model, self.media)
         self.context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
-        # Fine-tuning scripts often save a checkpoint with the cache turned off.
+        # A checkpoint may have been saved with its cache turned off, or of a fixed size that no question could extend.
         model.generation_config.use_cache = True
+        model.generation_config.cache_implementation = None
 
     @torch.inference_mode()
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:

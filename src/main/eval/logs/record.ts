@@ -94,6 +94,7 @@ export type RunRecord = z.infer<typeof runRecordSchema>;
 const reply = z.object({
   text: text.nullable(),
   finishReason: text.optional(),
+  probabilities: z.record(text, number).optional(),
   refusal: text.optional(),
   toolCalls: z.array(z.object({ id: text, name: text, arguments: text })).optional(),
 });

@@ -5,13 +5,13 @@ import type { Core } from '../../api/core';
 import { parseCheckpoint } from '../../models/transformers/checkpoint';
 import { agreeing, type Terminal } from './agree';
 
-const NAMED_CHECKPOINT = new RegExp(`^(--[\\w-]+=)?(${CHECKPOINT_PREFIX}.+)$`);
+const MODEL_FLAGS = ['--model', '--judge-model', '--LMM-name'];
 
-/** `hf:FOLDER` gets its whole path, so that its run can be resumed from any folder, and in the app. */
-export function withWholeFolder(arg: string): string {
-  const [, flag = '', name] = NAMED_CHECKPOINT.exec(arg) ?? [];
-  const ref = name && parseCheckpoint(name, '.');
-  return ref && 'folder' in ref ? flag + CHECKPOINT_PREFIX + ref.folder : arg;
+/** `--model hf:FOLDER` gets its whole path, so that its run can be resumed from any folder, and in the app. */
+export function withWholeFolder(arg: string, index: number, args: string[]): string {
+  const [, flag = args[index - 1] ?? '', name = ''] = /^(?:(--[\w-]+)=)?(.*)$/s.exec(arg) ?? [];
+  const ref = MODEL_FLAGS.includes(flag) && name.startsWith(CHECKPOINT_PREFIX) && parseCheckpoint(name, '.');
+  return ref && 'folder' in ref ? arg.slice(0, -name.length) + CHECKPOINT_PREFIX + ref.folder : arg;
 }
 
 /** A terminal shows the progress of any task. A log gets a line for each tenth. */

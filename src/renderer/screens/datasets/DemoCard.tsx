@@ -1,4 +1,5 @@
 import { Sparkles } from 'lucide-react';
+import type { Outputs } from '../../../shared/api';
 import { CHECKPOINT_PREFIX, STARTER_MODEL } from '../../../shared/local-models';
 import { blankLocalForm } from '../../../shared/models-forms';
 import { useProgress } from '../../api/queries';
@@ -10,21 +11,23 @@ import { toast } from '../../ui/toasts';
 /** Few enough that a laptop's CPU shows the first answers within seconds. */
 const STARTER_RUN = { tasks: ['multi-choice', 'yes_no'], frames: 4, judge: null };
 
-async function buildDemo() {
+/** The card shows that it is busy until `then` is done too. */
+async function withDemo<T>(then: (demo: Outputs['demo.build']) => T | Promise<T>): Promise<T> {
   useProgress.setState({ demo: 0 });
   try {
-    return await call('demo.build', {});
+    return await then(await call('demo.build', {}));
   } finally {
     useProgress.setState({ demo: 1 });
   }
 }
 
-async function openDemo(screen: 'datasets' | 'arena'): Promise<void> {
+function openDemo(screen: 'datasets' | 'arena'): Promise<void> {
   const from = location.hash;
-  const { dataset, arena } = await buildDemo();
-  // Someone who has moved on while it was built is left where they are.
-  if (location.hash !== from) return toast('The demo is ready.');
-  go(screen, screen === 'arena' ? arena : dataset, { tab: screen === 'arena' ? 'judge' : 'sets' });
+  return withDemo(({ dataset, arena }) => {
+    // Someone who has moved on while it was built is left where they are.
+    if (location.hash !== from) return toast('The demo is ready.');
+    go(screen, screen === 'arena' ? arena : dataset, { tab: screen === 'arena' ? 'judge' : 'sets' });
+  });
 }
 
 /** Nothing is added to the workspace until the user has agreed to the download. */
@@ -34,8 +37,7 @@ async function runStarterModel(): Promise<void> {
   await call('models.setUp', { name: CHECKPOINT_PREFIX + checkpoint });
   if (!(await call('models.list', {})).models.some((model) => model.name === name))
     await call('models.saveLocal', { form: { ...blankLocalForm(), name, checkpoint }, isNew: true });
-  const { dataset } = await buildDemo();
-  const { id } = await call('runs.start', { ...STARTER_RUN, dataset, model: name });
+  const { id } = await withDemo(({ dataset }) => call('runs.start', { ...STARTER_RUN, dataset, model: name }));
   if (location.hash !== from) return toast(`${name} is answering the demo. Find it on the Runs screen.`);
   go('runs', id, { tab: 'results' });
 }
