@@ -50,6 +50,7 @@ test(
     expect(
       [0.69, 0.77].map((share) => Math.round(data[50 * info.width + Math.round(share * info.width)] / 255)),
     ).toEqual([1, 0]);
+    expect(String(await save('Figure as PDF'))).toMatch(/^%PDF/);
     await button(page, 'Close').click();
 
     await button(page, 'Table…').click();

@@ -1,12 +1,13 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from '../support/cli';
 import { choiceDataset, tempCompassFolder } from '../support/datasets';
+import { startHub } from '../support/downloads';
 import { readJson, write } from '../support/files';
 import type { ModelServer } from '../support/model-server';
 import { needleSet, ON_TARGET, turnOf, zoom } from '../support/pictures';
-import { numbersOn } from '../support/videos';
+import { numberedVideo, numbersOn } from '../support/videos';
 import { coreOn, openWorkspace } from '../support/workspace';
 
 const MODELS = { m: { system_prompt: 'Be brief.' }, better: { price: { input: 1, output: 0 } }, judge: {} };
@@ -80,7 +81,8 @@ test("a run's own prompts go to another model, and its model's do not", async ()
   expect(await sent({ model: 'better' })).not.toMatch(/^Be brief/);
   const own = await run({ dataset, system: 'Think.', template: 'Q: {question}' });
   expect(await sent({ model: 'better' }, own.id)).toMatch(/^Think.\nQ: Question 1/);
-  const bare = await run({ dataset, system: '' });
+  const bare = await run({ dataset, system: '', mode: 'text-only' });
+  await expect(ask({ frames: 4 }, bare.id)).rejects.toThrow('sends text only');
   expect(await sent({}, bare.id)).not.toMatch(/^Be brief/);
 });
 
@@ -130,6 +132,21 @@ test('an imported caption is asked of the default model and judged, and a search
     { found: true },
   ]);
   await expect(ask({ run: id, item: '0', end: 1 })).rejects.toThrow('has no window');
+});
+
+test('a video that is not downloaded yet is fetched for a trial, once the user agrees', async () => {
+  const { call, run, folder } = await openWorkspace(() => 'yes');
+  const videoFrom = (from: number) => readFileSync(numberedVideo(join(folder, `${from}.mp4`), { frames: 3, from }));
+  const table = 'id,media,question,answer\na,a.mp4,Is it day?,yes\nb,b.mp4,Is it day?,yes\n';
+  (await startHub()).serve('some/set', { 'q.csv': table, 'a.mp4': videoFrom(0), 'b.mp4': videoFrom(100) });
+  const { dataset } = await call(
+    'datasets.import',
+    await call('downloads.address', { address: 'hf:some/set', download: true }),
+  );
+  const request = { run: (await run({ dataset: dataset.name, limit: 1, download: true })).id, item: 'b' };
+  await expect(call('trials.start', request)).rejects.toMatchObject({ code: 'needs-download' });
+  const trial = await call('trials.wait', await call('trials.start', { ...request, download: true }));
+  expect(trial.result.score.outcome).toBe('correct');
 });
 
 test('the command shows both replies, and lists the trials', async () => {

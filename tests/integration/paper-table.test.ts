@@ -7,7 +7,7 @@ import { gridTable } from '../../src/shared/paper/grid';
 import { fixed, formatTable } from '../../src/shared/tables';
 import { cliJson } from '../support/cli';
 import { numberOf } from '../support/datasets';
-import { jsonLines, scratch, write } from '../support/files';
+import { jsonLines, REFERENCE, scratch, write } from '../support/files';
 import { canvas } from '../support/pictures';
 import { openWorkspace } from '../support/workspace';
 
@@ -76,6 +76,20 @@ test('a model has one row over several datasets, and a run on fewer items is nev
   expect(await table([whole.id, again.id, again.id])).toContain(
     '| two (run 5) | **50.0** |\n| two (run 6) | **50.0** |\n',
   );
+});
+
+test.skipIf(!REFERENCE)("OVO-Bench's categories are the authors' means of tasks, and not means of items", async () => {
+  const { call, bring } = await openWorkspace();
+  await bring(join(REFERENCE, 'ovo-bench'));
+  const [{ columns, rows }, { metrics }] = [
+    await call('paper.table', { runs: [1] }),
+    await call('runs.report', { run: 1 }),
+  ];
+  for (const name of ['backward', 'realtime', 'forward'])
+    expect(rows[0].cells[columns.findIndex(({ title }) => title === name)].value).toBeCloseTo(
+      metrics.find((metric) => metric.name === name).value,
+      6,
+    );
 });
 
 const overall = {

@@ -47,9 +47,15 @@ function drawOptions(sheet: Sheet, options: Option[], [x, top]: Point, width: nu
 }
 
 /** The width of the column of names, with the marks that follow it. */
-function namesWidth({ type }: Sheet, { answers }: Block, width: number): number {
+function namesWidth({ type }: Sheet, { key, answers }: Block, width: number): number {
   const widest = Math.max(...['Key', ...answers.map(({ name }) => name)].map((name) => type.widthOf(name, BOLD)));
-  return Math.min(widest, 0.4 * width) + 5 + MARK_WIDTH;
+  // Long names are wrapped only where the answers need the room.
+  const spare =
+    width -
+    5 -
+    MARK_WIDTH -
+    Math.max(...[key, ...answers.map(({ text }) => text)].map((text) => type.widthOf(text.slice(0, 400), BODY)));
+  return Math.min(widest, Math.max(0.4 * width, spare)) + 5 + MARK_WIDTH;
 }
 
 function hasShortAnswers(sheet: Sheet, block: Block, width: number): boolean {

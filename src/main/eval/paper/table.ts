@@ -50,14 +50,18 @@ function measuresOf({ metrics, groupTitle }: Benchmark, scores: SampleScore[], p
   });
   const headline = headlineMetric(metrics, scores);
   const named = [...(parts.includes('task') ? tasks : []), ...(parts.includes('group') ? groupsIn() : [])];
+  // A benchmark's own figure for a task or a group, such as a mean of its tasks, is the one that papers give.
+  const own = singleMetrics(metrics, scores);
+  const official = (measure: Measure): Measure => ({
+    ...measure,
+    metric: own.find(({ name }) => name === measure.title) ?? ACCURACY,
+  });
   const byPart: Record<GridPart, () => Measure[]> = {
-    task: () => (tasks.length > 1 ? tasks.map((task) => accuracy(task, 'Task', { task })) : []),
-    group: () => groupsIn().map((group) => accuracy(group, groupTitle, { group })),
+    task: () => (tasks.length > 1 ? tasks.map((task) => official(accuracy(task, 'Task', { task }))) : []),
+    group: () => groupsIn().map((group) => official(accuracy(group, groupTitle, { group }))),
     crossed: () => tasks.flatMap((task) => groupsIn(task).map((group) => accuracy(group, task, { task, group }))),
     metric: () =>
-      singleMetrics(metrics, scores)
-        .filter(({ name, detail }) => !detail && name !== headline.name && !named.includes(name))
-        .map(whole),
+      own.filter(({ name, detail }) => !detail && name !== headline.name && !named.includes(name)).map(whole),
   };
   const overall = {
     ...whole(headline),

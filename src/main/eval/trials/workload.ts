@@ -91,6 +91,11 @@ function changedRequest(services: Services, run: Run, item: Item, changes: Trial
 export function resolveTrial(services: Services, { run: ref, item: id, ...changes }: Input<'trials.plan'>) {
   const run = services.store.runs.get(ref);
   const own = itemOf(services, run, id);
+  if (run.settings.textOnly && (changes.frames ?? changes.maxSide ?? changes.start ?? changes.end) !== undefined)
+    throw new AppError(
+      'input',
+      `"${run.name}" sends text only, so frames, their size and a window change nothing. Leave them out.`,
+    );
   const record: TrialRecord = {
     item: id,
     window: windowOf(own, changes),

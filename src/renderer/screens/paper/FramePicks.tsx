@@ -35,7 +35,6 @@ export function FramePicks({ strip: { name, offered, duration }, chosen, onChang
           setTyped('');
         }}
       >
-        <small className="grow">{duration === undefined ? 'Click a frame' : 'Click a frame, or add one'}</small>
         {duration !== undefined && (
           <>
             <input
@@ -44,7 +43,8 @@ export function FramePicks({ strip: { name, offered, duration }, chosen, onChang
               min={0}
               max={duration}
               aria-label="Another time, in seconds"
-              placeholder="Time (s)"
+              className="grow"
+              placeholder="Click a frame, or type a time (s)"
               value={typed}
               onChange={({ target }) => setTyped(target.value)}
             />
