@@ -1,17 +1,16 @@
 // From a finding to its results, which are labelled by keyboard.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { cli } from '../support/cli';
 import { jsonLines, scratch, write } from '../support/files';
 import { numberedVideo } from '../support/videos';
-import { button, goTo, openTab, test } from './app';
+import { button, goTo, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 
-test('a finding leads to its results, where three are labelled and starred', { tag: '@long' }, async ({
-  launch,
-  server,
-  workspace,
-}) => {
+test('a finding leads to its results, where three are labelled and starred, and become a figure', {
+  tag: '@long',
+}, async ({ launch, server, workspace }) => {
   const folder = scratch();
   numberedVideo(join(folder, 'clip.mp4'), { frames: 40 });
   const rows = Array.from({ length: 24 }, (_, n) => ({
@@ -21,7 +20,8 @@ test('a finding leads to its results, where three are labelled and starred', { t
   write(join(workspace, 'models.yaml'), server.config({ m: {} }));
   server.answer = () => 'A';
   await cli(['run', write(join(folder, 'quiz.jsonl'), jsonLines(rows)), '--model', 'm', '--workspace', workspace]);
-  const { page } = await launch();
+  const app = await launch();
+  const { page } = app;
   const { keyboard } = page;
   await goTo(page, 'Runs');
   await page.getByRole('link', { name: 'm', exact: true }).click();
@@ -51,6 +51,13 @@ test('a finding leads to its results, where three are labelled and starred', { t
   await expect(page.getByText('Set to correct by hand.')).toBeHidden();
   await expect(page.getByLabel('Note')).toHaveValue('sees 1 ball');
   await expect(page.getByRole('img', { name: 'starred' })).toHaveCount(3);
+
+  await keyboard.press('p');
+  await expect(page.locator('.paper-figure')).toHaveAttribute('aria-busy', 'false');
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+  const figure = readFileSync(await app.download(() => menuItem(page, 'Figure as SVG').click()), 'utf8');
+  expect(figure.match(/ball \d+/g)).toEqual(['ball 1', 'ball 2', 'ball 3']);
+  await button(page, 'Close').click();
 
   await openTab(page, 'Diagnosis');
   await button(page, 'Edit types').click();

@@ -31,8 +31,8 @@ test('an address of something that has gone says so, and a mended config is read
   await goTo(page, 'Models');
   await expect(page.getByRole('alert')).toContainText('models.yaml, line 4: not valid YAML');
   await audit(page, 'faulty config');
-  write(config, server.config({ mine: {} }));
   await activate(button(page, 'Try again'));
+  write(config, server.config({ mine: {} }));
   await expect(button(page, /^mine/)).toBeVisible();
 });
 

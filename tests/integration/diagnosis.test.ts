@@ -32,8 +32,9 @@ async function quiz() {
     },
     ...{ answer: 'AB'[n % 2], evidence: n < 8 ? '0.01-0.02' : '0-100', light: n < 10 ? 'dark' : 'bright' },
   }));
-  const dataset = await opened.bring(write(join(opened.folder, 'quiz.jsonl'), jsonLines(rows)));
-  return { ...opened, dataset };
+  const path = write(join(opened.folder, 'quiz.jsonl'), jsonLines(rows));
+  const { dataset } = await opened.call('datasets.import', { path, map: { evidence: 'evidence' } });
+  return { ...opened, dataset: dataset.name };
 }
 
 test('a model that always says A and one that is cut off get different findings, and each leads to its results', async () => {
@@ -87,7 +88,7 @@ test('a model that always says A and one that is cut off get different findings,
     Object.entries((await cliJson([...compare, by])).json.slices).map(([name, { items }]) => [name, items]);
   expect(await sizes('Video-Length')).toEqual([
     ['under 5 s', 30],
-    ['5 s to 10 s', 10],
+    ['10 s to 30 s', 10],
   ]);
   const pair = { a: always.id, b: broken.id, offset: 0, limit: 100 };
   expect((await call('compare.flips', { ...pair, where: { light: 'dark' } })).total).toBe(5);

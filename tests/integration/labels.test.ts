@@ -115,6 +115,6 @@ test('a model proposes types once, apart from the person’s, and a purge takes 
   expect(await call('runs.list', {})).toHaveLength(1);
 
   await call('runs.remove', { run: id });
-  await call('removed.purge', { kind: 'run', id, force: true });
+  await call('removed.purge', { kind: 'run', id, confirmed: true });
   expect(filesHolding(workspace, 'mauve')).toEqual([]);
 });
