@@ -17,8 +17,8 @@ export function nodeIsAtLeast(major, minor) {
   return own > major || (own === major && ownMinor >= minor);
 }
 
-/** better-sqlite3 13 crashes the process on anything older than 22.12, so this comes before any native import. */
-const nodeIsRecent = () => nodeIsAtLeast(22, 12);
+/** better-sqlite3 13 crashes the process before 22.14, and system certificates need 22.15, so this comes before any native import. */
+const nodeIsRecent = () => nodeIsAtLeast(22, 15);
 
 function ownNode() {
   if (!installedTool('node', BINARIES)) {
@@ -31,7 +31,7 @@ function ownNode() {
   const binary = installedTool('node', BINARIES);
   if (!binary)
     throw new SetupError(
-      'Node 24 could not be fetched. Install Node 22.12 or later from https://nodejs.org and try again.',
+      'Node 24 could not be fetched. Install Node 22.15 or later from https://nodejs.org and try again.',
     );
   return binary;
 }

@@ -7,9 +7,14 @@ import type { Share } from './stats/scores';
  */
 export type Where = Record<string, string>;
 
+const NAMES = new Map([
+  ['group', 'category'],
+  ['subgroup', 'fine type'],
+]);
+
 export const whereText = (where: Where): string =>
   Object.entries(where)
-    .map(([name, value]) => `${name.replace(/^@/, '')}: ${value}`)
+    .map(([name, value]) => `${NAMES.get(name) ?? name.replace(/^@/, '')}: ${value}`)
     .join(', ');
 
 export interface Pattern {

@@ -5,12 +5,12 @@ export interface FailureType {
 }
 
 export const STARTING_TYPES: FailureType[] = [
-  { name: 'Perception', description: 'It missed or misread something that is visible in the frames.' },
+  { name: 'Perception', description: 'It missed or misread something in the frames.' },
   { name: 'Timing', description: 'It got an order, a direction, a speed or a moment wrong.' },
   { name: 'Counting', description: 'It miscounted objects or events.' },
   { name: 'Reasoning', description: 'It saw the right things and drew the wrong conclusion.' },
   { name: 'Not in the frames', description: 'The frames that it was sent do not show the answer.' },
-  { name: 'Answer format', description: 'It refused, was cut off, or gave no answer that can be read.' },
+  { name: 'Answer format', description: 'It refused, was cut off, or gave no clear answer.' },
   { name: 'Bad question', description: 'The key is wrong, or the question has no single answer.' },
 ];
 

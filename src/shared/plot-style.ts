@@ -78,10 +78,12 @@ interface RowPlotOptions {
   zero?: boolean;
   /** On paper the rows always have their names. On screen, a table beside them usually has those. */
   named?: boolean;
+  /** Names to leave room for, so that several plots line up. */
+  alignedWith?: string[];
 }
 
 /** A value and its interval on each row. On paper it stands alone, with its title, names and figures. */
-export function rowPlot(given: PlotRow[], canvas: Canvas, { title, x, zero, named }: RowPlotOptions) {
+export function rowPlot(given: PlotRow[], canvas: Canvas, { title, x, zero, named, alignedWith = [] }: RowPlotOptions) {
   const { palette, width } = canvas;
   const onPaper = palette === ON_PAPER;
   const rows = given.map((row) => ({ ...row, key: row.key ?? row.name, name: shortName(row.name) }));
@@ -98,7 +100,7 @@ export function rowPlot(given: PlotRow[], canvas: Canvas, { title, x, zero, name
     height: marginTop + rows.length * ROW_HEIGHT,
     marginTop,
     marginBottom: 0,
-    marginLeft: onPaper || named ? roomFor(rows.map(({ name }) => name)) + 12 : 20,
+    marginLeft: onPaper || named ? roomFor([...alignedWith, ...rows.map(({ name }) => name)]) + 12 : 20,
     marginRight: onPaper ? 60 : 26,
     x: {
       axis: 'top',

@@ -11,7 +11,7 @@ import { finish, playFirstVideo, start, testFlags, WINDOWS, windowOf } from './p
 const NODE = process.env.npm_node_execpath ?? process.execPath;
 const NPM = WINDOWS ? 'npm.cmd' : 'npm';
 const [major = 0, minor = 0] = execFileSync(NODE, ['-p', 'process.versions.node']).toString().split('.').map(Number);
-const nodeIsOld = major < 22 || (major === 22 && minor < 12);
+const nodeIsOld = major < 22 || (major === 22 && minor < 15);
 
 let env: Record<string, string | undefined>;
 let repository: string;
@@ -101,7 +101,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
           const options = { workspace: process.argv[1], dataset: 'demo', model: 'baseline-motion', limit: 2, fresh: true };
           console.log(await evaluate(options).then(({ items }) => items.map((item) => item.outcome).join(), (error) => error.message));`;
         const { stdout } = await finish(NODE, ['--input-type=module', '-e', script, workspace], { cwd, env });
-        expect(stdout).toMatch(nodeIsOld ? /needs Node 22\.12 or later/ : /^correct,correct/);
+        expect(stdout).toMatch(nodeIsOld ? /needs Node 22\.15 or later/ : /^correct,correct/);
       }
 
       // So a folder that the user cannot write to will do.

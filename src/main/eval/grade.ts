@@ -125,7 +125,11 @@ export function toSampleScore(
     forecast: probabilities && item.key !== null ? forecastOf(probabilities, item.key) : undefined,
     yesNo:
       item.kind === 'yes-no'
-        ? { due: item.key === 'yes', given: chosen === 'yes', isTestPoint: isTestPoint(item) }
+        ? {
+            due: item.key === 'yes',
+            given: machineOutcome ? (outcome === 'correct') === (item.key === 'yes') : chosen === 'yes',
+            isTestPoint: isTestPoint(item),
+          }
         : undefined,
   };
 }

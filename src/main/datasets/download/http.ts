@@ -1,7 +1,9 @@
 // One request, with its redirects, retries and rate limits. The token goes to the hub's own origin and no other.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, messageOf } from '../../../shared/errors';
 import { hubUrl, isOffline, type RepoType, repoPath } from '../../models/hub-settings';
+import { networkRemedy } from '../../models/network';
 
 /** What all the requests of one download share. */
 export interface Transfer {
@@ -37,11 +39,12 @@ export class HttpError extends AppError {
 /** On the hub itself, since a mirror has no accounts. */
 export const termsUrl = (hubId: string, type?: RepoType): string => `https://huggingface.co/${repoPath(hubId, type)}`;
 
-export function unreachable({ label }: Target, cause: unknown): AppError {
+export function unreachable({ label, url }: Target, cause: unknown): AppError {
   const reason = messageOf((cause as Error | undefined)?.cause ?? cause);
+  const remedy = networkRemedy(url, `${(cause as { cause?: { code?: string } } | undefined)?.cause?.code} ${reason}`);
   return new AppError(
     'input',
-    `${label} could not be downloaded (${reason}). Check the connection and try again: what has arrived is kept.`,
+    `${label} could not be downloaded (${reason}). ${remedy ?? 'Check the connection.'} Then try again: what has arrived is kept.`,
   );
 }
 

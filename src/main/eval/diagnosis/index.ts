@@ -64,8 +64,8 @@ function weakSlices(results: DiagnosedResult[], dimensions: Dimensions) {
       const tasks = new Set(inSlice.map(({ item }) => item.task));
       const inside = new Set(inSlice);
       const rest = rows.filter((row) => !inside.has(row) && (where.task || tasks.has(row.item.task)));
-      const bars = [barOf(whereText(where), inSlice, credit), barOf('The others', rest, credit, true)];
-      const message = `It is weak on ${whereText(where)}. It gets ${ofTotal(correct, total)} right (${whole(accuracy / 100)}), against ${whole((bars[1]?.value ?? 0) / 100)} of the others.`;
+      const bars = [barOf('This slice', inSlice, credit), barOf('The others', rest, credit, true)];
+      const message = `It is weak on “${whereText(where)}”. It gets ${ofTotal(correct, total)} right (${whole(accuracy / 100)}), against ${whole((bars[1]?.value ?? 0) / 100)} of the others.`;
       findings.push({
         kind: 'slice',
         task: soleTask(inSlice),

@@ -31,7 +31,7 @@ export function replyFaults(rows: DiagnosedResult[]): Pattern[] {
     return {
       ...{ kind, task: soleTask(faulty), count: faulty.length, total: rows.length, where: { '@reply': kind } },
       message: `${ofTotal(faulty.length, rows.length)} ${what}.${stillRight} ${remedy}`.trim(),
-      measure: `Share that is ${kind.replace('-', ' ')}`,
+      measure: 'Share of the results',
       bars: bars
         .filter(({ value }) => value > 0)
         .sort((a, b) => b.value - a.value)

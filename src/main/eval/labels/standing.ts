@@ -29,14 +29,12 @@ export function shownLabel({ starred, note, type, overrule, proposed }: Label, i
 export function overruled(item: Item, score: Score, outcome: ShownLabel['overrule'], reader: ReaderName): Score {
   if (!outcome || reader === 'official') return score;
   const { kind, key } = askedOf(item);
-  const opposite = kind === 'yes-no' ? (key === 'yes' ? 'no' : 'yes') : null;
-  const wrongAnswer = opposite ?? (score.chosen === key ? null : score.chosen);
   return {
     ...score,
     outcome,
-    chosen: kind !== 'choice' && kind !== 'yes-no' ? score.chosen : outcome === 'correct' ? key : wrongAnswer,
+    chosen: score.chosen ?? (outcome === 'correct' && (kind === 'choice' || kind === 'yes-no') ? key : null),
     tieCredit: undefined,
     machineOutcome: score.outcome,
-    why: `Set to ${outcome} by hand. The machine's score is ${score.outcome}: ${score.why}`,
+    why: `Set to ${outcome} by hand. The machine had it as ${score.outcome}. ${score.why}`,
   };
 }

@@ -14,10 +14,10 @@ import { withReadOptions } from '../../formats/read-options';
 /** On an older Node, loading SQLite would crash the caller's process. */
 function checkNode(): void {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major < 22 || (major === 22 && minor < 12))
+  if (major < 22 || (major === 22 && minor < 15))
     throw new AppError(
       'config',
-      `evaluate() needs Node 22.12 or later, and this is ${process.version}. The framejudge command runs on Node 20 too.`,
+      `evaluate() needs Node 22.15 or later, and this is ${process.version}. The framejudge command runs on Node 20 too.`,
     );
 }
 

@@ -1,5 +1,5 @@
 // A person's labels on one result: a star, a failure type, a note and a score by hand. Each has a key, and can be undone.
-import { Check, Star, X } from 'lucide-react';
+import { Star } from 'lucide-react';
 import { useRef } from 'react';
 import type { LabelChange } from '../../../shared/labels-api';
 import type { ResultDetail } from '../../../shared/runs';
@@ -42,17 +42,15 @@ export function LabelBar({ result: { run, item, label, answer, score } }: { resu
     value,
     label: index < Math.min(9, types.length) ? `${index + 1}  ${value}` : value,
   }));
-  const byHand = (outcome: 'correct' | 'wrong', icon: typeof Check, key: string) => (
+  const byHand = (outcome: 'correct' | 'wrong', words: string, key: string) => (
     <Button
       look="quiet"
-      className="icon"
-      icon={icon}
-      aria-label={`Set to ${outcome}`}
-      title={`Set to ${outcome} by hand (${key})`}
       aria-pressed={label.overrule === outcome}
       disabled={!answer.reply}
       onClick={() => overrule(outcome)}
-    />
+    >
+      {words} <kbd>{key}</kbd>
+    </Button>
   );
   return (
     <section className="stack label-bar" aria-label="Labels">
@@ -74,8 +72,6 @@ export function LabelBar({ result: { run, item, label, answer, score } }: { resu
           value={label.type}
           onChange={setType}
         />
-        {byHand('correct', Check, 'C')}
-        {byHand('wrong', X, 'X')}
       </div>
       <textarea
         ref={noteField}
@@ -92,6 +88,11 @@ export function LabelBar({ result: { run, item, label, answer, score } }: { resu
           event.currentTarget.blur();
         }}
       />
+      <div className="row">
+        <small className="grow">Score by hand</small>
+        {byHand('correct', 'Correct', 'C')}
+        {byHand('wrong', 'Wrong', 'X')}
+      </div>
       {label.overrule && !score.machineOutcome && (
         <small>You set it to {label.overrule}, which the official reader leaves out.</small>
       )}

@@ -76,7 +76,7 @@ export function FailureTypes({ run }: { run: RunDetail }) {
   const { misses, types, agreement } = counts;
   const close = () => setDialog(undefined);
   const about = [
-    `${types.reduce((sum, { person }) => sum + person, 0).toLocaleString('en-US')} typed by you, of ${misses.toLocaleString('en-US')} wrong or unread`,
+    `${misses.toLocaleString('en-US')} wrong or unread, and ${types.reduce((sum, { person }) => sum + person, 0).toLocaleString('en-US')} labelled by you`,
     agreement &&
       `${counts.models.join(' and ')} agrees with you on ${percent(agreement.percent)}% of ${count(agreement.items, 'result')}${agreement.kappa === null ? '' : ` (kappa ${agreement.kappa.toFixed(2)})`}`,
   ];

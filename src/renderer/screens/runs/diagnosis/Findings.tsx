@@ -12,11 +12,20 @@ interface Props {
   findings: Pattern[];
 }
 
-function Bars({ finding: { bars, measure } }: { finding: Pattern }) {
+function Bars({ finding: { bars, measure }, all }: { finding: Pattern; all: Pattern[] }) {
   const draw = useCallback(
     (width: number, palette: Palette) =>
-      rowPlot(bars, { width, palette }, { title: measure, x: PERCENT_AXIS, named: true }),
-    [bars, measure],
+      rowPlot(
+        bars,
+        { width, palette },
+        {
+          title: measure,
+          x: PERCENT_AXIS,
+          named: true,
+          alignedWith: all.flatMap((other) => other.bars.map(({ name }) => name)),
+        },
+      ),
+    [bars, measure, all],
   );
   return (
     <figure>
@@ -36,7 +45,7 @@ export function Findings({ run, reader, findings }: Props) {
             <p>{finding.message}</p>
             <a href={resultsWhere(run, reader, finding.where)}>See these results</a>
           </div>
-          <Bars finding={finding} />
+          <Bars finding={finding} all={findings} />
         </li>
       ))}
     </ul>
