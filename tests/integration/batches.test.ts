@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { anthropicBatches } from '../../src/main/models/batch/anthropic';
 import { geminiBatches } from '../../src/main/models/batch/gemini';
 import { openAiBatches } from '../../src/main/models/batch/openai';
-import { many, scripted, videoFolder } from '../support/arena';
+import { battleRecord, many, scripted, videoFolder } from '../support/arena';
 import { KINDS } from '../support/batches/server';
 import { batchWorkspace, byNumber, numbersOf, upTo } from '../support/batches/workspace';
 import { numberOf } from '../support/datasets';
@@ -188,6 +188,17 @@ test("an arena's judge sends both orders of every battle in one batch", async ()
   const { runs } = await call('arena.start', { arena: 'yard', step: 'judge', models: ['judge'], frames: 2, batch });
   expect(await call('work.wait', { run: runs[0] })).toMatchObject({ status: 'done', done: 3, spent: { calls: 6 } });
   expect(sizes(server)).toEqual([6]);
+});
+
+test("the wait for one battle's answers does not name its contestants", async () => {
+  const { server, call, folder } = await batchWorkspace('openai', () => ({ text: 'A cart.' }));
+  server.isHolding = true;
+  const unanswered = battleRecord('m', 'judge', { 'model a answer': undefined, 'model b answer': undefined });
+  await call('import', { path: videoFolder(join(folder, 'yard')) });
+  await call('import', { path: write(join(folder, 'battles.json'), [unanswered]), name: 'yard' });
+  const { runs } = await call('arena.start', { arena: 'yard', step: 'answer', battles: [1], frames: 1, batch });
+  const { waiting } = await call('work.wait', { run: runs[0], once: true });
+  expect(waiting?.batches).toMatchObject([{ model: 'a contestant' }]);
 });
 
 test('the plan gives the saving, and leaves out what is submitted', async () => {

@@ -139,6 +139,7 @@ export function stepProgress(services: EngineServices, step: WorkStep, run: Run,
   const errors = store.calls.unusable(run.id);
   const isComplete = run.status === 'done' && errors.size === 0 && !(isRecent && step.reopens);
   const left = isComplete ? [] : tasksLeft(services, step, run);
+  const waiting = services.batches.waiting(run.id);
   const reasons = Map.groupBy(
     left.filter((task) => errors.has(task.id)),
     (task) => errors.get(task.id) ?? step.unusable,
@@ -153,6 +154,12 @@ export function stepProgress(services: EngineServices, step: WorkStep, run: Run,
     failures: [...reasons].map(([message, tasks]) => ({ message, jobs: tasks.length })),
     secondsLeft: engine.secondsLeft(run.id, left.length),
     spent: store.calls.spent(run.id),
-    waiting: services.batches.waiting(run.id),
+    // A step may keep its model's name secret, and a run's name holds it too.
+    waiting: waiting && {
+      ...waiting,
+      batches: waiting.batches.map((batch) =>
+        step.shown.model === run.model ? batch : { ...batch, model: step.shown.model, otherRun: null },
+      ),
+    },
   };
 }
