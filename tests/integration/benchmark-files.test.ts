@@ -36,7 +36,7 @@ metrics:
   replies: { m: 'A', other: 'B' },
   sent: 'Look closely. How many cups?\nA. one\nB. two',
   sheet: { headline: 83.33, metrics: { macro: 83.33, counting: 66.67, order: 100 } },
-  difference: -66.67,
+  difference: expect.closeTo(-66.67),
   edit: { item: 'b-1', key: 'A', headline: 100 },
   rejected: 'a-2',
 };

@@ -71,8 +71,8 @@ test('with one question a video it is the paired t-test', () => {
   // scipy.stats.ttest_rel on these gives p = 0.1039, and a 95% interval of -0.0805 to 0.7472.
   const side = (answers: string) => [...answers].map((right, item) => mark(`${item}`, `${item}`, right === '1'));
   expect(pairedOverall(side('000001111100'), side('111110111100'))).toMatchObject({
-    low: -8.05,
-    high: 74.72,
+    low: expect.closeTo(-8.05),
+    high: expect.closeTo(74.72),
     p: 0.1039,
   });
 });

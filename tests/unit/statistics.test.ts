@@ -85,7 +85,12 @@ describe('set accuracy', () => {
 test('a comparison pairs items by id, and names each setting that differs', () => {
   const a = [mark('1', 'correct'), mark('2', 'wrong'), mark('3', 'failed'), mark('only a', 'correct')];
   const b = [mark('3', 'correct'), mark('2', 'correct'), mark('1', 'correct')];
-  expect(paired(a, b).tasks.t).toMatchObject({ items: 3, a: 33.33, b: 100, difference: 66.67 });
+  expect(paired(a, b).tasks.t).toMatchObject({
+    items: 3,
+    a: expect.closeTo(33.33),
+    b: 100,
+    difference: expect.closeTo(66.67),
+  });
   expect(
     settingDifferences({ frames: 8, model: { name: 'm' } }, { frames: 16, subtitles: true, model: { name: 'm' } }),
   ).toEqual([

@@ -1,5 +1,4 @@
 import type { SampleScore } from '../outcomes';
-import { round } from '../text';
 import { clusteredDifference, toClusters } from './interval';
 import { headlineMetric, headlineOf, type Metric, termsOf } from './metrics';
 
@@ -12,7 +11,7 @@ export const FEWEST_VIDEOS = 6;
 /** Of b against a. `unclear` is an interval that holds 0. */
 export type Verdict = 'better' | 'worse' | 'unclear' | 'too-few-videos';
 
-/** Percentages over the items that both runs hold. `difference` is b minus a, and `low` and `high` bound it. */
+/** Unrounded percentages over the items that both runs hold. `difference` is b minus a, and `low` and `high` bound it. */
 export interface PairedTask {
   items: number;
   a: number;
@@ -52,10 +51,13 @@ interface Pair {
   weight: number;
 }
 
+/** Drops the noise of floating point, so that equal scores are equal, and keeps all that any display could show. */
+const settled = (percentage: number): number => Math.round(1e8 * percentage) / 1e8;
+
 /** The headline as lists and tables give it. */
 export function overallScore(scores: readonly SampleScore[], metrics: readonly Metric[]) {
   const { value, low, high } = headlineOf(metrics, scores);
-  return { accuracy: round(value), low: round(low), high: round(high) };
+  return { accuracy: settled(value), low, high };
 }
 
 /** Each run's scores on the items that both hold. */
@@ -77,7 +79,7 @@ function toPairs(metric: Metric, first: readonly SampleScore[], second: readonly
 
 function difference(pairs: Pair[]): PairedTask {
   const mean = (side: 'a' | 'b') =>
-    round((100 * pairs.reduce((sum, pair) => sum + pair.weight * pair[side], 0)) / pairs.length);
+    settled((100 * pairs.reduce((sum, pair) => sum + pair.weight * pair[side], 0)) / pairs.length);
   const clusters = toClusters(
     pairs,
     (pair) => pair.score.cluster,
@@ -91,9 +93,9 @@ function difference(pairs: Pair[]): PairedTask {
     items: pairs.length,
     a: mean('a'),
     b: mean('b'),
-    difference: round(100 * value),
-    low: round(100 * low),
-    high: round(100 * high),
+    difference: settled(100 * value),
+    low: 100 * low,
+    high: 100 * high,
     videos: clusters.length,
     p: enough ? Math.round(1e4 * p) / 1e4 : null,
     verdict: enough ? shown : 'too-few-videos',

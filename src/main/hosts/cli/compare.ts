@@ -1,4 +1,5 @@
 // Commands that set runs side by side: compare and overview.
+
 import { type Command, Option } from 'commander';
 import type { Input } from '../../../shared/api';
 import { COST_MEASURES, costText, pText, signed, VERDICTS } from '../../../shared/compare/measures';
@@ -15,7 +16,7 @@ import type { PairedTask } from '../../../shared/stats/compare';
 import { cellText, type Table } from '../../../shared/tables';
 import { clip, percent } from '../../../shared/text';
 import type { Session } from './session';
-import { columns } from './text';
+import { columns, withRoundedScores } from './text';
 
 type Flags = Omit<Input<'compare.export'>, 'runs' | 'out'> & { out?: string; dataset?: string; by: Breakdown };
 
@@ -87,7 +88,7 @@ async function compare(session: Session, named: string[], flags: Flags): Promise
   if (flags.view === 'flipped') return printFlips(session, runs, flags);
   // With two runs, their pair's fields are at the top too, where scripts have always found them.
   const json = runs.length === 2 ? { ...comparison.pairs[0], ...comparison } : comparison;
-  session.print(json, () => comparisonText(comparison, flags));
+  session.print(withRoundedScores(json), () => comparisonText(comparison, flags));
 }
 
 function withOutput(command: Command): Command {
@@ -128,7 +129,7 @@ export function addCompareCommands(program: Command, session: Session, readerOpt
     .action(async ({ out, ...flags }: Pick<Flags, 'out' | 'format' | 'reader'>) => {
       const all = await session.call('compare.overview', flags);
       if (out) session.note(`Wrote ${(await session.call('compare.exportOverview', { ...flags, out })).file}`);
-      session.print(all, () =>
+      session.print(withRoundedScores(all), () =>
         all.rows.length ? tableText(overviewTable(all, 'markdown')) : 'This workspace has no results yet.',
       );
     });

@@ -21,7 +21,7 @@ import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run
 import { ablationText, noteEstimate, notePlan, progressLine, sumOf } from './run-text';
 import { printReport } from './score';
 import { type Session, wholeNumber } from './session';
-import { comparisonText } from './text';
+import { comparisonText, withRoundedScores } from './text';
 
 type Started = Outputs['runs.start'];
 type Finished = RunDetail & { logDir?: string };
@@ -127,7 +127,9 @@ async function runBothConditions(session: Session, requests: RunRequest[], flags
   if (!done) return;
   const [a = 0, b = 0] = done.ids;
   const comparison = await session.call('runs.compare', { a, b });
-  session.print({ ...done.sheets[0], with_gaze: done.sheets[1], comparison }, () => comparisonText(comparison));
+  session.print({ ...done.sheets[0], with_gaze: done.sheets[1], comparison: withRoundedScores(comparison) }, () =>
+    comparisonText(comparison),
+  );
 }
 
 async function runAblation(session: Session, requests: RunRequest[], flags: RunFlags): Promise<void> {

@@ -17,7 +17,7 @@ import { addPaperCommands } from './paper';
 import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
 import { benchmarkOption, predictionsOption } from './session';
-import { columns, reportText } from './text';
+import { columns, reportText, withRoundedScores } from './text';
 
 export const itemsOption = (): Option => new Option('--items <file>', 'also write one JSON line for each item');
 const readerOption = (): Option => new Option('--reader <name>', 'how replies are read').choices(READERS);
@@ -99,7 +99,7 @@ export function addScoreCommands(program: Command, session: Session): void {
           overall.failed,
         ].map(String),
       );
-      session.print(runs, () =>
+      session.print(withRoundedScores(runs), () =>
         columns([['id', 'name', 'status', 'done', 'accuracy', 'unread', 'failed'], ...rows], [0, 3, 4, 5, 6]),
       );
     });

@@ -13,7 +13,7 @@ import {
   type TaskScores,
 } from '../../../shared/stats/scores';
 import { searchSummary } from '../../../shared/stats/search';
-import { count, percent } from '../../../shared/text';
+import { count, percent, round } from '../../../shared/text';
 
 /** Rows padded into columns; those in `right` are aligned right. */
 export function columns(rows: string[][], right: number[] = []): string {
@@ -108,4 +108,15 @@ export function comparisonText(comparison: Comparison): string {
       : 'The runs share no finished item.',
     settings.length ? columns([['setting', 'a', 'b'], ...settings]) : 'No setting differs.',
   ].join('\n\n');
+}
+
+const SCORE_FIELDS = ['accuracy', 'value', 'a', 'b', 'difference', 'low', 'high'];
+const SETTING_FIELDS = ['settings', 'differing'];
+
+/** JSON gives scores to two decimals. The core does not round them, or 77.449 would become 77.45 and then show as 77.5. */
+export function withRoundedScores(json: unknown, field = ''): unknown {
+  if (typeof json === 'number') return SCORE_FIELDS.includes(field) ? round(json) : json;
+  if (Array.isArray(json)) return json.map((entry) => withRoundedScores(entry));
+  if (json === null || typeof json !== 'object' || SETTING_FIELDS.includes(field)) return json;
+  return Object.fromEntries(Object.entries(json).map(([name, value]) => [name, withRoundedScores(value, name)]));
 }
