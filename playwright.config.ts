@@ -11,7 +11,7 @@ export default defineConfig({
   projects: [
     // Where there is an Electron, a browser runs only the flows in which it differs: files, downloads, playback and the token.
     process.env.FRAMEJUDGE_TEST_ELECTRON
-      ? { name: 'chromium', testMatch: /(?:web-token|workspace|confirm|compare|player)\.spec/, grepInvert: /@long/ }
+      ? { name: 'chromium', testMatch: /(?:web-token|workspace|confirm|compare|player)\.spec/ }
       : { name: 'chromium', testIgnore: ['desktop.spec.ts', 'security.spec.ts', 'shell.spec.ts'] },
     { name: 'electron' },
   ],

@@ -34,7 +34,7 @@ test('typed faults outlast a reload and reach the examiner, who is asked with W 
   await audit(page, 'arena evolve');
 });
 
-test('accepting all proposals asks the edit that is on screen', { tag: '@long' }, async ({ openArena }) => {
+test('accepting all proposals asks the edit that is on screen', async ({ openArena }) => {
   const { page } = await openArena('Evolve', {
     records: many(1),
     prepare: (_, step) => step({ step: 'evolve', models: ['examiner'] }),

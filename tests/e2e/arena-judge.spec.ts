@@ -68,7 +68,7 @@ test('no name reaches the page while it could spoil a vote, and answers are iner
   expect(fetched.filter((url) => url.includes('x.png'))).toEqual([]);
 });
 
-test('marks outlast another tab, a skip and an undo', { tag: '@long' }, async ({ openArena }) => {
+test('marks outlast another tab, a skip and an undo', async ({ openArena }) => {
   const { page } = await openArena('Judge', { records: roundRobin(1) });
   const expectMarks = async () => {
     await expect(page.getByLabel('Note')).toHaveValue('a bad sign');
@@ -98,9 +98,7 @@ test('marks outlast another tab, a skip and an undo', { tag: '@long' }, async ({
   await expect(answer(page, 'B').locator('footer')).toHaveCount(0);
 });
 
-test('a cut-off answer is marked, lines are kept, and Battles shows a vote as it was cast', { tag: '@long' }, async ({
-  openArena,
-}) => {
+test('a cut-off answer is marked, lines are kept, and Battles shows a vote as it was cast', async ({ openArena }) => {
   const more = { 'model b answer': 'Red\nGreen\nBlue and', answers_cut_off: ['b'] };
   const { page } = await openArena('Judge', { records: [battleRecord('kestrel-9b', 'osprey-2b', more)] });
   const cut = page.locator('.corner', { hasText: 'cut off' });

@@ -47,9 +47,9 @@ test('the steps lead from videos to verdicts', async ({ openArena }) => {
   await audit(page, 'arena steps');
 });
 
-test("a step's dialog keeps what was entered", { tag: '@long' }, async ({ openArena }) => {
+test("a step's dialog keeps what was entered", async ({ openArena }) => {
   const { page } = await openArena('Steps', { records: many(1) });
-  for (const opener of ['Sample a new model in', 'Evolve in batch']) {
+  for (const opener of ['Sample a new model in', 'Evolve many']) {
     await activate(button(page, opener));
     await typeInto(page.getByLabel('Battles, at most'), '7');
     await audit(page, `arena ${opener}`);
@@ -57,11 +57,11 @@ test("a step's dialog keeps what was entered", { tag: '@long' }, async ({ openAr
     await expect(button(page, opener)).toBeFocused();
   }
   await page.reload();
-  await activate(button(page, 'Evolve in batch'));
+  await activate(button(page, 'Evolve many'));
   await expect(page.getByLabel('Battles, at most')).toHaveValue('7');
 });
 
-test('a typed question stays with its video, and is signed by its writer', { tag: '@long' }, async ({ openArena }) => {
+test('a typed question stays with its video, and is signed by its writer', async ({ openArena }) => {
   const { page } = await openArena('Videos', { person: null });
   const choose = (video: RegExp) => page.getByRole('button', { name: video }).click();
   await choose(/^-boat/);
@@ -80,7 +80,7 @@ test('a typed question stays with its video, and is signed by its writer', { tag
   await audit(page, 'arena videos');
 });
 
-test('a merge is previewed, and can be undone after a reload', { tag: '@long' }, async ({ openArena }) => {
+test('a merge is previewed, and can be undone after a reload', async ({ openArena }) => {
   const { page, choose } = await openArena('Steps', { records: many(1) });
   const path = write(join(scratch(), 'other.csv'), 'left,right,winner,judge\nx,y,left,Lee\nx,y,tie,Lee\n');
   await activate(button(page, 'Merge in'));
@@ -100,9 +100,7 @@ test('a merge is previewed, and can be undone after a reload', { tag: '@long' },
   await expect(page.getByRole('region', { name: '3. Judge' })).toContainText('0 votes');
 });
 
-test('an arena is rated, exported, removed and imported with the same ratings', { tag: '@long' }, async ({
-  openArena,
-}) => {
+test('an arena is rated, exported, removed and imported with the same ratings', async ({ openArena }) => {
   const app = await openArena('Agreement', {
     records: roundRobin(2).map((record, index) => ({
       ...record,

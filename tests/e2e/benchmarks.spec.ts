@@ -18,7 +18,7 @@ const test = base.extend<{ hub: Hub }>({
   },
 });
 
-test('a gated benchmark takes a token, runs in two clicks, and is freed', { tag: '@long' }, async ({
+test('a gated benchmark takes a token, runs in two clicks, and is freed', async ({
   hub,
   workspace,
   server,
@@ -54,10 +54,7 @@ test('a gated benchmark takes a token, runs in two clicks, and is freed', { tag:
   await expect(row).toContainText('0 of 3 files');
 });
 
-test('a hub data set goes through the mapping step, and one question’s video is fetched', { tag: '@long' }, async ({
-  hub,
-  launch,
-}) => {
+test('a hub data set goes through the mapping step, and one question’s video is fetched', async ({ hub, launch }) => {
   const table = 'video,question,answer\na.mp4,Is it day?,yes\nb.mp4,Is it night?,no\n';
   hub.serve('some/set', { 'test.csv': table, 'clips/a.mp4': videoOf('a'), 'clips/b.mp4': videoOf('b') });
   const { page } = await launch();

@@ -232,7 +232,7 @@ test('bad input is named, and results come from the command line and from files'
   await expect(page.getByRole('row', { name: /Overall/ })).toContainText('1 / 2');
 });
 
-test('the demo is one click away', { tag: '@long' }, async ({ launch }) => {
+test('the demo is one click away', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   await button(page, 'Open the demo').click();

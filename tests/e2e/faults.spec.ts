@@ -7,7 +7,7 @@ import { button, goTo, test } from './app';
 import { audit } from './audit';
 import { activate } from './keyboard';
 
-test('an address of something that has gone says so, and a mended config is read again', { tag: '@long' }, async ({
+test('an address of something that has gone says so, and a mended config is read again', async ({
   launch,
   server,
   workspace,
@@ -36,7 +36,7 @@ test('an address of something that has gone says so, and a mended config is read
   await expect(button(page, /^mine/)).toBeVisible();
 });
 
-test('a damaged workspace is reported on every screen', { tag: '@long' }, async ({ launch, workspace }) => {
+test('a damaged workspace is reported on every screen', async ({ launch, workspace }) => {
   write(join(workspace, 'framejudge.db'), 'not a database'.repeat(500));
   const { page } = await launch();
   for (const screen of Object.values(SCREENS)) {

@@ -9,9 +9,7 @@ import { audit } from './audit';
 
 const ODD = 'film,prompt,x,y,z,truth,source\na,Which way?,left,right,up,2,web\nb,What colour?,red,blue,green,1,web\n';
 
-test('a table with unknown columns is mapped, saved as a benchmark file and imported', { tag: '@long' }, async ({
-  launch,
-}) => {
+test('a table with unknown columns is mapped, saved as a benchmark file and imported', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   const folder = scratch();
@@ -39,10 +37,7 @@ test('a table with unknown columns is mapped, saved as a benchmark file and impo
   await expect(page.getByText('Imported 2 questions. 1 media file is missing.')).toBeVisible();
 });
 
-test('a benchmark file asks for its table, and predictions for what they leave open', { tag: '@long' }, async ({
-  launch,
-  workspace,
-}) => {
+test('a benchmark file asks for its table, and predictions for what they leave open', async ({ launch, workspace }) => {
   const folder = scratch();
   const table = write(join(folder, 'set.csv'), 'id,media,question,A,B,answer\nx,a.mp4,One?,p,q,B\n');
   await cli(['import', table, '--workspace', workspace]);

@@ -8,11 +8,7 @@ import { button, expectFrames, importTable, menuItem, test } from './app';
 import { audit } from './audit';
 import { activate, tabTo, typeInto } from './keyboard';
 
-test('two models are added, run to a budget and compared by keyboard alone', { tag: '@long' }, async ({
-  launch,
-  server,
-  workspace,
-}) => {
+test('two models are added, run to a budget and compared by keyboard alone', async ({ launch, server, workspace }) => {
   write(join(workspace, 'models.yaml'), server.config({ plain: { api_key: 'right-key' } }));
   server.key = 'right-key';
   server.answer = (seen) => (seen.model === 'plain' && numberOf(seen) === 1 ? 'B' : 'A');

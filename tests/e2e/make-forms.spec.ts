@@ -9,7 +9,6 @@ import { button, expectFrames, test } from './app';
 import { audit } from './audit';
 import { inCore, look, nameIs, openAt, reload } from './curating';
 
-const long = { tag: '@long' };
 const dataset = 'mine';
 
 const videos = (...names: string[]) => names.map((name) => numberedVideo(join(scratch(), name), { frames: 30 }));
@@ -21,32 +20,31 @@ const seed = (workspace: string, benchmark: Format, paths: string[], name = 'ann
   });
 const made = (workspace: string) => inCore(workspace, (call) => call('curation.item', { dataset, item: 'made-0' }));
 
-test(
-  'a question is signed with a given name, outlasts a reload, and keeps its marked option',
-  long,
-  async ({ launch, workspace }) => {
-    await seed(workspace, 'custom', videos('a.mp4'), '');
-    const { page } = await openAt(launch, dataset);
-    await page.getByLabel('Your name').fill('cy');
-    await page.keyboard.press('Enter');
-    await expectFrames(page, [0]);
-    await page.keyboard.press('Shift+ArrowRight');
-    await page.getByLabel('Question', { exact: true }).fill('Which?');
-    for (const [label, text] of Object.entries({ A: 'cup', B: 'pan', D: 'cup' }))
-      await page.getByLabel(`Option ${label}`).fill(text);
-    await page.getByLabel('D is right').check();
-    await reload(page);
-    await expectFrames(page, [10]);
-    await button(page, 'Add question').click();
-    await page.getByText('Added the question').waitFor();
-    expect(await made(workspace)).toMatchObject({
-      item: { key: 'C', media: { end: 1 } },
-      history: [{ author: { name: 'cy' } }],
-    });
-  },
-);
+test('a question is signed with a given name, outlasts a reload, and keeps its marked option', async ({
+  launch,
+  workspace,
+}) => {
+  await seed(workspace, 'custom', videos('a.mp4'), '');
+  const { page } = await openAt(launch, dataset);
+  await page.getByLabel('Your name').fill('cy');
+  await page.keyboard.press('Enter');
+  await expectFrames(page, [0]);
+  await page.keyboard.press('Shift+ArrowRight');
+  await page.getByLabel('Question', { exact: true }).fill('Which?');
+  for (const [label, text] of Object.entries({ A: 'cup', B: 'pan', D: 'cup' }))
+    await page.getByLabel(`Option ${label}`).fill(text);
+  await page.getByLabel('D is right').check();
+  await reload(page);
+  await expectFrames(page, [10]);
+  await button(page, 'Add question').click();
+  await page.getByText('Added the question').waitFor();
+  expect(await made(workspace)).toMatchObject({
+    item: { key: 'C', media: { end: 1 } },
+    history: [{ author: { name: 'cy' } }],
+  });
+});
 
-test('a box outlasts a reload, and a category keeps its comma', long, async ({ launch, workspace }) => {
+test('a box outlasts a reload, and a category keeps its comma', async ({ launch, workspace }) => {
   const picture = join(scratch(), 'shelf.png');
   await sharp({ create: { width: 400, height: 300, channels: 3, background: 'tan' } }).toFile(picture);
   await seed(workspace, 'visualneedle', [picture]);
@@ -64,23 +62,19 @@ test('a box outlasts a reload, and a category keeps its comma', long, async ({ l
   });
 });
 
-test(
-  'a video is removed with a key, and an undo brings it back with what was typed',
-  long,
-  async ({ launch, workspace }) => {
-    await seed(workspace, 'custom', videos('a.mp4', 'b.mp4'));
-    const { page } = await openAt(launch, dataset);
-    const rows = page.getByRole('list', { name: 'Media' }).getByRole('button');
-    await page.getByLabel('Question', { exact: true }).fill('About a?');
-    await rows.first().click();
-    await look(page);
-    for (const _twice of [1, 2]) await page.keyboard.press('Delete');
-    await expect(rows).toHaveText(['b']);
-    await expect(page.getByLabel('Question', { exact: true })).toHaveValue('');
-    await audit(page, 'make after a removal');
-    await page.keyboard.press('ControlOrMeta+z');
-    await expect(rows).toHaveText(['a', 'b']);
-    await rows.first().click();
-    await expect(page.getByLabel('Question', { exact: true })).toHaveValue('About a?');
-  },
-);
+test('a video is removed with a key, and an undo brings it back with what was typed', async ({ launch, workspace }) => {
+  await seed(workspace, 'custom', videos('a.mp4', 'b.mp4'));
+  const { page } = await openAt(launch, dataset);
+  const rows = page.getByRole('list', { name: 'Media' }).getByRole('button');
+  await page.getByLabel('Question', { exact: true }).fill('About a?');
+  await rows.first().click();
+  await look(page);
+  for (const _twice of [1, 2]) await page.keyboard.press('Delete');
+  await expect(rows).toHaveText(['b']);
+  await expect(page.getByLabel('Question', { exact: true })).toHaveValue('');
+  await audit(page, 'make after a removal');
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(rows).toHaveText(['a', 'b']);
+  await rows.first().click();
+  await expect(page.getByLabel('Question', { exact: true })).toHaveValue('About a?');
+});

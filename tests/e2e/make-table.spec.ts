@@ -9,10 +9,7 @@ import { inCore, nameIs, openAt } from './curating';
 
 const dataset = 'mine';
 
-test('spans are marked at the playhead, and the question keeps its facets', { tag: '@long' }, async ({
-  launch,
-  workspace,
-}) => {
+test('spans are marked at the playhead, and the question keeps its facets', async ({ launch, workspace }) => {
   const folder = scratch();
   numberedVideo(join(folder, 'a.mp4'), { frames: 30 });
   const path = write(join(folder, 'q.csv'), 'media,question,answer,part,scene\na.mp4,When?,0-1,early,kitchen\n');

@@ -75,7 +75,7 @@ async function watcher({ text, pictures }: Seen): Promise<string> {
   return text.split('\n').find((line) => line.includes(truth)) ?? 'A';
 }
 
-test('a clip becomes a conflicting set, questions, a review, a release and a run on it', { tag: '@long' }, async ({
+test('a clip becomes a conflicting set, questions, a review, a release and a run on it', async ({
   launch,
   server,
   workspace,
@@ -143,7 +143,7 @@ test('a clip becomes a conflicting set, questions, a review, a release and a run
   await expect(page.getByRole('main')).not.toContainText('writer');
 });
 
-test('a video with gaze becomes all ten tasks', { tag: '@long' }, async ({ launch, server, workspace }) => {
+test('a video with gaze becomes all ten tasks', async ({ launch, server, workspace }) => {
   write(join(workspace, 'models.yaml'), server.config({ writer: PRICED }));
   server.answer = writer;
   const folder = scratch();
@@ -207,7 +207,7 @@ test('a video with gaze becomes all ten tasks', { tag: '@long' }, async ({ launc
   await expect.poll(() => server.seen.length).toBe(10 + items.length);
 });
 
-test('a box on a picture becomes a needle', { tag: '@long' }, async ({ launch }) => {
+test('a box on a picture becomes a needle', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   await newDataset(page, 'needles', 'VisualNeedle');
@@ -244,7 +244,7 @@ test('a box on a picture becomes a needle', { tag: '@long' }, async ({ launch })
   await audit(page, 'release changes');
 });
 
-test('an own question is typed by keyboard', { tag: '@long' }, async ({ launch }) => {
+test('an own question is typed by keyboard', async ({ launch }) => {
   const video = numberedVideo(join(scratch(), 'count.mp4'), { frames: 30 });
   const app = await launch();
   const { page } = app;
@@ -263,7 +263,7 @@ test('an own question is typed by keyboard', { tag: '@long' }, async ({ launch }
   expect(readLines(join(await release(app, 'mine'), 'items.jsonl'))).toMatchObject([{ answer: 'A', end: 0.2 }]);
 });
 
-test('a VideoAutoBench question is typed by keyboard', { tag: '@long' }, async ({ launch }) => {
+test('a VideoAutoBench question is typed by keyboard', async ({ launch }) => {
   const app = await launch();
   const { page } = app;
   const field = (label: string) => page.getByLabel(label, { exact: true });

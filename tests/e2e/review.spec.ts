@@ -9,7 +9,6 @@ import { audit } from './audit';
 import { editorOf, inCore, look, lookAt, nameIs, openAt } from './curating';
 import { activate } from './keyboard';
 
-const long = { tag: '@long' };
 const dataset = 'draft';
 
 /** Four items, of which two have a fault. */
@@ -56,7 +55,7 @@ test('a finding leads to its item, where the time is set at the playhead', async
   await expect(editor.getByLabel('End (s)', { exact: true })).toHaveValue('1');
 });
 
-test('validation follows the typing, and what shows as saved is on disk', long, async ({ launch, workspace }) => {
+test('validation follows the typing, and what shows as saved is on disk', async ({ launch, workspace }) => {
   await seed(workspace);
   const { page } = await openAt(launch, 'draft');
   const editor = editorOf(page);
@@ -84,7 +83,7 @@ test('validation follows the typing, and what shows as saved is on disk', long, 
   await expect(page.getByRole('list', { name: 'History' })).toContainText('left | down | up');
 });
 
-test('a target is drawn on the picture', long, async ({ launch, workspace }) => {
+test('a target is drawn on the picture', async ({ launch, workspace }) => {
   await seed(workspace);
   const { page } = await openAt(launch, 'draft');
   const editor = editorOf(page);
@@ -102,49 +101,49 @@ test('a target is drawn on the picture', long, async ({ launch, workspace }) => 
   await audit(page, 'curate review of a picture');
 });
 
-test(
-  'the audit flags what needs no video, and only the edited item is asked again',
-  long,
-  async ({ launch, server, workspace }) => {
-    server.answer = () => 'B';
-    write(join(workspace, 'models.yaml'), server.config({ m: {} }, { active_model: 'm' }));
-    await seed(workspace, async (call) => {
-      await nameIs(call, 'ann');
-      await call('curation.edit', { dataset, item: 'late', edit: { end: 1 } });
-      await call('curation.edit', { dataset, item: 'twice', edit: { options: ['left', 'down', 'up'] } });
-    });
-    const { page } = await openAt(launch, 'draft?tab=audit');
-    const editor = editorOf(page);
-    await activate(button(page, 'Run the audit'));
-    await expect(page.getByRole('dialog')).toContainText('12 requests');
-    await audit(page, 'curate audit dialog');
-    await activate(button(page, 'Start audit'));
-    await expect(
-      page.getByRole('table', { name: 'Accuracy' }).getByRole('link', { name: '25.0%', exact: true }),
-    ).toHaveCount(3);
-    await expect(page.getByRole('list', { name: 'Findings' }).getByRole('listitem')).toHaveText([
-      /Which hand.*m got it right with no video/,
-    ]);
-    await audit(page, 'curate audit');
-    await activate(button(page, 'Flag all'));
-    await page.getByRole('link', { name: 'Open', exact: true }).click();
-    await expect(editor.getByRole('list', { name: 'Reviews' })).toContainText('audit flagged');
-    const asked = server.seen.length;
-    await editor.getByLabel('Question').fill('Which hand moves first?');
-    await page.keyboard.press('Enter');
-    await expect(page.getByText('stale reply')).toHaveCount(3);
-    await audit(page, 'curate review with answers');
-    await button(page, /^Ask .* again$/)
-      .first()
-      .click();
-    await expect(page.getByText('stale reply')).toHaveCount(2);
-    expect(server.seen.slice(asked).map(({ text }) => text)).toEqual([
-      expect.stringContaining('Which hand moves first?'),
-    ]);
-  },
-);
+test('the audit flags what needs no video, and only the edited item is asked again', async ({
+  launch,
+  server,
+  workspace,
+}) => {
+  server.answer = () => 'B';
+  write(join(workspace, 'models.yaml'), server.config({ m: {} }, { active_model: 'm' }));
+  await seed(workspace, async (call) => {
+    await nameIs(call, 'ann');
+    await call('curation.edit', { dataset, item: 'late', edit: { end: 1 } });
+    await call('curation.edit', { dataset, item: 'twice', edit: { options: ['left', 'down', 'up'] } });
+  });
+  const { page } = await openAt(launch, 'draft?tab=audit');
+  const editor = editorOf(page);
+  await activate(button(page, 'Run the audit'));
+  await expect(page.getByRole('dialog')).toContainText('12 requests');
+  await audit(page, 'curate audit dialog');
+  await activate(button(page, 'Start audit'));
+  await expect(
+    page.getByRole('table', { name: 'Accuracy' }).getByRole('link', { name: '25.0%', exact: true }),
+  ).toHaveCount(3);
+  await expect(page.getByRole('list', { name: 'Findings' }).getByRole('listitem')).toHaveText([
+    /Which hand.*m got it right with no video/,
+  ]);
+  await audit(page, 'curate audit');
+  await activate(button(page, 'Flag all'));
+  await page.getByRole('link', { name: 'Open', exact: true }).click();
+  await expect(editor.getByRole('list', { name: 'Reviews' })).toContainText('audit flagged');
+  const asked = server.seen.length;
+  await editor.getByLabel('Question').fill('Which hand moves first?');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('stale reply')).toHaveCount(3);
+  await audit(page, 'curate review with answers');
+  await button(page, /^Ask .* again$/)
+    .first()
+    .click();
+  await expect(page.getByText('stale reply')).toHaveCount(2);
+  expect(server.seen.slice(asked).map(({ text }) => text)).toEqual([
+    expect.stringContaining('Which hand moves first?'),
+  ]);
+});
 
-test('a repair asks for the name that signs it', long, async ({ launch, workspace }) => {
+test('a repair asks for the name that signs it', async ({ launch, workspace }) => {
   await seed(workspace, async () => {});
   const { page } = await openAt(launch, 'draft?tab=validate&rule=duplicate-options');
   await button(page, /repeat/i)
@@ -158,7 +157,7 @@ test('a repair asks for the name that signs it', long, async ({ launch, workspac
   await expect(page.getByRole('tooltip')).toHaveText('Undo: Dropped 1 repeated option');
 });
 
-test('another reviewer’s file is merged, and the disagreement settled', long, async ({ launch, workspace }) => {
+test('another reviewer’s file is merged, and the disagreement settled', async ({ launch, workspace }) => {
   const folder = scratch();
   await seed(workspace);
   const app = await openAt(launch, 'draft');

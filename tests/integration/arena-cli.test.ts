@@ -97,7 +97,7 @@ test("the authors' pipeline, on files and under their flags", async () => {
   expect(Object.keys(next).filter((key) => /answer|Judge|Fault/.test(key))).toEqual([]);
 });
 
-test('from a folder of videos by name, evolving in batch', async () => {
+test('from a folder of videos by name, evolving many at once', async () => {
   const { folder, workspace, call } = await openWorkspace(scripted, MODELS);
   const run = (...args: string[]) => cliJson([...args, '--workspace', workspace]);
   await run('arena', 'simulate', videoFolder(join(folder, 'yard')), '--model', 'examiner', '--limit', '1');

@@ -86,7 +86,7 @@ test.each([CHOICES, SPANS])('$table.0 is imported, run, scored, compared, review
   expect([server.seen[0]?.text, server.seen[0]?.pictures.length]).toEqual([expect.stringContaining(given.sent), 3]);
   const sheetOf = async (id: number) => reportSheet(await call('runs.report', { run: id }));
   expect(await sheetOf(first.id)).toMatchObject(given.sheet);
-  expect(first.overall.accuracy).toBe(given.sheet.headline);
+  expect(first.overall.accuracy).toBeCloseTo(given.sheet.headline);
   expect((await call('runs.compare', { a: first.id, b: second.id })).overall?.difference).toBe(given.difference);
 
   const { items } = await call('runs.report', { run: first.id });

@@ -55,7 +55,7 @@ const FORMS = {
     calls: 'One call for each order of each battle that this judge has not ruled on.',
   },
   evolve: {
-    title: 'Evolve in batch',
+    title: 'Evolve many',
     role: 'examines',
     who: 'Examiner',
     limit: 'Battles',

@@ -148,7 +148,7 @@ export function StepsTab({ arena }: { arena: ArenaSummary }) {
           {proposed > 0
             ? link({ tab: 'evolve', show: 'proposed' }, 'Review the proposals', true, next === 'decide')
             : link({ tab: 'evolve' }, 'Evolve one at a time', canCompare)}
-          {opener('evolve', 'Evolve in batch', canCompare)}
+          {opener('evolve', 'Evolve many', canCompare)}
           {proposed > 0 && <Button onClick={() => acceptAll(name)}>Accept all proposals</Button>}
         </StepCard>
       </div>

@@ -1,4 +1,4 @@
-export const core7 = `
+export const core = `
 ALTER TABLE calls RENAME COLUMN basis TO input_hash;
 ALTER TABLE reviews RENAME COLUMN basis TO item_hash;
 

@@ -1,4 +1,4 @@
-export const workloads7 = `
+export const workloads = `
 -- An arena has a row in datasets for what the two share: a name, media, runs, drafts and removal. It has no benchmark.
 ALTER TABLE datasets ADD COLUMN kind TEXT NOT NULL DEFAULT 'dataset' CHECK (kind IN ('dataset', 'arena'));
 UPDATE datasets SET kind = 'arena', benchmark = '' WHERE benchmark = 'videoautoarena';

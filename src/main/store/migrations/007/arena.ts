@@ -1,4 +1,4 @@
-export const arena7 = `
+export const arena = `
 -- Names that differ only in letter case, Unicode form or spacing are one person, under the earliest spelling.
 WITH spellings AS MATERIALIZED (SELECT judge, min(id) AS first FROM votes WHERE kind = 'person' GROUP BY judge),
   renamed AS MATERIALIZED (

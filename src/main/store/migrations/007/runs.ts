@@ -1,4 +1,4 @@
-export const runs7 = `
+export const runs = `
 -- What a person has typed and not yet saved. Rows with no person are the workspace's preferences.
 CREATE TABLE drafts (
   person TEXT NOT NULL,

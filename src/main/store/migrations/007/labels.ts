@@ -1,4 +1,4 @@
-export const labels7 = `
+export const labels = `
 -- A run's versions count up with each change. A label that is cleared stays, as {}, so that readers see the change.
 CREATE TABLE result_labels (
   run_id INTEGER NOT NULL REFERENCES runs,

@@ -1,4 +1,4 @@
-export const batches7 = `
+export const batches = `
 -- A batch at a provider. Its state goes from building to submitting, submitted, ended and closed: see store/batches.ts.
 CREATE TABLE batches (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -91,4 +91,4 @@ DROP TABLE asked;
 DROP TABLE quiz_answers;
 `;
 
-export const review7 = people + undo + blindness;
+export const review = people + undo + blindness;

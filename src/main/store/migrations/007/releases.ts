@@ -1,4 +1,4 @@
-export const releases7 = `
+export const releases = `
 -- What release.json said of a dataset that was imported from an export. The prompts are texts by name, as JSON.
 CREATE TABLE manifests (
   dataset_id INTEGER PRIMARY KEY REFERENCES datasets,
