@@ -15,9 +15,10 @@ async function confirmAnswers(page: Page): Promise<void> {
   await page.keyboard.press('Enter');
 }
 
-test('typed faults outlast a reload and reach the examiner, who is asked with W from its list', {
-  tag: '@long',
-}, async ({ openArena, server }) => {
+test('typed faults outlast a reload and reach the examiner, who is asked with W from its list', async ({
+  openArena,
+  server,
+}) => {
   const { page } = await openArena('Evolve', { records: many(4).slice(3) });
   await page.getByLabel('Examiner').selectOption('examiner');
   await typeInto(answer(page, 'A').getByLabel('Faults'), 'Wrong hat');
@@ -49,9 +50,10 @@ test('accepting all proposals asks the edit that is on screen', async ({ openAre
   for (const letter of ['A', 'B']) await expect(answer(page, letter)).toContainText('again');
 });
 
-test("an accepted question keeps its frames, and a contestant's failure is shown and retried", {
-  tag: '@long',
-}, async ({ openArena, server }) => {
+test("an accepted question keeps its frames, and a contestant's failure is shown and retried", async ({
+  openArena,
+  server,
+}) => {
   const { page } = await openArena('Evolve', {
     prepare: async (call, step) => {
       await call('arena.ask', { arena, video: '@cart', persona: '', question: 'What rolls?' });

@@ -7,7 +7,7 @@ import { scratch, write } from '../support/files';
 import { button, goTo, test } from './app';
 import { audit } from './audit';
 
-test('a run is sent as a batch, says what it waits for, and ends by itself @long', async ({ workspace, launch }) => {
+test('a run is sent as a batch, says what it waits for, and ends by itself', async ({ workspace, launch }) => {
   const server = await new BatchServer('anthropic', () => ({ text: 'A' })).start();
   server.isHolding = true;
   write(join(workspace, 'models.yaml'), { models: { m: server.entry({ price: { input: 300, output: 300 } }) } });

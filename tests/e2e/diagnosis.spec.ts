@@ -8,9 +8,11 @@ import { numberedVideo } from '../support/videos';
 import { button, goTo, menuItem, openTab, test } from './app';
 import { audit } from './audit';
 
-test('a finding leads to its results, where three are labelled and starred, and become a figure', {
-  tag: '@long',
-}, async ({ launch, server, workspace }) => {
+test('a finding leads to its results, where three are labelled and starred, and become a figure', async ({
+  launch,
+  server,
+  workspace,
+}) => {
   const folder = scratch();
   numberedVideo(join(folder, 'clip.mp4'), { frames: 40 });
   const rows = Array.from({ length: 24 }, (_, n) => ({

@@ -7,7 +7,7 @@ import { checkpointFiles, RUNS_SCRIPTS, standInPython } from '../support/local-m
 import { button, goTo, importTable, openTab, test } from './app';
 import { audit } from './audit';
 
-test('a model on this computer is set up after a question, and answers by likelihood @long', async ({ launch }) => {
+test('a model on this computer is set up after a question, and answers by likelihood', async ({ launch }) => {
   test.skip(!RUNS_SCRIPTS);
   const hub = await new Hub().start();
   hub.serveModel(STARTER_MODEL.checkpoint, checkpointFiles(1000, 2e6));

@@ -7,9 +7,10 @@ import { numberedVideo } from '../support/videos';
 import { button, goTo, openTab, test } from './app';
 import { audit } from './audit';
 
-test("a model's template and a run's system prompt, label and subtitles are previewed and sent", {
-  tag: '@long',
-}, async ({ launch, workspace }) => {
+test("a model's template and a run's system prompt, label and subtitles are previewed and sent", async ({
+  launch,
+  workspace,
+}) => {
   const folder = scratch();
   const server = await new ModelServer().start();
   write(join(workspace, 'models.yaml'), server.config({ tuned: {} }, { active_model: 'tuned' }));

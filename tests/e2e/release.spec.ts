@@ -20,7 +20,7 @@ async function curate(page: Page, tab: string): Promise<void> {
   await openTab(page, tab);
 }
 
-test('the freeze form and the audit dialog keep what is typed @long', async ({ launch, workspace }) => {
+test('the freeze form and the audit dialog keep what is typed', async ({ launch, workspace }) => {
   await seed(workspace);
   const { page } = await launch();
   await curate(page, 'Release');
@@ -41,7 +41,7 @@ test('the freeze form and the audit dialog keep what is typed @long', async ({ l
   await expect(page.getByLabel('Notes for the data card')).toHaveValue('');
 });
 
-test('an audit that got no answer gives no all-clear @long', async ({ launch, server, workspace }) => {
+test('an audit that got no answer gives no all-clear', async ({ launch, server, workspace }) => {
   server.answer = () => ({ message: { content: null, refusal: 'Not allowed.' } });
   write(join(workspace, 'models.yaml'), server.config({ m: {} }));
   await seed(workspace);
@@ -54,7 +54,7 @@ test('an audit that got no answer gives no all-clear @long', async ({ launch, se
   await audit(page, 'curate audit not done');
 });
 
-test('a merge is previewed, made, and taken out after a reload @long', async ({ launch, workspace }) => {
+test('a merge is previewed, made, and taken out after a reload', async ({ launch, workspace }) => {
   await seed(workspace);
   const rows = 'item,question,decision\n0,Question 2?,reject\nq1,,accept\n5,Is it elsewhere?,reject';
   const sheet = write(join(scratch(), 'bob.csv'), rows);
@@ -75,7 +75,7 @@ test('a merge is previewed, made, and taken out after a reload @long', async ({ 
   await expect(page.getByText('Nobody has decided on an item yet')).toBeVisible();
 });
 
-test('a finding that quotes a key counts as showing it @long', async ({ launch, workspace }) => {
+test('a finding that quotes a key counts as showing it', async ({ launch, workspace }) => {
   await seed(workspace);
   await cli(['review', 'edit', 'quiz', 'q2', '--question', 'Who turns left?', '--workspace', workspace]);
   const { page } = await launch();

@@ -5,6 +5,7 @@ import { ModelCatalog } from '../../src/main/models/catalog';
 import { ConfigFile } from '../../src/main/models/config';
 import { Keys, NO_VAULT } from '../../src/main/models/keys';
 import { Revisions } from '../../src/main/models/revisions';
+import { saveServed } from '../../src/main/models/save-form';
 import { Store } from '../../src/main/store/store';
 import type { ModelForm } from '../../src/shared/models-api';
 import { cliJson } from '../support/cli';
@@ -164,9 +165,9 @@ test('saving a form as it was read changes no identity, and an emptied field sta
   const own = (await catalog.list()).models.filter(({ baseline }) => !baseline);
   const identities = () => own.map(({ name }) => JSON.stringify(catalog.identity(name)));
   const before = identities();
-  for (const form of own) catalog.save(form, false);
+  for (const form of own) saveServed(catalog, form, false);
   expect(identities()).toEqual(before);
-  catalog.save({ ...(own[0] as ModelForm), maxTokens: null }, false);
+  saveServed(catalog, { ...(own[0] as ModelForm), maxTokens: null }, false);
   expect(catalog.identity('qwen').parameters).not.toHaveProperty('max_tokens');
 });
 

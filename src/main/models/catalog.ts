@@ -3,7 +3,7 @@
 import { dirname, join } from 'node:path';
 import { AppError, messageOf, toResult } from '../../shared/errors';
 import type { KeySource, ListedModel, ModelInfo, ModelList } from '../../shared/models';
-import type { LocalForm, ModelForm, PythonForm, ServerForm } from '../../shared/models-api';
+import type { ServerForm } from '../../shared/models-api';
 import type { ModelIdentity } from '../../shared/runs';
 import { type Templates, templatesOf } from '../../shared/templates';
 import { some } from '../../shared/text';
@@ -16,9 +16,10 @@ import { BASELINES } from './builtin/baselines';
 import { capabilitiesOf, type ModelCapabilities } from './capabilities';
 import type { ConfigFile } from './config';
 import { keyVariable, type ModelEntry } from './entry';
-import { BLANK, changesFor, formOf, pythonChanges, pythonFormOf, withChanges } from './forms';
+import { BLANK, changesFor, formOf, pythonFormOf, withChanges } from './forms';
 import type { Keys } from './keys';
 import { CallError, type Model } from './model';
+import { findKey, keyFor, keyId } from './model-key';
 import { mayHaveLostInput } from './ollama';
 import { listedRates } from './prices';
 import { isCutByDefault, PythonModel } from './python/model';
@@ -29,7 +30,7 @@ import type { Revisions } from './revisions';
 import { keysAmong, Secrets, shownAddress } from './secrets';
 import { listModels, ServedModel } from './served';
 import { DEFAULT_CONCURRENCY, type ServedSettings, Settings } from './settings';
-import { impliedEntry, type LocalSettings, localChanges, localFormOf, localSettings } from './transformers/entry';
+import { impliedEntry, type LocalSettings, localFormOf, localSettings } from './transformers/entry';
 import { assertSetUp, isSetUp, LocalModels } from './transformers/local-models';
 import { fileFacts, serverFacts } from './weights';
 
@@ -54,7 +55,7 @@ export class ModelCatalog {
     readonly revisions: Revisions,
   ) {}
 
-  private entries(): Map<string, ModelEntry | AppError> {
+  entries(): Map<string, ModelEntry | AppError> {
     const entries = this.config.read().models;
     for (const model of BASELINES.keys()) {
       if (!entries.has(BASELINE_PREFIX + model))
@@ -89,40 +90,6 @@ export class ModelCatalog {
     for (const local of names.map((name) => name && this.localSettings(name))) if (local) assertSetUp(local);
   }
 
-  /** A typed key belongs to one model on its servers, so that editing an address never sends it elsewhere. */
-  private keyId(settings: Settings): string {
-    const origins = new Set(settings.servers().map((server) => new URL(server).origin));
-    return [settings.name, ...[...origins].sort()].join(' ');
-  }
-
-  private async findKey(settings: Settings): Promise<{ key?: string; source: KeySource }> {
-    const typed = await this.keys.find(this.keyId(settings));
-    if (typed) return typed;
-    const variable = settings.keyVariable();
-    if (variable)
-      return process.env[variable]?.trim()
-        ? { key: process.env[variable].trim(), source: 'variable' }
-        : { source: 'unset' };
-    const written = settings.entry.api_key && settings.expand('api_key', settings.entry.api_key).trim();
-    return written ? { key: written, source: 'file' } : { source: 'none' };
-  }
-
-  private async key(settings: Settings, given?: string): Promise<string | undefined> {
-    const { key, source } = given ? { key: given, source: 'typed' } : await this.findKey(settings);
-    if (source === 'unset') {
-      throw new AppError(
-        'config',
-        `The environment variable ${settings.keyVariable()} is not set, and ${settings.location} takes its key from it. Set it and start again, or type the key on the Models screen.`,
-      );
-    }
-    if (key && /[^\x21-\x7e]/.test(key))
-      throw new AppError(
-        'config',
-        `The key of ${settings.location} holds a space or an unusual character. Copy it again.`,
-      );
-    return key;
-  }
-
   /** Every key that the config holds or names, since a Python model can read them all. */
   private secrets(): Secrets {
     const entries = [...this.entries().values()].flatMap((entry) => (entry instanceof AppError ? [] : entry));
@@ -135,7 +102,7 @@ export class ModelCatalog {
     );
   }
 
-  private logFile(name: string): string {
+  logFile(name: string): string {
     return join(this.logFolder, `${safeName(name)}.log`);
   }
 
@@ -187,7 +154,7 @@ export class ModelCatalog {
   /** One for all runs, since they share the server's rate limit. */
   private async servedModel(settings: Settings): Promise<ServedModel> {
     const served = this.servedSettings(settings);
-    const apiKey = await this.key(settings);
+    const apiKey = await keyFor(this.keys, settings);
     const key = hashOf([served, apiKey]);
     const known = this.served.get(settings.name);
     if (known?.key === key) return known.model;
@@ -239,7 +206,7 @@ export class ModelCatalog {
     if (!asksServer || !identity.server) return {};
     const { provider, options, servers } = settings.served();
     if ((provider !== 'chat' && provider !== 'ollama') || settings.isHosted()) return {};
-    const key = await this.key(settings).catch(() => undefined);
+    const key = await keyFor(this.keys, settings).catch(() => undefined);
     const each = await Promise.all(servers.map((server) => serverFacts({ ...options, server, key })));
     for (const [index, { isOllama }] of each.entries())
       if (isOllama !== undefined) this.ollamaAt.set(servers[index] as string, isOllama);
@@ -336,39 +303,11 @@ export class ModelCatalog {
     const settings = changes ? new Settings(name, withChanges(saved, changes), this.config.path) : this.settings(name);
     if (['python', 'transformers', 'builtin'].includes(settings.entry.model_type))
       throw new AppError('input', `"${name}" has no server to ask. Name a model that has one.`);
-    return listModels(settings.served(), await this.key(settings, key));
-  }
-
-  private claim(name: string, isNew: boolean): void {
-    if (isNew && this.entries().has(name))
-      throw new AppError('input', `There is already a model named "${name}". Choose another name.`);
-  }
-
-  save(form: ModelForm, isNew: boolean): void {
-    this.claim(form.name, isNew);
-    const before = this.config.entry(form.name);
-    const settings = new Settings(form.name, withChanges(before, changesFor(form, before)), this.config.path);
-    settings.servers();
-    if (form.sendClips) settings.served();
-    this.config.save(form);
-  }
-
-  savePython(form: PythonForm, isNew: boolean): void {
-    this.claim(form.name, isNew);
-    const changes = pythonChanges(form, this.config.entry(form.name));
-    new Settings(form.name, withChanges(undefined, changes), this.config.path).python(this.logFile(form.name));
-    this.config.change(form.name, changes);
-  }
-
-  saveLocal(form: LocalForm, isNew: boolean): void {
-    this.claim(form.name, isNew);
-    const changes = localChanges(form, this.config.entry(form.name));
-    localSettings(new Settings(form.name, withChanges(undefined, changes), this.config.path));
-    this.config.change(form.name, changes);
+    return listModels(settings.served(), await keyFor(this.keys, settings, key));
   }
 
   setKey(name: string, key: string | null, keep: boolean): Promise<void> {
-    return this.keys.set(this.keyId(this.settings(name)), key, keep);
+    return this.keys.set(keyId(this.settings(name)), key, keep);
   }
 
   private async info(name: string, found: ModelEntry | AppError): Promise<ModelInfo> {
@@ -387,7 +326,7 @@ export class ModelCatalog {
       python: type === 'python' ? pythonFormOf(name, entry) : null,
       local: type === 'transformers' ? { ...localFormOf(name, entry), isSetUp: setUp.ok && setUp.value } : null,
       baseline: baseline ? { about: baseline.about, role: baseline.role } : null,
-      key: await this.findKey(settings).then(
+      key: await findKey(this.keys, settings).then(
         ({ source }) => source,
         (): KeySource => 'none',
       ),
