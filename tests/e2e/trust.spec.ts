@@ -93,6 +93,7 @@ test('New run says why it cannot start, and keeps what was typed', async ({ laun
   await button(page, 'New run').click();
   await page.getByLabel('Item limit').fill('0');
   await expect(page.getByRole('alert')).toContainText('An item limit of 0 selects nothing.');
+  await page.getByText('More settings').click();
   await page.getByLabel('Longest side (px)').fill('8');
   await expect(page.getByRole('alert')).toHaveText('The longest side must be at least 16.');
   await audit(page, 'new run refused');

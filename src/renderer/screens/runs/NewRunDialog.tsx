@@ -21,20 +21,10 @@ import { BatchSwitch } from './Batches';
 import { type Condition, GazeOptions } from './GazeOptions';
 import { OptionFields } from './OptionFields';
 import { PlanNotes } from './PlanNotes';
+import { AmountFields, MoreSettings } from './RunFields';
 import { RunPrompts, usePlannedRequests } from './RunPrompts';
 import { type SearchChoice, SearchOptions } from './SearchOptions';
 import { usePlans } from './usePlans';
-
-const READER_CHOICES = [
-  { value: 'robust', label: 'Robust' },
-  { value: 'official', label: 'Official (the authors’ rule)' },
-];
-
-const SIGHTS = [
-  { value: 'all', label: 'The frames or picture' },
-  { value: 'shuffled', label: 'Shuffled frames' },
-  { value: 'text-only', label: 'Text only' },
-];
 
 /** The runs that the form stands for. The last is the one to show. */
 function requestsFor(request: RunRequest, gaze: Condition, search: SearchChoice | undefined): RunRequest[] {
@@ -140,11 +130,6 @@ function Form({
       setFailure(messageOf(refusal));
     }
   };
-  const number = (field: 'frames' | 'maxSide' | 'sample' | 'seed' | 'limit' | 'concurrency') => ({
-    min: field === 'maxSide' ? 16 : 1,
-    value: request[field] ?? null,
-    onChange: (value: number | null) => change({ [field]: value ?? undefined }),
-  });
   const footer = (
     <>
       <div className="grow muted">
@@ -220,62 +205,19 @@ function Form({
         />
       </div>
       <BatchSwitch
-        offers={plans?.map((own) => own.batch) ?? []}
+        offers={plans?.map(({ batch }) => batch) ?? []}
         checked={Boolean(request.batch)}
         onChange={(batch) => change({ batch })}
       />
-      {searches ? (
+      {searches && (
         <SearchOptions
           request={request}
           choice={search}
           onChoice={(choice) => change({}, { search: choice })}
           onChange={change}
         />
-      ) : (
-        <div className="fields">
-          {dataset.traits.hasOfficialRule && (
-            <SelectField
-              label="Reader"
-              hint="Finds the answer in a reply. Free to switch later."
-              value={request.reader ?? 'robust'}
-              choices={READER_CHOICES}
-              onChange={(reader) => change({ reader: reader as RunRequest['reader'] })}
-            />
-          )}
-          <SelectField
-            label="The model sees"
-            hint="Shuffle or withhold them to test the questions."
-            value={request.shuffle ? 'shuffled' : (request.mode ?? 'all')}
-            choices={SIGHTS}
-            onChange={(sight) =>
-              change({ shuffle: sight === 'shuffled', mode: sight === 'text-only' ? sight : undefined })
-            }
-          />
-        </div>
       )}
-      <div className="fields">
-        {!searches && <NumberField label="Frames" placeholder={String(plan?.frames ?? '')} {...number('frames')} />}
-        <NumberField label="Longest side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} />
-        <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
-      </div>
-      <div className="fields">
-        <NumberField
-          label="Sample size"
-          hint="Whole videos, from every task."
-          placeholder="No sample"
-          {...number('sample')}
-          onChange={(sample) => change(sample === null ? { sample: undefined, seed: undefined } : { sample })}
-        />
-        <NumberField
-          label="Seed"
-          hint="Which sample."
-          placeholder="0"
-          disabled={request.sample === undefined}
-          {...number('seed')}
-          min={0}
-        />
-        <NumberField label="Item limit" hint="The first items only." placeholder="All" {...number('limit')} />
-      </div>
+      <AmountFields request={request} plan={plan} searches={searches} onChange={change} />
       <GazeOptions
         dataset={dataset}
         request={request}
@@ -317,10 +259,8 @@ function Form({
             Answer by each option’s likelihood, and leave out the questions that have none
           </Checkbox>
         )}
-        <Checkbox checked={Boolean(request.fresh)} onChange={(fresh) => change({ fresh })}>
-          Ask everything afresh, ignoring saved replies
-        </Checkbox>
       </div>
+      <MoreSettings request={request} plan={plan} traits={dataset.traits} onChange={change} />
       <RunPrompts
         request={request}
         planned={planned.at(-1) ?? request}

@@ -126,7 +126,7 @@ function Provenance({ run }: { run: RunDetail }) {
       {run.copied > 0 && (
         <Notice tone="info">
           {count(run.copied, 'reply was', 'replies were')} copied from earlier runs, with no call. If “{run.model}” has
-          changed since, start a new run with “Ask everything afresh”.
+          changed since, start a new run with “Ask everything afresh”, under More settings.
         </Notice>
       )}
     </div>

@@ -1,0 +1,105 @@
+// New run's fields for how much is sent, and the settings that most people leave alone.
+import type { BenchmarkTraits } from '../../../shared/datasets';
+import type { RunRequest } from '../../../shared/requests';
+import type { RunPlan } from '../../../shared/runs';
+import { Fold } from '../../ui/Fold';
+import { Checkbox, NumberField, SelectField } from '../../ui/fields';
+
+interface Props {
+  request: RunRequest;
+  plan: RunPlan | undefined;
+  onChange(changes: Partial<RunRequest>): void;
+}
+
+const READER_CHOICES = [
+  { value: 'robust', label: 'Robust' },
+  { value: 'official', label: 'Official (the authors’ rule)' },
+];
+
+const SIGHTS = [
+  { value: 'all', label: 'The frames or picture' },
+  { value: 'shuffled', label: 'Shuffled frames' },
+  { value: 'text-only', label: 'Text only' },
+];
+
+const numberFields =
+  ({ request, onChange }: Props) =>
+  (field: 'frames' | 'maxSide' | 'sample' | 'seed' | 'limit' | 'concurrency') => ({
+    min: 1,
+    value: request[field] ?? null,
+    onChange: (value: number | null) => onChange({ [field]: value ?? undefined }),
+  });
+
+export function AmountFields(props: Props & { searches: boolean }) {
+  const { plan, searches, onChange } = props;
+  const number = numberFields(props);
+  return (
+    <div className="fields">
+      {!searches && (
+        <NumberField
+          label="Frames"
+          hint="For each video."
+          placeholder={String(plan?.frames ?? '')}
+          {...number('frames')}
+        />
+      )}
+      <NumberField
+        label="Sample size"
+        hint="Fair to every task."
+        placeholder="No sample"
+        {...number('sample')}
+        onChange={(sample) => onChange(sample === null ? { sample: undefined, seed: undefined } : { sample })}
+      />
+      <NumberField label="Item limit" hint="The first items only." placeholder="All" {...number('limit')} />
+    </div>
+  );
+}
+
+export function MoreSettings(props: Props & { traits: BenchmarkTraits }) {
+  const { request, plan, traits, onChange } = props;
+  const { reader, shuffle, mode, maxSide, concurrency, seed, fresh } = request;
+  const number = numberFields(props);
+  return (
+    <Fold
+      title="More settings"
+      values={[reader === 'official', shuffle, !traits.searches && mode, maxSide, concurrency, seed, fresh]}
+    >
+      {!traits.searches && (
+        <div className="fields">
+          {traits.hasOfficialRule && (
+            <SelectField
+              label="Reader"
+              hint="Finds the answer in a reply. Free to switch later."
+              value={request.reader ?? 'robust'}
+              choices={READER_CHOICES}
+              onChange={(reader) => onChange({ reader: reader as RunRequest['reader'] })}
+            />
+          )}
+          <SelectField
+            label="The model sees"
+            hint="Shuffle or withhold them to test the questions."
+            value={request.shuffle ? 'shuffled' : (request.mode ?? 'all')}
+            choices={SIGHTS}
+            onChange={(sight) =>
+              onChange({ shuffle: sight === 'shuffled', mode: sight === 'text-only' ? sight : undefined })
+            }
+          />
+        </div>
+      )}
+      <div className="fields">
+        <NumberField label="Longest side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} min={16} />
+        <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
+        <NumberField
+          label="Seed of the sample"
+          placeholder="0"
+          disabled={request.sample === undefined}
+          {...number('seed')}
+          min={0}
+        />
+      </div>
+      <Checkbox checked={Boolean(request.fresh)} onChange={(fresh) => onChange({ fresh })}>
+        Ask everything afresh, ignoring saved replies
+      </Checkbox>
+    </Fold>
+  );
+}
