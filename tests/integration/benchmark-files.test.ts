@@ -36,7 +36,7 @@ metrics:
   replies: { m: 'A', other: 'B' },
   sent: 'Look closely. How many cups?\nA. one\nB. two',
   sheet: { headline: 83.33, metrics: { macro: 83.33, counting: 66.67, order: 100 } },
-  difference: expect.closeTo(-66.67),
+  difference: -66.67,
   edit: { item: 'b-1', key: 'A', headline: 100 },
   rejected: 'a-2',
 };
@@ -87,7 +87,7 @@ test.each([CHOICES, SPANS])('$table.0 is imported, run, scored, compared, review
   const sheetOf = async (id: number) => reportSheet(await call('runs.report', { run: id }));
   expect(await sheetOf(first.id)).toMatchObject(given.sheet);
   expect(first.overall.accuracy).toBeCloseTo(given.sheet.headline);
-  expect((await call('runs.compare', { a: first.id, b: second.id })).overall?.difference).toBe(given.difference);
+  expect((await call('runs.compare', { a: first.id, b: second.id })).overall?.difference).toBeCloseTo(given.difference);
 
   const { items } = await call('runs.report', { run: first.id });
   const plain = write(

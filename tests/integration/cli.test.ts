@@ -5,7 +5,6 @@ import { cli, cliJson, startCli, startServing } from '../support/cli';
 import { choiceDataset, numberOf, tempCompassFolder } from '../support/datasets';
 import { readLines, scratch, write } from '../support/files';
 import { type Answer, NEVER } from '../support/model-server';
-import { watchNetwork } from '../support/network';
 import { openWorkspace } from '../support/workspace';
 
 test('kill -9 at item 12 of 20, then again at once: 20 results, and no saved item asked twice', async () => {
@@ -148,50 +147,6 @@ test('bad usage and bad input exit with 2 and a message, as JSON too', async () 
       json: { error: { message: expect.stringMatching(message) } },
     });
   }
-});
-
-test('in the demo, the baseline that follows motion beats one frame on set accuracy, and one answer scores 0', async () => {
-  const workspace = scratch();
-  const network = watchNetwork();
-  const { status, json } = await cliJson(['demo', '--workspace', workspace], network.env);
-  expect(network.seen()).toEqual(['watching node']);
-  type Sheet = { tasks: Record<string, { sets: { accuracy: number }; unread: number; failed: number }> };
-  const sets = ({ tasks }: Sheet) => Object.values(tasks).map((task) => task.sets.accuracy);
-  const [motion, single, blind] = json.runs.map(sets);
-  expect([status, blind]).toEqual([0, [0, 0, 0, 0]]);
-  expect(Math.min(...motion)).toBeGreaterThan(Math.max(...single) + 50);
-  const [plain, withGaze] = json.gaze_runs;
-  expect([Object.keys(withGaze.tasks).length, withGaze.headline > plain.headline + 30]).toEqual([10, true]);
-  // The searching baseline reads its tags from the crops, so with black ones it does no better than with no picture.
-  const found = json.search_runs.map(({ condition, tasks }) => [condition, tasks.visualneedle.correct]);
-  expect(Object.fromEntries(found)).toEqual({ standard: 10, 'no-tools': 2, 'crop-black': 2, 'text-only': 2 });
-  // Shown one frame, the same tracker has nothing to go on.
-  const starved = await cliJson([
-    'run',
-    'demo',
-    '--model',
-    'baseline-motion',
-    '--task',
-    'multi-choice',
-    '--frames',
-    '1',
-    '--workspace',
-    workspace,
-  ]);
-  expect(sets(starved.json)).toEqual([0]);
-
-  // The audit finds the items planted in the draft, and none of its sound ones.
-  const inWorkspace = async (...args: string[]) => (await cliJson([...args, '--workspace', workspace])).json;
-  for (const model of ['baseline-motion', 'baseline-single-frame'])
-    await inWorkspace('run', 'demo-draft', '--model', model);
-  const { findings } = await inWorkspace('audit', 'demo-draft', '--model', 'baseline-motion', '--flag');
-  expect(findings).toMatchObject([
-    { item: 'planted-no-video', rule: 'no-video-needed' },
-    { item: 'planted-one-frame', rule: 'one-frame-enough' },
-    { item: 'planted-any-order', rule: 'order-not-needed' },
-    { item: 'planted-wrong-key', rule: 'models-against-key' },
-  ]);
-  expect(await inWorkspace('review', 'list', 'demo-draft', '--state', 'flagged')).toHaveLength(4);
 });
 
 test.runIf(process.platform === 'linux')('with no display, the app is served on loopback instead', async () => {

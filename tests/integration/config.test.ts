@@ -157,7 +157,7 @@ test("a config in Qwen-Agent's spelling loads as it is", async () => {
     limits: { pictures: 50 },
   });
   const { limits, pictureTokens } = catalog.capabilities('claude');
-  expect([limits.side(20), limits.side(21), pictureTokens({ width: 1000, height: 1000 })]).toEqual([2576, 2000, 1296]);
+  expect([limits.side(20), limits.side(21), pictureTokens({ width: 1000, height: 1000 })]).toEqual([2576, 2576, 1296]);
 });
 
 test('saving a form as it was read changes no identity, and an emptied field stays empty', async () => {

@@ -92,5 +92,5 @@ test('a model that always says A and one that is cut off get different findings,
   ]);
   const pair = { a: always.id, b: broken.id, offset: 0, limit: 100 };
   expect((await call('compare.flips', { ...pair, where: { light: 'dark' } })).total).toBe(5);
-  expect((await cli([...compare, 'colour'])).stderr).toContain('They do in: video length, light.');
+  expect((await cli([...compare, 'colour'])).stderr).toContain('They do in: video length, evidence, light.');
 });

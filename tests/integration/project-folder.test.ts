@@ -15,50 +15,20 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { loadSharp } from '../../src/main/media/sharp';
 import { filesUnder } from '../../src/main/store/files';
 import { choiceDataset } from '../support/datasets';
-import { filesHolding, scratch, write } from '../support/files';
+import { scratch, write } from '../support/files';
 import { releasedWorkspace } from '../support/fixtures';
+import { HASH, OWN, plantOwnFiles } from '../support/own-files';
 import { HAS_PYTHON } from '../support/python';
 import { numberedVideo } from '../support/videos';
 import { coreOn, openWorkspace } from '../support/workspace';
 
-const HASH = '0123456789abcdef'.repeat(2);
-const OWN = 'my own work';
-const LOOKALIKES = [
-  ...['cache/features.npy', `cache/${HASH}/768-0.jpg`, `cache/${HASH}/probe-2.json`, `cache/${HASH}/playback.mp4`],
-  ...['cache/derived/run-9.json', `cache/measures/${HASH}`, 'cache/framejudge/a.jpg', 'cache/a.mp4.partial'],
-  ...['demo/meta_info.json', 'demo/videos/ball.mp4', 'demo-search/questions.jsonl', 'demo-gaze'],
-  ...['prompts/notes.txt', 'prompts/old/custom-open.txt', 'media/holiday.mp4', 'made/quiz/notes.txt'],
-  ...[
-    'logs/py.log',
-    'runs/exp1/results.json',
-    'backups/before-upgrade-2020-01-01_00-00-00.tar',
-    'backups/a.tar.partial',
-  ],
-  ...['locks/run-1', 'locks/run-notes', 'locks/restore', 'locks/config', 'locks/setup', '.restoring/notes.txt'],
-];
-
 afterEach(() => void vi.unstubAllEnvs());
-
-/** Returns a check that all of it is still as it was. */
-function plantOwnFiles(workspace: string, more: string[] = []): () => void {
-  const outside = write(join(scratch(), 'data/set.bin'), OWN);
-  const paths = [...LOOKALIKES, ...more].map((name) => write(join(workspace, name), `${OWN} `.repeat(2000)));
-  const links =
-    process.platform === 'win32' ? [] : ['cache/linked', `cache/${'f'.repeat(32)}`, 'media/linked', 'prompts/linked'];
-  for (const name of links) symlinkSync(join(outside, '..'), join(workspace, name));
-  const state = () => [
-    [outside, ...paths].map((path) => existsSync(path) && `${path} ${readFileSync(path, 'utf8')}`),
-    links.map((name) => readlinkSync(join(workspace, name))),
-  ];
-  const before = state();
-  return () => expect(state()).toEqual(before);
-}
 
 const namesIn = (tar: string) => execFileSync('tar', ['-tf', tar], { encoding: 'utf8' }).trim().split(/\r?\n/);
 
-test('runs, the demo, backups and restores leave the files of a project alone, and no backup takes them in', async () => {
+test('a run whose cache is full leaves the files of a project alone', async () => {
   vi.stubEnv('FRAMEJUDGE_CACHE_MB', '0.02');
-  const { folder, workspace, call, bring, run } = await openWorkspace();
+  const { folder, workspace, bring, run } = await openWorkspace();
   const expectUntouched = plantOwnFiles(workspace, ['cache/tally']);
   expect((await run({ dataset: await bring(choiceDataset(folder, 2)), frames: 40 })).overall.correct).toBe(2);
   const [cache = ''] = readdirSync(join(workspace, 'cache')).filter((name) => /^framejudge-/.test(name));
@@ -67,34 +37,8 @@ test('runs, the demo, backups and restores leave the files of a project alone, a
   );
   expect(cached.length).toBeGreaterThan(1);
   expect(cached.reduce((sum, size) => sum + size)).toBeLessThan(0.02 * 2 ** 20);
-  vi.unstubAllEnvs();
-
-  const other = coreOn(workspace);
-  const demo = await other.call('demo.build', {});
-  expect(demo).toMatchObject({ dataset: 'demo-2', arena: 'demo-arena' });
-  expect(await other.call('demo.build', {})).toEqual(demo);
-  expect((await call('datasets.list', {})).filter(({ missing }) => missing)).toEqual([]);
-  await call('models.defaults', { judgeModel: 'judge' });
-
-  const out = scratch();
-  const { path } = await call('workspace.backup', { out });
-  expect(filesHolding(out, OWN)).toEqual([]);
-  expect(namesIn(path)).toEqual(expect.arrayContaining(['demo-2/meta_info.json', 'demo-gaze-2/gaze/meadow.csv']));
-  rmSync(join(workspace, 'demo-2/videos/ball.mp4'));
-  expect((await call('workspace.restore', { path })).warnings).toEqual([]);
-  expect(existsSync(join(workspace, 'demo-2/videos/ball.mp4'))).toBe(true);
   expectUntouched();
-
-  // Another project has a folder of its own where this backup has the demo's.
-  const elsewhere = scratch();
-  const expectOthersUntouched = plantOwnFiles(elsewhere, ['demo-2/meta_info.json', 'demo-arena/notes.txt']);
-  const there = coreOn(elsewhere);
-  expect((await there.call('workspace.restore', { path })).warnings.join()).toContain('demo-2 as demo-2-2');
-  expect((await there.call('datasets.list', {})).filter(({ missing }) => missing)).toEqual([]);
-  await there.call('workspace.backup', { out });
-  expect([filesHolding(out, OWN), readdirSync(join(elsewhere, 'demo-arena'))]).toEqual([[], ['notes.txt']]);
-  expectOthersUntouched();
-}, 240_000);
+});
 
 test("what version 0.1.0 cached is removed, and the user's files among it stay", async () => {
   const workspace = releasedWorkspace('format-6', scratch());

@@ -1,12 +1,16 @@
 // Videos whose frames carry their own number, as a row of black and white bars.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { hash } from 'node:crypto';
+import { copyFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
 import sharp from 'sharp';
 import { ffmpegPath } from '../../src/main/media/ffmpeg';
+import { ROOT } from './files';
 
 export const BITS = 12;
 const [WIDTH, HEIGHT] = [192, 96];
+/** Hundreds of tests want the same few videos, so each is encoded once. */
+const KEPT = join(ROOT, 'node_modules/.cache/framejudge-test-videos');
 
 export function ffmpeg(args: string[], input?: Buffer): Buffer {
   return execFileSync(ffmpegPath(), ['-v', 'error', '-y', ...args], { input, maxBuffer: 2 ** 30, stdio: 'pipe' });
@@ -34,19 +38,27 @@ export function numberedVideo(
   mkdirSync(dirname(path), { recursive: true });
   const input = ['-f', 'rawvideo', '-pix_fmt', 'gray', '-s', `${BITS}x1`, '-r', rate, '-i', '-'];
   const encode = codec ?? ['-c:v', 'libx264', '-pix_fmt', 'yuv420p', '-bf', '2', '-g', '25'];
-  ffmpeg(
-    [
-      ...input,
-      '-vf',
-      `scale=${WIDTH}:${HEIGHT}:flags=neighbor,${filter}`,
-      '-fps_mode',
-      'passthrough',
-      ...encode,
-      ...more,
-      `file:${path}`,
-    ],
-    raw,
-  );
+  const args = [
+    ...input,
+    '-vf',
+    `scale=${WIDTH}:${HEIGHT}:flags=neighbor,${filter}`,
+    '-fps_mode',
+    'passthrough',
+    ...encode,
+    ...more,
+  ];
+  const kept = join(KEPT, hash('sha1', JSON.stringify([ffmpegPath(), args, frames, from, extname(path)])));
+  if (existsSync(kept)) {
+    copyFileSync(kept, path);
+    return path;
+  }
+  ffmpeg([...args, `file:${path}`], raw);
+  // Not a numbered series, nor a video with a further input, whose content the name does not cover.
+  if (existsSync(path) && !more.includes('-i')) {
+    mkdirSync(KEPT, { recursive: true });
+    copyFileSync(path, `${kept}.${process.pid}`);
+    renameSync(`${kept}.${process.pid}`, kept);
+  }
   return path;
 }
 
