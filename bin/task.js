@@ -33,7 +33,12 @@ function electronSetup() {
 /** Runs a script on this Node, telling it of Electron where that can run. */
 function runWithElectron({ electron, display = [] }, script, more = {}) {
   const [command, ...args] = [...display, process.execPath, ...script];
-  const env = { ...process.env, ...more, ...(electron && { FRAMEJUDGE_TEST_ELECTRON: electron }) };
+  const env = {
+    ...process.env,
+    ...more,
+    ...(electron && { FRAMEJUDGE_TEST_ELECTRON: electron }),
+    ...(display.length > 0 && { FRAMEJUDGE_TEST_NO_GPU: '1' }),
+  };
   return run(command, args, { env, stdio: 'inherit' });
 }
 

@@ -62,6 +62,8 @@ export const desktopArgs = (home: string, workspace?: string): string[] => [
   `--user-data-dir=${home}`,
   // On macOS, a typed key would otherwise go into the user's own keychain.
   '--use-mock-keychain',
+  // On a virtual display, emulating a GPU costs more than drawing without one.
+  ...(process.env.FRAMEJUDGE_TEST_NO_GPU ? ['--disable-gpu'] : []),
   ...(workspace ? [`--workspace=${workspace}`] : []),
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];

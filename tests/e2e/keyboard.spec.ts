@@ -46,6 +46,11 @@ test('two models are added, run to a budget and compared by keyboard alone', asy
   // Choosing a path is the system's part of the job.
   await importTable(app, choiceDataset(scratch(), 4));
   await expectFrames(page, [0]);
+  await keyboard.press('?');
+  await expect(dialog).toContainText('Step one frame');
+  await audit(page, 'shortcuts');
+  await keyboard.press('Escape');
+  await expect(dialog).toBeHidden();
   const questions = page.getByRole('list', { name: 'Questions' }).getByRole('button');
   await tabTo(questions.first());
   await keyboard.press('ArrowDown');

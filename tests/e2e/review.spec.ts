@@ -153,8 +153,12 @@ test('a repair asks for the name that signs it', async ({ launch, workspace }) =
   await audit(page, 'curate name prompt');
   await page.keyboard.press('Enter');
   await expect(button(page, 'Undo').first()).toBeEnabled();
-  await button(page, 'Undo').first().hover();
-  await expect(page.getByRole('tooltip')).toHaveText('Undo: Dropped 1 repeated option');
+  // The button may move as the header settles, and then the pointer is no longer on it.
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await button(page, 'Undo').first().hover();
+    await expect(page.getByRole('tooltip')).toHaveText('Undo: Dropped 1 repeated option', { timeout: 3000 });
+  }).toPass({ timeout: 30_000 });
 });
 
 test('another reviewer’s file is merged, and the disagreement settled', async ({ launch, workspace }) => {
