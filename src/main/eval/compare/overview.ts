@@ -5,14 +5,14 @@ import type { Overview, OverviewCell, OverviewColumn } from '../../../shared/com
 import type { ReaderName } from '../../../shared/outcomes';
 import { conditionOf } from '../../../shared/runs';
 import { overallScore } from '../../../shared/stats/compare';
-import { hasScore, tally } from '../../../shared/stats/scores';
+import { hasScore, type Tally, tally } from '../../../shared/stats/scores';
 import { count } from '../../../shared/text';
 import type { Dataset } from '../../store/datasets';
 import type { Run } from '../../store/runs';
 import { benchmarkOf } from '../benchmark';
 import { ONE_FRAME, settingsText, variantsOf } from '../run-labels';
 import type { Services } from '../services';
-import { sideOf, withOutcome } from './runs';
+import { sideOf } from './runs';
 
 export interface Column extends OverviewColumn {
   /** By the row's name. */
@@ -32,6 +32,8 @@ export function rowName({ model, settings }: Run, variant = ''): string {
   return conditions.length ? `${model} (${conditions.join(', ')})` : model;
 }
 
+const repliesIn = ({ total, failed }: Tally): number => total - failed;
+
 /** Of a model's runs with equal settings, the one with the most replies stands for it, and of those the newest. Never the best. */
 function datasetColumn(
   services: Services,
@@ -45,20 +47,20 @@ function datasetColumn(
   const sides = store.runs
     .list(dataset.id)
     .map((run) => sideOf(services, run, reader))
-    .filter(({ scores }) => hasScore(tally(scores)))
-    .map((side) => ({ ...side, replies: side.scores.length - withOutcome(side.scores, 'failed') }))
-    .sort((a, b) => b.replies - a.replies);
+    .map((side) => ({ ...side, counts: tally(side.scores) }))
+    .filter(({ counts }) => hasScore(counts))
+    .sort((a, b) => repliesIn(b.counts) - repliesIn(a.counts));
   const cells = new Map<string, OverviewCell>();
-  for (const { run, scores } of sides) {
+  for (const { run, scores, counts } of sides) {
     const row = rowName(run, variants.get(run.id));
     if (cells.has(row)) continue;
     const { accuracy: value, low, high } = overallScore(scores, metrics);
-    const { byHand = 0 } = tally(scores);
+    const { unread, failed, byHand = 0 } = counts;
     cells.set(row, {
       settings: settingsText(store, run),
       ...{ value, low, high, size: scores.length, run: run.id },
-      unread: withOutcome(scores, 'unread'),
-      failed: withOutcome(scores, 'failed'),
+      unread,
+      failed,
       caveat:
         [
           scores.length < size && `${scores.length.toLocaleString('en-US')} of ${count(size, 'item')}`,

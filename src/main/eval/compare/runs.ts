@@ -80,6 +80,8 @@ export function compareRuns(services: Services, { a, b, reader }: Input<'runs.co
 export const withOutcome = (scores: SampleScore[], outcome: SampleScore['outcome']): number =>
   scores.filter((score) => score.outcome === outcome).length;
 
+export const countByHand = (scores: SampleScore[]): number => scores.filter(({ byHand }) => byHand).length;
+
 /** What could pass for a difference between the models, or hide one. */
 function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], shared: SampleScore[]): string[] {
   const videos = new Set(shared.map(({ cluster }) => cluster)).size;
@@ -143,7 +145,7 @@ export async function compareMany(services: Services, input: Input<'compare.runs
       ...overallScore(scores, metrics),
       unread: withOutcome(scores, 'unread'),
       failed: withOutcome(scores, 'failed'),
-      set_by_hand: scores.filter(({ byHand }) => byHand).length,
+      set_by_hand: countByHand(scores),
       cost: costOfAnswers(
         services,
         run,

@@ -15,7 +15,7 @@ const MOST_TEXTS = 60;
 const MOST_NUMBERS = 12;
 const LENGTHS = [5, 10, 30, 60, 180, 600, 1800];
 
-const timeText = (seconds: number): string => (seconds < 60 ? `${seconds} s` : `${seconds / 60} min`);
+const lengthText = (seconds: number): string => (seconds < 60 ? `${seconds} s` : `${seconds / 60} min`);
 
 /** `edges` ascend, and each belongs to the bin above it. */
 function binOf(value: number | undefined, edges: number[], text: (edge: number) => string): string[] {
@@ -57,8 +57,8 @@ export function dimensionsOf(items: Item[], lengths = new Map<string, number>())
     ['task', ({ task }) => [task]],
     ['group', ({ groups }) => groups],
     ['subgroup', ({ subgroup }) => cellTexts(subgroup)],
-    [VIDEO_LENGTH, ({ media }) => binOf(lengths.get(media.name), LENGTHS, timeText)],
-    ['window', (item) => binOf(window(item), LENGTHS, timeText)],
+    [VIDEO_LENGTH, ({ media }) => binOf(lengths.get(media.name), LENGTHS, lengthText)],
+    ['window', (item) => binOf(window(item), LENGTHS, lengthText)],
     ['options', ({ options }) => (options.length ? [String(options.length)] : [])],
   ]);
   const varies = (valuesOf: (item: Item) => string[]) => new Set(items.map((item) => valuesOf(item).join())).size > 1;

@@ -34,8 +34,9 @@ function testedSlices(rows: DiagnosedResult[], dimensions: Dimensions) {
     const pairs = rows.flatMap(({ item }, index) => valuesOf(item).map((value) => ({ value, index })));
     return [...Map.groupBy(pairs, ({ value }) => value)].flatMap(([value, inSlice]) => {
       const members = inSlice.map(({ index }) => index);
-      const test = !seen.has(hashOf(members)) && (name === 'task' ? acrossTasks : withinTasks)(members);
-      seen.add(hashOf(members));
+      const key = hashOf(members);
+      const test = !seen.has(key) && (name === 'task' ? acrossTasks : withinTasks)(members);
+      seen.add(key);
       return test ? { ...test, where: { [name]: value }, members } : [];
     });
   });

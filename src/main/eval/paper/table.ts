@@ -19,7 +19,7 @@ import { formatTable, tableFormatNamed } from '../../../shared/tables';
 import { count } from '../../../shared/text';
 import { writeOutputs } from '../../formats/outputs';
 import type { Benchmark } from '../benchmark';
-import { sideOf, withOutcome } from '../compare/runs';
+import { countByHand, sideOf, withOutcome } from '../compare/runs';
 import type { Services } from '../services';
 import { type NamedRun, namedRuns } from './runs';
 
@@ -30,8 +30,6 @@ const within = (scores: SampleScore[], { task, group }: Measure['filter']): Samp
   scores.filter(
     (score) => (task ?? score.task) === score.task && (group === undefined || score.groups.includes(group)),
   );
-
-const countByHand = (scores: SampleScore[]): number => scores.filter(({ byHand }) => byHand).length;
 
 /** `scores` has one for each item that any run holds. A lone task would only repeat the whole, and is left out. */
 function measuresOf({ metrics, groupTitle }: Benchmark, scores: SampleScore[], parts: GridPart[]): Measure[] {
