@@ -3,18 +3,10 @@ import { decodeXML } from 'entities';
 import { zipSync } from 'fflate';
 import { format, getFormatFromId } from 'numfmt';
 import { AppError, messageOf } from '../../shared/errors';
+import type { GridRow } from './delimited';
 import { checkCount, checkText } from './limits';
 import type { SourceFile } from './source';
 import { readZip } from './zip';
-
-export interface GridRow {
-  place: string;
-  cells: unknown[];
-  /** By column. */
-  written?: string[];
-  /** Why the row cannot be trusted. */
-  fault?: string;
-}
 
 /** Excel's own limit. */
 const LONGEST_FORMAT = 255;
