@@ -242,6 +242,8 @@ export interface ScoreReport {
   items: ItemLine[];
   /** For a run on a sample: the size that was asked for, and the seed. */
   sample?: { sample: number; seed: number };
+  /** For one part of a run, such as `2/4`. */
+  shard?: string;
   /** For answers by likelihood. */
   calibration?: Calibration;
   /** Items that the reader leaves out of the totals. */

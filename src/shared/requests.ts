@@ -1,5 +1,6 @@
 // The larger inputs of the API. The page imports only their types, which keeps zod out of it.
 import { z } from 'zod';
+import { parseShard, SHARD_FORM } from './shards';
 
 const whole = z.number().int().nonnegative();
 
@@ -60,6 +61,8 @@ export const selectionSchema = z.object({
   start: whole.optional(),
   limit: whole.optional(),
   indices: z.array(whole).optional(),
+  /** `K/N`: one of N parts of the chosen items, by whole videos. */
+  shard: z.string().refine(parseShard, SHARD_FORM).optional(),
 });
 export type Selection = z.infer<typeof selectionSchema>;
 

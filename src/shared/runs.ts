@@ -80,9 +80,10 @@ export function conditionOf({ textOnly, search, sampling }: RunSettings): Condit
   return search?.tools?.black ? 'crop-black' : 'standard';
 }
 
-/** For a run on a sample, the words that go with its score. */
-export function sampleText({ sample, seed }: Selection = {}): string | undefined {
-  return sample === undefined ? undefined : `sample of ${sample}${seed ? `, seed ${seed}` : ''}`;
+/** For a run on a sample or a shard, the words that go with its score. */
+export function sampleText({ sample, seed, shard }: Selection = {}): string | undefined {
+  const words = [sample && `sample of ${sample}`, sample && seed && `seed ${seed}`, shard && `shard ${shard}`];
+  return words.filter(Boolean).join(', ') || undefined;
 }
 
 /** Can change over a run's life without asking the tested model again. */
@@ -107,7 +108,7 @@ export interface RunSummary {
   label: string | null;
   /** What sets it apart from the other runs under the same label or model, if anything. It always names a sample. */
   variant: string;
-  /** Such as `sample of 50`. Null for any other run. */
+  /** Such as `sample of 50` or `shard 2/4`. Null for any other run. */
   sample: string | null;
   judge: string | null;
   reader: ReaderName;
@@ -300,6 +301,7 @@ export function runName(dataset: string, model: string, settings: RunSettings): 
     condition !== 'standard' && condition,
     oneFrame,
     sample,
+    settings.selection.shard && `shard-${settings.selection.shard.replace('/', '-of-')}`,
     settings.likelihood && 'likelihood',
   ]
     .filter(Boolean)

@@ -61,21 +61,20 @@ const failsItemOnly = (error: unknown): error is AppError =>
 const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
   readsFiles === true || readsFiles === kind;
 
-/** Covers everything that can change the reply. What a request does not use adds nothing, so that stored keys still match. */
-export async function requestKey(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<string> {
+/** What a request does not use adds nothing, so that stored keys still match. */
+async function keyContent(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<unknown[]> {
   const partKey = (part: Part) =>
     part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
   const { system, tools, turns = [], labels } = request;
   const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
   const parts = await Promise.all(partsOf(request).map(partKey));
-  return hashOf([
-    model.name,
-    model.identity,
-    parts,
-    ...conversation,
-    ...(system ? [{ system }] : []),
-    ...(labels ? [{ labels }] : []),
-  ]);
+  return [parts, ...conversation, ...(system ? [{ system }] : []), ...(labels ? [{ labels }] : [])];
+}
+
+/** The request key covers everything that can change the reply. The content key leaves out the model and its address. */
+export async function requestKeys(model: Model, request: ModelRequest, mediaKey: MediaKey) {
+  const content = await keyContent(model, request, mediaKey);
+  return { key: hashOf([model.name, model.identity, ...content]), contentKey: hashOf(content) };
 }
 
 type Save = (
@@ -149,12 +148,14 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   const saved = calls.current(runId, job, step.name, step.inputHash);
   let request: ModelRequest = { parts: [] };
   let key: string | null = null;
+  let contentKey: string | undefined;
   let fingerprint: string | undefined;
   const save: Save = (result) =>
     context.writer.save(
       {
         ...{ runId, job, step: step.name, inputHash: step.inputHash, requestKey: key, model: step.model.name },
         prompt: transcriptOf(request),
+        contentKey,
         fingerprint,
         usable: result.reply !== null && step.isUsable(result.reply),
         cached: false,
@@ -171,7 +172,7 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
       const content = url ? undefined : await context.fingerprint(path);
       fingerprint ??= content;
     }
-    key = await requestKey(step.model, request, context.mediaKey);
+    ({ key, contentKey } = await requestKeys(step.model, request, context.mediaKey));
   } catch (error) {
     if (!failsItemOnly(error)) throw error;
     // An unplugged drive must not bury a reply that has been paid for.
@@ -183,7 +184,9 @@ export async function ask(context: AskContext, job: string, step: Step): Promise
   const plainKey = saved?.reply?.warning ? undefined : key;
   if (step.model.cutsWindow?.(request)) key = hashOf([key, 'window']);
   const isTrusted = (call: SavedCall) => !step.model.distrusts?.(call);
-  const isCurrent = saved && isTrusted(saved) && [plainKey, key].includes(saved.requestKey ?? '');
+  // A merged shard's reply may be from another address of the same model.
+  const isMerged = Boolean(saved?.originalId) && saved?.contentKey === contentKey;
+  const isCurrent = saved && isTrusted(saved) && (isMerged || [plainKey, key].includes(saved.requestKey ?? ''));
   if (isCurrent && (saved.usable || step.keep)) return { call: saved, isNew: false };
   const batched = batches.own(job, step, key);
   if (isCurrent && !batched && saved.id > context.retryUpTo) return { call: saved, isNew: false };

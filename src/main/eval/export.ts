@@ -45,7 +45,11 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   if (table) {
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
     const content = formatTable(
-      scoreTable(report.tasks, shownFigures(report.headline, report.metrics, report.tasks), sampleText(report.sample)),
+      scoreTable(
+        report.tasks,
+        shownFigures(report.headline, report.metrics, report.tasks),
+        sampleText({ ...report.sample, shard: report.shard }),
+      ),
       table,
     );
     return {

@@ -3,7 +3,7 @@ import type { Item } from '../../shared/items';
 import { hashOf } from '../formats/hash';
 
 /** Items that share a video or a conflicting set, directly or through other items, under the first name among their videos. */
-function unitsOf(items: Item[]): Map<string, Item[]> {
+export function unitsOf(items: Item[]): Map<string, Item[]> {
   const parents = new Map<string, string>();
   const rootOf = (name: string): string => {
     let root = name;

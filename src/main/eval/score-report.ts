@@ -28,7 +28,7 @@ export function scoreReport(
   reader: ReaderName,
   rowsBy: (reader: ReaderName) => Rows,
   warnings: string[],
-  { sample, seed = 0 }: Selection = {},
+  { sample, seed = 0, shard }: Selection = {},
 ): ScoreReport {
   const all = rowsBy(reader);
   const rows = counted(benchmark, reader, all);
@@ -55,6 +55,7 @@ export function scoreReport(
       probabilities: score.probabilities,
     })),
     sample: sample === undefined ? undefined : { sample, seed },
+    shard,
     calibration: calibrationOf(scores),
     leftOut,
     warnings: leftOut

@@ -1,13 +1,16 @@
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { Selection } from '../../shared/requests';
+import { parseShard } from '../../shared/shards';
+import { count } from '../../shared/text';
+import { hashOf } from '../formats/hash';
 import { fieldName } from '../formats/records';
-import { sampleOf } from './sample';
+import { sampleOf, unitsOf } from './sample';
 
 /** The same choice always in the same words, so that equal requests are one run. */
 export function settleSelection(
   items: Item[],
-  { tasks = [], sample, seed, available, start, limit, indices }: Selection,
+  { tasks = [], sample, seed, available, start, limit, indices, shard }: Selection,
   dataset: string,
 ): Selection {
   const known = [...new Set(items.map((item) => item.task))];
@@ -26,11 +29,12 @@ export function settleSelection(
     ...(sample !== undefined && sample < inTasks.length && { sample, seed: seed || undefined }),
     available: available || undefined,
     ...range,
+    shard,
   };
 }
 
 /** Tasks, the sample and availability narrow the list, in that order; positions then count within what is left. */
-export function selectItems(
+function narrowed(
   items: Item[],
   { tasks, sample, seed, available, start = 0, limit, indices }: Selection,
   isPresent: (item: Item) => boolean,
@@ -42,4 +46,32 @@ export function selectItems(
   if (beyond !== undefined)
     throw new AppError('input', `--indices holds ${beyond}, but there are only ${pool.length} items, counted from 0.`);
   return indices.map((index) => pool[index] as Item);
+}
+
+/** Each video, the largest first, goes to the shard with the fewest items. The items' order and their files play no part. */
+export function shardsOf(items: Item[], shards: number): Item[][] {
+  const units = [...unitsOf(items)].map(([name, unit]) => ({ unit, rank: hashOf(name) }));
+  if (units.length > 0 && units.length < shards)
+    throw new AppError(
+      'input',
+      `These items can be split into at most ${count(units.length, 'shard')}, as a shard holds whole videos and whole sets. Give fewer than ${shards}.`,
+    );
+  const parts = Array.from({ length: shards }, (): Item[] => []);
+  for (const { unit } of units.sort((a, b) => b.unit.length - a.unit.length || (a.rank < b.rank ? -1 : 1))) {
+    const smallest = parts.reduce((a, b) => (b.length < a.length ? b : a));
+    for (const item of unit) smallest.push(item);
+  }
+  return parts;
+}
+
+/** A shard is a part of what the rest of the selection gives. */
+export function selectItems(items: Item[], selection: Selection, isPresent: (item: Item) => boolean): Item[] {
+  const chosen = narrowed(items, selection, isPresent);
+  const shard = parseShard(selection.shard);
+  if (!shard) return chosen;
+  // Machines have different files at hand, and must still agree on each video's shard.
+  const { tasks, sample, seed, available } = selection;
+  const split = available ? narrowed(items, { tasks, sample, seed }, isPresent) : chosen;
+  const own = new Set(shardsOf(split, shard.count)[shard.index - 1]);
+  return chosen.filter((item) => own.has(item));
 }

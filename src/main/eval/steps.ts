@@ -4,6 +4,7 @@ import type { JudgeSettings, PromptFile } from '../../shared/runs';
 import { inputHashOf, STEPS } from '../datasets/replies';
 import { fillPrompt } from '../engine/prompts';
 import { hashOf } from '../formats/hash';
+import type { SavedCall } from '../store/calls';
 import type { Benchmark } from './benchmark';
 
 /** The job that an item's calls are saved under. Imported results come with a reply for each item. */
@@ -11,10 +12,16 @@ export const jobOf = (item: Item, { imported }: { imported: boolean }): string =
   imported ? item.id : (item.sharedReply ?? item.id);
 
 /** A later turn rests on the very call before it, so a turn that is asked again leaves all that followed it stale. */
-export function turnStep(item: Item, earlier: { id: number }[]): { name: string; inputHash: string } {
+export function turnStep(
+  item: Item,
+  earlier: Pick<SavedCall, 'id' | 'originalId'>[],
+): { name: string; inputHash: string } {
   const last = earlier.at(-1);
   if (!last) return { name: STEPS.answer, inputHash: inputHashOf(item) };
-  return { name: `${STEPS.answer}-${earlier.length + 1}`, inputHash: hashOf([inputHashOf(item), last.id]) };
+  return {
+    name: `${STEPS.answer}-${earlier.length + 1}`,
+    inputHash: hashOf([inputHashOf(item), last.originalId ?? last.id]),
+  };
 }
 
 export function verdictRequest(

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import { STEPS } from '../datasets/replies';
-import { requestKey } from '../engine/ask';
+import { requestKeys } from '../engine/ask';
 import type { Ask, Job } from '../engine/job';
 import { asRecorded } from '../engine/same-model';
 import { hashOf } from '../formats/hash';
@@ -41,7 +41,7 @@ async function lookUp({ store, media }: Services, run: Run, job: Job): Promise<S
   let asked: Stored['lacks'] = 'answer';
   const ask: Ask = async ({ name, model, request, isUsable }) => {
     asked = name === STEPS.verdict ? 'verdict' : 'answer';
-    const key = await requestKey(model, typeof request === 'function' ? await request() : request, media.keyOf);
+    const { key } = await requestKeys(model, typeof request === 'function' ? await request() : request, media.keyOf);
     const call = store.calls.cached(key, run.id, job.id, run.fresh);
     if (!call?.reply || model.distrusts?.(call) || !isUsable(call.reply)) throw new NotStored();
     stored[name === STEPS.verdict ? 'verdicts' : 'turns'] += 1;

@@ -12,6 +12,10 @@ export interface SavedCall extends CallRecord {
   inputHash: string;
   /** A digest of all that was sent, the media's content included. Null where nothing could be sent. */
   requestKey: string | null;
+  /** The same without the model and its address. Null for a call in a batch, or from before format 8. */
+  contentKey?: string | null;
+  /** For a call that a merge or a bundle brought: the id that it had where it was made. */
+  originalId?: number | null;
   /** Of the request's first video or picture, also where the model read the file itself. */
   fingerprint?: string | null;
   errorCode?: ErrorCode | null;
@@ -41,7 +45,8 @@ type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
   Record<JsonColumn, string | null> & { usable: number; cached: number };
 
 const SELECT = `SELECT id, run_id AS runId, job, step, input_hash AS inputHash, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
-  warnings, error, error_code AS errorCode, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint FROM calls`;
+  warnings, error, error_code AS errorCode, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint,
+  content_key AS contentKey, original_id AS originalId FROM calls`;
 
 function toCall(row: Row): SavedCall {
   return {
@@ -62,13 +67,14 @@ export class CallStore {
     const usage = call.cached ? undefined : (call.reply?.usage ?? billed);
     const id = this.db.run(
       `INSERT INTO calls (run_id, job, step, input_hash, request_key, usable, cached, attempts, seconds, input_tokens, output_tokens, cost,
-         created_at, model, warnings, error, recorded, media, prompt, reply, fingerprint, error_code)
+         created_at, model, warnings, error, recorded, media, prompt, reply, fingerprint, error_code, content_key)
        VALUES (@runId, @job, @step, @inputHash, @requestKey, @usable, @cached, @attempts, @seconds, @input, @output, @cost,
-         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply, @fingerprint, @errorCode)`,
+         @now, @model, @warnings, @error, @recorded, @media, @prompt, @reply, @fingerprint, @errorCode, @contentKey)`,
       {
         ...call,
         fingerprint: call.fingerprint ?? null,
         errorCode: call.errorCode ?? null,
+        contentKey: call.contentKey ?? null,
         usable: Number(call.usable),
         cached: Number(call.cached),
         input: usage ? Math.round(usage.input) : null,

@@ -2,6 +2,7 @@
 
 import type { ScoreReport } from '../api';
 import type { ReaderName } from '../outcomes';
+import { parseShard } from '../shards';
 import { round } from '../text';
 import { roundedCalibration } from './calibration';
 import { answeredAccuracy, type Share, setByHand, type Tally, type TaskScores } from './scores';
@@ -69,6 +70,7 @@ export function reportSheet({
   metrics,
   model,
   sample,
+  shard,
   leftOut,
   missing,
   replies,
@@ -84,6 +86,7 @@ export function reportSheet({
     ),
     model,
     sample: sample && { size: sample.sample, seed: sample.seed },
+    shard: parseShard(shard),
     calibration: calibration && roundedCalibration(calibration),
     set_by_hand: setByHand(tasks),
     left_out: leftOut,

@@ -102,7 +102,7 @@ export function indexPage(
   const settings = flatSettings(head.settings).filter(([, value]) => value !== undefined);
   const about = [
     `${count(total, 'result')}${total < head.planned.length ? ` of ${head.planned.length} planned` : ''}`,
-    sampleText(report.sample),
+    sampleText({ ...report.sample, shard: report.shard }),
     setByHand(tasks) > 0 && `${count(setByHand(tasks), 'score')} set by hand`,
     rows.length < total && `the first ${rows.length} are listed`,
     'intervals are clustered by video or picture',

@@ -1,5 +1,6 @@
 // How the values of flags are read.
 import { InvalidArgumentError } from 'commander';
+import { parseShard, SHARD_FORM } from '../../../shared/shards';
 import { parseTime } from '../../formats/values';
 
 export function dollarSum(value: string): number {
@@ -25,3 +26,8 @@ export const repeated = (value: string, earlier: string[] = []): string[] => [..
 /** The flag that an option's field is given by. */
 export const flagOf = (field: string): string =>
   `--${field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+export function shardValue(value: string): string {
+  if (!parseShard(value)) throw new InvalidArgumentError(SHARD_FORM);
+  return value;
+}

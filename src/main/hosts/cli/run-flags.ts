@@ -5,7 +5,7 @@ import type { RunRequest } from '../../../shared/requests';
 import { benchmarkOptionFields, givenOptions } from '../../api/evaluation';
 import { yesOption } from './agree';
 import { type BatchFlags, withBatchFlags } from './batches';
-import { dollarSum, repeated } from './flag-values';
+import { dollarSum, repeated, shardValue } from './flag-values';
 import { type RingFlags, ringOf, withRingFlags } from './gaze';
 import { templatesFrom } from './prompt-flags';
 import { itemsOption } from './score';
@@ -105,6 +105,7 @@ export function withRunFlags(command: Command): Command {
     .option('--dataset-file <path>', 'the same as giving it first')
     .addOption(benchmarkOption())
     .option('--model <name>', "a model in the config, hf:OWNER/NAME or hf:FOLDER (default: the config's active_model)")
+    .option('--shard <k/n>', 'only the Kth of N parts, by whole videos; "merge" joins the parts', shardValue)
     .option('--available', 'only items whose media exist')
     .option('--videos <dir>', 'look for the media in this folder')
     .option('--frames <n>', 'frames sent for each video (default: the benchmark’s, or 8)', wholeNumber(1))

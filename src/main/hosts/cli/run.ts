@@ -180,6 +180,7 @@ async function retryFolder(session: Session, path: string, given: string | undef
         ...whole,
         tasks: undefined,
         available: undefined,
+        shard: undefined,
         indices: logged.unanswered,
       },
       flags,

@@ -65,6 +65,7 @@ export function reportText({
   metrics,
   clusters,
   sample,
+  shard,
   missing,
   replies,
   calibration,
@@ -83,7 +84,7 @@ export function reportText({
   ]);
   const searches = tasks.flatMap(({ search }) => (search ? searchSummary(search).join('\n') : []));
   return [
-    `${model} on ${benchmark}${sample ? ` (${sampleText(sample)})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
+    `${model} on ${benchmark}${sample || shard ? ` (${sampleText({ ...sample, shard })})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
     ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
     ...(calibration ? [`By likelihood: ${calibrationText(calibration)}`] : []),
     ...(setByHand(tasks) ? [`${count(setByHand(tasks), 'score')} set by hand.`] : []),
