@@ -63,7 +63,9 @@ test('records become questions in four formats by two reviewed steps, and no cal
     records: records.map((record) => ({ ...record, value: 'counting down' })),
   });
 
+  await step({ step: 'questions', media: 'count', frames: 0 });
   await step({ step: 'questions' });
+  expect(server.seen.slice(2).map(({ pictures }) => pictures.length)).toEqual([0, 16]);
   const choices = await items('multi-choice');
   expect(choices.map((item) => `${item.id} ${optionText(item, item.key)}`).sort()).toEqual([
     ...[0, 1].map((n) => `multi-choice/count/direction/${n} counting up`),

@@ -15,7 +15,7 @@ export const replacementPath = (workspace: string, name: string): string => join
 export function checkPrompt(name: string, text: string, where: string): void {
   const needed = bundledFile(name)
     .text()
-    .match(/\{(?:question|reply|answer_[ab]|new_question|truth|questions)\}/g)
+    .match(/\{(?:question|reply|answer_[ab]|new_question|truth|questions|brief)\}/g)
     ?.find((placeholder) => !text.includes(placeholder));
   if (needed) throw new AppError('config', `${where} must hold ${needed}, to mark where that text goes.`);
 }

@@ -28,7 +28,7 @@ function storedLengths({ store, models }: WorkspaceServices, name: string, runs:
     for (const asJudge of roles) {
       const [used, recorded] = asJudge ? [run.judge?.name, run.judge?.model] : [run.model, run.settings.model];
       if (lengths.length < SAMPLE.most && used === name && recorded && hashOf(withDigests(recorded)) === identity)
-        lengths.push(...store.calls.outputTokens(run.id, asJudge, SAMPLE.most - lengths.length));
+        lengths.push(...store.calls.outputTokens(run.id, name, asJudge, SAMPLE.most - lengths.length));
     }
   return lengths;
 }

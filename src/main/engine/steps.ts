@@ -1,6 +1,6 @@
 // Workloads that are not evaluations. A task is pending until its result is stored, so a resume needs no other state.
 import type { Reply } from '../../shared/calls';
-import type { PromptFile } from '../../shared/runs';
+import { type PromptFile, totalEstimate } from '../../shared/runs';
 import type { WorkProgress } from '../../shared/work';
 import { hashOf } from '../formats/hash';
 import type { MediaRequest } from '../media/service';
@@ -25,6 +25,7 @@ export type AskPrompt = (call: {
   postscript?: string;
   media(): MediaRequest[] | Promise<MediaRequest[]>;
   isUsable(reply: Reply): boolean;
+  byChecker?: boolean;
 }) => Promise<SavedCall>;
 
 export interface StepTask extends Omit<Job, 'work'> {
@@ -43,6 +44,8 @@ export interface WorkStep {
   pending(): StepTask[];
   /** The calls that `tasks` would take, and what that guess rests on. */
   calls(tasks: { id: string }[], capabilities: ModelCapabilities, prompts: Record<string, PromptFile>): Promise<Call[]>;
+  /** A second model, which answers the calls that are `byChecker`. */
+  checker?: { name: string; calls: WorkStep['calls'] };
   basis: string;
   /** Said of a task whose reply came, but could not be used. */
   unusable: string;
@@ -56,24 +59,25 @@ function tasksLeft({ store }: EngineServices, step: WorkStep, run: Run): StepTas
   return step.pending().filter(({ id }) => ids.has(id));
 }
 
-function launchOf(services: EngineServices, step: WorkStep, run: Launch['run'], model: Model): Launch {
+async function launchOf(services: EngineServices, step: WorkStep, run: Launch['run'], model: Model): Promise<Launch> {
+  const checker = step.checker ? await services.models.open(step.checker.name) : model;
   const jobs = (stored: Run) =>
     tasksLeft(services, step, stored).map(
       (task): Job => ({
         ...task,
         work: (ask) =>
-          task.work(({ name, prompt, values, postscript, media, isUsable }) => {
+          task.work(({ name, prompt, values, postscript, media, isUsable, byChecker }) => {
             const filled = fillPrompt(stored.settings.prompts[prompt] as PromptFile, values);
             const text = postscript ? `${filled}\n\n${postscript}` : filled;
             const request = async (): Promise<ModelRequest> => ({
               system: stored.settings.prompts.system?.text,
               parts: [...(await media()).map((media) => ({ type: 'media' as const, media })), { type: 'text', text }],
             });
-            return ask({ name, inputHash: hashOf(text), model, request, isUsable });
+            return ask({ name, inputHash: hashOf(text), model: byChecker ? checker : model, request, isUsable });
           }),
       }),
     );
-  return { run, models: [model], retry: true, jobs };
+  return { run, models: [...new Set([model, checker])], retry: true, jobs };
 }
 
 /** The same request again continues its run. That serves one start after another, so each has a budget of its own. */
@@ -92,13 +96,20 @@ export function stepWorkload(
   return {
     pending,
     async estimate() {
-      const capabilities = models.capabilities(name);
-      const calls = await step.calls(pending, capabilities, prompts);
       const stepOf = ({ arena, making }: WorkStep['request']) => (arena ?? making)?.step;
       const isAlike = ({ kind, settings }: Run) => kind === step.run.kind && stepOf(settings) === stepOf(step.request);
-      const plain = estimateOf(capabilities, calls, replyLengths(services, name, isAlike), step.basis);
-      const { estimate, batch: offer } = withBatchOffer(models, plain, [[name, plain]], batch);
-      return { estimate, warnings: limitWarnings(name, capabilities, calls), batches: [offer] };
+      const parts = await Promise.all(
+        [{ name, calls: step.calls }, ...(step.checker ? [step.checker] : [])].map(async ({ name, calls: callsOf }) => {
+          const capabilities = models.capabilities(name);
+          const calls = await callsOf(pending, capabilities, prompts);
+          const estimate = estimateOf(capabilities, calls, replyLengths(services, name, isAlike), step.basis);
+          return { name, estimate, warnings: limitWarnings(name, capabilities, calls) };
+        }),
+      );
+      const plain = totalEstimate(parts.map(({ estimate }) => estimate));
+      const byModel = parts.map(({ name, estimate }): [string, typeof plain] => [name, estimate]);
+      const { estimate, batch: offer } = withBatchOffer(models, plain, byModel, batch);
+      return { estimate, warnings: [...new Set(parts.flatMap(({ warnings }) => warnings))], batches: [offer] };
     },
     async open() {
       const model = await models.open(name, false);
@@ -113,7 +124,7 @@ export function stepWorkload(
         concurrency: concurrency ?? null,
         settings: { ...run.settings, allowed: { budget, batch } },
       };
-      return { ...launchOf(services, step, wanted, model), budgetFor: 'from-now' };
+      return { ...(await launchOf(services, step, wanted, model)), budgetFor: 'from-now' };
     },
   };
 }
@@ -129,7 +140,7 @@ export async function resumeStep(
     settings: { ...run.settings, model: redactSecrets(model.identity) },
     identity: hashOf([run.identity, model.identity]),
   };
-  launch(services, { ...launchOf(services, step, { ...run, ...corrected }, model), isAutomatic });
+  launch(services, { ...(await launchOf(services, step, { ...run, ...corrected }, model)), isAutomatic });
 }
 
 /** Finding what is left reads a whole arena or dataset, so a complete run is checked only if it `isRecent` and can reopen. */

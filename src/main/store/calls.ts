@@ -186,11 +186,11 @@ export class CallStore {
     ) as RunSummary['spent'];
   }
 
-  /** Of the newest `most` replies that were bought from the run's judge, or else from its own model. */
-  outputTokens(runId: number, ofJudge: boolean, most: number): number[] {
-    const sql = `SELECT output_tokens AS tokens FROM calls INDEXED BY calls_run WHERE run_id = ? AND (step = 'verdict') = ?
+  /** Of the newest `most` replies that were bought from `model` as the run's judge, or else in another part. */
+  outputTokens(runId: number, model: string, ofJudge: boolean, most: number): number[] {
+    const sql = `SELECT output_tokens AS tokens FROM calls INDEXED BY calls_run WHERE run_id = ? AND model = ? AND (step = 'verdict') = ?
        AND attempts > 0 AND error IS NULL AND input_tokens > 0 ORDER BY id DESC LIMIT ?`;
-    return this.db.all<{ tokens: number }>(sql, runId, Number(ofJudge), most).map(({ tokens }) => tokens);
+    return this.db.all<{ tokens: number }>(sql, runId, model, Number(ofJudge), most).map(({ tokens }) => tokens);
   }
 
   /** `unknown` counts the calls with no cost. `max` is null where that is all of them. */

@@ -50,6 +50,17 @@ const step = z.object({
   /** For `formats`: build on multi-choice questions that nobody has accepted. */
   unreviewed: z.boolean().optional(),
   seed: whole.optional(),
+  /** How many frames of each video the writer sees. For `questions`, 0 suits a model that takes only text. */
+  frames: whole.max(2048).optional(),
+  /** The rest are for `drafts`. What the questions should be about. */
+  brief: text.max(20_000).optional(),
+  /** For each video or picture. */
+  count: whole.min(1).max(50).optional(),
+  /** The model that answers the drafts. Left out, the config's judge, or else the writer. */
+  checker: text.optional(),
+  maxSide: whole.min(16).max(16384).optional(),
+  tags: z.array(text).optional(),
+  task: text.optional(),
 });
 export type MakeStep = z.infer<typeof step>;
 
@@ -101,7 +112,7 @@ export const makeMethods = {
   'make.records': command(['curation'], medium.extend({ records: z.array(record) })),
   'make.captioning': command(
     ['datasets'],
-    dataset.extend(step.omit({ step: true, aspect: true }).shape).extend({ person }),
+    dataset.extend(step.pick({ media: true, unreviewed: true, seed: true }).shape).extend({ person }),
   ),
 
   'make.fixations': command(['curation'], someMedia.extend({ thresholds: thresholds.partial().optional() }), {
@@ -125,6 +136,8 @@ export const makeMethods = {
     someMedia.extend({ tasks: z.array(text).optional(), seed: whole.optional(), person }),
   ),
 
+  /** What came of drafting on this brief, or on any. */
+  'make.drafts': query(['datasets', 'curation'], someMedia.extend({ brief: text.optional() })),
   'make.pending': query(['datasets', 'runs', 'curation'], dataset.extend(step.shape)),
   'make.plan': query(
     ['datasets', 'runs', 'curation'],
@@ -172,6 +185,28 @@ export interface Generated extends Made {
   /** Questions for each task. An alert is one question, and an item for each test point. */
   tasks: { task: string; questions: number; needs: string }[];
   filtered: { media: string; task: string; filter: string; about: string }[];
+}
+
+export interface DraftFlag {
+  /** The checker missed the key with the evidence, or found it with nothing. */
+  check: 'evidence' | 'blind';
+  reason: string;
+}
+
+export interface DroppedDraft {
+  media: string;
+  question: string;
+  kind: 'duplicate' | 'incomplete' | 'surplus';
+  reason: string;
+}
+
+export interface DraftReport {
+  /** The videos and pictures that the writer has seen. */
+  media: number;
+  /** Those that entered the dataset, the flagged ones among them. */
+  drafted: number;
+  flagged: { item: string; media: string; flags: DraftFlag[] }[];
+  dropped: DroppedDraft[];
 }
 
 export interface Playable {
@@ -226,6 +261,7 @@ export interface MakeOutputs {
     faults: string[];
   };
   'make.generate': Generated;
+  'make.drafts': DraftReport;
   /** `waiting` says why other work cannot be done yet. */
   'make.pending': { jobs: number; calls: number; waiting: string | null };
   'make.plan': WorkPlan & { waiting: string | null };

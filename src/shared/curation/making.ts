@@ -1,7 +1,7 @@
 // The vocabulary of making questions, for both sides.
 
 import { count } from '../text';
-import type { Made, MakeOutputs, Recipe } from './make-api';
+import type { DraftReport, Made, MakeOutputs, Recipe } from './make-api';
 
 const SUFFIXES: Record<Recipe['kind'], string[]> = {
   clip: [''],
@@ -35,6 +35,11 @@ export function madeText({ added, changed, dropped, kept }: Made): string {
   ];
   return `${parts.filter(Boolean).join(', ') || 'nothing changed'}.`.replace(/^./, (first) => first.toUpperCase());
 }
+
+export const DRAFT_DEFAULTS = { count: 5, frames: 16 };
+
+export const draftedText = ({ media, drafted, flagged, dropped }: DraftReport): string =>
+  `${count(drafted, 'draft')} on ${count(media, 'file')}, of which ${flagged.length} flagged. ${dropped.length} dropped.`;
 
 export function importedText({ kind, rows, videos, missing }: MakeOutputs['make.import']): string {
   const absent = missing ? ` No file was found for ${missing}: add the folder that holds them.` : '';

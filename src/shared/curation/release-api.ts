@@ -98,8 +98,8 @@ export interface DataCard {
   groups: Record<string, number>;
   /** Rejected items are left out of everything else. */
   review: Record<ReviewState | 'reviewers', number>;
-  /** Who wrote the items' questions and keys, and how many of each a person has accepted. */
-  origins: { origin: string; byModel: boolean; items: number; accepted: number }[];
+  /** Who wrote the items' questions and keys, and how many of each a person has accepted, or has not decided on. */
+  origins: { origin: string; byModel: boolean; items: number; accepted: number; undecided?: number }[];
   /** In a frozen version, each has the reason for which it was waived. */
   errors: (RuleCount & { waived?: string })[];
   warnings: RuleCount[];

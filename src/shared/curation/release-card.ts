@@ -70,10 +70,14 @@ function review({
 
 function origins(card: DataCard): string[] {
   const byModel = card.origins.reduce((sum, row) => sum + (row.byModel ? row.items : 0), 0);
+  const undecided = card.origins.reduce((sum, row) => sum + (row.byModel ? (row.undecided ?? 0) : 0), 0);
+  const unreviewed = undecided
+    ? ` No person has reviewed ${undecided === byModel ? 'them' : `${undecided.toLocaleString('en-US')} of them`}.`
+    : '';
   return [
     '## Where the labels came from',
     byModel
-      ? `A model wrote, or supplied the labels for, ${count(byModel, 'item')} (${share(byModel, card.items)}).`
+      ? `A model wrote, or supplied the labels for, ${count(byModel, 'item')} (${share(byModel, card.items)}).${unreviewed}`
       : 'No item is on record as written or labelled by a model.',
     table([
       ['Origin', 'Model-labelled', 'Items', 'Accepted in review'],

@@ -7,6 +7,7 @@ import { recordNotes, saveRecords } from '../../benchmarks/tempcompass/make/reco
 import { makeCaptioning } from '../../benchmarks/tempcompass/make/steps';
 import { describeSet } from '../../benchmarks/tempcompass/make/story';
 import { makingPart } from '../../curation/benchmark';
+import { draftReport } from '../../curation/make/drafts/save';
 import {
   aboutDataset,
   addMedia,
@@ -57,6 +58,7 @@ export const makeHandlers: Handlers<'make.'> = {
     return makingPart(dataset, ({ importNotes }) => importNotes)(open(), dataset, diskFile(resolve(input.path)), input);
   },
   'make.generate': (input, open) => actingAs(input.person, () => generate(open(), input)),
+  'make.drafts': (input, open) => draftReport(open().store, input),
   'make.pending': (input, open) => pendingWork(open(), input),
   'make.plan': (input, open) => planWork(open(), input),
   'make.start': (input, open) => startWork(open(), input),

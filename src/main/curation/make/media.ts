@@ -71,11 +71,12 @@ export function mediumOf(store: Store, dataset: Dataset, name: string): MediaFil
   );
 }
 
-/** The one that is named, or else all of the dataset's videos. */
-export function videosOf(store: Store, dataset: Dataset, name: string | undefined): MediaFile[] {
-  const files = name === undefined ? [...store.datasets.media(dataset.id).values()] : [mediumOf(store, dataset, name)];
-  return files.filter((file) => kindOf(file) === 'video');
-}
+/** The one that is named, or else all of the dataset's videos and pictures. */
+export const mediaOf = (store: Store, dataset: Dataset, name: string | undefined): MediaFile[] =>
+  name === undefined ? [...store.datasets.media(dataset.id).values()] : [mediumOf(store, dataset, name)];
+
+export const videosOf = (...which: Parameters<typeof mediaOf>): MediaFile[] =>
+  mediaOf(...which).filter((file) => kindOf(file) === 'video');
 
 export const refOf = (store: Store, { id }: Dataset, { name }: MediaFile): MediumRef => ({
   store,

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { MakeStep } from '../../../shared/curation/make-api';
 import { type Call, callFor, type Shape } from '../../engine/estimate';
+import type { StepTask, WorkStep } from '../../engine/steps';
 import type { Services } from '../../eval/services';
 import type { MediaRequest } from '../../media/service';
 import type { ModelCapabilities } from '../../models/capabilities';
@@ -12,6 +13,11 @@ import type { Dataset } from '../../store/datasets';
 export const line = z.string().trim().min(1);
 
 export const NO_VIDEO = 'The dataset has no video yet. Add some, or make a conflicting set.';
+
+export interface MakingStep extends WorkStep {
+  /** What is left to do, the calls that it takes, and why anything else cannot be done yet. */
+  due(): { tasks: StepTask[]; calls: number; waiting?: string };
+}
 
 export interface Scope {
   services: Services;
@@ -40,7 +46,7 @@ export interface MakeJob {
 export const REPLY_TOKENS = 300;
 
 /** What a call with this text is likely to take, on videos of this shape. */
-export type CallGuess = (capabilities: ModelCapabilities, video: Shape, text: string) => Call;
+export type CallGuess = (capabilities: ModelCapabilities, video: Shape, text: string, frames?: number) => Call;
 
 export const showing =
   (media?: MediaRequest): CallGuess =>
@@ -50,6 +56,8 @@ export const showing =
 export interface StepKind {
   /** Each is asked once for a task. */
   prompts: Record<string, CallGuess>;
+  /** For a request that gives none. It is stored with the run, and a run that was stored with none shows no frames. */
+  frames?: number;
   /** What is left to do, and why anything else cannot be done yet. A task leaves this list once its result is stored. */
   pending(scope: Scope): { tasks: MakeJob[]; waiting?: string };
 }

@@ -51,16 +51,17 @@ function originText({ kind, name }: Origin): string {
 }
 
 export function originFacts(statuses: ItemStatus[]): DataCard['origins'] {
-  const described = statuses.map(({ origin, editors, state }) => {
+  const described = statuses.map(({ origin, editors, state, reviewers }) => {
     const changers = [...new Set(editors.map(originText))].sort();
     const text = originText(origin) + (changers.length ? `, edited by ${changers.join(' and ')}` : '');
-    return { text, state, byModel: [origin, ...editors].some(({ kind }) => kind === 'model') };
+    return { text, state, reviewers, byModel: [origin, ...editors].some(({ kind }) => kind === 'model') };
   });
   return [...Map.groupBy(described, ({ text }) => text)].map(([text, members]) => ({
     origin: text.charAt(0).toUpperCase() + text.slice(1),
     byModel: members.some(({ byModel }) => byModel),
     items: members.length,
     accepted: members.filter(({ state }) => state === 'accepted').length,
+    undecided: members.filter(({ reviewers }) => reviewers.length === 0).length,
   }));
 }
 

@@ -6,45 +6,17 @@ import type { Thresholds } from '../../../shared/benchmarks/streamgaze-schemas';
 import type { Aspect } from '../../../shared/benchmarks/tempcompass';
 import type { Story } from '../../../shared/benchmarks/tempcompass-schemas';
 import { madeText } from '../../../shared/curation/making';
-import { count } from '../../../shared/text';
-import { yesOption } from './agree';
-import { decimal, dollarSum, flagOf, repeated } from './flag-values';
+import { decimal, flagOf, repeated } from './flag-values';
 import { rendering } from './follow';
 import { aspectOption, type Flags, forMedia, seeded } from './make-flags';
-import { noteEstimate } from './run-text';
-import { type Session, wholeNumber } from './session';
+import { runStep, type StepFlags, withStepFlags } from './make-step';
+import type { Session } from './session';
 import { columns } from './text';
-import { followWork, workLine } from './work';
 
-function stepCommand(make: Command, session: Session, step: MakeStepName, about: string): Command {
-  return forMedia(make.command(step))
-    .description(about)
-    .argument('<dataset>')
-    .option('--model <name>', "default: the config's judge_model")
-    .option('--limit <n>', 'do no more jobs than this', wholeNumber(0))
-    .option('--concurrency <n>', 'calls at once', wholeNumber(1))
-    .addOption(yesOption())
-    .option('--budget <dollars>', 'stop before it spends more than this', dollarSum)
-    .option('--dry-run', 'estimate the step, and send nothing')
-    .action(async (dataset: string, { dryRun, ...flags }: Flags<'make.start'> & { dryRun?: boolean }) => {
-      const request = { ...flags, dataset, step };
-      // A dry run counts the calls even with no model to price them for.
-      const priced = !dryRun || flags.model !== undefined || (await session.call('models.list', {})).judgeModel;
-      const plan = priced ? await session.call('make.plan', request) : undefined;
-      if (plan) noteEstimate(session, plan);
-      if (dryRun) {
-        const pending = await session.call('make.pending', request);
-        return session.print({ ...pending, estimate: plan?.estimate ?? null }, () =>
-          `${count(pending.jobs, 'job')}, ${count(pending.calls, 'call')}. ${pending.waiting ?? ''}`.trim(),
-        );
-      }
-      session.fetchFfmpegIfMissing();
-      const { run, waiting } = await session.call('make.start', request);
-      session.warn([], waiting ? [waiting] : []);
-      const [work = null] = await followWork(session, { kind: 'making', name: dataset }, run === null ? [] : [run]);
-      session.print({ work, waiting }, () => (work ? `${step} ${workLine(work)}` : 'Nothing was left to do.'));
-    });
-}
+const stepCommand = (make: Command, session: Session, step: MakeStepName, about: string): Command =>
+  withStepFlags(make.command(step).description(about)).action((dataset: string, flags: StepFlags) =>
+    runStep(session, { ...flags, dataset, step }),
+  );
 
 export function addTempCompassCommands(make: Command, session: Session): void {
   const unreviewed = (command: Command) =>
@@ -75,14 +47,6 @@ export function addTempCompassCommands(make: Command, session: Session): void {
     );
   stepCommand(make, session, 'records', 'TempCompass: a model drafts the records that videos lack').addOption(
     aspectOption("default: from the video's name"),
-  );
-  seeded(
-    stepCommand(
-      make,
-      session,
-      'questions',
-      'TempCompass, step 1: a model writes multi-choice questions from the records',
-    ),
   );
   unreviewed(
     stepCommand(make, session, 'formats', 'TempCompass, step 2: the other three formats, from the accepted questions'),

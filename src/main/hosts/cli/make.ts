@@ -14,6 +14,7 @@ import { count } from '../../../shared/text';
 import { decimal, repeated, time } from './flag-values';
 import { rendering } from './follow';
 import { type SourceFlags, sourceOf, withSourceFlags } from './gaze';
+import { addQuestionsCommand } from './make-brief';
 import { aspectOption, type Flags } from './make-flags';
 import { addStreamGazeCommands, addTempCompassCommands } from './make-questions';
 import { type Session, wholeNumber } from './session';
@@ -232,6 +233,12 @@ function addSetCommands(make: Command, session: Session): void {
 
 export function addMakeCommands(program: Command, session: Session): void {
   const make = program.command('make').description('make datasets, conflicting videos and questions');
-  for (const add of [addDatasetCommands, addSetCommands, addTempCompassCommands, addStreamGazeCommands])
+  for (const add of [
+    addDatasetCommands,
+    addQuestionsCommand,
+    addSetCommands,
+    addTempCompassCommands,
+    addStreamGazeCommands,
+  ])
     add(make, session);
 }

@@ -115,7 +115,8 @@ export function RecordsPanel(props: PanelProps) {
             {...props}
             step="questions"
             title="Write questions"
-            about="A text model writes about five multi-choice questions from each record."
+            about="A model sees each video and its record, and writes about five multi-choice questions."
+            seesFrames
             seeded
           />
           {choices > 0 && review}

@@ -2,7 +2,7 @@
 import type { ModelList } from '../../../shared/models';
 import { preference, setPreference } from '../../ui/drafts';
 
-export type Part = 'examines' | 'judges' | 'writes';
+export type Part = 'checks' | 'examines' | 'judges' | 'writes';
 
 const isOwn = ({ models }: ModelList, name: string | null | undefined): name is string =>
   models.some((model) => model.name === name && !model.baseline);

@@ -1,4 +1,17 @@
-// StreamGaze's ten kinds of question, from one video's episodes and actions.
+// StreamGaze's ten kinds of question, from one video's episodes and actions. IN is an episode's objects inside the gaze ring,
+// and OUT those outside it. A question that lacks three fit distractors is not made. Each is asked at its episode's start unless said.
+//
+// Task                  Right answer                                       Distractors
+// Object transition     The next episode's first new IN object, asked then Objects in neither IN
+// Non-fixated object    One that has been OUT, and is never IN             Three gazed at so far
+// Gaze sequence         Three episodes' IN groups, asked at the third      A reordering, and two random sequences
+// Scene recall          One that is OUT elsewhere, and not in view here    Three from this OUT
+// Identification, easy  The main object                                    Objects out of view that are never its neighbours
+// Identification, hard  The main object                                    Three from this OUT
+// Attribute             Its colour, material, shape, state or texture      Three from a model or a person
+// Future action         The first one 3 to 60 s after, asked at the end    Other actions, but none that comes sooner
+// Gaze-triggered alert  Yes in an episode with the object IN               Points at its first appearance, and 10 and 20 s either side
+// Appearance alert      The same with OUT                                  The same, up to 300 s after the first episode's start
 import type { GazeTask } from '../../../../shared/benchmarks/streamgaze';
 import type { Action, Episode } from '../../../../shared/benchmarks/streamgaze-schemas';
 

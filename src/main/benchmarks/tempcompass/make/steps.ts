@@ -15,6 +15,8 @@ import { itemsOn, refOf, videosOf } from '../../../curation/make/media';
 import { type MediumRef, readNote, writeNote } from '../../../curation/make/notes';
 import { line, type MakeJob, NO_VIDEO, type Scope, type StepKind, showing } from '../../../curation/make/step';
 import { hashOf } from '../../../formats/hash';
+import { isFile } from '../../../formats/source';
+import type { MediaRequest } from '../../../media/service';
 import type { MediaFile } from '../../../store/datasets';
 import type { Task as Format } from '../layout';
 import { captioning, captionMatching, MATCHING_STYLES, multiChoice, type Topic, toItem, type Wording } from './formats';
@@ -93,9 +95,16 @@ const writtenChoices = z.object({
     .min(1),
 });
 
-/** Step 1: about five multi-choice questions from a record. */
+const shown = (path: string, frames?: number): MediaRequest[] =>
+  frames ? [{ path, kind: 'video', frames, maxSide: 512 }] : [];
+
+/** Step 1: about five multi-choice questions from a record, and from the video where it is at hand. */
 export const questions: StepKind = {
-  prompts: { 'make-multi-choice': showing() },
+  prompts: {
+    'make-multi-choice': (capabilities, video, text, frames) =>
+      showing(shown('', frames)[0])(capabilities, video, text),
+  },
+  frames: 16,
   pending(scope) {
     const subjects = subjectsOf(scope);
     const tasks = subjects.flatMap((subject): MakeJob[] => {
@@ -109,7 +118,8 @@ export const questions: StepKind = {
           truth: recordText(record),
           rivals: rivals.map(recordText).join('; ') || 'none',
         };
-        const said = await ask({ prompt: 'make-multi-choice', values, reply: writtenChoices });
+        const media = () => (isFile(file.path) ? shown(file.path, scope.request.frames) : []);
+        const said = await ask({ prompt: 'make-multi-choice', values, media, reply: writtenChoices });
         if (!said) return;
         const distinct = [...Map.groupBy(said.questions, ({ question }) => normalised(question)).values()].flatMap(
           ([first]) => first ?? [],

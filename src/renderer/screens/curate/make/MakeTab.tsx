@@ -19,8 +19,10 @@ import { Empty, Loaded } from '../../../ui/states';
 import { attempt, toast } from '../../../ui/toasts';
 import { write } from '../actions';
 import { AsCurator } from '../NamePrompt';
-import { Bench } from './Bench';
+import { Bench, usePanel } from './Bench';
+import { BriefPanel } from './BriefPanel';
 import { SetMaker } from './SetMaker';
+import type { BenchProps } from './views';
 import './make.css';
 
 interface Props {
@@ -70,8 +72,26 @@ function Sources({ dataset, about }: Props) {
   );
 }
 
+const TABLE_PANELS = { type: 'Type a question', brief: 'Draft from a brief' };
+
+/** Drafts are multiple-choice questions, so they are offered where a table benchmark takes those. */
+function PlainBench(props: BenchProps) {
+  const {
+    dataset,
+    medium,
+    form: { table },
+  } = props;
+  const panel = usePanel(TABLE_PANELS);
+  if (!table?.kinds.includes('choice')) return <Bench {...props} />;
+  return (
+    <Bench {...props} panels={TABLE_PANELS}>
+      {panel === 'brief' && <BriefPanel dataset={dataset} medium={medium} table={table} />}
+    </Bench>
+  );
+}
+
 function MediumView({ dataset, about: { format, table }, media }: Props & { media: string }) {
-  const { Bench: View = Bench, form = { table: table ?? undefined } } = viewsOf(format);
+  const { Bench: View = PlainBench, form = { table: table ?? undefined } } = viewsOf(format);
   return (
     <Loaded query={useApi('make.medium', { dataset, media })}>
       {(medium) => <View dataset={dataset} medium={medium} form={form} />}
