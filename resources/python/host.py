@@ -112,7 +112,16 @@ def call(run: Any, arguments: list[Any], system: str | None) -> Any:
     return run(*arguments[: count_parameters(run)], **keywords)
 
 
+def set_seed(seed: int) -> None:
+    """Seeds the generators of the libraries that the model has imported."""
+    for name, function in (("random", "seed"), ("numpy.random", "seed"), ("torch", "manual_seed")):
+        if name in sys.modules:
+            getattr(sys.modules[name], function)(seed)
+
+
 def answer(run: Any, request: dict[str, Any]) -> dict[str, Any]:
+    if "seed" in request:
+        set_seed(request["seed"])
     result = call(run, request["arguments"], request.get("system"))
     text, seconds = result if isinstance(result, (tuple, list)) and len(result) == 2 else (result, None)
     text = None if text is None else str(text)

@@ -66,6 +66,8 @@ export interface SentMedia {
   height: number;
   /** Empty for a still picture. */
   frames: { index: number; time: number }[];
+  /** Each frame followed a line that gave its time. */
+  timestamps?: true;
   /** The lines that went among the frames. */
   subtitles?: string[];
 }

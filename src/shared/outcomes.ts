@@ -25,7 +25,17 @@ export interface Score {
   probabilities?: Record<string, number>;
   /** Set where a person has set the outcome: what it was by rule or by a judge. */
   machineOutcome?: Outcome;
+  /** Where the item was asked several times: each of those, in the labels of the item's own order. */
+  attempts?: AttemptScore[];
 }
+
+/** One of the times that an item is asked. Both count from 0. */
+export interface Attempt {
+  repeat: number;
+  rotation: number;
+}
+
+export type AttemptScore = Score & Attempt;
 
 /** What one answer's probabilities come to. */
 export interface Forecast {
@@ -54,9 +64,14 @@ export interface SampleScore {
   conflict?: ConflictScore;
   search?: SearchScore;
   forecast?: Forecast;
+  /** In a run with repeats: the item in each. */
+  repeats?: SampleScore[];
 }
 
-export const creditOf = ({ outcome, tieCredit = 0 }: SampleScore): number => (outcome === 'correct' ? 1 : tieCredit);
+export function creditOf({ outcome, tieCredit = 0, repeats }: SampleScore): number {
+  if (repeats) return repeats.reduce((sum, repeat) => sum + creditOf(repeat), 0) / repeats.length;
+  return outcome === 'correct' ? 1 : tieCredit;
+}
 
 export interface ConflictScore {
   set: string;

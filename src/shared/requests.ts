@@ -56,6 +56,7 @@ export const selectionSchema = z.object({
   tasks: z.array(z.string()).optional(),
   /** At least this many items: whole videos and whole sets, from each task in proportion. */
   sample: whole.min(1).optional(),
+  /** Chooses the sample. A run also gives it to a model that takes one. */
   seed: whole.optional(),
   available: z.boolean().optional(),
   start: whole.optional(),
@@ -78,6 +79,16 @@ export const runRequestSchema = selectionSchema.extend({
   judge: z.string().nullable().optional(),
   reader: z.enum(['robust', 'official']).optional(),
   frames: whole.min(1).max(2048).optional(),
+  /** Frames for each second of video. `frames` is then the most that a video gets. */
+  fps: positive.max(240).optional(),
+  /** Each frame follows a line that gives its time. */
+  timestamps: z.boolean().optional(),
+  /** Each item is asked this many times, and figures are means over them. */
+  repeats: whole.min(1).max(100).optional(),
+  /** A choice question is right only under every rotation of its options. */
+  circular: z.boolean().optional(),
+  /** The training step of the model's weights. Runs at different steps share no reply. */
+  step: whole.optional(),
   maxSide: whole.min(16).max(16384).optional(),
   concurrency: whole.min(1).max(512).optional(),
   fresh: z.boolean().optional(),
@@ -118,7 +129,7 @@ export const runRequestSchema = selectionSchema.extend({
   template: templatesSchema.nullable().optional(),
   /** To repeat a run: its prompts, in place of `system`, `template`, the model's and the files of the same names. */
   recordedPrompts: z.record(z.string(), z.object({ text: z.string(), source: z.enum(PROMPT_SOURCES) })).optional(),
-  /** The name of the run's row. It is no part of the run's identity. An empty one removes it. */
+  /** The name of the run's row. It is no part of the run's identity, unless the run has a step. An empty one removes it. */
   label: z.string().trim().max(120).optional(),
   options: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
 });

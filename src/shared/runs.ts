@@ -5,7 +5,7 @@ import type { DownloadPlan, DownloadProgress } from './downloads';
 import type { ErrorCode } from './errors';
 import type { Finding, Item, MediaIds } from './items';
 import type { ShownLabel } from './labels';
-import type { Outcome, ReaderName, Score } from './outcomes';
+import type { Attempt, Outcome, ReaderName, Score } from './outcomes';
 import type { Place } from './places';
 import type { BenchmarkOptions, PROMPT_SOURCES, Ring, Selection } from './requests';
 import type { Condition, SearchSettings, Trace } from './search';
@@ -46,6 +46,9 @@ export interface RunSettings {
     subtitles?: boolean;
     spacing?: 'recent';
     shuffle?: true;
+    /** With it, `frames` is the most that a video gets. */
+    fps?: number;
+    timestamps?: true;
   };
   /** Present where frames carry the gaze overlay. */
   gaze?: { ring: Ring; overlayVideos?: string };
@@ -55,6 +58,14 @@ export interface RunSettings {
   textOnly?: true;
   /** Each answer is the likeliest option, and none is generated. */
   likelihood?: true;
+  /** How many times each item is asked, where that is more than once. */
+  repeats?: number;
+  /** For the model. A run on a sample gives it the sample's seed. */
+  seed?: number;
+  /** A choice question is right only under every rotation of its options. */
+  circular?: true;
+  /** The training step of the model's weights. */
+  step?: number;
   search?: SearchSettings;
   /** Absent where pictures are embedded in the request. */
   delivery?: 'url' | 'file';
@@ -66,7 +77,7 @@ export interface RunSettings {
     /** Calls go through the provider's batch service. */
     batch?: boolean;
   };
-  /** The user's name for the run's row. A later request may change it. */
+  /** The user's name for the run's row. A later request may change it, unless the run has a step. */
   label?: string;
   /** The prompt files by name, with any `system` prompt and templates. */
   prompts: Record<string, PromptFile>;
@@ -106,6 +117,8 @@ export interface RunSummary {
   model: string;
   /** The user's name for its row, in place of the model's. */
   label: string | null;
+  /** The training step of its model's weights. */
+  step: number | null;
   /** What sets it apart from the other runs under the same label or model, if anything. It always names a sample. */
   variant: string;
   /** Such as `sample of 50` or `shard 2/4`. Null for any other run. */
@@ -275,6 +288,8 @@ export interface ResultDetail extends MediaIds {
   verdict: CallRecord | null;
   recorded: RecordedVerdict | null;
   trace: Trace | null;
+  /** Where it was asked several times: each repeat and rotation, with the options as they were shown. */
+  attempts?: (Pick<ResultDetail, 'item' | 'score' | 'answer' | 'verdict' | 'trace'> & Attempt)[];
   /** The item's file, or its gaze, is no longer what the model was shown. */
   mediaChanged: boolean;
 }
@@ -303,6 +318,8 @@ export function runName(dataset: string, model: string, settings: RunSettings): 
     sample,
     settings.selection.shard && `shard-${settings.selection.shard.replace('/', '-of-')}`,
     settings.likelihood && 'likelihood',
+    settings.circular && 'circular',
+    settings.step !== undefined && `step-${settings.step}`,
   ]
     .filter(Boolean)
     .join('-');

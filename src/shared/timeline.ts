@@ -21,6 +21,17 @@ export function frameRange(times: readonly number[], start = 0, end = Number.POS
   return [Math.min(first, last), last];
 }
 
+/** How many frames a window gives at `fps`, counting one at its start. */
+export const framesAtRate = (seconds: number, fps: number): number =>
+  Math.max(1, Math.ceil(seconds * fps - TIME_SLACK * fps));
+
+/** The frames on screen every 1 / `fps` seconds from the window's start, each once. */
+export function sampleAtRate(times: readonly number[], fps: number, wanted: number, start = 0, end?: number): number[] {
+  const [first, last] = frameRange(times, start, end);
+  const frameOf = (step: number) => Math.min(last, Math.max(first, frameAt(times, start + step / fps)));
+  return [...new Set(Array.from({ length: wanted }, (_, step) => frameOf(step)))];
+}
+
 /**
  * `wanted` distinct frames, evenly spaced in time from the window's first frame to its last; one frame is the middle.
  * Fewer only where the window holds fewer. With `recent`, half of them fall in its last quarter.

@@ -78,5 +78,4 @@ test('every model gets the same sample, whatever is on disk, and its score says 
   });
 
   expect((await run({ dataset, sample: 20 })).sample).toBeNull();
-  await expect(run({ dataset, seed: 1 })).rejects.toThrow('--sample');
 });

@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 import torch
+from transformers import set_seed
 
 from .errors import PlainError
 from .likelihood import Tokens, label_probabilities
@@ -49,6 +50,8 @@ class Answerer:
     @torch.inference_mode()
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         started = time.perf_counter()
+        if "seed" in request:
+            set_seed(request["seed"])
         entry = self.media.entry_for(request["messages"]) if self.reuses else None
         inputs = self.inputs(request, entry)
         reply = self._weigh(inputs, entry, request["labels"]) if request.get("labels") else self._write(inputs, entry)

@@ -44,6 +44,8 @@ export interface ResultEntry {
   error?: string;
   label?: Label;
   verdict?: { text: string | null; error?: string; inputHash: string; usable: boolean };
+  /** The repeats and rotations after the first, in the order of `attemptsOf`. */
+  further?: ResultEntry[];
 }
 
 /** One model's replies, as read from result files. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type AskedItem, attemptsOf, stepIn } from '../../shared/attempts';
 import type { Item } from '../../shared/items';
 import { type RunSettings, runName } from '../../shared/runs';
 import { hashOf } from '../formats/hash';
@@ -25,12 +26,12 @@ export function givenRun(
   });
 }
 
-export function givenReply(run: Run, item: Item, reply: string | null): Omit<SavedCall, 'id'> {
+export function givenReply(run: Run, item: AskedItem, reply: string | null): Omit<SavedCall, 'id'> {
   return {
     ...{
       runId: run.id,
       job: item.id,
-      step: STEPS.answer,
+      step: stepIn(item, STEPS.answer),
       inputHash: inputHashOf(item),
       model: run.model,
     },
@@ -102,6 +103,7 @@ export function saveResults(store: Store, dataset: Dataset, items: Item[], set: 
     gaze ?? false,
     entries.map(({ item, reply, recorded }) => [item.id, reply, recorded]),
     ...(exported ? [comparable(exported.settings), entries.map(({ verdict }) => verdict)] : []),
+    ...entries.flatMap(({ further = [] }) => further.map(({ reply, verdict }) => [reply, verdict])),
   ]);
   // A file's ids may be positions, so another file may give the same replies under the same ids to other questions.
   const holdsThese = ({ id }: Run) =>
@@ -126,15 +128,20 @@ export function saveResults(store: Store, dataset: Dataset, items: Item[], set: 
     run.id,
     items.map((item) => item.id),
   );
-  entries.forEach((entry, index) => {
-    const call = { ...givenReply(run, items[index] as Item, entry.reply), ...answerOf(entry) };
+  const save = (item: AskedItem, entry: ResultEntry | undefined) => {
+    if (!entry) return;
+    const call = { ...givenReply(run, item, entry.reply), ...answerOf(entry) };
     store.calls.save(call);
     if (!entry.verdict || !run.judge) return;
     const { text, error = null, inputHash, usable } = entry.verdict;
     store.calls.save({
-      ...{ ...call, step: STEPS.verdict, model: run.judge.name, inputHash, usable },
+      ...{ ...call, step: stepIn(item, STEPS.verdict), model: run.judge.name, inputHash, usable },
       ...{ reply: text === null ? null : { text }, error, recorded: null },
     });
-  });
+  };
+  for (const [index, entry] of entries.entries()) {
+    const given = [entry, ...(entry.further ?? [])];
+    for (const [place, asked] of attemptsOf(items[index] as Item, run.settings).entries()) save(asked, given[place]);
+  }
   return withLabels(store, run, items, entries);
 }

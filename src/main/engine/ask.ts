@@ -65,10 +65,11 @@ const takesFile = ({ readsFiles }: Model, { kind }: MediaRequest): boolean =>
 async function keyContent(model: Model, request: ModelRequest, mediaKey: MediaKey): Promise<unknown[]> {
   const partKey = (part: Part) =>
     part.type === 'text' ? part.text : mediaKey(part.media, takesFile(model, part.media));
-  const { system, tools, turns = [], labels } = request;
+  const { system, tools, turns = [], labels, repeat, scope } = request;
   const conversation = tools || turns.length ? [tools, turns.map(({ reply }) => [reply.text, reply.toolCalls])] : [];
   const parts = await Promise.all(partsOf(request).map(partKey));
-  return [parts, ...conversation, ...(system ? [{ system }] : []), ...(labels ? [{ labels }] : [])];
+  const more = [system && { system }, labels && { labels }, (repeat || scope) && { repeat, scope }];
+  return [parts, ...conversation, ...more.filter(Boolean)];
 }
 
 /** The request key covers everything that can change the reply. The content key leaves out the model and its address. */

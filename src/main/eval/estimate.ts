@@ -1,5 +1,6 @@
 // Requests, tokens and money for the items that a run has left, and the provider's limits that they would pass.
 
+import { attemptsOf } from '../../shared/attempts';
 import { askedMedia, type Item } from '../../shared/items';
 import { type Estimate, type RunPlan, totalEstimate } from '../../shared/runs';
 import { count, dollars } from '../../shared/text';
@@ -7,7 +8,8 @@ import { withBatchOffer } from '../engine/batch/choice';
 import { type Call, callFor, estimateOf, limitWarnings, type Shape, shapeOf, UNKNOWN } from '../engine/estimate';
 import { replyLengths } from '../engine/reply-lengths';
 import { hashOf } from '../formats/hash';
-import type { MediaRequest } from '../media/service';
+import { framesAtItsRate } from '../media/request';
+import type { MediaRequest, MediaService } from '../media/service';
 import type { ModelCapabilities } from '../models/capabilities';
 import type { Run } from '../store/runs';
 import { ItemMediaPlan } from './item-media';
@@ -25,6 +27,9 @@ const REPLY_TOKENS = { short: 20, open: 150 };
 const LEAST_CACHED_TOKENS = 512;
 /** A search may take `spread` times as many turns, or as few. */
 const SEARCH = { turns: 5, spread: 2, toolTokens: 500, crop: { width: 640, height: 640 } };
+
+/** At a frame rate a video's length sets its cost, so this many are looked at. */
+const LENGTHS_READ = 16;
 
 const areaOf = ({ size }: Call): number => (size ? size.width * size.height : 0);
 
@@ -75,8 +80,19 @@ function answerCalls(
     const turns = settings.search?.tools
       ? searchCalls(capabilities, call)
       : Array(solver.mostCalls?.(item) ?? 1).fill(call);
-    return turns.slice(Math.min(stored?.turns ?? 0, turns.length - 1));
+    const cacheRead = call.cacheRead ?? call.cacheWrite;
+    const again = settings.search?.tools ? turns : turns.map(() => ({ ...call, cacheWrite: 0, cacheRead }));
+    const all = attemptsOf(item, settings).flatMap((_, index) => (index ? again : turns));
+    return all.slice(Math.min(stored?.turns ?? 0, all.length - 1));
   });
+}
+
+/** By path. Among many videos, each is taken to be as long as the one before it that was looked at. */
+async function lengthsOf(media: MediaService, requests: MediaRequest[]): Promise<Map<string, number | undefined>> {
+  const paths = [...new Set(requests.flatMap(({ kind, path, end }) => (kind === 'video' && !end ? path : [])))];
+  const stride = Math.ceil(paths.length / LENGTHS_READ);
+  const read = await Promise.all(paths.filter((_, index) => index % stride === 0).map((path) => media.seconds(path)));
+  return new Map(paths.map((path, index) => [path, read[Math.floor(index / stride)]]));
 }
 
 /** A run that is under way knows better than any rule what its items take. */
@@ -121,7 +137,16 @@ export async function estimateRun(
     for (const media of plan.allToModel(item))
       if (!shapes.has(media.kind)) shapes.set(media.kind, await shapeOf(services.media, media));
   }
-  const shape = (medium?: { kind: string }) => shapes.get(medium?.kind ?? '') ?? UNKNOWN;
+  const { fps, frames } = settings.sampling ?? {};
+  const atRate = fps ? items.flatMap((item) => plan.allToModel(item)) : [];
+  const lengths = await lengthsOf(services.media, atRate);
+  const shape = ({ kind, path, end }: MediaRequest): Shape => {
+    const first = shapes.get(kind) ?? UNKNOWN;
+    return fps && kind === 'video' ? { ...first, duration: end ?? lengths.get(path) ?? first.duration } : first;
+  };
+  const isTooLong = atRate.some(
+    (media) => media.kind === 'video' && (framesAtItsRate(media, shape(media)) ?? 0) > media.frames,
+  );
 
   const stored = await storedReplies(services, resolved, items);
   const storedFor = (item: Item) => stored.get(jobOf(item, { imported: false }));
@@ -140,7 +165,14 @@ export async function estimateRun(
   const hasNewJudge = existing && judge && hashOf(existing.judge) !== hashOf(judge);
   const pending = new Set(items.map(({ id }) => id));
   const rejudged = hasNewJudge ? dueForJudge(services, existing, judge).filter(({ id }) => !pending.has(id)) : [];
-  const judged = [...items.filter(needsVerdict), ...rejudged];
+  const judged = [
+    ...items.filter(needsVerdict).flatMap((item) => {
+      const { verdicts = 0 } = storedFor(item) ?? {};
+      const due = attemptsOf(item, settings);
+      return due.slice(Math.min(verdicts, due.length - 1));
+    }),
+    ...rejudged.flatMap((item) => attemptsOf(item, settings)),
+  ];
   const verdicts = judge && (await estimateVerdicts(services, { datasetId: dataset.id, settings }, judge, judged));
 
   const workIn = ({ selection, search, prompts }: Run['settings']) =>
@@ -161,6 +193,10 @@ export async function estimateRun(
   const { budget } = settings.allowed ?? {};
   const spent = (existing && services.store.calls.spent(existing.id).cost) ?? 0;
   const warnings = [...limitWarnings(model, capabilities, answers), ...(verdicts?.warnings ?? [])];
+  if (isTooLong)
+    warnings.push(
+      `Some videos are too long for ${fps} fps. Each of those gets ${frames} frames, spread over all of it. --frames sets that most.`,
+    );
   if (budget !== undefined && spent + (estimate.cost ?? 0) > budget)
     warnings.push(`The budget of ${dollars(budget)} is likely to stop the run before its end.`);
   return { estimate, warnings, batch };

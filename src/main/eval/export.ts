@@ -81,7 +81,12 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
     item,
     ...(gradebook.detail(run, item, reader, benchmark) as SampleDetail),
   }));
-  const graded = details.map(({ item, score, answer, verdict }): ScoredItem => {
+  if (details.some(({ attempts }) => attempts))
+    warnings.push(
+      `${benchmark.title}'s own files hold one reply an item: the first, to the options in their own order. The run file beside them holds every repeat and rotation.`,
+    );
+  const graded = details.map(({ item, score: combined, answer, verdict }): ScoredItem => {
+    const score = combined.attempts?.[0] ?? combined;
     const recorded = reader === 'recorded' || benchmark.scorer.judge.decidesAll ? answer.recorded : undefined;
     return {
       item,

@@ -1,4 +1,5 @@
 // The one function that grades an item, for a live run, a stored run and a results file alike.
+import { repeatScores } from '../../shared/attempts';
 import type { RecordedVerdict, Reply } from '../../shared/calls';
 import type { ErrorCode } from '../../shared/errors';
 import { clipName, type Item, isTestPoint, optionText } from '../../shared/items';
@@ -91,8 +92,9 @@ export function gradeItem(
 
 export function toSampleScore(
   item: Item,
-  { outcome, matched, chosen, read, tieCredit, values, probabilities, machineOutcome }: Score,
+  { outcome, matched, chosen, read, tieCredit, values, probabilities, machineOutcome, attempts }: Score,
 ): SampleScore {
+  const repeats = attempts?.at(-1)?.repeat && !machineOutcome ? repeatScores(attempts) : undefined;
   const question = item.check ?? item;
   const sense = (label: string) => meaning(optionText(question, label) ?? label);
   const given = chosen ?? (item.kind === 'open' && !item.check ? read : null);
@@ -121,6 +123,7 @@ export function toSampleScore(
     matched,
     tieCredit,
     ...(machineOutcome && { byHand: true }),
+    ...(repeats && { repeats: repeats.map((repeat) => toSampleScore(item, repeat)) }),
     conflict,
     forecast: probabilities && item.key !== null ? forecastOf(probabilities, item.key) : undefined,
     yesNo:

@@ -5,32 +5,23 @@ import type { Item } from '../../shared/items';
 import type { ShownLabel } from '../../shared/labels';
 import type { Label } from '../../shared/labels-api';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
-import type { Trace } from '../../shared/search';
 import { clip } from '../../shared/text';
-import { STEPS } from '../datasets/replies';
 import { hashOf } from '../formats/hash';
 import { Memo } from '../formats/memo';
 import type { SavedCall } from '../store/calls';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
+import { type AttemptDetail, eachAttempt, type ItemDetail, overAttempts, worstReply } from './attempt-details';
 import type { Benchmark } from './benchmark';
 import { benchmarkOf } from './benchmark';
 import type { ResultFacts } from './diagnosis/result-facts';
 import { resultFacts } from './diagnosis/result-facts';
 import { gradeItem, toSampleScore } from './grade';
 import { overruled, shownLabel } from './labels/standing';
-import { jobOf, verdictRequest } from './steps';
+import { jobOf, verdictRequest, verdictStep } from './steps';
 import { answerIn, isOver, savedTurns, searchScore } from './turns';
 
-export interface SampleDetail {
-  score: Score;
-  /** The last of `turns`. */
-  answer: SavedCall;
-  turns: SavedCall[];
-  trace: Trace | null;
-  verdict: SavedCall | null;
-  /** The run has a judge, which has yet to see this reply. */
-  awaitsJudge: boolean;
+export interface SampleDetail extends ItemDetail {
   label: Label;
 }
 
@@ -86,18 +77,13 @@ export class Gradebook {
     benchmark = this.benchmark(run),
     label = this.store.labels.get(run.id, item.id),
   ): SampleDetail | undefined {
-    const detail = this.byMachine(run, item, reader, benchmark);
+    const detail = overAttempts(item, run.settings, (asked) => this.byMachine(run, asked, reader, benchmark));
     if (!detail) return undefined;
     const { overrule } = shownLabel(label, item, detail.answer.reply);
     return { ...detail, label, score: overruled(item, detail.score, overrule, reader) };
   }
 
-  private byMachine(
-    run: Run,
-    item: Item,
-    reader: ReaderName,
-    benchmark: Benchmark,
-  ): Omit<SampleDetail, 'label'> | undefined {
+  private byMachine(run: Run, item: Item, reader: ReaderName, benchmark: Benchmark): AttemptDetail | undefined {
     const turns = savedTurns(this.store.calls, benchmark, run, item);
     const answer = answerIn(benchmark, run, item, turns);
     if (!answer || !isOver(benchmark, run, item, turns)) return undefined;
@@ -111,7 +97,7 @@ export class Gradebook {
     const verdict = this.store.calls.current(
       run.id,
       jobOf(item, run),
-      STEPS.verdict,
+      verdictStep(item),
       verdictRequest(benchmark, item, forJudge, run.judge).inputHash,
     );
     if (!verdict)
@@ -173,15 +159,15 @@ export class Gradebook {
         page.byId.delete(item.id);
         continue;
       }
-      const { score, answer, turns, trace, verdict, awaitsJudge, label } = examined;
-      const lacksAnswer = !run.imported && !answer.usable;
+      const { score, answer, turns, trace, awaitsJudge, label } = examined;
+      const lacksAnswer = !run.imported && eachAttempt(examined).some(({ answer }) => !answer.usable);
       const search = trace ? searchScore(item, run, turns, trace) : answer.recorded?.search;
       page.byId.set(item.id, {
         item,
         score,
         sampleScore: { ...toSampleScore(item, score), ...(search && { search }) },
         label: shownLabel(label, item, answer.reply),
-        ...resultFacts(item, score, answer.reply, answer.media[0]?.frames.map(({ time }) => time) ?? []),
+        ...resultFacts(item, score, worstReply(examined), answer.media[0]?.frames.map(({ time }) => time) ?? []),
         excerpt: clip(answer.reply?.text?.trim() || score.why, 160),
         call: answer.reply
           ? {
@@ -193,7 +179,7 @@ export class Gradebook {
             }
           : undefined,
         awaitsJudge,
-        retryable: lacksAnswer || verdict?.usable === false,
+        retryable: lacksAnswer || eachAttempt(examined).some(({ verdict }) => verdict?.usable === false),
         lacksAnswer,
       });
     }

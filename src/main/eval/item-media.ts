@@ -5,6 +5,7 @@ import { AppError } from '../../shared/errors';
 import { askedMedia, type Item, type ItemMedia, mediaLabels } from '../../shared/items';
 import { DEFAULT_PICTURE_SIDE, type RunSettings } from '../../shared/runs';
 import { isFile } from '../formats/source';
+import { finishedBy } from '../media/interleave';
 import { subtitlesOf } from '../media/library';
 import type { MediaRequest } from '../media/service';
 import type { Part } from '../models/model';
@@ -65,6 +66,8 @@ export class ItemMediaPlan {
       ...this.withGaze(medium.name),
       spacing: sampling.spacing,
       shuffle: sampling.shuffle,
+      fps: sampling.fps,
+      timestamps: sampling.timestamps,
       questionTime: this.protocol.solver.questionTime?.(item),
     };
   }
@@ -90,7 +93,8 @@ export class ItemMediaPlan {
         `${name} has no gaze. Put its overlay video in gaze_viz_video/, or choose its raw gaze on the dataset's Gaze tab.`,
       );
     const file = media.perSecond || this.settings.sampling?.subtitles ? this.files.get(name) : undefined;
-    return { type: 'media', media: { ...media, subtitles: file && subtitlesOf(file) } };
+    const cues = file && subtitlesOf(file);
+    return { type: 'media', media: { ...media, subtitles: cues && finishedBy(cues, media.end) } };
   }
 
   /** A request's media, beginning with `first`. Where the question has several, each is numbered. */

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 
+import { type AskedItem, attemptsOf } from '../../shared/attempts';
 import type { Reply } from '../../shared/calls';
 import type { Item } from '../../shared/items';
 import type { RunSettings } from '../../shared/runs';
-import { STEPS } from '../datasets/replies';
 
 import { type Ask, forEachCall, type Job } from '../engine/job';
 import { uploader } from '../engine/upload';
@@ -15,9 +15,10 @@ import { benchmarkOf } from './benchmark';
 import { gradeItem } from './grade';
 import { ItemMediaPlan } from './item-media';
 import { labelsFor } from './likelihood';
+import { replyScope } from './protocol';
 import { withPromptFiles } from './run-prompts';
 import type { Services } from './services';
-import { jobOf, turnStep, verdictRequest } from './steps';
+import { jobOf, turnStep, verdictRequest, verdictStep } from './steps';
 import { isOver, repliesOf, savedTurns } from './turns';
 
 export interface RunModels {
@@ -35,16 +36,19 @@ function uploadOf({ models }: Services, run: Run) {
 export function requestMaker({ store, media }: Services, dataset: Dataset, settings: RunSettings) {
   const benchmark = benchmarkOf(dataset);
   const shown = new ItemMediaPlan(benchmark, store.datasets.media(dataset.id), settings);
-  const request = async (item: Item, replies: Reply[]): Promise<ModelRequest> => ({
+  const request = async (item: AskedItem, replies: Reply[]): Promise<ModelRequest> => ({
     ...(await benchmark.solver.request(item, replies, { settings, shown, media })),
     system: settings.prompts.system?.text,
     delivery: settings.delivery,
     labels: labelsFor(item, settings),
+    seed: settings.seed ?? settings.selection.seed,
+    repeat: item.attempt?.repeat || undefined,
+    scope: replyScope(settings),
   });
   return { shown, request };
 }
 
-/** For each item: ask the model, for as many turns as it takes, then the judge if no rule settles the reply. */
+/** For each attempt at each item: ask the model, for as many turns as it takes, then the judge if no rule settles the reply. */
 export function evaluationJobs(services: Services, run: Run, items: Item[], { model, judge }: RunModels): Job[] {
   const { store } = services;
   const dataset = store.datasets.byId(run.datasetId);
@@ -84,24 +88,30 @@ export function evaluationJobs(services: Services, run: Run, items: Item[], { mo
     return turns.at(-1);
   };
 
+  /** `sharing` are the items that one reply answers. */
+  const attempt = async (sharing: AskedItem[], ask: Ask) => {
+    const answer = await answerTo(sharing[0] as AskedItem, ask);
+    const recorded = run.judge;
+    if (!answer || !judge || !recorded) return;
+    await forEachCall(sharing, async (item) => {
+      const rule = gradeItem(benchmark, item, answer, run.reader, settings.search?.multipleChoice);
+      if (rule.forJudge === undefined) return;
+      const { text, inputHash } = verdictRequest(benchmark, item, rule.forJudge, recorded);
+      await ask({
+        name: verdictStep(item),
+        inputHash,
+        model: judge,
+        request: () => ({ parts: [...shown.parts(item, shown.toJudge(item)), { type: 'text', text }] }),
+        isUsable: (reply) => scorer.judge.score(item, rule, reply.text ?? '') !== null,
+      });
+    });
+  };
+
   return [...Map.groupBy(items, (item) => jobOf(item, run))].map(([id, sharing]) => {
     const first = sharing[0] as Item;
-    const work = async (ask: Ask) => {
-      const answer = await answerTo(first, ask);
-      const recorded = run.judge;
-      if (!answer || !judge || !recorded) return;
-      await forEachCall(sharing, async (item) => {
-        const rule = gradeItem(benchmark, item, answer, run.reader, settings.search?.multipleChoice);
-        if (rule.forJudge === undefined) return;
-        const { text, inputHash } = verdictRequest(benchmark, item, rule.forJudge, recorded);
-        await ask({
-          name: STEPS.verdict,
-          inputHash,
-          model: judge,
-          request: () => ({ parts: [...shown.parts(item, shown.toJudge(item)), { type: 'text', text }] }),
-          isUsable: (reply) => scorer.judge.score(item, rule, reply.text ?? '') !== null,
-        });
-      });
+    const work = (ask: Ask) => {
+      const asked = sharing.flatMap((item) => attemptsOf(item, settings));
+      return forEachCall([...Map.groupBy(asked, verdictStep).values()], (alike) => attempt(alike, ask));
     };
     const media = [...(model ? shown.allToModel(first) : []), judge && shown.toJudge(first)];
     return { id, media: media.filter((request) => !!request), work };

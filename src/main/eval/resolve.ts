@@ -31,6 +31,7 @@ import { benchmarkOf } from './benchmark';
 import { needsFile, shownFile } from './item-media';
 import { answerable, likelihoodSetting } from './likelihood';
 import { settleOptions } from './options';
+import { frameSettings, protocolIdentity, protocolOf, underProtocol } from './protocol';
 import { runPrompts, unusedTemplates } from './run-prompts';
 import { selectItems, settleSelection } from './selection';
 import type { Services } from './services';
@@ -55,6 +56,7 @@ export function identityOf(datasetId: number, model: string, settings: RunSettin
     prompts,
     ...more,
     ...(likelihood ? [{ likelihood }] : []),
+    ...protocolIdentity(settings),
   ]);
   return settings.options ? hashOf([identity, settings.options]) : identity;
 }
@@ -118,6 +120,7 @@ function settingsOf(
     options: settleOptions(benchmark, request.options),
     textOnly,
     likelihood: likelihoodSetting(request, model, capabilities),
+    ...protocolOf(request),
     search,
     delivery: deliveryOf(request, search, model, capabilities),
     allowed: { remoteImages: request.allowRemoteImages, budget: request.budget, batch: request.batch || undefined },
@@ -131,6 +134,7 @@ function settingsOf(
       frameSide: request.maxSide ?? DEFAULT_FRAME_SIDE,
       pictureSide: Math.min(request.maxSide ?? pictureSide, sideLimit ?? Number.POSITIVE_INFINITY),
       shuffle: (request.shuffle && !textOnly) || undefined,
+      ...frameSettings(request, model, capabilities),
     },
   };
 }
@@ -231,7 +235,8 @@ export function resolveRun(services: Services, request: RunRequest) {
   const selected = selectItems(all, chosen.selection, isPresent);
   const rejected = new Set(store.items.idsIn(dataset.id, 'rejected'));
   const accepted = selected.filter((item) => !rejected.has(item.id));
-  const { items, warnings: leftOut } = answerable(accepted, chosen);
+  const weighable = answerable(accepted, chosen);
+  const { items, warnings } = underProtocol(weighable.items, chosen, model, models.capabilities(model));
   const inTasks = selectItems(all, { tasks: chosen.selection.tasks }, isPresent);
   const settings: RunSettings = {
     ...chosen,
@@ -254,7 +259,8 @@ export function resolveRun(services: Services, request: RunRequest) {
     settings: { ...settings, model: redactSecrets(settings.model) },
     subtitles: subtitlesOf(store, dataset, settings),
     warnings: [
-      ...leftOut,
+      ...weighable.warnings,
+      ...warnings,
       ...severalMediaWarnings(services, model, items, settings),
       ...unusedTemplates(services, model, dataset),
     ],
@@ -270,10 +276,11 @@ export function resolveRun(services: Services, request: RunRequest) {
 
 /** The request that gives this run. What the user allowed, such as fetching, is no part of it. */
 export function requestOf(dataset: string, { model, judge, reader, settings }: Run): RunRequest {
-  const { selection, sampling, gaze, options, search, delivery, prompts, label } = settings;
+  const { selection, sampling, gaze, options, search, delivery, prompts, label, repeats, circular, step } = settings;
   const condition = conditionOf(settings);
   return {
     ...{ dataset, model, options, ...selection, ...gaze },
+    ...{ repeats, circular, step, seed: settings.seed ?? selection.seed },
     judge: judge?.name ?? null,
     reader: reader === 'official' ? reader : undefined,
     frames: sampling?.frames,
@@ -281,6 +288,8 @@ export function requestOf(dataset: string, { model, judge, reader, settings }: R
       sampling?.frameSide === DEFAULT_FRAME_SIDE && sampling.pictureSide !== DEFAULT_FRAME_SIDE
         ? undefined
         : sampling?.frameSide,
+    fps: sampling?.fps,
+    timestamps: sampling?.timestamps,
     spacing: sampling?.spacing,
     shuffle: sampling?.shuffle,
     likelihood: settings.likelihood,

@@ -8,7 +8,15 @@ import type { Store } from '../store/store';
 import { benchmarkOf } from './benchmark';
 
 export const ONE_FRAME = 'one frame';
-const BY_LIKELIHOOD = 'by likelihood';
+
+/** What a score is never shown without. */
+const alwaysNamed = ({ selection, likelihood, circular, step }: Run['settings']): string[] =>
+  [
+    sampleText(selection),
+    likelihood && 'by likelihood',
+    circular && 'circular',
+    step !== undefined && `step ${step}`,
+  ].filter((words) => typeof words === 'string');
 
 /** Words for each setting, by its name. One that is at its default has none. */
 type Traits = Record<string, string | false | undefined>;
@@ -28,16 +36,22 @@ function modelTraits({ settings: { model } }: Run): Traits {
 
 function runTraits(
   store: Store,
-  { id, datasetId, settings: { sampling, search, gaze, options = {}, prompts, textOnly } }: Run,
+  { id, datasetId, settings: { sampling, search, gaze, options = {}, prompts, textOnly, seed, repeats } }: Run,
 ): Traits {
   if (!sampling) return { file: `run ${id}` };
   const usual = benchmarkOf(store.datasets.byId(datasetId)).solver.sampling;
   const { system, ...others } = prompts;
   const templates = Object.entries(others).flatMap(([name, prompt]) => (isWritten(prompt) ? [name, prompt.hash] : []));
   const replaced = Object.values(others).filter((prompt) => !isWritten(prompt) && prompt.source !== 'bundled');
-  const { frames, frameSide, spacing } = sampling;
+  const { frames, frameSide, spacing, fps, timestamps } = sampling;
   return {
-    frames: !textOnly && frames !== usual.frames && (frames === 1 ? ONE_FRAME : count(frames, 'frame')),
+    fps: fps !== undefined && `${fps} fps`,
+    frames: fps
+      ? `at most ${count(frames, 'frame')}`
+      : !textOnly && frames !== usual.frames && (frames === 1 ? ONE_FRAME : count(frames, 'frame')),
+    timestamps: timestamps && 'timestamps',
+    repeats: repeats !== undefined && `${repeats} repeats`,
+    seed: seed !== undefined && `seed ${seed}`,
     side: !textOnly && frameSide !== DEFAULT_FRAME_SIDE && `${frameSide} px`,
     spacing: spacing && 'recent frames',
     subtitles:
@@ -67,7 +81,7 @@ function conditionTraits({ settings }: Run): Traits {
   return { gaze: settings.gaze && 'gaze', condition: condition !== 'standard' && condition };
 }
 
-/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. A sample and likelihoods are always named. */
+/** By run id: what sets each of `runs` apart from the others under its label, or else its model's name. */
 export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
   const variants = new Map<number, string>();
   for (const namesakes of Map.groupBy(runs, (run) => run.settings.label ?? run.model).values()) {
@@ -90,8 +104,7 @@ export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
             settings.label ? byCondition.get(id) : [],
             byModel.get(id),
             bySettings.get(id),
-            sampleText(settings.selection),
-            settings.likelihood && BY_LIKELIHOOD,
+            alwaysNamed(settings),
           ];
           variants.set(id, words.flatMap((word) => word ?? []).join(', '));
         }
@@ -108,9 +121,8 @@ export function settingsText(store: Store, run: Run): string {
   const frames = sampling && !textOnly && !search && count(sampling.frames, 'frame');
   return [
     run.settings.model.model !== run.model && run.settings.model.model,
-    ...Object.values({ ...traits, frames }),
-    sampleText(run.settings.selection),
-    run.settings.likelihood && BY_LIKELIHOOD,
+    ...Object.values({ ...traits, ...(!sampling?.fps && { frames }) }),
+    ...alwaysNamed(run.settings),
     run.judge && `judged by ${run.judge.name}`,
   ]
     .filter(Boolean)

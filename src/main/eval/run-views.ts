@@ -50,6 +50,7 @@ export function runSummary(
   return {
     ...{ id, name, model, reader, imported, error, errorCode, createdAt, status },
     label: run.settings.label ?? null,
+    step: run.settings.step ?? null,
     variant: variants.get(id) ?? '',
     sample: sampleText(run.settings.selection) ?? null,
     dataset: dataset.name,
@@ -88,6 +89,10 @@ export function recordedSettings(
     ...settings.options,
     mode: settings.search || settings.textOnly ? conditionOf(settings) : undefined,
     likelihood: settings.likelihood,
+    repeats: settings.repeats,
+    seed: settings.seed ?? settings.selection.seed,
+    circular: settings.circular,
+    step: settings.step,
     search: settings.search,
     dataFormat: settings.delivery,
     reader,
@@ -202,7 +207,7 @@ export async function runResults(services: Services, input: Input<'runs.results'
     .filter(matches)
     .filter(
       ({ item, sampleScore }) =>
-        (!input.outcome || sampleScore.outcome === input.outcome) &&
+        (!input.outcome || (sampleScore.repeats ?? [sampleScore]).some(({ outcome }) => outcome === input.outcome)) &&
         (!input.searched || SEARCH_FILTERS[input.searched](sampleScore)) &&
         passes(item),
     );
@@ -224,7 +229,7 @@ export async function runResult(services: Services, input: Input<'runs.result'>)
   const item = store.datasets.items(run.datasetId).byId.get(input.item);
   const examined = item && gradebook.detail(run, item, input.reader ?? run.reader);
   if (!item || !examined) throw new AppError('not-found', `The run "${run.name}" has no result for ${input.item}.`);
-  const { score, answer, verdict, trace, label } = examined;
+  const { score, answer, verdict, trace, label, attempts } = examined;
   return {
     run: run.id,
     label: shownLabel(label, item, answer.reply),
@@ -234,6 +239,10 @@ export async function runResult(services: Services, input: Input<'runs.result'>)
     answer,
     verdict,
     recorded: answer.recorded,
+    attempts: attempts?.map(({ item: { attempt, ...asked }, turns, awaitsJudge, ...detail }) => ({
+      ...{ repeat: 0, rotation: 0, ...attempt },
+      ...{ item: asked, ...detail },
+    })),
     mediaChanged: (await changedMedia(services, run, [gradebook.of(run).byId.get(item.id) ?? []].flat())).length > 0,
     trace,
   };

@@ -1,6 +1,7 @@
 // Scores result files with no workspace, media or key.
 
 import type { Input, ScoreReport } from '../../shared/api';
+import { attemptsOf, combinedScore } from '../../shared/attempts';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { ReaderName, Score } from '../../shared/outcomes';
@@ -143,7 +144,18 @@ export async function scoreFiles(input: Input<'score'>): Promise<ScoreReport> {
   const rowsBy = (by: ReaderName) => {
     const row = (item: Item, entry: ResultEntry & Pick<ResultSet, 'run'>) => {
       const { overrule } = shownLabel(entry.label ?? {}, item, answerOf(entry).reply);
-      const score = overruled(item, gradeEntry(benchmark, item, entry, entry.run, by), overrule, by);
+      const given = [entry, ...(entry.further ?? [])];
+      const asked = attemptsOf(item, (entry.further && entry.run?.settings) ?? {});
+      const scores = asked.map((attempt, index) =>
+        gradeEntry(
+          benchmark,
+          attempt,
+          given[index] ?? { item, reply: null, error: NO_ROW, recorded: null },
+          entry.run,
+          by,
+        ),
+      );
+      const score = overruled(item, combinedScore(asked, scores), overrule, by);
       return { item, score, sampleScore: { ...toSampleScore(item, score), search: entry.recorded?.search } };
     };
     return [

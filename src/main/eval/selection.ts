@@ -18,8 +18,6 @@ export function settleSelection(
   if (unknown !== undefined)
     throw new AppError('input', `"${dataset}" has no task "${unknown}". Its tasks are: ${known.join(', ')}.`);
   const chosen = known.filter((name) => tasks.some((task) => fieldName(task) === fieldName(name)));
-  if (seed !== undefined && sample === undefined)
-    throw new AppError('input', 'A seed chooses a sample. Give --sample N too, or leave out --seed.');
   const inTasks = chosen.length ? items.filter((item) => chosen.includes(item.task)) : items;
   const range = indices
     ? { indices: [...new Set(indices)].sort((a, b) => a - b) }

@@ -1,4 +1,5 @@
 // The calls that an item can need: the turns of its answer, and a verdict on that answer.
+import { type AskedItem, stepIn } from '../../shared/attempts';
 import type { Item } from '../../shared/items';
 import type { JudgeSettings, PromptFile } from '../../shared/runs';
 import { inputHashOf, STEPS } from '../datasets/replies';
@@ -13,16 +14,15 @@ export const jobOf = (item: Item, { imported }: { imported: boolean }): string =
 
 /** A later turn rests on the very call before it, so a turn that is asked again leaves all that followed it stale. */
 export function turnStep(
-  item: Item,
+  item: AskedItem,
   earlier: Pick<SavedCall, 'id' | 'originalId'>[],
 ): { name: string; inputHash: string } {
-  const last = earlier.at(-1);
-  if (!last) return { name: STEPS.answer, inputHash: inputHashOf(item) };
-  return {
-    name: `${STEPS.answer}-${earlier.length + 1}`,
-    inputHash: hashOf([inputHashOf(item), last.originalId ?? last.id]),
-  };
+  const [last, name] = [earlier.at(-1), stepIn(item, STEPS.answer)];
+  if (!last) return { name, inputHash: inputHashOf(item) };
+  return { name: `${name}-${earlier.length + 1}`, inputHash: hashOf([inputHashOf(item), last.originalId ?? last.id]) };
 }
+
+export const verdictStep = (item: AskedItem): string => stepIn(item, STEPS.verdict);
 
 export function verdictRequest(
   { scorer }: Benchmark,

@@ -4,7 +4,7 @@ import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import { STEPS } from '../datasets/replies';
 import { requestKeys } from '../engine/ask';
-import type { Ask, Job } from '../engine/job';
+import { type Ask, Deferred, type Job } from '../engine/job';
 import { asRecorded } from '../engine/same-model';
 import { hashOf } from '../formats/hash';
 import type { Model } from '../models/model';
@@ -20,14 +20,15 @@ const MOST_LOOKUPS = 200;
 const JOBS_AT_ONCE = 8;
 
 export interface Stored {
-  /** The turns of its answer that are stored, from the first. */
+  /** The turns of its answers that are stored. */
   turns: number;
   verdicts: number;
   /** What it would still call a model for. */
   lacks: 'answer' | 'verdict' | null;
 }
 
-class NotStored extends Error {}
+/** The job goes on to its other repeats and rotations, which may be stored. */
+class NotStored extends Deferred {}
 
 /** Enough of a model for a request key. It needs no API key, and starts no process. */
 function standIn({ models }: Services, name: string, recorded: Model['identity']): Model {
@@ -40,17 +41,20 @@ async function lookUp({ store, media }: Services, run: Run, job: Job): Promise<S
   const stored: Stored = { turns: 0, verdicts: 0, lacks: null };
   let asked: Stored['lacks'] = 'answer';
   const ask: Ask = async ({ name, model, request, isUsable }) => {
-    asked = name === STEPS.verdict ? 'verdict' : 'answer';
+    asked = name.startsWith(STEPS.verdict) ? 'verdict' : 'answer';
     const { key } = await requestKeys(model, typeof request === 'function' ? await request() : request, media.keyOf);
     const call = store.calls.cached(key, run.id, job.id, run.fresh);
-    if (!call?.reply || model.distrusts?.(call) || !isUsable(call.reply)) throw new NotStored();
-    stored[name === STEPS.verdict ? 'verdicts' : 'turns'] += 1;
+    if (!call?.reply || model.distrusts?.(call) || !isUsable(call.reply)) {
+      if (stored.lacks !== 'answer') stored.lacks = asked;
+      throw new NotStored();
+    }
+    stored[asked === 'verdict' ? 'verdicts' : 'turns'] += 1;
     return call;
   };
   return job.work(ask).then(
     () => stored,
     (error) => {
-      if (error instanceof NotStored || error instanceof AppError) return { ...stored, lacks: asked };
+      if (error instanceof NotStored || error instanceof AppError) return { ...stored, lacks: stored.lacks ?? asked };
       throw error;
     },
   );

@@ -2,6 +2,19 @@ import type { Cue } from '../../shared/arena/types';
 
 const SHORTEST_SPAN = 1;
 
+/** Without the lines that are still being said when a window ends, as they tell what comes next. Later ones are never sent. */
+export function finishedBy(cues: Cue[], end = Number.POSITIVE_INFINITY): Cue[] {
+  return cues.filter((cue) => (cue.end ?? Number.POSITIVE_INFINITY) <= end || cue.start > end + SHORTEST_SPAN / 2);
+}
+
+/** Puts each picture's time before it. Shuffled frames take each other's times, which would otherwise give the order away. */
+export function withTimestamps<F>(content: (F | string)[], times: number[]): (F | string)[] {
+  const left = times.toSorted((x, y) => y - x);
+  return content.flatMap((piece) =>
+    typeof piece === 'string' ? [piece] : [`Frame at ${Number(left.pop()?.toFixed(2))} s:`, piece],
+  );
+}
+
 /**
  * Frames in the order given, with each subtitle line placed at its midpoint. A line is left out unless a frame falls inside its
  * span, widened to a second if it is shorter: the model is told only of moments that it is shown.

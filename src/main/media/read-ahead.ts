@@ -17,8 +17,8 @@ interface Entry {
 
 const passOf = ({ maxSide, overlay, path }: MediaRequest): string => `${maxSide} ${overlay?.source.path} ${path}`;
 
-const samplingOf = ({ start, end, frames, perSecond, spacing }: MediaRequest): string =>
-  [start, end, frames, perSecond, spacing].join();
+const samplingOf = ({ start, end, frames, perSecond, fps, spacing }: MediaRequest): string =>
+  [start, end, frames, perSecond, fps, spacing].join();
 
 export class ReadAhead {
   private readonly entries: Entry[] = [];

@@ -32,5 +32,7 @@ export async function mediaKey(media: MediaFacts, request: MediaRequest, asFile:
   ];
   const getsOriginal = asFile && !overlay && !isWindowed(video.probe, request) && !needsCopy(video.probe);
   const revision = getsOriginal ? undefined : revisionOf(video.probe);
-  return [...content, ...sampling, ...(request.shuffle ? ['shuffled'] : []), ...(revision ? [revision] : [])];
+  const { shuffle, fps, timestamps } = request;
+  const more = [shuffle && 'shuffled', revision, fps && { fps }, timestamps && 'timestamps'];
+  return [...content, ...sampling, ...more.filter(Boolean)];
 }

@@ -2,6 +2,7 @@
 import type { Cue } from '../../shared/arena/types';
 import type { Overlay, SentMedia } from '../../shared/calls';
 import type { View } from '../../shared/geometry';
+import { framesAtRate } from '../../shared/timeline';
 
 export interface MediaRequest {
   path: string;
@@ -11,6 +12,10 @@ export interface MediaRequest {
   frames: number;
   /** Takes no more frames than the video has whole seconds. */
   perSecond?: boolean;
+  /** Takes this many for each second, and `frames` at most. */
+  fps?: number;
+  /** Each frame follows a line that gives its time. */
+  timestamps?: boolean;
   subtitles?: Cue[];
   spacing?: 'recent';
   overlay?: Overlay;
@@ -45,6 +50,14 @@ export interface MediaAsFile {
 
 export type MediaLoader = (request: MediaRequest) => Promise<LoadedMedia>;
 
-export function framesWanted({ frames, perSecond }: MediaRequest, { duration }: { duration: number }): number {
+/** What the request's frame rate would give, were there no most. Undefined where it has none. */
+export function framesAtItsRate({ fps, start = 0, end }: MediaRequest, { duration }: { duration: number }) {
+  return fps && framesAtRate(Math.min(end ?? duration, duration) - start, fps);
+}
+
+export function framesWanted(request: MediaRequest, { duration }: { duration: number }): number {
+  const { frames, perSecond } = request;
+  const atRate = framesAtItsRate(request, { duration });
+  if (atRate) return Math.min(frames, atRate);
   return perSecond ? Math.max(1, Math.min(frames, Math.floor(duration))) : frames;
 }

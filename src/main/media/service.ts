@@ -5,7 +5,7 @@ import { AppError } from '../../shared/errors';
 import { ringRadius } from '../../shared/gaze';
 import { fitInside } from '../../shared/geometry';
 import { scrambled } from '../../shared/stats/random';
-import { sampleFrames } from '../../shared/timeline';
+import { sampleAtRate, sampleFrames } from '../../shared/timeline';
 import { hashOf } from '../formats/hash';
 import { Memo } from '../formats/memo';
 import { statOf } from '../formats/source';
@@ -17,12 +17,19 @@ import { hardwareSetting } from './decoder';
 import { Fingerprints, type FirstContent, whilePresent } from './fingerprint';
 import { FrameSource, type Look, type Video } from './frame-source';
 import { gazeTrack, overlayKey } from './gaze-track';
-import { interleave } from './interleave';
+import { interleave, withTimestamps } from './interleave';
 import { paintOverlay } from './overlay';
 import { PictureSource } from './picture-source';
 import { headerSeconds, type Probe, probeName, probeVideo, probeWarnings } from './probe';
 import { ReadAhead } from './read-ahead';
-import { framesWanted, type LoadedMedia, type MediaAsFile, type MediaLoader, type MediaRequest } from './request';
+import {
+  framesAtItsRate,
+  framesWanted,
+  type LoadedMedia,
+  type MediaAsFile,
+  type MediaLoader,
+  type MediaRequest,
+} from './request';
 import { type MediaKey, mediaKey } from './request-key';
 
 export type { LoadedMedia, MediaAsFile, MediaLoader, MediaRequest };
@@ -31,8 +38,14 @@ export type { LoadedMedia, MediaAsFile, MediaLoader, MediaRequest };
 const SHARE_AHEAD = 0.25;
 const PROBES_AT_ONCE = 4;
 
-const indicesFor = (request: MediaRequest, probe: Probe): number[] =>
-  sampleFrames(probe.times, framesWanted(request, probe), request.start, request.end, request.spacing);
+/** A video that is too long for the frame rate gets its most frames spread over all of it. */
+function indicesFor(request: MediaRequest, probe: Probe): number[] {
+  const { fps, start, end, spacing } = request;
+  const wanted = framesWanted(request, probe);
+  return fps && !spacing && wanted === framesAtItsRate(request, probe)
+    ? sampleAtRate(probe.times, fps, wanted, start, end)
+    : sampleFrames(probe.times, wanted, start, end, spacing);
+}
 
 export class MediaService {
   readonly fingerprints: Fingerprints;
@@ -188,6 +201,8 @@ export class MediaService {
     if (end !== undefined && end > probe.duration + 0.05)
       warnings.push(`${name} ends at ${length}, before the end of an item's window.`);
     if (frames.length < wanted) warnings.push(`${name} gave ${frames.length} of the ${wanted} frames wanted.`);
+    if (wanted < (framesAtItsRate(request, probe) ?? 0))
+      warnings.push(`A video too long for ${request.fps} fps got ${wanted} frames, spread over all of it.`);
     const pictures = decoded.filter((jpeg) => jpeg !== null);
     const content = interleave(
       frames.map(({ time }, position) => ({ time, picture: pictures[position] as Buffer })),
@@ -205,10 +220,16 @@ export class MediaService {
         revision: look.revision,
         ...fitInside(probe, maxSide),
         frames,
+        timestamps: request.timestamps || undefined,
         subtitles: lines.length ? lines : undefined,
       },
       pictures,
-      content,
+      content: request.timestamps
+        ? withTimestamps(
+            content,
+            frames.map(({ time }) => time),
+          )
+        : content,
       warnings,
     };
   }

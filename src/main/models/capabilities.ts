@@ -31,6 +31,7 @@ export interface ModelCapabilities {
   warnings: string[];
   takesTools: boolean;
   takesSeveralMedia: boolean;
+  takesSeed: boolean;
   /** It can answer a request that has `labels`. */
   givesLikelihoods: boolean;
   /** The values of a request's `delivery` that it can serve. */
@@ -94,6 +95,7 @@ export function capabilitiesOf(entry: ModelEntry, model: string, location: strin
     formerLimits: formerLimitsOf(entry, model),
     warnings: samplingWarnings(entry, model, location),
     takesTools: type !== 'python',
+    takesSeed: type !== 'claude' && type !== 'builtin',
     givesLikelihoods: isLocal,
     // The blind baseline looks at none.
     takesSeveralMedia: served || isLocal || (type === 'builtin' && model === 'blind'),

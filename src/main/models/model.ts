@@ -2,6 +2,7 @@ import type { CallRecord, Reply, ToolCall, Usage } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { Rates } from '../../shared/models';
 import type { ModelIdentity } from '../../shared/runs';
+import { hashOf } from '../formats/hash';
 import type { MediaAsFile, MediaRequest } from '../media/service';
 import type { BatchClient } from './batch/types';
 import { plausible } from './usage';
@@ -38,6 +39,21 @@ export interface ModelRequest {
   delivery?: 'url' | 'file';
   /** Asks how likely a reply is to begin with each of these, in place of a generated one. */
   labels?: string[];
+  /** For a model that takes one. Use `seedOf`. A reply to an equal request with another seed serves, unless `scope` differs. */
+  seed?: number;
+  /** Which repeat of the request this is, if not the first. No two repeats share a reply. */
+  repeat?: number;
+  /** Never sent. Only a reply to a request with an equal scope serves. */
+  scope?: object;
+}
+
+const SEEDS = 2 ** 31;
+
+/** Each repeat has a seed of its own, or all would get one reply. `configured` is the model's own. */
+export function seedOf({ seed: given, repeat }: ModelRequest, configured?: unknown): number | undefined {
+  const seed = given ?? (repeat && typeof configured === 'number' ? configured : undefined);
+  if (seed === undefined) return undefined;
+  return (repeat ? Number.parseInt(hashOf([seed, repeat]).slice(0, 8), 16) : seed) % SEEDS;
 }
 
 /** A JPEG, a line of text, or a picture's address. */

@@ -53,9 +53,13 @@ export class RefusedParameters {
     }
   }
 
-  /** What to send now. */
-  parameters(): Parameters {
-    const sent = Object.entries(this.configured).flatMap(([name, value]) => {
+  private wanted(seed: number | undefined): Parameters {
+    return seed === undefined ? this.configured : { ...this.configured, seed };
+  }
+
+  /** What to send now. `seed` is a request's own. */
+  parameters(seed?: number): Parameters {
+    const sent = Object.entries(this.wanted(seed)).flatMap(([name, value]) => {
       if (!this.refused.includes(name)) return [[name, value]];
       return name in OTHER_NAME ? [[OTHER_NAME[name], value]] : [];
     });
@@ -63,19 +67,24 @@ export class RefusedParameters {
   }
 
   /** What differs from the config, in words for the run's record. */
-  notes(): string[] {
+  notes(seed?: number): string[] {
+    const wanted = this.wanted(seed);
     return this.refused
-      .filter((name) => name in this.configured)
+      .filter((name) => name in wanted)
       .map((name) =>
         name in OTHER_NAME
           ? `The server refused ${name}, so it is sent as ${OTHER_NAME[name]}.`
-          : `The server refused ${name} ${JSON.stringify(this.configured[name])}, so it is left out and the server's own applies.`,
+          : `The server refused ${name} ${JSON.stringify(wanted[name])}, so it is left out and the server's own applies.`,
       );
   }
 
   /** Whether the request that had `sent` is worth making again. */
   learn(name: string, sent: Parameters): boolean {
-    if (!(name in sent && name in this.configured) || !(name in OTHER_NAME || OPTIONAL.includes(name))) return false;
+    if (
+      !(name in sent && (name in this.configured || name === 'seed')) ||
+      !(name in OTHER_NAME || OPTIONAL.includes(name))
+    )
+      return false;
     if (!this.refused.includes(name)) this.keep([...this.refused, name]);
     return !(name in this.parameters());
   }

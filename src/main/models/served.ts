@@ -5,7 +5,7 @@ import { anthropicProvider } from './anthropic';
 import { batchSupport, ServedBatches } from './batch/client';
 import { Endpoints } from './endpoints';
 import { geminiProvider } from './gemini';
-import { type CallContext, CallError, type Model, type ModelRequest, type RateLimiter, textOf } from './model';
+import { type CallContext, CallError, type Model, type ModelRequest, type RateLimiter, seedOf, textOf } from './model';
 import { ollamaProvider } from './ollama';
 import { openAiProvider } from './openai';
 import type { Provider } from './provider';
@@ -67,10 +67,23 @@ export class ServedModel {
     this.batch = batchSupport(settings.provider, settings.options) && new ServedBatches(settings.provider, this);
   }
 
+  /** Anthropic's API has no seed. */
+  private seedFor(request: ModelRequest): number | undefined {
+    const { provider, options } = this.settings;
+    return provider === 'anthropic' ? undefined : seedOf(request, options.parameters.seed);
+  }
+
   /** The API that a request goes to, and the options that it goes with now. */
   route(request: ModelRequest, server = this.settings.options.server): { provider: Provider; options: ServerOptions } {
     const { key, uploads, secrets, settings, refusedParameters: refused } = this;
-    const options = { ...settings.options, server, key, parameters: refused.parameters(), uploads, secrets };
+    const options = {
+      ...settings.options,
+      server,
+      key,
+      parameters: refused.parameters(this.seedFor(request)),
+      uploads,
+      secrets,
+    };
     const leavesChat =
       settings.provider === 'chat' &&
       (needsResponses(request, options) || refused.refusesChat(Boolean(request.tools?.length)));
@@ -90,7 +103,7 @@ export class ServedModel {
   private async send(server: string, request: ModelRequest, context: CallContext, forced?: Provider): Promise<Reply> {
     const { provider: usual, options } = this.route(request, server);
     const provider = forced ?? usual;
-    const notes = this.refusedParameters.notes();
+    const notes = this.refusedParameters.notes(this.seedFor(request));
     const call = async () => {
       const response = await provider.send(await provider.bodyOf(request, context, options), options, context.signal);
       return provider.replyOf(response, request.turns?.length ?? 0, options);

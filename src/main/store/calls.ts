@@ -154,7 +154,7 @@ export class CallStore {
     return this.db.get('SELECT 1 FROM calls WHERE run_id = ? AND job = ? AND step = ?', runId, job, step) !== undefined;
   }
 
-  /** For each turn of each job's newest `step`, the call that paid for it: itself, or the one that it was copied from. */
+  /** For each turn of each job's newest `step`, in every attempt, the call that paid for it: itself, or the one that it was copied from. */
   paidFor(runId: number, step: string): PaidCall[] {
     return this.db.all(
       `SELECT turn.job, paid.cost AS dollars, paid.input_tokens AS input, paid.output_tokens AS output, nullif(paid.seconds, 0) AS seconds
@@ -162,7 +162,8 @@ export class CallStore {
          (SELECT max(id) FROM calls WHERE request_key = turn.request_key AND usable = 1 AND cached = 0 AND id < turn.id))
        WHERE turn.id IN (SELECT max(id) FROM calls WHERE run_id = @runId AND reply IS NOT NULL GROUP BY job, step)
          AND turn.step GLOB @step || '*'
-         AND turn.id >= (SELECT max(id) FROM calls WHERE run_id = @runId AND job = turn.job AND step = @step)`,
+         AND turn.id >= (SELECT max(id) FROM calls WHERE run_id = @runId AND job = turn.job
+           AND step = substr(turn.step, 1, instr(turn.step || '-', '-') - 1))`,
       { runId, step },
     );
   }
@@ -188,7 +189,7 @@ export class CallStore {
 
   /** Of the newest `most` replies that were bought from `model` as the run's judge, or else in another part. */
   outputTokens(runId: number, model: string, ofJudge: boolean, most: number): number[] {
-    const sql = `SELECT output_tokens AS tokens FROM calls INDEXED BY calls_run WHERE run_id = ? AND model = ? AND (step = 'verdict') = ?
+    const sql = `SELECT output_tokens AS tokens FROM calls INDEXED BY calls_run WHERE run_id = ? AND model = ? AND (step GLOB 'verdict*') = ?
        AND attempts > 0 AND error IS NULL AND input_tokens > 0 ORDER BY id DESC LIMIT ?`;
     return this.db.all<{ tokens: number }>(sql, runId, model, Number(ofJudge), most).map(({ tokens }) => tokens);
   }

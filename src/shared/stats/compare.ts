@@ -1,6 +1,7 @@
 import type { SampleScore } from '../outcomes';
 import { clusteredDifference, toClusters } from './interval';
-import { headlineMetric, headlineOf, type Metric, termsOf } from './metrics';
+import { headlineMetric, headlineOf, type Metric, type Term, termsOf } from './metrics';
+import { meansByRepeat, varianceOfMean } from './repeats';
 
 /**
  * Between two equal runs, each video favours one as if by the toss of a coin, and five tosses all fall the same way
@@ -44,11 +45,13 @@ export interface SettingDifference {
   b: unknown;
 }
 
-interface Pair {
+export interface Pair {
   score: SampleScore;
   a: number;
   b: number;
   weight: number;
+  /** Each side's value in each of its repeats, if it has any. */
+  repeats?: Record<'a' | 'b', Term['repeats']>;
 }
 
 /** Drops the noise of floating point, so that equal scores are equal, and keeps all that any display could show. */
@@ -70,14 +73,14 @@ function inCommon(first: readonly SampleScore[], second: readonly SampleScore[])
 }
 
 function toPairs(metric: Metric, first: readonly SampleScore[], second: readonly SampleScore[]): Pair[] {
-  const others = new Map(termsOf(metric, second).map(({ score, value }) => [score.id, value]));
-  return termsOf(metric, first).flatMap(({ score, value: a, weight }) => {
+  const others = new Map(termsOf(metric, second).map((term) => [term.score.id, term]));
+  return termsOf(metric, first).flatMap(({ score, value: a, weight, repeats }) => {
     const b = others.get(score.id);
-    return b === undefined ? [] : { score, a, b, weight };
+    return b === undefined ? [] : { score, a, b: b.value, weight, repeats: { a: repeats, b: b.repeats } };
   });
 }
 
-function difference(pairs: Pair[]): PairedTask {
+export function difference(pairs: Pair[]): PairedTask {
   const mean = (side: 'a' | 'b') =>
     settled((100 * pairs.reduce((sum, pair) => sum + pair.weight * pair[side], 0)) / pairs.length);
   const clusters = toClusters(
@@ -86,7 +89,11 @@ function difference(pairs: Pair[]): PairedTask {
     (pair) => pair.b - pair.a,
     (pair) => pair.weight,
   );
-  const { value, low, high, p } = clusteredDifference(clusters);
+  const betweenRepeats = (side: 'a' | 'b') =>
+    varianceOfMean(
+      meansByRepeat(pairs.map((pair) => ({ value: pair[side], weight: pair.weight, repeats: pair.repeats?.[side] }))),
+    );
+  const { value, low, high, p } = clusteredDifference(clusters, betweenRepeats('a') + betweenRepeats('b'));
   const enough = clusters.length >= FEWEST_VIDEOS;
   const shown = low > 0 ? 'better' : high < 0 ? 'worse' : 'unclear';
   return {

@@ -53,13 +53,17 @@ function moments(clusters: Cluster[]) {
 /**
  * A share from 0 to 1 with its 95% interval: Wilson's, on the number of independent items that the clusters are worth.
  * Where all are right or all wrong the variance says nothing, so each cluster counts as one item.
+ * `betweenRepeats` is variance to add, where the share is a mean over repeats of a run.
  */
-export function clusteredShare(clusters: Cluster[]): Estimate {
+export function clusteredShare(clusters: Cluster[], betweenRepeats = 0): Estimate {
   const { size, mean, variance } = moments(clusters);
   if (clusters.length < 2) return { value: mean, low: 0, high: 1 };
   const spread = mean * (1 - mean);
+  const items = Math.min(size, spread / variance);
   const worth =
-    spread === 0 ? clusters.length : Math.min(size, spread / variance) * (Z / tQuantile(clusters.length - 1)) ** 2;
+    spread === 0
+      ? clusters.length
+      : (items / (1 + (items * betweenRepeats) / spread)) * (Z / tQuantile(clusters.length - 1)) ** 2;
   const pull = Z ** 2 / worth;
   const centre = (mean + pull / 2) / (1 + pull);
   const half = (Z * Math.sqrt(spread / worth + pull / (4 * worth))) / (1 + pull);
@@ -90,14 +94,14 @@ export function tTail(t: number, freedom: number): number {
  * freedom are those of the equal clusters that these are worth. Without both, two long videos among eighteen short ones
  * make equal models look different in over a fifth of trials.
  */
-export function clusteredDifference(clusters: Cluster[]): Estimate & { p: number } {
+export function clusteredDifference(clusters: Cluster[], betweenRepeats = 0): Estimate & { p: number } {
   const { size, mean } = moments(clusters);
   if (clusters.length < 2) return { value: mean, low: -1, high: 1, p: 1 };
   const total = (term: (cluster: Cluster) => number) => clusters.reduce((sum, cluster) => sum + term(cluster), 0);
   const squares = total((cluster) => (cluster.sum - mean * cluster.size) ** 2 / (1 - cluster.size / size));
   const freedom = Math.max(1, Math.round(size ** 2 / total((cluster) => cluster.size ** 2)) - 1);
   // Clusters that happen to agree show no variance, which is not certainty: the error is at least one item's worth.
-  const error = Math.max(Math.sqrt(squares), 1) / size;
+  const error = Math.sqrt(Math.max(squares, 1) + betweenRepeats * size ** 2) / size;
   const half = tQuantile(freedom) * error;
   const p = tTail(mean / error, freedom);
   return { value: mean, low: Math.max(-1, mean - half), high: Math.min(1, mean + half), p };

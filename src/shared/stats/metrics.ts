@@ -1,6 +1,7 @@
 // A metric turns scores into one figure. Each is a weighted mean over items, so all share one interval and one paired test.
 import { creditOf, type SampleScore } from '../outcomes';
 import { clusteredShare, toClusters } from './interval';
+import { byRepeat, meansByRepeat, varianceOfMean } from './repeats';
 import { matchedGroups } from './sets';
 
 export const METRIC_KINDS = ['mean', 'all-right', 'precision', 'recall'] as const;
@@ -43,6 +44,8 @@ export interface Figure {
   high: number;
   items: number;
   detail: boolean;
+  /** In a run with repeats: the figure in each. */
+  repeats?: number[];
 }
 
 /** An item's part in a figure. The weights add up to the number of items. */
@@ -50,6 +53,8 @@ export interface Term {
   score: SampleScore;
   value: number;
   weight: number;
+  /** In a run with repeats: its value in each. */
+  repeats?: number[];
 }
 
 export const ACCURACY: Metric = { name: 'accuracy', title: 'Accuracy' };
@@ -95,7 +100,25 @@ function weighted(terms: Term[], [facet, ...inner]: string[], total: number): Te
   return [...groups.values()].flatMap((members) => weighted(members, inner, total / groups.size));
 }
 
+/** One term an item, whose weighted mean is the mean of the repeats' figures. */
+function averaged(repeats: Term[][]): Term[] {
+  const items = Map.groupBy(
+    repeats.flatMap((terms, repeat) => terms.map((term) => ({ ...term, repeat, weight: term.weight / terms.length }))),
+    ({ score }) => score.id,
+  );
+  const merged = [...items.values()].map((terms): Term => {
+    const weight = terms.reduce((sum, term) => sum + term.weight, 0);
+    const first = terms[0] as Term;
+    const value = first.value + terms.reduce((sum, term) => sum + term.weight * (term.value - first.value), 0) / weight;
+    const inEach = repeats.map((_, repeat) => terms.find((term) => term.repeat === repeat)?.value ?? value);
+    return { score: first.score, value, weight, repeats: inEach };
+  });
+  return weighted(merged, [], merged.length);
+}
+
 export function termsOf(metric: Metric, scores: readonly SampleScore[]): Term[] {
+  const repeats = byRepeat(scores);
+  if (repeats.length > 1) return averaged(repeats.map((repeat) => termsOf(metric, repeat)));
   const filters = Object.entries(metric.where ?? {}).map(([facet, values]) => ({ facet, values: [values].flat() }));
   const kept = scores.filter((score) =>
     filters.every(({ facet, values }) => values.includes(facetOf(score, facet) ?? '')),
@@ -114,9 +137,13 @@ export function figureOf(metric: Metric, scores: readonly SampleScore[]): Figure
     ({ value }) => value,
     ({ weight }) => weight,
   );
-  const { value, low, high } = clusteredShare(clusters);
+  const repeats = meansByRepeat(terms);
+  const { value, low, high } = clusteredShare(clusters, varianceOfMean(repeats));
   const { name, title = name, detail = false } = metric;
-  return { name, title, value: 100 * value, low: 100 * low, high: 100 * high, items: terms.length, detail };
+  return {
+    ...{ name, title, value: 100 * value, low: 100 * low, high: 100 * high, items: terms.length, detail },
+    ...(repeats.length > 0 && { repeats: repeats.map((figure) => 100 * figure) }),
+  };
 }
 
 /** With each metric that has `by` replaced by one for each value. */

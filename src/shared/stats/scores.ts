@@ -1,5 +1,7 @@
 import { creditOf, type Outcome, type SampleScore } from '../outcomes';
+import { round } from '../text';
 import { type Cluster, clusteredShare, toClusters } from './interval';
+import { byRepeat, varianceOfMean } from './repeats';
 import { type SearchScores, searchScores } from './search';
 import { matchedGroups } from './sets';
 
@@ -36,8 +38,8 @@ export interface TaskScores extends Tally {
   sets: (Share & { oneAnswer: number }) | null;
 }
 
-export function share(clusters: Cluster[]): Share {
-  const { value, low, high } = clusteredShare(clusters);
+export function share(clusters: Cluster[], betweenRepeats = 0): Share {
+  const { value, low, high } = clusteredShare(clusters, betweenRepeats);
   return {
     total: clusters.reduce((sum, cluster) => sum + cluster.size, 0),
     correct: clusters.reduce((sum, cluster) => sum + cluster.sum, 0),
@@ -47,14 +49,24 @@ export function share(clusters: Cluster[]): Share {
   };
 }
 
+/** With repeats, its counts are means over them. */
 export function tally(samples: readonly SampleScore[]): Tally {
-  const having = (outcome: Outcome) => samples.filter((sample) => sample.outcome === outcome).length;
+  const repeats = byRepeat(samples);
+  const counted = (test: (sample: SampleScore) => boolean) =>
+    round(repeats.reduce((sum, scores) => sum + scores.filter(test).length, 0) / repeats.length);
+  const having = (outcome: Outcome) => counted((sample) => sample.outcome === outcome);
+  const accuracyOf = (scores: readonly SampleScore[]) =>
+    scores.reduce((sum, score) => sum + creditOf(score), 0) / scores.length;
+  const betweenRepeats = repeats.length > 1 ? varianceOfMean(repeats.map(accuracyOf)) : 0;
   const byHand = samples.filter((sample) => sample.byHand).length;
   return {
-    ...share(toClusters(samples, (sample) => sample.cluster, creditOf)),
+    ...share(
+      toClusters(samples, (sample) => sample.cluster, creditOf),
+      betweenRepeats,
+    ),
     correct: having('correct'),
-    ties: samples.filter((sample) => sample.tieCredit !== undefined).length,
-    matched: samples.filter((sample) => sample.matched).length,
+    ties: counted((sample) => sample.tieCredit !== undefined),
+    matched: counted((sample) => sample.matched),
     unread: having('unread'),
     failed: having('failed'),
     ...(byHand > 0 && { byHand }),
@@ -70,7 +82,8 @@ export function answeredAccuracy({ total, accuracy, failed }: Tally): number {
 }
 
 function setScores(samples: readonly SampleScore[]): TaskScores['sets'] {
-  const groups = matchedGroups(samples);
+  const repeats = byRepeat(samples);
+  const groups = repeats.flatMap(matchedGroups);
   const counted = groups.filter((group) => group.counts);
   if (counted.length === 0) return null;
   const clusters = toClusters(
@@ -78,11 +91,16 @@ function setScores(samples: readonly SampleScore[]): TaskScores['sets'] {
     (group) => group.set,
     (group) => Number(group.allCorrect),
   );
-  return { ...share(clusters), oneAnswer: groups.filter((group) => group.oneAnswer).length };
+  const mean = (sum: number) => sum / repeats.length;
+  const scores = share(clusters.map(({ sum, size }) => ({ sum: mean(sum), size: mean(size) })));
+  const oneAnswer = round(mean(groups.filter((group) => group.oneAnswer).length));
+  return { ...scores, total: round(scores.total), correct: round(scores.correct), oneAnswer };
 }
 
 function detection(samples: readonly SampleScore[]): TaskScores['detection'] {
-  const alerts = samples.flatMap((sample) => (sample.yesNo?.isTestPoint ? sample.yesNo : []));
+  const alerts = byRepeat(samples)
+    .flat()
+    .flatMap((sample) => (sample.yesNo?.isTestPoint ? sample.yesNo : []));
   const [due, given] = [alerts.filter((alert) => alert.due), alerts.filter((alert) => alert.given)];
   const ratio = (whole: number) => (whole ? (100 * due.filter((alert) => alert.given).length) / whole : 0);
   return alerts.length

@@ -80,6 +80,7 @@ export function reportSheet({
     ...toSheet(benchmark, reader, tasks),
     headline: round(headline.value),
     headline_metric: headline.name,
+    headline_repeats: headline.repeats?.map((figure) => round(figure)),
     metrics: Object.fromEntries(metrics.map(({ name, value }) => [name, round(value)])),
     metric_intervals: Object.fromEntries(
       [headline, ...metrics].map(({ name, low, high }) => [name, { low: round(low), high: round(high) }]),

@@ -23,7 +23,7 @@ export function costOfAnswers(services: Services, run: Run, items: Item[]): Comp
   if (run.imported) return { dollars: null, tokens: null, seconds: null };
   const jobs = new Set(items.map((item) => jobOf(item, run)));
   const calls = services.store.calls.paidFor(run.id, STEPS.answer).filter(({ job }) => jobs.has(job));
-  const answered = new Set(calls.map(({ job }) => job)).size;
+  const answered = new Set(calls.map(({ job }) => job)).size * (run.settings.repeats ?? 1);
   const perThousand = (measure: (call: PaidCall) => number | null) => {
     const values = calls.map(measure).filter((value) => value !== null);
     if (answered === 0 || values.length < calls.length) return null;

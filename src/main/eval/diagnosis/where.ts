@@ -23,7 +23,8 @@ export function answerAndKey({
   const labels = kind === 'choice' ? options.map(({ label }) => label) : ['yes', 'no'];
   const choices = kind === 'choice' ? labels.map((_, index) => letter(index)) : labels;
   const named = (label: string | null) => choices[labels.indexOf(label ?? '')] ?? NO_ANSWER;
-  return { answer: named(score.chosen), key: named(key), choices };
+  // Only the first attempt had the options under their own labels.
+  return { answer: named((score.attempts?.[0] ?? score).chosen), key: named(key), choices };
 }
 
 /** How a reply fell short of an answer, if it did. */

@@ -1,8 +1,9 @@
 // Finds the runs that FrameJudge itself exported among a source's files: log folders, and results with a run file.
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { attemptsOf } from '../../../shared/attempts';
 import { AppError } from '../../../shared/errors';
 import { allMedia, type Finding, type Item } from '../../../shared/items';
-import type { ExportedRuns, ResultSet } from '../../datasets/format';
+import type { ExportedRuns, ResultEntry, ResultSet } from '../../datasets/format';
 import { answerOf } from '../../datasets/replies';
 import { hashOf } from '../../formats/hash';
 import { holds, isFile, type Source, type SourceFile } from '../../formats/source';
@@ -11,7 +12,7 @@ import { verdictRequest } from '../steps';
 import { FORMAT, LOG_MEMBER, RESULTS_FILE, readLog, sampleName } from './format';
 import { benchmarkIn, recordIn } from './log-results';
 import { settingsIn } from './older-logs';
-import type { ResultRecord, RunRecord } from './record';
+import type { AttemptRecord, ResultRecord, RunRecord } from './record';
 import { openRunFile, runFilesFor } from './run-file';
 
 type Found = ExportedRuns['runs'][number];
@@ -23,8 +24,8 @@ const warning = (message: string): Finding => ({ item: null, rule: 'run-file', s
 function runOf(path: string, head: Head, record: RunRecord, results: ResultRecord[], pictures = new Map()): Found {
   const { settings, judge, reader, definition } = record;
   const benchmark = benchmarkIn(head.benchmark, definition);
-  const entries = results.map(({ item, reply, error, absent, verdict, label, recorded = null }) => {
-    const entry = { item, reply: reply && (reply.text ?? ''), recorded, absent, whole: reply, error, label };
+  const entryOf = (item: Item, { reply, error, absent, verdict, recorded }: AttemptRecord): ResultEntry => {
+    const entry = { item, reply: reply && (reply.text ?? ''), recorded: recorded ?? null, absent, whole: reply, error };
     if (!verdict || !judge) return entry;
     const rule = gradeItem(benchmark, item, answerOf(entry), reader, settings.search?.multipleChoice);
     if (rule.forJudge === undefined) return entry;
@@ -33,6 +34,13 @@ function runOf(path: string, head: Head, record: RunRecord, results: ResultRecor
     const { inputHash } = verdictRequest(benchmark, item, rule.forJudge, judge);
     const usable = verdict.text !== null && benchmark.scorer.judge.score(item, rule, verdict.text) !== null;
     return { ...entry, verdict: { ...verdict, inputHash, usable } };
+  };
+  const entries = results.map(({ item, label, further = [], ...first }) => {
+    const [, ...asked] = attemptsOf(item, settings);
+    if (asked.length !== further.length)
+      throw new AppError('input', `${path} lacks repeats or rotations of ${item.id}. Export the run again.`);
+    const later = further.map((attempt, index) => entryOf(asked[index] as Item, attempt));
+    return { ...entryOf(item, first), label, ...(later.length > 0 && { further: later }) };
   });
   const pathOf = (name: string) => {
     const paths = ['.', 'videos'].map((folder) => resolve(dirname(path), folder, name));

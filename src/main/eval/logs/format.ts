@@ -45,6 +45,19 @@ const toolStepSchema = z.object({
     .optional(),
 });
 
+/** A repeat or rotation. `read` and `chosen` are in the labels of the question's own order. */
+const attemptSchema = z.object({
+  repeat: whole,
+  rotation: whole,
+  outcome: z.enum(OUTCOMES),
+  read: z.string().nullable(),
+  chosen: z.string().nullable(),
+  matched: z.boolean(),
+  why: z.string(),
+  tieCredit: z.number().optional(),
+  values: z.record(z.string(), z.number()).optional(),
+});
+
 export const sampleSchema = z.object({
   index: whole,
   id: z.string(),
@@ -72,6 +85,8 @@ export const sampleSchema = z.object({
   matched: z.boolean(),
   tie_credit: z.number().optional(),
   why: z.string(),
+  /** Where it was asked several times. Its prompt, reply and frames are those of the first. */
+  attempts: z.array(attemptSchema).optional(),
   judge_result: z.object({ model: z.string(), reply: z.string() }).nullable(),
   /** Null without a known target, or without tools. */
   found_target: z.boolean().nullable(),

@@ -15,8 +15,7 @@ export const benchmarkIn = (benchmark: string, definition: RunRecord['definition
 
 /** A search's outcome and its use of tools count as recorded, since its turns are not imported. So does any outcome in an older log. */
 export function recordIn(sample: Sample, { settings, record: run }: LogHead): ResultRecord {
-  const { matched, reply, turns, tool_steps: steps } = sample;
-  const outcome = sample.machine_outcome ?? sample.outcome;
+  const { reply, turns, tool_steps: steps } = sample;
   const isSearch = settings.search !== undefined;
   const record = sample.record ?? {
     item: itemIn(sample, isSearch),
@@ -25,10 +24,15 @@ export function recordIn(sample: Sample, { settings, record: run }: LogHead): Re
   };
   if (record.recorded || (run && !isSearch)) return record;
   const search = { calls: turns.length, ...toolUse(steps), found: sample.found_target, ...sample.tokens };
-  const correct = outcome === 'correct' || (outcome === 'wrong' ? false : null);
+  const [first = { ...sample, outcome: sample.machine_outcome ?? sample.outcome }, ...later] = sample.attempts ?? [];
+  const verdictOf = ({ outcome, matched }: Pick<Sample, 'outcome' | 'matched'>) => ({
+    correct: outcome === 'correct' || (outcome === 'wrong' ? false : null),
+    matched,
+  });
   return {
     ...record,
-    recorded: { correct, matched, judge: sample.judge_result?.reply, search: isSearch ? search : undefined },
+    recorded: { ...verdictOf(first), judge: sample.judge_result?.reply, search: isSearch ? search : undefined },
+    further: record.further?.map((attempt, index) => ({ ...attempt, recorded: verdictOf(later[index] ?? first) })),
   };
 }
 
@@ -47,6 +51,7 @@ export function resultsOf({ head, samples }: Log) {
       tieCredit,
       absent,
       machineOutcome: sample.machine_outcome,
+      attempts: sample.attempts,
     };
     const times = sample.frames.flatMap(({ time, media = sample.media }) =>
       media === sample.media ? (time ?? []) : [],

@@ -9,6 +9,7 @@ import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { PROMPT_SOURCES, ringSchema, runRequestSchema, selectionSchema } from '../../../shared/requests';
 import type { JudgeSettings, RunSettings } from '../../../shared/runs';
 import type { Run } from '../../store/runs';
+import { type AttemptDetail, eachAttempt } from '../attempt-details';
 import type { Benchmark } from '../benchmark';
 import type { SampleDetail } from '../gradebook';
 
@@ -73,6 +74,10 @@ export const settingsSchema: z.ZodType<RunSettings> = z.object({
   options: runRequestSchema.shape.options,
   textOnly: flag,
   likelihood: flag,
+  repeats: runRequestSchema.shape.repeats,
+  seed: runRequestSchema.shape.seed,
+  circular: flag,
+  step: runRequestSchema.shape.step,
   search: z
     .looseObject({ tools: z.object({ box: boxFormat, black: flag }).optional(), nullRetries: number })
     .optional(),
@@ -114,8 +119,7 @@ const recorded = z.object({
   search: search.optional(),
 });
 
-export const resultRecordSchema = z.object({
-  item,
+const attemptSchema = z.object({
   reply: reply.nullable(),
   error: text.optional(),
   /** It failed because its video was missing. */
@@ -124,6 +128,14 @@ export const resultRecordSchema = z.object({
   verdict: z.object({ text: text.nullable(), error: text.optional() }).optional(),
   /** For results that were themselves imported: the verdict in their file. */
   recorded: recorded.optional(),
+});
+export type AttemptRecord = z.infer<typeof attemptSchema>;
+
+export const resultRecordSchema = z.object({
+  item,
+  ...attemptSchema.shape,
+  /** The repeats and rotations after the first, in the order of `attemptsOf`. */
+  further: z.array(attemptSchema).optional(),
   label: labelSchema.optional(),
 });
 export type ResultRecord = z.infer<typeof resultRecordSchema>;
@@ -135,16 +147,12 @@ export const runRecord = ({ definition }: Benchmark, run: Run, reader: ReaderNam
   reader,
 });
 
-export function resultRecord(
-  { sourceKey, ...item }: Item,
-  { answer, verdict, score, label }: SampleDetail,
-): ResultRecord {
+function attemptRecord({ sourceKey }: Item, { answer, verdict, score }: AttemptDetail): AttemptRecord {
   // A recorded verdict was ruled on the source's key, so where that has been corrected, the score stands for it.
   const outcome = score.machineOutcome ?? score.outcome;
   const correct = outcome === 'correct' || (outcome === 'wrong' ? false : null);
   const regraded = sourceKey === undefined ? {} : { correct, matched: score.matched };
   return {
-    item,
     reply: answer.reply && reply.parse(answer.reply),
     error: answer.error ?? undefined,
     absent: score.absent || undefined,
@@ -152,7 +160,16 @@ export function resultRecord(
       ? { text: verdict.reply && (verdict.reply.text ?? ''), error: verdict.error ?? undefined }
       : undefined,
     recorded: answer.recorded ? { ...answer.recorded, ...regraded } : undefined,
-    label: Object.keys(label).length ? label : undefined,
+  };
+}
+
+export function resultRecord(asked: Item, detail: SampleDetail): ResultRecord {
+  const { sourceKey, ...item } = asked;
+  const [first, ...further] = eachAttempt(detail).map((attempt) => attemptRecord(asked, attempt));
+  return {
+    ...{ item, ...(first as AttemptRecord) },
+    further: further.length ? further : undefined,
+    label: Object.keys(detail.label).length ? detail.label : undefined,
   };
 }
 

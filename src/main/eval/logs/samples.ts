@@ -122,6 +122,7 @@ export class RunSamples {
       matched: score.matched,
       tie_credit: score.tieCredit,
       why: hasChanged ? `${score.why} ${item.media.name} has changed since the model saw it.` : score.why,
+      attempts: score.attempts,
       judge_result: typeof judge === 'string' ? { model: verdict?.model ?? 'recorded', reply: judge } : null,
       found_target: (answer.recorded?.search ?? { found }).found,
       tokens: { input, output },

@@ -73,12 +73,16 @@ export function modelsOf({ models }: Services, run: Run): Pick<RunRequest, 'mode
 /** The request for the whole run, with `changes`. */
 function changedRequest(services: Services, run: Run, item: Item, changes: TrialChanges): RunRequest {
   const { datasets } = services.store;
-  const { recordedPrompts, label, ...request } = requestOf(datasets.byId(run.datasetId).name, run);
+  const { recordedPrompts, label, step, repeats, circular, ...request } = requestOf(
+    datasets.byId(run.datasetId).name,
+    run,
+  );
   const usual = modelsOf(services, run);
   const { model = usual.model, judge = usual.judge, frames = request.frames, maxSide = request.maxSide } = changes;
   const { system, template } = promptsOf(services, run, model);
   return {
     ...{ ...request, model, judge, frames, maxSide },
+    ...(model === run.model && step !== undefined && { step, label }),
     dataFormat: model === run.model ? request.dataFormat : undefined,
     allowRemoteImages: run.settings.allowed?.remoteImages,
     system: changes.system ?? system,
@@ -105,7 +109,13 @@ export function resolveTrial(services: Services, { run: ref, item: id, ...change
     .items(run.datasetId)
     .list.filter(({ task }) => task === own.task)
     .indexOf(own);
-  const alone = { tasks: [own.task], indices: [position], sample: undefined, seed: undefined, available: undefined };
+  const alone = {
+    tasks: [own.task],
+    indices: [position],
+    sample: undefined,
+    seed: run.settings.seed,
+    available: undefined,
+  };
   // As if fresh, so that it continues no run.
   const resolved = resolveRun(services, { ...record.request, ...alone, fresh: true });
   return { ...resolved, fresh: changes.fresh ?? false, record, item: itemOf(services, run, id, record.window) };

@@ -46,6 +46,12 @@ function indexList(value: string, earlier: number[] = []): number[] {
   }, earlier);
 }
 
+function frameRate(value: string): number {
+  if (!(Number(value) > 0 && Number(value) <= 240))
+    throw new InvalidArgumentError('Give a number above 0, and 240 at most, such as 0.5 or 2.');
+  return Number(value);
+}
+
 /** The API takes the fields that it knows, and passes over the rest. */
 export function requestFrom(flags: RunFlags, dataset: string): RunRequest {
   return {
@@ -89,7 +95,7 @@ export function withSelectionFlags(command: Command): Command {
       ...task.split(','),
     ])
     .option('--sample <n>', 'a fair sample of about this many items: whole videos, from every task', wholeNumber(1))
-    .option('--seed <n>', 'which sample (default: 0)', wholeNumber(0))
+    .option('--seed <n>', 'which sample (default: 0); a model that takes a seed gets it too', wholeNumber(0))
     .option('--start <n>', 'skip this many items', wholeNumber(0))
     .option('--limit <n>', 'at most this many items; 0 only checks', wholeNumber(0))
     .option('--indices <list...>', 'only these positions, from 0, such as 0,4,10-19', indexList);
@@ -108,7 +114,19 @@ export function withRunFlags(command: Command): Command {
     .option('--shard <k/n>', 'only the Kth of N parts, by whole videos; "merge" joins the parts', shardValue)
     .option('--available', 'only items whose media exist')
     .option('--videos <dir>', 'look for the media in this folder')
-    .option('--frames <n>', 'frames sent for each video (default: the benchmark’s, or 8)', wholeNumber(1))
+    .option(
+      '--frames <n>',
+      'frames sent for each video (default: the benchmark’s, or 8); with --fps, the most (default: the model’s limit, or 768)',
+      wholeNumber(1),
+    )
+    .option('--fps <rate>', 'send this many frames for each second of video, such as 0.5', frameRate)
+    .option('--timestamps', 'put each frame’s time before it')
+    .option(
+      '--repeats <n>',
+      'ask each item this many times; scores are means, and intervals take in the spread',
+      wholeNumber(1),
+    )
+    .option('--circular', 'count a choice question as right only under every rotation of its options')
     .option(
       '--max-side <pixels>',
       'shrink to this long side (default: 768 for frames, 2048 for pictures)',
@@ -141,7 +159,12 @@ export function withRunFlags(command: Command): Command {
       "a template with {question}; TASK=FILE or KIND=FILE is for those alone, and repeatable; none leaves out the model's",
       repeated,
     )
-    .option('--label <name>', "the name of the run's row in lists, tables and plots")
+    .option('--label <name>', "the name of the run's row in lists, tables and plots; with --step, of its training run")
+    .option(
+      '--step <n>',
+      'the training step of the weights; no reply is shared with another step or label',
+      wholeNumber(0),
+    )
     .option('--dry-run', 'say what would be run, and send nothing')
     .option('--fresh', 'start a new run that takes nothing from the reply cache')
     .option('--workers <n>', 'the same as --concurrency, which wins', wholeNumber(1))
@@ -186,6 +209,11 @@ export function withRunFlags(command: Command): Command {
         'bothConditions',
         'system',
         'prompt',
+        'fps',
+        'timestamps',
+        'repeats',
+        'circular',
+        'step',
       ]),
     );
 }

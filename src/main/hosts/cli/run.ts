@@ -162,7 +162,7 @@ async function retryFolder(session: Session, path: string, given: string | undef
     batch,
     allowRemoteImages,
     sameModel,
-    label,
+    label = logged.request.label,
   } = requestFrom(flags, dataset);
   const whole = { ...logged.request, dataset, concurrency, judge, budget, batch, allowRemoteImages, sameModel, label };
   session.note(`${count(logged.unanswered.length, 'sample')} in ${path} to redo.`);

@@ -4,7 +4,7 @@ import { AppError } from '../../../shared/errors';
 import type { ModelIdentity } from '../../../shared/runs';
 import { hashOf } from '../../formats/hash';
 import type { Facts } from '../../store/model-revisions';
-import { CallError, type Model } from '../model';
+import { CallError, type Model, seedOf } from '../model';
 import type { Secrets } from '../secrets';
 import { fileFacts } from '../weights';
 import { findCheckpoint, nameOf, ownFiles, weightsOf } from './checkpoint';
@@ -125,7 +125,11 @@ export class LocalModels {
       }
       const { labels } = request;
       return replyOf(
-        await worker.ask(settings, { messages: messagesOf(request, context), labels }, context.signal),
+        await worker.ask(
+          settings,
+          { messages: messagesOf(request, context), labels, seed: seedOf(request) },
+          context.signal,
+        ),
         labels,
       );
     };

@@ -130,7 +130,11 @@ export class Worker {
     }
   }
 
-  async ask(settings: LocalSettings, request: { messages: WireMessage[]; labels?: string[] }, signal: AbortSignal) {
+  async ask(
+    settings: LocalSettings,
+    request: { messages: WireMessage[]; labels?: string[]; seed?: number },
+    signal: AbortSignal,
+  ) {
     const answer = await this.exchange<Answer>(request, settings.timeoutSeconds, signal);
     if (answer.error) throw this.interruption(settings, answer) ?? new CallError('item', answer.error);
     return answer as Answer;
