@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { scoringDigest } from './bin/setup/scoring-digest.js';
 
 /** Loaded at every start, or before the first request. Node loads one bundle much faster than their hundreds of files. */
 const BUNDLED = ['commander', 'lru-cache', 'openai', 'string-width', 'undici', 'yaml', 'yauzl', 'zod'];
@@ -9,6 +10,7 @@ const license = { fileName: 'licenses.json' };
 
 export default defineConfig({
   main: {
+    define: { 'process.env.FRAMEJUDGE_SCORING_DIGEST': JSON.stringify(scoringDigest(import.meta.dirname)) },
     build: {
       license,
       externalizeDeps: { exclude: BUNDLED },

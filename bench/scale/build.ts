@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { run, timed } from '../speed/measure';
 
 const ENV = { ...process.env, FRAMEJUDGE_CONFIG: '', VISUALNEEDLE_MODEL_CONFIG: '' };
-const REPORT_USE = "data:text/javascript,process.on('exit',()=>console.error('use',JSON.stringify(process.resourceUsage())))";
+const REPORT_USE =
+  "data:text/javascript,process.on('exit',()=>console.error('use',JSON.stringify(process.resourceUsage())))";
 const ASK_MS = 20;
 
 export interface App {
@@ -41,7 +42,8 @@ export class Build {
       const body = JSON.stringify(input);
       const response = await fetch(new URL(`/api/${method}`, url), { method: 'POST', headers, body });
       const { ok, value, error } = await response.json();
-      if (!ok) throw new Error(`${method}: ${error.message}`);
+      // An older build does without some of the calls that a screen now makes.
+      if (!ok && !error.message.startsWith('There is no method')) throw new Error(`${method}: ${error.message}`);
       return value;
     };
     const watch: App['watch'] = async (job) => {

@@ -93,6 +93,7 @@ export async function workspaceOf(build: Build, items: number, runs: number): Pr
 
 /** Takes what has been worked out from the replies out of the cache, as an update that changes a scorer does. */
 export function forgetScores(folder: string): void {
-  for (const cache of readdirSync(join(folder, 'cache')))
+  // Before format 7 the cache had no folder of its own.
+  for (const cache of ['.', ...readdirSync(join(folder, 'cache')).filter((name) => name.startsWith('framejudge'))])
     rmSync(join(folder, 'cache', cache, 'derived'), { recursive: true, force: true });
 }

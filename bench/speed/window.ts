@@ -96,7 +96,7 @@ export async function startRows(): Promise<Row[]> {
     const [empty = 0] = await launch([{ selector: 'p' }], ['--empty']);
     const [usable = 0, scored = 0] = await launch([
       { selector: 'main tbody tr' },
-      { hash: '#/runs', selector: 'main tbody tr:nth-child(10) .progress-cell' },
+      { hash: '#/runs', selector: 'main tbody tr:nth-child(10) b' },
     ]);
     return { empty, usable, runs: scored - usable };
   };

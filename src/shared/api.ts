@@ -172,7 +172,8 @@ export const methods = {
   'runs.find': query(['datasets', 'runs'], run),
   'runs.remove': command(['runs'], run),
   'runs.restore': command(['runs'], z.object({ id: z.number().int() })),
-  'runs.list': query(['datasets', 'runs'], z.object({ dataset: text.optional() })),
+  /** With `partial` it answers at once, and marks the runs that are still `grading`. Each such call grades some more. */
+  'runs.list': query(['datasets', 'runs'], z.object({ dataset: text.optional(), partial: z.boolean().optional() })),
   'runs.going': query(['datasets', 'runs'], none),
   'runs.activity': query(['datasets', 'runs'], z.object({ before: z.array(z.number().int()) })),
   'runs.get': query(['datasets', 'runs'], run),

@@ -144,6 +144,8 @@ export interface RunSummary {
   overall: Tally;
   /** What `overall.accuracy` is: `accuracy`, `mean of tasks`, `mAP`. */
   measure: string;
+  /** Only in a partial list: its replies are still being graded, so of the counts and scores only `total` is known. */
+  grading?: true;
   secondsLeft: number | null;
   /** Calls made, not copied. `cost` is null where a model has no price. */
   spent: { calls: number; input: number; output: number; cost: number | null };

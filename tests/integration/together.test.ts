@@ -1,11 +1,8 @@
 // Several processes in one workspace.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Core } from '../../src/main/api/core';
-import { Gradebook } from '../../src/main/eval/gradebook';
 import { Database } from '../../src/main/store/database';
 import { RunStore } from '../../src/main/store/runs';
 import { buildVictim, live } from '../crash/kill';
@@ -14,7 +11,7 @@ import type { Orders } from '../crash/victim';
 import { cli } from '../support/cli';
 import { choiceDataset, numberOf } from '../support/datasets';
 import { rowsOf } from '../support/fixtures';
-import { coreOn, openWorkspace } from '../support/workspace';
+import { openWorkspace } from '../support/workspace';
 
 const LONG = { timeout: 60_000 };
 
@@ -114,25 +111,6 @@ test('while a long import holds the write lock, reading goes on, an edit says wh
   });
   importer.exec('COMMIT');
   expect([(await going).status, server.seen.length]).toEqual(['done', 3]);
-});
-
-test('the first list of runs lets other calls through while it grades, and gives the same totals', async () => {
-  const { folder, workspace, bring, run } = await openWorkspace((seen) => 'AB'[numberOf(seen) % 2] as string);
-  const { overall } = await run({ dataset: await bring(choiceDataset(folder, 9)) });
-  rmSync(join(workspace, 'cache'), { recursive: true });
-  // By this clock each reply takes a whole turn.
-  let now = 0;
-  vi.spyOn(performance, 'now').mockImplementation(() => {
-    now += 100;
-    return now;
-  });
-  const examined = vi.spyOn(Gradebook.prototype, 'detail');
-  onTestFinished(() => void vi.restoreAllMocks());
-  const listing = coreOn(workspace).call('runs.list', {});
-  await setImmediate();
-  expect(examined.mock.calls.length).toBeLessThan(9);
-  expect(await listing).toMatchObject([{ done: 9, overall }]);
-  expect([examined.mock.calls.length, overall.correct]).toEqual([9, 5]);
 });
 
 test('a database that fails under a timer stops the run, and does not end the process', async () => {

@@ -10,6 +10,7 @@ import { Engine } from '../engine/engine';
 import { Gradebook } from '../eval/gradebook';
 import type { Services } from '../eval/services';
 import { DiskError, explained, faultOf } from '../formats/faults';
+import { interruptible } from '../formats/slices';
 import { statOf } from '../formats/source';
 import { MediaService } from '../media/service';
 import { ModelCatalog } from '../models/catalog';
@@ -212,8 +213,9 @@ export class Core {
     const spec: MethodSpec = methods[method as Method];
     const parsed = spec.input.safeParse(input);
     if (!parsed.success) throw invalidInput(parsed.error);
+    const answer: Work<unknown> = (open) => handlers[method as Method](parsed.data as never, open, this.home);
     const output = await this.tasks.run(spec.task, () =>
-      this.attempt<unknown>((open) => handlers[method as Method](parsed.data as never, open, this.home)),
+      this.attempt(spec.reads ? (open) => interruptible(() => answer(open)) : answer),
     );
     if (spec.changes?.length) this.emit({ type: 'changed', topics: spec.changes });
     return output ?? null;

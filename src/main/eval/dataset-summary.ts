@@ -1,35 +1,18 @@
 import type { Input } from '../../shared/api';
 import type { DatasetSummary, ImportReport } from '../../shared/datasets';
-import type { Item } from '../../shared/items';
-import { askedMedia } from '../../shared/items';
 import { importPath } from '../datasets/import';
 import type { Recognised } from '../datasets/recognise';
-import { setsOf } from '../datasets/sets';
 import { isFile } from '../formats/source';
 import type { Dataset } from '../store/datasets';
 import type { Store } from '../store/store';
-import { derived } from '../workspace/derived';
 import { benchmarkOf } from './benchmark';
+import { datasetContents } from './dataset-contents';
 import { traitsOf } from './options';
 import type { Services } from './services';
 
-function contentsOf(list: Item[]) {
-  return {
-    items: list.length,
-    tasks: [...Map.groupBy(list, (item) => item.task)].map(([task, items]) => ({ task, items: items.length })),
-    groups: [...new Set(list.flatMap((item) => item.groups))].sort(),
-    sets: setsOf(list).size,
-    mediaNames: [...new Set(list.flatMap(askedMedia).map(({ name }) => name))],
-    hasVideo: list.some((item) => askedMedia(item).some(({ kind }) => kind === 'video')),
-    hasWindows: list.some(({ media }) => media.end !== undefined),
-  };
-}
-
 export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
   const { revision } = store.datasets.byId(dataset.id);
-  const { mediaNames, ...contents } = derived(store, `dataset-${dataset.id}`, revision, () =>
-    contentsOf(store.datasets.items(dataset.id).list),
-  );
+  const { mediaNames, ...contents } = datasetContents(store, dataset.id, revision);
   const files = store.datasets.media(dataset.id);
   const benchmark = benchmarkOf(dataset);
   const { id, title, mediaSource } = benchmark;

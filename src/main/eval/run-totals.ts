@@ -1,15 +1,16 @@
 // A run's counts and score. Those of a run at rest are cached, so that listing runs need not read every reply again.
 
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { measureOf } from '../../shared/compare/headline';
 import type { RunSummary } from '../../shared/runs';
 import { overallScore } from '../../shared/stats/compare';
 import { tally } from '../../shared/stats/scores';
 import type { Run } from '../store/runs';
-import { derived, isDerived } from '../workspace/derived';
+import { derived, keptValue } from '../workspace/derived';
 import { counted } from './score-report';
 import type { Services } from './services';
 
-export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall' | 'measure'>;
+export type RunTotals = Pick<RunSummary, 'tasks' | 'total' | 'done' | 'retryable' | 'overall' | 'measure' | 'grading'>;
 
 function countTotals({ gradebook }: Services, run: Run): RunTotals {
   const { items, rows } = gradebook.of(run);
@@ -40,11 +41,16 @@ export function runTotals(services: Services, run: Run): RunTotals {
   return derived(services.store, `run-${run.id}`, inputsOf(services, run), () => countTotals(services, run));
 }
 
-/** Works out, without holding up the core, whatever totals of these runs are not yet known. */
-export async function prepareTotals(services: Services, runs: Run[]): Promise<void> {
-  for (const run of runs) {
-    if (run.status === 'running' || isDerived(services.store, `run-${run.id}`, inputsOf(services, run))) continue;
-    await services.gradebook.prepare(run);
-    runTotals(services, run);
+/** The same without holding up the core. With replies still to grade at `deadline`, it gives the number of items alone. */
+export async function totalsBy(services: Services, run: Run, deadline = Number.POSITIVE_INFINITY): Promise<RunTotals> {
+  const { store, gradebook } = services;
+  const kept = keptValue<RunTotals>(store, `run-${run.id}`, inputsOf(services, run));
+  if (kept) return kept;
+  await nextTurn();
+  if (performance.now() < deadline && (await gradebook.prepare(run, run.reader, deadline))) {
+    await nextTurn();
+    return runTotals(services, run);
   }
+  const total = store.runs.itemCount(run.id);
+  return { grading: true, tasks: [], total, done: 0, retryable: 0, overall: tally([]), measure: '' };
 }

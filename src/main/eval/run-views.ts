@@ -29,7 +29,7 @@ import { HAS_LABEL } from './labels/labels';
 import { shownLabel } from './labels/standing';
 import { traitsOf } from './options';
 import { settingsText, variantsOf } from './run-labels';
-import { runTotals } from './run-totals';
+import { runTotals, totalsBy } from './run-totals';
 import { clustersOf, scoreReport } from './score-report';
 import type { Services } from './services';
 
@@ -40,11 +40,11 @@ export function runSummary(
   services: Services,
   run: Run,
   variants = variantsOf(services.store, services.store.runs.list()),
+  totals = runTotals(services, run),
 ): RunSummary {
   const { store, engine } = services;
   const dataset = store.datasets.byId(run.datasetId);
   const status = engine.status(run);
-  const totals = runTotals(services, run);
   const left = totals.total - totals.done;
   const { id, name, model, reader, imported, error, errorCode, createdAt } = run;
   return {
@@ -65,6 +65,24 @@ export function runSummary(
     spent: store.calls.spent(run.id),
     waiting: services.batches.waiting(run.id),
   };
+}
+
+/** Short enough for a list that nobody waits for, and long enough to grade some thousands of replies. */
+const PARTIAL_LIST_MS = 250;
+
+export async function runList(services: Services, { dataset, partial }: Input<'runs.list'>): Promise<RunSummary[]> {
+  const { runs, datasets } = services.store;
+  const deadline = partial ? performance.now() + PARTIAL_LIST_MS : undefined;
+  const variants = variantsOf(services.store, runs.list());
+  const listed = runs.list(dataset === undefined ? undefined : datasets.named(dataset).id);
+  const summaries = new Map<Run, RunSummary>();
+  // Those that are going come first, so that their progress never gives way to the grading of old ones.
+  for (const run of listed.toSorted((a, b) => Number(b.status === 'running') - Number(a.status === 'running'))) {
+    const totals = await totalsBy(services, run, deadline);
+    // It may have been removed, or have ended, meanwhile.
+    for (const now of runs.withIds([run.id])) summaries.set(run, runSummary(services, now, variants, totals));
+  }
+  return listed.flatMap((run) => summaries.get(run) ?? []);
 }
 
 export function recordedSettings(
@@ -170,6 +188,8 @@ function coverageWarnings(
 
 export async function runReport(services: Services, run: Run, reader = run.reader, after = 0): Promise<ScoreReport> {
   const { store, gradebook } = services;
+  await gradebook.prepare(run);
+  await gradebook.prepare(run, reader);
   const changes = await changeWarnings(services, run);
   const warnings = store.calls.warnings(run.id).map(({ message, calls }) => `${message} (${count(calls, 'call')})`);
   const failures = Map.groupBy(

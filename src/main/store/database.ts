@@ -220,6 +220,26 @@ export class Database {
     return this.guarded(() => this.statement(sql).all(...values) as T[]);
   }
 
+  /** Each row as an array, which takes half the time of an object. The same `sql` must not also be read another way. */
+  arrays<T extends unknown[]>(sql: string, ...values: unknown[]): T[] {
+    return this.guarded(
+      () =>
+        this.statement(sql)
+          .raw()
+          .all(...values) as T[],
+    );
+  }
+
+  /** The same for the first column alone. */
+  column<T>(sql: string, ...values: unknown[]): T[] {
+    return this.guarded(
+      () =>
+        this.statement(sql)
+          .pluck()
+          .all(...values) as T[],
+    );
+  }
+
   /** Returns the id of the last row inserted. */
   run(sql: string, ...values: unknown[]): number {
     const run = () => Number(this.statement(sql).run(...values).lastInsertRowid);
@@ -230,14 +250,16 @@ export class Database {
     if (this.scratch) throw new DiskError('read-only', dirname(this.file));
     const outermost = !this.inTransaction;
     if (outermost) this.assertSound();
+    let hasBegun = false;
     const checked = () => {
       if (outermost && this.isReplaced) throw this.replacedError();
+      hasBegun = true;
       return work();
     };
     try {
       return this.guarded(() => this.sqlite.transaction(checked).immediate());
     } catch (error) {
-      this.rollbacks += 1;
+      this.rollbacks += Number(hasBegun);
       throw error;
     }
   }

@@ -4,6 +4,7 @@ import type { GazeSource } from '../../shared/requests';
 import { some } from '../../shared/text';
 import { faultOf } from '../formats/faults';
 import { Memo } from '../formats/memo';
+import { finish, SharedSteps, type Steps } from '../formats/slices';
 import { statOf } from '../formats/source';
 import { type Database, freeName } from './database';
 import { ItemStore, inOrder, itemOf } from './items';
@@ -40,7 +41,9 @@ export interface DatasetItems {
   byId: Map<string, Item>;
 }
 
-interface LoadedItems extends DatasetItems {
+interface LoadedItems {
+  items?: DatasetItems;
+  shared: SharedSteps;
   /** What was read inside a transaction that then rolled back may never have been so. */
   rollbacks: number;
   placed: Map<string, { position: number | null; item: Item }>;
@@ -132,21 +135,31 @@ export class DatasetStore {
 
   /** In the source's order. After an edit, only what it changed is read again. */
   items(id: number): DatasetItems {
-    const { revision } = this.byId(id);
+    return finish(this.loading(id));
+  }
+
+  *loading(id: number): Steps<DatasetItems> {
     const { rollbacks } = this.db;
-    let earlier: LoadedItems | undefined;
-    const load = (): LoadedItems => {
-      const placed = earlier?.placed ?? new Map<string, { position: number | null; item: Item }>();
-      for (const row of this.rows.all(id, earlier?.revision))
-        placed.set(row.id, { position: row.position, item: itemOf(row) });
-      const list = inOrder(placed.values()).map(({ item }) => item);
-      return { revision, list, byId: new Map(list.map((item) => [item.id, item])), placed, rollbacks };
-    };
-    return this.loaded.get(id, load, (known) => {
-      if (known.rollbacks !== rollbacks) return false;
-      if (known.revision < revision) earlier = known;
-      return known.revision === revision;
-    });
+    const loaded = this.loaded.get(
+      id,
+      () => ({ rollbacks, placed: new Map(), shared: new SharedSteps() }),
+      (known) => known.rollbacks === rollbacks,
+    );
+    // An edit may come between two steps.
+    while (loaded.items?.revision !== this.byId(id).revision) yield* loaded.shared.run(() => this.catchUp(id, loaded));
+    return loaded.items;
+  }
+
+  private *catchUp(id: number, loaded: LoadedItems): Steps {
+    const { revision } = this.byId(id);
+    if (revision === loaded.items?.revision) return;
+    for (const rows of this.rows.inBatches(id, loaded.items?.revision)) {
+      for (const row of rows) loaded.placed.set(row.id, { position: row.position, item: itemOf(row) });
+      yield;
+    }
+    const list = inOrder(loaded.placed.values()).map(({ item }) => item);
+    yield;
+    loaded.items = { revision, list, byId: new Map(list.map((item) => [item.id, item])) };
   }
 
   findings(id: number): Finding[] {

@@ -54,6 +54,7 @@ export function inOrder<T extends Pick<StoredItem, 'position'>>(rows: Iterable<T
     .sort((a, b) => (a.position as number) - (b.position as number));
 }
 
+const BATCH = 500;
 const COLUMNS = 'SELECT i.id, i.position, i.revision, i.state, r.change_id AS change, r.data';
 const CURRENT =
   'CROSS JOIN item_revisions r ON r.dataset_id = i.dataset_id AND r.item_id = i.id AND r.revision = i.revision';
@@ -96,9 +97,28 @@ export class ItemStore {
     return this.db.get(`${COLUMNS} FROM items i ${CURRENT} WHERE i.dataset_id = ? AND i.id = ?`, datasetId, id);
   }
 
-  /** Those that have left included, in no order. `since` keeps those written after that revision of the dataset. */
-  all(datasetId: number, since = -1): StoredItem[] {
-    return this.db.all(`${through('items_changed')} AND i.dataset_revision > ?`, datasetId, since);
+  /** Those that have left included, in no order. */
+  all(datasetId: number): StoredItem[] {
+    return this.db.all(through('items_changed'), datasetId);
+  }
+
+  /** The same, a few at a time. `since` keeps those written after that revision of the dataset. */
+  *inBatches(datasetId: number, since = -1): Generator<Pick<StoredItem, 'id' | 'position' | 'revision' | 'data'>[]> {
+    const sql = `SELECT i.id, i.position, i.revision, r.data, i.dataset_revision FROM items i INDEXED BY items_changed ${CURRENT}
+      WHERE i.dataset_id = ? AND (i.dataset_revision, i.id) > (?, ?) ORDER BY i.dataset_revision, i.id LIMIT ${BATCH}`;
+    for (let after: unknown[] = [since + 1, '']; ; ) {
+      const rows = this.db.arrays<[string, number | null, number, string, number]>(sql, datasetId, ...after);
+      const last = rows.at(-1);
+      if (!last) return;
+      yield rows.map(([id, position, revision, data]) => ({ id, position, revision, data }));
+      after = [last[4], last[0]];
+    }
+  }
+
+  /** The ids of those written after that revision of the dataset. */
+  changedSince(datasetId: number, since: number): string[] {
+    const sql = 'SELECT id FROM items INDEXED BY items_changed WHERE dataset_id = ? AND dataset_revision > ?';
+    return this.db.column(sql, datasetId, since);
   }
 
   page(datasetId: number, state: ReviewState | undefined, offset: number, limit: number): StoredItem[] {

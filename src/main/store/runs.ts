@@ -195,9 +195,7 @@ export class RunStore {
   }
 
   itemIds(id: number): Set<string> {
-    return new Set(
-      this.db.all<{ item_id: string }>('SELECT item_id FROM run_items WHERE run_id = ?', id).map((row) => row.item_id),
-    );
+    return new Set(this.db.column<string>('SELECT item_id FROM run_items WHERE run_id = ?', id));
   }
 
   itemCount(id: number): number {

@@ -7,9 +7,7 @@ import { exportRun } from '../../eval/export';
 import { planRun } from '../../eval/plan';
 import { previewPrompt } from '../../eval/preview';
 import { judgeSettings, refreshModels, resolveRun } from '../../eval/resolve';
-import { variantsOf } from '../../eval/run-labels';
-import { prepareTotals } from '../../eval/run-totals';
-import { runDetail, runReport, runResult, runResults, runSummary } from '../../eval/run-views';
+import { runDetail, runList, runReport, runResult, runResults } from '../../eval/run-views';
 import { resumeRun, startRuns } from '../../eval/runner';
 import { counted } from '../../eval/score-report';
 import type { Services } from '../../eval/services';
@@ -71,8 +69,9 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     }),
   'runs.retry': ({ run, ...changes }, open) => started(open(), () => resumeRun(open(), run, 'failures', changes)),
   'runs.wait': async ({ run, once }, open) => {
-    const { store, batches } = open();
+    const { store, batches, gradebook } = open();
     await batches.wait(store.runs.get(run).id, once);
+    await gradebook.prepare(store.runs.get(run));
     return runDetail(open(), store.runs.get(run));
   },
   'runs.waiting': (_, open) => {
@@ -96,13 +95,7 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     return { id: run.id };
   },
   'runs.restore': ({ id }, open) => open().store.runs.setRemoved(id, false),
-  'runs.list': async ({ dataset }, open) => {
-    const { runs, datasets } = open().store;
-    const list = () => runs.list(dataset === undefined ? undefined : datasets.named(dataset).id);
-    await prepareTotals(open(), list());
-    const variants = variantsOf(open().store, runs.list());
-    return list().map((run) => runSummary(open(), run, variants));
-  },
+  'runs.list': (input, open) => runList(open(), input),
   'runs.going': (_, open) => {
     const going = open()
       .store.runs.running()

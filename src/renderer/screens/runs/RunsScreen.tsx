@@ -1,10 +1,11 @@
+import { useQuery } from '@tanstack/react-query';
 import { Play, PlayCircle, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { measureTitle } from '../../../shared/compare/headline';
 import { isActive, type RunSummary, runLabel } from '../../../shared/runs';
 import { hasScore } from '../../../shared/stats/scores';
 import { count, intervalText, percent, timeText } from '../../../shared/text';
-import { useApi } from '../../api/queries';
+import { apiQuery } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
@@ -52,9 +53,8 @@ const outcomeColumn = (title: string, outcome: 'unread' | 'failed'): Column<RunS
   title,
   is: 'number',
   value: ({ overall }) => overall[outcome],
-  cell: ({ id, overall }) => (
-    <CountLink count={overall[outcome]} href={href('runs', id, { tab: 'results', outcome })} />
-  ),
+  cell: ({ id, overall, grading }) =>
+    !grading && <CountLink count={overall[outcome]} href={href('runs', id, { tab: 'results', outcome })} />,
 });
 
 const columnsFor = (measure: string | undefined): Column<RunSummary>[] => [
@@ -90,8 +90,8 @@ const columnsFor = (measure: string | undefined): Column<RunSummary>[] => [
     className: 'progress-cell',
     cell: (run) => (
       <>
-        <small>{progressText(run)}</small>
-        {run.done < run.total && <progress aria-label="Progress" value={run.done} max={run.total} />}
+        <small>{run.grading ? run.total.toLocaleString('en-US') : progressText(run)}</small>
+        {!run.grading && run.done < run.total && <progress aria-label="Progress" value={run.done} max={run.total} />}
       </>
     ),
   },
@@ -100,7 +100,8 @@ const columnsFor = (measure: string | undefined): Column<RunSummary>[] => [
     hint: 'Over all of the run’s items, with its 95% interval',
     is: 'number',
     value: ({ overall }) => (hasScore(overall) ? overall.accuracy : null),
-    cell: (run) => <Headline run={run} namesMeasure={!measure} />,
+    cell: (run) =>
+      run.grading ? <span className="muted">Grading…</span> : <Headline run={run} namesMeasure={!measure} />,
   },
   outcomeColumn('Unread', 'unread'),
   outcomeColumn('Failed', 'failed'),
@@ -119,6 +120,11 @@ const columnsFor = (measure: string | undefined): Column<RunSummary>[] => [
 
 export function RunsScreen() {
   const [starting, setStarting] = useState(false);
+  const list = useQuery({
+    ...apiQuery('runs.list', { partial: true }),
+    refetchInterval: ({ state }) => (state.status === 'success' && state.data?.some((run) => run.grading) ? 20 : false),
+    refetchIntervalInBackground: true,
+  });
   return (
     <>
       <PageHeader title="Runs">
@@ -127,7 +133,7 @@ export function RunsScreen() {
           New run
         </Button>
       </PageHeader>
-      <Loaded query={useApi('runs.list', {})}>
+      <Loaded query={list}>
         {(runs) =>
           runs.length === 0 ? (
             <Empty icon={PlayCircle} title="No runs yet">
@@ -143,7 +149,7 @@ export function RunsScreen() {
                   rows={runs}
                   rowId={({ id }) => id}
                   sortable
-                  columns={columnsFor(sharedMeasure(runs))}
+                  columns={columnsFor(sharedMeasure(runs.filter((run) => !run.grading)))}
                 />
               </div>
             </div>

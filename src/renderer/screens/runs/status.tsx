@@ -14,7 +14,7 @@ export const TONES: Record<RunStatus, string> = {
 };
 
 export function StatusTag({ run }: { run: RunSummary }) {
-  if (run.status !== 'done') return <span className={`tag ${TONES[run.status]}`}>{run.status}</span>;
+  if (run.status !== 'done' || run.grading) return <span className={`tag ${TONES[run.status]}`}>{run.status}</span>;
   if (run.done < run.total)
     return (
       <span className="tag warns" title="Some questions have changed since they were asked">

@@ -1,0 +1,83 @@
+// Long work that can be done all at once, or a slice at a time so that the core goes on answering other calls.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+/** It yields wherever it may be put off. Whoever needs its result may take it further. */
+export type Steps<T = void> = Generator<void, T, void>;
+
+const SLICE_MS = 10;
+
+/** What `finish` may still spend before it gives up. Finite only during the synchronous part of an `interruptible`. */
+let allowedMs = Number.POSITIVE_INFINITY;
+
+class Interrupted extends Error {
+  constructor(readonly rest: Steps<unknown>) {
+    super('Long work was put off.');
+  }
+}
+
+/** False if `deadline`, by `performance.now()`, came before their end. */
+export async function inSlices(steps: Steps<unknown>, deadline = Number.POSITIVE_INFINITY): Promise<boolean> {
+  for (let until = performance.now() + SLICE_MS; !steps.next().done; ) {
+    if (performance.now() < until) continue;
+    await nextTurn();
+    if (performance.now() > deadline) return false;
+    until = performance.now() + SLICE_MS;
+  }
+  return true;
+}
+
+/** For steps that keep what they work out, so that they end at once when they are begun again. */
+export function finish<T>(steps: Steps<T>): T {
+  for (let last = performance.now(); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    const now = performance.now();
+    allowedMs -= now - last;
+    last = now;
+    if (allowedMs < 0) throw new Interrupted(steps);
+  }
+}
+
+/**
+ * For `work` that only reads. If it needs long steps finished before its first `await`, it is dropped, they are done in
+ * slices, and it starts again. Each start is allowed longer, so it ends even if it needs more than can be kept.
+ */
+export async function interruptible<T>(work: () => T | Promise<T>): Promise<T> {
+  const begin = (ms: number) => {
+    allowedMs = ms;
+    try {
+      return work();
+    } finally {
+      allowedMs = Number.POSITIVE_INFINITY;
+    }
+  };
+  for (let ms = SLICE_MS; ; ms += SLICE_MS) {
+    try {
+      return await begin(ms);
+    } catch (error) {
+      if (!(error instanceof Interrupted)) throw error;
+      await inSlices(error.rest);
+      await nextTurn();
+    }
+  }
+}
+
+/** Lets several callers share one piece of work that brings something up to date. */
+export class SharedSteps {
+  private underWay: Steps | undefined;
+
+  /** Work that is under way began before this call, and may miss a change since. So it is finished first. */
+  *run(begin: () => Steps): Steps {
+    while (this.underWay) yield* this.drain(this.underWay);
+    this.underWay = begin();
+    yield* this.drain(this.underWay);
+  }
+
+  private *drain(steps: Steps): Steps {
+    try {
+      while (!steps.next().done) yield;
+    } finally {
+      if (this.underWay === steps) this.underWay = undefined;
+    }
+  }
+}
