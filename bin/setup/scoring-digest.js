@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
-const DERIVED = 'src/main/workspace/derived.ts';
+const CACHES = /^import \{[^}]*\bderived(?:Stamp)?\b[^}]*\} from/m;
 const GRADEBOOK = 'src/main/eval/gradebook.ts';
 /** Grading reaches these through objects that it is handed, and not through imports. */
 const HANDED_IN = ['src/main/benchmarks/registry.ts', 'src/main/store/calls.ts', 'src/main/store/labels.ts'];
@@ -28,7 +28,9 @@ export function scoringCode(root) {
       if (isSource(file)) for (const name of importsOf(file).filter(follows)) reached.add(name);
     return [...reached];
   };
-  const caching = listed('src/main').filter((file) => file.endsWith('.ts') && importsOf(file).includes(DERIVED));
+  const caching = listed('src/main').filter(
+    (file) => file.endsWith('.ts') && CACHES.test(readFileSync(join(root, file), 'utf8')),
+  );
   const handedIn = reachedFrom(HANDED_IN, (name) => !NOT_SCORING.test(name));
   const all = [...new Set([...reachedFrom([GRADEBOOK, ...caching]), ...handedIn])];
   return {

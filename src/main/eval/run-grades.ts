@@ -139,7 +139,7 @@ export class RunGrades implements RunResults {
       yield* this.save(run, now);
   }
 
-  private file = ({ id }: Run): string => `derived/grades-${id}-${this.reader}.jsonl`;
+  private file = ({ id }: Run): string => `derived/run-${id}-grades-${this.reader}.jsonl`;
 
   /** With the last call itself, since an older copy of the database could be put back by hand, and its ids used again. */
   private stamp = ({ call }: Seen): string => derivedStamp(this.store, [this.inputs, this.store.calls.byId(call)]);

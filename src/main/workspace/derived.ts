@@ -1,6 +1,7 @@
 // Figures that take every item or reply to work out, kept in the cache so that a list of datasets or runs opens at once.
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { hashOf } from '../formats/hash';
 import type { Store } from '../store/store';
 
@@ -29,4 +30,12 @@ export function derived<T>(store: Store, name: string, inputs: unknown, derive: 
   const value = derive();
   store.cache.write(`derived/${name}.json`, JSON.stringify({ stamp: derivedStamp(store, inputs), value }));
   return value;
+}
+
+/** After a purge: cached grades hold the start of each reply, and its labels. */
+export function forgetRemoved({ cache, datasets, runs }: Store): void {
+  const names = [...datasets.list().map(({ id }) => `dataset-${id}`), ...runs.list().map(({ id }) => `run-${id}`)];
+  const folder = cache.path('derived');
+  for (const file of existsSync(folder) ? readdirSync(folder) : [])
+    if (!names.includes(/^[a-z]+-\d+/.exec(file)?.[0] ?? '')) rmSync(join(folder, file), { force: true });
 }

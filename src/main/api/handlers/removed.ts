@@ -3,6 +3,7 @@ import { count } from '../../../shared/text';
 import type { Removed } from '../../../shared/workspace-api';
 import { purge, removedThings } from '../../store/removed';
 import type { Store } from '../../store/store';
+import { forgetRemoved } from '../../workspace/derived';
 import type { Handlers } from './types';
 
 function removedThing({ db }: Store, { kind, id }: Pick<Removed, 'kind' | 'id'>): Removed {
@@ -30,5 +31,6 @@ export const removedHandlers: Handlers<'removed.'> = {
         answers: [{ label: 'Delete for good', input: { confirmed: true } }],
       });
     purge(store.db, thing);
+    forgetRemoved(store);
   },
 };
