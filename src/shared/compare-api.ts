@@ -37,6 +37,8 @@ export const compareMethods = {
       limit: z.number().int().min(1),
     }),
   ),
+  /** A run against the file that `runs.export` writes in the format `baseline`. */
+  'compare.baseline': query(['datasets', 'runs'], z.object({ file: text, run: runRef })),
   'compare.overview': query(['datasets', 'runs'], z.object({ reader })),
   'compare.export': command(
     [],
@@ -151,6 +153,7 @@ export interface CompareOutputs {
   'compare.runs': RunsComparison;
   'compare.dimensions': string[];
   'compare.flips': Page<Flip>;
+  'compare.baseline': Comparison & { warnings: string[] };
   'compare.overview': Overview;
   'compare.export': { file: string };
   'compare.exportOverview': { file: string };

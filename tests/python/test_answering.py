@@ -42,6 +42,14 @@ class PromptTest(unittest.TestCase):
             answerer(build("llava_onevision", max_position_embeddings=30)).answer(request("What?", video(1)))
 
 
+class SeedTest(unittest.TestCase):
+    def test_a_seed_decides_a_sampled_reply(self) -> None:
+        sampling = answerer(build("llava_onevision"), temperature=2.0)
+        first, other, again = (sampling.answer(request("What?", video(1), seed=seed))["text"] for seed in (1, 2, 1))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+
 class LikelihoodTest(unittest.TestCase):
     def test_probabilities_are_those_of_a_whole_forward_pass(self) -> None:
         shared = answerer(build("internvl"))

@@ -13,6 +13,7 @@ import { statOf } from '../formats/source';
 import { inside, safeName } from '../formats/write';
 import type { ScoredItem } from './benchmark';
 import { changeWarnings } from './changed-media';
+import { writeBaseline } from './compare/baseline';
 import type { SampleDetail } from './gradebook';
 import { RESULTS_FILE, SUMMARY_FILE } from './logs/format';
 import { resultRecord, runRecord } from './logs/record';
@@ -21,7 +22,7 @@ import { openLog, updateLog } from './logs/run-log';
 import { runReport } from './run-views';
 import type { Services } from './services';
 
-const LOG = 'log';
+const [LOG, BASELINE] = ['log', 'baseline'];
 
 /** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
 export async function exportRun(services: Services, input: Input<'runs.export'>): Promise<Outputs['runs.export']> {
@@ -40,6 +41,8 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   const wanted = fieldName(input.format?.replace(/\.json$/, '') ?? 'all');
 
   const intent = { purpose: ['run', store.folder, run.identity, reader], force: input.force };
+
+  if (wanted === BASELINE) return { files: await writeBaseline(services, run, reader, out, input.force), warnings };
 
   const table = tableFormatNamed(wanted);
   if (table) {
@@ -74,7 +77,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   if (writers.length === 0) {
     throw new AppError(
       'input',
-      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, ...TABLE_FORMATS].join(', ')}.`,
+      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, BASELINE, ...TABLE_FORMATS].join(', ')}.`,
     );
   }
   const details = rows.map(({ item }) => ({

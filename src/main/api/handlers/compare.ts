@@ -1,5 +1,6 @@
 import { pageOf } from '../../../shared/datasets';
 import { arenaColumns } from '../../arena/overview';
+import { againstBaseline } from '../../eval/compare/baseline';
 import { exportComparison, exportOverview } from '../../eval/compare/export';
 import { overview } from '../../eval/compare/overview';
 import { compareMany, compareRuns, flipsOf } from '../../eval/compare/runs';
@@ -13,6 +14,7 @@ export const compareHandlers: Handlers<'compare.' | 'runs.compare'> = {
     ...(await datasetDimensions(open(), open().store.datasets.named(dataset).id)).keys(),
   ],
   'compare.flips': async (input, open) => pageOf(await flipsOf(open(), input), input, (flip) => flip),
+  'compare.baseline': ({ file, run }, open) => againstBaseline(open(), file, open().store.runs.get(run)),
   'compare.overview': async ({ reader }, open) => {
     const { store, gradebook } = open();
     for (const run of store.runs.list()) await gradebook.prepare(run, reader);

@@ -11,14 +11,21 @@ import {
   settingsTable,
 } from '../../../shared/compare/tables';
 import { COMPARE_VIEWS, type RunsComparison } from '../../../shared/compare-api';
-import { AppError } from '../../../shared/errors';
+import { AppError, toResult } from '../../../shared/errors';
 import type { PairedTask } from '../../../shared/stats/compare';
 import { cellText, type Table } from '../../../shared/tables';
 import { clip, percent } from '../../../shared/text';
+import { isFile } from '../../formats/source';
+import { applyGate, gateOption } from './gate';
 import type { Session } from './session';
 import { columns, withRoundedScores } from './text';
 
-type Flags = Omit<Input<'compare.export'>, 'runs' | 'out'> & { out?: string; dataset?: string; by: Breakdown };
+type Flags = Omit<Input<'compare.export'>, 'runs' | 'out'> & {
+  out?: string;
+  dataset?: string;
+  by: Breakdown;
+  failIfWorse?: number;
+};
 
 const HEADINGS = ['items', 'videos', 'a', 'b', 'b - a', '95% interval', 'p', 'gained', 'lost', 'verdict'];
 const NUMBERS = [1, 2, 3, 4, 5, 7, 8, 9];
@@ -77,18 +84,40 @@ async function printFlips(session: Session, [a = '', b = '', third]: string[], {
   session.print({ flipped: rows }, () => (rows.length ? tableText(flipsTable(rows, runs)) : 'No item flipped.'));
 }
 
+async function compareWithFile(session: Session, [file = '', run, third]: string[], flags: Flags): Promise<void> {
+  const { dataset, out, view, reader, by, failIfWorse } = flags;
+  if (run === undefined || (third ?? dataset ?? out ?? view ?? reader) !== undefined || by !== 'task')
+    throw new AppError(
+      'input',
+      `A baseline file is compared with one run, and takes only --fail-if-worse: compare ${file} RUN.`,
+    );
+  const comparison = await session.call('compare.baseline', { file, run });
+  session.warn(comparison.warnings);
+  const gate = failIfWorse === undefined ? undefined : applyGate(session, [comparison], failIfWorse);
+  const tasks = Object.entries(comparison.tasks).map(([task, row]) => [`  ${task}`, ...pairedCells(row)]);
+  const overall = [`b: ${comparison.b}`, ...pairedCells(comparison.overall as PairedTask)];
+  const rows = [['', ...HEADINGS], overall, ...(tasks.length > 1 ? tasks : [])];
+  session.print(withRoundedScores({ ...comparison, gate }), () => `a: ${file}\n${columns(rows, NUMBERS)}`);
+}
+
+/** A run's name comes before a file's. */
+const namesFile = async (session: Session, name = ''): Promise<boolean> =>
+  (/\.json$/i.test(name) || isFile(name)) && !(await toResult(() => session.call('runs.get', { run: name }))).ok;
+
 async function compare(session: Session, named: string[], flags: Flags): Promise<void> {
-  const { dataset, out } = flags;
+  const { dataset, out, failIfWorse } = flags;
+  if (await namesFile(session, named[0])) return compareWithFile(session, named, flags);
   const others = dataset === undefined ? [] : (await session.call('runs.list', { dataset })).toReversed();
   const unnamed = others.filter(({ id, name, done }) => done > 0 && !named.includes(name) && !named.includes(`${id}`));
   const runs = [...named, ...unnamed.map(({ name }) => name)];
   const comparison = await session.call('compare.runs', { runs, reader: flags.reader, by: flags.by });
   for (const warning of comparison.warnings) session.note(`Note: ${warning}`);
   if (out) session.note(`Wrote ${(await session.call('compare.export', { ...flags, runs, out })).file}`);
+  const gate = failIfWorse === undefined ? undefined : applyGate(session, comparison.pairs, failIfWorse);
   if (flags.view === 'flipped') return printFlips(session, runs, flags);
   // With two runs, their pair's fields are at the top too, where scripts have always found them.
   const json = runs.length === 2 ? { ...comparison.pairs[0], ...comparison } : comparison;
-  session.print(withRoundedScores(json), () => comparisonText(comparison, flags));
+  session.print(withRoundedScores({ ...json, gate }), () => comparisonText(comparison, flags));
 }
 
 function withOutput(command: Command): Command {
@@ -104,7 +133,8 @@ function withOutput(command: Command): Command {
 export function addCompareCommands(program: Command, session: Session, readerOption: () => Option): void {
   withOutput(program.command('compare'))
     .description('paired differences between runs on one dataset, their cost, and the settings that differ')
-    .argument('[runs...]', "each a run's name or number; the first is the baseline")
+    .argument('[runs...]', "each a run's name or number; the first is the baseline, and may be a baseline file")
+    .addOption(gateOption())
     .option('--dataset <name>', 'add all other runs on this dataset, oldest first')
     .addOption(readerOption())
     .addOption(

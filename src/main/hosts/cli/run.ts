@@ -101,7 +101,14 @@ const start = (session: Session, request: RunRequest, { yes }: RunFlags): Promis
 async function finish(session: Session, { id, after }: Started, flags: RunFlags): Promise<void> {
   const [run] = (await complete(session, [id], () => flags)) ?? [];
   if (!run) return;
-  const more = { run: run.name, run_id: id, spent: run.spent, log_dir: run.logDir };
+  const more = {
+    run: run.name,
+    run_id: id,
+    label: run.label ?? undefined,
+    step: run.step ?? undefined,
+    spent: run.spent,
+    log_dir: run.logDir,
+  };
   await printReport(session, await session.call('runs.report', { run: id, after }), flags.items, more);
 }
 

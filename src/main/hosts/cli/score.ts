@@ -115,7 +115,7 @@ export function addScoreCommands(program: Command, session: Session): void {
     .argument('<name>', "a run's name or number, or a dataset's or an arena's name")
     .option(
       '--format <format>',
-      "for a run: all, one of its benchmark's formats, csv, markdown or latex; for a dataset: all, its benchmark's name or custom; for an arena: battles, history, votes, judge, leaderboard or evolve",
+      "for a run: all, one of its benchmark's formats, baseline (for compare), csv, markdown or latex; for a dataset: all, its benchmark's name or custom; for an arena: battles, history, votes, judge, leaderboard or evolve",
       'all',
     )
     .requiredOption('--out <path>', 'a folder, or a file for a format that is one file')

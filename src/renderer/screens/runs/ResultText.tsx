@@ -1,5 +1,6 @@
 // The words of a result: its outcome, and what was said to and by the model and the judge.
 
+import type { ReactNode } from 'react';
 import type { CallRecord } from '../../../shared/calls';
 import type { ResultDetail } from '../../../shared/runs';
 import { count } from '../../../shared/text';
@@ -45,21 +46,31 @@ export function Text({
   );
 }
 
-export function OutcomeText({ result }: { result: ResultDetail }) {
-  const { item, score, answer, mediaChanged, mediaId } = result;
-  useKeyShown({ item, mediaId });
+/** `shown` is the repeat or rotation on screen, which `children` choose. */
+export function OutcomeText({
+  result,
+  shown,
+  children,
+}: {
+  result: ResultDetail;
+  shown: ResultDetail;
+  children: ReactNode;
+}) {
+  const { item, score, answer, mediaChanged, mediaId } = shown;
+  useKeyShown({ item: result.item, mediaId });
   return (
     <>
       <section className="stack" aria-label="Outcome and why">
         <div className="row">
-          <OutcomeMark outcome={score.outcome} named />
+          <OutcomeMark outcome={result.score.outcome} named />
           <small className="grow truncate end" title={item.id}>
             {itemCaption(item)}
           </small>
         </div>
-        <p>{score.why}</p>
+        <p>{result.score.why}</p>
       </section>
       <LabelBar result={result} />
+      {children}
       {mediaChanged && (
         <Notice tone="warning">
           {item.moreMedia ? 'One of its media' : item.media.name}, or its gaze, has changed since the model saw it. The
@@ -84,6 +95,7 @@ export function ExchangeText({ result: { answer, verdict, recorded } }: { result
         {answer.reply && (answer.reply.text ?? '')}
       </Text>
       <Text title="Subtitles sent among the frames">{answer.media[0]?.subtitles?.join('\n')}</Text>
+      {answer.media[0]?.timestamps && <small>Each frame was sent after a line with its time.</small>}
       <Text title="Reasoning">{answer.reply?.reasoning}</Text>
       <Text title="Prompt sent">{answer.prompt || undefined}</Text>
       {answer.prompt === '' && <small>No prompt or frames are on record for this reply.</small>}

@@ -1,17 +1,33 @@
-import { useRef } from 'react';
+import { useRef, useState } from 'react';
 import type { ResultDetail } from '../../../shared/runs';
 import { sentByMedium } from '../../../shared/sent';
 import { gazeAsSent, ItemPlayer } from '../../player/ItemPlayer';
 import type { PlayerHandle } from '../../player/Player';
 import { scrolls } from '../../ui/scrolling';
+import { Attempts } from './Attempts';
 import { ExchangeText, OutcomeText } from './ResultText';
 import { SentFrames } from './SentFrames';
 import { TraceView } from './TraceView';
 
-export function ResultView({ result }: { result: ResultDetail }) {
+export function ResultView({ result: whole }: { result: ResultDetail }) {
+  const { attempts } = whole;
+  const [chosen, setChosen] = useState<{ item: string; index: number }>();
+  // Until one is chosen, the first attempt that has the item's outcome.
+  const deciding = attempts?.findIndex(
+    ({ score }) => score.outcome === (whole.score.machineOutcome ?? whole.score.outcome),
+  );
+  const index = chosen?.item === whole.item.id ? chosen.index : Math.max(0, deciding ?? 0);
+  const result = { ...whole, ...attempts?.[index] };
   const { item, score, answer, trace } = result;
+  const outcome = (
+    <OutcomeText result={whole} shown={result}>
+      {attempts && (
+        <Attempts attempts={attempts} current={index} onChoose={(index) => setChosen({ item: item.id, index })} />
+      )}
+    </OutcomeText>
+  );
   const player = useRef<PlayerHandle>(null);
-  if (trace) return <TraceView key={answer.id} result={result} trace={trace} />;
+  if (trace) return <TraceView key={answer.id} result={result} trace={trace} outcome={outcome} />;
   const sent = sentByMedium(result);
   const firstVideo = sent.find(({ record }) => record.frames.length > 0);
   return (
@@ -32,7 +48,7 @@ export function ResultView({ result }: { result: ResultDetail }) {
         />
       </div>
       <div className="result-text" ref={scrolls} key={item.id}>
-        <OutcomeText result={result} />
+        {outcome}
         <ExchangeText result={result} />
       </div>
     </div>

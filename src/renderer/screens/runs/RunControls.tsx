@@ -1,8 +1,9 @@
 import { Download, Gavel, GitCompareArrows, Pause, Play, RotateCcw, Square, Wallet } from 'lucide-react';
 import { useState } from 'react';
+import { signed, VERDICTS } from '../../../shared/compare/measures';
 import type { ReaderName } from '../../../shared/outcomes';
 import { isActive, type RunDetail } from '../../../shared/runs';
-import { count, dollars } from '../../../shared/text';
+import { count, dollars, intervalText } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { href } from '../../app/route';
@@ -37,6 +38,15 @@ async function writeReport(run: number, reader: ReaderName): Promise<void> {
   toast(`Wrote a report on ${count(samples, 'item')}. Open ${index} in a browser. ${warnings.join(' ')}`);
 }
 
+async function checkBaseline(run: number): Promise<void> {
+  const file = await choosePath({ title: 'Choose a baseline file', kind: 'file' });
+  if (!file) return;
+  const { overall, warnings } = await call('compare.baseline', { file, run });
+  const outcome =
+    overall && `${signed(overall.difference)} points ${intervalText(overall)}: ${VERDICTS[overall.verdict]}`;
+  toast(`Against the baseline, ${outcome}. ${warnings.join(' ')}`);
+}
+
 function ExportMenu({ run, reader }: Props) {
   const several = run.formats.length > 1;
   const choices = [
@@ -49,6 +59,8 @@ function ExportMenu({ run, reader }: Props) {
       label: `Only ${format}…`,
       run: () => exportFiles(run.id, reader, format),
     })),
+    { label: 'Baseline file for CI…', run: () => exportFiles(run.id, reader, 'baseline') },
+    { label: 'Check against a baseline file…', run: () => checkBaseline(run.id) },
   ];
   return <Menu label="Export" icon={Download} choices={choices} />;
 }

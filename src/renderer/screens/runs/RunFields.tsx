@@ -24,32 +24,26 @@ const SIGHTS = [
 
 const numberFields =
   ({ request, onChange }: Props) =>
-  (field: 'frames' | 'maxSide' | 'sample' | 'seed' | 'limit' | 'concurrency') => ({
+  (field: 'frames' | 'maxSide' | 'sample' | 'seed' | 'limit' | 'concurrency' | 'fps' | 'repeats') => ({
     min: 1,
     value: request[field] ?? null,
     onChange: (value: number | null) => onChange({ [field]: value ?? undefined }),
   });
 
 export function AmountFields(props: Props & { searches: boolean }) {
-  const { plan, searches, onChange } = props;
+  const { plan, searches } = props;
   const number = numberFields(props);
   return (
     <div className="fields">
       {!searches && (
         <NumberField
           label="Frames"
-          hint="For each video."
+          hint={props.request.fps ? 'The most for a video.' : 'For each video.'}
           placeholder={String(plan?.frames ?? '')}
           {...number('frames')}
         />
       )}
-      <NumberField
-        label="Sample size"
-        hint="Fair to every task."
-        placeholder="No sample"
-        {...number('sample')}
-        onChange={(sample) => onChange(sample === null ? { sample: undefined, seed: undefined } : { sample })}
-      />
+      <NumberField label="Sample size" hint="Fair to every task." placeholder="No sample" {...number('sample')} />
       <NumberField label="Item limit" hint="The first items only." placeholder="All" {...number('limit')} />
     </div>
   );
@@ -57,12 +51,24 @@ export function AmountFields(props: Props & { searches: boolean }) {
 
 export function MoreSettings(props: Props & { traits: BenchmarkTraits }) {
   const { request, plan, traits, onChange } = props;
-  const { reader, shuffle, mode, maxSide, concurrency, seed, fresh } = request;
+  const { reader, shuffle, mode, maxSide, concurrency, seed, fresh, fps, timestamps, repeats, circular } = request;
   const number = numberFields(props);
   return (
     <Fold
       title="More settings"
-      values={[reader === 'official', shuffle, !traits.searches && mode, maxSide, concurrency, seed, fresh]}
+      values={[
+        reader === 'official',
+        shuffle,
+        !traits.searches && mode,
+        maxSide,
+        concurrency,
+        seed,
+        fresh,
+        fps,
+        timestamps,
+        repeats,
+        circular,
+      ]}
     >
       {!traits.searches && (
         <div className="fields">
@@ -89,14 +95,32 @@ export function MoreSettings(props: Props & { traits: BenchmarkTraits }) {
       <div className="fields">
         <NumberField label="Longest side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} min={16} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
-        <NumberField
-          label="Seed of the sample"
-          placeholder="0"
-          disabled={request.sample === undefined}
-          {...number('seed')}
-          min={0}
-        />
       </div>
+      <div className="fields">
+        {!traits.searches && (
+          <NumberField
+            label="Frames a second"
+            hint="In place of a fixed number."
+            placeholder="None"
+            {...number('fps')}
+            min={0.001}
+            max={240}
+            step="any"
+          />
+        )}
+        <NumberField label="Repeats" hint="Scores are their mean." placeholder="1" {...number('repeats')} max={100} />
+        <NumberField label="Seed" hint="For the sample and the model." placeholder="None" {...number('seed')} min={0} />
+      </div>
+      {!traits.searches && (
+        <div className="stack">
+          <Checkbox checked={Boolean(timestamps)} onChange={(timestamps) => onChange({ timestamps })}>
+            Put each frame’s time before it
+          </Checkbox>
+          <Checkbox checked={Boolean(circular)} onChange={(circular) => onChange({ circular })}>
+            Count a question as right only under every rotation of its options
+          </Checkbox>
+        </div>
+      )}
       <Checkbox checked={Boolean(request.fresh)} onChange={(fresh) => onChange({ fresh })}>
         Ask everything afresh, ignoring saved replies
       </Checkbox>

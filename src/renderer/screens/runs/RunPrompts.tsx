@@ -4,16 +4,22 @@ import type { RunRequest } from '../../../shared/requests';
 import { templatesOf } from '../../../shared/templates';
 import { useApi } from '../../api/queries';
 import { Fold } from '../../ui/Fold';
-import { Checkbox, TextField } from '../../ui/fields';
+import { Checkbox, NumberField, TextField } from '../../ui/fields';
 import { useSettled } from '../../ui/useSettled';
 import { PromptFields } from '../models/PromptFields';
 import { Text } from './ResultText';
 
 /** The requests to plan: with their prompts as they were at the last pause in typing, since a plan reads every item. */
 export function usePlannedRequests(requests: RunRequest[]): RunRequest[] {
-  const { system, template } = requests[0] ?? {};
-  const typed = useSettled({ system, template });
-  return requests.map((request) => ({ ...request, system: typed.system, template: typed.template, label: undefined }));
+  const { system, template, label, step } = requests[0] ?? {};
+  // A label bears on the plan only with a step.
+  const typed = useSettled({ system, template, label: step === undefined ? undefined : label });
+  return requests.map((request) => ({
+    ...request,
+    system: typed.system,
+    template: typed.template,
+    label: typed.label,
+  }));
 }
 
 function Preview({ request }: { request: RunRequest }) {
@@ -28,7 +34,7 @@ function Preview({ request }: { request: RunRequest }) {
 }
 
 export function RunPrompts({
-  request: { label, system, template },
+  request: { label, step, system, template },
   planned,
   model,
   tasks,
@@ -43,14 +49,25 @@ export function RunPrompts({
   const templates = templatesOf(template);
   const hasTemplates = (given = templates) => Object.keys(given).length > 0;
   return (
-    <Fold title="Label and prompts" values={[label, system !== undefined, template !== undefined]}>
-      <TextField
-        label="Label"
-        placeholder="The name of its row. The model’s, if empty"
-        maxLength={120}
-        value={label ?? ''}
-        onChange={(text) => onChange({ label: text || undefined })}
-      />
+    <Fold title="Label and prompts" values={[label, step, system !== undefined, template !== undefined]}>
+      <div className="fields">
+        <TextField
+          label="Label"
+          hint="The name of its row, and of its curve over steps."
+          placeholder="The model’s name"
+          maxLength={120}
+          value={label ?? ''}
+          onChange={(text) => onChange({ label: text || undefined })}
+        />
+        <NumberField
+          label="Training step"
+          hint="For a checkpoint. Steps share no reply."
+          placeholder="None"
+          min={0}
+          value={step ?? null}
+          onChange={(step) => onChange({ step: step ?? undefined })}
+        />
+      </div>
       <PromptFields
         value={{ systemPrompt: system, templates }}
         inherited={{

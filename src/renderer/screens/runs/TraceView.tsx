@@ -1,7 +1,7 @@
 // A visual search, step by step: where the model looked, what it got back, and what it made of that.
 
 import { Ban, ChevronLeft, ChevronRight, Crosshair, Focus } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { boundsOf, outlineOf, roundBox } from '../../../shared/geometry';
 import type { ResultDetail } from '../../../shared/runs';
@@ -12,7 +12,7 @@ import { type Outline, PictureViewer } from '../../player/PictureViewer';
 import { IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { scrolls } from '../../ui/scrolling';
-import { ExchangeText, OutcomeText, Text } from './ResultText';
+import { ExchangeText, Text } from './ResultText';
 import { toolName } from './SearchScores';
 import './trace.css';
 
@@ -69,7 +69,7 @@ function searchText({ item }: ResultDetail, trace: Trace, steps: Step[]): string
   return `${count(steps.length, 'step')}${target}`;
 }
 
-export function TraceView({ result, trace }: { result: ResultDetail; trace: Trace }) {
+export function TraceView({ result, trace, outcome }: { result: ResultDetail; trace: Trace; outcome: ReactNode }) {
   const { item, mediaId, answer } = result;
   const [position, setPlace] = useState(0);
   const following = useFollowing((state) => state.on);
@@ -170,7 +170,7 @@ export function TraceView({ result, trace }: { result: ResultDetail; trace: Trac
           <StepText step={step} total={steps.length} source={source(step.picture?.index)} />
         ) : (
           <>
-            <OutcomeText result={result} />
+            {outcome}
             <ExchangeText result={result} />
           </>
         )}
