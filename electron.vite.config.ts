@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { build, type Plugin } from 'vite';
 import { scoringDigest } from './bin/setup/scoring-digest.js';
 
 /** Loaded at every start, or before the first request. Node loads one bundle much faster than their hundreds of files. */
@@ -7,6 +8,27 @@ const BUNDLED = ['commander', 'lru-cache', 'openai', 'string-width', 'undici', '
 
 /** The notices of the libraries in each bundle, which their licences ask to travel with it. */
 const license = { fileName: 'licenses.json' };
+
+/** A pack's page, beside the app's. It is one classic script, since a page that is opened from disk can load no module. */
+const packPage: Plugin = {
+  name: 'pack-page',
+  apply: 'build',
+  async closeBundle() {
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      root: 'src/renderer/pack',
+      plugins: [react()],
+      define: { 'process.env.NODE_ENV': '"production"' },
+      build: {
+        outDir: '../../../out/renderer/pack',
+        emptyOutDir: true,
+        license: { fileName: 'licenses.md' },
+        lib: { entry: 'main.tsx', name: 'page', formats: ['iife'], fileName: () => 'page.js', cssFileName: 'page' },
+      },
+    });
+  },
+};
 
 export default defineConfig({
   main: {
@@ -27,7 +49,7 @@ export default defineConfig({
   // A sandboxed preload must be one CommonJS file.
   preload: { build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
   renderer: {
-    plugins: [react()],
+    plugins: [react(), packPage],
     build: { license, minify: true, cssCodeSplit: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1500 },
   },
 });

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { type ArenaImport, type ArenaOutputs, arenaMethods } from './arena/api';
+import { type StudyOutputs, studyMethods } from './arena/study-api';
 import type { Waiting } from './batches';
 import { type CompareOutputs, compareMethods } from './compare-api';
 import { type CurationOutputs, curationMethods } from './curation/api';
@@ -33,6 +34,7 @@ import { command, query, type Topic } from './method';
 import type { ModelOutputs } from './models';
 import { modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
+import { type PackOutputs, packMethods } from './packs/api';
 import { type PaperOutputs, paperMethods } from './paper/api';
 import { force, runRef, runRequestSchema, whereSchema } from './requests';
 import type {
@@ -88,6 +90,8 @@ export const methods = {
   }),
   ...backupMethods,
   ...arenaMethods,
+  ...studyMethods,
+  ...packMethods,
   ...gazeMethods,
   ...modelMethods,
   ...compareMethods,
@@ -264,6 +268,8 @@ export interface Check {
 
 export interface Outputs
   extends ArenaOutputs,
+    StudyOutputs,
+    PackOutputs,
     BackupOutputs,
     FileOutputs,
     DraftOutputs,

@@ -170,6 +170,8 @@ export interface VideoFacts {
   /** Each frame's start, in seconds from the first presented frame. */
   times: number[];
   duration: number;
+  /** Where the file begins, for a clip that was cut from a video and keeps its times. */
+  offset?: number;
   /** As displayed: after rotation, with square pixels. */
   width: number;
   height: number;

@@ -7,6 +7,7 @@ export const TASKS = {
   validate: { doing: 'Validating', cancelled: 'The validation was cancelled.' },
   release: { doing: 'Preparing the release', cancelled: 'The release was cancelled. Nothing was frozen or written.' },
   report: { doing: 'Writing the report', cancelled: 'The report was cancelled before it was whole.' },
+  pack: { doing: 'Making packs', cancelled: 'No pack was made.' },
   setup: {
     doing: 'Setting up the model',
     cancelled: 'The set-up was cancelled. What has arrived is kept for the next try.',

@@ -64,6 +64,7 @@ export function arenaContents(store: Store, arenaId: number): ArenaContents {
       topic,
     })),
     questions: store.battles.questions(arenaId).flatMap(({ id: _, ...asked }) => (asked.question === '' ? [] : asked)),
+    study: store.studies.own(arenaId),
   };
 }
 

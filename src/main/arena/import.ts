@@ -6,17 +6,20 @@ import { changeSentences, type MergeChanges, previewText } from '../../shared/ar
 import type { BattleRecord } from '../../shared/arena/types';
 import { standingVotes } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
+import { readReturned } from '../datasets/packs/returned';
 import type { Services } from '../eval/services';
 import { checkEncodings, openSource, statOf } from '../formats/source';
 import { type Library, longVideoBenchAt, scanVideos } from '../media/library';
 import { ArenaMergeStore } from '../store/arena-merges';
 import type { Arena } from '../store/arenas';
 import type { Store } from '../store/store';
+import type { CheckAnswer } from '../store/studies';
 import { arenaSummary } from './arenas';
 import { assignUids } from './files/identity';
 import { type BattleFiles, holdsBattles, mayHoldBattles, readBattles } from './files/read';
 import { unifyNames } from './people';
 import { rejectedHere, saveRecords } from './save';
+import { readReturnedVotes } from './study/pack';
 import { earlierVersions, followTables } from './tables';
 import { idsIn, linkKnownVideos, linkVideos, measureVideos, saveVideos } from './videos';
 
@@ -49,8 +52,11 @@ async function homeFor(
 const nameFor = (source: string): string =>
   basename(longVideoBenchAt(source) ?? source).replace(/(?:\.(?:zip|jsonl?|[ct]sv|xlsx|mp4|mov|mkv|webm))+$/i, '');
 
+/** A pack's file also holds answers to attention checks. */
+type Incoming = BattleFiles & { checks?: CheckAnswer[] };
+
 /** Call it inside a transaction. */
-function mergeInto(store: Store, arena: Arena, files: BattleFiles, library: Library) {
+function mergeInto(store: Store, arena: Arena, files: Incoming, library: Library) {
   const before = { videos: store.datasets.media(arena.id).size, vote: store.votes.newestId() };
   const renamed = unifyNames(files.records, store.drafts.people());
   const rejected = rejectedHere(store, arena.id, files.records);
@@ -60,6 +66,7 @@ function mergeInto(store: Store, arena: Arena, files: BattleFiles, library: Libr
     saveRecords(store, arena.id, files.records.filter(isTaken), files.contents),
   );
   saveVideos(store, arena.id, library);
+  const checks = files.checks?.filter((check) => store.studies.addCheck(arena.id, check)).length;
   const { added, votes } = saved.changes;
   const changes: MergeChanges = {
     ...saved.changes,
@@ -74,6 +81,7 @@ function mergeInto(store: Store, arena: Arena, files: BattleFiles, library: Libr
       votes: [...rejected].flatMap((record) => standingVotes(record.votes)).length,
     },
     renamed,
+    checks,
   };
   return { battles: saved.battles, changes, findings: [...files.findings, ...findings] };
 }
@@ -83,11 +91,18 @@ class Preview {
   constructor(readonly report: ArenaImport) {}
 }
 
-function askToMerge(path: string, { arena, changes }: Pick<ArenaImport, 'arena' | 'changes'>): AppError {
+function askToMerge(
+  path: string,
+  { arena, changes }: Pick<ArenaImport, 'arena' | 'changes'>,
+  isFromPack: boolean,
+): AppError {
   const text = previewText(arena.name, changes);
   const { questions, battles, votes } = changes.overlap;
   const apart = { label: 'Make a new arena', input: { confirm: false, separate: true } };
-  const answers = [...(questions + battles + votes ? [] : [apart]), { label: 'Merge', input: { confirm: false } }];
+  const answers = [
+    ...(questions + battles + votes || isFromPack ? [] : [apart]),
+    { label: 'Merge', input: { confirm: false } },
+  ];
   return new AppError('input', text, {
     title: `Merge ${basename(path)}?`,
     text: `${text} A merge can be undone.`,
@@ -95,9 +110,19 @@ function askToMerge(path: string, { arena, changes }: Pick<ArenaImport, 'arena' 
   });
 }
 
-export async function importArena(services: Services, input: Input<'arena.import'>): Promise<ArenaImport> {
+/** What is at `path`, and the arena that it belongs to, if that exists. */
+async function readIncoming(
+  services: Services,
+  path: string,
+  input: Input<'arena.import'>,
+): Promise<{ files: Incoming; library: Library; known?: Arena }> {
   const { store } = services;
-  const path = resolve(input.path);
+  const returned = readReturned(store, path);
+  if (returned) {
+    if (returned.pack.kind !== 'arena' || (input.name ?? returned.name) !== returned.name)
+      throw new AppError('input', `${path} is from a pack of "${returned.name}". Merge it there.`);
+    return { files: readReturnedVotes(store, returned), library: new Map(), known: store.arenas.named(returned.name) };
+  }
   const source = longVideoBenchAt(path) ? undefined : openSource(path);
   const library = scanVideos(path);
   if (source && library.size === 0 && statOf(path)?.isDirectory() && !mayHoldBattles(source))
@@ -107,6 +132,14 @@ export async function importArena(services: Services, input: Input<'arena.import
     );
   const hasBattles = source && (library.size === 0 || (await holdsBattles(source)));
   const files: BattleFiles = hasBattles ? await readBattles(path, input.modelJudge) : { records: [], findings: [] };
+  const known = input.separate ? undefined : await homeFor(services, path, files, library, input.name);
+  return { files, library, known };
+}
+
+export async function importArena(services: Services, input: Input<'arena.import'>): Promise<ArenaImport> {
+  const { store } = services;
+  const path = resolve(input.path);
+  const { files, library, known } = await readIncoming(services, path, input);
   const linked = input.videos === undefined ? undefined : scanVideos(input.videos);
   if (linked?.size === 0)
     throw new AppError(
@@ -114,7 +147,6 @@ export async function importArena(services: Services, input: Input<'arena.import
       `${resolve(input.videos ?? '')} holds no videos. Give LongVideoBench's folder, or one with video files.`,
     );
 
-  const known = input.separate ? undefined : await homeFor(services, path, files, library, input.name);
   const ids = known ? await idsIn(services, known.id, library) : new Map<string, string>();
   for (const entry of [...files.records, ...(files.contents ?? []).flatMap(({ questions }) => questions)])
     entry.videoId = ids.get(entry.videoId) ?? entry.videoId;
@@ -131,7 +163,7 @@ export async function importArena(services: Services, input: Input<'arena.import
     const merged = known ? new ArenaMergeStore(store.db).record(arena.id, path, work) : { ...work(), merge: null };
     if (input.dryRun) throw new Preview(reportOf(arena, { ...merged, merge: null }));
     if (input.confirm && known && changeSentences(merged.changes, 'will').length)
-      throw askToMerge(path, reportOf(arena, merged));
+      throw askToMerge(path, reportOf(arena, merged), 'checks' in files);
     return { arena, merged };
   };
   try {

@@ -1,26 +1,23 @@
 // Judging by hand. Nothing here gives out a model's name before `blindness.ts` has recorded it.
 import type { Input, Outputs } from '../../shared/api';
 import type { BlindBattle } from '../../shared/arena/api';
-import { nameMasker } from '../../shared/arena/mask';
-import { turnedPair, turnedVote } from '../../shared/arena/sides';
-import { type Side, turned, type Vote, type Winner } from '../../shared/arena/types';
+import { turnedPair } from '../../shared/arena/sides';
+import { WINNERS } from '../../shared/arena/study';
+import { type Side, turned } from '../../shared/arena/types';
 import { hasVoteBy } from '../../shared/arena/verdicts';
 import { AppError } from '../../shared/errors';
 import { isFile } from '../formats/source';
 import { isAnswered } from '../store/battles';
 import type { Store } from '../store/store';
 import { arenaVideo, type JudgedHead, judgedHeads } from './arenas';
+import { marksOf, voteOf } from './ballot';
 import { isSwapped, namesOf, showIfSettled } from './blindness';
+import { arenaMasker } from './masker';
 import { nextBattles } from './queue';
+import { asCheck, askedInApp, checksInApp, dueCheck, isCheck, lot } from './study/checks';
 
-const WINNERS = { left: 'a', right: 'b', tie: 'tie', bad: 'bad' } as const;
-const CHOICES = { a: 'left', b: 'right', tie: 'tie', bad: 'bad' } as const;
-
-const mapValues = <From, To>(values: Record<string, From> | undefined, change: (value: From) => To) =>
-  values && Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value)]));
-
-function present(store: Store, arenaId: number, ids: number[], judge: string): BlindBattle[] {
-  const mask = nameMasker(store.battles.models(arenaId));
+export function present(store: Store, arenaId: number, ids: number[], judge: string): BlindBattle[] {
+  const mask = arenaMasker(store, arenaId);
   return ids.map((id) => {
     const battle = store.battles.get(arenaId, id);
     const swapped = isSwapped(battle, judge);
@@ -38,6 +35,17 @@ function present(store: Store, arenaId: number, ids: number[], judge: string): B
       blind: store.shown.knownTo(arenaId, judge, [battle.questionId])(battle).length === 0,
     };
   });
+}
+
+/** Made of a battle that the person has voted on, so that it spoils none. */
+function presentCheck(store: Store, arenaId: number, heads: JudgedHead[], judge: string, card: number): BlindBattle[] {
+  const answered = heads.filter(isAnswered);
+  const voted = answered.filter((head) => hasVoteBy(head.votes, judge));
+  const bases = voted.length ? voted : answered;
+  const base = bases[lot(bases.length, 'base', card)];
+  return present(store, arenaId, base ? [base.id] : [], judge).map((one) =>
+    asCheck(one, card, askedInApp(judge, card)),
+  );
 }
 
 export function queue(store: Store, { arena, judge, count, except }: Input<'arena.queue'>): Outputs['arena.queue'] {
@@ -63,13 +71,15 @@ export function queue(store: Store, { arena, judge, count, except }: Input<'aren
     count,
     delay,
   });
+  const check = next.length ? dueCheck(store, id, judge, heads, except) : undefined;
+  const battles = present(
+    store,
+    id,
+    next.map((head) => head.id),
+    judge,
+  );
   return {
-    battles: present(
-      store,
-      id,
-      next.map((head) => head.id),
-      judge,
-    ),
+    battles: [...(check ? presentCheck(store, id, heads, judge, check) : []), ...battles].slice(0, count),
     left: open.length,
     voted: heads.filter((head) => hasVoteBy(head.votes, judge)).length,
   };
@@ -78,29 +88,29 @@ export function queue(store: Store, { arena, judge, count, except }: Input<'aren
 export function vote(store: Store, input: Input<'arena.vote'>): Outputs['arena.vote'] {
   const { id: arenaId } = store.arenas.named(input.arena);
   const { judge, choice, ticket } = input;
+  const { battle: card } = input;
   return store.db.write(() => {
-    const battle = store.battles.get(arenaId, input.battle);
+    const afterCheck = Math.max(Date.now(), (checksInApp(store, arenaId, judge).at(-1)?.time ?? 0) + 1);
+    if (isCheck(card)) {
+      const passed = choice === 'skip' ? null : choice === askedInApp(judge, card);
+      const time = Math.max(afterCheck, store.votes.latestTime(arenaId, judge) + 1);
+      store.studies.addCheck(arenaId, { uid: ticket, judge, card, passed, undone: false, time });
+      return { winner: choice === 'skip' ? null : WINNERS[choice], names: null, waitsFor: 0, blind: true };
+    }
+    const battle = store.battles.get(arenaId, card);
     if (!isAnswered(battle)) throw new AppError('input', 'This battle still lacks an answer.');
     const swapped = isSwapped(battle, judge);
     const knownSides = () => store.shown.knownTo(arenaId, judge, [battle.questionId])(battle).length;
     const earlier = store.votes.of(battle.id);
-    const asShown: Vote = {
-      ...{ uid: ticket, judge, kind: 'person', swapped: false, undone: false },
-      winner: choice === 'skip' ? null : WINNERS[choice],
-      blind: knownSides() === 0,
-      // Later than this battle's other votes even if the clock has been set back, since the latest vote stands.
-      time: Math.max(Date.now(), ...earlier.filter((other) => other.judge === judge).map((other) => other.time + 1)),
-      detail: {
-        seconds: Math.round(input.seconds * 10) / 10,
-        criteria: mapValues(input.criteria, (leaning) => WINNERS[leaning]),
-        note: input.note?.trim() || undefined,
-        faults: input.faults?.map(({ side, text }) => ({ side: WINNERS[side], text })),
-        namesHeld: true,
-      },
-    };
-    store.votes.add(battle.id, turnedVote(asShown, swapped), choice === 'skip');
+    // Later than this battle's other votes even if the clock has been set back, since the latest vote stands.
+    const time = Math.max(
+      afterCheck,
+      ...earlier.filter((other) => other.judge === judge).map((other) => other.time + 1),
+    );
+    const blind = knownSides() === 0;
+    store.votes.add(battle.id, voteOf({ ...input, uid: ticket, time }, { judge, swapped, blind }), choice === 'skip');
     const saved = store.votes.of(battle.id).find((other) => other.uid === ticket);
-    if (!saved) return { winner: null, names: null, waitsFor: 0, blind: asShown.blind };
+    if (!saved) return { winner: null, names: null, waitsFor: 0, blind };
     const waitsFor = showIfSettled(store, arenaId, judge, battle, saved.time);
     const names = knownSides() === 2 ? namesOf(battle, swapped) : null;
     return { winner: turned(saved.winner, swapped), names, waitsFor, blind: saved.blind };
@@ -110,16 +120,13 @@ export function vote(store: Store, input: Input<'arena.vote'>): Outputs['arena.v
 /** The vote stays in the history, marked as undone. Its battle comes back to be judged again, with the marks made on it. */
 export function undo(store: Store, { arena, judge }: Input<'arena.undo'>): Outputs['arena.undo'] {
   const { id } = store.arenas.named(arena);
+  const check = checksInApp(store, id, judge).at(-1);
+  if (check && check.time > store.votes.latestTime(id, judge)) {
+    store.studies.addCheck(id, { ...check, undone: true });
+    return { battle: presentCheck(store, id, judgedHeads(store, id), judge, check.card)[0] ?? null, marks: {} };
+  }
   const undone = store.votes.undoLatest(id, judge);
   if (!undone) return { battle: null, marks: {} };
   const swapped = isSwapped(store.battles.get(id, undone.battle), judge);
-  const { criteria, note, faults } = turnedVote(undone.vote, swapped).detail;
-  return {
-    battle: present(store, id, [undone.battle], judge)[0] ?? null,
-    marks: {
-      criteria: mapValues(criteria, (winner: Winner) => CHOICES[winner]),
-      note,
-      faults: faults?.map(({ side, text }) => ({ side: CHOICES[side], text })),
-    },
-  };
+  return { battle: present(store, id, [undone.battle], judge)[0] ?? null, marks: marksOf(undone.vote, swapped) };
 }

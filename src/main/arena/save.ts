@@ -97,6 +97,7 @@ export function saveRecords(
       return id;
     };
     for (const video of contents.flatMap(({ videos }) => videos)) addVideo(video);
+    for (const { study } of contents) if (study && !store.studies.own(arenaId)) store.studies.set(arenaId, study);
     // An evolved question comes only with its battle.
     for (const question of listed) if (question.round === 0) addQuestion(question);
 

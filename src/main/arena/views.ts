@@ -1,7 +1,6 @@
 // An arena's videos and battles, for browsing. Names are given only to a person who has been shown them already.
 import type { Input, Outputs } from '../../shared/api';
 import type { BattleDetail } from '../../shared/arena/api';
-import { nameMasker } from '../../shared/arena/mask';
 import { critiqueOf, turnedPair, turnedText, turnedVote } from '../../shared/arena/sides';
 import { turned, type Vote } from '../../shared/arena/types';
 import { hasVoteBy, verdictsOf } from '../../shared/arena/verdicts';
@@ -17,6 +16,7 @@ import { arenaVideo, isWaiting, type JudgedHead, judgedHeads } from './arenas';
 import { isBareVote, isSwappedFor, spoiledBy } from './blindness';
 import { callStates } from './call-states';
 import { editable, markedFaults } from './evolution';
+import { arenaMasker } from './masker';
 
 const isRevealed = (head: BattleHead, known: KnownSides): boolean => isBareVote(head) || known(head).length === 2;
 
@@ -133,7 +133,7 @@ export function battleDetail(services: Services, { judge, ...input }: Input<'are
   const votes = store.votes.of(id);
   const swapped = isSwappedFor(battle, votes, judge);
   const revealed = isRevealed(battle, store.shown.knownTo(arenaId, judge, [battle.questionId]));
-  const mask = revealed ? (text: string) => text : nameMasker(store.battles.models(arenaId));
+  const mask = revealed ? (text: string) => text : arenaMasker(store, arenaId);
   // An answer that stands alone is known to be that of the model which has not failed, or was not sampled in.
   const isHidden = !revealed && isWaiting(battle);
   const shown = (answer: string | null) => (answer === null || isHidden ? null : mask(answer));

@@ -103,6 +103,8 @@ export async function renderVideo(
           '0:a:0?',
           '-map_metadata',
           '-1',
+          '-map_chapters',
+          '-1',
           '-fps_mode',
           'passthrough',
           '-enc_time_base:v',

@@ -25,6 +25,8 @@ const TABLES: Record<string, Tracked> = {
   },
   shown_authors: { state: ['shown_here'] },
   votes: { state: ['undone'] },
+  studies: { state: ['study'] },
+  attention_checks: { state: ['undone'] },
   vote_tables: {},
   vote_rows: {},
 };

@@ -3,6 +3,7 @@
 import type Sqlite from 'better-sqlite3';
 import { z } from 'zod';
 import type { MergeChanges } from '../../shared/arena/merge';
+import { studySchema } from '../../shared/arena/study-api';
 import type { Evolution, VoteDetail } from '../../shared/arena/types';
 import type { BatchResult } from '../../shared/batches';
 import type { DownloadSource } from '../../shared/benchmark-source';
@@ -117,6 +118,7 @@ const SCHEMAS = {
   'result_labels.label': labelSchema,
   'runs.judge': partOf<JudgeSettings>({ name: text, model, prompts: object }).nullable(),
   'runs.settings': partOf<RunSettings>({ model, selection: object, prompts: object }),
+  'studies.study': studySchema,
   'votes.detail': partOf<VoteDetail>({}),
 };
 

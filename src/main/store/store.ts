@@ -18,11 +18,13 @@ import { MakingNoteStore } from './making-notes';
 import { ManifestStore } from './manifests';
 import { FORMAT, MIGRATIONS } from './migrations/index';
 import { ModelRevisionStore } from './model-revisions';
+import { PackStore } from './packs';
 import { isReadOnly } from './read-only';
 import { ReviewStore } from './reviews';
 import { RunStore } from './runs';
 import { ShownAuthorStore } from './shown-authors';
 import { ShownKeyStore } from './shown-keys';
+import { StudyStore } from './studies';
 import { VoteStore } from './votes';
 import { ensureDatabase, formatOf, markWorkspace } from './workspace';
 
@@ -48,6 +50,8 @@ export class Store {
   readonly labels: LabelStore;
   readonly battles: BattleStore;
   readonly votes: VoteStore;
+  readonly studies: StudyStore;
+  readonly packs: PackStore;
   readonly shown: ShownAuthorStore;
   readonly revisions: ModelRevisionStore;
   readonly drafts: DraftStore;
@@ -80,6 +84,8 @@ export class Store {
     this.labels = new LabelStore(this.db);
     this.battles = new BattleStore(this.db);
     this.votes = new VoteStore(this.db);
+    this.studies = new StudyStore(this.db);
+    this.packs = new PackStore(this.db);
     this.shown = new ShownAuthorStore(this.db);
     this.revisions = new ModelRevisionStore(this.db);
     this.drafts = new DraftStore(this.db);

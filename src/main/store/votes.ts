@@ -70,6 +70,19 @@ export class VoteStore {
     );
   }
 
+  /** People's votes in full, by battle. */
+  byPeople(arenaId: number): Map<number, Vote[]> {
+    const sql = `SELECT uid, ${BARE}, detail FROM votes WHERE ${IN_ARENA} AND skipped = 0 AND kind = 'person' ORDER BY id`;
+    const rows = Map.groupBy(this.db.all<Row<Vote>>(sql, arenaId), (row) => row.battle);
+    return new Map([...rows].map(([battle, rows]) => [battle, rows.map(toVote<Vote>)]));
+  }
+
+  /** Of a person's latest vote or skip that has not been undone; 0 for none. */
+  latestTime(arenaId: number, judge: string): number {
+    const sql = `SELECT max(time) AS time FROM votes WHERE ${IN_ARENA} AND judge = ? AND kind = 'person' AND undone = 0`;
+    return this.db.get<{ time: number | null }>(sql, arenaId, judge)?.time ?? 0;
+  }
+
   /** The battles that a person has skipped, each with a number that grows with the time of its last skip. */
   skips(arenaId: number, judge: string): Map<number, number> {
     const sql = `SELECT battle_id AS battle, max(id) AS id FROM votes WHERE ${IN_ARENA} AND judge = ? AND skipped = 1 AND undone = 0 GROUP BY 1`;

@@ -14,9 +14,21 @@ if (givenToken) {
 }
 const token = () => localStorage.getItem('token') ?? '';
 
+/** Stands in for the core in a pack, whose page answers its own calls. */
+export interface PageHost {
+  call(method: string, input: object): Promise<unknown>;
+  addressOf(path: string): string;
+}
+
+let pageHost: PageHost | undefined;
+
+export function hostInPage(host: PageHost): void {
+  pageHost = host;
+}
+
 /** The address from which a video or img element, or an event stream, can read `path`. */
 export const readAddress = (path: string): string =>
-  desktop ? path : `${path}${path.includes('?') ? '&' : '?'}key=${readKeyOf(token())}`;
+  pageHost?.addressOf(path) ?? (desktop ? path : `${path}${path.includes('?') ? '&' : '?'}key=${readKeyOf(token())}`);
 
 async function request<T>(url: string, init?: RequestInit): Promise<Result<T>> {
   const headers = { 'content-type': 'application/json', authorization: `Bearer ${token()}` };
@@ -44,6 +56,7 @@ export const confirm = (question: Confirmation): Promise<object | undefined> =>
   new Promise((resolve) => useConfirmation.setState({ open: { ...question, resolve } }));
 
 async function send(method: string, input: object): Promise<unknown> {
+  if (pageHost) return pageHost.call(method, input);
   const body = JSON.stringify(input);
   // A draft's last change may be sent as the page closes. Browsers allow that up to 64 KB.
   const keepalive = method === 'drafts.set' && body.length < 16_000;

@@ -11,7 +11,7 @@ export const TABS = {
   datasets: ['questions', 'sets', 'gaze', 'answer', 'media', 'problems'],
   runs: ['scores', 'diagnosis', 'results', 'gaze', 'ablation', 'settings'],
   compare: ['differences', 'diagnosis', 'flipped', 'cost', 'settings'],
-  arena: ['steps', 'videos', 'judge', 'evolve', 'battles', 'reliability'],
+  arena: ['steps', 'videos', 'judge', 'evolve', 'battles', 'study', 'reliability'],
   curate: ['make', 'review', 'validate', 'audit', 'agreement', 'release'],
   workspace: ['overview', 'removed', 'checks', 'about'],
 } as const satisfies Partial<Record<ScreenName, readonly string[]>>;

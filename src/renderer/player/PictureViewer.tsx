@@ -170,7 +170,9 @@ function Canvas({
         onDoubleClick={(event) => glide((now) => zoomedAt(now, pointOf(event), 3))}
       >
         <image href={address()} preserveAspectRatio="none" {...placed(whole)} />
-        {detail && <image key={detail.join()} href={address(detail)} preserveAspectRatio="none" {...placed(detail)} />}
+        {detail && address(detail) !== address() && (
+          <image key={detail.join()} href={address(detail)} preserveAspectRatio="none" {...placed(detail)} />
+        )}
         {outlines.map((outline) => (
           <Shape key={outline.label} {...outline} zoom={camera.zoom} />
         ))}

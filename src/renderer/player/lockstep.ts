@@ -6,6 +6,8 @@ export interface Track {
   /** Each frame's start and the video's length, from the same probe that the sampler uses. */
   times: number[];
   duration: number;
+  /** The time at which the file begins. */
+  offset?: number;
   start?: number;
   end?: number;
   /** Markers, lanes and the playhead's time are this track's, and not the longest one's. */
@@ -29,6 +31,8 @@ class Lane {
   readonly first: number;
   readonly last: number;
   readonly origin: number;
+  /** The same moment on the element's own clock. */
+  readonly fileOrigin: number;
   readonly length: number;
   /** Where more of the video follows the window, playing stops as its last frame begins: no later one may slip onto the screen. */
   readonly playsUntil: number;
@@ -36,6 +40,7 @@ class Lane {
   constructor(private readonly track: Track) {
     [this.first, this.last] = frameRange(track.times, track.start, track.end);
     this.origin = this.startOf(this.first);
+    this.fileOrigin = this.origin - (track.offset ?? 0);
     this.length = this.startOf(this.last + 1) - this.origin;
     this.playsUntil =
       (this.last < track.times.length - 1 ? this.startOf(this.last) - this.origin : this.length) - IN_STEP;
@@ -54,11 +59,8 @@ class Lane {
     const frame = this.frameAt(time);
     const inside = Math.min(0.004, (this.startOf(frame + 1) - this.startOf(frame)) / 2);
     this.element?.pause();
-    if (this.element)
-      this.element.currentTime = Math.max(
-        this.startOf(frame) + inside,
-        Math.min(this.origin + time, this.startOf(frame + 1) - inside),
-      );
+    const aim = Math.max(this.startOf(frame) + inside, Math.min(this.origin + time, this.startOf(frame + 1) - inside));
+    if (this.element) this.element.currentTime = aim - (this.track.offset ?? 0);
   }
 
   get ready(): boolean {
@@ -144,7 +146,7 @@ export class Lockstep {
     if (!clock) return;
     // Nobody starts until all are ready, so that a slow seek never gives one video a head start.
     if (clock.paused && !clock.ended && !this.lanes.every((lane) => lane.ready)) return;
-    const time = Math.max(0, clock.currentTime - leader.origin);
+    const time = Math.max(0, clock.currentTime - leader.fileOrigin);
     if (!clock.ended && time < leader.playsUntil) {
       this.state.setState({ time });
       for (const lane of this.lanes) this.follow(lane, time);
@@ -159,8 +161,8 @@ export class Lockstep {
       if (!element.paused) lane.show(time);
       return;
     }
-    const ahead = element.currentTime - lane.origin - time;
-    if (Math.abs(ahead) > JUMP_BEYOND) element.currentTime = lane.origin + time;
+    const ahead = element.currentTime - lane.fileOrigin - time;
+    if (Math.abs(ahead) > JUMP_BEYOND) element.currentTime = lane.fileOrigin + time;
     const nudge = Math.abs(ahead) < IN_STEP ? 0 : Math.max(-0.3, Math.min(0.3, 5 * ahead));
     element.playbackRate = this.state.getState().speed * (1 - nudge);
     // A play that a pause overtakes is rejected, which is as it should be.

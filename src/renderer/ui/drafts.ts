@@ -58,11 +58,16 @@ export async function loadDrafts(): Promise<void> {
   usePerson.setState({ name });
 }
 
-export async function setPerson(name: string): Promise<void> {
+/** For a pack, which is one person's. */
+export async function loadDraftsOf(name: string): Promise<void> {
   await load(name);
+  usePerson.setState({ name });
+}
+
+export async function setPerson(name: string): Promise<void> {
+  await loadDraftsOf(name);
   sessionStorage.setItem(NAME, name);
   setPreference(NAME, name);
-  usePerson.setState({ name });
 }
 
 type SetDraft<T> = (value: T | ((now: T) => T)) => void;

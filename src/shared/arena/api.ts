@@ -11,18 +11,7 @@ import { force } from '../requests';
 import type { WorkPlan } from '../work';
 import type { Merge, MergeChanges } from './merge';
 import type { Reliability } from './reliability';
-import {
-  type ArenaQuestion,
-  CRITERIA,
-  type Critique,
-  type Cue,
-  type Evolution,
-  type EvolutionStatus,
-  type Fault,
-  type Side,
-  type Vote,
-  type Winner,
-} from './types';
+import type { ArenaQuestion, Critique, Cue, Evolution, EvolutionStatus, Fault, Side, Vote, Winner } from './types';
 
 const text = z.string().min(1);
 const id = z.number().int();
@@ -33,13 +22,25 @@ const page = { offset: id.min(0), limit: id.min(1).max(1000) };
 const judge = z.string().trim().min(1, 'Give your name, which is saved with each vote.').max(80);
 const asJudge = arena.extend({ judge });
 const choice = z.enum(['left', 'right', 'tie', 'bad']);
+export const voteChoice = z.enum([...choice.options, 'skip']);
 const someSides = z.object({ a: z.string(), b: z.string() }).partial();
 /** Only what was changed, on the sides that the person is shown. */
 const editsSchema = z.object({ question: z.string().trim(), faults: someSides, weaknesses: someSides }).partial();
 export type EvolutionEdits = z.infer<typeof editsSchema>;
 /** What goes with a vote. */
-const marksSchema = z.object({
-  criteria: z.partialRecord(z.enum(CRITERIA), choice).optional(),
+export const marksSchema = z.object({
+  criteria: z.record(text, choice).optional(),
+  scales: z
+    .record(
+      text,
+      z
+        .object({ left: positive.optional(), right: positive.optional(), points: id.min(2) })
+        .refine(
+          ({ left = 1, right = 1, points }) => Math.max(left, right) <= points,
+          'A rating lies outside its scale.',
+        ),
+    )
+    .optional(),
   note: z.string().optional(),
   faults: z.array(z.object({ side: z.enum(['left', 'right']), text })).optional(),
 });
@@ -117,7 +118,7 @@ export const arenaMethods = {
       battle: id,
       /** Made once for each showing of a battle, so that a key pressed twice is one vote. */
       ticket: z.uuid(),
-      choice: z.enum([...choice.options, 'skip']),
+      choice: voteChoice,
       seconds: z.number().nonnegative(),
       ...marksSchema.shape,
     }),
@@ -312,7 +313,7 @@ export interface ArenaOutputs {
   /** `battles` are all that were drawn, of which `added` are new. */
   'arena.sample': { battles: number[]; added: number };
   'arena.queue': { battles: BlindBattle[]; left: number; voted: number };
-  /** `winner` is on the sides as shown, and null for a skip. The names wait for `waitsFor` more votes. */
+  /** `winner` is on the sides as shown, and null for a skip. The names wait for `waitsFor` more votes; with none, there are none to show. */
   'arena.vote': { winner: Winner | null; names: Names | null; waitsFor: number; blind: boolean };
   'arena.undo': { battle: BlindBattle | null; marks: Marks };
   'arena.battles': Page<BattleRow>;

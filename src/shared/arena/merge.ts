@@ -6,6 +6,8 @@ export interface MergeChanges {
   overlap: { questions: number; battles: number; votes: number };
   /** `answers` and `evolutions` are those of battles that the arena holds already. */
   added: { videos: number; questions: number; battles: number; answers: number; evolutions: number; votes: number };
+  /** Answers to attention checks that are new, or newly undone. Only a pack's file has them. */
+  checks?: number;
   /** Whose votes are added. */
   judges: string[];
   /** Votes in the arena that are undone or gone in the source, that it reads differently, or that it shows not to be blind. */
@@ -35,14 +37,17 @@ const sentences = (...all: (string | number | false)[]): string[] =>
   all.filter((one): one is string => typeof one === 'string' && one !== '');
 
 /** A sentence for each kind of change. Empty if there is none. */
-export function changeSentences({ added, judges, votes }: MergeChanges, tense: 'will' | 'did'): string[] {
-  const [adds, withdraws, corrects, marks] =
-    tense === 'will' ? ['Adds', 'Withdraws', 'Corrects', 'Marks'] : ['Added', 'Withdrew', 'Corrected', 'Marked'];
+export function changeSentences({ added, judges, votes, checks = 0 }: MergeChanges, tense: 'will' | 'did'): string[] {
+  const [adds, withdraws, corrects, marks, records] =
+    tense === 'will'
+      ? ['Adds', 'Withdraws', 'Corrects', 'Marks', 'Records']
+      : ['Added', 'Withdrew', 'Corrected', 'Marked', 'Recorded'];
   return sentences(
     listed(added) && `${adds} ${listed(added)}${judges.length ? ` by ${some(judges, 3)}` : ''}.`,
     votes.withdrawn && `${withdraws} ${count(votes.withdrawn, 'vote')}.`,
     votes.corrected && `${corrects} ${count(votes.corrected, 'vote')}.`,
     votes.unblinded && `${marks} ${count(votes.unblinded, 'earlier vote')} as not blind.`,
+    checks && `${records} ${count(checks, 'attention check')}.`,
   );
 }
 

@@ -25,7 +25,7 @@ export interface Reliability {
 const SCORES = [1, 0.5, 0];
 
 /** Each inner list is one battle's observations. */
-function shareOf(battles: boolean[][]): Share | null {
+export function shareOf(battles: boolean[][]): Share | null {
   const clusters = battles
     .filter((battle) => battle.length)
     .map((battle) => ({ sum: battle.filter(Boolean).length, size: battle.length }));

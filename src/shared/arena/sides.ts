@@ -17,7 +17,7 @@ export function critiqueOf(text: (list: keyof Critique, side: Side) => string): 
 }
 
 export function turnedVote(vote: Vote, swapped: boolean): Vote {
-  const { criteria, faults } = vote.detail;
+  const { criteria, scales, faults } = vote.detail;
   return {
     ...vote,
     winner: turned(vote.winner, swapped),
@@ -27,6 +27,14 @@ export function turnedVote(vote: Vote, swapped: boolean): Vote {
       criteria:
         criteria &&
         Object.fromEntries(Object.entries(criteria).map(([name, winner]) => [name, turned(winner, swapped)])),
+      scales:
+        scales &&
+        Object.fromEntries(
+          Object.entries(scales).map(([name, { a, b, points }]) => [
+            name,
+            { ...turnedPair({ a, b }, swapped), points },
+          ]),
+        ),
       faults: faults?.map(({ side, text }) => ({ side: turned(side, swapped), text })),
     },
   };

@@ -36,7 +36,9 @@ export interface Vote {
 
 export interface VoteDetail {
   seconds?: number;
-  criteria?: Partial<Record<Criterion, Winner>>;
+  /** By the name of the study's criterion or scale. */
+  criteria?: Record<string, Winner>;
+  scales?: Record<string, Partial<Record<Side, number>> & { points: number }>;
   note?: string;
   faults?: Fault[];
   /** The vote did not itself show the names. Without this, a person is taken to have seen them on voting. */
@@ -114,10 +116,33 @@ export interface BattleRecord extends ArenaQuestion {
   extra: Record<string, unknown>;
 }
 
+/** Asks which answer is better in one respect. */
+export interface StudyCriterion {
+  name: string;
+  about?: string;
+}
+
+/** Asks for a rating of each answer, from 1 to `points`. */
+export interface Scale extends StudyCriterion {
+  points: number;
+}
+
+export interface Study {
+  /** Markdown, shown before the first battle. */
+  instructions: string;
+  criteria: StudyCriterion[];
+  scales: Scale[];
+  /** A vote needs every criterion and scale. */
+  required: boolean;
+  /** About one attention check in this many battles; 0 for none. */
+  checkEvery: number;
+}
+
 /** What an arena holds apart from its battles. */
 export interface ArenaContents {
   videos: { name: string; length?: number; topic?: string }[];
   questions: (ArenaQuestion & { author: string | null })[];
+  study?: Study;
 }
 
 export interface Cue {

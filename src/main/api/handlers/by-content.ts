@@ -7,6 +7,7 @@ import { holdsBattles } from '../../arena/files/read';
 import { importArena } from '../../arena/import';
 import { isBenchmarkFile } from '../../datasets/benchmark-file';
 import { readPath } from '../../datasets/import';
+import { readReturned } from '../../datasets/packs/returned';
 import { previewRead, previewUnread } from '../../datasets/preview';
 import { type Recognised, UnknownLayout, UnreadSource } from '../../datasets/recognise';
 import { importDataset } from '../../eval/dataset-summary';
@@ -45,6 +46,7 @@ async function importUnread(
 
 /** Battles come first, since their records hold a question and would pass for a question set. Bare videos come last. */
 export async function importAnything(services: Services, input: Input<'import'>): Promise<Outputs['import']> {
+  if (readReturned(services.store, input.path)) return importArena(services, input);
   const isQuestions =
     input.benchmark !== undefined || (input.map ?? readOptions().map) !== undefined || isBenchmarkFile(input.path);
   if (!isQuestions && (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path)))))

@@ -19,6 +19,7 @@ import { labelHandlers } from './labels';
 import { makeHandlers } from './make';
 import { mergeHandlers } from './merge';
 import { modelHandlers } from './models';
+import { packHandlers } from './packs';
 import { paperHandlers } from './paper';
 import { releaseHandlers } from './release';
 import { removedHandlers } from './removed';
@@ -51,6 +52,7 @@ export const handlers = withReadChoices({
   'media.video': ({ id }, open) => videoFacts(open(), id),
   'media.picture': ({ id }, open) => pictureFacts(open(), id),
   ...arenaHandlers,
+  ...packHandlers,
   ...datasetHandlers,
   ...downloadHandlers,
   ...gazeHandlers,

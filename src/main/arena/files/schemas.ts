@@ -1,5 +1,6 @@
 // FrameJudge's own fields in a battle file.
 import { z } from 'zod';
+import { studySchema } from '../../../shared/arena/study-api';
 import {
   type ArenaContents,
   CRITERIA,
@@ -15,6 +16,11 @@ const status = z.enum(EVOLUTION_STATUSES);
 const time = z.number().int().nonnegative();
 const difficulty = z.partialRecord(z.enum([...CRITERIA, 'Overall']), z.number());
 
+const rating = z.number().int().min(1).optional();
+const scaleSchema = z
+  .object({ a: rating, b: rating, points: z.number().int().min(2) })
+  .refine(({ a = 1, b = 1, points }) => Math.max(a, b) <= points);
+
 export const voteSchema: z.ZodType<Vote> = z.object({
   uid: z.string(),
   judge: z.string(),
@@ -26,7 +32,8 @@ export const voteSchema: z.ZodType<Vote> = z.object({
   time,
   detail: z.object({
     seconds: z.number().optional(),
-    criteria: z.partialRecord(z.enum(CRITERIA), winner).optional(),
+    criteria: z.record(z.string(), winner).optional(),
+    scales: z.record(z.string(), scaleSchema).optional(),
     note: z.string().optional(),
     faults: z.array(z.object({ side, text: z.string() })).optional(),
     namesHeld: z.boolean().optional(),
@@ -66,4 +73,5 @@ export const contentsSchema: z.ZodType<ArenaContents> = z.object({
       author: z.string().nullable(),
     }),
   ),
+  study: studySchema.optional(),
 });

@@ -16,6 +16,7 @@ import { dollarSum, repeated } from './flag-values';
 import { addRateCommand } from './rate';
 import { noteEstimate } from './run-text';
 import { type Session, wholeNumber } from './session';
+import { addStudyCommands } from './study';
 import { followWork, workLine } from './work';
 
 interface StepFlags
@@ -192,6 +193,7 @@ export function addArenaCommands(program: Command, session: Session): void {
   addSteps(arena, session);
   addRateCommand(arena, 'score', session);
   addMergeCommands(arena, session);
+  addStudyCommands(arena, session);
 
   arena
     .command('list')

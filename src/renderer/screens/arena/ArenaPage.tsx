@@ -15,9 +15,10 @@ import { NoBattle } from './NoBattle';
 import { ReliabilityTab } from './ReliabilityTab';
 import { StepDialogs } from './StepDialog';
 import { StepsTab } from './StepsTab';
+import { StudyTab } from './StudyTab';
 import { VideosTab } from './VideosTab';
 
-const OPEN_VIEWS = { steps: StepsTab, videos: VideosTab, reliability: ReliabilityTab };
+const OPEN_VIEWS = { steps: StepsTab, videos: VideosTab, study: StudyTab, reliability: ReliabilityTab };
 const PERSONAL_VIEWS = { judge: JudgeTab, evolve: EvolveTab, battles: BattlesTab };
 
 const EXPORTS = [
@@ -57,6 +58,7 @@ function Arena({ arena }: { arena: ArenaSummary }) {
     { id: 'judge', label: 'Judge' },
     { id: 'evolve', label: 'Evolve', count: proposed || undefined },
     { id: 'battles', label: 'Battles', count: battles },
+    { id: 'study', label: 'Study' },
     { id: 'reliability', label: 'Agreement' },
   ] as const;
   const imports = [

@@ -3,13 +3,15 @@
 import { Highlighter, X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Marks as SentMarks } from '../../../shared/arena/api';
-import { CRITERIA, type Criterion } from '../../../shared/arena/types';
+import { CRITERION_KEYS } from '../../../shared/arena/study';
+import type { Study } from '../../../shared/arena/types';
 import { clip } from '../../../shared/text';
 import { Button, IconButton } from '../../ui/Button';
 import { useShortcuts } from '../../ui/keys';
 import { toast } from '../../ui/toasts';
 import { type Fault, faultRanges, type Shown, scrollAnswers, selectedFault, selectSentence } from './answers';
 import { type Corner, Duel } from './Duel';
+import { focusScales, Scales } from './Scales';
 import type { Card } from './useDeck';
 
 export type Marks = Omit<SentMarks, 'faults'> & { faults: Fault[] };
@@ -20,9 +22,15 @@ const LEANINGS = [
   ['tie', 'Tie'],
   ['right', 'B'],
 ] as const;
-const CRITERION_KEYS = ['q', 'w', 'e', 'r'];
 
-export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onMarks(marks: Marks): void }) {
+interface Props {
+  card: Card;
+  study: Study;
+  marks: Marks;
+  onMarks(marks: Marks): void;
+}
+
+export function Ballot({ card, study: { criteria, scales }, marks, onMarks }: Props) {
   const note = useRef<HTMLInputElement>(null);
   const [selecting, setSelecting] = useState<string>();
   useEffect(() => {
@@ -44,11 +52,11 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
       faults: [...marks.faults.filter(({ side, text }) => side !== fault.side || text !== fault.text), fault],
     });
   };
-  const lean = (criterion: Criterion, leaning: (typeof LEANINGS)[number][0] | undefined) => {
+  const lean = (criterion: string, leaning: (typeof LEANINGS)[number][0] | undefined) => {
     const { [criterion]: _, ...others } = marks.criteria ?? {};
     onMarks({ ...marks, criteria: leaning ? { ...others, [criterion]: leaning } : others });
   };
-  const cycle = (criterion: Criterion) =>
+  const cycle = (criterion: string) =>
     lean(criterion, LEANINGS[LEANINGS.findIndex(([value]) => value === marks.criteria?.[criterion]) + 1]?.[0]);
   const sentence = useRef<{ ticket: string; number: number }>(undefined);
   const goToSentence = ({ key }: KeyboardEvent) => {
@@ -68,7 +76,8 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
     { keys: ['<', '>'], does: 'Select the first sentence of A or of B', run: goToSentence },
     { keys: ['f'], does: 'Mark the selected words as a fault', run: markFault },
     { keys: ['n'], does: 'Write a note', run: () => note.current?.focus() },
-    ...CRITERIA.map((criterion, index) => ({
+    ...(scales.length ? [{ keys: ['k'], does: 'Rate on the scales, with the digits', run: focusScales }] : []),
+    ...criteria.map(({ name: criterion }, index) => ({
       keys: [CRITERION_KEYS[index] as string],
       does: `${criterion}: A, tie, B`,
       run: () => cycle(criterion),
@@ -96,17 +105,29 @@ export function Ballot({ card, marks, onMarks }: { card: Card; marks: Marks; onM
     return {
       answer: card[side],
       tag: selecting === side ? mark : !card.blind && <span className="tag warns">not blind</span>,
-      below: faults.length > 0 && list,
+      below: faults.length + scales.length > 0 && (
+        <>
+          {list}
+          <Scales
+            scales={scales}
+            side={side}
+            ratings={marks.scales}
+            onChange={(all) => onMarks({ ...marks, scales: all })}
+          />
+        </>
+      ),
     };
   };
 
   return (
     <Duel {...card} corners={[corner('left'), corner('right')]}>
       <section className="criteria" aria-label="Criteria">
-        {CRITERIA.map((criterion, index) => (
+        {criteria.map(({ name: criterion, about }, index) => (
           <fieldset key={criterion} aria-label={criterion}>
             <kbd>{CRITERION_KEYS[index]?.toUpperCase()}</kbd>
-            <small className="grow truncate">{criterion}</small>
+            <small className="grow truncate" title={about ?? criterion}>
+              {criterion}
+            </small>
             {LEANINGS.map(([value, label]) => (
               <Button
                 key={value}

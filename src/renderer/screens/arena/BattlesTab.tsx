@@ -29,7 +29,10 @@ function VoteLine({ vote: { judge, kind, winner, swapped, blind, undone, detail 
     kind === 'person' && detail.seconds !== undefined && `${detail.seconds} s`,
   ];
   const criteria = Object.entries(detail.criteria ?? {}).map(([name, winner]) => `${name}: ${WORDS[winner]}`);
-  const more = [...criteria, detail.note, detail.response].filter(Boolean).join('\n');
+  const scales = Object.entries(detail.scales ?? {}).map(
+    ([name, { a = '–', b = '–', points }]) => `${name}: A ${a}, B ${b}, of ${points}`,
+  );
+  const more = [...criteria, ...scales, detail.note, detail.response].filter(Boolean).join('\n');
   const line = (
     <>
       <b>{judge}</b>{' '}

@@ -26,7 +26,8 @@ export function announceImport({ arena, changes, merge, findings }: ArenaImport)
     findings.map(({ message }) => message),
     '“framejudge import --json” lists them all.',
   );
-  go('arena', arena.name);
+  // A pack's file leads to its judge's progress.
+  go('arena', arena.name, { tab: changes.checks === undefined ? undefined : 'study' });
 }
 
 /** With `name`, into that arena. */

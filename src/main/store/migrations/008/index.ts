@@ -1,5 +1,6 @@
 // Format 8, a file for each subject. They run in this order, as one transaction.
 
+import { packs } from './packs';
 import { transfer } from './transfer';
 
-export const format8 = [transfer].join('');
+export const format8 = [transfer, packs].join('');
