@@ -41,6 +41,7 @@ export default defineConfig({
           desktop: 'src/main/hosts/desktop/main.ts',
           core: 'src/main/hosts/desktop/core-entry.ts',
           cli: 'src/main/hosts/cli/main.ts',
+          child: 'src/main/hosts/child/entry.ts',
           library: 'src/main/hosts/library/main.ts',
         },
       },

@@ -46,7 +46,7 @@ export function ensurePackages() {
 export function ensureBuild() {
   whenStale(
     'out/.framejudge-stamp',
-    ['src', 'configs/benchmarks', 'bin/setup/tools-folder.js', 'electron.vite.config.ts', 'package-lock.json'],
+    ['src', 'configs/benchmarks', 'bin/setup', 'electron.vite.config.ts', 'package-lock.json'],
     () => {
       say('building');
       if (!runPackage('electron-vite', ['build', '--logLevel', 'warn'], {}))

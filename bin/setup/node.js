@@ -1,15 +1,11 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { delimiter, dirname } from 'node:path';
+import { ALLOCATOR, unsetAllocator } from './allocator.js';
 import { installedTool, installFromConda, installTool, inTools, npm, SetupError, say, windows } from './shell.js';
 
 const BINARIES = ['bin/node', 'node.exe', 'node_modules/node/bin/node', 'node_modules/node/bin/node.exe'];
 
-/**
- * Left alone, glibc keeps what large pictures and request bodies free, in each thread's arena: hundreds of megabytes in
- * a VisualNeedle run. It reads these only when a process starts.
- */
-const ALLOCATOR = { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '2097152', MALLOC_TRIM_THRESHOLD_: '4194304' };
 const LONG_COMMANDS = ['run', 'resume', 'serve'];
 
 export function nodeIsAtLeast(major, minor) {
@@ -57,7 +53,7 @@ function dieWithLauncher() {
   process.channel?.unref();
 }
 
-/** Starts a long command again in the same process with `ALLOCATOR` set, and keeps that from ffmpeg and Python models. */
+/** Starts a long command again in the same process with `ALLOCATOR` set. */
 function tuneAllocator() {
   const isLong = process.argv.some((arg) => LONG_COMMANDS.includes(arg));
   // A channel to a parent would not outlast the new start.
@@ -66,7 +62,7 @@ function tuneAllocator() {
     const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
     process.execve(process.execPath, command, { ...ALLOCATOR, ...process.env });
   }
-  for (const [name, value] of Object.entries(ALLOCATOR)) if (process.env[name] === value) delete process.env[name];
+  unsetAllocator();
 }
 
 /** Calls `main` on a recent Node, starting this script again on one if need be. `main` returns the exit status. */

@@ -30,7 +30,7 @@ import type { Finding } from './items';
 import { LABEL_FILTERS } from './labels';
 import type { LabelOutputs } from './labels-api';
 import { labelMethods } from './labels-api';
-import { command, query, type Topic } from './method';
+import { command, long, query, type Topic } from './method';
 import type { ModelOutputs } from './models';
 import { modelMethods } from './models-api';
 import { OUTCOMES, type Outcome, READERS, type ReaderName, type SampleScore } from './outcomes';
@@ -84,10 +84,12 @@ export const methods = {
   'workspace.info': query(['backups'], none),
   'workspace.check': query([], none),
   'demo.build': command(['datasets', 'runs'], none),
-  import: command(['datasets', 'runs'], arenaMethods['arena.import'].input.extend(reading), {
-    task: 'import',
-    dataPaths: ({ path }) => [path],
-  }),
+  import: long(
+    command(['datasets', 'runs'], arenaMethods['arena.import'].input.extend(reading), {
+      task: 'import',
+      dataPaths: ({ path }) => [path],
+    }),
+  ),
   ...backupMethods,
   ...arenaMethods,
   ...studyMethods,
@@ -107,11 +109,13 @@ export const methods = {
   ...downloadMethods,
   ...labelMethods,
 
-  'datasets.import': command(['datasets', 'runs'], source.extend({ videos: text.optional(), force }), {
-    task: 'import',
-    dataPaths: ({ path }) => [path],
-  }),
-  'datasets.preview': query([], source, { dataPaths: ({ path }) => [path] }),
+  'datasets.import': long(
+    command(['datasets', 'runs'], source.extend({ videos: text.optional(), force }), {
+      task: 'import',
+      dataPaths: ({ path }) => [path],
+    }),
+  ),
+  'datasets.preview': long(query([], source, { dataPaths: ({ path }) => [path] })),
   /** Writes how the table is read as a benchmark file. */
   'datasets.saveBenchmark': command([], source.extend({ out: text, force }), { dataPaths: ({ path }) => [path] }),
 
@@ -183,7 +187,7 @@ export const methods = {
   'runs.get': query(['datasets', 'runs'], run),
   'runs.scores': query(['datasets', 'runs'], readRun),
   /** `after` is what starting the run gave: replies up to that call were there before. */
-  'runs.report': query(['datasets', 'runs'], readRun.extend({ after: z.number().int().optional() })),
+  'runs.report': long(query(['datasets', 'runs'], readRun.extend({ after: z.number().int().optional() }))),
   'runs.results': query(
     ['datasets', 'runs'],
     readRun.extend({
@@ -198,10 +202,10 @@ export const methods = {
   ),
   /** What each of these judges would take for the run's answers. */
   'runs.judgeEstimates': query(['runs', 'models'], run.extend({ judges: z.array(text) })),
-  'runs.diagnose': query(['datasets', 'runs'], readRun),
+  'runs.diagnose': long(query(['datasets', 'runs'], readRun)),
   'runs.changedMedia': query(['datasets', 'runs'], run),
   'runs.result': query(['datasets', 'runs'], readRun.extend({ item: text })),
-  'runs.export': command([], readRun.extend({ format: text.optional(), out: text, force })),
+  'runs.export': long(command([], readRun.extend({ format: text.optional(), out: text, force }))),
 
   /** Every step that was ever started for that arena, dataset or run, newest first. */
   'work.list': query(
@@ -211,17 +215,19 @@ export const methods = {
   'work.resume': command([], z.object({ run: z.number().int() })),
   'work.wait': query(['runs'], z.object({ run: z.number().int(), ...waitOnce })),
 
-  score: query(
-    [],
-    z.object({
-      ...reading,
-      path: text,
-      dataset: text.optional(),
-      reader: z.enum(READERS).optional(),
-      model: text.optional(),
-      gaze: z.boolean().optional(),
-    }),
-    { dataPaths: ({ path, dataset }) => (dataset ? [path, dataset] : [path]) },
+  score: long(
+    query(
+      [],
+      z.object({
+        ...reading,
+        path: text,
+        dataset: text.optional(),
+        reader: z.enum(READERS).optional(),
+        model: text.optional(),
+        gaze: z.boolean().optional(),
+      }),
+      { dataPaths: ({ path, dataset }) => (dataset ? [path, dataset] : [path]) },
+    ),
   ),
 };
 

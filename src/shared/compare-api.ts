@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { COST_MEASURES, type CostMeasure } from './compare/measures';
 import type { Page } from './datasets';
-import { command, query } from './method';
+import { command, long, query } from './method';
 import { type Outcome, READERS } from './outcomes';
 import { force, runRef, whereSchema } from './requests';
 import type { Paired, PairedTask, SettingDifference } from './stats/compare';
@@ -21,37 +21,41 @@ const output = {
 export const COMPARE_VIEWS = ['differences', 'pairs', 'cost', 'settings', 'flipped'] as const;
 
 export const compareMethods = {
-  'runs.compare': query(['datasets', 'runs'], pair),
-  'compare.runs': query(['datasets', 'runs'], z.object({ runs, reader, by: text.optional() })),
+  'runs.compare': long(query(['datasets', 'runs'], pair)),
+  'compare.runs': long(query(['datasets', 'runs'], z.object({ runs, reader, by: text.optional() }))),
   /** What the runs' differences can be broken down by. */
-  'compare.dimensions': query(['datasets'], z.object({ dataset: text })),
-  'compare.flips': query(
-    ['datasets', 'runs'],
-    pair.extend({
-      direction: z.enum(['gained', 'lost']).optional(),
-      task: text.optional(),
-      group: text.optional(),
-      where: whereSchema.optional(),
-      search: z.string().optional(),
-      offset: z.number().int().nonnegative(),
-      limit: z.number().int().min(1),
-    }),
+  'compare.dimensions': long(query(['datasets'], z.object({ dataset: text }))),
+  'compare.flips': long(
+    query(
+      ['datasets', 'runs'],
+      pair.extend({
+        direction: z.enum(['gained', 'lost']).optional(),
+        task: text.optional(),
+        group: text.optional(),
+        where: whereSchema.optional(),
+        search: z.string().optional(),
+        offset: z.number().int().nonnegative(),
+        limit: z.number().int().min(1),
+      }),
+    ),
   ),
   /** A run against the file that `runs.export` writes in the format `baseline`. */
-  'compare.baseline': query(['datasets', 'runs'], z.object({ file: text, run: runRef })),
-  'compare.overview': query(['datasets', 'runs'], z.object({ reader })),
-  'compare.export': command(
-    [],
-    z.object({
-      runs,
-      reader,
-      view: z.enum(COMPARE_VIEWS).default('differences'),
-      by: text.default('task'),
-      measure: z.enum(COST_MEASURES).default('dollars'),
-      ...output,
-    }),
+  'compare.baseline': long(query(['datasets', 'runs'], z.object({ file: text, run: runRef }))),
+  'compare.overview': long(query(['datasets', 'runs'], z.object({ reader }))),
+  'compare.export': long(
+    command(
+      [],
+      z.object({
+        runs,
+        reader,
+        view: z.enum(COMPARE_VIEWS).default('differences'),
+        by: text.default('task'),
+        measure: z.enum(COST_MEASURES).default('dollars'),
+        ...output,
+      }),
+    ),
   ),
-  'compare.exportOverview': command([], z.object({ reader, ...output })),
+  'compare.exportOverview': long(command([], z.object({ reader, ...output }))),
 };
 
 export interface Comparison extends Paired {

@@ -17,6 +17,7 @@ export interface MethodSpec<Schema extends z.ZodType = z.ZodType> extends Method
   input: Schema;
   reads?: Topic[];
   changes?: Topic[];
+  long?: true;
 }
 
 /** A method that only reads. A screen that shows its answer asks again when one of `reads` changes. */
@@ -32,3 +33,9 @@ export const command = <Schema extends z.ZodType>(
   input: Schema,
   options?: MethodOptions<Schema>,
 ): MethodSpec<Schema> => ({ input, changes, ...options });
+
+/** For a method that computes on whole runs or files, and needs no typed key or running work. A second core may answer it. */
+export const long = <Schema extends z.ZodType>(spec: MethodSpec<Schema>): MethodSpec<Schema> => ({
+  ...spec,
+  long: true,
+});

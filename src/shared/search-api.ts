@@ -1,6 +1,6 @@
 // The API of ablations, log folders and reports.
 import { z } from 'zod';
-import { command, query } from './method';
+import { command, long, query } from './method';
 import { type Outcome, READERS } from './outcomes';
 import { force, type RunRequest, runRef } from './requests';
 import type { RunSummary } from './runs';
@@ -28,17 +28,19 @@ export const searchMethods = {
   'logs.read': query([], z.object({ path: text })),
   'logs.prepareRetry': command([], z.object({ path: text, dataset: text })),
   /** `run` may also be a log folder. */
-  report: command(
-    [],
-    run.extend({
-      out: text.optional(),
-      force,
-      reader: z.enum(READERS).optional(),
-      maxImageBytes: whole.min(1).optional(),
-      allowRemoteImages: z.boolean().optional(),
-      limit: whole.optional(),
-    }),
-    { task: 'report' },
+  report: long(
+    command(
+      [],
+      run.extend({
+        out: text.optional(),
+        force,
+        reader: z.enum(READERS).optional(),
+        maxImageBytes: whole.min(1).optional(),
+        allowRemoteImages: z.boolean().optional(),
+        limit: whole.optional(),
+      }),
+      { task: 'report' },
+    ),
   ),
 };
 

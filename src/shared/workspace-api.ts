@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { command, query } from './method';
+import { command, long, query } from './method';
 import { TASK_KINDS } from './tasks';
 
 const removed = z.object({ kind: z.enum(['dataset', 'arena', 'run']), id: z.number().int() });
@@ -13,7 +13,7 @@ export const backupMethods = {
   'workspace.startEmpty': command([], z.object({})),
   'removed.list': query(['datasets', 'runs'], z.object({})),
   'removed.restore': command(['datasets', 'runs'], removed),
-  'removed.purge': command(['datasets', 'runs'], removed.extend({ confirmed: z.boolean().optional() })),
+  'removed.purge': long(command(['datasets', 'runs'], removed.extend({ confirmed: z.boolean().optional() }))),
   /** Without `kind`, all of them. */
   'tasks.cancel': command([], z.object({ kind: z.enum(TASK_KINDS).optional() })),
 };

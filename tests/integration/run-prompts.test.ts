@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { evaluate } from '../../src/main/hosts/library/main';
+import { evaluate } from '../../src/main/hosts/library/evaluate';
 import { ZOOM_TOOL } from '../../src/main/models/capabilities';
 import { runLabel } from '../../src/shared/runs';
 import { cli, cliJson } from '../support/cli';

@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { evaluate } from '../../src/main/hosts/library/main';
+import { evaluate } from '../../src/main/hosts/library/evaluate';
 import { cliJson, startCli } from '../support/cli';
 import { jsonLines, write } from '../support/files';
 import type { Answer, ModelServer } from '../support/model-server';

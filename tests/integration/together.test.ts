@@ -85,31 +85,38 @@ test('a run that the app drives is refused to the command line, as is a restore,
   await expect(call('runs.get', { run: 'm' })).rejects.toThrow('"m" has 2 runs: quiz-m-1-frame, quiz-m.');
 });
 
-test('while a long import holds the write lock, reading goes on, an edit says why it must wait, and a run waits', async () => {
+test('while a long import holds the write lock, reading goes on, and edits and a run wait without holding the core', async () => {
   const { folder, workspace, server, call, bring, run } = await openWorkspace((seen) => {
     if (numberOf(seen) === 1) importer.exec('BEGIN IMMEDIATE');
     return 'A';
   });
   const dataset = await bring(choiceDataset(folder, 3));
+  // It is on this thread, so a write that blocked would never see the lock go, and would fail.
   const importer = new Sqlite(join(workspace, 'framejudge.db'));
-  // Each write gives up after 10 ms, not after half a minute.
-  const { write: plain } = Database.prototype;
-  const writes = vi.spyOn(Database.prototype, 'write').mockImplementation(function (this: Database, work) {
-    this.pragma('busy_timeout = 10');
-    return plain.call(this, work);
-  });
+  const [writes, waits] = [vi.spyOn(Database.prototype, 'write'), vi.spyOn(Database.prototype, 'writable')];
   onTestFinished(() => {
-    writes.mockRestore();
+    vi.restoreAllMocks();
     importer.close();
   });
   const going = run({ dataset, concurrency: 1 });
-  await expect.poll(() => writes.mock.results.filter(({ type }) => type === 'throw').length, LONG).toBeGreaterThan(1);
-  expect(await call('runs.list', {})).toMatchObject([{ status: 'running', done: 1 }]);
-  await expect(call('curation.decide', { dataset, items: ['q0'], decision: 'accept' })).rejects.toMatchObject({
+  await expect.poll(() => importer.inTransaction && waits.mock.settledResults.at(-1)?.type, LONG).toBe('incomplete');
+  const decide = (decision: string) => call('curation.decide', { dataset, items: ['q0'], decision });
+  const tooLate = decide('accept');
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
+  await expect(tooLate).rejects.toMatchObject({
     kind: 'busy',
     message: expect.stringMatching(/framejudge\.db is busy: another .* Try again/),
   });
+  clock.mockRestore();
+
+  writes.mockClear();
+  const edits = Promise.all([decide('accept'), decide('reject'), call('runs.restore', { id: 1 })]);
+  expect(await call('runs.list', {})).toMatchObject([{ status: 'running', done: 1 }]);
+  await call('runs.export', { run: 1, out: join(folder, 'out') });
+  expect(writes).not.toHaveBeenCalled();
   importer.exec('COMMIT');
+  await edits;
+  expect(await call('curation.datasets', {})).toMatchObject([{ states: { accepted: 0, rejected: 1 } }]);
   expect([(await going).status, server.seen.length]).toEqual(['done', 3]);
 });
 

@@ -26,6 +26,7 @@ import { type Home, UpgradeDue } from './handlers/types';
 import { resumeWaiting } from './handlers/work';
 import { invalidInput } from './invalid-input';
 import { type MediaBody, resolveMedia } from './media-files';
+import { isLarge, SecondCore, type StartSecond } from './second-core';
 import { Tasks } from './tasks';
 
 export interface CoreOptions {
@@ -43,6 +44,13 @@ const WATCH_MS = 1000;
 
 const readersOf = (topics: Topic[]) =>
   (Object.keys(methods) as Method[]).filter((name) => methods[name].reads?.some((topic) => topics.includes(topic)));
+
+/** Of a command. One that only writes files or settings has no need to wait for the database. */
+function mayWrite(method: Method, input: unknown): boolean {
+  const { changes = [] } = methods[method];
+  if (changes.length > 0) return changes.some((topic) => topic !== 'models' && topic !== 'backups');
+  return method !== 'tasks.cancel' && !Object.hasOwn(Object(input), 'out');
+}
 
 /** For a timer, where an error would end the process. The next call meets the fault, and reports it. */
 function orElse<T>(look: () => T, otherwise: (error: unknown) => T): T {
@@ -65,6 +73,10 @@ export class Core {
   private closed = false;
   /** Set by an app, which collects every run's batches while it is open. A command collects only its own. */
   collectsBatches = false;
+
+  /** Set by an app, whose long calls in a large workspace then run in another process. A command has no other calls to answer. */
+  startSecond: StartSecond | undefined;
+  private readonly second = new SecondCore((event) => this.emit(event));
 
   /** Typed keys outlast a restore. */
   private readonly keys: Keys;
@@ -213,12 +225,24 @@ export class Core {
     const spec: MethodSpec = methods[method as Method];
     const parsed = spec.input.safeParse(input);
     if (!parsed.success) throw invalidInput(parsed.error);
-    const answer: Work<unknown> = (open) => handlers[method as Method](parsed.data as never, open, this.home);
-    const output = await this.tasks.run(spec.task, () =>
-      this.attempt(spec.reads ? (open) => interruptible(() => answer(open)) : answer),
-    );
+    const { startSecond, home, options } = this;
+    if (method === 'tasks.cancel') this.second.cancel(input);
+    const isLong = (open: () => Services) => isLarge(open().store, spec.dataPaths?.(parsed.data));
+    const output = await (startSecond && spec.long && (await this.attempt(isLong).catch(() => false))
+      ? this.second.handle(method, input, (emit) =>
+          startSecond({ workspace: home.folder, config: options.config }, emit),
+        )
+      : this.tasks.run(spec.task, () => this.attempt((open) => this.answer(method as Method, parsed.data, open))));
     if (spec.changes?.length) this.emit({ type: 'changed', topics: spec.changes });
     return output ?? null;
+  }
+
+  /** Neither long reading nor another process's write may hold this thread. */
+  private async answer(method: Method, input: unknown, open: () => Services): Promise<unknown> {
+    const handle = () => handlers[method](input as never, open, this.home);
+    if (methods[method].reads) return interruptible<unknown>(handle);
+    if (mayWrite(method, input)) await this.services?.store.db.writable();
+    return handle();
   }
 
   readonly call = ((method, input) => this.handle(method, input)) as Call;
@@ -237,6 +261,7 @@ export class Core {
     const { services } = this;
     clearInterval(this.watch);
     this.tasks.cancel();
+    await this.second.close();
     await services?.batches.close();
     await services?.engine.close();
     this.services = undefined;

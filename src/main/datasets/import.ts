@@ -242,6 +242,7 @@ export async function importPath(
     predictions = [],
   } = read ?? (await readPath(store, input));
   await checkpoint(0.5);
+  await store.db.writable();
   const { imported, dataset, runs, sets } = store.db.write(() => {
     const imported = benchmark && parsed ? saveDataset(store, benchmark, path, parsed, input.name).dataset : undefined;
     if (imported && parsed?.table && choices) new ChoiceStore(store.db).saveForTable(imported.id, choices);

@@ -41,6 +41,7 @@ export class CallWriter {
   async save(call: NewCall, abort: AbortSignal): Promise<SavedCall> {
     for (;;) {
       try {
+        await this.store.db.writable();
         return this.saveNow(call);
       } catch (error) {
         if (faultOf(error) !== 'busy' || abort.aborted) {

@@ -217,7 +217,8 @@ export class Engine {
       : await batches.finish(state.hasDeferred ?? false).catch((error) => this.stop(state, error));
     clearInterval(watch);
     state.abort.abort();
-    const isWaiting = await toResult(() => {
+    const isWaiting = await toResult(async () => {
+      await store.db.writable();
       batches.tidy();
       return this.keepsWaiting(run.id, state);
     });

@@ -93,6 +93,7 @@ export function startAll(
     const ids: number[] = [];
     for (const { open, pending } of workloads) {
       const opened = await open();
+      await services.store.db.writable();
       try {
         ids.push(launch(services, opened, pending));
       } catch (error) {

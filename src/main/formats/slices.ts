@@ -10,7 +10,7 @@ const SLICE_MS = 10;
 let allowedMs = Number.POSITIVE_INFINITY;
 
 class Interrupted extends Error {
-  constructor(readonly rest: Steps<unknown>) {
+  constructor(readonly wait: () => Promise<unknown>) {
     super('Long work was put off.');
   }
 }
@@ -34,12 +34,17 @@ export function finish<T>(steps: Steps<T>): T {
     const now = performance.now();
     allowedMs -= now - last;
     last = now;
-    if (allowedMs < 0) throw new Interrupted(steps);
+    if (allowedMs < 0) throw new Interrupted(() => inSlices(steps));
   }
 }
 
+/** Within an `interruptible`, and if it `isBlocked`, has it start again after `wait`. Anywhere else it does nothing. */
+export function putOff(isBlocked: () => boolean, wait: () => Promise<unknown>): void {
+  if (Number.isFinite(allowedMs) && isBlocked()) throw new Interrupted(wait);
+}
+
 /**
- * For `work` that only reads. If it needs long steps finished before its first `await`, it is dropped, they are done in
+ * For `work` that may be done twice. If it needs long steps finished before its first `await`, it is dropped, they are done in
  * slices, and it starts again. Each start is allowed longer, so it ends even if it needs more than can be kept.
  */
 export async function interruptible<T>(work: () => T | Promise<T>): Promise<T> {
@@ -56,7 +61,7 @@ export async function interruptible<T>(work: () => T | Promise<T>): Promise<T> {
       return await begin(ms);
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
-      await inSlices(error.rest);
+      await error.wait();
       await nextTurn();
     }
   }

@@ -55,7 +55,7 @@ export async function fingerprintOf(path: string): Promise<string> {
 }
 
 /** Gives the digest of the first content that was seen with this sample, which is `content` if there was none. */
-export type FirstContent = (sample: string, content: string) => string;
+export type FirstContent = (sample: string, content: string) => string | Promise<string>;
 
 /**
  * The fingerprints that a workspace stores. Request keys name a file over 32 MB by a sample of it, so the first content
@@ -80,7 +80,7 @@ export class Fingerprints {
         await whilePresent({ path }, fingerprintOf(path)),
       ];
       if (!kept) this.cache.write(name, JSON.stringify([sample, content]));
-      return this.firstContent(sample, content) === content ? sample : content;
+      return (await this.firstContent(sample, content)) === content ? sample : content;
     });
   };
 

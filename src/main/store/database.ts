@@ -6,6 +6,7 @@ import Sqlite from 'better-sqlite3';
 import { AppError, messageOf } from '../../shared/errors';
 import { personKey } from '../../shared/people';
 import { DiskError, explained, faultOf, RESTORE_IT } from '../formats/faults';
+import { putOff } from '../formats/slices';
 import { statOf } from '../formats/source';
 import { makeFolder } from '../formats/write';
 import { DamageWatch } from './damage';
@@ -18,6 +19,7 @@ import { isReadOnly, readable, readOnlyStamp } from './read-only';
 export const BUSY_MS = 30_000;
 /** Another process may be backing up and upgrading gigabytes. */
 const UPGRADE_MS = 1_800_000;
+const LOCK_POLL_MS = 20;
 
 /** Of two processes that turn a new file to WAL at once, SQLite refuses one without waiting. */
 function turnToWal(sqlite: Sqlite.Database): void {
@@ -139,6 +141,7 @@ export class Database {
   private readonly inode: number | undefined;
   private readonly damage: DamageWatch;
   private readonly statements = new Map<string, Sqlite.Statement>();
+  private waiting: Promise<void> | undefined;
 
   /** `check` sees the file before anything is written to it, and may refuse it by throwing. */
   constructor(
@@ -246,10 +249,48 @@ export class Database {
     return this.inTransaction ? this.guarded(run) : this.write(run);
   }
 
+  /** By another process's write. Any other fault is left for the write itself to meet. */
+  private isLocked(): boolean {
+    if (this.scratch || !this.sqlite.open || this.inTransaction) return false;
+    try {
+      this.sqlite.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE; ROLLBACK');
+      return false;
+    } catch (error) {
+      return faultOf(error) === 'busy';
+    } finally {
+      this.sqlite.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+    }
+  }
+
+  /**
+   * Waits for another process's write to end, and gives up when `write` would. SQLite's own waiting blocks the thread, so a
+   * write that follows an `await` calls this first. Those that wait go on in the order in which they came.
+   */
+  async writable(): Promise<void> {
+    if (!this.waiting && !this.isLocked()) return;
+    const wait = async () => {
+      const deadline = Date.now() + BUSY_MS;
+      do {
+        if (Date.now() > deadline) throw new DiskError('busy', this.file);
+        await sleep(LOCK_POLL_MS);
+      } while (this.isLocked());
+    };
+    this.waiting ??= wait().finally(() => {
+      this.waiting = undefined;
+    });
+    await this.waiting;
+  }
+
   write<T>(work: () => T): T {
     if (this.scratch) throw new DiskError('read-only', dirname(this.file));
     const outermost = !this.inTransaction;
-    if (outermost) this.assertSound();
+    if (outermost) {
+      this.assertSound();
+      putOff(
+        () => this.isLocked(),
+        () => this.writable(),
+      );
+    }
     let hasBegun = false;
     const checked = () => {
       if (outermost && this.isReplaced) throw this.replacedError();

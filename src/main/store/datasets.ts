@@ -228,10 +228,11 @@ export class DatasetStore {
   }
 
   /** The digest of the first large file that had this sample. A read-only workspace takes no note of a new one. */
-  firstContent(sample: string, content: string): string {
+  async firstContent(sample: string, content: string): Promise<string> {
     const first = () =>
       this.db.get<{ content: string }>('SELECT content FROM large_files WHERE sample = ?', sample)?.content;
     try {
+      if (!first()) await this.db.writable();
       if (!first()) this.db.run('INSERT OR IGNORE INTO large_files VALUES (?, ?)', sample, content);
     } catch (error) {
       if (faultOf(error) !== 'read-only') throw error;

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Page } from '../datasets';
 import type { Problem } from '../errors';
 import type { Finding } from '../items';
-import { command, query } from '../method';
+import { command, long, query } from '../method';
 import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
 import { force } from '../requests';
@@ -69,22 +69,24 @@ export type StepRequest = z.infer<typeof stepSchema>;
 
 export const arenaMethods = {
   'arena.list': query(['datasets', 'runs', 'arena'], z.object({})),
-  'arena.import': command(
-    ['datasets'],
-    z.object({
-      path: text,
-      name: text.optional(),
-      videos: text.optional(),
-      force,
-      modelJudge: text.optional(),
-      /** Says what it would do, and stores nothing. */
-      dryRun: z.boolean().optional(),
-      /** Asks before it changes an arena that exists. */
-      confirm: z.boolean().optional(),
-      /** Makes a new arena, whatever the source has in common with others. */
-      separate: z.boolean().optional(),
-    }),
-    { task: 'import', dataPaths: ({ path }) => [path] },
+  'arena.import': long(
+    command(
+      ['datasets'],
+      z.object({
+        path: text,
+        name: text.optional(),
+        videos: text.optional(),
+        force,
+        modelJudge: text.optional(),
+        /** Says what it would do, and stores nothing. */
+        dryRun: z.boolean().optional(),
+        /** Asks before it changes an arena that exists. */
+        confirm: z.boolean().optional(),
+        /** Makes a new arena, whatever the source has in common with others. */
+        separate: z.boolean().optional(),
+      }),
+      { task: 'import', dataPaths: ({ path }) => [path] },
+    ),
   ),
   'arena.merges': query(['datasets', 'runs', 'arena'], arena),
   /** Only the newest can be undone. */

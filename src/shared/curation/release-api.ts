@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Page } from '../datasets';
-import { command, query } from '../method';
+import { command, long, query } from '../method';
 import { force } from '../requests';
 import type { ReviewState } from './review';
 
@@ -26,35 +26,39 @@ export const releaseMethods = {
       limit: z.number().int().min(1),
     }),
   ),
-  'release.freeze': command(
-    ['curation'],
-    dataset.extend({
-      version: z
-        .string()
-        .trim()
-        .regex(
-          /^[\p{L}\p{N}](?:[\p{L}\p{N}._+-]{0,62}[\p{L}\p{N}])?$/u,
-          'Name the version with up to 64 letters, digits, dots and hyphens, such as v1.0.',
-        ),
-      /** Left out, that of the version before. */
-      licence: z.string().trim().optional(),
-      notes: z.string().trim().optional(),
-      waivers: z.array(waiverSchema).default([]),
-    }),
-    { task: 'release' },
+  'release.freeze': long(
+    command(
+      ['curation'],
+      dataset.extend({
+        version: z
+          .string()
+          .trim()
+          .regex(
+            /^[\p{L}\p{N}](?:[\p{L}\p{N}._+-]{0,62}[\p{L}\p{N}])?$/u,
+            'Name the version with up to 64 letters, digits, dots and hyphens, such as v1.0.',
+          ),
+        /** Left out, that of the version before. */
+        licence: z.string().trim().optional(),
+        notes: z.string().trim().optional(),
+        waivers: z.array(waiverSchema).default([]),
+      }),
+      { task: 'release' },
+    ),
   ),
-  'release.export': command(
-    [],
-    versioned.extend({
-      /** `all`, `custom`, or `own` for the benchmark's own layout, which its id names too. */
-      format: text.default('all'),
-      out: text,
-      force,
-      /** `out` is the folder to make the export's folder in. */
-      within: z.boolean().default(false),
-      media: z.boolean().default(true),
-    }),
-    { task: 'release' },
+  'release.export': long(
+    command(
+      [],
+      versioned.extend({
+        /** `all`, `custom`, or `own` for the benchmark's own layout, which its id names too. */
+        format: text.default('all'),
+        out: text,
+        force,
+        /** `out` is the folder to make the export's folder in. */
+        within: z.boolean().default(false),
+        media: z.boolean().default(true),
+      }),
+      { task: 'release' },
+    ),
   ),
   'release.verify': query(['datasets', 'curation'], z.object({ path: text })),
 };

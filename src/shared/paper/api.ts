@@ -1,6 +1,6 @@
 // The API of figures and tables for a paper.
 import { z } from 'zod';
-import { command, query } from '../method';
+import { command, long, query } from '../method';
 import { READERS } from '../outcomes';
 import { force, runRef } from '../requests';
 import { FIGURE_FORMATS, type FigureFacts, type FigureItem, MOST_FRAMES } from './figure';
@@ -36,7 +36,7 @@ export const paperMethods = {
   // No topic: a run that is under way would have it drawn again at each reply.
   'paper.figure': query([], figure.extend({ format: z.enum(FIGURE_FORMATS) })),
   'paper.saveFigure': command([], figure.extend(output)),
-  'paper.table': query(['datasets', 'runs'], grid),
+  'paper.table': long(query(['datasets', 'runs'], grid)),
   'paper.saveTable': command(
     [],
     grid.extend({

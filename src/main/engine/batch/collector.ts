@@ -122,6 +122,7 @@ export class Collector {
       throw model.batch.account === batch.account
         ? this.unreachable(batch, 'the provider does not know it, and keeps one for about a month', 'Try again later')
         : this.otherKey(batch);
+    await store.db.writable();
     if (remote.finished !== batch.finished) store.batches.setFinished(batch.id, remote.finished);
     if (!remote.hasEnded) {
       if (!store.batches.continuation(batch.runId).isCollectOnly || this.cancelled.has(batch.id)) return;
@@ -139,9 +140,12 @@ export class Collector {
         const result = line.read(turn);
         const usage = 'reply' in result ? result.reply.usage : result.usage;
         results.push({ id, result, cost: 'reply' in result || usage ? costOf(model, usage, { batch: true }) : null });
-        if (results.length >= RESULTS_AT_ONCE) store.batchRequests.setResults(results.splice(0));
+        if (results.length < RESULTS_AT_ONCE) continue;
+        await store.db.writable();
+        store.batchRequests.setResults(results.splice(0));
       }
     } finally {
+      await store.db.writable();
       store.batchRequests.setResults(results);
     }
     // Half as many are sent next time, unless this was a single request.

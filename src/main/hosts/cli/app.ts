@@ -12,6 +12,7 @@ const START_MS = 10_000;
 async function serve(session: Session, port: number): Promise<void> {
   await session.call('workspace.info', {});
   session.core.collectsBatches = true;
+  session.core.startSecond = (await import('../child/start')).startSecondCore;
   const { startWebHost } = await import('../web/server');
   const host = await startWebHost(session.core, port);
   session.print(

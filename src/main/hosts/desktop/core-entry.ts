@@ -4,7 +4,9 @@ import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import type {} from 'electron';
 import type { Core } from '../../api/core';
-import { type CoreSide, Link, type MainSide } from './link';
+import { startSecondCore } from '../child/start';
+import { Link } from '../link';
+import type { CoreSide, MainSide } from './link';
 import { adoptShellPath } from './shell-path';
 
 /** This process is ended, and does not exit, so the compiled code is saved once the start is over. */
@@ -26,6 +28,7 @@ const core: Core = new api.Core({
   },
 });
 core.collectsBatches = true;
+core.startSecond = startSecondCore;
 const link = new Link<CoreSide, MainSide>(core, (message) => process.parentPort.postMessage(message));
 
 process.parentPort.on('message', ({ data }) => void link.receive(data));

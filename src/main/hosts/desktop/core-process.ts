@@ -2,7 +2,8 @@ import { type UtilityProcess, utilityProcess } from 'electron';
 import type { Call } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { bundledPath } from '../../formats/bundled';
-import { type CoreSide, Link, type MainSide } from './link';
+import { Link } from '../link';
+import type { CoreSide, MainSide } from './link';
 
 const MOST_RESTARTS = 3;
 const RESTART_WINDOW_MS = 30_000;

@@ -1,0 +1,2 @@
+export const ALLOCATOR: Record<string, string>;
+export function unsetAllocator(): void;
