@@ -7,7 +7,7 @@ import type { Waiting } from './batches';
 import { type CompareOutputs, compareMethods } from './compare-api';
 import { type CurationOutputs, curationMethods } from './curation/api';
 import { type MakeOutputs, makeMethods } from './curation/make-api';
-import { type MergeOutputs, mergeMethods } from './curation/merge-api';
+import { type MergeOutputs, mergeMethods, type ReviewImport } from './curation/merge-api';
 import { type ReleaseOutputs, releaseMethods } from './curation/release-api';
 import type {
   DatasetSummary,
@@ -295,7 +295,7 @@ export interface Outputs
   'workspace.check': Check[];
   'app.about': { version: string; notices: string };
   'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[]; searchRuns: number[] };
-  import: ImportReport | ImportPreview | ArenaImport;
+  import: ImportReport | ImportPreview | ArenaImport | ReviewImport;
 
   'datasets.import': ImportReport;
   'datasets.preview': ImportPreview;

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium, expect, type Page } from '@playwright/test';
+import sharp from 'sharp';
+import { Core } from '../../src/main/api/core';
 import { meritOf, roundRobin } from '../support/arena';
 import { scratch } from '../support/files';
-import { filesHolding } from '../support/packs';
-import sharp from 'sharp';
+import { filesHolding, mixedDataset } from '../support/packs';
 import { BITS } from '../support/videos';
 import { button } from './app';
 import { answer, test as base, press } from './arena';
@@ -34,7 +35,10 @@ async function expectFrame(page: Page, number: number): Promise<void> {
   const video = page.locator('.pane video');
   const shown = async () => {
     const shape = await video.evaluate((element: HTMLVideoElement) => element.videoWidth / element.videoHeight || 1);
-    const { data, info } = await sharp(await video.screenshot()).greyscale().raw().toBuffer({ resolveWithObject: true });
+    const { data, info } = await sharp(await video.screenshot())
+      .greyscale()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
     const width = Math.min(info.width, info.height * shape);
     const start = (info.height >> 1) * info.width + (info.width - width) / 2;
     const isSet = (bit: number) => (data[Math.round(start + ((bit + 0.5) * width) / BITS)] as number) > 127;
@@ -115,4 +119,65 @@ test('a pack is made, judged from disk across a closed tab, and merged onto the 
   await audit(page, 'study');
   await page.getByRole('main').getByRole('link', { name: 'Leaderboard' }).click();
   await expect(page.getByRole('rowheader', { name: /kestrel|osprey|heron/ }).first()).toContainText('kestrel-9b');
+});
+
+test('a blind review pack is answered from disk across a reload, and merged', async ({
+  launch,
+  workspace,
+  openPack,
+}) => {
+  const core = new Core({ workspace });
+  await core.call('datasets.import', { path: await mixedDataset(scratch()) });
+  await core.close();
+  const app = await launch();
+  await app.page.evaluate(() => location.assign('#/curate/mixed?tab=agreement'));
+  await button(app.page, 'Make packs…').click();
+  await app.page.getByLabel('People').fill('Bob');
+  await app.page.getByLabel('Blind:').check();
+  await audit(app.page, 'make review packs');
+  const out = scratch();
+  await app.choose(out, () => app.page.getByRole('dialog').getByRole('button', { name: 'Make packs…' }).click());
+  await expect(app.page.getByRole('row', { name: /Bob.*0 of 3/ })).toBeVisible();
+
+  const pack = await openPack(join(out, 'pack-Bob'));
+  const side = pack.getByRole('region', { name: 'Item' });
+  const soon = (action: () => Promise<unknown>) => pack.waitForTimeout(450).then(action);
+  const open = async (question: string) => {
+    await pack.getByRole('button', { name: question }).click();
+    await expect(side).toContainText(question);
+  };
+  const decide = async (key: string, reviewed: number) => {
+    await expect(side).toContainText('Bob answered');
+    await soon(() => pack.keyboard.press(key));
+    await expect(side).toContainText(`${reviewed} of 3 reviewed`);
+  };
+  await open('What moves?');
+  // The clip is cut from 2 s, and keeps its source's times.
+  await expectFrame(pack, 20);
+  await pack.keyboard.press('ArrowRight');
+  await expectFrame(pack, 21);
+  await expect(pack.getByText('0:02.100')).toBeVisible();
+  await soon(() => side.getByRole('button', { name: /^a boat/ }).click());
+  await decide('r', 1);
+  await pack.reload();
+  await expect(side).toContainText('1 of 3 reviewed');
+  await pack.keyboard.press('u');
+  await expect(side).toContainText('0 of 3 reviewed');
+  await audit(pack, 'pack review');
+  await decide('a', 1);
+  await open('Is it night?');
+  await soon(() => pack.keyboard.press('1'));
+  await decide('a', 2);
+  await expect(pack.getByRole('img', { name: 'Picture' })).toBeVisible();
+  await side.getByLabel('Your answer').fill('Zanzibar');
+  await soon(() => pack.keyboard.press('Enter'));
+  await decide('a', 3);
+  await audit(pack, 'pack review done');
+
+  await app.bringIn(await saveFile(pack), 'file');
+  await expect(app.page.getByRole('dialog')).toContainText(/2 would become accepted/);
+  await button(app.page, 'Merge').click();
+  await expect(app.page.getByRole('row', { name: /Bob.*3 of 3/ })).toBeVisible();
+  await expect(app.page.getByRole('row', { name: /Bob 2 0 1 2 of 3/ })).toBeVisible();
+  await audit(app.page, 'review packs');
 });

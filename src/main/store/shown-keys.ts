@@ -2,7 +2,8 @@ import { personKey } from '../../shared/people';
 import type { Database } from './database';
 
 /** What was shown before any name was given counts for everyone, until someone adopts it. */
-const SHOWN = "FROM shown_keys WHERE dataset_id = ? AND person IN (?, '')";
+const shown = (byNameOnly = false) =>
+  `FROM shown_keys WHERE dataset_id = ? AND person IN (?${byNameOnly ? '' : ", ''"})`;
 
 export class ShownKeyStore {
   constructor(private readonly db: Database) {}
@@ -15,11 +16,11 @@ export class ShownKeyStore {
   /** The first person to give their name is taken to be the one who was here before. */
   adopt(datasetId: number, name: string): void {
     const sql = "UPDATE OR REPLACE shown_keys SET person = ? WHERE dataset_id = ? AND person = ''";
-    if (this.db.get(`SELECT 1 ${SHOWN}`, datasetId, '')) this.db.run(sql, personKey(name), datasetId);
+    if (this.db.get(`SELECT 1 ${shown()}`, datasetId, '')) this.db.run(sql, personKey(name), datasetId);
   }
 
-  has(datasetId: number, name: string, id: string, before = Number.MAX_SAFE_INTEGER): boolean {
-    const sql = `SELECT 1 ${SHOWN} AND item_id = ? AND shown_at < ?`;
+  has(datasetId: number, name: string, id: string, before = Number.MAX_SAFE_INTEGER, byNameOnly = false): boolean {
+    const sql = `SELECT 1 ${shown(byNameOnly)} AND item_id = ? AND shown_at < ?`;
     return this.db.get(sql, datasetId, personKey(name), id, before) !== undefined;
   }
 
@@ -27,8 +28,8 @@ export class ShownKeyStore {
     return this.db.get<{ id: number }>('SELECT dataset_id AS id FROM media WHERE id = ?', mediaId)?.id;
   }
 
-  idsShownTo(datasetId: number, name: string): Set<string> {
-    const rows = this.db.all<{ id: string }>(`SELECT item_id AS id ${SHOWN}`, datasetId, personKey(name));
+  idsShownTo(datasetId: number, name: string, byNameOnly = false): Set<string> {
+    const rows = this.db.all<{ id: string }>(`SELECT item_id AS id ${shown(byNameOnly)}`, datasetId, personKey(name));
     return new Set(rows.map(({ id }) => id));
   }
 }

@@ -10,14 +10,17 @@ import { ArenaPack } from './ArenaPack';
 import { arenaHandlers } from './arena-host';
 import { content } from './content';
 import { serve } from './host';
+import { ReviewPack } from './ReviewPack';
+import { reviewHandlers } from './review-host';
 
-if (content.kind === 'arena') serve(arenaHandlers(content.battles));
+const isBlind = content.kind === 'blind-review';
+serve(content.kind === 'arena' ? arenaHandlers(content.battles) : reviewHandlers(content.items, isBlind));
 
 void loadDraftsOf(content.person).then(() =>
   createRoot(document.getElementById('root') as HTMLElement).render(
     <QueryClientProvider client={queryClient}>
       <TooltipProvider delayDuration={500} disableHoverableContent>
-        {content.kind === 'arena' && <ArenaPack study={content.study} />}
+        {content.kind === 'arena' ? <ArenaPack study={content.study} /> : <ReviewPack {...content} isBlind={isBlind} />}
       </TooltipProvider>
     </QueryClientProvider>,
   ),

@@ -8,8 +8,15 @@ const KEY = (
   </span>
 );
 
+interface Props {
+  question: Question;
+  chosen?: string | null;
+  /** The key was taken out, and is not lacking. */
+  hidesKey?: boolean;
+}
+
 /** A question with its key marked, and the model's choice if there is one. */
-export function QuestionView({ question, chosen }: { question: Question; chosen?: string | null }) {
+export function QuestionView({ question, chosen, hidesKey }: Props) {
   const unit = question.kind === 'spans' && ' s';
   return (
     <div className="question">
@@ -42,7 +49,7 @@ export function QuestionView({ question, chosen }: { question: Question; chosen?
           </li>
         )}
       </ul>
-      {question.key === null && <small>This item has no valid key.</small>}
+      {question.key === null && !hidesKey && <small>This item has no valid key.</small>}
     </div>
   );
 }

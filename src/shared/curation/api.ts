@@ -45,7 +45,7 @@ const storedFields = fieldsSchema.extend({
   target: z.tuple([z.number(), z.number(), z.number(), z.number()]).nullable(),
 });
 
-const filterSchema = z.object({
+export const filterSchema = z.object({
   state: z.enum(REVIEW_STATES).optional(),
   task: text.optional(),
   group: text.optional(),

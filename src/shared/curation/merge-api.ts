@@ -1,5 +1,7 @@
 // What merging reviewers' files would do, and the merges that have been made. `curation.merge` makes one.
+
 import { z } from 'zod';
+import type { Finding } from '../items';
 import { query } from '../method';
 import type { MergeReport, ReviewState } from './review';
 
@@ -64,4 +66,12 @@ export interface MergeOutputs {
   'merge.preview': MergePreview;
   /** Those that stand, newest first. */
   'merge.list': PastMerge[];
+}
+
+/** What `import` gives for the file of a review pack. `reviewed` is its dataset. */
+export interface ReviewImport {
+  reviewed: string;
+  review: MergeReport;
+  preview: string;
+  findings: Finding[];
 }

@@ -18,4 +18,4 @@ export function outcomeText({ changed, become }: FilePreview): string {
 }
 
 export const saidText = ({ said, edited }: ItemChange): string =>
-  [...said, ...(edited.length ? [`new ${edited.join(', ')}`] : [])].join('; ');
+  [...said, ...(edited.length ? [`new ${edited.join(', ')}`] : [])].join('; ') || 'Undone in the pack';

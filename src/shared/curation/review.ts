@@ -32,6 +32,8 @@ export interface Review {
   /** A digest of the item as it was reviewed. */
   itemHash: string;
   at: number;
+  /** Made in a pack, and so not by someone who looked at keys here before giving a name. */
+  inPack?: boolean;
 }
 
 export interface ItemStatus {
@@ -93,10 +95,14 @@ export function stateOf(reviews: Review[], itemHash: string): ReviewState {
 export interface MergeReport {
   reviews: number;
   edits: number;
+  /** Steps that were undone in a pack. Absent where there are none. */
+  undone?: number;
   /** In the whole dataset, after the merge. */
   disputed: number;
   warnings: string[];
 }
 
-export const mergeText = ({ reviews, edits, disputed }: MergeReport): string =>
-  `Merged ${count(reviews, 'new review')} and ${count(edits, 'edit')}. ${count(disputed, 'item is', 'items are')} disputed.`;
+export const isChanged = ({ reviews, edits, undone = 0 }: MergeReport): boolean => reviews + edits + undone > 0;
+
+export const mergeText = ({ reviews, edits, undone, disputed }: MergeReport): string =>
+  `Merged ${count(reviews, 'new review')} and ${count(edits, 'edit')}. ${undone ? `${count(undone, 'review was', 'reviews were')} undone in the pack. ` : ''}${count(disputed, 'item is', 'items are')} disputed.`;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { command } from '../method';
+import { filterSchema } from '../curation/api';
+import { command, query } from '../method';
 import { force } from '../requests';
 
 const text = z.string().min(1);
@@ -21,6 +22,18 @@ export type PackRequest = z.output<typeof packSchema>;
 
 export const packMethods = {
   'packs.arena': command(['arena'], packSchema.extend({ arena: text }), { task: 'pack' }),
+  'packs.review': command(
+    ['curation'],
+    packSchema.extend({
+      dataset: text,
+      /** The pack holds no key, and asks for an answer to each question. */
+      blind: z.boolean().optional(),
+      filter: filterSchema.optional(),
+      instructions: z.string().trim().optional(),
+    }),
+    { task: 'pack' },
+  ),
+  'packs.reviewers': query(['datasets', 'curation'], z.object({ dataset: text })),
   /** Frees what a person's packs of this arena or dataset hold and they have not done. Their file can still be merged. */
   'packs.withdraw': command(['arena', 'curation'], z.object({ name: text, person })),
 };
@@ -40,7 +53,16 @@ export interface MadePacks {
   warnings: string[];
 }
 
+export interface ReviewerProgress {
+  name: string;
+  pack: { done: number; total: number };
+  /** The median time from one decision to the next. */
+  seconds: number | null;
+}
+
 export interface PackOutputs {
+  'packs.review': MadePacks;
+  'packs.reviewers': ReviewerProgress[];
   'packs.arena': MadePacks;
   'packs.withdraw': { withdrawn: number };
 }

@@ -5,6 +5,7 @@ import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import { holdsBattles } from '../../arena/files/read';
 import { importArena } from '../../arena/import';
+import { importReviews } from '../../curation/share/import';
 import { isBenchmarkFile } from '../../datasets/benchmark-file';
 import { readPath } from '../../datasets/import';
 import { readReturned } from '../../datasets/packs/returned';
@@ -46,7 +47,11 @@ async function importUnread(
 
 /** Battles come first, since their records hold a question and would pass for a question set. Bare videos come last. */
 export async function importAnything(services: Services, input: Input<'import'>): Promise<Outputs['import']> {
-  if (readReturned(services.store, input.path)) return importArena(services, input);
+  const returned = readReturned(services.store, input.path);
+  if (returned)
+    return returned.pack.kind === 'arena'
+      ? importArena(services, input)
+      : importReviews(services.store, returned, input);
   const isQuestions =
     input.benchmark !== undefined || (input.map ?? readOptions().map) !== undefined || isBenchmarkFile(input.path);
   if (!isQuestions && (longVideoBenchAt(resolve(input.path)) || (await holdsBattles(openSource(input.path)))))

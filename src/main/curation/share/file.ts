@@ -34,6 +34,9 @@ export interface ReviewLine {
   /** The digest of the version that was reviewed, or that the edit made. */
   version?: string;
   at?: number;
+  /** From a pack, where it may have been undone after an earlier copy was sent. */
+  inPack?: boolean;
+  undone?: boolean;
   /** The digest of the clip and the question as the source has them. An id may be a position, which differs between copies. */
   asked?: string;
   /** The same, without what a release in another layout changes: the task, the labels and the medium's folder. */

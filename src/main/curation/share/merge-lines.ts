@@ -37,7 +37,17 @@ export class Merge {
   }
 
   /** False if the workspace has it already. A table's row has no time, and is new if it differs from the reviewer's last. */
-  private add({ item, reviewer, decision, answer, note = '', settles = false, version, at }: ReviewLine): boolean {
+  private add({
+    item,
+    reviewer,
+    decision,
+    answer,
+    note = '',
+    settles = false,
+    version,
+    at,
+    inPack,
+  }: ReviewLine): boolean {
     const itemHash = version ?? reviewedHash(this.revising.current(item));
     const review = {
       item,
@@ -48,6 +58,7 @@ export class Merge {
       settles,
       itemHash,
       at: at ?? Date.now(),
+      inPack,
     };
     const all = this.reviews.get(item) ?? [];
     const reviews = all.filter((other) => other.author.name === reviewer && !other.decision === !decision);

@@ -6,6 +6,7 @@ import { lastOfEach, type MergeReport, type Review, STATE_AFTER } from '../../..
 import { AppError } from '../../../shared/errors';
 import { personKey } from '../../../shared/people';
 import { some } from '../../../shared/text';
+import { readReturned } from '../../datasets/packs/returned';
 import type { Dataset } from '../../store/datasets';
 import { itemOf, type StoredItem } from '../../store/items';
 import { MergeStore } from '../../store/merges';
@@ -13,9 +14,10 @@ import type { Store } from '../../store/store';
 import { saveReviews } from '../decide';
 import { shortText } from '../list';
 import { tallied } from '../release/facts';
-import { type ReviewFile, readReviewFile } from './file';
+import { type ReviewFile, type ReviewLine, readReviewFile } from './file';
 import { type Located, locateItems } from './locate';
 import { Merge, person } from './merge-lines';
+import { readReturnedReviews } from './pack';
 
 /** Why each of the file's items that is not merged is not. */
 function leftOutText(name: string, dataset: Dataset, named: string[], { ids, ambiguous }: Located): string[] {
@@ -77,11 +79,19 @@ function mergeFile(store: Store, dataset: Dataset, path: string, file: ReviewFil
         : `${path} reviews no item of "${dataset.name}": the questions that it names (${some(named, 3)}) are not here. Merge it into the dataset that it came from.`,
     );
   for (const warning of [...file.faults, ...leftOut]) report.warnings.push(warning);
-  const clashing = new Set(merge.edits(known, report.warnings));
-  for (const group of Map.groupBy(known, ({ item, reviewer }) => `${item}\0${reviewer}`).values())
+  const placeOf = ({ item, reviewer, at = 0 }: ReviewLine) => ({ item, author: person(reviewer), at });
+  const { standing = [], undone = [] } = Object.groupBy(
+    known.filter((line) => !store.reviews.isWithdrawn(dataset.id, placeOf(line))),
+    (line) => (line.undone ? 'undone' : 'standing'),
+  );
+  const clashing = new Set(merge.edits(standing, report.warnings));
+  for (const group of Map.groupBy(standing, ({ item, reviewer }) => `${item}\0${reviewer}`).values())
     merge.decisions(group, clashing);
   const updates = merge.revising.updates();
-  const touched = new Set([...merge.added.map(({ item }) => item), ...updates.map(({ item }) => item.id)]);
+  const touched = new Set([
+    ...[...merge.added, ...undone].map(({ item }) => item),
+    ...updates.map(({ item }) => item.id),
+  ]);
   const before = [...touched].map((id) => store.items.find(dataset.id, id) as StoredItem);
   const namesIn = (group: ReviewFile['lines']) => [...new Set(group.map(({ reviewer }) => reviewer))];
   if (touched.size) {
@@ -91,6 +101,9 @@ function mergeFile(store: Store, dataset: Dataset, path: string, file: ReviewFil
     new MergeStore(store.db).add(change.id, basename(path));
     merge.revising.save(change, updates);
     saveReviews(store, dataset, change, merge.added);
+    for (const line of undone) store.reviews.withdraw(dataset.id, change, placeOf(line));
+    store.items.restate(dataset.id, new Set(undone.map(({ item }) => item)));
+    if (undone.length) report.undone = (report.undone ?? 0) + undone.length;
     report.reviews += merge.added.length;
     report.edits += updates.length;
   }
@@ -118,9 +131,14 @@ function mergeAll(store: Store, dataset: Dataset, paths: string[], read: ReviewF
   return { ...report, disputed: store.items.counts(dataset.id, 'state').get('disputed') ?? 0, files };
 }
 
+async function readFor(store: Store, dataset: Dataset, path: string): Promise<ReviewFile> {
+  const returned = readReturned(store, path);
+  return returned ? readReturnedReviews(store, dataset, returned) : readReviewFile(path);
+}
+
 /** All of the files or none. Each is one step of undo. */
 export async function mergeReviews(store: Store, dataset: Dataset, paths: string[]): Promise<MergeReport> {
-  const read = await Promise.all(paths.map(readReviewFile));
+  const read = await Promise.all(paths.map((path) => readFor(store, dataset, path)));
   const { files, ...report } = store.db.write(() => mergeAll(store, dataset, paths, read));
   return report;
 }
@@ -137,7 +155,7 @@ export async function previewMerge(
   paths: string[],
   limit?: number,
 ): Promise<MergePreview> {
-  const read = await Promise.all(paths.map(readReviewFile));
+  const read = await Promise.all(paths.map((path) => readFor(store, dataset, path)));
   try {
     return store.db.write(() => {
       throw new RolledBack(mergeAll(store, dataset, paths, read));

@@ -2,6 +2,7 @@
 
 import type { Command } from 'commander';
 import type { Input } from '../../../shared/api';
+import { mergeText } from '../../../shared/curation/review';
 import type { DatasetSummary } from '../../../shared/datasets';
 import { isAddress } from '../../../shared/downloads';
 import { AppError } from '../../../shared/errors';
@@ -40,6 +41,13 @@ async function importPath(
   noteFindings(session, report.findings);
   if (saved) session.note(`Saved the benchmark file ${saved.path}.`);
   if ('arena' in report) return printArenaImport(session, report, input.dryRun);
+  if ('reviewed' in report) {
+    const text = input.dryRun ? `${report.preview}\nNothing was merged.` : mergeText(report.review);
+    return session.print(
+      { dry_run: input.dryRun, dataset: report.reviewed, ...report.review },
+      () => `${report.reviewed}: ${text}`,
+    );
+  }
   // A dry run ends as the import would.
   if ('dry_run' in report && report.needs) session.status = 2;
   session.print({ ...report, benchmark_file: saved?.path }, () =>

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { FilePreview } from '../../../shared/curation/merge-api';
 import { matchText, outcomeText, saidText } from '../../../shared/curation/merge-text';
-import { mergeText } from '../../../shared/curation/review';
+import { isChanged, mergeText } from '../../../shared/curation/review';
 import { AppError } from '../../../shared/errors';
 import { clip } from '../../../shared/text';
 import { type Session, wholeNumber } from './session';
@@ -40,7 +40,7 @@ export function addMergeCommands(review: Command, session: Session): void {
       const report = await session.call('curation.merge', { dataset, paths });
       session.warn(report.warnings);
       session.print(report, () => mergeText(report));
-      if (report.reviews + report.edits) session.note('"review unmerge" takes a file back out.');
+      if (isChanged(report)) session.note('"review unmerge" takes a file back out.');
     });
 
   review

@@ -5,6 +5,7 @@ import { DECISIONS, type Decision, REVIEW_STATES } from '../../../shared/curatio
 import { AppError } from '../../../shared/errors';
 import { clip, count, percent } from '../../../shared/text';
 import { parseTime } from '../../formats/values';
+import { addPackCommands, type PackFlags, printPacks } from './packs';
 import { type Session, wholeNumber } from './session';
 import { columns } from './text';
 
@@ -69,6 +70,7 @@ async function status(session: Session, dataset: string): Promise<void> {
   const agreement = await session.call('curation.agreement', { dataset });
   const stale = await session.call('curation.stale', { dataset });
   const { items, states } = (await session.call('curation.datasets', {})).find(({ name }) => name === dataset) ?? {};
+  const packs = await session.call('packs.reviewers', { dataset });
   const { reviewers, pairs, alpha, shared } = agreement;
   const parts = () => [
     `${count(items ?? 0, 'item')}: ${REVIEW_STATES.map((state) => `${states?.[state]} ${state}`).join(', ')}`,
@@ -88,6 +90,12 @@ async function status(session: Session, dataset: string): Promise<void> {
         ],
         [1, 2, 3, 4],
       ),
+    packs
+      .map(
+        ({ name, pack, seconds }) =>
+          `${name} has done ${pack.done} of ${count(pack.total, 'packed item')}${seconds === null ? '' : `, at ${seconds.toFixed(1)} s each`}.`,
+      )
+      .join('\n'),
     pairs
       .map(
         ({ a, b, items: both, percent: same, kappa }) =>
@@ -102,7 +110,7 @@ async function status(session: Session, dataset: string): Promise<void> {
       )
       .join('\n'),
   ];
-  session.print({ items, states, ...agreement, stale }, () => parts().filter(Boolean).join('\n\n'));
+  session.print({ items, states, ...agreement, stale, packs }, () => parts().filter(Boolean).join('\n\n'));
 }
 
 export function addReviewCommands(review: Command, session: Session): void {
@@ -207,6 +215,15 @@ export function addReviewCommands(review: Command, session: Session): void {
     const redone = await session.call('curation.redo', { dataset, reviewer });
     session.print({ redone }, () => `Redid: ${redone.summary}.`);
   });
+
+  withFilters(addPackCommands(review, session, 'dataset'))
+    .option('--blind', 'leave the keys out, and ask for an answer to each question')
+    .option('--instructions <text>', 'Markdown that is shown before the first item')
+    .action(async (dataset: string, flags: PackFlags & Filters & { blind?: boolean; instructions?: string }) => {
+      session.fetchFfmpegIfMissing();
+      const request = { ...flags, dataset, people: flags.for, filter: toFilter(flags) };
+      printPacks(session, await session.call('packs.review', request), 'item');
+    });
 
   command('export', 'write decisions, blind answers and edits to a file, for another workspace to merge')
     .requiredOption('--out <file>')

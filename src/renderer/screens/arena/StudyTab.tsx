@@ -21,7 +21,7 @@ import { Card } from '../../ui/Card';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
-import { PackDialog, PackProgress, WithdrawButton } from '../packs/PackDialog';
+import { PackDialog, packColumns, withdrawColumn } from '../packs/PackDialog';
 import { chooseForArena } from './actions';
 import { StudyDialog } from './StudyDialog';
 
@@ -67,14 +67,8 @@ function Judges({ arena, judges }: { arena: string; judges: JudgeRecord[] }) {
       rowId={({ name }) => name}
       sortable
       columns={[
-        { title: 'Name', is: 'name', value: ({ name }) => name },
-        { title: 'Pack', value: ({ pack }) => pack && pack.done / pack.total, cell: PackProgress },
+        ...packColumns('The median time for a vote'),
         { title: 'Votes', is: 'number', value: ({ votes }) => votes },
-        {
-          ...{ title: 'Pace', hint: 'The median time for a vote', is: 'number' },
-          value: ({ seconds }) => seconds,
-          cell: ({ seconds }) => (seconds === null ? '–' : `${seconds.toFixed(1)} s`),
-        },
         shareColumn(
           'Chose A',
           'Of the votes that named a winner. Sides are random, so 50% is no bias',
@@ -87,11 +81,7 @@ function Judges({ arena, judges }: { arena: string; judges: JudgeRecord[] }) {
           value: ({ checks }) => (checks.total ? checks.passed / checks.total : null),
           cell: ({ checks }) => (checks.total ? `${checks.passed} of ${checks.total}` : '–'),
         },
-        {
-          is: 'number',
-          cell: ({ name, pack }) =>
-            pack && pack.done < pack.total && <WithdrawButton home={arena} person={name} noun="battle" />,
-        },
+        withdrawColumn(arena, 'battle'),
       ]}
     />
   );

@@ -11,6 +11,7 @@ import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded, Notice } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
+import { ReviewPacks, useReviewPacks } from '../packs/ReviewPacks';
 import { PastMerges, useMerge } from './findings/Merges';
 
 async function exportFor(dataset: string, reviewer?: string): Promise<void> {
@@ -90,7 +91,10 @@ function People({ dataset, reviewers }: Pick<ReviewAgreement, 'reviewers'> & { d
   );
 }
 
-export function AgreementTab({ dataset: { name, items, states, lastChange } }: { dataset: CuratedDataset }) {
+export function AgreementTab({ dataset }: { dataset: CuratedDataset }) {
+  const { name, items, states, lastChange } = dataset;
+  const packs = useReviewPacks(dataset);
+  const { data: people = [] } = useApi('packs.reviewers', { dataset: name });
   const { choose, dialog } = useMerge(name);
   const { data: merges = [] } = useApi('merge.list', { dataset: name });
   const actions = (
@@ -98,6 +102,7 @@ export function AgreementTab({ dataset: { name, items, states, lastChange } }: {
       <Button icon={Download} disabled={states.unreviewed === items && !lastChange} onClick={() => exportFor(name)}>
         Export all…
       </Button>
+      {packs.button}
       <Button look="primary" icon={Merge} onClick={choose}>
         Merge a file…
       </Button>
@@ -107,10 +112,10 @@ export function AgreementTab({ dataset: { name, items, states, lastChange } }: {
     <>
       <Loaded query={useApi('curation.agreement', { dataset: name })}>
         {(agreement) =>
-          agreement.reviewers.length + merges.length === 0 ? (
+          agreement.reviewers.length + merges.length + people.length === 0 ? (
             <Empty icon={Users} title="Nobody has decided on an item yet" action={actions}>
-              Each reviewer imports the same dataset, reviews it, and exports a file here. Merging the files brings in
-              their decisions and edits, and lists where they disagree.
+              Give each reviewer a pack, which opens in a browser, or have them export a file from their own FrameJudge.
+              Merging the files brings in their decisions and edits, and lists where they disagree.
             </Empty>
           ) : (
             <div className="page" ref={scrolls}>
@@ -128,8 +133,13 @@ export function AgreementTab({ dataset: { name, items, states, lastChange } }: {
                 </Notice>
               )}
               <Card title="Reviewers" controls={actions}>
-                <People dataset={name} reviewers={agreement.reviewers} />
+                {agreement.reviewers.length ? (
+                  <People dataset={name} reviewers={agreement.reviewers} />
+                ) : (
+                  <p className="padded muted">No review has come in yet.</p>
+                )}
               </Card>
+              <ReviewPacks dataset={name} people={people} />
               <Agreement {...agreement} />
               <PastMerges dataset={name} merges={merges} />
             </div>
@@ -137,6 +147,7 @@ export function AgreementTab({ dataset: { name, items, states, lastChange } }: {
         }
       </Loaded>
       {dialog}
+      {packs.dialog}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Input, Outputs } from '../../../shared/api';
 import type { Saved } from '../../../shared/curation/api';
+import { isChanged, type MergeReport, mergeText } from '../../../shared/curation/review';
 import { call, Declined } from '../../api/transport';
 import { usePerson } from '../../ui/drafts';
 import { toast } from '../../ui/toasts';
@@ -31,4 +32,13 @@ export function write<M extends Write>(method: M, input: Input<M>): Promise<Outp
 export function announce(dataset: string, saved: Saved): void {
   if (saved) toast(`${saved.summary}.`, { undo: () => write('curation.undo', { dataset, change: saved.id }) });
   else toast('Nothing needed changing.');
+}
+
+export async function unmerge(dataset: string, change: number): Promise<void> {
+  toast(`Undid: ${(await write('curation.undo', { dataset, change })).summary}.`);
+}
+
+export async function announceMerge(dataset: string, report: MergeReport): Promise<void> {
+  const [made] = isChanged(report) ? await call('merge.list', { dataset }) : [];
+  toast(mergeText(report), { undo: made && (() => unmerge(dataset, made.change)) });
 }

@@ -10,6 +10,7 @@ import { choosePath } from '../../ui/PathChooser';
 import { readingFile } from '../../ui/read-choices';
 import { attempt, toast } from '../../ui/toasts';
 import { announceImport } from '../arena/actions';
+import { announceMerge } from '../curate/actions';
 import { confirmImport } from './import/ImportDialog';
 
 /** The path being imported, if any. */
@@ -35,6 +36,11 @@ export async function importPath(path: string, name?: string): Promise<void> {
   const report = first && 'dry_run' in first ? await confirmImport(first) : first;
   if (!report) return;
   if ('arena' in report) return announceImport(report);
+  if ('reviewed' in report) {
+    go('curate', report.reviewed, { tab: 'agreement' });
+    toastFaults(report.review.warnings);
+    return announceMerge(report.reviewed, report.review);
+  }
   const { dataset, runs, findings } = report;
   const missing =
     dataset.missing && !dataset.downloadable

@@ -1,7 +1,7 @@
 // Making and withdrawing packs, for an arena and for a review alike.
 import { Package, UserRoundMinus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { MadePacks, PackRequest } from '../../../shared/packs/api';
+import type { MadePacks, PackRequest, ReviewerProgress } from '../../../shared/packs/api';
 import { DEFAULT_OVERLAP } from '../../../shared/packs/content';
 import { count, fileSize } from '../../../shared/text';
 import { call, Declined } from '../../api/transport';
@@ -11,6 +11,7 @@ import { FormDialog, LinesField } from '../../ui/Form';
 import { toastFaults } from '../../ui/faults';
 import { NumberField } from '../../ui/fields';
 import { choosePath } from '../../ui/PathChooser';
+import type { Column } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
 
 type Noun = 'battle' | 'item';
@@ -80,7 +81,9 @@ export function PackDialog({ home, noun, make, onClose, children }: Props) {
   );
 }
 
-export function PackProgress({ pack }: { pack: { done: number; total: number } | null }) {
+type Progress = Omit<ReviewerProgress, 'pack'> & { pack: ReviewerProgress['pack'] | null };
+
+function PackProgress({ pack }: Progress) {
   if (!pack) return <small>no pack</small>;
   return (
     <span className="row">
@@ -90,10 +93,25 @@ export function PackProgress({ pack }: { pack: { done: number; total: number } |
   );
 }
 
-export function WithdrawButton({ home, person, noun }: { home: string; person: string; noun: Noun }) {
+function WithdrawButton({ home, person, noun }: { home: string; person: string; noun: Noun }) {
   const withdraw = async () => {
     const { withdrawn } = await call('packs.withdraw', { name: home, person });
     toast(`Withdrew ${count(withdrawn, noun)} from ${person}. A file that they send can still be merged.`);
   };
   return <IconButton icon={UserRoundMinus} label={`Withdraw the rest of ${person}’s pack`} onClick={withdraw} />;
 }
+
+export const packColumns = (paceHint: string): Column<Progress>[] => [
+  { title: 'Name', is: 'name', value: ({ name }) => name },
+  { title: 'Pack', value: ({ pack }) => pack && pack.done / pack.total, cell: PackProgress },
+  {
+    ...{ title: 'Pace', hint: paceHint, is: 'number' },
+    value: ({ seconds }) => seconds,
+    cell: ({ seconds }) => (seconds === null ? '–' : `${seconds.toFixed(1)} s`),
+  },
+];
+
+export const withdrawColumn = (home: string, noun: Noun): Column<Progress> => ({
+  is: 'number',
+  cell: ({ name, pack }) => pack && pack.done < pack.total && <WithdrawButton home={home} person={name} noun={noun} />,
+});

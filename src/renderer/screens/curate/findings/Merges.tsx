@@ -4,7 +4,6 @@ import { ArrowRight, Merge, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import type { FilePreview, MergePreview, PastMerge } from '../../../../shared/curation/merge-api';
 import { matchText, outcomeText, saidText } from '../../../../shared/curation/merge-text';
-import { mergeText } from '../../../../shared/curation/review';
 import { count, timeText } from '../../../../shared/text';
 import { call } from '../../../api/transport';
 import { Button } from '../../../ui/Button';
@@ -15,17 +14,12 @@ import { choosePath } from '../../../ui/PathChooser';
 import { readingFile } from '../../../ui/read-choices';
 import { Notice } from '../../../ui/states';
 import { Table } from '../../../ui/Table';
-import { toast } from '../../../ui/toasts';
-import { write } from '../actions';
+import { announceMerge, unmerge } from '../actions';
 import { StateMark } from '../StateMark';
 import './findings.css';
 
 const SHOWN_CHANGES = 100;
 const SHOWN_WARNINGS = 3;
-
-async function unmerge(dataset: string, change: number): Promise<void> {
-  toast(`Undid: ${(await write('curation.undo', { dataset, change })).summary}.`);
-}
 
 function Changes({ changes, changed }: FilePreview) {
   return (
@@ -75,9 +69,8 @@ function Preview({ dataset, preview, onClose }: { dataset: string; preview: Merg
   const reviewer = usePerson().name || undefined;
   const merge = async () => {
     const report = await call('curation.merge', { dataset, paths: [file.path], reviewer });
-    const [made] = report.reviews + report.edits ? await call('merge.list', { dataset }) : [];
     onClose();
-    toast(mergeText(report), { undo: made && (() => unmerge(dataset, made.change)) });
+    await announceMerge(dataset, report);
   };
   const footer = (
     <>

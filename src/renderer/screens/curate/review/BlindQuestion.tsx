@@ -14,13 +14,15 @@ interface Props {
   detail: ItemReview;
   onceSeen<T>(action: () => T): T | undefined;
   playhead(): number | undefined;
+  /** What follows an answer. */
+  hint: string;
 }
 
 /** What is typed or drawn as the answer. The player shows it too. */
 export const useBlindAnswer = (dataset: string, id: string) => useDraft(`review/answer/${id}`, '', dataset);
 
-/** The question with no key. Answering it shows the key. */
-export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen, playhead }: Props) {
+/** The question with no key. */
+export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen, playhead, hint }: Props) {
   const [typed, setTyped, discard] = useBlindAnswer(dataset, item.id);
   const input = useRef<HTMLInputElement>(null);
   const choices = item.kind === 'yes-no' ? ['yes', 'no'].map((text) => ({ label: text, text })) : item.options;
@@ -76,7 +78,7 @@ export function BlindQuestion({ dataset, detail: { item, revision }, onceSeen, p
           </Button>
         </form>
       )}
-      <small>The key is shown once you have answered. An answer cannot be undone.</small>
+      <small>{hint}</small>
     </div>
   );
 }

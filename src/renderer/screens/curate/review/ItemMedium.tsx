@@ -30,7 +30,7 @@ export function ItemMedium({
   const [shown] = useAnimated([{ mediaId, kind, target: item.evidence?.box }]);
   const isBoxKey = item.kind === 'box' && kind === 'image';
   const isPicture = isBoxKey || shown?.kind === 'image';
-  const canDraw = isPicture && !hidden && (isBoxKey || fields.includes('target'));
+  const canDraw = isPicture && !hidden && fields.includes(isBoxKey ? 'key' : 'target');
   const canWiden = !isPicture && !hidden && (start !== undefined || end !== undefined);
   const [drawing, whole, boxName] = [
     canDraw && drawingOn === item.id,

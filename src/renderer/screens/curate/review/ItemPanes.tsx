@@ -101,7 +101,13 @@ function Side({
       </header>
       <div className="item-body" ref={scrolls}>
         {hidden ? (
-          <BlindQuestion dataset={dataset} detail={detail} onceSeen={onceSeen} playhead={playhead} />
+          <BlindQuestion
+            dataset={dataset}
+            detail={detail}
+            onceSeen={onceSeen}
+            playhead={playhead}
+            hint="The key is shown once you have answered. An answer cannot be undone."
+          />
         ) : (
           <>
             <Opinions opinions={opinions} />
