@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { type ArenaImport, type ArenaOutputs, arenaMethods } from './arena/api';
+import { type FromRunsOutputs, fromRunsMethods } from './arena/from-runs-api';
 import { type StudyOutputs, studyMethods } from './arena/study-api';
 import type { Waiting } from './batches';
 import { type CompareOutputs, compareMethods } from './compare-api';
@@ -53,6 +54,7 @@ import type { Calibration } from './stats/calibration';
 import type { Figure } from './stats/metrics';
 import type { TaskScores } from './stats/scores';
 import { SEARCH_FILTERS, type SearchFilter } from './stats/search';
+import { type BundleImport, type TransferOutputs, transferMethods } from './transfer-api';
 import { type TrialOutputs, trialMethods } from './trials';
 import type { WorkProgress } from './work';
 import { type BackupOutputs, backupMethods } from './workspace-api';
@@ -94,6 +96,7 @@ export const methods = {
   ...arenaMethods,
   ...studyMethods,
   ...packMethods,
+  ...fromRunsMethods,
   ...gazeMethods,
   ...modelMethods,
   ...compareMethods,
@@ -103,6 +106,7 @@ export const methods = {
   ...releaseMethods,
   ...searchMethods,
   ...paperMethods,
+  ...transferMethods,
   ...trialMethods,
   ...fileMethods,
   ...draftMethods,
@@ -278,6 +282,7 @@ export interface Outputs
     PackOutputs,
     BackupOutputs,
     FileOutputs,
+    FromRunsOutputs,
     DraftOutputs,
     DownloadOutputs,
     LabelOutputs,
@@ -288,6 +293,7 @@ export interface Outputs
     MakeOutputs,
     MergeOutputs,
     PaperOutputs,
+    TransferOutputs,
     TrialOutputs,
     ReleaseOutputs,
     SearchOutputs {
@@ -295,7 +301,7 @@ export interface Outputs
   'workspace.check': Check[];
   'app.about': { version: string; notices: string };
   'demo.build': { dataset: string; runs: number[]; arena: string; gazeRuns: number[]; searchRuns: number[] };
-  import: ImportReport | ImportPreview | ArenaImport | ReviewImport;
+  import: ImportReport | ImportPreview | ArenaImport | ReviewImport | BundleImport;
 
   'datasets.import': ImportReport;
   'datasets.preview': ImportPreview;

@@ -33,6 +33,23 @@ export interface PromptFile {
   source: (typeof PROMPT_SOURCES)[number];
 }
 
+/** Such as `ffmpeg: 7.1`. */
+export type Versions = Record<string, string>;
+
+/** Where a shard's model or judge was called, and digests of what its files or its server told of its weights. */
+export interface MergedModel {
+  name: string;
+  server?: string;
+  facts: Record<string, string>;
+}
+
+export interface RunOrigin {
+  merge?: { shards: number; models: MergedModel[] };
+  bundle?: { file: string; versions: Versions };
+  /** It was made afresh to repeat another run. */
+  reproduces?: { run: number; versions: { original: Versions; now: Versions } };
+}
+
 /** What a run was asked to do. Two requests with equal settings are one run. */
 export interface RunSettings {
   model: ModelIdentity;
@@ -79,6 +96,8 @@ export interface RunSettings {
   };
   /** The user's name for the run's row. A later request may change it, unless the run has a step. */
   label?: string;
+  /** No part of its identity. */
+  origin?: RunOrigin;
   /** The prompt files by name, with any `system` prompt and templates. */
   prompts: Record<string, PromptFile>;
 }
@@ -126,6 +145,7 @@ export interface RunSummary {
   judge: string | null;
   reader: ReaderName;
   imported: boolean;
+  origin: RunOrigin;
   /** A person's own answers. */
   person: boolean;
   gaze: boolean;

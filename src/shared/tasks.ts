@@ -4,6 +4,8 @@ export const TASKS = {
   download: { doing: 'Downloading', cancelled: 'The download was cancelled. What has arrived is kept.' },
   relink: { doing: 'Looking for media', cancelled: 'The search was cancelled. No link was changed.' },
   backup: { doing: 'Backing up', cancelled: 'The backup was cancelled, and left no file.' },
+  merge: { doing: 'Merging', cancelled: 'The merge was cancelled. Nothing was changed.' },
+  bundle: { doing: 'Writing the bundle', cancelled: 'The bundle was cancelled, and left no file.' },
   validate: { doing: 'Validating', cancelled: 'The validation was cancelled.' },
   release: { doing: 'Preparing the release', cancelled: 'The release was cancelled. Nothing was frozen or written.' },
   report: { doing: 'Writing the report', cancelled: 'The report was cancelled before it was whole.' },

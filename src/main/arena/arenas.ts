@@ -1,5 +1,6 @@
 // An arena's stored parts, put together.
 import type { ArenaSummary, ArenaVideo } from '../../shared/arena/api';
+import { clipOf } from '../../shared/arena/clips';
 import type { ArenaContents, BattleRecord } from '../../shared/arena/types';
 import { type BareVote, type JudgedBattle, verdictsOf } from '../../shared/arena/verdicts';
 import { toErrorData } from '../../shared/errors';
@@ -100,9 +101,10 @@ export const isWaiting = (head: BattleHead): boolean => head.videoId !== '' && !
 
 export function arenaVideo(store: Store, arenaId: number, name: string): ArenaVideo {
   const file = store.datasets.media(arenaId).get(name);
+  const shown = { name, mediaId: file?.id ?? 0, ...clipOf(name) };
   try {
-    return { name, mediaId: file?.id ?? 0, subtitles: file ? subtitlesOf(file) : [] };
+    return { ...shown, subtitles: file ? subtitlesOf(file) : [] };
   } catch (error) {
-    return { name, mediaId: file?.id ?? 0, subtitles: [], warning: toErrorData(error) };
+    return { ...shown, subtitles: [], warning: toErrorData(error) };
   }
 }

@@ -2,7 +2,9 @@
 
 import type { Outputs } from '../../shared/api';
 import type { ArenaStep, StepRequest } from '../../shared/arena/api';
+import { clipOf } from '../../shared/arena/clips';
 import { AppError } from '../../shared/errors';
+import { DEFAULT_PICTURE_SIDE } from '../../shared/runs';
 import { count, some } from '../../shared/text';
 import { checkBatchable } from '../engine/batch/choice';
 import { checkBudget } from '../engine/budget';
@@ -12,6 +14,7 @@ import { startAll, type Workload } from '../engine/workload';
 import type { Services } from '../eval/services';
 import { ffmpegPath } from '../media/ffmpeg';
 import { subtitlesOf } from '../media/library';
+import type { MediaRequest } from '../media/service';
 import { answer, earlierFrames, pairModels } from './steps/answer';
 import { evolve } from './steps/evolve';
 import { judge } from './steps/judge';
@@ -23,14 +26,19 @@ export const KINDS: Record<ArenaStep, StepKind> = { simulate, answer, judge, evo
 const REPLY_TOKENS = 400;
 /** What a prompt gains from a question and two answers. */
 const FILLED_IN = ' '.repeat(3000);
+/** The prompts speak of a video's frames. */
+const ONE_PICTURE = 'This time there is no video: all of the above is about the one picture.';
 
 /** `request` is as its run records it: for one model, at one number of frames. */
 export function arenaStep({ store, media }: Services, arenaId: number, model: string, request: StepRequest): WorkStep {
   const { step, frames, battles, singleOrder = false } = request;
   const kind = KINDS[step];
   const scope = { store, arenaId, model, request };
-  const video = (path: string) =>
-    ({ path, kind: 'video', frames: frames ?? kind.frames, perSecond: true, maxSide: kind.maxSide }) as const;
+  const video = (id: string, path: string): MediaRequest => {
+    const clip = clipOf(id);
+    if (clip.kind === 'image') return { path, ...clip, frames: 1, maxSide: DEFAULT_PICTURE_SIDE };
+    return { path, ...clip, frames: frames ?? kind.frames, perSecond: true, maxSide: kind.maxSide };
+  };
   return {
     run: { kind: 'arena', name: `${request.arena}-${step}-${model}`, datasetId: arenaId, model },
     request: { arena: request },
@@ -41,11 +49,12 @@ export function arenaStep({ store, media }: Services, arenaId: number, model: st
       const files = store.datasets.media(arenaId);
       return kind.pending(scope).map((task) => {
         const file = files.get(task.videoId);
-        const shown = video(file?.path ?? task.videoId);
+        const shown = video(task.videoId, file?.path ?? task.videoId);
         const media = () => [{ ...shown, subtitles: file && subtitlesOf(file) }];
+        const note = shown.kind === 'image' ? ONE_PICTURE : undefined;
         const work: StepTask['work'] = (ask) =>
           kind.work(scope, task, (name, prompt, values, isUsable, postscript) =>
-            ask({ name, prompt, values, isUsable, postscript, media }),
+            ask({ name, prompt, values, isUsable, postscript: [postscript, note].filter(Boolean).join('\n\n'), media }),
           );
         return { id: task.id, media: [shown], work };
       });
@@ -55,7 +64,8 @@ export function arenaStep({ store, media }: Services, arenaId: number, model: st
         (prompts.system?.text ?? '') +
         (Object.values(prompts)[0]?.text ?? '') +
         (step === 'judge' || step === 'evolve' ? FILLED_IN : '');
-      const first = video(store.datasets.mediaNamed(arenaId, tasks[0]?.videoId ?? '')?.path ?? '');
+      const firstId = tasks[0]?.videoId ?? '';
+      const first = video(firstId, store.datasets.mediaNamed(arenaId, firstId)?.path ?? '');
       const call = callFor(capabilities, first, await shapeOf(media, first), text, REPLY_TOKENS);
       return tasks.flatMap(() => (step === 'evolve' || (step === 'judge' && !singleOrder) ? [call, call] : call));
     },

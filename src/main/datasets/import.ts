@@ -19,6 +19,7 @@ import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import type { WorkspaceServices } from '../workspace/services';
 import { alignEntries } from './align';
+import { adoptCopy } from './copied';
 import { confine, linkToDownload, nameAfterRepo } from './download/place';
 import type { DatasetFormat, ParsedDataset, Predictions, ResultSet } from './format';
 import { withStoredIds } from './ids';
@@ -105,7 +106,8 @@ function saveDataset(
   name: string | undefined,
 ): { dataset: Dataset; items: Item[] } {
   const { datasets } = store;
-  const earlier = datasetToUpdate(store, benchmark, source, name);
+  const copy = adoptCopy(store, benchmark, { source, items: asRead.items, name });
+  const earlier = copy ?? datasetToUpdate(store, benchmark, source, name);
   const { manifest } = asRead;
   const usualName = manifest?.version ? safeName(`${manifest.name}-${manifest.version}`) : asRead.name;
   const dataset = earlier ?? datasets.create(name ?? usualName, benchmark.id, source);
@@ -122,7 +124,7 @@ function saveDataset(
   // A link that the user made stands for as long as its file does.
   const linked = datasets.media(id);
   const needsLink = (media: string, path: string) =>
-    !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && isFile(path));
+    !linked.has(media) || (!isFile(linked.get(media)?.path ?? '') && (copy !== undefined || isFile(path)));
   const paths = mediaPaths(store, draft, store.downloads.of(id) !== undefined);
   for (const [media, bytes] of draft.embedded ?? []) {
     const path = paths.get(media) as string;

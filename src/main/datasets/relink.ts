@@ -2,6 +2,7 @@
 
 import { basename, join, parse, resolve } from 'node:path';
 import type { Outputs } from '../../shared/api';
+import { withoutClip } from '../../shared/arena/clips';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import { allMedia, askedMedia } from '../../shared/items';
@@ -93,7 +94,7 @@ function otherContent(paths: string[], linked = 0): AppError {
 function namesakesIn(folder: string, names: string[], wanted: MediaFile[], isPicture: (name: string) => boolean) {
   const byStem = Map.groupBy(names, stem);
   const pictures = Map.groupBy(names.filter(isPictureName), (name) => stem(parse(name).name));
-  const claims = Map.groupBy(wanted, ({ name }) => stem(name));
+  const claims = Map.groupBy(new Set(wanted.map(({ name }) => withoutClip(name))), stem);
   return (name: string, fits: (path: string) => boolean): { path?: string; isAmbiguous?: boolean } => {
     // A name with no extension is that of a video or a picture with any.
     const withExtension = hasMediaExtension(name)
@@ -106,7 +107,7 @@ function namesakesIn(folder: string, names: string[], wanted: MediaFile[], isPic
     const [found, rival] = closest(name, fitting.length ? fitting : all);
     if (!found) return {};
     // `a/clip.mp4` and `b/clip.mp4` must not both be linked to a lone `clip.mp4`.
-    const [claimant, other] = closest(found, claims.get(stem(name))?.map((file) => file.name) ?? []);
+    const [claimant, other] = closest(found, claims.get(stem(name)) ?? []);
     return rival || other ? { isAmbiguous: true } : claimant === name ? { path: join(folder, found) } : {};
   };
 }
@@ -140,7 +141,7 @@ export async function relinkFolder(
     const named =
       listed && isFile(listed.path)
         ? listed
-        : namesake(file.name, (candidate) => statOf(candidate)?.size === file.size);
+        : namesake(withoutClip(file.name), (candidate) => statOf(candidate)?.size === file.size);
     const candidates = [named.path, ...(bySize.get(file.size) ?? []).map((name) => join(folder, name))];
     let same: string | undefined;
     for (const candidate of file.fingerprint ? candidates : [])

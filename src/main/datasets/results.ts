@@ -42,7 +42,7 @@ export function givenReply(run: Run, item: AskedItem, reply: string | null): Omi
 }
 
 /** What can move a score, as plain JSON. */
-function comparable({ allowed, label, prompts, ...settings }: RunSettings): unknown {
+function comparable({ allowed, label, origin, prompts, ...settings }: RunSettings): unknown {
   const hashes = Object.entries(prompts).map(([name, { hash }]) => [name, hash]);
   return JSON.parse(JSON.stringify({ ...settings, prompts: Object.fromEntries(hashes) }));
 }

@@ -4,6 +4,7 @@ import type { ModelIdentity } from '../../shared/runs';
 import { hashOf } from '../formats/hash';
 import type { ModelCatalog } from '../models/catalog';
 import { isLoopback } from '../models/proxies';
+import { areSameWeights } from '../models/revisions';
 import { redactSecrets, withDigests } from '../models/secrets';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
@@ -27,6 +28,12 @@ export function hasMoved(recorded: ModelIdentity, now: ModelIdentity): boolean {
   return machine(before) === machine(after) && areEqual(recorded, asRecorded(now, recorded));
 }
 
+/** What is left to tell one model from another where its address and this workspace's count of its weights do not. */
+export function withoutAddress(identity: ModelIdentity): ModelIdentity {
+  const { server: _, revision: __, ...rest } = withDigests(identity);
+  return rest;
+}
+
 export interface Move {
   name: string;
   recorded: ModelIdentity;
@@ -37,11 +44,21 @@ export interface Move {
 export const isSameModel = ({ revisions }: ModelCatalog, { name, recorded, now }: Move, userSays?: boolean) =>
   revisions.areSame(name, asRecorded(now, recorded), now) ?? userSays;
 
+/** Whether a merged run's shards had this model, which may have been at many addresses. Undefined where nothing tells. */
+export function isMergedModel(models: ModelCatalog, run: Run, move: Move, userSays?: boolean): boolean | undefined {
+  const shards = run.settings.origin?.merge?.models.filter(({ name }) => name === move.name) ?? [];
+  const facts = models.revisions.factsOf(move.name, move.now);
+  const told = shards.flatMap((shard) => areSameWeights(shard.facts, facts) ?? []);
+  if (told.length) return told.includes(true) || userSays === true;
+  return shards.some(({ server }) => server === withDigests(move.now).server) || isSameModel(models, move, userSays);
+}
+
 /** The identity under which a run goes on: the recorded one if the model has only moved. Asks where nothing tells. */
 export function continuedIdentity(models: ModelCatalog, run: Run, move: Move, userSays?: boolean): ModelIdentity {
   const { name, recorded, now } = move;
-  if (!hasMoved(recorded, now)) return now;
-  const isSame = isSameModel(models, move, userSays);
+  const isMerged = run.settings.origin?.merge && areEqual(withoutAddress(recorded), withoutAddress(now));
+  if (!isMerged && !hasMoved(recorded, now)) return now;
+  const isSame = isMerged ? isMergedModel(models, run, move, userSays) : isSameModel(models, move, userSays);
   if (isSame === undefined) {
     const text = `"${name}" was at ${recorded.server} for the run "${run.name}", and is now at ${now.server}. The server does not say whether it has the same weights.`;
     throw new AppError(
@@ -58,7 +75,9 @@ export function continuedIdentity(models: ModelCatalog, run: Run, move: Move, us
     );
   }
   if (isSame && userSays) models.revisions.confirmSame(name, asRecorded(now, recorded), now);
-  return isSame ? asRecorded(now, recorded) : now;
+  if (isSame) return isMerged ? recorded : asRecorded(now, recorded);
+  // The first weights that this workspace sees have no revision, though they are not those of the shards.
+  return areEqual(recorded, now) ? { ...now, revision: hashOf(models.revisions.factsOf(name, now)).slice(0, 12) } : now;
 }
 
 /**

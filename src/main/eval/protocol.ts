@@ -59,7 +59,7 @@ export function protocolIdentity(settings: RunSettings): object[] {
 }
 
 /** Leaves out the choice questions that cannot be rotated, or always giving one letter would still score. */
-function rotatable(items: Item[]): { items: Item[]; warnings: string[] } {
+export function rotatable(items: Item[]): { items: Item[]; warnings: string[] } {
   const kept = items.filter((item) => item.kind !== 'choice' || rotationsOf(item) > 1);
   const others = kept.filter(({ kind }) => kind !== 'choice').length;
   if (items.length > 0 && others === kept.length)

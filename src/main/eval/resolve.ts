@@ -17,7 +17,7 @@ import { count } from '../../shared/text';
 import { presenceIn } from '../datasets/relink';
 import { checkBatchable } from '../engine/batch/choice';
 import { checkBudget } from '../engine/budget';
-import { datasetPrompts } from '../engine/prompts';
+import { datasetPrompts, promptOf } from '../engine/prompts';
 import { asRecorded, hasMoved, isSameModel } from '../engine/same-model';
 import { hashOf } from '../formats/hash';
 import type { ModelCapabilities } from '../models/capabilities';
@@ -35,6 +35,7 @@ import { frameSettings, protocolIdentity, protocolOf, underProtocol } from './pr
 import { runPrompts, unusedTemplates } from './run-prompts';
 import { selectItems, settleSelection } from './selection';
 import type { Services } from './services';
+import { mergedJudge, mergedRun } from './transfer/merged-run';
 
 type Settings = Omit<RunSettings, 'prompts'>;
 
@@ -65,10 +66,15 @@ export function judgeSettings(
   { store, models }: Services,
   datasetId: number,
   name: string | null,
+  recorded: RunRequest['recordedPrompts'] = {},
 ): JudgeSettings | null {
   if (name === null) return null;
   const names = benchmarkOf(store.datasets.byId(datasetId)).scorer.judge.prompts;
-  return { name, model: redactSecrets(models.identity(name)), prompts: datasetPrompts(store, datasetId, names) };
+  const prompts = Object.entries(datasetPrompts(store, datasetId, names)).map(([file, usual]) => {
+    const { text, source } = recorded[file] ?? usual;
+    return [file, promptOf(text, source)];
+  });
+  return { name, model: redactSecrets(models.identity(name)), prompts: Object.fromEntries(prompts) };
 }
 
 function deliveryOf(
@@ -244,7 +250,12 @@ export function resolveRun(services: Services, request: RunRequest) {
   };
   const identity = identityOf(dataset.id, model, settings);
   const choices: RunChoices = {
-    judge: judgeSettings(services, dataset.id, request.judge === undefined ? config.judgeModel : request.judge),
+    judge: judgeSettings(
+      services,
+      dataset.id,
+      request.judge === undefined ? config.judgeModel : request.judge,
+      request.recordedPrompts,
+    ),
     reader: request.reader ?? 'robust',
     concurrency: request.concurrency ?? null,
     datasetRevision: dataset.revision,
@@ -254,6 +265,14 @@ export function resolveRun(services: Services, request: RunRequest) {
   const same = store.runs.withIdentity(identity);
   // A fresh run that has batches out is collected, and not bought again.
   const isCollecting = same?.fresh && store.batches.awaitedBy(same.id).length > 0;
+  const userSays = request.sameModel;
+  const existing =
+    request.fresh && !isCollecting
+      ? undefined
+      : (mergedRun(services, { datasetId: dataset.id, model, settings, identityOf, same, userSays }) ??
+        same ??
+        movedRun(services, dataset.id, model, settings, userSays));
+  choices.judge = mergedJudge(services, existing, choices.judge, userSays);
   return {
     ...{ dataset, benchmark, model, items, identity, choices },
     settings: { ...settings, model: redactSecrets(settings.model) },
@@ -267,10 +286,7 @@ export function resolveRun(services: Services, request: RunRequest) {
     rejected: selected.length - accepted.length,
     fresh: request.fresh ?? false,
     missing: items.filter((item) => needsFile(item, settings) && !isPresent(item)),
-    existing:
-      request.fresh && !isCollecting
-        ? undefined
-        : (same ?? movedRun(services, dataset.id, model, settings, request.sameModel)),
+    existing,
   };
 }
 

@@ -50,6 +50,7 @@ export function runSummary(
   return {
     ...{ id, name, model, reader, imported, error, errorCode, createdAt, status },
     label: run.settings.label ?? null,
+    origin: run.settings.origin ?? {},
     step: run.settings.step ?? null,
     variant: variants.get(id) ?? '',
     sample: sampleText(run.settings.selection) ?? null,
@@ -86,7 +87,7 @@ export async function runList(services: Services, { dataset, partial }: Input<'r
 }
 
 export function recordedSettings(
-  { store }: Services,
+  { store }: Pick<Services, 'store'>,
   { settings, judge, model, reader, datasetId, datasetRevision }: Run,
 ): Record<string, unknown> {
   const named = (prompts: Record<string, PromptFile>) =>
@@ -176,6 +177,7 @@ function coverageWarnings(
   { stored, new: fresh }: { new: number; stored: number },
 ): string[] {
   const { items } = gradebook.of(run);
+  if (run.settings.origin?.bundle) return [];
   if (run.imported) {
     const tasks = new Set(items.map(({ task }) => task));
     const all = store.datasets.items(run.datasetId).list.filter(({ task }) => tasks.has(task)).length;

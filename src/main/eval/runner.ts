@@ -126,13 +126,23 @@ export async function startRuns(services: Services, requests: RunRequest[]): Pro
 
 /** Saved replies can be judged whatever has become of the model that gave them. */
 async function needsModel(services: Services, run: Run, scope: Scope, namesJudge: boolean): Promise<boolean> {
-  if (run.imported) return false;
+  if (run.imported || run.settings.origin?.bundle) return false;
   if (services.store.batchRequests.jobsOut(run.id, run.model).size > 0) return true;
   const { items, rows } = services.gradebook.of(run);
   if (rows.length < items.length || (scope !== 'unfinished' && rows.some((row) => row.lacksAnswer))) return true;
   if (namesJudge) return false;
   const hasVerdictsDue = rows.some((row) => row.awaitsJudge || (scope !== 'unfinished' && row.retryable));
   return !hasVerdictsDue || (await changedMedia(services, run)).length > 0;
+}
+
+/** A bundle's run is someone else's record. It can be judged, but only by a model that the user has set up or named. */
+function checkOnlyJudging({ gradebook, models }: Services, run: Run): void {
+  const isDue = run.status === 'waiting' || gradebook.of(run).rows.some((row) => row.awaitsJudge);
+  if (!(isDue && run.judge && models.entries().has(run.judge.name)))
+    throw new AppError(
+      'input',
+      `"${run.name}" came from a bundle, so it is not continued here. Reproduce it, or name a judge for its replies.`,
+    );
 }
 
 /** `judge` changes the run's, and `budget` its whole group's. Left out, it keeps what it has. */
@@ -144,6 +154,7 @@ export async function resumeRun(
 ): Promise<number> {
   const { store, models, gradebook } = services;
   const run = store.runs.get(ref);
+  if (run.settings.origin?.bundle && judge === undefined) checkOnlyJudging(services, run);
   // The calls that stopped it were the server's fault, not their items'.
   const isFailing = asked === 'unfinished' && run.errorCode === 'calls-failing';
   // A batch may hold the retry of any item, so each is looked at.
@@ -172,7 +183,8 @@ export async function resumeRun(
     judge: continuedJudge(services, run, kept ?? judgeSettings(services, run.datasetId, judge ?? null), sameModel),
     datasetRevision: store.datasets.byId(run.datasetId).revision,
     settings: { ...settings, model: redactSecrets(settings.model) },
-    identity: tested === null ? run.identity : identityOf(run.datasetId, run.model, settings),
+    identity:
+      tested === null || run.settings.origin?.merge ? run.identity : identityOf(run.datasetId, run.model, settings),
   };
   const { items, rows } = gradebook.of(run);
   const runModels = await openModels(services, tested, wanted.judge, items);

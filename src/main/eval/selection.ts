@@ -62,14 +62,17 @@ export function shardsOf(items: Item[], shards: number): Item[][] {
   return parts;
 }
 
+/** What is split into shards. Machines have different files at hand, and must still agree on each video's shard. */
+export function splitItems(items: Item[], selection: Selection): Item[] {
+  const { tasks, sample, seed, available } = selection;
+  return narrowed(items, available ? { tasks, sample, seed } : selection, () => true);
+}
+
 /** A shard is a part of what the rest of the selection gives. */
 export function selectItems(items: Item[], selection: Selection, isPresent: (item: Item) => boolean): Item[] {
   const chosen = narrowed(items, selection, isPresent);
   const shard = parseShard(selection.shard);
   if (!shard) return chosen;
-  // Machines have different files at hand, and must still agree on each video's shard.
-  const { tasks, sample, seed, available } = selection;
-  const split = available ? narrowed(items, { tasks, sample, seed }, isPresent) : chosen;
-  const own = new Set(shardsOf(split, shard.count)[shard.index - 1]);
+  const own = new Set(shardsOf(splitItems(items, selection), shard.count)[shard.index - 1]);
   return chosen.filter((item) => own.has(item));
 }

@@ -12,6 +12,10 @@ import type { Benchmark } from './benchmark';
 export const jobOf = (item: Item, { imported }: { imported: boolean }): string =>
   imported ? item.id : (item.sharedReply ?? item.id);
 
+export const nextTurnHash = (itemHash: string, lastCall: number): string => hashOf([itemHash, lastCall]);
+
+export const verdictHash = ({ name, model }: JudgeSettings, text: string): string => hashOf([name, model, text]);
+
 /** A later turn rests on the very call before it, so a turn that is asked again leaves all that followed it stale. */
 export function turnStep(
   item: AskedItem,
@@ -19,7 +23,10 @@ export function turnStep(
 ): { name: string; inputHash: string } {
   const [last, name] = [earlier.at(-1), stepIn(item, STEPS.answer)];
   if (!last) return { name, inputHash: inputHashOf(item) };
-  return { name: `${name}-${earlier.length + 1}`, inputHash: hashOf([inputHashOf(item), last.originalId ?? last.id]) };
+  return {
+    name: `${name}-${earlier.length + 1}`,
+    inputHash: nextTurnHash(inputHashOf(item), last.originalId ?? last.id),
+  };
 }
 
 export const verdictStep = (item: AskedItem): string => stepIn(item, STEPS.verdict);
@@ -32,5 +39,5 @@ export function verdictRequest(
 ): { text: string; inputHash: string } {
   const { prompt, values } = scorer.judge.question(item, reply);
   const text = fillPrompt(judge.prompts[prompt] as PromptFile, values);
-  return { text, inputHash: hashOf([judge.name, judge.model, text]) };
+  return { text, inputHash: verdictHash(judge, text) };
 }

@@ -121,6 +121,10 @@ export async function runFfmpeg(args: string[]): Promise<{ ok: boolean; log: str
   return { ...(await ffmpeg.done), output };
 }
 
+export async function ffmpegVersion(): Promise<string | undefined> {
+  return /version (n?\d+\.\d+\S*|\S+)/.exec((await runFfmpeg(['-version'])).output)?.[1];
+}
+
 /** Goes by a library's version, since a build from git has no release number. */
 export async function isBeforeVersion7(): Promise<boolean> {
   return Number(/^libavformat +(\d+)/m.exec((await runFfmpeg(['-version'])).output)?.[1]) < 61;

@@ -91,7 +91,7 @@ export class ModelCatalog {
   }
 
   /** Every key that the config holds or names, since a Python model can read them all. */
-  private secrets(): Secrets {
+  secrets(): Secrets {
     const entries = [...this.entries().values()].flatMap((entry) => (entry instanceof AppError ? [] : entry));
     return new Secrets(
       entries.flatMap((entry) => [

@@ -11,6 +11,10 @@ const keyOf = (name: string, identity: ModelIdentity): string => hashOf([name, {
 const sharedFacts = (a: Facts, b: Facts): string[] => Object.keys(a).filter((fact) => Object.hasOwn(b, fact));
 const agree = (a: Facts, b: Facts): boolean => sharedFacts(a, b).every((fact) => a[fact] === b[fact]);
 
+/** Undefined where they have no fact in common. */
+export const areSameWeights = (a: Facts, b: Facts): boolean | undefined =>
+  sharedFacts(a, b).length ? agree(a, b) : undefined;
+
 export class Revisions {
   constructor(private readonly store: ModelRevisionStore) {}
 
@@ -36,7 +40,7 @@ export class Revisions {
     if (!isDeepStrictEqual(next, known[0])) this.store.save(key, next);
   }
 
-  private factsOf(name: string, identity: ModelIdentity): Facts {
+  factsOf(name: string, identity: ModelIdentity): Facts {
     return (
       this.store.of(keyOf(name, identity)).find(({ revision }) => revision === (identity.revision ?? ''))?.facts ?? {}
     );
@@ -53,8 +57,7 @@ export class Revisions {
 
   /** Whether two addresses serve the same weights. Undefined where neither the servers nor the user have said. */
   areSame(name: string, a: ModelIdentity, b: ModelIdentity): boolean | undefined {
-    const [first, second] = [this.factsOf(name, a), this.factsOf(name, b)];
-    return sharedFacts(first, second).length ? agree(first, second) : undefined;
+    return areSameWeights(this.factsOf(name, a), this.factsOf(name, b));
   }
 
   confirmSame(name: string, a: ModelIdentity, b: ModelIdentity): void {

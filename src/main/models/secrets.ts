@@ -44,7 +44,7 @@ export function mapValues<T>(value: T, change: (value: string | number, field: s
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapValues(inner, change, name)])) as T;
 }
 
-const mapTexts = <T>(value: T, change: (text: string, field: string) => string): T =>
+export const mapTexts = <T>(value: T, change: (text: string, field: string) => string): T =>
   mapValues(value, (inner, field) => (typeof inner === 'string' ? change(inner, field) : inner));
 
 /** Whether a value among a request's parameters is known not to be a secret. Its looks never make it so. */

@@ -6,6 +6,7 @@ import { BatchStore } from './batches';
 import { BattleStore } from './battles';
 import { CallStore } from './calls';
 import { ChangeStore } from './changes';
+import { CopyStore } from './copies';
 import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { DownloadStore } from './downloads';
@@ -45,6 +46,7 @@ export class Store {
   readonly shownKeys: ShownKeyStore;
   readonly runs: RunStore;
   readonly calls: CallStore;
+  readonly copies: CopyStore;
   readonly batches: BatchStore;
   readonly batchRequests: BatchRequestStore;
   readonly labels: LabelStore;
@@ -79,6 +81,7 @@ export class Store {
     this.shownKeys = new ShownKeyStore(this.db);
     this.runs = new RunStore(this.db);
     this.calls = new CallStore(this.db);
+    this.copies = new CopyStore(this.db);
     this.batches = new BatchStore(this.db);
     this.batchRequests = new BatchRequestStore(this.db);
     this.labels = new LabelStore(this.db);

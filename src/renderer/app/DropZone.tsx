@@ -32,7 +32,7 @@ export function DropZone() {
   return (
     <div className="drop-zone">
       <FolderInput size={32} />
-      Drop a dataset, results, battles or a workspace
+      Drop a dataset, results, a bundle, battles or a workspace
     </div>
   );
 }

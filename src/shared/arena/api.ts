@@ -9,6 +9,7 @@ import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
 import type { Rating } from '../ratings/bradley-terry';
 import { force } from '../requests';
 import type { WorkPlan } from '../work';
+import type { ArenaClip } from './clips';
 import type { Merge, MergeChanges } from './merge';
 import type { Reliability } from './reliability';
 import type { ArenaQuestion, Critique, Cue, Evolution, EvolutionStatus, Fault, Side, Vote, Winner } from './types';
@@ -215,7 +216,7 @@ export interface ArenaImport {
   findings: Finding[];
 }
 
-export interface ArenaVideo {
+export interface ArenaVideo extends Partial<ArenaClip> {
   name: string;
   mediaId: number;
   subtitles: Cue[];

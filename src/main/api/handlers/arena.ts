@@ -6,6 +6,7 @@ import { arenaSummary, judgedHeads } from '../../arena/arenas';
 import { reveal } from '../../arena/blindness';
 import { decide, gather, gatherFile } from '../../arena/evolution';
 import { exportArena } from '../../arena/export';
+import { battlesFromRuns, planFromRuns } from '../../arena/from-runs';
 import { importArena, undoMerge } from '../../arena/import';
 import { queue, undo, vote } from '../../arena/judging';
 import { judgeNamed } from '../../arena/people';
@@ -31,6 +32,8 @@ export const arenaHandlers: Handlers<'arena.'> = {
     return store.arenas.list().map((arena) => arenaSummary(store, arena));
   },
   'arena.import': (input, open) => importArena(open(), input),
+  'arena.planFromRuns': (input, open) => planFromRuns(open(), input),
+  'arena.fromRuns': (input, open) => battlesFromRuns(open(), input),
   'arena.merges': ({ arena }, open) => new ArenaMergeStore(open().store.db).of(idOf(open(), arena)),
   'arena.undoMerge': (input, open) => undoMerge(open().store, input),
   'arena.link': async ({ arena, path, force }, open) => {

@@ -14,6 +14,8 @@ import { type Recognised, UnknownLayout, UnreadSource } from '../../datasets/rec
 import { importDataset } from '../../eval/dataset-summary';
 import { scoreFiles } from '../../eval/score-files';
 import type { Services } from '../../eval/services';
+import { isBundle } from '../../eval/transfer/bundle-file';
+import { importBundle } from '../../eval/transfer/import-bundle';
 import { readOptions } from '../../formats/read-options';
 import { openSource } from '../../formats/source';
 import { longVideoBenchAt, scanVideos } from '../../media/library';
@@ -47,6 +49,7 @@ async function importUnread(
 
 /** Battles come first, since their records hold a question and would pass for a question set. Bare videos come last. */
 export async function importAnything(services: Services, input: Input<'import'>): Promise<Outputs['import']> {
+  if (isBundle(input.path)) return importBundle(services, input);
   const returned = readReturned(services.store, input.path);
   if (returned)
     return returned.pack.kind === 'arena'
@@ -68,6 +71,11 @@ export async function importAnything(services: Services, input: Input<'import'>)
 }
 
 export async function scoreAnything(input: Input<'score'>): Promise<Outputs['score']> {
+  if (isBundle(input.path))
+    throw new AppError(
+      'input',
+      `${input.path} is a bundle. "framejudge import" brings in its runs, with their scores.`,
+    );
   const source = openSource(input.path);
   if (await holdsBattles(source))
     throw new AppError('input', `${source.path} holds battles. Rate them with "framejudge rate".`);

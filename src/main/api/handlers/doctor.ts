@@ -3,14 +3,14 @@ import { AppError, messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import type { Services } from '../../eval/services';
 import { RESTORE_IT } from '../../formats/faults';
-import { ffmpegPath, runFfmpeg } from '../../media/ffmpeg';
+import { ffmpegPath, ffmpegVersion, runFfmpeg } from '../../media/ffmpeg';
 import { loadSharp } from '../../media/sharp';
 import { FORMAT } from '../../store/migrations/index';
 import { UpgradeDue } from './types';
 
 async function checkFfmpeg(): Promise<string> {
-  const { output } = await runFfmpeg(['-version']);
-  const [, version = 'of unknown version', major, minor] = /version (n?(\d+)\.(\d+)\S*|\S+)/.exec(output) ?? [];
+  const version = (await ffmpegVersion()) ?? 'of unknown version';
+  const [, major, minor] = /^n?(\d+)\.(\d+)/.exec(version) ?? [];
   if (Number(major) + Number(minor) / 10 < 5.1)
     throw new AppError('config', `${ffmpegPath()} is ffmpeg ${version}. Install 5.1 or later.`);
   if (!(await runFfmpeg(['-encoders'])).output.includes('libx264')) {

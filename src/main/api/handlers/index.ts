@@ -25,6 +25,7 @@ import { releaseHandlers } from './release';
 import { removedHandlers } from './removed';
 import { runHandlers } from './runs';
 import { searchHandlers } from './search';
+import { transferHandlers } from './transfer';
 import { trialHandlers } from './trials';
 import { workHandlers } from './work';
 
@@ -66,6 +67,7 @@ export const handlers = withReadChoices({
   ...releaseHandlers,
   ...searchHandlers,
   ...paperHandlers,
+  ...transferHandlers,
   ...trialHandlers,
   ...fileHandlers,
   ...draftHandlers,

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { ParsedInput } from '../../../shared/api';
 import { marksSchema, voteChoice } from '../../../shared/arena/api';
+import { clipOf } from '../../../shared/arena/clips';
 import type { Study } from '../../../shared/arena/types';
 import { hasVoteBy } from '../../../shared/arena/verdicts';
 import { AppError } from '../../../shared/errors';
@@ -61,7 +62,7 @@ export function packArena(services: Services, request: ParsedInput<'packs.arena'
   const study = maskedStudy(store.studies.of(arenaId), mask);
   const mediaOf = (uid: string): Source[] => {
     const file = files.get(headOf(uid).videoId);
-    return file ? [{ kind: 'video', path: file.path, gaze: file.info.gaze }] : [];
+    return file ? [{ ...clipOf(file.name), path: file.path, gaze: file.info.gaze }] : [];
   };
 
   const battlesOf = ({ uid: packUid, person }: Pack, uids: string[], labels: Labels) => {
@@ -73,7 +74,12 @@ export function packArena(services: Services, request: ParsedInput<'packs.arena'
       return {
         ...battle,
         id: labels.entry(uid, isSwapped(headOf(uid), person) ? SWAPPED : STRAIGHT),
-        video: { name: source ? 'Video' : '', mediaId: source ? labels.medium(source) : 0, subtitles },
+        video: {
+          ...clipOf(headOf(uid).videoId),
+          name: source ? (source.kind === 'image' ? 'Picture' : 'Video') : '',
+          mediaId: source ? labels.medium(source) : 0,
+          subtitles,
+        },
         persona: mask(battle.persona),
         question: mask(battle.question),
       };

@@ -13,6 +13,7 @@ import { addMergeCommands, typed } from './arena-merges';
 import { type BatchFlags, withBatchFlags } from './batches';
 import { noteFindings } from './data';
 import { dollarSum, repeated } from './flag-values';
+import { addFromRunsCommand } from './from-runs';
 import { addRateCommand } from './rate';
 import { noteEstimate } from './run-text';
 import { type Session, wholeNumber } from './session';
@@ -194,6 +195,7 @@ export function addArenaCommands(program: Command, session: Session): void {
   addRateCommand(arena, 'score', session);
   addMergeCommands(arena, session);
   addStudyCommands(arena, session);
+  addFromRunsCommand(arena, session);
 
   arena
     .command('list')

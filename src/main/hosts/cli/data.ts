@@ -10,6 +10,7 @@ import type { Finding } from '../../../shared/items';
 import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { count, percent, some } from '../../../shared/text';
+import type { BundleImport } from '../../../shared/transfer-api';
 import { agreeing, yesOption } from './agree';
 import { printArenaImport } from './arena-merges';
 import { previewText } from './import-text';
@@ -30,6 +31,19 @@ function datasetLine({ name, benchmarkTitle, items, media, missing, downloadable
   return `${name} (${benchmarkTitle}): ${count(items, 'item')} on ${count(media, 'file')}${missing ? `, ${missing} of them ${downloadable ? 'not downloaded' : 'missing'}` : ''}`;
 }
 
+async function printBundle(session: Session, report: BundleImport): Promise<void> {
+  const lines = report.runs.map(
+    ({ id, name, isNew }) => `${report.dry_run ? 'run' : `run ${id}`}: ${name}${isNew ? '' : ' (here already)'}`,
+  );
+  const sheetOf = async (run: BundleImport['runs'][number]) => ({
+    ...run,
+    sheet: report.dry_run ? undefined : reportSheet(await session.call('runs.report', { run: run.id })),
+  });
+  session.print({ ...report, runs: await Promise.all(report.runs.map(sheetOf)) }, () =>
+    [...report.datasets.map(datasetLine), ...lines, ...(report.dry_run ? ['Nothing was stored.'] : [])].join('\n'),
+  );
+}
+
 async function importPath(
   session: Session,
   { saveBenchmark: out, yes, ...given }: Input<'import'> & { saveBenchmark?: string; yes?: boolean },
@@ -40,6 +54,7 @@ async function importPath(
   const report = await session.call('import', input);
   noteFindings(session, report.findings);
   if (saved) session.note(`Saved the benchmark file ${saved.path}.`);
+  if ('bundle' in report) return printBundle(session, report);
   if ('arena' in report) return printArenaImport(session, report, input.dryRun);
   if ('reviewed' in report) {
     const text = input.dryRun ? `${report.preview}\nNothing was merged.` : mergeText(report.review);
@@ -127,7 +142,7 @@ export function addDataCommands(program: Command, session: Session): void {
 
   program
     .command('import')
-    .description('bring in a dataset, results, videos or battles, recognised by content')
+    .description('bring in a dataset, results, a bundle, videos or battles, recognised by content')
     .argument('<path>', 'a file or folder, hf:OWNER/NAME for a data set on the hub, or a web address')
     .addOption(yesOption())
     .option('--name <name>', "the dataset's name, or the dataset or arena to add to")

@@ -19,6 +19,7 @@ import { addRemovedCommands } from './removed';
 import { addRunCommands } from './run';
 import { addScoreCommands } from './score';
 import { addEncoding, addMapping, type Launcher, Session } from './session';
+import { addTransferCommands } from './transfer';
 
 const BAD_INPUT = 2;
 
@@ -52,6 +53,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addDownloadCommands,
     addRunCommands,
     addBatchCommands,
+    addTransferCommands,
     addScoreCommands,
     addArenaCommands,
     addGazeCommands,

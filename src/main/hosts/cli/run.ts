@@ -49,7 +49,7 @@ async function waitLogged(session: Session, id: number, flags: RunFlags): Promis
 }
 
 /** Follows runs that were started together to their end, and writes their files. Undefined if they were paused. */
-async function complete(session: Session, ids: number[], flagsFor: (index: number) => RunFlags) {
+export async function complete(session: Session, ids: number[], flagsFor: (index: number) => RunFlags) {
   const runs = await follow(session, {
     runs: ids,
     progress: async () => progressLine(await Promise.all(ids.map((run) => session.call('runs.get', { run })))),

@@ -44,7 +44,7 @@ export function Duel({ id, video, persona, question, round, cutOff, corners, chi
   return (
     <div className="duel">
       <div className="duel-brief">
-        {video.name && <Player ref={player} clips={[{ ...video, kind: 'video' }]} />}
+        {video.name && <Player ref={player} clips={[{ kind: 'video', ...video }]} />}
         <div ref={scrolls} className="duel-question" key={id}>
           {video.warning && <Notice tone="warning" problem={video.warning} />}
           <section aria-label="Question">

@@ -76,7 +76,7 @@ function VideoView({ arena, name }: { arena: string; name: string }) {
       {({ video, questions }) => (
         <div className="result">
           <div className="result-media">
-            <Player clips={[{ ...video, kind: 'video' }]} />
+            <Player clips={[{ kind: 'video', ...video }]} />
           </div>
           <div className="result-text" ref={scrolls}>
             {video.warning && <Notice tone="warning" problem={video.warning} />}

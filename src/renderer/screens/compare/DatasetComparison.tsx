@@ -11,6 +11,7 @@ import { Button } from '../../ui/Button';
 import { Select } from '../../ui/fields';
 import { Tabs } from '../../ui/Page';
 import { Loaded } from '../../ui/states';
+import { BattlesButton } from './BattlesButton';
 import { CostTab } from './CostTab';
 import { DiagnosisTab } from './DiagnosisTab';
 import { DifferencesTab } from './DifferencesTab';
@@ -96,6 +97,7 @@ export function DatasetComparison({
               );
             })}
         </fieldset>
+        <BattlesButton dataset={dataset} runs={runs} first={[base, ...others]} />
       </div>
       <Loaded query={query}>{(comparison) => <Views comparison={comparison} reader={reader} />}</Loaded>
     </>

@@ -11,6 +11,7 @@ import { readingFile } from '../../ui/read-choices';
 import { attempt, toast } from '../../ui/toasts';
 import { announceImport } from '../arena/actions';
 import { announceMerge } from '../curate/actions';
+import { announceBundle } from '../sharing/actions';
 import { confirmImport } from './import/ImportDialog';
 
 /** The path being imported, if any. */
@@ -33,6 +34,7 @@ export async function importPath(path: string, name?: string): Promise<void> {
   useImporting.setState({ path });
   const first = await attempt(() => readOrPreview({ path, name }));
   useImporting.setState({ path: undefined });
+  if (first && 'bundle' in first) return announceBundle(first);
   const report = first && 'dry_run' in first ? await confirmImport(first) : first;
   if (!report) return;
   if ('arena' in report) return announceImport(report);

@@ -12,6 +12,7 @@ import { Menu } from '../../ui/Menu';
 import { choosePath } from '../../ui/PathChooser';
 import { toast } from '../../ui/toasts';
 import { modelChoices } from '../models/choices';
+import { BundleDialog } from '../sharing/BundleDialog';
 import { BudgetDialog } from './BudgetDialog';
 import { stoppedByBudget } from './status';
 
@@ -48,9 +49,11 @@ async function checkBaseline(run: number): Promise<void> {
 }
 
 function ExportMenu({ run, reader }: Props) {
+  const [isBundling, setBundling] = useState(false);
   const several = run.formats.length > 1;
   const choices = [
     { label: 'HTML report…', run: () => writeReport(run.id, reader) },
+    { label: 'Bundle…', hint: 'To share or reproduce', run: () => setBundling(true) },
     { label: 'Log folder…', run: () => exportFiles(run.id, reader, 'log') },
     ...(run.formats.length
       ? [{ label: several ? 'All result files…' : 'Result files…', run: () => exportFiles(run.id, reader) }]
@@ -62,7 +65,12 @@ function ExportMenu({ run, reader }: Props) {
     { label: 'Baseline file for CI…', run: () => exportFiles(run.id, reader, 'baseline') },
     { label: 'Check against a baseline file…', run: () => checkBaseline(run.id) },
   ];
-  return <Menu label="Export" icon={Download} choices={choices} />;
+  return (
+    <>
+      <Menu label="Export" icon={Download} choices={choices} />
+      {isBundling && <BundleDialog first={[run.id]} onClose={() => setBundling(false)} />}
+    </>
+  );
 }
 
 function JudgeMenu({ run }: { run: RunDetail }) {
@@ -135,7 +143,7 @@ export function RunControls({ run, reader }: Props) {
       )}
       {!active && (
         <>
-          {run.retryable > 0 && (
+          {run.retryable > 0 && !run.origin.bundle && (
             <Button
               icon={RotateCcw}
               title="Asks again for failed calls, and for replies and verdicts that came back empty"
@@ -144,7 +152,7 @@ export function RunControls({ run, reader }: Props) {
               Retry {count(run.retryable, 'failure')}
             </Button>
           )}
-          {finished && (run.overall.unread > 0 || run.judge) && <JudgeMenu run={run} />}
+          {(finished || run.origin.bundle) && (run.overall.unread > 0 || run.judge) && <JudgeMenu run={run} />}
           {finished && <CompareLink run={run} />}
           {run.overall.total > 0 && <ExportMenu run={run} reader={reader} />}
           {!finished && !needsMoney && run.budget !== null && (
@@ -154,7 +162,7 @@ export function RunControls({ run, reader }: Props) {
           )}
         </>
       )}
-      {!finished && run.status !== 'waiting' && main}
+      {!finished && run.status !== 'waiting' && (active || !run.origin.bundle) && main}
       {budgeting && <BudgetDialog run={run} onClose={() => setBudgeting(false)} />}
     </>
   );

@@ -3,7 +3,7 @@ import type { BenchmarkTraits } from '../../../shared/datasets';
 import type { RunRequest } from '../../../shared/requests';
 import type { RunPlan } from '../../../shared/runs';
 import { Fold } from '../../ui/Fold';
-import { Checkbox, NumberField, SelectField } from '../../ui/fields';
+import { Checkbox, NumberField, SelectField, TextField } from '../../ui/fields';
 
 interface Props {
   request: RunRequest;
@@ -68,6 +68,7 @@ export function MoreSettings(props: Props & { traits: BenchmarkTraits }) {
         timestamps,
         repeats,
         circular,
+        request.shard,
       ]}
     >
       {!traits.searches && (
@@ -95,6 +96,12 @@ export function MoreSettings(props: Props & { traits: BenchmarkTraits }) {
       <div className="fields">
         <NumberField label="Longest side (px)" placeholder={String(plan?.side ?? '')} {...number('maxSide')} min={16} />
         <NumberField label="Calls at once" placeholder="Model’s" {...number('concurrency')} />
+        <TextField
+          label="Shard"
+          placeholder="Such as 2/4"
+          value={request.shard ?? ''}
+          onChange={(shard) => onChange({ shard: shard.trim() || undefined })}
+        />
       </div>
       <div className="fields">
         {!traits.searches && (

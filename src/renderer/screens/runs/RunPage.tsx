@@ -16,6 +16,8 @@ import { scrolls } from '../../ui/scrolling';
 import { Loaded, Notice } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { attempt } from '../../ui/toasts';
+import { OriginNotice } from '../sharing/OriginNotice';
+import { ReproductionTab } from '../sharing/ReproductionTab';
 import { AblationTab } from './AblationTab';
 import { WaitingText } from './Batches';
 import { ConditionsTab } from './ConditionsTab';
@@ -115,7 +117,9 @@ function Provenance({ run }: { run: RunDetail }) {
   const isResting = !isActive(run.status);
   const { data: changed } = useApi('runs.changedMedia', { run: run.id }, { enabled: isResting });
   if (!isResting || !(changed || run.copied)) return null;
-  const askAgain = <Button onClick={() => attempt(() => call('runs.resume', { run: run.id }))}>Ask again</Button>;
+  const askAgain = !run.origin.bundle && (
+    <Button onClick={() => attempt(() => call('runs.resume', { run: run.id }))}>Ask again</Button>
+  );
   return (
     <div className="run-error stack">
       {changed && (
@@ -144,11 +148,13 @@ function Run({ run }: { run: RunDetail }) {
     { ...link('results'), label: 'Results', count: run.overall.total },
     ...(run.twins.length === 0 ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
     ...(run.searches ? [{ ...link('ablation'), label: 'Ablations' }] : []),
+    ...(run.origin.reproduces ? [{ ...link('reproduction'), label: 'Reproduction' }] : []),
     { ...link('settings'), label: 'Settings' },
   ];
   const about = (
     <>
       <StatusTag run={run} /> on <a href={href('datasets', run.dataset)}>{run.dataset}</a>
+      {run.origin.merge && `, merged from ${count(run.origin.merge.shards, 'shard')}`}
       {run.judge && `, judged by ${run.judge}`}
       {run.together.ids.length > 0 && `, together with ${count(run.together.ids.length, 'other run')}`}
     </>
@@ -182,11 +188,14 @@ function Run({ run }: { run: RunDetail }) {
       </Tabs>
       <AtProvider run={run} />
       {run.error ? <Stopped run={run} /> : tab === 'scores' && <Failures run={run} />}
+      {tab === 'scores' && <OriginNotice run={run} />}
       {tab === 'scores' && <Provenance run={run} />}
       {tab === 'gaze' && run.twins.length > 0 ? (
         <ConditionsTab run={run} reader={reader} />
       ) : tab === 'ablation' && run.searches ? (
         <AblationTab run={run} />
+      ) : tab === 'reproduction' && run.origin.reproduces ? (
+        <ReproductionTab run={run} />
       ) : tab === 'diagnosis' ? (
         <DiagnosisTab run={run} reader={reader} />
       ) : tab === 'results' ? (

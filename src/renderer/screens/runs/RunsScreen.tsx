@@ -16,6 +16,7 @@ import { Empty, Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
 import { ImportMenu } from '../datasets/ImportMenu';
+import { ShareMenu } from '../sharing/ShareMenu';
 import { NewRunDialog } from './NewRunDialog';
 import { progressText, StatusTag } from './status';
 import './runs.css';
@@ -128,6 +129,7 @@ export function RunsScreen() {
   return (
     <>
       <PageHeader title="Runs">
+        <ShareMenu />
         <ImportMenu label="Score result files" />
         <Button look="primary" icon={Play} onClick={() => setStarting(true)}>
           New run

@@ -1,6 +1,7 @@
 // Format 8, a file for each subject. They run in this order, as one transaction.
 
+import { contestants } from './contestants';
 import { packs } from './packs';
 import { transfer } from './transfer';
 
-export const format8 = [transfer, packs].join('');
+export const format8 = [transfer, packs, contestants].join('');

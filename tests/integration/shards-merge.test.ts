@@ -1,0 +1,165 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { numberOf } from '../support/datasets';
+import { write } from '../support/files';
+import { canvas, needleSet, ON_TARGET, turnOf, zoom } from '../support/pictures';
+import { filesOf, machine, quizRows, resultsOf, usualAnswer, writeQuiz } from '../support/transfer';
+import { numberedVideo } from '../support/videos';
+import { openWorkspace } from '../support/workspace';
+
+const REQUEST = { dataset: 'quiz', model: 'm', judge: 'judge', frames: 1 };
+
+async function twoShards(request = {}, second: object = request) {
+  const [a, b] = [await machine(), await machine(quizRows().toReversed())];
+  await Promise.all([a.run({ shard: '1/2', ...request }), b.run({ shard: '2/2', ...second })]);
+  return { a, b, paths: [a.workspace, b.workspace] };
+}
+
+describe('merged shards', () => {
+  test.each([{}, { repeats: 2, circular: true, step: 7, label: 'ours', fps: 1, seed: 5 }])(
+    'equal the whole run item by item, from other servers, folders and orders, under %j',
+    async (request) => {
+      const { a, b } = await twoShards(request);
+      const shard = await a.call('runs.report', { run: 1 });
+      expect([shard.shard, shard.items.length, (await a.call('runs.get', { run: 1 })).name]).toEqual([
+        '1/2',
+        4,
+        expect.stringContaining('shard-1-of-2'),
+      ]);
+      const whole = await machine();
+      const expected = await resultsOf(whole.call, (await whole.run(request)).id);
+      expect(a.server.seen.length + b.server.seen.length).toBe(whole.server.seen.length);
+
+      const { path: backup } = await b.call('workspace.backup', {});
+      await a.core.close();
+      const before = [filesOf(a.workspace), filesOf(b.workspace)];
+      const home = await openWorkspace();
+      const { runs } = await home.call('shards.merge', { paths: [a.workspace, backup] });
+      expect(runs).toMatchObject([{ shards: 2, isNew: true }]);
+      expect(await resultsOf(home.call, runs[0].id)).toEqual(expected);
+      expect(await home.call('runs.get', { run: runs[0].id })).toMatchObject({
+        status: 'done',
+        sample: null,
+        spent: { calls: whole.server.seen.length },
+      });
+
+      const again = await home.call('shards.merge', { paths: [backup, b.workspace, a.workspace] });
+      expect(again.runs).toEqual([{ ...runs[0], isNew: false, calls: 0 }]);
+      expect(again.warnings).toEqual([expect.stringMatching(/^Shard 2\/2 of .* is in both/)]);
+      expect([filesOf(a.workspace), filesOf(b.workspace)]).toEqual(before);
+
+      // The whole command, with the questions in yet another folder, at the address of either shard.
+      expect(await home.bring(whole.quiz)).toBe('quiz');
+      const bought = a.server.seen.length + b.server.seen.length;
+      for (const { server } of [b, a]) {
+        write(home.config, server.config({ m: {}, judge: {} }));
+        expect((await home.call('runs.plan', { ...REQUEST, ...request })).estimate.requests).toBe(0);
+        expect((await home.run({ ...REQUEST, ...request })).id).toBe(runs[0].id);
+        await home.call('runs.wait', { run: (await home.call('runs.resume', { run: runs[0].id })).id });
+      }
+      expect(a.server.seen.length + b.server.seen.length).toBe(bought);
+      expect(await home.call('runs.list', {})).toHaveLength(1);
+      expect(await resultsOf(home.call, runs[0].id)).toEqual(expected);
+    },
+  );
+
+  test('ask at an unknown address whether it is the same model, and buy only what has changed', async () => {
+    const { a, paths } = await twoShards();
+    const home = await openWorkspace(usualAnswer);
+    const [{ id }] = (await home.call('shards.merge', { paths })).runs;
+    await expect(home.run(REQUEST)).rejects.toThrow('--same-model');
+    expect((await home.run({ ...REQUEST, sameModel: true })).id).toBe(id);
+    expect(home.server.seen).toEqual([]);
+    numberedVideo(join(a.folder, 'data', 'v0.mp4'), { frames: 20, from: 900 });
+    expect((await home.run(REQUEST)).id).toBe(id);
+    expect(home.server.seen.map(numberOf).sort()).toEqual([0, 1]);
+  });
+
+  test('come from this workspace too, keep rejections and scores by hand, and gain a retry', async () => {
+    const [a, b] = [await machine(), await machine()];
+    for (const { call } of [a, b])
+      await call('curation.decide', { dataset: 'quiz', items: ['q1'], decision: 'reject', reviewer: 'Ann' });
+    b.server.answer = (seen) => (b.server.seen.length === 1 ? { status: 400 } : usualAnswer(seen));
+    await Promise.all([a.run({ shard: '1/2' }), b.run({ shard: '2/2' })]);
+    const [{ id: item }] = (await a.call('runs.report', { run: 1 })).items;
+    await a.call('labels.set', { run: 1, item, change: { overrule: 'wrong' } });
+    const [{ id }] = (await a.call('shards.merge', { paths: [b.workspace] })).runs;
+    expect((await a.call('runs.get', { run: id })).overall).toMatchObject({ total: 7, failed: 1, byHand: 1 });
+    await b.run({ shard: '2/2' });
+    expect((await a.call('shards.merge', { paths: [b.workspace] })).runs).toMatchObject([{ id, isNew: false }]);
+    expect((await a.call('runs.get', { run: id })).overall).toMatchObject({ total: 7, failed: 0 });
+
+    await a.run({ shard: '2/2' });
+    const own = await a.call('shards.merge', { paths: [] });
+    const home = await openWorkspace();
+    await home.call('shards.merge', { paths: [a.workspace] });
+    write(home.config, a.server.config({ m: {}, judge: {} }));
+    const bought = a.server.seen.length;
+    expect([(await home.run(REQUEST)).total, (await a.run()).id]).toEqual([7, own.runs[0].id]);
+    expect(a.server.seen).toHaveLength(bought);
+  });
+
+  test('keep a conversation of several turns, though its calls get other ids', async () => {
+    const source = await openWorkspace((seen) => (turnOf(seen) ? '<answer>red</answer>' : zoom(ON_TARGET)));
+    const rows = [{}, { image_path: 'other.png' }];
+    write(join(source.folder, 'other.png'), await canvas(800, 600, 'green').png().toBuffer());
+    const dataset = await source.bring(await needleSet(source.folder, rows));
+    for (const shard of ['2/2', '1/2']) await source.run({ dataset, shard });
+    const [{ id }] = (await source.call('shards.merge', { paths: [] })).runs;
+    expect(await source.run({ dataset })).toMatchObject({ id, overall: { total: 2, correct: 2 } });
+    expect(source.server.seen).toHaveLength(4);
+  });
+});
+
+test('a merge names what keeps the shards from being one run, and changes nothing', async () => {
+  const { a, b, paths } = await twoShards({}, { frames: 2, system: 'Be brief.' });
+  const home = await openWorkspace();
+  const fault = (given: string[]) => home.call('shards.merge', { paths: given }).then(String, ({ message }) => message);
+  expect(await fault([a.workspace])).toMatch(/"m" on "quiz" is missing shard 2\/2/);
+  expect(await fault(paths)).toMatch(
+    /shard 2\/2 in .* differs from shard 1\/2 in .*: frames is 2, not 1; system is "Be brief.", not unset/,
+  );
+  expect(await fault([join(a.folder, 'data')])).toMatch(/is no workspace and no backup/);
+  expect(await fault([])).toMatch(/There is no shard in this workspace/);
+
+  const edited = await machine(quizRows().map((row) => (row.id === 'q5' ? { ...row, answer: 'B' } : row)));
+  await edited.run({ shard: '2/2' });
+  expect(await fault([a.workspace, edited.workspace])).toMatch(/1 question differs \(q5\)/);
+
+  b.server.answer = () => ({ status: 401 });
+  await b.run({ shard: '2/2' });
+  expect(await fault(paths)).toMatch(/shard 2\/2 in .* is unfinished, with 4 items left/);
+
+  b.server.answer = usualAnswer;
+  await b.run({ shard: '2/2' });
+  await edited.bring(writeQuiz(join(edited.folder, 'data')));
+  await edited.run({ shard: '2/2' });
+  expect(await fault([...paths, edited.workspace])).toMatch(
+    /Shard 2\/2 of "m" on "quiz" is in both .*, and was run twice/,
+  );
+  expect([await home.call('runs.list', {}), await home.call('datasets.list', {})]).toEqual([[], []]);
+
+  expect(await home.call('shards.merge', { paths })).toMatchObject({
+    runs: [{ shards: 2 }],
+    warnings: [expect.stringContaining('other settings')],
+    unmerged: [],
+  });
+});
+
+test('shards of other weights are not merged without the user’s word, nor continued by them', async () => {
+  const [a, b, home] = [await machine(), await machine(), await openWorkspace(usualAnswer)];
+  const serve = ({ server }: typeof home, root: string) => {
+    server.routes['/v1/models'] = { data: [{ id: 'm', root, owned_by: 'vllm' }] };
+  };
+  serve(a, 'org/step-100');
+  serve(b, 'org/step-200');
+  await Promise.all([a.run({ shard: '1/2', judge: null }), b.run({ shard: '2/2', judge: null })]);
+  const paths = [a.workspace, b.workspace];
+  await expect(home.call('shards.merge', { paths })).rejects.toThrow(/"m" had other weights.*--same-model/);
+  const [{ id }] = (await home.call('shards.merge', { paths, sameModel: true })).runs;
+  serve(home, 'org/step-200');
+  expect([(await home.run({ ...REQUEST, judge: null })).id, home.server.seen]).toEqual([id, []]);
+  serve(home, 'org/step-300');
+  await expect(home.call('runs.resume', { run: id })).rejects.toThrow('never mixes two');
+  expect((await home.call('runs.plan', { ...REQUEST, judge: null })).resumes).toBeNull();
+});
