@@ -259,6 +259,8 @@ export interface ScoreReport {
   sample?: { sample: number; seed: number };
   /** For one part of a run, such as `2/4`. */
   shard?: string;
+  /** A choice question counts only if it is right under every rotation of its options. */
+  circular?: true;
   /** For answers by likelihood. */
   calibration?: Calibration;
   /** Items that the reader leaves out of the totals. */

@@ -7,6 +7,7 @@ import { choiceDataset, tempCompassFolder } from '../support/datasets';
 import { jsonLines, scratch, write } from '../support/files';
 import type { Seen } from '../support/model-server';
 import { canvas } from '../support/pictures';
+import { HAS_PYTHON } from '../support/python';
 import { numberedVideo, numbersOn } from '../support/videos';
 import { openWorkspace } from '../support/workspace';
 
@@ -119,6 +120,27 @@ test('a seed reaches the server, differs by repeat, and leaves a sample’s repl
     overall: { correct: 2 },
     warnings: [{ message: expect.stringContaining('refused seed 1') }],
   });
+});
+
+test.runIf(HAS_PYTHON)('a seed repeats a Python model’s draws, which differ from question to question', async () => {
+  const { call, run, bring, folder, config } = await openWorkspace();
+  const module = write(
+    join(folder, 'Dice.py'),
+    'import random\nclass Dice:\n    def Run(self, file, prompt):\n        return random.random()\n',
+  );
+  write(config, { models: { dice: { model_type: 'python', module, class: 'Dice' } } });
+  const request = {
+    dataset: await bring(choiceDataset(folder, 2)),
+    model: 'dice',
+    mode,
+    seed: 1,
+    fresh: true,
+  } as const;
+  const draws = [];
+  for (const { id } of [await run(request), await run(request)])
+    for (const item of ['q0', 'q1']) draws.push((await call('runs.result', { run: id, item })).answer.reply?.text);
+  expect(draws.slice(2)).toEqual(draws.slice(0, 2));
+  expect(draws[0]).not.toBe(draws[1]);
 });
 
 test('checkpoints behind one name share no reply, across steps or training runs', async () => {

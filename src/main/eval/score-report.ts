@@ -56,6 +56,7 @@ export function scoreReport(
     })),
     sample: sample === undefined ? undefined : { sample, seed },
     shard,
+    circular: rows.some(({ score }) => score.attempts?.at(-1)?.rotation) || undefined,
     calibration: calibrationOf(scores),
     leftOut,
     warnings: leftOut

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { CallRecord, Reply, ToolCall, Usage } from '../../shared/calls';
 import { AppError } from '../../shared/errors';
 import type { Rates } from '../../shared/models';
@@ -49,11 +50,20 @@ export interface ModelRequest {
 
 const SEEDS = 2 ** 31;
 
+const derivedSeed = (...from: unknown[]): number => Number.parseInt(hashOf(from).slice(0, 8), 16) % SEEDS;
+
 /** Each repeat has a seed of its own, or all would get one reply. `configured` is the model's own. */
 export function seedOf({ seed: given, repeat }: ModelRequest, configured?: unknown): number | undefined {
   const seed = given ?? (repeat && typeof configured === 'number' ? configured : undefined);
   if (seed === undefined) return undefined;
-  return (repeat ? Number.parseInt(hashOf([seed, repeat]).slice(0, 8), 16) : seed) % SEEDS;
+  return repeat ? derivedSeed(seed, repeat) : seed % SEEDS;
+}
+
+/** For a model on this computer. With one seed for all, every question would get the same random draws, and be lucky together. */
+export function localSeedOf(request: ModelRequest): number | undefined {
+  const seed = seedOf(request);
+  const clips = mediaOf(request).map(({ path, start, end }) => [basename(path), start, end]);
+  return seed === undefined ? undefined : derivedSeed(seed, textOf(request), clips);
 }
 
 /** A JPEG, a line of text, or a picture's address. */

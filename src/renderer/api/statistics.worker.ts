@@ -20,6 +20,7 @@ function runScores({ scores, metrics }: { scores: SampleScore[]; metrics: Metric
     tasks,
     calibration: calibrationOf(scores),
     headline: headline.name,
+    repeats: headline.repeats,
     figures: shownFigures(
       headline,
       figuresOf(

@@ -1,5 +1,6 @@
 // A run that asks each item several times. Its figures are means over the repeats, and their spread widens its intervals.
 import type { SampleScore } from '../outcomes';
+import { percent, some } from '../text';
 
 /** The scores of each repeat. An item whose outcome was set by hand is the same in all. */
 export function byRepeat(scores: readonly SampleScore[]): (readonly SampleScore[])[] {
@@ -7,6 +8,12 @@ export function byRepeat(scores: readonly SampleScore[]): (readonly SampleScore[
   if (length === undefined) return [scores];
   return Array.from({ length }, (_, repeat) => scores.map((score) => score.repeats?.[repeat] ?? score));
 }
+
+export const repeatsText = (headlines: number[]): string =>
+  `Figures and counts are means over ${headlines.length} repeats, which scored ${some(
+    headlines.map((figure) => `${percent(figure)}%`),
+    10,
+  )}.`;
 
 /** The squared standard error of the mean of a figure's repeats. */
 export function varianceOfMean(figures: number[]): number {

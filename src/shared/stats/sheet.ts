@@ -75,6 +75,7 @@ export function reportSheet({
   missing,
   replies,
   calibration,
+  circular,
 }: ScoreReport) {
   return {
     ...toSheet(benchmark, reader, tasks),
@@ -88,6 +89,7 @@ export function reportSheet({
     model,
     sample: sample && { size: sample.sample, seed: sample.seed },
     shard: parseShard(shard),
+    circular,
     calibration: calibration && roundedCalibration(calibration),
     set_by_hand: setByHand(tasks),
     left_out: leftOut,

@@ -4,6 +4,7 @@ import type { Comparison } from '../../../shared/compare-api';
 import { sampleText } from '../../../shared/runs';
 import { calibrationText } from '../../../shared/stats/calibration';
 import { shownFigures } from '../../../shared/stats/metrics';
+import { repeatsText } from '../../../shared/stats/repeats';
 import {
   answeredAccuracy,
   hasScore,
@@ -69,6 +70,7 @@ export function reportText({
   missing,
   replies,
   calibration,
+  circular,
 }: ScoreReport): string {
   const rows = tasks.flatMap((scores) => [
     [],
@@ -86,6 +88,8 @@ export function reportText({
   return [
     `${model} on ${benchmark}${sample || shard ? ` (${sampleText({ ...sample, shard })})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
     ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
+    ...(circular ? ['A choice question counts only if it is right under every rotation of its options.'] : []),
+    ...(headline.repeats ? [repeatsText(headline.repeats)] : []),
     ...(calibration ? [`By likelihood: ${calibrationText(calibration)}`] : []),
     ...(setByHand(tasks) ? [`${count(setByHand(tasks), 'score')} set by hand.`] : []),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),

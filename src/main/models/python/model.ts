@@ -4,7 +4,7 @@ import PQueue from 'p-queue';
 import type { Reply } from '../../../shared/calls';
 import type { MediaRequest } from '../../media/request';
 import { subtitleText } from '../conversation';
-import { type CallContext, CallError, type ModelRequest, mediaOf, seedOf, textOf } from '../model';
+import { type CallContext, CallError, localSeedOf, type ModelRequest, mediaOf, textOf } from '../model';
 import { type ProcessOptions, PythonProcess } from './process';
 
 interface HostMessage {
@@ -98,7 +98,7 @@ export class PythonModel {
       {
         arguments: [path, prompt, start, end, askedAt, false, false, extra?.path ?? null],
         system: request.system,
-        seed: seedOf(request),
+        seed: localSeedOf(request),
       },
       this.options.timeoutSeconds,
       context.signal,

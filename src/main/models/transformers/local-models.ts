@@ -4,7 +4,7 @@ import { AppError } from '../../../shared/errors';
 import type { ModelIdentity } from '../../../shared/runs';
 import { hashOf } from '../../formats/hash';
 import type { Facts } from '../../store/model-revisions';
-import { CallError, type Model, seedOf } from '../model';
+import { CallError, localSeedOf, type Model } from '../model';
 import type { Secrets } from '../secrets';
 import { fileFacts } from '../weights';
 import { findCheckpoint, nameOf, ownFiles, weightsOf } from './checkpoint';
@@ -127,7 +127,7 @@ export class LocalModels {
       return replyOf(
         await worker.ask(
           settings,
-          { messages: messagesOf(request, context), labels, seed: seedOf(request) },
+          { messages: messagesOf(request, context), labels, seed: localSeedOf(request) },
           context.signal,
         ),
         labels,

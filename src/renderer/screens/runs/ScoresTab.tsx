@@ -5,6 +5,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
 import { isActive, type RunDetail } from '../../../shared/runs';
 import type { Figure as MetricFigure } from '../../../shared/stats/metrics';
+import { repeatsText } from '../../../shared/stats/repeats';
 import { answeredAccuracy, hasScore, type TaskScores } from '../../../shared/stats/scores';
 import { scoreTable } from '../../../shared/tables';
 import { count, intervalText, percent } from '../../../shared/text';
@@ -165,7 +166,7 @@ export function ScoresTab({ run, reader }: Props) {
   });
   return (
     <Loaded query={query}>
-      {({ tasks: all, figures, headline, calibration }) => {
+      {({ tasks: all, figures, headline, calibration, repeats }) => {
         const scores = all.find((scores) => scores.task === task) ?? all[0];
         if (!scores)
           return (
@@ -203,6 +204,7 @@ export function ScoresTab({ run, reader }: Props) {
                 ))}
               {scores.search && hasScore(scores) && <SearchCards search={scores.search} />}
             </div>
+            {repeats && <small>{repeatsText(repeats)}</small>}
             {inTable ? (
               <Breakdown run={run} reader={reader} all={all} figures={figures} />
             ) : hasScore(scores) ? (
