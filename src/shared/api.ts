@@ -24,6 +24,7 @@ import type {
 import type { Diagnosis } from './diagnosis';
 import { type DownloadOutputs, downloadMethods } from './downloads-api';
 import { type DraftOutputs, draftMethods } from './drafts';
+import { type ExperimentOutputs, experimentMethods } from './experiments/api';
 import { type FileOutputs, fileMethods, tableChoices } from './files-api';
 import { type GazeOutputs, gazeMethods } from './gaze-api';
 import type { Size } from './geometry';
@@ -107,6 +108,7 @@ export const methods = {
   ...searchMethods,
   ...paperMethods,
   ...transferMethods,
+  ...experimentMethods,
   ...trialMethods,
   ...fileMethods,
   ...draftMethods,
@@ -261,6 +263,8 @@ export interface ScoreReport {
   shard?: string;
   /** A choice question counts only if it is right under every rotation of its options. */
   circular?: true;
+  /** For a run that lacks replies: how many of its items are scored, and how many it has in all. */
+  partial?: { items: number; total: number };
   /** For answers by likelihood. */
   calibration?: Calibration;
   /** Items that the reader leaves out of the totals. */
@@ -296,6 +300,7 @@ export interface Outputs
     MergeOutputs,
     PaperOutputs,
     TransferOutputs,
+    ExperimentOutputs,
     TrialOutputs,
     ReleaseOutputs,
     SearchOutputs {

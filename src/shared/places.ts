@@ -10,6 +10,7 @@ export const SCREENS = {
   models: 'Models',
   workspace: 'Workspace',
   benchmarks: 'Benchmarks',
+  experiments: 'Experiments',
 } as const;
 
 export type ScreenName = keyof typeof SCREENS;

@@ -110,9 +110,13 @@ export function conditionOf({ textOnly, search, sampling }: RunSettings): Condit
   return search?.tools?.black ? 'crop-black' : 'standard';
 }
 
-/** For a run on a sample or a shard, the words that go with its score. */
-export function sampleText({ sample, seed, shard }: Selection = {}): string | undefined {
+/** For a run on a sample or a shard, or one that lacks replies, the words that go with its score. */
+export function sampleText(
+  { sample, seed, shard }: Selection = {},
+  partial?: { items: number; total: number },
+): string | undefined {
   const words = [sample && `sample of ${sample}`, sample && seed && `seed ${seed}`, shard && `shard ${shard}`];
+  if (partial) words.push(`partial: ${partial.items.toLocaleString('en-US')} of ${count(partial.total, 'item')}`);
   return words.filter(Boolean).join(', ') || undefined;
 }
 
@@ -123,8 +127,9 @@ export interface JudgeSettings {
   prompts: Record<string, PromptFile>;
 }
 
-/** `stopped` is by a fatal error; `interrupted` is a run whose process went away. Any of these can be resumed. One that is `waiting` goes on by itself when a batch ends. */
-export type RunStatus = 'running' | 'pausing' | 'waiting' | 'paused' | 'cancelled' | 'stopped' | 'interrupted' | 'done';
+/** `stopped` is by a fatal error; `interrupted` is a run whose process went away. Any of these can be resumed. One that is `waiting` goes on by itself when a batch ends, and one that is `partial` was left once a comparison was decided. */
+export type RunStatus =
+  'running' | 'pausing' | 'waiting' | 'paused' | 'cancelled' | 'stopped' | 'interrupted' | 'partial' | 'done';
 
 export const isActive = (status: RunStatus): boolean => ['running', 'pausing', 'waiting'].includes(status);
 

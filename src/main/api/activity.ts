@@ -48,9 +48,10 @@ function ending(services: Services, id: number): RunEnding[] {
   const run = unlessRemoved(services, id);
   if (!run || run.kind === 'trial') return [];
   const status = services.engine.status(run);
-  if (status !== 'done' && status !== 'stopped' && status !== 'interrupted') return [];
+  if (!['done', 'partial', 'stopped', 'interrupted'].includes(status)) return [];
   const { what, result, place } = described(services, run);
   if (status === 'done') return [{ title: `Finished: ${what}`, detail: result, place }];
+  if (status === 'partial') return [{ title: `Ended early: ${what}`, detail: `Partial: ${result}`, place }];
   const cause = status === 'stopped' ? run.error : null;
   return [
     {

@@ -91,6 +91,7 @@ export class Core {
       folder: workspacePath(options.workspace),
       whileClosed: (work) => this.whileClosed(work),
       tasks: this.tasks,
+      call: this.call,
     };
   }
 

@@ -1,11 +1,9 @@
 // Reads a benchmark file. A mistake in it is reported with its line and its fix.
-import { type Document, isMap, isNode, isScalar, stringify } from 'yaml';
-import type { z } from 'zod';
+import { stringify } from 'yaml';
 import { type BenchmarkDefinition, benchmarkFileSchema } from '../../shared/benchmark-file';
-import { AppError } from '../../shared/errors';
 import { PROMPT_KINDS } from '../../shared/templates';
+import { type Mistake, readChecked } from '../formats/checked-yaml';
 import type { SourceFile } from '../formats/source';
-import { readYaml } from '../formats/yaml';
 
 /** In a folder, it is the benchmark of that folder's questions. */
 export const BENCHMARK_FILE = 'benchmark.yaml';
@@ -14,87 +12,10 @@ export const isBenchmarkFile = (path: string): boolean => /\.ya?ml$/i.test(path)
 
 export const benchmarkFileText = (definition: BenchmarkDefinition): string => stringify(definition, { lineWidth: 0 });
 
-type Path = PropertyKey[];
-interface Mistake {
-  path: Path;
-  fix: string;
-}
-
-const TYPES: Record<string, string> = {
-  string: 'text',
-  int: 'a whole number',
-  number: 'a number',
-  boolean: 'true or false',
-  array: 'a list, such as [a, b]',
-  object: 'a set of keys with values',
-  record: 'a set of keys with values',
-};
-
-const valueAt = (content: unknown, path: Path): unknown =>
-  path.reduce<unknown>((outer, key) => (outer as Record<PropertyKey, unknown> | undefined)?.[key], content);
-
-/** The keys that the schema has at `path`. */
-function keysAt(schema: z.ZodType | undefined, path: Path): string[] {
-  const { def } = (schema ?? {}) as {
-    def?: Record<string, never> & { shape?: Record<PropertyKey, z.ZodType>; options?: z.ZodType[] };
-  };
-  if (!def) return [];
-  if (def.innerType) return keysAt(def.innerType, path);
-  if (def.options) return def.options.flatMap((option) => keysAt(option, path));
-  const [key, ...rest] = path;
-  return key === undefined
-    ? Object.keys(def.shape ?? {})
-    : keysAt(def.shape?.[key] ?? def.element ?? def.valueType, rest);
-}
-
-function explain(issue: z.core.$ZodIssue, content: unknown, outer: Path = []): Mistake {
-  const path = [...outer, ...issue.path];
-  const name = path.findLast((key) => typeof key === 'string') ?? 'The file';
-  const given = valueAt(content, path);
-  const mistake = (fix: string) => ({ path, fix });
-  if (given === undefined && path.length) return mistake(`"${name}" is missing. Add it.`);
-  switch (issue.code) {
-    case 'unrecognized_keys': {
-      const [key = ''] = issue.keys;
-      // YAML takes a bare {video} for a set of keys.
-      if (valueAt(given, [key]) === null && path.length > 1)
-        return mistake(`Put quotes around the text of "${name}", as it has braces.`);
-      return {
-        path: [...path, key],
-        fix: `There is no key "${key}" here. Use one of: ${keysAt(benchmarkFileSchema, path).join(', ')}.`,
-      };
-    }
-    case 'invalid_union': {
-      // The alternative of the right type says the most.
-      const isOfOtherType = ([first]: z.core.$ZodIssue[]) =>
-        first?.path.length === 0 &&
-        (first.code === 'invalid_type' || (first.code === 'invalid_value' && typeof given === 'object'));
-      const issues = issue.errors.find((alternative) => !isOfOtherType(alternative)) ?? issue.errors[0] ?? [];
-      const nearest = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-      return nearest ? explain(nearest, content, path) : mistake(`"${name}" is not valid.`);
-    }
-    case 'invalid_value':
-      return mistake(`"${name}" cannot be ${JSON.stringify(given)}. Use one of: ${issue.values.join(', ')}.`);
-    case 'invalid_type': {
-      const quote =
-        issue.expected === 'string' && !Array.isArray(given) && given !== null ? ' Put quotes around it.' : '';
-      return mistake(`${path.length ? `"${name}"` : name} must be ${TYPES[issue.expected] ?? issue.expected}.${quote}`);
-    }
-    case 'too_small':
-      return mistake(
-        issue.origin === 'number' ? `"${name}" must be at least ${issue.minimum}.` : `"${name}" must not be empty.`,
-      );
-    case 'too_big':
-      return mistake(`"${name}" must be at most ${issue.maximum}.`);
-    default:
-      return mistake(issue.message);
-  }
-}
-
 /** What the schema cannot see: parts that do not fit each other. */
 function misfits({ id, source, facets = {}, solver, scorer, metrics = [], results }: BenchmarkDefinition): Mistake[] {
   const found: Mistake[] = [];
-  const check = (isFine: unknown, path: Path, fix: string) => isFine || found.push({ path, fix });
+  const check = (isFine: unknown, path: Mistake['path'], fix: string) => isFine || found.push({ path, fix });
   const known = [...new Set([...Object.keys(facets), 'task'])];
   const kind = (typeof scorer === 'object' ? scorer.kind : scorer) ?? 'auto';
   check(id !== 'custom' && id !== 'all', ['id'], `The id "${id}" is FrameJudge's own. Choose another.`);
@@ -169,22 +90,5 @@ function misfits({ id, source, facets = {}, solver, scorer, metrics = [], result
   return found;
 }
 
-/** Of the key at `path`, or else of the nearest thing around it. */
-function offsetOf(document: Document, path: Path): number {
-  if (path.length === 0) return document.contents?.range?.[0] ?? 0;
-  const outer = document.getIn(path.slice(0, -1), true);
-  const key = isMap(outer)
-    ? outer.items.find((pair) => isScalar(pair.key) && pair.key.value === path.at(-1))?.key
-    : document.getIn(path, true);
-  return (isNode(key) ? key.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
-}
-
-export function readBenchmarkFile(file: SourceFile): BenchmarkDefinition {
-  const { document, content } = readYaml(file);
-  const { data, error } = benchmarkFileSchema.safeParse(content);
-  const issue = error?.issues.find(({ code }) => code === 'unrecognized_keys') ?? error?.issues[0];
-  const mistake = issue ? explain(issue, content) : data && misfits(data)[0];
-  if (!mistake) return data as BenchmarkDefinition;
-  const line = file.text().slice(0, offsetOf(document, mistake.path)).split('\n').length;
-  throw new AppError('config', `${file.path}, line ${line}: ${mistake.fix}`);
-}
+export const readBenchmarkFile = (file: SourceFile): BenchmarkDefinition =>
+  readChecked(file, benchmarkFileSchema, misfits);

@@ -21,6 +21,7 @@ import { contentWatch } from './content';
 import { FailureWatch } from './failures';
 import { RunGroup } from './group';
 import { Deferred, type Job } from './job';
+import { inWorkingOrder, type Member, type Rounds } from './schedule';
 import { WaitingJobs } from './waiting-jobs';
 
 export interface Work {
@@ -28,6 +29,9 @@ export interface Work {
   concurrency: number;
   /** The names of the models whose calls go in batches. */
   batched: string[];
+  /** The name of its model that must be in this computer's memory, if one must. */
+  localModel?: string;
+  rounds?: Rounds;
 }
 
 interface Driven {
@@ -47,19 +51,6 @@ interface Driven {
 
 const CONTROL_POLL_MS = 200;
 const CLOSING_GRACE_MS = 3000;
-
-/**
- * One video's jobs go together, so that its frames are still at hand and a server can reuse their prefix. They keep their
- * order, but the earliest window leads: its frames are the quickest to decode, so the model has work soonest.
- */
-function inWorkingOrder(jobs: Job[]): Job[] {
-  const endOf = (job: Job) => job.media[0]?.end ?? Number.MAX_VALUE;
-  const byVideo = Map.groupBy(jobs, (job) => job.media[0]?.path);
-  return [...byVideo.values()].flatMap((jobs) => {
-    const earliest = jobs.reduce((best, job) => (endOf(job) < endOf(best) ? job : best));
-    return [earliest, ...jobs.filter((job) => job !== earliest)];
-  });
-}
 
 export class Engine {
   private readonly driven = new Map<number, Driven>();
@@ -148,8 +139,10 @@ export class Engine {
       setMaxListeners(0, state.halt.signal, state.abort.signal);
       this.driven.set(run.id, state);
       state.finished = this.forming
-        .exit(() => this.drive(prepared, { ...work, jobs: inWorkingOrder(work.jobs) }, state))
+        .exit(() => this.drive(prepared, work, state))
         .finally(() => {
+          // Also ends the download of media that a partial run no longer needs.
+          state.halt.abort();
           release();
           this.driven.delete(run.id);
           this.onChange();
@@ -163,8 +156,19 @@ export class Engine {
     }
   }
 
-  private async drive(run: Run, { jobs, concurrency, batched }: Work, state: Driven): Promise<void> {
+  private async drive(run: Run, work: Work, state: Driven): Promise<void> {
     const { store, writer } = this;
+    const { concurrency, batched, localModel, rounds } = work;
+    const { schedule } = state.group;
+    const asked = new Set(store.calls.jobsSince(run.id, 0).map(({ job }) => job));
+    const member = schedule.join(
+      { datasetId: run.datasetId, localModel, halt: state.halt.signal },
+      work.jobs.flatMap(({ id, media }) => (asked.has(id) ? [] : media)),
+    );
+    const { decodeSignal } = schedule;
+    await state.group.formed;
+    // Taken off the list, so that a finished job's memory is freed.
+    const ordered = inWorkingOrder(work.jobs.splice(0), rounds);
     const shared = {
       writer,
       budget: () => state.group.budgetFor(run),
@@ -184,23 +188,10 @@ export class Engine {
       mediaKey: this.media.keyOf,
       fingerprint: contentWatch(this.store, this.media, run),
       loadMedia: this.media.loaderFor(
-        jobs.flatMap((job) => job.media),
-        state.abort.signal,
+        schedule.withOthers(ordered.flatMap(([, jobs]) => jobs.flatMap((job) => job.media))),
+        decodeSignal,
       ),
       asFile: (...request) => this.media.asFile(...request),
-    };
-    // Taken off the list, so that a finished job's memory is freed.
-    jobs.reverse();
-    const waiting = new WaitingJobs(jobs, state.halt.signal);
-    const limit = state.group.limitFor(run, concurrency);
-    const next = async () => {
-      const job = state.ending ? undefined : jobs.pop();
-      if (job) await this.runJob(job, context, state);
-    };
-    const worker = async () => {
-      await state.group.formed;
-      do while (jobs.length && !state.ending) await limit.add(next);
-      while (!state.ending && ((await waiting.next()) || jobs.length));
     };
     const watch = setInterval(() => {
       try {
@@ -209,9 +200,17 @@ export class Engine {
         this.stop(state, error);
       }
     }, CONTROL_POLL_MS);
-    await Promise.all(Array.from({ length: concurrency }, worker));
-    const failure = await waiting.failure();
-    if (failure) this.stop(state, failure);
+    try {
+      for (const [round, jobs] of ordered) {
+        await schedule.turn(member, round);
+        if (state.ending) break;
+        if (rounds?.isWanted(round) === false) state.ending = { status: rounds.isWhole() ? 'done' : 'partial' };
+        else await this.runJobs(jobs, { run, concurrency, member }, context, state);
+      }
+    } catch (error) {
+      this.stop(state, error);
+    }
+    schedule.leave(member);
     const status = state.ending
       ? undefined
       : await batches.finish(state.hasDeferred ?? false).catch((error) => this.stop(state, error));
@@ -224,6 +223,30 @@ export class Engine {
     });
     const ending = isWaiting.ok && isWaiting.value ? 'waiting' : (state.ending?.status ?? status ?? 'done');
     this.store.runs.end(run.id, ending, state.ending?.error);
+  }
+
+  private async runJobs(
+    jobs: Job[],
+    { run, concurrency, member }: { run: Run; concurrency: number; member: Member },
+    context: AskContext,
+    state: Driven,
+  ): Promise<void> {
+    const { schedule } = state.group;
+    const waiting = new WaitingJobs(jobs.reverse(), state.halt.signal);
+    const limit = state.group.limitFor(run, concurrency);
+    const next = async () => {
+      const job = state.ending ? undefined : jobs.pop();
+      if (!job) return;
+      schedule.begin(member, job);
+      await this.runJob(job, context, state);
+    };
+    const worker = async () => {
+      do while (jobs.length && !state.ending) await schedule.keepPace(member).then(() => limit.add(next));
+      while (!state.ending && ((await waiting.next()) || jobs.length));
+    };
+    await Promise.all(Array.from({ length: concurrency }, worker));
+    const failure = await waiting.failure();
+    if (failure) this.stop(state, failure);
   }
 
   /** Batches are still collected after FrameJudge was closed, and after they were cancelled at the provider. */
@@ -262,7 +285,12 @@ export class Engine {
     if (!control) return;
     if (state.ending?.status !== 'stopped') state.ending = { status: control === 'pause' ? 'paused' : 'cancelled' };
     state.halt.abort();
-    if (control === 'cancel') state.abort.abort();
+    if (control === 'cancel') this.drop(state);
+  }
+
+  private drop({ abort, group }: Driven): void {
+    abort.abort();
+    group.schedule.stopDecoding();
   }
 
   /** A pause lets calls under way finish; a cancel drops them. Either reaches the whole group, also in another process. */
@@ -295,7 +323,7 @@ export class Engine {
     for (const state of states) this.obey(state, 'pause');
     const finished = Promise.allSettled(states.map((state) => state.finished));
     await Promise.race([finished, sleep(CLOSING_GRACE_MS, undefined, { ref: false })]);
-    for (const state of states) state.abort.abort();
+    for (const state of states) this.drop(state);
     await finished;
     await toResult(() => this.writer.saveHeld());
   }

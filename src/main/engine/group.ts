@@ -1,10 +1,15 @@
-// Runs that were started together share one limit on calls at once, one budget and one Pause.
+// Runs that were started together share one limit on calls at once, one budget, one schedule and one Pause.
 import PQueue from 'p-queue';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type Budget, budgetOver } from './budget';
+import { Schedule } from './schedule';
+
+/** Of the cache. Frames that are decoded before their turn may take as much again. */
+const SHARE_BETWEEN_RUNS = 0.25;
 
 export class RunGroup {
+  readonly schedule: Schedule;
   private readonly budgets = new Map<number, Budget>();
   private readonly limits = new Map<string, PQueue>();
 
@@ -13,7 +18,9 @@ export class RunGroup {
     private readonly store: Store,
     public id: number | undefined,
     readonly formed: Promise<unknown> = Promise.resolve(),
-  ) {}
+  ) {
+    this.schedule = new Schedule(store.cache.maxBytes * SHARE_BETWEEN_RUNS);
+  }
 
   add(runId: number): void {
     this.id = this.store.runs.setGroup(runId, this.id);

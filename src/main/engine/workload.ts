@@ -1,5 +1,5 @@
 // The one launcher. Evaluations, audits, arena steps and the steps that make questions all start, resume and get their budget here.
-import { AppError } from '../../shared/errors';
+import { AppError, fromResult, type Result, toResult } from '../../shared/errors';
 import { totalEstimate } from '../../shared/runs';
 import type { WorkPlan } from '../../shared/work';
 import type { Model } from '../models/model';
@@ -10,6 +10,7 @@ import type { BatchWatch } from './batch/watch';
 import { checkBudget } from './budget';
 import type { Engine } from './engine';
 import type { Job } from './job';
+import type { Rounds } from './schedule';
 
 export type EngineServices = WorkspaceServices & { engine: Engine; batches: BatchWatch };
 
@@ -34,6 +35,7 @@ export interface Launch {
   retry: boolean;
   /** Nobody asked for this start: a batch that the run waited for has ended. */
   isAutomatic?: boolean;
+  rounds?: Rounds;
   /** Builds all that the run has left to do, once no other process can take it. */
   jobs(run: Run): Job[];
 }
@@ -41,7 +43,7 @@ export interface Launch {
 /** Starts or resumes one run, and returns its id while the work goes on. */
 export function launch(
   { store: { db, runs, calls, batches }, engine, batches: watch, models: catalog }: EngineServices,
-  { run: wanted, models, budgetFor, retry, isAutomatic, jobs }: Launch,
+  { run: wanted, models, budgetFor, retry, isAutomatic, rounds, jobs }: Launch,
   added: Workload['pending'] = [],
 ): number {
   const budget = wanted.settings.allowed?.budget;
@@ -77,7 +79,11 @@ export function launch(
       if (budgetFor === 'group') for (const member of runs.groupOf(runs.ofAnyKind(run.id))) allow(member, { budget });
     });
     const concurrency = wanted.concurrency ?? models.find(Boolean)?.concurrency ?? 1;
-    return { jobs: jobs(runs.ofAnyKind(run.id)), concurrency, batched: isBatched ? batchedModels(catalog, names) : [] };
+    const batched = isBatched ? batchedModels(catalog, names) : [];
+    const local = models.find(
+      (model) => model && (model.identity.type === 'transformers' || catalog.isOllama(model.name)),
+    );
+    return { jobs: jobs(runs.ofAnyKind(run.id)), concurrency, batched, localModel: local?.name, rounds };
   });
   if (!isAutomatic) watch.rejoin(run.id);
   return run.id;
@@ -104,6 +110,30 @@ export function startAll(
       }
     }
     return ids;
+  });
+}
+
+/**
+ * Starts them as one group, in which one that cannot start leaves the others going. A question to the user comes before
+ * any has started. None begins before `onStarted` has been told each one's id, or its fault.
+ */
+export async function startEach(
+  services: EngineServices,
+  workloads: Workload[],
+  onStarted: (outcomes: Result<number>[]) => void,
+): Promise<void> {
+  const opened: [Result<Launch>, Workload['pending']][] = [];
+  for (const { open, pending } of workloads) {
+    const result = await toResult(open);
+    if (!result.ok && (result.error.confirmation || result.error.code === 'needs-setup')) fromResult(result);
+    opened.push([result, pending]);
+  }
+  return services.engine.together(async () => {
+    await services.store.db.writable();
+    const outcomes: Result<number>[] = [];
+    for (const [result, pending] of opened)
+      outcomes.push(await toResult(() => launch(services, fromResult(result), pending)));
+    onStarted(outcomes);
   });
 }
 

@@ -51,7 +51,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
       scoreTable(
         report.tasks,
         shownFigures(report.headline, report.metrics, report.tasks),
-        sampleText({ ...report.sample, shard: report.shard }),
+        sampleText({ ...report.sample, shard: report.shard }, report.partial),
       ),
       table,
     );

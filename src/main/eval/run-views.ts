@@ -216,7 +216,9 @@ export async function runReport(services: Services, run: Run, reader = run.reade
     warnings,
     run.settings.selection,
   );
-  return run.imported ? report : { ...report, replies };
+  const { items, rows } = gradebook.of(run);
+  const partial = rows.length < items.length ? { items: rows.length, total: items.length } : undefined;
+  return run.imported ? report : { ...report, replies, partial };
 }
 
 export async function runResults(services: Services, input: Input<'runs.results'>): Promise<Page<ResultRow>> {

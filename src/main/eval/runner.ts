@@ -1,10 +1,12 @@
 // An evaluation as a workload, and how one is resumed.
 
 import type { Input } from '../../shared/api';
+import { downloadText } from '../../shared/downloads';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
 import type { RunRequest } from '../../shared/requests';
 import { type JudgeSettings, type ModelIdentity, runName } from '../../shared/runs';
+import { askToDownload } from '../datasets/download/downloads';
 import { checkBatchable } from '../engine/batch/choice';
 import { asRecorded, continuedIdentity, takesChangedModel } from '../engine/same-model';
 import { type Launch, launch, startAll, type Workload } from '../engine/workload';
@@ -16,7 +18,7 @@ import type { Run } from '../store/runs';
 import { changedMedia } from './changed-media';
 import { evaluationJobs, type RunModels } from './jobs';
 import { planRun } from './plan';
-import { identityOf, judgeSettings, refreshModels, resolveRun } from './resolve';
+import { identityOf, judgeSettings, type ResolvedRun, refreshModels, resolveRun } from './resolve';
 import { awaitingMedia, planDownload } from './run-downloads';
 import type { Services } from './services';
 
@@ -113,14 +115,33 @@ export function evaluation(services: Services, request: RunRequest) {
   return { ...workload, resolved };
 }
 
-/** Runs that start together are asked about their download together, before any of them exists. */
+/** What these runs have to fetch, by dataset. `text` is null where that is nothing. */
+export async function downloadsFor(services: Services, planned: ResolvedRun[]) {
+  const downloads = [];
+  for (const [datasetId, runs] of Map.groupBy(planned, ({ dataset }) => dataset.id)) {
+    const plan = await planDownload(services, datasetId, runs);
+    const text = plan?.files ? `${runs[0]?.dataset.name}: ${downloadText(plan)}` : null;
+    if (plan) downloads.push({ datasetId, plan, text });
+  }
+  return downloads;
+}
+
+/** Runs that start together are asked about all of their downloads at once, before any of them exists. */
+export async function agreeToDownloads(services: Services, planned: ResolvedRun[], download?: boolean): Promise<void> {
+  const downloads = await downloadsFor(services, planned);
+  const texts = downloads.flatMap(({ text }) => text ?? []);
+  if (!download && texts.length > 1) throw askToDownload(`Media of ${texts.join(' ')}`);
+  for (const { datasetId, plan } of downloads) services.downloads.agreeTo(datasetId, plan, { download });
+}
+
 export async function startRuns(services: Services, requests: RunRequest[]): Promise<number[]> {
   const workloads = requests.map((request) => evaluation(services, request));
   const planned = workloads.length > 1 ? workloads.map(({ resolved }) => resolved) : [];
-  for (const [datasetId, runs] of Map.groupBy(planned, ({ dataset }) => dataset.id)) {
-    const plan = await planDownload(services, datasetId, runs);
-    if (plan) services.downloads.agreeTo(datasetId, plan, { download: requests.every(({ download }) => download) });
-  }
+  await agreeToDownloads(
+    services,
+    planned,
+    requests.every(({ download }) => download),
+  );
   return startAll(services, workloads);
 }
 

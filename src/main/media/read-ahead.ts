@@ -17,8 +17,10 @@ interface Entry {
 
 const passOf = ({ maxSide, overlay, path }: MediaRequest): string => `${maxSide} ${overlay?.source.path} ${path}`;
 
-const samplingOf = ({ start, end, frames, perSecond, fps, spacing }: MediaRequest): string =>
+export const samplingOf = ({ start, end, frames, perSecond, fps, spacing }: MediaRequest): string =>
   [start, end, frames, perSecond, fps, spacing].join();
+
+export const decodedBytes = ({ frames, maxSide }: MediaRequest): number => frames * maxSide ** 2 * BYTES_PER_PIXEL;
 
 export class ReadAhead {
   private readonly entries: Entry[] = [];
@@ -38,7 +40,7 @@ export class ReadAhead {
       const requests = [...new Map(all.map((request) => [samplingOf(request), request])).values()];
       for (const request of requests) {
         frames += request.frames;
-        bytes += request.frames * request.maxSide ** 2 * BYTES_PER_PIXEL;
+        bytes += decodedBytes(request);
       }
       const entry = { requests, place: this.entries.length, frames, bytes };
       this.entries.push(entry);

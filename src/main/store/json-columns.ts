@@ -9,6 +9,7 @@ import type { BatchResult } from '../../shared/batches';
 import type { DownloadSource } from '../../shared/benchmark-source';
 import type { RecordedVerdict, Reply, SentMedia } from '../../shared/calls';
 import type { DataCard } from '../../shared/curation/release-api';
+import type { Cell } from '../../shared/experiments/types';
 import type { Finding, Item, ItemMedia, Option } from '../../shared/items';
 import { labelSchema } from '../../shared/labels-api';
 import type { GazeSource } from '../../shared/requests';
@@ -106,6 +107,7 @@ const SCHEMAS = {
   'datasets.findings': findings,
   'downloads.record': downloadRecord,
   'drafts.value': z.unknown(),
+  'experiment_cells.cell': partOf<Cell>({ title: text, values: object, request: object }),
   'item_revisions.data': item,
   'making_notes.data': z.unknown(),
   'manifests.prompts': texts,

@@ -11,6 +11,7 @@ import { Database } from './database';
 import { DatasetStore } from './datasets';
 import { DownloadStore } from './downloads';
 import { DraftStore } from './drafts';
+import { ExperimentStore } from './experiments';
 import { FileCache } from './file-cache';
 import { ItemStore } from './items';
 import { LabelStore } from './labels';
@@ -45,6 +46,7 @@ export class Store {
   readonly changes: ChangeStore;
   readonly shownKeys: ShownKeyStore;
   readonly runs: RunStore;
+  readonly experiments: ExperimentStore;
   readonly calls: CallStore;
   readonly copies: CopyStore;
   readonly batches: BatchStore;
@@ -80,6 +82,7 @@ export class Store {
     this.changes = new ChangeStore(this.db);
     this.shownKeys = new ShownKeyStore(this.db);
     this.runs = new RunStore(this.db);
+    this.experiments = new ExperimentStore(this.db);
     this.calls = new CallStore(this.db);
     this.copies = new CopyStore(this.db);
     this.batches = new BatchStore(this.db);

@@ -32,7 +32,7 @@ type TextParam =
   | ('item' | 'task' | 'group' | 'subgroup' | 'search' | 'searched' | 'show' | 'sort' | 'media' | 'model')
   | ('by' | 'where' | 'run' | 'runs' | 'base' | 'a' | 'b' | 'twin' | 'set' | 'same')
   | ('battle' | 'video' | 'person' | 'judge' | 'topic' | 'length' | 'style' | 'round' | 'k')
-  | ('blind' | 'rule' | 'view' | 'panel' | 'version');
+  | ('blind' | 'rule' | 'view' | 'panel' | 'version' | 'against');
 
 export type TabOf<S extends ScreenName> = S extends keyof typeof TABS ? (typeof TABS)[S][number] : never;
 

@@ -8,6 +8,8 @@ import { CompareScreen } from '../screens/compare/CompareScreen';
 import { CurateScreen } from '../screens/curate/CurateScreen';
 import { DatasetPage } from '../screens/datasets/DatasetPage';
 import { DatasetsScreen } from '../screens/datasets/DatasetsScreen';
+import { ExperimentPage } from '../screens/experiments/ExperimentPage';
+import { ExperimentsScreen } from '../screens/experiments/ExperimentsScreen';
 import { LeaderboardScreen } from '../screens/leaderboard/LeaderboardScreen';
 import { ModelsScreen } from '../screens/models/ModelsScreen';
 import { RunPage } from '../screens/runs/RunPage';
@@ -22,6 +24,7 @@ export function Screen({ screen, id }: { screen: ScreenName; id?: string }) {
   if (screen === 'compare') return <CompareScreen name={id} />;
   if (screen === 'arena') return id ? <ArenaPage name={id} /> : <ArenasScreen />;
   if (screen === 'leaderboard') return <LeaderboardScreen name={id} />;
+  if (screen === 'experiments') return id ? <ExperimentPage name={id} /> : <ExperimentsScreen />;
   if (screen === 'runs') return id ? <RunPage id={Number(id)} /> : <RunsScreen />;
   return id ? <DatasetPage name={id} /> : <DatasetsScreen />;
 }

@@ -9,13 +9,15 @@ export interface Saves {
   /** The name of the saved files. */
   file: string;
   table?(format: TableFormat): Table | Promise<Table>;
+  /** For the table's caption. */
+  notes?: string[];
   plot?(canvas: Canvas): Element;
 }
 
-export function SaveMenu({ file, table, plot }: Saves) {
+export function SaveMenu({ file, table, notes, plot }: Saves) {
   const choices = [
     ...(plot ? plotSaves(file, () => plot({ width: PAPER_WIDTH, palette: ON_PAPER })) : []),
-    ...(table ? tableSaves(file, table) : []),
+    ...(table ? tableSaves(file, table, notes) : []),
   ];
   return <Menu label="Save" icon={Download} look="quiet" choices={choices} />;
 }

@@ -1,6 +1,6 @@
 // A comparison's plots. On paper they carry their own names and title; on screen the page has those.
 import * as Plot from '@observablehq/plot';
-import type { ComparedRun, Overview, RunsComparison } from '../compare-api';
+import type { ComparedRun, OverviewCell, OverviewColumn, RunsComparison } from '../compare-api';
 import {
   type Canvas,
   intervalMarks,
@@ -135,8 +135,13 @@ export function costPlot({ runs, measure: headline }: RunsComparison, measure: C
   });
 }
 
+interface ScoresByDataset {
+  columns: Pick<OverviewColumn, 'name' | 'measure'>[];
+  rows: { model: string; cells: (Pick<OverviewCell, 'value' | 'low' | 'high' | 'caveat'> | null)[] }[];
+}
+
 /** A panel for each dataset. Ratings are on a scale of their own, and are left to the table. */
-export function overviewPlot({ columns, rows }: Overview, canvas: Canvas) {
+export function overviewPlot({ columns, rows }: ScoresByDataset, canvas: Canvas) {
   const datasets = columns.filter(({ measure }) => measure !== 'rating').map(({ name }) => name);
   const dots = rows.flatMap(({ model, cells }) =>
     columns.flatMap(({ name }, index) => {

@@ -11,7 +11,11 @@ const runs = z.object({ runs: z.array(runRef).min(1, 'Name at least one run.'), 
 /** The file's ending gives the format. */
 const output = { out: text, force };
 
-const grid = runs.extend({ by: z.array(z.enum(GRID_PARTS)).optional() });
+const grid = runs.extend({
+  by: z.array(z.enum(GRID_PARTS)).optional(),
+  /** Marks the figures that a paired test cannot tell from the best. */
+  ties: z.boolean().optional(),
+});
 
 const figure = runs.extend({
   /** Left out, those that are starred in any of the runs. */

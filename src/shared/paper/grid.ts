@@ -17,8 +17,10 @@ export interface GridCell {
   /** Scores that a person has set. */
   byHand: number;
   run: number;
-  /** The run lacks items that another run has in this column, so the two figures do not compare. */
+  /** The run lacks items of its own, or some that another run has in this column, so the figures do not compare. */
   isPartial: boolean;
+  /** Where ties are marked: it is the best of its column, or a paired test cannot tell it from the best. */
+  isTied?: boolean;
 }
 
 export interface GridColumn extends Heading {
@@ -30,7 +32,8 @@ export interface GridColumn extends Heading {
 
 export interface Grid {
   columns: GridColumn[];
-  rows: { model: string; cells: (GridCell | null)[] }[];
+  /** `failed` holds the columns in which the row's run failed. */
+  rows: { model: string; cells: (GridCell | null)[]; failed?: number[] }[];
   /** What a caption should say. */
   notes: string[];
 }
@@ -43,6 +46,8 @@ export interface GridStyle {
 }
 
 export const PARTIAL_SIGN = '†';
+export const TIES_NOTE =
+  'Bold: the best of each column, and those that a paired test (5%, clustered by video) cannot tell from it.';
 
 /** Whether each row is best in a column. Figures that print alike are tied, and a figure with no rival is not best. */
 export function bestIn({ rows }: Grid, column: number, decimals: number): boolean[] {
@@ -51,7 +56,9 @@ export function bestIn({ rows }: Grid, column: number, decimals: number): boolea
     return cell && !cell.isPartial ? Number(cell.value.toFixed(decimals)) : null;
   });
   const rivals = printed.filter((value) => value !== null);
-  return printed.map((value) => rivals.length > 1 && value === Math.max(...rivals));
+  const isBest = (value: number | null, row: number) =>
+    rows[row]?.cells[column]?.isTied ?? value === Math.max(...rivals);
+  return printed.map((value, row) => rivals.length > 1 && isBest(value, row));
 }
 
 type Line = [Heading, ...Cell[]];
@@ -60,9 +67,11 @@ type Line = [Heading, ...Cell[]];
 function linesOf(grid: Grid, format: TableFormat, { decimals = 1, intervals }: GridStyle): Line[] {
   const number = (value: number) => fixed(value, decimals);
   return grid.columns.flatMap(({ title, group, isHeadline }, column): Line[] => {
+    const hasFailed = (row: number) => grid.rows[row]?.failed?.includes(column);
+    const gap = (row: number) => (format === 'csv' ? '' : hasFailed(row) ? 'failed' : '–');
     const line = (name: string, cellOf: (cell: GridCell, row: number) => Cell): Line => [
       { title: name, group },
-      ...grid.rows.map(({ cells }, row) => (cells[column] ? cellOf(cells[column], row) : format === 'csv' ? '' : '–')),
+      ...grid.rows.map(({ cells }, row) => (cells[column] ? cellOf(cells[column], row) : gap(row))),
     ];
     const best = bestIn(grid, column, decimals);
     const values = line(title, ({ value, low, high, isPartial }, row) => ({
@@ -73,13 +82,19 @@ function linesOf(grid: Grid, format: TableFormat, { decimals = 1, intervals }: G
     if (format !== 'csv') return [values];
     const bounds = intervals ? (['low', 'high'] as const) : [];
     const counts = isHeadline ? (['items', 'unread', 'failed'] as const) : [];
+    const states = grid.rows.map(({ cells }, row) =>
+      hasFailed(row) ? 'failed' : cells[column]?.isPartial ? 'partial' : '',
+    );
+    const hasTies = grid.rows.some(({ cells }) => cells[column]?.isTied !== undefined);
     return [
       values,
       ...bounds.map((bound) => line(`${title} ${bound}`, (cell) => number(cell[bound]))),
+      ...(hasTies ? [line(`${title} best or tied`, (_, row) => Number(best[row]))] : []),
       ...counts.map((name) => line(name, (cell) => cell[name])),
       ...(isHeadline && grid.rows.some(({ cells }) => cells[column]?.byHand)
         ? [line('set by hand', (cell) => cell.byHand)]
         : []),
+      ...(isHeadline && states.some(Boolean) ? [[{ title: 'status', group }, ...states] satisfies Line] : []),
     ];
   });
 }

@@ -13,6 +13,7 @@ import { datasetHandlers } from './datasets';
 import { runChecks } from './doctor';
 import { downloadHandlers } from './downloads';
 import { draftHandlers } from './drafts';
+import { experimentHandlers } from './experiments';
 import { fileHandlers, withReadChoices } from './files';
 import { gazeHandlers } from './gaze';
 import { labelHandlers } from './labels';
@@ -68,6 +69,7 @@ export const handlers = withReadChoices({
   ...searchHandlers,
   ...paperHandlers,
   ...transferHandlers,
+  ...experimentHandlers,
   ...trialHandlers,
   ...fileHandlers,
   ...draftHandlers,

@@ -3,6 +3,7 @@ import { isActive } from '../../../shared/runs';
 import { validate } from '../../curation/validate/index';
 import { changedMedia, changedText } from '../../eval/changed-media';
 import { diagnoseRun } from '../../eval/diagnosis/index';
+import { experimentOf, resumeExperiment } from '../../eval/experiments/start';
 import { exportRun } from '../../eval/export';
 import { planRun } from '../../eval/plan';
 import { previewPrompt } from '../../eval/preview';
@@ -61,6 +62,17 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
   'runs.resume': ({ run, withGroup, ...changes }, open) =>
     started(open(), async () => {
       const { store, engine } = open();
+      // An experiment goes on by its own rules, such as stopping once a comparison is decided.
+      const name = withGroup ? experimentOf(open(), run) : undefined;
+      if (name !== undefined) {
+        await resumeExperiment(open(), {
+          name,
+          budget: changes.budget,
+          sameModel: changes.sameModel,
+          download: changes.download,
+        });
+        return store.runs.get(run).id;
+      }
       const id = await resumeRun(open(), run, 'unfinished', changes);
       for (const other of withGroup ? store.runs.groupOf(store.runs.get(id)) : [])
         if (other.id !== id && other.status !== 'done' && !isActive(engine.status(other)))

@@ -1,4 +1,4 @@
-import type { Method, Outputs, ParsedInput } from '../../../shared/api';
+import type { Call, Method, Outputs, ParsedInput } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
 import type { Services } from '../../eval/services';
 import type { Tasks } from '../tasks';
@@ -7,6 +7,8 @@ import type { Tasks } from '../tasks';
 export interface Home {
   folder: string;
   tasks: Tasks;
+  /** For a method that is made of others. */
+  call: Call;
   /** Closes the workspace, and holds every other call until `work` is done. */
   whileClosed(work: () => Promise<void>): Promise<void>;
 }

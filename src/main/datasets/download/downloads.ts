@@ -32,7 +32,7 @@ export interface MediaPlan extends DownloadPlan {
 
 const ANNOUNCE_MS = 1000;
 
-function ask(text: string): AppError {
+export function askToDownload(text: string): AppError {
   const answers = [{ label: 'Download', input: { download: true } }];
   const message = `${text} Fetch that with "framejudge get", or agree with download: true.`;
   return new AppError('input', message, { title: 'Download?', text, answers }).coded('needs-download');
@@ -98,7 +98,7 @@ export class Downloads {
   private check(what: string, folder: DownloadFolder, plan: DownloadPlan, { download, upTo = -1 }: Consent): void {
     if (plan.files === 0) return;
     if (!plan.isEstimate) folder.checkRoom(plan.bytes);
-    if (!download && plan.bytes > upTo) throw ask(`${what}: ${downloadText(plan)}`);
+    if (!download && plan.bytes > upTo) throw askToDownload(`${what}: ${downloadText(plan)}`);
   }
 
   /** Opens the folder for fetching question files, with a way to ask first. */
@@ -116,7 +116,8 @@ export class Downloads {
     const folder = await this.open(name, { signal, onBytes });
     return work(folder, (files, bytes) => {
       if (bytes === null) {
-        if (!consent.download) throw ask('Questions: 1 file to download. Its server does not say how large it is.');
+        if (!consent.download)
+          throw askToDownload('Questions: 1 file to download. Its server does not say how large it is.');
         return;
       }
       total = bytes;

@@ -31,7 +31,7 @@ const PICTURE_FORMATS = ['svg', 'png'];
 /** Three pixels to the point, as on screen. */
 const PNG_DENSITY = 3 * 72;
 
-async function picture(plot: NonNullable<View['plot']>, format: string): Promise<string | Buffer> {
+export async function picture(plot: NonNullable<View['plot']>, format: string): Promise<string | Buffer> {
   const [plots, { ON_PAPER, PAPER_WIDTH }, { parseHTML }] = await Promise.all([
     import('../../../shared/compare/plots'),
     import('../../../shared/plot-style'),

@@ -87,11 +87,14 @@ function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], share
   const videos = new Set(shared.map(({ cluster }) => cluster)).size;
   const noun = clustersOf(sides[0]?.rows.map(({ item }) => item) ?? []);
   const notes = runs.flatMap(({ label, unread, failed, set_by_hand: byHand }, index) => {
-    const { pending = 0 } = sides[index] ?? {};
+    const { pending = 0, run } = sides[index] ?? {};
     const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
     return [
       byHand > 0 && `${label} has ${count(byHand, 'score')} set by hand.`,
-      pending > 0 && `${label} has no current reply for ${count(pending, 'item')}.`,
+      pending > 0 &&
+        (run?.status === 'partial'
+          ? `${label} is partial: it stopped with ${count(pending, 'item')} left, once its experiment had an answer. The test here does not allow for that, so go by the experiment's decision, or finish the run.`
+          : `${label} has no current reply for ${count(pending, 'item')}.`),
       unread + failed > shared.length / 50 &&
         `${label} has ${lacking} of ${shared.length}, which count as not correct.`,
     ];

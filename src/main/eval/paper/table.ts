@@ -11,14 +11,17 @@ import {
   type GridPart,
   gridTable,
   PARTIAL_SIGN,
+  TIES_NOTE,
   USUAL_PARTS,
 } from '../../../shared/paper/grid';
+import { pairedOverall } from '../../../shared/stats/compare';
 import { ACCURACY, figureOf, headlineMetric, type Metric, singleMetrics, termsOf } from '../../../shared/stats/metrics';
 import { hasScore } from '../../../shared/stats/scores';
 import { formatTable, tableFormatNamed } from '../../../shared/tables';
 import { count } from '../../../shared/text';
 import { writeOutputs } from '../../formats/outputs';
-import type { Benchmark } from '../benchmark';
+import type { Run } from '../../store/runs';
+import { type Benchmark, benchmarkOf } from '../benchmark';
 import { countByHand, sideOf, withOutcome } from '../compare/runs';
 import type { Services } from '../services';
 import { type NamedRun, namedRuns } from './runs';
@@ -76,60 +79,107 @@ function cellsOf({ metric, filter }: Measure, runs: Scored[]): (GridCell | null)
     termsOf({ ...ACCURACY, where: metric.where }, within(scores, filter)).map(({ score }) => score),
   );
   const everyItem = new Set(covered.flat().map(({ id }) => id)).size;
-  return runs.map(({ run, scores }, index) => {
+  return runs.map(({ run, scores, pending }, index) => {
     const own = covered[index] ?? [];
     const { value, low, high, items } = figureOf(metric, within(scores, filter));
     const counts = { unread: withOutcome(own, 'unread'), failed: withOutcome(own, 'failed'), byHand: countByHand(own) };
     return items > 0 && hasScore({ total: own.length, ...counts })
-      ? { value, low, high, items: own.length, ...counts, run: run.id, isPartial: own.length < everyItem }
+      ? {
+          value,
+          low,
+          high,
+          items: own.length,
+          ...counts,
+          run: run.id,
+          isPartial: pending > 0 || own.length < everyItem,
+        }
       : null;
   });
 }
 
-function notesOf(dataset: string, { name, scores, pending }: Scored): string[] {
+/** Each whole figure against the best one, on the items of both. */
+function withTies({ metric, filter }: Measure, runs: Scored[], cells: (GridCell | null)[]): (GridCell | null)[] {
+  const values = cells.map((cell) => (cell && !cell.isPartial ? cell.value : -1));
+  const scoresOf = (index: number) => within(runs[index]?.scores ?? [], filter);
+  const best = scoresOf(values.indexOf(Math.max(...values)));
+  return cells.map((cell, index) => {
+    if (!cell || cell.isPartial) return cell;
+    const { verdict = 'worse' } = pairedOverall(best, scoresOf(index), [{ ...metric, headline: true }]) ?? {};
+    return { ...cell, isTied: verdict !== 'worse' };
+  });
+}
+
+function notesOf(dataset: string, { name, run, scores, pending }: Scored): string[] {
   const [unread, failed] = [withOutcome(scores, 'unread'), withOutcome(scores, 'failed')];
   const lacking = [unread && `${unread} unread`, failed && `${failed} failed`].filter(Boolean).join(' and ');
   return [
     lacking && `${name} on ${dataset}: ${lacking} of ${count(scores.length, 'item')}, counted as not correct.`,
     countByHand(scores) > 0 && `${name} on ${dataset}: ${count(countByHand(scores), 'score')} set by hand.`,
-    pending > 0 && `${name} on ${dataset}: no current reply for ${count(pending, 'item')}, which are left out.`,
+    pending > 0 &&
+      `${name} on ${dataset}: ${run.status === 'partial' ? 'a partial run, with no' : 'no current'} reply for ${count(pending, 'item')}, which are left out.`,
   ].flatMap((note) => note || []);
 }
 
-/** A model has one row, whichever datasets it ran on. Rows and datasets are in the order in which the runs are given. */
-export function scoreGrid(services: Services, { runs: refs, reader, by = USUAL_PARTS }: Input<'paper.table'>): Grid {
-  const { store, gradebook } = services;
-  const all = namedRuns(store, refs).map((named): Scored => ({ ...sideOf(services, named.run, reader), ...named }));
-  const datasets = [...Map.groupBy(all, ({ run }) => run.datasetId)].map(([id, runs]) => ({
-    name: store.datasets.byId(id).name,
-    id,
-    runs,
+/** A place in the grid. It has no run where that could not be started. */
+interface Entry {
+  name: string;
+  datasetId: number;
+  run?: Run;
+  hasFailed?: boolean;
+}
+
+type GridOptions = Omit<Input<'paper.table'>, 'runs'> & {
+  /** Every dataset is named, and keeps its headline even where nothing is scored. */
+  keepsAll?: boolean;
+};
+
+/** A name has one row, whichever datasets it ran on. Rows and datasets are in the order of the entries. */
+export function gridOf(services: Services, entries: Entry[], options: GridOptions): Grid {
+  const { reader, by = USUAL_PARTS, ties, keepsAll } = options;
+  const { store } = services;
+  const datasets = [...Map.groupBy(entries, ({ datasetId }) => datasetId)].map(([id, own]) => ({
+    dataset: store.datasets.byId(id),
+    runs: own.flatMap(({ name, run }): Scored[] => (run ? [{ ...sideOf(services, run, reader), name }] : [])),
+    failed: own.flatMap(({ name, hasFailed }) => (hasFailed ? name : [])),
   }));
-  const columns = datasets.flatMap(({ name: dataset, id, runs }) => {
+  const columns = datasets.flatMap(({ dataset, runs, failed }) => {
     const held = new Map(runs.flatMap(({ scores }) => scores.map((score) => [score.id, score])));
-    const scores = store.datasets.items(id).list.flatMap((item) => held.get(item.id) ?? []);
-    return measuresOf(gradebook.benchmark((runs[0] as Scored).run), scores, by).flatMap((measure) => {
-      const cells = new Map(cellsOf(measure, runs).map((cell, index) => [runs[index]?.name, cell]));
+    const scores = store.datasets.items(dataset.id).list.flatMap((item) => held.get(item.id) ?? []);
+    return measuresOf(benchmarkOf(dataset), scores, by).flatMap((measure) => {
+      const figures = cellsOf(measure, runs);
+      const marked = ties ? withTies(measure, runs, figures) : figures;
+      const cells = new Map(marked.map((cell, index) => [runs[index]?.name, cell]));
       const { metric, group, ...column } = measure;
-      const heading = datasets.length === 1 ? group : [dataset, group].filter(Boolean).join(': ');
-      return [...cells.values()].some(Boolean) ? { column: { ...column, group: heading, dataset }, cells } : [];
+      const heading = datasets.length === 1 && !keepsAll ? group : [dataset.name, group].filter(Boolean).join(': ');
+      const isShown = figures.some(Boolean) || (keepsAll && column.isHeadline);
+      return isShown ? { column: { ...column, group: heading, dataset: dataset.name }, cells, failed } : [];
     });
   });
-  if (columns.length === 0)
-    throw new AppError('input', 'None of these runs has a scored item yet, so there is no table.');
-  const rows = [...new Set(all.map(({ name }) => name))].map((model) => ({
-    model,
-    cells: columns.map(({ cells }) => cells.get(model) ?? null),
-  }));
-  const hasPartial = rows.some(({ cells }) => cells.some((cell) => cell?.isPartial));
+  const rows = [...new Set(entries.map(({ name }) => name))].map((model) => {
+    const failed = columns.flatMap((column, index) => (column.failed.includes(model) ? index : []));
+    return { model, cells: columns.map(({ cells }) => cells.get(model) ?? null), ...(failed.length > 0 && { failed }) };
+  });
+  const has = (passes: (cell: GridCell) => unknown) =>
+    rows.some(({ cells }) => cells.some((cell) => cell && passes(cell)));
   return {
     columns: columns.map(({ column }) => column),
     rows,
     notes: [
-      ...(hasPartial ? [`${PARTIAL_SIGN} On only some of the column's items, so it is never marked as the best.`] : []),
-      ...datasets.flatMap(({ name, runs }) => runs.flatMap((run) => notesOf(name, run))),
+      ...(rows.length > 1 && has(({ isTied }) => isTied) ? [TIES_NOTE] : []),
+      ...(has(({ isPartial }) => isPartial)
+        ? [`${PARTIAL_SIGN} On only some of the column's items, so it is never marked as the best.`]
+        : []),
+      ...datasets.flatMap(({ dataset, runs }) => runs.flatMap((run) => notesOf(dataset.name, run))),
     ],
   };
+}
+
+export function scoreGrid(services: Services, { runs, ...options }: Input<'paper.table'>): Grid {
+  const entries = namedRuns(services.store, runs).map((named) => ({ ...named, datasetId: named.run.datasetId }));
+  const grid = gridOf(services, entries, options);
+  if (grid.columns.length === 0)
+    throw new AppError('input', 'None of these runs has a scored item yet, so there is no table.');
+  return grid;
 }
 
 export async function saveTable(services: Services, { out, force, ...asked }: Input<'paper.saveTable'>) {

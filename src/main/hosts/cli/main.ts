@@ -9,6 +9,7 @@ import { addBatchCommands } from './batches';
 import { addCurationCommands } from './curation';
 import { addDataCommands } from './data';
 import { addDownloadCommands } from './downloads';
+import { addExperimentCommands } from './experiment';
 import { INTERRUPTED } from './follow';
 import { addGazeCommands } from './gaze';
 import { withWholeFolder } from './local-models';
@@ -52,6 +53,7 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addDataCommands,
     addDownloadCommands,
     addRunCommands,
+    addExperimentCommands,
     addBatchCommands,
     addTransferCommands,
     addScoreCommands,

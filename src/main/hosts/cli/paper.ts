@@ -67,6 +67,7 @@ export function addPaperCommands(program: Command, session: Session, readerOptio
     )
     .option('--decimals <n>', 'of each figure (default: 1)', wholeNumber(0))
     .option('--intervals', 'add the 95% intervals')
+    .option('--ties', 'also make bold what a paired test cannot tell from the best')
     .option('--transpose', 'make the models the columns')
     .addOption(readerOption())
     .action(

@@ -197,6 +197,14 @@ async function retryFolder(session: Session, path: string, given: string | undef
   await printReport(session, await session.call('score', { path }), flags.items, { log_dir: path });
 }
 
+export async function checkJudge(session: Session, flags: Pick<RunFlags, 'judge' | 'judgeModel'>): Promise<void> {
+  if (flags.judge && flags.judgeModel === undefined && (await session.call('models.list', {})).judgeModel === null)
+    throw new AppError(
+      'config',
+      '--judge needs a judge. Give --judge-model, or set defaults.judge_model in the model config.',
+    );
+}
+
 async function runCommand(session: Session, named: string | undefined, flags: RunFlags): Promise<void> {
   const given = flags.datasetFile ?? named;
   if (named !== undefined && given !== named)
@@ -204,11 +212,7 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   if (flags.retryDir !== undefined) return retryFolder(session, flags.retryDir, given, flags);
   if (given === undefined)
     throw new AppError('input', 'Name a dataset, or give its path: framejudge run DATASET --model M.');
-  if (flags.judge && flags.judgeModel === undefined && (await session.call('models.list', {})).judgeModel === null)
-    throw new AppError(
-      'config',
-      '--judge needs a judge. Give --judge-model, or set defaults.judge_model in the model config.',
-    );
+  await checkJudge(session, flags);
   const benchmark = flags.benchmark ?? (flags.task?.includes('custom') && statOf(given) ? 'custom' : undefined);
   const videos = flags.videos ?? flags.videoRoot;
   const dataset = await agreeing(session, flags.yes, (download) =>

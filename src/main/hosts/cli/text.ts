@@ -67,6 +67,7 @@ export function reportText({
   clusters,
   sample,
   shard,
+  partial,
   missing,
   replies,
   calibration,
@@ -86,7 +87,7 @@ export function reportText({
   ]);
   const searches = tasks.flatMap(({ search }) => (search ? searchSummary(search).join('\n') : []));
   return [
-    `${model} on ${benchmark}${sample || shard ? ` (${sampleText({ ...sample, shard })})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
+    `${model} on ${benchmark}${sample || shard || partial ? ` (${sampleText({ ...sample, shard }, partial)})` : ''}, ${reader} reader (95% intervals clustered by ${clusters})\n${columns(rows, [1, 3])}`,
     ...(figures.length && tasks.some(hasScore) ? [columns(figures, [1])] : []),
     ...(circular ? ['A choice question counts only if it is right under every rotation of its options.'] : []),
     ...(headline.repeats ? [repeatsText(headline.repeats)] : []),

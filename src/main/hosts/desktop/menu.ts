@@ -51,7 +51,11 @@ export function showMenu(workspaces: Workspaces): void {
   ];
   const view: Entry[] = [
     ...Object.entries(SCREENS).map(([screen, label], index) =>
-      sends(label, { do: 'go', to: { screen: screen as ScreenName } }, `CmdOrCtrl+${index + 1}`),
+      sends(
+        label,
+        { do: 'go', to: { screen: screen as ScreenName } },
+        index < 9 ? `CmdOrCtrl+${index + 1}` : undefined,
+      ),
     ),
     LINE,
     sends('Back', { do: 'back' }, isMac ? 'Cmd+[' : 'Alt+Left'),

@@ -32,7 +32,18 @@ const PART_NAMES: Record<GridPart, string> = {
   crossed: 'Aspects within each task',
 };
 
-function Preview({ grid, style, reader }: { grid: Grid; style: GridStyle; reader?: ReaderName }) {
+/** Each figure leads to the items behind it. */
+export function GridView({
+  label,
+  grid,
+  style,
+  reader,
+}: {
+  label: string;
+  grid: Grid;
+  style: GridStyle;
+  reader?: ReaderName;
+}) {
   const [head = [], ...body] = gridTable(grid, 'markdown', style);
   const names = head.length - (style.transpose ? grid.rows : grid.columns).length;
   const titleOf = (heading: Cell, before?: Cell) => {
@@ -65,7 +76,7 @@ function Preview({ grid, style, reader }: { grid: Grid; style: GridStyle; reader
   );
   return (
     <>
-      <Table label="Preview" rows={body} rowId={(_, index) => index} columns={columns} />
+      <Table label={label} rows={body} rowId={(_, index) => index} columns={columns} />
       {grid.notes.map((note) => (
         <small key={note} className="under">
           {note}
@@ -74,6 +85,8 @@ function Preview({ grid, style, reader }: { grid: Grid; style: GridStyle; reader
     </>
   );
 }
+
+type Form = GridStyle & { by: GridPart[]; ties?: boolean };
 
 interface Props {
   runs: RunSummary[];
@@ -84,9 +97,9 @@ interface Props {
 
 export function TableDialog({ runs, first, reader, onClose }: Props) {
   const [chosen, setChosen] = useState(first);
-  const [{ by, ...style }, setForm] = useDraft<GridStyle & { by: GridPart[] }>('paper-table', { by: USUAL_PARTS });
-  const change = (changes: GridStyle & { by?: GridPart[] }) => setForm((form) => ({ ...form, ...changes }));
-  const query = useApi('paper.table', { runs: chosen, reader, by }, { keep: true });
+  const [{ by, ties, ...style }, setForm] = useDraft<Form>('paper-table', { by: USUAL_PARTS });
+  const change = (changes: Partial<Form>) => setForm((form) => ({ ...form, ...changes }));
+  const query = useApi('paper.table', { runs: chosen, reader, by, ties }, { keep: true });
   const grid = query.error ? undefined : query.data;
   const saves = grid && tableSaves('results', (format: TableFormat) => gridTable(grid, format, style), grid.notes);
   return (
@@ -122,6 +135,9 @@ export function TableDialog({ runs, first, reader, onClose }: Props) {
             <Checkbox checked={Boolean(style.intervals)} onChange={(intervals) => change({ intervals })}>
               95% intervals
             </Checkbox>
+            <Checkbox checked={Boolean(ties)} onChange={(isOn) => change({ ties: isOn })}>
+              Ties with the best in bold
+            </Checkbox>
             <Checkbox checked={Boolean(style.transpose)} onChange={(transpose) => change({ transpose })}>
               Models as columns
             </Checkbox>
@@ -129,7 +145,9 @@ export function TableDialog({ runs, first, reader, onClose }: Props) {
           <RunPicks runs={runs} chosen={chosen} onChange={setChosen} />
         </div>
         <div className="paper-table" ref={scrolls}>
-          <Loaded query={query}>{(loaded) => <Preview grid={loaded} style={style} reader={reader} />}</Loaded>
+          <Loaded query={query}>
+            {(loaded) => <GridView label="Preview" grid={loaded} style={style} reader={reader} />}
+          </Loaded>
         </div>
       </div>
     </Dialog>

@@ -220,7 +220,7 @@ function Form({
           onChange={change}
         />
       )}
-      <AmountFields request={request} plan={plan} searches={searches} onChange={change} />
+      <AmountFields request={request} plan={plan} hidesFrames={searches} onChange={change} />
       <GazeOptions
         dataset={dataset}
         request={request}

@@ -109,6 +109,7 @@ export function RunControls({ run, reader }: Props) {
   const [budgeting, setBudgeting] = useState(false);
   const active = isActive(run.status);
   const finished = run.status === 'done' && run.done >= run.total;
+  const isPartial = run.status === 'partial';
   const needsMoney = stoppedByBudget(run);
   const others = run.together.ids.length ? '. Also stops the runs that were started with it' : '';
   // One button plays all three parts, so that the focus stays on it as the run starts and stops.
@@ -126,8 +127,8 @@ export function RunControls({ run, reader }: Props) {
       Change budget
     </Button>
   ) : (
-    <Button look="primary" icon={Play} onClick={() => call('runs.resume', { ...target, withGroup: true })}>
-      Resume
+    <Button look="primary" icon={Play} onClick={() => call('runs.resume', { ...target, withGroup: !isPartial })}>
+      {isPartial ? 'Finish' : 'Resume'}
     </Button>
   );
   return (
@@ -153,9 +154,9 @@ export function RunControls({ run, reader }: Props) {
             </Button>
           )}
           {(finished || run.origin.bundle) && (run.overall.unread > 0 || run.judge) && <JudgeMenu run={run} />}
-          {finished && <CompareLink run={run} />}
+          {(finished || isPartial) && <CompareLink run={run} />}
           {run.overall.total > 0 && <ExportMenu run={run} reader={reader} />}
-          {!finished && !needsMoney && run.budget !== null && (
+          {!finished && !isPartial && !needsMoney && run.budget !== null && (
             <Button icon={Wallet} onClick={() => setBudgeting(true)}>
               Change budget
             </Button>

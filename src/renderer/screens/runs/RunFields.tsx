@@ -30,12 +30,12 @@ const numberFields =
     onChange: (value: number | null) => onChange({ [field]: value ?? undefined }),
   });
 
-export function AmountFields(props: Props & { searches: boolean }) {
-  const { plan, searches } = props;
+export function AmountFields(props: Props & { hidesFrames: boolean }) {
+  const { plan, hidesFrames } = props;
   const number = numberFields(props);
   return (
     <div className="fields">
-      {!searches && (
+      {!hidesFrames && (
         <NumberField
           label="Frames"
           hint={props.request.fps ? 'The most for a video.' : 'For each video.'}

@@ -116,12 +116,19 @@ function Failures({ run }: { run: RunDetail }) {
 function Provenance({ run }: { run: RunDetail }) {
   const isResting = !isActive(run.status);
   const { data: changed } = useApi('runs.changedMedia', { run: run.id }, { enabled: isResting });
-  if (!isResting || !(changed || run.copied)) return null;
+  const isPartial = run.status === 'partial';
+  if (!isResting || !(changed || run.copied || isPartial)) return null;
   const askAgain = !run.origin.bundle && (
     <Button onClick={() => attempt(() => call('runs.resume', { run: run.id }))}>Ask again</Button>
   );
   return (
     <div className="run-error stack">
+      {isPartial && (
+        <Notice tone="warning">
+          This run is partial: its experiment needed only {run.done.toLocaleString('en-US')} of{' '}
+          {count(run.total, 'item')}. Finish it for a score to report. No reply is bought again.
+        </Notice>
+      )}
       {changed && (
         <Notice tone="warning" action={askAgain}>
           {changed} The scores are about the earlier content.

@@ -3,7 +3,7 @@ import { Hourglass } from 'lucide-react';
 import { useCallback, useMemo } from 'react';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { Palette } from '../../../shared/plot-style';
-import { isActive, type RunDetail } from '../../../shared/runs';
+import { isActive, type RunDetail, sampleText } from '../../../shared/runs';
 import type { Figure as MetricFigure } from '../../../shared/stats/metrics';
 import { repeatsText } from '../../../shared/stats/repeats';
 import { answeredAccuracy, hasScore, type TaskScores } from '../../../shared/stats/scores';
@@ -65,6 +65,7 @@ function Breakdown({
           `${percent(answeredAccuracy(scores))}% correct of those answered`,
       ]
     : all.map((each) => each.detection && `${each.task} F1 ${percent(each.detection.f1)}`);
+  const partial = run.done < run.total ? { items: run.done, total: run.total } : undefined;
   const heading = scores ? `${run.traits.groupTitle}${scores.subgroups.length ? ' and fine type' : ''}` : 'Task';
   return (
     <Card
@@ -72,7 +73,7 @@ function Breakdown({
       about={[`95% intervals clustered by ${run.clusters}`, ...notes].filter(Boolean).join(' · ')}
       saves={{
         file: `${run.name}-${task}`,
-        table: () => scoreTable(all, figures, run.sample),
+        table: () => scoreTable(all, figures, [run.sample, sampleText({}, partial)].filter(Boolean).join(', ')),
         plot: (canvas) => breakdownPlot(rows, canvas, title),
       }}
     >

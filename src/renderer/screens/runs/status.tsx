@@ -10,6 +10,7 @@ export const TONES: Record<RunStatus, string> = {
   cancelled: '',
   stopped: 'bad',
   interrupted: 'warns',
+  partial: 'warns',
   done: 'good',
 };
 

@@ -1,7 +1,8 @@
 // Format 8, a file for each subject. They run in this order, as one transaction.
 
 import { contestants } from './contestants';
+import { experiments } from './experiments';
 import { packs } from './packs';
 import { transfer } from './transfer';
 
-export const format8 = [transfer, packs, contestants].join('');
+export const format8 = [transfer, packs, contestants, experiments].join('');
