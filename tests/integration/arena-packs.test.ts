@@ -7,6 +7,7 @@ import type { Input } from '../../src/shared/api';
 import type { BlindBattle } from '../../src/shared/arena/api';
 import { CHOICE_LABELS, parseScale } from '../../src/shared/arena/study';
 import { battleRecord, many, meritOf, roundRobin } from '../support/arena';
+import { cli, cliJson } from '../support/cli';
 import { write } from '../support/files';
 import { arena, openArena } from '../support/open-arena';
 import { contentOf, filesHolding, returnedFile, step } from '../support/packs';
@@ -175,4 +176,32 @@ test('in the app, attention checks come among the battles, can be undone, and ar
   expect(checks).toBeGreaterThanOrEqual(2);
   expect((await summary())?.votes).toBe(12);
   expect((await report()).judges).toMatchObject([{ votes: 12, checks: { passed: checks - 1, total: checks } }]);
+});
+
+test('the command line sets a study and makes a pack, and a purge takes both', async () => {
+  const { call, folder, workspace, merge, next, exported } = await openStudy(many(2));
+  const flags = ['--criterion', 'none', '--scale', 'Detail (1-7): 7 is best', '--required', '--check-every', '2'];
+  expect((await cliJson(['arena', 'study', arena, ...flags, '--workspace', workspace])).json).toEqual({
+    ...{ instructions: '', criteria: [], required: true, checkEvery: 2 },
+    scales: [{ name: 'Detail', about: '7 is best', points: 7 }],
+  });
+  const out = join(folder, 'for-kim');
+  const made = await cli(['arena', 'pack', arena, '--for', 'kim', '--out', out, '--workspace', workspace]);
+  expect(made.stdout).toContain(`kim: 2 battles, in ${out}`);
+
+  // Kim looks at one battle's names here, after the pack was made.
+  await call('arena.reveal', { arena, judge: 'kim', battle: (await next())[0]?.id });
+  const content = contentOf(out);
+  await merge(
+    returnedFile(
+      content,
+      content.battles.map((battle) => voteOn(battle)),
+    ),
+  );
+  expect(readFileSync(await exported('votes', 'kim.jsonl'), 'utf8').match(/"blind":false/g)).toHaveLength(1);
+
+  const { id } = await call('datasets.remove', { dataset: arena });
+  await expect(merge(returnedFile(content, []))).rejects.toThrow(/has been removed/);
+  await call('removed.purge', { kind: 'arena', id, confirmed: true });
+  await expect(merge(returnedFile(content, []))).rejects.toThrow(/did not make/);
 });

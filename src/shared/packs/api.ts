@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { filterSchema } from '../curation/api';
-import { command, query } from '../method';
+import { command, long, query } from '../method';
 import { force } from '../requests';
 
 const text = z.string().min(1);
@@ -21,17 +21,19 @@ const packSchema = z.object({
 export type PackRequest = z.output<typeof packSchema>;
 
 export const packMethods = {
-  'packs.arena': command(['arena'], packSchema.extend({ arena: text }), { task: 'pack' }),
-  'packs.review': command(
-    ['curation'],
-    packSchema.extend({
-      dataset: text,
-      /** The pack holds no key, and asks for an answer to each question. */
-      blind: z.boolean().optional(),
-      filter: filterSchema.optional(),
-      instructions: z.string().trim().optional(),
-    }),
-    { task: 'pack' },
+  'packs.arena': long(command(['arena'], packSchema.extend({ arena: text }), { task: 'pack' })),
+  'packs.review': long(
+    command(
+      ['curation'],
+      packSchema.extend({
+        dataset: text,
+        /** The pack holds no key, and asks for an answer to each question. */
+        blind: z.boolean().optional(),
+        filter: filterSchema.optional(),
+        instructions: z.string().trim().optional(),
+      }),
+      { task: 'pack' },
+    ),
   ),
   'packs.reviewers': query(['datasets', 'curation'], z.object({ dataset: text })),
   /** Frees what a person's packs of this arena or dataset hold and they have not done. Their file can still be merged. */

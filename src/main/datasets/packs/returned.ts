@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { AppError } from '../../../shared/errors';
 import type { Step } from '../../../shared/packs/content';
 import { count } from '../../../shared/text';
-import { diskFile, holds, isFile } from '../../formats/source';
+import { diskFile, holds, isFile, statOf } from '../../formats/source';
 import type { Pack, PackEntry } from '../../store/packs';
 import type { Store } from '../../store/store';
 
@@ -16,6 +16,8 @@ export const stepSchema = z.object({
 });
 
 const fileSchema = z.object({ framejudge_pack: z.string(), person: z.string(), steps: z.array(z.unknown()) });
+/** Far more than a person can do. A larger file is not opened just to see. */
+const LARGEST = 2 ** 26;
 const SEND_AGAIN = 'Ask for it to be saved from the pack again.';
 
 export interface Returned {
@@ -29,8 +31,8 @@ export interface Returned {
 /** Undefined for any other file. A mail program may have given it another ending. */
 export function readReturned(store: Store, given: string): Returned | undefined {
   const path = resolve(given);
-  const mayBe = /\.(?:json|txt)$/i.test(path) && isFile(path);
-  if (!mayBe || !holds(diskFile(path), /^\W{0,8}framejudge_pack"/)) return undefined;
+  const mayBe = /\.(?:json|txt)$/i.test(path) && isFile(path) && (statOf(path)?.size ?? 0) < LARGEST;
+  if (!mayBe || !holds(diskFile(path), /^\W{0,32}framejudge_pack"/)) return undefined;
   const { data } = fileSchema.safeParse(diskFile(path).json());
   if (!data) throw new AppError('input', `${path} is from a pack, but is not whole. ${SEND_AGAIN}`);
   const pack = store.packs.withUid(data.framejudge_pack);

@@ -101,7 +101,7 @@ function Measures({ measures }: { measures: Measure[] }) {
         return (
           <>
             {text(measure.value)}
-            <small className="under">{`${text(measure.low)}–${text(measure.high)}`}</small>
+            <small className="under">{`${text(measure.low)} to ${text(measure.high)}`}</small>
           </>
         );
       },

@@ -13,6 +13,7 @@ import { NumberField } from '../../ui/fields';
 import { choosePath } from '../../ui/PathChooser';
 import type { Column } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
+import './packs.css';
 
 type Noun = 'battle' | 'item';
 
@@ -86,7 +87,7 @@ type Progress = Omit<ReviewerProgress, 'pack'> & { pack: ReviewerProgress['pack'
 function PackProgress({ pack }: Progress) {
   if (!pack) return <small>no pack</small>;
   return (
-    <span className="row">
+    <span className="row pack-progress">
       <progress aria-label="Progress" value={pack.done} max={pack.total} />
       {pack.done} of {pack.total}
     </span>
