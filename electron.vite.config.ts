@@ -23,6 +23,8 @@ const packPage: Plugin = {
       build: {
         outDir: '../../../out/renderer/pack',
         emptyOutDir: true,
+        // For older ones, `light-dark()` is rewritten in a way that loses the player's own dark colours.
+        cssTarget: ['chrome123', 'firefox125', 'safari17.5'],
         license: { fileName: 'licenses.md' },
         lib: { entry: 'main.tsx', name: 'page', formats: ['iife'], fileName: () => 'page.js', cssFileName: 'page' },
       },

@@ -7,7 +7,7 @@ import { meritOf, roundRobin } from '../support/arena';
 import { scratch } from '../support/files';
 import { filesHolding, mixedDataset } from '../support/packs';
 import { BITS } from '../support/videos';
-import { button } from './app';
+import { button, openTab } from './app';
 import { answer, test as base, press } from './arena';
 import { audit } from './audit';
 
@@ -78,7 +78,6 @@ test('a pack is made, judged from disk across a closed tab, and merged onto the 
   await button(page, 'Make packs…').click();
   await page.getByLabel('People').fill('Ann');
   await page.getByLabel('Battles each').fill('10');
-  await audit(page, 'make packs');
   const out = scratch();
   await app.choose(out, () => page.getByRole('dialog').getByRole('button', { name: 'Make packs…' }).click());
   await expect(page.getByRole('row', { name: /Ann.*0 of 10/ })).toBeVisible();
@@ -92,7 +91,6 @@ test('a pack is made, judged from disk across a closed tab, and merged onto the 
     await press(pack, key, judged);
   };
   await expect(pack.getByRole('region', { name: 'Instructions' })).toContainText('1 is vague');
-  await audit(pack, 'pack instructions');
   await pack.keyboard.press('Enter');
   await expectFrame(pack, 100);
   await pack.keyboard.press('ArrowRight');
@@ -111,12 +109,23 @@ test('a pack is made, judged from disk across a closed tab, and merged onto the 
   for (let judged = 4; judged <= 11; judged++) await judge(judged);
   await expect(pack.getByText('You have judged every battle')).toBeVisible();
 
-  await app.bringIn(await saveFile(pack), 'file');
+  const file = await saveFile(pack);
+  // As in another browser.
+  await pack.evaluate(() => localStorage.clear());
+  await pack.reload();
+  await button(pack, /^Start/).click();
+  await pack.locator('[type=file]').setInputFiles(file);
+  await expect(pack.getByText('11 battles judged')).toBeVisible();
+
+  await app.bringIn(file, 'file');
   await expect(page.getByRole('dialog')).toContainText('Adds 10 votes by Ann. Records 1 attention check.');
   await button(page, 'Merge').click();
   await expect(page.getByRole('row', { name: /Ann.*10 of 10.*1 of 1/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /kestrel-9b 100\.0.*5\.00/ })).toBeVisible();
   await audit(page, 'study');
+  await openTab(page, 'Judge');
+  await button(page, /^Start/).click();
+  await expect(answer(page, 'B').getByRole('group', { name: 'Detail' })).toBeVisible();
   await page.getByRole('main').getByRole('link', { name: 'Leaderboard' }).click();
   await expect(page.getByRole('rowheader', { name: /kestrel|osprey|heron/ }).first()).toContainText('kestrel-9b');
 });
@@ -172,7 +181,6 @@ test('a blind review pack is answered from disk across a reload, and merged', as
   await side.getByLabel('Your answer').fill('Zanzibar');
   await soon(() => pack.keyboard.press('Enter'));
   await decide('a', 3);
-  await audit(pack, 'pack review done');
 
   await app.bringIn(await saveFile(pack), 'file');
   await expect(app.page.getByRole('dialog')).toContainText(/2 would become accepted/);

@@ -47,6 +47,7 @@ test('no byte of a pack names a model, wherever the arena does', async () => {
   const { path, contents } = await pack();
   expect(filesHolding(path, /kestrel|osprey|-boat|\b(?:claude|gemini|gpt|qwen|llava)/i)).toEqual([]);
   expect(contents[0]?.battles[0]).toMatchObject({ question: 'Is [model] right?' });
+  expect(contents[0]?.subtitles[1]).toMatchObject([{ text: 'Made by [model]' }]);
   await call('study.set', { arena, criteria: [{ name: 'Like osprey-2b' }] });
   await expect(pack()).rejects.toThrow(/names a model/);
 });

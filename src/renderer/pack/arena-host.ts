@@ -1,11 +1,14 @@
 // The voting queue of a pack: its battles in their given order, with the skipped ones last.
-import type { BlindBattle } from '../../shared/arena/api';
 import { WINNERS } from '../../shared/arena/study';
-import type { VoteStep } from '../../shared/packs/content';
+import type { PackBody, VoteStep } from '../../shared/packs/content';
 import type { PageHandlers } from './host';
 import { addStep, standingSteps, undoStep } from './work';
 
-export function arenaHandlers(battles: BlindBattle[]): PageHandlers {
+export function arenaHandlers({ subtitles, battles: packed }: PackBody & { kind: 'arena' }): PageHandlers {
+  const battles = packed.map(({ video, ...battle }) => ({
+    ...battle,
+    video: { ...video, subtitles: subtitles[video.mediaId] ?? [] },
+  }));
   const byId = new Map(battles.map((battle) => [battle.id, battle]));
   const steps = () => standingSteps<VoteStep>(byId);
   return {

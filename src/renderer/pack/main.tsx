@@ -14,7 +14,7 @@ import { ReviewPack } from './ReviewPack';
 import { reviewHandlers } from './review-host';
 
 const isBlind = content.kind === 'blind-review';
-serve(content.kind === 'arena' ? arenaHandlers(content.battles) : reviewHandlers(content.items, isBlind));
+serve(content.kind === 'arena' ? arenaHandlers(content) : reviewHandlers(content.items, isBlind));
 
 void loadDraftsOf(content.person).then(() =>
   createRoot(document.getElementById('root') as HTMLElement).render(

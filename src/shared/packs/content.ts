@@ -1,7 +1,7 @@
 // What a pack's page is given, and what it gives back. Nothing here names a model, a source file or an item's own id.
 import type { BlindBattle, Marks } from '../arena/api';
 import type { Choice } from '../arena/study';
-import type { Study } from '../arena/types';
+import type { Cue, Study } from '../arena/types';
 import type { Decision } from '../curation/review';
 import type { VideoFacts } from '../datasets';
 import type { GazeTrack } from '../gaze';
@@ -20,7 +20,8 @@ export interface PackedItem extends MediaIds {
 }
 
 export type PackBody =
-  | { kind: 'arena'; study: Study; battles: BlindBattle[] }
+  /** Many battles share a video, so its subtitles are apart, under its id. */
+  | { kind: 'arena'; study: Study; battles: BlindBattle[]; subtitles: Record<number, Cue[]> }
   | { kind: 'review' | 'blind-review'; instructions: string; items: PackedItem[] };
 
 /** `uid` is the same in every pack of one kind that a person gets of one arena or dataset, so that their work carries over. */

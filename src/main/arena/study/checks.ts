@@ -23,6 +23,16 @@ export function asCheck(battle: BlindBattle, id: number, asked: Choice): BlindBa
   return { ...battle, id, blind: true, [side]: [first, request, ...rest].join('\n\n') };
 }
 
+/** For a pack: one check in each run of `every` battles, which repeats that run's `base` some time after it. */
+export function checkPlaces(battles: number, every: number, salt: string): { base: number; after: number }[] {
+  const checks = every && Math.max(1, Math.round(battles / every));
+  return Array.from({ length: checks }, (_, number) => {
+    const start = number * every;
+    const after = start + lot(Math.min(every, battles - start), 'place', salt, number);
+    return { after, base: start + lot(after - start + 1, 'base', salt, number) };
+  });
+}
+
 /** In the app, a person's checks have the ids -1, -2 and so on. */
 export const isCheck = (card: number): boolean => card < 0;
 

@@ -2,13 +2,14 @@
 
 import { z } from 'zod';
 import type { ParsedInput } from '../../../shared/api';
-import { marksSchema, voteChoice } from '../../../shared/arena/api';
-import { clipOf } from '../../../shared/arena/clips';
-import type { Study } from '../../../shared/arena/types';
+import { type BlindBattle, marksSchema, voteChoice } from '../../../shared/arena/api';
+import { type ArenaClip, clipOf } from '../../../shared/arena/clips';
+import type { Cue, Study } from '../../../shared/arena/types';
 import { hasVoteBy } from '../../../shared/arena/verdicts';
 import { AppError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/items';
 import type { MadePacks } from '../../../shared/packs/api';
+import type { PackBody } from '../../../shared/packs/content';
 import { count } from '../../../shared/text';
 import { type Labels, makePacks, type Packing } from '../../datasets/packs/make';
 import type { Source } from '../../datasets/packs/media';
@@ -24,7 +25,7 @@ import { isSwapped } from '../blindness';
 import { present } from '../judging';
 import { arenaMasker } from '../masker';
 import { judgeNamed } from '../people';
-import { asCheck, askedChoice, lot } from './checks';
+import { asCheck, askedChoice, checkPlaces } from './checks';
 
 /** An entry's variant is one of these, or the choice that an attention check asks for. */
 const [STRAIGHT, SWAPPED] = ['straight', 'swapped'];
@@ -41,6 +42,9 @@ function maskedStudy(study: Study, mask: Mask): Study {
   const { instructions, criteria, scales } = study;
   return { ...study, instructions: mask(instructions), criteria: criteria.map(masked), scales: scales.map(masked) };
 }
+
+const cuesIn = ({ start = 0, end = Number.POSITIVE_INFINITY }: ArenaClip, cues: Cue[]): Cue[] =>
+  cues.filter((cue) => cue.start <= end && (cue.end ?? end) >= start);
 
 export function votedBy(store: Store, arenaId: number): Packing['doneBy'] {
   const heads = judgedHeads(store, arenaId);
@@ -65,37 +69,32 @@ export function packArena(services: Services, request: ParsedInput<'packs.arena'
     return file ? [{ ...clipOf(file.name), path: file.path, gaze: file.info.gaze }] : [];
   };
 
-  const battlesOf = ({ uid: packUid, person }: Pack, uids: string[], labels: Labels) => {
+  const bodyOf = ({ uid: packUid, person }: Pack, uids: string[], labels: Labels): PackBody => {
     const ids = uids.map((uid) => headOf(uid).id);
+    const subtitles: Record<number, Cue[]> = {};
     const battles = present(store, arenaId, ids, person).map((battle, index) => {
-      const uid = uids[index] as string;
-      const [source] = mediaOf(uid);
-      const subtitles = battle.video.subtitles.map((cue) => ({ ...cue, text: mask(cue.text) }));
+      const head = headOf(uids[index] as string);
+      const [source] = mediaOf(head.uid);
+      const clip = clipOf(head.videoId);
+      const mediaId = source ? labels.medium(source) : 0;
+      const name = clip.kind === 'image' ? 'Picture' : 'Video';
+      subtitles[mediaId] ??= cuesIn(clip, battle.video.subtitles).map((cue) => ({ ...cue, text: mask(cue.text) }));
       return {
         ...battle,
-        id: labels.entry(uid, isSwapped(headOf(uid), person) ? SWAPPED : STRAIGHT),
-        video: {
-          ...clipOf(headOf(uid).videoId),
-          name: source ? (source.kind === 'image' ? 'Picture' : 'Video') : '',
-          mediaId: source ? labels.medium(source) : 0,
-          subtitles,
-        },
+        id: labels.entry(head.uid, isSwapped(head, person) ? SWAPPED : STRAIGHT),
+        video: { ...clip, name: source ? name : '', mediaId, subtitles: [] },
         persona: mask(battle.persona),
         question: mask(battle.question),
       };
     });
-    const every = study.checkEvery;
-    // One check in each run of that many battles, made from one of them so that it needs no other video.
-    return battles.flatMap((battle, index) => {
-      const start = every && index - (index % every);
-      const size = Math.min(every, battles.length - start);
-      if (!every || (start > 0 && size < every / 2) || index !== start + lot(size, 'place', packUid, start))
-        return battle;
-      const base = start + lot(size, 'base', packUid, start);
-      const asked = askedChoice(packUid, uids[base]);
-      const id = labels.entry(uids[base] as string, asked, false);
-      return [battle, asCheck(battles[base] ?? battle, id, asked)];
-    });
+    const checks = new Map(
+      checkPlaces(battles.length, study.checkEvery, packUid).map(({ after, base }) => {
+        const asked = askedChoice(packUid, uids[base]);
+        return [after, asCheck(battles[base] as BlindBattle, labels.entry(uids[base] as string, asked, false), asked)];
+      }),
+    );
+    const all = battles.flatMap((battle, index) => [battle, checks.get(index) ?? []].flat());
+    return { kind: 'arena', study, subtitles, battles: all };
   };
 
   return makePacks(
@@ -103,7 +102,7 @@ export function packArena(services: Services, request: ParsedInput<'packs.arena'
     {
       ...{ datasetId: arenaId, kind: 'arena', noun: 'battle', subjects: [...heads.keys()], mediaOf },
       doneBy: votedBy(store, arenaId),
-      bodyOf: (pack, uids, labels) => ({ kind: 'arena', study, battles: battlesOf(pack, uids, labels) }),
+      bodyOf,
     },
     request,
   );
