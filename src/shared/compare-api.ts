@@ -41,6 +41,9 @@ export const compareMethods = {
   ),
   /** A run against the file that `runs.export` writes in the format `baseline`. */
   'compare.baseline': long(query(['datasets', 'runs'], z.object({ file: text, run: runRef }))),
+  /** Each dataset's headline over training steps. */
+  'compare.steps': query(['datasets', 'runs'], z.object({ datasets: z.array(text).optional() })),
+  'compare.exportSteps': command([], z.object({ datasets: z.array(text).optional(), ...output })),
   'compare.overview': long(query(['datasets', 'runs'], z.object({ reader }))),
   'compare.export': long(
     command(
@@ -152,12 +155,37 @@ export interface Overview {
   rows: { model: string; cells: (OverviewCell | null)[] }[];
 }
 
+/** A run's headline at one place along a line. */
+export interface CurvePoint {
+  dataset: string;
+  line: string;
+  x: number;
+  run: number;
+  value: number;
+  low: number;
+  high: number;
+  items: number;
+  isPartial: boolean;
+}
+
+export interface Curve {
+  against: string;
+  /** Of the horizontal axis. */
+  title: string;
+  /** What the scores are. */
+  measure: string;
+  /** By dataset and line, and along each line. */
+  points: CurvePoint[];
+}
+
 export interface CompareOutputs {
   'runs.compare': Comparison;
   'compare.runs': RunsComparison;
   'compare.dimensions': string[];
   'compare.flips': Page<Flip>;
   'compare.baseline': Comparison & { warnings: string[] };
+  'compare.steps': Curve[];
+  'compare.exportSteps': { file: string };
   'compare.overview': Overview;
   'compare.export': { file: string };
   'compare.exportOverview': { file: string };

@@ -1,4 +1,4 @@
-// Baseline files, and the exit status that CI goes by.
+// Curves over steps, baseline files, and the exit status that CI goes by.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -40,6 +40,25 @@ test('only a drop beyond both chance and the margin fails', async () => {
     workspace,
   ]);
   expect([status, json.gate]).toEqual([1, { margin: 2, passed: false, worse: ['quiz-r4-text-only'] }]);
+});
+
+test('a curve joins a label’s checkpoints, and keeps other settings and labels apart', async () => {
+  const { call, score, folder } = await withRuns();
+  const label = 'sft';
+  await score('r4');
+  await score('r4', { label, step: 200 });
+  await score('r4', { label, step: 0 });
+  const newer = await score('r18', { label, step: 200 });
+  await score('r17', { label, step: 200, repeats: 2 });
+  await score('r17', { label: 'rl', step: 200, limit: 10 });
+  const [curve, other] = await call('compare.steps', {});
+  expect([other, curve?.points.map(({ line, x, value }) => `${line} ${x} ${value}`)]).toEqual([
+    undefined,
+    ['rl 200 100', 'sft 0 20', 'sft 200 90', 'sft (2 repeats) 200 85'],
+  ]);
+  expect(curve?.points[2]?.run).toBe(newer);
+  const { file } = await call('compare.exportSteps', { out: join(folder, 'steps.svg') });
+  expect(readFileSync(file, 'utf8')).toContain('sft (2 repeats)');
 });
 
 test('a baseline file is the same from any workspace, and pairs as its run does', async () => {

@@ -9,7 +9,7 @@ import { BOARDS } from '../../shared/ratings/board';
 
 export const TABS = {
   datasets: ['questions', 'sets', 'gaze', 'answer', 'media', 'problems'],
-  runs: ['scores', 'diagnosis', 'results', 'gaze', 'ablation', 'reproduction', 'settings'],
+  runs: ['scores', 'diagnosis', 'results', 'gaze', 'ablation', 'reproduction', 'settings', 'steps'],
   compare: ['differences', 'diagnosis', 'flipped', 'cost', 'settings'],
   arena: ['steps', 'videos', 'judge', 'evolve', 'battles', 'study', 'reliability'],
   curate: ['make', 'review', 'validate', 'audit', 'agreement', 'release'],

@@ -13,7 +13,9 @@ const ON_SCREEN: Palette = {
 /** Plot names its layers “dot” and “rule”, which tells a screen reader nothing. The table beside it has the numbers. */
 function asOnePicture(plot: Element): Element {
   for (const layer of plot.querySelectorAll('g[aria-label]')) layer.removeAttribute('aria-label');
-  plot.setAttribute('role', 'img');
+  // An image's links could not be reached.
+  plot.setAttribute('role', plot.querySelector('a') ? 'group' : 'img');
+  for (const link of plot.querySelectorAll('a')) link.setAttribute('aria-label', link.textContent);
   return plot;
 }
 

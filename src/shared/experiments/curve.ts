@@ -1,20 +1,13 @@
 // An experiment's scores against a setting that it varies, or against their cost.
 import { measureTitle } from '../compare/headline';
 import { COST_MEASURES, COST_TITLES, type CostMeasure } from '../compare/measures';
+import type { Curve } from '../compare-api';
 import { AppError } from '../errors';
 import { fixed, type Table } from '../tables';
 import { rowOf, settingWords } from './text';
 import type { CellScore } from './types';
 
-export interface Curve {
-  against: string;
-  /** Of the horizontal axis. */
-  title: string;
-  /** What the scores are. */
-  measure: string;
-  /** By dataset and line, and along each line. */
-  points: (CellScore & { line: string; x: number })[];
-}
+export type { Curve };
 
 export const isCost = (against: string): against is CostMeasure => COST_MEASURES.some((name) => name === against);
 
@@ -54,6 +47,13 @@ export function curveOf(scores: CellScore[], wanted?: string): Curve | null {
     measure: measureTitle(other ? 'score' : measure),
     points: [...lines.values()].flatMap((points) => points.toSorted((a, b) => a.x - b.x)),
   };
+}
+
+/** Several datasets' curves as one. Undefined if there are none. */
+export function joinedCurve([first, ...others]: Curve[]): Curve | undefined {
+  if (!first) return undefined;
+  const measure = others.every((other) => other.measure === first.measure) ? first.measure : 'Score';
+  return { ...first, measure, points: [first, ...others].flatMap(({ points }) => points) };
 }
 
 export function curveTable({ title, measure, points }: Curve): Table {

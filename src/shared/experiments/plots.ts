@@ -3,6 +3,7 @@ import * as Plot from '@observablehq/plot';
 import { costText } from '../compare/measures';
 import { overviewPlot } from '../compare/plots';
 import { type Canvas, LETTER_WIDTH, PAPER_WIDTH, plotFrame, roomFor, shortName } from '../plot-style';
+import { intervalText, percent } from '../text';
 import { type Curve, isCost } from './curve';
 import { rowOf } from './text';
 import type { CellScore } from './types';
@@ -29,8 +30,12 @@ export function tablePlot(scores: CellScore[], canvas: Canvas) {
   );
 }
 
-/** A panel for each dataset, in as many rows as they need, under one legend. */
-export function curvePlot({ against, title, measure, points }: Curve, canvas: Canvas) {
+/** A panel for each dataset, in as many rows as they need, under one legend. `linkTo` gives a run's address. */
+export function curvePlot(
+  { against, title, measure, points }: Curve,
+  canvas: Canvas,
+  linkTo?: (run: number) => string,
+) {
   const datasets = [...new Set(points.map(({ dataset }) => dataset))];
   const lines = [...new Set(points.map(({ line }) => line))];
   const margins = { marginLeft: 52, marginRight: 20, marginBottom: 44 };
@@ -59,7 +64,8 @@ export function curvePlot({ against, title, measure, points }: Curve, canvas: Ca
   });
   const xs = [...new Set(points.map(({ x }) => x))].sort((a, b) => a - b);
   const [least = 0, most = 0] = [xs[0], xs.at(-1)];
-  const isLog = least > 0 && most >= LOG_SPAN * least;
+  const isStep = against === 'step';
+  const isLog = !isStep && least > 0 && most >= LOG_SPAN * least;
   const hasPartial = points.some(({ isPartial }) => isPartial);
   const drawn = lines.flatMap((line, index) => {
     const { colour, shape } = look(line);
@@ -80,6 +86,12 @@ export function curvePlot({ against, title, measure, points }: Curve, canvas: Ca
         symbol: shape,
         stroke: colour,
         fill: ({ isPartial }) => (isPartial ? 'none' : colour),
+        ...(linkTo && {
+          href: ({ run }) => linkTo(run),
+          title: (point) =>
+            `${line}, ${Number(point.x.toPrecision(12))}: ${percent(point.value)} ${intervalText(point)}`,
+          pointerEvents: 'all',
+        }),
       }),
     ];
   });
@@ -98,7 +110,9 @@ export function curvePlot({ against, title, measure, points }: Curve, canvas: Ca
       inset: 28,
       ...(isCost(against)
         ? { ticks: 4, ...(!isLog && { zero: true }), tickFormat: (value: number) => costText(value, against) }
-        : { ticks: xs, tickFormat: String }),
+        : isStep && xs.length > 2
+          ? { ticks: Math.min(5, most - least), tickFormat: ',d' }
+          : { ticks: xs, tickFormat: String }),
       label: `${title}${isLog ? ' (log scale)' : ''}${hasPartial ? '; hollow marks are partial runs' : ''}`,
       labelAnchor: 'center',
       labelArrow: false,

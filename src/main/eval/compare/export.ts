@@ -14,12 +14,14 @@ import {
 } from '../../../shared/compare/tables';
 import type { Overview } from '../../../shared/compare-api';
 import { AppError } from '../../../shared/errors';
+import { curveTable, joinedCurve } from '../../../shared/experiments/curve';
 import type { Canvas } from '../../../shared/plot-style';
 import { formatTable, TABLE_FORMATS, type Table, type TableFormat, tableFormatNamed } from '../../../shared/tables';
 import { writeOutputs } from '../../formats/outputs';
 import { loadSharp } from '../../media/sharp';
 import type { Services } from '../services';
 import { compareMany, flipsOf } from './runs';
+import { stepCurves } from './steps';
 
 interface View {
   table(format: TableFormat): Table;
@@ -97,6 +99,13 @@ export async function exportComparison(services: Services, input: ParsedInput<'c
     },
   };
   return save(services, views[input.view], input);
+}
+
+export async function exportSteps(services: Services, input: Input<'compare.exportSteps'>) {
+  const curve = joinedCurve(await stepCurves(services, input.datasets));
+  if (!curve) throw new AppError('input', "No run with a step has a score. Give each checkpoint's run --step N.");
+  const { curvePlot } = await import('../../../shared/experiments/plots');
+  return save(services, { table: () => curveTable(curve), plot: (_, canvas) => curvePlot(curve, canvas) }, input);
 }
 
 export function exportOverview(services: Services, all: Overview, input: Input<'compare.exportOverview'>) {

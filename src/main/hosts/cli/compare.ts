@@ -1,4 +1,4 @@
-// Commands that set runs side by side: compare and overview.
+// Commands that set runs side by side: compare, steps and overview.
 
 import { type Command, Option } from 'commander';
 import type { Input } from '../../../shared/api';
@@ -12,6 +12,7 @@ import {
 } from '../../../shared/compare/tables';
 import { COMPARE_VIEWS, type RunsComparison } from '../../../shared/compare-api';
 import { AppError, toResult } from '../../../shared/errors';
+import { curveTable, joinedCurve } from '../../../shared/experiments/curve';
 import type { PairedTask } from '../../../shared/stats/compare';
 import { cellText, type Table } from '../../../shared/tables';
 import { clip, percent } from '../../../shared/text';
@@ -152,6 +153,18 @@ export function addCompareCommands(program: Command, session: Session, readerOpt
       ),
     )
     .action((runs: string[], flags: Flags) => compare(session, runs, flags));
+
+  withOutput(program.command('steps'))
+    .description("each dataset's headline over the training steps that runs were given, a line for each label")
+    .argument('[datasets...]', 'only these')
+    .action(async (datasets: string[], { out, format }: Pick<Flags, 'out' | 'format'>) => {
+      const curve = joinedCurve(await session.call('compare.steps', { datasets }));
+      if (out) session.note(`Wrote ${(await session.call('compare.exportSteps', { datasets, out, format })).file}`);
+      const points = curve?.points.map(({ x, isPartial, ...point }) => ({ ...point, step: x, partial: isPartial }));
+      session.print(withRoundedScores({ points: points ?? [] }), () =>
+        curve ? tableText(curveTable(curve)) : "No run with a step has a score. Give each checkpoint's run --step N.",
+      );
+    });
 
   withOutput(program.command('overview'))
     .description('every model on every dataset and in every arena')

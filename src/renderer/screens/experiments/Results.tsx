@@ -1,23 +1,21 @@
 // What an experiment ends in: its decisions, its table and its curve.
-import { useCallback, useMemo } from 'react';
-import { costText, rangeText, signed } from '../../../shared/compare/measures';
-import { axisTitle, type Curve, curveAxes, curveOf, curveTable, isCost } from '../../../shared/experiments/curve';
-import { curvePlot, tablePlot } from '../../../shared/experiments/plots';
+import { useMemo } from 'react';
+import { rangeText, signed } from '../../../shared/compare/measures';
+import { axisTitle, curveAxes, curveOf, isCost } from '../../../shared/experiments/curve';
+import { tablePlot } from '../../../shared/experiments/plots';
 import { decisionText, verdictText } from '../../../shared/experiments/text';
-import type { CellScore, Decision, ExperimentResults } from '../../../shared/experiments/types';
+import type { Decision, ExperimentResults } from '../../../shared/experiments/types';
 import { gridTable } from '../../../shared/paper/grid';
-import type { Palette } from '../../../shared/plot-style';
-import { count, intervalText, percent } from '../../../shared/text';
+import { count } from '../../../shared/text';
 import { useApi } from '../../api/queries';
 import { href, setParams, useRoute } from '../../app/route';
 import { Card } from '../../ui/Card';
-import { Figure } from '../../ui/Figure';
-import { Fold } from '../../ui/Fold';
 import { Select } from '../../ui/fields';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { GridView } from '../paper/TableDialog';
+import { CurveCard } from './CurveCard';
 
 const STYLE = { intervals: true };
 const VERDICT_TONES: Partial<Record<Decision['verdict'], string>> = { better: 'good', worse: 'bad' };
@@ -61,55 +59,6 @@ function Decisions({ decisions }: { decisions: Decision[] }) {
   );
 }
 
-function CurveCard({ name, scores, curve }: { name: string; scores: CellScore[]; curve: Curve }) {
-  const { against, title, measure, points } = curve;
-  const draw = useCallback((width: number, palette: Palette) => curvePlot(curve, { width, palette }), [curve]);
-  return (
-    <Card
-      title="Curve"
-      about={isCost(against) && 'Stored replies count at what they first cost; judges do not count'}
-      controls={
-        <Select
-          aria-label="Against"
-          value={against}
-          choices={curveAxes(scores).map((value) => ({ value, label: axisTitle(value) }))}
-          onChange={(value) => setParams({ against: value })}
-        />
-      }
-      saves={{ file: `${name}-curve`, table: () => curveTable(curve), plot: (canvas) => curvePlot(curve, canvas) }}
-    >
-      <div className="experiment-body">
-        <Figure draw={draw} />
-        <Fold title="Its points" values={[]}>
-          <Table
-            label="Points of the curve"
-            rows={points}
-            rowId={({ run }) => run}
-            columns={[
-              { title: 'Model', is: 'name', value: ({ line }) => line },
-              { title: 'Dataset', value: ({ dataset }) => dataset },
-              { title, is: 'number', cell: ({ x }) => (isCost(against) ? costText(x, against) : x) },
-              {
-                title: measure,
-                is: 'number',
-                cell: (point) => (
-                  <a href={href('runs', point.run)}>
-                    <b>{percent(point.value)}</b>{' '}
-                    <small>
-                      {intervalText(point)}
-                      {point.isPartial && ', partial'}
-                    </small>
-                  </a>
-                ),
-              },
-            ]}
-          />
-        </Fold>
-      </div>
-    </Card>
-  );
-}
-
 function Cards({ name, results: { table, scores, decisions } }: { name: string; results: ExperimentResults }) {
   const asked = useRoute((route) => route.params.against);
   const curve = useMemo(
@@ -142,7 +91,22 @@ function Cards({ name, results: { table, scores, decisions } }: { name: string; 
           />
         </div>
       </Card>
-      {curve && <CurveCard name={name} scores={scores} curve={curve} />}
+      {curve && (
+        <CurveCard
+          title="Curve"
+          about={isCost(curve.against) && 'Stored replies count at what they first cost; judges do not count'}
+          controls={
+            <Select
+              aria-label="Against"
+              value={curve.against}
+              choices={curveAxes(scores).map((value) => ({ value, label: axisTitle(value) }))}
+              onChange={(value) => setParams({ against: value })}
+            />
+          }
+          file={`${name}-curve`}
+          curve={curve}
+        />
+      )}
     </>
   );
 }

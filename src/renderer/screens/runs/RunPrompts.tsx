@@ -53,7 +53,7 @@ export function RunPrompts({
       <div className="fields">
         <TextField
           label="Label"
-          hint="The name of its row, and of its curve over steps."
+          hint="Names its row, and its curve over steps."
           placeholder="The model’s name"
           maxLength={120}
           value={label ?? ''}

@@ -7,10 +7,10 @@ import { hasScore } from '../../../shared/stats/scores';
 import { count, intervalText, percent, timeText } from '../../../shared/text';
 import { apiQuery } from '../../api/queries';
 import { call } from '../../api/transport';
-import { href } from '../../app/route';
+import { href, useTab } from '../../app/route';
 import { Button, IconButton } from '../../ui/Button';
 import { CountLink } from '../../ui/CountLink';
-import { PageHeader } from '../../ui/Page';
+import { PageHeader, Tabs } from '../../ui/Page';
 import { scrolls } from '../../ui/scrolling';
 import { Empty, Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
@@ -18,6 +18,7 @@ import { toast } from '../../ui/toasts';
 import { ImportMenu } from '../datasets/ImportMenu';
 import { ShareMenu } from '../sharing/ShareMenu';
 import { NewRunDialog } from './NewRunDialog';
+import { StepsTab } from './StepsTab';
 import { progressText, StatusTag } from './status';
 import './runs.css';
 
@@ -126,6 +127,11 @@ export function RunsScreen() {
     refetchInterval: ({ state }) => (state.status === 'success' && state.data?.some((run) => run.grading) ? 20 : false),
     refetchIntervalInBackground: true,
   });
+  const showsSteps = useTab('runs') === 'steps';
+  const tabs = [
+    { id: 'all', label: 'All runs', href: href('runs') },
+    { id: 'steps', label: 'Training steps', href: href('runs', undefined, { tab: 'steps' }) },
+  ];
   return (
     <>
       <PageHeader title="Runs">
@@ -135,9 +141,14 @@ export function RunsScreen() {
           New run
         </Button>
       </PageHeader>
+      {(showsSteps || list.data?.some(({ step }) => step !== null)) && (
+        <Tabs tabs={tabs} current={showsSteps ? 'steps' : 'all'} />
+      )}
       <Loaded query={list}>
         {(runs) =>
-          runs.length === 0 ? (
+          showsSteps ? (
+            <StepsTab />
+          ) : runs.length === 0 ? (
             <Empty icon={PlayCircle} title="No runs yet">
               Start a run to evaluate a model on a dataset, or score result files that you already have. Those need no
               video and no key.
