@@ -26,6 +26,8 @@ export interface EvaluateOptions {
   limit?: number;
   indices?: number[];
   available?: boolean;
+  /** One part of the run, by whole videos, such as `2/4`. */
+  shard?: string;
   concurrency?: number;
   frames?: number;
   maxSide?: number;

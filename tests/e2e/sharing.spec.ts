@@ -4,7 +4,7 @@ import { cli } from '../support/cli';
 import { numberOf } from '../support/datasets';
 import { jsonLines, scratch, write } from '../support/files';
 import { numberedVideo } from '../support/videos';
-import { button, expectFrames, goTo, menuItem, openTab, test } from './app';
+import { button, expectFrames, goTo, menuItem, test } from './app';
 import { audit } from './audit';
 
 test('shards are merged and bundled, and the bundle is reproduced and judged blind', async ({
@@ -68,7 +68,8 @@ test('shards are merged and bundled, and the bundle is reproduced and judged bli
   await expect(page.getByRole('dialog').getByRole('status')).toHaveText('1 battle');
   await audit(page, 'battles from runs');
   await button(page, 'Make battles').click();
-  await openTab(page, 'Battles');
+  await page.getByPlaceholder('Your name').fill('Ann');
+  await button(page, 'Start').click();
   await expect(page.getByRole('region', { name: 'Question' })).toContainText('A. left');
   await expectFrames(page, [110]);
   await audit(page, 'battle on a window');

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { numberOf } from '../support/datasets';
+import { startHub } from '../support/downloads';
 import { write } from '../support/files';
 import { canvas, needleSet, ON_TARGET, turnOf, zoom } from '../support/pictures';
+import { NEXTQA, nextQaOf } from '../support/published';
 import { filesOf, machine, quizRows, resultsOf, usualAnswer, writeQuiz } from '../support/transfer';
 import { numberedVideo } from '../support/videos';
 import { openWorkspace } from '../support/workspace';
@@ -162,4 +164,32 @@ test('shards of other weights are not merged without the user’s word, nor cont
   serve(home, 'org/step-300');
   await expect(home.call('runs.resume', { run: id })).rejects.toThrow('never mixes two');
   expect((await home.call('runs.plan', { ...REQUEST, judge: null })).resumes).toBeNull();
+});
+
+test('a shard downloads only its own media, and after the merge nothing is downloaded or bought', async () => {
+  const hub = await startHub();
+  hub.serve(NEXTQA.id, nextQaOf(4).files);
+  const [source, home] = [await openWorkspace(), await openWorkspace()];
+  await source.call('downloads.questions', { benchmark: 'nextqa', download: true });
+  const request = { dataset: 'nextqa', frames: 1 };
+  for (const shard of [1, 2]) {
+    await source.run({ ...request, shard: `${shard}/2`, download: true });
+    expect(Object.keys(filesOf(join(source.workspace, 'downloads/nextqa/NExTVideo')))).toHaveLength(2 * shard);
+  }
+  const sent = hub.sent();
+  const [{ id }] = (await home.call('shards.merge', { paths: [source.workspace] })).runs;
+  write(home.config, source.server.config({ m: {} }, { active_model: 'm' }));
+  expect(await home.run(request)).toMatchObject({ id, done: 4, overall: { failed: 0 } });
+  expect([hub.sent(), source.server.seen.length]).toEqual([sent, 4]);
+  expect(await home.call('datasets.list', {})).toMatchObject([{ missing: 4, downloadable: true }]);
+
+  // A bundle of a part does not pass for the benchmark, and gets its media once that is downloaded.
+  const { path } = await source.call('bundle.write', { runs: [1], out: join(source.folder, 'part') });
+  const reader = await openWorkspace();
+  expect(await reader.call('import', { path })).toMatchObject({ dataset: { name: 'nextqa-bundle', items: 2 } });
+  expect((await reader.call('downloads.questions', { benchmark: 'nextqa', download: true })).dataset).toBe('nextqa');
+  const [run] = (await reader.call('reproduce.start', { runs: [{ run: 1 }], download: true })).ids;
+  await reader.call('runs.wait', { run });
+  expect(await reader.call('reproduce.report', { run })).toMatchObject({ reproduced: true, total: 2, versions: [] });
+  expect(await reader.call('datasets.list', {})).toMatchObject([{ items: 4, missing: 2 }]);
 });

@@ -18,6 +18,9 @@ export function rulesDigest(definition: string | null): string | null {
   return definition && hashOf({ ...JSON.parse(definition), source: undefined });
 }
 
+/** A bundle may hold a few of a benchmark's questions. Under the benchmark's id, `run ID` would take them for all. */
+export const bundledName = (name: string): string => `${name}-bundle`;
+
 /** The copied dataset whose items are all among `items`, unless `source` has a dataset of its own. Call it inside a transaction. */
 export function adoptCopy(
   { datasets, copies }: Store,
@@ -34,6 +37,8 @@ export function adoptCopy(
   );
   const given = new Set(candidates.length ? items.map(itemDigest) : []);
   const copy = candidates.find(({ id }) => datasets.items(id).list.every((item) => given.has(itemDigest(item))));
-  if (copy) copies.setSource(copy.id, source);
-  return copy;
+  if (!copy) return undefined;
+  const takesId = name === undefined && copy.name === bundledName(benchmark.id) && !datasets.isTaken(benchmark.id);
+  copies.adopt(copy.id, takesId ? benchmark.id : copy.name, source);
+  return datasets.byId(copy.id);
 }

@@ -102,6 +102,7 @@ export function variantsOf(store: Store, runs: Run[]): Map<number, string> {
             byName.get(id),
             imported && here.some((run) => !run.imported) ? 'imported' : [],
             settings.origin?.bundle && here.some((run) => !run.settings.origin?.bundle) ? 'from a bundle' : [],
+            settings.origin?.reproduces ? 'reproduced' : [],
             settings.label ? byCondition.get(id) : [],
             byModel.get(id),
             bySettings.get(id),

@@ -95,9 +95,13 @@ export class CopyStore {
     this.db.run('INSERT INTO copied_datasets VALUES (?, ?)', datasetId, origin);
   }
 
-  /** From now on the dataset is that of the files at `source`. */
-  setSource(datasetId: number, source: string): void {
+  /** From now on the dataset is that of the files at `source`, which alone say what its subtitles are. */
+  adopt(datasetId: number, name: string, source: string): void {
+    this.db.run(
+      "UPDATE media SET info = json_remove(info, '$.subtitles', '$.subtitleOffset', '$.record') WHERE dataset_id = ?",
+      datasetId,
+    );
     this.db.run('DELETE FROM copied_datasets WHERE dataset_id = ?', datasetId);
-    this.db.run('UPDATE datasets SET source = ? WHERE id = ?', source, datasetId);
+    this.db.run('UPDATE datasets SET name = ?, source = ? WHERE id = ?', name, source, datasetId);
   }
 }

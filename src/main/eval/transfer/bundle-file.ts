@@ -20,6 +20,8 @@ import { parsedFrom, resultRecordSchema, runRecordSchema } from '../logs/record'
 
 const FORMAT = 'framejudge-bundle';
 const VERSION = 1;
+/** Each piece that is compressed costs a turn of the event loop. */
+const PIECE = 2 ** 18;
 const FIX = 'Ask for the bundle again.';
 
 const text = z.string();
@@ -115,8 +117,14 @@ function recordOf(where: string, line: unknown): BundleLine {
 /** Each line is written as it would be read, so a field that the format does not name stays behind. */
 export function writeBundleFile(path: string, lines: AsyncIterable<BundleLine>): Promise<void> {
   async function* content() {
-    yield `${JSON.stringify({ format: FORMAT, version: VERSION })}\n`;
-    for await (const line of lines) yield `${JSON.stringify(recordOf('The bundle', line))}\n`;
+    let piece = `${JSON.stringify({ format: FORMAT, version: VERSION })}\n`;
+    for await (const line of lines) {
+      piece += `${JSON.stringify(recordOf('The bundle', line))}\n`;
+      if (piece.length < PIECE) continue;
+      yield piece;
+      piece = '';
+    }
+    yield piece;
   }
   return writeThrough(path, (partial) => pipeline(content, createGzip(), createWriteStream(partial, { flush: true })));
 }

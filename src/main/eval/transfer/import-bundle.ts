@@ -5,7 +5,7 @@ import { AppError, messageOf } from '../../../shared/errors';
 import { allMedia, type Finding, type Item } from '../../../shared/items';
 import { some } from '../../../shared/text';
 import type { BundleImport } from '../../../shared/transfer-api';
-import { itemDigest } from '../../datasets/copied';
+import { bundledName, itemDigest } from '../../datasets/copied';
 import { missingMedia, relinkFolder } from '../../datasets/relink';
 import { hashOf } from '../../formats/hash';
 import { isFile } from '../../formats/source';
@@ -14,7 +14,7 @@ import { safeName, writeWhole } from '../../formats/write';
 import type { Dataset } from '../../store/datasets';
 import type { Run } from '../../store/runs';
 import type { Store } from '../../store/store';
-import { benchmarkOf } from '../benchmark';
+import { allBenchmarks, benchmarkOf } from '../benchmark';
 import { datasetSummary } from '../dataset-summary';
 import { Gradebook } from '../gradebook';
 import type { Services } from '../services';
@@ -41,7 +41,8 @@ function localCopy(
   bundled: BundledDataset,
   files: Map<string, string>,
 ): DatasetCopy {
-  const { name, benchmark, definition, manifest, items } = bundled;
+  const { benchmark, definition, manifest, items } = bundled;
+  const name = safeName(bundled.name);
   const listed = new Map(bundled.media.map((medium) => [medium.name, medium]));
   const used = new Map(items.flatMap(allMedia).map((medium) => [medium.name, medium]));
   const place = (key: unknown, file: string) => join(folder, 'media', 'bundled', hashOf(key).slice(0, 16), file);
@@ -53,7 +54,7 @@ function localCopy(
     return { name: medium.name, path, size, fingerprint, info: { ...info, subtitles: file } };
   });
   return {
-    name: safeName(name),
+    name: allBenchmarks().some(({ id, download }) => download && id === name) ? bundledName(name) : name,
     benchmark,
     source,
     definition: definition && JSON.stringify(definition),

@@ -122,7 +122,7 @@ export async function planReproduction(services: Services, input: Asked): Promis
     const { estimate, warnings, missing, missingNames, remoteHosts } = await planRun(services, resolved);
     const fix = remoteHosts.length
       ? `To fetch pictures from ${some(remoteHosts, 3)}, give --allow-remote-images.`
-      : `Relink the dataset "${resolved.dataset.name}" (--videos DIR), or import its own files.`;
+      : `Relink the dataset "${resolved.dataset.name}" (--videos DIR), or ${resolved.benchmark.download ? `download ${resolved.benchmark.title}` : 'import its own files'}.`;
     if (missing)
       throw new AppError(
         'input',

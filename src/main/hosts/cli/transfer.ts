@@ -112,6 +112,14 @@ function chosenRuns({ runs }: BundleImport, flags: ReproduceFlags): Input<'repro
   return chosen.map(({ id, model, versions }) => ({ run: id, model: mine.get(model), judge, versions }));
 }
 
+/** A benchmark's questions come from the catalogue's own source. The runs then download the media that they need. */
+async function joinCatalogue(session: Session, { datasets }: BundleImport, yes: boolean | undefined): Promise<void> {
+  const lacking = datasets.filter(({ missing, downloadable }) => missing > 0 && !downloadable);
+  for (const { id: benchmark, source } of lacking.length ? await session.call('benchmarks.list', {}) : [])
+    if (source && lacking.some((dataset) => dataset.benchmark === benchmark))
+      await agreeing(session, yes, (download) => session.call('downloads.questions', { benchmark, download }));
+}
+
 async function reproduce(session: Session, path: string, flags: ReproduceFlags): Promise<void> {
   const { videos, budget, concurrency, allowRemoteImages, yes } = flags;
   const imported = isBundle(path) && (await session.call('import', { path, videos }));
@@ -119,6 +127,7 @@ async function reproduce(session: Session, path: string, flags: ReproduceFlags):
     throw new AppError('input', `${path} is not a bundle. Give a file that "framejudge bundle" wrote.`);
   noteFindings(session, imported.findings);
   const request = { runs: chosenRuns(imported, flags), budget, concurrency, allowRemoteImages };
+  if (videos === undefined) await joinCatalogue(session, imported, yes);
   const passed = imported.runs.filter(({ repeatable }) => !repeatable && !flags.run);
   session.warn(passed.map(({ name }) => `"${name}" was not made by calls, and is left out.`));
   const plan = await session.call('reproduce.plan', request);

@@ -60,7 +60,7 @@ function BattlesDialog({ dataset, runs, first, onClose }: Props & { onClose(): v
         Each pair of stored replies to a question becomes a blind battle, for people or a model to judge. No model is
         called.
       </p>
-      <RunPicks runs={runs} chosen={chosen} onChange={setChosen} />
+      <RunPicks runs={runs} chosen={chosen} unordered onChange={setChosen} />
       <TextField label="Arena" hint="A new one, or one to add to" value={name} onChange={setName} />
       <Checkbox checked={disagree} onChange={setDisagree}>
         Only where the two runs disagree

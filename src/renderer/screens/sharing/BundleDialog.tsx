@@ -36,7 +36,7 @@ export function BundleDialog({ first, onClose }: { first: number[]; onClose(): v
         One file from which someone else gets the same scores, and can run them again. It holds the questions with their
         answers, the settings, the replies and your notes on them. It holds no media, API keys or folder names.
       </p>
-      <RunPicks runs={runs} chosen={chosen} onChange={setTicked} />
+      <RunPicks runs={runs} chosen={chosen} unordered onChange={setTicked} />
       <TextField label="File name" value={name} onChange={setName} />
     </FormDialog>
   );

@@ -53,8 +53,8 @@ function Report({ report }: { report: Reproduction }) {
           rowId={({ name }) => name}
           columns={[
             { title: 'Figure', is: 'name', value: ({ name }) => name },
-            { title: 'Original', is: 'number', value: (figure) => figure.original?.toFixed(2) },
-            { title: 'Now', is: 'number', value: ({ now }) => now?.toFixed(2) },
+            { title: 'Original', value: (figure) => figure.original?.toFixed(2) },
+            { title: 'Now', value: ({ now }) => now?.toFixed(2) },
           ]}
         />
       </Card>
