@@ -123,6 +123,11 @@ export async function planReproduction(services: Services, input: Asked): Promis
     const fix = remoteHosts.length
       ? `To fetch pictures from ${some(remoteHosts, 3)}, give --allow-remote-images.`
       : `Relink the dataset "${resolved.dataset.name}" (--videos DIR), or ${resolved.benchmark.download ? `download ${resolved.benchmark.title}` : 'import its own files'}.`;
+    if (missing && original.settings.gaze)
+      throw new AppError(
+        'input',
+        `"${original.name}" needs videos with their gaze, and a bundle holds neither. Import the dataset's own files first.`,
+      );
     if (missing)
       throw new AppError(
         'input',
