@@ -120,6 +120,9 @@ export function sampleText(
   return words.filter(Boolean).join(', ') || undefined;
 }
 
+export const notCalledText = (model: string): string =>
+  `"${model}" was not called: every reply was already stored. If the model has changed under the same name, run it with --fresh.`;
+
 /** Can change over a run's life without asking the tested model again. */
 export interface JudgeSettings {
   name: string;

@@ -9,10 +9,11 @@ import { experimentFileSchema } from '../../src/shared/experiments/file';
 import { cliJson } from '../support/cli';
 import { numberOf } from '../support/datasets';
 import { ended, grid, videoQuiz } from '../support/experiments';
-import { ROOT, readJson, write } from '../support/files';
+import { ROOT, readJson, scratch, write } from '../support/files';
+import { releasedWorkspace } from '../support/fixtures';
 import { checkpointFiles, RUNS_SCRIPTS, standInPython, writeFolder } from '../support/local-model';
 import type { Seen } from '../support/model-server';
-import { openWorkspace } from '../support/workspace';
+import { coreOn, openWorkspace } from '../support/workspace';
 
 const FRAMES = { axes: [axisOf('frames', [2, 3])] };
 const TEXT_ONLY = { settings: { mode: 'text-only' as const } };
@@ -129,6 +130,15 @@ test.for(['pause', 'cancel'] as const)('a %s reaches every cell, and a resume bu
   expect(server.seen.length).toBe(action === 'pause' ? 6 : 8);
 });
 
+test('a varied setting offers each protocol, and runs at different rates still share one decode', async () => {
+  const { call, experiment, quiz, server } = await setUp();
+  const offered = (await call('experiments.settings', {})).map(({ name }) => name);
+  expect(offered).toEqual(expect.arrayContaining(['fps', 'timestamps', 'repeats', 'seed', 'circular', 'step']));
+  const decoded = countDecodes();
+  await experiment([await quiz('quiz', [1])], ['a'], { axes: [axisOf('fps', [0.5, 1])] });
+  expect([server.seen.map(({ pictures }) => pictures.length).sort(), decoded()]).toEqual([[2, 4], ['v0.mp4']]);
+});
+
 test('ties are marked by a paired test, and not by whether intervals overlap', async () => {
   // b is right wherever a is, but on 1 in 40. So is c, but on 8 in 40.
   const wrongBelow: Record<string, number> = { a: 16, b: 17, c: 24 };
@@ -141,6 +151,12 @@ test('ties are marked by a paired test, and not by whether intervals overlap', a
   expect(
     (await call('paper.table', { runs: [1, 2, 3], ties: true })).rows.map(({ cells }) => cells[0]?.isTied),
   ).toEqual([true, true, false]);
+});
+
+test('a cell whose every call failed reads as failed, and not as 0', async () => {
+  const { experiment, quiz } = await setUp(({ model }) => (model === 'b' ? { status: 400 } : 'A'));
+  const { table } = await experiment([await quiz('quiz', [1], { files: false })], ['a', 'b'], TEXT_ONLY);
+  expect(table.rows[1]).toEqual({ model: 'b', cells: [null], failed: [0] });
 });
 
 test('a faulty grid is refused before anything is bought or stored', async () => {
@@ -178,6 +194,13 @@ test('removing an experiment keeps its runs, and a purge of its dataset leaves n
   await call('removed.purge', { kind: 'dataset', id: 1, confirmed: true });
   await quiz('quiz', [1], { files: false });
   expect((await experiment(['quiz'], ['c'], TEXT_ONLY)).name).toBe(name);
+});
+
+test('in a workspace of format 6, an experiment takes up a released run and buys nothing for it', async () => {
+  const { call } = coreOn(releasedWorkspace('format-6', scratch(), false));
+  const experiment = grid(['fx'], ['baseline-blind'], { settings: { judge: 'baseline-judge', frames: 2 } });
+  const { cells } = await ended(call, call('experiments.start', experiment));
+  expect(cells).toMatchObject([{ run: { id: 1, status: 'done', spent: { calls: 4 } } }]);
 });
 
 test('a file names its benchmarks, prompts and settings, and a mistake in it has a line', async () => {

@@ -2,14 +2,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { filesUnder } from '../../src/main/store/files';
 import type { Experiment } from '../../src/shared/experiments/api';
 import { axisOf } from '../../src/shared/experiments/axes';
 import { reportSheet } from '../../src/shared/stats/sheet';
 import { cliJson } from '../support/cli';
 import { numberOf } from '../support/datasets';
+import { startHub } from '../support/downloads';
 import { ended, grid, videoQuiz } from '../support/experiments';
 import { jsonLines, write } from '../support/files';
 import type { ModelServer, Seen } from '../support/model-server';
+import { NEXTQA, nextQaOf } from '../support/published';
 import { openWorkspace } from '../support/workspace';
 
 const SIZES = Array.from({ length: 40 }, (_, video) => 1 + (video % 3));
@@ -93,6 +96,13 @@ test('each model is compared with the first, and stops by itself', async () => {
   expect(['b', 'twin', 'a'].map((model) => asked(model).length)).toEqual([better, equal, equal]);
 });
 
+test('repeats and rotations are asked in the same rounds', async () => {
+  const { server, decide } = await setUp(({ model, text }) => (model === 'b' && /B\W+left/.test(text) ? 'B' : 'A'));
+  const { decisions } = await decide(['a', 'b'], { settings: { mode: 'text-only', repeats: 2, circular: true } });
+  expect(decisions).toMatchObject([{ verdict: 'better', difference: 100 }]);
+  expect(server.seen).toHaveLength(8 * decisions[0].items);
+});
+
 test('with one model, its settings are compared', async () => {
   const { decide } = await setUp(({ text }) => (text.includes('Guess.') ? 'B' : 'A'));
   const { decisions } = await decide(['a'], { axes: [axisOf('system', { plain: null, guess: 'Guess.' })] });
@@ -147,6 +157,31 @@ test('it decides on the headline, and not on the share of right answers', async 
   const { decisions } = await decide(['a', 'b'], {}, dataset.name);
   expect(decisions).toMatchObject([{ verdict: 'better' }]);
   expect([decisions[0].low < 60, decisions[0].difference > 40]).toEqual([true, true]);
+});
+
+test('a retry of its failures leaves a partial run partial', async () => {
+  const { server, call, decide } = await setUp((seen) => (server.seen.length === 1 ? { status: 400 } : usual(seen)));
+  const { cells } = await decide(['a', 'b']);
+  const { id, done } = cells.find(({ run }) => run?.retryable)?.run ?? {};
+  await call('runs.retry', { run: id });
+  expect(await call('runs.wait', { run: id })).toMatchObject({ status: 'partial', done, retryable: 0 });
+});
+
+test("a catalogue benchmark's videos are fetched once, after a question, and only those of the rounds that are asked", async () => {
+  const hub = await startHub();
+  const { files, media } = nextQaOf(24, 70_000);
+  hub.serve(NEXTQA.id, files);
+  const { folder, workspace, call } = await openWorkspace(() => 'A', { a: {}, b: {} });
+  const text = 'models: [a, b]\nbenchmarks: [nextqa]\nsettings: {frames: 1}\nuntil_decided: {margin: 50}';
+  const path = write(join(folder, 'e.yaml'), text);
+  await expect(call('experiments.read', { path })).rejects.toMatchObject({ code: 'needs-download' });
+  const experiment = await call('experiments.read', { path, download: true });
+  await expect(call('experiments.start', experiment)).rejects.toThrow('24 files to download');
+  const before = hub.sent();
+  const { decisions } = await ended(call, call('experiments.start', { ...experiment, download: true }));
+  expect(decisions).toMatchObject([{ equal: true, videos: 16, failed: 0 }]);
+  expect(filesUnder(join(workspace, 'downloads/nextqa/NExTVideo'))).toHaveLength(16);
+  expect(hub.sent() - before).toBeLessThan(20 * media['NExTVideo/1000.mp4'].length);
 });
 
 test('the command gives its decisions as JSON, and exits 0', async () => {

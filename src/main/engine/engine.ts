@@ -32,6 +32,7 @@ export interface Work {
   /** The name of its model that must be in this computer's memory, if one must. */
   localModel?: string;
   rounds?: Rounds;
+  staysPartial?: boolean;
 }
 
 interface Driven {
@@ -222,7 +223,7 @@ export class Engine {
       return this.keepsWaiting(run.id, state);
     });
     const ending = isWaiting.ok && isWaiting.value ? 'waiting' : (state.ending?.status ?? status ?? 'done');
-    this.store.runs.end(run.id, ending, state.ending?.error);
+    this.store.runs.end(run.id, ending === 'done' && work.staysPartial ? 'partial' : ending, state.ending?.error);
   }
 
   private async runJobs(

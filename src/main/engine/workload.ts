@@ -36,6 +36,8 @@ export interface Launch {
   /** Nobody asked for this start: a batch that the run waited for has ended. */
   isAutomatic?: boolean;
   rounds?: Rounds;
+  /** Its jobs are only some of those that a partial run has left, so it ends as one. */
+  staysPartial?: boolean;
   /** Builds all that the run has left to do, once no other process can take it. */
   jobs(run: Run): Job[];
 }
@@ -43,7 +45,7 @@ export interface Launch {
 /** Starts or resumes one run, and returns its id while the work goes on. */
 export function launch(
   { store: { db, runs, calls, batches }, engine, batches: watch, models: catalog }: EngineServices,
-  { run: wanted, models, budgetFor, retry, isAutomatic, rounds, jobs }: Launch,
+  { run: wanted, models, budgetFor, retry, isAutomatic, rounds, staysPartial, jobs }: Launch,
   added: Workload['pending'] = [],
 ): number {
   const budget = wanted.settings.allowed?.budget;
@@ -83,7 +85,7 @@ export function launch(
     const local = models.find(
       (model) => model && (model.identity.type === 'transformers' || catalog.isOllama(model.name)),
     );
-    return { jobs: jobs(runs.ofAnyKind(run.id)), concurrency, batched, localModel: local?.name, rounds };
+    return { jobs: jobs(runs.ofAnyKind(run.id)), concurrency, batched, localModel: local?.name, rounds, staysPartial };
   });
   if (!isAutomatic) watch.rejoin(run.id);
   return run.id;

@@ -52,7 +52,10 @@ export function planDownload(
   return downloads.plan(datasetId, () => runs.flatMap(filesFor));
 }
 
-/** The download begins when the engine takes the jobs, and ends with the run. */
+/**
+ * The download begins when the engine takes the jobs, and ends with the run. A run that goes in rounds fetches a round's files
+ * at a time, unless they lie in an archive that must be searched.
+ */
 export function awaitingMedia(
   { store, downloads }: Services,
   run: Run,
@@ -63,17 +66,27 @@ export function awaitingMedia(
   const arrivals = new Map(plan.paths.map((path) => [path, Promise.withResolvers<void>()]));
   const media = store.datasets.media(run.datasetId);
   const itemsByJob = Map.groupBy(items, (item) => jobOf(item, run));
-  let fetching: Promise<unknown> | undefined;
-  const begin = (signal: AbortSignal) =>
-    downloads.fetch(run.datasetId, plan, { signal, onFile: (path) => arrivals.get(path)?.resolve() });
+  let fetching: { wanted: Set<string>; ended: Promise<unknown> } | undefined;
+  const begin = (signal: AbortSignal) => {
+    const wanted = new Set<string>();
+    // By then, every job of the round has said what it wants.
+    const ended = Promise.resolve().then(() => {
+      const paths = plan.paths.filter((path) => plan.isEstimate || wanted.has(path));
+      if (!plan.isEstimate) fetching = undefined;
+      const onFile = (path: string) => arrivals.get(path)?.resolve();
+      return downloads.fetch(run.datasetId, { ...plan, paths, files: paths.length }, { signal, onFile });
+    });
+    return { wanted, ended };
+  };
   return jobs.map((job) => {
     const files = itemsByJob.get(job.id)?.flatMap((item) => filesOf(item, media, needsOf(run.settings))) ?? [];
     const awaited = files.flatMap((path) => arrivals.get(path)?.promise ?? []);
     if (awaited.length === 0) return job;
     const ready = async (halt: AbortSignal) => {
       fetching ??= begin(halt);
+      for (const path of files) fetching.wanted.add(path);
       // A file that the source turns out not to have fails its items, as any missing file does.
-      await Promise.race([Promise.all(awaited), fetching]);
+      await Promise.race([Promise.all(awaited), fetching.ended]);
     };
     return { ...job, ready };
   });

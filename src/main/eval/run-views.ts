@@ -8,6 +8,7 @@ import { askedOf } from '../../shared/items';
 import type { ReaderName } from '../../shared/outcomes';
 import {
   conditionOf,
+  notCalledText,
   type PromptFile,
   type ResultDetail,
   type ResultRow,
@@ -32,9 +33,6 @@ import { settingsText, variantsOf } from './run-labels';
 import { runTotals, totalsBy } from './run-totals';
 import { clustersOf, scoreReport } from './score-report';
 import type { Services } from './services';
-
-const STORED_REPLIES =
-  'every reply was already stored. If the model has changed under the same name, run it with --fresh.';
 
 export function runSummary(
   services: Services,
@@ -185,7 +183,7 @@ function coverageWarnings(
       ? [`The imported results cover only ${items.length} of the ${count(all, 'item')} in their tasks.`]
       : [];
   }
-  return stored > 0 && fresh === 0 ? [`"${run.model}" was not called: ${STORED_REPLIES}`] : [];
+  return stored > 0 && fresh === 0 ? [notCalledText(run.model)] : [];
 }
 
 export async function runReport(services: Services, run: Run, reader = run.reader, after = 0): Promise<ScoreReport> {

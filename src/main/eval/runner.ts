@@ -73,7 +73,8 @@ async function launchOf(
     });
     return plan ? awaitingMedia(services, stored, due, all, plan) : all;
   };
-  return { run, models: [model, judge], retry: scope !== 'unfinished', jobs };
+  const staysPartial = scope === 'failures' && existing?.status === 'partial';
+  return { run, models: [model, judge], retry: scope !== 'unfinished', staysPartial, jobs };
 }
 
 /** A new run, or the one with the same settings, which goes on and tries its failures again. */

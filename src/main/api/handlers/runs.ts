@@ -63,7 +63,8 @@ export const runHandlers: Omit<Handlers<'runs.'>, 'runs.compare' | 'runs.ablatio
     started(open(), async () => {
       const { store, engine } = open();
       // An experiment goes on by its own rules, such as stopping once a comparison is decided.
-      const name = withGroup ? experimentOf(open(), run) : undefined;
+      const isPlain = changes.judge === undefined && changes.batch === undefined;
+      const name = withGroup && isPlain ? experimentOf(open(), run) : undefined;
       if (name !== undefined) {
         await resumeExperiment(open(), {
           name,

@@ -63,6 +63,7 @@ function datasetColumn(
       failed,
       caveat:
         [
+          run.status === 'partial' && 'partial',
           scores.length < size && `${scores.length.toLocaleString('en-US')} of ${count(size, 'item')}`,
           byHand > 0 && `${byHand} set by hand`,
         ]

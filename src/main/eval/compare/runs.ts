@@ -93,7 +93,7 @@ function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], share
       byHand > 0 && `${label} has ${count(byHand, 'score')} set by hand.`,
       pending > 0 &&
         (run?.status === 'partial'
-          ? `${label} is partial: it stopped with ${count(pending, 'item')} left, once its experiment had an answer. The test here does not allow for that, so go by the experiment's decision, or finish the run.`
+          ? `${label} is partial: its experiment ended it with ${count(pending, 'item')} left. The test here does not allow for that, so go by the experiment's decision, or finish the run.`
           : `${label} has no current reply for ${count(pending, 'item')}.`),
       unread + failed > shared.length / 50 &&
         `${label} has ${lacking} of ${shared.length}, which count as not correct.`,

@@ -129,9 +129,11 @@ export function resumeExperiment(
   return start(services, name, cells, answers);
 }
 
-/** The experiment that last started this run, if the run has not been started with others since. */
-export function experimentOf({ store }: Services, ref: number | string): string | undefined {
+/** The experiment to resume in place of this run: the one that started its group, unless the run can rejoin that as it goes. */
+export function experimentOf({ store, engine }: Services, ref: number | string): string | undefined {
   const group = store.runs.groupOf(store.runs.get(ref)).map(({ id }) => id);
   const holdsGroup = ({ cells }: StoredExperiment) => group.every((id) => cells.some(({ runId }) => runId === id));
-  return group.length > 1 ? store.experiments.list().find(holdsGroup)?.name : undefined;
+  const experiment = group.length > 1 ? store.experiments.list().find(holdsGroup) : undefined;
+  const canRejoin = !experiment?.cells[0]?.untilDecided && group.some((id) => engine.isDriven(id));
+  return canRejoin ? undefined : experiment?.name;
 }

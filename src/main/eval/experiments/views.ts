@@ -9,6 +9,7 @@ import { costOfAnswers } from '../compare/cost';
 import { sideOf } from '../compare/runs';
 import { gridOf } from '../paper/table';
 import { variantsOf } from '../run-labels';
+import { runTotals } from '../run-totals';
 import { runSummary } from '../run-views';
 import type { Services } from '../services';
 import { decisionsOf } from './decide';
@@ -79,7 +80,15 @@ export function experimentDetail(services: Services, experiment: StoredExperimen
 
 export function experimentResults(services: Services, experiment: StoredExperiment): ExperimentResults {
   const cells = withRuns(services, experiment);
-  const entries = cells.map((cell) => ({ ...cell, name: rowOf(cell), hasFailed: cell.problem !== null }));
+  const failedThroughout = (run: Run) => {
+    const { failed, total } = runTotals(services, run).overall;
+    return failed > 0 && failed === total;
+  };
+  const entries = cells.map((cell) => ({
+    ...cell,
+    name: rowOf(cell),
+    hasFailed: cell.problem !== null || (cell.run && failedThroughout(cell.run)),
+  }));
   const grid = gridOf(services, entries, { by: [], ties: true, keepsAll: true });
   const scores = cells.flatMap(({ dataset, title, values, run }): CellScore[] => {
     const cell = grid.rows.flatMap((row) => row.cells).find((scored) => scored && scored.run === run?.id);

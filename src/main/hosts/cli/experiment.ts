@@ -7,7 +7,7 @@ import { curveOf, curveTable } from '../../../shared/experiments/curve';
 import { cellName, experimentProgress } from '../../../shared/experiments/text';
 import type { ExperimentDetail } from '../../../shared/experiments/types';
 import { gridTable, TIES_NOTE } from '../../../shared/paper/grid';
-import { estimateText, isActive } from '../../../shared/runs';
+import { estimateText, isActive, notCalledText } from '../../../shared/runs';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { type Cell, cellText } from '../../../shared/tables';
 import { count, round } from '../../../shared/text';
@@ -50,8 +50,9 @@ async function report(session: Session, detail: ExperimentDetail, { out, against
       warnings,
     });
   }
-  // Replies that were stored are what an experiment counts on.
-  session.warn(new Set(runs.flatMap(({ warnings, replies }) => (replies?.new === 0 ? [] : warnings))));
+  // Some of a model's runs may have been finished before, which is what an experiment counts on.
+  const called = runs.flatMap(({ model, replies }) => (replies?.new ? notCalledText(model) : []));
+  session.warn(new Set(runs.flatMap(({ warnings }) => warnings)).difference(new Set(called)));
   const failed = cells.flatMap(({ run, problem, dataset, title, values }) =>
     problem === null ? [] : { dataset, model: title, values, run_id: run?.id ?? null, error: problem },
   );
@@ -137,6 +138,7 @@ async function experimentFrom(session: Session, given: string[], flags: Experime
     datasets.push({ dataset: dataset.name });
   }
   const { activeModel } = flags.model ? { activeModel: null } : await session.call('models.list', {});
+  if (!flags.model && activeModel === null) throw new AppError('input', 'No model was named. Give --model for each.');
   return { datasets, models: activeModel === null ? [] : [{ model: activeModel }] };
 }
 

@@ -125,7 +125,7 @@ function Provenance({ run }: { run: RunDetail }) {
     <div className="run-error stack">
       {isPartial && (
         <Notice tone="warning">
-          This run is partial: its experiment needed only {run.done.toLocaleString('en-US')} of{' '}
+          This run is partial: its experiment ended it after {run.done.toLocaleString('en-US')} of{' '}
           {count(run.total, 'item')}. Finish it for a score to report. No reply is bought again.
         </Notice>
       )}
