@@ -1,8 +1,9 @@
 // How many votes the arena's queue needs against random pairs, and whether the 95% intervals cover the truth. Seeded.
-import { bradleyTerry, POINTS_PER_LOG_ODDS } from '../src/shared/ratings/bradley-terry';
-import { type Cell, type Game, winChance } from '../src/shared/ratings/fit';
+import { bradleyTerry } from '../src/shared/ratings/bradley-terry';
+import { type Cell, emptyCell, type Game } from '../src/shared/ratings/fit';
 import { pairWorth } from '../src/shared/ratings/next-pair';
 import { seededRandom } from '../src/shared/stats/random';
+import { measured, namesOf, play } from '../tests/support/studies';
 
 interface Scenario {
   models: number;
@@ -12,14 +13,12 @@ interface Scenario {
 }
 
 const SCENARIOS: Scenario[] = [
-  { models: 11, spread: 900, budgets: [250, 500, 1000] },
   { models: 20, spread: 300, budgets: [1000, 2000, 4000] },
+  { models: 11, spread: 900, budgets: [250, 500, 1000] },
 ];
 const TRIALS = Number(process.argv[2] ?? 200);
 const FIRST_SEED = Number(process.argv[3] ?? 1000);
-const CHECKS = 80;
-/** The chance of a tie between equal models. It falls with the gap, and leaves the expected score as Bradley-Terry has it. */
-const TIES = 0.2;
+const CHECKS = 20;
 
 type Spacing = 'even' | 'uniform';
 type Policy = 'random' | 'queue';
@@ -34,12 +33,10 @@ function trial({ models, spread, budgets }: Scenario, spacing: Spacing, policy: 
   const points = places.sort((x, y) => x.order - y.order).map(({ at }) => (spread * (at - low)) / (high - low));
   const mean = points.reduce((sum, value) => sum + value) / models;
   const truth = points.map((value) => 1000 + value - mean);
-  const names = truth.map((_, model) => String(model));
-  const cells: Cell[] = truth.flatMap((_, a) =>
-    truth.slice(a + 1).map((_other, step) => ({ a, b: a + 1 + step, games: 0, score: 0, squares: 0, style: [] })),
-  );
+  const names = namesOf(truth);
+  const cells: Cell[] = truth.flatMap((_, a) => truth.slice(a + 1).map((_other, step) => emptyCell(a, a + 1 + step)));
   const games: Game[] = [];
-  const checks: { misordered: number; covered: number }[] = [];
+  const checks: { misordered: number; coverage: number; width: number }[] = [];
   const votes = budgets.at(-1) as number;
   let strengths: Float64Array | undefined;
 
@@ -54,10 +51,7 @@ function trial({ models, spread, budgets }: Scenario, spacing: Spacing, policy: 
         if (worth > most) [cell, most] = [other, worth];
       }
     }
-    const chance = winChance(((truth[cell.a] as number) - (truth[cell.b] as number)) / POINTS_PER_LOG_ODDS);
-    const tie = 4 * TIES * chance * (1 - chance);
-    const roll = random();
-    const score = roll < tie ? 0.5 : Number(roll < chance + tie / 2);
+    const score = play(truth, cell, random);
     games.push({ a: cell.a, b: cell.b, score });
     cell.games += 1;
     cell.score += score;
@@ -71,12 +65,9 @@ function trial({ models, spread, budgets }: Scenario, spacing: Spacing, policy: 
           lead((model) => rated.get(model)?.rating ?? 1000, pair) - lead((model) => truth[model] as number, pair),
         ) / 2,
     );
-    const covered = truth.filter(
-      (value, model) => (rated.get(model)?.low ?? value + 1) <= value && value <= (rated.get(model)?.high ?? 0),
-    );
     checks.push({
       misordered: wrong.reduce((sum, value) => sum + value) / cells.length,
-      covered: covered.length / models,
+      ...measured([[...rated.values()]], (model) => truth[Number(model)] as number),
     });
   }
   return checks;
@@ -84,12 +75,13 @@ function trial({ models, spread, budgets }: Scenario, spacing: Spacing, policy: 
 
 function curve(scenario: Scenario, spacing: Spacing, policy: Policy) {
   const trials = Array.from({ length: TRIALS }, (_, index) => trial(scenario, spacing, policy, FIRST_SEED + index));
-  const mean = (check: number, measure: 'misordered' | 'covered') =>
+  const mean = (check: number, measure: 'misordered' | 'coverage' | 'width') =>
     trials.reduce((sum, checks) => sum + (checks[check]?.[measure] ?? 0), 0) / TRIALS;
   return Array.from({ length: CHECKS }, (_, check) => ({
     votes: ((scenario.budgets.at(-1) as number) * (check + 1)) / CHECKS,
     misordered: mean(check, 'misordered'),
-    covered: mean(check, 'covered'),
+    coverage: mean(check, 'coverage'),
+    width: mean(check, 'width'),
   }));
 }
 
@@ -97,7 +89,7 @@ const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 
 console.log(`${TRIALS} trials a row. Rank accuracy is the share of model pairs in the right order.\n`);
 console.log(
-  '| Models | Spacing | Random votes | Rank accuracy | Queue votes | Fewer | Coverage, random | Coverage, queue |\n|---|---|---:|---:|---:|---:|---:|---:|',
+  '| Models | Spacing | Random votes | Rank accuracy | Queue votes | Fewer | Coverage, random | Coverage, queue | Width, queue over random |\n|---|---|---:|---:|---:|---:|---:|---:|---:|',
 );
 for (const scenario of SCENARIOS) {
   for (const spacing of ['even', 'uniform'] as const) {
@@ -106,7 +98,13 @@ for (const scenario of SCENARIOS) {
       const at = random.findIndex(({ votes }) => votes >= budget);
       const goal = random[at]?.misordered ?? 0;
       // The point from which the queue stays at least as accurate, not its first lucky dip.
-      const needed = queue[queue.findLastIndex(({ misordered }) => misordered > goal) + 1]?.votes;
+      const last = queue.findLastIndex(({ misordered }) => misordered > goal);
+      const [before, after] = [queue[last], queue[last + 1]];
+      const needed =
+        before && after
+          ? before.votes +
+            ((after.votes - before.votes) * (before.misordered - goal)) / (before.misordered - after.misordered)
+          : after?.votes;
       const saving = needed === undefined ? ['more', 'none'] : [Math.ceil(needed), percent(1 - needed / budget)];
       const row = [
         `${scenario.models} over ${scenario.spread}`,
@@ -114,8 +112,9 @@ for (const scenario of SCENARIOS) {
         budget,
         percent(1 - goal),
         ...saving,
-        percent(random[at]?.covered ?? 0),
-        percent(queue[at]?.covered ?? 0),
+        percent(random[at]?.coverage ?? 0),
+        percent(queue[at]?.coverage ?? 0),
+        ((queue[at]?.width ?? 0) / (random[at]?.width ?? 0)).toFixed(2),
       ];
       console.log(`| ${row.join(' | ')} |`);
     }

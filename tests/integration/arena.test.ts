@@ -54,6 +54,8 @@ describe('steps', () => {
       a: expect.any(Number),
       b: expect.any(Number),
       score: expect.any(Number),
+      battle: 0,
+      inconsistent: false,
       style: expect.any(Array),
       kind: 'model',
       judge: 'judge',
@@ -65,15 +67,16 @@ describe('steps', () => {
     });
   });
 
-  test('a judge that always says A is inconsistent: a tie, shown as position bias, and first in the queue', async () => {
+  test('a judge that always says A is inconsistent: a tie, shown as position bias, and no matter to the queue', async () => {
     const { server, step, next, call } = await openArena(many(12));
     server.answer = (seen) => (/thing 7/.test(seen.text) ? '[Overall Judge]\nA' : scripted(seen));
+    const before = await next();
     await step({ step: 'judge', models: ['judge'] });
     expect((await call('arena.reliability', { arena })).models).toMatchObject([
       { first: { correct: 13, total: 24 }, inconsistent: { correct: 1, total: 12 }, longer: { correct: 0, total: 11 } },
     ]);
     expect((await call('arena.verdicts', { arena })).rows.filter((row) => row.score === 0.5)).toHaveLength(1);
-    expect((await next())[0]?.question).toBe('What is thing 7?');
+    expect(await next()).toEqual(before);
   });
 
   test('an unreadable verdict is kept and counted, and that order alone is asked again', async () => {

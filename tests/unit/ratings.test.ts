@@ -108,13 +108,15 @@ test('online Elo moves by K times the surprise', () => {
   ).toEqual(['1000.000', '1002.000', '1003.977']);
 });
 
-test('boards and filters choose their rows, and ties count in the divisor of a win fraction', () => {
+test('boards and filters choose their rows', () => {
   const row = (score: number | null, more: Partial<VerdictRow>): VerdictRow => ({
     a: 0,
     b: 1,
     score,
     kind: 'person',
     judge: 'p',
+    battle: 0,
+    inconsistent: false,
     replaced: false,
     blind: true,
     length: 60,
@@ -129,7 +131,7 @@ test('boards and filters choose their rows, and ties count in the divisor of a w
     row(0, { kind: 'model', replaced: true }),
     row(1, { kind: 'model' }),
     row(null, { kind: 'model' }),
-  ];
+  ].map((one, battle) => ({ ...one, battle }));
   const board = (filter: Partial<BoardFilter>) =>
     leaderboard({ verdicts: { models: NAMES, rows }, filter: { board: 'people', ...filter } });
   const filters: Partial<BoardFilter>[] = [
@@ -144,7 +146,7 @@ test('boards and filters choose their rows, and ties count in the divisor of a w
   ];
   expect(filters.map((filter) => board(filter).battles)).toEqual([3, 2, 4, 1, 2, 2, 2, 0]);
   expect(board({ board: 'model' }).unread).toBe(1);
-  expect(board({}).pairs[0]).toEqual({ row: 'A', column: 'B', battles: 3, wins: 1 });
+  expect(board({}).pairs[0]).toMatchObject({ a: 'A', b: 'B', battles: 3, wins: 1, ties: 1, losses: 1 });
 });
 
 test('alpha and kappa, worked by hand', () => {

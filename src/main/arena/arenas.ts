@@ -9,15 +9,18 @@ import { subtitlesOf } from '../media/library';
 import type { Arena } from '../store/arenas';
 import { type BattleHead, isAnswered } from '../store/battles';
 import type { Store } from '../store/store';
+import { turnedSubjects } from './files/identity';
 
 export type JudgedHead = BattleHead & JudgedBattle & { votes: BareVote[] };
 
 export function judgedHeads(store: Store, arenaId: number): JudgedHead[] {
   const votes = store.votes.byBattle(arenaId);
   const media = store.datasets.media(arenaId);
-  return store.battles.heads(arenaId).map((head) => {
+  const heads = store.battles.heads(arenaId);
+  const turned = turnedSubjects(heads);
+  return heads.map((head) => {
     const { length, topic } = media.get(head.videoId)?.info ?? {};
-    return { ...head, length, topic, votes: votes.get(head.id) ?? [] };
+    return { ...head, subject: head.subject ?? turned(head.uid), length, topic, votes: votes.get(head.id) ?? [] };
   });
 }
 

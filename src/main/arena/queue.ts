@@ -1,11 +1,11 @@
-// The order in which battles are offered to a person.
+// The order in which battles are offered to a person. It never looks at a model judge's verdict, and within a pair it is
+// a random draw: the assisted board depends on both.
 import { hasVoteBy, scoreOf, verdictsOf } from '../../shared/arena/verdicts';
 import { type Game, toCells } from '../../shared/ratings/fit';
 import { pairWorth } from '../../shared/ratings/next-pair';
+import { hashOf } from '../formats/hash';
 import type { JudgedHead } from './arenas';
 
-/** A battle on which a model judge contradicted itself is worth this many others of its pair. */
-const INCONSISTENT = 4;
 /** A second person's vote on a battle tells less than a first vote on another. */
 const ALREADY_VOTED = 0.25;
 /** Agreement among people needs shared battles: one in so many of a person's is one that another has judged, up to `SHARED_WANTED`. */
@@ -45,13 +45,9 @@ export function nextBattles({ all, open, ahead, judge, count, delay }: Request):
   const taken = [...all.filter((head) => hasVoteBy(head.votes, judge)), ...ahead];
   const candidates = new Set(
     open.map((head) => {
-      const unsettled = voted(head).length === 0;
-      const weight = unsettled
-        ? verdicts.get(head)?.some((verdict) => verdict.inconsistent)
-          ? INCONSISTENT
-          : 1
-        : ALREADY_VOTED;
-      return { head, weight, shared: !unsettled, delay: delay(head), ...game(head, 0.5) };
+      const shared = voted(head).length > 0;
+      const weight = shared ? ALREADY_VOTED : 1;
+      return { head, weight, shared, lot: hashOf(head.uid), delay: delay(head), ...game(head, 0.5) };
     }),
   );
 
@@ -70,12 +66,12 @@ export function nextBattles({ all, open, ahead, judge, count, delay }: Request):
       wanted: Number(wantsShared && candidate.shared),
       value: candidate.weight * worth(candidate.a, candidate.b),
     }));
-    // Equal battles go by their uid, which is a hash: in no order of video, and the same after a restart.
+    // Equal battles go by a hash of their uid: in no order of video, and the same after a restart.
     const { candidate } = scored.reduce((best, other) =>
       (best.candidate.delay - other.candidate.delay ||
         other.wanted - best.wanted ||
         other.value - best.value ||
-        best.candidate.head.uid.localeCompare(other.candidate.head.uid)) > 0
+        Number(best.candidate.lot > other.candidate.lot)) > 0
         ? other
         : best,
     );

@@ -87,7 +87,7 @@ function takeStoredNames(table: VoteTable, stored: StoredRow[]): void {
   const first = stored[0] && table.unnamed && ratersOf(stored).size === 1 ? voteOf(stored[0]) : undefined;
   for (const row of table.rows) {
     const [vote, before] = [voteOf(row), pairs.get(row)];
-    if (first?.kind === 'model') vote.kind = 'model';
+    if (first?.kind === 'model' && !table.saysKind) vote.kind = 'model';
     if (before) {
       row.uid = before.uid;
       row.votes = [{ ...vote, uid: voteOf(before).uid, judge: voteOf(before).judge }];

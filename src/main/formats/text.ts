@@ -24,7 +24,8 @@ export function decodeText(bytes: Uint8Array, file: string, named = 'utf-8', fla
       stream: /\.(?:jsonl|ndjson)$/i.test(file),
     });
     // Files that were joined end to end have a mark at each joint.
-    if (!text.includes('\0')) return text.replace(/^\uFEFF+/gm, '').replace(/\r\n?/g, '\n');
+    const unmarked = text.includes('\uFEFF') ? text.replace(/^\uFEFF+/gm, '') : text;
+    if (!text.includes('\0')) return unmarked.replace(/\r\n?/g, '\n');
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
   }

@@ -24,6 +24,8 @@ export interface BattleHead {
   /** The sides whose answers ended at the token limit. */
   cutOff: Side[];
   evolutionStatus: EvolutionStatus | null;
+  /** What was asked: the question or, for a row of a vote table, its id. Null where a row says neither. */
+  subject: string | null;
 }
 
 export interface Battle extends BattleHead, ArenaQuestion {
@@ -38,9 +40,12 @@ export type NewBattle = Pick<Battle, 'uid' | 'parent' | 'questionId' | 'models' 
 export const isAnswered = ({ styles }: BattleHead): boolean => styles.a !== null && styles.b !== null;
 
 const QUESTIONS = 'SELECT id, video_id AS videoId, qid, round, author, persona, question FROM questions';
+const SUBJECT = `CASE WHEN question != '' THEN question_id || '' ELSE coalesce(
+  (SELECT question_id || ' ' || value FROM json_each(extra) WHERE lower(key) IN ('id', 'question_id') AND value != ''),
+  CASE WHEN video_id || qid != '' THEN question_id || '' END) END`;
 const HEAD = `'id', b.id, 'uid', uid, 'parent', parent, 'questionId', question_id, 'videoId', video_id, 'round', round,
   'models', json_object('a', model_a, 'b', model_b), 'styles', json_object('a', json(style_a), 'b', json(style_b)),
-  'cutOff', json(cut_off), 'evolutionStatus', evolution_status`;
+  'cutOff', json(cut_off), 'evolutionStatus', evolution_status, 'subject', ${SUBJECT}`;
 const TEXT = `'qid', qid, 'persona', persona, 'question', question, 'answers', json_object('a', answer_a, 'b', answer_b),
   'evolution', json(evolution), 'extra', json(extra)`;
 

@@ -5,8 +5,8 @@ import type { Page } from '../datasets';
 import type { Problem } from '../errors';
 import type { Finding } from '../items';
 import { command, long, query } from '../method';
-import { BOARDS, type BoardName, type Verdicts } from '../ratings/board';
-import type { Rating } from '../ratings/bradley-terry';
+import { BOARDS, type BoardName, type Standings, type Verdicts } from '../ratings/board';
+import { RATING_VIEWS } from '../ratings/tables';
 import { force } from '../requests';
 import type { WorkPlan } from '../work';
 import type { ArenaClip } from './clips';
@@ -67,6 +67,20 @@ const stepSchema = arena.extend({
   batch: z.boolean().optional(),
 });
 export type StepRequest = z.infer<typeof stepSchema>;
+
+const rated = z.object({
+  paths: z.array(text).min(1, 'Name a battle file, a vote file or an arena.'),
+  /** Those of `paths` whose votes are a model judge's. */
+  modelVotes: z.array(text).optional(),
+  board: z.enum(BOARDS).optional(),
+  judge: text.optional(),
+  length: z.number().optional(),
+  topic: text.optional(),
+  round: id.optional(),
+  controlStyle: z.boolean().optional(),
+  blindOnly: z.boolean().optional(),
+});
+const ratedPaths = ({ paths }: { paths: string[] }) => paths;
 
 export const arenaMethods = {
   'arena.list': query(['datasets', 'runs', 'arena'], z.object({})),
@@ -168,18 +182,9 @@ export const arenaMethods = {
     dataPaths: ({ path }) => [path],
   }),
   'arena.gatherFile': command([], z.object({ path: text, out: text, force }), { dataPaths: ({ path }) => [path] }),
-  'arena.rate': query(
-    ['datasets', 'runs', 'arena'],
-    z.object({
-      paths: z.array(text).min(1, 'Name a battle file, a vote file or an arena.'),
-      board: z.enum(BOARDS).optional(),
-      length: z.number().optional(),
-      topic: text.optional(),
-      round: id.optional(),
-      controlStyle: z.boolean().optional(),
-      blindOnly: z.boolean().optional(),
-    }),
-    { dataPaths: ({ paths }) => paths },
+  'arena.rate': long(query(['datasets', 'runs', 'arena'], rated, { dataPaths: ratedPaths })),
+  'arena.rateToFile': long(
+    command([], rated.extend({ out: text, view: z.enum(RATING_VIEWS).optional(), force }), { dataPaths: ratedPaths }),
   ),
 };
 
@@ -289,11 +294,8 @@ export interface BattleDetail extends ArenaQuestion {
   }[];
 }
 
-export interface RatingsReport {
+export interface RatingsReport extends Standings {
   board: BoardName;
-  battles: number;
-  unread: number;
-  models: Rating[];
   reliability: Reliability;
   warnings: string[];
 }
@@ -332,4 +334,5 @@ export interface ArenaOutputs {
   'arena.sampleFile': { file: string; battles: number; warnings: string[] };
   'arena.gatherFile': { file: string; battles: number; warnings: string[] };
   'arena.rate': RatingsReport;
+  'arena.rateToFile': RatingsReport & { file: string };
 }

@@ -22,12 +22,20 @@ export const isBy = (vote: BareVote, person: string): boolean => vote.kind === '
 export const hasVoteBy = (votes: readonly BareVote[], person: string): boolean =>
   votes.some((vote) => isBy(vote, person) && !vote.undone);
 
+/** Most battles have a few votes, each by another judge. A table may have a million, so they take a shorter way. */
+function isFewDistinctJudges(votes: readonly BareVote[]): boolean {
+  if (votes.length > 16) return false;
+  for (let later = 1; later < votes.length; later++)
+    for (let earlier = 0; earlier < later; earlier++) if (votes[earlier]?.judge === votes[later]?.judge) return false;
+  return true;
+}
+
 /** The latest vote of each person, and of each model judge in each order. */
 export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
   const inOrder = votes.filter((vote) => !vote.undone);
   if (inOrder.length < 2) return inOrder;
-  inOrder.sort((x, y) => x.time - y.time);
-
+  if (inOrder.some(({ time }) => time > 0)) inOrder.sort((x, y) => x.time - y.time);
+  if (isFewDistinctJudges(inOrder)) return inOrder;
   return [
     ...new Map(
       inOrder.map((vote) => [`${vote.kind} ${vote.kind === 'model' && vote.swapped} ${vote.judge}`, vote]),
@@ -36,22 +44,22 @@ export function standingVotes<V extends BareVote>(votes: readonly V[]): V[] {
 }
 
 /** A model judge's two orders are one verdict: a tie if they disagree, and unread if either is. */
-function toVerdict(votes: BareVote[]): Verdict {
-  const [first, second = first] = votes as [BareVote, BareVote?];
+function toVerdict(first: BareVote, second = first): Verdict {
   const { judge, kind, blind } = first;
   const time = Math.max(first.time, second.time);
   if (first.winner === null || second.winner === null)
     return { judge, kind, blind, time, winner: null, bothOrders: false, inconsistent: false };
   const winner = first.winner === second.winner ? first.winner : 'tie';
   const inconsistent = scoreOf(first.winner) !== scoreOf(second.winner);
-  return { judge, kind, blind, time, winner, bothOrders: votes.length > 1, inconsistent };
+  return { judge, kind, blind, time, winner, bothOrders: second !== first, inconsistent };
 }
 
 export function verdictsOf(votes: readonly BareVote[]): Verdict[] {
+  if (votes.length === 1 && votes[0]?.undone === false) return [toVerdict(votes[0])];
   const standing = standingVotes(votes);
-  // A table of votes has one to a battle, and may have a million battles.
-  if (standing.length === 1) return [toVerdict(standing)];
-  return [...Map.groupBy(standing, (vote) => `${vote.kind} ${vote.judge}`).values()].map(toVerdict);
+  if (isFewDistinctJudges(standing)) return standing.map((vote) => toVerdict(vote));
+  const byJudge = Map.groupBy(standing, (vote) => `${vote.kind} ${vote.judge}`);
+  return [...byJudge.values()].map(([first, second]) => toVerdict(first as BareVote, second));
 }
 
 /** An answer's characters, headings, list items and bold spans. */
@@ -73,6 +81,8 @@ export interface JudgedBattle {
   topic?: string | null;
   round: number;
   votes: readonly BareVote[];
+  /** What was asked. Battles with one subject and the same answers by the same models, in either order, count as one. */
+  subject?: string | null;
 }
 
 /** Each measure's difference over its sum, from -1 to 1. */
@@ -82,30 +92,76 @@ function styleGap({ a, b }: JudgedBattle['styles']): number[] | undefined {
     : undefined;
 }
 
-export function toVerdicts(battles: readonly JudgedBattle[]): Verdicts {
-  const models = [
-    ...new Set(battles.flatMap((battle) => (battle.votes.length ? [battle.models.a, battle.models.b] : []))),
-  ].sort();
+/** Numbers the battles as they come, giving the same number to those that count as one. */
+function battleNumbers(): (battle: JudgedBattle) => number {
+  const bySubject = new Map<string, number>();
+  let count = 0;
+  return ({ subject, models, styles }) => {
+    if (!subject) return count++;
+    const sides = [`${models.a}\n${styles.a}`, `${models.b}\n${styles.b}`].sort();
+    const key = `${subject}\n${sides[0]}\n${sides[1]}`;
+    if (!bySubject.has(key)) bySubject.set(key, count++);
+    return bySubject.get(key) as number;
+  };
+}
+
+/** Puts rows in the order of their `times`, and numbers their battles anew, so that a number says nothing of its battle. */
+function inTimeOrder(rows: VerdictRow[], times: number[]): VerdictRow[] {
+  const order = [...rows.keys()].sort((x, y) => (times[x] ?? 0) - (times[y] ?? 0));
+  const numbers = new Map<number, number>();
+  return order.map((index) => {
+    const row = rows[index] as VerdictRow;
+    if (!numbers.has(row.battle)) numbers.set(row.battle, numbers.size);
+    row.battle = numbers.get(row.battle) as number;
+    return row;
+  });
+}
+
+/** `battles` is gone through twice. */
+export function toVerdicts(battles: Iterable<JudgedBattle>): Verdicts {
+  const names = new Set<string>();
+  let count = 0;
+  for (const { votes, models } of battles) {
+    if (votes.length) names.add(models.a).add(models.b);
+    count++;
+  }
+  const models = [...names].sort();
   const indexOf = new Map(models.map((model, index) => [model, index]));
-  const timed = battles.flatMap((battle) => {
-    const verdicts = verdictsOf(battle.votes);
-    const people = verdicts.some((verdict) => verdict.kind === 'person' && verdict.winner !== null);
-    return verdicts.map(({ winner, kind, judge, blind, time }) => {
-      const row: VerdictRow = {
-        a: indexOf.get(battle.models.a) as number,
-        b: indexOf.get(battle.models.b) as number,
-        score: winner && scoreOf(winner),
-        style: styleGap(battle.styles),
+  const numberOf = battleNumbers();
+  const rows: VerdictRow[] = [];
+  const byModels: VerdictRow[] = [];
+  const times: number[] = [];
+  const voted = new Uint8Array(count);
+  for (const judged of battles) {
+    const verdicts = verdictsOf(judged.votes);
+    if (verdicts.length === 0) continue;
+    const battle = numberOf(judged);
+    const a = indexOf.get(judged.models.a) as number;
+    const b = indexOf.get(judged.models.b) as number;
+    const style = styleGap(judged.styles);
+    const { length = null, topic = null, round } = judged;
+    for (const { winner, kind, judge, blind, time, inconsistent } of verdicts) {
+      const score = winner && scoreOf(winner);
+      if (kind === 'person' && winner) voted[battle] = 1;
+      rows.push({
+        a,
+        b,
+        score,
+        battle,
+        style,
         kind,
         judge,
         blind,
-        replaced: people && kind === 'model',
-        length: battle.length ?? null,
-        topic: battle.topic ?? null,
-        round: battle.round,
-      };
-      return { row, time };
-    });
-  });
-  return { models, rows: timed.sort((x, y) => x.time - y.time).map(({ row }) => row) };
+        inconsistent,
+        replaced: false,
+        length,
+        topic,
+        round,
+      });
+      if (time) times[rows.length - 1] = time;
+      if (kind === 'model') byModels.push(rows.at(-1) as VerdictRow);
+    }
+  }
+  for (const row of byModels) row.replaced = voted[row.battle] === 1;
+  return { models, rows: times.length ? inTimeOrder(rows, times) : rows };
 }

@@ -2,10 +2,16 @@
 export function krippendorffAlpha(units: readonly (readonly string[])[]): number | null {
   const totals = new Map<string, number>();
   let disagreement = 0;
-  for (const unit of units.filter((values) => values.length > 1)) {
-    const counts = [...Map.groupBy(unit, (value) => value)].map(([value, same]) => [value, same.length] as const);
-    for (const [value, count] of counts) totals.set(value, (totals.get(value) ?? 0) + count);
-    disagreement += (unit.length ** 2 - counts.reduce((sum, [, count]) => sum + count ** 2, 0)) / (unit.length - 1);
+  for (const unit of units) {
+    if (unit.length < 2) continue;
+    const counts = new Map<string, number>();
+    for (const value of unit) counts.set(value, (counts.get(value) ?? 0) + 1);
+    let unlike = unit.length * unit.length;
+    for (const [value, count] of counts) {
+      totals.set(value, (totals.get(value) ?? 0) + count);
+      unlike -= count * count;
+    }
+    disagreement += unlike / (unit.length - 1);
   }
   const all = [...totals.values()].reduce((sum, count) => sum + count, 0);
   const byChance = all ** 2 - [...totals.values()].reduce((sum, count) => sum + count ** 2, 0);

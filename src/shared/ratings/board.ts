@@ -1,16 +1,22 @@
 // A leaderboard from verdict rows. The rows hold no battle ids and no text, so they cannot unblind the queue.
 import type { JudgeKind } from '../arena/types';
+import { type Assistance, assistedRatings } from './assisted';
 import { bradleyTerry, type Rating } from './bradley-terry';
 import type { Game } from './fit';
+import { type PairResult, pairResults } from './pairs';
 
 export interface VerdictRow extends Omit<Game, 'score'> {
   /** Null for a verdict that could not be read. */
   score: number | null;
+  /** Verdicts on one battle share it. Battles are numbered by their first verdict. */
+  battle: number;
   kind: JudgeKind;
   judge: string;
   /** A model's verdict on a battle that people have voted on. */
   replaced: boolean;
   blind: boolean;
+  /** A model judge ruled differently in the two orders. */
+  inconsistent: boolean;
   /** The video's length group, in seconds. */
   length: number | null;
   topic: string | null;
@@ -23,12 +29,13 @@ export interface Verdicts {
   rows: VerdictRow[];
 }
 
-export const BOARDS = ['people', 'model', 'combined'] as const;
+export const BOARDS = ['people', 'model', 'combined', 'assisted'] as const;
 export type BoardName = (typeof BOARDS)[number];
 export const DEFAULT_K = 4;
 
 export interface BoardFilter {
   board: BoardName;
+  /** On the assisted board, a model judge. */
   judge?: string;
   length?: number;
   topic?: string;
@@ -38,27 +45,44 @@ export interface BoardFilter {
   k?: number;
 }
 
-export interface Board {
+export interface Standings {
+  /** The verdicts that are rated. On the assisted board these are people's, as are `pairs`. */
   battles: number;
   unread: number;
   models: Rating[];
-  /** Wins of `row` over all of its battles with `column`, ties included in the divisor. */
-  pairs: { row: string; column: string; battles: number; wins: number }[];
+  pairs: PairResult[];
+  assistance?: Assistance;
+}
+
+export interface Board extends Standings {
   elo: { model: string; battle: number; rating: number }[];
 }
 
 const ELO_POINTS = 150;
-const FILTERED = ['judge', 'length', 'topic', 'round'] as const;
 
 /** People's board where anyone has voted, else the model judges'. */
 export function defaultBoard({ rows }: Verdicts): BoardName {
   return rows.length === 0 || rows.some((row) => row.kind === 'person') ? 'people' : 'model';
 }
 
-function passes(row: VerdictRow, filter: BoardFilter): boolean {
-  const onBoard = filter.board === 'combined' ? !row.replaced : (row.kind === 'person') === (filter.board === 'people');
-  const matches = FILTERED.every((field) => filter[field] === undefined || filter[field] === row[field]);
-  return onBoard && matches && (row.blind || !filter.blindOnly) && row.a !== row.b;
+function passes(row: VerdictRow, { board, judge, length, topic, round, blindOnly }: BoardFilter): boolean {
+  return (
+    (board === 'combined' ? !row.replaced : (row.kind === 'person') === (board === 'people')) &&
+    (judge === undefined || judge === row.judge) &&
+    (length === undefined || length === row.length) &&
+    (topic === undefined || topic === row.topic) &&
+    (round === undefined || round === row.round) &&
+    (row.blind || !blindOnly) &&
+    row.a !== row.b
+  );
+}
+
+const isRead = (row: VerdictRow): row is VerdictRow & Game => row.score !== null;
+
+/** The rows that a board rates, read or not. */
+function rowsOn({ rows }: Verdicts, filter: BoardFilter): VerdictRow[] {
+  const own: BoardFilter = filter.board === 'assisted' ? { ...filter, board: 'people', judge: undefined } : filter;
+  return rows.filter((row) => passes(row, own));
 }
 
 export function onlineElo(names: readonly string[], games: readonly Game[], k: number): Board['elo'] {
@@ -79,36 +103,25 @@ export function onlineElo(names: readonly string[], games: readonly Game[], k: n
   return points;
 }
 
-function headToHead(names: readonly string[], games: readonly Game[]): Board['pairs'] {
-  const pairs = new Map<number, Board['pairs'][number]>();
-  const add = (row: number, column: number, won: boolean) => {
-    const key = row * names.length + column;
-    const pair = pairs.get(key) ?? { row: names[row] as string, column: names[column] as string, battles: 0, wins: 0 };
-    pair.battles += 1;
-    pair.wins += Number(won);
-    pairs.set(key, pair);
-  };
-  for (const { a, b, score } of games) {
-    add(a, b, score === 1);
-    add(b, a, score === 0);
-  }
-  return [...pairs.values()];
-}
-
-export function leaderboard({
-  verdicts: { models, rows },
-  filter,
-}: {
-  verdicts: Verdicts;
-  filter: BoardFilter;
-}): Board {
-  const kept = rows.filter((row) => passes(row, filter));
-  const games = kept.filter((row): row is VerdictRow & Game => row.score !== null);
+export function standings(verdicts: Verdicts, filter: BoardFilter): Standings {
+  const { models: names } = verdicts;
+  const kept = rowsOn(verdicts, filter);
+  const games = kept.every(isRead) ? kept : kept.filter(isRead);
+  const rulings = () => rowsOn(verdicts, { ...filter, board: 'model' }).filter(isRead);
+  const rated =
+    filter.board === 'assisted'
+      ? assistedRatings(names, games, rulings(), filter.controlStyle)
+      : { models: bradleyTerry(names, games, filter.controlStyle) };
+  const order = rated.models.map(({ model }) => model);
   return {
     battles: games.length,
     unread: kept.length - games.length,
-    models: bradleyTerry(models, games, filter.controlStyle),
-    pairs: headToHead(models, games),
-    elo: onlineElo(models, games, filter.k ?? DEFAULT_K),
+    ...rated,
+    pairs: pairResults(names, games, order),
   };
+}
+
+export function leaderboard({ verdicts, filter }: { verdicts: Verdicts; filter: BoardFilter }): Board {
+  const elo = onlineElo(verdicts.models, rowsOn(verdicts, filter).filter(isRead), filter.k ?? DEFAULT_K);
+  return { ...standings(verdicts, filter), elo };
 }

@@ -1,5 +1,5 @@
-import { Z } from '../stats/interval';
-import { type Cell, fit, type Game, leadIn, toCells, winChance } from './fit';
+import { clusteredCovariance, margins } from './errors';
+import { type Cell, type Fit, fit, type Game, toCells } from './fit';
 import { meetings, type RatingFlag } from './graph';
 import { Matrix } from './matrix';
 
@@ -21,8 +21,6 @@ const MEAN = 1000;
 const VIRTUAL_TIE = 0.5;
 /** On standardised features. It only keeps a weight finite where style alone decides every game. */
 const STYLE_RIDGE = 0.1;
-/** The scatter of the scores starts as that of this many games with no ties, so that a few ties cannot shrink an interval to nothing. */
-const SCATTER_PRIOR = 8;
 
 function virtualTies(cells: Cell[], tier: number[]): Cell[] {
   const crossing = cells.filter(({ a, b }) => tier[a] !== tier[b]);
@@ -38,62 +36,66 @@ function virtualTies(cells: Cell[], tier: number[]): Cell[] {
 
 /** A style feature's variance. Its mean is 0, as a game is the same with its sides swapped. 1 for a feature that never differs. */
 function meanSquare(cells: Cell[], feature: number): number {
-  const sum = cells.reduce((total, { games, style }) => total + games * (style[feature] ?? 0) ** 2, 0);
+  const sum = cells.reduce((total, { games, style }) => total + games * (style?.[feature] ?? 0) ** 2, 0);
   return sum ? sum / cells.reduce((total, { games }) => total + games, 0) : 1;
 }
 
-/** How much the scores vary, against what wins and losses alone would. Ties bring it under 1, and the intervals in with it. */
-function scatter(cells: Cell[], weights: Float64Array, models: number): number {
-  let [seen, expected, games] = [0, 0, 0];
-  for (const cell of cells) {
-    const chance = winChance(leadIn(cell, weights, models));
-    seen += cell.squares - 2 * chance * cell.score + cell.games * chance ** 2;
-    expected += cell.games * chance * (1 - chance);
-    games += cell.games;
-  }
-  const prior = (SCATTER_PRIOR + models) / 4;
-  return games ? (seen + prior) / (expected + prior) : 1;
+/** Models are numbered by their place in `playing`. */
+export interface Strengths {
+  /** The models that have a game, by their numbers in the games. */
+  playing: number[];
+  /** In log-odds, with a mean of 0 on each island. */
+  strengths: Float64Array;
+  covariance: Matrix;
+  fitted: Fit;
+  /** For each model, those that it is linked to, and itself. */
+  neighbours: number[][];
+  flags: RatingFlag[][];
+  games: number[];
 }
 
-/**
- * Ratings by maximum likelihood (base 10, scale 400, mean 1000, a tie half a win), best first, with 95% intervals from
- * the likelihood's curvature. They depend on neither the names nor the order of the games. With `controlStyle`, they are
- * the ratings that answers of equal length and formatting would get.
- */
-export function bradleyTerry(names: readonly string[], allGames: readonly Game[], controlStyle = false): Rating[] {
+/** By maximum likelihood, a tie being half a win. With `controlStyle`, as if all answers had equal length and formatting. */
+export function fitStrengths(allGames: readonly Game[], allModels: number, controlStyle = false): Strengths {
   // Everything from here on works on counts, whose number does not grow with the games.
-  const counted = toCells(allGames, names.length, controlStyle).filter(({ a, b }) => a !== b);
+  const counted = toCells(allGames, allModels, controlStyle).filter(({ a, b }) => a !== b);
   const playing = [...new Set(counted.flatMap(({ a, b }) => [a, b]))];
   const indexOf = new Map(playing.map((model, index) => [model, index]));
   const models = playing.length;
+  const games = playing.map(() => 0);
   const cells = counted.map((cell) => ({
     ...cell,
     a: indexOf.get(cell.a) as number,
     b: indexOf.get(cell.b) as number,
   }));
+  for (const cell of cells) for (const model of [cell.a, cell.b]) games[model] = (games[model] as number) + cell.games;
   const { island, tier, flags } = meetings(cells, models);
   const neighbours = island.map((component) => [...island.keys()].filter((other) => island[other] === component));
 
   // The likelihood cannot tell where an island's mean lies. This term holds it at 0 and moves nothing else.
-  const penalty = new Matrix(models + cells.reduce((most, cell) => Math.max(most, cell.style.length), 0));
+  const penalty = new Matrix(models + cells.reduce((most, cell) => Math.max(most, cell.style?.length ?? 0), 0));
   for (const [model, others] of neighbours.entries())
     for (const other of others) penalty.add(model, other, 1 / others.length);
   for (let k = models; k < penalty.size; k++) penalty.add(k, k, STYLE_RIDGE * meanSquare(cells, k - models));
-  const { weights, covariance } = fit([...cells, ...virtualTies(cells, tier)], models, penalty);
-  const spread = scatter(cells, weights, models);
+  const fitted = fit([...cells, ...virtualTies(cells, tier)], models, penalty);
+  const covariance = clusteredCovariance(cells, fitted, neighbours);
+  return { playing, strengths: fitted.weights.slice(0, models), covariance, fitted, neighbours, flags, games };
+}
 
-  const bounds = neighbours.map((others, model) => {
-    const rating = MEAN + POINTS_PER_LOG_ODDS * (weights[model] as number);
-    const half =
-      Z * POINTS_PER_LOG_ODDS * Math.sqrt(spread * Math.max(0, covariance.at(model, model) - 1 / others.length));
-    return { rating, low: rating - half, high: rating + half };
+/** Base 10, scale 400 and mean 1000, best first, with 95% intervals. */
+export function toRatings(
+  names: readonly string[],
+  { playing, strengths, covariance, neighbours, flags, games }: Strengths,
+): Rating[] {
+  const bounds = margins(strengths, covariance).map(({ below, above }, model) => {
+    const rating = MEAN + POINTS_PER_LOG_ODDS * (strengths[model] as number);
+    return { rating, low: rating - POINTS_PER_LOG_ODDS * below, high: rating + POINTS_PER_LOG_ODDS * above };
   });
   const ratings = bounds.map((bound, model): Rating => {
     const others = (neighbours[model] ?? []).flatMap((other) => bounds[other] ?? []);
     return {
       model: names[playing[model] as number] as string,
       ...bound,
-      battles: cells.reduce((sum, { a, b, games }) => sum + (a === model || b === model ? games : 0), 0),
+      battles: games[model] as number,
       flags: flags[model] ?? [],
       ranks: [
         1 + others.filter((other) => other.low > bound.high).length,
@@ -105,3 +107,7 @@ export function bradleyTerry(names: readonly string[], allGames: readonly Game[]
     Math.abs(x.rating - y.rating) > 1e-6 ? y.rating - x.rating : x.model.localeCompare(y.model),
   );
 }
+
+/** The ratings depend on neither the names nor the order of the games. */
+export const bradleyTerry = (names: readonly string[], games: readonly Game[], controlStyle = false): Rating[] =>
+  toRatings(names, fitStrengths(games, names.length, controlStyle));

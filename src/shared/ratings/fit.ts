@@ -1,22 +1,31 @@
 // The Bradley-Terry likelihood, maximised by Newton's method. Strengths are in log-odds.
 import { Matrix } from './matrix';
 
-/** `score` is a's share: 1, 0.5 or 0. `style` holds what sets a's answer apart from b's. */
-export interface Game {
+/** Two models, and in `style` what sets a's answer apart from b's. */
+export interface Match {
   a: number;
   b: number;
-  score: number;
   style?: readonly number[];
 }
 
+/** `score` is a's share: 1, 0.5 or 0. */
+export interface Game extends Match {
+  score: number;
+  /** A small whole number that verdicts on one battle share. Without it, a game is a battle of its own. */
+  battle?: number;
+}
+
 /** Equal games counted together. `squares` is the sum of their squared scores. */
-export interface Cell {
-  a: number;
-  b: number;
+export interface Cell extends Match {
   games: number;
   score: number;
   squares: number;
-  style: readonly number[];
+  /** Over every two games of one battle: how many there are, the sum of both scores, and the sum of their product. */
+  couples: number;
+  coupleScore: number;
+  coupleProduct: number;
+  /** The games that are not the first of their battle. */
+  repeats: number;
 }
 
 export interface Fit {
@@ -33,8 +42,24 @@ const LONGEST_STEP = 2;
 
 export const winChance = (lead: number): number => 1 / (1 + Math.exp(-lead));
 
-export function toCells(games: Iterable<Game>, models: number, withStyle = false): Cell[] {
+export function emptyCell(a: number, b: number, style = NO_STYLE): Cell {
+  return { a, b, style, games: 0, score: 0, squares: 0, couples: 0, coupleScore: 0, coupleProduct: 0, repeats: 0 };
+}
+
+/** How many battle numbers the games may use. */
+export const battleCount = (games: readonly Pick<Game, 'battle'>[]): number =>
+  games.reduce((most, { battle = -1 }) => Math.max(most, battle + 1), 0);
+
+/** The same game with the lower-numbered model as a. */
+export function inOrder<G extends Game>(game: G): G {
+  const { a, b, score, style } = game;
+  return a > b ? { ...game, a: b, b: a, score: 1 - score, style: style?.map((value) => -value) } : game;
+}
+
+export function toCells(games: readonly Game[], models: number, withStyle = false): Cell[] {
   const cells = new Map<number | string, Cell>();
+  const battles = battleCount(games);
+  const [sizes, sums] = [new Float64Array(battles), new Float64Array(battles)];
   for (const game of games) {
     const flip = game.a > game.b;
     const a = flip ? game.b : game.a;
@@ -44,57 +69,69 @@ export function toCells(games: Iterable<Game>, models: number, withStyle = false
     const key = withStyle ? `${a} ${b} ${style}` : a * models + b;
     let cell = cells.get(key);
     if (!cell) {
-      cell = { a, b, games: 0, score: 0, squares: 0, style };
+      cell = emptyCell(a, b, style);
       cells.set(key, cell);
     }
     cell.games += 1;
     cell.score += score;
-    cell.squares += score ** 2;
+    cell.squares += score * score;
+    if (game.battle === undefined) continue;
+    const earlier = sizes[game.battle] as number;
+    const sum = sums[game.battle] as number;
+    cell.couples += earlier;
+    cell.coupleScore += sum + earlier * score;
+    cell.coupleProduct += sum * score;
+    if (earlier > 0) cell.repeats += 1;
+    sizes[game.battle] = earlier + 1;
+    sums[game.battle] = sum + score;
   }
   return [...cells.values()];
 }
 
-export function leadIn(cell: Cell, weights: Float64Array, models: number): number {
-  return cell.style.reduce(
-    (lead, value, k) => lead + value * (weights[models + k] as number),
-    (weights[cell.a] as number) - (weights[cell.b] as number),
-  );
+/** The chance that a wins. */
+export function chanceIn({ a, b, style = NO_STYLE }: Match, weights: Float64Array, models: number): number {
+  let lead = (weights[a] as number) - (weights[b] as number);
+  for (let k = 0; k < style.length; k++) lead += (style[k] as number) * (weights[models + k] as number);
+  return winChance(lead);
+}
+
+/** Adds `amount` times the match's features: 1 for a, -1 for b, and its style. */
+export function addFeatures(to: Float64Array, { a, b, style = NO_STYLE }: Match, amount: number, models: number): void {
+  to[a] = (to[a] as number) + amount;
+  to[b] = (to[b] as number) - amount;
+  for (let k = 0; k < style.length; k++) to[models + k] = (to[models + k] as number) + amount * (style[k] as number);
+}
+
+/** Adds `weight` times the outer product of the match's features. */
+export function addProducts(to: Matrix, { a, b, style = NO_STYLE }: Match, weight: number, models: number): void {
+  to.addEdge(a, b, weight);
+  for (let k = 0; k < style.length; k++) {
+    const value = weight * (style[k] as number);
+    to.add(a, models + k, value);
+    to.add(models + k, a, value);
+    to.add(b, models + k, -value);
+    to.add(models + k, b, -value);
+    for (const [l, other] of style.entries()) to.add(models + k, models + l, value * other);
+  }
 }
 
 /** Maximises the log-likelihood less half the quadratic form of `penalty`, which must make the maximum unique. */
-export function fit(cells: Cell[], models: number, penalty: Matrix, start?: Float64Array): Fit {
-  const weights = Float64Array.from(start ?? new Float64Array(penalty.size));
+export function fit(cells: Cell[], models: number, penalty: Matrix, start?: Float64Array, tolerance = 1e-8): Fit {
+  const weights = start?.slice() ?? new Float64Array(penalty.size);
   for (let step = 0; ; step++) {
     const information = new Matrix(penalty.size);
     information.cells.set(penalty.cells);
     const slope = penalty.apply(weights).map((value) => -value);
-    const push = (index: number, value: number) => {
-      slope[index] = (slope[index] as number) + value;
-    };
     for (const cell of cells) {
-      const chance = winChance(leadIn(cell, weights, models));
-      const surprise = cell.score - cell.games * chance;
-      const weight = cell.games * chance * (1 - chance);
-      push(cell.a, surprise);
-      push(cell.b, -surprise);
-      information.addEdge(cell.a, cell.b, weight);
-      cell.style.forEach((value, k) => {
-        push(models + k, surprise * value);
-        for (const [model, sign] of [
-          [cell.a, 1],
-          [cell.b, -1],
-        ] as const) {
-          information.add(model, models + k, sign * weight * value);
-          information.add(models + k, model, sign * weight * value);
-        }
-        for (const [l, other] of cell.style.entries()) information.add(models + k, models + l, weight * value * other);
-      });
+      const chance = chanceIn(cell, weights, models);
+      addFeatures(slope, cell, cell.score - cell.games * chance, models);
+      addProducts(information, cell, cell.games * chance * (1 - chance), models);
     }
     const covariance = information.inverse();
     const move = covariance.apply(slope);
     const longest = move.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
     const scale = Math.min(1, LONGEST_STEP / longest);
     for (const [index, value] of move.entries()) weights[index] = (weights[index] as number) + scale * value;
-    if (longest < 1e-8 || step >= MAX_STEPS) return { weights, covariance };
+    if (longest < tolerance || step >= MAX_STEPS) return { weights, covariance };
   }
 }

@@ -6,6 +6,13 @@ export class Matrix {
     this.cells = new Float64Array(size * size);
   }
 
+  static of(size: number, cell: (row: number, column: number) => number): Matrix {
+    const matrix = new Matrix(size);
+    for (let row = 0; row < size; row++)
+      for (let column = 0; column < size; column++) matrix.add(row, column, cell(row, column));
+    return matrix;
+  }
+
   at(row: number, column: number): number {
     return this.cells[row * this.size + column] as number;
   }
@@ -27,17 +34,31 @@ export class Matrix {
     return this.at(a, a) + this.at(b, b) - 2 * this.at(a, b);
   }
 
+  diagonal(): Float64Array {
+    return new Float64Array(this.size).map((_, index) => this.at(index, index));
+  }
+
+  /** Adds `factor` times a row of `source` to a row of this. */
+  private addRow(row: number, source: Matrix, sourceRow: number, factor: number): void {
+    const { size, cells } = this;
+    const from = source.cells;
+    for (let to = row * size, at = sourceRow * size, end = to + size; to < end; to++, at++)
+      cells[to] = (cells[to] as number) + factor * (from[at] as number);
+  }
+
   times(other: Matrix): Matrix {
     const product = new Matrix(this.size);
-    for (let i = 0; i < this.size; i++) {
-      for (let k = 0; k < this.size; k++)
-        for (let j = 0; j < this.size; j++) product.add(i, j, this.at(i, k) * other.at(k, j));
-    }
+    for (let i = 0; i < this.size; i++) for (let k = 0; k < this.size; k++) product.addRow(i, other, k, this.at(i, k));
     return product;
   }
 
+  /** This, times `middle`, times this again: the covariance of this times a vector whose covariance is `middle`. */
+  around(middle: Matrix): Matrix {
+    return this.times(middle).times(this);
+  }
+
   apply(vector: ArrayLike<number>): Float64Array {
-    return Float64Array.from({ length: this.size }, (_, row) => {
+    return new Float64Array(this.size).map((_, row) => {
       let sum = 0;
       for (let column = 0; column < this.size; column++) sum += this.at(row, column) * (vector[column] as number);
       return sum;
@@ -58,7 +79,7 @@ export class Matrix {
         if (row === pivot) continue;
         const factor = result.at(row, pivot);
         cells[row * size + pivot] = 0;
-        for (let column = 0; column < size; column++) result.add(row, column, -factor * result.at(pivot, column));
+        result.addRow(row, result, pivot, -factor);
       }
     }
     return result;

@@ -42,10 +42,23 @@ export function toClusters<T>(
   return [...clusters.values()];
 }
 
+const smallClusters = new Array<Cluster | undefined>(128 * 64);
+
+/** For a list of a million small clusters, which are of a few kinds. `sum` is a multiple of a half, from 0 to `size`. Never change the result. */
+export function sharedCluster(sum: number, size: number): Cluster {
+  if (size >= 64) return { sum, size };
+  const key = 128 * size + 2 * sum;
+  smallClusters[key] ??= { sum, size };
+  return smallClusters[key];
+}
+
+/** Several times as fast as `** 2`. */
+const squared = (value: number): number => value * value;
+
 function moments(clusters: Cluster[]) {
   const size = clusters.reduce((total, cluster) => total + cluster.size, 0);
   const mean = size ? clusters.reduce((total, cluster) => total + cluster.sum, 0) / size : 0;
-  const squares = clusters.reduce((total, cluster) => total + (cluster.sum - mean * cluster.size) ** 2, 0);
+  const squares = clusters.reduce((total, cluster) => total + squared(cluster.sum - mean * cluster.size), 0);
   const variance = clusters.length > 1 ? ((squares / size ** 2) * clusters.length) / (clusters.length - 1) : 0;
   return { size, mean, variance };
 }
@@ -78,11 +91,12 @@ export function clusteredShare(clusters: Cluster[], betweenRepeats = 0): Estimat
 export function tTail(t: number, freedom: number): number {
   const angle = Math.atan(Math.abs(t) / Math.sqrt(freedom));
   const odd = freedom % 2;
+  const cosine = squared(Math.cos(angle));
   let series = 0;
   let term = odd ? Math.cos(angle) : 1;
   for (let power = odd; power <= freedom - 2; power += 2) {
     series += term;
-    term *= (Math.cos(angle) ** 2 * (power + 1)) / (power + 2);
+    term *= (cosine * (power + 1)) / (power + 2);
   }
   const within = odd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
   return Math.max(0, 1 - within);

@@ -11,7 +11,7 @@ import { importArena, undoMerge } from '../../arena/import';
 import { queue, undo, vote } from '../../arena/judging';
 import { judgeNamed } from '../../arena/people';
 import { planStep } from '../../arena/plan';
-import { rate } from '../../arena/rate';
+import { rate, rateToFile } from '../../arena/rate';
 import { sampleArena, sampleFile } from '../../arena/sample';
 import { linkVideos } from '../../arena/videos';
 import { addQuestion, battleDetail, listBattles, listVideos, videoDetail } from '../../arena/views';
@@ -69,6 +69,7 @@ export const arenaHandlers: Handlers<'arena.'> = {
   'arena.reliability': ({ arena, person }, open) =>
     reliability(judgedHeads(open().store, idOf(open(), arena)), person && judgeNamed(open().store, person)),
   'arena.rate': (input, open) => rate(input, () => open().store),
+  'arena.rateToFile': (input, open) => rateToFile(input, () => open().store),
   'arena.export': (input, open) => exportArena(open().store, input),
   'arena.sampleFile': (input) => sampleFile(input),
   'arena.gatherFile': (input) => gatherFile(input),

@@ -54,6 +54,18 @@ export function assignUids(records: readonly BattleRecord[], known: Iterable<Kno
   });
 }
 
+/**
+ * A `battle_id` that comes again with the sides swapped is stored as `ID-2`. This gives both the same subject, and any
+ * other uid none.
+ */
+export function turnedSubjects(battles: readonly { uid?: string }[]): (uid?: string) => string | null {
+  const uids = new Set(battles.map(({ uid }) => uid));
+  return (uid = '') => {
+    if (uid.endsWith('-2') && uids.has(uid.slice(0, -2))) return uid.slice(0, -2);
+    return uids.has(`${uid}-2`) ? uid : null;
+  };
+}
+
 /** Several sources as one list, with each battle and each vote once. */
 export function mergeRecords(sources: readonly BattleRecord[][]): BattleRecord[] {
   const merged = new Map<string, Merged>();

@@ -6,9 +6,10 @@ import { type Finding, unreadable } from '../../../shared/items';
 import { personKey } from '../../../shared/people';
 import { Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
-import { RECORD_EXTENSIONS, readRecords } from '../../formats/records';
+import { RECORD_EXTENSIONS, readRecords, streamRecords } from '../../formats/records';
 import { doubtsIn, holds, openSource, type Source, type SourceFile } from '../../formats/source';
 import { contentsOf, isPlainVote, toRecord } from './record';
+import { ROW_ID } from './vote-cells';
 
 export interface BattleFiles {
   records: BattleRecord[];
@@ -23,12 +24,14 @@ export interface VoteTable {
   rows: BattleRecord[];
   /** No row names its rater, so the file's name stands for one. */
   unnamed: boolean;
+  /** A `judge_kind` column says whose each vote is. */
+  saysKind: boolean;
   modelJudge?: string;
 }
 
 /** A row's own id for its battle. */
 export function rowId({ extra }: Pick<BattleRecord, 'extra'>): string | undefined {
-  const id = Object.entries(extra).find(([name]) => /^(?:question_)?id$/i.test(name))?.[1];
+  const id = Object.entries(extra).find(([name]) => ROW_ID.test(name))?.[1];
   return id === undefined || id === null || id === '' ? undefined : String(id);
 }
 
@@ -77,46 +80,55 @@ function identify(records: BattleRecord[]): void {
       table ??= hashOf(records.map(tableEntry));
       record.uid = hashOf([table, index]);
     } else {
-      const turn = JSON.stringify([id, record.models, personKey(record.votes[0]?.judge ?? '')]);
+      const [vote] = record.votes;
+      const turn = JSON.stringify([id, record.models, personKey(vote?.judge ?? ''), vote?.kind]);
       seen.set(turn, (seen.get(turn) ?? 0) + 1);
       record.uid = hashOf([id, record.models, seen.get(turn)]);
     }
   });
 }
 
+/** The name that stands for a rater whom the file does not name. */
+export const raterOf = ({ name }: Pick<SourceFile, 'name'>): string => basename(name).replace(/\.\w+$/, '');
+
+export const leftOut = (
+  file: SourceFile,
+  { index = 0, place }: { index?: number; place: string },
+  fault: RowFault,
+): Finding =>
+  unreadable(`${file.path}, record ${index + 1} (${place}): ${fault.message}. The record is left out until then.`);
+
 async function readFile(file: SourceFile, modelJudge: string | undefined): Promise<BattleFiles> {
-  const { rows, faults } = await readRecords(file, 'winner');
-  const findings = faults.map(unreadable);
-  const origin = { name: basename(file.name).replace(/\.\w+$/, ''), modelJudge };
+  const { rows, faults } = await streamRecords(file, 'winner');
+  const findings: Finding[] = [];
+  const origin = { name: raterOf(file), modelJudge };
   const plain: BattleRecord[] = [];
   const contents: ArenaContents[] = [];
-  const records = rows.flatMap((row) => {
+  const records: BattleRecord[] = [];
+  let saysKind = false;
+  for (const row of rows) {
     try {
       const fields = new Fields(row);
       const listed = contentsOf(fields);
       if (listed) contents.push(listed);
       // An arena with no battle is exported as this one field.
-      if (listed && row.fields.length === 1) return [];
+      if (listed && row.fields.length === 1) continue;
       const record = toRecord(fields, origin);
       if (isPlainVote(fields)) plain.push(record);
-      return record;
+      saysKind ||= fields.has('judgekind');
+      records.push(record);
     } catch (error) {
       if (!(error instanceof RowFault)) throw error;
-      findings.push(
-        unreadable(
-          `${file.path}, record ${row.index + 1} (${row.place}): ${error.message}. The record is left out until then.`,
-        ),
-      );
-      return [];
+      findings.push(leftOut(file, row, error));
     }
-  });
+  }
   identify(records);
   const unnamed = plain.every(({ votes }) => votes[0]?.judge === origin.name);
   return {
     records,
-    findings,
+    findings: [...faults.map(unreadable), ...findings],
     contents,
-    tables: plain.length ? [{ path: file.path, rows: plain, unnamed, modelJudge }] : [],
+    tables: plain.length ? [{ path: file.path, rows: plain, unnamed, saysKind, modelJudge }] : [],
   };
 }
 

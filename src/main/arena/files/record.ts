@@ -13,9 +13,9 @@ import {
 import { readSections, readWinner, withoutFences } from '../../../shared/reading/sections';
 import { type Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
-import { memoize } from '../../formats/memo';
 import { fieldName } from '../../formats/records';
 import { contentsSchema, cutOffSchema, evolutionSchema, shownSchema, voteSchema, votesSchema } from './schemas';
+import { isBlindIn, kindIn, NO_MODELS, RATERS, roundIn, winnerIn } from './vote-cells';
 
 export const EVOLVE_RESPONSE = 'Evol Response';
 export const EVOLVE_SECTIONS = [
@@ -31,7 +31,6 @@ export const CONTENTS = 'framejudge_arena';
 
 /** The judge that the authors' field names stand for. */
 const REFERENCE_JUDGE = 'GPT4o';
-const RATERS = ['worker', 'judge', 'rater'];
 const KNOWN = new Set(
   [
     ...[
@@ -66,22 +65,6 @@ const KNOWN = new Set(
     ],
     ...[JUDGE_RESPONSE, OVERALL, ...CRITERIA, EVOLVE_RESPONSE, ...EVOLVE_SECTIONS],
   ].map(fieldName),
-);
-
-const WINNERS = new Map<string, Winner>([
-  ...['modela', 'left', 'a'].map((word) => [word, 'a'] as const),
-  ...['modelb', 'right', 'b'].map((word) => [word, 'b'] as const),
-  ...['tie', 'draw', 'tiebothgood', 'bothgood', 'tieinconsistent'].map((word) => [word, 'tie'] as const),
-  ...['tiebothbad', 'bothbad'].map((word) => [word, 'bad'] as const),
-]);
-
-const winnerCalled = memoize((said) =>
-  WINNERS.get(
-    said
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[^a-z\d]/g, ''),
-  ),
 );
 
 function checked<T>(schema: z.ZodType<T>, field: string, value: unknown): T {
@@ -159,18 +142,23 @@ function foreignVotes(fields: Fields, models: BattleRecord['models'], origin: Or
   }
   if (!fields.has('winner')) return [];
   const said = fields.text('winner') ?? '';
-  const named = said === models.a ? 'a' : said === models.b ? 'b' : undefined;
-  const read = winnerCalled(said) ?? named ?? null;
+  const read = winnerIn(said, models);
   const judge = RATERS.map((name) => fields.text(name)).find(Boolean) ?? origin.modelJudge ?? origin.name;
-  const kind = origin.modelJudge || fields.text('judgekind') === 'model' ? 'model' : 'person';
-  // Chatbot Arena's mark for a vote cast with the names in view.
-  const blind = !/^(?:false|0|no)$/i.test(fields.text('anony') ?? '');
-  return [{ ...plainVote(hashOf([judge, said]), judge, kind, read, read ? {} : { response: said }), blind }];
+  const kind = origin.modelJudge ? 'model' : kindIn(fields.text('judgekind'));
+  // In a table that names no rater, a person's vote and a model's verdict have the same judge.
+  const uid = hashOf(
+    kind === 'model' && judge === origin.name && !origin.modelJudge ? [judge, said, kind] : [judge, said],
+  );
+  const blind = isBlindIn(fields.text('anony'));
+  return [{ ...plainVote(uid, judge, kind, read, read ? {} : { response: said }), blind }];
 }
 
-/** A row whose one vote is its `winner`: not FrameJudge's own export, and not a judge's whole reply. */
+/** FrameJudge's own export has one of these, as does a judge's whole reply. */
+export const FULL_VOTES = ['vote', 'votes', OVERALL, JUDGE_RESPONSE];
+
+/** A row whose one vote is its `winner`. */
 export const isPlainVote = (fields: Fields): boolean =>
-  fields.has('winner') && !['vote', 'votes', OVERALL, JUDGE_RESPONSE].some((name) => fields.has(name));
+  fields.has('winner') && !FULL_VOTES.some((name) => fields.has(name));
 
 function evolutionOf(fields: Fields, intact: boolean): Evolution | undefined {
   const evolution = optional(evolutionSchema, fields, 'evolution');
@@ -201,8 +189,7 @@ export function toEvolution(
 
 export function toRecord(fields: Fields, origin: Origin): BattleRecord {
   const [a, b] = [fields.text('modela') ?? fields.text('left'), fields.text('modelb') ?? fields.text('right')];
-  if (a === undefined || b === undefined)
-    throw new RowFault('a battle needs two models, as "model a" and "model b" (or left and right)');
+  if (a === undefined || b === undefined) throw new RowFault(NO_MODELS);
   const question = verbatim(fields, 'question') ?? '';
   const digest = fields.text('battledigest');
   const intact = digest === undefined || digest === battleDigest(question, { a, b });
@@ -210,7 +197,6 @@ export function toRecord(fields: Fields, origin: Origin): BattleRecord {
   const videoId = fields.text('videoid') ?? '';
   if (votes.length === 0 && (question.trim() === '' || videoId === ''))
     throw new RowFault('a battle with no verdict needs a video_id and a question');
-  const round = Number(fields.raw('evolround'));
   return {
     uid: intact ? fields.text('battleid') : undefined,
     parent: intact ? fields.text('evolvedfrom') : undefined,
@@ -218,8 +204,7 @@ export function toRecord(fields: Fields, origin: Origin): BattleRecord {
     qid: fields.text('qid') ?? '',
     persona: verbatim(fields, 'persona') ?? '',
     question,
-    round:
-      Number.isSafeInteger(round) && round > 0 ? round : Number(String(fields.raw('evol')).toLowerCase() === 'true'),
+    round: roundIn(fields.raw('evolround'), fields.raw('evol')),
     models: { a, b },
     answers: { a: verbatim(fields, 'model a answer'), b: verbatim(fields, 'model b answer') },
     cutOff: intact ? optional(cutOffSchema, fields, 'answers_cut_off') : undefined,

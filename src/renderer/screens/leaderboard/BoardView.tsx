@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useState } from 'react';
 import type { Palette } from '../../../shared/plot-style';
 import type { Board } from '../../../shared/ratings/board';
 import type { RatingFlag } from '../../../shared/ratings/graph';
-import { fixed, type Table as SavedTable } from '../../../shared/tables';
+import { assistanceText, assistanceWarnings, ratingView } from '../../../shared/ratings/tables';
 import { count } from '../../../shared/text';
 import { href } from '../../app/route';
 import { Card } from '../../ui/Card';
@@ -12,6 +12,7 @@ import { Name } from '../../ui/Name';
 import { scrolls } from '../../ui/scrolling';
 import { Notice } from '../../ui/states';
 import { Table } from '../../ui/Table';
+import { Pairs } from './Pairs';
 import { eloPlot, MOST_IN_GRID, MOST_LINES, pairGrid, ratingPlot } from './plots';
 
 /** With more models than this, each chart takes the whole width. */
@@ -28,17 +29,6 @@ const MEASURES = [
   { value: 'battles', label: 'Battle counts' },
 ];
 
-function ratingTable({ models }: Board): SavedTable {
-  const rows = models.map(({ model, rating, low, high, battles, ranks, flags }) => [
-    model,
-    ...[rating, low, high].map((value) => fixed(value)),
-    ...ranks,
-    battles,
-    flags.join(' '),
-  ]);
-  return [['model', 'rating', 'low', 'high', 'best rank', 'worst rank', 'battles', 'flags'], ...rows];
-}
-
 function Ratings({ arena, board }: { arena: string; board: Board }) {
   const draw = useCallback((width: number, palette: Palette) => ratingPlot(board, { width, palette }), [board]);
   const about = (
@@ -54,7 +44,11 @@ function Ratings({ arena, board }: { arena: string; board: Board }) {
     <Card
       title="Ratings"
       about={about}
-      saves={{ file: `${arena}-ratings`, table: () => ratingTable(board), plot: (canvas) => ratingPlot(board, canvas) }}
+      saves={{
+        file: `${arena}-ratings`,
+        table: () => ratingView('ratings', board).table,
+        plot: (canvas) => ratingPlot(board, canvas),
+      }}
     >
       <div className="breakdown">
         <Table
@@ -123,6 +117,11 @@ export function BoardView({ arena, board, stepControl }: { arena: string; board:
           that has.
         </Notice>
       )}
+      {board.assistance && (
+        <Notice tone={board.assistance.width < 1 ? 'info' : 'warning'}>
+          {[assistanceText(board.assistance), ...assistanceWarnings(board.assistance)].join(' ')}
+        </Notice>
+      )}
       <Ratings arena={arena} board={board} />
       <div className={`charts ${board.models.length > SIDE_BY_SIDE ? 'stacked' : ''}`}>
         <Card
@@ -142,6 +141,7 @@ export function BoardView({ arena, board, stepControl }: { arena: string; board:
           <Figure draw={lines} />
         </Card>
       </div>
+      <Pairs arena={arena} board={board} />
     </div>
   );
 }

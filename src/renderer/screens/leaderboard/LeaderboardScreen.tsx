@@ -14,7 +14,12 @@ import { Empty, Loaded } from '../../ui/states';
 import { BoardView } from './BoardView';
 import './leaderboard.css';
 
-const BOARD_LABELS = { people: 'People', model: 'Model judges', combined: 'People, else models' };
+const BOARD_LABELS = {
+  people: 'People',
+  model: 'Model judges',
+  combined: 'People, else models',
+  assisted: 'People, assisted by models',
+};
 const STEPS = [2, 4, 8, 16, 32].map((k) => ({ value: String(k), label: `K = ${k}` }));
 
 function distinct<T extends string | number>(values: (T | null)[]): T[] {
@@ -118,6 +123,7 @@ function Leaderboard({ arena, verdicts, version }: { arena: string; verdicts: Ve
             <BoardView arena={arena} board={result} stepControl={stepControl} />
           ) : (
             <Empty icon={Trophy} title="No verdict matches" action={judgeLink}>
+              {board === 'assisted' && 'The assisted board needs votes by people. '}
               Change the filters, or judge some battles.
             </Empty>
           )

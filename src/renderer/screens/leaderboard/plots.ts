@@ -14,9 +14,14 @@ export function ratingPlot({ models }: Board, canvas: Canvas): Element {
 
 export function pairGrid({ models, pairs }: Board, measure: 'wins' | 'battles', { width, palette }: Canvas): Element {
   const names = models.slice(0, MOST_IN_GRID).map(({ model }) => model);
-  const cells = pairs.filter(({ row, column }) => names.includes(row) && names.includes(column));
+  const cells = pairs
+    .filter(({ a, b }) => names.includes(a) && names.includes(b))
+    .flatMap(({ a, b, wins, ties, losses }) => [
+      { row: a, column: b, wins, battles: wins + ties + losses },
+      { row: b, column: a, wins: losses, battles: wins + ties + losses },
+    ]);
   const most = Math.max(1, ...cells.map(({ battles }) => battles));
-  const share = (cell: Board['pairs'][number]) => (measure === 'wins' ? cell.wins / cell.battles : cell.battles / most);
+  const share = (cell: (typeof cells)[number]) => (measure === 'wins' ? cell.wins / cell.battles : cell.battles / most);
   const label = 6.5 * Math.max(4, ...names.map((name) => short(name).length)) + 14;
   const side = Math.min(Math.max(30, Math.min(width / 8, 420 / names.length)), (width - label - 100) / names.length);
   const marginTop = label * 0.72 + 8;
