@@ -1,14 +1,14 @@
 // Lists, searches, comparisons, exports and reports in a large workspace, beside another build's figures.
 // Usage: npm run bench -- scale [--other CHECKOUT] [--results 100000] [PART...]
-import { cpSync, rmSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import Sqlite from 'better-sqlite3';
 import { bundledPath } from '../src/main/formats/bundled';
 import { databasePath } from '../src/main/store/location';
 import { type App, Build } from './scale/build';
-import { DATASET, forgetScores, workspaceOf } from './scale/workspaces';
+import { CLIPS, DATASET, forgetScores, workspaceOf } from './scale/workspaces';
 import { scratch, seconds } from './speed/measure';
 
 const { values, positionals } = parseArgs({
@@ -114,8 +114,26 @@ const PARTS: Record<string, () => Promise<void>> = {
     }
   },
   async report() {
-    const { command } = rowsOn(await tenRuns());
-    await command(`report of ${RESULTS / 10}, 8 frames each`, (out) => ['report', 'run-1', '--html-dir', out]);
+    const folders = await tenRuns();
+    const { command } = rowsOn(folders);
+    const report = (run: string, pages: number) => (out: string) => [
+      'report',
+      run,
+      '--html-dir',
+      out,
+      '--limit',
+      `${pages}`,
+    ];
+    for (const [build, folder] of folders) {
+      const results = scratch();
+      await build.command(folder, ['export', 'run-1', '--out', results]);
+      for (const name of readdirSync(results)) if (name.endsWith('.framejudge')) rmSync(join(results, name));
+      await build.command(folder, ['import', results]);
+      // An upgrade empties the cache, and no build is to be timed on decoding.
+      await build.command(folder, report('run-1', CLIPS)(scratch()));
+    }
+    await command(`report of ${RESULTS / 10} imported results`, report('11', RESULTS));
+    await command(`report of ${RESULTS / 50} on ${CLIPS} clips, 8 frames each`, report('run-1', RESULTS / 50));
   },
 };
 

@@ -12,7 +12,7 @@ import { BenchWorkspace, questionFile } from '../speed/workspace';
 import type { Build } from './build';
 
 export const DATASET = 'many';
-const CLIPS = 400;
+export const CLIPS = 400;
 const KEPT = bundledPath('.tools/bench-scale');
 
 /** Makes a folder once. One that an interrupted run left half made is made again. */

@@ -1,7 +1,8 @@
 // Findings on real and scripted replies, and the way from each to its results.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { MediaService } from '../../src/main/media/service';
 import { cli, cliJson } from '../support/cli';
 import { numberOf } from '../support/datasets';
 import { jsonLines, REFERENCE, write } from '../support/files';
@@ -83,6 +84,10 @@ test('a model that always says A and one that is cut off get different findings,
     expect(readFileSync(index, 'utf8')).toMatch(/30 of 40 replies were cut off.*On 8 of 40 questions the evidence/s);
   }
 
+  const lengths = vi.spyOn(MediaService.prototype, 'seconds');
+  expect(await call('compare.dimensions', { dataset })).toEqual(['video length', 'evidence', 'light']);
+  expect(lengths).not.toHaveBeenCalled();
+  lengths.mockRestore();
   const compare = ['compare', always.name, broken.name, '--workspace', workspace, '--by'];
   const sizes = async (by: string) =>
     Object.entries((await cliJson([...compare, by])).json.slices).map(([name, { items }]) => [name, items]);

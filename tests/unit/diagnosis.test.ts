@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { dimensionsOf } from '../../src/main/eval/diagnosis/dimensions';
 import { diagnose } from '../../src/main/eval/diagnosis/index';
 import { toSampleScore } from '../../src/main/eval/grade';
+import { finish } from '../../src/main/formats/slices';
 import { type Item, letter } from '../../src/shared/items';
 import { seededRandom } from '../../src/shared/stats/random';
 import { holm } from '../../src/shared/stats/slices';
@@ -46,7 +47,7 @@ function simulate(seed: number, { accuracy, drop = 0, firstKeys = 0.25, habit = 
       return { item, score, sampleScore: toSampleScore(item, score) };
     });
   }).flat();
-  return diagnose(rows, dimensionsOf(rows.map(({ item }) => item))).findings;
+  return finish(diagnose(rows, dimensionsOf(rows.map(({ item }) => item)))).findings;
 }
 
 const shareOf = (trials: number, holds: (seed: number) => boolean) =>

@@ -22,7 +22,7 @@ export interface ScoredItem {
 
 export interface ExportedRun {
   gaze: boolean;
-  sheet: object;
+  sheet(): object;
 }
 
 export interface Benchmark extends DatasetFormat {

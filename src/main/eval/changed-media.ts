@@ -30,6 +30,7 @@ function sentIn({ store }: Services, run: Run, rows: SampleResult[]): Sent[] {
   return rows.flatMap(({ item, call }): Sent[] => {
     if (!call) return [];
     const further = furtherMedia(item);
+    const { fingerprint, gazeKey, framesRevision } = call;
     const records = further.length ? (store.calls.byId(call.id)?.media ?? []) : [];
     const others = further.map((medium, index): Sent => {
       const record = records.length > further.length ? records[index + 1] : undefined;
@@ -40,7 +41,7 @@ function sentIn({ store }: Services, run: Run, rows: SampleResult[]): Sent[] {
         framesRevision: record?.frames.length ? (record.revision ?? '') : undefined,
       };
     });
-    return [{ ...call, item, medium: item.media }, ...others];
+    return [{ item, medium: item.media, fingerprint, gazeKey, framesRevision }, ...others];
   });
 }
 

@@ -8,6 +8,7 @@ import type { Store } from '../store/store';
 import { benchmarkOf } from './benchmark';
 import { datasetContents } from './dataset-contents';
 import { traitsOf } from './options';
+import { totalsBy } from './run-totals';
 import type { Services } from './services';
 
 export function datasetSummary(store: Store, dataset: Dataset): DatasetSummary {
@@ -41,5 +42,7 @@ export async function importDataset(
   read?: Recognised,
 ): Promise<ImportReport> {
   const report = await importPath(services, input, read);
+  // So that the list of runs has their scores at once.
+  for (const run of services.store.runs.withIds(report.runs.map(({ id }) => id))) await totalsBy(services, run);
   return { ...report, dataset: datasetSummary(services.store, report.dataset) };
 }

@@ -14,12 +14,12 @@ import { inside, safeName } from '../formats/write';
 import type { ScoredItem } from './benchmark';
 import { changeWarnings } from './changed-media';
 import { writeBaseline } from './compare/baseline';
-import type { SampleDetail } from './gradebook';
 import { RESULTS_FILE, SUMMARY_FILE } from './logs/format';
 import { resultRecord, runRecord } from './logs/record';
 import { RUN_FILE_EXTENSION, runFileText } from './logs/run-file';
 import { openLog, updateLog } from './logs/run-log';
-import { runReport } from './run-views';
+import { recordedResults } from './recorded-results';
+import { runScores } from './run-views';
 import type { Services } from './services';
 
 const [LOG, BASELINE] = ['log', 'baseline'];
@@ -27,10 +27,10 @@ const [LOG, BASELINE] = ['log', 'baseline'];
 /** Writes a run as its benchmark's own files (all of them, unless one format is named), or as a score table. */
 export async function exportRun(services: Services, input: Input<'runs.export'>): Promise<Outputs['runs.export']> {
   const { store, gradebook } = services;
-  const report = await runReport(services, store.runs.get(input.run), input.reader);
   const run = store.runs.get(input.run);
   const reader = input.reader ?? run.reader;
   const benchmark = gradebook.benchmark(run);
+  await gradebook.prepare(run, reader);
   const { items, rows } = gradebook.of(run, reader);
   const out = resolve(input.out);
   const warnings =
@@ -46,6 +46,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
 
   const table = tableFormatNamed(wanted);
   if (table) {
+    const report = runScores(services, run, reader);
     const file = statOf(out)?.isDirectory() ? join(out, `${safeName(run.name)}.${TABLE_EXTENSIONS[table]}`) : out;
     const content = formatTable(
       scoreTable(
@@ -64,10 +65,10 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
   // A visual search's own result files are its log folder.
   if (wanted === LOG || (benchmark.solver.tools && [benchmark.id, 'all'].includes(wanted))) {
     const { folder } = openLog(services, { run: run.id, out, force: input.force });
-    const written = await updateLog(services, { run: run.id, folder, after: 0, last: true });
+    const logged = await updateLog(services, { run: run.id, folder, after: 0, last: true });
     return {
       files: [SUMMARY_FILE, RESULTS_FILE].map((name) => join(folder, name)),
-      warnings: [...warnings, ...new Set(written.warnings)],
+      warnings: [...warnings, ...new Set(logged.warnings)],
     };
   }
 
@@ -80,10 +81,7 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
       `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, BASELINE, ...TABLE_FORMATS].join(', ')}.`,
     );
   }
-  const details = rows.map(({ item }) => ({
-    item,
-    ...(gradebook.detail(run, item, reader, benchmark) as SampleDetail),
-  }));
+  const details = recordedResults(services, run, reader);
   if (details.some(({ attempts }) => attempts))
     warnings.push(
       `${benchmark.title}'s own files hold one reply an item: the first, to the options in their own order. The run file beside them holds every repeat and rotation.`,
@@ -101,17 +99,21 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
     };
   });
   const gaze = run.settings.gaze !== undefined;
-  const sheet = reportSheet({ ...report, replies: undefined });
-  const outputs = writers.flatMap(([, write]) => write(run.model, graded, { gaze, sheet }));
+  const sheet = () => reportSheet(runScores(services, run, reader));
+  const written = writers.map(([, write]) => ({ write, outputs: write(run.model, graded, { gaze, sheet }) }));
+  const outputs = written.flatMap(({ outputs }) => outputs);
   const isFile = outputs.length === 1 && /\.jsonl?$/i.test(out);
   const files = outputs.map(({ name, content }) =>
     isFile ? { name: basename(out), path: out, content } : { name, path: inside(out, name), content },
   );
 
   const positions = new Map(outputs.map(({ name }, index) => [name, index]));
-  // Written alone, a result shows which file of each format holds it.
+  // Where a format has several files, a result that is written alone shows which of them holds it.
   const filesOf = (result: ScoredItem) =>
-    writers.flatMap(([, write]) => positions.get(write(run.model, [result], { gaze, sheet: {} })[0]?.name ?? '') ?? []);
+    written.flatMap(({ write, outputs }) => {
+      const [file] = outputs.length === 1 ? outputs : write(run.model, [result], { gaze, sheet: () => ({}) });
+      return positions.get(file?.name ?? '') ?? [];
+    });
   // Named after its files, so that it clashes with another export's only where those do.
   const stem = isFile ? out : join(out, `${safeName(run.model)}-${hashOf([...positions.keys()]).slice(0, 6)}`);
   const runFile = {

@@ -2,12 +2,11 @@
 
 import type { Item } from '../../shared/items';
 import type { Label } from '../../shared/labels-api';
-import type { ReaderName, Score } from '../../shared/outcomes';
+import type { ReaderName } from '../../shared/outcomes';
 import { clip } from '../../shared/text';
 import { hashOf } from '../formats/hash';
 import { Memo } from '../formats/memo';
 import { finish, inSlices, type Steps } from '../formats/slices';
-import type { SavedCall } from '../store/calls';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { type AttemptDetail, eachAttempt, type ItemDetail, overAttempts, worstReply } from './attempt-details';
@@ -80,8 +79,8 @@ export class Gradebook {
     return finish(this.updating(run, reader));
   }
 
-  /** The same in slices, so that the core goes on answering. False if there is more to grade at `deadline`. */
-  prepare(run: Run, reader: ReaderName = run.reader, deadline?: number): Promise<boolean> {
+  /** The same in slices, so that the core goes on answering. Undefined if there is more to grade at `deadline`. */
+  prepare(run: Run, reader: ReaderName = run.reader, deadline?: number): Promise<RunResults | undefined> {
     return inSlices(this.updating(run, reader), deadline);
   }
 
@@ -123,6 +122,7 @@ function toGrade(run: Run, item: Item, detail: SampleDetail): Grade {
         }
       : undefined,
     awaitsJudge,
+    judged: detail.verdict ? true : undefined,
     retryable: lacksAnswer || eachAttempt(detail).some(({ verdict }) => verdict?.usable === false),
     lacksAnswer,
   };

@@ -1,10 +1,12 @@
 // One run's results under one reader. Only what a new call, a label or an edit has touched is graded again, also after a restart.
+import { isDeepStrictEqual } from 'node:util';
 import type { Item } from '../../shared/items';
 import type { ShownLabel } from '../../shared/labels';
 import type { Label } from '../../shared/labels-api';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import { SharedSteps, type Steps } from '../formats/slices';
 import type { SavedCall } from '../store/calls';
+import type { DatasetItems } from '../store/datasets';
 import type { Run } from '../store/runs';
 import type { Store } from '../store/store';
 import { derivedStamp } from '../workspace/derived';
@@ -22,6 +24,8 @@ export interface SampleResult extends ResultFacts {
   /** The call that holds the reply. Absent where there is no reply. */
   call?: Pick<SavedCall, 'id' | 'cached' | 'fingerprint'> & { gazeKey?: string; framesRevision?: string };
   awaitsJudge: boolean;
+  /** The run's judge was asked about it. */
+  judged?: true;
   retryable: boolean;
   /** It is the model's call that a retry would make again, not the judge's. */
   lacksAnswer: boolean;
@@ -88,15 +92,23 @@ export class RunGrades implements RunResults {
   }
 
   private *catchUp(run: Run, grade: Grader): Steps {
-    const { db, calls, datasets, items, labels, runs } = this.store;
-    const { revision, list, byId } = yield* datasets.loading(run.datasetId);
-    const now: Seen = { revision, call: calls.lastId(run.id), labels: labels.version(run.id) };
+    const { db, calls, datasets, labels, runs } = this.store;
+    const dataset = yield* datasets.loading(run.datasetId);
+    const now: Seen = { revision: dataset.revision, call: calls.lastId(run.id), labels: labels.version(run.id) };
     const itemCount = runs.itemCount(run.id);
-    const isListed = revision === this.seen?.revision && itemCount === this.itemCount;
-    if (isListed && now.call === this.seen?.call && now.labels === this.seen.labels && !this.pending.size) return;
+    if (this.pending.size > 0 || itemCount !== this.itemCount || !isDeepStrictEqual(now, this.seen)) {
+      yield* this.findPending(run, dataset, now, itemCount);
+      yield* this.gradePending(run, grade);
+    }
+    // The whole file is written each time, so a few changes wait for more. A transaction may yet be rolled back.
+    if (this.unsaved > this.rows.length / (run.status === 'running' ? 2 : 200) && !db.inTransaction)
+      yield* this.save(run, now);
+  }
 
+  private *findPending(run: Run, { revision, list, byId }: DatasetItems, now: Seen, itemCount: number): Steps {
+    const { calls, items, labels, runs } = this.store;
     const before = this.seen ?? (yield* this.load(run, byId, now));
-    if (!isListed) {
+    if (revision !== this.seen?.revision || itemCount !== this.itemCount) {
       const ids = runs.itemIds(run.id);
       yield;
       this.items = list.filter((item) => ids.has(item.id));
@@ -121,11 +133,14 @@ export class RunGrades implements RunResults {
       if (row) this.pending.add(row.item);
     }
     [this.seen, this.itemCount] = [now, itemCount];
+  }
 
-    for (const queue = this.pending.values(); this.pending.size > 0; yield)
-      db.read(() => {
-        for (let left = PER_STEP; left > 0 && this.pending.size > 0; left--) {
-          const item = queue.next().value as Item;
+  private *gradePending(run: Run, grade: Grader): Steps {
+    for (const queue = this.pending.values(); this.pending.size > 0; yield) {
+      const items = Array.from({ length: Math.min(PER_STEP, this.pending.size) }, () => queue.next().value as Item);
+      const jobs = items.map((item) => jobOf(item, run));
+      this.store.calls.withJobs(run.id, jobs, () => {
+        for (const item of items) {
           const graded = grade(item, this.labels.get(item.id) ?? {});
           if (graded) this.byId.set(item.id, resultOf(item, graded));
           else this.byId.delete(item.id);
@@ -133,10 +148,8 @@ export class RunGrades implements RunResults {
           this.pending.delete(item);
         }
       });
+    }
     this.rows = this.items.map(({ id }) => this.byId.get(id)).filter((row) => row !== undefined);
-    // The whole file is written each time, so a few changes wait for more. A transaction may yet be rolled back.
-    if (this.unsaved > this.rows.length / (run.status === 'running' ? 2 : 200) && !db.inTransaction)
-      yield* this.save(run, now);
   }
 
   private file = ({ id }: Run): string => `derived/run-${id}-grades-${this.reader}.jsonl`;

@@ -186,6 +186,15 @@ function coverageWarnings(
   return stored > 0 && fresh === 0 ? [notCalledText(run.model)] : [];
 }
 
+/** A run's report, without what only its files and calls can tell. */
+export function runScores({ gradebook }: Services, run: Run, reader: ReaderName, warnings: string[] = []): ScoreReport {
+  const rowsBy = (by: ReaderName) => gradebook.of(run, by).rows;
+  const report = scoreReport(gradebook.benchmark(run), run.model, reader, rowsBy, warnings, run.settings.selection);
+  const { items, rows } = gradebook.of(run);
+  const partial = rows.length < items.length ? { items: rows.length, total: items.length } : undefined;
+  return run.imported ? report : { ...report, partial };
+}
+
 export async function runReport(services: Services, run: Run, reader = run.reader, after = 0): Promise<ScoreReport> {
   const { store, gradebook } = services;
   await gradebook.prepare(run);
@@ -206,17 +215,8 @@ export async function runReport(services: Services, run: Run, reader = run.reade
   const stored = calls.filter(({ id, cached }) => cached || id <= after).length;
   const replies = { new: calls.length - stored, stored };
   warnings.push(...changes, ...coverageWarnings(services, run, replies));
-  const report = scoreReport(
-    gradebook.benchmark(run),
-    run.model,
-    reader,
-    (by) => gradebook.of(run, by).rows,
-    warnings,
-    run.settings.selection,
-  );
-  const { items, rows } = gradebook.of(run);
-  const partial = rows.length < items.length ? { items: rows.length, total: items.length } : undefined;
-  return run.imported ? report : { ...report, replies, partial };
+  const report = runScores(services, run, reader, warnings);
+  return run.imported ? report : { ...report, replies };
 }
 
 export async function runResults(services: Services, input: Input<'runs.results'>): Promise<Page<ResultRow>> {

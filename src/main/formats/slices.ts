@@ -15,15 +15,18 @@ class Interrupted extends Error {
   }
 }
 
-/** False if `deadline`, by `performance.now()`, came before their end. */
-export async function inSlices(steps: Steps<unknown>, deadline = Number.POSITIVE_INFINITY): Promise<boolean> {
-  for (let until = performance.now() + SLICE_MS; !steps.next().done; ) {
+/** Undefined if `deadline`, by `performance.now()`, came before their end. */
+export function inSlices<T>(steps: Steps<T>): Promise<T>;
+export function inSlices<T>(steps: Steps<T>, deadline?: number): Promise<T | undefined>;
+export async function inSlices<T>(steps: Steps<T>, deadline = Number.POSITIVE_INFINITY): Promise<T | undefined> {
+  for (let until = performance.now() + SLICE_MS; ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
     if (performance.now() < until) continue;
     await nextTurn();
-    if (performance.now() > deadline) return false;
+    if (performance.now() > deadline) return undefined;
     until = performance.now() + SLICE_MS;
   }
-  return true;
 }
 
 /** For steps that keep what they work out, so that they end at once when they are begun again. */

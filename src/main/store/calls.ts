@@ -25,6 +25,8 @@ export interface SavedCall extends CallRecord {
   recorded: RecordedVerdict | null;
 }
 
+export type CallResult = Pick<SavedCall, 'reply' | 'error' | 'recorded' | 'seconds'>;
+
 /** `billed` is what a failed attempt used, where the provider charges for it. */
 export type NewCall = Omit<SavedCall, 'id'> & { billed?: Usage };
 
@@ -40,28 +42,52 @@ export interface PaidCall {
   seconds: number | null;
 }
 
-type JsonColumn = 'media' | 'warnings' | 'reply' | 'recorded';
-type Row = Omit<SavedCall, JsonColumn | 'usable' | 'cached'> &
-  Record<JsonColumn, string | null> & { usable: number; cached: number };
+const SELECT = `SELECT id, job, step, input_hash, run_id, request_key, usable, cached, attempts, seconds, cost, model, warnings, error,
+  error_code, recorded, media, prompt, reply, fingerprint, content_key, original_id FROM calls`;
 
-const SELECT = `SELECT id, run_id AS runId, job, step, input_hash AS inputHash, request_key AS requestKey, usable, cached, attempts, seconds, cost, model,
-  warnings, error, error_code AS errorCode, recorded, media, prompt, reply, coalesce(fingerprint, media ->> '$[0].fingerprint') AS fingerprint,
-  content_key AS contentKey, original_id AS originalId FROM calls`;
+/** In the order of `SELECT`. SQLite's driver takes longer over an object than over the query. */
+// biome-ignore lint/suspicious/noExplicitAny: `toCall` gives each its type.
+type Row = [id: number, job: string, step: string, inputHash: string, ...more: any[]];
 
 function toCall(row: Row): SavedCall {
+  const [id, job, step, inputHash, runId, requestKey, usable, cached, attempts, seconds, cost, model] = row;
+  const [warnings, error, errorCode, recorded, sent, prompt, reply, fingerprint, contentKey, originalId] =
+    row.slice(12);
+  const media = parseColumn('calls.media', id, sent);
+  // biome-ignore format: one line, as the columns are listed.
   return {
-    ...row,
-    usable: row.usable === 1,
-    cached: row.cached === 1,
-    media: parseColumn('calls.media', row.id, row.media),
-    warnings: parseColumn('calls.warnings', row.id, row.warnings),
-    reply: parseColumn('calls.reply', row.id, row.reply),
-    recorded: parseColumn('calls.recorded', row.id, row.recorded),
+    id, runId, job, step, inputHash, requestKey, attempts, seconds, cost, model, error, errorCode, media, prompt, contentKey, originalId,
+    usable: usable === 1,
+    cached: cached === 1,
+    warnings: parseColumn('calls.warnings', id, warnings),
+    reply: parseColumn('calls.reply', id, reply),
+    recorded: parseColumn('calls.recorded', id, recorded),
+    fingerprint: fingerprint ?? media[0]?.fingerprint ?? null,
   };
 }
 
 export class CallStore {
+  /** Set during `withJobs`. Each job's calls, oldest first. */
+  private readAhead: { runId: number; byJob: Map<string, Row[]> } | undefined;
+
   constructor(private readonly db: Database) {}
+
+  /** For `work` that only reads, and asks `current` about these jobs. One query is many times as fast as one for each. */
+  withJobs<T>(runId: number, jobs: string[], work: () => T): T {
+    const sql = `${SELECT} INDEXED BY calls_step WHERE run_id = ? AND job IN (SELECT value FROM json_each(?))`;
+    const rows = this.db.arrays<Row>(sql, runId, JSON.stringify(jobs)).sort(([a], [b]) => a - b);
+    this.readAhead = { runId, byJob: Map.groupBy(rows, ([, job]) => job) };
+    try {
+      return work();
+    } finally {
+      this.readAhead = undefined;
+    }
+  }
+
+  private first(condition: string, ...values: unknown[]): SavedCall | undefined {
+    const [row] = this.db.arrays<Row>(`${SELECT} WHERE ${condition} LIMIT 1`, ...values);
+    return row && toCall(row);
+  }
 
   save({ billed, ...call }: NewCall): SavedCall {
     const usage = call.cached ? undefined : (call.reply?.usage ?? billed);
@@ -90,20 +116,41 @@ export class CallStore {
   }
 
   byId(id: number): SavedCall | undefined {
-    const row = this.db.get<Row>(`${SELECT} WHERE id = ?`, id);
-    return row && toCall(row);
+    return this.first('id = ?', id);
+  }
+
+  /** What came of these calls, without what they were sent. */
+  resultsOf(ids: number[]): Map<number, CallResult> {
+    const sql = 'SELECT id, reply, error, recorded, seconds FROM calls WHERE id IN (SELECT value FROM json_each(?))';
+    const rows = this.db.arrays<[number, string | null, string | null, string | null, number]>(
+      sql,
+      JSON.stringify(ids),
+    );
+    return new Map(
+      rows.map(([id, reply, error, recorded, seconds]) => [
+        id,
+        {
+          reply: parseColumn('calls.reply', id, reply),
+          error,
+          recorded: parseColumn('calls.recorded', id, recorded),
+          seconds,
+        },
+      ]),
+    );
   }
 
   /** The call that stands for one step of a job: the newest with this input hash. */
   current(runId: number, job: string, step: string, inputHash: string): SavedCall | undefined {
-    const row = this.db.get<Row>(
-      `${SELECT} WHERE run_id = ? AND job = ? AND step = ? AND input_hash = ? ORDER BY id DESC`,
+    const known = this.readAhead?.runId === runId ? this.readAhead.byJob.get(job) : undefined;
+    const row = known?.findLast((row) => row[2] === step && row[3] === inputHash);
+    if (known) return row && toCall(row);
+    return this.first(
+      'run_id = ? AND job = ? AND step = ? AND input_hash = ? ORDER BY id DESC',
       runId,
       job,
       step,
       inputHash,
     );
-    return row && toCall(row);
   }
 
   /**
@@ -111,12 +158,11 @@ export class CallStore {
    * with `ownOnly`, other runs are not consulted either.
    */
   cached(requestKey: string, runId: number, job: string, ownOnly: boolean): SavedCall | undefined {
-    const row = this.db.get<Row>(
-      `${SELECT} WHERE request_key = @requestKey AND usable = 1 AND iif(run_id = @runId, job = @job, NOT @ownOnly)
-       ORDER BY job = @job DESC, id DESC LIMIT 1`,
+    return this.first(
+      `request_key = @requestKey AND usable = 1 AND iif(run_id = @runId, job = @job, NOT @ownOnly)
+       ORDER BY job = @job DESC, id DESC`,
       { requestKey, runId, job, ownOnly: Number(ownOnly) },
     );
-    return row && toCall(row);
   }
 
   newestId(): number {

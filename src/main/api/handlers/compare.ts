@@ -12,7 +12,7 @@ export const compareHandlers: Handlers<'compare.' | 'runs.compare'> = {
   'runs.compare': (input, open) => compareRuns(open(), input),
   'compare.runs': (input, open) => compareMany(open(), input),
   'compare.dimensions': async ({ dataset }, open) => [
-    ...(await datasetDimensions(open(), open().store.datasets.named(dataset).id)).keys(),
+    ...(await datasetDimensions(open(), open().store.datasets.named(dataset).id, false)).keys(),
   ],
   'compare.flips': async (input, open) => pageOf(await flipsOf(open(), input), input, (flip) => flip),
   'compare.baseline': ({ file, run }, open) => againstBaseline(open(), file, open().store.runs.get(run)),

@@ -53,6 +53,6 @@ export function resultFiles(model: string, graded: ScoredItem[], { gaze, sheet }
   });
   return [
     ...grouped(graded, 1).map((rows) => file(`${rows[0]?.item.task}_output.json`, grouped(rows, 2).map(toEntry))),
-    file('evaluation_summary.json', sheet),
+    file('evaluation_summary.json', sheet()),
   ];
 }

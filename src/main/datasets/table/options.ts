@@ -53,7 +53,7 @@ export function optionsOf(fields: Fields): Option[] {
   const { list, columns } = optionFields(fields);
   const texts = list ? optionTexts(fields.raw(list), SEPARATORS) : columnTexts(fields, columns);
   const labelled = texts.every(
-    (text, index) => text === '' || new RegExp(`^\\(?${letter(index)}[.):] ?\\S`).test(text),
+    (text, index) => text === '' || /^\(?([A-Z])[.):] ?\S/.exec(text)?.[1] === letter(index),
   );
   const options = texts
     .map((text, index) => ({ label: letter(index), text: labelled ? text.replace(/^\(?[A-Z][.):] ?/, '') : text }))

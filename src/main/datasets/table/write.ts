@@ -37,8 +37,9 @@ function choiceFields(item: Item): JsonObject {
   const lettered = item.options.every(({ label }) => /^[A-Z]$/.test(label));
   if (item.question === '' || (!lettered && item.task === 'custom')) return inlineFields(item);
   // An empty string holds the place of a letter that the item skips.
+  const length = Math.max(0, ...item.options.map(({ label }) => label.charCodeAt(0) - 64));
   const slots = lettered
-    ? Array.from({ length: 26 }, (_, index) => optionText(item, letter(index)) ?? '')
+    ? Array.from({ length }, (_, index) => optionText(item, letter(index)) ?? '')
     : item.options.map(({ text }) => text);
   const texts = slots.slice(0, slots.findLastIndex(Boolean) + 1);
   const key =

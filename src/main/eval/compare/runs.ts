@@ -120,16 +120,17 @@ function cautions(sides: Side[], runs: ComparedRun[], pairs: Comparison[], share
 /** Undefined for tasks and groups, which every comparison has. */
 async function slicer(services: Services, { datasetId }: Run, by = 'task') {
   if (by === 'task' || by === 'group') return undefined;
-  const { byId } = services.store.datasets.items(datasetId);
-  // The error for an unknown name lists every dimension.
-  const quick = needsLengths(by) ? undefined : await datasetDimensions(services, datasetId, false);
-  const dimensions = quick?.has(by) ? quick : await datasetDimensions(services, datasetId);
+  const { list, byId } = services.store.datasets.items(datasetId);
+  const dimensions = await datasetDimensions(services, datasetId, needsLengths(by));
   const valuesOf = dimensions.get(dimensionNamed(dimensions, by));
+  if (needsLengths(by) && !list.some((item) => valuesOf?.(item).length))
+    throw new AppError('input', `"${by}" needs the videos' lengths, and none can be read. Relink the dataset's media.`);
   return (id: string) => valuesOf?.(byId.get(id) as Item) ?? [];
 }
 
 export async function compareMany(services: Services, input: Input<'compare.runs'>): Promise<RunsComparison> {
   const slicesOf = await slicer(services, services.store.runs.get(input.runs[0] ?? ''), input.by);
+  for (const run of input.runs) await services.gradebook.prepare(services.store.runs.get(run), input.reader);
   const sides = sidesOf(services, input.runs, input.reader);
   const [baseline, ...others] = sides;
   const { name: dataset } = services.store.datasets.byId(baseline.run.datasetId);
@@ -156,13 +157,14 @@ export async function compareMany(services: Services, input: Input<'compare.runs
       ),
     };
   });
+  const pairs = others.map((side) => compareSides(baseline, side, slicesOf));
   const allPairs = sides.flatMap((second, index) =>
     sides.slice(0, index).flatMap((first) => {
-      const overall = pairedOverall(first.scores, second.scores, first.metrics);
+      const overall =
+        first === baseline ? pairs[index - 1]?.overall : pairedOverall(first.scores, second.scores, first.metrics);
       return overall ? { first: first.run.name, second: second.run.name, ...overall } : [];
     }),
   );
-  const pairs = others.map((side) => compareSides(baseline, side, slicesOf));
   return {
     dataset,
     shared: shared.length,

@@ -8,7 +8,7 @@ import type { Services } from '../services';
 /** By name, each giving an item's values: none, one, or several tags. */
 export type Dimensions = Map<string, (item: Item) => string[]>;
 
-const VIDEO_LENGTH = 'video length';
+const [VIDEO_LENGTH, WINDOW] = ['video length', 'window'];
 /** A column with more texts than this holds ids or prose. */
 const MOST_TEXTS = 60;
 /** A column with more numbers than this is cut at its quartiles. */
@@ -46,29 +46,56 @@ function columnSlicer(items: Item[], name: string): ((item: Item) => string[]) |
   return (item) => textsOf(item).flatMap((text) => binOf(Number(text), edges, String));
 }
 
-/** `lengths` gives videos' seconds by their names. Dimensions in which all the items agree are left out. */
-export function dimensionsOf(items: Item[], lengths = new Map<string, number>()): Dimensions {
+function varies(items: Item[], valuesOf: (item: Item) => string[]): boolean {
+  const first = items[0] && valuesOf(items[0]).join();
+  return items.some((item) => valuesOf(item).join() !== first);
+}
+
+/** `lengths` gives videos' seconds by their names. */
+function byLength(lengths: Map<string, number>): Dimensions {
+  const window = ({ media: { name, start, end } }: Item) =>
+    start === undefined && end === undefined ? undefined : (end ?? lengths.get(name) ?? Number.NaN) - (start ?? 0);
+  return new Map([
+    [VIDEO_LENGTH, ({ media }) => binOf(lengths.get(media.name), LENGTHS, lengthText)],
+    [WINDOW, (item) => binOf(window(item), LENGTHS, lengthText)],
+  ]);
+}
+
+/** All that the items alone give. A dataset's list of items is a new one after each change. */
+const known = new WeakMap<Item[], Dimensions>();
+
+function ownDimensions(items: Item[]): Dimensions {
   const namesIn = (fields: (item: Item) => object | undefined) => [
     ...new Set(items.flatMap((item) => Object.keys(fields(item) ?? {}))),
   ];
-  const window = ({ media: { name, start, end } }: Item) =>
-    start === undefined && end === undefined ? undefined : (end ?? lengths.get(name) ?? Number.NaN) - (start ?? 0);
   const dimensions: Dimensions = new Map([
     ['task', ({ task }) => [task]],
     ['group', ({ groups }) => groups],
     ['subgroup', ({ subgroup }) => cellTexts(subgroup)],
-    [VIDEO_LENGTH, ({ media }) => binOf(lengths.get(media.name), LENGTHS, lengthText)],
-    ['window', (item) => binOf(window(item), LENGTHS, lengthText)],
+    ...byLength(new Map()),
     ['options', ({ options }) => (options.length ? [String(options.length)] : [])],
   ]);
-  const varies = (valuesOf: (item: Item) => string[]) => new Set(items.map((item) => valuesOf(item).join())).size > 1;
-  for (const [name, valuesOf] of dimensions) if (!varies(valuesOf)) dimensions.delete(name);
+  const first = items.find(({ media }) => media.kind === 'video')?.media.name;
+  const mayVary: Record<string, (item: Item) => boolean> = {
+    [VIDEO_LENGTH]: ({ media }) => media.kind === 'video' && media.name !== first,
+    [WINDOW]: ({ media }) => media.start !== undefined && media.end === undefined,
+  };
+  for (const [name, valuesOf] of dimensions)
+    if (!varies(items, valuesOf) && !(mayVary[name] && items.some(mayVary[name]))) dimensions.delete(name);
   const add = (name: string, valuesOf: ((item: Item) => string[]) | undefined) => {
-    if (valuesOf && varies(valuesOf)) dimensions.set(dimensions.has(name) ? `${name} column` : name, valuesOf);
+    if (valuesOf && varies(items, valuesOf))
+      dimensions.set(dimensions.has(name) || [VIDEO_LENGTH, WINDOW].includes(name) ? `${name} column` : name, valuesOf);
   };
   for (const name of namesIn(({ facets }) => facets)) add(name, ({ facets }) => cellTexts(facets?.[name]));
   for (const name of namesIn(({ extra }) => extra)) add(name, columnSlicer(items, name));
   return dimensions;
+}
+
+/** Those in which all the items agree are left out, but for any where it would take the videos' lengths to tell. */
+export function dimensionsOf(items: Item[], lengths = new Map<string, number>()): Dimensions {
+  const own = known.get(items) ?? ownDimensions(items);
+  known.set(items, own);
+  return new Map([...own, ...[...byLength(lengths)].filter(([name]) => own.has(name))]);
 }
 
 /** Of the whole dataset, so that a slice is the same in every run. Reading the videos' lengths takes a while the first time. */
@@ -78,8 +105,9 @@ export async function datasetDimensions(
   withLengths = true,
 ): Promise<Dimensions> {
   const { list } = store.datasets.items(datasetId);
+  if (!withLengths) return dimensionsOf(list);
   const files = store.datasets.media(datasetId);
-  const videos = new Set(withLengths ? list.flatMap(({ media }) => (media.kind === 'video' ? media.name : [])) : []);
+  const videos = new Set(list.flatMap(({ media }) => (media.kind === 'video' ? media.name : [])));
   const lengths = new Map<string, number>();
   await Promise.all(
     [...videos].map(async (name) => {
@@ -90,8 +118,7 @@ export async function datasetDimensions(
   return dimensionsOf(list, lengths);
 }
 
-export const needsLengths = (name: string): boolean =>
-  [VIDEO_LENGTH, 'window'].map(fieldName).includes(fieldName(name));
+export const needsLengths = (name: string): boolean => [VIDEO_LENGTH, WINDOW].map(fieldName).includes(fieldName(name));
 
 /** However its case, spaces and hyphens are typed. */
 export function dimensionNamed(dimensions: Dimensions, typed: string): string {

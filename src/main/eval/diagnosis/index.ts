@@ -4,6 +4,7 @@ import type { ReaderName } from '../../../shared/outcomes';
 import { tally } from '../../../shared/stats/scores';
 import { holm, sliceTester } from '../../../shared/stats/slices';
 import { hashOf } from '../../formats/hash';
+import { inSlices, type Steps } from '../../formats/slices';
 import type { Run } from '../../store/runs';
 import type { Services } from '../services';
 import { answerBiases, confusionOf } from './answers';
@@ -19,7 +20,7 @@ const SLICE_FINDINGS = 3;
 const OVERLAP = 0.8;
 
 /** Every slice that is large enough to test. Two with the same items are one. */
-function testedSlices(rows: DiagnosedResult[], dimensions: Dimensions) {
+function* testedSlices(rows: DiagnosedResult[], dimensions: Dimensions) {
   const tester = (isByTask: boolean) =>
     sliceTester(
       rows.map((row) => ({
@@ -30,24 +31,27 @@ function testedSlices(rows: DiagnosedResult[], dimensions: Dimensions) {
     );
   const [withinTasks, acrossTasks] = [tester(true), tester(false)];
   const seen = new Set<string>();
-  return [...dimensions].flatMap(([name, valuesOf]) => {
+  const tested = [];
+  for (const [name, valuesOf] of dimensions) {
     const pairs = rows.flatMap(({ item }, index) => valuesOf(item).map((value) => ({ value, index })));
-    return [...Map.groupBy(pairs, ({ value }) => value)].flatMap(([value, inSlice]) => {
+    for (const [value, inSlice] of Map.groupBy(pairs, ({ value }) => value)) {
+      yield;
       const members = inSlice.map(({ index }) => index);
       const key = hashOf(members);
       const test = !seen.has(key) && (name === 'task' ? acrossTasks : withinTasks)(members);
       seen.add(key);
-      return test ? { ...test, where: { [name]: value }, members } : [];
-    });
-  });
+      if (test) tested.push({ ...test, where: { [name]: value }, members });
+    }
+  }
+  return tested;
 }
 
-function weakSlices(results: DiagnosedResult[], dimensions: Dimensions) {
+function* weakSlices(results: DiagnosedResult[], dimensions: Dimensions) {
   // A failed call, or a free answer that no judge has seen, says nothing of the model. Each has a finding of its own.
   const rows = results.filter(
     ({ item, score: { outcome } }) => outcome !== 'failed' && !(outcome === 'unread' && item.kind === 'open'),
   );
-  const tested = testedSlices(rows, dimensions);
+  const tested = yield* testedSlices(rows, dimensions);
   const corrected = holm(tested.map(({ p }) => p));
   const weakest = tested
     .map((slice, index) => ({ ...slice, p: corrected[index] as number }))
@@ -83,8 +87,9 @@ function weakSlices(results: DiagnosedResult[], dimensions: Dimensions) {
   return { findings, slices, slices_tried: tested.length };
 }
 
-export function diagnose(rows: DiagnosedResult[], dimensions: Dimensions): Diagnosis {
-  const { findings: weak, ...slices } = weakSlices(rows, dimensions);
+export function* diagnose(rows: DiagnosedResult[], dimensions: Dimensions): Steps<Diagnosis> {
+  const { findings: weak, ...slices } = yield* weakSlices(rows, dimensions);
+  yield;
   const share = ({ count, total }: Pattern) => count / total;
   const counted = [replyFaults, answerBiases, oneAnswers, missedEvidence].flatMap((find) => find(rows));
   return {
@@ -97,5 +102,5 @@ export function diagnose(rows: DiagnosedResult[], dimensions: Dimensions): Diagn
 export async function diagnoseRun(services: Services, run: Run, reader?: ReaderName): Promise<Diagnosis> {
   const dimensions = await datasetDimensions(services, run.datasetId);
   await services.gradebook.prepare(run, reader);
-  return diagnose(services.gradebook.of(run, reader).rows, dimensions);
+  return inSlices(diagnose(services.gradebook.of(run, reader).rows, dimensions));
 }

@@ -8,8 +8,8 @@ import { labelSchema } from '../../../shared/labels-api';
 import { READERS, type ReaderName } from '../../../shared/outcomes';
 import { PROMPT_SOURCES, ringSchema, runRequestSchema, selectionSchema } from '../../../shared/requests';
 import type { JudgeSettings, RunSettings } from '../../../shared/runs';
+import type { CallResult } from '../../store/calls';
 import type { Run } from '../../store/runs';
-import { type AttemptDetail, eachAttempt } from '../attempt-details';
 import type { Benchmark } from '../benchmark';
 import type { SampleDetail } from '../gradebook';
 
@@ -147,7 +147,10 @@ export const runRecord = ({ definition }: Benchmark, run: Run, reader: ReaderNam
   reader,
 });
 
-function attemptRecord({ sourceKey }: Item, { answer, verdict, score }: AttemptDetail): AttemptRecord {
+type RecordedAttempt = Pick<SampleDetail, 'score' | 'verdict'> & { answer: CallResult };
+export type RecordedResult = RecordedAttempt & Pick<SampleDetail, 'label' | 'attempts'>;
+
+function attemptRecord({ sourceKey }: Item, { answer, verdict, score }: RecordedAttempt): AttemptRecord {
   // A recorded verdict was ruled on the source's key, so where that has been corrected, the score stands for it.
   const outcome = score.machineOutcome ?? score.outcome;
   const correct = outcome === 'correct' || (outcome === 'wrong' ? false : null);
@@ -163,9 +166,9 @@ function attemptRecord({ sourceKey }: Item, { answer, verdict, score }: AttemptD
   };
 }
 
-export function resultRecord(asked: Item, detail: SampleDetail): ResultRecord {
+export function resultRecord(asked: Item, detail: RecordedResult): ResultRecord {
   const { sourceKey, ...item } = asked;
-  const [first, ...further] = eachAttempt(detail).map((attempt) => attemptRecord(asked, attempt));
+  const [first, ...further] = (detail.attempts ?? [detail]).map((attempt) => attemptRecord(asked, attempt));
   return {
     ...{ item, ...(first as AttemptRecord) },
     further: further.length ? further : undefined,

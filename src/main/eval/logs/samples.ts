@@ -19,6 +19,8 @@ export interface Pictured {
   /** The original's file, where it is at hand and is a picture. */
   original?: string;
   picture(file: string): Promise<Buffer>;
+  /** Equal for equal pictures, also of two samples. Undefined where it takes their bytes to tell. */
+  pictureKey?(file: string): string | undefined;
 }
 
 const numbered = (name: string, number: number): string => `${name}_${String(number).padStart(2, '0')}.jpg`;
@@ -144,14 +146,19 @@ export class RunSamples {
       record: resultRecord(item, examined),
     };
     const views = (trace?.turns ?? []).flatMap((turn) => turn.steps.flatMap((step) => step.picture ?? []));
+    const frameIn = (file: string) => frames[sample.frames.findIndex((frame) => frame.file === file)];
+    const pictureKey = (file: string) => {
+      const frame = frameIn(file);
+      return frame && JSON.stringify({ ...frame.sent, frames: frame.sent.frames[frame.place] });
+    };
     const picture = (file: string) => {
-      const frame = frames[sample.frames.findIndex((frame) => frame.file === file)];
+      const frame = frameIn(file);
       if (frame) return media.resend(this.files.get(frame.name)?.path ?? path, frame.sent, frame.place);
       const view = views.find(({ index }) => numbered('tool', index) === file)?.view;
       const first = turns[0]?.media[0];
       if (!first || !view) throw new Error(`${item.id} has no picture ${file}`);
       return media.pictures.resend(path, { ...first, view });
     };
-    return { sample, original: original?.path, picture };
+    return { sample, original: original?.path, picture, pictureKey };
   }
 }

@@ -6,12 +6,18 @@ import { diskFile } from '../../formats/source';
 
 export type Html = ReturnType<typeof html>;
 
-const resource = (name: string): string => diskFile(bundledPath('resources/report', name)).text();
+let resources: { script: string; digest: string; style: string } | undefined;
+
+function readResources() {
+  const text = (name: string): string => diskFile(bundledPath('resources/report', name)).text();
+  const script = text('report.js');
+  return { script, digest: createHash('sha256').update(script).digest('base64'), style: text('report.css') };
+}
 
 /** `imageOrigin` is the one place on the web that the page may show a picture from. */
 export async function page(title: string, body: Html, imageOrigin = ''): Promise<string> {
-  const script = resource('report.js');
-  const digest = createHash('sha256').update(script).digest('base64');
+  resources ??= readResources();
+  const { script, digest, style } = resources;
   const policy = `default-src 'none'; img-src data: ${imageOrigin}; style-src 'unsafe-inline'; script-src 'sha256-${digest}'; base-uri 'none'`;
   const whole = await html`<!doctype html>
 <html lang="en">
@@ -22,7 +28,7 @@ export async function page(title: string, body: Html, imageOrigin = ''): Promise
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
 <title>${title}</title>
-<style>${raw(resource('report.css'))}</style>
+<style>${raw(style)}</style>
 </head>
 <body>${body}<script>${raw(script)}</script></body>
 </html>

@@ -1,17 +1,20 @@
 // The HTML report, from a run or from a log folder.
 
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Input, Outputs, ScoreReport } from '../../../shared/api';
 import type { Diagnosis } from '../../../shared/diagnosis';
 import { AppError } from '../../../shared/errors';
 import { viewOf, wholeOf } from '../../../shared/geometry';
+import { Memo } from '../../formats/memo';
 import { guardOutputs } from '../../formats/outputs';
+import { inSlices } from '../../formats/slices';
 import { statOf } from '../../formats/source';
 import { checkpoint } from '../../formats/task';
 import { safeName, writeWhole } from '../../formats/write';
 import { drawView, openPicture } from '../../media/picture-file';
-import { decodePicture, encodeJpeg } from '../../media/pictures';
+import { shrunkJpeg } from '../../media/pictures';
 import { changeWarnings } from '../changed-media';
 import { dimensionsOf } from '../diagnosis/dimensions';
 import { diagnose, diagnoseRun } from '../diagnosis/index';
@@ -28,6 +31,9 @@ const DEFAULT_MAX_BYTES = 12_000_000;
 /** Frames are shown smaller than they were sent: a whole benchmark has some 60,000 of them. */
 const FRAME_SIDE = 384;
 const LEAST_SIDE = 16;
+const FRAMES_KEPT = 1024;
+/** As many as sharp has threads. */
+const PAGES_AT_ONCE = 4;
 const BROWSER_TYPES: Record<string, string> = { jpg: 'image/jpeg', png: 'image/png', webp: 'image/webp' };
 
 interface Subject {
@@ -36,7 +42,7 @@ interface Subject {
   diagnosis: Diagnosis;
   warnings: string[];
   folder: string;
-  samples: { index: number; load(): Promise<Pictured | undefined> }[];
+  samples: { index: number; media: string; load(): Promise<Pictured | undefined> }[];
 }
 
 const isLogFolder = ({ run }: Input<'report'>): boolean =>
@@ -44,32 +50,34 @@ const isLogFolder = ({ run }: Input<'report'>): boolean =>
 
 async function fromRun(services: Services, { run: ref, reader }: Input<'report'>): Promise<Subject> {
   const run = services.store.runs.get(ref);
+  const report = await runReport(services, run, reader);
   const samples = new RunSamples(services, run, reader);
   return {
     head: samples.head(),
-    report: await runReport(services, run, reader),
+    report,
     diagnosis: await diagnoseRun(services, run, reader),
     warnings: await changeWarnings(services, run),
     folder: join(services.store.folder, 'runs', safeName(run.name)),
     samples: services.gradebook
       .of(run, reader)
-      .rows.map(({ item }) => ({ index: samples.indexOf(item), load: () => samples.of(item) })),
+      .rows.map(({ item }) => ({ index: samples.indexOf(item), media: item.media.name, load: () => samples.of(item) })),
   };
 }
 
-function fromFolder(path: string): Subject {
+async function fromFolder(path: string): Promise<Subject> {
   const folder = new LogFolder(path);
   const log = folder.read();
   const samples = log.samples.map((sample) => {
-    const { index, original_image } = sample;
+    const { index, media, original_image } = sample;
     const picture = async (file: string) => readFile((await openPicture(folder.fileOf(index, file))).path);
     return {
       index,
+      media,
       load: async () => ({ sample, original: original_image && folder.fileOf(index, original_image.file), picture }),
     };
   });
   const results = resultsOf(log);
-  const diagnosis = diagnose(results, dimensionsOf(results.map(({ item }) => item)));
+  const diagnosis = await inSlices(diagnose(results, dimensionsOf(results.map(({ item }) => item))));
   return { head: log.head, report: reportOf(log), diagnosis, warnings: [], folder: folder.path, samples };
 }
 
@@ -99,13 +107,15 @@ async function originalUri(path: string, maxBytes: number): Promise<string> {
 
 function jpegUri(jpeg: Buffer, maxBytes: number, side?: number): Promise<string> | string {
   if (side === undefined && jpeg.length <= maxBytes) return dataUri(jpeg);
-  return fitting(maxBytes, side ?? 1024, async (longest) => {
-    const { rgb, ...size } = await decodePicture(jpeg, longest);
-    return encodeJpeg(rgb, size);
-  });
+  return fitting(maxBytes, side ?? 1024, (longest) => shrunkJpeg(jpeg, longest));
 }
 
-async function picturesOf({ sample, original, picture }: Pictured, input: Input<'report'>): Promise<SamplePictures> {
+/** `drawn` holds the frames that were shrunk for the pages just before, since questions on one video share most of theirs. */
+async function picturesOf(
+  { sample, original, picture, pictureKey }: Pictured,
+  input: Input<'report'>,
+  drawn: Memo<string, Promise<string>>,
+): Promise<SamplePictures> {
   const { maxImageBytes = DEFAULT_MAX_BYTES, allowRemoteImages } = input;
   const notes = new Set<string>();
   const orNote = (error: unknown): undefined => {
@@ -113,8 +123,11 @@ async function picturesOf({ sample, original, picture }: Pictured, input: Input<
     notes.add(error.message);
   };
   const files = new Map<string, string>();
-  const add = async (file: string, side?: number) =>
-    void files.set(file, await jpegUri(await picture(file), maxImageBytes, side));
+  const add = async (file: string, side?: number) => {
+    const draw = async () => jpegUri(await picture(file), maxImageBytes, side);
+    const frameKey = async () => pictureKey?.(file) ?? hash('sha1', await picture(file));
+    files.set(file, await (side ? drawn.get(await frameKey(), draw) : draw()));
+  };
   for (const { file } of sample.frames) await add(file, FRAME_SIDE).catch(orNote);
   for (const step of sample.tool_steps) if (step.picture) await add(step.picture.file).catch(orNote);
   const embedded = original ? await originalUri(original, maxImageBytes).catch(orNote) : undefined;
@@ -127,7 +140,7 @@ async function picturesOf({ sample, original, picture }: Pictured, input: Input<
 }
 
 export async function writeReport(open: () => Services, input: Input<'report'>): Promise<Outputs['report']> {
-  const whole = isLogFolder(input) ? fromFolder(input.run as string) : await fromRun(open(), input);
+  const whole = await (isLogFolder(input) ? fromFolder(input.run as string) : fromRun(open(), input));
   const subject = { ...whole, samples: whole.samples.slice(0, input.limit) };
   const out = resolve(input.out ?? join(subject.folder, 'html'));
   const write = () => writePages(input, subject, out);
@@ -148,28 +161,32 @@ async function writePages(
   out: string,
 ): Promise<Outputs['report']> {
   const rows: Row[] = [];
-  for (const [position, { load }] of samples.entries()) {
-    const pictured = await load();
-    if (!pictured) continue;
+  const drawn = new Memo<string, Promise<string>>(FRAMES_KEPT);
+  const writePage = async (position: number) => {
+    const pictured = await samples[position]?.load();
+    if (!pictured) return;
     const { index, id, task, categories, question, prediction, answer, outcome, found_target, tool_steps } =
       pictured.sample;
     const neighbours = [samples[position - 1]?.index, samples[position + 1]?.index];
-    const content = await samplePage(head.run, pictured.sample, await picturesOf(pictured, input), neighbours);
+    const content = await samplePage(head.run, pictured.sample, await picturesOf(pictured, input, drawn), neighbours);
     writeWhole(join(out, `${sampleName(index)}.html`), content, { flush: false });
-    rows.push({
-      index,
-      id,
-      task,
-      categories,
-      question,
-      prediction,
-      answer,
-      outcome,
-      found_target,
-      tools: tool_steps.length,
-    });
-    await checkpoint((position + 1) / samples.length);
-  }
+    const tools = tool_steps.length;
+    rows.push({ index, id, task, categories, question, prediction, answer, outcome, found_target, tools });
+  };
+  const due = [...Map.groupBy(samples.keys(), (position) => samples[position]?.media).values()].flat().reverse();
+  const writeDue = async () => {
+    try {
+      for (let position = due.pop(); position !== undefined; position = due.pop()) {
+        await writePage(position);
+        await checkpoint(rows.length / samples.length);
+      }
+    } finally {
+      due.length = 0;
+    }
+  };
+  for (const writer of await Promise.allSettled(Array.from({ length: PAGES_AT_ONCE }, writeDue)))
+    if (writer.status === 'rejected') throw writer.reason;
+  rows.sort((a, b) => a.index - b.index);
   writeWhole(join(out, 'index.html'), await indexPage(head, report, diagnosis, rows, warnings));
   return { index: join(out, 'index.html'), samples: rows.length, warnings };
 }
