@@ -94,16 +94,23 @@ test("a log folder is made in the workspace unless that is turned off, and anoth
   ]);
 });
 
-test('the package exports evaluate()', async () => {
-  const { folder, workspace } = await openWorkspace(searching);
+test('the package exports evaluate(), whose own process passes on samples and hears an abort', async () => {
+  const { folder, workspace, config } = await openWorkspace(searching);
   const options = {
     dataset: await needleSet(folder, [{}, { answer: 'blue' }]),
     workspace,
     logDir: join(folder, 'log'),
   };
-  const script = `import { evaluate } from 'framejudge'; console.log(JSON.stringify(await evaluate(${JSON.stringify(options)})));`;
+  const script = `import { evaluate } from 'framejudge';
+    const [options, samples, reason] = [${JSON.stringify(options)}, [], new Error('Enough.')];
+    const [stopped, done] = await Promise.all([
+      evaluate({ ...options, workspace: options.workspace + '-2', config: ${JSON.stringify(config)}, signal: AbortSignal.abort(reason) }).catch((error) => error === reason),
+      evaluate({ ...options, onSample: (text) => samples.push(text) }),
+    ]);
+    console.log(JSON.stringify({ ...done, stopped, samples: samples.length }));`;
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT });
   expect(JSON.parse(stdout)).toMatchObject({
+    ...{ stopped: true, samples: 2 },
     tasks: { visualneedle: { total: 2, correct: 1, tools: { calls: 2 } } },
     items: [{ outcome: 'correct' }, { read: 'red', outcome: 'unread' }],
   });

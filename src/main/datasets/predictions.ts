@@ -7,10 +7,11 @@ import { count, some } from '../../shared/text';
 import { Fields } from '../formats/fields';
 import { isObject } from '../formats/json';
 import { readOptions } from '../formats/read-options';
-import { isBlank, RECORD_EXTENSIONS, readRecords } from '../formats/records';
+import { fieldName, isBlank, RECORD_EXTENSIONS, scanRecords } from '../formats/records';
+import { mapLazily } from '../formats/rows';
 import { holds, type SourceFile } from '../formats/source';
 import type { DatasetFormat, Predictions, ResultSet } from './format';
-import { cellOf } from './table/mapping';
+import { cellOf, columnsOf } from './table/mapping';
 import { MEDIA_FIELDS } from './table/row';
 
 export const modelOf = ({ name }: SourceFile): string =>
@@ -22,13 +23,13 @@ export const modelOf = ({ name }: SourceFile): string =>
 export async function predictionRows(file: SourceFile): Promise<Predictions | undefined> {
   if (!RECORD_EXTENSIONS.includes(file.extension) || (file.extension !== 'xlsx' && !holds(file, /prediction/i)))
     return undefined;
-  const { rows, faults } = await readRecords(file, 'prediction').catch((error) => {
+  const { rows, faults } = await scanRecords(file, 'prediction').catch((error) => {
     // The reader that the file belongs to says what is wrong with it.
     if (error instanceof AppError) return { rows: [], faults: [] };
     throw error;
   });
-  const all = rows.map((row) => new Fields(row));
-  const has = (name: string) => all.some((fields) => fields.has(name));
+  const columns = new Set(columnsOf(rows).map(fieldName));
+  const has = (name: string) => columns.has(fieldName(name));
   const { map = {} } = readOptions();
   const isMapped = (field: 'id' | 'media') => map[field] && columnsIn(map[field]).every(has);
   const idColumn = has('id') ? 'id' : isMapped('id') && String(map.id);
@@ -37,11 +38,14 @@ export async function predictionRows(file: SourceFile): Promise<Predictions | un
   return {
     model: modelOf(file),
     path: file.path,
-    rows: all.map((fields) => ({
-      id: String(cellOf(fields, idColumn) ?? '').trim(),
-      prediction: fields.written('prediction') || fields.raw('prediction'),
-      place: fields.row.place,
-    })),
+    rows: Array.from(
+      mapLazily(rows, (row) => new Fields(row)),
+      (fields) => ({
+        id: String(cellOf(fields, idColumn) ?? '').trim(),
+        prediction: fields.written('prediction') || fields.raw('prediction'),
+        place: fields.row.place,
+      }),
+    ),
     findings: faults.map(unreadable),
   };
 }

@@ -1,12 +1,13 @@
 import { AppError } from '../../shared/errors';
 import { some } from '../../shared/text';
-import { RECORD_EXTENSIONS, type Records, readRecords } from './records';
+import { RECORD_EXTENSIONS, type Row, type ScannedRecords, scanRecords } from './records';
+import { joined, mapLazily } from './rows';
 import { holds, type Source, type SourceFile } from './source';
 import { EncodingError } from './text';
 
 export interface Table {
   file: SourceFile;
-  records: Records;
+  records: ScannedRecords;
 }
 
 /** How many folders wrap everything else, as zipping a folder and unzipping it each add one. */
@@ -20,17 +21,16 @@ function wrappers(files: SourceFile[]): number {
 /** The hub numbers the files of one table: `test-00000-of-00002.parquet`. */
 export const SHARD = /-\d+-of-\d+(?:-\w+)?(?=\.parquet$)/;
 
-export type RecordReader = (file: SourceFile, heading: string) => Promise<Records>;
+export type RecordReader = (file: SourceFile, heading: string) => Promise<ScannedRecords>;
 
-async function readShards(shards: SourceFile[], heading: string, read: RecordReader): Promise<Records> {
+async function readShards(shards: SourceFile[], heading: string, read: RecordReader): Promise<ScannedRecords> {
   const all = await read(shards[0] as SourceFile, heading);
   let { rows } = all;
   for (const shard of shards.slice(1)) {
     const before = rows.length;
     const more = (await read(shard, heading)).rows;
-    rows = rows.concat(
-      more.map((row) => ({ ...row, index: before + row.index, place: `${row.place} of ${shard.name}` })),
-    );
+    const place = (row: Row) => `${row.place} of ${shard.name}`;
+    rows = joined([rows, mapLazily(more, (row) => ({ ...row, index: before + row.index, place: place(row) }))]);
   }
   return { ...all, rows };
 }
@@ -40,7 +40,7 @@ export async function findTable(
   source: Source,
   fits: (table: Table) => boolean,
   heading = 'question',
-  read: RecordReader = readRecords,
+  read: RecordReader = scanRecords,
 ): Promise<{ table?: Table; fault?: AppError }> {
   let fault: AppError | undefined;
   for (const deepest of new Set([2, 2 + wrappers(source.files)])) {

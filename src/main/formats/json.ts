@@ -50,12 +50,44 @@ class MoreFollows extends AppError {}
 /** Told of a key that an object has twice, with another value. The last one counts, as it does in Python. */
 export type OnRepeat = (key: string, line: number) => void;
 
-/** Parses JSON, allowing comments and trailing commas. An error names the line and the column. */
-export function parseJson(text: string, file: string, firstLine = 1, onRepeat?: OnRepeat): unknown {
+/**
+ * The runtime's parser is several times as fast, and is used for one line on which it gives the same result: with no key
+ * that is repeated, number-like or `toString`, and no number that it would round. Undefined for any other line.
+ */
+function parsePlainLine(text: string, line: number): unknown {
+  if (text.includes('\n') || /[:,[\s]\d{16}/.test(text)) return undefined;
+  let keysLeft = text.match(/"\s*:/g)?.length ?? 0;
+  const isPlain = (value: unknown, depth: number): boolean => {
+    if (typeof value !== 'object' || value === null) return true;
+    if (depth > LIMITS.depth) return false;
+    if (!Array.isArray(value)) {
+      const keys = Object.keys(value);
+      if (keys.some((key) => key === 'toString' || /^\d/.test(key))) return false;
+      keysLeft -= keys.length;
+      setLayout(value, { keys, line });
+    }
+    return Object.values(value).every((member) => isPlain(member, depth + 1));
+  };
+  try {
+    const value = JSON.parse(text);
+    return isObject(value) && isPlain(value, 1) && keysLeft === 0 ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function checkJsonSize(text: string, file: string): void {
   checkSigns(file, 'values', text, ',');
   checkSigns(file, 'objects', text, '{');
   checkSigns(file, 'objects', text, '[');
+}
+
+/** Parses JSON, allowing comments and trailing commas. An error names the line and the column. */
+export function parseJson(text: string, file: string, firstLine = 1, onRepeat?: OnRepeat): unknown {
+  checkJsonSize(text, file);
   const json = withoutNaN(text);
+  const plain = parsePlainLine(json, firstLine);
+  if (plain) return plain;
   const top: unknown[] = [];
   const open: (unknown[] | JsonObject)[] = [top];
   let key = '';
@@ -112,6 +144,15 @@ export function parseJson(text: string, file: string, firstLine = 1, onRepeat?: 
     { allowTrailingComma: true },
   );
   return top[0];
+}
+
+/** Each line with its number, without a copy of them all. */
+export function* linesOf(text: string): Generator<[line: string, number: number]> {
+  for (let start = 0, number = 1; start < text.length; number++) {
+    const end = text.indexOf('\n', start) + 1 || text.length + 1;
+    yield [text.slice(start, end - 1), number];
+    start = end;
+  }
 }
 
 /** One value; or objects one after another, on a line each or indented, as a list. */

@@ -5,6 +5,7 @@ import { AppError, messageOf } from '../../shared/errors';
 import type { JsonObject } from './json';
 import { checkBytes, checkCount, checkText } from './limits';
 import { type KeepPicture, readPictureColumn } from './parquet-pictures';
+import { mapLazily, type Rows } from './rows';
 import { type SourceFile, statOf } from './source';
 
 /** JSON has no NaN and no 64-bit integers. One that a number cannot hold exactly, such as a long id, becomes text. */
@@ -104,7 +105,7 @@ export async function readParquet(
   file: SourceFile,
   isWanted: (column: string) => boolean,
   pictures?: PictureColumns,
-): Promise<JsonObject[]> {
+): Promise<Rows<JsonObject>> {
   const [{ parquetMetadataAsync, parquetReadObjects, parquetSchema }, { compressors: usual }] = await Promise.all([
     import('hyparquet'),
     import('hyparquet-compressors'),
@@ -128,7 +129,7 @@ export async function readParquet(
       for (const [index, row] of rows.entries()) row[name] = cells[index] ?? null;
     }
     checkText(file.path, rows);
-    return plain(rows) as JsonObject[];
+    return mapLazily(rows, (row) => plain(row) as JsonObject);
   } catch (error) {
     if (error instanceof AppError) throw error;
     throw new AppError(

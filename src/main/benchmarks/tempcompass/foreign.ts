@@ -6,7 +6,8 @@ import { unreadable } from '../../../shared/items';
 import { RowFault } from '../../formats/fields';
 import { SHARD } from '../../formats/find-table';
 import { isObject } from '../../formats/json';
-import { RECORD_EXTENSIONS, type Records, readRecords } from '../../formats/records';
+import { RECORD_EXTENSIONS, type ScannedRecords, scanRecords } from '../../formats/records';
+import { each, mapLazily } from '../../formats/rows';
 import type { Source, SourceFile } from '../../formats/source';
 import { type ForeignEntry, flattened, isTempCompassRow, toEntry } from './foreign-row';
 import { type Entry, type Found, kindOf, type TaskFile, taskNamed } from './layout';
@@ -21,11 +22,11 @@ const folderName = (path: string): string => basename(dirname(path)).replace(/\.
 const taskOfPath = (file: SourceFile) => taskNamed(stemOf(file)) ?? taskNamed(folderName(file.path));
 
 /** A text file is parsed only if it has the field that all of these forms share. */
-async function recordsOf(file: SourceFile): Promise<Records | undefined> {
-  if (['parquet', 'xlsx'].includes(file.extension)) return readRecords(file, 'dim');
+async function recordsOf(file: SourceFile): Promise<ScannedRecords | undefined> {
+  if (['parquet', 'xlsx'].includes(file.extension)) return scanRecords(file, 'dim');
   const start = file.text().slice(0, FIRST_CHARACTERS);
   if (!(/json/.test(file.extension) ? /"dim"\s*:/i : /\bdim\b/i).test(start)) return undefined;
-  return readRecords(file, /"doc_id"\s*:/.test(start) ? 'docid' : 'dim');
+  return scanRecords(file, /"doc_id"\s*:/.test(start) ? 'docid' : 'dim');
 }
 
 /** The model of an old lmms-eval log, which holds the command's arguments. */
@@ -77,8 +78,8 @@ async function readTable(parts: [SourceFile, ...SourceFile[]]): Promise<TaskFile
   const faults: string[] = [];
   for (const part of parts) {
     const records = await recordsOf(part);
-    const rows = records?.rows.map(flattened) ?? [];
-    if (!rows.some(isTempCompassRow)) continue;
+    const rows = mapLazily(records?.rows ?? [], (row) => flattened(row));
+    if (!each(rows).some(isTempCompassRow)) continue;
     faults.push(...(records?.faults ?? []));
     for (const fields of rows) {
       const place = `${part.path}, ${fields.row.place}`;

@@ -1,9 +1,10 @@
 import { basename, resolve } from 'node:path';
 import type { Contents, ParsedDataset } from '../../datasets/format';
 import { datasetName, readRowItems } from '../../datasets/row-items';
+import { columnsOf } from '../../datasets/table/mapping';
 import { OPTION_FIELDS } from '../../datasets/table/options';
-import { Fields } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
+import { fieldName } from '../../formats/records';
 import { folderOf, type Source } from '../../formats/source';
 import { PICTURE_FIELDS, readRow } from './row';
 
@@ -27,8 +28,8 @@ const OWN_FIELDS = [
 
 /** A bare list of pictures and questions fits both formats. As JSON it is this one, and as a table the user's own. */
 function isNeedle({ file: { name, extension }, records: { rows } }: Table): boolean {
-  const all = rows.map((row) => new Fields(row));
-  const has = (names: string[]) => all.some((fields) => names.some((name) => fields.has(name)));
+  const columns = new Set(columnsOf(rows).map(fieldName));
+  const has = (names: string[]) => names.some((name) => columns.has(fieldName(name)));
   if (!has(PICTURE_FIELDS) || !has(['question', 'questionen']) || has(CUSTOM_FIELDS)) return false;
   return has(OWN_FIELDS) || basename(name) === NEEDLE_FILE || (extension.includes('json') && !has(CUSTOM_HINTS));
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { Fields } from '../../formats/fields';
 import type { RecordReader } from '../../formats/find-table';
 import { mediaColumnsOf } from '../../formats/parquet';
-import { fieldName, parquetRecords, type Records, readRecords } from '../../formats/records';
+import { fieldName, parquetRecords, type Row, type ScannedRecords, scanRecords } from '../../formats/records';
 import type { SourceFile } from '../../formats/source';
 import type { ParsedDataset } from '../format';
 
@@ -31,7 +31,7 @@ export class EmbeddedPictures {
   /** Reads any table. A parquet file's own pictures and videos are known by their columns' type. */
   readonly readAny: RecordReader = async (file, heading) => {
     const columns = file.extension === 'parquet' ? await mediaColumnsOf(file) : [];
-    return columns.length ? this.read(file, heading, columns) : readRecords(file, heading);
+    return columns.length ? this.read(file, heading, columns) : scanRecords(file, heading);
   };
 
   /** Has the import save those that the dataset uses. */
@@ -41,20 +41,20 @@ export class EmbeddedPictures {
   }
 
   /** The file's rows, with the names of pictures in `columns`. */
-  async read(file: SourceFile, heading: string, columns: string[]): Promise<Records> {
+  async read(file: SourceFile, heading: string, columns: string[]): Promise<ScannedRecords> {
     const isParquet = file.extension === 'parquet';
     const holdsPicture = (column: string) => columns.some((name) => fieldName(name) === fieldName(column));
     const records = await (isParquet
       ? parquetRecords(file, heading, { holdsPicture, keep: this.keep })
-      : readRecords(file, heading));
-    const withCells = (rows: Records['rows'], change: (cell: string, column: string) => unknown) =>
-      rows.map((row) => ({
+      : scanRecords(file, heading));
+    const withCells = (rows: Iterable<Row>, change: (cell: string, column: string) => unknown) =>
+      Array.from(rows, (row) => ({
         ...row,
         fields: row.fields.map((field): typeof field =>
           holdsPicture(field[0]) && field[1] != null ? [field[0], change(String(field[1]), field[0])] : field,
         ),
       }));
-    const rows = isParquet ? records.rows : withCells(records.rows, (cell) => this.keep(Buffer.from(cell)));
+    const rows = isParquet ? [...records.rows] : withCells(records.rows, (cell) => this.keep(Buffer.from(cell)));
     const byIndex = new Map(rows.map((row) => new Fields(row)).map((fields) => [String(fields.raw('index')), fields]));
     return { ...records, rows: withCells(rows, (cell, column) => byIndex.get(cell)?.raw(column) ?? cell) };
   }

@@ -56,18 +56,21 @@ export interface Doubt {
 }
 
 /** The form of a file whose choice questions all have a number for an answer. Undefined for any other file. */
-function numberForm(rows: Fields[], earlier: AnswerForm | undefined): AnswerForm | Doubt | undefined {
+function numberForm(rows: Iterable<Fields>, earlier: AnswerForm | undefined): AnswerForm | Doubt | undefined {
   const isNumbered = (fields: Fields) => WHOLE_NUMBER.test(String(fields.raw('answer')).trim());
-  if (!rows.some(isNumbered)) return undefined;
-  if (rows.some((fields) => !isNumbered(fields) && answeredOptions(fields).length)) return undefined;
-  // An answer that fits in no way is a fault of its row, and says nothing about the others.
-  const read = rows.flatMap((fields) => {
+  // The first of each kind of row stands for the others. An answer that fits in no way is a fault of its row, and says nothing.
+  const kinds = new Map<string, { fields: Fields; keys: Map<AnswerForm, string | null> }>();
+  for (const fields of rows) {
     const options = answeredOptions(fields);
+    if (options.length === 0) continue;
+    if (!isNumbered(fields)) return undefined;
     const keys = new Map<AnswerForm, string | null>(
-      NUMBER_FORMS.map((form) => [form, options.length ? keyAmong(options, fields, form) : null]),
+      NUMBER_FORMS.map((form) => [form, keyAmong(options, fields, form)]),
     );
-    return [...keys.values()].some(Boolean) ? { fields, keys } : [];
-  });
+    const kind = JSON.stringify([...keys.values(), isPlainlyText(fields)]);
+    if ([...keys.values()].some(Boolean) && !kinds.has(kind)) kinds.set(kind, { fields, keys });
+  }
+  const read = [...kinds.values()];
   if (read.length === 0) return undefined;
   const fitting: AnswerForm[] = NUMBER_FORMS.filter((form) => read.every(({ keys }) => keys.get(form)));
   if (earlier && (fitting.length === 0 || fitting.includes(earlier))) return earlier;
@@ -80,7 +83,7 @@ function numberForm(rows: Fields[], earlier: AnswerForm | undefined): AnswerForm
 }
 
 /** What a file's answers are: as the user says now or said before, else as its benchmark says, else as the file settles. */
-export function answerFormOf(rows: Fields[], ofBenchmark?: AnswerForm): AnswerForm | Doubt | undefined {
+export function answerFormOf(rows: Iterable<Fields>, ofBenchmark?: AnswerForm): AnswerForm | Doubt | undefined {
   const { answerIs, earlierAnswerIs: earlier } = readOptions();
   if (answerIs && answerIs !== 'auto') return answerIs;
   if (earlier && !NUMBER_FORMS.some((form) => form === earlier)) return earlier;

@@ -7,6 +7,7 @@ import { clip } from '../../../shared/text';
 import { Fields, RowFault } from '../../formats/fields';
 import type { Table } from '../../formats/find-table';
 import { fieldName, isBlank, type Row } from '../../formats/records';
+import { each, mapLazily, type Rows } from '../../formats/rows';
 import { DETAILS_FIELD } from '../details';
 import { OPTION_FIELDS, optionFields } from './options';
 import { declaredKind, KIND_FIELD, MEDIA_FIELDS, RESULT_FIELDS } from './row';
@@ -36,7 +37,7 @@ const usualNames = (field: string): string[] =>
   field === 'media' ? MEDIA_FIELDS : field === 'options' ? [...OPTION_FIELDS, ...LETTERS] : [field];
 
 /** The source's other columns stay in each row, as `source_<name>` where they would be taken for a mapped field. */
-export function mapRows(rows: Row[], mapping: Mapping): Row[] {
+export function mapRows(rows: Rows<Row>, mapping: Mapping): Rows<Row> {
   const entries = Object.entries(mapping)
     .filter(([field]) => !NEVER_GUESSED.includes(field))
     .map(([field, given]) => ({ field, sources: [given ?? []].flat() }));
@@ -45,7 +46,7 @@ export function mapRows(rows: Row[], mapping: Mapping): Row[] {
   const consumed = new Set(entries.flatMap(({ sources }) => sources).map(fieldName));
   // With `group=video`, that column still holds the media.
   for (const name of ['question', ...MEDIA_FIELDS]) if (!rivals.has(name)) consumed.delete(name);
-  return rows.map((row) => {
+  return mapLazily(rows, (row) => {
     const fields = new Fields(row);
     const cell = (name: string, source: string): Row['fields'][number] => [
       name,
@@ -63,18 +64,22 @@ export function mapRows(rows: Row[], mapping: Mapping): Row[] {
         rivals.has(fieldName(name)) ? `source_${name}` : name,
         ...rest,
       ]);
-    return { ...row, fields: [...mapped, ...others] };
+    return { ...row, fields: [...mapped, ...others], unmapped: row };
   });
 }
 
-export const columnsOf = (rows: Row[]): string[] => {
-  const names = new Set<string>();
-  for (const row of rows) for (const [name] of row.fields) names.add(name);
-  return [...names];
-};
+const knownColumns = new WeakMap<Rows<Row>, string[]>();
 
-function optionColumns(rows: Row[]): string[] {
-  return rows.slice(0, 1000).flatMap((row) => {
+/** Each benchmark's reader asks this in turn, and it takes a pass over the table. */
+export function columnsOf(rows: Rows<Row>): string[] {
+  const names = new Set(knownColumns.get(rows));
+  if (names.size === 0) for (const row of rows) for (const [name] of row.fields) names.add(name);
+  knownColumns.set(rows, [...names]);
+  return [...names];
+}
+
+function optionColumns(rows: Rows<Row>): string[] {
+  return [...each(rows).take(1000)].flatMap((row) => {
     try {
       const { list, columns } = optionFields(new Fields(row));
       return list ?? columns;
@@ -93,7 +98,7 @@ function cellText(fields: Fields, column: string): string {
 /** `mapped` are the table's rows after `mapRows`. `alsoUsed` are the columns that a benchmark's facets read. */
 export function tableReading(
   { file, records }: Table,
-  mapped: Row[],
+  mapped: Rows<Row>,
   given: Mapping,
   alsoUsed: string[] = [],
 ): TableReading {
@@ -118,12 +123,13 @@ export function tableReading(
   const reserved = [
     DETAILS_FIELD,
     ...(present.has('prediction') ? RESULT_FIELDS : []),
-    ...(present.has(fieldName(KIND_FIELD)) && mapped.some((row) => declaredKind(new Fields(row))) ? [KIND_FIELD] : []),
-    ...(mediaColumns.length > 1 ? new Set(mapped.flatMap(firstFilled)) : []),
+    ...(present.has(fieldName(KIND_FIELD)) && each(mapped).some((row) => declaredKind(new Fields(row)))
+      ? [KIND_FIELD]
+      : []),
+    ...(mediaColumns.length > 1 ? new Set(each(mapped).flatMap((row) => [firstFilled(row)].flat())) : []),
   ];
   const used = new Set([...columnsIn(...Object.values(mapping)), ...alsoUsed, ...reserved].map(fieldName));
-  const rows = records.rows
-    .slice(0, ROWS_SHOWN)
+  const rows = [...each(records.rows).take(ROWS_SHOWN)]
     .map((row) => new Fields(row))
     .map((fields) => columns.map((column) => cellText(fields, column)));
   return { file: file.path, columns, rows, mapping, unused: columns.filter((name) => !used.has(fieldName(name))) };

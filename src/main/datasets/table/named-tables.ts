@@ -7,7 +7,8 @@ import { columnsIn, PLACEHOLDER } from '../../../shared/read-options';
 import { Fields, optionTexts } from '../../formats/fields';
 import type { Table } from '../../formats/find-table';
 import { hashOf } from '../../formats/hash';
-import { fieldName, type Records, type Row, readRecords } from '../../formats/records';
+import { fieldName, type Records, type Row, type ScannedRecords, scanRecords } from '../../formats/records';
+import { joined, mapLazily } from '../../formats/rows';
 import { folderOf, isFile, type Source, type SourceFile, statOf } from '../../formats/source';
 import { framesIn, JOINED_EXTENSION, joinFrames } from '../../media/frame-folder';
 import type { ParsedDataset } from '../format';
@@ -84,16 +85,16 @@ async function readEntry(
   const mapping = withoutGiveaways(mappingIn(definition));
   const [heading = 'question'] = columnsIn(mapping.question).map(fieldName);
   const pictures = new EmbeddedPictures();
-  const parts: Records[] = [];
+  const parts: ScannedRecords[] = [];
   for (const file of files)
     if (line) parts.push(readLines(file, line));
     else if (whole.source?.embedded) parts.push(await pictures.read(file, heading, columnsIn(mapping.media)));
-    else parts.push(await readRecords(file, heading));
+    else parts.push(await scanRecords(file, heading));
   let before = 0;
-  const rows = parts.flatMap((part, shard) => {
+  const rows = parts.map((part, shard) => {
     const first = before;
     before += part.rows.length + part.faults.length;
-    return part.rows.map((row): Row => {
+    return mapLazily(part.rows, (row): Row => {
       const position: Row['fields'] = fields.id ? [] : [[POSITION, `${task ? `${task}/` : ''}${first + row.index}`]];
       const place = shard ? `${row.place} of ${files[shard]?.name}` : row.place;
       return withLoneOption({ place, index: first + row.index, fields: [...row.fields, ...position] }, mapping.options);
@@ -101,7 +102,7 @@ async function readEntry(
   });
   const table: Table = {
     file: files[0] as SourceFile,
-    records: { rows, faults: parts.flatMap(({ faults }) => faults) },
+    records: { rows: joined(rows), faults: parts.flatMap(({ faults }) => faults) },
   };
   if (lacking(table, neededColumns(definition, { ...mapping, start: null, end: null })).length) return undefined;
 

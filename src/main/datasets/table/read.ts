@@ -10,7 +10,8 @@ import { parseBox, parseSpans } from '../../../shared/targets';
 import { Fields, RowFault } from '../../formats/fields';
 import { findTable, type Table } from '../../formats/find-table';
 import { readOptions } from '../../formats/read-options';
-import { fieldName, isBlank, readRecords } from '../../formats/records';
+import { fieldName, isBlank, scanRecords } from '../../formats/records';
+import { mapLazily } from '../../formats/rows';
 import { folderOf, holds, isFile, type Source, type SourceFile } from '../../formats/source';
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents } from '../format';
@@ -80,27 +81,23 @@ export function readRows(
     for (const field of ['question', 'media'] as const)
       if (!reading.mapping[field] && table.records.faults.length === 0) throw lacksField(reading, field);
   }
-  const rows = table.records.rows.map((row) => new Fields(row));
+  const rows = mapLazily(table.records.rows, (row) => new Fields(row));
   const form = answerFormOf(rows, answerFormIn(definition));
   if (typeof form === 'object') throw new UnreadTable(reading, 'answerIs', doubtText(file.path, form));
   reading.answerIs = form;
 
-  const hasResults = rows.some((fields) => fields.has('prediction'));
+  const hasResults = columnsOf(table.records.rows).map(fieldName).includes('prediction');
   const scorer = scorerKindOf(definition);
   const kind = ({ text: 'open', 'yes-no': 'yes-no' } as const)[scorer as string];
   const finder = new MediaFinder(
     ['.', ...(definition.source?.media_folders ?? [])].map((name) => resolve(folderOf(source, file), name)),
     columnsIn(reading.mapping.media).every((name) => /image|img|picture|photo/i.test(name)),
   );
-  const unmapped = new Map(
-    table.records.rows === given.records.rows ? [] : given.records.rows.map((row) => [row.index, row]),
-  );
   const mediaInfo = new Map<string, MediaInfo>();
   const { answer } = definition.fields ?? {};
   const takesLast = typeof answer === 'object' && answer?.last;
   const readRow = (fields: Fields) => {
-    const original = unmapped.get(fields.row.index);
-    const row = original ? new Fields(original) : fields;
+    const row = fields.row.unmapped ? new Fields(fields.row.unmapped) : fields;
     const [subtitles, evidence] = [mapping.subtitles, mapping.evidence].map(
       (column) => column && cellOf(row, String(column)),
     );
@@ -173,7 +170,7 @@ export async function readMarked(source: Source, wanted: Wanted, benchmark: stri
   );
   const [file] = marked;
   if (!file || marked.length > 1) return null;
-  const contents = readRows(source, { file, records: await readRecords(file, 'question') }, wanted, {}, {});
+  const contents = readRows(source, { file, records: await scanRecords(file, 'question') }, wanted, {}, {});
   // Its columns are FrameJudge's own, so there is nothing to map.
   for (const part of [contents.dataset ?? [], contents.results].flat()) part.table = undefined;
   return contents;

@@ -4,7 +4,7 @@ import { hash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { asList, jsonLines } from '../../formats/json';
+import { checkJsonSize, jsonLines, linesOf, parseJson } from '../../formats/json';
 import { diskFile, isFile, type Source, type SourceFile } from '../../formats/source';
 import { parsedFrom, type ResultRecord, resultRecordSchema, runRecordSchema } from './record';
 
@@ -67,6 +67,14 @@ function headOf(file: SourceFile): RunFileHead {
   return parsedFrom(file.path, headSchema, content, FIX);
 }
 
+function* resultsIn(file: SourceFile): Generator<z.infer<typeof resultSchema>> {
+  const text = file.text();
+  checkJsonSize(text, file.path);
+  for (const [line, number] of linesOf(text))
+    if (number > 1 && line.trim() !== '')
+      yield parsedFrom(`${file.path}, line ${number}`, resultSchema, parseJson(line, file.path, number), FIX);
+}
+
 export interface RunFile {
   head: RunFileHead;
   /** The source's files that it lists, and those of them that are no longer as they were exported. */
@@ -87,9 +95,6 @@ export function openRunFile(file: SourceFile, source: Source): RunFile {
     changed: found.flatMap((member, index) =>
       member && sha256(member.bytes()) !== head.files[index]?.sha256 ? member : [],
     ),
-    results: () =>
-      parsedFrom(file.path, z.array(resultSchema), (asList(file.json()) as unknown[]).slice(1), FIX).filter(
-        ({ files }) => isAlone || files.some((index) => found[index]),
-      ),
+    results: () => [...resultsIn(file).filter(({ files }) => isAlone || files.some((index) => found[index]))],
   };
 }
