@@ -23,6 +23,13 @@ async function imported(count: number) {
   return { ...space, dataset: dataset.name, id: runs[0]?.id as number };
 }
 
+/** The same in a new start, with an empty cache. */
+async function ungraded(count: number) {
+  const { workspace, dataset, id } = await imported(count);
+  rmSync(join(workspace, 'cache'), { recursive: true });
+  return { core: coreOn(workspace), dataset, id };
+}
+
 /** Gives the number of gradings since it was last asked. */
 function countGradings(): () => number {
   const { mock, mockClear, mockRestore } = vi.spyOn(Gradebook.prototype, 'detail');
@@ -47,10 +54,11 @@ const everything = ({ call }: Core, run: number) =>
     call('runs.results', { run, offset: 0, limit: 1000 }),
   ]);
 
-test('a new start grades nothing again, until the scoring code is another', async () => {
+test('after an import, neither a list, an export nor a new start grades anything, until the scoring code is another', async () => {
   const { workspace, core, id } = await imported(12);
-  const first = await everything(core, id);
   const gradings = countGradings();
+  const first = await everything(core, id);
+  await coreOn(workspace).call('runs.export', { run: id, out: join(workspace, '../out') });
   expect([await everything(coreOn(workspace), id), gradings()]).toEqual([first, 0]);
   vi.stubEnv('FRAMEJUDGE_SCORING_DIGEST', 'another');
   onTestFinished(() => void vi.unstubAllEnvs());
@@ -104,7 +112,7 @@ test('grades that a power cut has lost are made again', async () => {
 });
 
 test('a partial list answers before all is graded, and asking again gives the whole list, grading each reply once', async () => {
-  const { call } = await imported(600);
+  const { call } = (await ungraded(600)).core;
   const gradings = countGradings();
   slowClock(20);
   let list = await call('runs.list', { partial: true });
@@ -117,7 +125,7 @@ test('a partial list answers before all is graded, and asking again gives the wh
 test.each(['runs.list', 'runs.get', 'runs.results', 'datasets.item'])(
   '%s lets other calls through while it grades',
   async (method) => {
-    const { core, dataset, id } = await imported(200);
+    const { core, dataset, id } = await ungraded(200);
     const gradings = countGradings();
     slowClock(20);
     let isAnswered = false;
