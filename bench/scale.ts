@@ -100,6 +100,10 @@ const tenRuns = () => copies(RESULTS / 10, 10);
 const twoRuns = () => copies(RESULTS, 2);
 
 const PARTS: Record<string, () => Promise<void>> = {
+  async workspaces() {
+    await workspaceOf(builds.at(-1) as Build, RESULTS, 2);
+    await workspaceOf(builds.at(-1) as Build, RESULTS / 10, 10);
+  },
   ten: async () => appRows(`10 runs of ${RESULTS / 10}`, await tenRuns()),
   two: async () => appRows(`2 runs of ${RESULTS}`, await twoRuns()),
   async commands() {
