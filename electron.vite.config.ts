@@ -32,8 +32,27 @@ const packPage: Plugin = {
   },
 };
 
+/** An exported lmms-eval task carries this script, so it shares no chunk with the app. */
+const scorer: Plugin = {
+  name: 'scorer',
+  async closeBundle() {
+    const output = { format: 'cjs', entryFileNames: 'scorer.cjs' } as const;
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      build: {
+        ssr: 'src/main/hosts/scorer/main.ts',
+        outDir: 'out/main',
+        emptyOutDir: false,
+        rollupOptions: { output },
+      },
+    });
+  },
+};
+
 export default defineConfig({
   main: {
+    plugins: [scorer],
     define: { 'process.env.FRAMEJUDGE_SCORING_DIGEST': JSON.stringify(scoringDigest(import.meta.dirname)) },
     build: {
       license,

@@ -269,6 +269,8 @@ export interface ScoreReport {
   calibration?: Calibration;
   /** Items that the reader leaves out of the totals. */
   leftOut: number;
+  /** Items of a hidden split that were asked. They count in no figure. */
+  withheld?: number;
   /** For result files scored against a dataset: its items that have no row, in the tasks that have some. */
   missing?: number;
   /** For a run: how many of its replies were asked for just now, and how many were already in the workspace. */
@@ -371,6 +373,8 @@ export interface Outputs
   'work.wait': WorkProgress;
 
   score: ScoreReport;
+  /** On the hidden split alone. */
+  'release.score': ScoreReport;
 }
 
 export type Method = keyof typeof methods;

@@ -126,6 +126,9 @@ export const benchmarkFileSchema = z.strictObject({
     .string()
     .regex(/^[a-z\d][\w.-]{0,63}$/, 'An id is lower-case letters, digits and hyphens, such as my-benchmark.'),
   title: text.optional(),
+  same_as: text
+    .optional()
+    .describe('For a release: the built-in benchmark, or custom, whose prompts, reader and metrics its questions use'),
   source: z
     .strictObject({
       questions: text.describe('The table, relative to this file. It is read when this file itself is imported'),

@@ -43,6 +43,8 @@ export interface Item extends Question {
   source: { question: string; answer: string };
   /** The key that the source gave, while an edit has changed it. A verdict recorded in a results file was ruled on that one. */
   sourceKey?: string | null;
+  /** It is in a release's hidden split, and came without its key. */
+  withheld?: true;
   /** For an open reply that is graded by answering this other question from it. Null if it is missing. */
   check?: Question | null;
   /** Where the answer is to be found: a box in pixels of the upright picture, or spans of the video. Never shown to a model. */
@@ -81,6 +83,9 @@ export interface Finding extends Problem {
   /** The message without the file's path or the command line's flags, for the app's import preview. */
   brief?: string;
 }
+
+/** Its replies are collected for a submission, and count in no score. Giving it a key ends that. */
+export const isWithheld = ({ withheld, key }: Pick<Item, 'withheld' | 'key'>): boolean => !!withheld && key === null;
 
 export const allMedia = (item: Item): ItemMedia[] => [item.media, ...(item.moreMedia ?? [])];
 

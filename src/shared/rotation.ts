@@ -60,10 +60,20 @@ export function movedLabel(question: Question, rotation: number, label: string):
   return (place >= 0 && place < size && question.options[(place - rotation + size) % size]?.label) || label;
 }
 
-export function rotated(item: Item, rotation: number): Item {
+export const rotated = (item: Item, rotation: number): Item =>
+  rotation === 0 ? item : withOptionsMoved(item, (label) => movedLabel(item, rotation, label));
+
+/** In the order of their texts' ranks, with any that must follow the others last. Unchanged where they cannot be moved. */
+export function withOptionsSorted(item: Item, rank: (text: string) => string): Item {
+  const follows = ({ text }: Option) => Number(FOLLOWS_THE_OTHERS.test(text));
+  const sorted = item.options.toSorted((a, b) => follows(a) - follows(b) || rank(a.text).localeCompare(rank(b.text)));
+  const moved = (label: string) => item.options[sorted.findIndex((option) => option.label === label)]?.label ?? label;
+  return rotationsOf(item) > 1 ? withOptionsMoved(item, moved) : item;
+}
+
+function withOptionsMoved(item: Item, moved: (label: string) => string): Item {
   const places = placesIn(item.source.question, item.options);
-  if (rotation === 0 || !places) return item;
-  const moved = (label: string) => movedLabel(item, rotation, label);
+  if (!places) return item;
   const options = item.options.map(({ label }) => {
     const option = item.options.find((other) => moved(other.label) === label) as Option;
     return { label, text: namesOptions(option, item.options) ? option.text.replace(LABEL, moved) : option.text };

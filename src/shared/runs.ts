@@ -187,6 +187,8 @@ export interface RunDetail extends RunSummary {
   warnings: { message: string; calls: number }[];
   /** Replies that were copied from earlier runs, with no call. */
   copied: number;
+  /** Its items whose keys are withheld. */
+  withheld: number;
   formats: string[];
   metrics: Metric[];
   traits: BenchmarkTraits;

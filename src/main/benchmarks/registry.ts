@@ -3,9 +3,9 @@
 import type { BenchmarkDefinition } from '../../shared/benchmark-file';
 import type { CuratedBenchmark } from '../curation/benchmark';
 import { tableMaking } from '../curation/make/table';
-import { type Benchmark, registerBenchmarks } from '../eval/benchmark';
+import { type Benchmark, benchmarkOf, registerBenchmarks } from '../eval/benchmark';
 import { exportedRunsIn } from '../eval/logs/exported-runs';
-import { custom, tableBenchmark, userBenchmark } from '../eval/table-benchmark';
+import { custom, tableBenchmark, userBenchmark, withOwnTable } from '../eval/table-benchmark';
 import { bundledDefinitions } from './bundled';
 import { withGrounding } from './nextgqa/index';
 import { ovoBench } from './ovo-bench/index';
@@ -55,6 +55,9 @@ export function installBenchmarks(): void {
       return all;
     },
     exportedRuns: exportedRunsIn,
-    fromDefinition: (definition) => withTyping(userBenchmark(definition), definition),
+    fromDefinition: (definition) =>
+      definition.same_as
+        ? withOwnTable(benchmarkOf({ benchmark: definition.same_as }))
+        : withTyping(userBenchmark(definition), definition),
   });
 }

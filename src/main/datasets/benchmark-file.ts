@@ -13,12 +13,15 @@ export const isBenchmarkFile = (path: string): boolean => /\.ya?ml$/i.test(path)
 export const benchmarkFileText = (definition: BenchmarkDefinition): string => stringify(definition, { lineWidth: 0 });
 
 /** What the schema cannot see: parts that do not fit each other. */
-function misfits({ id, source, facets = {}, solver, scorer, metrics = [], results }: BenchmarkDefinition): Mistake[] {
+function misfits(definition: BenchmarkDefinition): Mistake[] {
+  const { id, source, facets = {}, solver, scorer, metrics = [], results } = definition;
   const found: Mistake[] = [];
   const check = (isFine: unknown, path: Mistake['path'], fix: string) => isFine || found.push({ path, fix });
   const known = [...new Set([...Object.keys(facets), 'task'])];
   const kind = (typeof scorer === 'object' ? scorer.kind : scorer) ?? 'auto';
   check(id !== 'custom' && id !== 'all', ['id'], `The id "${id}" is FrameJudge's own. Choose another.`);
+  for (const key of definition.same_as ? Object.keys(definition) : [])
+    check(['id', 'title', 'same_as'].includes(key), [key], `"same_as" settles "${key}". Remove one of the two.`);
   const { prompt = 'choice' } = solver ?? {};
   const isPrompt = PROMPT_KINDS.some((name) => name === prompt) || prompt.includes('{question}');
   check(

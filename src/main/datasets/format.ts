@@ -74,6 +74,8 @@ export interface Predictions {
   model: string;
   path: string;
   rows: { id: string; prediction: unknown; place: string }[];
+  /** They are a model's own words, so a number among them is never an option's position. */
+  areReplies?: boolean;
   findings: Finding[];
 }
 

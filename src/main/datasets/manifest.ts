@@ -9,6 +9,8 @@ import { bundledPath } from '../formats/bundled';
 import { diskFile, holds, isFile, type Source } from '../formats/source';
 
 export const MANIFEST_FILE = 'release.json';
+/** The questions that a release's benchmark file stands for. */
+export const OWN_TABLE = 'questions.jsonl';
 
 /** Where the layouts have their questions. Any other file in the folder is not the export's. */
 const QUESTION_FILE =

@@ -94,7 +94,8 @@ export function withQuestions(
     throw new AppError('input', `${path}, ${second.place}: the id "${second.id}" has two predictions. Remove one.`);
 
   const choices = known.filter(({ id, prediction }) => items.get(id)?.kind === 'choice' && !isBlank(prediction));
-  const arePositions = choices.length > 0 && choices.every(({ prediction }) => isWhole(prediction));
+  const arePositions =
+    !given.areReplies && choices.length > 0 && choices.every(({ prediction }) => isWhole(prediction));
   const isText = ({ id, prediction }: Predictions['rows'][number]) =>
     items.get(id)?.options.some(({ label, text }) => [label, text].includes(String(prediction)));
   if (arePositions && !counting && !choices.every(isText))

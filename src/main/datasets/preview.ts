@@ -89,7 +89,7 @@ export function previewRead(store: Store, input: Request, read: Recognised): Imp
     ...empty,
     items: items.length,
     kinds: Object.fromEntries([...Map.groupBy(items, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length])),
-    ungradable: items.filter(({ key, check }) => key === null && !check).length,
+    ungradable: items.filter(({ key, check, withheld }) => key === null && !check && !withheld).length,
     media: files.size,
     missing: [...files].filter(([name, path]) => !path && !dataset?.embedded?.has(name)).length,
     updates: update?.updates ?? null,

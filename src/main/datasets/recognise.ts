@@ -8,6 +8,7 @@ import { fieldName, isEmptyFile } from '../formats/records';
 import { doubtsIn, isFile, openSource, type Source, type SourceFile, statOf } from '../formats/source';
 import { BENCHMARK_FILE, isBenchmarkFile } from './benchmark-file';
 import type { Contents, DatasetFormat } from './format';
+import { lmmsLogsIn } from './lmms-log';
 import { manifestFor } from './manifest';
 import { keyedPredictions, predictionRows } from './predictions';
 import { allFormats, CUSTOM, exportedRunsIn, formatFromFile, formatNamed, formatOf } from './registry';
@@ -187,8 +188,12 @@ async function recogniseFiles(
   const [single] = wanted === 'both' && source.kind === 'file' ? source.files : [];
   const rows = single && (await predictionRows(single));
   if (rows) return { dataset: null, results: [], predictions: [rows], path };
+  const logs = wanted === 'both' ? await lmmsLogsIn(source) : [];
+  const isRelease = source.files.some(({ name }) => posix.basename(name) === BENCHMARK_FILE);
+  if (logs.length && !isRelease) return { dataset: null, results: [], predictions: logs, path };
   try {
-    return await recogniseSource(source, wanted, only, earlier?.(path, only?.id));
+    const read = await recogniseSource(source, wanted, only, earlier?.(path, only?.id));
+    return logs.length ? { ...read, predictions: [...(read.predictions ?? []), ...logs] } : read;
   } catch (error) {
     const table = error instanceof UnreadSource ? error.cause.table : undefined;
     const lacksQuestions = table

@@ -9,8 +9,8 @@ import { Fields, RowFault } from '../formats/fields';
 import type { Table } from '../formats/find-table';
 import { freeName } from '../store/database';
 
-function keyFindings({ id, kind, key, source: { answer } }: Item, path: string, line: string): Finding[] {
-  if (key !== null) return [];
+function keyFindings({ id, kind, key, withheld, source: { answer } }: Item, path: string, line: string): Finding[] {
+  if (key !== null || withheld) return [];
   const place = `${path}, ${line}`;
   if (isTargetKind(kind) && answer !== '')
     return [

@@ -9,6 +9,8 @@ import type { Store } from '../store/store';
 
 const bundledFile = (name: string) => diskFile(bundledPath('configs/prompts', `${name}.txt`));
 
+export const bundledPrompt = (name: string): string => bundledFile(name).text().replace(/\n$/, '');
+
 export const replacementPath = (workspace: string, name: string): string => join(workspace, 'prompts', `${name}.txt`);
 
 /** A replacement must keep the bundled prompt's placeholders. `where` names it in the message. */

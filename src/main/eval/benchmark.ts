@@ -5,6 +5,7 @@ import type { Score } from '../../shared/outcomes';
 import type { Metric } from '../../shared/stats/metrics';
 import type { DatasetFormat, OutputFile } from '../datasets/format';
 import { allFormats, type Catalogue, formatOf, setCatalogue } from '../datasets/registry';
+import type { ScorerChoices } from './scorers/by-kind';
 import type { Scorer } from './scorers/scorer';
 import type { Solver } from './solvers/solver';
 
@@ -30,6 +31,8 @@ export interface Benchmark extends DatasetFormat {
   scorer: Scorer;
   /** The authors' own rule, quirks and all, for the `official` reader. Left out, `scorer` is their rule. */
   officialScorer?: Scorer;
+  /** What its file says of the usual scorer, for a task that is exported to another tool. */
+  scorerChoices?: Pick<ScorerChoices, 'tolerance' | 'threshold'>;
   metrics: Metric[];
   /** Settings of its own. Each field has a default and a description, from which its flag and its form control are made. */
   options?: z.ZodObject;

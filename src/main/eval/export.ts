@@ -21,6 +21,7 @@ import { openLog, updateLog } from './logs/run-log';
 import { recordedResults } from './recorded-results';
 import { runScores } from './run-views';
 import type { Services } from './services';
+import { exportsFor } from './submission';
 
 const [LOG, BASELINE] = ['log', 'baseline'];
 
@@ -72,13 +73,12 @@ export async function exportRun(services: Services, input: Input<'runs.export'>)
     };
   }
 
-  const writers = Object.entries(benchmark.exports).filter(([name]) =>
-    [fieldName(name), benchmark.id, 'all'].includes(wanted),
-  );
+  const formats = exportsFor(benchmark, items);
+  const writers = Object.entries(formats).filter(([name]) => [fieldName(name), benchmark.id, 'all'].includes(wanted));
   if (writers.length === 0) {
     throw new AppError(
       'input',
-      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(benchmark.exports), LOG, BASELINE, ...TABLE_FORMATS].join(', ')}.`,
+      `There is no format "${input.format}". Choose one of: ${['all', ...Object.keys(formats), LOG, BASELINE, ...TABLE_FORMATS].join(', ')}.`,
     );
   }
   const details = recordedResults(services, run, reader);

@@ -2,7 +2,7 @@
 import { repeatScores } from '../../shared/attempts';
 import type { RecordedVerdict, Reply } from '../../shared/calls';
 import type { ErrorCode } from '../../shared/errors';
-import { clipName, type Item, isTestPoint, optionText } from '../../shared/items';
+import { clipName, type Item, isTestPoint, isWithheld, optionText } from '../../shared/items';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import { withoutReasoning } from '../../shared/reading/clean';
 import { readPicks } from '../../shared/reading/verdict';
@@ -18,6 +18,8 @@ export interface Answered {
   errorCode?: ErrorCode | null;
   recorded: RecordedVerdict | null;
 }
+
+const WITHHELD = "Its key is withheld, so it counts in no score. Export the run's submission to have it scored.";
 
 export const scorerFor = ({ scorer, officialScorer }: Benchmark, reader: ReaderName): Scorer =>
   (reader === 'official' && officialScorer) || scorer;
@@ -80,6 +82,7 @@ export function gradeItem(
         outcome: 'failed',
         absent: errorCode === 'not-asked' || errorCode === 'media-missing',
       };
+    if (isWithheld(item) && withoutReasoning(text) !== '') return unread(WITHHELD);
     if (recorded && (reader === 'recorded' || scorer.judge.decidesAll))
       return asRecorded(benchmark, item, reply.text ?? '', recorded);
     if (!scorer.readsEmpty && withoutReasoning(text) === '') return unread(whyNoAnswer(reply));

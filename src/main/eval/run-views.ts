@@ -4,7 +4,7 @@ import type { Input, ScoreReport } from '../../shared/api';
 import type { Page } from '../../shared/datasets';
 import { pageOf } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
-import { askedOf } from '../../shared/items';
+import { askedOf, isWithheld } from '../../shared/items';
 import type { ReaderName } from '../../shared/outcomes';
 import {
   conditionOf,
@@ -33,6 +33,7 @@ import { settingsText, variantsOf } from './run-labels';
 import { runTotals, totalsBy } from './run-totals';
 import { clustersOf, scoreReport } from './score-report';
 import type { Services } from './services';
+import { exportsFor } from './submission';
 
 export function runSummary(
   services: Services,
@@ -153,7 +154,8 @@ export function runDetail(services: Services, run: Run): RunDetail {
     readers: readers.filter((reader) => reader !== false),
     warnings: calls.warnings(run.id),
     copied: rows.filter(({ call }) => call?.cached).length,
-    formats: Object.keys(benchmark.exports),
+    withheld: items.filter(isWithheld).length,
+    formats: Object.keys(exportsFor(benchmark, items)),
     metrics: benchmark.metrics,
     traits: traitsOf(benchmark),
     clusters: clustersOf(items),

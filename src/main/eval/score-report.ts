@@ -1,5 +1,5 @@
 import type { ScoreReport } from '../../shared/api';
-import type { Item } from '../../shared/items';
+import { type Item, isWithheld } from '../../shared/items';
 import type { ReaderName, SampleScore, Score } from '../../shared/outcomes';
 import type { Selection } from '../../shared/requests';
 import { calibrationOf } from '../../shared/stats/calibration';
@@ -14,8 +14,9 @@ type Rows = { item: Item; score: Score; sampleScore: SampleScore }[];
 export const clustersOf = (items: Item[]): ScoreReport['clusters'] =>
   items.length > 0 && items.every(({ media }) => media.kind === 'image') ? 'picture' : 'video';
 
-/** The rows that count under a reader. */
-export function counted<R extends Rows[number]>(benchmark: Benchmark, reader: ReaderName, rows: R[]): R[] {
+/** The rows that count under a reader. One whose key is withheld never does. */
+export function counted<R extends Rows[number]>(benchmark: Benchmark, reader: ReaderName, all: R[]): R[] {
+  const rows = all.filter(({ item }) => !isWithheld(item));
   const { omitsAbsent, omitsUnread } = scorerFor(benchmark, reader);
   if (omitsUnread) return rows.filter(({ score }) => score.outcome !== 'unread');
   return omitsAbsent ? rows.filter(({ score }) => !score.absent) : rows;
@@ -32,7 +33,8 @@ export function scoreReport(
 ): ScoreReport {
   const all = rowsBy(reader);
   const rows = counted(benchmark, reader, all);
-  const leftOut = all.length - rows.length;
+  const withheld = all.filter(({ item }) => isWithheld(item)).length;
+  const leftOut = all.length - rows.length - withheld;
   const official =
     reader !== 'official' && benchmark.officialScorer
       ? counted(benchmark, 'official', rowsBy('official')).filter(({ item }) => item.kind !== 'open')
@@ -59,6 +61,7 @@ export function scoreReport(
     circular: rows.some(({ score }) => score.attempts?.at(-1)?.rotation) || undefined,
     calibration: calibrationOf(scores),
     leftOut,
+    withheld: withheld || undefined,
     warnings: leftOut
       ? [
           ...warnings,

@@ -1,7 +1,7 @@
 // A run in the shape that a benchmark's authors take, as its file describes that shape. Files of rows are read back too.
 import { basename, dirname } from 'node:path';
 import type { BenchmarkDefinition, Submission } from '../../shared/benchmark-file';
-import { unreadable } from '../../shared/items';
+import { type Item, isWithheld, unreadable } from '../../shared/items';
 import { headlineOf, type Metric } from '../../shared/stats/metrics';
 import { tally } from '../../shared/stats/scores';
 import type { Predictions } from '../datasets/format';
@@ -73,6 +73,24 @@ export function submissionWriter(
       return { name, content: isLines ? jsonLines(content) : `${JSON.stringify(content, null, 2)}\n` };
     });
   };
+}
+
+const hiddenSubmission: Benchmark['exports'][string] = (model, graded) => {
+  const rows = graded.flatMap(({ item, reply }) => (isWithheld(item) ? { id: item.id, prediction: reply } : []));
+  return rows.length ? [{ name: `${safeName(model)}-submission.jsonl`, content: jsonLines(rows) }] : [];
+};
+
+/** The formats of a run on these items. Withheld ones go in a submission, and in no file that would mark them wrong. */
+export function exportsFor({ exports }: Benchmark, items: Item[]): Benchmark['exports'] {
+  if (!items.some(isWithheld)) return exports;
+  const others = Object.entries(exports).map(([name, write]): [string, typeof write] => [
+    name,
+    (model, graded, run) => {
+      const keyed = graded.filter(({ item }) => !isWithheld(item));
+      return keyed.length ? write(model, keyed, run) : [];
+    },
+  ]);
+  return { ...Object.fromEntries(others), submission: hiddenSubmission };
 }
 
 /** The replies in a source's files of the shape `rows`, by the folder that they are in where each task has a file. */

@@ -144,6 +144,7 @@ export function tableBenchmark(definition: BenchmarkDefinition): Benchmark {
       ...(prompt && !isBundled && { promptTexts: { [OWN_PROMPT]: prompt.trimEnd() } }),
     }),
     scorer: byKind(choices),
+    scorerChoices: choices,
     officialScorer: official && officialScorer(title, official),
     metrics,
     groupTitle: group.charAt(0).toUpperCase() + group.slice(1).replaceAll('_', ' '),
@@ -155,6 +156,13 @@ export function tableBenchmark(definition: BenchmarkDefinition): Benchmark {
     },
   };
 }
+
+/** For a release whose benchmark file says `same_as`. Its dataset is one of that benchmark's. */
+export const withOwnTable = (benchmark: Benchmark): Benchmark => ({
+  ...benchmark,
+  read: async (source, wanted, isNamed) =>
+    (await readMarked(source, wanted, benchmark.id)) ?? benchmark.read(source, wanted, isNamed),
+});
 
 /** A user's own. Its definition goes with its datasets and its releases. */
 export function userBenchmark(definition: BenchmarkDefinition): Benchmark {

@@ -67,6 +67,8 @@ const releasedMedium = z.object({
   sha256: text.nullish(),
   gazeSha256: text.nullish(),
   subtitlesSha256: text.nullish(),
+  /** The keys of its questions are withheld. */
+  hidden: z.boolean().optional(),
 });
 export type ReleasedMedium = z.infer<typeof releasedMedium>;
 

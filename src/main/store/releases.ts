@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { DataCard } from '../../shared/curation/release-api';
 import { AppError } from '../../shared/errors';
 import type { Item } from '../../shared/items';
@@ -68,6 +69,26 @@ export class ReleaseStore {
     const sql = `SELECT json_group_array(data ->> '$.id') AS ids FROM releases r
       JOIN release_items ON release_id = r.id WHERE dataset_id = ? GROUP BY r.id`;
     return this.db.all<{ ids: string }>(sql, this.dataset.id).map(({ ids }) => new Set(JSON.parse(ids)));
+  }
+
+  /** Made on first use. */
+  secret(): string {
+    const stored = () =>
+      this.db.get<{ secret: string }>('SELECT secret FROM split_secrets WHERE dataset_id = ?', this.dataset.id);
+    const sql = 'INSERT OR IGNORE INTO split_secrets VALUES (?, ?)';
+    if (!stored()) this.db.write(() => this.db.run(sql, this.dataset.id, randomBytes(32).toString('hex')));
+    return stored()?.secret as string;
+  }
+
+  exportedKeys(): string[] {
+    const sql = 'SELECT mark FROM exported_keys WHERE dataset_id = ?';
+    return this.db.all<{ mark: string }>(sql, this.dataset.id).map(({ mark }) => mark);
+  }
+
+  addExportedKeys(marks: Iterable<string>): void {
+    this.db.write(() => {
+      for (const mark of marks) this.db.run('INSERT OR IGNORE INTO exported_keys VALUES (?, ?)', this.dataset.id, mark);
+    });
   }
 
   checkFree(version: string): void {

@@ -2,12 +2,21 @@ import { z } from 'zod';
 import type { Page } from '../datasets';
 import { command, long, query } from '../method';
 import { force } from '../requests';
+import { KEY_CHOICES } from './release-formats';
 import type { ReviewState } from './review';
 
 const text = z.string().min(1);
 const dataset = z.object({ dataset: text });
 /** Without a version, the dataset as it is now. */
 const versioned = dataset.extend({ version: text.optional() });
+
+const exported = versioned.extend({
+  /** `all`, `custom`, `own` for the benchmark's own layout, which its id names too, or one of `TOOL_FORMATS`. */
+  format: text.default('all'),
+  media: z.boolean().default(true),
+  /** With a hidden split: all but its keys, its items alone with their keys, or the whole dataset. */
+  keys: z.enum(KEY_CHOICES).default('public'),
+});
 
 const waiverSchema = z.object({
   rule: text,
@@ -41,6 +50,11 @@ export const releaseMethods = {
         licence: z.string().trim().optional(),
         notes: z.string().trim().optional(),
         waivers: z.array(waiverSchema).default([]),
+        /** The percentage of the videos whose keys are withheld, and the seed that picks them. Left out, as before. */
+        hide: z.number().min(0).max(100, 'The share to hide is a percentage, from 0 to 100.').optional(),
+        seed: z.number().int().nonnegative().optional(),
+        /** No earlier version or export was given to anyone, so any video may be hidden. */
+        unpublished: z.boolean().default(false),
       }),
       { task: 'release' },
     ),
@@ -48,17 +62,18 @@ export const releaseMethods = {
   'release.export': long(
     command(
       [],
-      versioned.extend({
-        /** `all`, `custom`, or `own` for the benchmark's own layout, which its id names too. */
-        format: text.default('all'),
+      exported.extend({
         out: text,
         force,
         /** `out` is the folder to make the export's folder in. */
         within: z.boolean().default(false),
-        media: z.boolean().default(true),
       }),
       { task: 'release' },
     ),
+  ),
+  'release.limits': long(query(['datasets', 'curation'], exported)),
+  'release.score': long(
+    query(['datasets', 'curation'], dataset.extend({ version: text, paths: z.array(text).min(1) })),
   ),
   'release.verify': query(['datasets', 'curation'], z.object({ path: text })),
 };
@@ -108,6 +123,8 @@ export interface DataCard {
   errors: (RuleCount & { waived?: string })[];
   warnings: RuleCount[];
   changes: Record<Change['change'], number> | null;
+  /** `share` is the percentage that was asked for. What the card says of keys, tags, checks and changes leaves these items out. */
+  hidden?: { share: number; seed: number; items: number; media: number };
 }
 
 export interface Change {
@@ -118,6 +135,12 @@ export interface Change {
   fields: { field: string; before: string; after: string }[];
 }
 
+/** Something to do with an exported folder. */
+export interface NextCommand {
+  title: string;
+  command: string;
+}
+
 export interface ReleaseOutputs {
   /** Newest first. */
   'release.list': DataCard[];
@@ -125,6 +148,8 @@ export interface ReleaseOutputs {
   'release.changes': Page<Change> & { since: string | null };
   'release.freeze': DataCard;
   /** `files` are relative to `path`, unless that is itself the one file. */
-  'release.export': { path: string; files: string[]; warnings: string[] };
+  'release.export': { path: string; files: string[]; warnings: string[]; limits: string[]; commands: NextCommand[] };
+  /** What an export in that format would not hold, or would hold differently. */
+  'release.limits': string[];
   'release.verify': { files: number; changed: string[]; missing: string[]; unlisted: string[] };
 }

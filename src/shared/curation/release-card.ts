@@ -6,6 +6,9 @@ import type { DataCard, RuleCount } from './release-api';
 const table = (rows: Table): string => formatTable(rows, 'markdown').trimEnd();
 const share = (part: number, whole: number): string => `${percent(whole ? (100 * part) / whole : 0)}%`;
 
+/** A user's text, whose first sign must not begin a heading, a fence, a rule or a list. */
+const paragraph = (text: string): string => markdownText(text.trim()).replace(/^[#~=+-]/, '\\$&');
+
 export function changesText({ added, removed, changed, replaced }: NonNullable<DataCard['changes']>): string {
   const parts = [
     added && `${count(added, 'item')} added`,
@@ -23,10 +26,19 @@ function summary(card: DataCard): string[] {
   return [
     `# ${markdownText(`${card.dataset} ${card.version ?? ''}`.trim())}`,
     `${count(card.items, 'item')} on ${count(card.media, 'file')}${sets}. Format: ${card.benchmarkTitle}; ${frozen}.`,
-    ...(card.notes ?? '').split(/\n\s*\n/).map(markdownText),
+    ...(card.notes ?? '').split(/\n\s*\n/).map(paragraph),
     card.changes ? `Since ${markdownText(card.previous ?? '')}: ${changesText(card.changes)}.` : '',
     '## Licence',
-    card.licence ? markdownText(card.licence) : 'No licence is stated.',
+    card.licence ? paragraph(card.licence) : 'No licence is stated.',
+  ];
+}
+
+function hiddenSplit({ hidden, media }: DataCard): string[] {
+  if (!hidden?.items) return [];
+  return [
+    '## Hidden test split',
+    `The keys of ${count(hidden.items, 'item')} on ${count(hidden.media, 'file')} (${share(hidden.media, media)} of the files) are withheld. The tags, balance, checks and changes in this card cover the other items only.`,
+    "To be scored on them, send the authors the file that `framejudge export RUN --format submission --out FILE.jsonl` writes, or any file of `id` and `prediction` rows, or lmms-eval's log of samples.",
   ];
 }
 
@@ -109,6 +121,8 @@ function checks({ errors, warnings, missingMedia }: DataCard): string[] {
 }
 
 export function cardMarkdown(card: DataCard): string {
-  const blocks = [summary, counts, prompts, balance, review, origins, checks].flatMap((section) => section(card));
+  const blocks = [summary, hiddenSplit, counts, prompts, balance, review, origins, checks].flatMap((section) =>
+    section(card),
+  );
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }

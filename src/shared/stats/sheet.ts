@@ -73,6 +73,7 @@ export function reportSheet({
   shard,
   partial,
   leftOut,
+  withheld,
   missing,
   replies,
   calibration,
@@ -95,6 +96,7 @@ export function reportSheet({
     calibration: calibration && roundedCalibration(calibration),
     set_by_hand: setByHand(tasks),
     left_out: leftOut,
+    withheld,
     missing,
     replies,
   };

@@ -24,6 +24,7 @@ const solver: Solver = {
   otherPrompts: (settings) => [...usual.otherPrompts(settings), EARLIER, OUTPUT],
   window: (item, { options }) => (options?.history === 'all' && !isProactive(item) ? { start: undefined } : {}),
   mostCalls: (item) => (isProactive(item) ? (item.media.end ?? 0) - (item.media.start ?? 0) : 1),
+  showsKey: (item) => isProactive(item) || item.meta?.earlier !== undefined,
   async request(item, replies, context) {
     const { settings, shown } = context;
     const filled = (name: string, values: Record<string, string>) =>

@@ -1,5 +1,5 @@
 // Compares items with those that an import of their export gave, in all that affects a score. Ids and order may differ.
-import { clipName, type Item, keyText, type Question, rightAnswer } from '../../../shared/items';
+import { clipName, type Item, isWithheld, keyText, type Question, rightAnswer } from '../../../shared/items';
 import { hashOf } from '../../formats/hash';
 
 /** `place` gives the file that a medium's name stands for. */
@@ -30,7 +30,7 @@ function common(item: Item, { pathOf }: Side): Substance {
     window: [media.start ?? 0, media.end],
     question: question.trim(),
     options: texts(item),
-    key: [kind, rightAnswer(item)?.trim()],
+    key: [kind, rightAnswer(item)?.trim(), isWithheld(item)],
     'grading question': check && [check.question, texts(check), keyText(check)],
     'other answers': [alsoRight, alwaysWrong],
     target: [evidence?.box, evidence?.spans],

@@ -58,6 +58,13 @@ function checkUnchanged(path: string, sum: string, frozenSum: string | null | un
     );
 }
 
+/** Of a gaze file that can be copied as it is. */
+export function gazeExtension({ path, ...settings }: GazeSource): string | undefined {
+  const extension = extname(path).slice(1).toLowerCase();
+  const isPlain = GAZE_EXTENSIONS.includes(extension) && Object.values(settings).every((value) => value === undefined);
+  return isPlain ? extension : undefined;
+}
+
 /** Gaze that needs an offset or a column mapping goes out as a plain table, which needs neither. */
 async function plainGaze({ media }: Services, video: string, source: GazeSource): Promise<string> {
   const { probe } = await media.video(video);
@@ -92,10 +99,9 @@ export async function copyMedia(
   };
   const copyGaze = async ({ path: video, info: { gaze }, gazeSha256 }: ReleasedMedium, stem: string) => {
     if (!gaze || !isDue(gaze.path, gazeSha256)) return;
-    const { path, ...settings } = gaze;
-    const ending = extname(path).slice(1).toLowerCase();
-    if (GAZE_EXTENSIONS.includes(ending) && !Object.values(settings).some((value) => value !== undefined))
-      return copy(path, `${stem}.${ending}`, gazeSha256);
+    const { path } = gaze;
+    const extension = gazeExtension(gaze);
+    if (extension) return copy(path, `${stem}.${extension}`, gazeSha256);
     checkUnchanged(path, await sha256Of(path), gazeSha256);
     const target = `${stem}.csv`;
     writeWhole(inside(folder, target), await plainGaze(services, video, gaze));

@@ -54,8 +54,11 @@ async function differences(release: Release, layout: Layout, folder: string, ben
 }
 
 /** A sentence for each way in which an import would differ. None, if it would score every run as the original does. */
-export async function proveRelease(release: Release, layouts: Layouts): Promise<string[]> {
-  const layout = releaseFiles(release, layouts);
+export async function proveRelease(
+  release: Release,
+  layouts: Layouts,
+  layout = releaseFiles(release, layouts),
+): Promise<string[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'framejudge-release-'));
   // A reader may look in the folder above, which must hold nothing.
   const folder = join(scratch, 'release');
@@ -68,9 +71,10 @@ export async function proveRelease(release: Release, layouts: Layouts): Promise<
     );
     for (const name of pictures) writeWhole(inside(folder, name), '', {});
     for (const { name, content } of layout.files) writeWhole(inside(folder, name), content, {});
-    const benchmarks = [layouts.native && benchmarkOf(release.card), layouts.custom && custom].filter(
-      (benchmark) => !!benchmark,
-    );
+    const benchmarks = [
+      (layouts.native || layouts.ownTable) && benchmarkOf(release.card),
+      layouts.custom && custom,
+    ].filter((benchmark) => !!benchmark);
     const faults: string[] = [];
     // Whoever gets the release has none of this workspace's choices for reading files.
     await withReadOptions({ answerIs: undefined, memory: undefined }, async () => {

@@ -2,6 +2,7 @@
 import type { ParsedInput } from '../../../shared/api';
 import type { Change, DataCard } from '../../../shared/curation/release-api';
 import { AppError } from '../../../shared/errors';
+import { isWithheld } from '../../../shared/items';
 import { count } from '../../../shared/text';
 import { setsOf } from '../../datasets/sets';
 import { mediaNames } from '../../datasets/writing';
@@ -19,6 +20,7 @@ import { layoutsOf } from './layouts';
 import { withChecksums } from './media';
 import { replacedPrompts } from './prompts';
 import { proveRelease } from './prove';
+import { chooseSplit, historyOf, markerFor, publicPart, sidesOf, unfrozenSplit } from './split';
 
 /** Without a version, the dataset as it is now. */
 interface Versioned {
@@ -75,7 +77,56 @@ async function current(services: Services, name: string): Promise<Release> {
     warnings: ruleCounts(findings, 'warning'),
     changes: last?.version ? countChanges(changesBetween(releases.get(last.version), content)) : null,
   };
+  const withheld = items.filter(isWithheld);
+  if (withheld.length) card.hidden = { share: 0, seed: 0, items: withheld.length, media: mediaNames(withheld).length };
   return { card, items, media };
+}
+
+/** The card with its hidden split, and with no figure that is worked out from a withheld key. */
+async function withSplit(
+  services: Services,
+  release: Release,
+  choice: { share: number; seed: number },
+): Promise<Release> {
+  const { card } = release;
+  const { hidden, open } = sidesOf(release);
+  const withheld = [...hidden, ...open.filter(isWithheld)];
+  const facts = { ...choice, items: withheld.length, media: mediaNames(withheld).length };
+  if (hidden.length === 0) return { ...release, card: { ...card, hidden: facts } };
+  const releases = releasesOf(services, card.dataset);
+  const { findings } = await validate(services, services.store.datasets.named(card.dataset), { items: open });
+  const isHidden = new Set(hidden);
+  const errors = ruleCounts(findings, 'error').flatMap((tally) => {
+    const overall = card.errors.find(({ rule }) => rule === tally.rule);
+    return overall ? { ...tally, waived: overall.waived } : [];
+  });
+  return {
+    ...release,
+    card: {
+      ...{ ...card, hidden: facts, errors, warnings: ruleCounts(findings, 'warning') },
+      sets: setsOf(open).size,
+      tasks: taskFacts(release.items.map((item) => (isHidden.has(item) ? { ...item, key: null } : item))),
+      groups: tallied(open.flatMap((item) => item.groups)),
+      changes: card.previous ? countChanges(publicChanges(releases, card.previous, release)) : null,
+    },
+  };
+}
+
+/** Those that an export may list. */
+export function publicChanges(releases: ReleaseStore, since: string, later: Content): Change[] {
+  const { hidden } = historyOf(releases);
+  for (const mark of sidesOf(later).hidden.flatMap(markerFor(later))) hidden.add(mark);
+  return changesBetween(publicPart(releases.get(since), { hidden }), publicPart(later, { hidden }));
+}
+
+export const hasSplit = (releases: ReleaseStore): boolean => releases.cards().some(({ hidden }) => hidden);
+
+/** The dataset as it is now, with the keys flagged that a version hides or that the next one may. */
+export async function withUnfrozenSplit(services: Services, release: Release): Promise<Release> {
+  const releases = releasesOf(services, release.card.dataset);
+  const { share = 0, seed = 0 } = releases.cards()[0]?.hidden ?? {};
+  const media = unfrozenSplit(release, benchmarkOf(release.card), historyOf(releases), share);
+  return withSplit(services, { ...release, media }, { share, seed });
 }
 
 export async function cardOf(services: Services, { dataset, version }: Versioned): Promise<DataCard> {
@@ -114,6 +165,10 @@ export async function freeze(services: Services, input: ParsedInput<'release.fre
   const { dataset, version } = input;
   const releases = releasesOf(services, dataset);
   releases.checkFree(version);
+  const before = releases.cards()[0]?.hidden;
+  const choice = { share: input.hide ?? before?.share ?? 0, seed: input.seed ?? before?.seed ?? 0 };
+  if (input.seed !== undefined && choice.share === 0)
+    throw new AppError('input', 'The seed picks the hidden videos. Give --hide PERCENT too, or leave out --seed.');
   const { card: draft, items, media: files } = await current(services, dataset);
   if (items.length === 0) throw new AppError('input', `"${dataset}" has no item to release.`);
   const errors = draft.errors.map((error) => ({
@@ -148,6 +203,18 @@ export async function freeze(services: Services, input: ParsedInput<'release.fre
       ? countChanges(changesBetween(releases.get(draft.previous), { card: draft, items, media }))
       : null,
   };
-  releases.add(version, { card, items, media });
-  return card;
+  let frozen: Release = { card, items, media };
+  if (choice.share > 0 || hasSplit(releases)) {
+    const history = historyOf(releases);
+    // Made now, so that an export only reads.
+    releases.secret();
+    if (input.unpublished) history.open.clear();
+    frozen = await withSplit(
+      services,
+      { ...frozen, media: chooseSplit(frozen, benchmarkOf(card), history, choice) },
+      choice,
+    );
+  }
+  releases.add(version, frozen);
+  return frozen.card;
 }

@@ -19,6 +19,7 @@ export const canReorder = ({ options }: Item): boolean =>
 
 function keyFaults(item: Item): Fault[] {
   const { kind, key, options, source, check } = item;
+  if (item.withheld && key === null) return [];
   if (check !== undefined) {
     const fix = 'A caption is graded on the first multi-choice question of its video and aspect';
     return check?.key

@@ -12,7 +12,7 @@ import { statOf } from '../../formats/source';
 import { safeName } from '../../formats/write';
 import { hubUrl } from '../../models/hub-settings';
 import { BENCHMARK_FILE } from '../benchmark-file';
-import { MANIFEST_FILE } from '../manifest';
+import { MANIFEST_FILE, OWN_TABLE } from '../manifest';
 import { type DownloadFolder, pinKey } from './folder';
 import { type Agree, fetchQuestions, unpackZip } from './questions';
 import { RemoteFile } from './remote-file';
@@ -25,6 +25,7 @@ const HUB_PAGE =
   /^\/datasets\/(?<id>\w[\w.-]*\/\w[\w.-]*)(?:\/(?:tree|blob|resolve)\/(?<revision>[^/]+)(?:\/(?<path>.*))?|\/viewer.*|\/)?$/;
 const TABLE = /\.(?:parquet|jsonl?|ndjson|[ct]sv|xlsx)$/i;
 const NOT_QUESTIONS = /(?:^|\/)(?:\.|dataset_(?:infos?|dict)\.json$|state\.json$)/;
+const RELEASE_FILES = /^(?:questions\.jsonl$|subtitles\/|gaze\/)/;
 const TABLES_OFFERED = 12;
 
 export interface Address {
@@ -80,14 +81,19 @@ function onHub({ id = '', revision: named, path: given = '' }: Record<string, st
       const beside = [MANIFEST_FILE, BENCHMARK_FILE]
         .map((name) => posix.join(path, name))
         .filter((name) => all.includes(name));
-      const tables = within.filter((name) => TABLE.test(name) && !NOT_QUESTIONS.test(name) && !beside.includes(name));
+      // A release with a table of its own may hold other tools' tables too, which can be large.
+      const isOwnTable = (name: string) => RELEASE_FILES.test(posix.relative(path, name));
+      const hasOwnTable = beside.length === 2 && all.includes(posix.join(path, OWN_TABLE));
+      const tables = within.filter((name) =>
+        hasOwnTable ? isOwnTable(name) : TABLE.test(name) && !NOT_QUESTIONS.test(name) && !beside.includes(name),
+      );
       // A folder that is named is read as a folder on disk would be, and so is a release of FrameJudge's.
       const isFolder = tables.length > 0 && (beside.length > 0 || tables[0]?.startsWith(`${path}/`));
       const chosen = isFolder ? [...tables, ...beside] : chooseTable(id, tables, table);
       const first = chosen[0] as string;
       // Shards get a folder to themselves, since a folder is what is imported.
       const shards = !isFolder && chosen.length > 1 ? first.replace(SHARD, '').replace(TABLE, '') : undefined;
-      const home = shards ?? posix.dirname(first);
+      const home = shards ?? (hasOwnTable ? path || '.' : posix.dirname(first));
       const earlier = folder.record.source.media ?? [];
       const folders = new Set([home, ...earlier.map((entry) => entry.folder)].filter((name) => name !== '.'));
       const source: DownloadSource = {

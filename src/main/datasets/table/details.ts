@@ -5,6 +5,28 @@ import { DETAILS_FIELD, questionSchema, readDetails } from '../details';
 
 const texts = z.array(z.string());
 
+const medium = z.object({
+  name: z.string().min(1),
+  kind: z.enum(['video', 'image']),
+  url: z.url({ protocol: /^https?$/ }).optional(),
+  start: z.number().optional(),
+  end: z.number().optional(),
+  optional: z.literal(true).optional(),
+});
+
+export const exactSchema = questionSchema
+  .extend({
+    id: z.string().min(1),
+    source: z.object({ question: z.string(), answer: z.string() }),
+    media: medium,
+    moreMedia: z.array(medium),
+    groups: texts,
+    conflict: z.object({ set: z.string(), match: z.string() }),
+    sharedReply: z.string(),
+    extra: z.record(z.string(), z.unknown()),
+  })
+  .partial();
+
 const schema = z
   .object({
     /** The question is of this kind, and taken whole, whatever its lines and its answer look like. */
@@ -33,6 +55,10 @@ const schema = z
     subtitles: z.object({ file: z.string(), offset: z.number().optional() }),
     /** The medium is a picture, though its file's name does not say so. */
     still: z.boolean(),
+    withheld: z.literal(true),
+    /** In a release's own table: the parts of the item that the row would give otherwise, and the video's gaze files. */
+    exact: exactSchema,
+    gaze: z.object({ file: z.string().optional(), overlayVideo: z.string().optional() }),
   })
   .partial();
 

@@ -16,10 +16,11 @@ import { folderOf, holds, isFile, type Source, type SourceFile } from '../../for
 import type { MediaInfo } from '../../store/datasets';
 import type { Contents } from '../format';
 import { datasetName, NoReadableRow, readRowItems } from '../row-items';
-import { mediaNames, staysInside } from '../writing';
+import { mediaNames } from '../writing';
 import { answerFormIn, mappingIn, neededColumns, scorerKindOf, type TableDefinition, withFacets } from './definition';
 import { detailsOf } from './details';
 import { EmbeddedPictures } from './embedded';
+import { ExactItems } from './exact';
 import { answerFormOf, doubtText } from './keys';
 import { cellOf, columnsOf, mapRows, tableReading, withoutGiveaways } from './mapping';
 import { MediaFinder } from './media-files';
@@ -94,6 +95,7 @@ export function readRows(
     columnsIn(reading.mapping.media).every((name) => /image|img|picture|photo/i.test(name)),
   );
   const mediaInfo = new Map<string, MediaInfo>();
+  const exact = new ExactItems(finder, mediaInfo);
   const { answer } = definition.fields ?? {};
   const takesLast = typeof answer === 'object' && answer?.last;
   const readRow = (fields: Fields) => {
@@ -101,7 +103,8 @@ export function readRows(
     const [subtitles, evidence] = [mapping.subtitles, mapping.evidence].map(
       (column) => column && cellOf(row, String(column)),
     );
-    const item = finder.withKinds(withFacets(toItem(fields, hasResults, form, kind), row, definition));
+    const plain = finder.withKinds(withFacets(toItem(fields, hasResults, form, kind), row, definition));
+    const item = exact.restore(plain, detailsOf(fields));
     if (scorer === 'choice' && item.kind !== 'choice')
       throw new RowFault('it has no options, and this benchmark scores choices');
     if (takesLast)
@@ -116,9 +119,6 @@ export function readRows(
           subtitleOffset: Number(offset && row.raw(offset)) || undefined,
         });
     }
-    const { file: exported, offset: subtitleOffset } = detailsOf(fields).subtitles ?? {};
-    if (exported && staysInside(exported) && isFile(finder.pathOf(exported)))
-      mediaInfo.set(item.media.name, { subtitles: finder.pathOf(exported), subtitleOffset });
     const reply = hasResults ? fields.written('prediction') || (fields.raw('prediction') ?? null) : null;
     return {
       item: mapping.evidence ? { ...item, evidence: evidenceIn(evidence) } : item,
@@ -143,7 +143,7 @@ export function readRows(
 
   const items = entries.map(({ item }) => item);
   matchSiblings(items);
-  const media = new Map(mediaNames(items).map((name) => [name, finder.pathOf(name)]));
+  const media = new Map(mediaNames(items).map((name) => [name, exact.pathOf(name)]));
   findings.unshift(...mostlyUngradable(items, reading), ...finder.findings(file.path));
   const name = datasetName(table, /^(?:questions|results|data|items)$/i);
   const common = { isGiven, media, findings, table: { ...reading, definition } };

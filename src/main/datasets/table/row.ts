@@ -144,6 +144,8 @@ export function toItem(fields: Fields, hasResults: boolean, form?: AnswerForm, u
     evidenceSpans: spans,
     benchmark,
     subtitles,
+    exact,
+    gaze,
     task = 'custom',
     ...details
   } = detailsOf(fields);

@@ -53,7 +53,7 @@ export function mostlyUngradable(items: Item[], { file, mapping, unused, answerI
       'For time spans or boxes, give --answer-is spans or box',
       'For time spans or boxes, say what the answers are',
     );
-  const keyless = items.filter(({ key, check }) => key === null && !check);
+  const keyless = items.filter(({ key, check, withheld }) => key === null && !check && !withheld);
   if (!isMost(keyless)) return [];
   if (!mapping.answer)
     return finding(

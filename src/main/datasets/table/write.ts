@@ -1,7 +1,7 @@
 // Items of any benchmark as rows of the custom format.
 
 import type { ItemMedia } from '../../../shared/items';
-import { askedMedia, furtherMedia, type Item, letter, optionText } from '../../../shared/items';
+import { askedMedia, furtherMedia, type Item, isWithheld, letter, optionText } from '../../../shared/items';
 import { isTargetKind } from '../../../shared/targets';
 import { Fields, RowFault } from '../../formats/fields';
 import type { JsonObject } from '../../formats/json';
@@ -88,7 +88,8 @@ export function toRow(
     target: evidence?.box,
     evidenceSpans: evidence?.spans,
     facets,
-    ...(benchmark && { benchmark, task: item.task, meta: item.meta }),
+    ...(benchmark && { benchmark, task: item.task }),
+    meta: benchmark || item.task === 'custom' ? item.meta : undefined,
     alsoRight,
     alwaysWrong,
     persona,
@@ -96,6 +97,7 @@ export function toRow(
     match,
     subtitles,
     still: (media.kind === 'image' && !isPictureName(placeOf(media.name))) || undefined,
+    withheld: isWithheld(item) || undefined,
   };
   const tags = [...new Set(item.task === 'custom' || benchmark ? item.groups : [...item.groups, item.task])];
   return {

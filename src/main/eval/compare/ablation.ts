@@ -1,6 +1,7 @@
 // One model's visual search in four conditions, side by side.
 import type { Input } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
+import { isWithheld } from '../../../shared/items';
 import type { RunRequest } from '../../../shared/requests';
 import { conditionOf, isActive } from '../../../shared/runs';
 import { CONDITIONS, type Condition, IN_CONDITION } from '../../../shared/search';
@@ -100,7 +101,7 @@ export function ablationOf(services: Services, input: Input<'runs.ablation'>): A
               total: grades.items.length,
             }
           : null,
-      scores: scoreTasks(grades?.rows.map((row) => row.sampleScore) ?? [])[0] ?? null,
+      scores: scoreTasks(grades?.rows.flatMap((row) => (isWithheld(row.item) ? [] : row.sampleScore)) ?? [])[0] ?? null,
     })),
     unseen,
     left: ablationRequests(services, input),

@@ -1,5 +1,6 @@
 // A run's diagnosis: a few findings, the confusion tables and the weakest slices.
 import { type Diagnosis, type Pattern, type WeakSlice, whereText } from '../../../shared/diagnosis';
+import { isWithheld } from '../../../shared/items';
 import type { ReaderName } from '../../../shared/outcomes';
 import { tally } from '../../../shared/stats/scores';
 import { holm, sliceTester } from '../../../shared/stats/slices';
@@ -87,7 +88,8 @@ function* weakSlices(results: DiagnosedResult[], dimensions: Dimensions) {
   return { findings, slices, slices_tried: tested.length };
 }
 
-export function* diagnose(rows: DiagnosedResult[], dimensions: Dimensions): Steps<Diagnosis> {
+export function* diagnose(all: DiagnosedResult[], dimensions: Dimensions): Steps<Diagnosis> {
+  const rows = all.filter(({ item }) => !isWithheld(item));
   const { findings: weak, ...slices } = yield* weakSlices(rows, dimensions);
   yield;
   const share = ({ count, total }: Pattern) => count / total;

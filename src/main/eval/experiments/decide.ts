@@ -9,7 +9,7 @@ import {
   type Decision,
   type UntilDecided,
 } from '../../../shared/experiments/types';
-import type { Item } from '../../../shared/items';
+import { type Item, isWithheld } from '../../../shared/items';
 import type { SampleScore } from '../../../shared/outcomes';
 import { headlineMetric, type Metric, termsOf } from '../../../shared/stats/metrics';
 import { confidenceSequence, type Finding, look, type PairedVideo, roundEnds } from '../../../shared/stats/sequential';
@@ -102,7 +102,9 @@ class Comparisons {
     const { gradebook, store } = services;
     const benchmark = gradebook.benchmark(first.run);
     const held = others.map(({ run }) => store.runs.itemIds(run.id));
-    const items = gradebook.of(first.run).items.filter(({ id }) => held.every((ids) => ids.has(id)));
+    const items = gradebook
+      .of(first.run)
+      .items.filter((item) => !isWithheld(item) && held.every((ids) => ids.has(item.id)));
     this.extremes = new Map(items.map((item) => [item.id, extremes(benchmark, item)]));
     const blank = [...this.extremes.values()].map(({ least }) => least);
     this.metric = headlineMetric(benchmark.metrics, blank);

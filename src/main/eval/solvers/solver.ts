@@ -32,6 +32,8 @@ export interface Solver {
   window?(item: Item, settings: PromptSettings): Pick<ItemMedia, 'start' | 'end'>;
   /** For the estimate, where an item takes several calls of one size. */
   mostCalls?(item: Item): number;
+  /** Its window or its prompt holds a key, so it cannot be asked with the keys withheld. */
+  showsKey?(item: Item): boolean;
   /** The prompt that holds the item's question, and the others that a run with these settings needs. */
   promptName(item: Item, settings: PromptSettings): string;
   otherPrompts(settings: PromptSettings): string[];

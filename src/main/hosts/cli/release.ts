@@ -1,10 +1,13 @@
 // Commands that freeze, describe, export and check versions of a dataset.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Input } from '../../../shared/api';
 import type { Change, DataCard } from '../../../shared/curation/release-api';
 import { changesText } from '../../../shared/curation/release-card';
+import type { KeyChoice } from '../../../shared/curation/release-formats';
+import { AppError } from '../../../shared/errors';
 import { clip, count, some } from '../../../shared/text';
-import type { Session } from './session';
+import { exportDataset, keysOption, noMediaOption } from './export-dataset';
+import { itemsOption, printReport } from './score';
+import { type Session, wholeNumber } from './session';
 import { columns } from './text';
 
 type Waiver = { rule: string; reason: string };
@@ -15,16 +18,24 @@ function addWaiver(value: string, earlier: Waiver[] = []): Waiver[] {
   return [...earlier, { rule: rule.trim(), reason }];
 }
 
-const versionRow = ({ version, frozenAt, items, errors, changes }: DataCard): string[] => [
+function percentage(value: string): number {
+  const share = Number(value.replace(/%$/, '') || Number.NaN);
+  // 0.2 is nearly always meant as a fifth.
+  if (share === 0 || (share <= 100 && share >= (value.endsWith('%') ? 0 : 1))) return share;
+  throw new InvalidArgumentError('Give a percentage up to 100, such as 20 or 0.5%.');
+}
+
+const versionRow = ({ version, frozenAt, items, hidden, errors, changes }: DataCard): string[] => [
   String(version),
   new Date(frozenAt ?? 0).toISOString().slice(0, 10),
   String(items),
+  hidden?.items ? `${count(hidden.items, 'item')} on ${count(hidden.media, 'file')}` : '',
   changes ? changesText(changes) : 'the first',
   errors.map(({ rule }) => rule).join(', '),
 ];
 
 const versionsText = (cards: DataCard[]): string =>
-  columns([['version', 'frozen', 'items', 'changes', 'waived'], ...cards.map(versionRow)], [2]);
+  columns([['version', 'frozen', 'items', 'hidden', 'changes', 'waived'], ...cards.map(versionRow)], [2]);
 
 function changeText({ id, change, question, fields }: Change): string {
   const quoted = (text: string) => JSON.stringify(clip(text, 200));
@@ -32,13 +43,22 @@ function changeText({ id, change, question, fields }: Change): string {
   return `${change.padEnd(8)} ${id}${lines.join('') || `  ${quoted(question)}`}`;
 }
 
-export const noMediaOption = (): Option => new Option('--no-media', "leave out a dataset's videos and pictures");
+interface FreezeFlags {
+  licence?: string;
+  license?: string;
+  notes?: string;
+  waive?: Waiver[];
+  hide?: number;
+  seed?: number;
+  unpublished?: boolean;
+}
 
-export async function exportDataset(session: Session, input: Input<'release.export'>): Promise<void> {
-  session.fetchFfmpegIfMissing();
-  const written = await session.call('release.export', input);
-  session.warn(written.warnings);
-  session.print(written, () => `Wrote ${count(written.files.length, 'file')}: ${written.path}`);
+interface ExportFlags {
+  out?: string;
+  format: string;
+  media: boolean;
+  keys?: KeyChoice;
+  dryRun?: boolean;
 }
 
 export function addReleaseCommands(program: Command, session: Session): void {
@@ -59,19 +79,20 @@ export function addReleaseCommands(program: Command, session: Session): void {
     .addOption(new Option('--license <text>').hideHelp())
     .option('--notes <text>', 'for the data card')
     .option('--waive <rule=reason>', "release in spite of a rule's errors (repeatable)", addWaiver)
-    .action(
-      async (
-        dataset: string,
-        version: string,
-        flags: { licence?: string; license?: string; notes?: string; waive?: Waiver[] },
-      ) => {
-        session.fetchFfmpegIfMissing();
-        const { license, licence = license, notes, waive: waivers } = flags;
-        const card = await session.call('release.freeze', { dataset, version, licence, notes, waivers });
-        if (!card.licence) session.note('Warning: the data card states no licence. Give one with --licence.');
-        session.print(card, () => versionsText([card]));
-      },
-    );
+    .option(
+      '--hide <percent>',
+      "withhold the keys of this share of the videos from every export (default: the last version's)",
+      percentage,
+    )
+    .option('--seed <n>', "picks the hidden videos (default: the last version's, or 0)", wholeNumber(0))
+    .option('--unpublished', 'no earlier version or export was given to anyone, so any video may be hidden')
+    .action(async (dataset: string, version: string, flags: FreezeFlags) => {
+      session.fetchFfmpegIfMissing();
+      const { license, licence = license, waive: waivers, ...rest } = flags;
+      const card = await session.call('release.freeze', { dataset, version, licence, waivers, ...rest });
+      if (!card.licence) session.note('Warning: the data card states no licence. Give one with --licence.');
+      session.print(card, () => versionsText([card]));
+    });
 
   release
     .command('list')
@@ -101,12 +122,33 @@ export function addReleaseCommands(program: Command, session: Session): void {
     });
 
   onVersion('export', 'write the questions, media, data card, differences and checksums')
-    .requiredOption('--out <path>', 'a new or empty folder, or a .jsonl file for the custom rows alone')
-    .option('--format <format>', "all, custom, or the benchmark's name for its own layout", 'all')
+    .option('--out <path>', 'a new or empty folder, or a .jsonl file for the custom rows alone')
+    .option(
+      '--format <format>',
+      "huggingface, lmms-eval or vlmevalkit for those tools; custom; the benchmark's name for its own layout; or all, for those two",
+      'all',
+    )
     .addOption(noMediaOption())
-    .action((dataset: string, version: string | undefined, flags: { out: string; format: string; media: boolean }) =>
-      exportDataset(session, { dataset, version, ...flags }),
-    );
+    .addOption(keysOption())
+    .option('--dry-run', 'only say what the format cannot hold')
+    .action(async (dataset: string, version: string | undefined, { out, dryRun, ...flags }: ExportFlags) => {
+      if (!dryRun && out === undefined) throw new AppError('input', 'Say where to write it, with --out PATH.');
+      if (!dryRun) return exportDataset(session, { dataset, version, out: out as string, ...flags });
+      session.fetchFfmpegIfMissing();
+      const limits = await session.call('release.limits', { dataset, version, ...flags });
+      session.print({ dry_run: true, limits }, () => [...limits, 'Nothing was written.'].join('\n'));
+    });
+
+  release
+    .command('score')
+    .description("score a submission on a version's hidden split")
+    .argument('<dataset>')
+    .argument('<version>')
+    .argument('<file...>', "rows of id and prediction, lmms-eval's log of samples, or VLMEvalKit's predictions")
+    .addOption(itemsOption())
+    .action(async (dataset: string, version: string, paths: string[], { items }: { items?: string }) => {
+      await printReport(session, await session.call('release.score', { dataset, version, paths }), items);
+    });
 
   release
     .command('verify')

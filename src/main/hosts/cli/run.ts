@@ -16,6 +16,7 @@ import { statOf } from '../../formats/source';
 import { agreeing } from './agree';
 import { unfinishedStatus, waitingLines } from './batches';
 import { noteFindings } from './data';
+import { writeSubmission } from './export-dataset';
 import { follow } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
 import { ablationText, noteEstimate, notePlan, progressLine, sumOf } from './run-text';
@@ -108,6 +109,7 @@ async function finish(session: Session, { id, after }: Started, flags: RunFlags)
     step: run.step ?? undefined,
     spent: run.spent,
     log_dir: run.logDir,
+    submission: run.withheld ? await writeSubmission(session, run, flags.out) : undefined,
   };
   await printReport(session, await session.call('runs.report', { run: id, after }), flags.items, more);
 }

@@ -13,8 +13,8 @@ import { writeOutputs } from '../../formats/outputs';
 import { addAskCommand } from './ask';
 import { addCompareCommands } from './compare';
 import { addDiagnoseCommands } from './diagnose';
+import { exportDataset, keysOption, noMediaOption } from './export-dataset';
 import { addPaperCommands } from './paper';
-import { exportDataset, noMediaOption } from './release';
 import type { Session } from './session';
 import { benchmarkOption, predictionsOption } from './session';
 import { columns, reportText, withRoundedScores } from './text';
@@ -115,13 +115,14 @@ export function addScoreCommands(program: Command, session: Session): void {
     .argument('<name>', "a run's name or number, or a dataset's or an arena's name")
     .option(
       '--format <format>',
-      "for a run: all, one of its benchmark's formats, baseline (for compare), csv, markdown or latex; for a dataset: all, its benchmark's name or custom; for an arena: battles, history, votes, judge, leaderboard or evolve",
+      "for a run: all, one of its benchmark's formats, baseline (for compare), submission (for a hidden split), csv, markdown or latex; for a dataset: all, its benchmark's name, custom, huggingface, lmms-eval or vlmevalkit; for an arena: battles, history, votes, judge, leaderboard or evolve",
       'all',
     )
     .requiredOption('--out <path>', 'a folder, or a file for a format that is one file')
     .addOption(readerOption())
     .option('--judge <name>', "for an arena: only this judge's votes")
     .addOption(noMediaOption())
+    .addOption(keysOption())
     .action(async (name: string, flags: ExportFlags) => {
       const isArena = (await session.call('arena.list', {})).some((arena) => arena.name === name);
       if (!isArena && (await namesDataset(session, name))) return exportDataset(session, { dataset: name, ...flags });

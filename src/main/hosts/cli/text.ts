@@ -69,6 +69,7 @@ export function reportText({
   shard,
   partial,
   missing,
+  withheld,
   replies,
   calibration,
   circular,
@@ -94,6 +95,7 @@ export function reportText({
     ...(calibration ? [`By likelihood: ${calibrationText(calibration)}`] : []),
     ...(setByHand(tasks) ? [`${count(setByHand(tasks), 'score')} set by hand.`] : []),
     ...(missing ? [`${count(missing, 'item')} of the dataset missing from the results.`] : []),
+    ...(withheld ? [`${count(withheld, 'item')} of the hidden split left out of the score.`] : []),
     ...(replies?.stored ? [`Replies: ${replies.new} new, ${replies.stored} stored earlier.`] : []),
     ...searches,
   ].join('\n\n');

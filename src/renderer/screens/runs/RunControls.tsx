@@ -21,7 +21,7 @@ interface Props {
   reader: ReaderName;
 }
 
-async function exportFiles(run: number, reader: ReaderName, format?: string): Promise<void> {
+export async function exportFiles(run: number, reader: ReaderName, format?: string): Promise<void> {
   const out = await choosePath({ title: 'Choose a folder to export into', kind: 'folder' });
   if (!out) return;
   const { files, warnings } = await call('runs.export', { run, reader, format, out });

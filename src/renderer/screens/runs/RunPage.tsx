@@ -23,7 +23,7 @@ import { WaitingText } from './Batches';
 import { ConditionsTab } from './ConditionsTab';
 import { DiagnosisTab } from './diagnosis/DiagnosisTab';
 import { ResultsTab } from './ResultsTab';
-import { RunControls } from './RunControls';
+import { exportFiles, RunControls } from './RunControls';
 import { ScoresTab } from './ScoresTab';
 import { progressText, StatusTag, spendText, stoppedByBudget } from './status';
 
@@ -144,6 +144,18 @@ function Provenance({ run }: { run: RunDetail }) {
   );
 }
 
+function HiddenSplit({ run }: { run: RunDetail }) {
+  const save = <Button onClick={() => exportFiles(run.id, run.reader, 'submission')}>Export the submission…</Button>;
+  return (
+    <div className="run-error">
+      <Notice tone="info" action={save}>
+        The scores leave out {count(run.withheld, 'item')} of the hidden split. Its authors score those from a
+        submission.
+      </Notice>
+    </div>
+  );
+}
+
 function Run({ run }: { run: RunDetail }) {
   const tab = useTab('runs') ?? 'scores';
   const asked = useRoute((route) => route.params.reader);
@@ -152,7 +164,7 @@ function Run({ run }: { run: RunDetail }) {
   const tabs = [
     { ...link('scores'), label: 'Scores' },
     { ...link('diagnosis'), label: 'Diagnosis' },
-    { ...link('results'), label: 'Results', count: run.overall.total },
+    { ...link('results'), label: 'Results', count: run.withheld ? run.done : run.overall.total },
     ...(run.twins.length === 0 ? [] : [{ ...link('gaze'), label: 'Without and with gaze' }]),
     ...(run.searches ? [{ ...link('ablation'), label: 'Ablations' }] : []),
     ...(run.origin.reproduces ? [{ ...link('reproduction'), label: 'Reproduction' }] : []),
@@ -197,6 +209,7 @@ function Run({ run }: { run: RunDetail }) {
       {run.error ? <Stopped run={run} /> : tab === 'scores' && <Failures run={run} />}
       {tab === 'scores' && <OriginNotice run={run} />}
       {tab === 'scores' && <Provenance run={run} />}
+      {tab === 'scores' && run.withheld > 0 && <HiddenSplit run={run} />}
       {tab === 'gaze' && run.twins.length > 0 ? (
         <ConditionsTab run={run} reader={reader} />
       ) : tab === 'ablation' && run.searches ? (

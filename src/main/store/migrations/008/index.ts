@@ -2,7 +2,8 @@
 
 import { contestants } from './contestants';
 import { experiments } from './experiments';
+import { hiddenSplits } from './hidden-splits';
 import { packs } from './packs';
 import { transfer } from './transfer';
 
-export const format8 = [transfer, packs, contestants, experiments].join('');
+export const format8 = [transfer, packs, contestants, experiments, hiddenSplits].join('');

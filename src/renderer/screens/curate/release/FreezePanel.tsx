@@ -8,8 +8,9 @@ import { call } from '../../../api/transport';
 import { href, setParams } from '../../../app/route';
 import { Button } from '../../../ui/Button';
 import { useDraft } from '../../../ui/drafts';
+import { Fold } from '../../../ui/Fold';
 import { LinesField } from '../../../ui/Form';
-import { TextField } from '../../../ui/fields';
+import { NumberField, TextField } from '../../../ui/fields';
 import { Notice } from '../../../ui/states';
 import { toast } from '../../../ui/toasts';
 
@@ -24,6 +25,8 @@ interface Typed {
   version?: string;
   licence?: string;
   notes?: string;
+  hide?: number | null;
+  seed?: number | null;
   /** By the rule that each waives. */
   reasons?: Record<string, string>;
 }
@@ -32,6 +35,9 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
   const { dataset, errors, review } = card;
   const [typed, setTyped, discard] = useDraft<Typed>('freeze', {}, dataset);
   const { version = nextName(cards), licence = card.licence ?? '', notes = '', reasons = {} } = typed;
+  const before = cards[0]?.hidden;
+  const { hide = before?.share || null, seed = before?.seed || null } = typed;
+  const split = { hide: hide ?? 0, seed: hide ? (seed ?? 0) : undefined };
   const change = (changes: Typed) => setTyped((now) => ({ ...now, ...changes }));
   // Not a Form, in which Enter in any field would freeze a version for good.
   const [refusal, setRefusal] = useState<string>();
@@ -39,7 +45,9 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
   const undecided = card.items - review.accepted;
   const freeze = async () => {
     setRefusal(undefined);
-    const result = await toResult(() => call('release.freeze', { dataset, version, licence, notes, waivers }));
+    const result = await toResult(() =>
+      call('release.freeze', { dataset, version, licence, notes, waivers, ...split }),
+    );
     if (!result.ok) return setRefusal(result.error.message);
     const frozen = result.value;
     discard();
@@ -60,6 +68,27 @@ export function FreezePanel({ card, cards }: { card: DataCard; cards: DataCard[]
         />
       </div>
       <LinesField label="Notes for the data card" value={notes} onChange={(text) => change({ notes: text })} />
+      <Fold title="Hidden test split" values={[hide]}>
+        <div className="fields">
+          <NumberField
+            label="Videos to hide (%)"
+            min={0}
+            max={100}
+            placeholder="None"
+            value={hide}
+            onChange={(value) => change({ hide: value })}
+          />
+          <NumberField
+            label="Seed"
+            min={0}
+            placeholder="0"
+            disabled={!hide}
+            value={seed}
+            onChange={(value) => change({ seed: value })}
+          />
+        </div>
+        <small>Exports withhold their keys. A video that a version has hidden, or made public, stays so.</small>
+      </Fold>
       {faults > 0 && (
         <Notice tone="error">
           <a href={href('curate', dataset, { tab: 'validate' })}>{count(faults, 'error')}</a> must be corrected first,

@@ -15,6 +15,7 @@ import { NoItems } from '../NoItems';
 import { ChangeList } from './ChangeList';
 import { ExportPanel, verifyFolder } from './ExportPanel';
 import { FreezePanel } from './FreezePanel';
+import { SubmissionPanel } from './SubmissionPanel';
 import './release.css';
 
 function Version({ dataset, version, cards }: { dataset: string; version?: string; cards: DataCard[] }) {
@@ -49,7 +50,10 @@ function Version({ dataset, version, cards }: { dataset: string; version?: strin
             </section>
             <div className="release-actions">
               {version === undefined && <FreezePanel card={card} cards={cards} />}
-              <ExportPanel card={card} />
+              <ExportPanel card={card} isSplit={cards.some(({ hidden }) => hidden?.items)} />
+              {version !== undefined && Boolean(card.hidden?.items) && (
+                <SubmissionPanel dataset={dataset} version={version} />
+              )}
             </div>
           </div>
         );
