@@ -76,3 +76,12 @@ export function combinedScore(asked: [AskedItem, ...AskedItem[]], scores: Score[
   const share = `Right in ${right} of ${repeats.length} repeats. Repeat ${repeat + 1}: ${score.why}`;
   return { ...score, why: repeats.length > 1 ? share : score.why, attempts };
 }
+
+/** The place, among an item's attempts, of the one that its score's answer and reason come from. */
+export function decidingAttempt({ attempts = [], outcome, machineOutcome = outcome }: Score): number {
+  const { repeat, rotation } = firstWith(repeatScores(attempts), [machineOutcome]) ?? FIRST;
+  return Math.max(
+    0,
+    attempts.findIndex((attempt) => attempt.repeat === repeat && attempt.rotation === rotation),
+  );
+}

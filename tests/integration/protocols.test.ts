@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportSheet } from '../../src/shared/stats/sheet';
+import { KINDS } from '../support/batches/server';
 import { batchWorkspace } from '../support/batches/workspace';
 import { choiceDataset, tempCompassFolder } from '../support/datasets';
 import { jsonLines, scratch, write } from '../support/files';
@@ -89,11 +90,21 @@ test('repeats are fresh calls, more of them buy only the new ones, and every exp
   }
 });
 
-test('all repeats and rotations go in one batch', async () => {
-  const { server, run, quiz } = await batchWorkspace('openai', () => ({ text: 'A' }));
-  const done = await run({ dataset: await quiz(2), mode, batch: true, repeats: 2, circular: true });
+test.for(KINDS)('%s: all repeats and rotations go in one batch, with a seed where one is taken', async (kind) => {
+  const { server, run, quiz } = await batchWorkspace(kind, () => ({ text: 'A' }));
+  const done = await run({ dataset: await quiz(2), mode, batch: true, repeats: 2, circular: true, seed: 7 });
   expect(done).toMatchObject({ status: 'done', overall: { accuracy: 0, total: 2, failed: 0 }, spent: { calls: 8 } });
   expect(server.batches.map(({ entries }) => entries.length)).toEqual([8]);
+  const seeded = server.bought.batched.filter(({ body }) => JSON.stringify(body).match(/"seed":7\b/));
+  expect(seeded).toHaveLength(kind === 'anthropic' ? 0 : 4);
+});
+
+test('a batch whose seed is refused is sent again without it', async () => {
+  const refusal = { status: 400, body: { error: { message: 'Unrecognized request argument supplied: seed' } } };
+  const { run, quiz } = await batchWorkspace('openai', ({ body }) =>
+    /"seed/.test(JSON.stringify(body)) ? refusal : { text: 'A' },
+  );
+  expect((await run({ dataset: await quiz(1), mode, batch: true, seed: 7 })).overall.correct).toBe(1);
 });
 
 test('a seed reaches the server, differs by repeat, and leaves a sample’s replies to the whole run', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { attemptsOf, combinedScore } from '../../src/shared/attempts';
+import { attemptsOf, combinedScore, decidingAttempt } from '../../src/shared/attempts';
 import { type Item, letter, optionLines } from '../../src/shared/items';
 import { rotated, rotationsOf } from '../../src/shared/rotation';
 
@@ -60,5 +60,6 @@ test('choices and probabilities are given in the labels of the item’s own orde
     asked.map(({ key }) => ({ ...always, outcome: key === 'A' ? 'correct' : 'wrong' })),
   );
   expect(score).toMatchObject({ outcome: 'wrong', chosen: 'B', probabilities: { A: 0.1, B: 0.7, C: 0.2 } });
+  expect(decidingAttempt(score)).toBe(1);
   expect(score.attempts?.map(({ chosen }) => chosen)).toEqual(['A', 'B', 'C']);
 });

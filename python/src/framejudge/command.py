@@ -48,6 +48,10 @@ def find_command(given: StrPath | Sequence[str] | None) -> list[str]:
     if not isinstance(found, (str, os.PathLike)):
         return list(found)
     path = str(found)
+    # On Windows, npm's framejudge.cmd would pass prompts through the shell.
+    behind_shim = Path(path).parent / "node_modules" / "framejudge" / "bin" / "framejudge.js"
+    if path.lower().endswith(".cmd") and behind_shim.is_file():
+        path = str(behind_shim)
     return ["node", path] if path.endswith(".js") else [path]
 
 

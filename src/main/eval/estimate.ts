@@ -171,7 +171,7 @@ export async function estimateRun(
       const due = attemptsOf(item, settings);
       return due.slice(Math.min(verdicts, due.length - 1));
     }),
-    ...rejudged.flatMap((item) => attemptsOf(item, settings)),
+    ...rejudged,
   ];
   const verdicts = judge && (await estimateVerdicts(services, { datasetId: dataset.id, settings }, judge, judged));
 

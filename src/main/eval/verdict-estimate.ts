@@ -11,13 +11,13 @@ import type { Services } from './services';
 
 const VERDICT_TOKENS = 60;
 
-/** The run's answers that no rule settles, and that this judge has yet to see. */
+/** The run's answers that no rule settles, and that this judge has yet to see. An item comes once for each. */
 export function dueForJudge({ gradebook }: Services, run: Run, judge: JudgeSettings): Item[] {
   const isOwn = hashOf(run.judge) === hashOf(judge);
   return gradebook
     .of(run)
     .rows.filter((row) => (isOwn ? row.awaitsJudge : !row.lacksAnswer && !row.score.matched))
-    .map(({ item }) => item);
+    .flatMap(({ item, score }) => score.attempts?.filter(({ matched }) => !matched).map(() => item) ?? item);
 }
 
 export async function estimateVerdicts(

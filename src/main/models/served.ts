@@ -136,11 +136,15 @@ export class ServedModel {
     const provider = endpoint.endsWith('/responses') ? responsesProvider : this.provider;
     const { options: now } = this.route({ parts: [] });
     const options = { ...now, parameters: { ...settings.options.parameters, ...now.parameters } };
+    // The request may have had a seed of its own, for the server to refuse.
+    const sent = { seed: 0, ...options.parameters };
     try {
-      const reply = withPlausibleUsage(this.secrets.hide(provider.replyOf(respond(options), turn, options)));
+      const reply = withPlausibleUsage(
+        this.secrets.hide(provider.replyOf(respond({ ...options, parameters: sent }), turn, options)),
+      );
       return { ...reply, warning: [...refused.notes(), reply.warning ?? ''].join(' ').trim() || undefined };
     } catch (error) {
-      if (error instanceof RefusedParameter && refused.learn(error.parameter, options.parameters)) return undefined;
+      if (error instanceof RefusedParameter && refused.learn(error.parameter, sent)) return undefined;
       if (!(error instanceof NeedsResponses && provider === openAiProvider)) return this.replyToFailure(error);
       refused.learnChatIsRefused(error.forTools);
       return undefined;

@@ -66,6 +66,7 @@ const request = z.strictObject({
     .optional(),
   temperature: z.number().optional(),
   top_p: z.number().optional(),
+  seed: z.number().int().optional(),
   max_tokens: z.number().optional(),
   max_completion_tokens: z.number().optional(),
   reasoning_effort: z.string().optional(),

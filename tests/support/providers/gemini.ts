@@ -28,6 +28,7 @@ const request = z.strictObject({
   generationConfig: z.strictObject({
     temperature: z.number().optional(),
     topP: z.number().optional(),
+    seed: z.int32().optional(),
     mediaResolution: z.string().optional(),
     maxOutputTokens: z.number().optional(),
     thinkingConfig: z

@@ -1,6 +1,8 @@
 // A model proposes a failure type for each of a run's wrong and unread results.
+
 import { z } from 'zod';
 import type { Input, Outputs } from '../../../shared/api';
+import { decidingAttempt } from '../../../shared/attempts';
 import type { Reply } from '../../../shared/calls';
 import { AppError } from '../../../shared/errors';
 import { askedOf, keyText, optionLines } from '../../../shared/items';
@@ -34,22 +36,24 @@ export function labellingStep(services: Services, run: Run, model: string): Work
   const settings = { sampling: USUAL_SAMPLING, ...run.settings, delivery: undefined };
   const shown = new ItemMediaPlan(gradebook.benchmark(run), store.datasets.media(run.datasetId), settings);
 
-  const taskOf = ({ item, call }: SampleResult): StepTask => {
+  const taskOf = ({ item, call, score }: SampleResult): StepTask => {
     const media = shown.allToModel(item);
     return {
       id: item.id,
       media,
       async work(ask) {
         const answer = (call && store.calls.byId(call.id)?.reply) ?? null;
-        const asked = askedOf(item);
+        const missed = score.attempts && gradebook.detail(run, item, run.reader)?.attempts?.[decidingAttempt(score)];
+        const [put, given] = missed ? [missed.item, missed.answer.reply] : [item, answer];
+        const asked = askedOf(put);
         const question = [
-          item.source.question,
+          put.source.question,
           item.check && `It is graded by: ${asked.question}\n${optionLines(asked)}`,
         ];
         const values = {
           question: question.filter(Boolean).join('\n\n'),
           truth: keyText(asked),
-          reply: clip(answer?.text ?? answer?.refusal ?? '', LONGEST_REPLY),
+          reply: clip(given?.text ?? given?.refusal ?? '', LONGEST_REPLY),
           types: typeList,
         };
         const isUsable = (reply: Reply) => read(reply) !== undefined;

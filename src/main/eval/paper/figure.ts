@@ -1,6 +1,8 @@
 // Items of some runs as a figure, for the app's preview and for every file alike.
+
 import { extname, resolve } from 'node:path';
 import type { Input } from '../../../shared/api';
+import { decidingAttempt } from '../../../shared/attempts';
 import { AppError } from '../../../shared/errors';
 import { askedOf, keyText } from '../../../shared/items';
 import {
@@ -32,12 +34,15 @@ type Request = Omit<Input<'paper.figure'>, 'format'>;
 const PAGE_HEIGHT = 648;
 
 /** The answer that was read, where that says it all, and otherwise the model's own words. */
-function answerText({ item, score, answer, trace }: ResultDetail, inOwnWords?: boolean): string {
+function answerText(result: ResultDetail, inOwnWords?: boolean): string {
+  const { item, score, trace } = result;
+  const { answer, rotation = 0 } = { ...result, ...result.attempts?.[decidingAttempt(score)] };
   if (!answer.reply) return 'No reply';
   const words = withoutReasoning(answer.reply.text ?? '') || '(empty reply)';
   // A judge rules on all of an open reply, except after a search, which ends in a short answer.
   const read = item.kind === 'open' ? (score.matched || trace ? score.read : null) : (score.chosen ?? score.read);
-  if (inOwnWords || item.check || read === null) return words;
+  // Words under a rotation name other letters than the figure shows.
+  if ((inOwnWords && rotation === 0) || item.check || read === null) return words;
   return item.kind === 'spans' ? shortTarget(item.kind, read) : keyText({ ...item, key: read });
 }
 

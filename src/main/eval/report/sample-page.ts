@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { attemptName } from '../../../shared/attempts';
 import { cornersOf, type Point, type Size } from '../../../shared/geometry';
 import { parseBox, parseSpans, type Span } from '../../../shared/targets';
 import { type Sample, sampleName } from '../logs/format';
@@ -21,6 +22,9 @@ function outline(corners: Point[], label: string, look: string, { width, height 
   return html`<svg class="${look}" viewBox="0 0 ${width} ${height}" preserveAspectRatio="none" data-step="${label}"><polygon class="halo" points="${corners.join(' ')}"/><polygon points="${corners.join(' ')}"/></svg>
 <span class="${look}" data-step="${label}" style="left:${(100 * x) / width}%;top:${(100 * y) / height}%">${label}</span>`;
 }
+
+const attemptLines = ({ attempts }: Sample): string | undefined =>
+  attempts?.map((attempt) => `${attemptName(attempt, attempts)}: ${attempt.outcome}. ${attempt.why}`).join('\n');
 
 /** The key's spans above the reply's, on one time axis. */
 function timeline({ kind, answer, prediction, frames }: Sample): Html | undefined {
@@ -90,7 +94,7 @@ export function samplePage(
 <p>${outcomeTag(sample.outcome)} <span class="muted">${[`Sample ${sample.index}`, sample.id, ...sample.categories].join(' · ')}</span></p></header>
 <main class="sample"><div class="stage">${stage(sample, pictures)}${pictures.notes.map((note) => html`<p class="muted">${note}</p>`)}</div>
 <div class="card story"><h1>${sample.question}</h1>
-<dl>${Object.entries(facts).map(([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`)}</dl><p>${sample.why}</p>
+<dl>${Object.entries(facts).map(([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`)}</dl><p>${sample.why}</p>${block('Repeats and rotations (the first is shown below)', attemptLines(sample))}
 ${turns(sample, pictures)}${block(`Verdict of ${sample.judge_result?.model}`, sample.judge_result?.reply)}${block('Prompt sent', sample.prompt)}</div></main>`,
     remote,
   );

@@ -27,7 +27,8 @@ export function trialView(services: Services, run: Run, id: string, reader: Read
       ? {
           item,
           ...mediaIdsOf(store, run.datasetId, item),
-          score: detail.score,
+          // A trial is asked once, so it stands beside the run's first attempt.
+          score: detail.attempts?.[0]?.score ?? detail.score,
           answer: detail.answer,
           trace: detail.trace,
         }

@@ -1,5 +1,6 @@
 // One item: its video, its question, and what each of two runs replied.
 
+import { decidingAttempt } from '../../../shared/attempts';
 import type { ComparedRun } from '../../../shared/compare-api';
 import type { ReaderName } from '../../../shared/outcomes';
 import type { ResultDetail } from '../../../shared/runs';
@@ -15,7 +16,8 @@ import { Loaded } from '../../ui/states';
 import { useKeyShown } from '../../ui/useKeyShown';
 
 function Reply({ run, result, reader }: { run: ComparedRun; result: ResultDetail; reader?: ReaderName }) {
-  const { item, score, answer } = result;
+  const { item, score } = result;
+  const { answer } = result.attempts?.[decidingAttempt(score)] ?? result;
   return (
     <section aria-label={`Reply of ${run.label}`}>
       <div className="row">

@@ -1,4 +1,5 @@
 import { useRef, useState } from 'react';
+import { decidingAttempt } from '../../../shared/attempts';
 import type { ResultDetail } from '../../../shared/runs';
 import { sentByMedium } from '../../../shared/sent';
 import { gazeAsSent, ItemPlayer } from '../../player/ItemPlayer';
@@ -12,11 +13,7 @@ import { TraceView } from './TraceView';
 export function ResultView({ result: whole }: { result: ResultDetail }) {
   const { attempts } = whole;
   const [chosen, setChosen] = useState<{ item: string; index: number }>();
-  // Until one is chosen, the first attempt that has the item's outcome.
-  const deciding = attempts?.findIndex(
-    ({ score }) => score.outcome === (whole.score.machineOutcome ?? whole.score.outcome),
-  );
-  const index = chosen?.item === whole.item.id ? chosen.index : Math.max(0, deciding ?? 0);
+  const index = chosen?.item === whole.item.id ? chosen.index : decidingAttempt(whole.score);
   const result = { ...whole, ...attempts?.[index] };
   const { item, score, answer, trace } = result;
   const outcome = (
