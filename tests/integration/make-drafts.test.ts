@@ -47,7 +47,7 @@ test('of drafts with a wrong key, a shortcut and a duplicate, exactly those are 
   const [written, ...checks] = server.seen;
   expect(written.pictures).toHaveLength(16);
   expect(written.text).toContain(brief);
-  expect(written.text).toContain('0.0, 0.2, 0.5');
+  expect(written.text).toContain('Frame at 0.5 s');
   expect(new Set(checks.map(({ body }) => body.model)).has(written.body.model)).toBe(false);
   expect(checks.find(({ text }) => text.includes('ball'))?.text).toContain('from 0.0 s to 1.1 s');
 

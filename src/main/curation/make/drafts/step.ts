@@ -3,7 +3,6 @@ import type { Reply } from '../../../../shared/calls';
 import type { MakeStep } from '../../../../shared/curation/make-api';
 import { DRAFT_DEFAULTS } from '../../../../shared/curation/making';
 import { count } from '../../../../shared/text';
-import { sampleFrames } from '../../../../shared/timeline';
 import { type Call, callFor, shapeOf } from '../../../engine/estimate';
 import { readJsonReply } from '../../../engine/json-reply';
 import type { AskPrompt, WorkStep } from '../../../engine/steps';
@@ -46,22 +45,21 @@ export function draftingStep(services: Services, dataset: Dataset, model: string
   const wanted = (file: MediaFile) => perMedium - askedSoFar(refOf(store, dataset, file), brief);
   const mediaFor = (file: MediaFile): MediaRequest => {
     const kind = kindOf(file);
-    return { path: file.path, kind, frames: kind === 'video' ? frames : 1, maxSide: maxSide ?? MAX_SIDE[kind] };
+    const sampling = kind === 'video' ? { frames, timestamps: true } : { frames: 1 };
+    return { path: file.path, kind, ...sampling, maxSide: maxSide ?? MAX_SIDE[kind] };
   };
 
   async function draft(ask: AskPrompt, file: MediaFile, saver: DraftSaver): Promise<void> {
     const [media, asked, existing] = [mediaFor(file), wanted(file), questionsOn(refOf(store, dataset, file))];
     const probing = media.kind === 'video' ? services.media.video(file.path) : undefined;
     // The error of a file that cannot be read is thrown within the call, which records it for this job alone.
-    const video = await probing?.catch(() => undefined);
+    const seconds = (await probing?.catch(() => undefined))?.probe.duration;
     const shown = async () => {
       await probing;
       return [media];
     };
-    const { times = [], duration: seconds } = video?.probe ?? {};
     const values = {
       ...{ brief, count: String(asked), seconds: seconds?.toFixed(1) ?? '' },
-      times: (video ? sampleFrames(times, frames) : []).map((index) => times[index]?.toFixed(1)).join(', '),
       existing:
         existing
           .slice(-EXISTING_SHOWN)
