@@ -87,9 +87,9 @@ export class FrameRace {
   }
 }
 
-async function race(work: string, requests: MediaRequest[]): Promise<Row[]> {
+async function race(work: string, requests: MediaRequest[], atLeast = 1): Promise<Row[]> {
   const frames = new FrameRace(requests);
-  return [await frames.againstPeers(work, await frames.own(), 1)];
+  return [await frames.againstPeers(work, await frames.own(), atLeast)];
 }
 
 export const hourRows = async (): Promise<Row[]> =>
@@ -99,4 +99,5 @@ export const clipRows = async (): Promise<Row[]> =>
   race(
     '8 frames from each of 400 short clips',
     (await shortClips(400)).map((path) => framesOf(path, 8)),
+    1.2,
   );

@@ -143,7 +143,7 @@ describe('the frame service', () => {
           expect(await numbersOn((await loader(own)).pictures)).toEqual([10 * (own.start ?? 0), 10 * (own.end ?? 0)]);
       }
       vi.unstubAllEnvs();
-      expect(readFileSync(log, 'utf8').match(/framecrc|rawvideo/g)).toEqual(['framecrc', 'rawvideo']);
+      expect(readFileSync(log, 'utf8').match(/framecrc|image2pipe/g)).toEqual(['framecrc', 'image2pipe']);
     },
   );
 

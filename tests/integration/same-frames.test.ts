@@ -57,8 +57,8 @@ async function withPlainDecode(path: string, maxSide = 100) {
   /** The frames that `decode` gives, with -1 for one whose pixels are wrong. */
   const given = async (decode: (take: (frame: DecodedFrame) => Promise<void>) => Promise<void>) => {
     const found: number[] = [];
-    await decode(async ({ index, pixels }) => {
-      found.push(pixels.equals(plain.subarray(index * bytes, (index + 1) * bytes)) ? index : -1);
+    await decode(async ({ index, picture }) => {
+      found.push(picture.equals(plain.subarray(index * bytes, (index + 1) * bytes)) ? index : -1);
     });
     return found.sort((a, b) => a - b);
   };
@@ -78,7 +78,7 @@ function watchFfmpeg(before = ''): () => string[] {
   return () =>
     readFileSync(log, 'utf8')
       .split('\n')
-      .filter((line) => line.includes('rawvideo'));
+      .filter((line) => line.includes('-fps_mode'));
 }
 
 withEachFfmpeg(() => {

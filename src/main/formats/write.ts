@@ -94,8 +94,9 @@ export function writeWhole(
     try {
       writeFileSync(partial, content, options);
       renamePatiently(partial, path);
-    } finally {
+    } catch (error) {
       rmSync(partial, { force: true });
+      throw error;
     }
   } catch (error) {
     throw cannotWrite(path, error);

@@ -92,6 +92,7 @@ export function displayOf(evidence: Evidence): Display {
     turn,
     codec,
     matrix: matrix === 'smpte170m' ? matrix : 'bt709',
+    sourceMatrix: matrix,
     playerMisreads: matrix !== guessed,
   };
 }

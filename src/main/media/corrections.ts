@@ -37,6 +37,8 @@ export interface Appearance {
   turn: Turn;
   /** The matrix for a render. It is the video's own where that can be, since many readers ignore the tag. */
   matrix: Matrix;
+  /** The matrix of the video's own numbers, in ffmpeg's name. BT.601 for a video that is not YUV. */
+  sourceMatrix: string;
   codec: string;
 }
 

@@ -17,14 +17,15 @@ const NEAR = 0.0002;
 
 export interface DecodedFrame {
   index: number;
-  /** 8-bit RGB. */
-  pixels: Buffer;
+  /** 8-bit RGB, or a JPEG file if the pass asks for that. */
+  picture: Buffer;
 }
 
 export interface Pass {
   path: string;
   probe: Probe;
   size: Size;
+  asJpeg?: boolean;
   hardware?: string;
   signal?: AbortSignal;
 }
@@ -49,9 +50,9 @@ async function* onePass(
     seekTo === undefined ? [] : ['-seek_timestamp', '1', '-noaccurate_seek', '-ss', (probe.origin + seekTo).toFixed(6)];
   const input = [...seek, ...(probe.counted || isReshaped(probe) ? KEEP_FILTERS : []), ...inputArgs(path)];
   let position = 0;
-  for await (const { time, pixels } of rawFrames({ ...rest, probe, input, select, limit: indices.length })) {
+  for await (const { time, picture } of rawFrames({ ...rest, probe, input, select, limit: indices.length })) {
     const index = probe.counted ? (indices[position++] as number) : frameAt(probe.times, time - probe.origin + NEAR);
-    yield { index, pixels: Buffer.from(pixels) };
+    yield { index, picture: Buffer.from(picture) };
   }
 }
 

@@ -49,9 +49,8 @@ async function* sampleOf(path: string, size: number): AsyncIterable<Uint8Array> 
 /** A digest of every byte. */
 export async function fingerprintOf(path: string): Promise<string> {
   const { size, stamp } = present(path);
-  return digests
-    .get(stamp, () => digestOf(size, createReadStream(path, { highWaterMark: 4 * CHUNK })))
-    .catch(unreadable(path));
+  const highWaterMark = Math.min(size + 1, 4 * CHUNK);
+  return digests.get(stamp, () => digestOf(size, createReadStream(path, { highWaterMark }))).catch(unreadable(path));
 }
 
 /** Gives the digest of the first content that was seen with this sample, which is `content` if there was none. */

@@ -99,13 +99,18 @@ export class FrameSource {
     const size = fitInside(probe, look.maxSide);
     const decoder = this.decoders.get(signal) ?? new Decoder(signal);
     this.decoders.set(signal, decoder);
+    const { overlay, hardware } = look;
     decoder
-      .decode({ path: inputOf(video), probe, size, hardware: look.hardware }, indices, async ({ index, pixels }) => {
-        look.overlay?.paint(pixels, size, index);
-        const jpeg = await fromRgb(pixels, size).jpeg(QUICK_JPEG).toBuffer();
-        this.cache.write(name(index), jpeg);
-        settle(index)?.resolve(jpeg);
-      })
+      .decode(
+        { path: inputOf(video), probe, size, hardware, asJpeg: !overlay },
+        indices,
+        async ({ index, picture }) => {
+          overlay?.paint(picture, size, index);
+          const jpeg = overlay ? await fromRgb(picture, size).jpeg(QUICK_JPEG).toBuffer() : picture;
+          this.cache.write(name(index), jpeg);
+          settle(index)?.resolve(jpeg);
+        },
+      )
       .then(
         () => {
           for (const index of [...waiting.keys()]) settle(index)?.resolve(null);

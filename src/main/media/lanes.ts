@@ -9,7 +9,7 @@ import { type Group, groupsFor, neededPackets } from './mp4/groups';
 import type { Track } from './mp4/track';
 import { rawFrames } from './raw-frames';
 
-/** The pixels are its to use until it returns. */
+/** The picture is its to use until it returns. */
 export type TakeFrame = (frame: DecodedFrame) => Promise<void>;
 
 interface Decode {
@@ -71,7 +71,7 @@ export class Lanes {
 
   /** Groups are begun in the order in which `indices` names them. Frames that this way cannot give are left out. */
   async decode(pass: Pass, track: Track, indices: Iterable<number>, take: TakeFrame): Promise<void> {
-    const kind = JSON.stringify([track.format, pass.size, pass.hardware]);
+    const kind = JSON.stringify([track.format, pass.size, pass.asJpeg, pass.hardware]);
     const tasks = groupsFor(track, indices).map(
       (group): Decode => ({
         pass,
@@ -126,11 +126,11 @@ export class Lanes {
         void pipeline(Readable.from(feed.stream(first, next), { objectMode: false }), stdin).catch(() => undefined),
     });
     try {
-      for await (const { stamp, pixels } of frames) {
+      for await (const { stamp, picture } of frames) {
         const waiting = feed.awaited.get(stamp);
         if (!waiting) continue;
         feed.awaited.delete(stamp);
-        await waiting.task.take({ index: waiting.index, pixels });
+        await waiting.task.take({ index: waiting.index, picture });
         if (--waiting.task.framesLeft > 0) continue;
         waiting.task.done.resolve();
         taken.delete(waiting.task);

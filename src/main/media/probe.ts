@@ -2,7 +2,7 @@ import { AppError } from '../../shared/errors';
 import { Memo } from '../formats/memo';
 import { parseTime } from '../formats/values';
 import { type Display, displayOf } from './appearance';
-import { failureIn, ffmpegPath, inputArgs, runFfmpeg } from './ffmpeg';
+import { failureIn, inputArgs, runFfmpeg } from './ffmpeg';
 import { isUniform } from './mp4/groups';
 import { readPlacement } from './mp4/placement';
 import { readTrack, type Track } from './mp4/track';
@@ -27,7 +27,7 @@ export interface Probe extends Display {
 }
 
 /** Where the cache keeps a video's probe. */
-export const probeName = (fingerprint: string): string => `${fingerprint}/probe-3.json`;
+export const probeName = (fingerprint: string): string => `${fingerprint}/probe-4.json`;
 
 const KEYFRAME = 1;
 const DISCARDED = 4;
@@ -152,7 +152,7 @@ export async function probeVideo(path: string): Promise<Probe> {
     track &&
     (await isUniform(path, track)) &&
     (await described
-      .get(`${track.format} ${ffmpegPath()}`, () => listVideo(path, true))
+      .get(`${track.format} ${process.env.FRAMEJUDGE_FFMPEG}`, () => listVideo(path, true))
       // The failure may be another file's.
       .catch(() => undefined));
   return track && opening && !opening.counted ? { ...opening, ...timesIn(track), cutShortOf: null } : listVideo(path);

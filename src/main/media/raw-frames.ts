@@ -1,16 +1,17 @@
-// One ffmpeg that decodes, picks frames, scales them and hands them over as pixels. Every decoding path ends here.
+// One ffmpeg that decodes, picks frames, scales them and hands them over as pixels or as JPEG. Every decoding path ends here.
 import { on } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import type { Size } from '../../shared/geometry';
 import { type Appearance, colourFilters, inputOptions, shapeFilters } from './corrections';
 import { startFfmpeg } from './ffmpeg';
+import { JPEG_OUTPUT, jpegsIn, toJpeg } from './jpeg-frames';
 
 export interface RawFrame {
   /** The frame's timestamp, in ticks and in seconds. */
   stamp: number;
   time: number;
-  /** 8-bit RGB, which the next frame overwrites. */
-  pixels: Buffer;
+  /** 8-bit RGB, which the next frame overwrites, or a JPEG file. */
+  picture: Buffer;
 }
 
 export interface Extraction {
@@ -22,6 +23,7 @@ export interface Extraction {
   limit?: number;
   probe: Appearance;
   size: Size;
+  asJpeg?: boolean;
   /** One of ffmpeg's hardware decoders. */
   hardware?: string;
   signal?: AbortSignal;
@@ -29,6 +31,8 @@ export interface Extraction {
   feed?(stdin: Writable): void;
 }
 
+/** Side data would be logged too, with a write for each byte, and would be copied into a JPEG. */
+const LOG_FRAME = 'sidedata=delete,showinfo=checksum=0';
 /** Of 64 kB each: room for ffmpeg to write the next frame while the last is being encoded. */
 const CHUNKS_AHEAD = 32;
 
@@ -60,10 +64,10 @@ async function* inPieces(stream: Readable, size: number): AsyncGenerator<Buffer>
 
 /** Ends quietly if ffmpeg fails: the caller sees which frames did not come. */
 export async function* rawFrames(extraction: Extraction): AsyncGenerator<RawFrame> {
-  const { input, select, limit, probe, size, hardware, signal, feed } = extraction;
+  const { input, select, limit, probe, size, asJpeg, hardware, signal, feed } = extraction;
   signal?.throwIfAborted();
   // Each frame is known by the time that ffmpeg logs for it, so one that fails to decode cannot shift the rest.
-  const logged: Omit<RawFrame, 'pixels'>[] = [];
+  const logged: Omit<RawFrame, 'picture'>[] = [];
   let tick = 0;
   let wake = () => {};
   const onLogLine = (line: string) => {
@@ -80,16 +84,20 @@ export async function* rawFrames(extraction: Extraction): AsyncGenerator<RawFram
       ...(hardware ? ['-hwaccel', hardware] : []),
       ...['-copyts', ...inputOptions(probe), ...input, '-map', '0:V:0', '-fps_mode', 'passthrough'],
       ...(limit === undefined ? [] : ['-frames:v', String(limit)]),
-      ...['-vf', [...shapeFilters(probe), `select='${select}',showinfo=checksum=0`, ...toRgb(probe, size)].join()],
-      // With threads, the raw "encoder" holds each frame back until the next has come.
-      ...['-threads', '1', '-f', 'rawvideo', '-'],
+      ...[
+        '-vf',
+        [...shapeFilters(probe), `select='${select}',${LOG_FRAME}`, ...(asJpeg ? toJpeg : toRgb)(probe, size)].join(),
+      ],
+      // With threads, an encoder holds each frame back until the next has come.
+      ...['-threads', '1', ...(asJpeg ? JPEG_OUTPUT : ['-f', 'rawvideo']), '-'],
     ],
     { signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal, onLogLine },
   );
   try {
     feed?.(ffmpeg.stdin);
     let ended = false;
-    for await (const pixels of inPieces(ffmpeg.stdout, size.width * size.height * 3)) {
+    const pictures = asJpeg ? jpegsIn(ffmpeg.stdout) : inPieces(ffmpeg.stdout, size.width * size.height * 3);
+    for await (const picture of pictures) {
       while (logged.length === 0 && !ended) {
         const nextLine = Promise.withResolvers<void>();
         wake = nextLine.resolve;
@@ -97,7 +105,7 @@ export async function* rawFrames(extraction: Extraction): AsyncGenerator<RawFram
       }
       const entry = logged.shift();
       if (!entry) break;
-      yield { ...entry, pixels };
+      yield { ...entry, picture };
     }
     await ffmpeg.done;
     signal?.throwIfAborted();

@@ -1,8 +1,8 @@
 // What a run will ask for, video by video, and which videos to decode before it does.
 import type { MediaRequest } from './request';
 
-/** Enough for dozens of short clips to share one ffmpeg. */
-const FRAMES_AHEAD = 1536;
+/** Enough for hundreds of short clips to share a few ffmpegs. */
+const FRAMES_AHEAD = 3072;
 /** A generous size for a frame as JPEG, in bytes for each pixel of a square on its long side. */
 const BYTES_PER_PIXEL = 0.2;
 

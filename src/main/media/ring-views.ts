@@ -78,7 +78,7 @@ export async function ringViews(
   const name = (index: number) => `${fingerprint}/${look}-${index}.jpg`;
   const size = fitInside(probe, VIEWS[side].side);
   const absent = indices.filter((index) => !cache.touch(name(index)));
-  for await (const { index, pixels } of decodeFrames({ path: inputOf(video), probe, size }, absent)) {
+  for await (const { index, picture: pixels } of decodeFrames({ path: inputOf(video), probe, size }, absent)) {
     const [x, y] = points[index] as Point;
     const draw = side === 'inside' ? ringOnly : withoutRing;
     cache.write(name(index), await draw(pixels, size, [x * size.width, y * size.height], ringRadius({}, size.width)));

@@ -42,7 +42,7 @@ export async function glances(
 ): Promise<Map<number, Glance>> {
   const found = new Map<number, Glance>();
   const pass = { path: inputOf(video), probe: video.probe, size: fitInside(video.probe, SIDE), signal };
-  for await (const { index, pixels } of decodeFrames(pass, indices)) {
+  for await (const { index, picture: pixels } of decodeFrames(pass, indices)) {
     found.set(index, glanceAt(pixels));
     if (found.size % 40 === 0) onProgress(found.size / indices.length);
   }

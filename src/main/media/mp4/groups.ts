@@ -20,7 +20,8 @@ const READ_BYTES = 2 ** 19;
 const HEAD_BYTES = 4096;
 
 /** Whether the track's description holds for all of it: no keyframe brings a rotation or a size of its own. */
-export async function isUniform(path: string, { keys, offsets, sizes, setup }: Track): Promise<boolean> {
+export async function isUniform(path: string, { keys, offsets, sizes, setup, opening }: Track): Promise<boolean> {
+  if (keys.length === 1) return !changesPicture(opening.subarray(0, HEAD_BYTES), setup);
   const file = await open(path);
   try {
     for (const key of keys) {

@@ -3,6 +3,8 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { type Box, boxesIn, boxHeader, needBox } from './boxes';
 
 const LARGEST_READ = 2 ** 28;
+/** One read of this size takes in the small boxes that open a file, or a short clip's whole movie box. */
+const BLOCK = 2 ** 14;
 /** The fields of a video's sample description that come before its boxes. */
 export const VIDEO_FIELDS = 78;
 
@@ -13,10 +15,16 @@ export async function readBytes(file: FileHandle, from: number, length: number):
 }
 
 async function readMovie(file: FileHandle, fileSize: number): Promise<Box | undefined> {
+  let block: { from: number; bytes: Buffer } = { from: 0, bytes: Buffer.alloc(0) };
+  const bytesAt = async (from: number, length: number) => {
+    if (from + length > block.from + block.bytes.length)
+      block = { from, bytes: await readBytes(file, from, Math.max(length, BLOCK)) };
+    return block.bytes.subarray(from - block.from, from - block.from + length);
+  };
   for (let at = 0; at < fileSize; ) {
-    const { type, size } = boxHeader(await readBytes(file, at, 16), 0, fileSize - at);
+    const { type, size } = boxHeader(await bytesAt(at, 16), 0, fileSize - at);
     if (at === 0 && type !== 'ftyp') return undefined;
-    if (type === 'moov') return boxesIn(await readBytes(file, at, size))[0];
+    if (type === 'moov') return boxesIn(await bytesAt(at, size))[0];
     at += size;
   }
 }
