@@ -11,6 +11,8 @@ import { button, openTab } from './app';
 import { answer, test as base, press } from './arena';
 import { audit } from './audit';
 
+const ENCODING = { timeout: 90_000 };
+
 /** Opens a pack from disk, in a browser that has no network. */
 const test = base.extend<{ openPack(folder: string): Promise<Page> }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern.
@@ -80,7 +82,7 @@ test('a pack is made, judged from disk across a closed tab, and merged onto the 
   await page.getByLabel('Battles each').fill('10');
   const out = scratch();
   await app.choose(out, () => page.getByRole('dialog').getByRole('button', { name: 'Make packs…' }).click());
-  await expect(page.getByRole('row', { name: /Ann.*0 of 10/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /Ann.*0 of 10/ })).toBeVisible(ENCODING);
   const folder = join(out, 'pack-Ann');
   expect(filesHolding(folder, /kestrel|osprey|heron/i)).toEqual([]);
 
@@ -146,7 +148,7 @@ test('a blind review pack is answered from disk across a reload, and merged', as
   await audit(app.page, 'make review packs');
   const out = scratch();
   await app.choose(out, () => app.page.getByRole('dialog').getByRole('button', { name: 'Make packs…' }).click());
-  await expect(app.page.getByRole('row', { name: /Bob.*0 of 3/ })).toBeVisible();
+  await expect(app.page.getByRole('row', { name: /Bob.*0 of 3/ })).toBeVisible(ENCODING);
 
   const pack = await openPack(join(out, 'pack-Bob'));
   const side = pack.getByRole('region', { name: 'Item' });

@@ -99,12 +99,14 @@ test('the demo is drawn, played and searched, and a Python model answers', async
   expect(app.printed.stderr).not.toMatch(/GLib-GObject|SharpElectronLinux/);
 });
 
-test('its command line uses the ffmpeg inside it, and writes a report', async () => {
+test('its command line uses the ffmpeg inside it, and writes a report and a pack', async () => {
   const doctor = await cli('doctor');
   expect(doctor.stdout).toContain(`at ${join(resources, 'ffmpeg', 'bin', 'ffmpeg')}`);
   expect(doctor.stderr).toBe('');
   await cli('report', 'demo-search-baseline-search', '--html-dir', 'report');
   expect(readFileSync(join(home, 'report/index.html'), 'utf8')).toContain('baseline-search');
+  await cli('arena', 'pack', 'demo-arena', '--for', 'Ann', '--count', '1', '--out', 'pack');
+  expect(existsSync(join(home, 'pack/page.js'))).toBe(true);
 });
 
 test('every library that is loaded late is in it, with its notice', async () => {

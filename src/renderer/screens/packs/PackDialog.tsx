@@ -53,6 +53,11 @@ export function PackDialog({ home, noun, make, onClose, children }: Props) {
     toast([`Wrote ${count(packs.length, 'pack')} in ${out}.`, ...lines].join('\n'));
     toastFaults(warnings);
   };
+  // Cancel also stops packs that are being made.
+  const close = () => {
+    void call('tasks.cancel', { kind: 'pack' });
+    onClose();
+  };
   return (
     <FormDialog
       label="Make packs"
@@ -60,7 +65,7 @@ export function PackDialog({ home, noun, make, onClose, children }: Props) {
       icon={Package}
       ready={people.length > 0}
       onSubmit={submit}
-      onClose={onClose}
+      onClose={close}
     >
       <p className="muted">
         Each person gets a folder that opens in any browser, offline. Drop the file that they send back on this window.
