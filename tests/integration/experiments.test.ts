@@ -253,13 +253,12 @@ test('the command goes on past cells that fail, says so, and writes the table an
     { model: 'a', headline: 100, run_id: 2, tasks: { custom: { total: 2 } } },
   ]);
   expect(json.failed.map(({ model }: { model: string }) => model)).toEqual(['b', 'b', 'c', 'c']);
+  expect(json.failed[3].error).toContain('NO_SUCH_KEY');
   expect(readdirSync(out).sort()).toEqual(
     ['curve', 'table'].flatMap((file) => ['csv', 'md', 'svg', 'tex'].map((end) => `${file}.${end}`)),
   );
   const read = (file: string) => readFileSync(join(out, file), 'utf8');
-  expect(read('table.md')).toMatch(
-    /\| c \(2 frames, no shuffle\) \| failed \|[\s\S]*on quiz failed: .*NO\\_SUCH\\_KEY/,
-  );
+  expect(read('table.md')).toMatch(/\| c \(2 frames, no shuffle\) \| failed \|[\s\S]*on quiz failed before/);
   expect(read('table.csv')).toContain('"b (3 frames, no shuffle)",,,,,,,,failed');
   expect(read('curve.csv')).toContain('quiz,a (no shuffle),3,100.0,34.2,100.0,2,no,2');
 });

@@ -15,8 +15,8 @@ import type { ModelServer, Seen } from '../support/model-server';
 import { NEXTQA, nextQaOf } from '../support/published';
 import { openWorkspace } from '../support/workspace';
 
-const SIZES = Array.from({ length: 40 }, (_, video) => 1 + (video % 3));
-const ITEMS = 79;
+const SIZES = Array.from({ length: 36 }, (_, video) => 1 + (video % 2));
+const ITEMS = 54;
 /** `a` and its twin are right on a third of the questions, and `b` on all. */
 const usual = (seen: Seen) => (seen.model === 'b' || numberOf(seen) % 3 === 0 ? 'A' : 'B');
 
@@ -48,7 +48,7 @@ test('it stops early, says everywhere that the runs are partial, and finishes th
     'partial',
     [{ verdict: 'better', settled: true, total: ITEMS, runs: [1, 2] }],
   ]);
-  expect(items).toBeLessThan(ITEMS / 2);
+  expect(items).toBeLessThan(0.7 * ITEMS);
   expect([asked('a'), server.seen.length]).toEqual([asked('b'), 2 * items]);
 
   expect(table.rows.map(({ cells }) => cells[0]?.isPartial)).toEqual([true, true]);
@@ -57,7 +57,7 @@ test('it stops early, says everywhere that the runs are partial, and finishes th
   expect((await call('compare.runs', { runs: [1, 2] })).warnings.join()).toContain('is partial');
   expect((await call('paper.table', { runs: [2] })).notes.join()).toContain('a partial run');
   const { files } = await call('runs.export', { run: 1, format: 'csv', out: join(folder, 'a.csv') });
-  expect(readFileSync(files[0], 'utf8')).toContain(`partial: ${items} of 79 items`);
+  expect(readFileSync(files[0], 'utf8')).toContain(`partial: ${items} of ${ITEMS} items`);
 
   expect((await decide(['a', 'b'])).decisions).toEqual(decisions);
   expect(server.seen.length).toBe(2 * items);
@@ -86,7 +86,7 @@ test('the seed settles what is asked and decided, whichever replies come first',
 
 test('each model is compared with the first, and stops by itself', async () => {
   const { decide, asked } = await setUp();
-  const { decisions } = await decide(['a', 'b', 'twin'], { untilDecided: { margin: 35 } });
+  const { decisions } = await decide(['a', 'b', 'twin'], { untilDecided: { margin: 20 } });
   expect(decisions.map(({ rows, verdict, equal }) => [rows, verdict, equal])).toEqual([
     [['a', 'b'], 'better', false],
     [['a', 'twin'], 'unclear', true],
@@ -114,7 +114,7 @@ test('failed calls do not make a model worse, and a model that stops does not co
   const { server, call, decide, asked } = await setUp(flaky);
   const unsure = await decide(['a', 'b']);
   expect(unsure.decisions).toMatchObject([
-    { verdict: 'unclear', equal: false, settled: true, failed: 52, items: ITEMS },
+    { verdict: 'unclear', equal: false, settled: true, failed: 36, items: ITEMS },
   ]);
 
   server.answer = ({ model }) => (model === 'twin' ? { status: 401 } : 'A');

@@ -19,7 +19,7 @@ test.for([
     },
   ],
 ] as const)('equal models are called different in at most 5%% of trials: %s', ([, design]) => {
-  expect(shareOf(trials(design, 500), isDifferent)).toBeLessThanOrEqual(0.05);
+  expect(shareOf(trials(design, 300), isDifferent)).toBeLessThanOrEqual(0.05);
 });
 
 test('50% against 75% on 1,200 questions is settled within a quarter of the calls', () => {

@@ -117,6 +117,7 @@ export function experimentResults(services: Services, experiment: StoredExperime
     ];
   });
   const decisions = decisionsOf(services, experiment.cells);
-  const problems = cells.flatMap((cell) => (cell.problem === null ? [] : `${cellName(cell)} failed: ${cell.problem}`));
+  // The reason is left out of the notes, which go into a paper: it may name a server or a folder.
+  const problems = cells.flatMap((cell) => (cell.problem === null ? [] : `${cellName(cell)} failed before its end.`));
   return { table: { ...grid, notes: [...problems, ...decisions.map(decisionText), ...grid.notes] }, scores, decisions };
 }

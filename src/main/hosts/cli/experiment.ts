@@ -52,11 +52,14 @@ async function report(session: Session, detail: ExperimentDetail, { out, against
   }
   // Some of a model's runs may have been finished before, which is what an experiment counts on.
   const called = runs.flatMap(({ model, replies }) => (replies?.new ? notCalledText(model) : []));
-  session.warn(new Set(runs.flatMap(({ warnings }) => warnings)).difference(new Set(called)));
+  session.warn(new Set(runs.flatMap(({ warnings }) => warnings).filter((warning) => !called.includes(warning))));
   const failed = cells.flatMap(({ run, problem, dataset, title, values }) =>
     problem === null ? [] : { dataset, model: title, values, run_id: run?.id ?? null, error: problem },
   );
-  if (failed.length > 0) session.status = 1;
+  session.warn(
+    [],
+    cells.flatMap((cell) => (cell.problem === null ? [] : `${cellName(cell)} failed: ${cell.problem}`)),
+  );
   const { files = [] } = out === undefined ? {} : await session.call('experiments.save', { name, out, against });
   const rows = gridTable(table, 'markdown', { intervals: true }).map((row) => row.map(markedText));
   const numbers = (first: number, width: number) => Array.from({ length: width }, (_, index) => first + index);

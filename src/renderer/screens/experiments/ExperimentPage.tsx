@@ -13,7 +13,6 @@ import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
 import { CountLink } from '../../ui/CountLink';
 import { Dialog } from '../../ui/Dialog';
-import { NumberField } from '../../ui/fields';
 import { Gone } from '../../ui/Named';
 import { PageHeader } from '../../ui/Page';
 import { choosePath } from '../../ui/PathChooser';
@@ -21,6 +20,7 @@ import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
 import { toast } from '../../ui/toasts';
+import { BudgetField } from '../runs/BudgetDialog';
 import { progressText, StatusTag, stoppedByBudget, TONES } from '../runs/status';
 import { Results } from './Results';
 
@@ -43,12 +43,8 @@ function BudgetDialog({
   );
   return (
     <Dialog title="Change the budget" onClose={onClose} footer={footer}>
-      <NumberField
-        label="Budget ($)"
+      <BudgetField
         hint={`For the whole experiment, with the ${dollars(spent ?? 0)} that it has spent. Leave it empty for no limit.`}
-        placeholder="None"
-        min={0}
-        step="any"
         value={budget}
         onChange={setBudget}
       />

@@ -10,6 +10,7 @@ import { Checkbox, NumberField, SelectField, TextField } from '../../ui/fields';
 import { Loaded, Notice } from '../../ui/states';
 import { modelChoices, suggestedModel } from '../models/choices';
 import { BatchSwitch } from '../runs/Batches';
+import { BudgetField } from '../runs/BudgetDialog';
 import { AmountFields, MoreSettings } from '../runs/RunFields';
 import { PlanDialog } from './PlanDialog';
 import { axisFor, titleOf, type Varied, VaryFields } from './VaryFields';
@@ -146,12 +147,8 @@ function Form({ datasets, models, onClose }: { datasets: DatasetSummary[]; model
               choices={modelChoices(models, 'judges')}
               onChange={(judge) => set({ judge: judge ?? null })}
             />
-            <NumberField
-              label="Budget ($)"
+            <BudgetField
               hint="For all runs together."
-              placeholder="None"
-              min={0}
-              step="any"
               value={budget ?? null}
               onChange={(sum) => change({ budget: sum ?? undefined })}
             />

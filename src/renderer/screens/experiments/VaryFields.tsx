@@ -19,7 +19,12 @@ const TITLES: Record<string, string> = { system: 'System prompt', template: 'Pro
 export const titleOf = (name: string): string => TITLES[name] ?? measureTitle(settingWords(name));
 
 const firstTyped = ({ name, type, choices = [] }: VariableSetting): string[] =>
-  ({ number: [name === 'frames' ? '4, 8, 16' : ''], boolean: [], choice: choices, text: ['', ''] })[type];
+  ({
+    number: [name === 'frames' ? '4, 8, 16' : ''],
+    boolean: [],
+    choice: choices.filter((_, index) => index === 0 || index === choices.length - 1),
+    text: ['', ''],
+  })[type];
 
 /** Undefined while it has no value, or one that is no number. */
 export function axisFor({ name, type, typed }: Varied): Axis | undefined {

@@ -8,6 +8,10 @@ import { Dialog } from '../../ui/Dialog';
 import { NumberField } from '../../ui/fields';
 import { stoppedByBudget } from './status';
 
+export function BudgetField(props: { hint: string; value: number | null; onChange(value: number | null): void }) {
+  return <NumberField label="Budget ($)" placeholder="None" min={0} step="any" {...props} />;
+}
+
 export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void }) {
   const [budget, setBudget] = useState(run.budget);
   const spent = run.spent.cost ?? 0;
@@ -36,12 +40,8 @@ export function BudgetDialog({ run, onClose }: { run: RunDetail; onClose(): void
         {others > 0 &&
           ` With the ${count(others, 'run')} started together with it, ${dollars(run.together.spent)} is spent.`}
       </p>
-      <NumberField
-        label="Budget ($)"
+      <BudgetField
         hint={`${isTooLittle ? `Give more than ${dollars(tooLittle)}` : `For ${others ? 'all of these runs' : 'the whole run'}, with what is spent`}. Leave it empty for no limit.`}
-        placeholder="None"
-        min={0}
-        step="any"
         value={budget}
         onChange={setBudget}
       />
