@@ -21,10 +21,8 @@ test("the assisted board says what the judge was worth, and a model's pairs are 
   const { page } = await openArena('Steps', { prepare: (call) => call('import', { path, name: arena }) });
   await goTo(page, 'Leaderboard');
   await page.getByLabel('Judged by').selectOption('assisted');
-  await expect(
-    page.getByText(/300 verdicts by judge 0 were worth \d+ more human votes.*judge 1 is not used/),
-  ).toBeVisible();
-  await audit(page, 'assisted board');
+  await expect(page.getByText(/300 verdicts by judge 0 were worth \d+ more human votes/)).toBeVisible();
+  await expect(page.getByText('judge 1 is not used')).toBeVisible();
 
   const rows = page.getByRole('table', { name: 'Pairs' }).getByRole('row');
   await expect(rows).toHaveCount(7);
@@ -37,5 +35,5 @@ test("the assisted board says what the judge was worth, and a model's pairs are 
     ...[1, 0.5, 0].map(scored),
   ]);
   await rows.last().scrollIntoViewIfNeeded();
-  await audit(page, 'pairs');
+  await audit(page, 'assisted board');
 });

@@ -16,7 +16,7 @@ export function assistanceText({ judges, extraVotes, width }: Assistance): strin
     used.reduce((sum, judge) => sum + judge.verdicts, 0),
     'verdict',
   );
-  return `${verdicts} by ${some(used.map(({ judge }) => judge))} were worth ${count(extraVotes, 'more human vote')}: the intervals are ${width.toFixed(2)} as wide as from people's votes alone.`;
+  return `${verdicts} by ${some(used.map(({ judge }) => judge))} were worth ${count(extraVotes, 'more human vote')}: the intervals are ${(100 * (1 - width)).toFixed(0)}% narrower than from people's votes alone.`;
 }
 
 /** Why a judge was not used, or a model not rated, and what would mend it. */

@@ -74,7 +74,7 @@ function Ratings({ arena, board }: { arena: string; board: Board }) {
                 </span>
               ),
             },
-            { title: 'Battles', is: 'number', value: ({ battles }) => battles },
+            { title: 'Verdicts', is: 'number', value: ({ battles }) => battles },
             { title: 'Rating', is: 'number', cell: ({ rating }) => <b>{rating.toFixed(1)}</b> },
             {
               title: 'Interval',
@@ -119,7 +119,9 @@ export function BoardView({ arena, board, stepControl }: { arena: string; board:
       )}
       {board.assistance && (
         <Notice tone={board.assistance.width < 1 ? 'info' : 'warning'}>
-          {[assistanceText(board.assistance), ...assistanceWarnings(board.assistance)].join(' ')}
+          {[assistanceText(board.assistance), ...assistanceWarnings(board.assistance)].map((line) => (
+            <div key={line}>{line}</div>
+          ))}
         </Notice>
       )}
       <Ratings arena={arena} board={board} />

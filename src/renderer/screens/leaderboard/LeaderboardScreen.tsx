@@ -18,7 +18,7 @@ const BOARD_LABELS = {
   people: 'People',
   model: 'Model judges',
   combined: 'People, else models',
-  assisted: 'People, assisted by models',
+  assisted: 'People, assisted',
 };
 const STEPS = [2, 4, 8, 16, 32].map((k) => ({ value: String(k), label: `K = ${k}` }));
 

@@ -38,8 +38,8 @@ export function Pairs({ arena, board }: { arena: string; board: Board }) {
   return (
     <Card
       title="Pairs"
-      className="pairs"
-      about={`${board.assistance ? 'People’s votes alone. ' : ''}A tie is half a win. Bold: beyond chance, with all pairs counted`}
+      className="pair-records"
+      about={`${board.assistance ? 'People’s votes alone. ' : ''}A tie is half a win. Bold where p (Holm) is under 0.05`}
       controls={models}
       saves={{ file: `${arena}-pairs`, table: () => ratingView('pairs', board).table }}
     >
