@@ -38,7 +38,7 @@ async function studio(drafts?: object[]) {
 }
 
 test('of drafts with a wrong key, a shortcut and a duplicate, exactly those are flagged or dropped', async () => {
-  const { call, server, add, request, draft, reviews } = await studio();
+  const { call, server, folder, bring, add, request, draft, reviews } = await studio();
   await add();
   const { estimate } = await call('make.plan', request);
   expect([estimate.requests, server.seen.length]).toEqual([19, 0]);
@@ -75,6 +75,11 @@ test('of drafts with a wrong key, a shortcut and a duplicate, exactly those are 
   expect((await call('release.card', { dataset })).markdown).toContain(
     'A model wrote, or supplied the labels for, 5 items (100.0%). No person has reviewed them.',
   );
+
+  await call('release.freeze', { dataset, version: 'v1' });
+  const { path } = await call('release.export', { dataset, version: 'v1', out: join(folder, 'release') });
+  const released = await call('datasets.item', { dataset: await bring(path), item: 'made-1' });
+  expect(released.item).toMatchObject({ key: all[1].item.key, evidence: { spans: [[2, 2]] } });
 
   // Again, by another model, and after an undo: nothing is doubled, and nothing is paid for.
   const paid = server.seen.length;

@@ -3,7 +3,6 @@
 import type { Readable } from 'node:stream';
 import type { Size } from '../../shared/geometry';
 import { type Appearance, colourFilters } from './corrections';
-import { JPEG } from './pictures';
 
 /** ITU-T T.81, tables K.1 and K.2. */
 const LUMA_STEPS = [
@@ -20,11 +19,14 @@ const CHROMA_STEPS = [[17, 18, 24, 47], [18, 21, 26, 66], [24, 26, 56], [47, 66]
   Array.from({ length: 8 }, (_, column) => row[column] ?? 99),
 );
 
+/** With ffmpeg's encoder, this gives about the size and the fidelity of libjpeg's 90, which pictures and overlays get. */
+const QUALITY = 92;
+
 /** As libjpeg scales them for a quality of 50 or more. */
 const atQuality = (steps: number[][]): string =>
   steps
     .flat()
-    .map((step) => Math.round((step * (100 - JPEG.quality)) / 50))
+    .map((step) => Math.round((step * (100 - QUALITY)) / 50))
     .join();
 
 export const JPEG_OUTPUT = [
@@ -41,26 +43,21 @@ export const JPEG_OUTPUT = [
 const EVER_LATER = "settb=AVTB,setpts='if(N,max(PTS,PREV_OUTPTS+1),PTS)'";
 
 /** To the full-range BT.601 that JPEG holds, by the shortest way that is right for the video. */
-export function toJpeg(video: Appearance, { width, height }: Size): string[] {
-  const { sourceMatrix, corrections } = video;
+function colours(video: Appearance, { width, height }: Size): string[] {
   const scale = `scale=${width}:${height}:flags=bicubic+accurate_rnd`;
-  const asYuv = (matrix: string) => `:out_color_matrix=${matrix}:out_range=pc,format=yuv420p`;
-  const isPlain = !corrections.hdr && !corrections.alpha;
-  const colours =
-    isPlain && sourceMatrix === 'smpte170m'
-      ? [scale + asYuv('bt601')]
-      : isPlain && sourceMatrix === 'bt709' && width % 2 === 0 && height % 2 === 0
-        ? [
-            ...colourFilters(video, scale + asYuv('bt709')),
-            'colorspace=iall=bt709:irange=pc:all=bt709:space=smpte170m:range=pc:fast=1',
-          ]
-        : [
-            ...colourFilters(video, `${scale}+full_chroma_int`),
-            'format=gbrp',
-            `scale=flags=bicubic+accurate_rnd${asYuv('bt601')}`,
-          ];
-  return [...colours, 'setsar=1', EVER_LATER];
+  const asJpeg = 'out_color_matrix=bt601:out_range=pc,format=yuv420p';
+  const matrix = video.corrections.hdr || video.corrections.alpha ? undefined : video.sourceMatrix;
+  if (matrix === 'smpte170m') return [`${scale}:${asJpeg}`];
+  // `scale` would change the matrix by way of RGB. `colorspace` needs none, but takes only even sizes.
+  if (matrix === 'bt709' && width % 2 === 0 && height % 2 === 0)
+    return [
+      ...colourFilters(video, `${scale}:out_color_matrix=bt709:out_range=tv,format=yuv420p`),
+      'colorspace=iall=bt709:irange=tv:all=bt709:space=smpte170m:range=pc:fast=1',
+    ];
+  return [...colourFilters(video, `${scale}+full_chroma_int`), 'format=gbrp', `${scale}:${asJpeg}`];
 }
+
+export const toJpeg = (video: Appearance, size: Size): string[] => [...colours(video, size), 'setsar=1', EVER_LATER];
 
 const END_OF_JPEG = Buffer.from([0xff, 0xd9]);
 
