@@ -63,6 +63,7 @@ test('shards are merged and bundled, and the bundle is reproduced and judged bli
   await audit(page, 'reproduction');
 
   await page.getByRole('link', { name: 'Compare the two' }).click();
+  await expect(button(page, /reproduced/)).toHaveAttribute('aria-pressed', 'true');
   await button(page, 'Battles…').click();
   await page.getByLabel('Only where the two runs disagree').check();
   await expect(page.getByRole('dialog').getByRole('status')).toHaveText('1 battle');

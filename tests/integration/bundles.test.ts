@@ -4,10 +4,11 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { numberOf, tempCompassFolder } from '../support/datasets';
 import { jsonLines, scratch, write } from '../support/files';
+import { releasedWorkspace } from '../support/fixtures';
 import { needleSet, ON_TARGET, turnOf, zoom } from '../support/pictures';
-import { machine, quizRows, resultsOf, usualAnswer, writeQuiz } from '../support/transfer';
+import { machine, quizRows, resultsOf, TEXT_ONLY, usualAnswer, writeQuiz } from '../support/transfer';
 import { numberedVideo } from '../support/videos';
-import { openWorkspace } from '../support/workspace';
+import { coreOn, openWorkspace } from '../support/workspace';
 
 type Opened = Awaited<ReturnType<typeof openWorkspace>>;
 
@@ -172,9 +173,23 @@ describe('a bundle', () => {
     expect(reader.server.seen[0].text).toMatch(/Mind the cart[\s\S]*Look\. Question/);
   });
 
+  test('carries the runs of a format 6 workspace', async () => {
+    const folder = scratch();
+    const [{ call }, reader] = [coreOn(releasedWorkspace('format-6', folder)), await openWorkspace()];
+    const ids = (await call('runs.list', {})).map(({ id }) => id);
+    const { path } = await call('bundle.write', { runs: ids, out: join(folder, 'old') });
+    expect(textOf(path)).not.toContain('framejudge-test');
+    const { runs, findings } = await bring(reader, path);
+    expect([runs.length, findings]).toEqual([ids.length, []]);
+    for (const { id, name } of runs)
+      expect(await resultsOf(reader.call, id)).toEqual(
+        await resultsOf(call, (await call('runs.find', { run: name })).id),
+      );
+  });
+
   test('names no file, address or cached reply of its reader’s', async () => {
     const [author, reader] = [await machine(), await machine()];
-    const honest = await bundleOf(author, [(await author.run()).id]);
+    const honest = await bundleOf(author, [(await author.run(TEXT_ONLY)).id]);
     const bought = author.server.seen.length;
     const secret = numberedVideo(join(reader.folder, 'private.mp4'), { frames: 20 });
     const prying = forged(honest, ({ item, medium, run }) => {
@@ -183,11 +198,15 @@ describe('a bundle', () => {
       if (run)
         Object.assign(run.head.settings, {
           allowed: { remoteImages: true },
+          textOnly: undefined,
           gaze: { ring: {}, overlayVideos: reader.folder },
         });
     });
     const [{ id }] = (await bring(reader, prying)).runs;
-    await expect(reproduce(reader, { run: id })).rejects.toThrow(/needs 1 file that is not here/);
+    const { dataset, settings } = await reader.call('runs.get', { run: id });
+    expect(settings.gaze).toEqual({ overlay: true, ring: {} });
+    expect(await reader.call('runs.plan', { dataset })).toMatchObject({ items: 8, missing: 8, subtitles: null });
+    await expect(reproduce(reader, { run: id })).rejects.toThrow(/a bundle holds neither/);
 
     const [checkpoint] = (
       await bring(
@@ -209,9 +228,14 @@ describe('a bundle', () => {
     write(twin.config, readFileSync(author.config));
     await bring(twin, honest);
     expect(
-      (await twin.call('runs.plan', { dataset: 'quiz', model: 'm', judge: null, frames: 1 })).estimate,
+      (await twin.call('runs.plan', { dataset: 'quiz', model: 'm', judge: null, frames: 1, ...TEXT_ONLY })).estimate,
     ).toMatchObject({ requests: 8, stored: 0 });
     expect([author.server.seen.length, reader.server.seen]).toEqual([bought, []]);
+
+    // The reader's own judge may rule on its replies.
+    await reader.call('runs.resume', { run: checkpoint.id, judge: 'judge2' });
+    await reader.call('runs.wait', { run: checkpoint.id });
+    expect(reader.server.seen.map(({ model }) => model)).toEqual(['judge2', 'judge2']);
   });
 
   test('that is damaged, newer or malformed is refused whole, and one with other figures says so', async () => {

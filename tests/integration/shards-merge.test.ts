@@ -5,7 +5,7 @@ import { startHub } from '../support/downloads';
 import { write } from '../support/files';
 import { canvas, needleSet, ON_TARGET, turnOf, zoom } from '../support/pictures';
 import { NEXTQA, nextQaOf } from '../support/published';
-import { filesOf, machine, quizRows, resultsOf, usualAnswer, writeQuiz } from '../support/transfer';
+import { filesOf, machine, quizRows, resultsOf, TEXT_ONLY, usualAnswer, writeQuiz } from '../support/transfer';
 import { numberedVideo } from '../support/videos';
 import { openWorkspace } from '../support/workspace';
 
@@ -82,22 +82,25 @@ describe('merged shards', () => {
     for (const { call } of [a, b])
       await call('curation.decide', { dataset: 'quiz', items: ['q1'], decision: 'reject', reviewer: 'Ann' });
     b.server.answer = (seen) => (b.server.seen.length === 1 ? { status: 400 } : usualAnswer(seen));
-    await Promise.all([a.run({ shard: '1/2' }), b.run({ shard: '2/2' })]);
+    await Promise.all([a.run({ ...TEXT_ONLY, shard: '1/2' }), b.run({ ...TEXT_ONLY, shard: '2/2' })]);
     const [{ id: item }] = (await a.call('runs.report', { run: 1 })).items;
     await a.call('labels.set', { run: 1, item, change: { overrule: 'wrong' } });
     const [{ id }] = (await a.call('shards.merge', { paths: [b.workspace] })).runs;
     expect((await a.call('runs.get', { run: id })).overall).toMatchObject({ total: 7, failed: 1, byHand: 1 });
-    await b.run({ shard: '2/2' });
+    await b.run({ ...TEXT_ONLY, shard: '2/2' });
     expect((await a.call('shards.merge', { paths: [b.workspace] })).runs).toMatchObject([{ id, isNew: false }]);
     expect((await a.call('runs.get', { run: id })).overall).toMatchObject({ total: 7, failed: 0 });
 
-    await a.run({ shard: '2/2' });
+    await a.run({ ...TEXT_ONLY, shard: '2/2' });
     const own = await a.call('shards.merge', { paths: [] });
     const home = await openWorkspace();
     await home.call('shards.merge', { paths: [a.workspace] });
     write(home.config, a.server.config({ m: {}, judge: {} }));
     const bought = a.server.seen.length;
-    expect([(await home.run(REQUEST)).total, (await a.run()).id]).toEqual([7, own.runs[0].id]);
+    expect([(await home.run({ ...REQUEST, ...TEXT_ONLY })).total, (await a.run(TEXT_ONLY)).id]).toEqual([
+      7,
+      own.runs[0].id,
+    ]);
     expect(a.server.seen).toHaveLength(bought);
   });
 
@@ -114,7 +117,7 @@ describe('merged shards', () => {
 });
 
 test('a merge names what keeps the shards from being one run, and changes nothing', async () => {
-  const { a, b, paths } = await twoShards({}, { frames: 2, system: 'Be brief.' });
+  const { a, b, paths } = await twoShards(TEXT_ONLY, { ...TEXT_ONLY, frames: 2, system: 'Be brief.' });
   const home = await openWorkspace();
   const fault = (given: string[]) => home.call('shards.merge', { paths: given }).then(String, ({ message }) => message);
   expect(await fault([a.workspace])).toMatch(/"m" on "quiz" is missing shard 2\/2/);
@@ -125,17 +128,17 @@ test('a merge names what keeps the shards from being one run, and changes nothin
   expect(await fault([])).toMatch(/There is no shard in this workspace/);
 
   const edited = await machine(quizRows().map((row) => (row.id === 'q5' ? { ...row, answer: 'B' } : row)));
-  await edited.run({ shard: '2/2' });
+  await edited.run({ ...TEXT_ONLY, shard: '2/2' });
   expect(await fault([a.workspace, edited.workspace])).toMatch(/1 question differs \(q5\)/);
 
   b.server.answer = () => ({ status: 401 });
-  await b.run({ shard: '2/2' });
+  await b.run({ ...TEXT_ONLY, shard: '2/2' });
   expect(await fault(paths)).toMatch(/shard 2\/2 in .* is unfinished, with 4 items left/);
 
   b.server.answer = usualAnswer;
-  await b.run({ shard: '2/2' });
+  await b.run({ ...TEXT_ONLY, shard: '2/2' });
   await edited.bring(writeQuiz(join(edited.folder, 'data')));
-  await edited.run({ shard: '2/2' });
+  await edited.run({ ...TEXT_ONLY, shard: '2/2' });
   expect(await fault([...paths, edited.workspace])).toMatch(
     /Shard 2\/2 of "m" on "quiz" is in both .*, and was run twice/,
   );
@@ -155,15 +158,18 @@ test('shards of other weights are not merged without the user’s word, nor cont
   };
   serve(a, 'org/step-100');
   serve(b, 'org/step-200');
-  await Promise.all([a.run({ shard: '1/2', judge: null }), b.run({ shard: '2/2', judge: null })]);
+  await Promise.all([
+    a.run({ ...TEXT_ONLY, shard: '1/2', judge: null }),
+    b.run({ ...TEXT_ONLY, shard: '2/2', judge: null }),
+  ]);
   const paths = [a.workspace, b.workspace];
   await expect(home.call('shards.merge', { paths })).rejects.toThrow(/"m" had other weights.*--same-model/);
   const [{ id }] = (await home.call('shards.merge', { paths, sameModel: true })).runs;
   serve(home, 'org/step-200');
-  expect([(await home.run({ ...REQUEST, judge: null })).id, home.server.seen]).toEqual([id, []]);
+  expect([(await home.run({ ...REQUEST, ...TEXT_ONLY, judge: null })).id, home.server.seen]).toEqual([id, []]);
   serve(home, 'org/step-300');
   await expect(home.call('runs.resume', { run: id })).rejects.toThrow('never mixes two');
-  expect((await home.call('runs.plan', { ...REQUEST, judge: null })).resumes).toBeNull();
+  expect((await home.call('runs.plan', { ...REQUEST, ...TEXT_ONLY, judge: null })).resumes).toBeNull();
 });
 
 test('a shard downloads only its own media, and after the merge nothing is downloaded or bought', async () => {

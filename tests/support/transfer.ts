@@ -11,7 +11,9 @@ import type { Seen } from './model-server';
 import { numberedVideo } from './videos';
 import { openWorkspace } from './workspace';
 
-export const VIDEOS = 4;
+const VIDEOS = 4;
+/** Where frames are not the point, as decoding takes most of a test's time. */
+export const TEXT_ONLY = { mode: 'text-only' } as const;
 
 /** Eight questions on four videos. Every fourth is open, so a judge rules on it. */
 export function quizRows(): Record<string, unknown>[] {

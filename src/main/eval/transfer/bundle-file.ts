@@ -77,7 +77,13 @@ const RECORDS = {
   }),
   run: z.object({
     head: z.object({
-      ...{ name: text.min(1), model: text.min(1), reader, imported: z.boolean(), status: z.enum(['done', 'paused']) },
+      ...{
+        name: text.min(1),
+        model: text.min(1),
+        reader,
+        imported: z.boolean(),
+        status: z.enum(['done', 'partial', 'paused']),
+      },
       settings: checked<RunSettings>(settings),
       judge: checked<JudgeSettings | null>(judge),
     }),

@@ -18,7 +18,7 @@ export interface DatasetCopy extends Pick<Dataset, 'name' | 'benchmark' | 'sourc
 }
 
 export type RunHead = Pick<Run, 'name' | 'model' | 'settings' | 'judge' | 'reader' | 'imported'> & {
-  status: 'done' | 'paused';
+  status: 'done' | 'partial' | 'paused';
 };
 
 export interface RunCopy {
@@ -43,7 +43,15 @@ export function copyRun({ runs, copies, labels }: Store, run: Run): RunCopy {
   const { name, model, judge, reader, imported } = run;
   const { allowed: _, origin: __, ...settings } = run.settings;
   return {
-    head: { name, model, settings, judge, reader, imported, status: run.status === 'done' ? 'done' : 'paused' },
+    head: {
+      name,
+      model,
+      settings,
+      judge,
+      reader,
+      imported,
+      status: run.status === 'done' || run.status === 'partial' ? run.status : 'paused',
+    },
     items: [...runs.itemIds(run.id)],
     calls: copies.calls(run.id),
     labels: [...labels.of(run.id)],
