@@ -3,7 +3,9 @@ import { expect } from '@playwright/test';
 import { jsonLines, scratch, write } from '../support/files';
 import { goTo, test } from './app';
 
-test('results that are large enough for the second core are imported, and listed with their score', async ({ launch }) => {
+test('results that are large enough for the second core are imported, and listed with their score', async ({
+  launch,
+}) => {
   const rows = Array.from({ length: 8 }, (_, n) => ({
     ...{ id: `q${n}`, media: `${n}.mp4`, question: `Question ${n}?`, options: ['Up', 'Down'], answer: 'A' },
     ...{ prediction: n < 6 ? 'A' : 'B', transcript: 'word '.repeat(20_000) },
