@@ -30,7 +30,7 @@ const server = await new ModelServer(async (seen) => {
   return [zoom([100, 100, 600, 600]), zoom([800, 800, 900, 900], 1)][turnOf(seen)] ?? '<answer>a</answer>';
 }).start();
 
-async function peakMegabytes(count: number): Promise<number> {
+async function peakMegabytes(count: number, isLibrary = false): Promise<number> {
   const own = join(folder, String(count));
   const rows = Array.from({ length: count }, (_, index) => {
     // Bytes after a JPEG's end make each file a picture of its own, so that none comes from the cache.
@@ -41,39 +41,28 @@ async function peakMegabytes(count: number): Promise<number> {
     return { question: `Question ${index}?`, answer: 'a', image_path: path };
   });
   const config = write(join(own, 'models.yaml'), server.config({ m: {} }));
-  const command = [
-    'run',
-    write(join(own, 'set.jsonl'), jsonLines(rows)),
-    '--model',
-    'm',
-    '--concurrency',
-    '20',
-    '--json',
-  ];
+  const [dataset, workspace] = [write(join(own, 'set.jsonl'), jsonLines(rows)), join(own, 'workspace')];
+  const options = JSON.stringify({ dataset, model: 'm', concurrency: 20, config, workspace });
+  const flags = ['--model', 'm', '--concurrency', '20', '--json', '--config', config, '--workspace', workspace];
+  const script = `import { evaluate } from 'framejudge'; console.log(JSON.stringify(await evaluate(${options})));`;
   const started = performance.now();
   const { stdout, stderr } = await promisify(execFile)(
     electron ?? process.execPath,
-    [
-      '--import',
-      REPORT_PEAK,
-      bundledPath('bin/framejudge.js'),
-      ...command,
-      '--config',
-      config,
-      '--workspace',
-      join(own, 'workspace'),
-    ],
-    { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } },
+    isLibrary ? ['--input-type=module', '-e', script] : [bundledPath('bin/framejudge.js'), 'run', dataset, ...flags],
+    { cwd: bundledPath(), env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: `--import=${REPORT_PEAK}` } },
   );
   const { correct, tools } = JSON.parse(stdout).tasks.visualneedle;
   if (correct !== count || tools.calls !== 2 * count) throw new Error(`The run went wrong: ${stderr}`);
-  const peak = Number(/^peak (\d+)/m.exec(stderr)?.[1]) / 1024;
-  console.log(`${count} samples: peak ${peak.toFixed(0)} MB, ${((performance.now() - started) / 1000).toFixed(0)} s`);
+  // `evaluate()` has two processes: the caller's and the run's.
+  const peaks = [...stderr.matchAll(/^peak (\d+)/gm)].map(([, kilobytes]) => Math.round(Number(kilobytes) / 1024));
+  const took = ((performance.now() - started) / 1000).toFixed(0);
+  console.log(`${count} samples${isLibrary ? ' through evaluate()' : ''}: peak ${peaks.join(' + ')} MB, ${took} s`);
   rmSync(own, { recursive: true });
-  return peak;
+  return peaks.reduce((sum, peak) => sum + peak);
 }
 
 try {
+  await peakMegabytes(Number(samples), true);
   const [few, many] = [await peakMegabytes(Number(samples)), await peakMegabytes(10 * Number(samples))];
   console.log(
     `Peak ${Math.max(few, many).toFixed(0)} MB (target: under 1,500). Ten times the samples: ${(many / few).toFixed(2)} times the memory (target: 1.2).`,

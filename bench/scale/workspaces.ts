@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { inputHashOf } from '../../src/main/datasets/replies';
 import { bundledPath } from '../../src/main/formats/bundled';
+import { realPath } from '../../src/main/formats/outputs';
 import { ffmpegPath } from '../../src/main/media/ffmpeg';
 import { databasePath } from '../../src/main/store/location';
 import type { Item } from '../../src/shared/items';
@@ -13,7 +14,8 @@ import type { Build } from './build';
 
 export const DATASET = 'many';
 export const CLIPS = 400;
-const KEPT = bundledPath('.tools/bench-scale');
+// The workspaces hold their clips' paths, which must not lead through a link that may go.
+const KEPT = realPath(bundledPath('.tools/bench-scale'));
 
 /** Makes a folder once. One that an interrupted run left half made is made again. */
 async function kept(name: string, make: (folder: string) => Promise<unknown>): Promise<string> {

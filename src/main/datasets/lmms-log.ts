@@ -2,7 +2,8 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { unreadable } from '../../shared/items';
-import { readRecords } from '../formats/records';
+import { scanRecords } from '../formats/records';
+import { each } from '../formats/rows';
 import { holds, type Source, type SourceFile } from '../formats/source';
 import type { Predictions } from './format';
 
@@ -17,9 +18,9 @@ const sampleSchema = z.object({
 });
 
 async function readLog(file: SourceFile): Promise<Predictions> {
-  const { rows, faults } = await readRecords(file, 'docid');
+  const { rows, faults } = await scanRecords(file, 'docid');
   const findings = faults.map(unreadable);
-  const replies = rows.flatMap(({ place, fields }) => {
+  const replies = each(rows).flatMap(({ place, fields }) => {
     const { data } = sampleSchema.safeParse(Object.fromEntries(fields));
     if (!data) findings.push(unreadable(`${file.path}, ${place}: it holds no reply to one question, and is left out.`));
     const text = data?.filtered_resps ?? '';
@@ -27,7 +28,7 @@ async function readLog(file: SourceFile): Promise<Predictions> {
   });
   // The log lies in a folder that is named after the model.
   const model = basename(dirname(file.path)).replaceAll('__', '/');
-  return { model, path: file.path, rows: replies, findings, areReplies: true };
+  return { model, path: file.path, rows: [...replies], findings, areReplies: true };
 }
 
 export function lmmsLogsIn({ files }: Source): Promise<Predictions[]> {

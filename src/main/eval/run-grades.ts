@@ -52,11 +52,16 @@ interface Seen {
   labels: number;
 }
 
-/** The cached file's first line. Each further line holds `PER_LINE` pairs of an item's id and its grade. */
+/** The cached file's first line. Each further one is a `Line`. */
 interface Head extends Seen {
   stamp: string;
   lines: number;
 }
+
+/** The part of a grade that is alike for most items. */
+type Rest = Omit<Grade, 'score' | 'excerpt' | 'call'>;
+/** `PER_LINE` grades, each of which names its `Rest` by position. */
+type Line = [Rest[], [id: string, score: Score, excerpt: string, call: Grade['call'] | null, rest: number][]];
 
 const PER_STEP = 32;
 const PER_LINE = 500;
@@ -162,8 +167,13 @@ export class RunGrades implements RunResults {
     const head: Head = { ...seen, stamp: this.stamp(seen), lines: Math.ceil(rows.length / PER_LINE) };
     const lines = [Buffer.from(`${JSON.stringify(head)}\n`)];
     for (let start = 0; start < rows.length; start += PER_LINE, yield) {
-      const pairs = rows.slice(start, start + PER_LINE).map(({ item, sampleScore, ...grade }) => [item.id, grade]);
-      lines.push(Buffer.from(`${JSON.stringify(pairs)}\n`));
+      const rests = new Map<string, number>();
+      const grades = rows.slice(start, start + PER_LINE).map(({ item, sampleScore, score, excerpt, call, ...rest }) => {
+        const text = JSON.stringify(rest);
+        if (!rests.has(text)) rests.set(text, rests.size);
+        return [item.id, score, excerpt, call, rests.get(text)];
+      });
+      lines.push(Buffer.from(`[[${[...rests.keys()]}],${JSON.stringify(grades)}]\n`));
     }
     if (this.store.db.inTransaction) return;
     this.store.cache.write(this.file(run), Buffer.concat(lines));
@@ -188,11 +198,14 @@ export class RunGrades implements RunResults {
     if (!head?.stamp || head.revision > now.revision || head.labels > now.labels || head.stamp !== this.stamp(head))
       return undefined;
     // The items of a line that a power cut has lost are graded again, as any are that have no grade.
-    for (let line = 0; line < head.lines && end >= 0; line++, yield)
-      for (const [id, grade] of nextLine<[string, Grade][]>() ?? []) {
+    for (let line = 0; line < head.lines && end >= 0; line++, yield) {
+      const [rests, grades] = nextLine<Line>() ?? [[], []];
+      for (const [id, score, excerpt, call, rest] of grades) {
         const item = items.get(id);
-        if (item) this.byId.set(id, resultOf(item, grade));
+        if (item)
+          this.byId.set(id, resultOf(item, { score, excerpt, call: call ?? undefined, ...(rests[rest] as Rest) }));
       }
+    }
     return head;
   }
 }

@@ -4,7 +4,7 @@ import { type GazeSample, onPicture } from '../../../shared/gaze';
 import type { Size } from '../../../shared/geometry';
 import type { GazeMapping, GazeSource } from '../../../shared/requests';
 import { count } from '../../../shared/text';
-import { fieldName, type Row, readRecords } from '../records';
+import { fieldName, type Row, readRecords, scanRecords } from '../records';
 import { diskFile, type SourceFile } from '../source';
 import { mayGroupThousands, parseNumber, parseTime } from '../values';
 import { readBeGaze } from './begaze';
@@ -207,7 +207,7 @@ export async function gazeColumns(path: string): Promise<string[]> {
           .find((cells) => cells.length > 2)
           ?.find((cell) => cell.trim());
   for (const name of [...HEADINGS, ...(heading ? [fieldName(heading)] : [])]) {
-    const [row] = (await readRecords(file, name)).rows;
+    const [row] = (await scanRecords(file, name)).rows;
     if (row) return row.fields.map(([field]) => field);
   }
   return [];

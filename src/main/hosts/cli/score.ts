@@ -58,7 +58,8 @@ interface ExportFlags {
 
 /** A name that is both a run's and a dataset's means the run. */
 async function namesDataset(session: Session, name: string): Promise<boolean> {
-  if ((await toResult(() => session.call('runs.get', { run: name }))).ok) return false;
+  const run = await toResult(() => session.call('runs.find', { run: name }));
+  if (run.ok && run.value.kind === 'evaluation') return false;
   return (await session.call('datasets.list', {})).some((dataset) => dataset.name === name);
 }
 

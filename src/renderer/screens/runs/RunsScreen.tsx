@@ -81,7 +81,8 @@ const columnsFor = (measure: string | undefined): Column<RunSummary>[] => [
       <>
         <a href={href('datasets', dataset)}>{dataset}</a>
         <small className="under">
-          {tasksText(tasks)} · {reader} reader
+          {tasks.length > 0 && `${tasksText(tasks)} · `}
+          {reader} reader
         </small>
       </>
     ),
