@@ -224,7 +224,7 @@ test('a run that has gone on is still known by its export, and a damaged run fil
 
   write(runFile, readFileSync(runFile, 'utf8').replace('"kind":"choice"', '"kind":"riddle"'));
   const { items, warnings } = await call('score', { path: out });
-  expect([items.length, warnings]).toEqual([12, [expect.stringContaining(`${runFile}: 0.item.kind is wrong`)]]);
+  expect([items.length, warnings]).toEqual([12, [expect.stringContaining(`${runFile}, line 2: item.kind is wrong`)]]);
 });
 
 test('questions are imported with the log folder that lies among them', async () => {

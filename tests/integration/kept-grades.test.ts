@@ -149,7 +149,7 @@ test('the digest of the scoring code covers every scorer, reader and metric, and
     /^src\/(?:main\/eval\/(?:scorers\/|solvers\/(?!solver\.ts)|grade)|shared\/(?:reading\/|stats\/(?:metrics|interval|scores)))/.test(
       name,
     ) ||
-    (name.startsWith('src/main/') &&
+    (/^src\/main\/(?!hosts)/.test(name) &&
       /: Scorer\b[^;\n]*[={]|^ +(?:officialS|s)corer: .*,$/m.test(readFileSync(join(ROOT, name), 'utf8')));
   expect(sources.filter((name) => isScoring(name) && !files.includes(name))).toEqual([]);
   expect(files.filter((name) => /^src\/(?:renderer|main\/(?:hosts|api|arena|models))\//.test(name))).toEqual([]);
