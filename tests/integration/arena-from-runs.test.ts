@@ -35,7 +35,9 @@ test('stored replies become battles with no call, once, and a further run adds o
   await call('arena.fromRuns', { runs, name: 'duel', disagree: true });
   const [battle] = await battlesIn(here, 'duel');
   expect(battle.question).toBe('Question 2?\n\nA. left\nB. right');
-  expect(Object.values(battle)).toEqual(expect.arrayContaining(['A', 'B', 'm (one frame)', 'm (2 frames)']));
+  expect(Object.values(battle)).toEqual(
+    expect.arrayContaining(['A. left', 'B. right', 'm (one frame)', 'm (2 frames)']),
+  );
 
   const all = await call('arena.fromRuns', { runs: runs.toReversed(), name: 'duel' });
   expect(all).toMatchObject({

@@ -73,7 +73,10 @@ function answerOf({ gradebook }: Services, run: Run, item: Item, model: string):
   const benchmark = gradebook.benchmark(run);
   const detail = gradebook.detail(run, item, run.reader, benchmark);
   const reply = detail?.answer.reply;
-  const text = withoutReasoning((reply && benchmark.solver.answerText(reply)) ?? '');
+  const spoken = withoutReasoning((reply && benchmark.solver.answerText(reply)) ?? '');
+  // The sides are called A and B too, so a bare letter gets its option's words.
+  const option = item.options.find(({ label }) => label === spoken.replace(/^[\s(*]+|[\s).*]+$/g, ''));
+  const text = option ? `${option.label}. ${option.text}` : spoken;
   return detail && text
     ? { model, text, isCutOff: isCutOff(reply), score: (detail.attempts?.[0] ?? detail).score }
     : undefined;
