@@ -68,15 +68,21 @@ export function withOptionsSorted(item: Item, rank: (text: string) => string): I
   const follows = ({ text }: Option) => Number(FOLLOWS_THE_OTHERS.test(text));
   const sorted = item.options.toSorted((a, b) => follows(a) - follows(b) || rank(a.text).localeCompare(rank(b.text)));
   const moved = (label: string) => item.options[sorted.findIndex((option) => option.label === label)]?.label ?? label;
-  return rotationsOf(item) > 1 ? withOptionsMoved(item, moved) : item;
+  return rotationsOf(item) > 1 ? withOptionsMoved(item, moved, withLabelsInOrder) : item;
 }
 
-function withOptionsMoved(item: Item, moved: (label: string) => string): Item {
+/** "C and A" would tell which of the two came first before they moved. */
+function withLabelsInOrder(text: string): string {
+  const labels = text.match(LABEL)?.sort() ?? [];
+  return /\b(?:but|not)\b/i.test(text) ? text : text.replace(LABEL, () => labels.shift() as string);
+}
+
+function withOptionsMoved(item: Item, moved: (label: string) => string, tidy = (text: string) => text): Item {
   const places = placesIn(item.source.question, item.options);
   if (!places) return item;
   const options = item.options.map(({ label }) => {
     const option = item.options.find((other) => moved(other.label) === label) as Option;
-    return { label, text: namesOptions(option, item.options) ? option.text.replace(LABEL, moved) : option.text };
+    return { label, text: namesOptions(option, item.options) ? tidy(option.text.replace(LABEL, moved)) : option.text };
   });
   const question = places.reduceRight(
     (text, place, index) =>

@@ -26,8 +26,6 @@ test('a hidden split is frozen, exported for lmms-eval, run and scored', async (
       location.hash = hash;
     }, address);
   await go('#/curate/rich?tab=release');
-  await page.getByLabel('Your name').fill('ann');
-  await page.keyboard.press('Enter');
   await page.getByText('Hidden test split').click();
   await page.getByLabel('Videos to hide (%)').fill('50');
   await audit(page, 'release hidden split');

@@ -3,6 +3,8 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { walk } from '../../src/main/formats/source';
+import { type Item, splitOptions } from '../../src/shared/items';
+import { withOptionsSorted } from '../../src/shared/rotation';
 import { cliJson } from '../support/cli';
 import { filesHolding, jsonLines, readLines, scratch, write } from '../support/files';
 import { releasedWorkspace, rowsOf, withDatabase } from '../support/fixtures';
@@ -255,4 +257,13 @@ test("a format 6 version counts as public, and a purge takes the split's rows", 
     confirmed: true,
   });
   expect(rowsOf(workspace)).toMatchObject({ split_secrets: [], exported_keys: [] });
+});
+
+test('sorted options keep their meaning, and no trace of their order', () => {
+  const question = 'Which?\nA. up\nB. down\nC. Both A and B\nD. None of the above';
+  const item = { kind: 'choice', ...splitOptions(question), key: 'C', source: { question, answer: 'C' } } as Item;
+  expect(withOptionsSorted(item, (text) => text)).toMatchObject({
+    key: 'A',
+    source: { question: 'Which?\nA. Both B and C\nB. down\nC. up\nD. None of the above' },
+  });
 });

@@ -17,7 +17,7 @@ import { MEDIA_FIELDS } from './table/row';
 export const modelOf = ({ name }: SourceFile): string =>
   basename(name)
     .replace(/\.\w+$/, '')
-    .replace(/[-_.](?:results|predictions|preds)$/, '');
+    .replace(/[-_.](?:results|predictions|preds|submission)$/, '');
 
 /** Undefined for any other file. Rows that name their media are whole results, and need no dataset. */
 export async function predictionRows(file: SourceFile): Promise<Predictions | undefined> {

@@ -65,6 +65,9 @@ export async function prepare(services: Services, request: Request): Promise<Pre
     keys === 'public' &&
       hidden.length > 0 &&
       `The keys of ${count(hidden.length, 'item')} are withheld, with their tags, sets, evidence and unknown fields. Their ids, file names and option order are new.`,
+    hidden.length > 0 &&
+      !request.media &&
+      'Without the media, nobody can run the hidden items, whose files have new names.',
     ownTable &&
       layouts.native &&
       !benchmarkOf(release.card).definition &&

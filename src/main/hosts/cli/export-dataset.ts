@@ -36,5 +36,8 @@ export async function writeSubmission(session: Session, run: RunDetail, given?: 
   const out = isFolder ? given : join(workspacePath(session.flags.workspace), 'runs', safeName(run.name));
   const [path] = (await session.call('runs.export', { run: run.id, format: 'submission', out })).files;
   session.note(`To be scored on the ${count(run.withheld, 'item')} whose keys are withheld, send the authors ${path}`);
+  // The score sheet, which sets the status for other items, leaves these out.
+  if ((await session.call('runs.results', { run: run.id, outcome: 'failed', offset: 0, limit: 1 })).total > 0)
+    session.status = 1;
   return path;
 }
