@@ -97,7 +97,7 @@ export interface Evaluation {
   run: string | null;
   tasks: Record<string, TaskScore>;
   /** The run's one figure, and the benchmark's others by name, from 0 to 100. A dry run has none. */
-  headline?: number;
+  headline?: number | null;
   metrics?: Record<string, number>;
   /** How many replies this call asked for, and how many were already in the workspace. */
   replies?: { new: number; stored: number };

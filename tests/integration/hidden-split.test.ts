@@ -110,15 +110,17 @@ test("an export is the same, byte for byte, whatever the hidden keys and their o
   );
   await other.load(changed);
   await other.freeze('v1', { hide: 40, seed: 7 });
-  const secret = withDatabase(one.workspace, (db) => db.prepare('SELECT secret FROM split_secrets').pluck().get());
-  withDatabase(other.workspace, (db) =>
-    db.prepare('INSERT OR REPLACE INTO split_secrets SELECT id, ? FROM datasets').run(secret),
-  );
+  const secret = 'the same secret';
+  for (const { workspace } of [one, other])
+    withDatabase(workspace, (db) => db.prepare('UPDATE split_secrets SET secret = ?').run(secret));
+  // A release that is out must get the same ids and option order from every later FrameJudge.
+  const { id, options } = readLines(join(await one.exported({ version: 'v1' }), 'items.jsonl')).at(-1);
+  expect([id, ...options].join()).toMatchInlineSnapshot(`"hidden-b0e54cb67787002a,blue,green,red,None of the above"`);
   for (const format of ['all', 'lmms-eval']) {
     const [a, b] = await Promise.all(
       [one, other].map(async ({ exported }) => {
         const path = await exported({ version: 'v1', format });
-        expect(filesHolding(path, String(secret))).toEqual([]);
+        expect(filesHolding(path, secret)).toEqual([]);
         // Two files tell when it was frozen.
         return walk(path).map((name) => [
           name,

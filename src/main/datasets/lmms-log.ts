@@ -32,6 +32,6 @@ async function readLog(file: SourceFile): Promise<Predictions> {
 }
 
 export function lmmsLogsIn({ files }: Source): Promise<Predictions[]> {
-  const isLog = (file: SourceFile) => file.extension === 'jsonl' && holds(file, /^\W*"doc_id"/, /"framejudge_ids"/);
+  const isLog = (file: SourceFile) => file.extension === 'jsonl' && holds(file, /"doc_id"\s*:/, /"framejudge_ids"/);
   return Promise.all(files.filter(isLog).map(readLog));
 }

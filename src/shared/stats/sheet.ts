@@ -81,7 +81,8 @@ export function reportSheet({
 }: ScoreReport) {
   return {
     ...toSheet(benchmark, reader, tasks),
-    headline: round(headline.value),
+    // With every key withheld there is no score, which is not a score of 0.
+    headline: withheld && tasks.length === 0 ? null : round(headline.value),
     headline_metric: headline.name,
     headline_repeats: headline.repeats?.map((figure) => round(figure)),
     metrics: Object.fromEntries(metrics.map(({ name, value }) => [name, round(value)])),

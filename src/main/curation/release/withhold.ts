@@ -1,5 +1,5 @@
 // A hidden split's items as they are published. Ids, file names, the items' order and the options' order can each tell a key,
-// so all are made afresh from the dataset's secret.
+// so all are made afresh from the dataset's secret. Change how, and submissions to published releases no longer match.
 import { createHmac } from 'node:crypto';
 import { extname } from 'node:path';
 import type { KeyChoice } from '../../../shared/curation/release-formats';
