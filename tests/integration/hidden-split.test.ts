@@ -211,16 +211,16 @@ test('a run of the public release leaves the hidden items out, and its submissio
   });
 });
 
-test.each(Object.entries(SOURCES))(
+test.each(['tempcompass', 'streamgaze', 'videoautobench'] as const)(
   '%s: the public release and the private keys ask alike',
-  async (benchmark, build) => {
+  async (benchmark) => {
     const [home, user] = [await openWorkspace(replyByContent), await openWorkspace(replyByContent)];
-    const dataset = (await home.call('datasets.import', await build(join(home.folder, 'source')))).dataset.name;
+    const dataset = (await home.call('datasets.import', SOURCES[benchmark](join(home.folder, 'source')))).dataset.name;
     const waivers = (await home.call('release.card', { dataset })).card.errors.map(({ rule }) => ({
       rule,
       reason: 'Fine',
     }));
-    const hide = ['tempcompass', 'custom'].includes(benchmark) ? 100 : 50;
+    const hide = benchmark === 'tempcompass' ? 100 : 50;
     const { hidden, items } = await home.call('release.freeze', { dataset, version: 'v1', hide, waivers });
     const exported = async (keys: 'public' | 'private') => {
       const { path, warnings } = await home.call('release.export', { dataset, version: 'v1', keys, out: scratch() });

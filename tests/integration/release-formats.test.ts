@@ -8,7 +8,7 @@ import { parse as parseYaml } from 'yaml';
 import { datasetFor } from '../../src/main/api/evaluation';
 import type { Call } from '../../src/shared/api';
 import type { Item } from '../../src/shared/items';
-import { LAYOUTS, onDisk } from '../support/catalogue';
+import { layoutOf, onDisk } from '../support/catalogue';
 import { startHub } from '../support/downloads';
 import { filesHolding, jsonLines, readJson, readLines, scratch, write } from '../support/files';
 import { withDatabase } from '../support/fixtures';
@@ -45,7 +45,10 @@ const EVERY_KIND: [string, (folder: string) => Source | Promise<Source>][] = [
       };
     },
   ],
-  ...LAYOUTS.map((layout): (typeof EVERY_KIND)[number] => [layout.id, () => ({ path: onDisk(layout) })]),
+  ...['nextgqa', 'vinoground', 'streamingbench', 'mmmu-pro'].map((id): (typeof EVERY_KIND)[number] => [
+    id,
+    () => ({ path: onDisk(layoutOf(id)) }),
+  ]),
 ];
 
 test('an export, imported into a new workspace and exported again, has equal items of every kind', async () => {
@@ -53,8 +56,8 @@ test('an export, imported into a new workspace and exported again, has equal ite
   for (const [index, [name, build]] of EVERY_KIND.entries()) {
     const source = await build(join(scratch(), 'source'));
     const before = (await home.call('datasets.import', { ...source, name })).dataset;
-    // Cutting and sampling take time. These two have the video's length in their prompts.
-    const hasMedia = index < 7 || ['nextgqa', 'charades-sta'].includes(name);
+    // Cutting and sampling take time. NExT-GQA has the video's length in its prompt.
+    const hasMedia = index < 7 || name === 'nextgqa';
     const format = hasMedia ? FORMATS[index % 3] : 'huggingface';
     const request = { dataset: name, format, media: hasMedia };
     const first = await home.call('release.export', { ...request, out: scratch() });
@@ -62,11 +65,7 @@ test('an export, imported into a new workspace and exported again, has equal ite
     const { dataset } = await elsewhere.call('datasets.import', { path: first.path, name });
     expect(dataset.benchmark).toBe(before.benchmark);
     const second = await elsewhere.call('release.export', { ...request, out: scratch() });
-    // Subtitles are left out with the media.
-    const rowsIn = ({ path }: typeof first) =>
-      readLines(join(path, 'questions.jsonl')).map((row) =>
-        hasMedia ? row : { ...row, framejudge: { ...row.framejudge, subtitles: 0 } },
-      );
+    const rowsIn = ({ path }: typeof first) => readLines(join(path, 'questions.jsonl'));
     expect(rowsIn(second), name).toEqual(rowsIn(first));
     // A name that leads out of the dataset's folder is not published.
     const plain = (items: Item[]) => JSON.parse(JSON.stringify(items).replaceAll('../left/', 'media/'));

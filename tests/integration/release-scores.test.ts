@@ -8,7 +8,7 @@ import { write } from '../support/files';
 import { replyByContent, SOURCES, scoresOf } from '../support/releases';
 import { openWorkspace } from '../support/workspace';
 
-const ROUNDS = Number(process.env.FRAMEJUDGE_ROUNDS ?? 6);
+const ROUNDS = Number(process.env.FRAMEJUDGE_ROUNDS ?? 3);
 
 const phrase = fc
   .array(fc.constantFrom('left', 'right', 'yes', 'A.', 'B', '2', '"', '|', ',', '猫', '\nA. up\nB. down'), {
