@@ -2,7 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { assistedRatings, type Verdict } from '../../src/shared/ratings/assisted';
 import { bradleyTerry } from '../../src/shared/ratings/bradley-terry';
-import type { Game } from '../../src/shared/ratings/fit';
+import { emptyCell, type Game } from '../../src/shared/ratings/fit';
+import { pairWorth } from '../../src/shared/ratings/next-pair';
 import { pairResults } from '../../src/shared/ratings/pairs';
 import { seededRandom } from '../../src/shared/stats/random';
 import {
@@ -13,6 +14,7 @@ import {
   measured,
   namesOf,
   panel,
+  play,
   randomJudge,
   study,
   verdict,
@@ -43,6 +45,37 @@ describe('several votes on one battle', () => {
     const apart = panel(TRUTH, 400, 5, 0, seededRandom(1));
     expect(widthOf(apart) / widthOf(unclustered(apart))).toBeLessThan(1.1);
   });
+});
+
+test('intervals cover the truth when the queue chooses the pairs among close models', () => {
+  const truth = evenRatings(12, 150);
+  const boards = seeds(50).map((random) => {
+    const cells = truth.flatMap((_, b) => truth.slice(0, b).map((_other, a) => emptyCell(a, b)));
+    const games: Game[] = [];
+    while (games.length < 500) {
+      const { worth } = pairWorth(cells, truth.length);
+      // Four at a time, to save fits.
+      for (const { cell } of cells
+        .map((cell) => ({ cell, value: worth(cell.a, cell.b) }))
+        .sort((x, y) => y.value - x.value)
+        .slice(0, 4)) {
+        const score = play(truth, cell, random);
+        games.push({ a: cell.a, b: cell.b, score });
+        cell.games += 1;
+        cell.score += score;
+      }
+    }
+    return bradleyTerry(namesOf(truth), games);
+  });
+  const coverage = (all: typeof boards) => measured(all, (model) => truth[Number(model)] as number).coverage;
+  const unwidened = boards.map((board) =>
+    board.map(({ low, high, ...one }) => {
+      const half = Math.min(high - one.rating, one.rating - low);
+      return { ...one, low: one.rating - half, high: one.rating + half };
+    }),
+  );
+  expect(coverage(boards)).toBeGreaterThanOrEqual(0.94);
+  expect(coverage(unwidened)).toBeLessThan(0.92);
 });
 
 describe('the assisted board', () => {

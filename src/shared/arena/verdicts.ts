@@ -117,32 +117,22 @@ function inTimeOrder(rows: VerdictRow[], times: number[]): VerdictRow[] {
   });
 }
 
-/** `battles` is gone through twice. */
 export function toVerdicts(battles: Iterable<JudgedBattle>): Verdicts {
-  const names = new Set<string>();
-  let count = 0;
-  for (const { votes, models } of battles) {
-    if (votes.length) names.add(models.a).add(models.b);
-    count++;
-  }
-  const models = [...names].sort();
-  const indexOf = new Map(models.map((model, index) => [model, index]));
+  const indexOf = new Map<string, number>();
+  const modelOf = (name: string) => indexOf.get(name) ?? indexOf.set(name, indexOf.size).size - 1;
   const numberOf = battleNumbers();
   const rows: VerdictRow[] = [];
-  const byModels: VerdictRow[] = [];
   const times: number[] = [];
-  const voted = new Uint8Array(count);
   for (const judged of battles) {
     const verdicts = verdictsOf(judged.votes);
     if (verdicts.length === 0) continue;
     const battle = numberOf(judged);
-    const a = indexOf.get(judged.models.a) as number;
-    const b = indexOf.get(judged.models.b) as number;
+    const a = modelOf(judged.models.a);
+    const b = modelOf(judged.models.b);
     const style = styleGap(judged.styles);
     const { length = null, topic = null, round } = judged;
     for (const { winner, kind, judge, blind, time, inconsistent } of verdicts) {
       const score = winner && scoreOf(winner);
-      if (kind === 'person' && winner) voted[battle] = 1;
       rows.push({
         a,
         b,
@@ -159,8 +149,17 @@ export function toVerdicts(battles: Iterable<JudgedBattle>): Verdicts {
         round,
       });
       if (time) times[rows.length - 1] = time;
-      if (kind === 'model') byModels.push(rows.at(-1) as VerdictRow);
     }
+  }
+  const models = [...indexOf.keys()].sort();
+  const places = [...indexOf.keys()].map((name) => models.indexOf(name));
+  const voted = new Uint8Array(rows.length);
+  const byModels: VerdictRow[] = [];
+  for (const row of rows) {
+    row.a = places[row.a] as number;
+    row.b = places[row.b] as number;
+    if (row.kind === 'model') byModels.push(row);
+    else if (row.score !== null) voted[row.battle] = 1;
   }
   for (const row of byModels) row.replaced = voted[row.battle] === 1;
   return { models, rows: times.length ? inTimeOrder(rows, times) : rows };

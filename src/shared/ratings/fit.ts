@@ -47,8 +47,11 @@ export function emptyCell(a: number, b: number, style = NO_STYLE): Cell {
 }
 
 /** How many battle numbers the games may use. */
-export const battleCount = (games: readonly Pick<Game, 'battle'>[]): number =>
-  games.reduce((most, { battle = -1 }) => Math.max(most, battle + 1), 0);
+export function battleCount(games: readonly Game[]): number {
+  let count = 0;
+  for (const { battle = -1 } of games) if (battle >= count) count = battle + 1;
+  return count;
+}
 
 /** The same game with the lower-numbered model as a. */
 export function inOrder<G extends Game>(game: G): G {
@@ -57,7 +60,9 @@ export function inOrder<G extends Game>(game: G): G {
 }
 
 export function toCells(games: readonly Game[], models: number, withStyle = false): Cell[] {
-  const cells = new Map<number | string, Cell>();
+  const cells: Cell[] = [];
+  const byPair = new Array<Cell | undefined>(models * models);
+  const byStyle = new Map<string, Cell>();
   const battles = battleCount(games);
   const [sizes, sums] = [new Float64Array(battles), new Float64Array(battles)];
   for (const game of games) {
@@ -66,11 +71,13 @@ export function toCells(games: readonly Game[], models: number, withStyle = fals
     const b = flip ? game.a : game.b;
     const score = flip ? 1 - game.score : game.score;
     const style = withStyle && game.style ? game.style.map((value) => (flip ? -value : value)) : NO_STYLE;
-    const key = withStyle ? `${a} ${b} ${style}` : a * models + b;
-    let cell = cells.get(key);
+    const key = style.length ? `${a} ${b} ${style}` : undefined;
+    let cell = key ? byStyle.get(key) : byPair[a * models + b];
     if (!cell) {
       cell = emptyCell(a, b, style);
-      cells.set(key, cell);
+      cells.push(cell);
+      if (key) byStyle.set(key, cell);
+      else byPair[a * models + b] = cell;
     }
     cell.games += 1;
     cell.score += score;
@@ -85,7 +92,7 @@ export function toCells(games: readonly Game[], models: number, withStyle = fals
     sizes[game.battle] = earlier + 1;
     sums[game.battle] = sum + score;
   }
-  return [...cells.values()];
+  return cells;
 }
 
 /** The chance that a wins. */

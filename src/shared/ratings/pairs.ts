@@ -51,7 +51,7 @@ function signFlipTest(battles: Cluster[]): number {
 /** `order` lists the names of the models in `games`, best first, and the pairs come in that order. */
 export function pairResults(names: readonly string[], games: readonly Game[], order: readonly string[]): PairResult[] {
   const places = names.map((name) => order.indexOf(name));
-  const records = new Map<number, { wins: number; ties: number; losses: number; clusters: Cluster[] }>();
+  const records = new Array<{ wins: number; ties: number; losses: number; clusters: Cluster[] }>(order.length ** 2);
   let battles = battleCount(games);
   const sums = new Float32Array(battles + games.length);
   const sizes = new Uint32Array(sums.length);
@@ -60,11 +60,8 @@ export function pairResults(names: readonly string[], games: readonly Game[], or
     const first = places[a] as number;
     const second = places[b] as number;
     const key = Math.min(first, second) * order.length + Math.max(first, second);
-    let record = records.get(key);
-    if (!record) {
-      record = { wins: 0, ties: 0, losses: 0, clusters: [] };
-      records.set(key, record);
-    }
+    records[key] ??= { wins: 0, ties: 0, losses: 0, clusters: [] };
+    const record = records[key];
     const share = first < second ? score : 1 - score;
     if (share === 1) record.wins++;
     else if (share === 0) record.losses++;
@@ -74,23 +71,22 @@ export function pairResults(names: readonly string[], games: readonly Game[], or
     sums[battle] = (sums[battle] as number) + share;
   }
   sizes.subarray(0, battles).forEach((size, battle) => {
-    if (size) records.get(keys[battle] as number)?.clusters.push(sharedCluster(sums[battle] as number, size));
+    if (size) records[keys[battle] as number]?.clusters.push(sharedCluster(sums[battle] as number, size));
   });
-  const results = [...records]
-    .sort(([x], [y]) => x - y)
-    .map(([key, { clusters, ...counts }]) => {
-      const { value, low, high } = clusteredShare(clusters);
-      return {
-        a: order[Math.floor(key / order.length)] as string,
-        b: order[key % order.length] as string,
-        battles: clusters.length,
-        ...counts,
-        winRate: 100 * value,
-        low: 100 * low,
-        high: 100 * high,
-        p: signFlipTest(clusters),
-      };
-    });
+  // `flatMap` passes over the pairs that never met.
+  const results = records.flatMap(({ clusters, ...counts }, key) => {
+    const { value, low, high } = clusteredShare(clusters);
+    return {
+      a: order[Math.floor(key / order.length)] as string,
+      b: order[key % order.length] as string,
+      battles: clusters.length,
+      ...counts,
+      winRate: 100 * value,
+      low: 100 * low,
+      high: 100 * high,
+      p: signFlipTest(clusters),
+    };
+  });
   const adjusted = holm(results.map(({ p }) => p));
   return results.map((result, index) => ({ ...result, adjustedP: adjusted[index] as number }));
 }
