@@ -158,7 +158,7 @@ test('the assisted board is the same from one table, from two, and from an arena
 
 test.each(['csv', 'jsonl'])("a judge_kind that is not known is never counted as a person's, in %s", async (ending) => {
   const { call, save } = open();
-  const rows = ['human', 'gpt-4'].map((judge_kind) => ({ left: 'x', right: 'y', winner: 'left', judge_kind }));
+  const rows = ['Ｈuman.', 'gpt-4'].map((judge_kind) => ({ left: 'x', right: 'y', winner: 'left', judge_kind }));
   expect(await call('arena.rate', { paths: [save(`a.${ending}`, rows)] })).toMatchObject({
     battles: 1,
     warnings: [expect.stringMatching(/record 2 .*judge_kind is "gpt-4". Write human or model/)],

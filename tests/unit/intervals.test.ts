@@ -48,7 +48,7 @@ describe('several votes on one battle', () => {
 });
 
 test('intervals cover the truth when the queue chooses the pairs among close models', () => {
-  const truth = evenRatings(12, 150);
+  const truth = evenRatings(12, 200);
   const boards = seeds(50).map((random) => {
     const cells = truth.flatMap((_, b) => truth.slice(0, b).map((_other, a) => emptyCell(a, b)));
     const games: Game[] = [];

@@ -4,9 +4,9 @@ import { Matrix } from './matrix';
 
 // These steer the queue and never touch a rating. They were tuned with the simulation in bench/queue.ts.
 /** A belief, in log-odds, that models are close. It keeps a lucky start from sending a model to the wrong rivals. */
-const PRIOR_SPREAD = 0.6;
+const PRIOR_SPREAD = 0.45;
 /** Every pair gets this share of the average doubt. Without it only close rivals meet, and the scale is poorly known. */
-const COMMON_DOUBT = 0.1;
+const COMMON_DOUBT = 0.03;
 /** In log-odds. The choice of a pair needs no exact fit. */
 const TOLERANCE = 0.01;
 

@@ -17,14 +17,14 @@ const WINNERS = new Map<string, Winner>([
   ...['tiebothbad', 'bothbad'].map((word) => [word, 'bad'] as const),
 ]);
 
-export const winnerCalled = memoize((said) =>
-  WINNERS.get(
-    said
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[^a-z\d]/g, ''),
-  ),
+const wordIn = memoize((said) =>
+  said
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, ''),
 );
+
+export const winnerCalled = (said: string): Winner | undefined => WINNERS.get(wordIn(said));
 
 /** A word such as `left`, or a model's name. Null for anything else. */
 export const winnerIn = (said: string, { a, b }: BattleRecord['models']): Winner | null =>
@@ -32,8 +32,8 @@ export const winnerIn = (said: string, { a, b }: BattleRecord['models']): Winner
 
 /** The `judge_kind` column. A word that is not known is refused, or a model's verdicts could count as people's. */
 export function kindIn(said = 'human'): JudgeKind {
-  if (/^(?:model|m?llm|lmm|vlm|ai|machine|auto(?:matic)?)$/i.test(said)) return 'model';
-  if (/^(?:human|person|people|crowd|expert|annotator|rater|worker|user)$/i.test(said)) return 'person';
+  if (/^(?:model|m?llm|lmm|vlm|ai|machine|auto(?:matic)?)$/.test(wordIn(said))) return 'model';
+  if (/^(?:human|person|people|crowd|expert|annotator|rater|worker|user)$/.test(wordIn(said))) return 'person';
   throw new RowFault(`judge_kind is "${clip(said, 40)}". Write human or model`);
 }
 
