@@ -1,7 +1,7 @@
 // Lists, searches, comparisons, exports and reports in a large workspace, beside another build's figures.
 // Usage: npm run bench -- scale [--other CHECKOUT] [--results 100000] [PART...]
-import { cpSync, readdirSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import Sqlite from 'better-sqlite3';
@@ -76,10 +76,13 @@ async function appRows(shape: string, folders: Map<Build, string>): Promise<void
   await call(`${shape}: first search of items`, (app) => app.call('datasets.items', { dataset: DATASET, ...SEARCH }));
   await call(`${shape}: first search of results`, (app) => app.call('runs.results', { run: 1, ...SEARCH }));
   await call(`${shape}: a run's page`, (app) =>
-    Promise.all(['runs.get', 'runs.scores', 'runs.diagnose'].map((method) => app.call(method, { run: 1 }))),
+    Promise.all(['runs.get', 'runs.scores'].map((method) => app.call(method, { run: 1 }))),
   );
   await call(`${shape}: the Compare screen`, (app) =>
     Promise.all([app.call('compare.dimensions', { dataset: DATASET }), app.call('compare.runs', { runs: [1, 2] })]),
+  );
+  await call(`${shape}: a first diagnosis, which reads ${CLIPS} videos' lengths`, (app) =>
+    app.call('runs.diagnose', { run: 1 }),
   );
   const out = scratch();
   await call(`${shape}: export of a run`, (app) => app.call('runs.export', { run: 1, out, force: true }));
@@ -119,25 +122,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
   async report() {
     const folders = await tenRuns();
-    const { command } = rowsOn(folders);
-    const report = (run: string, pages: number) => (out: string) => [
-      'report',
-      run,
-      '--html-dir',
-      out,
-      '--limit',
-      `${pages}`,
-    ];
-    for (const [build, folder] of folders) {
-      const results = scratch();
-      await build.command(folder, ['export', 'run-1', '--out', results]);
-      for (const name of readdirSync(results)) if (name.endsWith('.framejudge')) rmSync(join(results, name));
-      await build.command(folder, ['import', results]);
-      // An upgrade empties the cache, and no build is to be timed on decoding.
-      await build.command(folder, report('run-1', CLIPS)(scratch()));
-    }
-    await command(`report of ${RESULTS / 10} imported results`, report('11', RESULTS));
-    await command(`report of ${RESULTS / 50} on ${CLIPS} clips, 8 frames each`, report('run-1', RESULTS / 50));
+    const report = (out: string) => ['report', 'run-1', '--html-dir', out];
+    // An upgrade empties the cache, and no build is to be timed on decoding.
+    for (const [build, folder] of folders) await build.command(folder, [...report(scratch()), '--limit', `${CLIPS}`]);
+    await rowsOn(folders).command(`report of ${RESULTS / 10} on ${CLIPS} clips, 8 frames each`, report);
   },
 };
 

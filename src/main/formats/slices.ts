@@ -12,6 +12,8 @@ let allowedMs = Number.POSITIVE_INFINITY;
 class Interrupted extends Error {
   constructor(readonly wait: () => Promise<unknown>) {
     super('Long work was put off.');
+    // A second throw could leave the promise that holds the first with nobody to await it.
+    allowedMs = Number.POSITIVE_INFINITY;
   }
 }
 
