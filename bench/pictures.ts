@@ -53,12 +53,12 @@ async function peakMegabytes(count: number, isLibrary = false): Promise<number> 
   );
   const { correct, tools } = JSON.parse(stdout).tasks.visualneedle;
   if (correct !== count || tools.calls !== 2 * count) throw new Error(`The run went wrong: ${stderr}`);
-  // `evaluate()` has two processes: the caller's and the run's.
-  const peaks = [...stderr.matchAll(/^peak (\d+)/gm)].map(([, kilobytes]) => Math.round(Number(kilobytes) / 1024));
+  // With `evaluate()`, the run's own process is the first to end.
+  const peak = Math.round(Number(/^peak (\d+)/m.exec(stderr)?.[1]) / 1024);
   const took = ((performance.now() - started) / 1000).toFixed(0);
-  console.log(`${count} samples${isLibrary ? ' through evaluate()' : ''}: peak ${peaks.join(' + ')} MB, ${took} s`);
+  console.log(`${count} samples${isLibrary ? ' through evaluate()' : ''}: peak ${peak} MB, ${took} s`);
   rmSync(own, { recursive: true });
-  return peaks.reduce((sum, peak) => sum + peak);
+  return peak;
 }
 
 try {

@@ -45,11 +45,11 @@ const WATCH_MS = 1000;
 const readersOf = (topics: Topic[]) =>
   (Object.keys(methods) as Method[]).filter((name) => methods[name].reads?.some((topic) => topics.includes(topic)));
 
-/** Of a command. One that only writes files or settings has no need to wait for the database. */
+/** Of a command. One that only writes files or settings has no need to wait for the database, and a restore waits by itself. */
 function mayWrite(method: Method, input: unknown): boolean {
   const { changes = [] } = methods[method];
   if (changes.length > 0) return changes.some((topic) => topic !== 'models' && topic !== 'backups');
-  return method !== 'tasks.cancel' && !Object.hasOwn(Object(input), 'out');
+  return !/^(?:tasks|workspace)\./.test(method) && !Object.hasOwn(Object(input), 'out');
 }
 
 /** For a timer, where an error would end the process. The next call meets the fault, and reports it. */
