@@ -1,14 +1,13 @@
 // Keeps node_modules/ and out/ in step with the checkout.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { inRoot, npm, readJson, run, SetupError, say } from './shell.js';
 
 function digest(names) {
   const hash = createHash('sha256');
   const add = (name) => {
     const path = inRoot(name);
-    if (statSync(path).isDirectory()) for (const child of readdirSync(path).sort()) add(join(name, child));
+    if (statSync(path).isDirectory()) for (const child of readdirSync(path).sort()) add(`${name}/${child}`);
     else hash.update(name).update(readFileSync(path));
   };
   names.forEach(add);

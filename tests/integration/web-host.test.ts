@@ -109,7 +109,7 @@ test('media are served by id, in ranges, and nothing is served by path', async (
   expect((await send('/media/video/1', { ...auth, range: `bytes=${bytes.length}-` })).status).toBe(416);
   for (const path of [
     '/media/video/2',
-    `/media/video/${folder}/clip.mp4`,
+    `/media/video/${folder.replaceAll('\\', '/')}/clip.mp4`,
     '/assets/../../../package.json',
     '/assets/..%2f..%2f..%2fpackage.json',
     '/assets/..%5c..%5c..%5cpackage.json',

@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, normalize } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Database } from '../../src/main/store/database';
 import { ROOT } from './files';
@@ -13,7 +13,12 @@ export function releasedWorkspace(name: string, folder: string, upgrade = name =
   cpSync(join(ROOT, 'tests/fixtures', name), folder, { recursive: true });
   mkdirSync(workspace);
   const dump = readFileSync(join(folder, 'workspace.sql'), 'utf8').replaceAll('{folder}', folder.replaceAll('\\', '/'));
-  new Sqlite(join(workspace, 'framejudge.db')).exec(dump).close();
+  const db = new Sqlite(join(workspace, 'framejudge.db')).exec(dump);
+  // On Windows, the release would have stored them with backslashes.
+  db.function('native', (path: string) => (path.includes('/') ? normalize(path) : path));
+  db.exec(
+    'UPDATE datasets SET source = native(source) WHERE source NOT NULL; UPDATE media SET path = native(path) WHERE path NOT NULL',
+  ).close();
   if (upgrade) new Database(join(workspace, 'framejudge.db')).close();
   return workspace;
 }

@@ -12,7 +12,10 @@ export function watchNetwork() {
   const hook = join(import.meta.dirname, 'network-watch.cjs');
   return {
     hook,
-    env: { NODE_OPTIONS: `--require ${JSON.stringify(hook)}`, FRAMEJUDGE_TEST_NETWORK_LOG: log },
+    env: {
+      NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(hook)}`,
+      FRAMEJUDGE_TEST_NETWORK_LOG: log,
+    },
     seen: () => [...new Set(readFileSync(log, 'utf8').split('\n').filter(Boolean))].sort(),
   };
 }

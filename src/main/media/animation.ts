@@ -1,7 +1,8 @@
 // Animated pictures. ffmpeg decodes GIF and APNG, but animated WebP only from version 9, so that is rewritten as APNG.
-import { createReadStream, createWriteStream } from 'node:fs';
+
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { crc32, deflate } from 'node:zlib';
 import { AppError, messageOf } from '../../shared/errors';
@@ -63,7 +64,7 @@ async function* asApng(path: string): AsyncGenerator<Buffer> {
 
 export function webpToApng(path: string, target: string): Promise<void> {
   return writeThrough(target, (partial) =>
-    pipeline(asApng(path), createWriteStream(partial)).catch((error) => {
+    writeFile(partial, asApng(path)).catch((error) => {
       if (error.syscall) throw error;
       throw new AppError('media', `${path} is not a readable animation (${messageOf(error).trim()}). Save it again.`);
     }),

@@ -1,5 +1,4 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
+import { writeFile } from 'node:fs/promises';
 import { AppError, messageOf } from '../../shared/errors';
 import { writeThrough } from '../formats/write';
 import { openPicture } from './picture-file';
@@ -24,7 +23,7 @@ export async function fetchPicture(url: string, path: string): Promise<void> {
       partial = file;
       const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
       if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
-      await pipeline(capped(response.body), createWriteStream(file));
+      await writeFile(file, capped(response.body));
       await openPicture(file);
     });
   } catch (error) {

@@ -1,5 +1,7 @@
 // Single members of a remote tar, which may come in parts. A plain one is indexed by Range; a gzipped one is read through.
-import { createWriteStream, rmSync } from 'node:fs';
+
+import { rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
@@ -136,9 +138,7 @@ export function tarArchive(parts: [RemoteFile, ...RemoteFile[]], isGzipped: bool
       for await (const content of tar) {
         const { name, size = 0 } = content.header;
         const save = (path: string) =>
-          writeThrough(path, (partial) =>
-            pipeline(content as AsyncIterable<Buffer>, createWriteStream(partial, { flush: true })),
-          );
+          writeThrough(path, (partial) => writeFile(partial, content as AsyncIterable<Buffer>, { flush: true }));
         if (isFileEntry(content.header)) names.push(name);
         if (isFileEntry(content.header) && wants(name))
           saved.push(...(await saveNow({ name, size, transfer: size, save })));

@@ -1,9 +1,10 @@
 // A table or a zip at any web address, and the media that lie beside it there.
+
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { extname, join, posix } from 'node:path';
 import { unescape as decode } from 'node:querystring';
-import { pipeline } from 'node:stream/promises';
 import { hashOf } from '../../formats/hash';
 import { checkBytes } from '../../formats/limits';
 import { safeName, writeThrough } from '../../formats/write';
@@ -67,7 +68,7 @@ export async function saveWebFile(file: WebFile, staging: Staging, path: string)
       yield piece;
     }
   }
-  await writeThrough(path, (partial) => pipeline(limited, createWriteStream(partial, { flush: true })));
+  await writeThrough(path, (partial) => writeFile(partial, limited(), { flush: true }));
 }
 
 /** Each of these names, looked for in the web folder that the table is in. */

@@ -40,7 +40,10 @@ function hiding(folders: string[]): (text: string) => string {
   const sources = [...new Set(folders)]
     .filter((folder) => isWholePath(folder) && folder.length > 1)
     .sort((a, b) => b.length - a.length)
-    .map((folder) => folder.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+    // On Windows, one folder may be written with either slash.
+    .map((folder) =>
+      folder.replace(/[$()*+.?[\]^{|}]|([\\/])/g, (sign, slash) => (slash ? String.raw`[\\/]` : `\\${sign}`)),
+    );
   const pattern = new RegExp(`${PATH_START}(?:${sources.join('|')})`, 'gu');
   return sources.length ? (text) => text.replace(pattern, standIn) : (text) => text;
 }

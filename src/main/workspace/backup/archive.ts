@@ -1,6 +1,8 @@
 // A backup is one tar: a description, the workspace's files, and last their checksums.
+
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -161,7 +163,8 @@ export async function readArchive(path: string, into?: string, signal?: AbortSig
     seen.add(name);
     const target = inside(into, name);
     makeFolder(dirname(target));
-    await pipeline(checked, createWriteStream(target, { flags: 'wx', flush: true }));
+    // After an error, `pipeline` would return with the file still open, and Windows could not remove it.
+    await writeFile(target, checked, { flag: 'wx', flush: true });
   });
   const changed = sums.find((line) => !written.has(line));
   if (changed) throw damagedBackup(path, `${changed.slice(66)} does not match its checksum`);
