@@ -85,6 +85,7 @@ jobs:
         with:
           name: FrameJudge-${{ runner.os }}-${{ runner.arch }}
           path: |
+            dist/*.deb
             dist/*.AppImage
             dist/*.tar.gz
             dist/*.dmg
