@@ -63,7 +63,7 @@ class FrameJudge:
         sheet = self.call("run", dataset, model=model, label=label, step=step, **flags)
         if "headline" not in sheet:
             raise FrameJudgeError(f"The run has no scores yet: it is {sheet.get('status', 'a dry run')}.", "cancelled")
-        return Result(sheet["headline"], sheet["run_id"], sheet)
+        return Result.of(sheet, sheet["run_id"])
 
     def score(
         self, predictions: Mapping[Any, Any], dataset: StrPath, *, keep_as: str | None = None, **flags: Flag
@@ -79,11 +79,11 @@ class FrameJudge:
             path.write_text("".join(json.dumps(row, default=_plain) + "\n" for row in rows), encoding="utf-8")
             sheet = self.call("score", path, dataset=dataset, **flags)
             if keep_as is None:
-                return Result(sheet["headline"], None, sheet)
+                return Result.of(sheet, None)
             reading = {name: value for name, value in flags.items() if name not in ("reader", "items")}
             name = self.call("import", dataset, **reading)["dataset"]["name"]
             kept = self.call("import", path, name=name, predictions_are=flags.get("predictions_are"))
-        return Result(sheet["headline"], kept["runs"][0]["id"], sheet)
+        return Result.of(sheet, kept["runs"][0]["id"])
 
     def compare(self, baseline: Result | int | StrPath, run: Result | int | str, *, margin: float = 0) -> Comparison:
         """Pairs a run with an earlier one, or with a baseline file, item by item."""
