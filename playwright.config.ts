@@ -9,9 +9,9 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    // Where there is an Electron, a browser runs only the flows in which it differs: files, downloads, playback and the token.
+    // Where there is an Electron, a browser runs only the flows in which it differs: files, downloads and the token.
     process.env.FRAMEJUDGE_TEST_ELECTRON
-      ? { name: 'chromium', testMatch: /(?:web-token|workspace|confirm|compare|player)\.spec/ }
+      ? { name: 'chromium', testMatch: /(?:web-token|workspace|confirm|compare)\.spec/ }
       : { name: 'chromium', testIgnore: ['desktop.spec.ts', 'security.spec.ts', 'shell.spec.ts'] },
     { name: 'electron' },
   ],

@@ -12,11 +12,13 @@ import { inRoot, onPath, run, SetupError, say } from './setup/shell.js';
 
 const [name, ...rest] = process.argv.slice(2);
 const PLAYWRIGHT = inRoot('node_modules/@playwright/test/cli.js');
+/** The tests start hundreds of processes, which would otherwise each compile the same libraries. */
+const COMPILED = { NODE_COMPILE_CACHE: inRoot('node_modules/.cache/framejudge') };
 
 function unitTests() {
   ensureBuild();
   ensureFfmpeg();
-  return runPackage('vitest', ['run', ...rest]);
+  return runPackage('vitest', ['run', ...rest], { env: { ...process.env, ...COMPILED }, stdio: 'inherit' });
 }
 
 const headless = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
@@ -51,7 +53,7 @@ function endToEndTests() {
     throw new SetupError(`The Electron tests cannot run: ${setup.obstacle}.`);
   if (setup.obstacle) say(`The Electron tests are skipped: ${setup.obstacle}.`);
   const script = [PLAYWRIGHT, 'test', ...rest];
-  return runWithElectron(setup, script, { FRAMEJUDGE_TEST_BROWSER: browser });
+  return runWithElectron(setup, script, { ...COMPILED, FRAMEJUDGE_TEST_BROWSER: browser });
 }
 
 /** Tests what users get, outside the checkout: `tests/shipped/NAME.spec.ts`. */

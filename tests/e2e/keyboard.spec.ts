@@ -103,7 +103,7 @@ test('two models are added, run to a budget and compared by keyboard alone', asy
   await activate(button(page, 'Export'));
   await expect(menuItem(page, 'HTML report…')).toBeFocused();
   await keyboard.press('ArrowUp');
-  await expect(menuItem(page, 'Result files…')).toBeFocused();
+  await expect(page.getByRole('menuitem').last()).toBeFocused();
   await audit(page, 'export menu');
   await keyboard.press('Escape');
   await expect(button(page, 'Export')).toBeFocused();

@@ -3,10 +3,22 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { cutReel, formatOf, framesIn, joinReels, reverseReel, stackReels } from '../../src/main/media/edit';
+import { ffmpegPath } from '../../src/main/media/ffmpeg';
 import { readTrack } from '../../src/main/media/mp4/track';
 import { renderVideo } from '../../src/main/media/render';
 import { write } from '../support/files';
-import { type Frame, file, framesOf, load, open, request, resizingVideo, withEachFfmpeg } from '../support/media';
+import {
+  FFMPEGS,
+  type Frame,
+  file,
+  frameOf,
+  framesOf,
+  load,
+  open,
+  request,
+  resizingVideo,
+  withEachFfmpeg,
+} from '../support/media';
 import { ffmpeg, numberedVideo, numberOn, numbersOn } from '../support/videos';
 
 const work = { signal: new AbortController().signal, onFrames: () => undefined, onProgress: () => undefined };
@@ -38,25 +50,25 @@ async function cut(path: string, like = path) {
   return cutReel(stretch, { ...format, path: file('reel.mp4'), frames: framesIn(stretch, format) }, work);
 }
 
-/** A frame from each of the ways in which a video is shown or sent. */
+/** A frame from each of the ways in which a video is shown or sent. Renders share their filters, so on a further ffmpeg the clip stands for all. */
 async function everyWay(path: string, index = 2): Promise<[way: string, frame: Frame][]> {
   const { media } = open();
   const video = await media.video(path);
   const { times } = video.probe;
   const window = request(path, { start: times[index], end: times[index] });
+  const [jpeg] = (await media.loaderFor([], work.signal)(window)).pictures;
+  const clip = (await media.asFile(window, true, work.signal)).path;
+  const frameIn = async (made: string, at: number) => (await framesOf(made))[at] as Frame;
+  const ways: [string, Frame][] = [
+    ['sampled', await frameOf(await sharp(jpeg).png().toBuffer())],
+    ['clip', await frameIn(clip, 0)],
+  ];
+  if (ffmpegPath() !== FFMPEGS[0]) return ways;
   const overlay = file('overlay.mp4');
   await renderVideo(video, overlay, { ...work, gaze: { points: times.map(() => null), radius: 4 } });
-  const [jpeg] = (await media.loaderFor([], work.signal)(window)).pictures;
+  ways.push(['overlay', await frameIn(overlay, index)], ['made', await frameIn((await cut(path)).path, index)]);
   const playable = (await media.playable(video, work.onProgress)).path;
-  const clip = (await media.asFile(window, true, work.signal)).path;
-  const frameIn = async (own: string, at: number) => (await framesOf(own))[at] as Frame;
-  return [
-    ['sampled', await frameIn(write(file('sampled.jpeg'), jpeg as Buffer), 0)],
-    ['clip', await frameIn(clip, 0)],
-    ['overlay', await frameIn(overlay, index)],
-    ['made', await frameIn((await cut(path)).path, index)],
-    ...(playable === path ? [] : [['playback', await frameIn(playable, index)] as [string, Frame]]),
-  ];
+  return playable === path ? ways : [...ways, ['playback', await frameIn(playable, index)]];
 }
 
 function expectColour(frame: Frame, [x, y]: [number, number], colour: number[], about = '', within = 6): void {

@@ -3,13 +3,14 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, vi } from 'vitest';
-import { ffmpegCandidates } from '../../src/main/media/ffmpeg';
+import { ffmpegCandidates, ffmpegPath } from '../../src/main/media/ffmpeg';
 import { type MediaRequest, MediaService } from '../../src/main/media/service';
 import { FileCache } from '../../src/main/store/file-cache';
 import { scratch, write } from './files';
 import { ffmpeg, numberedVideo } from './videos';
 
-export const FFMPEGS = [...new Set(ffmpegCandidates().map((path) => realpathSync(path)))];
+/** The one in use comes first. */
+export const FFMPEGS = [...new Set([ffmpegPath(), ...ffmpegCandidates()].map((path) => realpathSync(path)))];
 
 export function withEachFfmpeg(tests: () => void): void {
   describe.each(FFMPEGS)('with %s', (binary) => {
@@ -45,21 +46,25 @@ export interface Frame {
   at(x: number, y: number): number[];
 }
 
+export async function frameOf(png: Buffer): Promise<Frame> {
+  const { data, info } = await sharp(png, { ignoreIcc: true }).raw().toBuffer({ resolveWithObject: true });
+  const { width, height } = info;
+  const at = (x: number, y: number) => [
+    ...data.subarray(3 * (Math.round(y * height) * width + Math.round(x * width))).subarray(0, 3),
+  ];
+  return { width, height, png, at };
+}
+
 /** Every frame of a file, as a plain ffmpeg shows it. */
 export function framesOf(path: string): Promise<Frame[]> {
   const folder = scratch();
   const toRgb = ['-vf', 'scale=flags=accurate_rnd+full_chroma_int,format=rgb24'];
   ffmpeg(['-i', `file:${path}`, ...toRgb, '-fps_mode', 'passthrough', join(folder, '%04d.png')]);
-  const read = async (name: string): Promise<Frame> => {
-    const png = readFileSync(join(folder, name));
-    const { data, info } = await sharp(png, { ignoreIcc: true }).raw().toBuffer({ resolveWithObject: true });
-    const { width, height } = info;
-    const at = (x: number, y: number) => [
-      ...data.subarray(3 * (Math.round(y * height) * width + Math.round(x * width))).subarray(0, 3),
-    ];
-    return { width, height, png, at };
-  };
-  return Promise.all(readdirSync(folder).sort().map(read));
+  return Promise.all(
+    readdirSync(folder)
+      .sort()
+      .map((name) => frameOf(readFileSync(join(folder, name)))),
+  );
 }
 
 /** Numbered frames, 20 at each size. A WebM file is named after its codec. */

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import { removeScratch, scratch } from './files';
 
 fc.configureGlobal({ seed: 20_240_301, numRuns: 200 });
@@ -7,4 +7,8 @@ fc.configureGlobal({ seed: 20_240_301, numRuns: 200 });
 for (const name of ['FRAMEJUDGE_CONFIG', 'VISUALNEEDLE_MODEL_CONFIG', 'FRAMEJUDGE_WORKSPACE', 'FRAMEJUDGE_DOWNLOADS'])
   delete process.env[name];
 process.env.XDG_CACHE_HOME = scratch();
-afterAll(removeScratch);
+afterAll(() => {
+  // The next file may run in this process.
+  vi.unstubAllEnvs();
+  removeScratch();
+});

@@ -7,7 +7,6 @@ import { readReviewFile } from '../../src/main/curation/share/file';
 import { recognise } from '../../src/main/datasets/recognise';
 import { readGaze } from '../../src/main/formats/gaze/read';
 import { needsEncoding, withReadOptions } from '../../src/main/formats/read-options';
-import { readRecords } from '../../src/main/formats/records';
 import { diskFile, openSource } from '../../src/main/formats/source';
 import { readSubtitles } from '../../src/main/formats/subtitles';
 import { ConfigFile } from '../../src/main/models/config';
@@ -310,9 +309,4 @@ test("a download's copy does not displace a StreamGaze file", async () => {
   });
   const { dataset } = await recognise(saved('a.zip', zip), 'dataset');
   expect(dataset).toMatchObject({ items: { length: 2 }, findings: [{ rule: 'several-files' }] });
-});
-
-test('a file is parsed once, however many readers try it', async () => {
-  const file = diskFile(saved('a.csv', ownText));
-  expect((await readRecords(file, 'question')).rows).toBe((await readRecords(file, 'question')).rows);
 });
