@@ -17,7 +17,7 @@ const share = z.number().min(0).max(1);
 
 const fields = z
   .strictObject({
-    id: optional,
+    id: optional.describe('Left out, a row is known by its content'),
     media: columns.describe('The video or picture, or a list of several'),
     question: column,
     options: columns.nullable().describe('One column that holds a list, or a column for each option'),
@@ -32,7 +32,7 @@ const fields = z
     ]),
     start: optional.describe('Where the window that the model sees begins, in seconds'),
     end: optional.describe('Where it ends'),
-    tags: optional,
+    tags: optional.describe('Scores are broken down by tag'),
     group: optional.describe('Questions with the same value are a conflicting set'),
     subtitles: optional.describe("The path of the video's subtitle file"),
     evidence: optional.describe('Time spans or a box that hold the answer. They are never shown to a model'),
@@ -165,9 +165,9 @@ export const benchmarkFileSchema = z.strictObject({
     .strictObject({
       kind: z.literal('one-turn'),
       prompt: text.describe(`One of ${PROMPT_KINDS.join(', ')}, or a text that holds {question}`),
-      frames: z.number().int().min(1).max(2048),
+      frames: z.number().int().min(1).max(2048).describe('For each video'),
       picture_side: z.number().int().min(16).max(16384).describe('Larger pictures are shrunk to this long side'),
-      subtitles: z.boolean(),
+      subtitles: z.boolean().describe('Sends them unless a run says otherwise'),
     })
     .partial()
     .optional(),

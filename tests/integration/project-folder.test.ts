@@ -29,7 +29,7 @@ const namesIn = (tar: string) => execFileSync('tar', ['-tf', tar], { encoding: '
 test('a run whose cache is full leaves the files of a project alone', async () => {
   vi.stubEnv('FRAMEJUDGE_CACHE_MB', '0.02');
   const { folder, workspace, bring, run } = await openWorkspace();
-  const expectUntouched = plantOwnFiles(workspace, ['cache/tally']);
+  const expectUntouched = plantOwnFiles(workspace, { more: ['cache/tally'] });
   expect((await run({ dataset: await bring(choiceDataset(folder, 2)), frames: 40 })).overall.correct).toBe(2);
   const [cache = ''] = readdirSync(join(workspace, 'cache')).filter((name) => /^framejudge-/.test(name));
   const cached = filesUnder(join(workspace, 'cache', cache)).map(

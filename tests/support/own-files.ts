@@ -21,9 +21,13 @@ const LOOKALIKES = [
 ];
 
 /** Returns a check that all of it is still as it was. */
-export function plantOwnFiles(workspace: string, more: string[] = []): () => void {
+export function plantOwnFiles(
+  workspace: string,
+  { more = [], without }: { more?: string[]; without?: string } = {},
+): () => void {
   const outside = write(join(scratch(), 'data/set.bin'), OWN);
-  const paths = [...LOOKALIKES, ...more].map((name) => write(join(workspace, name), `${OWN} `.repeat(2000)));
+  const names = [...LOOKALIKES, ...more].filter((name) => !without || !name.startsWith(without));
+  const paths = names.map((name) => write(join(workspace, name), `${OWN} `.repeat(2000)));
   const links =
     process.platform === 'win32' ? [] : ['cache/linked', `cache/${'f'.repeat(32)}`, 'media/linked', 'prompts/linked'];
   for (const name of links) symlinkSync(join(outside, '..'), join(workspace, name));

@@ -22,60 +22,82 @@ export const commandSchema = z
   .union([z.string().min(1), z.array(z.coerce.string()).min(1)], 'expected a command, or a list of its arguments')
   .nullish();
 
-const fieldsSchema = z.looseObject({
-  model_type: z.string().default('oai'),
-  preset: z.enum(PRESET_NAMES).nullish(),
-  model: word,
-  model_server: z.union([word, z.array(z.string().min(1)).min(1)], 'expected an address, or a list of them'),
-  api_version: word,
-  api_key: word,
+/** The descriptions are the manual's reference page. */
+export const fieldsSchema = z.looseObject({
+  preset: z.enum(PRESET_NAMES).nullish().describe('Fills in the type, the address and the key’s variable'),
+  model_type: z
+    .string()
+    .default('oai')
+    .describe('oai (or qwenvl_oai), azure, claude, gemini, transformers, python or builtin'),
+  model: word.describe('The id that the server expects, or a checkpoint. Left out, the entry’s name'),
+  model_server: z
+    .union([word, z.array(z.string().min(1)).min(1)], 'expected an address, or a list of them')
+    .describe('The base address, or a list. api_base, base_url and azure_endpoint mean the same'),
+  api_version: word.describe('For Azure’s dated API'),
+  api_key: word.describe('The key, or a variable'),
   // A key that was put here by mistake would be quoted wherever the variable is named.
-  api_key_env: word.refine(
-    (name) => !/^(?:sk-|AIza|hf_\w{30}|[\da-f]{32}$)/.test(name ?? ''),
-    'expected the name of a variable. A key itself goes in api_key',
-  ),
-  temperature: number(z.number()).nullable().default(0),
-  max_tokens: positive,
-  max_completion_tokens: positive,
-  reasoning_effort: word,
-  extra_body: fields.nullish(),
-  system_prompt: word,
+  api_key_env: word
+    .refine(
+      (name) => !/^(?:sk-|AIza|hf_\w{30}|[\da-f]{32}$)/.test(name ?? ''),
+      'expected the name of a variable. A key itself goes in api_key',
+    )
+    .describe('The variable that holds the key'),
+  temperature: number(z.number()).nullable().default(0).describe('0 by default. null leaves it to the model'),
+  max_tokens: positive.describe('The cap on a reply. By default 8,192 for Claude, and 1,024 for transformers'),
+  max_completion_tokens: positive.describe('The same'),
+  reasoning_effort: word.describe('Sent under each provider’s own name'),
+  extra_body: fields.nullish().describe('More fields for each request. Qwen-Agent’s generate_cfg is read too'),
+  system_prompt: word.describe('Sent with every question'),
   prompt_template: z
     .union(templatesSchema.options, 'expected a text in quotes, or a text for each task or kind of question')
-    .nullish(),
-  timeout: number(z.number().positive().max(86_400)).default(300),
-  max_retries: number(z.number().int().min(0).max(20)).optional(),
-  retry_wait: amount,
-  concurrency: positive,
-  send_clips: z.boolean().nullish(),
-  video_fps: number(z.number().positive().max(24)).nullish(),
-  prompt_cache: z.boolean().nullish(),
-  image_detail: z.enum(['auto', 'low', 'high', 'original']).nullish(),
-  max_pictures: positive,
-  max_side: positive,
-  max_request_mb: amount,
-  max_picture_mb: amount,
-  picture_tokens: positive,
-  upload_command: commandSchema,
-  module: word,
-  class: word,
-  python: word,
-  load_timeout: positive,
-  cut_clips: z.boolean().nullish(),
-  adapter: word,
-  device: word.refine(
-    (name) => !name || name === 'auto' || DEVICE.test(name),
-    'expected auto, cpu, mps, cuda or cuda:N',
-  ),
-  dtype: z.enum(['auto', ...DTYPES]).nullish(),
-  shared_prefix: z.boolean().nullish(),
-  trust_remote_code: z.boolean().nullish(),
-  processor_args: fields.nullish(),
-  template_args: fields.nullish(),
-  generation_args: fields.nullish(),
+    .nullish()
+    .describe('One text, or one for each task or kind of question'),
   price: z
     .object({ input: dollars, output: dollars, cache_read: dollars.nullish(), cache_write: dollars.nullish() })
-    .nullish(),
+    .nullish()
+    .describe('In dollars per million tokens'),
+  timeout: number(z.number().positive().max(86_400))
+    .default(300)
+    .describe('Seconds for one attempt: 300, or 3,600 for transformers'),
+  max_retries: number(z.number().int().min(0).max(20)).optional().describe('A fixed bound on further attempts'),
+  retry_wait: amount.describe('Seconds before the first, 0.5 by default. It doubles up to 30'),
+  concurrency: positive.describe('Calls at once: 4 for each address, or 1 for Ollama'),
+  send_clips: z.boolean().nullish().describe('Sends the window as a clip with its sound, in place of frames'),
+  video_fps: number(z.number().positive().max(24)).nullish().describe('The rate at which Gemini samples a clip'),
+  prompt_cache: z.boolean().nullish().describe('false stops marking the frames for the provider’s cache'),
+  image_detail: z.enum(['auto', 'low', 'high', 'original']).nullish().describe('OpenAI’s detail'),
+  max_pictures: positive.describe('The server’s limit for one request'),
+  max_request_mb: amount.describe('The same, in megabytes'),
+  max_side: positive.describe('Its limit for one picture'),
+  max_picture_mb: amount.describe('The same, in megabytes'),
+  picture_tokens: positive.describe('Tokens for one picture, for the estimate'),
+  tools: z
+    .unknown()
+    .optional()
+    .describe(
+      'How the model writes a box: image_zoom_in_tool_reason with bbox_order (xyxy, yxyx) and bbox_scale (1000, 1, pixels)',
+    ),
+  upload_command: commandSchema.describe(
+    'For --data-format url. It gets a JPEG’s path at {file} or last, with no shell, and prints the address',
+  ),
+  module: word.describe('A Python model’s file, relative to the config'),
+  class: word.describe('Its class, built with no arguments. Left out, the file’s name'),
+  cut_clips: z.boolean().nullish().describe('Gives it a clip even on StreamGaze, which trusts it with the whole video'),
+  python: word.describe('The interpreter for a Python or transformers model'),
+  load_timeout: positive.describe('Seconds for either to load, 1,800 by default'),
+  adapter: word.describe('For transformers, as are all below: a LoRA adapter’s name or folder'),
+  device: word
+    .refine((name) => !name || name === 'auto' || DEVICE.test(name), 'expected auto, cpu, mps, cuda or cuda:N')
+    .describe('cpu, mps, cuda or cuda:N. Left out, the first GPU'),
+  dtype: z
+    .enum(['auto', ...DTYPES])
+    .nullish()
+    .describe('Left out, 16 bits on a GPU, and float32 on a CPU where it fits'),
+  shared_prefix: z.boolean().nullish().describe('false computes a video again for each question'),
+  trust_remote_code: z.boolean().nullish().describe('Runs the code that comes with the checkpoint'),
+  processor_args: fields.nullish().describe('For AutoProcessor.from_pretrained'),
+  template_args: fields.nullish().describe('For the chat template'),
+  generation_args: fields.nullish().describe('For generate'),
 });
 export type ModelEntry = z.infer<typeof fieldsSchema>;
 

@@ -11,6 +11,7 @@ import { CONDITIONS } from '../../../shared/search';
 import { reportSheet, toSheet } from '../../../shared/stats/sheet';
 import { count, percent, some } from '../../../shared/text';
 import type { BundleImport } from '../../../shared/transfer-api';
+import { statOf } from '../../formats/source';
 import { agreeing, yesOption } from './agree';
 import { printArenaImport } from './arena-merges';
 import { previewText } from './import-text';
@@ -94,10 +95,21 @@ async function relink(
   session.print(result, () => (dryRun ? `${links}\n${summary} Nothing was changed.`.trim() : summary));
 }
 
-async function demo(session: Session): Promise<void> {
+function buildDemo(session: Session) {
   session.fetchFfmpegIfMissing();
   session.note('Drawing the demo and running the baselines...');
-  const { dataset, runs, arena, gazeRuns, searchRuns } = await session.call('demo.build', {});
+  return session.call('demo.build', {});
+}
+
+/** `run demo` works in a new workspace. A dataset or a path of that name comes first. */
+export async function withDemoBuilt(session: Session, given: string): Promise<string> {
+  if (given !== 'demo' || statOf(given)) return given;
+  const isThere = (await session.call('datasets.list', {})).some(({ name }) => name === given);
+  return isThere ? given : (await buildDemo(session)).dataset;
+}
+
+async function demo(session: Session): Promise<void> {
+  const { dataset, runs, arena, gazeRuns, searchRuns } = await buildDemo(session);
   const reports = await Promise.all(runs.map((run) => session.call('runs.report', { run })));
   const gaze = await Promise.all(gazeRuns.map((run) => session.call('runs.report', { run })));
   const searches = await Promise.all(searchRuns.map((run) => session.call('runs.report', { run })));

@@ -30,8 +30,7 @@ function withHyphens(args: string[]): string[] {
   return args.map((arg, index) => (index < end ? arg.replace(/^--[\w-]+/, (flag) => flag.replaceAll('_', '-')) : arg));
 }
 
-/** Returns the exit status. */
-export async function main(args: string[], launcher: Launcher): Promise<number> {
+export function commandLine(launcher: Launcher): { program: Command; session: Session } {
   const program = new Command('framejudge')
     .description('Evaluate video and image language models, and see what they saw.')
     .version(appVersion())
@@ -67,6 +66,12 @@ export async function main(args: string[], launcher: Launcher): Promise<number> 
     addRemovedCommands,
   ])
     add(program, session);
+  return { program, session };
+}
+
+/** Returns the exit status. */
+export async function main(args: string[], launcher: Launcher): Promise<number> {
+  const { program, session } = commandLine(launcher);
   // As in `framejudge score ... | head`.
   process.stdout.on('error', () => undefined);
 

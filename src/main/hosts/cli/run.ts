@@ -15,7 +15,7 @@ import { datasetFor, logUntil } from '../../api/evaluation';
 import { statOf } from '../../formats/source';
 import { agreeing } from './agree';
 import { unfinishedStatus, waitingLines } from './batches';
-import { noteFindings } from './data';
+import { noteFindings, withDemoBuilt } from './data';
 import { writeSubmission } from './export-dataset';
 import { follow } from './follow';
 import { type RunFlags, requestFrom, withCommonFlags, withRunFlags } from './run-flags';
@@ -217,8 +217,9 @@ async function runCommand(session: Session, named: string | undefined, flags: Ru
   await checkJudge(session, flags);
   const benchmark = flags.benchmark ?? (flags.task?.includes('custom') && statOf(given) ? 'custom' : undefined);
   const videos = flags.videos ?? flags.videoRoot;
+  const source = await withDemoBuilt(session, given);
   const dataset = await agreeing(session, flags.yes, (download) =>
-    datasetFor(session.call, given, { videos, benchmark, download }),
+    datasetFor(session.call, source, { videos, benchmark, download }),
   );
   noteFindings(session, dataset.findings);
 
