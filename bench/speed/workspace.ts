@@ -26,6 +26,8 @@ export class BenchWorkspace {
   delayMs = 0;
   private arrivals: number[] = [];
   private readonly server = createServer((request, response) => {
+    // A run first asks which weights the server has.
+    if (request.method !== 'POST') return void response.writeHead(404).end();
     request.resume().on('end', () => {
       this.arrivals.push(performance.now());
       const answer = () => response.writeHead(200, { 'content-type': 'application/json' }).end(REPLY);
