@@ -1,8 +1,9 @@
 // People's ratings, narrowed by model judges: prediction-powered inference with tuned weights, stratified by pair.
 // The luck that the judges see (luck.ts) is taken out of people's votes, in one Newton step from people's own ratings.
+import { sumOf } from '../stats/sum';
 import { fitStrengths, type Rating, type Strengths, toRatings } from './bradley-terry';
 import { addFeatures, addProducts, chanceIn, type Game, inOrder } from './fit';
-import { type Battle, type Luck, luckIn, type Ruled, sumOf } from './luck';
+import { type Battle, type Luck, luckIn, type Ruled } from './luck';
 import { Matrix } from './matrix';
 
 export interface Verdict extends Game {

@@ -1,5 +1,6 @@
 // What a model judge says of the luck of the draw: whether the battles that people got were kinder to a model than its
 // other battles with the same rival. Only battles of one pair are compared, so it does not matter how pairs were chosen.
+import { sumOf } from '../stats/sum';
 import type { Match } from './fit';
 
 /** One battle, with the lower-numbered model as a. */
@@ -30,9 +31,6 @@ export interface Luck {
 const VARIANCE_PRIOR = 4;
 /** In standard errors. A random draw is this uneven on one of a hundred measures less than once in a hundred studies. */
 const MOST_UNEVEN = 4;
-
-export const sumOf = <T>(values: readonly T[], term: (value: T) => number): number =>
-  values.reduce((sum, value) => sum + term(value), 0);
 
 function centred<T>(values: readonly T[], term: (value: T) => number): number[] {
   const mean = sumOf(values, term) / values.length;

@@ -5,6 +5,7 @@ import { downloadProgressText } from '../../../shared/downloads';
 import { estimateText, type RunDetail, type RunPlan } from '../../../shared/runs';
 import type { Ablation } from '../../../shared/search-api';
 import { searchSummary } from '../../../shared/stats/search';
+import { sumOf } from '../../../shared/stats/sum';
 import { count, dollars, duration, percent, some } from '../../../shared/text';
 import type { Session } from './session';
 import { columns, shareCells } from './text';
@@ -40,9 +41,6 @@ export function noteEstimate(session: Session, plan: Pick<RunPlan, 'estimate' | 
   session.warn(plan.warnings);
   if (plan.estimate.requests > 0) session.note(`Estimate: ${estimateText(plan.estimate)}. ${plan.estimate.basis}`);
 }
-
-export const sumOf = (runs: RunDetail[], figure: (run: RunDetail) => number): number =>
-  runs.reduce((sum, run) => sum + figure(run), 0);
 
 /** For runs that were started together. */
 export function progressLine(runs: RunDetail[]): string {
