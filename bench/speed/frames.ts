@@ -63,14 +63,16 @@ export class FrameRace {
   }
 
   /** Comes after `own`. A peer must give as many frames, and the same last one. */
-  async againstPeers(work: string, own: number, atLeast: number): Promise<Row> {
+  async againstPeers(work: string, own: number, atLeast: number): Promise<Row[]> {
     const file = (name: string) => join(this.folder, name);
     const wanted = this.requests.reduce((sum, request) => sum + request.frames, 0);
     const times = new Map<string, number>();
-    for (const peer of PEERS) {
-      const result = await runPeer<{ seconds: number; frames: number; version: string } | null>('peer_frames.py', [
+    const timePeer = (peer: string) =>
+      runPeer<{ seconds: number; frames: number; version: string } | null>('peer_frames.py', [
         ...[peer, file('questions.json'), file('peer.jpg'), availableParallelism()],
       ]);
+    for (const peer of PEERS) {
+      const result = await timePeer(peer);
       if (!result) continue;
       const apart = await difference(file('own.jpg'), file('peer.jpg'));
       if (result.frames !== wanted || apart > SAME_FRAME)
@@ -79,17 +81,25 @@ export class FrameRace {
         );
       times.set(`${peer} ${result.version}`, result.seconds);
     }
-    return {
-      work,
-      measured: `${seconds(own)}; ${[...times].map(([peer, took]) => `${peer} ${seconds(took)}`).join(', ')}`,
-      check: { what: "of the fastest peer's speed", value: Math.min(...times.values()) / own, atLeast },
-    };
+    const fastest = Math.min(...times.values());
+    const floor = (await timePeer('floor'))?.seconds ?? Number.NaN;
+    return [
+      {
+        work,
+        measured: `${seconds(own)}; ${[...times].map(([peer, took]) => `${peer} ${seconds(took)}`).join(', ')}`,
+        check: { what: "of the fastest peer's speed", value: fastest / own, atLeast },
+      },
+      {
+        work: 'Only decoding the packets that those frames need',
+        measured: `${seconds(floor)}, which is ${(fastest / floor).toFixed(2)} of the fastest peer's speed`,
+      },
+    ];
   }
 }
 
 async function race(work: string, requests: MediaRequest[], atLeast = 1): Promise<Row[]> {
   const frames = new FrameRace(requests);
-  return [await frames.againstPeers(work, await frames.own(), atLeast)];
+  return frames.againstPeers(work, await frames.own(), atLeast);
 }
 
 export const hourRows = async (): Promise<Row[]> =>

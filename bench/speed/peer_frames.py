@@ -2,12 +2,14 @@
 
 Each question is served by itself, as evaluation scripts do, and otherwise the library gets every advantage: one process
 for each core, a reader that stays open, and the frame numbers and keyframes for free. Imports are not timed.
+The library "floor" is the least that any program must do: it decodes each needed packet once, and makes no picture.
 """
 
 import bisect
 import functools
 import importlib
 import importlib.metadata
+import itertools
 import json
 import multiprocessing
 import sys
@@ -56,27 +58,29 @@ def open_pyav(path: str) -> Any:
     return container, av.video.reformatter.VideoReformatter()
 
 
-def with_pyav(question: Question) -> Iterator[np.ndarray]:
+def decoded_by_pyav(question: Question) -> Iterator[Any]:
     """Seeks to each group of pictures, stops at its last wanted frame, and skips unwanted non-reference frames."""
-    container, reformatter = open_pyav(question.path)
+    container, _ = open_pyav(question.path)
     stream = container.streams.video[0]
     ticks = 1 / (stream.base_rate * stream.time_base)
-    groups: dict[int, set[int]] = {}
-    for frame in question.frames:
-        groups.setdefault(question.keyframe_before(frame), set()).add(round(frame * ticks))
-    for keyframe, wanted in groups.items():
+    for keyframe, frames in itertools.groupby(question.frames, question.keyframe_before):
+        wanted = {round(frame * ticks) for frame in frames}
         container.seek(round(keyframe * ticks), stream=stream)
         unsent = set(wanted)
         for packet in container.demux(stream):
             stream.codec_context.skip_frame = "DEFAULT" if packet.pts in wanted else "NONREF"
             unsent.discard(packet.pts)
             decoded = packet.decode() + ([] if unsent else stream.codec_context.decode(None))
-            for frame in decoded:
-                if frame.pts in wanted:
-                    size = {"width": question.width, "height": question.height}
-                    yield reformatter.reformat(frame, format="bgr24", interpolation="BICUBIC", **size).to_ndarray()
+            yield from (frame for frame in decoded if frame.pts in wanted)
             if not unsent:
                 break
+
+
+def with_pyav(question: Question) -> Iterator[np.ndarray]:
+    _, reformatter = open_pyav(question.path)
+    size = {"width": question.width, "height": question.height}
+    for frame in decoded_by_pyav(question):
+        yield reformatter.reformat(frame, format="bgr24", interpolation="BICUBIC", **size).to_ndarray()
 
 
 @functools.lru_cache(maxsize=1)
@@ -105,6 +109,7 @@ LIBRARIES = {
     "decord": (with_decord, "decord", "decord"),
     "PyAV": (with_pyav, "av", "av"),
     "OpenCV": (with_opencv, "cv2", "opencv-python-headless"),
+    "floor": (decoded_by_pyav, "av", "av"),
 }
 
 
@@ -117,6 +122,8 @@ def warm_up(library: str, ready: Any) -> None:
 def answer(library: str, question: Question) -> tuple[int, bytes]:
     """How many frames came, and the last of them."""
     pictures = LIBRARIES[library][0](question)
+    if library == "floor":
+        return sum(1 for _ in pictures), b""
     jpegs = [cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 90])[1] for bgr in pictures]
     return len(jpegs), jpegs[-1].tobytes()
 
@@ -125,13 +132,25 @@ def shared_out(question: Question, parts: int) -> list[Question]:
     return [question._replace(frames=frames.tolist()) for frames in np.array_split(question.frames, parts)]
 
 
+def by_group(questions: list[Question]) -> list[Question]:
+    """One question for each group of pictures, with the frames that any question wants of it."""
+    groups: dict[tuple[str, int], Question] = {}
+    for question in questions:
+        for frame in question.frames:
+            key = (question.path, question.keyframe_before(frame))
+            groups.setdefault(key, question._replace(frames=[])).frames.append(frame)
+    return [group._replace(frames=sorted(set(group.frames))) for group in groups.values()]
+
+
 def main(library: str, questions_file: str, sample_file: str, cores: int) -> dict[str, Any] | None:
     try:
         version = importlib.metadata.version(LIBRARIES[library][2])
     except importlib.metadata.PackageNotFoundError:
         return None
     questions = [Question(**fields) for fields in json.loads(Path(questions_file).read_text())]
-    if len(questions) == 1:
+    if library == "floor":
+        questions = by_group(questions)
+    elif len(questions) == 1:
         questions = shared_out(questions[0], 4 * cores)
     ready = multiprocessing.Barrier(cores + 1)
     with multiprocessing.Pool(cores, warm_up, (library, ready)) as pool:

@@ -50,7 +50,7 @@ export async function streamGazeRows(): Promise<Row[]> {
     check: { what: 'of a plain decode', value: took / plain, atMost },
   });
   return [
-    await race.againstPeers('30 questions of 16 frames, as JPEG', frames, 6),
+    ...(await race.againstPeers('30 questions of 16 frames, as JPEG', frames, 6)),
     againstPlain('The same frames', frames, 1.1),
     againstPlain('The whole `run` on them, instant server', run, 1.5),
     {

@@ -47,13 +47,13 @@ function colours(video: Appearance, { width, height }: Size): string[] {
   const scale = `scale=${width}:${height}:flags=bicubic+accurate_rnd`;
   const asJpeg = 'out_color_matrix=bt601:out_range=pc,format=yuv420p';
   const matrix = video.corrections.hdr || video.corrections.alpha ? undefined : video.sourceMatrix;
-  if (matrix === 'smpte170m') return [`${scale}:${asJpeg}`];
-  // `scale` would change the matrix by way of RGB. `colorspace` needs none, but takes only even sizes.
-  if (matrix === 'bt709' && width % 2 === 0 && height % 2 === 0)
+  // `scale` changes the matrix by way of RGB, and the range ten times as slowly as `colorspace`, which takes only even sizes.
+  if ((matrix === 'bt709' || matrix === 'smpte170m') && width % 2 === 0 && height % 2 === 0)
     return [
-      ...colourFilters(video, `${scale}:out_color_matrix=bt709:out_range=tv,format=yuv420p`),
-      'colorspace=iall=bt709:irange=tv:all=bt709:space=smpte170m:range=pc:fast=1',
+      ...colourFilters(video, `${scale}:out_color_matrix=${matrix}:out_range=tv,format=yuv420p`),
+      `colorspace=iall=bt709:ispace=${matrix}:irange=tv:all=bt709:space=smpte170m:range=pc:fast=1`,
     ];
+  if (matrix === 'smpte170m') return [`${scale}:${asJpeg}`];
   return [...colourFilters(video, `${scale}+full_chroma_int`), 'format=gbrp', `${scale}:${asJpeg}`];
 }
 
