@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cutReel } from '../../src/main/media/edit';
 import { fingerprintOf } from '../../src/main/media/fingerprint';
-import { headerSeconds } from '../../src/main/media/library';
+import { headerSeconds } from '../../src/main/media/probe';
 import { renderVideo } from '../../src/main/media/render';
 import { write } from '../support/files';
 import { file, load, open, withEachFfmpeg } from '../support/media';

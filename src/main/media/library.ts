@@ -6,8 +6,7 @@ import { isObject } from '../formats/json';
 import { diskFile, isFile, statOf, walk } from '../formats/source';
 import { readSubtitles, SUBTITLE_EXTENSIONS } from '../formats/subtitles';
 import type { MediaFile, MediaInfo } from '../store/datasets';
-import { inputArgs, runFfmpeg } from './ffmpeg';
-import { statedSeconds } from './probe';
+import { headerSeconds } from './probe';
 
 export const VIDEO_EXTENSION = /\.(?:mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv)$/i;
 export const OVERLAY_FOLDER = 'gaze_viz_video';
@@ -88,12 +87,6 @@ export function scanVideos(given: string): Library {
   if (!VIDEO_EXTENSION.test(path) || !isFile(path)) return new Map();
   const beside = readdirSync(dirname(path)).filter((name) => !VIDEO_EXTENSION.test(name));
   return ownVideos(dirname(path), [basename(path), ...beside.sort()]);
-}
-
-/** From the file's header alone. Undefined where that does not say. */
-export async function headerSeconds(path: string): Promise<number | undefined> {
-  const { log } = await runFfmpeg(inputArgs(path)).catch(() => ({ log: '' }));
-  return statedSeconds(log);
 }
 
 export async function lengthGroupOf(path: string): Promise<number | undefined> {

@@ -4,6 +4,7 @@ import { parseTime } from '../formats/values';
 import { type Display, displayOf } from './appearance';
 import { failureIn, inputArgs, runFfmpeg } from './ffmpeg';
 import { isUniform } from './mp4/groups';
+import { statedLength, withMovie } from './mp4/movie';
 import { readPlacement } from './mp4/placement';
 import { readTrack, type Track } from './mp4/track';
 import { readStreamHeaders } from './stream-headers';
@@ -58,13 +59,14 @@ function readListing(listing: string) {
 }
 
 /** The length that a file's header states, from ffmpeg's log. */
-export const statedSeconds = (log: string): number | undefined =>
-  parseTime(/Duration: (\d+:\d+:[\d.]+)/.exec(log)?.[1]);
+const statedSeconds = (log: string): number | undefined => parseTime(/Duration: (\d+:\d+:[\d.]+)/.exec(log)?.[1]);
 
-export const headerSeconds = async (path: string): Promise<number | undefined> =>
-  statedSeconds(
-    (await runFfmpeg([...inputArgs(path), '-map', '0:V:0', '-c', 'copy', '-frames:v', '1', '-f', 'null', '-'])).log,
-  );
+/** From the file's header alone, to a hundredth of a second. Undefined where that does not say. */
+export async function headerSeconds(path: string): Promise<number | undefined> {
+  const stated = await withMovie(path, statedLength);
+  if (stated) return Math.round(100 * stated) / 100;
+  return statedSeconds((await runFfmpeg(inputArgs(path)).catch(() => ({ log: '' }))).log);
+}
 
 const FIRST_FRAME = ['-map', '0:V:0', '-frames:v', '1', '-vf', 'showinfo=checksum=0', '-f', 'null', '-'];
 

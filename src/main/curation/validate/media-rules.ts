@@ -11,7 +11,7 @@ import { hashOf } from '../../formats/hash';
 import { isFile, statOf } from '../../formats/source';
 import { currentTask } from '../../formats/task';
 import { ffmpegPath } from '../../media/ffmpeg';
-import { headerSeconds } from '../../media/library';
+import { headerSeconds } from '../../media/probe';
 
 import type { MediaFile } from '../../store/datasets';
 import { error, warning } from './fault';

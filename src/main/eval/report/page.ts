@@ -36,7 +36,8 @@ export async function page(title: string, body: Html, imageOrigin = ''): Promise
   return whole.toString();
 }
 
-const SIGNS: Record<string, string> = { correct: '✓', wrong: '✕', unread: '?', failed: '!' };
+/** As entities: one character beyond Latin-1 makes V8 hold a page's pictures in two bytes each, and write them five times as slowly. */
+const SIGNS: Record<string, string> = { correct: '&check;', wrong: '&#x2715;', unread: '?', failed: '!' };
 
 export const outcomeTag = (outcome: string): Html =>
-  html`<span class="outcome ${outcome}">${SIGNS[outcome]} ${outcome}</span>`;
+  html`<span class="outcome ${outcome}">${raw(SIGNS[outcome] ?? '')} ${outcome}</span>`;

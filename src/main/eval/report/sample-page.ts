@@ -75,7 +75,7 @@ export function samplePage(
   pictures: SamplePictures,
   [previous, next]: (number | undefined)[],
 ): Promise<string> {
-  const link = (index: number | undefined, rel: string, label: string) =>
+  const link = (index: number | undefined, rel: string, label: Html) =>
     index === undefined ? '' : html`<a rel="${rel}" href="${sampleName(index)}.html">${label}</a>`;
   const facts = {
     'Answer given': sample.prediction ?? '(none)',
@@ -90,7 +90,7 @@ export function samplePage(
   const remote = pictures.original?.startsWith('data:') === false ? new URL(pictures.original).origin : undefined;
   return page(
     `${sample.id} · ${run}`,
-    html`<header><nav><a href="index.html">${run}</a>${link(previous, 'prev', '← Previous')}${link(next, 'next', 'Next →')}</nav>
+    html`<header><nav><a href="index.html">${run}</a>${link(previous, 'prev', html`&larr; Previous`)}${link(next, 'next', html`Next &rarr;`)}</nav>
 <p>${outcomeTag(sample.outcome)} <span class="muted">${[`Sample ${sample.index}`, sample.id, ...sample.categories].join(' · ')}</span></p></header>
 <main class="sample"><div class="stage">${stage(sample, pictures)}${pictures.notes.map((note) => html`<p class="muted">${note}</p>`)}</div>
 <div class="card story"><h1>${sample.question}</h1>

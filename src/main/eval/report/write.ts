@@ -32,8 +32,8 @@ const DEFAULT_MAX_BYTES = 12_000_000;
 const FRAME_SIDE = 384;
 const LEAST_SIDE = 16;
 const FRAMES_KEPT = 1024;
-/** As many as sharp has threads. */
-const PAGES_AT_ONCE = 4;
+/** The pages of one are written while the frames of the others are drawn. */
+const MEDIA_AT_ONCE = 4;
 const BROWSER_TYPES: Record<string, string> = { jpg: 'image/jpeg', png: 'image/png', webp: 'image/webp' };
 
 interface Subject {
@@ -128,7 +128,7 @@ async function picturesOf(
     const frameKey = async () => pictureKey?.(file) ?? hash('sha1', await picture(file));
     files.set(file, await (side ? drawn.get(await frameKey(), draw) : draw()));
   };
-  for (const { file } of sample.frames) await add(file, FRAME_SIDE).catch(orNote);
+  await Promise.all(sample.frames.map(({ file }) => add(file, FRAME_SIDE).catch(orNote)));
   for (const step of sample.tool_steps) if (step.picture) await add(step.picture.file).catch(orNote);
   const embedded = original ? await originalUri(original, maxImageBytes).catch(orNote) : undefined;
   const remote = embedded ? undefined : sample.image_url;
@@ -173,18 +173,22 @@ async function writePages(
     const tools = tool_steps.length;
     rows.push({ index, id, task, categories, question, prediction, answer, outcome, found_target, tools });
   };
-  const due = [...Map.groupBy(samples.keys(), (position) => samples[position]?.media).values()].flat().reverse();
+  const byMedia = Map.groupBy(samples.keys(), (position) => samples[position]?.media).values();
+  let hasFailed = false;
   const writeDue = async () => {
     try {
-      for (let position = due.pop(); position !== undefined; position = due.pop()) {
-        await writePage(position);
-        await checkpoint(rows.length / samples.length);
-      }
-    } finally {
-      due.length = 0;
+      for (const positions of byMedia)
+        for (const position of positions) {
+          if (hasFailed) return;
+          await writePage(position);
+          await checkpoint(rows.length / samples.length);
+        }
+    } catch (error) {
+      hasFailed = true;
+      throw error;
     }
   };
-  for (const writer of await Promise.allSettled(Array.from({ length: PAGES_AT_ONCE }, writeDue)))
+  for (const writer of await Promise.allSettled(Array.from({ length: MEDIA_AT_ONCE }, writeDue)))
     if (writer.status === 'rejected') throw writer.reason;
   rows.sort((a, b) => a.index - b.index);
   writeWhole(join(out, 'index.html'), await indexPage(head, report, diagnosis, rows, warnings));

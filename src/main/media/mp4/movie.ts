@@ -1,6 +1,6 @@
 // The movie box of an MP4 or MOV file, which describes its tracks.
 import { type FileHandle, open } from 'node:fs/promises';
-import { type Box, boxesIn, boxHeader, needBox } from './boxes';
+import { type Box, boxesIn, boxHeader, findBox, needBox } from './boxes';
 
 const LARGEST_READ = 2 ** 28;
 /** One read of this size takes in the small boxes that open a file, or a short clip's whole movie box. */
@@ -46,6 +46,17 @@ export async function withMovie<T>(
   } finally {
     await file.close();
   }
+}
+
+/** In a second, from a movie's or a track's media header. */
+export const ticksIn = ({ content }: Box): number => content.readUInt32BE(content[0] === 1 ? 20 : 12);
+
+/** The length that a movie with a picture states. One that comes in fragments states only that of the first. */
+export function statedLength(movie: Box): number | undefined {
+  if (findBox(movie, 'mvex') || tracksOf(movie, 'vide').length === 0) return undefined;
+  const header = needBox(movie, 'mvhd');
+  const ticks = header.content[0] === 1 ? Number(header.content.readBigInt64BE(24)) : header.content.readInt32BE(16);
+  return ticks > 0 && ticksIn(header) > 0 ? ticks / ticksIn(header) : undefined;
 }
 
 export const tracksOf = (movie: Box, kind: 'vide' | 'soun'): Box[] =>

@@ -5,7 +5,7 @@ import { hashOf } from '../../formats/hash';
 import { type Box, boxesIn, findBox, needBox } from './boxes';
 import { fragmentedHeader } from './fragments';
 import { encoderBuildIn } from './h264';
-import { descriptionsOf, readBytes, tablesOf, tracksOf, VIDEO_FIELDS, withMovie } from './movie';
+import { descriptionsOf, readBytes, tablesOf, ticksIn, tracksOf, VIDEO_FIELDS, withMovie } from './movie';
 import { readSamples, type Samples } from './samples';
 
 export interface Track extends Samples {
@@ -26,8 +26,6 @@ const placement = (movie: Box, track: Box): Buffer[] => [
   needBox(track, 'tkhd').content.subarray(-44),
   needBox(movie, 'mvhd').content.subarray(-64, -28),
 ];
-
-const ticksIn = ({ content }: Box): number => content.readUInt32BE(content[0] === 1 ? 20 : 12);
 
 /** AAC and MP3 are both `mp4a`, and differ in the first byte of the descriptor with tag 4. */
 function soundFormat(track: Box): unknown {
