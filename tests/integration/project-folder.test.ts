@@ -1,6 +1,6 @@
 // A workspace in a folder that holds the user's own files, some of them named like FrameJudge's.
-import { execFileSync } from 'node:child_process';
 import {
+  cpSync,
   existsSync,
   lstatSync,
   readdirSync,
@@ -23,8 +23,6 @@ import { numberedVideo } from '../support/videos';
 import { coreOn, openWorkspace } from '../support/workspace';
 
 afterEach(() => void vi.unstubAllEnvs());
-
-const namesIn = (tar: string) => execFileSync('tar', ['-tf', tar], { encoding: 'utf8' }).trim().split(/\r?\n/);
 
 test('a run whose cache is full leaves the files of a project alone', async () => {
   vi.stubEnv('FRAMEJUDGE_CACHE_MB', '0.02');
@@ -107,13 +105,36 @@ test.skipIf(process.platform === 'win32')(
   },
 );
 
-test('the files of a workspace that was moved are still backed up', async () => {
-  const { folder, workspace, core, bring } = await openWorkspace();
-  await bring(choiceDataset(join(workspace, 'made/quiz'), 1));
+test('a workspace that is copied or moved by hand uses its own media, and buys no reply again', async () => {
+  const { folder, workspace, core, server, bring, run } = await openWorkspace();
+  const dataset = await bring(choiceDataset(join(workspace, 'made/quiz'), 2));
+  await run({ dataset });
   await core.close();
-  renameSync(workspace, join(folder, 'moved'));
-  const { path } = await coreOn(join(folder, 'moved')).call('workspace.backup', {});
-  expect(namesIn(path)).toContain('made/quiz/clip.mp4');
+  const [copy, old, partial, moved, restored] = ['copy', 'old', 'partial', 'moved', 'restored'].map((name) =>
+    join(folder, name),
+  );
+  const expectMediaIn = async (home, holder = home) => {
+    const { call } = coreOn(home);
+    expect(await call('datasets.list', {})).toMatchObject([
+      { missing: 0, source: join(holder, 'made/quiz/quiz.jsonl') },
+    ]);
+    const again = await call('runs.start', { dataset });
+    expect((await call('runs.wait', { run: again.id })).overall.correct).toBe(2);
+    expect(server.seen).toHaveLength(2);
+  };
+  for (const to of [copy, old, partial]) cpSync(workspace, to, { recursive: true });
+  // Made before the copy is first opened, and while the original is there.
+  const { path } = await coreOn(copy).call('workspace.backup', {});
+  await expectMediaIn(copy);
+  rmSync(join(partial, 'made/quiz'), { recursive: true });
+  await expectMediaIn(partial, workspace);
+
+  renameSync(workspace, moved);
+  await expectMediaIn(moved);
+  rmSync(join(old, '.framejudge/place'));
+  await expectMediaIn(old);
+  await coreOn(restored).call('workspace.restore', { path });
+  await expectMediaIn(restored);
 });
 
 test.skipIf(!HAS_PYTHON)("a Python model's output is not added to the user's log of the same name", async () => {

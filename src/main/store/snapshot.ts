@@ -12,6 +12,7 @@ import { currentTask } from '../formats/task';
 import { BUSY_MS } from './database';
 import { parseColumn } from './json-columns';
 import { databasePath } from './location';
+import { knownPaths } from './moves';
 import { readable } from './read-only';
 import { filesInUse } from './stored-paths';
 import { formatOf } from './workspace';
@@ -113,7 +114,7 @@ export async function snapshot(folder: string, path: string, secrets: BackupSecr
     if (format === 0 || !(await isSound(pages, signal))) throw new DiskError('damaged', database);
     const files = await withConnection(pages, (db) => {
       removeSecrets(db, secrets);
-      return filesInUse(db, folder);
+      return filesInUse(db, folder, knownPaths(folder));
     });
     // The copied pages also hold the bytes of rows as they were before each update.
     await inThread(pages, signal, 'VACUUM INTO ?', path);

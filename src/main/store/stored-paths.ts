@@ -1,4 +1,4 @@
-// The database holds whole paths. They say which files a backup needs, and must follow those files in a restore.
+// The database holds whole paths. They say which files a backup needs, and must follow those files in a restore or a move.
 
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
@@ -48,26 +48,44 @@ async function mapPaths(db: Sqlite.Database, change: (path: string) => string): 
   }
 }
 
-/** The files in the workspace's media folders that the database refers to, and all of a demo folder that it refers to. */
-export async function filesInUse(db: Sqlite.Database, folder: string): Promise<string[]> {
+/** Each way to read `path` as a workspace's folder, and the name of something in one of its media folders. */
+function readingsOf(path: string): { folder: string; name: string }[] {
+  const parts = path.split(/[\\/]/);
+  if (parts.includes('..')) return [];
+  return parts.flatMap((top, index) => {
+    const name = parts.slice(index).join('/');
+    return MEDIA_FOLDER.test(top) ? { folder: path.slice(0, -name.length - 1), name } : [];
+  });
+}
+
+/** The folders from which some of these files are missing that the workspace in `to` has. */
+export function foldersLost(paths: string[], to: string): string[] {
+  const lost = paths.flatMap((path) => readingsOf(path).filter(({ name }) => isFile(join(to, name)) && !statOf(path)));
+  return [...new Set(lost.map(({ folder }) => folder))];
+}
+
+/**
+ * The files in the workspace's media folders that the database refers to, and all of a demo folder that it refers to.
+ * The workspace has been known by each of `known`.
+ */
+export async function filesInUse(db: Sqlite.Database, workspace: string, known: string[]): Promise<string[]> {
   const paths = new Set<string>();
   await mapPaths(db, (path) => paths.add(path) && path);
-  const names = [...paths].flatMap((path) => {
-    const parts = path.split(/[\\/]/);
-    return parts.flatMap((top, index) => {
-      const name = MEDIA_FOLDER.test(top) && !parts.includes('..') && parts.slice(index).join('/');
-      const here = name && join(folder, name);
+  const names = [...paths].flatMap((path) =>
+    readingsOf(path).flatMap(({ folder, name }) => {
+      const here = join(workspace, name);
       // The path may lead here through a link, or be from before the workspace was moved.
-      if (!here || !statOf(here) || (statOf(path) && realpathSync(path) !== realpathSync(here))) return [];
+      const isOwn = () => known.includes(folder) || !statOf(path) || realpathSync(path) === realpathSync(here);
+      if (!statOf(here) || !isOwn()) return [];
       if (DEMO_FOLDER.test(name)) return filesUnder(here).map((file) => `${name}/${file}`);
       return isFile(here) ? name : [];
-    });
-  });
+    }),
+  );
   return [...new Set(names)].sort();
 }
 
 /**
- * Points the database at the backup's files, which were in a workspace known as any of `from`. `newNames` gives the name in
+ * Points the database at files that were in a workspace known as any of `from`. `newNames` gives the name in
  * `to` of each top folder that came along, and of each file that had to take another.
  */
 export function relocate(
@@ -75,13 +93,15 @@ export function relocate(
   from: string[],
   to: string,
   newNames: Map<string, string>,
+  cameAlong = (_path: string) => true,
 ): Promise<void> {
   return mapPaths(db, (path) => {
     for (const folder of from) {
-      // The backup may come from another system.
+      // They may come from another system.
       const [gap, top = '', ...rest] = path.slice(folder.length).split(folder.startsWith('/') ? '/' : /[\\/]/);
       const newTop = path.startsWith(folder) && gap === '' && newNames.get(top);
-      if (newTop) return join(to, newNames.get([top, ...rest].join('/')) ?? join(newTop, ...rest));
+      const moved = newTop && join(to, newNames.get([top, ...rest].join('/')) ?? join(newTop, ...rest));
+      if (moved && cameAlong(moved)) return moved;
     }
     return path;
   });

@@ -13,7 +13,7 @@ export interface Home {
   whileClosed(work: () => Promise<void>): Promise<void>;
 }
 
-/** What `open` throws for a workspace of an earlier format. A handler lets it pass, and is called again after the upgrade. */
+/** What `open` throws for a workspace of an earlier format, or one that has moved. A handler lets it pass, and is called again after the upgrade. */
 export class UpgradeDue extends AppError {
   constructor() {
     super('busy', 'The workspace needs an upgrade. Try again.');

@@ -15,6 +15,7 @@ import { withDigests } from '../../models/secrets';
 import { freeName } from '../../store/database';
 import { entriesOf, isTaken } from '../../store/files';
 import { backupsIn, CONFIG_FILE, DATABASE_FILE } from '../../store/location';
+import { knownPaths } from '../../store/moves';
 import { snapshot } from '../../store/snapshot';
 import { hasDatabase } from '../../store/workspace';
 import { type Content, describeArchive, LAYOUT, PROMPTS, readArchive, writeArchive } from './archive';
@@ -75,9 +76,8 @@ async function writeBackup(folder: string, reason: Backup['reason'], at: number,
     // An upgrade touches none of the media.
     ...[...promptFiles(), ...(reason === 'upgrade' ? [] : files)].map(inWorkspace),
   ];
-  const folders = [...new Set([folder, realpathSync(folder)])];
   const { report } = currentTask();
-  const about = { layout: LAYOUT, at, format, reason, warnings, folders };
+  const about = { layout: LAYOUT, at, format, reason, warnings, folders: knownPaths(folder) };
   await writeArchive(archive, about, contents, signal, (share) => report(0.3 + 0.5 * share));
   await readArchive(archive, undefined, signal);
 }
@@ -131,7 +131,7 @@ export async function pruneUpgrades(folder: string, newest: Backup): Promise<voi
       reason === 'upgrade' &&
       path !== newest.path &&
       UPGRADE_NAME.test(basename(path)) &&
-      folders.includes(realpathSync(folder)),
+      folders.includes(realpathSync.native(folder)),
   );
   for (const { backup } of older.slice(UPGRADES_KEPT - 1)) rmSync(backup.path, { force: true });
 }
