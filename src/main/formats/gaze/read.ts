@@ -1,40 +1,26 @@
 // Raw gaze from any known tracker, or from a table whose columns the user has mapped.
 import { AppError } from '../../../shared/errors';
-import { type GazeSample, onPicture } from '../../../shared/gaze';
+import { onPicture } from '../../../shared/gaze';
 import type { Size } from '../../../shared/geometry';
-import type { GazeMapping, GazeSource } from '../../../shared/requests';
+import type { GazeSource } from '../../../shared/requests';
 import { count } from '../../../shared/text';
-import { fieldName, type Row, readRecords, scanRecords } from '../records';
+import { fieldName, streamRecords } from '../records';
 import { diskFile, type SourceFile } from '../source';
-import { mayGroupThousands, parseNumber, parseTime } from '../values';
 import { readBeGaze } from './begaze';
 import { atFrame } from './clock';
 import { readNpy } from './npy';
-import { gazeRowTest, holdsValidityCodes, WORST_VALID_CODE } from './tobii';
+import { type Gaze, gazeFromRows, type Layout } from './table';
 import { trimmedStart } from './trimmed';
 
 export const GAZE_EXTENSIONS = ['csv', 'tsv', 'txt', 'npy', 'xlsx', 'jsonl', 'json'];
-const MIN_CONFIDENCE = 0.6;
 const NPY_RATE = 30;
 const HEADINGS = ['normposx', 'timestampsec', 'x'];
-const PER_SECOND = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
-
-export interface Gaze {
-  format: string;
-  samples: GazeSample[];
-  warnings: string[];
-  /** It needs a rule that version 0.1 lacked, so frames drawn with it get keys of their own. */
-  revised?: boolean;
-}
 
 /** The video that the gaze belongs to. */
 type Scene = Size & { times?: readonly number[]; duration?: number };
 
 const rateOf = (video?: Scene): number | undefined =>
   video?.times && video.duration ? video.times.length / video.duration : undefined;
-
-/** `frame` and `valid` name more columns; `fromFirst` is for a clock that does not start at 0. */
-type Layout = Omit<GazeMapping, 'valid'> & { format: string; frame?: string; valid: string[] };
 
 /** Told apart by their columns. Pupil's and mobileGazeMapping's differ only in the frame column, and in which way is up. */
 function knownLayout(has: (name: string) => boolean): Layout | undefined {
@@ -92,107 +78,6 @@ function knownLayout(has: (name: string) => boolean): Layout | undefined {
   return undefined;
 }
 
-function toNumber(value: unknown): number {
-  const word = String(value).trim();
-  if (/^(?:true|yes|valid)$/i.test(word)) return 1;
-  return /^(?:false|no|invalid)$/i.test(word) ? 0 : parseNumber(value);
-}
-
-/** `1,250` is a fraction only beside plain decimal commas, and `1.250` only where there are none. */
-function checkMarks(path: string, rows: Row[], columns: ((row: Row) => unknown)[]): void {
-  const isFraction = (value: unknown) =>
-    typeof value === 'string' && /^\s*-?\d+,\d+\s*$/.test(value) && !mayGroupThousands(value, ',');
-  const mark = rows.some((row) => columns.some((cell) => isFraction(cell(row)))) ? '.' : ',';
-  for (const row of rows) {
-    const unclear = columns.map((cell) => cell(row)).find((value) => mayGroupThousands(value, mark));
-    if (unclear)
-      throw new AppError(
-        'input',
-        `${path}, ${row.place}: "${unclear}" may be a fraction or thousands. Save the numbers with a decimal point and no thousands separator.`,
-      );
-  }
-}
-
-function fromRows(rows: Row[], layout: Layout, source: GazeSource, video: Size | undefined): Gaze {
-  const { path, minConfidence = MIN_CONFIDENCE } = source;
-  const names = new Map(rows[0]?.fields.map(([name]) => [fieldName(name), name]));
-  const absent = [layout.time, layout.x, layout.y].find((name) => !names.has(fieldName(name)));
-  if (absent !== undefined)
-    throw new AppError(
-      'input',
-      `${path} has no column "${absent}". Its columns are: ${[...names.values()].join(', ')}.`,
-    );
-  const [width, height] =
-    layout.space === 'pixels'
-      ? [layout.width ?? video?.width, layout.height ?? video?.height]
-      : layout.space === 'percent'
-        ? [100, 100]
-        : [1, 1];
-  if (!width || !height)
-    throw new AppError(
-      'input',
-      `${path} is in pixels, so the picture's size is needed. Give the video too (--video), or --size.`,
-    );
-  const column = (name: string) => {
-    const heading = names.get(fieldName(name));
-    return (row: Row) => row.fields.find(([field]) => field === heading)?.[1];
-  };
-  const [time, x, y, frame] = [
-    column(layout.time),
-    column(layout.x),
-    column(layout.y),
-    layout.frame && column(layout.frame),
-  ];
-  const isGazeRow = gazeRowTest(rows, x);
-  let revised = false;
-  const checks = layout.valid.flatMap((name) => {
-    const [heading, cell] = [names.get(fieldName(name)), column(name)];
-    if (heading === undefined) return [];
-    if (!holdsValidityCodes(heading, rows.map(cell)))
-      return (row: Row) => toNumber(cell(row)) >= Math.max(minConfidence, 1e-9);
-    revised = true;
-    return (row: Row) => toNumber(cell(row)) <= WORST_VALID_CODE;
-  });
-  checkMarks(path, rows, [time, x, y]);
-  const untimed: string[] = [];
-  let earliest = Number.POSITIVE_INFINITY;
-  const samples = rows.flatMap((row): GazeSample[] => {
-    // A clock time, or one with its unit, is not in the column's unit.
-    const plain = parseNumber(time(row)) / PER_SECOND[layout.timeUnit];
-    const stamp = Number.isNaN(plain) ? (parseTime(time(row)) ?? Number.NaN) : plain;
-    if (!Number.isFinite(stamp)) {
-      untimed.push(row.place);
-      return [];
-    }
-    earliest = Math.min(earliest, stamp);
-    if (!isGazeRow(row)) {
-      revised = true;
-      return [];
-    }
-    const point = { x: toNumber(x(row)) / width, y: toNumber(y(row)) / height };
-    const valid = Number.isFinite(point.x + point.y) && checks.every((check) => check(row));
-    const numbered = frame ? toNumber(frame(row)) : Number.NaN;
-    return [
-      {
-        time: stamp,
-        frame: numbered >= 0 ? numbered : undefined,
-        x: point.x,
-        y: layout.origin === 'bottom-left' ? 1 - point.y : point.y,
-        valid,
-      },
-    ];
-  });
-  for (const sample of layout.fromFirst ? samples : []) sample.time -= earliest;
-  return {
-    format: layout.format,
-    revised,
-    samples,
-    warnings: untimed.length
-      ? [`${path}: ${count(untimed.length, 'row')} with no readable time left out, the first at ${untimed[0]}.`]
-      : [],
-  };
-}
-
 /** The columns of a table, for the user to map. */
 export async function gazeColumns(path: string): Promise<string[]> {
   const file = diskFile(path);
@@ -207,7 +92,7 @@ export async function gazeColumns(path: string): Promise<string[]> {
           .find((cells) => cells.length > 2)
           ?.find((cell) => cell.trim());
   for (const name of [...HEADINGS, ...(heading ? [fieldName(heading)] : [])]) {
-    const [row] = (await scanRecords(file, name)).rows;
+    const [row] = (await streamRecords(file, name)).rows;
     if (row) return row.fields.map(([field]) => field);
   }
   return [];
@@ -227,13 +112,15 @@ async function readAny(file: SourceFile, source: GazeSource, video: Scene | unde
   if (!mapping && file.extension !== 'xlsx' && /^\s*##/.test(file.text()))
     return { format: 'BeGaze', ...readBeGaze(file.text(), rateOf(video)), warnings: [] };
   for (const heading of mapping ? [fieldName(mapping.x)] : HEADINGS) {
-    const { rows, faults } = await readRecords(file, heading);
-    const names = new Set(rows[0]?.fields.map(([name]) => fieldName(name)));
+    const [first] = (await streamRecords(file, heading)).rows;
+    const headings = first?.fields.map(([name]) => name) ?? [];
+    const names = new Set(headings.map((name) => fieldName(name)));
     const layout = mapping
       ? { ...mapping, format: 'mapped table', valid: mapping.valid ? [mapping.valid] : [] }
       : knownLayout((name) => names.has(fieldName(name)));
-    if (!layout || rows.length === 0) continue;
-    const gaze = fromRows(rows, layout, source, video);
+    if (!layout || !first) continue;
+    const { rows, faults } = await streamRecords(file, heading);
+    const gaze = gazeFromRows(rows, headings, layout, source, video);
     return { ...gaze, warnings: [...gaze.warnings, ...[...faults, ...file.doubts].slice(0, 3)] };
   }
   const columns = await gazeColumns(file.path);

@@ -7,15 +7,27 @@ const OTHER_DATA = /^(?:(?:gyro|accelerometer|magnetometer)[xyz]|(?:studio|mouse
 /** Tobii advises leaving out codes of 2 and over. */
 export const WORST_VALID_CODE = 1;
 
-/** Tells gaze samples from the rows of motion sensors and events among them. `x` gives a row's gaze position. */
-export function gazeRowTest(rows: Row[], x: (row: Row) => unknown): (row: Row) => boolean {
-  const names = rows[0]?.fields.map(([name]) => fieldName(name)) ?? [];
-  const isTracker = ({ fields }: Row) =>
-    fields.some(([name, value]) => fieldName(name) === 'sensor' && fieldName(String(value)) === 'eyetracker');
-  if (names.includes('sensor') && rows.some(isTracker)) return isTracker;
-  if (!names.some((name) => name.startsWith('recordingtimestamp'))) return () => true;
-  return (row) =>
-    !isBlank(x(row)) || row.fields.every(([name, value]) => isBlank(value) || !OTHER_DATA.test(fieldName(name)));
+/** `tracker` says that the eye tracker is its sensor, and `other` holds a motion sensor's data or an event. */
+export type RowKind = 'tracker' | 'other' | 'plain';
+
+/** For a table with these headings. `x` is a row's gaze position. */
+export function rowKindIn(headings: string[]): (row: Row, x: unknown) => RowKind {
+  const sensors = headings.filter((name) => fieldName(name) === 'sensor');
+  const isExport = headings.some((name) => fieldName(name).startsWith('recordingtimestamp'));
+  return ({ fields }, x) => {
+    const isTracker = ([name, value]: Row['fields'][number]) =>
+      sensors.includes(name) && fieldName(String(value)) === 'eyetracker';
+    if (sensors.length && fields.some(isTracker)) return 'tracker';
+    const isOther =
+      isExport && isBlank(x) && fields.some(([name, value]) => !isBlank(value) && OTHER_DATA.test(fieldName(name)));
+    return isOther ? 'other' : 'plain';
+  };
+}
+
+/** Which rows are gaze samples. */
+export function gazeRows(kinds: RowKind[]): boolean[] {
+  const namesTracker = kinds.includes('tracker');
+  return kinds.map((kind) => (namesTracker ? kind === 'tracker' : kind !== 'other'));
 }
 
 /**

@@ -145,7 +145,7 @@ export function addGazeCommands(program: Command, session: Session): void {
         const rows = result.fixations.map(({ start, end, x, y }) =>
           [start, end, x, y].map((value) => value.toFixed(3)),
         );
-        const head = `${result.format}: ${result.valid} of ${count(result.samples, 'sample')} valid, ${count(rows.length, 'fixation')}`;
+        const head = `${result.format}: ${result.valid.toLocaleString('en')} of ${count(result.samples, 'sample')} valid, ${count(rows.length, 'fixation')}`;
         session.print(result, () =>
           rows.length ? `${head}\n${columns([['start', 'end', 'x', 'y'], ...rows], [0, 1, 2, 3])}` : head,
         );
