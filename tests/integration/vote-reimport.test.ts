@@ -1,8 +1,10 @@
 // After any change to a vote table, an arena that imports it again rates as the file itself does.
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { databasePath } from '../../src/main/store/location';
 import { seededRandom } from '../../src/shared/stats/random';
 import { jsonLines, scratch, write } from '../support/files';
 import { workbookOf } from '../support/saving';
@@ -132,4 +134,20 @@ test("Chatbot Arena's anony and MT-Bench's inconsistent tie", async () => {
   const rows = ['model_a', 'model_a', 'model_b', 'tie (inconsistent)', 'tie (inconsistent)'].map(row);
   const tied = await call('arena.rate', { paths: [save('b.csv', rows)] });
   expect([tied.battles, tied.unread, tied.models[0]?.rating.toFixed(2)]).toEqual([5, 0, '1035.22']);
+});
+
+test('a no-break space makes no second model, but a spelling that is already stored stays', async () => {
+  const { folder, call, save, bring, board } = open();
+  const rows = (space: string) => [
+    { model_a: 'big red', model_b: 'blue', winner: 'model_b' },
+    { model_a: `big${space}red`, model_b: 'blue', winner: `big${space}red` },
+  ];
+  const [clean, pasted] = [save('clean.csv', rows(' ')), save('pasted.csv', rows('\u00a0'))];
+  expect(await board(pasted)).toEqual(await board(clean));
+  expect(await board((await bring(pasted)).arena.name)).toEqual(await board(clean));
+
+  const earlier = save('earlier.csv', [{ model_a: 'old\u00a0one', model_b: 'blue', winner: 'tie' }]);
+  new Sqlite(databasePath(join(folder, 'workspace'))).exec("UPDATE battles SET model_b = 'old\u00a0one'").close();
+  const { arena } = await call('arena.import', { path: earlier, separate: true });
+  expect((await board(arena.name))[1]).toContain('old\u00a0one 1000.000');
 });

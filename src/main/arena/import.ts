@@ -131,7 +131,9 @@ async function readIncoming(
       `${path} holds no videos (MP4, MOV, MKV...) and no battles. Choose the folder that your videos are in.`,
     );
   const hasBattles = source && (library.size === 0 || (await holdsBattles(source)));
-  const files: BattleFiles = hasBattles ? await readBattles(path, input.modelJudge) : { records: [], findings: [] };
+  const files: BattleFiles = hasBattles
+    ? await readBattles(path, input.modelJudge, store.battles.modelsWithNoBreakSpace())
+    : { records: [], findings: [] };
   const known = input.separate ? undefined : await homeFor(services, path, files, library, input.name);
   return { files, library, known };
 }

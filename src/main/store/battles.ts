@@ -157,6 +157,12 @@ export class BattleStore {
     return this.db.all<{ name: string }>(sql, { arenaId }).map((row) => row.name);
   }
 
+  /** Of all arenas. Version 0.1.0 stored a table's names as they came. */
+  modelsWithNoBreakSpace(): string[] {
+    const having = (side: string) => `SELECT ${side} FROM battles WHERE ${side} GLOB '*[\u00a0\u2007\u202f]*'`;
+    return this.db.column(`${having('model_a')} UNION ${having('model_b')}`);
+  }
+
   add(arenaId: number, { uid, parent, questionId, models, answers, cutOff, extra }: NewBattle): number {
     const sql =
       'INSERT INTO battles (arena_id, uid, parent, question_id, model_a, model_b, extra) VALUES (?, ?, ?, ?, ?, ?, ?)';

@@ -98,10 +98,10 @@ export const leftOut = (
 ): Finding =>
   unreadable(`${file.path}, record ${index + 1} (${place}): ${fault.message}. The record is left out until then.`);
 
-async function readFile(file: SourceFile, modelJudge: string | undefined): Promise<BattleFiles> {
+async function readFile(file: SourceFile, modelJudge?: string, storedModels?: string[]): Promise<BattleFiles> {
   const { rows, faults } = await streamRecords(file, 'winner');
   const findings: Finding[] = [];
-  const origin = { name: raterOf(file), modelJudge };
+  const origin = { name: raterOf(file), modelJudge, storedModels };
   const plain: BattleRecord[] = [];
   const contents: ArenaContents[] = [];
   const records: BattleRecord[] = [];
@@ -133,13 +133,13 @@ async function readFile(file: SourceFile, modelJudge: string | undefined): Promi
 }
 
 /** A bad record or file is reported while the rest load. */
-export async function readBattles(path: string, modelJudge?: string): Promise<BattleFiles> {
+export async function readBattles(path: string, modelJudge?: string, storedModels?: string[]): Promise<BattleFiles> {
   const source = openSource(path);
   const parts: BattleFiles[] = [];
   for (const file of candidates(source)) {
     // A folder may hold other things, but a JSON Lines file in it is taken for a record, however damaged.
     if (source.kind !== 'file' && file.extension !== 'jsonl' && !(await fileHoldsBattles(file))) continue;
-    const part: BattleFiles = await readFile(file, modelJudge).catch((error) => {
+    const part: BattleFiles = await readFile(file, modelJudge, storedModels).catch((error) => {
       if (error instanceof AppError) return { records: [], findings: [unreadable(error)] };
       throw error;
     });

@@ -15,7 +15,7 @@ import { type Fields, RowFault } from '../../formats/fields';
 import { hashOf } from '../../formats/hash';
 import { fieldName } from '../../formats/records';
 import { contentsSchema, cutOffSchema, evolutionSchema, shownSchema, voteSchema, votesSchema } from './schemas';
-import { isBlindIn, kindIn, NO_MODELS, RATERS, roundIn, winnerIn } from './vote-cells';
+import { isBlindIn, kindIn, NO_MODELS, RATERS, roundIn, winnerIn, withPlainSpaces } from './vote-cells';
 
 export const EVOLVE_RESPONSE = 'Evol Response';
 export const EVOLVE_SECTIONS = [
@@ -100,6 +100,8 @@ export interface Origin {
   name: string;
   /** Names the judge of a table that holds a model's votes. */
   modelJudge?: string;
+  /** Models whose stored battles are known by this very spelling. */
+  storedModels?: string[];
 }
 
 /** Written beside FrameJudge's own fields. Another script may copy those onto a battle with a new model or question, where they do not belong. */
@@ -188,10 +190,12 @@ export function toEvolution(
 }
 
 export function toRecord(fields: Fields, origin: Origin): BattleRecord {
-  const [a, b] = [fields.text('modela') ?? fields.text('left'), fields.text('modelb') ?? fields.text('right')];
+  const digest = fields.text('battledigest');
+  const [a, b] = [fields.text('modela') ?? fields.text('left'), fields.text('modelb') ?? fields.text('right')].map(
+    (name) => (!name || digest || origin.storedModels?.includes(name) ? name : withPlainSpaces(name)),
+  );
   if (a === undefined || b === undefined) throw new RowFault(NO_MODELS);
   const question = verbatim(fields, 'question') ?? '';
-  const digest = fields.text('battledigest');
   const intact = digest === undefined || digest === battleDigest(question, { a, b });
   const votes = votesOf(fields, { a, b }, origin, intact);
   const videoId = fields.text('videoid') ?? '';

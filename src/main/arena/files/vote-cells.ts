@@ -26,9 +26,14 @@ const wordIn = memoize((said) =>
 
 export const winnerCalled = (said: string): Winner | undefined => WINNERS.get(wordIn(said));
 
+/** A name that was pasted from a web page may have no-break spaces. */
+export const withPlainSpaces = (name: string): string => name.replace(/[\u00a0\u2007\u202f]/g, ' ');
+
 /** A word such as `left`, or a model's name. Null for anything else. */
-export const winnerIn = (said: string, { a, b }: BattleRecord['models']): Winner | null =>
-  winnerCalled(said) ?? (said === a ? 'a' : said === b ? 'b' : null);
+export function winnerIn(said: string, { a, b }: BattleRecord['models']): Winner | null {
+  const named = (name: string) => (name === a ? 'a' : name === b ? 'b' : null);
+  return winnerCalled(said) ?? named(said) ?? named(withPlainSpaces(said));
+}
 
 /** The `judge_kind` column. A word that is not known is refused, or a model's verdicts could count as people's. */
 export function kindIn(said = 'human'): JudgeKind {

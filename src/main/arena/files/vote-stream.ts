@@ -11,7 +11,17 @@ import { fieldName, streamGrid } from '../../formats/records';
 import { diskFile, isFile } from '../../formats/source';
 import { leftOut, raterOf } from './read';
 import { FULL_VOTES } from './record';
-import { isBlindIn, kindIn, NO_MODELS, RATERS, ROW_ID, roundIn, winnerCalled, winnerIn } from './vote-cells';
+import {
+  isBlindIn,
+  kindIn,
+  NO_MODELS,
+  RATERS,
+  ROW_ID,
+  roundIn,
+  winnerCalled,
+  winnerIn,
+  withPlainSpaces,
+} from './vote-cells';
 import { type Context, numberFor, VoteColumns } from './vote-columns';
 
 export interface VoteSource {
@@ -89,11 +99,11 @@ class VoteTables {
   private readonly spellings = new Map<string, string>();
   private files = 0;
   private models = 0;
-  private readonly modelCalled = cached((name) => ({
-    name,
-    index: this.models++,
-    pairs: [] as JudgedBattle['models'][],
-  }));
+  private readonly modelCalled = cached((name): { name: string; index: number; pairs: JudgedBattle['models'][] } =>
+    name === withPlainSpaces(name)
+      ? { name, index: this.models++, pairs: [] }
+      : this.modelCalled(withPlainSpaces(name)),
+  );
 
   /** A rater's votes: one list for each thing that a row can say. */
   private votesBy(name: string, kind: JudgeKind) {
