@@ -169,3 +169,11 @@ export function unreadable(cause: string | Problem): Finding {
   const { message, undecoded }: Problem = typeof cause === 'string' ? { message: cause } : cause;
   return { item: null, rule: 'unreadable', severity: 'error', message, ...(undecoded && { undecoded }) };
 }
+
+/** About what was read as a whole, and no one item. */
+export const fileWarning = (rule: string, message: string): Finding => ({
+  item: null,
+  rule,
+  severity: 'warning',
+  message,
+});

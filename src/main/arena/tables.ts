@@ -1,7 +1,7 @@
 // An arena follows each vote table that it was given: importing one again adds, corrects and removes votes to match.
 import type { BattleRecord, Vote } from '../../shared/arena/types';
 import { AppError } from '../../shared/errors';
-import type { Finding } from '../../shared/items';
+import { type Finding, fileWarning } from '../../shared/items';
 import { Pairing } from '../../shared/pairing';
 import { count } from '../../shared/text';
 import { hashOf } from '../formats/hash';
@@ -18,7 +18,7 @@ const MANY_VOTES = 10;
 
 const voteOf = ({ votes }: Pick<BattleRecord, 'votes'>): Vote => votes[0] as Vote;
 const ratersOf = (rows: Pick<BattleRecord, 'votes'>[]) => new Set(rows.map((row) => voteOf(row).judge));
-const warning = (message: string): Finding => ({ item: null, rule: 'vote-table', severity: 'warning', message });
+const warning = (message: string): Finding => fileWarning('vote-table', message);
 
 function pairRows(table: VoteTable, stored: StoredRow[]): Pairing<BattleRecord, StoredRow> {
   type Row = BattleRecord | StoredRow;

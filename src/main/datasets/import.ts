@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import type { Input } from '../../shared/api';
 import type { ImportReport } from '../../shared/datasets';
 import { AppError } from '../../shared/errors';
-import type { Finding, Item } from '../../shared/items';
+import { type Finding, fileWarning, type Item } from '../../shared/items';
 import { some } from '../../shared/text';
 import { replacementPath } from '../engine/prompts';
 import { hashOf } from '../formats/hash';
@@ -166,7 +166,7 @@ function homeFor(
   }
   if (results.lacks) {
     const message = `${results.lacks}. Its scores stand, but to run other models, import the questions themselves.`;
-    results.findings.push({ item: null, rule: 'partial-questions', severity: 'warning', message });
+    results.findings.push(fileWarning('partial-questions', message));
   }
   const media =
     results.media ?? new Map(fromFile.map((item) => [item.media.name, join(results.path, 'videos', item.media.name)]));
@@ -259,7 +259,7 @@ export async function importPath(
     for (const [set, run] of known) {
       if (!run) continue;
       const message = `These results are the run "${run.name}", which is here already.`;
-      set.findings.push({ item: null, rule: 'known-run', severity: 'warning', message });
+      set.findings.push(fileWarning('known-run', message));
       runs.push(run);
     }
     return {

@@ -1,7 +1,7 @@
 // Replies that were made elsewhere, as plain `{id, prediction}` rows or as one object keyed by id.
 import { basename } from 'node:path';
 import { AppError } from '../../shared/errors';
-import { type Finding, type Item, unreadable } from '../../shared/items';
+import { type Finding, fileWarning, type Item, unreadable } from '../../shared/items';
 import { columnsIn } from '../../shared/read-options';
 import { count, some } from '../../shared/text';
 import { Fields } from '../formats/fields';
@@ -122,7 +122,7 @@ export function withQuestions(
     strangers.map(({ id }) => `"${id}"`),
     3,
   )}).`;
-  const leftOut: Finding[] = strangers.length ? [{ item: null, rule: 'unknown-id', severity: 'warning', message }] : [];
+  const leftOut: Finding[] = strangers.length ? [fileWarning('unknown-id', message)] : [];
   return {
     model,
     path,

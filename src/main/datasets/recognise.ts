@@ -1,7 +1,9 @@
 // Finds the benchmark that a path's files belong to, and reads them.
+
 import { dirname, posix, resolve } from 'node:path';
 import { AppError } from '../../shared/errors';
 import type { TableChoices } from '../../shared/files-api';
+import { fileWarning } from '../../shared/items';
 import { type AnswerForm, columnsIn } from '../../shared/read-options';
 import { readOptions, withReadOptions } from '../formats/read-options';
 import { fieldName, isEmptyFile } from '../formats/records';
@@ -116,7 +118,7 @@ async function readAs(
   if (dataset?.file) dataset.manifest = manifestFor(source, dataset.file);
   if (dataset && !dataset.table && isMapped(choices)) {
     const message = `${source.path} is in ${benchmark.title}'s own layout, so --map was not used. To map it, give --benchmark ${CUSTOM}.`;
-    dataset.findings.push({ item: null, rule: 'unused-mapping', severity: 'warning', message });
+    dataset.findings.push(fileWarning('unused-mapping', message));
   }
   return { ...contents, ...reading };
 }
@@ -230,7 +232,7 @@ export async function recognise(
   for (const run of first ? runs : []) {
     const message = `${run.set.path} is of ${run.benchmark.title}, and is left out. Give it by itself.`;
     if (run.benchmark.id === benchmark?.id) read.results.push(run.set);
-    else findings.push({ item: null, rule: 'passed-over', severity: 'warning', message });
+    else findings.push(fileWarning('passed-over', message));
   }
   (read.results[0] ?? read.predictions?.[0] ?? read.dataset)?.findings.push(...findings);
   return { ...read, benchmark };

@@ -2,7 +2,7 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { AppError, messageOf } from '../../shared/errors';
-import type { Finding } from '../../shared/items';
+import { type Finding, fileWarning } from '../../shared/items';
 import { clip } from '../../shared/text';
 import { type OnRepeat, parseJsonFile } from './json';
 import { checkBytes, LIMITS } from './limits';
@@ -191,7 +191,5 @@ export function fileBeside({ files }: Source, path: string, name: string): Sourc
 
 /** The doubts about the files that have been read. */
 export function doubtsIn({ files }: Source): Finding[] {
-  return files.flatMap(({ doubts }) =>
-    [...doubts].map((message): Finding => ({ item: null, rule: 'repeated-key', severity: 'warning', message })),
-  );
+  return files.flatMap(({ doubts }) => [...doubts].map((message) => fileWarning('repeated-key', message)));
 }

@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import type { Input, Outputs } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
+import { fileWarning } from '../../../shared/items';
 import { holdsBattles } from '../../arena/files/read';
 import { importArena } from '../../arena/import';
 import { importReviews } from '../../curation/share/import';
@@ -43,7 +44,7 @@ async function importUnread(
   if (!hasVideos) throw isUnknown ? new AppError('input', error.message + ARENA_LAYOUTS) : error;
   const report = await importArena(services, input);
   const message = `Only the videos were imported. ${table?.cause.message}`;
-  if (table) report.findings.push({ item: null, rule: 'unread-table', severity: 'warning', message });
+  if (table) report.findings.push(fileWarning('unread-table', message));
   return report;
 }
 

@@ -7,7 +7,7 @@ import { type ArenaClip, clipOf } from '../../../shared/arena/clips';
 import type { Cue, Study } from '../../../shared/arena/types';
 import { hasVoteBy } from '../../../shared/arena/verdicts';
 import { AppError } from '../../../shared/errors';
-import type { Finding } from '../../../shared/items';
+import { fileWarning } from '../../../shared/items';
 import type { MadePacks } from '../../../shared/packs/api';
 import type { PackBody } from '../../../shared/packs/content';
 import { count } from '../../../shared/text';
@@ -139,6 +139,6 @@ export function readReturnedVotes(store: Store, returned: Returned) {
     warnings.push(
       `${returned.path}: the votes on ${count(gone, 'battle')} are left out, as the arena no longer has them.`,
     );
-  const findings = warnings.map((message): Finding => ({ item: null, rule: 'left-out', severity: 'warning', message }));
+  const findings = warnings.map((message) => fileWarning('left-out', message));
   return { records, checks, findings };
 }

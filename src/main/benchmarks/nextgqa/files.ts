@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { AppError } from '../../../shared/errors';
-import { letter } from '../../../shared/items';
+import { fileWarning, letter } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
 import type { ParsedDataset, Predictions } from '../../datasets/format';
 import { keyedPredictions } from '../../datasets/predictions';
@@ -39,9 +39,7 @@ export function withKeySpans(source: Source, dataset: ParsedDataset, isNamed: bo
     items: dataset.items.map((item) =>
       spans.get(item.id)?.length ? { ...item, evidence: { spans: spans.get(item.id) } } : item,
     ),
-    findings: lacking.length
-      ? [...dataset.findings, { item: null, rule: 'missing-answer', severity: 'warning', message }]
-      : dataset.findings,
+    findings: lacking.length ? [...dataset.findings, fileWarning('missing-answer', message)] : dataset.findings,
   };
 }
 

@@ -1,6 +1,6 @@
 // What configs/benchmarks/vinoground.yaml cannot say: which questions are a pair, and the pairs' categories and scores.
 import { dirname, join } from 'node:path';
-import type { Item } from '../../../shared/items';
+import { fileWarning, type Item } from '../../../shared/items';
 import type { Metric } from '../../../shared/stats/metrics';
 import type { ParsedDataset } from '../../datasets/format';
 import type { Benchmark } from '../../eval/benchmark';
@@ -48,9 +48,7 @@ async function withPairs(source: Source, dataset: ParsedDataset): Promise<Parsed
     ...dataset,
     // A pair's four questions lie together, so that a limit keeps them together.
     items: [...Map.groupBy(items, ({ facets }) => facets?.pair).values()].flat(),
-    findings: file
-      ? dataset.findings
-      : [...dataset.findings, { item: null, rule: 'missing-file', severity: 'warning', message }],
+    findings: file ? dataset.findings : [...dataset.findings, fileWarning('missing-file', message)],
   };
 }
 

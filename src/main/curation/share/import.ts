@@ -4,7 +4,7 @@ import type { Input } from '../../../shared/api';
 import type { FilePreview, ReviewImport } from '../../../shared/curation/merge-api';
 import { matchText, outcomeText } from '../../../shared/curation/merge-text';
 import { AppError } from '../../../shared/errors';
-import type { Finding } from '../../../shared/items';
+import { fileWarning } from '../../../shared/items';
 import type { Returned } from '../../datasets/packs/returned';
 import type { Store } from '../../store/store';
 import { mergeReviews, previewMerge } from './merge';
@@ -25,8 +25,6 @@ export async function importReviews(
       answers: [{ label: 'Merge', input: { confirm: false } }],
     });
   const review = input.dryRun ? planned : await mergeReviews(store, dataset, [path]);
-  const findings = review.warnings.map(
-    (message): Finding => ({ item: null, rule: 'left-out', severity: 'warning', message }),
-  );
+  const findings = review.warnings.map((message) => fileWarning('left-out', message));
   return { reviewed: dataset.name, review, preview, findings };
 }

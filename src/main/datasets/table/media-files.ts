@@ -1,7 +1,7 @@
 // Finds the files that a table names, with or without their extensions.
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
-import type { Finding, Item, ItemMedia } from '../../../shared/items';
+import { type Finding, fileWarning, type Item, type ItemMedia } from '../../../shared/items';
 import { count, some } from '../../../shared/text';
 import { isFile, statOf } from '../../formats/source';
 import { hasMediaExtension, isPictureName } from './row';
@@ -67,6 +67,6 @@ export class MediaFinder {
   findings(table: string): Finding[] {
     if (this.ambiguous.length === 0) return [];
     const message = `${table}: several files fit ${count(this.ambiguous.length, 'name')} with no extension (${some(this.ambiguous, 2)}), so none is used. Give the extension, as in "{video}.mp4".`;
-    return [{ item: null, rule: 'ambiguous-media', severity: 'warning', message }];
+    return [fileWarning('ambiguous-media', message)];
   }
 }

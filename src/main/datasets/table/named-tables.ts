@@ -2,7 +2,7 @@
 import { dirname, extname, relative, resolve } from 'node:path';
 import type { TableEntry } from '../../../shared/benchmark-file';
 import { AppError } from '../../../shared/errors';
-import { type Finding, unreadable } from '../../../shared/items';
+import { type Finding, fileWarning, unreadable } from '../../../shared/items';
 import { columnsIn, PLACEHOLDER } from '../../../shared/read-options';
 import { Fields, optionTexts } from '../../formats/fields';
 import type { Table } from '../../formats/find-table';
@@ -117,7 +117,7 @@ async function readEntry(
   if (fields.answer === null) {
     const message = `${table.file.path} holds no keys, so its replies are collected for the authors to score.`;
     part.findings = part.findings.filter(({ rule }) => rule !== 'missing-answer' && rule !== 'mostly-ungradable');
-    part.findings.push({ item: null, rule: 'missing-answer', severity: 'warning', message });
+    part.findings.push(fileWarning('missing-answer', message));
   }
   return part;
 }

@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { attemptsOf } from '../../../shared/attempts';
 import { AppError } from '../../../shared/errors';
-import { allMedia, type Finding, type Item } from '../../../shared/items';
+import { allMedia, type Finding, fileWarning, type Item } from '../../../shared/items';
 import type { ExportedRuns, ResultEntry, ResultSet } from '../../datasets/format';
 import { answerOf } from '../../datasets/replies';
 import { hashOf } from '../../formats/hash';
@@ -18,7 +18,7 @@ import { openRunFile, runFilesFor } from './run-file';
 type Found = ExportedRuns['runs'][number];
 type Head = { run: string; benchmark: string; model: string };
 
-const warning = (message: string): Finding => ({ item: null, rule: 'run-file', severity: 'warning', message });
+const warning = (message: string): Finding => fileWarning('run-file', message);
 
 /** `pictures` are the copies that a log folder keeps, by the medium's name. */
 function runOf(path: string, head: Head, record: RunRecord, results: ResultRecord[], pictures = new Map()): Found {

@@ -2,7 +2,7 @@
 import { join, posix, resolve } from 'node:path';
 import type { Input } from '../../../shared/api';
 import { AppError, messageOf } from '../../../shared/errors';
-import { allMedia, type Finding, type Item } from '../../../shared/items';
+import { allMedia, type Finding, fileWarning, type Item } from '../../../shared/items';
 import { some } from '../../../shared/text';
 import type { BundleImport } from '../../../shared/transfer-api';
 import { bundledName, itemDigest } from '../../datasets/copied';
@@ -31,8 +31,6 @@ import {
   extendDataset,
   type RunCopy,
 } from './copy';
-
-const warning = (rule: string, message: string): Finding => ({ item: null, rule, severity: 'warning', message });
 
 /** Every name that an item uses gets a path of FrameJudge's choosing. `files` gains the subtitles that are to be written. */
 function localCopy(
@@ -83,7 +81,7 @@ function datasetFor(store: Store, copy: DatasetCopy, name: string | undefined, f
   const ids = namesake && differingItems(store, namesake, copy.items).map(({ id }) => id);
   if (ids)
     findings.push(
-      warning(
+      fileWarning(
         'other-questions',
         `"${namesake.name}" differs here in ${some(ids)}, so the bundle's questions are now "${dataset.name}".`,
       ),
@@ -133,7 +131,7 @@ function checkFigures(store: Store, run: Run, { figures, versions }: BundledRun,
     now[name] === value ? [] : `${name} is ${now[name]}, not ${value}`,
   );
   const message = `This FrameJudge scores the replies of "${run.name}" otherwise than version ${versions.framejudge} did: ${some(changed)}.`;
-  return changed.length ? [warning('other-figures', message)] : [];
+  return changed.length ? [fileWarning('other-figures', message)] : [];
 }
 
 /** Ends the transaction of a dry run. */
