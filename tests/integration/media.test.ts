@@ -104,7 +104,8 @@ withEachFfmpeg(() => {
     expect(await sharp(wide.pictures[0]).metadata()).toMatchObject({ width: 384, height: 96 });
   });
 
-  test.each(['with space.mp4', `it's "quoted".mp4`, 'a:b.mp4', '100%d.mp4', '-i.mp4', '@list.mp4', '视频 ü.mp4'])(
+  const notOnWindows = process.platform === 'win32' ? [] : ['"quoted".mp4', 'a:b.mp4'];
+  test.each([...notOnWindows, 'with space.mp4', "it's.mp4", '100%d.mp4', '-i.mp4', '@list.mp4', '视频 ü.mp4'])(
     'the name %s works as any other',
     async (name) => {
       const path = numberedVideo(file(name), { frames: 3, codec: ['-c:v', 'mpeg4', '-q:v', '2'] });

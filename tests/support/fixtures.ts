@@ -16,9 +16,9 @@ export function releasedWorkspace(name: string, folder: string, upgrade = name =
   const db = new Sqlite(join(workspace, 'framejudge.db')).exec(dump);
   // On Windows, the release would have stored them with backslashes.
   db.function('native', (path: string) => (path.includes('/') ? normalize(path) : path));
-  db.exec(
-    'UPDATE datasets SET source = native(source) WHERE source NOT NULL; UPDATE media SET path = native(path) WHERE path NOT NULL',
-  ).close();
+  db.exec(`UPDATE datasets SET source = native(source) WHERE source NOT NULL;
+    UPDATE media SET path = native(path) WHERE path NOT NULL;
+    UPDATE media SET info = json_set(info, '$.subtitles', native(info ->> 'subtitles')) WHERE info ->> 'subtitles' NOT NULL`).close();
   if (upgrade) new Database(join(workspace, 'framejudge.db')).close();
   return workspace;
 }

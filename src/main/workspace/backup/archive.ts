@@ -96,6 +96,7 @@ async function readEntries<T>(
 ): Promise<T> {
   const tar = (await import('tar-stream')).extract();
   const file = createReadStream(path, { highWaterMark: piece });
+  const closed = new Promise<void>((resolve) => file.once('close', resolve));
   file.on('error', (error) => tar.destroy(error)).pipe(asNodeStream(tar));
   try {
     for await (const entry of tar) {
@@ -107,6 +108,8 @@ async function readEntries<T>(
     if (!/end of data/.test(String(error))) throw damagedBackup(path, 'its index is damaged');
   } finally {
     file.destroy();
+    // Until then Windows cannot remove the file's folder.
+    await closed;
   }
   throw damagedBackup(path, 'it is cut short');
 }
