@@ -10,6 +10,7 @@ const NAME = `(?:${FAMILIES})${VERSION}(?![a-z])`;
 const MAKERS =
   'Google DeepMind|Google|DeepMind|Anthropic|OpenAI|Meta AI|Meta|Alibaba Cloud|Alibaba|Microsoft|xAI|Mistral AI|Moonshot AI';
 const AN_AI = String.raw`\**,? (?:an?|the|your) (?:[\w-]+ ){0,3}(?:AI|LLM|language model|multimodal model|chatbot|(?:virtual|helpful) assistant)\b`;
+// In a look-behind, `\**` would take quadratic time on a run of stars in Node 22.
 /** Many families share a name with a person, an animal or a star sign, and are masked only where the words show that a model is meant. */
 const AS_A_MODEL = new RegExp(
   [
@@ -17,18 +18,18 @@ const AS_A_MODEL = new RegExp(
     String.raw`\b${NAME},? (?:by|from) (?:${MAKERS})\b`,
     String.raw`\b${NAME}(?=${AN_AI})`,
     String.raw`\b(?=(?:${FAMILIES})(?:[-_ ]?\d[\d.]*)?[- ](?:Pro|Flash|Ultra|Sonnet|Opus|Haiku)\b)${NAME}`,
-    String.raw`(?<=\bas \**)${NAME}(?=\**,? I\b)`,
-    String.raw`(?<=\bthis is \**)(?=(?:${FAMILIES})[-_ ]?\d)${NAME}`,
+    String.raw`(?<=\bas \*{0,4})${NAME}(?=\**,? I\b)`,
+    String.raw`(?<=\bthis is \*{0,4})(?=(?:${FAMILIES})[-_ ]?\d)${NAME}`,
   ].join('|'),
   'gi',
 );
 /** Straight after an opening quotation mark, or a few words after it, someone in the video is speaking. */
 const INTRODUCED = new RegExp(
-  String.raw`(?<=(?<!(?:^|[\s:(])["“]\b[^"”\n]{0,60}|["“])\b(?:I am|I['’]m|my name is|call me) (?:an? |the )?\**)${NAME}`,
+  String.raw`(?<=(?<!(?:^|[\s:(])["“]\b[^"”\n]{0,60}|["“])\b(?:I am|I['’]m|my name is|call me) (?:an? |the )?\*{0,4})${NAME}`,
   'gi',
 );
 const MAKER =
-  /(?<=\b(?:model|assistant|AI|I was|I am|I['’]m),? (?:\w+ ){0,2}(?:trained|developed|created|built|made) by \**)[A-Z][\w.-]*\w(?: [A-Z]\w*)*/g;
+  /(?<=\b(?:model|assistant|AI|I was|I am|I['’]m),? (?:\w+ ){0,2}(?:trained|developed|created|built|made) by \*{0,4})[A-Z][\w.-]*\w(?: [A-Z]\w*)*/g;
 const UNMISTAKABLE = new RegExp(
   String.raw`\b(?:(?:Chat)?GPT|OpenAI|Anthropic|Qwen|LLaVA|InternVL|MiniCPM|DeepSeek|SmolVLM)${VERSION}(?![a-z])`,
   'gi',
