@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import os
 import queue
+import signal
+import sys
 import threading
 import traceback
 from typing import Any
@@ -25,6 +27,8 @@ class Channel:
         """Ends the process with FrameJudge, even in the middle of a call, so that no model is left holding a GPU."""
         for line in self._requests:
             self._waiting.put(line)
+        if sys.platform != "win32" and os.getpgrp() == os.getpid():
+            os.killpg(0, signal.SIGKILL)  # with the workers that it has started
         os._exit(0)
 
     def receive(self) -> dict[str, Any]:

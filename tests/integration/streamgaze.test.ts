@@ -10,6 +10,7 @@ import { cliJson } from '../support/cli';
 import { choiceDataset } from '../support/datasets';
 import { ROOT, readJson, scratch, write } from '../support/files';
 import { dotOn, missBy, streamGazeFolder } from '../support/gaze';
+import { isAlive } from '../support/local-model';
 import type { Seen } from '../support/model-server';
 import { HAS_PYTHON } from '../support/python';
 import { numberedVideo, numbersOn, variableRateVideo } from '../support/videos';
@@ -311,6 +312,21 @@ describe.skipIf(!HAS_PYTHON)('Python models', () => {
       ].map((pattern) => expect.stringMatching(pattern)),
     );
     expect((await log()).match(/^loading$/gm)).toHaveLength(process.platform === 'win32' ? 2 : 3);
+  });
+
+  test.each([
+    ['is closed', 'return "A"'],
+    ...(process.platform === 'win32' ? [] : [['crashes', 'import os; os._exit(1)']]),
+  ])('its workers end when it %s', async (_, ending) => {
+    const worker = 'subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])';
+    const { folder, core, run, bring, log } = await withWrapper(
+      `  def Run(self, file, inp):\n    import subprocess, sys\n    print("worker", ${worker}.pid, flush=True)\n    ${ending}`,
+    );
+    await run({ dataset: await bring(choiceDataset(folder, 1)), model: 'py' });
+    await expect.poll(log).toMatch(/^worker \d+/m);
+    const pid = Number(/^worker (\d+)/m.exec(await log())?.[1]);
+    await core.close();
+    await expect.poll(() => isAlive(pid), { timeout: 20_000 }).toBe(false);
   });
 
   test('a class or an interpreter that cannot be loaded stops the run, with the cause', async () => {

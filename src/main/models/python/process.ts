@@ -1,6 +1,6 @@
 // One long-lived Python process that holds a model.
 
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { appendFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -39,6 +39,19 @@ export function asOnTerminal(output: string): string {
     .split('\n')
     .map((line) => line.split('\r').findLast(Boolean) ?? '')
     .join('\n');
+}
+
+/** Workers that a model has started, as vLLM does, would otherwise live on and keep its memory. */
+function endWithWorkers(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  try {
+    if (process.platform === 'win32')
+      spawnSync('taskkill', ['/pid', `${child.pid}`, '/t', '/f'], { windowsHide: true });
+    else process.kill(-child.pid, 'SIGKILL');
+  } catch {
+    // None is left.
+  }
+  child.kill('SIGKILL');
 }
 
 export class PythonProcess {
@@ -92,10 +105,11 @@ export class PythonProcess {
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
     this.ended = new Promise<string>((resolve) => {
       this.child.on('error', (error) => resolve(`could not be started (${error.message})`));
-      // A worker that it forked can hold the pipes open, so the last of its output gets a moment and no more.
-      this.child.on('exit', (code, signal) =>
-        setTimeout(() => resolve(`ended with ${signal ?? `status ${code}`}`), 100),
-      );
+      this.child.on('exit', (code, signal) => {
+        if (process.platform !== 'win32') endWithWorkers(this.child);
+        // A worker that has left the group can hold the pipes open, so the last of the output gets a moment and no more.
+        setTimeout(() => resolve(`ended with ${signal ?? `status ${code}`}`), 100);
+      });
     }).finally(() => {
       this.alive = false;
     });
@@ -112,6 +126,7 @@ export class PythonProcess {
     let hung = false;
     const timer = setTimeout(() => {
       hung = true;
+      if (process.platform === 'win32') return this.stop();
       this.child.kill('SIGABRT');
       setTimeout(() => this.stop(), 2000).unref();
     }, seconds * 1000);
@@ -136,6 +151,6 @@ export class PythonProcess {
 
   stop(): void {
     this.alive = false;
-    this.child.kill('SIGKILL');
+    if (this.child.exitCode === null && this.child.signalCode === null) endWithWorkers(this.child);
   }
 }
