@@ -1,5 +1,6 @@
 // A run, as the screens and the command line see it.
 
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Input, ScoreReport } from '../../shared/api';
 import type { Page } from '../../shared/datasets';
 import { pageOf } from '../../shared/datasets';
@@ -79,6 +80,7 @@ export async function runList(services: Services, { dataset, partial }: Input<'r
   // Those that are going come first, so that their progress never gives way to the grading of old ones.
   for (const run of listed.toSorted((a, b) => Number(b.status === 'running') - Number(a.status === 'running'))) {
     const totals = await totalsBy(services, run, deadline);
+    await nextTurn();
     // It may have been removed, or have ended, meanwhile.
     for (const now of runs.withIds([run.id])) summaries.set(run, runSummary(services, now, variants, totals));
   }
@@ -141,7 +143,8 @@ function twinsOf(services: Services, run: Run): RunDetail['twins'] {
 export function runDetail(services: Services, run: Run): RunDetail {
   const { calls, runs } = services.store;
   const { items, rows } = services.gradebook.of(run);
-  const group = runs.groupOf(run).map(({ id }) => id);
+  const summary = runSummary(services, run);
+  const others = runs.groupOf(run).flatMap(({ id }) => (id === run.id ? [] : id));
   const benchmark = services.gradebook.benchmark(run);
   const readers: (ReaderName | false)[] = [
     'robust',
@@ -149,7 +152,7 @@ export function runDetail(services: Services, run: Run): RunDetail {
     run.imported && calls.hasRecorded(run.id) && 'recorded',
   ];
   return {
-    ...runSummary(services, run),
+    ...summary,
     settings: recordedSettings(services, run),
     readers: readers.filter((reader) => reader !== false),
     warnings: calls.warnings(run.id),
@@ -162,8 +165,8 @@ export function runDetail(services: Services, run: Run): RunDetail {
     searches: run.settings.search !== undefined && !run.imported,
     twins: twinsOf(services, run),
     together: {
-      ids: group.filter((id) => id !== run.id),
-      spent: group.reduce((sum, id) => sum + (calls.spent(id).cost ?? 0), 0),
+      ids: others,
+      spent: others.reduce((sum, id) => sum + (calls.spent(id).cost ?? 0), summary.spent.cost ?? 0),
     },
     downloading: services.downloads.progressOf(services.store.downloads.of(run.datasetId)?.name),
     firstFailure: rows.find(({ score }) => score.outcome === 'failed')?.score.why ?? null,

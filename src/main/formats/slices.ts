@@ -1,10 +1,11 @@
 // Long work that can be done all at once, or a slice at a time so that the core goes on answering other calls.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
 /** It yields wherever it may be put off. Whoever needs its result may take it further. */
 export type Steps<T = void> = Generator<void, T, void>;
 
 const SLICE_MS = 10;
+const PAUSE_MS = 5;
 
 /** What `finish` may still spend before it gives up. Finite only during the synchronous part of an `interruptible`. */
 let allowedMs = Number.POSITIVE_INFINITY;
@@ -48,6 +49,14 @@ export function putOff(isBlocked: () => boolean, wait: () => Promise<unknown>): 
   if (Number.isFinite(allowedMs) && isBlocked()) throw new Interrupted(wait);
 }
 
+let lastRestart: Promise<unknown> = Promise.resolve();
+
+/** Calls that waited for the same steps start again one by one, so that others are answered between them. */
+function turnToRestart(): Promise<unknown> {
+  lastRestart = lastRestart.then(() => nextTurn()).then(() => sleep(PAUSE_MS));
+  return lastRestart;
+}
+
 /**
  * For `work` that may be done twice. If it needs long steps finished before its first `await`, it is dropped, they are done in
  * slices, and it starts again. Each start is allowed longer, so it ends even if it needs more than can be kept.
@@ -67,7 +76,7 @@ export async function interruptible<T>(work: () => T | Promise<T>): Promise<T> {
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
       await error.wait();
-      await nextTurn();
+      await turnToRestart();
     }
   }
 }
