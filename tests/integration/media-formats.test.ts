@@ -1,6 +1,6 @@
 // ffmpeg opens real media, and nothing that leads to another file or draws text.
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { cutReel } from '../../src/main/media/edit';
 import { fingerprintOf } from '../../src/main/media/fingerprint';
 import { headerSeconds } from '../../src/main/media/probe';
@@ -60,4 +60,13 @@ withEachFfmpeg(() => {
       expect(await headerSeconds(path), name).toBeUndefined();
     }
   });
+});
+
+test("an MP4's length is read without ffmpeg, unless it comes in fragments", async () => {
+  const [whole, fragmented] = [[], ['-movflags', 'frag_keyframe']].map((flags, index) =>
+    numberedVideo(file(`${index}.mp4`), { frames: 31, rate: '25', codec: ['-c:v', 'mpeg4', '-g', '10', ...flags] }),
+  );
+  expect(await headerSeconds(fragmented)).toBe(1.24);
+  vi.stubEnv('FRAMEJUDGE_FFMPEG', file('absent'));
+  expect([await headerSeconds(whole), await headerSeconds(fragmented)]).toEqual([1.24, undefined]);
 });
