@@ -1,9 +1,10 @@
-// Format 6 is the oldest that is read.
+// A released format's schema is fixed, and 6 is the oldest that is read.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { baseline } from '../../src/main/store/migrations/006-baseline';
+import { Database } from '../../src/main/store/database';
+import { MIGRATIONS, OLDEST_FORMAT } from '../../src/main/store/migrations';
 import { LAYOUT, writeArchive } from '../../src/main/workspace/backup/archive';
 import { scratch } from '../support/files';
 import { releasedWorkspace, withDatabase } from '../support/fixtures';
@@ -22,10 +23,12 @@ const schemaOf = (db: Sqlite.Database) =>
         ?.join(' '),
     ]);
 
-test('the baseline is the schema that the released code makes', () => {
-  const released = withDatabase(releasedWorkspace('format-6', scratch(), false), schemaOf);
+test.each([6, 7, 8])('the migrations up to format %i make the schema that was released', (format) => {
+  const released = withDatabase(releasedWorkspace(`format-${format}`, scratch(), false), schemaOf);
   expect(released.length).toBeGreaterThan(30);
-  expect(schemaOf(new Sqlite(':memory:').exec(baseline))).toEqual(released);
+  const made = scratch();
+  new Database(join(made, 'framejudge.db'), MIGRATIONS.slice(0, format - OLDEST_FORMAT + 1)).close();
+  expect(withDatabase(made, schemaOf)).toEqual(released);
 });
 
 test.each([1, 5])('a workspace or a backup of format %i is refused, and left as it is', async (format) => {

@@ -49,3 +49,43 @@ test('format 6 opens whole: its edits, reviews, release and search stand', async
     4,
   );
 });
+
+const JUDGED = { model: 'baseline-blind', judge: 'baseline-judge', frames: 2 };
+const LABELLED = { model: 'baseline-single-frame', frames: 3, maxSide: 64, label: 'small' };
+
+test.each([
+  [7, 1, JUDGED, 4],
+  [7, 2, LABELLED, 3],
+  [8, 1, JUDGED, 4],
+  [8, 2, LABELLED, 3],
+  [8, 3, { model: 'baseline-blind', frames: 2, circular: true, repeats: 2 }, 5],
+  [8, 4, { model: 'baseline-motion', frames: 2, shard: '1/2' }, 2],
+])(
+  'format %i: run %i resumes, and its replies serve another run, with no new call',
+  async (format, id, asked, calls) => {
+    const { call } = openFixture(`format-${format}`);
+    const request = { dataset: 'fx', ...asked };
+    expect(await call('runs.start', request)).toMatchObject({ id });
+    expect(await call('runs.wait', { run: id })).toMatchObject({ status: 'done', spent: { calls } });
+    const other = await call('runs.start', { ...request, shard: undefined, limit: 2 });
+    expect(other.id).not.toBe(id);
+    expect(await call('runs.wait', { run: other.id })).toMatchObject({ status: 'done', spent: { calls: 0 } });
+  },
+);
+
+test.each([7, 8])('format %i opens whole: its source imports again as it is, and its label stands', async (format) => {
+  const { folder, call } = openFixture(`format-${format}`);
+  const { dataset } = await call('datasets.import', { path: join(folder, 'questions.jsonl') });
+  expect(dataset).toMatchObject({ name: 'fx', revision: 1 });
+  expect(await call('runs.get', { run: 1 })).toMatchObject({ done: 3, overall: { correct: 1, unread: 0 } });
+  expect(await call('labels.list', { run: 1 })).toMatchObject([{ id: 'choice', starred: true, note: 'kept' }]);
+});
+
+test('format 8: its experiment resumes with the same runs, and no new call', async () => {
+  const { call } = openFixture('format-8');
+  const spent = async () => (await call('runs.list', {})).map(({ id, spent }) => [id, spent.calls]);
+  const before = await spent();
+  await call('experiments.resume', { name: 'grid' });
+  expect(await call('experiments.wait', { name: 'grid' })).toMatchObject({ status: 'done', cells: { length: 2 } });
+  expect(await spent()).toEqual(before);
+});
