@@ -35,7 +35,10 @@ async function inBrowser(workspace: string): Promise<App> {
   const choose: App['choose'] = async (path, open) => {
     await open();
     await page.getByLabel('Path').fill(path);
-    await page.getByRole('button', { name: /^Choose this/ }).click();
+    // By keyboard: after a click, the control that gets the focus back would show no ring.
+    const confirm = page.getByRole('button', { name: /^Choose this/ });
+    await expect(confirm).toBeEnabled();
+    await confirm.press('Enter');
   };
   return {
     page,
