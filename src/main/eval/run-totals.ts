@@ -5,6 +5,7 @@ import { measureOf } from '../../shared/compare/headline';
 import type { RunSummary } from '../../shared/runs';
 import { overallScore } from '../../shared/stats/compare';
 import { tally } from '../../shared/stats/scores';
+import { letOthersIn } from '../formats/slices';
 import type { Run } from '../store/runs';
 import { derived, keptValue } from '../workspace/derived';
 import { counted } from './score-report';
@@ -41,15 +42,22 @@ export function runTotals(services: Services, run: Run): RunTotals {
   return derived(services.store, `run-${run.id}`, inputsOf(services, run), () => countTotals(services, run));
 }
 
+/** A run of up to this many results is counted with no pause, as a list of many small runs would be slow with them. */
+const QUICKLY_COUNTED = 20_000;
+
 /** The same without holding up the core. With replies still to grade at `deadline`, it gives the number of items alone. */
 export async function totalsBy(services: Services, run: Run, deadline = Number.POSITIVE_INFINITY): Promise<RunTotals> {
   const { store, gradebook } = services;
   const kept = keptValue<RunTotals>(store, `run-${run.id}`, inputsOf(services, run));
   if (kept) return kept;
   await nextTurn();
-  if (performance.now() < deadline && (await gradebook.prepare(run, run.reader, deadline))) {
-    await nextTurn();
-    return runTotals(services, run);
+  const results = performance.now() < deadline && (await gradebook.prepare(run, run.reader, deadline));
+  if (results) {
+    const isLarge = results.rows.length > QUICKLY_COUNTED;
+    await (isLarge ? letOthersIn() : nextTurn());
+    const totals = runTotals(services, run);
+    if (isLarge) await letOthersIn();
+    return totals;
   }
   const total = store.runs.itemCount(run.id);
   return { grading: true, tasks: [], total, done: 0, retryable: 0, overall: tally([]), measure: '' };

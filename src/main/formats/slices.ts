@@ -49,12 +49,15 @@ export function putOff(isBlocked: () => boolean, wait: () => Promise<unknown>): 
   if (Number.isFinite(allowedMs) && isBlocked()) throw new Interrupted(wait);
 }
 
-let lastRestart: Promise<unknown> = Promise.resolve();
+let lastPause: Promise<unknown> = Promise.resolve();
 
-/** Calls that waited for the same steps start again one by one, so that others are answered between them. */
-function turnToRestart(): Promise<unknown> {
-  lastRestart = lastRestart.then(() => nextTurn()).then(() => sleep(PAUSE_MS));
-  return lastRestart;
+/**
+ * For either side of long work that is done in one piece. A call takes several turns of the event loop to arrive, so one turn
+ * is too short. Callers go on one by one, so that others are answered between them.
+ */
+export function letOthersIn(): Promise<unknown> {
+  lastPause = lastPause.then(() => nextTurn()).then(() => sleep(PAUSE_MS));
+  return lastPause;
 }
 
 /**
@@ -76,7 +79,7 @@ export async function interruptible<T>(work: () => T | Promise<T>): Promise<T> {
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
       await error.wait();
-      await turnToRestart();
+      await letOthersIn();
     }
   }
 }
