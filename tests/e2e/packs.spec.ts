@@ -77,6 +77,7 @@ test('a pack is made, judged from disk across a closed tab, and merged onto the 
   await page.getByLabel('Battles to each').fill('10');
   await audit(page, 'study set-up');
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+  await expect(page.locator('.study-summary strong')).toHaveText('more merit');
   await button(page, 'Make packs…').click();
   await page.getByLabel('People').fill('Ann');
   await page.getByLabel('Battles each').fill('10');

@@ -18,6 +18,7 @@ import { useApi } from '../../api/queries';
 import { call } from '../../api/transport';
 import { Button } from '../../ui/Button';
 import { Card } from '../../ui/Card';
+import { Markdown } from '../../ui/Markdown';
 import { scrolls } from '../../ui/scrolling';
 import { Loaded } from '../../ui/states';
 import { type Column, Table } from '../../ui/Table';
@@ -30,7 +31,7 @@ function Summary({ instructions, criteria, scales, required, checkEvery }: Study
   return (
     <dl className="study-summary">
       <dt>Instructions</dt>
-      <dd className="truncate">{instructions || 'None'}</dd>
+      <dd>{instructions ? <Markdown>{instructions}</Markdown> : 'None'}</dd>
       <dt>Criteria</dt>
       <dd>{listed(criteria.map(({ name }) => name))}</dd>
       <dt>Rating scales</dt>
