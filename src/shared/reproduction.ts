@@ -5,6 +5,8 @@ import type { Reproduction } from './transfer-api';
 export const answerText = (answer: Reproduction['items'][number]['now']): string =>
   answer ? `${answer.outcome}${answer.read ? ` (${clip(answer.read, 40)})` : ''}` : 'no result';
 
+export const figureTitle = (name: string): string => (name === 'headline' ? 'Overall score' : name);
+
 export const valueText = (value: unknown): string =>
   value === null ? 'not set' : clip(typeof value === 'string' ? value : JSON.stringify(value), 80);
 

@@ -60,6 +60,7 @@ test('shards are merged and bundled, and the bundle is reproduced and judged bli
   await audit(page, 'reproduce');
   await button(page, 'Start').click();
   await expect(page.getByRole('table', { name: 'Items that differ' })).toContainText('q1correct (A)wrong (B)');
+  await expect(page.getByRole('row', { name: /^Overall score/ })).toBeVisible();
   await audit(page, 'reproduction');
 
   await page.getByRole('link', { name: 'Compare the two' }).click();

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { Input } from '../../../shared/api';
 import { AppError } from '../../../shared/errors';
-import { answerText, reproductionSummary, valueText } from '../../../shared/reproduction';
+import { answerText, figureTitle, reproductionSummary, valueText } from '../../../shared/reproduction';
 import { reportSheet } from '../../../shared/stats/sheet';
 import { count, fileSize, some } from '../../../shared/text';
 import type { BundleImport, Reproduction } from '../../../shared/transfer-api';
@@ -57,7 +57,7 @@ function reproductionText(report: Reproduction): string {
     `${run.name} against ${original.name}\n${reproductionSummary(report)}`,
     table(
       'figure',
-      figures.map(({ name, original, now }) => [name, original?.toFixed(2) ?? '', now?.toFixed(2) ?? '']),
+      figures.map(({ name, original, now }) => [figureTitle(name), original?.toFixed(2) ?? '', now?.toFixed(2) ?? '']),
       [1, 2],
     ),
     table(

@@ -1,4 +1,4 @@
-import { answerText, reproductionSummary, valueText } from '../../../shared/reproduction';
+import { answerText, figureTitle, reproductionSummary, valueText } from '../../../shared/reproduction';
 import { isActive, type RunDetail } from '../../../shared/runs';
 import { some } from '../../../shared/text';
 import type { Reproduction } from '../../../shared/transfer-api';
@@ -52,7 +52,7 @@ function Report({ report }: { report: Reproduction }) {
           rows={figures}
           rowId={({ name }) => name}
           columns={[
-            { title: 'Figure', is: 'name', value: ({ name }) => name },
+            { title: 'Figure', is: 'name', value: ({ name }) => figureTitle(name) },
             { title: 'Original', value: (figure) => figure.original?.toFixed(2) },
             { title: 'Now', value: ({ now }) => now?.toFixed(2) },
           ]}
